@@ -1,0 +1,27 @@
+// The warp functions that HIP lacks before ROCm 7. AMD's lanes run in lockstep, so the masks have
+// no work to do there; what remains of __syncwarp is its fence.
+#pragma once
+
+#include <hip/hip_runtime.h>
+
+#if HIP_VERSION_MAJOR < 7
+
+__device__ inline void __syncwarp(unsigned long long /*mask*/ = ~0ull) {
+  __builtin_amdgcn_fence(__ATOMIC_RELEASE, "wavefront");
+  __builtin_amdgcn_wave_barrier();
+  __builtin_amdgcn_fence(__ATOMIC_ACQUIRE, "wavefront");
+}
+
+// From 6.2 on, this macro makes HIP supply the rest itself.
+#if !defined(HIP_ENABLE_WARP_SYNC_BUILTINS) || HIP_VERSION < 60200000
+#define __shfl_sync(mask, ...) ((void)(mask), __shfl(__VA_ARGS__))
+#define __shfl_up_sync(mask, ...) ((void)(mask), __shfl_up(__VA_ARGS__))
+#define __shfl_down_sync(mask, ...) ((void)(mask), __shfl_down(__VA_ARGS__))
+#define __shfl_xor_sync(mask, ...) ((void)(mask), __shfl_xor(__VA_ARGS__))
+#define __ballot_sync(mask, vote) (__ballot(vote) & (mask))
+#define __any_sync(mask, vote) (__ballot_sync(mask, vote) != 0)
+#define __all_sync(mask, vote) (__ballot_sync(mask, !(vote)) == 0)
+#define __activemask() __ballot(1)
+#endif
+
+#endif

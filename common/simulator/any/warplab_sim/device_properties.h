@@ -1,0 +1,56 @@
+// cudaDeviceProp changes its layout between toolkits, so it is filled here, where the program's own
+// layout is known, from attributes, whose numbers never change.
+#pragma once
+
+#include <string.h>
+
+extern "C" const char* warplab_device_name();
+
+inline cudaError_t warplab_get_device_properties(cudaDeviceProp* card, int device) {
+  int warp_size = 0;
+  const cudaError_t status = cudaDeviceGetAttribute(&warp_size, cudaDevAttrWarpSize, device);
+  if (status != cudaSuccess) return status;
+
+  const auto get = [device](cudaDeviceAttr attribute) {
+    int value = 0;
+    cudaDeviceGetAttribute(&value, attribute, device);
+    return value;
+  };
+  memset(card, 0, sizeof(*card));
+  strncpy(card->name, warplab_device_name(), sizeof(card->name) - 1);
+  size_t free_bytes = 0;
+  cudaMemGetInfo(&free_bytes, &card->totalGlobalMem);
+  card->warpSize = warp_size;
+  card->major = get(cudaDevAttrComputeCapabilityMajor);
+  card->minor = get(cudaDevAttrComputeCapabilityMinor);
+  card->multiProcessorCount = get(cudaDevAttrMultiProcessorCount);
+  card->maxThreadsPerBlock = get(cudaDevAttrMaxThreadsPerBlock);
+  card->maxThreadsPerMultiProcessor = get(cudaDevAttrMaxThreadsPerMultiProcessor);
+  card->maxBlocksPerMultiProcessor = get(cudaDevAttrMaxBlocksPerMultiprocessor);
+  card->maxThreadsDim[0] = get(cudaDevAttrMaxBlockDimX);
+  card->maxThreadsDim[1] = get(cudaDevAttrMaxBlockDimY);
+  card->maxThreadsDim[2] = get(cudaDevAttrMaxBlockDimZ);
+  card->maxGridSize[0] = get(cudaDevAttrMaxGridDimX);
+  card->maxGridSize[1] = get(cudaDevAttrMaxGridDimY);
+  card->maxGridSize[2] = get(cudaDevAttrMaxGridDimZ);
+  card->sharedMemPerBlock = get(cudaDevAttrMaxSharedMemoryPerBlock);
+  card->sharedMemPerBlockOptin = get(cudaDevAttrMaxSharedMemoryPerBlockOptin);
+  card->sharedMemPerMultiprocessor = get(cudaDevAttrMaxSharedMemoryPerMultiprocessor);
+  card->totalConstMem = get(cudaDevAttrTotalConstantMemory);
+  card->regsPerBlock = get(cudaDevAttrMaxRegistersPerBlock);
+  card->l2CacheSize = get(cudaDevAttrL2CacheSize);
+  card->memoryBusWidth = get(cudaDevAttrGlobalMemoryBusWidth);
+  card->concurrentKernels = get(cudaDevAttrConcurrentKernels);
+  card->canMapHostMemory = get(cudaDevAttrCanMapHostMemory);
+  card->unifiedAddressing = get(cudaDevAttrUnifiedAddressing);
+  card->managedMemory = get(cudaDevAttrManagedMemory);
+  card->cooperativeLaunch = get(cudaDevAttrCooperativeLaunch);
+#if !defined(__NVCC__) || CUDART_VERSION < 13000
+  card->clockRate = get(cudaDevAttrClockRate);
+  card->memoryClockRate = get(cudaDevAttrMemoryClockRate);
+#endif
+  return cudaSuccess;
+}
+
+#undef cudaGetDeviceProperties
+#define cudaGetDeviceProperties warplab_get_device_properties

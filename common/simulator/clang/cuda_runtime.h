@@ -1,0 +1,12 @@
+// CUDA for the simulator, with clang and no toolkit. Every source file includes it, so it keeps to
+// C headers: one C++ header would double the time of a build.
+#pragma once
+
+#include <warplab_clang/language.h>
+
+#include <warplab_clang/api.h>
+#include <warplab_clang/api_templates.h>
+#include <warplab_clang/atomics.h>
+#include <warplab_clang/device_math.h>
+#include <warplab_clang/intrinsics.h>
+#include <warplab_clang/vectors.h>

@@ -1,0 +1,82 @@
+// Device math. Each function calls one that the simulator supplies, named as in NVIDIA's libdevice.
+#pragma once
+
+// Declaring the device overloads in std as well keeps a later <cmath> from offering its own.
+#define WARPLAB_MATH(name, parameters, arguments)                            \
+  extern "C" __device__ float __nv_##name##f parameters(float);              \
+  extern "C" __device__ double __nv_##name parameters(double);               \
+  static WARPLAB_BUILTIN float name##f parameters(float) { return __nv_##name##f arguments; } \
+  static WARPLAB_BUILTIN float name parameters(float) { return __nv_##name##f arguments; }    \
+  static WARPLAB_BUILTIN double name parameters(double) { return __nv_##name arguments; }     \
+  namespace std {                                                            \
+  using ::name;                                                              \
+  }
+#define WARPLAB_ONE(T) (T a)
+#define WARPLAB_TWO(T) (T a, T b)
+#define WARPLAB_THREE(T) (T a, T b, T c)
+#define WARPLAB_MATH_1(name)                                                     \
+  static WARPLAB_BUILTIN double name(int a);                                     \
+  WARPLAB_MATH(name, WARPLAB_ONE, (a))                                           \
+  static WARPLAB_BUILTIN double name(int a) { return __nv_##name(a); }
+#define WARPLAB_MATH_2(name) WARPLAB_MATH(name, WARPLAB_TWO, (a, b))
+
+static WARPLAB_BUILTIN float pow(float a, int b);
+static WARPLAB_BUILTIN double pow(double a, int b);
+static WARPLAB_BUILTIN double pow(int a, int b);
+
+// clang-format off
+WARPLAB_MATH_1(fabs) WARPLAB_MATH_1(sqrt) WARPLAB_MATH_1(rsqrt) WARPLAB_MATH_1(cbrt)
+WARPLAB_MATH_1(floor) WARPLAB_MATH_1(ceil) WARPLAB_MATH_1(trunc) WARPLAB_MATH_1(round)
+WARPLAB_MATH_1(rint) WARPLAB_MATH_1(nearbyint) WARPLAB_MATH_1(erf) WARPLAB_MATH_1(erfc)
+WARPLAB_MATH_1(exp) WARPLAB_MATH_1(exp2) WARPLAB_MATH_1(expm1) WARPLAB_MATH_1(tgamma)
+WARPLAB_MATH_1(log) WARPLAB_MATH_1(log2) WARPLAB_MATH_1(log10) WARPLAB_MATH_1(log1p)
+WARPLAB_MATH_1(sin) WARPLAB_MATH_1(cos) WARPLAB_MATH_1(tan)
+WARPLAB_MATH_1(asin) WARPLAB_MATH_1(acos) WARPLAB_MATH_1(atan)
+WARPLAB_MATH_1(sinh) WARPLAB_MATH_1(cosh) WARPLAB_MATH_1(tanh)
+WARPLAB_MATH_2(fmin) WARPLAB_MATH_2(fmax) WARPLAB_MATH_2(fmod) WARPLAB_MATH_2(pow)
+WARPLAB_MATH_2(atan2) WARPLAB_MATH_2(hypot) WARPLAB_MATH_2(copysign)
+WARPLAB_MATH(fma, WARPLAB_THREE, (a, b, c))
+// clang-format on
+
+static WARPLAB_BUILTIN float pow(float a, int b) { return __nv_powf(a, b); }
+static WARPLAB_BUILTIN double pow(double a, int b) { return __nv_pow(a, b); }
+static WARPLAB_BUILTIN double pow(int a, int b) { return __nv_pow(a, b); }
+
+#define WARPLAB_FAST_MATH(name) \
+  static WARPLAB_BUILTIN float __##name(float a) { return name(a); }
+WARPLAB_FAST_MATH(expf)
+WARPLAB_FAST_MATH(logf)
+WARPLAB_FAST_MATH(log2f)
+WARPLAB_FAST_MATH(sinf)
+WARPLAB_FAST_MATH(cosf)
+WARPLAB_FAST_MATH(tanf)
+static WARPLAB_BUILTIN float __powf(float a, float b) { return powf(a, b); }
+
+static WARPLAB_BUILTIN int abs(int a) { return a < 0 ? -a : a; }
+static WARPLAB_BUILTIN long abs(long a) { return a < 0 ? -a : a; }
+static WARPLAB_BUILTIN long long abs(long long a) { return a < 0 ? -a : a; }
+static WARPLAB_BUILTIN long long llabs(long long a) { return abs(a); }
+static WARPLAB_BUILTIN float abs(float a) { return fabsf(a); }
+static WARPLAB_BUILTIN double abs(double a) { return fabs(a); }
+namespace std {
+using ::abs;
+}
+
+// CUDA offers min and max to host code as well, for these pairs of types.
+#define WARPLAB_MIN_MAX(Result, A, B, smaller, larger)                      \
+  __host__ WARPLAB_BUILTIN Result min(A a, B b) { return smaller((Result)a, (Result)b); } \
+  __host__ WARPLAB_BUILTIN Result max(A a, B b) { return larger((Result)a, (Result)b); }
+#define WARPLAB_SMALLER(a, b) (b < a ? b : a)
+#define WARPLAB_LARGER(a, b) (a < b ? b : a)
+#define WARPLAB_INTEGER_MIN_MAX(T)                                                       \
+  WARPLAB_MIN_MAX(T, T, T, WARPLAB_SMALLER, WARPLAB_LARGER)                              \
+  WARPLAB_MIN_MAX(unsigned T, unsigned T, unsigned T, WARPLAB_SMALLER, WARPLAB_LARGER)   \
+  WARPLAB_MIN_MAX(unsigned T, T, unsigned T, WARPLAB_SMALLER, WARPLAB_LARGER)            \
+  WARPLAB_MIN_MAX(unsigned T, unsigned T, T, WARPLAB_SMALLER, WARPLAB_LARGER)
+WARPLAB_INTEGER_MIN_MAX(int)
+WARPLAB_INTEGER_MIN_MAX(long)
+WARPLAB_INTEGER_MIN_MAX(long long)
+WARPLAB_MIN_MAX(float, float, float, fminf, fmaxf)
+WARPLAB_MIN_MAX(double, double, double, fmin, fmax)
+WARPLAB_MIN_MAX(double, float, double, fmin, fmax)
+WARPLAB_MIN_MAX(double, double, float, fmin, fmax)

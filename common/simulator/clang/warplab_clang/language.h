@@ -1,0 +1,72 @@
+// CUDA's keywords and built-in variables, and the part of the C library that kernels may call.
+#pragma once
+
+#define __CUDACC__ 1
+#define __host__ __attribute__((host))
+#define __device__ __attribute__((device))
+#define __global__ __attribute__((global))
+#define __shared__ __attribute__((shared))
+#define __constant__ __attribute__((constant))
+#define __forceinline__ __inline__ __attribute__((always_inline))
+#define __launch_bounds__(...) __attribute__((launch_bounds(__VA_ARGS__)))
+#define __align__(bytes) __attribute__((aligned(bytes)))
+#define __grid_constant__
+#define __managed__ \
+  _Pragma("GCC error \"the simulator lacks __managed__ variables: use cudaMallocManaged\"")
+
+// A keyword from clang 15 on. Before that it must be empty: libstdc++ uses it as an attribute name.
+#if __clang_major__ < 15
+#define __noinline__
+#endif
+
+// Without debug information of its own, an inlined function counts as its caller's line.
+#define WARPLAB_BUILTIN __device__ __forceinline__ __attribute__((nodebug))
+
+// This macro makes libstdc++ step aside, so that these are the plain C headers.
+#define _GLIBCXX_INCLUDE_NEXT_C_HEADERS
+#include <math.h>
+#include <stdlib.h>
+#undef _GLIBCXX_INCLUDE_NEXT_C_HEADERS
+#include <assert.h>
+#include <limits.h>
+#include <stdio.h>
+#include <string.h>
+#include <time.h>
+
+#include <warplab_clang/dimensions.h>
+
+// clang's header fixes warpSize at 32.
+#define warpSize warplab_unused_warp_size
+#include <__clang_cuda_builtin_vars.h>
+#undef warpSize
+__device__ const int warpSize = WARPLAB_WARP_SIZE;
+
+#define WARPLAB_CONVERSIONS(Builtin)                                             \
+  __device__ inline Builtin::operator dim3() const { return dim3(x, y, z); }     \
+  __device__ inline Builtin::operator uint3() const { return {x, y, z}; }
+WARPLAB_CONVERSIONS(__cuda_builtin_threadIdx_t)
+WARPLAB_CONVERSIONS(__cuda_builtin_blockIdx_t)
+WARPLAB_CONVERSIONS(__cuda_builtin_blockDim_t)
+WARPLAB_CONVERSIONS(__cuda_builtin_gridDim_t)
+
+extern "C" {
+__device__ int printf(const char* format, ...);
+__device__ int vprintf(const char* format, const char* arguments);
+__device__ void* malloc(size_t bytes);
+__device__ void free(void* pointer);
+__device__ void __assertfail(const char* condition, const char* file, unsigned line,
+                             const char* function, size_t char_size);
+}
+
+static WARPLAB_BUILTIN void __assert_fail(const char* condition, const char* file, unsigned line,
+                                          const char* function) {
+  __assertfail(condition, file, line, function, 1);
+}
+
+static WARPLAB_BUILTIN void* memcpy(void* to, const void* from, size_t bytes) {
+  return __builtin_memcpy(to, from, bytes);
+}
+
+static WARPLAB_BUILTIN void* memset(void* to, int value, size_t bytes) {
+  return __builtin_memset(to, value, bytes);
+}
