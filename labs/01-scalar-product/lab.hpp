@@ -1,0 +1,10 @@
+// Lab 1: what kernel.cu must define.
+#pragma once
+
+#include <warplab/gpu.hpp>
+
+// Sets *result to a[0] * b[0] + ... + a[n - 1] * b[n - 1], for any n >= 1.
+//
+// This is a host function: it launches the kernel, and need not wait for it. All three pointers
+// are to device memory. *result holds rubbish at first; `a` and `b` must not be changed.
+void scalar_product(const float* a, const float* b, float* result, int n);

@@ -1,0 +1,12 @@
+// Lab 3: what kernel.cu must define.
+#pragma once
+
+#include <warplab/gpu.hpp>
+
+#include "shape.hpp"
+
+// Block b sets out[b] to the sum of its BLOCK_SIZE elements, which start at in[b * BLOCK_SIZE].
+//
+// The harness launches ceil(n / BLOCK_SIZE) blocks of BLOCK_SIZE threads, for any n >= 1. The last
+// block may reach past in[n - 1]: it sums only the elements that exist. `in` must not be changed.
+__global__ void block_sums(const float* in, float* out, int n);

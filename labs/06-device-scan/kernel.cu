@@ -1,0 +1,18 @@
+#include "lab.hpp"
+
+// Lab 6: device scan. Read handouts/06-device-scan.md, then check your work with
+//
+//   ./warplab grade 6
+
+// TODO: Write a scan over a warp, and from it a scan over a block.
+
+// TODO: Write a kernel in which each block finds the total of its own stretch of the input.
+
+// TODO: Write a kernel in which each block scans its stretch, starting from the total of all the
+// stretches before it.
+
+template <typename Op>
+void device_scan(const int* in, int* out, int* scratch, int n) {
+  // TODO: Launch the three phases: total the stretches into `scratch`, scan those totals, and scan
+  // the stretches into `out`. A template kernel is launched as kernel<Op><<<blocks, threads>>>().
+}
