@@ -1,0 +1,23 @@
+// expect: out-of-bounds
+// Threads of the last block load elements that do not exist.
+#include "lab.hpp"
+
+__global__ void block_sums(const float* in, float* out, int n) {
+  __shared__ float sums[BLOCK_SIZE];
+  const int t = threadIdx.x;
+  const int i = blockIdx.x * BLOCK_SIZE + t;
+
+  sums[t] = in[i];
+  __syncthreads();
+
+  for (int distance = BLOCK_SIZE / 2; distance > 0; distance /= 2) {
+    if (t < distance) {
+      sums[t] += sums[t + distance];
+    }
+    __syncthreads();
+  }
+
+  if (t == 0) {
+    out[blockIdx.x] = sums[0];
+  }
+}

@@ -1,0 +1,20 @@
+// expect: shared-race
+// A lane can read its neighbour's slot before the new value is there.
+#include "lab.hpp"
+
+template <typename Op>
+__device__ int warp_scan(int value, int* scratch) {
+  const int lane = threadIdx.x % WARP_SIZE;
+  scratch[lane] = value;
+  __syncwarp();
+
+  for (int distance = 1; distance < WARP_SIZE; distance *= 2) {
+    if (lane >= distance) {
+      value = Op::combine(scratch[lane - distance], value);
+    }
+    __syncwarp();
+    scratch[lane] = value;
+  }
+
+  return lane > 0 ? scratch[lane - 1] : Op::identity;
+}

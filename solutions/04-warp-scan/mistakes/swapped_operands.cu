@@ -1,0 +1,21 @@
+// expect: wrong-result
+// The later value comes first, which only an operator that commutes forgives.
+#include "lab.hpp"
+
+template <typename Op>
+__device__ int warp_scan(int value, int* scratch) {
+  const int lane = threadIdx.x % WARP_SIZE;
+  scratch[lane] = value;
+  __syncwarp();
+
+  for (int distance = 1; distance < WARP_SIZE; distance *= 2) {
+    if (lane >= distance) {
+      value = Op::combine(value, scratch[lane - distance]);
+    }
+    __syncwarp();
+    scratch[lane] = value;
+    __syncwarp();
+  }
+
+  return lane > 0 ? scratch[lane - 1] : Op::identity;
+}
