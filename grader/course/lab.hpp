@@ -1,0 +1,77 @@
+// A lab, as its folder and its lab.toml describe it.
+#pragma once
+
+#include <array>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include <warplab/call.hpp>
+
+#include "system/files.hpp"
+
+namespace warplab {
+
+// What a rule can put a bound on. In lab.toml these are snake_case: "atomics", "bytes_to_host".
+enum class Counter : uint8_t {
+  // The largest value in any case, on the code as written.
+  kAtomics,
+  kGlobalAtomicsPerBlock,
+  kShuffles,
+  kBlockBarriersPerThread,
+  kLoadsPerThread,
+  kWarpStepsPerBlock,
+  // Of one call at full size, with 32 lanes.
+  kLaunches,
+  kMainLaunchBlocks,
+  kMainLaunchBlockSize,
+  kBytesToHost,
+};
+
+std::string_view name_of(Counter counter);
+
+struct Bound {
+  int64_t at_32 = 0;
+  int64_t at_64 = 0;
+
+  int64_t at(int warp_size) const { return warp_size == 64 ? at_64 : at_32; }
+};
+
+struct Rule {
+  Counter counter = Counter::kAtomics;
+  std::optional<Bound> at_least;
+  std::optional<Bound> at_most;
+  std::string reason;
+};
+
+struct Points {
+  int results = 0;
+  int synchronisation = 0;
+  int speed = 0;
+};
+
+struct Lab {
+  std::string id;  // the folder's name: "02-tree-reduction"
+  fs::path folder;
+  std::string title;
+  Points points;
+
+  std::vector<int> sizes;
+  std::vector<Values> values;
+  bool student_launches = false;  // else the harness fixes the launch
+
+  int full_size = 0;
+  double target = 1;
+  double baseline_seconds = 0;  // as modelled on the shipped card profile
+
+  std::vector<Rule> rules;
+};
+
+// These throw Fault; for a mistake in lab.toml, with its file and line.
+Lab load_lab(const fs::path& folder);
+
+// Each name is "2", "02", "02-tree-reduction", or a path to the lab's folder or its kernel.cu.
+// No names means all the labs under `root`/labs, in order.
+std::vector<Lab> select_labs(const fs::path& root, const std::vector<std::string>& names);
+
+}  // namespace warplab

@@ -1,0 +1,12 @@
+// The environment variables that a child starts with.
+#pragma once
+
+#include "sandbox/process.hpp"
+
+namespace warplab {
+
+// Tools, and programs that share the terminal, get the grader's own. Graded code gets only what it
+// needs to run, since a grader's environment may hold secrets.
+std::vector<std::string> environment_for(const Command& command);
+
+}  // namespace warplab

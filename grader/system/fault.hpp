@@ -1,0 +1,20 @@
+// The call or the machine is at fault, never the student. It ends the command with exit status 2.
+#pragma once
+
+#include <cerrno>
+#include <stdexcept>
+#include <string>
+#include <system_error>
+
+namespace warplab {
+
+struct Fault : std::runtime_error {
+  using std::runtime_error::runtime_error;
+};
+
+// "cannot read x: No such file or directory", from "cannot read x" and a value of errno.
+inline Fault system_fault(const std::string& what, int error = errno) {
+  return Fault(what + ": " + std::generic_category().message(error));
+}
+
+}  // namespace warplab

@@ -1,0 +1,37 @@
+// Whole files and scratch folders. These throw Fault, naming the path and the cause.
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <string_view>
+
+#include "system/cleanup.hpp"
+
+namespace warplab {
+
+namespace fs = std::filesystem;
+
+std::string read_file(const fs::path& path);
+
+// Replaces the file in one step, so that a reader never sees half of it.
+void write_file(const fs::path& path, std::string_view text);
+
+// Makes the folder and its parents, unless they exist.
+void make_folders(const fs::path& path);
+
+// Removed, with all that it holds, when its owner goes or the grader is interrupted.
+class ScratchFolder {
+ public:
+  ScratchFolder();  // among the temporary files
+  explicit ScratchFolder(const fs::path& parent);
+  ScratchFolder(const ScratchFolder&) = delete;
+  ScratchFolder& operator=(const ScratchFolder&) = delete;
+
+  const fs::path& path() const { return path_; }
+
+ private:
+  fs::path path_;
+  Cleanup removal_;
+};
+
+}  // namespace warplab
