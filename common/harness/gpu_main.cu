@@ -1,0 +1,247 @@
+// The main() of a lab on a real GPU. At the grader's request it moves the buffers of a case, calls
+// the lab, and times the call. It never learns the right answer: the grader judges.
+#include <algorithm>
+#include <optional>
+
+#include <warplab/gpu.hpp>
+
+#include "grader_link.hpp"
+
+namespace warplab {
+namespace {
+
+using namespace gpu_protocol;
+
+constexpr int kBlockSize = 256;
+
+void check(gpuError_t status) {
+  if (status != gpuSuccess) fail(gpuGetErrorString(status));
+}
+
+__global__ void fill(unsigned* words, size_t count, unsigned value) {
+  const size_t stride = gridDim.x * blockDim.x;
+  for (size_t i = blockIdx.x * blockDim.x + threadIdx.x; i < count; i += stride) {
+    words[i] = value;
+  }
+}
+
+// Reads all of `zeros`, which pushes everything else out of the L2 cache. Reading, unlike writing,
+// leaves no dirty lines for the next kernel to pay for.
+__global__ void evict(int4* zeros, size_t count) {
+  const size_t stride = gridDim.x * blockDim.x;
+  int sum = 0;
+  for (size_t i = blockIdx.x * blockDim.x + threadIdx.x; i < count; i += stride) {
+    sum += zeros[i].x;
+  }
+  if (sum != 0) zeros[0].y = sum;  // never happens, but the compiler cannot know
+}
+
+// Device memory, freed with its owner. Null if it has no bytes.
+class DeviceMemory {
+ public:
+  explicit DeviceMemory(size_t bytes) {
+    if (bytes > 0) check(gpuMalloc(&pointer_, bytes));
+  }
+  DeviceMemory(const DeviceMemory&) = delete;
+  DeviceMemory& operator=(const DeviceMemory&) = delete;
+  ~DeviceMemory() { (void)gpuFree(pointer_); }
+
+  template <typename T = void>
+  T* get() const {
+    return static_cast<T*>(pointer_);
+  }
+
+ private:
+  void* pointer_ = nullptr;
+};
+
+// A moment on the card's own clock: when the default stream gets this far.
+class Event {
+ public:
+  Event() { check(gpuEventCreate(&event_)); }
+  Event(const Event&) = delete;
+  Event& operator=(const Event&) = delete;
+  ~Event() { (void)gpuEventDestroy(event_); }
+
+  void record() { check(gpuEventRecord(event_, nullptr)); }
+
+  double seconds_since(const Event& earlier) const {
+    float milliseconds = 0;
+    check(gpuEventSynchronize(event_));
+    check(gpuEventElapsedTime(&milliseconds, earlier.event_, event_));
+    return milliseconds * 1e-3;
+  }
+
+ private:
+  gpuEvent_t event_ = nullptr;
+};
+
+gpuDeviceProp card_properties() {
+  int device = 0;
+  gpuDeviceProp card;
+  check(gpuGetDevice(&device));
+  check(gpuGetDeviceProperties(&card, device));
+  return card;
+}
+
+// Enough blocks to fill the card once.
+int full_grid(const gpuDeviceProp& card) {
+  return card.multiProcessorCount * (card.maxThreadsPerMultiProcessor / kBlockSize);
+}
+
+// Times work on a busy card with a cold cache.
+class Stopwatch {
+ public:
+  explicit Stopwatch(const gpuDeviceProp& card)
+      : blocks_(full_grid(card)),
+        bytes_(std::max(size_t{256} << 20, size_t{4} * card.l2CacheSize)),
+        zeros_(bytes_) {
+    check(gpuMemset(zeros_.get(), 0, bytes_));
+  }
+
+  template <typename Work>
+  Reply time(Work work) {
+    // The card may have slowed its clocks while the grader was judging the last call.
+    for (int pass = 0; pass < kWarmUpPasses; ++pass) empty_cache();
+    check(gpuDeviceSynchronize());
+
+    // The work is queued while the last pass still runs, so the card never waits for the host.
+    before_.record();
+    empty_cache();
+    start_.record();
+    work();
+    stop_.record();
+
+    // `start_` and `stop_` miss work on a stream that does not wait for the default one.
+    // `before_` and `idle_` cannot: the card has nothing to do at either.
+    check(gpuGetLastError());
+    check(gpuDeviceSynchronize());
+    idle_.record();
+
+    Reply reply{};
+    reply.whole_seconds = idle_.seconds_since(before_);
+    reply.work_seconds = stop_.seconds_since(start_);
+    return reply;
+  }
+
+  Reply time_copy() {
+    if (!copy_) copy_.emplace(bytes_);
+    Reply reply = time([&] {
+      check(gpuMemcpyAsync(copy_->get(), zeros_.get(), bytes_, gpuMemcpyDeviceToDevice, nullptr));
+    });
+    reply.bytes_moved = 2 * bytes_;
+    return reply;
+  }
+
+ private:
+  static constexpr int kWarmUpPasses = 20;
+
+  void empty_cache() { evict<<<blocks_, kBlockSize>>>(zeros_.get<int4>(), bytes_ / sizeof(int4)); }
+
+  int blocks_;
+  size_t bytes_;
+  DeviceMemory zeros_;
+  std::optional<DeviceMemory> copy_;
+  Event before_, start_, stop_, idle_;
+};
+
+// The buffers of one case: on the card, and in the memory file that the grader shares.
+class CaseBuffers {
+ public:
+  CaseBuffers(const Request& request, int file, int blocks)
+      : case_(request), host_(map_file(file, request.file_bytes)), blocks_(blocks) {
+    for (int i = 0; i < kMaxBuffers; ++i) device_[i].emplace(case_.buffers[i].bytes);
+    // Pinned memory moves several times faster, but all works without it.
+    pinned_ = WARPLAB_RUNTIME(HostRegister)(host_, case_.file_bytes, 0) == gpuSuccess;
+    (void)gpuGetLastError();
+  }
+  CaseBuffers(const CaseBuffers&) = delete;
+  CaseBuffers& operator=(const CaseBuffers&) = delete;
+  ~CaseBuffers() {
+    if (pinned_) (void)WARPLAB_RUNTIME(HostUnregister)(host_);
+    munmap(host_, case_.file_bytes);
+  }
+
+  Call call() const {
+    Call call{case_.n, case_.values, {}};
+    for (int i = 0; i < kMaxBuffers; ++i) call.buffers[i] = device_[i]->get();
+    return call;
+  }
+
+  void upload(Role role) {
+    for_each(role, [&](void* device, const BufferPlace& place) {
+      check(gpuMemcpy(device, host_ + place.offset, place.bytes, gpuMemcpyHostToDevice));
+    });
+  }
+
+  void download(Role role) {
+    for_each(role, [&](void* device, const BufferPlace& place) {
+      check(gpuMemcpy(host_ + place.offset, device, place.bytes, gpuMemcpyDeviceToHost));
+    });
+  }
+
+  void poison(Role role) {
+    for_each(role, [&](void* device, const BufferPlace& place) {
+      fill<<<blocks_, kBlockSize>>>(static_cast<unsigned*>(device), place.bytes / sizeof(unsigned),
+                                    case_.poison);
+    });
+  }
+
+ private:
+  template <typename Action>
+  void for_each(Role role, Action action) {
+    for (int i = 0; i < kMaxBuffers; ++i) {
+      const BufferPlace& place = case_.buffers[i];
+      if (place.role == role && place.bytes > 0) action(device_[i]->get(), place);
+    }
+  }
+
+  Request case_;
+  char* host_;
+  int blocks_;
+  bool pinned_ = false;
+  std::optional<DeviceMemory> device_[kMaxBuffers];
+};
+
+Reply timed_call(Stopwatch& stopwatch, CaseBuffers& buffers) {
+  buffers.poison(Role::kOutput);
+  buffers.poison(Role::kScratch);
+  const Call call = buffers.call();
+  return stopwatch.time([&] { call_lab(call); });
+}
+
+void serve() {
+  const gpuDeviceProp card = card_properties();
+  Stopwatch stopwatch(card);
+  std::optional<CaseBuffers> buffers;
+  send(Reply{});
+
+  Request request;
+  int file = -1;
+  while (receive(request, file)) {
+    Reply reply{};
+    switch (request.verb) {
+      case Verb::kPrepare:
+        buffers.emplace(request, file, full_grid(card));
+        break;
+      case Verb::kCheckedCall:
+        buffers->upload(Role::kInput);
+        reply = timed_call(stopwatch, *buffers);
+        buffers->download(Role::kInput);
+        buffers->download(Role::kOutput);
+        break;
+      case Verb::kRepeatedCall:
+        reply = timed_call(stopwatch, *buffers);
+        break;
+      case Verb::kCopy:
+        reply = stopwatch.time_copy();
+        break;
+    }
+    send(reply);
+  }
+}
+
+}  // namespace
+}  // namespace warplab
+
+int main() { warplab::serve(); }

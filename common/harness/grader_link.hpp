@@ -1,0 +1,51 @@
+// The program's end of its connection to the grader.
+#pragma once
+
+#include <sys/mman.h>
+#include <sys/socket.h>
+#include <unistd.h>
+
+#include <cstdio>
+#include <cstring>
+
+#include "gpu_protocol.hpp"
+
+namespace warplab::gpu_protocol {
+
+// Waits for a request, and for the file that may come with it. False once the grader has hung up.
+inline bool receive(Request& request, int& file) {
+  iovec data{&request, sizeof request};
+  alignas(cmsghdr) char control[CMSG_SPACE(sizeof file)];
+  msghdr message{};
+  message.msg_iov = &data;
+  message.msg_iovlen = 1;
+  message.msg_control = control;
+  message.msg_controllen = sizeof control;
+  if (recvmsg(kChannel, &message, MSG_WAITALL) != sizeof request) return false;
+
+  const cmsghdr* attachment = CMSG_FIRSTHDR(&message);
+  if (attachment != nullptr) std::memcpy(&file, CMSG_DATA(attachment), sizeof file);
+  return true;
+}
+
+inline void send(const Reply& reply) {
+  std::fflush(nullptr);  // so that the grader has all that the call printed
+  if (write(kChannel, &reply, sizeof reply) != sizeof reply) _exit(1);
+}
+
+[[noreturn]] inline void fail(const char* error) {
+  Reply reply{};
+  std::snprintf(reply.error, sizeof reply.error, "%s", error);
+  send(reply);
+  _exit(1);
+}
+
+// Maps the memory file, and closes its descriptor.
+inline char* map_file(int file, uint64_t bytes) {
+  void* memory = mmap(nullptr, bytes, PROT_READ | PROT_WRITE, MAP_SHARED, file, 0);
+  if (memory == MAP_FAILED) fail("cannot map the grader's memory file");
+  close(file);
+  return static_cast<char*>(memory);
+}
+
+}  // namespace warplab::gpu_protocol

@@ -1,0 +1,204 @@
+#include "build/builder.hpp"
+
+#include <fmt/core.h>
+
+#include <set>
+
+#include "build/cache.hpp"
+#include "build/compilers.hpp"
+#include "build/diagnostics.hpp"
+#include "build/jobs.hpp"
+#include "build/recipes.hpp"
+#include "build/stage.hpp"
+#include "system/fault.hpp"
+
+namespace warplab {
+namespace {
+
+// Of all that a build can take from the kit.
+std::string digest_kit(const Kit& kit) {
+  std::set<fs::path> files;
+  for (const char* folder : {"common/include", "common/simulator", "common/harness"}) {
+    std::error_code error;
+    for (const auto& entry : fs::recursive_directory_iterator(kit.root / folder, error)) {
+      if (entry.is_regular_file()) files.insert(entry.path());
+    }
+  }
+  CacheKey contents;
+  for (const fs::path& file : files) {
+    contents.add(file.lexically_relative(kit.root).string());
+    contents.add(read_file(file));
+  }
+  if (fs::exists(kit.runtime_library)) contents.add(read_file(kit.runtime_library));
+  return digest(contents.text());
+}
+
+Unit lab_unit() { return {.source = "harness.cu", .stem = "harness"}; }
+
+StagedFiles lab_with_kernel(const Lab& lab, const std::string& kernel) {
+  StagedFiles files = read_lab_files(lab, lab_unit().source);
+  files["kernel.cu"] = kernel;
+  return files;
+}
+
+SimulatorBuild collect(const fs::path& folder, const std::vector<Unit>& units, bool optimised_too,
+                       const SourceNames& names) {
+  SimulatorBuild build;
+  build.executable = folder / kExecutable;
+  for (const Unit& unit : units) {
+    build.ptx.push_back(read_file(folder / ptx_of(unit)));
+    if (optimised_too) build.optimised_ptx.push_back(read_file(folder / optimised_ptx_of(unit)));
+  }
+  build.name_source = [names](const std::string& path) { return names.name_of(path); };
+  return build;
+}
+
+Fault cannot_build(std::string_view what, const Finding& finding) {
+  return Fault(fmt::format("cannot build {}: {}\n{}", what, finding.message, finding.output));
+}
+
+// For code that is the kit's own.
+fs::path must_build(Built<fs::path> built, std::string_view what) {
+  if (const auto* finding = std::get_if<Finding>(&built)) throw cannot_build(what, *finding);
+  return std::get<fs::path>(std::move(built));
+}
+
+}  // namespace
+
+struct Builder::State {
+  State(Kit own_kit, Frontend frontend)
+      : kit(std::move(own_kit)), compilers(frontend), cache(kit.cache) {}
+
+  Kit kit;
+  Compilers compilers;
+  Cache cache;
+  JobRunner runner;
+
+  std::once_flag kit_digested;
+  std::string kit_digest;
+  std::mutex gpu_main_mutex;
+
+  std::optional<Finding> follow(const Recipe& recipe, const fs::path& stage,
+                                const SourceNames& names) {
+    if (const auto failure = runner.first_failure(recipe.compile, stage)) {
+      return explain_compile_failure(*failure, names, stage);
+    }
+    if (const auto failure = runner.first_failure(recipe.link, stage)) {
+      return explain_link_failure(*failure, names, stage);
+    }
+    return std::nullopt;
+  }
+
+  // Yields the cache entry that holds the recipe's products. Failures are not kept.
+  Built<fs::path> build_cached(const Recipe& recipe, const StagedFiles& files,
+                               std::initializer_list<const Compiler*> tools) {
+    std::call_once(kit_digested, [this] { kit_digest = digest_kit(kit); });
+    CacheKey key;
+    key.add(kit_digest);
+    for (const Compiler* tool : tools) key.add(tool->identity);
+    for (const std::vector<Job>& step : {recipe.compile, recipe.link}) {
+      for (const Job& job : step) {
+        for (const std::string& argument : job) key.add(argument);
+      }
+    }
+    for (const auto& [name, text] : files) {
+      key.add(name);
+      key.add(text);
+    }
+    if (std::optional<fs::path> entry = cache.find(key)) return *entry;
+
+    const ScratchFolder stage;
+    set_stage(stage.path(), kit, files);
+    if (auto finding = follow(recipe, stage.path(), SourceNames::for_lab())) return *finding;
+    std::vector<fs::path> products;
+    products.reserve(recipe.products.size());
+    for (const std::string& name : recipe.products) products.push_back(stage.path() / name);
+    return cache.store(key, products);
+  }
+
+  // Before a student is blamed for a failed build, an empty program must build.
+  void check_simulator_tools() {
+    const Compiler& frontend = compilers.frontend();
+    const Compiler& host = compilers.host();
+    const Recipe recipe = simulator_recipe(frontend, host, {{"empty.cu", "empty"}}, 32, false);
+    const StagedFiles files = {{"empty.cu", "#include <new>\nint main() {}\n"}};
+    must_build(build_cached(recipe, files, {&frontend, &host}),
+               "even an empty program with " + frontend.description);
+  }
+
+  std::string gpu_main_object(const std::string& architecture) {
+    const std::lock_guard lock(gpu_main_mutex);
+    const Compiler& nvcc = compilers.nvcc();
+    const fs::path entry = must_build(
+        build_cached(gpu_main_recipe(nvcc, architecture), {}, {&nvcc, &compilers.host()}),
+        fmt::format("the harness for {} with {}", architecture, nvcc.description));
+    return read_file(entry / kGpuMainObject);
+  }
+};
+
+Builder::Builder(Kit kit, Frontend frontend)
+    : state_(std::make_unique<State>(std::move(kit), frontend)) {}
+
+Builder::~Builder() = default;
+
+std::string Builder::frontend_description() { return state_->compilers.frontend().description; }
+
+Built<SimulatorBuild> Builder::lab_for_simulator(const Lab& lab, const std::string& kernel,
+                                                 int warp_size, bool optimised_too) {
+  const Compiler& frontend = state_->compilers.frontend();
+  const Compiler& host = state_->compilers.host();
+  const std::vector<Unit> units = {lab_unit()};
+  const Built<fs::path> entry =
+      state_->build_cached(simulator_recipe(frontend, host, units, warp_size, optimised_too),
+                           lab_with_kernel(lab, kernel), {&frontend, &host});
+  if (const auto* finding = std::get_if<Finding>(&entry)) {
+    state_->check_simulator_tools();
+    return *finding;
+  }
+  SimulatorBuild build =
+      collect(std::get<fs::path>(entry), units, optimised_too, SourceNames::for_lab());
+  if (auto finding = find_undefined_device_function(build.ptx.front())) return *finding;
+  return build;
+}
+
+Built<fs::path> Builder::lab_for_cuda(const Lab& lab, const std::string& kernel,
+                                      const std::string& architecture) {
+  const Compiler& nvcc = state_->compilers.nvcc();
+  StagedFiles files = lab_with_kernel(lab, kernel);
+  files[kGpuMainObject] = state_->gpu_main_object(architecture);
+  Built<fs::path> built = state_->build_cached(cuda_recipe(nvcc, lab_unit(), architecture), files,
+                                               {&nvcc, &state_->compilers.host()});
+  if (auto* entry = std::get_if<fs::path>(&built)) *entry /= kExecutable;
+  return built;
+}
+
+fs::path Builder::lab_reference(const Lab& lab) {
+  const Compiler& host = state_->compilers.host();
+  const StagedFiles files = read_lab_files(lab, "cases.cpp");
+  return must_build(state_->build_cached(reference_recipe(host), files, {&host}),
+                    (lab.folder / "cases.cpp").string()) /
+         kReferenceLibrary;
+}
+
+Built<SimulatorBuild> Builder::program_for_simulator(const ProgramSources& sources, int warp_size,
+                                                     bool optimised_too, const fs::path& folder) {
+  const Compiler& frontend = state_->compilers.frontend();
+  const fs::path stage = fs::absolute(folder);
+  SourceNames names;
+  for (const fs::path& foreign :
+       {state_->kit.root / "common", frontend.installation, fs::path("/usr"), stage}) {
+    names.add_foreign_folder(foreign);
+  }
+  set_stage(stage, state_->kit, {});
+  const std::vector<Unit> units = stage_program(stage, sources, names);
+
+  const Recipe recipe =
+      simulator_recipe(frontend, state_->compilers.host(), units, warp_size, optimised_too);
+  if (auto finding = state_->follow(recipe, stage, names)) {
+    state_->check_simulator_tools();
+    return *finding;
+  }
+  return collect(stage, units, optimised_too, names);
+}
+
+}  // namespace warplab

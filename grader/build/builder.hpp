@@ -1,0 +1,68 @@
+// Builds student code for the simulator and for a GPU. Lab builds are cached by content.
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <optional>
+#include <string>
+#include <variant>
+#include <vector>
+
+#include "course/kit.hpp"
+#include "course/lab.hpp"
+#include "finding/finding.hpp"
+
+namespace warplab {
+
+enum class Frontend : uint8_t { kAuto, kClang, kNvcc };
+
+struct SimulatorBuild {
+  fs::path executable;                     // the host code, linked with the simulator's runtime
+  std::vector<std::string> ptx;            // unoptimised, one for each source file
+  std::vector<std::string> optimised_ptx;  // likewise, if asked for
+
+  // Takes a path from debug information (PTX or host). Yields the name under which the student
+  // knows the file, or nothing for a file of the kit, the toolkit or the system.
+  std::function<std::optional<std::string>(const std::string&)> name_source;
+};
+
+struct ProgramSources {
+  std::vector<fs::path> files;
+  std::vector<fs::path> include_folders;
+};
+
+// A `build` finding if the student's code does not compile or link.
+template <typename T>
+using Built = std::variant<T, Finding>;
+
+// Safe to use from several threads; it runs at most one compiler for each core at a time. Whatever
+// is not the student's doing (no compiler, a full disk) throws Fault.
+class Builder {
+ public:
+  Builder(Kit kit, Frontend frontend);
+  ~Builder();
+
+  // "clang 14.0.6" or "nvcc 13.0"
+  std::string frontend_description();
+
+  // `kernel` is the text of a kernel.cu as plain UTF-8; findings name it "kernel.cu".
+  Built<SimulatorBuild> lab_for_simulator(const Lab& lab, const std::string& kernel, int warp_size,
+                                          bool optimised_too);
+
+  // `architecture` is such as "sm_90".
+  Built<fs::path> lab_for_cuda(const Lab& lab, const std::string& kernel,
+                               const std::string& architecture);
+
+  // The lab's cases.cpp as a shared library, for Reference.
+  fs::path lab_reference(const Lab& lab);
+
+  // A whole program with its own main(), built in `folder`. Findings name files as they were given.
+  Built<SimulatorBuild> program_for_simulator(const ProgramSources& sources, int warp_size,
+                                              bool optimised_too, const fs::path& folder);
+
+ private:
+  struct State;
+  std::unique_ptr<State> state_;
+};
+
+}  // namespace warplab

@@ -1,0 +1,115 @@
+#include "build/cache.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cstring>
+
+#include "system/fault.hpp"
+#include "system/random.hpp"
+
+namespace warplab {
+namespace {
+
+// An entry used this recently may be running in another grader, so it is never evicted.
+constexpr std::chrono::minutes kInUse{30};
+
+struct Entry {
+  fs::path folder;
+  fs::file_time_type last_use;
+  uint64_t bytes = 0;
+};
+
+bool holds_key(const fs::path& entry, const CacheKey& key) {
+  try {
+    return read_file(entry / "key") == key.text();
+  } catch (const Fault&) {
+    return false;
+  }
+}
+
+// Errors are passed over: another grader may be evicting at the same time.
+std::vector<Entry> list_entries(const fs::path& folder) {
+  std::vector<Entry> entries;
+  std::error_code error;
+  for (const fs::directory_entry& item : fs::directory_iterator(folder, error)) {
+    Entry& entry = entries.emplace_back(Entry{item.path(), item.last_write_time(error)});
+    for (const fs::directory_entry& file : fs::directory_iterator(item.path(), error)) {
+      const uint64_t bytes = file.file_size(error);
+      if (!error) entry.bytes += bytes;
+    }
+  }
+  return entries;
+}
+
+}  // namespace
+
+std::string digest(std::string_view bytes) {
+  uint64_t hash = bytes.size();
+  for (size_t i = 0; i < bytes.size(); i += sizeof hash) {
+    uint64_t word = 0;
+    std::memcpy(&word, bytes.data() + i, std::min(sizeof word, bytes.size() - i));
+    hash = scramble(hash ^ word) + 1;
+  }
+  return fmt::format("{:016x}", hash);
+}
+
+void CacheKey::add(std::string_view part) { text_ += fmt::format("{}:{}\n", part.size(), part); }
+
+Cache::Cache(const fs::path& folder, uint64_t capacity_bytes)
+    : folder_(fs::absolute(folder) / "builds"), capacity_bytes_(capacity_bytes) {}
+
+// The folder that holds this key, or else a free one.
+fs::path Cache::place_for(const CacheKey& key) const {
+  fs::path place = folder_ / digest(key.text());
+  std::error_code error;
+  while (fs::exists(place, error) && !holds_key(place, key)) place += "+";
+  return place;
+}
+
+std::optional<fs::path> Cache::find(const CacheKey& key) const {
+  fs::path place = place_for(key);
+  if (!holds_key(place, key)) return std::nullopt;
+  std::error_code error;
+  fs::last_write_time(place, fs::file_time_type::clock::now(), error);
+  return place;
+}
+
+fs::path Cache::store(const CacheKey& key, const std::vector<fs::path>& files) {
+  make_folders(folder_);
+  std::call_once(evicted_, [this] { evict_least_used(); });
+
+  const ScratchFolder drafts(folder_);
+  const fs::path draft = drafts.path() / "entry";
+  make_folders(draft);
+  write_file(draft / "key", key.text());
+  std::error_code error;
+  for (const fs::path& file : files) {
+    fs::copy_file(file, draft / file.filename(), error);
+    if (error) throw system_fault("cannot add to the cache in " + folder_.string(), error.value());
+  }
+
+  // If another grader got there first, the rename fails and its entry serves as well.
+  fs::rename(draft, place_for(key), error);
+  if (std::optional<fs::path> entry = find(key)) return *entry;
+  throw system_fault("cannot add to the cache in " + folder_.string(), error.value());
+}
+
+void Cache::evict_least_used() const {
+  std::vector<Entry> entries = list_entries(folder_);
+  std::sort(entries.begin(), entries.end(),
+            [](const Entry& a, const Entry& b) { return a.last_use > b.last_use; });
+  const fs::file_time_type idle_since = fs::file_time_type::clock::now() - kInUse;
+  const ScratchFolder bin(folder_);  // so that an entry also goes in one step
+  uint64_t kept = 0;
+  for (const Entry& entry : entries) {
+    kept += entry.bytes;
+    const bool abandoned_draft = entry.bytes == 0;
+    if (entry.last_use < idle_since && (kept > capacity_bytes_ || abandoned_draft)) {
+      std::error_code error;
+      fs::rename(entry.folder, bin.path() / entry.folder.filename(), error);
+    }
+  }
+}
+
+}  // namespace warplab

@@ -1,0 +1,48 @@
+// Finished builds, kept by the content that went into them. Several graders may share one cache.
+#pragma once
+
+#include <cstdint>
+#include <mutex>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "system/files.hpp"
+
+namespace warplab {
+
+// Sixteen hexadecimal digits. Not proof against an attacker, which is why keys are compared whole.
+std::string digest(std::string_view bytes);
+
+// Everything that decides what a build yields.
+class CacheKey {
+ public:
+  void add(std::string_view part);
+  const std::string& text() const { return text_; }
+
+ private:
+  std::string text_;
+};
+
+class Cache {
+ public:
+  static constexpr uint64_t kUsualCapacity = uint64_t{256} << 20;
+
+  explicit Cache(const fs::path& folder, uint64_t capacity_bytes = kUsualCapacity);
+
+  // The entry's folder.
+  std::optional<fs::path> find(const CacheKey& key) const;
+
+  // Copies `files` into a new entry, which appears in one step, and returns its folder.
+  fs::path store(const CacheKey& key, const std::vector<fs::path>& files);
+
+ private:
+  fs::path place_for(const CacheKey& key) const;
+  void evict_least_used() const;
+
+  fs::path folder_;
+  uint64_t capacity_bytes_;
+  std::once_flag evicted_;
+};
+
+}  // namespace warplab

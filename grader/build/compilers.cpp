@@ -1,0 +1,106 @@
+#include "build/compilers.hpp"
+
+#include <fmt/core.h>
+
+#include <cstdlib>
+
+#include "sandbox/process.hpp"
+#include "system/fault.hpp"
+#include "system/text.hpp"
+
+namespace warplab {
+namespace {
+
+constexpr int kOldestClang = 14;
+constexpr int kNewestClangSought = 40;
+
+std::string variable(const char* name) {
+  const char* value = std::getenv(name);
+  return value != nullptr ? value : "";
+}
+
+std::string version_after(std::string_view text, std::string_view word) {
+  const size_t start = text.find(word);
+  if (start == std::string_view::npos) return "(unknown version)";
+  text.remove_prefix(start + word.size());
+  return std::string(text.substr(0, text.find_first_not_of("0123456789.")));
+}
+
+Compiler examine(Compiler::Family family, const fs::path& program) {
+  const Outcome outcome = run({.arguments = {program, "--version"},
+                               .limits = {.waiting_seconds = 60, .output_bytes = 1 << 16},
+                               .environment = {"LC_ALL=C"}});
+  if (!outcome.succeeded()) {
+    throw Fault(fmt::format("{} does not work: {}", program.string(), printable(outcome.output)));
+  }
+  const fs::path real = fs::weakly_canonical(program);
+  return {.family = family,
+          .program = program,
+          .identity = real.string() + "\n" + outcome.output,
+          .installation = real.parent_path().parent_path()};
+}
+
+Compiler require_clang() {
+  const std::optional<fs::path> program = find_clang();
+  if (!program) throw Fault("the simulator needs clang (apt install clang), and there is none");
+  Compiler clang = examine(Compiler::kClang, *program);
+  clang.description = "clang " + version_after(clang.identity, "clang version ");
+  return clang;
+}
+
+Compiler require_nvcc() {
+  const std::optional<fs::path> program = find_nvcc();
+  if (!program) throw Fault("cannot find nvcc: put it on PATH, or set CUDA_HOME");
+  // nvcc finds the rest of the toolkit from the path that it was started by, so links won't do.
+  const fs::path real = fs::weakly_canonical(*program);
+  Compiler nvcc = examine(Compiler::kNvcc, real.filename() == "nvcc" ? real : *program);
+  nvcc.description = "nvcc " + version_after(nvcc.identity, ", release ");
+  return nvcc;
+}
+
+Compiler require_host() {
+  for (const char* name : {"g++", "c++", "clang++"}) {
+    if (const auto program = find_program(name)) return examine(Compiler::kHost, *program);
+  }
+  throw Fault("cannot find a C++ compiler (apt install g++)");
+}
+
+}  // namespace
+
+std::optional<fs::path> find_clang() {
+  if (const std::string chosen = variable("WARPLAB_CLANG"); !chosen.empty()) {
+    std::optional<fs::path> program = find_program(chosen);
+    if (!program) throw Fault("WARPLAB_CLANG is '" + chosen + "', and there is no such program");
+    return program;
+  }
+  std::optional<fs::path> program = find_program("clang++");
+  for (int version = kNewestClangSought; !program && version >= kOldestClang; --version) {
+    program = find_program(fmt::format("clang++-{}", version));
+  }
+  return program;
+}
+
+std::optional<fs::path> find_nvcc() {
+  std::optional<fs::path> program = find_program("nvcc");
+  for (const std::string& toolkit : {variable("CUDA_HOME"), std::string("/usr/local/cuda")}) {
+    if (!program && !toolkit.empty()) program = find_program(toolkit + "/bin/nvcc");
+  }
+  return program;
+}
+
+const Compiler& Compilers::frontend() {
+  const bool only_nvcc = frontend_ == Frontend::kAuto && !find_clang() && find_nvcc();
+  return frontend_ == Frontend::kNvcc || only_nvcc ? nvcc() : remember(clang_, require_clang);
+}
+
+const Compiler& Compilers::nvcc() { return remember(nvcc_, require_nvcc); }
+
+const Compiler& Compilers::host() { return remember(host_, require_host); }
+
+const Compiler& Compilers::remember(std::optional<Compiler>& slot, Compiler (*find)()) {
+  const std::lock_guard lock(mutex_);
+  if (!slot) slot = find();
+  return *slot;
+}
+
+}  // namespace warplab

@@ -1,0 +1,44 @@
+// Finds the compilers on this machine, each only when it is first needed.
+#pragma once
+
+#include <mutex>
+#include <optional>
+#include <string>
+
+#include "build/builder.hpp"
+
+namespace warplab {
+
+struct Compiler {
+  enum Family : uint8_t { kHost, kClang, kNvcc };
+
+  Family family = kHost;
+  fs::path program;
+  std::string description;  // "clang 14.0.6"
+  std::string identity;     // all that it says of its version, for cache keys
+  fs::path installation;    // holds its own headers
+};
+
+std::optional<fs::path> find_clang();
+std::optional<fs::path> find_nvcc();
+
+// Safe to use from several threads. The lookups throw Fault, saying what to install.
+class Compilers {
+ public:
+  explicit Compilers(Frontend frontend) : frontend_(frontend) {}
+
+  const Compiler& frontend();  // for the simulator
+  const Compiler& nvcc();
+  const Compiler& host();
+
+ private:
+  const Compiler& remember(std::optional<Compiler>& slot, Compiler (*find)());
+
+  Frontend frontend_;
+  std::mutex mutex_;
+  std::optional<Compiler> clang_;
+  std::optional<Compiler> nvcc_;
+  std::optional<Compiler> host_;
+};
+
+}  // namespace warplab

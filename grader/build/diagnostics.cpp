@@ -1,0 +1,212 @@
+#include "build/diagnostics.hpp"
+
+#include <cxxabi.h>
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cctype>
+#include <charconv>
+#include <cstdlib>
+
+#include "build/jobs.hpp"
+#include "system/text.hpp"
+
+namespace warplab {
+namespace {
+
+constexpr size_t kNowhere = std::string_view::npos;
+constexpr size_t kLongestLine = 240;
+
+using Lines = std::vector<std::string_view>;
+
+bool contains(std::string_view text, std::string_view part) { return text.find(part) != kNowhere; }
+
+// What stands between `opening` and the next of the characters in `closings`.
+std::string_view between(std::string_view text, std::string_view opening, const char* closings) {
+  const size_t start = text.find(opening);
+  if (start == kNowhere) return {};
+  text.remove_prefix(start + opening.size());
+  return text.substr(0, text.find_first_of(closings));
+}
+
+std::string shortened(std::string_view line) {
+  return printable(line.substr(0, kLongestLine)) + (line.size() > kLongestLine ? "..." : "");
+}
+
+// Reads "file:12:" (clang, g++, ld) or "file(12):" (nvcc), if that file is the student's.
+std::optional<SourceLine> site_in(std::string_view line, const SourceNames& names) {
+  if (line.starts_with(' ') || line.starts_with("In file included")) return std::nullopt;
+  if (const size_t linker = line.find("ld: "); linker != kNowhere && linker < line.find(':')) {
+    line.remove_prefix(linker + 4);
+  }
+  for (size_t end = line.find_first_of(":("); end != kNowhere;
+       end = line.find_first_of(":(", end + 1)) {
+    int number = 0;
+    const auto [rest, error] = std::from_chars(&line[end] + 1, line.end(), number);
+    if (error != std::errc() || rest == line.end() || (*rest != ':' && *rest != ')')) continue;
+    const std::optional<std::string> name = names.name_of(std::string(line.substr(0, end)));
+    return name ? std::optional(SourceLine{*name, number}) : std::nullopt;
+  }
+  return std::nullopt;
+}
+
+// The text of an error, if the line starts one. Quoted source is indented or has no such prefix.
+std::optional<std::string_view> error_in(std::string_view line) {
+  if (line.starts_with(' ')) return std::nullopt;
+  for (const std::string_view label : {": error: ", ": fatal error: ", ": catastrophic error: ",
+                                       " error   : ", " fatal   : ", ": error #"}) {
+    const size_t start = line.find(label);
+    if (start != kNowhere) return line.substr(start + label.size());
+  }
+  return std::nullopt;
+}
+
+bool is_noise(std::string_view line) {
+  return line.empty() || line.starts_with("In file included from") ||
+         line.starts_with("collect2:") || contains(line, " generated when compiling for ") ||
+         contains(line, " detected in the compilation of ");
+}
+
+std::string trim_output(std::span<const std::string_view> lines, const SourceNames& names,
+                        const fs::path& stage) {
+  constexpr size_t kMostLines = 24;
+  std::string text;
+  size_t kept = 0;
+  for (const std::string_view line : lines) {
+    if (is_noise(line)) continue;
+    if (kept++ == kMostLines) return text + "...\n";
+    text += shortened(names.translate(std::string(line), stage)) + "\n";
+  }
+  return text;
+}
+
+bool is_runtime_name(std::string_view name) {
+  const auto has_prefix = [&](std::string_view prefix) {
+    return name.size() > prefix.size() && name.starts_with(prefix) &&
+           std::isupper(static_cast<unsigned char>(name[prefix.size()])) != 0;
+  };
+  return has_prefix("cuda") || has_prefix("__cuda") || has_prefix("hip");
+}
+
+void mark_unsupported(Finding& finding, std::string_view name) {
+  finding.kind = Kind::kUnsupported;
+  finding.message = fmt::format("the simulator does not support {}", shortened(name));
+  finding.explanation =
+      "If the name is spelt right, it is a part of the runtime that the "
+      "simulator lacks.";
+}
+
+std::optional<std::string> passed_limit(const Outcome& outcome) {
+  if (outcome.end == Outcome::kOutOfTime || contains(outcome.output, "CPU time limit exceeded")) {
+    return fmt::format(
+        "the compiler ran out of time (its limits are {} s of processor time and "
+        "{} s in all)",
+        kCompilerLimits.cpu_seconds, kCompilerLimits.waiting_seconds);
+  }
+  if (contains(outcome.output, "out of memory") || contains(outcome.output, "std::bad_alloc")) {
+    return fmt::format("the compiler ran out of memory (its limit is {} GiB)",
+                       kCompilerLimits.memory_bytes >> 30);
+  }
+  if (contains(outcome.output, "File size limit exceeded") ||
+      contains(outcome.output, "File too large")) {
+    return fmt::format("the compiled code is larger than the limit of {} MiB",
+                       kCompilerLimits.file_bytes >> 20);
+  }
+  return std::nullopt;
+}
+
+void mark_undefined(Finding& finding, std::string_view function) {
+  finding.message =
+      fmt::format("{} is used but never defined",
+                  shortened(replace_all(std::string(function), "__device_stub__", "")));
+  finding.explanation =
+      "A definition must match its declaration exactly: the name, and the type "
+      "of every parameter, with each const. Any difference makes it another "
+      "function.";
+}
+
+std::string demangle(const std::string& symbol) {
+  const std::unique_ptr<char, void (*)(void*)> name(
+      abi::__cxa_demangle(symbol.c_str(), nullptr, nullptr, nullptr), std::free);
+  return name ? name.get() : symbol;
+}
+
+}  // namespace
+
+Finding explain_compile_failure(const Outcome& outcome, const SourceNames& names,
+                                const fs::path& stage) {
+  const Lines lines = split_lines(outcome.output);
+  const auto is_error = [](std::string_view line) { return error_in(line).has_value(); };
+  const auto first = std::find_if(lines.begin(), lines.end(), is_error);
+  Finding finding{.kind = Kind::kBuild, .message = "the compiler failed"};
+  if (first == lines.end()) {
+    finding.output = trim_output(lines, names, stage);
+  } else {
+    const std::string_view error = error_in(*first).value_or("");
+    finding.message = shortened(names.translate(std::string(error), stage));
+    finding.output = trim_output({first, lines.end()}, names, stage);
+    // An error inside a header has notes that lead back to the student's line.
+    const auto next = std::find_if(first + 1, lines.end(), is_error);
+    for (auto line = first; line != next && finding.sites.empty(); ++line) {
+      if (const auto site = site_in(*line, names)) finding.sites = {*site};
+    }
+
+    const std::string_view unknown = between(error, "use of undeclared identifier '", "'");
+    if (is_runtime_name(unknown) && !contains(error, "did you mean")) {
+      mark_unsupported(finding, unknown);
+    }
+    const std::string_view missing = between(error, "Unresolved extern function '", "'");
+    if (!missing.empty()) mark_undefined(finding, demangle(std::string(missing)));
+  }
+
+  if (const auto limit = passed_limit(outcome); limit && finding.sites.empty()) {
+    finding.message = *limit;
+    finding.explanation =
+        "Look for a huge array with an initialiser, a runaway template or "
+        "macro, or a very long unrolled loop.";
+  }
+  return finding;
+}
+
+Finding explain_link_failure(const Outcome& outcome, const SourceNames& names,
+                             const fs::path& stage) {
+  const Lines lines = split_lines(outcome.output);
+  Finding finding{.kind = Kind::kBuild,
+                  .message = passed_limit(outcome).value_or("the program does not link")};
+  for (const std::string_view line : lines) {
+    const std::string_view undefined = between(line, "undefined reference to `", "'");
+    const std::string_view repeated = between(line, "multiple definition of `", "'");
+    if (undefined.empty() && repeated.empty()) continue;
+
+    if (!repeated.empty()) {
+      finding.message = fmt::format("{} is defined more than once", shortened(repeated));
+    } else if (undefined.starts_with("warplab::call_lab") || undefined == "main") {
+      finding.message = "the program has no main()";
+    } else if (is_runtime_name(undefined)) {
+      mark_unsupported(finding, undefined);
+    } else {
+      mark_undefined(finding, undefined);
+    }
+    if (const auto site = site_in(line, names)) finding.sites = {*site};
+    return finding;
+  }
+  finding.output = trim_output(lines, names, stage);
+  return finding;
+}
+
+std::optional<Finding> find_undefined_device_function(std::string_view ptx) {
+  constexpr std::string_view kExternal = "\n.extern .func";
+  for (size_t start = ptx.find(kExternal); start != kNowhere;
+       start = ptx.find(kExternal, start + 1)) {
+    const std::string_view declaration = between(ptx.substr(start), kExternal, ";");
+    const std::string_view name = between(declaration, " _Z", " \t\n(");
+    // Plain C names, and operators new and delete, are the simulator's to supply or refuse.
+    if (name.empty() || name.starts_with('n') || name.starts_with('d')) continue;
+    Finding finding{.kind = Kind::kBuild};
+    mark_undefined(finding, demangle(fmt::format("_Z{}", name)));
+    return finding;
+  }
+  return std::nullopt;
+}
+
+}  // namespace warplab

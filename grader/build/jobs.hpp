@@ -1,0 +1,39 @@
+// Runs compilers, within limits, at most one for each core at a time.
+#pragma once
+
+#include <condition_variable>
+#include <mutex>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "sandbox/process.hpp"
+
+namespace warplab {
+
+using Job = std::vector<std::string>;  // a command line
+
+constexpr ProcessLimits kCompilerLimits{.cpu_seconds = 60,
+                                        .waiting_seconds = 120,
+                                        .memory_bytes = uint64_t{4} << 30,
+                                        .output_bytes = 1 << 20,
+                                        .file_bytes = 256 << 20};
+
+// Safe to use from several threads.
+class JobRunner {
+ public:
+  JobRunner();
+
+  // Runs the jobs side by side in `folder`. Yields the outcome of the first in the list that
+  // failed; those not yet started are then skipped. Throws Fault if the disk is full.
+  std::optional<Outcome> first_failure(const std::vector<Job>& jobs, const fs::path& folder);
+
+ private:
+  class Core;
+
+  std::mutex mutex_;
+  std::condition_variable core_freed_;
+  int free_cores_;
+};
+
+}  // namespace warplab

@@ -1,0 +1,14 @@
+build_dep = declare_dependency(
+  link_with: static_library(
+    'build',
+    'builder.cpp',
+    'cache.cpp',
+    'compilers.cpp',
+    'diagnostics.cpp',
+    'jobs.cpp',
+    'recipes.cpp',
+    'stage.cpp',
+    dependencies: [course_dep, sandbox_dep],
+  ),
+  dependencies: [course_dep, sandbox_dep],
+)

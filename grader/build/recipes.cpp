@@ -1,0 +1,119 @@
+#include "build/recipes.hpp"
+
+#include <fmt/core.h>
+
+namespace warplab {
+namespace {
+
+Job operator+(Job job, const Job& more) {
+  job.insert(job.end(), more.begin(), more.end());
+  return job;
+}
+
+std::string common(std::string_view path) { return fmt::format("{}/{}", kCommonLink, path); }
+
+std::string object_of(const Unit& unit) { return unit.stem + ".o"; }
+
+Job simulator_flags(const Unit& unit, int warp_size) {
+  Job flags = {"-std=c++17", "-include", "warplab_sim/prelude.h", "-I" + common("include"),
+               fmt::format("-DWARPLAB_WARP_SIZE={}", warp_size)};
+  for (const std::string& folder : unit.include_folders) flags.push_back("-I" + folder);
+  return flags;
+}
+
+std::vector<Job> clang_jobs(const Compiler& clang, const Unit& unit, int warp_size,
+                            bool optimised_too) {
+  Job shared = Job{clang.program, "-x", "cuda", "--cuda-gpu-arch=sm_80"} +
+               Job{"-nocudainc", "-nocudalib", "--cuda-path=/nonexistent"} +
+               Job{"-Xclang", "-target-sdk-version=11.0"} +
+               Job{"-isystem", common("simulator/any"), "-isystem", common("simulator/clang")} +
+               Job{"-fno-crash-diagnostics", "-ferror-limit=5"} + simulator_flags(unit, warp_size);
+  if (!unit.given_name.empty()) {
+    shared.push_back(fmt::format("-fmacro-prefix-map={}={}", unit.source, unit.given_name));
+  }
+
+  const Job device = shared + Job{"--cuda-device-only", "-gline-tables-only", "-S", unit.source} +
+                     Job{"-Xclang", "-target-feature", "-Xclang", "+ptx70"};
+  // Kernels are registered only if there is device code to embed. Any file will do, since the
+  // grader reads the PTX itself, and so the host side need not wait for the device side.
+  const Job host = shared + Job{"--cuda-host-only", "-O0", "-gdwarf-4", "-gline-tables-only"} +
+                   Job{"-Xclang", "-fcuda-include-gpubinary", "-Xclang",
+                       common("simulator/any/warplab_sim/prelude.h")} +
+                   Job{"-fPIE", "-c", unit.source, "-o", object_of(unit)};
+
+  std::vector<Job> jobs = {device + Job{"-O0", "-o", ptx_of(unit)}, host};
+  if (optimised_too) {
+    jobs.push_back(device + Job{"-O3", "--cuda-noopt-device-debug", "-o", optimised_ptx_of(unit)});
+  }
+  return jobs;
+}
+
+// The target is a virtual architecture, so ptxas never runs: it would refuse 64-bit lane masks.
+std::vector<Job> nvcc_jobs(const Compiler& nvcc, const Unit& unit, int warp_size,
+                           bool optimised_too) {
+  const Job shared = Job{nvcc.program, "-gencode", "arch=compute_80,code=compute_80"} +
+                     Job{"-I" + common("simulator/any"), unit.source} +
+                     simulator_flags(unit, warp_size);
+  std::vector<Job> jobs = {shared + Job{"-G", "-g", "-Xcompiler", "-gdwarf-4,-fPIE"} +
+                           Job{"--keep", "-c", "-o", object_of(unit)}};
+  if (optimised_too) {
+    jobs.push_back(shared + Job{"-O3", "-lineinfo", "-ptx", "-o", optimised_ptx_of(unit)});
+  }
+  return jobs;
+}
+
+Job nvcc_for_card(const Compiler& nvcc, const std::string& architecture) {
+  return {nvcc.program,
+          "-O3",
+          "-std=c++17",
+          "-arch=" + architecture,
+          "-I" + common("include"),
+          "-DWARPLAB_WARP_SIZE=32"};
+}
+
+}  // namespace
+
+std::string ptx_of(const Unit& unit) { return unit.stem + ".ptx"; }
+
+std::string optimised_ptx_of(const Unit& unit) { return unit.stem + ".optimised.ptx"; }
+
+Recipe simulator_recipe(const Compiler& frontend, const Compiler& host,
+                        const std::vector<Unit>& units, int warp_size, bool optimised_too) {
+  const auto jobs_for = frontend.family == Compiler::kNvcc ? nvcc_jobs : clang_jobs;
+  Recipe recipe{.products = {kExecutable}};
+  Job link = {host.program, "-pie", "-pthread", "-o", kExecutable};
+  for (const Unit& unit : units) {
+    for (Job& job : jobs_for(frontend, unit, warp_size, optimised_too)) {
+      recipe.compile.push_back(std::move(job));
+    }
+    link.push_back(object_of(unit));
+    recipe.products.push_back(ptx_of(unit));
+    if (optimised_too) recipe.products.push_back(optimised_ptx_of(unit));
+  }
+  link.emplace_back(kRuntimeLink);
+  recipe.link = {link};
+  return recipe;
+}
+
+Recipe gpu_main_recipe(const Compiler& nvcc, const std::string& architecture) {
+  return {.compile = {nvcc_for_card(nvcc, architecture) +
+                      Job{"-c", common("harness/gpu_main.cu"), "-o", kGpuMainObject}},
+          .products = {kGpuMainObject}};
+}
+
+Recipe cuda_recipe(const Compiler& nvcc, const Unit& unit, const std::string& architecture) {
+  const Job shared = nvcc_for_card(nvcc, architecture);
+  return {.compile = {shared + Job{"-c", unit.source, "-o", object_of(unit)}},
+          .link = {shared + Job{"--no-device-link", object_of(unit), kGpuMainObject} +
+                   Job{"-o", kExecutable}},
+          .products = {kExecutable}};
+}
+
+Recipe reference_recipe(const Compiler& host) {
+  return {.compile = {Job{host.program, "-std=c++17", "-O2", "-ffp-contract=off", "-fwrapv"} +
+                      Job{"-I" + common("include"), "-shared", "-fPIC"} +
+                      Job{"cases.cpp", "-o", kReferenceLibrary}},
+          .products = {kReferenceLibrary}};
+}
+
+}  // namespace warplab

@@ -1,0 +1,34 @@
+// The command lines of each kind of build. They run in a stage.
+#pragma once
+
+#include "build/compilers.hpp"
+#include "build/jobs.hpp"
+#include "build/stage.hpp"
+
+namespace warplab {
+
+// What the recipes leave in the stage.
+constexpr const char* kExecutable = "program";
+constexpr const char* kReferenceLibrary = "cases.so";
+constexpr const char* kGpuMainObject = "gpu_main.o";
+std::string ptx_of(const Unit& unit);
+std::string optimised_ptx_of(const Unit& unit);
+
+// The jobs of a step may run side by side; each step needs the one before it.
+struct Recipe {
+  std::vector<Job> compile;
+  std::vector<Job> link;
+  std::vector<std::string> products;
+};
+
+Recipe simulator_recipe(const Compiler& frontend, const Compiler& host,
+                        const std::vector<Unit>& units, int warp_size, bool optimised_too);
+
+Recipe gpu_main_recipe(const Compiler& nvcc, const std::string& architecture);
+
+// Expects the product of gpu_main_recipe in the stage.
+Recipe cuda_recipe(const Compiler& nvcc, const Unit& unit, const std::string& architecture);
+
+Recipe reference_recipe(const Compiler& host);
+
+}  // namespace warplab

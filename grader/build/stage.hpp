@@ -1,0 +1,58 @@
+// The folder in which a build runs. Sources are copied into it as plain UTF-8 and everything else
+// is reached through links with plain names, so no compiler ever meets a space or an accent in a
+// path, and nothing is written beside a student's files.
+#pragma once
+
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "build/builder.hpp"
+
+namespace warplab {
+
+using StagedFiles = std::map<std::string, std::string>;  // the text of each, by name
+
+// Links in every stage: to the kit's common/ folder, and to the simulator's runtime library.
+constexpr std::string_view kCommonLink = "warplab-common";
+constexpr std::string_view kRuntimeLink = "warplab-runtime.a";
+
+// One source file to compile. The paths are relative to the stage.
+struct Unit {
+  std::string source;
+  std::string stem;  // what its products' names start with
+  std::vector<std::string> include_folders = {};
+  std::string given_name = {};  // for __FILE__, if that is not `source`
+};
+
+// Turns the paths that compilers see back into the names that the student knows.
+class SourceNames {
+ public:
+  static SourceNames for_lab();
+
+  // Paths that hold `staged` stand for `given`, followed by whatever follows `staged`.
+  void add_alias(const std::string& staged, const std::string& given);
+  void add_foreign_folder(const fs::path& folder);
+
+  // Nothing for a file that is not the student's.
+  std::optional<std::string> name_of(const std::string& path) const;
+
+  // The same translation, throughout a compiler's output.
+  std::string translate(std::string output, const fs::path& stage) const;
+
+ private:
+  bool only_kernel_ = false;
+  std::vector<std::pair<std::string, std::string>> aliases_;
+  std::vector<fs::path> foreign_folders_;
+};
+
+// `main_file` and the headers of the lab's folder.
+StagedFiles read_lab_files(const Lab& lab, const std::string& main_file);
+
+void set_stage(const fs::path& stage, const Kit& kit, const StagedFiles& files);
+
+std::vector<Unit> stage_program(const fs::path& stage, const ProgramSources& sources,
+                                SourceNames& names);
+
+}  // namespace warplab

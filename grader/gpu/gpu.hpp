@@ -1,0 +1,51 @@
+// Runs a lab on a real GPU: results at full size, and the time beside the baseline's.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "course/cases.hpp"
+#include "sandbox/process.hpp"
+
+namespace warplab {
+
+struct Gpu {
+  std::string name;          // "NVIDIA H100 80GB HBM3"
+  std::string architecture;  // "sm_90"
+};
+
+// Nothing if there is no driver or no card.
+std::optional<Gpu> find_cuda_gpu();
+
+struct Timing {
+  double median_seconds = 0;
+  double spread = 0;  // the distance between the quartiles, over the median
+};
+
+struct Measurement {
+  std::vector<Finding> findings;  // wrong results or an early end; the times then mean nothing
+  Timing submission;
+  Timing baseline;
+  double copy_bytes_per_second = 0;  // read plus written
+};
+
+// For all the calls of one lab together. The host spins while it waits for the card, so a limit
+// on processor time would add nothing.
+constexpr ProcessLimits kGpuLimits{.waiting_seconds = 60,
+                                   .memory_bytes = uint64_t{8} << 30,
+                                   .output_bytes = 1 << 20,
+                                   .file_bytes = 256 << 20};
+
+struct GpuPrograms {
+  fs::path submission;
+  fs::path baseline;
+  ProcessLimits limits = kGpuLimits;  // on the submission
+};
+
+// Checks the submission at full size with each kind of the lab's values but real floats, and times
+// it. Throws Fault if the baseline fails or the card cannot be used.
+Measurement measure_on_gpu(const Lab& lab, const Reference& reference, const GpuPrograms& programs,
+                           uint64_t seed);
+
+}  // namespace warplab

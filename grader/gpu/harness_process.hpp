@@ -1,0 +1,46 @@
+// The grader's end of a lab program that runs on a GPU (common/harness/gpu_main.cu).
+#pragma once
+
+#include "course/cases.hpp"
+#include "harness/gpu_protocol.hpp"
+#include "sandbox/process.hpp"
+
+namespace warplab {
+
+// The program reported an error or ended. Whose fault that is depends on whose program it is.
+struct HarnessFailure : std::exception {
+  HarnessFailure(Finding what_happened, bool by_runtime)
+      : finding(std::move(what_happened)), reported_by_runtime(by_runtime) {}
+
+  Finding finding;
+  bool reported_by_runtime;
+};
+
+// The requests throw HarnessFailure.
+class HarnessProcess {
+ public:
+  // Returns at once, so that the program starts the card while the grader does other work.
+  HarnessProcess(const fs::path& program, const ProcessLimits& limits);
+
+  // Starts a new case, with the inputs of `data`.
+  void prepare(const Case& test, const CaseData& data);
+  void change_inputs(const std::vector<CaseData::Change>& changes);
+
+  gpu_protocol::Reply ask(gpu_protocol::Verb verb);
+
+  // Each buffer as the last checked call left it; scratch is empty.
+  std::vector<std::span<const std::byte>> buffers() const;
+
+ private:
+  gpu_protocol::Reply exchange(const gpu_protocol::Request& request, int file);
+  gpu_protocol::Reply await_reply();
+
+  ProcessLimits limits_;
+  ScratchFolder folder_;
+  Process process_;
+  bool ready_ = false;
+  std::shared_ptr<std::byte> memory_;
+  std::vector<std::span<std::byte>> buffers_;
+};
+
+}  // namespace warplab

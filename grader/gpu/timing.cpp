@@ -1,0 +1,67 @@
+#include "gpu/timing.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+namespace warplab {
+namespace {
+
+using gpu_protocol::Reply;
+
+constexpr size_t kFewestCalls = 3;
+constexpr size_t kUsualCalls = 9;
+constexpr size_t kMostCalls = 31;
+constexpr double kEnoughSeconds = 2;  // on the card, for all the calls of one program
+
+// At this standard error, ten medians lie within 3% of each other with room to spare.
+constexpr double kWantedError = 0.004;
+
+// The wait for the card differs by this much between two processes that both hide nothing.
+constexpr double kJitterSeconds = 10e-6;
+constexpr double kJitterShare = 0.03;
+
+template <typename Seconds>
+Timing summarise(const Samples& samples, Seconds seconds_of) {
+  std::vector<double> times(samples.size());
+  std::transform(samples.begin(), samples.end(), times.begin(), seconds_of);
+  std::sort(times.begin(), times.end());
+  const size_t last = times.size() - 1;
+  const double median = (times[last / 2] + times[last - last / 2]) / 2;
+  const double between_quartiles = times[last - last / 4] - times[last / 4];
+  return {median, median > 0 ? between_quartiles / median : 0};
+}
+
+Timing overhead_of(const Samples& samples) {
+  return summarise(samples,
+                   [](const Reply& call) { return call.whole_seconds - call.work_seconds; });
+}
+
+}  // namespace
+
+Timing time_on_default_stream(const Samples& samples) {
+  return summarise(samples, [](const Reply& call) { return call.work_seconds; });
+}
+
+Timing time_on_all_streams(const Samples& submission, const Samples& baseline) {
+  const Timing usual = overhead_of(baseline);
+  const double excess = overhead_of(submission).median_seconds - usual.median_seconds;
+  const double jitter =
+      std::max(kJitterSeconds, usual.median_seconds * std::max(kJitterShare, 2 * usual.spread));
+  if (excess <= jitter) return time_on_default_stream(submission);
+  return summarise(submission,
+                   [&](const Reply& call) { return call.whole_seconds - usual.median_seconds; });
+}
+
+bool is_settled(const Samples& samples) {
+  if (samples.size() < kFewestCalls) return false;
+  double spent = 0;
+  for (const Reply& call : samples) spent += call.whole_seconds;
+  if (spent >= kEnoughSeconds || samples.size() >= kMostCalls) return true;
+
+  // For a normal distribution, the median's standard error is about the spread over sqrt(n).
+  const double error =
+      time_on_default_stream(samples).spread / std::sqrt(static_cast<double>(samples.size()));
+  return samples.size() >= kUsualCalls && error <= kWantedError;
+}
+
+}  // namespace warplab
