@@ -18,18 +18,23 @@ namespace {
 // Of all that a build can take from the kit.
 std::string digest_kit(const Kit& kit) {
   std::set<fs::path> files;
+  std::error_code error;
   for (const char* folder : {"common/include", "common/simulator", "common/harness"}) {
-    std::error_code error;
     for (const auto& entry : fs::recursive_directory_iterator(kit.root / folder, error)) {
       if (entry.is_regular_file()) files.insert(entry.path());
     }
   }
+  // Meson makes a thin archive, which only lists the objects in the folder beside it.
+  for (const auto& entry : fs::directory_iterator(kit.runtime_library.string() + ".p", error)) {
+    if (entry.path().extension() == ".o") files.insert(entry.path());
+  }
+  if (fs::exists(kit.runtime_library)) files.insert(kit.runtime_library);
+
   CacheKey contents;
   for (const fs::path& file : files) {
     contents.add(file.lexically_relative(kit.root).string());
     contents.add(read_file(file));
   }
-  if (fs::exists(kit.runtime_library)) contents.add(read_file(kit.runtime_library));
   return digest(contents.text());
 }
 
@@ -120,8 +125,10 @@ struct Builder::State {
   void check_simulator_tools() {
     const Compiler& frontend = compilers.frontend();
     const Compiler& host = compilers.host();
-    const Recipe recipe = simulator_recipe(frontend, host, {{"empty.cu", "empty"}}, 32, false);
-    const StagedFiles files = {{"empty.cu", "#include <new>\nint main() {}\n"}};
+    const Recipe recipe =
+        simulator_recipe(frontend, host, kit.runtime_library, {{"empty.cu", "empty"}}, 32, false);
+    const StagedFiles files = {
+        {"empty.cu", "#include <new>\n__global__ void idle() {}\nint main() {}\n"}};
     must_build(build_cached(recipe, files, {&frontend, &host}),
                "even an empty program with " + frontend.description);
   }
@@ -149,7 +156,8 @@ Built<SimulatorBuild> Builder::lab_for_simulator(const Lab& lab, const std::stri
   const Compiler& host = state_->compilers.host();
   const std::vector<Unit> units = {lab_unit()};
   const Built<fs::path> entry =
-      state_->build_cached(simulator_recipe(frontend, host, units, warp_size, optimised_too),
+      state_->build_cached(simulator_recipe(frontend, host, state_->kit.runtime_library, units,
+                                            warp_size, optimised_too),
                            lab_with_kernel(lab, kernel), {&frontend, &host});
   if (const auto* finding = std::get_if<Finding>(&entry)) {
     state_->check_simulator_tools();
@@ -193,7 +201,8 @@ Built<SimulatorBuild> Builder::program_for_simulator(const ProgramSources& sourc
   const std::vector<Unit> units = stage_program(stage, sources, names);
 
   const Recipe recipe =
-      simulator_recipe(frontend, state_->compilers.host(), units, warp_size, optimised_too);
+      simulator_recipe(frontend, state_->compilers.host(), state_->kit.runtime_library, units,
+                       warp_size, optimised_too);
   if (auto finding = state_->follow(recipe, stage, names)) {
     state_->check_simulator_tools();
     return *finding;

@@ -77,7 +77,7 @@ std::string ptx_of(const Unit& unit) { return unit.stem + ".ptx"; }
 
 std::string optimised_ptx_of(const Unit& unit) { return unit.stem + ".optimised.ptx"; }
 
-Recipe simulator_recipe(const Compiler& frontend, const Compiler& host,
+Recipe simulator_recipe(const Compiler& frontend, const Compiler& host, const fs::path& runtime,
                         const std::vector<Unit>& units, int warp_size, bool optimised_too) {
   const auto jobs_for = frontend.family == Compiler::kNvcc ? nvcc_jobs : clang_jobs;
   Recipe recipe{.products = {kExecutable}};
@@ -90,7 +90,7 @@ Recipe simulator_recipe(const Compiler& frontend, const Compiler& host,
     recipe.products.push_back(ptx_of(unit));
     if (optimised_too) recipe.products.push_back(optimised_ptx_of(unit));
   }
-  link.emplace_back(kRuntimeLink);
+  link.push_back(fs::absolute(runtime));
   recipe.link = {link};
   return recipe;
 }

@@ -21,7 +21,7 @@ struct Recipe {
   std::vector<std::string> products;
 };
 
-Recipe simulator_recipe(const Compiler& frontend, const Compiler& host,
+Recipe simulator_recipe(const Compiler& frontend, const Compiler& host, const fs::path& runtime,
                         const std::vector<Unit>& units, int warp_size, bool optimised_too);
 
 Recipe gpu_main_recipe(const Compiler& nvcc, const std::string& architecture);

@@ -14,9 +14,8 @@ namespace warplab {
 
 using StagedFiles = std::map<std::string, std::string>;  // the text of each, by name
 
-// Links in every stage: to the kit's common/ folder, and to the simulator's runtime library.
+// Every stage has this link to the kit's common/ folder.
 constexpr std::string_view kCommonLink = "warplab-common";
-constexpr std::string_view kRuntimeLink = "warplab-runtime.a";
 
 // One source file to compile. The paths are relative to the stage.
 struct Unit {
