@@ -24,10 +24,6 @@ std::string digest_kit(const Kit& kit) {
       if (entry.is_regular_file()) files.insert(entry.path());
     }
   }
-  // Meson makes a thin archive, which only lists the objects in the folder beside it.
-  for (const auto& entry : fs::directory_iterator(kit.runtime_library.string() + ".p", error)) {
-    if (entry.path().extension() == ".o") files.insert(entry.path());
-  }
   if (fs::exists(kit.runtime_library)) files.insert(kit.runtime_library);
 
   CacheKey contents;

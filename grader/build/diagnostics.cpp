@@ -112,6 +112,15 @@ std::optional<std::string> passed_limit(const Outcome& outcome) {
     return fmt::format("the compiled code is larger than the limit of {} MiB",
                        kCompilerLimits.file_bytes >> 20);
   }
+  // clang catches the signals that enforce the limits, and reports them all as its own crash.
+  if (outcome.end == Outcome::kSignalled ||
+      contains(outcome.output, "PLEASE submit a bug report")) {
+    return fmt::format(
+        "the compiler crashed or passed a limit ({} s of processor time, {} GiB of memory, {} MiB "
+        "of code)",
+        kCompilerLimits.cpu_seconds, kCompilerLimits.memory_bytes >> 30,
+        kCompilerLimits.file_bytes >> 20);
+  }
   return std::nullopt;
 }
 
@@ -161,6 +170,7 @@ Finding explain_compile_failure(const Outcome& outcome, const SourceNames& names
 
   if (const auto limit = passed_limit(outcome); limit && finding.sites.empty()) {
     finding.message = *limit;
+    finding.output.clear();
     finding.explanation =
         "Look for a huge array with an initialiser, a runaway template or "
         "macro, or a very long unrolled loop.";

@@ -1,0 +1,82 @@
+#include "gpu/gpu.hpp"
+
+#include "gpu/timing.hpp"
+#include "support.hpp"
+
+namespace warplab {
+namespace {
+
+Measurement measure(const std::string& submission, const std::string& baseline = "baseline",
+                    const ProcessLimits& limits = kGpuLimits) {
+  const ScratchFolder folder;
+  for (const std::string& behaviour : {submission, baseline}) {
+    fs::create_symlink(test_double("fake_gpu"), folder.path() / behaviour);
+  }
+  const Lab lab{.id = "sample",
+                .values = {Values::kIntegers, Values::kReals, Values::kFunctions},
+                .full_size = 100000};
+  return measure_on_gpu(lab, Reference(test_double("libsample_cases.so")),
+                        {folder.path() / submission, folder.path() / baseline, limits}, 1);
+}
+
+Finding finding_for(const std::string& submission) { return measure(submission).findings.at(0); }
+
+Samples calls_taking(const std::vector<double>& times) {
+  Samples samples;
+  for (const double seconds : times) samples.push_back({seconds, seconds});
+  return samples;
+}
+
+TEST(Gpu, RightSubmissionIsTimedBesideTheBaseline) {
+  const Measurement measurement = measure("right");
+  EXPECT_TRUE(measurement.findings.empty());
+  EXPECT_DOUBLE_EQ(measurement.submission.median_seconds, 300e-6);
+  EXPECT_DOUBLE_EQ(measurement.baseline.median_seconds, 600e-6);
+  EXPECT_DOUBLE_EQ(measurement.copy_bytes_per_second, 2e12);
+}
+
+TEST(Gpu, WorkOnASideStreamIsCounted) {
+  EXPECT_NEAR(measure("side-stream").submission.median_seconds, 300e-6, 1e-9);
+}
+
+TEST(Gpu, EveryTimedCallIsCheckedOnFreshInputs) {
+  EXPECT_EQ(finding_for("remembers").kind, Kind::kWrongResult);
+  EXPECT_THAT(finding_for("slips-once").message, HasSubstr("out[3]"));
+  EXPECT_THAT(finding_for("spoils-input").message, HasSubstr("in[5] was changed"));
+}
+
+TEST(Gpu, EachKindOfValuesIsChecked) {
+  EXPECT_EQ(finding_for("swaps").where,
+            "n = 100000, an operator that does not commute, on the GPU");
+}
+
+TEST(Gpu, ErrorsAndEarlyEndsAreFindings) {
+  EXPECT_EQ(finding_for("faults").kind, Kind::kOutOfBounds);
+  EXPECT_THAT(finding_for("exits").message, HasSubstr("exited with status 0"));
+  EXPECT_EQ(finding_for("crashes-at-start").kind, Kind::kCrash);
+  EXPECT_EQ(measure("hangs", "baseline", {.waiting_seconds = 1}).findings.at(0).kind,
+            Kind::kTimeout);
+}
+
+TEST(Gpu, FailingBaselineOrCardIsAFault) {
+  EXPECT_THAT(fault_from([] { measure("right", "spoils-input"); }),
+              HasSubstr("baseline of sample"));
+  EXPECT_THAT(fault_from([] { measure("no-card"); }), HasSubstr("no CUDA-capable device"));
+}
+
+TEST(Timing, MedianAndSpreadIgnoreOutliers) {
+  const Timing timing = time_on_default_stream(calls_taking({90, 10, 9, 11, 1}));
+  EXPECT_DOUBLE_EQ(timing.median_seconds, 10);
+  EXPECT_DOUBLE_EQ(timing.spread, 0.2);
+}
+
+TEST(Timing, NoisyCallsAreRepeatedMoreAndSlowOnesLess) {
+  std::vector<double> times(9, 100e-6);
+  EXPECT_TRUE(is_settled(calls_taking(times)));
+  std::fill_n(times.begin(), 4, 105e-6);
+  EXPECT_FALSE(is_settled(calls_taking(times)));
+  EXPECT_TRUE(is_settled(calls_taking({1, 2, 3})));
+}
+
+}  // namespace
+}  // namespace warplab

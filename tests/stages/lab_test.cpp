@@ -1,0 +1,110 @@
+#include "course/lab.hpp"
+
+#include "course/kit.hpp"
+#include "support.hpp"
+#include "system/text.hpp"
+
+namespace warplab {
+namespace {
+
+constexpr const char* kLabFile = R"(format = 1
+title = "Tree reduction"
+[points]
+results = 20
+synchronisation = 40
+speed = 40
+[cases]
+sizes = [1, 31]
+values = ["integers", "reals"]
+student_launches = true
+[speed]
+size = 1024
+target = 2
+baseline_microseconds = 637.0
+[[rules]]
+counter = "block_barriers_per_thread"
+at_most = { warp32 = 4, warp64 = 3 }
+at_least = 1
+reason = "Why."
+)";
+
+class LabFiles : public testing::Test {
+ protected:
+  fs::path add(const std::string& id, const std::string& text = kLabFile) {
+    fs::path folder = root_.path() / "labs" / id;
+    make_folders(folder);
+    write_file(folder / "lab.toml", text);
+    return folder;
+  }
+
+  std::string fault_after(std::string_view from, std::string_view to) {
+    return fault_from([&] { load_lab(add("01-a", replace_all(kLabFile, from, to))); });
+  }
+
+  std::vector<std::string> select(const std::vector<std::string>& names) {
+    std::vector<std::string> ids;
+    for (const Lab& lab : select_labs(root_.path(), names)) ids.push_back(lab.id);
+    return ids;
+  }
+
+ private:
+  ScratchFolder root_;
+};
+
+TEST_F(LabFiles, EverySettingIsReadFromAFileSavedOnWindows) {
+  const Lab lab = load_lab(add("02-tree", "\xef\xbb\xbf" + replace_all(kLabFile, "\n", "\r\n")));
+  EXPECT_EQ(lab.id, "02-tree");
+  EXPECT_EQ(lab.title, "Tree reduction");
+  EXPECT_EQ(lab.points.results, 20);
+  EXPECT_THAT(lab.sizes, ElementsAre(1, 31));
+  EXPECT_THAT(lab.values, ElementsAre(Values::kIntegers, Values::kReals));
+  EXPECT_TRUE(lab.student_launches);
+  EXPECT_EQ(lab.full_size, 1024);
+  EXPECT_EQ(lab.target, 2);
+  EXPECT_DOUBLE_EQ(lab.baseline_seconds, 637e-6);
+  ASSERT_EQ(lab.rules.size(), 1);
+  EXPECT_EQ(lab.rules[0].counter, Counter::kBlockBarriersPerThread);
+  EXPECT_EQ(lab.rules[0].at_most.value().at(64), 3);
+  EXPECT_EQ(lab.rules[0].at_least.value().at(32), 1);
+}
+
+TEST_F(LabFiles, MistakesAreReportedWithTheirLine) {
+  const std::vector<std::array<const char*, 3>> mistakes = {
+      {"target", "tagret", "lab.toml:13: unknown key 'tagret'; did you mean 'target'?"},
+      {"[points]", "[point]", "lab.toml:3: unknown key 'point'; did you mean 'points'?"},
+      {"warp64", "wave", "lab.toml:17: unknown key 'wave'"},
+      {"\"reals\"", "\"real\"", "lab.toml:9: unknown value 'real'; did you mean 'reals'?"},
+      {"\"integers\", ", "", "lab.toml:9: 'values' must start with"},
+      {"barriers_per", "barrier_per", "lab.toml:16: unknown value"},
+      {"= 20", "= 20.5", "lab.toml:4: 'results' must be a whole number"},
+      {"[1, 31]", "[0, 31]", "lab.toml:8: each of 'sizes' must be a whole number, 1 or more"},
+      {"target = 2", "target = nan", "lab.toml:13: 'target' must be a number above 1"},
+      {"= true", "= 1", "lab.toml:10: 'student_launches' must be true or false"},
+      {"at_least = 1", "at_least = 4", "lab.toml:18: 'at_least' must not be more than"},
+      {"size = 1024\n", "", "lab.toml:11: 'speed' must have the key 'size'"},
+      {"format = 1\n", "", "lab.toml:1: the file must have the key 'format'"},
+      {"format = 1", "format = 2\nnovelty = 1", "needs a newer warplab"},
+      {"speed = 40", "speed = = 40", "lab.toml:6: "},
+  };
+  for (const auto& [from, to, message] : mistakes) {
+    EXPECT_THAT(fault_after(from, to), HasSubstr(message));
+  }
+}
+
+TEST_F(LabFiles, LabsAreSelectedByNumberNameOrPath) {
+  const fs::path second = add("02-b");
+  add("01-a");
+  EXPECT_THAT(select({}), ElementsAre("01-a", "02-b"));
+  EXPECT_THAT(select({"2", "02", "02-b", "labs/02-b", second / "", second / "kernel.cu"}),
+              ElementsAre("02-b"));
+  EXPECT_THAT(fault_from([&] { select({"3"}); }), HasSubstr("no lab '3'; the labs are 01-a, 02-b"));
+}
+
+TEST(Kit, IsFoundFromTheRunningProgramAndItsLabsLoad) {
+  const Kit kit = find_kit();
+  EXPECT_TRUE(fs::exists(kit.root / "meson.build"));
+  EXPECT_FALSE(select_labs(kit.root, {}).empty());
+}
+
+}  // namespace
+}  // namespace warplab

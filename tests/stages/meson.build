@@ -1,0 +1,37 @@
+# Stand-ins, so that these tests need neither the simulator nor a GPU.
+probe = executable('probe', 'doubles/probe.cpp', dependencies: sandbox_dep, kwargs: test_program)
+fake_gpu = executable(
+  'fake_gpu',
+  'doubles/fake_gpu.cpp',
+  include_directories: includes,
+  kwargs: test_program,
+)
+sample_cases = shared_module(
+  'sample_cases',
+  'doubles/sample_cases.cpp',
+  include_directories: includes,
+  kwargs: test_program,
+)
+idle_runtime = static_library(
+  'idle_runtime',
+  'doubles/idle_runtime.cpp',
+  build_by_default: false,
+  override_options: ['b_sanitize=none'],
+)
+
+test(
+  'stages',
+  executable(
+    'stages_test',
+    'build_test.cpp',
+    'cases_test.cpp',
+    'gpu_test.cpp',
+    'lab_test.cpp',
+    'sandbox_test.cpp',
+    'system_test.cpp',
+    dependencies: [build_dep, gpu_dep, gtest, gmock],
+    kwargs: test_program,
+  ),
+  depends: [probe, fake_gpu, sample_cases, idle_runtime],
+  timeout: 600,
+)

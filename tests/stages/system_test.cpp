@@ -1,0 +1,87 @@
+#include "support.hpp"
+#include "system/descriptor.hpp"
+#include "system/text.hpp"
+
+namespace warplab {
+namespace {
+
+constexpr std::string_view kPlain = "// caf\xc3\xa9\nint x;\n";
+
+std::string as_utf16(std::u16string_view text, bool big_endian) {
+  std::string bytes;
+  for (const char16_t unit : text) {
+    bytes += static_cast<char>(big_endian ? unit >> 8 : unit);
+    bytes += static_cast<char>(big_endian ? unit : unit >> 8);
+  }
+  return bytes;
+}
+
+TEST(Text, EightBitEncodingsAndLineEndsBecomePlain) {
+  EXPECT_EQ(to_plain_utf8(kPlain), kPlain);
+  EXPECT_EQ(to_plain_utf8("\xef\xbb\xbf// caf\xc3\xa9\r\nint x;\r\n"), kPlain);
+  EXPECT_EQ(to_plain_utf8("// caf\xe9\rint x;\r"), kPlain);
+  EXPECT_EQ(to_plain_utf8(""), "");
+}
+
+TEST(Text, Utf16BecomesPlainWithOrWithoutItsMark) {
+  for (const bool big_endian : {false, true}) {
+    EXPECT_EQ(to_plain_utf8(as_utf16(u"\ufeff// caf\u00e9\r\nint x;\r\n", big_endian)), kPlain);
+    EXPECT_EQ(to_plain_utf8(as_utf16(u"// caf\u00e9\nint x;\n", big_endian)), kPlain);
+    EXPECT_EQ(to_plain_utf8(as_utf16(u"\ufeff\u20ac\U0001f600", big_endian)), "\u20ac\U0001f600");
+  }
+}
+
+TEST(Text, PrintableDisarmsControlsAndInvalidBytes) {
+  EXPECT_EQ(printable("a\tb\r\n\u00e9"), "a\tb\n\u00e9");
+  EXPECT_EQ(printable("\x1b[2J\xc2\x9b\xff\xc0\x80"), "\ufffd[2J\ufffd\ufffd\ufffd\ufffd");
+}
+
+TEST(Text, ClosestWordSuggestsOnlyNearMisses) {
+  EXPECT_EQ(closest_word("tagret", {"size", "target"}), "target");
+  EXPECT_EQ(closest_word("colour", {"size", "target"}), "");
+}
+
+TEST(Files, WritingReplacesAndLeavesNoDraft) {
+  const ScratchFolder folder;
+  write_file(folder.path() / "a", "the first text");
+  write_file(folder.path() / "a", "second");
+  EXPECT_EQ(read_file(folder.path() / "a"), "second");
+  EXPECT_EQ(std::distance(fs::directory_iterator(folder.path()), {}), 1);
+}
+
+TEST(Files, WritingGoesThroughALink) {
+  const ScratchFolder folder;
+  fs::create_symlink("target", folder.path() / "link");
+  write_file(folder.path() / "link", "text");
+  EXPECT_EQ(read_file(folder.path() / "target"), "text");
+}
+
+TEST(Files, FaultsNameThePathAndTheCause) {
+  const ScratchFolder folder;
+  EXPECT_THAT(fault_from([&] { read_file(folder.path() / "absent"); }),
+              HasSubstr("absent: No such file"));
+  EXPECT_THAT(fault_from([&] { write_file(folder.path() / "absent/a", ""); }),
+              HasSubstr("absent/a: No such file"));
+}
+
+TEST(Files, ScratchGoesWithItsOwnerButSparesWhatItLinksTo) {
+  const ScratchFolder other;
+  write_file(other.path() / "kept", "");
+  fs::path path;
+  {
+    const ScratchFolder folder;
+    path = folder.path();
+    fs::create_directory_symlink(other.path(), path / "link");
+  }
+  EXPECT_FALSE(fs::exists(path));
+  EXPECT_TRUE(fs::exists(other.path() / "kept"));
+}
+
+TEST(Files, MemoryFileCannotBeResized) {
+  const Descriptor file = make_memory_file(4096);
+  EXPECT_EQ(lseek(file.get(), 0, SEEK_END), 4096);
+  EXPECT_NE(ftruncate(file.get(), 1), 0);
+}
+
+}  // namespace
+}  // namespace warplab
