@@ -1,19 +1,11 @@
-// Reads lab.toml. Nothing is guessed: whatever is not understood is a Fault with its line.
-#include <fmt/format.h>
-#include <toml++/toml.h>
-
+// Reads lab.toml.
 #include <algorithm>
-#include <cmath>
-#include <limits>
 
 #include "course/lab.hpp"
-#include "system/fault.hpp"
-#include "system/text.hpp"
+#include "system/settings.hpp"
 
 namespace warplab {
 namespace {
-
-using Words = std::vector<std::string_view>;
 
 constexpr int kFormat = 1;
 constexpr int kMostPoints = 100000;
@@ -31,108 +23,6 @@ constexpr std::array<std::string_view, 10> kCounterNames = {"atomics",
                                                             "main_launch_block_size",
                                                             "bytes_to_host"};
 static_assert(kCounterNames.size() == static_cast<size_t>(Counter::kBytesToHost) + 1);
-
-[[noreturn]] void reject(const toml::source_region& where, std::string_view problem) {
-  throw Fault(fmt::format("{}:{}: {}", where.path ? *where.path : "lab.toml",
-                          std::max(where.begin.line, 1U), printable(problem)));
-}
-
-std::string suggest(std::string_view word, const Words& choices) {
-  const std::string_view closest = closest_word(word, choices);
-  return closest.empty() ? fmt::format("the choices are {}", fmt::join(choices, ", "))
-                         : fmt::format("did you mean '{}'?", closest);
-}
-
-// A value in the file, with the name to call it by in a message.
-class Setting {
- public:
-  Setting(const toml::node& node, std::string name) : node_(&node), name_(std::move(name)) {}
-
-  [[noreturn]] void must(std::string_view demand) const {
-    reject(node_->source(), fmt::format("{} must {}", name_, demand));
-  }
-
-  bool is_table() const { return node_->is_table(); }
-
-  void allow_only(const Words& keys) const {
-    for (const auto& [key, value] : table()) {
-      if (std::find(keys.begin(), keys.end(), key.str()) != keys.end()) continue;
-      reject(key.source(), fmt::format("unknown key '{}'; {}", key.str(), suggest(key, keys)));
-    }
-  }
-
-  std::optional<Setting> find(std::string_view key) const {
-    const toml::node* node = table().get(key);
-    if (node == nullptr) return std::nullopt;
-    return Setting(*node, fmt::format("'{}'", key));
-  }
-
-  Setting operator[](std::string_view key) const {
-    std::optional<Setting> setting = find(key);
-    if (!setting) must(fmt::format("have the key '{}'", key));
-    return *setting;
-  }
-
-  std::vector<Setting> list() const {
-    if (!node_->is_array()) must("be a list");
-    std::vector<Setting> items;
-    for (const toml::node& item : *node_->as_array()) items.emplace_back(item, "each of " + name_);
-    return items;
-  }
-
-  int64_t whole_number(int64_t least, int64_t most = std::numeric_limits<int64_t>::max()) const {
-    const std::optional<int64_t> value = node_->value_exact<int64_t>();
-    if (!value || *value < least) must(fmt::format("be a whole number, {} or more", least));
-    if (*value > most) must(fmt::format("be at most {}", most));
-    return *value;
-  }
-
-  double number_above(double bound) const {
-    const std::optional<double> value = node_->value<double>();
-    if (!value || !std::isfinite(*value) || *value <= bound) {
-      must(fmt::format("be a number above {}", bound));
-    }
-    return *value;
-  }
-
-  bool truth() const {
-    const std::optional<bool> value = node_->value_exact<bool>();
-    if (!value) must("be true or false");
-    return *value;
-  }
-
-  std::string text() const {
-    const std::optional<std::string> value = node_->value_exact<std::string>();
-    if (!value || value->empty()) must("be some text in quotes");
-    return *value;
-  }
-
-  size_t one_of(const Words& choices) const {
-    const std::string word = text();
-    const auto found = std::find(choices.begin(), choices.end(), word);
-    if (found == choices.end()) {
-      reject(node_->source(), fmt::format("unknown value '{}'; {}", word, suggest(word, choices)));
-    }
-    return found - choices.begin();
-  }
-
- private:
-  const toml::table& table() const {
-    if (!is_table()) must("be a table");
-    return *node_->as_table();
-  }
-
-  const toml::node* node_;
-  std::string name_;
-};
-
-void check_format(const Setting& format) {
-  const int64_t version = format.whole_number(1);
-  if (version > kFormat) {
-    format.must(
-        fmt::format("be {}: this lab, in format {}, needs a newer warplab", kFormat, version));
-  }
-}
 
 int read_size(const Setting& size) { return static_cast<int>(size.whole_number(1, kLargestSize)); }
 
@@ -192,25 +82,13 @@ Rule read_rule(const Setting& setting) {
   return rule;
 }
 
-toml::table parse(const fs::path& path) {
-  try {
-    return toml::parse(to_plain_utf8(read_file(path)), path.string());
-  } catch (const toml::parse_error& error) {
-    reject(error.source(), error.description());
-  }
-}
-
 }  // namespace
 
 std::string_view name_of(Counter counter) { return kCounterNames.at(static_cast<size_t>(counter)); }
 
 Lab load_lab(const fs::path& folder) {
-  const toml::table table = parse(folder / "lab.toml");
-  const Setting file(table, "the file");
-  // The format comes first: a newer one may well have keys that this version does not know.
-  if (const auto format = file.find("format")) check_format(*format);
-  file.allow_only({"format", "title", "points", "cases", "speed", "rules"});
-  check_format(file["format"]);
+  const Setting file = Setting::load(folder / "lab.toml", kFormat,
+                                     {"format", "title", "points", "cases", "speed", "rules"});
 
   Lab lab;
   lab.folder = fs::canonical(folder);

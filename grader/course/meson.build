@@ -20,7 +20,8 @@ course_dep = declare_dependency(
     'lab.cpp',
     'lab_file.cpp',
     'reference.cpp',
-    dependencies: [system_dep, dependency('tomlplusplus'), dependency('dl')],
+    'settings.cpp',
+    dependencies: [system_dep, dependency('dl')],
   ),
   dependencies: system_dep,
 )

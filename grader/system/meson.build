@@ -4,8 +4,9 @@ system_dep = declare_dependency(
     'cleanup.cpp',
     'descriptor.cpp',
     'files.cpp',
+    'settings.cpp',
     'text.cpp',
-    dependencies: finding_dep,
+    dependencies: [finding_dep, dependency('tomlplusplus')],
   ),
   dependencies: finding_dep,
 )

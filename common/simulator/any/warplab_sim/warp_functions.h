@@ -39,27 +39,27 @@ WARPLAB_WARP_FUNCTION Ballot ballot(WideMask mask, int vote) {
   return static_cast<Ballot>(votes);
 }
 
-#define WARPLAB_VOTE(mode)                                                     \
-  WARPLAB_WARP_FUNCTION int vote_##mode(WideMask mask, int vote) {             \
-    int result;                                                                \
-    asm volatile("{ .reg .pred p; setp.ne.s32 p, %1, 0; vote.sync." #mode      \
-                 ".pred p, p, %2; selp.s32 %0, 1, 0, p; }"                     \
-                 : "=r"(result)                                                \
-                 : "r"(vote), "l"(mask));                                      \
-    return result;                                                             \
+#define WARPLAB_VOTE(mode)                                                \
+  WARPLAB_WARP_FUNCTION int vote_##mode(WideMask mask, int vote) {        \
+    int result;                                                           \
+    asm volatile("{ .reg .pred p; setp.ne.s32 p, %1, 0; vote.sync." #mode \
+                 ".pred p, p, %2; selp.s32 %0, 1, 0, p; }"                \
+                 : "=r"(result)                                           \
+                 : "r"(vote), "l"(mask));                                 \
+    return result;                                                        \
   }
 WARPLAB_VOTE(any)
 WARPLAB_VOTE(all)
 WARPLAB_VOTE(uni)
 
 // `clamp` is the lane of a segment past which a lane keeps its own value.
-#define WARPLAB_SHUFFLE(mode, clamp, Type, bits, reg)                                  \
-  WARPLAB_WARP_FUNCTION Type shuffle_##mode(WideMask mask, Type value, int lane,       \
-                                            int width = WARPLAB_WARP_SIZE) {           \
-    asm volatile("shfl.sync." #mode "." #bits " %0, %0, %1, %2, %3;"                   \
-                 : "+" reg(value)                                                      \
+#define WARPLAB_SHUFFLE(mode, clamp, Type, bits, reg)                                      \
+  WARPLAB_WARP_FUNCTION Type shuffle_##mode(WideMask mask, Type value, int lane,           \
+                                            int width = WARPLAB_WARP_SIZE) {               \
+    asm volatile("shfl.sync." #mode "." #bits " %0, %0, %1, %2, %3;"                       \
+                 : "+" reg(value)                                                          \
                  : "r"(lane), "r"((WARPLAB_WARP_SIZE - width) << 8 | (clamp)), "l"(mask)); \
-    return value;                                                                      \
+    return value;                                                                          \
   }
 
 #define WARPLAB_MATCH(Type, bits, reg)                                                          \
@@ -90,10 +90,10 @@ WARPLAB_EXCHANGES(long long, b64, "l")
 WARPLAB_EXCHANGES(unsigned long long, b64, "l")
 WARPLAB_EXCHANGES(double, b64, "d")
 
-#define WARPLAB_REDUCE(op, Type, type)                                                     \
-  WARPLAB_WARP_FUNCTION Type reduce_##op(WideMask mask, Type value) {                      \
-    asm volatile("redux.sync." #op "." #type " %0, %0, %1;" : "+r"(value) : "l"(mask));    \
-    return value;                                                                          \
+#define WARPLAB_REDUCE(op, Type, type)                                                  \
+  WARPLAB_WARP_FUNCTION Type reduce_##op(WideMask mask, Type value) {                   \
+    asm volatile("redux.sync." #op "." #type " %0, %0, %1;" : "+r"(value) : "l"(mask)); \
+    return value;                                                                       \
   }
 WARPLAB_REDUCE(add, int, s32)
 WARPLAB_REDUCE(min, int, s32)

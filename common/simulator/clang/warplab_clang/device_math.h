@@ -2,21 +2,21 @@
 #pragma once
 
 // Declaring the device overloads in std as well keeps a later <cmath> from offering its own.
-#define WARPLAB_MATH(name, parameters, arguments)                            \
-  extern "C" __device__ float __nv_##name##f parameters(float);              \
-  extern "C" __device__ double __nv_##name parameters(double);               \
+#define WARPLAB_MATH(name, parameters, arguments)                                             \
+  extern "C" __device__ float __nv_##name##f parameters(float);                               \
+  extern "C" __device__ double __nv_##name parameters(double);                                \
   static WARPLAB_BUILTIN float name##f parameters(float) { return __nv_##name##f arguments; } \
   static WARPLAB_BUILTIN float name parameters(float) { return __nv_##name##f arguments; }    \
   static WARPLAB_BUILTIN double name parameters(double) { return __nv_##name arguments; }     \
-  namespace std {                                                            \
-  using ::name;                                                              \
+  namespace std {                                                                             \
+  using ::name;                                                                               \
   }
 #define WARPLAB_ONE(T) (T a)
 #define WARPLAB_TWO(T) (T a, T b)
 #define WARPLAB_THREE(T) (T a, T b, T c)
-#define WARPLAB_MATH_1(name)                                                     \
-  static WARPLAB_BUILTIN double name(int a);                                     \
-  WARPLAB_MATH(name, WARPLAB_ONE, (a))                                           \
+#define WARPLAB_MATH_1(name)                 \
+  static WARPLAB_BUILTIN double name(int a); \
+  WARPLAB_MATH(name, WARPLAB_ONE, (a))       \
   static WARPLAB_BUILTIN double name(int a) { return __nv_##name(a); }
 #define WARPLAB_MATH_2(name) WARPLAB_MATH(name, WARPLAB_TWO, (a, b))
 
@@ -36,9 +36,11 @@ WARPLAB_MATH_1(sinh) WARPLAB_MATH_1(cosh) WARPLAB_MATH_1(tanh)
 WARPLAB_MATH_2(fmin) WARPLAB_MATH_2(fmax) WARPLAB_MATH_2(fmod) WARPLAB_MATH_2(pow)
 WARPLAB_MATH_2(atan2) WARPLAB_MATH_2(hypot) WARPLAB_MATH_2(copysign)
 WARPLAB_MATH(fma, WARPLAB_THREE, (a, b, c))
-// clang-format on
+    // clang-format on
 
-static WARPLAB_BUILTIN float pow(float a, int b) { return __nv_powf(a, b); }
+    static WARPLAB_BUILTIN float pow(float a, int b) {
+  return __nv_powf(a, b);
+}
 static WARPLAB_BUILTIN double pow(double a, int b) { return __nv_pow(a, b); }
 static WARPLAB_BUILTIN double pow(int a, int b) { return __nv_pow(a, b); }
 
@@ -63,15 +65,15 @@ using ::abs;
 }
 
 // CUDA offers min and max to host code as well, for these pairs of types.
-#define WARPLAB_MIN_MAX(Result, A, B, smaller, larger)                      \
+#define WARPLAB_MIN_MAX(Result, A, B, smaller, larger)                                    \
   __host__ WARPLAB_BUILTIN Result min(A a, B b) { return smaller((Result)a, (Result)b); } \
   __host__ WARPLAB_BUILTIN Result max(A a, B b) { return larger((Result)a, (Result)b); }
 #define WARPLAB_SMALLER(a, b) (b < a ? b : a)
 #define WARPLAB_LARGER(a, b) (a < b ? b : a)
-#define WARPLAB_INTEGER_MIN_MAX(T)                                                       \
-  WARPLAB_MIN_MAX(T, T, T, WARPLAB_SMALLER, WARPLAB_LARGER)                              \
-  WARPLAB_MIN_MAX(unsigned T, unsigned T, unsigned T, WARPLAB_SMALLER, WARPLAB_LARGER)   \
-  WARPLAB_MIN_MAX(unsigned T, T, unsigned T, WARPLAB_SMALLER, WARPLAB_LARGER)            \
+#define WARPLAB_INTEGER_MIN_MAX(T)                                                     \
+  WARPLAB_MIN_MAX(T, T, T, WARPLAB_SMALLER, WARPLAB_LARGER)                            \
+  WARPLAB_MIN_MAX(unsigned T, unsigned T, unsigned T, WARPLAB_SMALLER, WARPLAB_LARGER) \
+  WARPLAB_MIN_MAX(unsigned T, T, unsigned T, WARPLAB_SMALLER, WARPLAB_LARGER)          \
   WARPLAB_MIN_MAX(unsigned T, unsigned T, T, WARPLAB_SMALLER, WARPLAB_LARGER)
 WARPLAB_INTEGER_MIN_MAX(int)
 WARPLAB_INTEGER_MIN_MAX(long)

@@ -2,37 +2,37 @@
 // __syncthreads itself is built into clang.
 #pragma once
 
-#define WARPLAB_COUNTING_BARRIER(name, ptx)                                   \
-  WARPLAB_BUILTIN int name(int vote) {                                        \
-    int result;                                                               \
-    asm volatile("{ .reg .pred p; setp.ne.s32 p, %1, 0; " ptx " }"            \
-                 : "=r"(result)                                               \
-                 : "r"(vote)                                                  \
-                 : "memory");                                                 \
-    return result;                                                            \
+#define WARPLAB_COUNTING_BARRIER(name, ptx)                        \
+  WARPLAB_BUILTIN int name(int vote) {                             \
+    int result;                                                    \
+    asm volatile("{ .reg .pred p; setp.ne.s32 p, %1, 0; " ptx " }" \
+                 : "=r"(result)                                    \
+                 : "r"(vote)                                       \
+                 : "memory");                                      \
+    return result;                                                 \
   }
 WARPLAB_COUNTING_BARRIER(__syncthreads_count, "bar.red.popc.u32 %0, 0, p;")
 WARPLAB_COUNTING_BARRIER(__syncthreads_and, "bar.red.and.pred p, 0, p; selp.s32 %0, 1, 0, p;")
 WARPLAB_COUNTING_BARRIER(__syncthreads_or, "bar.red.or.pred p, 0, p; selp.s32 %0, 1, 0, p;")
 
 // A function that is one PTX instruction. `out` and `in` are the asm register classes.
-#define WARPLAB_UNARY(Result, name, Type, ptx, out, in)   \
-  WARPLAB_BUILTIN Result name(Type a) {                   \
-    Result result;                                        \
-    asm(ptx " %0, %1;" : "=" out(result) : in(a));        \
-    return result;                                        \
+#define WARPLAB_UNARY(Result, name, Type, ptx, out, in) \
+  WARPLAB_BUILTIN Result name(Type a) {                 \
+    Result result;                                      \
+    asm(ptx " %0, %1;" : "=" out(result) : in(a));      \
+    return result;                                      \
   }
-#define WARPLAB_BINARY(Type, name, ptx, reg)                       \
-  WARPLAB_BUILTIN Type name(Type a, Type b) {                      \
-    Type result;                                                   \
-    asm(ptx " %0, %1, %2;" : "=" reg(result) : reg(a), reg(b));    \
-    return result;                                                 \
+#define WARPLAB_BINARY(Type, name, ptx, reg)                    \
+  WARPLAB_BUILTIN Type name(Type a, Type b) {                   \
+    Type result;                                                \
+    asm(ptx " %0, %1, %2;" : "=" reg(result) : reg(a), reg(b)); \
+    return result;                                              \
   }
-#define WARPLAB_TERNARY(Type, name, ptx, reg)                                 \
-  WARPLAB_BUILTIN Type name(Type a, Type b, Type c) {                         \
-    Type result;                                                              \
-    asm(ptx " %0, %1, %2, %3;" : "=" reg(result) : reg(a), reg(b), reg(c));   \
-    return result;                                                            \
+#define WARPLAB_TERNARY(Type, name, ptx, reg)                               \
+  WARPLAB_BUILTIN Type name(Type a, Type b, Type c) {                       \
+    Type result;                                                            \
+    asm(ptx " %0, %1, %2, %3;" : "=" reg(result) : reg(a), reg(b), reg(c)); \
+    return result;                                                          \
   }
 
 WARPLAB_UNARY(int, __popc, unsigned, "popc.b32", "r", "r")
@@ -83,17 +83,21 @@ WARPLAB_BINARY(double, __dadd_rn, "add.rn.f64", "d")
 WARPLAB_BINARY(double, __dmul_rn, "mul.rn.f64", "d")
 WARPLAB_TERNARY(float, __fmaf_rn, "fma.rn.f32", "f")
 
-#define WARPLAB_HINTED_LOAD(name) \
-  template <typename T>           \
-  WARPLAB_BUILTIN T name(const T* address) { return *address; }
+#define WARPLAB_HINTED_LOAD(name)            \
+  template <typename T>                      \
+  WARPLAB_BUILTIN T name(const T* address) { \
+    return *address;                         \
+  }
 WARPLAB_HINTED_LOAD(__ldg)
 WARPLAB_HINTED_LOAD(__ldca)
 WARPLAB_HINTED_LOAD(__ldcg)
 WARPLAB_HINTED_LOAD(__ldcs)
 
-#define WARPLAB_HINTED_STORE(name) \
-  template <typename T>            \
-  WARPLAB_BUILTIN void name(T* address, T value) { *address = value; }
+#define WARPLAB_HINTED_STORE(name)                 \
+  template <typename T>                            \
+  WARPLAB_BUILTIN void name(T* address, T value) { \
+    *address = value;                              \
+  }
 WARPLAB_HINTED_STORE(__stcg)
 WARPLAB_HINTED_STORE(__stcs)
 

@@ -41,8 +41,8 @@
 #undef warpSize
 __device__ const int warpSize = WARPLAB_WARP_SIZE;
 
-#define WARPLAB_CONVERSIONS(Builtin)                                             \
-  __device__ inline Builtin::operator dim3() const { return dim3(x, y, z); }     \
+#define WARPLAB_CONVERSIONS(Builtin)                                         \
+  __device__ inline Builtin::operator dim3() const { return dim3(x, y, z); } \
   __device__ inline Builtin::operator uint3() const { return {x, y, z}; }
 WARPLAB_CONVERSIONS(__cuda_builtin_threadIdx_t)
 WARPLAB_CONVERSIONS(__cuda_builtin_blockIdx_t)

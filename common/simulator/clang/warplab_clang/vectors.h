@@ -3,17 +3,25 @@
 
 #define WARPLAB_MAKE __host__ WARPLAB_BUILTIN
 
-#define WARPLAB_VECTORS_BUT_3(name, T)                                  \
-  struct name##1 { T x; };                                              \
-  struct alignas(2 * sizeof(T)) name##2 { T x, y; };                    \
-  struct alignas(sizeof(T) > 4 ? 16 : 4 * sizeof(T)) name##4 { T x, y, z, w; }; \
-  WARPLAB_MAKE name##1 make_##name##1(T x) { return {x}; }              \
-  WARPLAB_MAKE name##2 make_##name##2(T x, T y) { return {x, y}; }      \
+#define WARPLAB_VECTORS_BUT_3(name, T)                                     \
+  struct name##1 {                                                         \
+    T x;                                                                   \
+  };                                                                       \
+  struct alignas(2 * sizeof(T)) name##2 {                                  \
+    T x, y;                                                                \
+  };                                                                       \
+  struct alignas(sizeof(T) > 4 ? 16 : 4 * sizeof(T)) name##4 {             \
+    T x, y, z, w;                                                          \
+  };                                                                       \
+  WARPLAB_MAKE name##1 make_##name##1(T x) { return {x}; }                 \
+  WARPLAB_MAKE name##2 make_##name##2(T x, T y) { return {x, y}; }         \
   WARPLAB_MAKE name##3 make_##name##3(T x, T y, T z) { return {x, y, z}; } \
   WARPLAB_MAKE name##4 make_##name##4(T x, T y, T z, T w) { return {x, y, z, w}; }
 
 #define WARPLAB_VECTORS(name, T) \
-  struct name##3 { T x, y, z; }; \
+  struct name##3 {               \
+    T x, y, z;                   \
+  };                             \
   WARPLAB_VECTORS_BUT_3(name, T)
 
 WARPLAB_VECTORS(char, signed char)

@@ -1,0 +1,100 @@
+// Kernel launches.
+#include <cstring>
+
+#include "runtime/registry.hpp"
+
+using namespace warplab::runtime;
+
+namespace {
+
+struct Configuration {
+  dim3 grid;
+  dim3 block;
+  size_t shared_bytes = 0;
+  cudaStream_t stream = nullptr;
+  warplab::protocol::Trace trace = {};  // of the <<<>>>; the launch itself comes from a stub
+};
+
+// A stack, as the arguments of one launch may make another.
+thread_local std::vector<Configuration> pushed;
+thread_local std::optional<warplab::protocol::Trace> popped_trace;
+
+}  // namespace
+
+// NOLINTBEGIN(bugprone-reserved-identifier): the compilers choose these names
+extern "C" {
+
+unsigned __cudaPushCallConfiguration(dim3 grid, dim3 block, size_t shared_bytes,
+                                     cudaStream_t stream) {
+  pushed.push_back({grid, block, shared_bytes, stream, trace_here()});
+  return 0;
+}
+
+cudaError_t __cudaPopCallConfiguration(dim3* grid, dim3* block, size_t* shared_bytes,
+                                       cudaStream_t* stream) {
+  if (pushed.empty()) return fail(cudaErrorInvalidConfiguration);
+  *grid = pushed.back().grid;
+  *block = pushed.back().block;
+  *shared_bytes = pushed.back().shared_bytes;
+  *stream = pushed.back().stream;
+  popped_trace = pushed.back().trace;
+  pushed.pop_back();
+  return cudaSuccess;
+}
+
+cudaError_t cudaLaunchKernel(const void* kernel, dim3 grid, dim3 block, void** arguments,
+                             size_t shared_bytes, cudaStream_t stream) {
+  const warplab::protocol::Trace trace = popped_trace ? *popped_trace : trace_here();
+  popped_trace.reset();
+  const KernelHandle* handle = find_kernel(kernel);
+  if (handle == nullptr) return fail(cudaErrorInvalidDeviceFunction);
+
+  std::vector<std::byte> packed;
+  for (const Parameter& parameter : handle->parameters) {
+    packed.resize(parameter.offset + parameter.bytes);
+    std::memcpy(packed.data() + parameter.offset, *arguments++, parameter.bytes);
+  }
+  return Conversation(Verb::kLaunch,
+                      {handle->number, grid.x, grid.y, grid.z, block.x, block.y, block.z,
+                       shared_bytes, stream_number(stream)},
+                      packed, &trace)
+      .status();
+}
+
+// nvcc 13 launches in these two steps.
+cudaError_t __cudaGetKernel(const void** handle, const void* kernel) {
+  *handle = kernel;
+  return cudaSuccess;
+}
+
+cudaError_t __cudaLaunchKernel(const void* kernel, dim3 grid, dim3 block, void** arguments,
+                               size_t shared_bytes, cudaStream_t stream) {
+  return cudaLaunchKernel(kernel, grid, block, arguments, shared_bytes, stream);
+}
+
+cudaError_t cudaFuncSetAttribute(const void* kernel, cudaFuncAttribute attribute, int value) {
+  const KernelHandle* handle = find_kernel(kernel);
+  if (handle == nullptr) return fail(cudaErrorInvalidDeviceFunction);
+  if (attribute == cudaFuncAttributePreferredSharedMemoryCarveout)
+    return cudaSuccess;  // only a hint
+  if (attribute != cudaFuncAttributeMaxDynamicSharedMemorySize) return fail(cudaErrorInvalidValue);
+  return Conversation(Verb::kAllowShared, {handle->number, static_cast<uint64_t>(value)}).status();
+}
+
+cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessor(int* blocks, const void* kernel,
+                                                          int block_size, size_t shared_bytes) {
+  const KernelHandle* handle = find_kernel(kernel);
+  if (handle == nullptr) return fail(cudaErrorInvalidDeviceFunction);
+  return ask(blocks, Verb::kOccupancy,
+             {handle->number, static_cast<uint64_t>(block_size), shared_bytes});
+}
+
+// The toolkit's templates call this one.
+cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessorWithFlags(int* blocks, const void* kernel,
+                                                                   int block_size,
+                                                                   size_t shared_bytes,
+                                                                   unsigned /*flags*/) {
+  return cudaOccupancyMaxActiveBlocksPerMultiprocessor(blocks, kernel, block_size, shared_bytes);
+}
+}
+// NOLINTEND(bugprone-reserved-identifier)

@@ -1,0 +1,169 @@
+// Allocation, copies and fills.
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include <cstring>
+
+#include "runtime/registry.hpp"
+#include "runtime/signals.hpp"
+
+using namespace warplab::runtime;
+using warplab::protocol::is_device_address;
+using warplab::protocol::kNoStream;
+using warplab::protocol::Memory;
+
+namespace {
+
+void* pointer_to(uint64_t address) {
+  return reinterpret_cast<void*>(address);  // NOLINT(performance-no-int-to-ptr)
+}
+
+cudaError_t allocate(void** pointer, size_t bytes, Memory memory) {
+  if (pointer == nullptr) return fail(cudaErrorInvalidValue);
+  *pointer = nullptr;
+  if (bytes == 0) return cudaSuccess;
+  const Conversation call(Verb::kAllocate, {bytes, static_cast<uint64_t>(memory)});
+  if (call.status() != cudaSuccess) return call.status();
+  if (memory != Memory::kDevice) {
+    void* mapped = mmap(pointer_to(call.value()), bytes, PROT_READ | PROT_WRITE,
+                        MAP_SHARED | MAP_FIXED, call.received_file(), 0);
+    close(call.received_file());
+    if (mapped == MAP_FAILED) return fail(cudaErrorMemoryAllocation);
+    add_shared_memory(mapped, bytes);
+  }
+  *pointer = pointer_to(call.value());
+  return cudaSuccess;
+}
+
+cudaError_t release(void* pointer, Memory memory, uint64_t stream) {
+  if (pointer == nullptr) return cudaSuccess;
+  const Conversation call(Verb::kFree, {number_of(pointer), static_cast<uint64_t>(memory), stream});
+  if (call.status() == cudaSuccess) remove_shared_memory(pointer);
+  return call.status();
+}
+
+// A bad buffer should fault here, where the line can be told, and not in the middle of a message.
+void touch(const void* buffer) {
+  [[maybe_unused]] const char first = *static_cast<const volatile char*>(buffer);
+}
+
+cudaError_t copy(void* to, const void* from, size_t bytes, cudaMemcpyKind kind, uint64_t stream) {
+  if (bytes == 0) return cudaSuccess;
+  const bool to_host = !is_device_address(number_of(to));
+  const bool from_host = !is_device_address(number_of(from));
+  if (to == nullptr || from == nullptr) return fail(cudaErrorInvalidValue);
+  if (from_host && (kind == cudaMemcpyHostToDevice || kind == cudaMemcpyDefault)) touch(from);
+  if (to_host && (kind == cudaMemcpyDeviceToHost || kind == cudaMemcpyDefault)) touch(to);
+
+  const Conversation call(Verb::kCopy, {number_of(to), number_of(from), bytes, kind, stream});
+  if (call.status() != cudaSuccess) return call.status();
+  if (to_host && from_host)
+    std::memmove(to, from, bytes);
+  else if (from_host)
+    Conversation::send({static_cast<const std::byte*>(from), bytes});
+  else if (to_host)
+    Conversation::receive({static_cast<std::byte*>(to), bytes});
+  return cudaSuccess;
+}
+
+cudaError_t fill(void* to, int value, size_t bytes, uint64_t stream) {
+  if (bytes == 0) return cudaSuccess;
+  return Conversation(Verb::kFill, {number_of(to), static_cast<uint8_t>(value), bytes, stream})
+      .status();
+}
+
+cudaError_t copy_to_symbol(const void* symbol, const void* from, size_t bytes, size_t offset,
+                           cudaMemcpyKind kind, uint64_t stream) {
+  const std::optional<uint64_t> address = find_variable(symbol);
+  return address ? copy(pointer_to(*address + offset), from, bytes, kind, stream)
+                 : fail(cudaErrorInvalidSymbol);
+}
+
+cudaError_t copy_from_symbol(void* to, const void* symbol, size_t bytes, size_t offset,
+                             cudaMemcpyKind kind, uint64_t stream) {
+  const std::optional<uint64_t> address = find_variable(symbol);
+  return address ? copy(to, pointer_to(*address + offset), bytes, kind, stream)
+                 : fail(cudaErrorInvalidSymbol);
+}
+
+}  // namespace
+
+extern "C" {
+
+cudaError_t cudaMalloc(void** pointer, size_t bytes) {
+  return allocate(pointer, bytes, Memory::kDevice);
+}
+cudaError_t cudaMallocAsync(void** pointer, size_t bytes, cudaStream_t /*stream*/) {
+  return cudaMalloc(pointer, bytes);
+}
+cudaError_t cudaMallocManaged(void** pointer, size_t bytes, unsigned /*flags*/) {
+  return allocate(pointer, bytes, Memory::kManaged);
+}
+cudaError_t cudaMallocHost(void** pointer, size_t bytes) {
+  return allocate(pointer, bytes, Memory::kPinned);
+}
+cudaError_t cudaHostAlloc(void** pointer, size_t bytes, unsigned /*flags*/) {
+  return cudaMallocHost(pointer, bytes);
+}
+
+cudaError_t cudaHostGetDevicePointer(void** device_pointer, void* host_pointer,
+                                     unsigned /*flags*/) {
+  if (!is_device_address(number_of(host_pointer))) return fail(cudaErrorInvalidValue);
+  *device_pointer = host_pointer;
+  return cudaSuccess;
+}
+
+cudaError_t cudaFree(void* pointer) { return release(pointer, Memory::kDevice, kNoStream); }
+cudaError_t cudaFreeAsync(void* pointer, cudaStream_t stream) {
+  return release(pointer, Memory::kDevice, stream_number(stream));
+}
+cudaError_t cudaFreeHost(void* pointer) { return release(pointer, Memory::kPinned, kNoStream); }
+
+cudaError_t cudaMemGetInfo(size_t* free_bytes, size_t* total_bytes) {
+  const cudaError_t status = ask(free_bytes, Verb::kMemoryInfo, {1});
+  return status == cudaSuccess ? ask(total_bytes, Verb::kMemoryInfo, {0}) : status;
+}
+
+cudaError_t cudaMemcpy(void* to, const void* from, size_t bytes, cudaMemcpyKind kind) {
+  return copy(to, from, bytes, kind, kNoStream);
+}
+
+cudaError_t cudaMemcpyAsync(void* to, const void* from, size_t bytes, cudaMemcpyKind kind,
+                            cudaStream_t stream) {
+  return copy(to, from, bytes, kind, stream_number(stream));
+}
+
+cudaError_t cudaMemset(void* to, int value, size_t bytes) {
+  return fill(to, value, bytes, kNoStream);
+}
+cudaError_t cudaMemsetAsync(void* to, int value, size_t bytes, cudaStream_t stream) {
+  return fill(to, value, bytes, stream_number(stream));
+}
+
+cudaError_t cudaGetSymbolAddress(void** pointer, const void* symbol) {
+  const std::optional<uint64_t> address = find_variable(symbol);
+  if (!address) return fail(cudaErrorInvalidSymbol);
+  *pointer = pointer_to(*address);
+  return cudaSuccess;
+}
+
+cudaError_t cudaMemcpyToSymbol(const void* symbol, const void* from, size_t bytes, size_t offset,
+                               cudaMemcpyKind kind) {
+  return copy_to_symbol(symbol, from, bytes, offset, kind, kNoStream);
+}
+
+cudaError_t cudaMemcpyFromSymbol(void* to, const void* symbol, size_t bytes, size_t offset,
+                                 cudaMemcpyKind kind) {
+  return copy_from_symbol(to, symbol, bytes, offset, kind, kNoStream);
+}
+
+cudaError_t cudaMemcpyToSymbolAsync(const void* symbol, const void* from, size_t bytes,
+                                    size_t offset, cudaMemcpyKind kind, cudaStream_t stream) {
+  return copy_to_symbol(symbol, from, bytes, offset, kind, stream_number(stream));
+}
+
+cudaError_t cudaMemcpyFromSymbolAsync(void* to, const void* symbol, size_t bytes, size_t offset,
+                                      cudaMemcpyKind kind, cudaStream_t stream) {
+  return copy_from_symbol(to, symbol, bytes, offset, kind, stream_number(stream));
+}
+}

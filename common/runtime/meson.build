@@ -1,0 +1,16 @@
+# Student programs link this, so it is built plainly even when the grader has sanitizers.
+runtime_library = static_library(
+  'warplab_runtime',
+  'connection.cpp',
+  'device.cpp',
+  'lab_main.cpp',
+  'launches.cpp',
+  'memory.cpp',
+  'registry.cpp',
+  'signals.cpp',
+  'streams.cpp',
+  include_directories: [includes, runtime_api_includes],
+  override_options: ['optimization=1', 'b_sanitize=none', 'debug=false'],
+  pic: true,
+  install: true,  # also makes it a whole archive, not a thin one
+)

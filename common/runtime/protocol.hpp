@@ -1,0 +1,71 @@
+// The messages between a program's host code and the simulator. Each runtime call is one request
+// and one reply over a socket. The simulator trusts none of it.
+#pragma once
+
+#include <array>
+#include <cstdint>
+
+namespace warplab::protocol {
+
+constexpr int kSocket = 3;
+
+// Pointers in this range mean device memory. The host can touch only its managed and pinned parts.
+constexpr uint64_t kDeviceStart = 0x2000'0000'0000;
+constexpr uint64_t kDeviceEnd = 0x4000'0000'0000;
+constexpr bool is_device_address(uint64_t address) {
+  return address >= kDeviceStart && address < kDeviceEnd;
+}
+
+// Each comment gives the arguments, then what the reply holds.
+enum class Verb : uint32_t {
+  kFindKernel,    // ordinal, the name as payload -> handle; each parameter's offset and size as
+                  // payload
+  kFindVariable,  // ordinal, the name as payload -> address
+  kLaunch,       // handle, grid x y z, block x y z, shared bytes, stream, the parameters as payload
+  kAllowShared,  // handle, bytes
+  kOccupancy,    // handle, block size, shared bytes -> blocks
+  kAllocate,     // bytes, Memory -> address; and, unless for the device alone, a file to map there
+  kFree,         // address, Memory, stream or kNoStream
+  kCopy,  // to, from, bytes, cudaMemcpyKind, stream or kNoStream; the host's bytes then follow
+  kFill,  // to, byte, bytes, stream or kNoStream
+  kCreateStream,  // whether it waits for the default stream -> handle
+  kCreateEvent,   // -> handle
+  kRecordEvent,   // event, stream
+  kStreamWait,    // stream, event
+  kAwaitStream,   // stream
+  kAwaitEvent,    // event -> its time in nanoseconds
+  kAwaitDevice,
+  kReset,
+  kAttribute,   // cudaDeviceAttr -> value
+  kMemoryInfo,  // whether the free bytes are wanted, or the total -> bytes
+  kHostTouch,   // address, whether it writes
+  kSignal,      // the faulting address, or 0; the process then dies
+  kNextCall,    // the last call of the lab is done -> a warplab::Call as payload
+  kCount,
+};
+
+enum class Memory : uint32_t { kDevice, kManaged, kPinned };
+
+// In place of a stream, for the calls that have no "Async" in their names.
+constexpr uint64_t kNoStream = UINT64_MAX;
+
+// Offsets into the executable, innermost call first, padded with zeros.
+using Trace = std::array<uint64_t, 12>;
+
+struct Request {
+  Verb verb = Verb::kCount;
+  uint32_t payload_bytes = 0;
+  std::array<uint64_t, 9> arguments = {};
+  Trace trace = {};
+};
+
+// Followed by the payload, then by what kernels have printed.
+struct Reply {
+  uint32_t status = 0;       // a cudaError
+  uint32_t device_busy = 0;  // there is work that the host has not waited for
+  uint64_t value = 0;
+  uint64_t payload_bytes = 0;
+  uint64_t printed_bytes = 0;
+};
+
+}  // namespace warplab::protocol

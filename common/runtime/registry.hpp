@@ -1,0 +1,25 @@
+// The kernels and device variables that the compiler's start-up code has registered.
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "runtime/connection.hpp"
+
+namespace warplab::runtime {
+
+struct Parameter {
+  uint32_t offset;
+  uint32_t bytes;
+};
+
+struct KernelHandle {
+  uint64_t number;
+  std::vector<Parameter> parameters;
+};
+
+// Both take the address of the host's stand-in, and ask the simulator on first use.
+const KernelHandle* find_kernel(const void* host_function);
+std::optional<uint64_t> find_variable(const void* host_variable);
+
+}  // namespace warplab::runtime

@@ -1,0 +1,96 @@
+#include "runtime/signals.hpp"
+
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <csignal>
+#include <cstdio>
+
+#include "runtime/connection.hpp"
+
+namespace warplab::runtime {
+namespace {
+
+// After this many, a buffer is left alone until the next call: each report is a round trip.
+constexpr size_t kMostReportedPages = 32;
+
+struct SharedMemory {
+  char* start = nullptr;
+  size_t bytes = 0;
+  bool guarded = false;
+  std::array<char*, kMostReportedPages> readable_pages = {};
+  size_t readable_count = 0;
+};
+
+// Never destroyed, since a program's own destructors may still make calls.
+std::vector<SharedMemory>& shared_memory() {
+  static auto* all = new std::vector<SharedMemory>;
+  return *all;
+}
+
+// A page's first fault is taken for a read. If that was a write, it faults again.
+void report_touch(SharedMemory& memory, char* address, const protocol::Trace& trace) {
+  const auto page_bytes = static_cast<size_t>(getpagesize());
+  char* page = address - number_of(address) % page_bytes;
+  const bool writes =
+      std::count(memory.readable_pages.begin(), memory.readable_pages.end(), page) != 0;
+  const Conversation call(Verb::kHostTouch, {number_of(address), writes ? 1U : 0U}, {}, &trace);
+  if (!writes && memory.readable_count == kMostReportedPages) {
+    mprotect(memory.start, memory.bytes, PROT_READ | PROT_WRITE);
+    return;
+  }
+  if (!writes) memory.readable_pages[memory.readable_count++] = page;
+  mprotect(page, page_bytes, writes ? PROT_READ | PROT_WRITE : PROT_READ);
+}
+
+void on_signal(int signal, siginfo_t* info, void* /*context*/) {
+  const protocol::Trace trace = trace_here(true);
+  char* address = signal == SIGSEGV ? static_cast<char*>(info->si_addr) : nullptr;
+  for (SharedMemory& memory : shared_memory()) {
+    const size_t offset = number_of(address) - number_of(memory.start);
+    if (memory.guarded && offset < memory.bytes) return report_touch(memory, address, trace);
+  }
+  std::fflush(stdout);  // what it printed before may be the student's only clue
+  const Conversation call(Verb::kSignal, {number_of(address)}, {}, &trace);
+  std::signal(signal, SIG_DFL);
+  std::raise(signal);
+}
+
+__attribute__((constructor(101))) void install_handlers() {
+  trace_here();  // the first backtrace loads a library, which a handler must not do
+  shared_memory();
+  static std::array<char, 1 << 16> spare_stack;  // for when the program's own has overflowed
+  const stack_t stack{spare_stack.data(), 0, spare_stack.size()};
+  sigaltstack(&stack, nullptr);
+  struct sigaction action = {};
+  action.sa_sigaction = on_signal;
+  action.sa_flags = SA_SIGINFO | SA_ONSTACK;
+  for (const int signal : {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGABRT, SIGXCPU})
+    sigaction(signal, &action, nullptr);
+}
+
+}  // namespace
+
+void add_shared_memory(void* start, size_t bytes) {
+  const auto page_bytes = static_cast<size_t>(getpagesize());
+  shared_memory().push_back(
+      {static_cast<char*>(start), (bytes + page_bytes - 1) / page_bytes * page_bytes});
+}
+
+void remove_shared_memory(void* start) {
+  std::erase_if(shared_memory(), [&](const SharedMemory& memory) {
+    if (memory.start == start) munmap(start, memory.bytes);
+    return memory.start == start;
+  });
+}
+
+void guard_shared_memory(bool device_busy) {
+  for (SharedMemory& memory : shared_memory()) {
+    if (device_busy == memory.guarded && memory.readable_count == 0) continue;
+    mprotect(memory.start, memory.bytes, device_busy ? PROT_NONE : PROT_READ | PROT_WRITE);
+    memory = {memory.start, memory.bytes, device_busy};
+  }
+}
+
+}  // namespace warplab::runtime

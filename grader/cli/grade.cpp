@@ -1,0 +1,64 @@
+// warplab grade
+#include <fmt/core.h>
+
+#include "cli/setup.hpp"
+#include "report/json.hpp"
+#include "system/fault.hpp"
+#include "system/parallel.hpp"
+
+namespace warplab {
+namespace {
+
+// The folder that holds a NN-name/kernel.cu for each lab.
+fs::path answers_folder(const Kit& kit, const GradeArguments& arguments) {
+  if (!arguments.from.empty()) {
+    if (!fs::is_directory(arguments.from))
+      throw Fault(fmt::format("--from: {} is not a folder", arguments.from));
+    return fs::path(arguments.from) / "labs";
+  }
+  if (!arguments.solutions) return for_display(kit.root / "labs");
+  if (!fs::is_directory(kit.root / "solutions"))
+    throw Fault("this copy of the course has no solutions");
+  return for_display(kit.root / "solutions");
+}
+
+}  // namespace
+
+int grade_command(const GradeArguments& arguments) {
+  check_json_path(arguments.json);
+  const Kit kit = find_kit();
+  const std::vector<Lab> labs = select_labs(kit.root, arguments.choices.labs);
+  const fs::path answers = answers_folder(kit, arguments);
+  const GradeOptions options = grade_options(kit, arguments.choices);
+  Builder builder(kit, arguments.choices.frontend);
+  Grader grader(builder, options);
+
+  Report report{.seed = options.cases.seed,
+                .compiler = builder.frontend_description(),
+                .gpu = options.gpu ? options.gpu->name : ""};
+  print(stdout, fmt::format("Checking on the simulator with {}{}.\n\n", report.compiler,
+                            options.gpu ? ", and on the " + report.gpu : ""));
+  const auto announce = [&](size_t index) {
+    if (index < labs.size())
+      show_progress(
+          fmt::format("grading {} ({} of {})...", labs[index].id, index + 1, labs.size()));
+  };
+  announce(0);
+  in_parallel(
+      labs.size(),
+      [&](size_t index) {
+        return grader.grade_file(labs[index], answers / labs[index].id / "kernel.cu");
+      },
+      [&](size_t index, LabReport lab) {
+        clear_progress();
+        print(stdout, render(lab, style_for(stdout)));
+        report.labs.push_back(std::move(lab));
+        announce(index + 1);
+      });
+
+  print(stdout, render_summary(report, style_for(stdout)));
+  if (!arguments.json.empty()) write_file(arguments.json, to_json(report));
+  return report.score() == report.max_score() ? kSuccess : kAnythingLess;
+}
+
+}  // namespace warplab

@@ -1,0 +1,96 @@
+#include "cli/setup.hpp"
+
+#include <fmt/core.h>
+#include <unistd.h>
+
+#include <cstdlib>
+#include <random>
+
+#include "build/compilers.hpp"
+#include "system/fault.hpp"
+
+namespace warplab {
+namespace {
+
+bool is_terminal(std::FILE* stream) {
+  const char* kind = std::getenv("TERM");
+  return isatty(fileno(stream)) != 0 && (kind == nullptr || std::string_view(kind) != "dumb");
+}
+
+std::optional<Gpu> choose_gpu(Backend backend) {
+  if (backend == Backend::kSimulator) return std::nullopt;
+  if (backend == Backend::kHip)
+    throw Fault(
+        "this version cannot grade on an AMD card; --backend sim checks the kernels at 64 lanes "
+        "too");
+  std::optional<Gpu> gpu = find_cuda_gpu();
+  if (!gpu && backend == Backend::kCuda)
+    throw Fault("no NVIDIA GPU was found; --backend sim grades without one");
+  return gpu;
+}
+
+}  // namespace
+
+GradeOptions grade_options(const Kit& kit, const GradingChoices& choices) {
+  constexpr uint64_t kShortSeeds = 1'000'000;
+  const CourseSettings course = load_course_settings(kit.root);
+  GradeOptions options{
+      .cases = {choices.seed ? *choices.seed : std::random_device{}() % kShortSeeds,
+                choices.schedule},
+      .profile = sim::load_profile(course.profile),
+      .gpu = choose_gpu(choices.backend)};
+  if (options.gpu && choices.backend == Backend::kAuto && !find_nvcc()) {
+    print(
+        stderr,
+        fmt::format(
+            "warplab: there is an {}, but no nvcc to build for it, so only the simulator is used\n",
+            options.gpu->name));
+    options.gpu.reset();
+  }
+
+  const SpeedPolicy policy = choices.speed.value_or(course.speed);
+  if (policy == SpeedPolicy::kMeasured && !options.gpu) {
+    throw Fault(
+        "the speed that counts is the measured one, which needs a GPU; --speed modelled gives an "
+        "estimate without");
+  }
+  options.speed = options.gpu && policy != SpeedPolicy::kModelled ? SpeedSource::kMeasured
+                                                                  : SpeedSource::kModelled;
+  return options;
+}
+
+Style style_for(std::FILE* stream) {
+  const char* refusal = std::getenv("NO_COLOR");
+  return {.colour = is_terminal(stream) && (refusal == nullptr || *refusal == '\0')};
+}
+
+void print(std::FILE* stream, std::string_view text) {
+  std::fwrite(text.data(), 1, text.size(), stream);
+  std::fflush(stream);
+}
+
+void show_progress(std::string_view text) {
+  if (is_terminal(stderr)) print(stderr, fmt::format("\r\033[K{:.78}", text));
+}
+
+void clear_progress() { show_progress(""); }
+
+void check_json_path(const std::string& path) {
+  if (path.empty()) return;
+  const fs::path file(path);
+  for (const char* source : {".cu", ".cuh", ".hip", ".cpp", ".cc", ".c", ".hpp", ".h", ".toml"}) {
+    if (file.extension() == source)
+      throw Fault(
+          fmt::format("--json takes the file to write, and {} looks like a source file", path));
+  }
+  if (fs::is_directory(file) || !fs::is_directory(fs::absolute(file).parent_path())) {
+    throw Fault(fmt::format("cannot write {}: it must be a file in a folder that exists", path));
+  }
+}
+
+fs::path for_display(const fs::path& path) {
+  const fs::path relative = path.lexically_relative(fs::current_path());
+  return relative.empty() || *relative.begin() == ".." ? path : relative;
+}
+
+}  // namespace warplab

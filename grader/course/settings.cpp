@@ -1,0 +1,24 @@
+#include "course/settings.hpp"
+
+#include "system/settings.hpp"
+
+namespace warplab {
+
+CourseSettings load_course_settings(const fs::path& root) {
+  constexpr int kFormat = 1;
+  CourseSettings settings{.profile = root / "profiles/h100.toml"};
+  if (!fs::exists(root / "course.toml")) return settings;
+
+  const Setting file = Setting::load(root / "course.toml", kFormat, {"format", "speed", "profile"});
+  if (const std::optional<Setting> speed = file.find("speed")) {
+    settings.speed = static_cast<SpeedPolicy>(speed->one_of({"auto", "measured", "modelled"}));
+  }
+  if (const std::optional<Setting> profile = file.find("profile")) {
+    settings.profile = root / profile->text();
+    if (!fs::is_regular_file(settings.profile))
+      profile->must("name a file, relative to course.toml");
+  }
+  return settings;
+}
+
+}  // namespace warplab

@@ -1,0 +1,85 @@
+// What grading or running yields. Writers only read these.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "finding/finding.hpp"
+#include "simulator/cost/cost.hpp"
+
+namespace warplab {
+
+enum class SpeedSource : uint8_t { kNone, kModelled, kMeasured };
+
+constexpr std::string_view name_of(SpeedSource source) {
+  return source == SpeedSource::kMeasured   ? "measured"
+         : source == SpeedSource::kModelled ? "modelled"
+                                            : "none";
+}
+
+struct Speed {
+  SpeedSource source = SpeedSource::kNone;
+  std::string card;
+  double seconds = 0;
+  double baseline_seconds = 0;
+  double floor_seconds = 0;  // to move the lab's bytes as fast as the card copies
+  double spread = 0;         // of a measured time
+  double speedup = 0;
+  double target = 0;                // the lab's, or less where this card's memory cannot allow that
+  std::optional<sim::Limit> limit;  // always from the model
+};
+
+struct Part {
+  int score = 0;
+  int max_score = 0;
+};
+
+struct LabReport {
+  std::string id;
+  std::string title;
+  std::string file;    // the kernel.cu that was graded
+  std::string source;  // its text
+  Part results;
+  Part synchronisation;
+  Part speed_points;
+  int cases_passed = 0;
+  int cases = 0;
+  Speed speed;
+  std::vector<Finding> findings;
+  std::string output;  // what the student's code printed
+
+  int score() const { return results.score + synchronisation.score + speed_points.score; }
+  int max_score() const {
+    return results.max_score + synchronisation.max_score + speed_points.max_score;
+  }
+};
+
+struct Report {
+  uint64_t seed = 0;
+  std::string compiler;  // of the simulator's builds
+  std::string gpu;       // empty without one
+  std::vector<LabReport> labs;
+
+  int score() const {
+    int sum = 0;
+    for (const LabReport& lab : labs) sum += lab.score();
+    return sum;
+  }
+  int max_score() const {
+    int sum = 0;
+    for (const LabReport& lab : labs) sum += lab.max_score();
+    return sum;
+  }
+};
+
+struct RunReport {
+  int exit_code = 1;  // the program's; 128 plus the signal if one ended it
+  std::vector<Finding> findings;
+  std::vector<sim::LaunchCost> launches;
+  std::string output;  // what has not already gone to the terminal
+
+  bool is_clean() const { return exit_code == 0 && !has_errors(findings); }
+};
+
+}  // namespace warplab

@@ -1,0 +1,223 @@
+#include "report/terminal.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <sstream>
+#include <utility>
+
+#include "system/text.hpp"
+
+namespace warplab {
+namespace {
+
+constexpr size_t kColumns = 100;
+constexpr size_t kMostFindings = 6;
+constexpr size_t kMostOutputLines = 20;
+constexpr size_t kLongestLine = 200;
+
+enum Paint : uint8_t { kBold = 1, kDim = 2, kRed = 31, kGreen = 32, kYellow = 33 };
+
+std::string painted(std::string_view text, Paint paint, Style style) {
+  return style.colour ? fmt::format("\033[{}m{}\033[0m", static_cast<int>(paint), text)
+                      : std::string(text);
+}
+
+std::string wrapped(const std::string& text, std::string_view indent) {
+  std::string result;
+  std::string line(indent);
+  std::istringstream words(text);
+  for (std::string word; words >> word;) {
+    if (line.size() > indent.size() && line.size() + 1 + word.size() > kColumns) {
+      result += std::exchange(line, indent) + "\n";
+    }
+    line += (line.size() > indent.size() ? " " : "") + word;
+  }
+  return line.size() > indent.size() ? result + line + "\n" : result;
+}
+
+std::string quoted_output(const std::string& output) {
+  std::string result;
+  std::istringstream lines(output);
+  size_t count = 0;
+  for (std::string line; std::getline(lines, line);) {
+    if (++count <= kMostOutputLines)
+      result += "  | " + printable(line.substr(0, kLongestLine)) + "\n";
+  }
+  if (count > kMostOutputLines)
+    result += fmt::format("  | ({} more lines)\n", count - kMostOutputLines);
+  return result;
+}
+
+std::string line_of(const std::string& text, int number) {
+  std::istringstream lines(text);
+  std::string line;
+  while (number-- > 0) {
+    if (!std::getline(lines, line)) return "";
+  }
+  return printable(line.substr(0, kLongestLine));
+}
+
+std::string render_findings(const std::vector<Finding>& findings, const SourceReader& read,
+                            Style style, size_t most) {
+  std::string text;
+  for (size_t i = 0; i < std::min(findings.size(), most); ++i)
+    text += "\n" + render(findings[i], read, style);
+  if (findings.size() > most)
+    text += fmt::format("\n({} more findings; --json lists them all)\n", findings.size() - most);
+  return text;
+}
+
+std::string duration(double seconds) {
+  return seconds < 0.01 ? fmt::format("{:.1f} us", seconds * 1e6)
+                        : fmt::format("{:.1f} ms", seconds * 1e3);
+}
+
+std::string times(double ratio) {
+  return ratio < 100 ? fmt::format("{:.2f}x", ratio) : fmt::format("{:.0f}x", ratio);
+}
+
+std::string limit_text(const sim::Limit& limit) {
+  if (limit.line.line == 0) return "limited by " + limit.what;
+  return fmt::format("limited by {}, most of all at {}:{}", limit.what, printable(limit.line.file),
+                     limit.line.line);
+}
+
+std::string row(std::string_view name, const Part& part, const std::string& remark, Style style) {
+  const Paint paint = part.score == part.max_score ? kGreen : part.score == 0 ? kRed : kYellow;
+  return fmt::format("  {:<16}{}  {}\n", name,
+                     painted(fmt::format("{:>3}/{:<3}", part.score, part.max_score), paint, style),
+                     remark);
+}
+
+std::string speed_rows(const LabReport& lab, Style style) {
+  const Speed& speed = lab.speed;
+  const bool counts =
+      lab.synchronisation.score == lab.synchronisation.max_score && lab.cases_passed == lab.cases;
+  if (speed.source == SpeedSource::kNone)
+    return row("speed", lab.speed_points, "counts once the two above are earned", style);
+
+  std::string text = row("speed", lab.speed_points,
+                         fmt::format("{} the baseline, {}; the target is {}{}",
+                                     times(speed.speedup), name_of(speed.source),
+                                     times(speed.target), counts ? "" : " (does not count yet)"),
+                         style);
+  const std::string spread = speed.source == SpeedSource::kMeasured
+                                 ? fmt::format(" (spread {:.1f}%)", 100 * speed.spread)
+                                 : "";
+  const std::string indent(27, ' ');
+  text += indent +
+          painted(fmt::format("{}{} against {} on {}", duration(speed.seconds), spread,
+                              duration(speed.baseline_seconds), speed.card),
+                  kDim, style) +
+          "\n";
+  if (speed.limit)
+    text += indent + painted("modelled as " + limit_text(*speed.limit), kDim, style) + "\n";
+  return text;
+}
+
+std::string next_step(const LabReport& lab) {
+  if (lab.cases_passed == 0 && lab.findings.size() == 1 &&
+      lab.findings[0].kind == Kind::kWrongResult) {
+    return fmt::format("read handouts/{}.md, and edit {}.", lab.id, lab.file);
+  }
+  if (has_errors(lab.findings)) return fmt::format("mend the first error in {}.", lab.file);
+  return fmt::format("{} is right; now make it faster.", lab.file);
+}
+
+}  // namespace
+
+std::string render(const Finding& finding, const SourceReader& read, Style style) {
+  std::string details = finding.where;
+  if (finding.count > 1)
+    details += fmt::format("{}{} more like it", details.empty() ? "" : "; ", finding.count - 1);
+  const std::string label =
+      fmt::format("{}[{}]:", name_of(finding.severity), name_of(finding.kind));
+  std::string text = fmt::format(
+      "{} {}{}\n", painted(label, finding.severity == Severity::kError ? kRed : kYellow, style),
+      painted(printable(finding.message), kBold, style),
+      details.empty() ? "" : " (" + details + ")");
+  if (finding.kind != Kind::kBuild || finding.output.empty()) {
+    for (const SourceLine& site : finding.sites) {
+      const std::string place = fmt::format("{}:{} |", printable(site.file), site.line);
+      text += fmt::format("  {} {}\n", painted(place, kDim, style),
+                          line_of(read(site.file), site.line));
+    }
+  }
+  text += quoted_output(finding.output) + wrapped(printable(finding.explanation), "  ");
+  if (!finding.see.title.empty())
+    text += fmt::format("  See {}, \"{}\".\n", finding.see.file, finding.see.title);
+  return text;
+}
+
+std::string render(const LabReport& lab, Style style) {
+  const bool right = lab.cases != 0 && lab.cases_passed == lab.cases;
+  const bool clean = lab.synchronisation.score == lab.synchronisation.max_score;
+  std::string text =
+      painted(fmt::format("{}: {}/{}", lab.id, lab.score(), lab.max_score()), kBold, style) + "\n";
+  text += row("results", lab.results,
+              lab.cases == 0 ? "nothing could be run"
+                             : fmt::format("{} of {} cases right", lab.cases_passed, lab.cases),
+              style);
+  text += row("synchronisation", lab.synchronisation,
+              !right  ? "counts once the results are right"
+              : clean ? "no errors at warp widths 32 and 64, and every rule kept"
+                      : "see below",
+              style);
+  text += speed_rows(lab, style);
+
+  const SourceReader read = [&](const std::string& file) {
+    return file == "kernel.cu" ? lab.source : "";
+  };
+  text += render_findings(lab.findings, read, style, kMostFindings);
+  const bool shown = std::any_of(lab.findings.begin(), lab.findings.end(),
+                                 [](const Finding& finding) { return !finding.output.empty(); });
+  if (!lab.output.empty() && !shown)
+    text += "\nYour code printed, from the smallest case on:\n" + quoted_output(lab.output);
+  return text + "\n";
+}
+
+std::string render(const RunReport& report, const SourceReader& read, Style style) {
+  std::string text = render_findings(report.findings, read, style, 4 * kMostFindings);
+  const auto errors =
+      std::count_if(report.findings.begin(), report.findings.end(),
+                    [](const Finding& finding) { return finding.severity == Severity::kError; });
+  const auto warnings = static_cast<ptrdiff_t>(report.findings.size()) - errors;
+  const std::string verdict =
+      report.findings.empty()
+          ? "no findings"
+          : fmt::format("{} error{}, {} warning{}", errors, errors == 1 ? "" : "s", warnings,
+                        warnings == 1 ? "" : "s");
+  const std::string status =
+      report.exit_code != 0 && errors == 0
+          ? fmt::format(", but the program's exit status is {}", report.exit_code)
+          : "";
+  return text + (text.empty() ? "" : "\n") +
+         painted("warplab: " + verdict + status, report.is_clean() ? kGreen : kRed, style) + "\n";
+}
+
+std::string render_counters(const std::vector<sim::LaunchCost>& launches) {
+  std::string text;
+  for (const sim::LaunchCost& launch : launches) {
+    text += fmt::format("\n{}: {} modelled, {}\n", printable(launch.kernel),
+                        duration(launch.modelled_seconds), limit_text(launch.limit));
+    for (const auto& [name, value] : launch.counters) {
+      if (value != 0) text += fmt::format("  {:<24}{:>14}\n", name, value);
+    }
+  }
+  return text;
+}
+
+std::string render_summary(const Report& report, Style style) {
+  const bool full = report.score() == report.max_score();
+  std::string text = painted(fmt::format("Total: {}/{}", report.score(), report.max_score()),
+                             full ? kGreen : kBold, style);
+  text += fmt::format(" (to repeat these cases, add --seed {})\n", report.seed);
+  const auto unfinished =
+      std::find_if(report.labs.begin(), report.labs.end(),
+                   [](const LabReport& lab) { return lab.score() < lab.max_score(); });
+  if (unfinished != report.labs.end()) text += "Next: " + next_step(*unfinished) + "\n";
+  return text;
+}
+
+}  // namespace warplab

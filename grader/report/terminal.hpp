@@ -1,0 +1,25 @@
+// Reports as text for a person.
+#pragma once
+
+#include <functional>
+
+#include "report/report.hpp"
+
+namespace warplab {
+
+struct Style {
+  bool colour = false;
+};
+
+// Yields the text of a source file that a finding names, or "" if there is none to be had.
+using SourceReader = std::function<std::string(const std::string& file)>;
+
+std::string render(const Finding& finding, const SourceReader& read, Style style);
+std::string render(const LabReport& lab, Style style);
+std::string render(const RunReport& report, const SourceReader& read, Style style);
+std::string render_counters(const std::vector<sim::LaunchCost>& launches);
+
+// The lines that close a grading: the total, the seed, and what to do next.
+std::string render_summary(const Report& report, Style style);
+
+}  // namespace warplab

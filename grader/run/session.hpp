@@ -1,0 +1,52 @@
+// A student's process and the simulated device that serves it.
+#pragma once
+
+#include "build/builder.hpp"
+#include "sandbox/process.hpp"
+#include "simulator/host/server.hpp"
+
+namespace warplab {
+
+struct SessionSetup {
+  int warp_size = 32;
+  bool checks = true;            // run the unoptimised code under the checkers
+  bool measures = false;         // work out the cost of the optimised code
+  sim::DeviceSetup device = {};  // but for its programs and its locator
+  Command command = {};          // but for the executable and its role
+};
+
+// The device code cannot be loaded, so no process was started.
+struct Unloadable {
+  Finding finding;
+};
+
+class Session {
+ public:
+  // `build` must outlive the session. Throws Unloadable or Fault.
+  Session(const SimulatorBuild& build, SessionSetup setup);
+
+  sim::Device& device() { return *device_; }
+  sim::Server& server() { return *server_; }
+
+  struct Ending {
+    Outcome outcome;
+    std::vector<Finding> findings;
+  };
+
+  // Ends the process, given how serving it last paused. A process that has exited counts as a
+  // finding only if `exit_is_early`.
+  Ending finish(sim::Server::Pause pause, bool exit_is_early);
+
+ private:
+  class ProcessChannel;
+
+  ProcessLimits limits_;
+  std::unique_ptr<sim::Program> checked_;
+  std::unique_ptr<sim::Program> optimised_;
+  std::unique_ptr<sim::Device> device_;
+  std::unique_ptr<Process> process_;
+  std::unique_ptr<sim::Channel> channel_;
+  std::unique_ptr<sim::Server> server_;
+};
+
+}  // namespace warplab

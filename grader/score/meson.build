@@ -1,0 +1,13 @@
+score_dep = declare_dependency(
+  link_with: static_library(
+    'score',
+    'failing_case.cpp',
+    'grader.cpp',
+    'points.cpp',
+    'rules.cpp',
+    'verify.cpp',
+    dependencies: [run_dep, gpu_dep],
+    override_options: ['optimization=0'],  # nothing here is hot, and it builds in half the time
+  ),
+  dependencies: [run_dep, gpu_dep],
+)

@@ -1,0 +1,42 @@
+#include "score/points.hpp"
+
+#include <algorithm>
+
+namespace warplab {
+namespace {
+
+// No answer is asked to come closer than this to the card's own copy.
+constexpr double kFloorMargin = 1.15;
+
+int speed_points(int most, const Speed& speed) {
+  if (speed.source == SpeedSource::kNone) return 0;
+  if (speed.speedup >= speed.target)
+    return most;  // at or under 1x, that is within the floor's margin
+  if (speed.speedup <= 1) return 0;
+  return static_cast<int>(most * (speed.speedup - 1) / (speed.target - 1));
+}
+
+}  // namespace
+
+Speed compare_times(const Lab& lab, const Times& times) {
+  return {.seconds = times.seconds,
+          .baseline_seconds = times.baseline_seconds,
+          .floor_seconds = times.floor_seconds,
+          .speedup = times.baseline_seconds / times.seconds,
+          .target =
+              std::min(lab.target, times.baseline_seconds / (kFloorMargin * times.floor_seconds))};
+}
+
+bool is_impossibly_fast(const Speed& speed) { return speed.seconds < speed.floor_seconds / 2; }
+
+void award_points(const Lab& lab, LabReport& report) {
+  const Points& most = lab.points;
+  const bool right = report.cases != 0 && report.cases_passed == report.cases;
+  const bool clean = right && !has_errors(report.findings);
+  report.results = {report.cases == 0 ? 0 : most.results * report.cases_passed / report.cases,
+                    most.results};
+  report.synchronisation = {clean ? most.synchronisation : 0, most.synchronisation};
+  report.speed_points = {clean ? speed_points(most.speed, report.speed) : 0, most.speed};
+}
+
+}  // namespace warplab

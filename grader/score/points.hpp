@@ -1,0 +1,24 @@
+// From what was observed to points.
+#pragma once
+
+#include "course/lab.hpp"
+#include "report/report.hpp"
+
+namespace warplab {
+
+struct Times {
+  double seconds;
+  double baseline_seconds;
+  double floor_seconds;
+};
+
+// Fills in the times, the speedup, and the target that this card allows.
+Speed compare_times(const Lab& lab, const Times& times);
+
+// Less than half the floor: the work cannot have been done.
+bool is_impossibly_fast(const Speed& speed);
+
+// Sets the three parts from the report's cases, findings and speed.
+void award_points(const Lab& lab, LabReport& report);
+
+}  // namespace warplab

@@ -1,0 +1,91 @@
+#include "simulator/checkers/access_set.hpp"
+
+namespace warplab::sim {
+namespace {
+
+constexpr size_t kFirstTableCapacity = 8;
+constexpr size_t kTableEntryBytes = 64;
+
+// Keeps only each thread's latest record, and none that is ordered before the new access.
+void prune(std::vector<Record>& records, const Accessor& accessor) {
+  std::erase_if(records,
+                [&](const Record& record) { return accessor.order_of(record) == Order::kOrdered; });
+  const auto identity = [](const Record& record) {
+    return std::pair(record.serial(), record.thread);
+  };
+  std::sort(records.begin(), records.end(), [&](const Record& a, const Record& b) {
+    return identity(a) != identity(b) ? identity(a) < identity(b) : a.stamp > b.stamp;
+  });
+  records.erase(
+      std::unique(records.begin(), records.end(),
+                  [&](const Record& a, const Record& b) { return identity(a) == identity(b); }),
+      records.end());
+}
+
+}  // namespace
+
+AccessSet::AccessSet(size_t cells, MemoryAccount& account)
+    : cells_(cells), charge_(account), newest_(make_array(cells)) {}
+
+Pages AccessSet::make_array(size_t cells) {
+  charge_.add(cells * sizeof(Record));
+  return Pages(cells * sizeof(Record));
+}
+
+void AccessSet::add(size_t cell, Record record, const Accessor& accessor) {
+  const Record old = std::exchange(newest()[cell], record);
+  if (old.stamp < accessor.settled_below) return;
+  uint8_t& others = newest()[cell].others;
+  others = old.others;
+  if (accessor.order_of(old) == Order::kOrdered) return;
+
+  if (second_.empty()) second_ = make_array(cells_);
+  Record& second = second_.as<Record>()[cell];
+  if (others == kNone || accessor.order_of(second) == Order::kOrdered) {
+    others = std::max<uint8_t>(others, kSecond);
+    second = old;
+    return;
+  }
+
+  // Three unordered accesses. Unless the kernel can tell them apart, whatever is ordered after the
+  // two that lie furthest apart is ordered after the third.
+  const Distance to_old = accessor.order.distance_to(old, accessor.warp);
+  const Distance to_second = accessor.order.distance_to(second, accessor.warp);
+  const Record nearer = to_old > to_second ? std::exchange(second, old) : old;
+  if (accessor.order.tells_apart(std::max(to_old, to_second))) {
+    add_to_table(cell, nearer, std::exchange(others, kTable) != kTable, accessor);
+  }
+}
+
+void AccessSet::add_to_table(size_t cell, const Record& record, bool fresh,
+                             const Accessor& accessor) {
+  std::vector<Record>& records = table_[cell];
+  if (fresh) records.clear();
+  if (const size_t capacity = records.capacity(); records.size() == capacity) {
+    prune(records, accessor);
+    const size_t wanted = std::max({kFirstTableCapacity, 2 * records.size(), capacity});
+    charge_.add((wanted - capacity) * sizeof(Record) + (capacity == 0 ? kTableEntryBytes : 0));
+    records.reserve(wanted);
+  }
+  records.push_back(record);
+}
+
+void AccessSet::subdivide(size_t parts) {
+  for (Pages* array : {&newest_, &second_}) {
+    if (array->empty()) continue;
+    Pages finer = make_array(cells_ * parts);
+    for (size_t cell = 0; cell < cells_; ++cell) {
+      const Record& record = array->as<Record>()[cell];
+      if (record.stamp != 0) std::fill_n(finer.as<Record>() + cell * parts, parts, record);
+    }
+    charge_.remove(array->size());
+    *array = std::move(finer);
+  }
+  for (const auto& [cell, records] : std::exchange(table_, {})) {
+    charge_.add((parts - 1) * (records.size() * sizeof(Record) + kTableEntryBytes));
+    for (size_t part = 0; part < parts; ++part) table_[cell * parts + part] = records;
+  }
+  cells_ *= parts;
+}
+
+}  // namespace warplab::sim

@@ -1,0 +1,78 @@
+#include "simulator/checkers/bypass_log.hpp"
+
+#include <algorithm>
+
+namespace warplab::sim {
+namespace {
+
+// Whether the bypass goes around the waiting instruction, or around a call that led to it.
+bool goes_around(const Context& context, const Bypass& bypass, const Path& waiting) {
+  uint32_t pc = waiting.pc;
+  for (const Context* chain = waiting.context; chain != nullptr; chain = chain->caller) {
+    if (chain == &context)
+      return std::binary_search(bypass.skipped.begin(), bypass.skipped.end(), pc);
+    pc = chain->call_pc;
+  }
+  return false;
+}
+
+}  // namespace
+
+void BypassLog::on_block_start(Block& block) {
+  for (std::vector<Entry>& entries : entries_.start(block)) entries.clear();
+  news_.resize(std::max<size_t>(news_.size(), block.slot + 1));
+  news_[block.slot] = false;
+}
+
+void BypassLog::on_branch(const Step& step, const Instruction& branch, Mask taken) {
+  const std::array<Bypass, 2>& edges = step.context->function->bypasses[branch.index];
+  note(step, branch, edges[0], taken);
+  note(step, branch, edges[1], step.mask & ~taken);
+}
+
+void BypassLog::note(const Step& step, const Instruction& branch, const Bypass& bypass,
+                     Mask lanes) {
+  if (lanes == 0 || bypass.skipped.empty()) return;
+  news_[step.warp.block->slot] = true;
+
+  // An edge's entries part the lanes among them, so there are never more than a warp has lanes.
+  std::vector<Entry>& entries = entries_[step.warp];
+  for (size_t i = 0, known = entries.size(); i < known && lanes != 0; ++i) {
+    Entry& entry = entries[i];
+    if (entry.bypass != &bypass || entry.context != step.context || (entry.lanes & lanes) == 0)
+      continue;
+    Entry others = entry;
+    others.lanes &= ~lanes;
+    entry.lanes &= lanes;
+    lanes &= ~entry.lanes;
+    ++entry.count;
+    if (others.lanes != 0) entries.push_back(others);
+  }
+  if (lanes != 0)
+    entries.push_back({step.context, &bypass, step.context->site_of(branch), lanes, 1});
+  step.machine.instructions += entries.size() / 64;  // so that the limit bounds this work too
+}
+
+Detours BypassLog::around(const Path& waiting, const Warp& warp) const {
+  Detours detours;
+  detours.last_branch.fill(kNowhere);
+  for (const Entry& entry : entries_[warp]) {
+    if (!goes_around(*entry.context, *entry.bypass, waiting)) continue;
+    const bool only_returns = entry.bypass->only_returns && entry.context->ends_kernel;
+    for (const int lane : LanesOf(entry.lanes)) {
+      if (!only_returns) detours.counts[lane] += entry.count;
+      // A branch that all lanes took is the less likely culprit.
+      if (detours.last_branch[lane] == kNowhere || entry.lanes != warp.lanes)
+        detours.last_branch[lane] = entry.branch;
+    }
+  }
+  return detours;
+}
+
+bool BypassLog::take_news(const Block& block) {
+  const bool news = news_[block.slot];
+  news_[block.slot] = false;
+  return news;
+}
+
+}  // namespace warplab::sim

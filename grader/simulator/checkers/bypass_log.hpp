@@ -1,0 +1,42 @@
+// Counts how often each thread has branched around each barrier or warp operation. Threads that
+// meet properly have gone around it equally often; one that has done so more often has passed it
+// by.
+#pragma once
+
+#include "simulator/checkers/checkers.hpp"
+
+namespace warplab::sim {
+
+struct Detours {
+  // By lane. A branch after which the thread only returns is not counted, but is remembered.
+  std::array<uint64_t, kMaxLanes> counts = {};
+  std::array<Site, kMaxLanes> last_branch;
+};
+
+class BypassLog final : public Observer {
+ public:
+  void on_block_start(Block& block) override;
+  void on_branch(const Step& step, const Instruction& branch, Mask taken) override;
+
+  // The detours of `warp`'s lanes around the site where `waiting`, of any warp, stands.
+  Detours around(const Path& waiting, const Warp& warp) const;
+
+  // Whether any thread of the block has made one since this was last asked.
+  bool take_news(const Block& block);
+
+ private:
+  struct Entry {
+    const Context* context;
+    const Bypass* bypass;
+    Site branch;
+    Mask lanes;
+    uint64_t count;
+  };
+
+  void note(const Step& step, const Instruction& branch, const Bypass& bypass, Mask lanes);
+
+  PerWarp<std::vector<Entry>> entries_;
+  std::vector<bool> news_;
+};
+
+}  // namespace warplab::sim

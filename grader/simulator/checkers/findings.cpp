@@ -1,0 +1,114 @@
+#include "simulator/checkers/findings.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "system/random.hpp"
+
+namespace warplab::sim {
+namespace {
+
+std::string position_name(std::string_view noun, const Dim3& size, uint64_t index) {
+  const Dim3 at = size.position_of(index);
+  if (size.z > 1) return fmt::format("{} ({}, {}, {})", noun, at.x, at.y, at.z);
+  if (size.y > 1) return fmt::format("{} ({}, {})", noun, at.x, at.y);
+  return fmt::format("{} {}", noun, at.x);
+}
+
+void add_site(Finding& finding, const SourceLine& line) {
+  if (line.line > 0 && std::count(finding.sites.begin(), finding.sites.end(), line) == 0) {
+    finding.sites.push_back(line);
+  }
+}
+
+}  // namespace
+
+uint64_t key_of(const HostCall& call) {
+  uint64_t key = 1;
+  for (const uint64_t address : call) key = scramble(key + address);
+  return key;
+}
+
+Findings::Findings(const CallTree& calls, HostLocator locate, int warp_size)
+    : calls_(calls), locate_(std::move(locate)), warp_size_(warp_size) {}
+
+uint64_t Findings::hash_of(Kind kind, Severity severity, FaultKey key) {
+  const auto [low, high] = std::minmax(key.first, key.second);
+  const uint64_t label = static_cast<uint64_t>(kind) * 2 + static_cast<uint64_t>(severity) + 1;
+  return scramble(scramble(scramble(label) + low) + high);
+}
+
+void Findings::add(uint64_t hash, Finding finding) {
+  if (!circumstances_.empty())
+    finding.where += (finding.where.empty() ? "" : ", ") + circumstances_;
+  index_[hash] = entries_.size();
+  entries_.push_back({std::move(finding), {}});
+}
+
+std::vector<Finding> Findings::collect() const {
+  std::vector<Finding> findings;
+  for (const Severity severity : {Severity::kError, Severity::kWarning}) {
+    for (const Entry& entry : entries_) {
+      if (entry.finding.severity == severity && !raced_.contains(entry.unless_raced)) {
+        merge_into(findings, entry.finding);
+      }
+    }
+  }
+  return findings;
+}
+
+void Findings::cite(Finding& finding, Site site) const { add_site(finding, calls_.line_of(site)); }
+
+void Findings::cite(Finding& finding, const HostCall& call) const {
+  if (const std::optional<SourceLine> line = locate_(call)) add_site(finding, *line);
+}
+
+std::string Findings::name_of(const Region& region) const {
+  if (region.space == Space::kLocal) return "the thread's local variables";
+  if (region.space == Space::kParameter) return "the kernel's parameters";
+  if (!region.is_allocation()) return region.name;
+  const std::optional<SourceLine> line = locate_(region.allocated_at);
+  if (!line) return fmt::format("allocation {}", region.index);
+  return fmt::format("the allocation from {}:{}", line->file, line->line);
+}
+
+std::string Findings::element_of(const Region& region, int64_t offset, uint32_t bytes) const {
+  if (region.space == Space::kLocal) return "a local variable";
+  const int64_t index = (offset < 0 ? offset - bytes + 1 : offset) / bytes;
+  if (region.name.empty()) return fmt::format("element {} of {}", index, name_of(region));
+  if (region.origin == Region::kVariable && region.size == bytes && offset == 0) return region.name;
+  return fmt::format("{}[{}]", region.name, index);
+}
+
+std::string Findings::in_block(const Launch& launch, uint64_t block) const {
+  return fmt::format("{}, warp width {}", block_name(launch, block), warp_size_);
+}
+
+std::string thread_name(const Launch& launch, uint32_t thread) {
+  return position_name("thread", launch.block, thread);
+}
+
+std::string block_name(const Launch& launch, uint64_t block) {
+  return position_name("block", launch.grid, block);
+}
+
+std::string lanes_name(Mask lanes) {
+  constexpr int kMostRuns = 3;
+  std::string text = std::has_single_bit(lanes) ? "lane " : "lanes ";
+  for (int runs = 0; lanes != 0; ++runs) {
+    if (runs == kMostRuns) return text + fmt::format(" and {} more", std::popcount(lanes));
+    const int first = first_lane(lanes);
+    const int end = first + std::countr_one(lanes >> first);
+    lanes &= ~low_bits(end);
+    if (runs != 0) text += lanes == 0 ? " and " : ", ";
+    text += end == first + 1 ? std::to_string(first) : fmt::format("{}-{}", first, end - 1);
+  }
+  return text;
+}
+
+std::string counted(uint64_t count, std::string_view noun) {
+  return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
+}
+
+}  // namespace warplab::sim

@@ -1,0 +1,84 @@
+// Collects what the checkers find: one finding for each kind and pair of source lines, with a
+// count.
+#pragma once
+
+#include <functional>
+#include <set>
+#include <unordered_map>
+
+#include "simulator/core/call_tree.hpp"
+#include "simulator/core/launch.hpp"
+#include "simulator/program/lanes.hpp"
+
+namespace warplab::sim {
+
+// The student's line that made a runtime call, if there is one.
+using HostLocator = std::function<std::optional<SourceLine>(const HostCall&)>;
+
+// Identifies the two places of a fault cheaply: each is a Site, or key_of(a host call).
+using FaultKey = std::pair<uint64_t, uint64_t>;
+uint64_t key_of(const HostCall& call);
+
+class Findings {
+ public:
+  Findings(const CallTree& calls, HostLocator locate, int warp_size);
+
+  // Calls `describe` only the first time, since a race can recur a million times.
+  template <typename Describe>
+  void report(Kind kind, Severity severity, FaultKey key, Describe describe) {
+    const uint64_t hash = hash_of(kind, severity, key);
+    if (const auto known = index_.find(hash); known != index_.end()) {
+      ++entries_[known->second].finding.count;
+    } else if (entries_.size() < kMostEntries) {
+      Finding finding{.kind = kind, .severity = severity};
+      describe(finding);
+      add(hash, std::move(finding));
+    }
+  }
+
+  // A race can make a read come before the write that would have set the value, or not, by the
+  // schedule's choice. So the finding made last is dropped if `variable` turns out to have a race.
+  void unless_raced(const std::string& variable) { entries_.back().unless_raced = variable; }
+  void note_race(const std::string& variable) { raced_.insert(variable); }
+  size_t size() const { return entries_.size(); }
+
+  // Goes into each later finding's `where`.
+  void set_circumstances(std::string text) { circumstances_ = std::move(text); }
+
+  // Errors first.
+  std::vector<Finding> collect() const;
+
+  // Words and places for messages.
+  void cite(Finding& finding, Site site) const;
+  void cite(Finding& finding, const HostCall& call) const;
+  std::string name_of(const Region& region) const;
+  std::string element_of(const Region& region, int64_t offset, uint32_t bytes) const;
+  std::string in_block(const Launch& launch, uint64_t block) const;
+  const CallTree& calls() const { return calls_; }
+  int warp_size() const { return warp_size_; }
+
+ private:
+  struct Entry {
+    Finding finding;
+    std::string unless_raced;
+  };
+  static constexpr size_t kMostEntries = 10'000;
+
+  static uint64_t hash_of(Kind kind, Severity severity, FaultKey key);
+  void add(uint64_t hash, Finding finding);
+
+  const CallTree& calls_;
+  HostLocator locate_;
+  int warp_size_;
+  std::vector<Entry> entries_;
+  std::unordered_map<uint64_t, size_t> index_;
+  std::set<std::string> raced_;
+  std::string circumstances_;
+};
+
+std::string thread_name(const Launch& launch, uint32_t thread);  // "thread 5", "thread (5, 2)"
+std::string block_name(const Launch& launch, uint64_t block);
+std::string lanes_name(Mask lanes);                          // "lane 3", "lanes 0-7 and 16-31"
+std::string counted(uint64_t count, std::string_view noun);  // "1 byte", "2 bytes"
+
+}  // namespace warplab::sim

@@ -1,0 +1,229 @@
+#include "simulator/checkers/happens_before.hpp"
+
+#include <algorithm>
+
+namespace warplab::sim {
+namespace {
+
+// Keys of Knowledge: a block's serial number, then one of its threads, one of its warps, or all of
+// it.
+constexpr uint32_t kFirstWarp = 1024;
+constexpr uint32_t kWholeBlock = 2047;
+constexpr uint64_t key_of(uint32_t serial, uint32_t part) { return uint64_t{serial} << 11 | part; }
+
+constexpr uint64_t kChainBytes = 256;  // roughly
+
+bool covers(const Knowledge& knowledge, const Record& record, int width) {
+  if (knowledge.empty()) return false;
+  const auto knows = [&](uint32_t part) {
+    return record.time() < knowledge.time_of(key_of(record.serial(), part));
+  };
+  return knows(record.thread) || knows(kWholeBlock) || knows(kFirstWarp + record.thread / width);
+}
+
+size_t scopes_within(Scope scope) { return scope == Scope::kDevice ? 2 : 1; }
+
+}  // namespace
+
+void HappensBefore::ThreadKnowledge::learn(const ThreadKnowledge& other) {
+  acquired.learn(other.acquired);
+  for (size_t scope = 0; scope < 2; ++scope) {
+    seen[scope].learn(other.seen[scope]);
+    released[scope].learn(other.released[scope]);
+  }
+}
+
+HappensBefore::HappensBefore(const Timeline& timeline, MemoryAccount& account)
+    : timeline_(timeline), charge_(account) {}
+
+void HappensBefore::start_launch(const Launch& launch) {
+  launches_.push_back(launch);
+  features_ = &launch.kernel->features;
+  blocks_.clear();
+  const auto concurrent =
+      std::lower_bound(launches_.begin(), launches_.end(), timeline_.oldest_concurrent(),
+                       [](const Launch& a, uint32_t operation) { return a.operation < operation; });
+  first_concurrent_serial_ = concurrent->first_serial;
+  if (first_concurrent_serial_ == launch.first_serial) {
+    charge_.remove(chains_.size() * kChainBytes);
+    chains_.clear();
+  }
+}
+
+void HappensBefore::start_block(const Block& block) {
+  if (blocks_.size() <= block.slot) blocks_.resize(block.slot + 1);
+  BlockClock& clock = blocks_[block.slot];
+  clock.now = clock.floor = 0;
+  clock.warps.assign(block.warps.size(), {});
+  clock.common = {};
+  clock.threads.clear();
+}
+
+void HappensBefore::pass_barrier(const Block& block) {
+  BlockClock& clock = blocks_[block.slot];
+  clock.floor = ++clock.now;
+  for (const ThreadKnowledge& thread : clock.threads) clock.common.learn(thread);
+  clock.threads.clear();
+}
+
+void HappensBefore::sync_lanes(const Warp& warp, Mask lanes) {
+  BlockClock& clock = blocks_[warp.block->slot];
+  WarpClock& warp_clock = clock.warps[warp.index];
+  ++clock.now;
+  if (lanes == warp.lanes) {
+    warp_clock.floor = clock.now;
+  } else {
+    const auto width = static_cast<size_t>(warp.width);
+    warp_clock.lane_floors.resize(width * width);
+    std::array<uint32_t, kMaxLanes> floors = {};
+    for (const int lane : LanesOf(lanes)) {
+      const uint32_t* own = &warp_clock.lane_floors[lane * width];
+      for (size_t known = 0; known < width; ++known)
+        floors[known] = std::max(floors[known], own[known]);
+    }
+    for (const int lane : LanesOf(lanes)) floors[lane] = clock.now;
+    for (const int lane : LanesOf(lanes))
+      std::copy_n(floors.begin(), width, &warp_clock.lane_floors[lane * width]);
+  }
+
+  if (clock.threads.empty()) return;
+  ThreadKnowledge pooled;
+  for (const int lane : LanesOf(lanes)) pooled.learn(own_knowledge(warp, lane));
+  for (const int lane : LanesOf(lanes)) own_knowledge(warp, lane) = pooled;
+}
+
+HappensBefore::ThreadKnowledge& HappensBefore::own_knowledge(const Warp& warp, int lane) {
+  BlockClock& clock = blocks_[warp.block->slot];
+  if (clock.threads.empty()) clock.threads.assign(launches_.back().block.count(), clock.common);
+  return clock.threads[warp.thread_of(lane)];
+}
+
+const HappensBefore::ThreadKnowledge& HappensBefore::knowledge_of(const Warp& warp,
+                                                                  int lane) const {
+  const BlockClock& clock = blocks_[warp.block->slot];
+  return clock.threads.empty() ? clock.common : clock.threads[warp.thread_of(lane)];
+}
+
+// Everything that is ordered before the thread's next step.
+Knowledge HappensBefore::past_of(const Warp& warp, int lane) {
+  BlockClock& clock = blocks_[warp.block->slot];
+  const WarpClock& warp_clock = clock.warps[warp.index];
+  const uint32_t serial = warp.block->serial;
+  Knowledge past;
+  past.learn(key_of(serial, warp.thread_of(lane)), ++clock.now);
+  past.learn(key_of(serial, kWholeBlock), clock.floor);
+  if (warp_clock.floor > clock.floor)
+    past.learn(key_of(serial, kFirstWarp + warp.index), warp_clock.floor);
+  if (!warp_clock.lane_floors.empty()) {
+    for (const int known : LanesOf(warp.lanes)) {
+      const uint32_t floor = warp_clock.lane_floors[lane * warp.width + known];
+      if (floor > clock.floor) past.learn(key_of(serial, warp.thread_of(known)), floor);
+    }
+  }
+  past.learn(knowledge_of(warp, lane).acquired);
+  return past;
+}
+
+void HappensBefore::fence(const Warp& warp, Mask lanes, const Ordering& ordering) {
+  const size_t scopes = scopes_within(ordering.scope);
+  for (const int lane : LanesOf(lanes)) {
+    ThreadKnowledge& thread = own_knowledge(warp, lane);
+    for (size_t scope = 0; ordering.acquire && scope < scopes; ++scope)
+      thread.acquired.learn(thread.seen[scope]);
+    if (!ordering.release) continue;
+    const Knowledge past = past_of(warp, lane);
+    for (size_t scope = 0; scope < scopes; ++scope) thread.released[scope].learn(past);
+  }
+}
+
+// Shared addresses are the same in every block, and have room above them for the block's number.
+uint64_t HappensBefore::chain_key(const Access& access, int lane) {
+  const uint64_t address = access.region.address + access.offsets[lane];
+  if (access.region.space != Space::kShared) return address;
+  return uint64_t{1} << 63 | uint64_t{access.step.warp.block->serial} << 31 | address;
+}
+
+void HappensBefore::read_chain(const Access& access, int lane) {
+  const auto chain = chains_.find(chain_key(access, lane));
+  if (chain == chains_.end()) return;
+  const Warp& warp = access.step.warp;
+  const Ordering& ordering = access.instruction.ordering;
+  ThreadKnowledge& thread = own_knowledge(warp, lane);
+  const auto near = chain->second.for_block.find(warp.block->serial);
+  if (near != chain->second.for_block.end()) {
+    (ordering.acquire ? thread.acquired : thread.seen[0]).learn(near->second);
+  }
+  if (ordering.scope == Scope::kDevice) {
+    (ordering.acquire ? thread.acquired : thread.seen[1]).learn(chain->second.for_device);
+  }
+}
+
+void HappensBefore::write_chain(const Access& access, int lane) {
+  if (access.instruction.op == Op::kStore) break_chain(access, lane);
+  const Warp& warp = access.step.warp;
+  const Ordering& ordering = access.instruction.ordering;
+  std::array<Knowledge, 2> released = knowledge_of(warp, lane).released;
+  if (ordering.release) released.fill(past_of(warp, lane));
+  if (released[0].empty()) return;
+
+  const auto [chain, added] = chains_.try_emplace(chain_key(access, lane));
+  if (added) charge_.add(kChainBytes);
+  chain->second.for_block[warp.block->serial].learn(released[0]);
+  if (ordering.scope == Scope::kDevice) chain->second.for_device.learn(released[1]);
+}
+
+void HappensBefore::break_chain(const Access& access, int lane) {
+  if (!chains_.empty()) charge_.remove(chains_.erase(chain_key(access, lane)) * kChainBytes);
+}
+
+uint64_t HappensBefore::settled_below(const Block& block, Space space) const {
+  if (space == Space::kShared) return uint64_t{block.serial} << 32 | blocks_[block.slot].floor;
+  return uint64_t{first_concurrent_serial_} << 32;
+}
+
+Order HappensBefore::order_of(const Record& earlier, const Warp& warp, int lane) const {
+  if (earlier.serial() == warp.block->serial) {
+    const BlockClock& clock = blocks_[warp.block->slot];
+    if (earlier.thread == warp.thread_of(lane) || earlier.time() < clock.floor)
+      return Order::kOrdered;
+    const uint32_t earlier_lane = earlier.thread - warp.thread_of(0);
+    if (earlier_lane < static_cast<uint32_t>(warp.width)) {
+      const WarpClock& warp_clock = clock.warps[warp.index];
+      if (earlier.time() < warp_clock.floor) return Order::kOrdered;
+      const std::vector<uint32_t>& floors = warp_clock.lane_floors;
+      if (!floors.empty() && earlier.time() < floors[lane * warp.width + earlier_lane])
+        return Order::kOrdered;
+    }
+  } else if (earlier.serial() < launches_.back().first_serial) {
+    if (earlier.serial() < first_concurrent_serial_ ||
+        timeline_.precedes_current(launch_of(earlier).operation)) {
+      return Order::kOrdered;
+    }
+  }
+
+  const ThreadKnowledge& thread = knowledge_of(warp, lane);
+  if (covers(thread.acquired, earlier, warp.width)) return Order::kOrdered;
+  const bool seen =
+      covers(thread.seen[0], earlier, warp.width) || covers(thread.seen[1], earlier, warp.width);
+  return seen ? Order::kUnfenced : Order::kUnordered;
+}
+
+Distance HappensBefore::distance_to(const Record& earlier, const Warp& warp) const {
+  if (earlier.serial() < launches_.back().first_serial) return Distance::kOtherLaunch;
+  if (earlier.serial() != warp.block->serial) return Distance::kLaunch;
+  return earlier.thread - warp.thread_of(0) < static_cast<uint32_t>(warp.width) ? Distance::kWarp
+                                                                                : Distance::kBlock;
+}
+
+bool HappensBefore::tells_apart(Distance distance) const {
+  return features_->orders_by_atomics || distance == Distance::kOtherLaunch ||
+         (distance == Distance::kWarp && features_->syncs_warps);
+}
+
+const Launch& HappensBefore::launch_of(const Record& record) const {
+  return *std::prev(
+      std::upper_bound(launches_.begin(), launches_.end(), record.serial(),
+                       [](uint32_t serial, const Launch& a) { return serial < a.first_serial; }));
+}
+
+}  // namespace warplab::sim

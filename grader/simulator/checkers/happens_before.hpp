@@ -1,0 +1,110 @@
+// Whether an earlier access is ordered before what a thread does now.
+//
+// Each block has a clock that ticks at its synchronisation, and an access is stamped with its block
+// and that time. Barriers and __syncwarp then only raise a floor; vector clocks appear only where a
+// kernel uses partial masks or fences.
+#pragma once
+
+#include <map>
+#include <unordered_map>
+
+#include "simulator/checkers/knowledge.hpp"
+#include "simulator/core/machine.hpp"
+#include "simulator/core/timeline.hpp"
+
+namespace warplab::sim {
+
+struct Record {
+  uint64_t stamp = 0;  // the block's serial number, then its time
+  Site site = 0;
+  uint16_t thread = 0;
+  uint8_t others = 0;     // for AccessSet
+  bool observed = false;  // likewise
+
+  uint32_t serial() const { return static_cast<uint32_t>(stamp >> 32); }
+  uint32_t time() const { return static_cast<uint32_t>(stamp); }
+};
+
+enum class Order : uint8_t {
+  kOrdered,
+  kUnfenced,  // it would be, had the reader a fence too
+  kUnordered,
+};
+
+// How far apart the threads of two accesses are.
+enum class Distance : uint8_t { kWarp, kBlock, kLaunch, kOtherLaunch };
+
+class HappensBefore {
+ public:
+  HappensBefore(const Timeline& timeline, MemoryAccount& account);
+
+  void start_launch(const Launch& launch);
+  void start_block(const Block& block);
+  void pass_barrier(const Block& block);
+  void sync_lanes(const Warp& warp, Mask lanes);
+  void fence(const Warp& warp, Mask lanes, const Ordering& ordering);
+
+  // An atomic read joins the chain at its address, an atomic write extends or restarts it, and any
+  // other write breaks it. None of that matters unless `follows_chains`.
+  bool follows_chains() const { return features_->orders_by_atomics || !chains_.empty(); }
+  void read_chain(const Access& access, int lane);
+  void write_chain(const Access& access, int lane);
+  void break_chain(const Access& access, int lane);
+
+  // Stamps below this are ordered before all that the block does to that kind of memory.
+  uint64_t settled_below(const Block& block, Space space) const;
+  uint64_t stamp_now(const Block& block) const {
+    return uint64_t{block.serial} << 32 | blocks_[block.slot].now;
+  }
+
+  Order order_of(const Record& earlier, const Warp& warp, int lane) const;
+  Distance distance_to(const Record& earlier, const Warp& warp) const;
+
+  // Whether this kernel can order one thread's access but not that of another so far away.
+  bool tells_apart(Distance distance) const;
+
+  const Launch& launch_of(const Record& record) const;
+
+ private:
+  // Index 0 is for the block's scope, 1 for the device's.
+  struct ThreadKnowledge {
+    Knowledge acquired;
+    std::array<Knowledge, 2> seen;      // read from chains, and awaiting a fence
+    std::array<Knowledge, 2> released;  // as of the last fence, and awaiting an atomic write
+
+    void learn(const ThreadKnowledge& other);
+  };
+
+  struct WarpClock {
+    uint32_t floor = 0;
+    std::vector<uint32_t> lane_floors;  // [knower][known]; empty until a mask is partial
+  };
+
+  struct BlockClock {
+    uint32_t now = 0;
+    uint32_t floor = 0;
+    std::vector<WarpClock> warps;
+    ThreadKnowledge common;
+    std::vector<ThreadKnowledge> threads;  // empty while all know only `common`
+  };
+
+  struct Chain {
+    Knowledge for_device;
+    std::map<uint32_t, Knowledge> for_block;
+  };
+
+  static uint64_t chain_key(const Access& access, int lane);
+  ThreadKnowledge& own_knowledge(const Warp& warp, int lane);
+  const ThreadKnowledge& knowledge_of(const Warp& warp, int lane) const;
+  Knowledge past_of(const Warp& warp, int lane);
+
+  const Timeline& timeline_;
+  Charge charge_;
+  std::deque<Launch> launches_;
+  const Features* features_ = nullptr;
+  uint32_t first_concurrent_serial_ = 0;
+  std::vector<BlockClock> blocks_;
+  std::unordered_map<uint64_t, Chain> chains_;
+};
+
+}  // namespace warplab::sim

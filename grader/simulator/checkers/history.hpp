@@ -1,0 +1,50 @@
+// All that the race checker remembers of one region.
+#pragma once
+
+#include <memory>
+
+#include "simulator/checkers/access_set.hpp"
+#include "simulator/checkers/race_reports.hpp"
+
+namespace warplab::sim {
+
+class History {
+ public:
+  // A cell is a word until some access is smaller, and a byte from then on.
+  uint32_t cell_shift() const { return cell_shift_; }
+  void make_room_for(uint32_t access_bytes) {
+    if (access_bytes >= (1U << cell_shift_)) return;
+    for (const std::unique_ptr<AccessSet>& set : sets_) {
+      if (set) set->subdivide(size_t{1} << cell_shift_);
+    }
+    cell_shift_ = 0;
+  }
+
+  AccessSet* find(AccessClass access_class) const { return sets_[access_class].get(); }
+  AccessSet& set_of(AccessClass access_class, const Region& region, MemoryAccount& account) {
+    std::unique_ptr<AccessSet>& set = sets_[access_class];
+    if (!set) set = std::make_unique<AccessSet>((region.size >> cell_shift_) + 1, account);
+    return *set;
+  }
+
+  // Oldest first.
+  std::vector<RangeAccess>& ranges() { return ranges_; }
+
+ private:
+  uint32_t cell_shift_ = 2;
+  std::array<std::unique_ptr<AccessSet>, kAccessClassCount> sets_;
+  std::vector<RangeAccess> ranges_;
+};
+
+// Races between two threads.
+void check_and_record(Findings& findings, HappensBefore& order, MemoryAccount& account,
+                      History& history, const Access& access);
+
+// Races in which one side is a copy, a fill or the host: streams alone can order those.
+void check_against_ranges(Findings& findings, const Timeline& timeline, History& history,
+                          const Access& access, const ThreadAccess& thread);
+void check_and_record_range(Findings& findings, const Timeline& timeline,
+                            const HappensBefore& order, History& history, const Region& region,
+                            const RangeAccess& range);
+
+}  // namespace warplab::sim

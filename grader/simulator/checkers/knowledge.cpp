@@ -1,0 +1,71 @@
+#include "simulator/checkers/knowledge.hpp"
+
+#include <bit>
+
+namespace warplab::sim {
+
+using Tree = std::shared_ptr<const Knowledge::Node>;
+
+// A leaf holds a whole key and has no `bit`. A fork holds the bits above `bit` that its keys share.
+struct Knowledge::Node {
+  uint64_t prefix;
+  uint64_t bit;
+  uint32_t time;
+  Tree zero;
+  Tree one;
+
+  bool may_hold(uint64_t key) const { return (key & ~(2 * bit - 1)) == prefix; }
+};
+
+namespace {
+
+Tree fork(uint64_t prefix, uint64_t bit, Tree zero, Tree one) {
+  return std::make_shared<const Knowledge::Node>(
+      Knowledge::Node{prefix & ~(2 * bit - 1), bit, 0, std::move(zero), std::move(one)});
+}
+
+// Reuses `tree` where nothing changed: later merges then stop at the shared node.
+Tree with_children(const Tree& tree, Tree zero, Tree one) {
+  if (zero == tree->zero && one == tree->one) return tree;
+  return fork(tree->prefix, tree->bit, std::move(zero), std::move(one));
+}
+
+Tree merge(const Tree& a, const Tree& b) {
+  if (a == b || b == nullptr) return a;
+  if (a == nullptr) return b;
+  if (a->bit == b->bit && a->prefix == b->prefix) {
+    if (a->bit == 0) return a->time > b->time ? a : b;
+    Tree zero = merge(a->zero, b->zero);
+    Tree one = merge(a->one, b->one);
+    if (zero == b->zero && one == b->one) return b;
+    return with_children(a, std::move(zero), std::move(one));
+  }
+
+  const Tree& upper = a->bit > b->bit ? a : b;
+  const Tree& lower = a->bit > b->bit ? b : a;
+  if (upper->bit > lower->bit && upper->may_hold(lower->prefix)) {
+    return (lower->prefix & upper->bit) != 0
+               ? with_children(upper, upper->zero, merge(upper->one, lower))
+               : with_children(upper, merge(upper->zero, lower), upper->one);
+  }
+  const uint64_t bit = std::bit_floor(a->prefix ^ b->prefix);
+  return (a->prefix & bit) != 0 ? fork(a->prefix, bit, b, a) : fork(a->prefix, bit, a, b);
+}
+
+}  // namespace
+
+uint32_t Knowledge::time_of(uint64_t key) const {
+  const Node* node = root_.get();
+  while (node != nullptr && node->bit != 0)
+    node = ((key & node->bit) != 0 ? node->one : node->zero).get();
+  return node != nullptr && node->prefix == key ? node->time : 0;
+}
+
+void Knowledge::learn(uint64_t key, uint32_t time) {
+  if (time_of(key) < time)
+    root_ = merge(root_, std::make_shared<const Node>(Node{key, 0, time, {}, {}}));
+}
+
+void Knowledge::learn(const Knowledge& other) { root_ = merge(root_, other.root_); }
+
+}  // namespace warplab::sim

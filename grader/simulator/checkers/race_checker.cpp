@@ -1,0 +1,85 @@
+// Keeps the history of each region and the order of the threads up to date, and applies the race
+// rules to each access.
+#include "simulator/checkers/checkers.hpp"
+#include "simulator/checkers/history.hpp"
+
+namespace warplab::sim {
+namespace {
+
+class RaceChecker final : public Observer {
+ public:
+  RaceChecker(Findings& findings, const Timeline& timeline, MemoryAccount& account)
+      : findings_(findings), timeline_(timeline), account_(account), order_(timeline, account) {}
+
+  void on_launch(const Launch& launch) override {
+    order_.start_launch(launch);
+    overlaps_other_work_ = timeline_.oldest_concurrent() < launch.operation;
+    shared_.clear();
+  }
+
+  void on_block_start(Block& block) override {
+    order_.start_block(block);
+    if (shared_.size() <= block.slot) shared_.emplace_back(block.shared.size());
+  }
+
+  void on_barrier(const Block& block) override { order_.pass_barrier(block); }
+
+  void on_exchange(Warp& warp, const Exchange& exchange) override {
+    if (exchange.instruction->warp_operation != WarpOperation::kSync) return;
+    const Mask exited = warp.lanes & ~warp.live;
+    order_.sync_lanes(warp, exchange.present | (exchange.named & exited));
+  }
+
+  void on_fence(const Step& step, const Instruction& fence) override {
+    order_.fence(step.warp, step.mask, fence.ordering);
+  }
+
+  void on_access(const Access& access) override {
+    const Region& region = access.region;
+    if (region.space != Space::kShared && region.space != Space::kGlobal) return;
+    History& history = region.space == Space::kShared
+                           ? shared_[access.step.warp.block->slot][region.index]
+                           : global_history(region);
+    if (overlaps_other_work_) {
+      const Record record{order_.stamp_now(*access.step.warp.block), access.site()};
+      check_against_ranges(findings_, timeline_, history, access,
+                           {access.step.machine.launch, record, class_of(access)});
+    }
+    check_and_record(findings_, order_, account_, history, access);
+  }
+
+  void on_transfer(const Transfer& transfer) override {
+    for (const Stretch* side : {&transfer.from, &transfer.to}) {
+      if (side->region == nullptr) continue;
+      check_and_record_range(findings_, timeline_, order_, global_history(*side->region),
+                             *side->region,
+                             {transfer.name, transfer.call, transfer.operation, side->offset,
+                              side->offset + transfer.bytes, side == &transfer.to});
+    }
+  }
+
+  void on_free(const Region& region) override { global_history(region) = {}; }
+
+ private:
+  History& global_history(const Region& region) {
+    if (global_.size() <= region.index) global_.resize(region.index + 1);
+    return global_[region.index];
+  }
+
+  Findings& findings_;
+  const Timeline& timeline_;
+  MemoryAccount& account_;
+  HappensBefore order_;
+  bool overlaps_other_work_ = false;
+  std::vector<History> global_;
+  std::vector<std::vector<History>> shared_;  // by slot, then by region
+};
+
+}  // namespace
+
+std::unique_ptr<Observer> make_race_checker(Findings& findings, const Timeline& timeline,
+                                            MemoryAccount& account) {
+  return std::make_unique<RaceChecker>(findings, timeline, account);
+}
+
+}  // namespace warplab::sim

@@ -1,0 +1,228 @@
+// Two accesses to a byte race if one writes, they are not both atomic, and nothing orders them.
+#include <cstring>
+
+#include "simulator/checkers/history.hpp"
+
+namespace warplab::sim {
+namespace {
+
+// One instruction's access to one region, checked lane by lane.
+class AccessCheck {
+ public:
+  AccessCheck(Findings& findings, HappensBefore& order, MemoryAccount& account, History& history,
+              const Access& access)
+      : findings_(findings),
+        order_(order),
+        account_(account),
+        history_(history),
+        access_(access),
+        warp_(access.step.warp),
+        class_(class_of(access)),
+        bytes_(access.instruction.access_bytes()),
+        settled_below_(order.settled_below(*warp_.block, access.region.space)),
+        stamp_(order.stamp_now(*warp_.block)),
+        site_(access.site()) {
+    history.make_room_for(bytes_);
+    shift_ = history.cell_shift();
+    own_ = &history.set_of(class_, access.region, account);
+    own_->note_stamp(stamp_);
+    for (uint8_t index = 0; index < kAccessClassCount; ++index) {
+      const auto earlier = static_cast<AccessClass>(index);
+      const AccessSet* set = history.find(earlier);
+      if (set != nullptr && set->latest_stamp() >= settled_below_ && earlier != kOverwritten &&
+          conflict_between(earlier, class_) != Conflict::kNever) {
+        rivals_[rival_count_++] = earlier;
+      }
+    }
+  }
+
+  void run() {
+    const bool chained = order_.follows_chains() && class_ != kRead;
+    if (is_atomic(class_) || (chained && class_ == kVolatileWrite)) {
+      for (const int lane : LanesOf(access_.mask)) check_strong(lane, chained);
+      return;
+    }
+    for (size_t part = 0; part < bytes_ >> shift_; ++part) check_plain(part);
+    if (!chained) return;
+    for (const int lane : LanesOf(access_.mask)) order_.break_chain(access_, lane);
+  }
+
+ private:
+  Record record_of(int lane) const {
+    return {stamp_, site_, static_cast<uint16_t>(warp_.thread_of(lane))};
+  }
+  Accessor accessor(int lane) const { return {order_, warp_, lane, settled_below_}; }
+
+  // Nearly always, each cell's past is settled or is the thread's own. Only the rest needs thought.
+  void check_plain(size_t part) {
+    Mask doubtful = 0;
+    const uint64_t* offsets = access_.offsets;
+    const uint64_t settled = settled_below_;
+    const uint32_t shift = shift_;
+    const Record first = record_of(0);
+    for (size_t i = 0; i < rival_count_; ++i) {
+      if (rivals_[i] == class_) continue;
+      const Record* records = history_.find(rivals_[i])->newest() + part;
+      for (const int lane : LanesOf(access_.mask)) {
+        const Record& record = records[offsets[lane] >> shift];
+        if (record.stamp >= settled && !is_own_alone(record, first, lane))
+          doubtful |= lane_bit(lane);
+      }
+    }
+
+    Record* records = own_->newest() + part;
+    for (const int lane : LanesOf(access_.mask)) {
+      const size_t cell = offsets[lane] >> shift;
+      if (has_lane(doubtful, lane) || records[cell].stamp >= settled) {
+        check_cell(lane, cell + part);
+      } else {
+        records[cell] = {first.stamp, first.site, static_cast<uint16_t>(first.thread + lane)};
+      }
+    }
+  }
+
+  static bool is_own_alone(const Record& record, const Record& first, int lane) {
+    return record.serial() == first.serial() && record.thread == first.thread + lane &&
+           record.others == 0;
+  }
+
+  void check_strong(int lane, bool chained) {
+    const Instruction& instruction = access_.instruction;
+    // A value that nobody looks at tells the thread nothing.
+    const bool observes =
+        instruction.op != Op::kStore && access_.step.context->fate_of(instruction).used;
+    if (chained && observes) order_.read_chain(access_, lane);
+    stamp_ = order_.stamp_now(*warp_.block);
+    own_->note_stamp(stamp_);
+    for (size_t part = 0; part < bytes_ >> shift_; ++part) {
+      const size_t cell = (access_.offsets[lane] >> shift_) + part;
+      if (observes && !is_block_scoped(class_)) observe_atomic_writes(cell);
+      check_cell(lane, cell);
+    }
+    if (chained && writes(class_)) order_.write_chain(access_, lane);
+  }
+
+  // The atomic writes that a thread has seen come before all that it does next, fence or no fence.
+  // So its own access can stand in for them: wholly if it writes, and against writes if it reads.
+  void observe_atomic_writes(size_t cell) const {
+    for (const AccessClass earlier : {kAtomicWrite, kPollingWrite}) {
+      AccessSet* set = history_.find(earlier);
+      if (set == nullptr || set->newest()[cell].stamp == 0) continue;
+      if (writes(class_))
+        set->clear(cell);
+      else
+        set->newest()[cell].observed = true;
+    }
+  }
+
+  bool follows_an_observer(int lane, size_t cell) const {
+    const auto is_ordered = [&](const Record& record) {
+      return accessor(lane).order_of(record) == Order::kOrdered;
+    };
+    const auto any_ordered = [&](const AccessSet* set) {
+      return set != nullptr && set->any_of(cell, is_ordered);
+    };
+    return writes(class_) || any_ordered(history_.find(kAtomicRead)) ||
+           any_ordered(history_.find(kPollingRead));
+  }
+
+  void check_cell(int lane, size_t cell) {
+    const bool same_value = is_plain_write(class_) && stores_same_value(lane, cell);
+    for (size_t i = 0; i < rival_count_; ++i) {
+      check_rival(lane, cell, rivals_[i], same_value && is_plain_write(rivals_[i]));
+    }
+    if (is_plain_write(class_)) {
+      if (!same_value)
+        retire_writes(cell);
+      else if (history_.find(kOverwritten) != nullptr)
+        check_rival(lane, cell, kOverwritten, false);
+    }
+    own_->add(cell, record_of(lane), accessor(lane));
+  }
+
+  void check_rival(int lane, size_t cell, AccessClass earlier, bool same_value) {
+    const AccessSet& set = *history_.find(earlier);
+    if (set.newest()[cell].stamp < settled_below_) return;
+    if (set.newest()[cell].observed && !is_atomic(class_) && follows_an_observer(lane, cell))
+      return;
+    const bool only_across_blocks = conflict_between(earlier, class_) == Conflict::kAcrossBlocks;
+    uint64_t visited = 0;
+    set.any_of(cell, [&](const Record& record) {
+      ++visited;
+      if (only_across_blocks && record.serial() == warp_.block->serial) return false;
+      const Order order = accessor(lane).order_of(record);
+      if (order == Order::kOrdered) return false;
+      const Excuse excuse = order == Order::kUnfenced ? Excuse::kUnfenced
+                            : same_value              ? Excuse::kSameValue
+                                                      : Excuse::kNone;
+      report_race(findings_, {access_.region, cell << shift_},
+                  {order_.launch_of(record), record, earlier},
+                  {access_.step.machine.launch, record_of(lane), class_}, excuse);
+      return excuse != Excuse::kUnfenced;
+    });
+    access_.step.machine.instructions += visited / 16;  // so that the limit bounds this work too
+  }
+
+  // A later store of the new value would still race with the stores of the old one.
+  void retire_writes(size_t cell) {
+    for (const AccessClass earlier : {kWrite, kVolatileWrite}) {
+      AccessSet* set = history_.find(earlier);
+      if (set == nullptr || set->newest()[cell].stamp < settled_below_) continue;
+      const Record& last = set->newest()[cell];
+      history_.set_of(kOverwritten, access_.region, account_).newest()[cell] = {
+          last.stamp, last.site, last.thread};
+    }
+  }
+
+  std::array<std::byte, 16> stored_by(int lane) const {
+    const Instruction& store = access_.instruction;
+    std::array<std::byte, 16> bytes = {};
+    for (size_t i = 0; i < store.elements(); ++i) {
+      std::memcpy(&bytes[i * store.type.bytes], access_.step.in(store.in[i + 1]) + lane,
+                  store.type.bytes);
+    }
+    return bytes;
+  }
+
+  // Memory does not yet show what lower lanes of this instruction store.
+  bool stores_same_value(int lane, size_t cell) const {
+    const uint64_t offset = access_.offsets[lane];
+    const size_t within = (cell << shift_) - offset;
+    const std::byte* current = access_.region.bytes.data() + offset;
+    std::array<std::byte, 16> pending;
+    const Record& last = own_->newest()[cell];
+    const uint32_t last_lane = last.thread - warp_.thread_of(0);
+    if (last.stamp == stamp_ && last.site == site_ && last_lane < static_cast<uint32_t>(lane) &&
+        has_lane(access_.mask, static_cast<int>(last_lane)) &&
+        access_.offsets[last_lane] == offset) {
+      pending = stored_by(static_cast<int>(last_lane));
+      current = pending.data();
+    }
+    return std::memcmp(current + within, stored_by(lane).data() + within, size_t{1} << shift_) == 0;
+  }
+
+  Findings& findings_;
+  HappensBefore& order_;
+  MemoryAccount& account_;
+  History& history_;
+  const Access& access_;
+  const Warp& warp_;
+  AccessClass class_;
+  uint32_t bytes_;
+  uint64_t settled_below_;
+  uint64_t stamp_;
+  Site site_;
+  uint32_t shift_ = 0;
+  AccessSet* own_ = nullptr;
+  std::array<AccessClass, kAccessClassCount> rivals_ = {};
+  size_t rival_count_ = 0;
+};
+
+}  // namespace
+
+void check_and_record(Findings& findings, HappensBefore& order, MemoryAccount& account,
+                      History& history, const Access& access) {
+  AccessCheck(findings, order, account, history, access).run();
+}
+
+}  // namespace warplab::sim

@@ -1,0 +1,66 @@
+// Races with copies, fills and the host.
+#include "simulator/checkers/history.hpp"
+
+namespace warplab::sim {
+namespace {
+
+void check_against_threads(Findings& findings, const Timeline& timeline, const HappensBefore& order,
+                           const History& history, const Region& region, const RangeAccess& range) {
+  const uint32_t oldest = timeline.oldest_concurrent();
+  for (uint8_t index = 0; index < kOverwritten; ++index) {
+    const auto earlier = static_cast<AccessClass>(index);
+    const AccessSet* set = history.find(earlier);
+    if (set == nullptr || (!range.writes && !writes(earlier))) continue;
+    if (order.launch_of({set->latest_stamp()}).operation < oldest) continue;
+    const uint32_t shift = history.cell_shift();
+    for (size_t cell = range.begin >> shift; cell <= (range.end - 1) >> shift; ++cell) {
+      set->any_of(cell, [&](const Record& record) {
+        const Launch& launch = order.launch_of(record);
+        if (timeline.precedes_current(launch.operation)) return false;
+        report_race(findings, {region, cell << shift}, {launch, record, earlier}, range);
+        return true;
+      });
+    }
+  }
+}
+
+}  // namespace
+
+void check_against_ranges(Findings& findings, const Timeline& timeline, History& history,
+                          const Access& access, const ThreadAccess& thread) {
+  const uint32_t bytes = access.instruction.access_bytes();
+  for (const RangeAccess& range : history.ranges()) {
+    if (timeline.precedes_current(range.operation) ||
+        (!range.writes && !writes(thread.access_class)))
+      continue;
+    for (const int lane : LanesOf(access.mask)) {
+      const uint64_t offset = access.offsets[lane];
+      if (offset + bytes <= range.begin || offset >= range.end) continue;
+      ThreadAccess own = thread;
+      own.record.thread = static_cast<uint16_t>(access.step.warp.thread_of(lane));
+      report_race(findings, {access.region, offset}, own, range);
+    }
+  }
+}
+
+void check_and_record_range(Findings& findings, const Timeline& timeline,
+                            const HappensBefore& order, History& history, const Region& region,
+                            const RangeAccess& range) {
+  check_against_threads(findings, timeline, order, history, region, range);
+  std::erase_if(history.ranges(), [&](const RangeAccess& earlier) {
+    const bool overlaps = earlier.begin < range.end && range.begin < earlier.end;
+    if (earlier.operation == range.operation) return false;
+    if (!timeline.precedes_current(earlier.operation)) {
+      if (overlaps && (earlier.writes || range.writes)) {
+        report_race(findings, {region, std::max(earlier.begin, range.begin)}, earlier, range);
+      }
+      return false;
+    }
+    const bool superseded = range.begin <= earlier.begin && earlier.end <= range.end &&
+                            (range.writes || !earlier.writes);
+    return superseded || timeline.host_has_waited_for(earlier.operation);
+  });
+  history.ranges().push_back(range);
+}
+
+}  // namespace warplab::sim

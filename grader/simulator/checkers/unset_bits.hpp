@@ -1,0 +1,79 @@
+// Which bits of registers and memory have never been given a value, and where each came from.
+#pragma once
+
+#include <unordered_map>
+
+#include "simulator/core/observer.hpp"
+
+namespace warplab::sim {
+
+struct Taint {
+  uint64_t bits = 0;
+  uint32_t origin = 0;    // 0 for a variable that has not been read yet
+  bool computed = false;  // by arithmetic, so these bits are not just a struct's padding
+};
+
+// A warp is watched, instruction by instruction, only while one of its registers has unset bits.
+class RegisterTaints {
+ public:
+  void reset() {
+    if (tainted_rows_ != 0) std::fill(lanes_.begin(), lanes_.end(), 0);
+    tainted_rows_ = 0;
+  }
+
+  bool any() const { return tainted_rows_ != 0; }
+
+  Mask lanes(const Context& context, Operand operand) const {
+    if (!is_register(operand)) return 0;
+    const size_t row = context.first_row + operand;
+    return row < lanes_.size() ? lanes_[row] : 0;
+  }
+
+  Taint get(const Context& context, Operand operand, int lane) const {
+    if (!has_lane(lanes(context, operand), lane)) return {};
+    return taints_[context.first_row + operand][lane];
+  }
+
+  void set(Warp& warp, const Context& context, Operand reg, int lane, const Taint& taint);
+  void clear(Warp& warp, const Context& context, Operand reg, Mask mask);
+
+ private:
+  std::vector<Mask> lanes_;
+  std::vector<std::vector<Taint>> taints_;
+  uint32_t tainted_rows_ = 0;
+};
+
+// A bit for each bit of a region. It starts wholly unset.
+class MemoryTaints {
+ public:
+  void make_all_set();
+  void make_all_unset();
+  bool all_set() const { return all_set_; }
+
+  // Call this before the rest, and again when the region has grown.
+  void cover(uint64_t size);
+
+  bool are_set(const Access& access) const;
+  void mark_set(const Access& access);
+  void mark(uint64_t offset, uint64_t bytes, bool set);
+  void copy(uint64_t offset, const MemoryTaints& source, uint64_t source_offset, uint64_t bytes);
+
+  // `bytes` is at most 8.
+  Taint get(uint64_t offset, uint32_t bytes) const;
+  void put(uint64_t offset, uint32_t bytes, const Taint& taint);
+
+ private:
+  void spell_out();
+
+  bool all_set_ = false;
+  uint64_t size_ = 0;
+  Pages set_bits_;
+  std::unordered_map<uint64_t, Taint>
+      stored_;  // by offset, for unset values that a thread put there
+};
+
+// The unset bits that a kCompute or kMove instruction gives its result in one lane.
+Taint spread(const Step& step, const Instruction& instruction, int lane,
+             const RegisterTaints& taints);
+
+}  // namespace warplab::sim

@@ -1,0 +1,307 @@
+// Follows unset values, and reports one only when it is used: when it reaches global memory, a
+// branch or an address. A value that a shuffle takes from an absent lane is unset too.
+#include "simulator/checkers/checkers.hpp"
+#include "simulator/checkers/unset_bits.hpp"
+#include "simulator/checkers/unset_origins.hpp"
+
+namespace warplab::sim {
+namespace {
+
+class UnsetChecker final : public Checker {
+ public:
+  explicit UnsetChecker(Findings& findings) : Checker(findings), origins_(findings) {}
+
+  void on_launch(const Launch& launch) override {
+    Checker::on_launch(launch);
+    warps_.clear();
+    shared_.clear();
+  }
+
+  void on_block_start(Block& block) override {
+    for (WarpState& warp : warps_.start(block)) warp.registers.reset();
+    if (shared_.size() <= block.slot) shared_.emplace_back(block.shared.size());
+    for (MemoryTaints& taints : shared_[block.slot]) taints.make_all_unset();
+  }
+
+  void on_frame(const Warp& warp, const Context& context, Mask mask) override {
+    MemoryTaints& stack = warps_[warp].stack;
+    stack.cover(warp.stack.size);
+    for (uint64_t offset = context.frame_start; offset < context.frame_end(); offset += 16) {
+      if (mask == warp.lanes)
+        stack.mark(warp.stack_offset(offset, 0), size_t{16} * warp.width, false);
+      else
+        for (const int lane : LanesOf(mask)) stack.mark(warp.stack_offset(offset, lane), 16, false);
+    }
+  }
+
+  void on_undefine(const Step& step, const Instruction& instruction) override {
+    for (const Operand reg : instruction.out) {
+      for (const int lane : LanesOf(step.mask))
+        registers(step).set(step.warp, *step.context, reg, lane, {UINT64_MAX});
+    }
+  }
+
+  void on_transfer(const Transfer& transfer) override {
+    if (transfer.to.region == nullptr || transfer.to.region->host_can_access()) return;
+    MemoryTaints& to = global(*transfer.to.region);
+    if (transfer.from.region == nullptr)
+      to.mark(transfer.to.offset, transfer.bytes, true);
+    else
+      to.copy(transfer.to.offset, global(*transfer.from.region), transfer.from.offset,
+              transfer.bytes);
+  }
+
+  void on_free(const Region& region) override { global(region).make_all_set(); }
+
+  void on_instruction(const Step& step, const Instruction& instruction) override {
+    if (!registers(step).any()) return;
+    switch (instruction.op) {
+      case Op::kCompute:
+      case Op::kMove:
+        return compute(step, instruction);
+      case Op::kCall:
+        return call(step, instruction);
+      case Op::kReturn:
+        return give_back(step, instruction);
+      case Op::kExit:
+        return forget_frame(step);
+      case Op::kWarpOperation:
+        return check_use(step, instruction, "as the mask of a warp operation");
+      case Op::kBranch:
+      case Op::kBarrier:
+        check_use(step, instruction, "to decide a branch");
+        break;
+      default:
+        if (instruction.accesses_memory()) check_use(step, instruction, "in an address");
+    }
+    // An atomic's result may share a register with its operand, which on_access still needs.
+    if (instruction.op != Op::kAtomic) clear_results(step, instruction, step.mask);
+  }
+
+  void on_access(const Access& access) override {
+    const Space space = access.region.space;
+    if (space == Space::kConstant || space == Space::kParameter) return;
+    const Warp& warp = access.step.warp;
+    MemoryTaints& memory = space == Space::kGlobal ? global(access.region)
+                           : space == Space::kShared
+                               ? shared_[warp.block->slot][access.region.index]
+                               : warps_[warp].stack;
+    memory.cover(access.region.size);
+    if (access.instruction.op == Op::kLoad)
+      load(access, memory);
+    else if (access.instruction.op == Op::kStore)
+      store(access, memory);
+    else
+      modify(access, memory);
+  }
+
+  void on_exchange(Warp& warp, const Exchange& exchange) override {
+    RegisterTaints& taints = warps_[warp].registers;
+    if (exchange.instruction->out.empty()) return;
+    const bool shuffles = exchange.instruction->warp_operation == WarpOperation::kShuffle;
+    if (!taints.any() && (!shuffles || exchange.present == low_bits(warp.width))) return;
+
+    const auto operand = [&](int lane, size_t index) {
+      const Path& path = *exchange.paths[lane];
+      Taint taint = taints.get(*path.context, path.instruction().in[index], lane);
+      taint.bits &= low_bits(path.instruction().type == Type{Type::kPredicate, 1}
+                                 ? 1
+                                 : path.instruction().type.bytes * 8);
+      return origins_.read_at(path.site(), taint);
+    };
+    std::array<Taint, kMaxLanes> results;
+    for (const int lane : LanesOf(exchange.present)) {
+      if (!shuffles) {
+        if (const Taint vote = operand(lane, 1); vote.bits != 0)
+          results.fill({UINT64_MAX, vote.origin, true});
+      } else if (const Taint choice = operand(lane, 2); choice.bits != 0) {
+        results[lane] = {UINT64_MAX, choice.origin, true};
+      } else if (const int source = exchange.sources[lane]; has_lane(exchange.present, source)) {
+        results[lane] = operand(source, 1);
+      } else {
+        results[lane] = origins_.absent_lane(warp, exchange, lane);
+      }
+    }
+    for (const int lane : LanesOf(exchange.present)) {
+      const Path& path = *exchange.paths[lane];
+      for (const Operand reg : path.instruction().out)
+        taints.set(warp, *path.context, reg, lane, std::exchange(results[lane], {}));
+    }
+  }
+
+ private:
+  struct WarpState {
+    RegisterTaints registers;
+    MemoryTaints stack;
+  };
+
+  RegisterTaints& registers(const Step& step) { return warps_[step.warp].registers; }
+
+  // The host's writes to memory that it shares are not seen, so all of that counts as set.
+  MemoryTaints& global(const Region& region) {
+    if (global_.size() <= region.index) global_.resize(region.index + 1);
+    std::unique_ptr<MemoryTaints>& taints = global_[region.index];
+    if (!taints) {
+      taints = std::make_unique<MemoryTaints>();
+      if (region.origin == Region::kVariable || region.host_can_access()) taints->make_all_set();
+      taints->cover(region.size);
+    }
+    return *taints;
+  }
+
+  Mask tainted_inputs(const Step& step, const Instruction& instruction, size_t first = 0) {
+    Mask lanes = 0;
+    for (size_t i = first; i < instruction.in.size(); ++i)
+      lanes |= registers(step).lanes(*step.context, instruction.in[i]);
+    return lanes & step.mask;
+  }
+
+  Taint input(const Step& step, const Instruction& instruction, size_t index, int lane, int bits) {
+    Taint taint = registers(step).get(*step.context, instruction.in[index], lane);
+    taint.bits &= low_bits(bits);
+    return origins_.read_at(step.context->site_of(instruction), taint);
+  }
+
+  void clear_results(const Step& step, const Instruction& instruction, Mask lanes) {
+    for (const Operand reg : instruction.out)
+      registers(step).clear(step.warp, *step.context, reg, lanes);
+  }
+
+  void report(const Step& step, const Instruction& instruction, int lane, const Taint& taint,
+              const char* use) {
+    origins_.report_use(launch(), step.warp, lane, step.context->site_of(instruction), taint, use);
+  }
+
+  void check_use(const Step& step, const Instruction& instruction, const char* use) {
+    if (instruction.in.empty()) return;
+    const int bits = instruction.op == Op::kBranch || instruction.op == Op::kBarrier ? 1
+                     : instruction.narrow_first                                      ? 32
+                                                                                     : 64;
+    for (const int lane :
+         LanesOf(registers(step).lanes(*step.context, instruction.in[0]) & step.mask)) {
+      if (const Taint taint = input(step, instruction, 0, lane, bits); taint.bits != 0)
+        report(step, instruction, lane, taint, use);
+    }
+  }
+
+  void compute(const Step& step, const Instruction& instruction) {
+    const Mask tainted = tainted_inputs(step, instruction);
+    clear_results(step, instruction, step.mask & ~tainted);
+    for (const int lane : LanesOf(tainted)) {
+      Taint taint = spread(step, instruction, lane, registers(step));
+      if (instruction.op != Op::kMove)
+        taint = origins_.read_at(step.context->site_of(instruction), taint);
+      registers(step).set(step.warp, *step.context, instruction.out[0], lane, taint);
+    }
+  }
+
+  void pass(const Step& step, Operand value, const Context& to, Operand reg) {
+    RegisterTaints& taints = registers(step);
+    const Mask tainted = taints.lanes(*step.context, value) & step.mask;
+    taints.clear(step.warp, to, reg, step.mask & ~tainted);
+    for (const int lane : LanesOf(tainted))
+      taints.set(step.warp, to, reg, lane, taints.get(*step.context, value, lane));
+  }
+
+  void call(const Step& step, const Instruction& instruction) {
+    const Context* callee = step.machine.calls.enter(*step.context, instruction);
+    for (size_t i = 0; callee != nullptr && i < instruction.in.size(); ++i) {
+      pass(step, instruction.in[i], *callee, callee->function->parameters[i]);
+    }
+  }
+
+  void give_back(const Step& step, const Instruction& instruction) {
+    const Context& caller = *step.context->caller;
+    const Instruction& call = caller.function->code[step.context->call_pc];
+    if (!call.out.empty()) pass(step, instruction.in[0], caller, call.out[0]);
+    forget_frame(step);
+  }
+
+  void forget_frame(const Step& step) {
+    for (uint32_t reg = 0; reg < step.context->function->register_count; ++reg) {
+      registers(step).clear(step.warp, *step.context, static_cast<Operand>(reg), step.mask);
+    }
+  }
+
+  Taint read(const Access& access, const MemoryTaints& memory, uint64_t offset) {
+    Taint taint = memory.get(offset, access.instruction.type.bytes);
+    if (taint.bits != 0 && taint.origin == 0) taint.origin = origins_.memory(access, offset);
+    return taint;
+  }
+
+  void load(const Access& access, const MemoryTaints& memory) {
+    if (memory.are_set(access)) return;
+    const Step& step = access.step;
+    for (const int lane : LanesOf(access.mask)) {
+      uint64_t offset = access.offsets[lane];
+      for (const Operand reg : access.instruction.out) {
+        registers(step).set(step.warp, *step.context, reg, lane, read(access, memory, offset));
+        offset += access.instruction.type.bytes;
+      }
+    }
+  }
+
+  // Unset bits beside set ones, or in one piece of a struct's copy, may be padding. They are passed
+  // on, and reported if they are ever used.
+  void store(const Access& access, MemoryTaints& memory) {
+    const Step& step = access.step;
+    const Instruction& instruction = access.instruction;
+    memory.mark_set(access);
+    if (!registers(step).any()) return;
+    const uint32_t bytes = instruction.type.bytes;
+    for (const int lane : LanesOf(tainted_inputs(step, instruction, 1) & access.mask)) {
+      std::array<Taint, 4> parts;
+      const Taint* used = nullptr;
+      bool wholly_unset = !instruction.copies_aggregate;
+      for (size_t i = 0; i < instruction.elements(); ++i) {
+        parts[i] = input(step, instruction, i + 1, lane, static_cast<int>(bytes * 8));
+        wholly_unset &= parts[i].bits == low_bits(static_cast<int>(bytes * 8));
+        if (parts[i].bits != 0 && parts[i].computed) used = &parts[i];
+      }
+      if (access.region.space == Space::kGlobal && (wholly_unset || used != nullptr)) {
+        report_stored(access, lane, used != nullptr ? *used : parts[0]);
+      } else if (!access.region.host_can_access()) {
+        for (size_t i = 0; i < instruction.elements(); ++i)
+          memory.put(access.offsets[lane] + i * bytes, bytes, parts[i]);
+      }
+    }
+  }
+
+  void modify(const Access& access, MemoryTaints& memory) {
+    const Step& step = access.step;
+    const Instruction& instruction = access.instruction;
+    if (!registers(step).any() && memory.are_set(access)) return;
+    const uint32_t bytes = instruction.type.bytes;
+    for (const int lane : LanesOf(access.mask)) {
+      Taint old = read(access, memory, access.offsets[lane]);
+      Taint updated = instruction.overwrites ? Taint{} : old;
+      for (size_t i = 1; i < instruction.in.size() && updated.bits == 0; ++i) {
+        updated = input(step, instruction, i, lane, static_cast<int>(bytes * 8));
+      }
+      if (updated.bits != 0 && access.region.space == Space::kGlobal) {
+        report_stored(access, lane, updated);
+        old = updated = {};
+      }
+      if (updated.bits != 0) updated = {UINT64_MAX, updated.origin, true};
+      memory.put(access.offsets[lane], bytes, updated);
+      registers(step).set(step.warp, *step.context, instruction.out[0], lane, old);
+    }
+  }
+
+  void report_stored(const Access& access, int lane, const Taint& taint) {
+    origins_.report_stored(launch(), access, lane, taint);
+  }
+
+  UnsetOrigins origins_;
+  PerWarp<WarpState> warps_;
+  std::vector<std::unique_ptr<MemoryTaints>> global_;
+  std::vector<std::vector<MemoryTaints>> shared_;
+};
+
+}  // namespace
+
+std::unique_ptr<Observer> make_unset_checker(Findings& findings) {
+  return std::make_unique<UnsetChecker>(findings);
+}
+
+}  // namespace warplab::sim

@@ -1,0 +1,46 @@
+// Where unset values came from, so that a finding can name both the source and the use.
+#pragma once
+
+#include "simulator/checkers/findings.hpp"
+#include "simulator/checkers/unset_bits.hpp"
+
+namespace warplab::sim {
+
+class UnsetOrigins {
+ public:
+  explicit UnsetOrigins(Findings& findings) : findings_(findings) {}
+
+  // Gives a variable's unset value the site of its first read as its origin.
+  Taint read_at(Site site, Taint taint);
+  uint32_t memory(const Access& access, uint64_t offset);
+  Taint absent_lane(const Warp& warp, const Exchange& exchange, int lane);
+
+  void report_use(const Launch& launch, const Warp& warp, int lane, Site site, const Taint& taint,
+                  const char* use);
+  void report_stored(const Launch& launch, const Access& access, int lane, const Taint& taint);
+
+ private:
+  // The words are put together only for a finding: most unset values are dropped harmlessly.
+  struct Origin {
+    enum Source : uint8_t { kVariable, kMemory, kAbsentLane };
+    Source source = kVariable;
+    Site site = 0;
+    Region region = {};  // without its bytes
+    uint64_t offset = 0;
+    int lane = 0;  // the absent one
+    const char* absence = "";
+  };
+
+  template <typename Make>
+  uint32_t intern(Origin::Source source, Site site, uint64_t detail, Make make);
+  template <typename DescribeUse>
+  void report(const Launch& launch, const Warp& warp, int lane, Site site, const Taint& taint,
+              DescribeUse use);
+  std::string describe(const Origin& origin, Finding& finding) const;
+
+  Findings& findings_;
+  std::vector<Origin> origins_ = std::vector<Origin>(1);
+  std::unordered_map<uint64_t, uint32_t> index_;
+};
+
+}  // namespace warplab::sim

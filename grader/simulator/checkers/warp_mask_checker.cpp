@@ -1,0 +1,149 @@
+// A warp operation's mask must name its caller, and every live lane that it names must make the
+// same kind of call with the same mask. (A value from an absent lane is the unset checker's job.)
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "finding/sections.hpp"
+#include "simulator/checkers/bypass_log.hpp"
+
+namespace warplab::sim {
+namespace {
+
+std::string_view operation_of(const Instruction& instruction) {
+  switch (instruction.warp_operation) {
+    case WarpOperation::kSync:
+      return "__syncwarp()";
+    case WarpOperation::kShuffle:
+      return "a shuffle";
+    default:
+      return "a warp vote or reduction";
+  }
+}
+
+class WarpMaskChecker final : public Checker {
+ public:
+  WarpMaskChecker(Findings& findings, BypassLog& bypasses)
+      : Checker(findings), bypasses_(bypasses) {}
+
+  void on_block_start(Block& block) override {
+    for (std::vector<PartialCall>& calls : partial_calls_.start(block)) calls.clear();
+  }
+
+  void on_exchange(Warp& warp, const Exchange& exchange) override {
+    const Mask absent = exchange.named & warp.lanes & ~exchange.present;
+    if (const Mask unnamed = exchange.present & ~exchange.named; unnamed != 0) {
+      report_unnamed(warp, exchange, unnamed);
+    } else if ((absent & warp.live) != 0) {
+      report_stuck(warp, exchange, absent & warp.live);
+    } else if (absent != 0) {
+      check_exited(warp, exchange, absent);
+    }
+    if ((warp.lanes & ~exchange.named) != 0) remember(warp, exchange);
+  }
+
+ private:
+  struct PartialCall {
+    Site site;
+    Mask named;
+    Mask present;
+  };
+  static constexpr size_t kMostRemembered = 256;
+
+  static const Path& path_of(const Exchange& exchange) {
+    return *exchange.paths[first_lane(exchange.present)];
+  }
+
+  void remember(const Warp& warp, const Exchange& exchange) {
+    const Site site = path_of(exchange).site();
+    std::vector<PartialCall>& calls = partial_calls_[warp];
+    std::erase_if(calls, [&](const PartialCall& call) {
+      return call.site == site && (call.present & exchange.present) != 0;
+    });
+    if (calls.size() == kMostRemembered) calls.erase(calls.begin());
+    calls.push_back({site, exchange.named, exchange.present});
+  }
+
+  // Lanes may return before the call; they may not go around it, or make it with another mask.
+  void check_exited(const Warp& warp, const Exchange& exchange, Mask exited) {
+    const Path& path = path_of(exchange);
+    for (const PartialCall& call : partial_calls_[warp]) {
+      if (call.site == path.site() && (call.present & exited) != 0 &&
+          (call.named & exchange.present) == 0) {
+        return report_absent(warp, exchange, call.present & exited, call.site,
+                             fmt::format("made the call with the mask {:#x}", call.named));
+      }
+    }
+    const Detours detours = bypasses_.around(path, warp);
+    Mask wayward = 0;
+    for (const int lane : LanesOf(exited)) {
+      if (detours.counts[lane] > detours.counts[first_lane(exchange.present)])
+        wayward |= lane_bit(lane);
+    }
+    if (wayward != 0)
+      report_absent(warp, exchange, wayward, detours.last_branch[first_lane(wayward)],
+                    "passed it by");
+  }
+
+  void report_stuck(const Warp& warp, const Exchange& exchange, Mask missing) {
+    const int lane = first_lane(missing);
+    const auto other = std::find_if(warp.paths.begin(), warp.paths.end(),
+                                    [&](const Path& path) { return has_lane(path.mask, lane); });
+    const Instruction& elsewhere = other->instruction();
+    const std::string what =
+        other->state == Path::kAtBarrier
+            ? "went on to a __syncthreads()"
+            : fmt::format("called {} with the mask {:#x} instead", operation_of(elsewhere),
+                          warp.row(*other->context, elsewhere.in[0])[lane] & low_bits(warp.width));
+    report_absent(warp, exchange, missing & other->mask, other->site(), what);
+  }
+
+  void report_absent(const Warp& warp, const Exchange& exchange, Mask absent, Site other,
+                     const std::string& what) {
+    const Site site = path_of(exchange).site();
+    findings().report(Kind::kWarpMask, Severity::kError, {site, other}, [&](Finding& finding) {
+      finding.message = fmt::format("{} calls {} with the mask {:#x}, but {} of its warp {}",
+                                    thread_at(warp, first_lane(exchange.present)),
+                                    operation_of(*exchange.instruction), exchange.named,
+                                    lanes_name(absent), what);
+      finding.where = where(*warp.block);
+      finding.explanation =
+          "A mask is a promise that all the lanes it names will make the call, with that same "
+          "mask. "
+          "Move the call out of the branch, or take the mask from __ballot_sync() before "
+          "branching.";
+      finding.see = sections::kMasks;
+      findings().cite(finding, site);
+      if (other != kNowhere) findings().cite(finding, other);
+    });
+  }
+
+  void report_unnamed(const Warp& warp, const Exchange& exchange, Mask unnamed) {
+    const int lane = first_lane(unnamed);
+    const Site site = exchange.paths[lane]->site();
+    findings().report(Kind::kWarpMask, Severity::kError, {site, site}, [&](Finding& finding) {
+      finding.message = fmt::format(
+          "{} (lane {}) calls {} with the mask {:#x}, which leaves it out", thread_at(warp, lane),
+          lane, operation_of(*exchange.instruction), exchange.named);
+      finding.where = where(*warp.block);
+      const bool assumes_32 = lane >= 32 && exchange.named <= UINT32_MAX;
+      finding.explanation =
+          assumes_32 ? "This mask assumes 32 lanes, but here a warp has 64. Use FULL_MASK, "
+                       "LaneMask and WARP_SIZE in place of 0xffffffff, unsigned and 32."
+                     : "Every lane that makes the call must be named in its mask.";
+      finding.see = assumes_32 ? sections::kWidths : sections::kMasks;
+      findings().cite(finding, site);
+    });
+  }
+
+  BypassLog& bypasses_;
+  PerWarp<std::vector<PartialCall>> partial_calls_;
+};
+
+}  // namespace
+
+std::unique_ptr<Observer> make_warp_mask_checker(Findings& findings, BypassLog& bypasses) {
+  return std::make_unique<WarpMaskChecker>(findings, bypasses);
+}
+
+}  // namespace warplab::sim

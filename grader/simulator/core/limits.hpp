@@ -1,0 +1,53 @@
+// What one run may use. Limits are counts, not times, so a verdict is the same on any machine.
+#pragma once
+
+#include <cstdint>
+#include <new>
+
+namespace warplab::sim {
+
+struct Limits {
+  uint64_t instructions = 500'000'000;  // warp instructions in one launch
+  uint64_t device_bytes = uint64_t{8} << 30;
+  uint64_t bookkeeping_bytes = uint64_t{16} << 30;  // registers, stacks and the checkers' records
+  uint64_t output_bytes = uint64_t{64} << 20;
+};
+
+// Counts the simulator's own memory, which a kernel could otherwise drive up without bound.
+class MemoryAccount {
+ public:
+  explicit MemoryAccount(uint64_t limit) : left_(limit) {}
+
+  void charge(uint64_t bytes) {
+    if (bytes > left_) throw std::bad_alloc();
+    left_ -= bytes;
+  }
+  void refund(uint64_t bytes) { left_ += bytes; }
+
+ private:
+  uint64_t left_;
+};
+
+// Part of an account that is refunded when its owner goes.
+class Charge {
+ public:
+  explicit Charge(MemoryAccount& account) : account_(account) {}
+  Charge(const Charge&) = delete;
+  Charge& operator=(const Charge&) = delete;
+  ~Charge() { account_.refund(bytes_); }
+
+  void add(uint64_t bytes) {
+    account_.charge(bytes);
+    bytes_ += bytes;
+  }
+  void remove(uint64_t bytes) {
+    account_.refund(bytes);
+    bytes_ -= bytes;
+  }
+
+ private:
+  MemoryAccount& account_;
+  uint64_t bytes_ = 0;
+};
+
+}  // namespace warplab::sim

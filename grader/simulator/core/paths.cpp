@@ -1,0 +1,120 @@
+#include "simulator/core/paths.hpp"
+
+#include <algorithm>
+
+namespace warplab::sim {
+namespace {
+
+uint32_t add_join(Warp& warp, const Path& path, uint32_t pc) {
+  if (path.join != kNowhere) {
+    const Join& ahead = warp.joins[path.join];
+    if (ahead.context == path.context && ahead.pc == pc) return path.join;
+  }
+  const uint32_t depth = path.join == kNowhere ? 0 : warp.joins[path.join].depth + 1;
+  auto unused = std::find_if(warp.joins.begin(), warp.joins.end(),
+                             [](const Join& join) { return (join.awaited | join.arrived) == 0; });
+  if (unused == warp.joins.end()) unused = warp.joins.emplace(unused);
+  *unused = {path.context, pc, path.join, depth, path.mask, 0};
+  return static_cast<uint32_t>(unused - warp.joins.begin());
+}
+
+Path leave(Join& join) {
+  return {join.context, join.pc, join.outer, std::exchange(join.arrived, 0)};
+}
+
+void merge_ready_paths(std::vector<Path>& paths) {
+  for (auto path = paths.begin(); path != paths.end(); ++path) {
+    const auto twin = std::find_if(paths.begin(), path, [&](const Path& other) {
+      return other.state == Path::kReady && other.site() == path->site() &&
+             other.join == path->join;
+    });
+    if (path->state == Path::kReady && twin != path) twin->mask |= std::exchange(path->mask, 0);
+  }
+  std::erase_if(paths, [](const Path& path) { return path.mask == 0; });
+}
+
+void split_ready_paths(std::vector<Path>& paths) {
+  for (size_t i = 0; i < paths.size(); ++i) {
+    if (paths[i].state != Path::kReady || std::has_single_bit(paths[i].mask)) continue;
+    Path rest = paths[i];
+    rest.mask &= rest.mask - 1;
+    paths[i].mask &= ~rest.mask;
+    paths.push_back(rest);
+  }
+}
+
+}  // namespace
+
+void diverge(Warp& warp, Path& path, const Instruction& branch, Mask taken) {
+  if (branch.join != kNowhere) path.join = add_join(warp, path, branch.join);
+  Path other = path;
+  other.pc = branch.target;
+  other.mask = taken;
+  path.pc = branch.otherwise;
+  path.mask &= ~taken;
+  warp.paths.push_back(other);
+}
+
+bool arrive_at_join(Warp& warp, Path& path) {
+  Join& join = warp.joins[path.join];
+  join.awaited &= ~path.mask;
+  join.arrived |= path.mask;
+  if (join.awaited != 0) return false;
+  path = leave(join);
+  return true;
+}
+
+bool release_a_join(Warp& warp) {
+  const auto urgency = [](const Join& join) { return std::pair(join.awaited == 0, join.depth); };
+  Join* best = nullptr;
+  for (Join& join : warp.joins) {
+    if (join.arrived != 0 && (best == nullptr || urgency(join) > urgency(*best))) best = &join;
+  }
+  if (best != nullptr) warp.paths.push_back(leave(*best));
+  return best != nullptr;
+}
+
+void exit_lanes(Warp& warp, Mask lanes) {
+  warp.live &= ~lanes;
+  for (Join& join : warp.joins) join.awaited &= ~lanes;
+}
+
+void regroup(const Machine& machine, Warp& warp) {
+  // Code that asks which lanes are together, as HIP's older shuffles do, needs them kept together.
+  if (machine.schedule != Schedule::kLockstep &&
+      !machine.launch.kernel->features.reads_active_mask) {
+    split_ready_paths(warp.paths);
+  } else if (warp.paths.size() > 1) {
+    merge_ready_paths(warp.paths);
+  }
+}
+
+std::optional<Path> take_ready_path(Machine& machine, Warp& warp) {
+  const auto rank = [&](const Path& path) -> uint64_t {
+    switch (machine.schedule) {
+      case Schedule::kLockstep:
+        return 0;
+      case Schedule::kForward:
+        return kMaxLanes - first_lane(path.mask);
+      case Schedule::kReverse:
+        return first_lane(path.mask);
+      default:
+        return machine.random.next();
+    }
+  };
+  Path* best = nullptr;
+  uint64_t best_rank = 0;
+  for (Path& path : warp.paths) {
+    if (path.state != Path::kReady) continue;
+    if (const uint64_t own_rank = rank(path); own_rank >= best_rank) {
+      best = &path;
+      best_rank = own_rank;
+    }
+  }
+  if (best == nullptr) return std::nullopt;
+  const Path taken = std::exchange(*best, warp.paths.back());
+  warp.paths.pop_back();
+  return taken;
+}
+
+}  // namespace warplab::sim

@@ -1,0 +1,27 @@
+// How the lanes of a warp part, meet again, and take turns.
+#pragma once
+
+#include <optional>
+
+#include "simulator/core/machine.hpp"
+
+namespace warplab::sim {
+
+// Parts `path` at a branch. It goes on with one side, and the other waits its turn.
+void diverge(Warp& warp, Path& path, const Instruction& branch, Mask taken);
+
+// `path` has reached its join. Returns true if it came last and now holds all the join's lanes.
+bool arrive_at_join(Warp& warp, Path& path);
+
+// Lets the lanes at one join go on without those that cannot come. Returns false if none wait.
+bool release_a_join(Warp& warp);
+
+void exit_lanes(Warp& warp, Mask lanes);
+
+// After lanes have started or stopped waiting: joins paths, or parts them, as the schedule wants.
+void regroup(const Machine& machine, Warp& warp);
+
+// Removes the path whose turn it is from the warp.
+std::optional<Path> take_ready_path(Machine& machine, Warp& warp);
+
+}  // namespace warplab::sim

@@ -1,0 +1,38 @@
+// What a run costs: counters by launch and by source line, and the time that a card would take.
+#pragma once
+
+#include <map>
+#include <string>
+#include <vector>
+
+#include "finding/finding.hpp"
+
+namespace warplab::sim {
+
+// By name, as in the JSON: "warp_instructions", "global_load_sectors", "bank_conflicts" and so on.
+using Counters = std::map<std::string, uint64_t>;
+
+// What a launch's time mostly goes on.
+struct Limit {
+  std::string what;  // to follow "limited by": "memory bandwidth"
+  SourceLine line;
+};
+
+struct LaunchCost {
+  std::string kernel;
+  Counters counters;  // scaled to the whole grid, if sampled
+  std::map<SourceLine, Counters> lines;
+  double modelled_seconds = 0;
+  Limit limit;
+
+  // By the name of a harness buffer; scaled like the counters.
+  std::map<std::string, uint64_t> bytes_loaded;
+  std::map<std::string, uint64_t> bytes_stored;
+};
+
+struct Cost {
+  std::vector<LaunchCost> launches;
+  double modelled_seconds = 0;  // of the launches, copies and fills, as events around them would show
+};
+
+}  // namespace warplab::sim

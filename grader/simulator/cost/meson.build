@@ -1,0 +1,2 @@
+cost_sources = files('usage.cpp')
+cost_dependencies = []

@@ -1,0 +1,38 @@
+// Runs launches of optimised code, whole or by sample, and works out what they cost.
+#pragma once
+
+#include <memory>
+
+#include "simulator/core/scheduler.hpp"
+#include "simulator/cost/cost.hpp"
+#include "simulator/cost/profile.hpp"
+
+namespace warplab::sim {
+
+enum class Sampling : uint8_t {
+  kWhole,     // every block, so the counters and the results are exact
+  kThorough,  // a large sample, for a second opinion
+  kQuick,
+};
+
+class CostMeter {
+ public:
+  CostMeter(const CardProfile& profile, const CallTree& calls, Sampling sampling);
+  ~CostMeter();
+
+  // It is to be told of the launches that `run` is given, and of all copies and fills.
+  Observer& observer();
+
+  BlockOrder order_for(const Launch& launch) const;
+
+  // Has the scheduler run as many blocks as it needs, and adds the launch to `cost`.
+  void run(Machine& machine, Scheduler& scheduler);
+
+  const Cost& cost() const;
+
+ private:
+  struct State;
+  std::unique_ptr<State> state_;
+};
+
+}  // namespace warplab::sim

@@ -1,0 +1,11 @@
+// Finds the branches by which a thread can miss a barrier or a warp operation.
+#pragma once
+
+#include "simulator/decode/flow.hpp"
+
+namespace warplab::sim {
+
+// Fills in Function::bypasses. `starts` gives the position of each block in the final code.
+void find_bypasses(Draft& draft, const Flow& flow, const std::vector<uint32_t>& starts);
+
+}  // namespace warplab::sim

@@ -1,0 +1,11 @@
+// Follows values backwards, to learn what a loop waits for and what becomes of each value read.
+#pragma once
+
+#include "simulator/decode/registers.hpp"
+
+namespace warplab::sim {
+
+// Fills in Instruction::fate and Function::loops, and starts each loop with a kLoopHead.
+void trace_dependences(Draft& draft, const Flow& flow, const Liveness& liveness);
+
+}  // namespace warplab::sim

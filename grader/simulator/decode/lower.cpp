@@ -1,0 +1,157 @@
+// Builds the graph of basic blocks from a function's statements. Guards become branches, so later
+// passes and the runner know only one kind of condition.
+#include <fmt/core.h>
+
+#include "simulator/decode/decoder.hpp"
+#include "simulator/instructions/lanewise.hpp"
+#include "simulator/program/program.hpp"
+
+namespace warplab::sim {
+namespace {
+
+class Lowering {
+ public:
+  Lowering(Program& program, uint32_t module, const ptx::Function& syntax)
+      : syntax_(syntax), symbols_(program, module, syntax, draft_) {}
+
+  Draft run() {
+    current_ = new_block();
+    draft_.exit = new_block();
+    for (const ptx::Scope& scope : syntax_.scopes) {
+      for (const auto& [name, statement] : scope.labels) {
+        if (!labelled_.contains(statement)) labelled_[statement] = new_block();
+      }
+    }
+
+    for (size_t i = 0; i < syntax_.statements.size(); ++i) {
+      enter_label(i);
+      lower_or_stop(syntax_.statements[i]);
+    }
+    enter_label(syntax_.statements.size());
+    continue_in(draft_.exit);
+
+    Instruction leave{.op = syntax_.is_kernel ? Op::kExit : Op::kReturn};
+    if (const std::optional<Operand> result = symbols_.scalar_result()) leave.in = {*result};
+    append(std::move(leave));
+    return std::move(draft_);
+  }
+
+ private:
+  uint32_t new_block() {
+    draft_.blocks.emplace_back();
+    return static_cast<uint32_t>(draft_.blocks.size() - 1);
+  }
+
+  void continue_in(uint32_t block) {
+    draft_.blocks[current_].next = block;
+    current_ = block;
+  }
+
+  void enter_label(size_t statement) {
+    const auto label = labelled_.find(statement);
+    if (label != labelled_.end()) continue_in(label->second);
+  }
+
+  void jump_to(uint32_t block) {
+    continue_in(block);
+    current_ = new_block();
+  }
+
+  void append(Instruction instruction) {
+    const bool ends_thread = instruction.op == Op::kExit || instruction.op == Op::kStop;
+    instruction.location = location_;
+    draft_.blocks[current_].code.push_back(std::move(instruction));
+    if (ends_thread) current_ = new_block();
+  }
+
+  void append(Decoder& decoder) {
+    for (Instruction& instruction : decoder.finish()) append(std::move(instruction));
+  }
+
+  void branch(Operand predicate, uint32_t taken, uint32_t otherwise) {
+    append({.in = {predicate}, .op = Op::kBranch, .type = kPredicate});
+    draft_.blocks[current_].taken = taken;
+    continue_in(otherwise);
+  }
+
+  uint32_t block_labelled(const ptx::Operand& label, uint32_t scope) {
+    return labelled_.at(symbols_.find_label(label.name, scope));
+  }
+
+  // Code inlined from a library counts as the student's line that came before it.
+  void move_to(const ptx::Location& location) {
+    const bool students = symbols_.program().is_students_file(symbols_.module(), location.file);
+    if (students || !seen_students_line_) location_ = location;
+    seen_students_line_ |= students;
+  }
+
+  void lower_or_stop(const ptx::Statement& statement) {
+    move_to(statement.location);
+    const uint32_t after = statement.guard ? new_block() : kNowhere;
+    try {
+      if (statement.guard) lower_guard(*statement.guard, statement.scope, after);
+      lower_statement(statement);
+    } catch (const Unsupported& problem) {
+      std::string text = statement.opcode;
+      for (const std::string& modifier : statement.modifiers) text += "." + modifier;
+      append(stop_instruction(draft_, Kind::kUnsupported,
+                              fmt::format("the simulator cannot run the instruction '{:.60}': {}",
+                                          text, problem.what())));
+    }
+    if (statement.guard) continue_in(after);
+  }
+
+  void lower_guard(const ptx::Operand& guard, uint32_t scope, uint32_t after) {
+    const Symbol predicate = symbols_.find(guard.name, scope);
+    if (predicate.kind != Symbol::kRegister) throw Unsupported("its guard is not a register");
+    const uint32_t guarded = new_block();
+    branch(predicate.reg, guard.negated ? after : guarded, guard.negated ? guarded : after);
+    current_ = guarded;
+  }
+
+  void lower_statement(const ptx::Statement& statement) {
+    Decoder decoder(statement, symbols_, draft_);
+    if (statement.opcode == "bra") {
+      jump_to(block_labelled(decoder.operand(0), statement.scope));
+    } else if (statement.opcode == "ret" || (statement.opcode == "exit" && syntax_.is_kernel)) {
+      jump_to(draft_.exit);
+    } else if (statement.opcode == "brx") {
+      lower_switch(decoder, statement.scope);
+    } else {
+      decode_statement(decoder);
+      append(decoder);
+    }
+  }
+
+  void lower_switch(Decoder& decoder, uint32_t scope) {
+    decoder.take("idx");
+    decoder.take("uni");
+    const Operand index = decoder.read(0, kU32);
+    append(decoder);
+    uint64_t position = 0;
+    for (const ptx::Operand& label : symbols_.find_branch_table(decoder.operand(1).name, scope)) {
+      Instruction test = compare_equal(index, draft_.constant(position++));
+      const Operand matches = draft_.new_register();
+      test.out = {matches};
+      append(std::move(test));
+      branch(matches, block_labelled(label, scope), new_block());
+    }
+    append(stop_instruction(draft_, Kind::kCrash, "a switch jumps outside its table"));
+  }
+
+  const ptx::Function& syntax_;
+  Draft draft_;
+  Symbols symbols_;
+  std::map<size_t, uint32_t> labelled_;
+  uint32_t current_ = 0;
+  ptx::Location location_;
+  bool seen_students_line_ = false;
+};
+
+}  // namespace
+
+Draft lower(Program& program, uint32_t module, const ptx::Function& syntax) {
+  return Lowering(program, module, syntax).run();
+}
+
+}  // namespace warplab::sim

@@ -1,0 +1,65 @@
+// What each name in a function stands for.
+#pragma once
+
+#include <map>
+#include <string>
+
+#include "simulator/decode/draft.hpp"
+
+namespace warplab::sim {
+
+// One statement cannot be decoded. The rest of its function can still run.
+struct Unsupported : std::runtime_error {
+  using std::runtime_error::runtime_error;
+};
+
+struct Symbol {
+  enum Class : uint8_t {
+    kRegister,
+    kScalarParameter,  // of a call: kept in a register, though PTX loads and stores it
+    kPointer,          // an aggregate parameter: the register holds its address
+    kFrame,            // `value` bytes into this call's local memory
+    kKernelParameter,  // `value` bytes into the launch's parameters
+    kFixed,            // at the address `value`
+  };
+  Class kind = kRegister;
+  Operand reg = 0;
+  uint8_t register_bytes = 8;
+  uint64_t value = 0;
+};
+
+class Symbols {
+ public:
+  Symbols(Program& program, uint32_t module, const ptx::Function& syntax, Draft& draft);
+
+  // These throw Unsupported for a name that is not declared.
+  Symbol find(const std::string& name, uint32_t scope);
+  size_t find_label(const std::string& name, uint32_t scope) const;
+  const std::vector<ptx::Operand>& find_branch_table(const std::string& name, uint32_t scope) const;
+
+  std::optional<Operand> scalar_result() const { return scalar_result_; }
+  Operand carry_flag() const { return carry_flag_; }
+  uint32_t kernel_parameter_bytes() const { return kernel_parameter_bytes_; }
+  Program& program() const { return program_; }
+  uint32_t module() const { return module_; }
+
+ private:
+  void declare_kernel_parameters();
+  void declare_function_parameters();
+  Symbol declare(const ptx::Variable& variable);
+  Symbol reserve_frame(const ptx::Variable& variable);
+  Symbol find_in_module(const std::string& name);
+
+  Program& program_;
+  uint32_t module_;
+  const ptx::Function& syntax_;
+  Draft& draft_;
+  Operand carry_flag_ = draft_.new_register();
+  std::map<std::string, Symbol> parameters_;
+  std::map<std::pair<uint32_t, std::string>, Symbol> declared_;
+  std::map<std::pair<std::string, uint64_t>, Symbol> call_slots_;
+  std::optional<Operand> scalar_result_;
+  uint32_t kernel_parameter_bytes_ = 0;
+};
+
+}  // namespace warplab::sim

@@ -1,0 +1,220 @@
+#include "simulator/device/device.hpp"
+
+#include "simulator/checkers/bypass_log.hpp"
+#include "simulator/checkers/host_calls.hpp"
+#include "simulator/core/card.hpp"
+#include "simulator/device/undo_log.hpp"
+#include "simulator/device/variables.hpp"
+
+namespace warplab::sim {
+namespace {
+
+// Setting a launch up takes about as long as this many instructions.
+constexpr uint64_t kLaunchInstructions = 1000;
+
+BlockOrder order_under(Schedule schedule, uint64_t blocks, uint64_t seed) {
+  if (schedule == Schedule::kReverse) return {blocks, blocks - 1, blocks - 1};
+  if (schedule == Schedule::kRandom) return BlockOrder::scattered(blocks, scramble(seed));
+  return {blocks};
+}
+
+}  // namespace
+
+Device::Device(DeviceSetup setup)
+    : setup_(std::move(setup)),
+      findings_(calls_, setup_.locate,
+                (setup_.checked != nullptr ? setup_.checked : setup_.optimised)->warp_size()),
+      account_(setup_.limits.bookkeeping_bytes) {
+  add_observers();
+  if (setup_.checked != nullptr) load_variables(*setup_.checked);
+  if (setup_.optimised != nullptr) load_variables(*setup_.optimised);
+}
+
+Device::~Device() = default;
+
+void Device::add_observers() {
+  const auto keep = [&](std::unique_ptr<Observer> observer) {
+    return observers_.emplace_back(std::move(observer)).get();
+  };
+  guards_ = {keep(make_bounds_checker(findings_)), keep(make_stop_checker(findings_))};
+  if (setup_.optimised != nullptr)
+    meter_ = std::make_unique<CostMeter>(*setup_.profile, calls_, setup_.sampling);
+  if (setup_.counts_usage) checkers_.push_back(keep(make_usage_counter(usage_)));
+  if (setup_.checked == nullptr || setup_.skips_kernels) return;
+
+  auto bypasses = std::make_unique<BypassLog>();
+  checkers_.insert(checkers_.end(), {keep(make_race_checker(findings_, timeline_, account_)),
+                                     keep(make_unset_checker(findings_)),
+                                     keep(make_barrier_checker(findings_, *bypasses)),
+                                     keep(make_warp_mask_checker(findings_, *bypasses))});
+  checkers_.push_back(keep(std::move(bypasses)));
+  checkers_.insert(checkers_.end(), guards_.begin(), guards_.end());
+}
+
+// The optimised program shares the variables that the checked one has too.
+void Device::load_variables(Program& program) {
+  std::vector<std::pair<const GlobalVariable*, Region*>> fresh;
+  for (GlobalVariable& variable : program.globals()) {
+    const bool shares = &program == setup_.optimised && setup_.checked != nullptr &&
+                        is_named_in_source(*variable.syntax);
+    if (const auto address =
+            shares ? setup_.checked->global_address(variable.module, variable.syntax->name)
+                   : std::nullopt) {
+      variable.address = *address;
+      continue;
+    }
+    Region* region = allocate({.space = variable.syntax->space,
+                               .size = variable.syntax->bytes,
+                               .name = source_name(variable.syntax->name)});
+    if (region == nullptr) throw std::bad_alloc();
+    variable.address = region->address;
+    fresh.emplace_back(&variable, region);
+  }
+  for (const auto& [variable, region] : fresh) initialise(program, *variable, *region);
+}
+
+std::optional<KernelPair> Device::find_kernel(const std::string& symbol, uint32_t ordinal) const {
+  KernelPair pair;
+  if (setup_.checked != nullptr) {
+    pair.checked = setup_.checked->find_kernel(symbol, ordinal);
+    if (pair.checked == nullptr) return std::nullopt;
+  }
+  if (setup_.optimised != nullptr) {
+    pair.optimised = setup_.optimised->find_kernel(symbol, ordinal);
+    if (pair.optimised == nullptr ||
+        pair.optimised->parameter_bytes != pair.either().parameter_bytes)
+      return std::nullopt;
+  }
+  return pair;
+}
+
+std::optional<uint64_t> Device::find_variable(const std::string& symbol, uint32_t ordinal) const {
+  const GlobalVariable* variable =
+      (setup_.checked != nullptr ? setup_.checked : setup_.optimised)->find_global(symbol, ordinal);
+  if (variable == nullptr) return std::nullopt;
+  return variable->address;
+}
+
+Region* Device::allocate(Region region) {
+  if (region.origin != Region::kHarness) {
+    if (region.size > free_bytes()) return nullptr;
+    allocated_bytes_ += region.size;
+  }
+  if (region.bytes.empty()) region.bytes = Pages(region.size);
+  return &memory_.add(std::move(region));
+}
+
+void Device::free(Region& region, const HostCall& call) {
+  for (Observer* observer : checkers_) observer->on_free(region);
+  if (region.origin != Region::kHarness) allocated_bytes_ -= region.size;
+  region.bytes = {};
+  region.freed = true;
+  region.freed_at = call;
+}
+
+void Device::announce(const Transfer& transfer) {
+  for (Observer* observer : checkers_) observer->on_transfer(transfer);
+  if (meter_) meter_->observer().on_transfer(transfer);
+}
+
+bool Device::spend(uint64_t instructions) {
+  const bool enough = instructions <= allowance_;
+  allowance_ -= std::min(instructions, allowance_);
+  return enough;
+}
+
+double Device::seconds_so_far() const {
+  constexpr double kLaunchSeconds = 2e-6;
+  constexpr double kInstructionSeconds = 1e-12;  // with every multiprocessor busy
+  if (meter_) return meter_->cost().modelled_seconds;
+  return static_cast<double>(launches_.size()) * kLaunchSeconds +
+         static_cast<double>(instructions_) * kInstructionSeconds;
+}
+
+bool Device::launch(const KernelPair& kernel, const LaunchRequest& request) {
+  Launch launch{&kernel.either(), request.grid, request.block, request.dynamic_shared_bytes,
+                request.call};
+  if (!check_launch(findings_, launch, kernel.allowed_dynamic_shared)) return false;
+  launch.operation = timeline_.begin(request.stream);
+  launches_.push_back(
+      {launch.kernel->function->name, launch.grid.count(), launch.block.count(), launch.call});
+  spend(kLaunchInstructions);
+  if (setup_.skips_kernels) return true;
+
+  Region parameters{.space = Space::kParameter,
+                    .address = kParameterBase,
+                    .size = launch.kernel->parameter_bytes};
+  parameters.bytes = Pages(parameters.size);
+  std::copy_n(request.parameters.begin(),
+              std::min<size_t>(request.parameters.size(), parameters.size),
+              parameters.bytes.data());
+
+  if (kernel.optimised != nullptr) {
+    launch.kernel = kernel.optimised;
+    measure(launch, parameters);
+  }
+  if (kernel.checked != nullptr) {
+    launch.kernel = kernel.checked;
+    check(launch, parameters);
+  }
+  return true;
+}
+
+template <typename Run>
+void Device::execute(const Program& program, const Launch& launch, Region& parameters,
+                     std::vector<Observer*> observers, std::string& output, Run run) {
+  const bool checking = &program == setup_.checked;
+  const Schedule schedule = checking ? setup_.schedule : Schedule::kLockstep;
+  // A lane that runs alone takes a warp instruction for each of its own.
+  const uint64_t scale = schedule == Schedule::kLockstep ? 1 : program.warp_size();
+  Limits limits = setup_.limits;
+  limits.instructions = std::min({limits.instructions, allowance_, UINT64_MAX / scale}) * scale;
+
+  Machine machine{launch,
+                  calls_.enter_kernel(program, *launch.kernel->function),
+                  memory_,
+                  calls_,
+                  parameters,
+                  output,
+                  std::move(observers),
+                  limits,
+                  Charge(account_),
+                  schedule,
+                  Random(setup_.seed + launch.operation)};
+  Scheduler scheduler(machine, card::resident_blocks(launch));
+  machine.notify(&Observer::on_launch, launch);
+  run(machine, scheduler);
+  instructions_ += machine.instructions / scale;
+  spend(machine.instructions / scale);
+}
+
+void Device::check(Launch launch, Region& parameters) {
+  const uint64_t blocks = launch.grid.count();
+  launch.order = order_under(setup_.schedule, blocks, setup_.seed + launch.operation);
+  launch.first_serial = next_serial_;
+  execute(*setup_.checked, launch, parameters, checkers_, output_,
+          [&](Machine&, Scheduler& scheduler) { scheduler.run(blocks); });
+  next_serial_ += static_cast<uint32_t>(blocks);
+}
+
+void Device::measure(Launch launch, Region& parameters) {
+  launch.order = meter_->order_for(launch);
+  const auto run = [&](Machine& machine, Scheduler& scheduler) { meter_->run(machine, scheduler); };
+  std::vector<Observer*> observers = {&meter_->observer()};
+  if (setup_.checked == nullptr) {
+    observers.insert(observers.end(), guards_.begin(), guards_.end());
+    return execute(*setup_.optimised, launch, parameters, observers, output_, run);
+  }
+
+  UndoLog undo;
+  observers.push_back(&undo);
+  std::string unwanted_output;
+  try {
+    execute(*setup_.optimised, launch, parameters, observers, unwanted_output, run);
+  } catch (const Stopped&) {
+    // The launch has no cost to report. The checked run that follows says what is wrong with it.
+  }
+  undo.restore();
+}
+
+}  // namespace warplab::sim

@@ -1,0 +1,119 @@
+// A simulated GPU: its memory, its streams, and the programs that it runs under the checkers.
+#pragma once
+
+#include <span>
+
+#include "simulator/checkers/findings.hpp"
+#include "simulator/core/timeline.hpp"
+#include "simulator/cost/meter.hpp"
+#include "simulator/cost/usage.hpp"
+
+namespace warplab::sim {
+
+// Which programs a device has decides what a launch does. With `checked`, it runs under all the
+// checkers. With `optimised`, its cost is worked out; with both, that run's stores are undone
+// first.
+struct DeviceSetup {
+  Program* checked = nullptr;
+  Program* optimised = nullptr;
+  const CardProfile* profile = nullptr;  // needed with `optimised`
+  Sampling sampling = Sampling::kWhole;
+  bool skips_kernels = false;  // to learn only the shapes of the launches
+  bool counts_usage = false;
+  Schedule schedule = Schedule::kLockstep;
+  uint64_t seed = 0;
+  Limits limits = {};
+  HostLocator locate = [](const HostCall&) { return std::nullopt; };
+};
+
+// One kernel in each of the device's programs.
+struct KernelPair {
+  const Kernel* checked = nullptr;
+  const Kernel* optimised = nullptr;
+  uint64_t allowed_dynamic_shared = 0;
+
+  const Kernel& either() const { return checked != nullptr ? *checked : *optimised; }
+};
+
+struct LaunchRequest {
+  Dim3 grid;
+  Dim3 block;
+  uint64_t dynamic_shared_bytes = 0;
+  uint32_t stream = Timeline::kDefaultStream;
+  std::span<const std::byte> parameters;
+  HostCall call = {};
+};
+
+struct LaunchShape {
+  std::string kernel;
+  uint64_t blocks;
+  uint64_t block_size;
+  HostCall call;
+};
+
+// Its functions throw Stopped once a finding says why the run cannot go on, std::bad_alloc at the
+// limit on memory, and ptx::Error for a function that cannot be decoded.
+class Device {
+ public:
+  explicit Device(DeviceSetup setup);
+  ~Device();
+
+  std::optional<KernelPair> find_kernel(const std::string& symbol, uint32_t ordinal = 0) const;
+  std::optional<uint64_t> find_variable(const std::string& symbol, uint32_t ordinal) const;
+
+  // Null if the device is full. `region.bytes` may be left empty; it then starts out unset.
+  Region* allocate(Region region);
+  void free(Region& region, const HostCall& call);
+  uint64_t free_bytes() const { return setup_.limits.device_bytes - allocated_bytes_; }
+
+  // Tells the observers of a copy or a fill. The caller moves the bytes.
+  void announce(const Transfer& transfer);
+
+  // Returns false if a card would refuse the launch.
+  bool launch(const KernelPair& kernel, const LaunchRequest& request);
+
+  // Bounds all work from now on, in warp instructions. Runtime calls use some of it up, too.
+  void allow(uint64_t instructions) { allowance_ = instructions; }
+  bool spend(uint64_t instructions);
+
+  const DeviceSetup& setup() const { return setup_; }
+  DeviceMemory& memory() { return memory_; }
+  Timeline& timeline() { return timeline_; }
+  Findings& findings() { return findings_; }
+  const Usage& usage() const { return usage_; }
+  const std::vector<LaunchShape>& launches() const { return launches_; }
+  Cost cost() const { return meter_ ? meter_->cost() : Cost{}; }
+  double seconds_so_far() const;
+
+  // What kernels have printed since this was last called.
+  std::string take_output() { return std::exchange(output_, {}); }
+
+ private:
+  void add_observers();
+  void load_variables(Program& program);
+  void check(Launch launch, Region& parameters);
+  void measure(Launch launch, Region& parameters);
+  template <typename Run>
+  void execute(const Program& program, const Launch& launch, Region& parameters,
+               std::vector<Observer*> observers, std::string& output, Run run);
+
+  DeviceSetup setup_;
+  DeviceMemory memory_;
+  Timeline timeline_;
+  CallTree calls_;
+  Findings findings_;
+  MemoryAccount account_;
+  Usage usage_;
+  std::vector<std::unique_ptr<Observer>> observers_;
+  std::vector<Observer*> checkers_;
+  std::vector<Observer*> guards_;  // those that explain why even an unchecked run went wrong
+  std::unique_ptr<CostMeter> meter_;
+  std::vector<LaunchShape> launches_;
+  std::string output_;
+  uint64_t allocated_bytes_ = 0;
+  uint64_t allowance_ = UINT64_MAX;
+  uint64_t instructions_ = 0;
+  uint32_t next_serial_ = 1;
+};
+
+}  // namespace warplab::sim

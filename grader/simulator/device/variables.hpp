@@ -1,0 +1,15 @@
+// Gives __device__ and __constant__ variables their first values.
+#pragma once
+
+#include "simulator/core/memory.hpp"
+#include "simulator/program/program.hpp"
+
+namespace warplab::sim {
+
+// All variables must have their addresses by now, as one may point to another.
+void initialise(const Program& program, const GlobalVariable& variable, const Region& region);
+
+// False for string literals and the like, whose names can mean other things in another build.
+bool is_named_in_source(const ptx::Variable& variable);
+
+}  // namespace warplab::sim

@@ -1,0 +1,113 @@
+// The calls that concern kernels, and the card that runs them.
+#include <fmt/core.h>
+#include <warplab_clang/api.h>
+
+#include "simulator/core/card.hpp"
+#include "simulator/host/server.hpp"
+
+namespace warplab::sim {
+namespace {
+
+std::optional<uint64_t> value_of(uint64_t attribute, int warp_size) {
+  // clang-format off
+  switch (attribute) {
+    case cudaDevAttrWarpSize: return warp_size;
+    case cudaDevAttrMaxThreadsPerBlock: return card::kThreadsPerBlock;
+    case cudaDevAttrMaxBlockDimX: return card::kLargestBlock.x;
+    case cudaDevAttrMaxBlockDimY: return card::kLargestBlock.y;
+    case cudaDevAttrMaxBlockDimZ: return card::kLargestBlock.z;
+    case cudaDevAttrMaxGridDimX: return card::kLargestGrid.x;
+    case cudaDevAttrMaxGridDimY: return card::kLargestGrid.y;
+    case cudaDevAttrMaxGridDimZ: return card::kLargestGrid.z;
+    case cudaDevAttrMultiProcessorCount: return card::kMultiprocessors;
+    case cudaDevAttrMaxThreadsPerMultiProcessor: return card::kThreadsPerMultiprocessor;
+    case cudaDevAttrMaxBlocksPerMultiprocessor: return card::kBlocksPerMultiprocessor;
+    case cudaDevAttrMaxSharedMemoryPerBlock: return card::kSharedPerBlock;
+    case cudaDevAttrMaxSharedMemoryPerBlockOptin: return card::kSharedPerBlockOnRequest;
+    case cudaDevAttrMaxSharedMemoryPerMultiprocessor: return card::kSharedPerMultiprocessor;
+    case cudaDevAttrTotalConstantMemory:
+    case cudaDevAttrMaxRegistersPerBlock: return 64 << 10;
+    case cudaDevAttrL2CacheSize: return 50 << 20;
+    case cudaDevAttrClockRate: return 1'980'000;
+    case cudaDevAttrMemoryClockRate: return 2'619'000;
+    case cudaDevAttrGlobalMemoryBusWidth: return 5120;
+    case cudaDevAttrComputeCapabilityMajor: return 8;  // what the code is compiled for
+    case cudaDevAttrComputeCapabilityMinor:
+    case cudaDevAttrComputeMode:
+    case cudaDevAttrCooperativeLaunch: return 0;
+    case cudaDevAttrCanMapHostMemory:
+    case cudaDevAttrConcurrentKernels:
+    case cudaDevAttrUnifiedAddressing:
+    case cudaDevAttrManagedMemory: return 1;
+    default: return std::nullopt;
+  }
+  // clang-format on
+}
+
+}  // namespace
+
+std::string Server::name_in_payload() const {
+  return {reinterpret_cast<const char*>(payload_.data()), payload_.size()};
+}
+
+KernelPair& Server::kernel_argument() {
+  if (argument(0) >= kernels_.size()) throw Malformed{};
+  return kernels_[argument(0)];
+}
+
+void Server::find_kernel() {
+  const std::optional<KernelPair> kernel =
+      device_.find_kernel(name_in_payload(), static_cast<uint32_t>(argument(0)));
+  if (!kernel) {
+    stop(Kind::kInvalidLaunch,
+         fmt::format("the kernel {} is not in the device code", source_name(name_in_payload())));
+  }
+  kernels_.push_back(*kernel);
+  reply({.value = kernels_.size() - 1,
+         .payload = std::as_bytes(std::span(kernel->either().parameters))});
+}
+
+void Server::find_variable() {
+  const std::optional<uint64_t> address =
+      device_.find_variable(name_in_payload(), static_cast<uint32_t>(argument(0)));
+  reply({address ? cudaSuccess : cudaErrorInvalidSymbol, address.value_or(0)});
+}
+
+void Server::launch() {
+  const auto size_at = [&](size_t index) {
+    return Dim3{static_cast<uint32_t>(argument(index)), static_cast<uint32_t>(argument(index + 1)),
+                static_cast<uint32_t>(argument(index + 2))};
+  };
+  const KernelPair& kernel = kernel_argument();
+  if (payload_.size() != kernel.either().parameter_bytes) throw Malformed{};
+  const bool accepted = device_.launch(
+      kernel, {size_at(1), size_at(4), argument(7), stream_argument(8), payload_, request_.trace});
+  reply({accepted ? cudaSuccess : cudaErrorInvalidConfiguration});
+}
+
+void Server::allow_shared() {
+  KernelPair& kernel = kernel_argument();
+  const uint64_t taken =
+      std::min<uint64_t>(kernel.either().static_shared_bytes, card::kSharedPerBlockOnRequest);
+  if (argument(1) > card::kSharedPerBlockOnRequest - taken) return reply({cudaErrorInvalidValue});
+  kernel.allowed_dynamic_shared = argument(1);
+  reply({});
+}
+
+void Server::occupancy() {
+  const uint64_t static_bytes = kernel_argument().either().static_shared_bytes;
+  if (argument(1) == 0) return reply({cudaErrorInvalidValue});
+  if (argument(1) > card::kThreadsPerBlock || argument(2) > card::kSharedPerBlockOnRequest)
+    return reply({.value = 0});
+  reply({.value = card::blocks_per_multiprocessor(argument(1), static_bytes + argument(2))});
+}
+
+void Server::attribute() {
+  const std::optional<uint64_t> value = value_of(argument(0), device_.findings().warp_size());
+  if (!value)
+    stop(Kind::kUnsupported,
+         fmt::format("the simulator does not know device attribute {}", argument(0)));
+  reply({.value = *value});
+}
+
+}  // namespace warplab::sim

@@ -1,0 +1,40 @@
+// Where things lie in the simulated address space. Every kind of memory has a window of its own, so
+// an address means the same with or without a state space, and each variable and allocation lies
+// far from its neighbours, so that running off one never lands in another.
+#pragma once
+
+#include <cstdint>
+
+namespace warplab::sim {
+
+constexpr uint64_t kParameterBase = 0x2800'0000;
+constexpr uint64_t kLocalBase = 0x3400'0000;
+constexpr uint64_t kLocalWindowStart = 0x3000'0000;
+
+// nvcc keeps shared addresses in 32-bit registers.
+constexpr uint64_t kSharedWindowStart = 0x4000'0000;
+constexpr uint64_t kSharedWindowEnd = 0x8000'0000;
+constexpr uint64_t kSharedSpacing = 1 << 20;
+constexpr uint32_t kMaxSharedVariables = (kSharedWindowEnd - kSharedWindowStart) / kSharedSpacing;
+
+// Linux puts nothing here unasked, so these addresses fault in the student's process.
+constexpr uint64_t kGlobalWindowStart = 0x2000'0000'0000;
+constexpr uint64_t kGlobalWindowEnd = 0x4000'0000'0000;
+constexpr uint64_t kGlobalSpacing = 1 << 25;
+
+// Where Linux puts a program, its heap and its stack.
+constexpr uint64_t kHostWindowStart = 0x5000'0000'0000;
+constexpr uint64_t kHostWindowEnd = 0x1'0000'0000'0000;
+
+constexpr uint64_t shared_address(uint32_t variable) {
+  return kSharedWindowStart + variable * kSharedSpacing + kSharedSpacing / 2;
+}
+
+constexpr uint64_t round_up(uint64_t value, uint64_t step) {
+  return (value + step - 1) / step * step;
+}
+
+// What unset registers and shared memory hold: NaN as a float, -1 as an integer.
+constexpr uint64_t kPoison = ~uint64_t{0};
+
+}  // namespace warplab::sim

@@ -1,0 +1,130 @@
+// A decoded instruction.
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "simulator/ptx/syntax.hpp"
+
+namespace warplab::sim {
+
+using ptx::Type;
+
+// A register of the running function, or, when negative, the constant ~operand. Either is a row of
+// 64-bit values, one for each lane. Readers ignore the bits beyond their type.
+using Operand = int32_t;
+constexpr bool is_register(Operand operand) { return operand >= 0; }
+
+constexpr uint32_t kNowhere = UINT32_MAX;
+
+struct Instruction;
+struct Step;
+struct Exchange;
+using Handler = void (*)(const Instruction&, const Step&);
+using ExchangeHandler = void (*)(Exchange&);
+
+enum class Op : uint8_t {
+  // These run their handler and go on to the next instruction.
+  kCompute,       // out = f(in), with no other effect
+  kMove,          // out[0] = in[0]
+  kFrameAddress,  // out[0] = the address `offset` bytes into this call's local memory
+  kUndefine,      // each of `out` starts out unset
+  kLoad,          // out = memory at in[0] + offset
+  kStore,         // memory at in[0] + offset = in[1...]
+  kAtomic,        // out[0] = memory at in[0] + offset, which is then combined with in[1...]
+  kEffect,        // fences, printf, reading the clock
+  // The warp runner carries these out.
+  kJump,
+  kBranch,  // to `target` where in[0] holds, else to `otherwise`
+  kLoopHead,
+  kCall,
+  kReturn,
+  kExit,
+  kBarrier,        // may count or combine in[0] into out[0]
+  kWarpOperation,  // in[0] is the mask
+  kStop,           // ends the launch: a trap, a failed assert, or something unsupported
+};
+
+// How unset bits in the inputs reach the outputs.
+enum class Spread : uint8_t {
+  kEverywhere,  // any unset bit spoils the whole result
+  kMoved,       // the bits of the first `data_inputs` inputs only change places
+  kAnd,
+  kOr,
+  kXor,
+  kSelect,
+};
+
+// What an instruction asks of the hardware, for the cost model.
+enum class Work : uint8_t {
+  kFree,
+  kSimple,
+  kWide,  // 64-bit integer arithmetic
+  kDivide,
+  kWideDivide,
+  kSpecial,  // square roots, logarithms, conversions
+};
+
+enum class Scope : uint8_t { kBlock, kDevice };
+enum class WarpOperation : uint8_t { kSync, kShuffle, kCombine };
+
+// What becomes of the value that a load, an atomic or a call yields.
+struct Fate {
+  bool used = true;           // by something other than the function's return
+  bool returned = false;      // it flows into the function's result
+  bool decides_loop = false;  // it flows into the exit test of a loop that reads it afresh
+};
+
+struct Ordering {
+  bool atomic = false;
+  bool is_volatile = false;
+  bool acquire = false;
+  bool release = false;
+  Scope scope = Scope::kDevice;
+};
+
+struct Instruction {
+  Handler run = nullptr;
+  std::vector<Operand> out = {};
+  std::vector<Operand> in = {};
+  uint64_t offset = 0;
+  Op op = Op::kCompute;
+  Type type = {};  // of the data that it reads or moves
+
+  uint32_t target = kNowhere;
+  uint32_t otherwise = kNowhere;
+  uint32_t join = kNowhere;   // where the lanes that a branch parts meet again
+  uint32_t index = kNowhere;  // of the callee, the loop, the branch's bypasses, or the stop
+
+  Spread spread = Spread::kEverywhere;
+  uint8_t data_inputs = 1;
+  Work work = Work::kSimple;
+  Handler inner = nullptr;  // for handlers that wrap or apply another
+
+  Ordering ordering = {};
+  Fate fate = {};
+  bool is_addition = false;
+  bool narrow_first = false;  // in[0], an address or a mask, has 32 bits
+  bool widens = false;        // a load into registers wider than its type
+  bool in_frame = false;      // a load or store at the known `frame_offset` of this call's frame
+  uint32_t frame_offset = 0;
+  bool copies_aggregate = false;     // one of several stores that copy a struct, padding and all
+  bool overwrites = false;           // an atomic whose stored value owes nothing to the old one
+  bool only_return_follows = false;  // for a call
+
+  WarpOperation warp_operation = WarpOperation::kSync;
+  ExchangeHandler exchange = nullptr;
+  uint64_t (*tally)(uint64_t votes, uint64_t voters) = nullptr;  // for a barrier with a result
+
+  ptx::Location location = {};
+
+  // For loads, stores and atomics.
+  size_t elements() const {
+    return op == Op::kLoad ? out.size() : op == Op::kStore ? in.size() - 1 : 1;
+  }
+  uint32_t access_bytes() const { return static_cast<uint32_t>(elements()) * type.bytes; }
+  bool accesses_memory() const { return op == Op::kLoad || op == Op::kStore || op == Op::kAtomic; }
+  bool is_pure() const { return op == Op::kCompute || op == Op::kMove || op == Op::kFrameAddress; }
+};
+
+}  // namespace warplab::sim

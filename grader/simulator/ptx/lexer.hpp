@@ -1,0 +1,49 @@
+// Splits PTX into tokens, one at a time.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+
+namespace warplab::ptx {
+
+struct Token {
+  enum Class : uint8_t { kEnd, kWord, kDotted, kNumber, kString, kPunctuation };
+  Class kind = kEnd;
+  std::string_view text;  // with its dot, or without its quotes
+  int line = 1;
+};
+
+class Lexer {
+ public:
+  explicit Lexer(std::string_view text) : text_(text) { advance(); }
+
+  const Token& peek() const { return token_; }
+  Token next();
+  bool at(std::string_view text) const {
+    return token_.kind != Token::kString && token_.text == text;
+  }
+  bool take(std::string_view text);
+  void expect(std::string_view text);
+  std::string_view expect(Token::Class kind, std::string_view what);
+  void skip_line(int line);
+  void skip_past(std::string_view text);
+
+  [[noreturn]] void fail(const std::string& problem) const;
+
+ private:
+  void advance();
+  void skip_space();
+  void scan_string();
+  void scan_word(Token::Class kind);
+  char char_at(size_t position) const { return position < text_.size() ? text_[position] : '\0'; }
+
+  std::string_view text_;
+  size_t position_ = 0;
+  Token token_;
+};
+
+// Undoes the backslash escapes of a string token.
+std::string unescape(std::string_view text);
+
+}  // namespace warplab::ptx

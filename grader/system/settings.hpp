@@ -1,0 +1,44 @@
+// Reads the kit's TOML files. Nothing is guessed: whatever is not understood is a Fault that gives
+// the file and the line.
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <vector>
+
+#include "system/files.hpp"
+
+namespace warplab {
+
+// A value in a file, with the name to call it by in a message.
+class Setting {
+ public:
+  using Words = std::vector<std::string_view>;
+
+  // The whole file, in any encoding. Its `format` must be at most `newest_format`.
+  static Setting load(const fs::path& file, int newest_format, const Words& keys);
+
+  [[noreturn]] void must(std::string_view demand) const;
+
+  bool is_table() const;
+  void allow_only(const Words& keys) const;
+  std::optional<Setting> find(std::string_view key) const;
+  Setting operator[](std::string_view key) const;
+  std::vector<Setting> list() const;
+
+  int64_t whole_number(int64_t least, int64_t most = INT64_MAX) const;
+  double number_above(double bound) const;
+  bool truth() const;
+  std::string text() const;
+  size_t one_of(const Words& choices) const;
+
+ private:
+  struct Node;  // keeps the TOML library, which is slow to compile, out of this header
+
+  explicit Setting(Node node);
+
+  std::shared_ptr<const Node> node_;
+};
+
+}  // namespace warplab

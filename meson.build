@@ -1,0 +1,20 @@
+project(
+  'warplab',
+  'cpp',
+  version: '0.1.0',
+  license: 'MIT',
+  meson_version: '>= 1.0.1',
+  default_options: ['cpp_std=c++20', 'buildtype=release', 'optimization=2', 'warning_level=3'],
+)
+
+# Designated initialisers that leave the other members at their defaults are the house style.
+add_project_arguments('-Wno-missing-field-initializers', language: 'cpp')
+
+fmt = dependency('fmt')
+threads = dependency('threads')
+includes = include_directories('grader', 'common', 'common/include')
+runtime_api_includes = include_directories('common/simulator/clang')
+
+subdir('common/runtime')
+subdir('grader')
+subdir('tests')

@@ -1,0 +1,9 @@
+gtest = dependency('gtest', main: true)
+gmock = dependency('gmock')
+
+# Tests are built by `warplab test`, not by a plain build, and without optimisation: it is quicker.
+test_program = {'build_by_default': false, 'override_options': ['optimization=0']}
+
+subdir('stages')
+subdir('simulator')
+subdir('product')
