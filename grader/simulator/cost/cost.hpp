@@ -24,6 +24,7 @@ struct LaunchCost {
   std::map<SourceLine, Counters> lines;
   double modelled_seconds = 0;
   Limit limit;
+  std::map<std::string, double> term_seconds;  // what each resource alone would take
 
   // By the name of a harness buffer; scaled like the counters.
   std::map<std::string, uint64_t> bytes_loaded;
@@ -32,7 +33,12 @@ struct LaunchCost {
 
 struct Cost {
   std::vector<LaunchCost> launches;
-  double modelled_seconds = 0;  // of the launches, copies and fills, as events around them would show
+  double modelled_seconds =
+      0;  // of the launches, copies and fills, as events around them would show
+
+  // What copies and fills moved, by the name of a harness buffer.
+  std::map<std::string, uint64_t> bytes_copied_from;
+  std::map<std::string, uint64_t> bytes_copied_to;
 };
 
 }  // namespace warplab::sim

@@ -1,7 +1,9 @@
-// A card, as the cost model sees it.
+// A card, as the cost model sees it. docs/speed-model.md says how each figure is found.
 #pragma once
 
+#include <span>
 #include <string>
+#include <string_view>
 
 #include "system/files.hpp"
 
@@ -9,10 +11,56 @@ namespace warplab::sim {
 
 struct CardProfile {
   std::string name;
+
+  double multiprocessors = 0;
+  double cycles_per_second = 0;
+  double l1_bytes = 0;  // of one multiprocessor, shared memory included
+  double l2_bytes = 0;
+
+  double read_bytes_per_second = 0;  // from device memory
   double copy_bytes_per_second = 0;  // read plus written
+  double l2_bytes_per_second = 0;
+  double multiprocessor_bytes_per_cycle = 0;  // between one multiprocessor and L2
+  double shuffle_cycles = 0;                  // of the load/store unit
+  double atomic_seconds = 0;                  // for each turn at one global address
+  double shared_atomic_cycles = 0;  // for each turn of a float addition at one shared address
+  double block_start_seconds = 0;   // between one block's start and the next's
+
+  double arithmetic_cycles = 0;
+  double shared_cycles = 0;
+  double shuffle_result_cycles = 0;
+  double barrier_cycles = 0;  // for a block of one warp
+  double barrier_cycles_per_warp = 0;
+  double l1_cycles = 0;
+  double l2_cycles = 0;
+  double memory_cycles = 0;
+  double block_turnover_cycles =
+      0;                      // from a block's end to the start of the one that takes its place
+  double call_seconds = 0;    // what two events add to the work between them
+  double launch_seconds = 0;  // for each launch, copy or fill
+
+  double slots_per_cycle = 0;  // instructions that a multiprocessor issues
+  double branch_cycles = 0;    // from a branch's condition to the next instruction
+  double l1_share = 0;         // the part of L1 that keeps lines for reuse
+  double l2_share = 0;         // likewise of L2
+  double throughput_norm =
+      0;  // how the resources' times combine: 1 adds them, infinity takes the longest
+  double latency_norm = 0;  // likewise for that result and the latency
 };
+
+struct ProfileField {
+  std::string_view section;
+  std::string_view key;
+  double CardProfile::*value;
+};
+
+// In the order of the file.
+std::span<const ProfileField> profile_fields();
 
 // Throws Fault, with the file and line of a mistake.
 CardProfile load_profile(const fs::path& file);
+
+// The text of a file that load_profile reads.
+std::string to_toml(const CardProfile& profile);
 
 }  // namespace warplab::sim

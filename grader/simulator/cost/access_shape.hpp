@@ -1,0 +1,47 @@
+// How the addresses of one warp's access fall on cache lines and on shared memory's banks.
+#pragma once
+
+#include "simulator/core/observer.hpp"
+
+namespace warplab::sim {
+
+constexpr uint64_t kSectorBytes = 32;
+constexpr uint64_t kLineBytes = 128;
+
+struct LineAccess {
+  uint64_t line;     // the address over kLineBytes
+  uint32_t sectors;  // a bit for each
+};
+
+// The distinct lines of an access to global memory.
+class Lines {
+ public:
+  explicit Lines(const Access& access);
+
+  const LineAccess* begin() const { return lines_.data(); }
+  const LineAccess* end() const { return begin() + size_; }
+  uint32_t size() const { return size_; }
+  uint32_t sectors() const;
+
+ private:
+  std::array<LineAccess, kMaxLanes> lines_;
+  uint32_t size_ = 0;
+};
+
+// A bank yields one word a pass, to as many lanes as want that word.
+struct BankPasses {
+  uint32_t needed = 0;
+  uint32_t fewest = 0;  // had the same words been spread evenly over the banks
+};
+
+BankPasses bank_passes(const Access& access);
+
+// How the lanes of an atomic share addresses.
+struct Collisions {
+  uint32_t addresses = 0;
+  uint32_t longest_queue = 0;
+};
+
+Collisions collisions_among(const Access& access, Mask lanes);
+
+}  // namespace warplab::sim

@@ -1,0 +1,34 @@
+#include "simulator/cost/atomic_queues.hpp"
+
+#include <algorithm>
+
+namespace warplab::sim {
+namespace {
+
+// Bounds the memory. Atomics that are spread over more lines than this hardly queue.
+constexpr size_t kMostLines = 1 << 16;
+
+}  // namespace
+
+double AtomicQueues::Queue::join(uint64_t block, double more) {
+  if (block != last_block) turns_of_last_block = 0;
+  last_block = block;
+  turns += more;
+  turns_of_last_block += more;
+  return more * (turns - turns_of_last_block);
+}
+
+void AtomicQueues::add(uint64_t line, uint64_t block, double turns) {
+  pairs_ += all_.join(block, turns);
+  if (lines_.size() == kMostLines && !lines_.contains(line)) return;
+  Queue& queue = lines_[line];
+  meetings_ += queue.join(block, turns);
+  longest_ = std::max(longest_, queue.turns_of_last_block);
+}
+
+// One block alone gives no evidence, and the usual atomic is on one address.
+double AtomicQueues::chance_of_meeting() const {
+  return pairs_ > 0 ? meetings_ / pairs_ : longest_ / std::max(all_.turns, 1.0);
+}
+
+}  // namespace warplab::sim

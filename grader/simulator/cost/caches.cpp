@@ -1,0 +1,101 @@
+#include "simulator/cost/caches.hpp"
+
+namespace warplab::sim {
+namespace {
+
+constexpr int kEntryBits = 14;
+constexpr uint32_t kNever = UINT32_MAX;
+
+size_t slot_of(uint64_t line) { return line * 0x9e37'79b9'7f4a'7c15 >> (64 - kEntryBits); }
+
+// Device memory is read two sectors at a time.
+uint32_t in_pairs(uint32_t sectors) {
+  return sectors | (sectors & 0b0101) << 1 | (sectors & 0b1010) >> 1;
+}
+
+// The expected bytes among `wanted` that are not there, if `held` were there with some chance.
+double missing_bytes(uint32_t wanted, uint32_t held, double chance) {
+  return kSectorBytes * (std::popcount(wanted) - chance * std::popcount(wanted & held));
+}
+
+double chance_to_survive(double age, double capacity) {
+  return age <= capacity ? 1 : capacity / age;
+}
+
+}  // namespace
+
+void Caches::start_launch(const Occupancy& occupancy) {
+  entries_.resize(size_t{1} << kEntryBits);
+  ++launch_;
+  const double l1_bytes =
+      std::max(0.0, profile_.l1_bytes - occupancy.resident * occupancy.shared_bytes_per_block);
+  const double line_for_each_warp = kLineBytes * occupancy.warps_per_block;
+  l1_lines_ = profile_.l1_share * l1_bytes / (occupancy.resident * line_for_each_warp);
+  l2_lines_ =
+      profile_.l2_share * profile_.l2_bytes / (occupancy.resident_on_card * line_for_each_warp);
+}
+
+void Caches::note_use(const Region& region) {
+  if (region.index >= first_use_.size()) first_use_.resize(region.index + 1, kNever);
+  first_use_[region.index] = std::min(first_use_[region.index], launch_);
+}
+
+bool Caches::is_left_in_l2(const Region& region) const {
+  return first_use_[region.index] < launch_ &&
+         static_cast<double>(region.size) <= profile_.l2_share * profile_.l2_bytes;
+}
+
+Caches::Survival Caches::revisit(Entry& entry, uint64_t line, uint64_t block, float& clock) const {
+  if (entry.line != line || entry.launch != launch_) {
+    entry = {.line = line, .block = block, .clock = ++clock, .launch = launch_};
+    return {};
+  }
+  const double age = std::abs(clock - entry.clock);
+  const Survival survival{chance_to_survive(age, l1_lines_), chance_to_survive(age, l2_lines_)};
+  if (entry.block != block) entry.in_l1 = 0;
+  entry.block = block;
+  if (age > 0) entry.clock = ++clock;
+  return survival;
+}
+
+void Caches::load(Entry& entry, uint32_t sectors, Survival survival, Traffic& traffic) {
+  const double from_l2 = missing_bytes(sectors, entry.in_l1, survival.l1);
+  const double l1_miss = (sectors & ~entry.in_l1) != 0 ? 1 : 1 - survival.l1;
+  const double l2_miss = (sectors & ~entry.in_l2) != 0 ? 1 : l1_miss * (1 - survival.l2);
+  traffic.l2_bytes += from_l2;
+  traffic.memory_bytes_read += l1_miss * missing_bytes(in_pairs(sectors), entry.in_l2, survival.l2);
+  traffic.l1_miss = std::max(traffic.l1_miss, l1_miss);
+  traffic.l2_miss = std::max(traffic.l2_miss, l2_miss);
+  entry.in_l1 |= sectors;
+  entry.in_l2 |= in_pairs(sectors);
+}
+
+// L1 passes every store on, and L2 writes a sector back once.
+void Caches::store(Entry& entry, uint32_t sectors, Survival survival, Traffic& traffic) {
+  traffic.l2_bytes += missing_bytes(sectors, 0, 0);
+  traffic.memory_bytes_written += missing_bytes(sectors, entry.written, survival.l2);
+  entry.written |= sectors;
+  entry.in_l2 |= sectors;
+}
+
+Traffic Caches::access(const Access& access, const Lines& lines, float& clock) {
+  const Instruction& instruction = access.instruction;
+  const bool skips_l1 = instruction.ordering.atomic || instruction.ordering.is_volatile;
+  Traffic traffic;
+  for (const LineAccess& line : lines) {
+    Entry& entry = entries_[slot_of(line.line)];
+    Survival survival = revisit(entry, line.line, access.step.warp.block->index, clock);
+    if (skips_l1) survival.l1 = 0;
+    if (instruction.op != Op::kStore) load(entry, line.sectors, survival, traffic);
+    if (instruction.op != Op::kLoad) store(entry, line.sectors, survival, traffic);
+  }
+
+  note_use(access.region);
+  // An atomic's line is as a rule kept in L2 by the blocks that the sample leaves out.
+  if (is_left_in_l2(access.region) || instruction.op == Op::kAtomic) {
+    traffic.memory_bytes_read = traffic.memory_bytes_written = traffic.l2_miss = 0;
+  }
+  return traffic;
+}
+
+}  // namespace warplab::sim

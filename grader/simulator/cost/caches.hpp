@@ -1,0 +1,62 @@
+// Where a global access finds its sectors. Warps are simulated one after another but run side by
+// side, so a line's age is counted in the lines that one warp has touched since, and is held
+// against that warp's share of each cache.
+#pragma once
+
+#include "simulator/cost/access_shape.hpp"
+#include "simulator/cost/occupancy.hpp"
+
+namespace warplab::sim {
+
+// Expected values: a line near the limit of a cache's reach is a hit only some of the time.
+struct Traffic {
+  double l2_bytes = 0;
+  double memory_bytes_read = 0;
+  double memory_bytes_written = 0;
+  double l1_miss = 0;  // the chance that the access has to wait for L2
+  double l2_miss = 0;  // and for device memory
+};
+
+class Caches {
+ public:
+  explicit Caches(const CardProfile& profile) : profile_(profile) {}
+
+  void start_launch(const Occupancy& occupancy);
+
+  // A buffer that fits in L2 is found there by later launches.
+  void note_use(const Region& region);
+
+  // `clock` is the warp's own count of lines, and is moved on.
+  Traffic access(const Access& access, const Lines& lines, float& clock);
+
+ private:
+  struct Entry {
+    uint64_t line = 0;
+    uint64_t block = 0;
+    float clock = 0;
+    uint32_t launch = 0;
+    uint8_t in_l1 = 0;  // sectors
+    uint8_t in_l2 = 0;
+    uint8_t written = 0;
+  };
+
+  // The chances that a line is still in each cache.
+  struct Survival {
+    double l1 = 0;
+    double l2 = 0;
+  };
+
+  Survival revisit(Entry& entry, uint64_t line, uint64_t block, float& clock) const;
+  static void load(Entry& entry, uint32_t sectors, Survival survival, Traffic& traffic);
+  static void store(Entry& entry, uint32_t sectors, Survival survival, Traffic& traffic);
+  bool is_left_in_l2(const Region& region) const;
+
+  const CardProfile& profile_;
+  std::vector<Entry> entries_;
+  std::vector<uint32_t> first_use_;  // the launch, by region
+  uint32_t launch_ = 0;
+  double l1_lines_ = 0;  // one warp's share
+  double l2_lines_ = 0;
+};
+
+}  // namespace warplab::sim

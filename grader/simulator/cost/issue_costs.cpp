@@ -1,0 +1,101 @@
+#include "simulator/cost/issue_costs.hpp"
+
+#include <optional>
+#include <utility>
+
+namespace warplab::sim {
+namespace {
+
+// ptxas does not branch around this many instructions or fewer: it puts a predicate on them.
+constexpr float kLongestPredicated = 7;
+
+// The length of the sequence that ptxas emits, and of the longest chain within it.
+struct Sequence {
+  float slots;
+  float depth;
+};
+
+Sequence sequence_of(const Instruction& instruction) {
+  switch (instruction.work) {
+    case Work::kFree:
+      return {0, 0};
+    case Work::kSimple:
+      return {1, 1};
+    // A 64-bit addition nearly always makes an address, in one step with the product before it.
+    case Work::kWide:
+      return instruction.is_addition ? Sequence{1, 1} : Sequence{2, 2};
+    case Work::kDivide:
+      return {20, 28};
+    case Work::kWideDivide:
+      return {40, 50};
+    case Work::kSpecial:
+      return {4, 4};
+  }
+  return {1, 1};
+}
+
+IssueCost cost_of(const Instruction& instruction, const CardProfile& profile) {
+  const auto cost = [](double slots, double latency) {
+    return IssueCost{static_cast<float>(slots), static_cast<float>(latency), true};
+  };
+  switch (instruction.op) {
+    case Op::kLoopHead:
+    case Op::kJump:
+      return {};
+    case Op::kBranch:
+    case Op::kCall:
+    case Op::kReturn:
+      return cost(1, profile.branch_cycles);
+    case Op::kWarpOperation:
+      return cost(1, profile.shuffle_result_cycles);
+    default:
+      if (instruction.work == Work::kFree) return {};
+      const Sequence sequence = sequence_of(instruction);
+      return cost(sequence.slots, sequence.depth * profile.arithmetic_cycles);
+  }
+}
+
+// The instructions from `pc` up to `join`, if they are few and run straight there.
+std::optional<std::vector<uint32_t>> short_arm(const Function& function,
+                                               const std::vector<IssueCost>& costs, uint32_t pc,
+                                               uint32_t join) {
+  std::vector<uint32_t> arm;
+  float slots = 0;
+  while (pc != join) {
+    const Instruction& instruction = function.code[pc];
+    slots += costs[pc].slots;
+    if (instruction.op > Op::kJump || slots > kLongestPredicated ||
+        arm.size() == function.code.size()) {
+      return std::nullopt;
+    }
+    arm.push_back(pc);
+    pc = instruction.op == Op::kJump ? instruction.target : pc + 1;
+  }
+  return arm;
+}
+
+// Predicated instructions are issued whether or not a lane wants them, so the branch bears them.
+void predicate(const Function& function, uint32_t pc, std::vector<IssueCost>& costs) {
+  const Instruction& branch = function.code[pc];
+  const auto taken = short_arm(function, costs, branch.target, branch.join);
+  const auto otherwise = short_arm(function, costs, branch.otherwise, branch.join);
+  if (!taken || !otherwise) return;
+  costs[pc].slots = costs[pc].latency = 0;
+  for (const auto& arm : {*taken, *otherwise}) {
+    for (const uint32_t inner : arm) costs[pc].slots += std::exchange(costs[inner].slots, 0);
+  }
+}
+
+}  // namespace
+
+std::vector<IssueCost> issue_costs(const Function& function, const CardProfile& profile) {
+  std::vector<IssueCost> costs;
+  for (const Instruction& instruction : function.code)
+    costs.push_back(cost_of(instruction, profile));
+  for (uint32_t pc = 0; pc < costs.size(); ++pc) {
+    if (function.code[pc].op == Op::kBranch) predicate(function, pc, costs);
+  }
+  return costs;
+}
+
+}  // namespace warplab::sim

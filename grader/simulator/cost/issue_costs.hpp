@@ -1,0 +1,18 @@
+// What the instructions of a function are likely to become once ptxas has compiled them.
+#pragma once
+
+#include "simulator/cost/profile.hpp"
+#include "simulator/program/function.hpp"
+
+namespace warplab::sim {
+
+struct IssueCost {
+  float slots = 0;      // machine instructions
+  float latency = 0;    // cycles until the result, for all but accesses to memory
+  bool counts = false;  // as a warp instruction: copies and the simulator's own markers do not
+};
+
+// One for each instruction.
+std::vector<IssueCost> issue_costs(const Function& function, const CardProfile& profile);
+
+}  // namespace warplab::sim

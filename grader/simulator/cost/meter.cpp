@@ -1,0 +1,126 @@
+#include "simulator/cost/meter.hpp"
+
+#include "simulator/cost/model.hpp"
+#include "simulator/cost/recorder.hpp"
+
+namespace warplab::sim {
+namespace {
+
+// How much of a launch is simulated. All are counts, so a sample is the same on any machine.
+struct Budget {
+  uint64_t instructions;  // a launch that needs no more runs whole
+  uint64_t most_blocks;   // of a larger launch
+  uint64_t fewest_blocks;
+  uint64_t patience;  // instructions after which one block is enough, even unfinished
+};
+
+Budget budget_of(Sampling sampling) {
+  if (sampling == Sampling::kQuick) return {100'000, 48, 8, 2'000'000};
+  return {2'000'000, 1024, 64, 16'000'000};
+}
+
+bool is_free(const Transfer& transfer) {
+  return transfer.name == "the host" || transfer.name == "the harness" ||
+         transfer.name == "cudaFreeAsync";
+}
+
+// Blocks that are all resident may wait for any other, as at a barrier across the grid.
+bool needs_all_blocks(const Launch& launch) {
+  return launch.kernel->waits_on_memory && launch.grid.count() <= card::resident_blocks(launch);
+}
+
+// The first and the last block are often unlike the rest, so each stands only for itself.
+Sample sample_grid(const Machine& machine, Scheduler& scheduler, Recorder& recorder,
+                   const Budget& budget) {
+  const uint64_t total = machine.launch.grid.count();
+  const uint64_t ends = machine.launch.order.ends_first ? 2 : 0;
+  Sample grid;
+  Sample rest;
+  uint64_t done = 0;
+  const auto wants_more = [&] {
+    if (done <= ends) return true;
+    if (machine.instructions >= budget.patience) return false;
+    const bool all_would_fit = machine.instructions / done < budget.instructions / total;
+    return all_would_fit || done < budget.fewest_blocks ||
+           (done < budget.most_blocks && machine.instructions < budget.instructions);
+  };
+
+  recorder.set_patience(budget.patience);
+  try {
+    for (; done < total && wants_more(); ++done) {
+      scheduler.run(1);
+      (done < ends ? grid : rest).add(recorder.take(), 1);
+    }
+  } catch (const BlockCutShort& cut) {
+    grid.add(rest, 1);
+    grid.add(cut.whole_block, static_cast<double>(total - done));
+    return grid;
+  }
+  grid.add(rest, static_cast<double>(total - ends) / static_cast<double>(done - ends));
+  return grid;
+}
+
+}  // namespace
+
+struct CostMeter::State final : Recorder {
+  State(const CardProfile& card, const CallTree& tree, Sampling how)
+      : Recorder(card), profile(card), calls(tree), sampling(how) {}
+
+  void on_transfer(const Transfer& transfer) override {
+    if (is_free(transfer)) return;
+    spend(transfer_seconds(transfer, profile));
+    const auto count = [&](const Region* region, std::map<std::string, uint64_t>& bytes) {
+      if (region != nullptr && region->origin == Region::kHarness)
+        bytes[region->name] += transfer.bytes;
+    };
+    count(transfer.from.region, cost.bytes_copied_from);
+    count(transfer.to.region, cost.bytes_copied_to);
+  }
+
+  void spend(double seconds) {
+    if (cost.modelled_seconds == 0) cost.modelled_seconds = profile.call_seconds;
+    cost.modelled_seconds += seconds;
+  }
+
+  const CardProfile& profile;
+  const CallTree& calls;
+  Sampling sampling;
+  Cost cost;
+};
+
+CostMeter::CostMeter(const CardProfile& profile, const CallTree& calls, Sampling sampling)
+    : state_(std::make_unique<State>(profile, calls, sampling)) {}
+
+CostMeter::~CostMeter() = default;
+
+Observer& CostMeter::observer() { return *state_; }
+
+const Cost& CostMeter::cost() const { return state_->cost; }
+
+// Blocks that wait on memory wait for earlier ones, so their sample is the start of the grid.
+BlockOrder CostMeter::order_for(const Launch& launch) const {
+  const uint64_t blocks = launch.grid.count();
+  if (state_->sampling == Sampling::kWhole || launch.kernel->waits_on_memory || blocks < 4)
+    return {blocks};
+  BlockOrder order = BlockOrder::scattered(blocks - 2, blocks / 3);
+  order.ends_first = true;
+  return order;
+}
+
+void CostMeter::run(Machine& machine, Scheduler& scheduler) {
+  State& state = *state_;
+  const Launch& launch = machine.launch;
+  Sample grid;
+  if (state.sampling == Sampling::kWhole || needs_all_blocks(launch)) {
+    state.set_patience(UINT64_MAX);
+    scheduler.run(launch.grid.count());
+    grid = state.take();
+  } else {
+    grid = sample_grid(machine, scheduler, state, budget_of(state.sampling));
+  }
+  state.cost.launches.push_back(
+      model_launch(launch, grid, state.atomic_queues(), state.calls, state.profile));
+  state.spend(state.cost.launches.back().modelled_seconds);
+}
+
+}  // namespace warplab::sim

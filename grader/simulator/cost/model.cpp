@@ -1,0 +1,133 @@
+#include "simulator/cost/model.hpp"
+
+#include <algorithm>
+
+namespace warplab::sim {
+namespace {
+
+// PCI Express 5, sixteen lanes. No lab may copy to the host, so a profile does not measure it.
+constexpr double kHostBytesPerSecond = 50e9;
+
+// The time that one part of the card needs, and what to blame a line by.
+struct Term {
+  std::string_view name;
+  std::string_view description;
+  double seconds;
+  double Tally::*cause;
+};
+
+using LineTallies = std::map<SourceLine, Tally>;
+
+// A write costs what a copy takes beyond its read.
+double memory_seconds(double read, double written, const CardProfile& profile) {
+  const double per_read = 1 / profile.read_bytes_per_second;
+  const double per_write = std::max(per_read, 2 / profile.copy_bytes_per_second - per_read);
+  return read * per_read + written * per_write;
+}
+
+std::vector<Term> throughput_terms(const Tally& total, const Occupancy& occupancy,
+                                   const AtomicQueues& atomics, const CardProfile& profile) {
+  // Turns cycles of all the blocks into seconds of the busiest multiprocessor.
+  const double on_busiest = occupancy.busiest / occupancy.blocks / profile.cycles_per_second;
+  const bool has_conflicts = 3 * total.bank_conflicts > total.load_store_cycles;
+  const bool mostly_writes = total.memory_bytes_written > total.memory_bytes_read;
+  const double queue =
+      std::max(total.atomic_turns * atomics.chance_of_meeting(), atomics.longest_of_one_block());
+  return {
+      {"issue", "the number of instructions",
+       total.issue_slots / profile.slots_per_cycle * on_busiest, &Tally::issue_slots},
+      {"load_store", has_conflicts ? "bank conflicts" : "the rate of loads, stores and shuffles",
+       total.load_store_cycles * on_busiest,
+       has_conflicts ? &Tally::bank_conflicts : &Tally::load_store_cycles},
+      {"l2", "L2 cache bandwidth",
+       total.l2_bytes * std::max(1 / profile.l2_bytes_per_second,
+                                 on_busiest / profile.multiprocessor_bytes_per_cycle),
+       &Tally::l2_bytes},
+      {"memory", "memory bandwidth",
+       memory_seconds(total.memory_bytes_read, total.memory_bytes_written, profile),
+       mostly_writes ? &Tally::memory_bytes_written : &Tally::memory_bytes_read},
+      {"atomics", "atomics that queue for one address", queue * profile.atomic_seconds,
+       &Tally::atomic_turns},
+      {"block_starts", "the rate at which blocks start",
+       occupancy.blocks * profile.block_start_seconds, &Tally::waiting_cycles},
+  };
+}
+
+// What the launch would take if no block ever got in another's way.
+Term latency_term(const Sample& grid, const Occupancy& occupancy, const CardProfile& profile) {
+  const double mean = grid.block_cycles / occupancy.blocks;
+  const double cycles =
+      std::max(grid.longest_block_cycles,
+               occupancy.waves() * mean + (occupancy.waves() - 1) * profile.block_turnover_cycles);
+  const double warps = occupancy.resident_on_card * occupancy.warps_per_block;
+  const bool is_sparse =
+      2 * 32 * warps <= profile.multiprocessors * card::kThreadsPerMultiprocessor;
+  const std::string_view description =
+      !is_sparse              ? "latency: warps wait for results and for each other"
+      : occupancy.waves() > 1 ? "latency, with too few warps on each multiprocessor to hide it"
+                              : "latency, with too few threads to fill the card";
+  return {"latency", description, cycles / profile.cycles_per_second, &Tally::waiting_cycles};
+}
+
+// Between the sum of two times and the longer of them: parts of a card overlap, but not perfectly.
+double blend(double a, double b, double norm) {
+  const double longer = std::max(a, b);
+  return longer == 0 ? 0 : longer * std::pow(1 + std::pow(std::min(a, b) / longer, norm), 1 / norm);
+}
+
+Limit limit_of(const std::vector<Term>& terms, const LineTallies& lines,
+               const CardProfile& profile) {
+  const Term& longest = *std::ranges::max_element(terms, {}, &Term::seconds);
+  const auto worst = std::ranges::max_element(
+      lines, {}, [&](const auto& line) { return line.second.*longest.cause; });
+  return {std::string(longest.seconds < profile.launch_seconds ? "the cost of a launch"
+                                                               : longest.description),
+          worst == lines.end() ? SourceLine{} : worst->first};
+}
+
+}  // namespace
+
+LaunchCost model_launch(const Launch& launch, const Sample& grid, const AtomicQueues& atomics,
+                        const CallTree& calls, const CardProfile& profile) {
+  Tally total;
+  LineTallies lines;
+  for (const auto& [site, tally] : grid.sites) {
+    total.add(tally, 1);
+    if (tally.warp_instructions > 0) lines[calls.line_of(site)].add(tally, 1);
+  }
+
+  const Occupancy occupancy(launch, profile);
+  std::vector<Term> terms = throughput_terms(total, occupancy, atomics, profile);
+  double busy = 0;
+  for (const Term& term : terms) busy = blend(busy, term.seconds, profile.throughput_norm);
+  terms.push_back(latency_term(grid, occupancy, profile));
+
+  LaunchCost cost{.kernel = launch.kernel->function->name,
+                  .counters = total.counters(),
+                  .modelled_seconds = profile.launch_seconds +
+                                      blend(busy, terms.back().seconds, profile.latency_norm),
+                  .limit = limit_of(terms, lines, profile)};
+  cost.counters["launches"] = 1;
+  for (const auto& [line, tally] : lines) cost.lines[line] = tally.counters();
+  for (const Term& term : terms) cost.term_seconds[std::string(term.name)] = term.seconds;
+  for (const auto& [index, bytes] : grid.regions) {
+    if (bytes.region->origin != Region::kHarness) continue;
+    cost.bytes_loaded[bytes.region->name] += std::llround(bytes.loaded);
+    cost.bytes_stored[bytes.region->name] += std::llround(bytes.stored);
+  }
+  return cost;
+}
+
+double transfer_seconds(const Transfer& transfer, const CardProfile& profile) {
+  const auto bytes = static_cast<double>(transfer.bytes);
+  const auto on_card = [](const Stretch& end) {
+    return end.region != nullptr && end.region->origin != Region::kPinned;
+  };
+  const bool is_fill = transfer.name.find("emset") != std::string_view::npos;
+  if (!on_card(transfer.to) || !(is_fill || on_card(transfer.from))) {
+    return profile.launch_seconds + bytes / kHostBytesPerSecond;
+  }
+  return profile.launch_seconds + memory_seconds(is_fill ? 0 : bytes, bytes, profile);
+}
+
+}  // namespace warplab::sim

@@ -1,0 +1,223 @@
+#include "simulator/cost/recorder.hpp"
+
+#include <utility>
+
+namespace warplab::sim {
+namespace {
+
+// The card has no such instruction for shared memory, so the lanes retry a compare-and-swap.
+bool is_emulated_in_shared(const Instruction& atomic) {
+  return atomic.type.kind == Type::kFloat || atomic.type.bytes == 8;
+}
+
+// ptxas has a warp combine integers that are bound for one address, and send a single atomic.
+uint32_t turns_of(const Instruction& atomic, const Collisions& collisions) {
+  const bool combines =
+      atomic.type.kind != Type::kFloat && atomic.in.size() == 2 && !atomic.overwrites;
+  return combines && collisions.addresses == 1 ? 1 : collisions.longest_queue;
+}
+
+}  // namespace
+
+Sample Recorder::take() {
+  for (const Site site : visited_) {
+    sample_.sites[site] = std::exchange(sites_[site].tally, {});
+    sites_[site].is_visited = false;
+  }
+  visited_.clear();
+  return std::exchange(sample_, {});
+}
+
+void Recorder::on_launch(const Launch& launch) {
+  take();  // a launch that was stopped leaves its records behind
+  occupancy_ = Occupancy(launch, profile_);
+  caches_.start_launch(occupancy_);
+  atomic_queues_ = {};
+}
+
+void Recorder::on_block_start(Block& block) {
+  for (WarpRecord& record : warps_.start(block)) record = {};
+  for (Warp& warp : block.warps) ++warp.watchers;
+  block_instructions_ = 0;
+}
+
+double Recorder::latest_issue(const Block& block) const {
+  double latest = 0;
+  for (const Warp& warp : block.warps) latest = std::max(latest, warps_[warp].scoreboard.issued());
+  return latest;
+}
+
+void Recorder::on_block_end(const Block& block) {
+  const double cycles = latest_issue(block);
+  sample_.block_cycles += cycles;
+  sample_.longest_block_cycles = std::max(sample_.longest_block_cycles, cycles);
+}
+
+Recorder::SiteRecord& Recorder::visit(const Context& context, Site site) {
+  if (site >= sites_.size() || !sites_[site].is_costed) {
+    const std::vector<IssueCost> costs = issue_costs(*context.function, profile_);
+    sites_.resize(std::max(sites_.size(), context.first_site + costs.size()));
+    for (size_t pc = 0; pc < costs.size(); ++pc) {
+      sites_[context.first_site + pc] = {.cost = costs[pc], .is_costed = true};
+    }
+  }
+  if (!std::exchange(sites_[site].is_visited, true)) visited_.push_back(site);
+  return sites_[site];
+}
+
+void Recorder::on_instruction(const Step& step, const Instruction& instruction) {
+  if (++block_instructions_ == patience_) cut_short_if_steady(*step.warp.block);
+
+  SiteRecord& site = visit(*step.context, step.context->site_of(instruction));
+  Tally& tally = site.tally;
+  if (site.cost.counts) {
+    tally.warp_instructions += 1;
+    tally.active_lanes += std::popcount(step.mask);
+    tally.issue_slots += site.cost.slots;
+  }
+
+  Scoreboard& scoreboard = warps_[step.warp].scoreboard;
+  const double start = scoreboard.issue(step, instruction, site.cost.slots);
+  switch (instruction.op) {
+    case Op::kLoad:
+    case Op::kStore:
+    case Op::kAtomic:
+      access_start_ = start;
+      return;
+    case Op::kBranch:
+      if (site.cost.latency == 0) return;  // predicated
+      [[fallthrough]];
+    case Op::kCall:
+    case Op::kReturn:
+    case Op::kLoopHead:
+      return scoreboard.hold_until(scoreboard.issued() + site.cost.latency);
+    case Op::kBarrier:
+      tally.barriers += 1;
+      tally.load_store_cycles += 1;
+      tally.waiting_cycles += profile_.barrier_cycles;
+      return;
+    case Op::kWarpOperation:
+      if (instruction.warp_operation == WarpOperation::kSync) return;
+      tally.shuffles += 1;
+      tally.load_store_cycles += profile_.shuffle_cycles;
+      [[fallthrough]];
+    default:
+      tally.waiting_cycles += scoreboard.finish(step, instruction, start + site.cost.latency);
+  }
+}
+
+void Recorder::on_access(const Access& access) {
+  const Instruction& instruction = access.instruction;
+  const Space space = access.region.space;
+  Tally& tally = sites_[access.site()].tally;
+  if (instruction.op == Op::kAtomic) {
+    const int lanes = std::popcount(access.mask);
+    tally.atomics += lanes;
+    tally.atomic_contention += lanes - collisions_among(access, access.mask).addresses;
+  }
+
+  const AccessTime time = space == Space::kGlobal   ? access_global(access, tally)
+                          : space == Space::kShared ? access_shared(access, tally)
+                                                    : AccessTime{profile_.l1_cycles, 1};
+  tally.load_store_cycles += time.busy;
+
+  Scoreboard& scoreboard = warps_[access.step.warp].scoreboard;
+  const double start =
+      scoreboard.order_access(space, instruction.op, access_start_, time.latency, time.busy);
+  if (instruction.op == Op::kStore) return;
+  tally.waiting_cycles += scoreboard.finish(access.step, instruction, start + time.latency);
+}
+
+Recorder::AccessTime Recorder::access_global(const Access& access, Tally& tally) {
+  const Op op = access.instruction.op;
+  const Lines lines(access);
+  if (op == Op::kLoad) tally.global_load_sectors += lines.sectors();
+  if (op == Op::kStore) tally.global_store_sectors += lines.sectors();
+  if (op == Op::kAtomic) tally.atomic_turns += queue_global_atomic(access, lines);
+
+  RegionBytes& bytes = sample_.regions[access.region.index];
+  const double moved = std::popcount(access.mask) * access.instruction.access_bytes();
+  bytes.region = &access.region;
+  if (op != Op::kStore) bytes.loaded += moved;
+  if (op != Op::kLoad) bytes.stored += moved;
+
+  const Traffic traffic = caches_.access(access, lines, warps_[access.step.warp].cache_clock);
+  tally.l2_bytes += traffic.l2_bytes;
+  tally.memory_bytes_read += traffic.memory_bytes_read;
+  tally.memory_bytes_written += traffic.memory_bytes_written;
+  const double latency = profile_.l1_cycles +
+                         traffic.l1_miss * (profile_.l2_cycles - profile_.l1_cycles) +
+                         traffic.l2_miss * (profile_.memory_cycles - profile_.l2_cycles);
+  const double busy = lines.size();
+  return {latency + busy - 1, busy};
+}
+
+double Recorder::queue_global_atomic(const Access& access, const Lines& lines) {
+  double all_turns = 0;
+  for (const LineAccess& line : lines) {
+    Mask lanes = 0;
+    for (const int lane : LanesOf(access.mask)) {
+      if ((access.region.address + access.offsets[lane]) / kLineBytes == line.line)
+        lanes |= lane_bit(lane);
+    }
+    const double turns = turns_of(access.instruction, collisions_among(access, lanes));
+    atomic_queues_.add(line.line, access.step.warp.block->index, turns);
+    all_turns += turns;
+  }
+  return all_turns;
+}
+
+Recorder::AccessTime Recorder::access_shared(const Access& access, Tally& tally) const {
+  const BankPasses passes = bank_passes(access);
+  tally.bank_conflicts += passes.needed - passes.fewest;
+  double busy = passes.needed;
+  if (access.instruction.op == Op::kAtomic) {
+    const double turns = turns_of(access.instruction, collisions_among(access, access.mask));
+    if (is_emulated_in_shared(access.instruction)) {
+      return {turns * 2 * profile_.shared_cycles, turns * profile_.shared_atomic_cycles};
+    }
+    busy = 2 * std::max(busy, turns);  // each is a read and a write
+  }
+  return {profile_.shared_cycles + 2 * (busy - 1), busy};
+}
+
+// A fence waits until earlier stores have arrived where its scope can see them.
+void Recorder::on_fence(const Step& step, const Instruction& fence) {
+  const double cycles =
+      fence.ordering.scope == Scope::kBlock ? profile_.shared_cycles : 2 * profile_.l2_cycles;
+  Scoreboard& scoreboard = warps_[step.warp].scoreboard;
+  scoreboard.hold_until(scoreboard.issued() + cycles);
+  sites_[step.context->site_of(fence)].tally.waiting_cycles += cycles;
+}
+
+void Recorder::on_barrier(const Block& block) {
+  const double release = latest_issue(block) + profile_.barrier_cycles +
+                         profile_.barrier_cycles_per_warp * (occupancy_.warps_per_block - 1);
+  for (const Warp& warp : block.warps) warps_[warp].scoreboard.hold_until(release);
+}
+
+// A block this long is walking through its share of a buffer, and the rest of the walk will be like
+// the start. If it has read next to nothing, or more than its share, its end cannot be foreseen.
+void Recorder::cut_short_if_steady(const Block& block) {
+  constexpr double kLeastProgress = 1e-4;
+  RegionBytes most;
+  for (const auto& [index, bytes] : sample_.regions) {
+    if (bytes.loaded > most.loaded) most = bytes;
+  }
+  if (most.region == nullptr) return;
+  const double progress = most.loaded * occupancy_.blocks / static_cast<double>(most.region->size);
+  if (progress < kLeastProgress || progress >= 1) return;
+
+  // Warps that have not had their turn yet would have run alongside the others.
+  const auto started = std::ranges::count_if(
+      block.warps, [&](const Warp& warp) { return warps_[warp].scoreboard.issued() > 0; });
+  const double started_share =
+      static_cast<double>(started) / static_cast<double>(block.warps.size());
+  Sample whole;
+  whole.add(take(), 1 / progress);
+  whole.block_cycles = whole.longest_block_cycles =
+      latest_issue(block) * std::max(1.0, started_share / progress);
+  throw BlockCutShort{std::move(whole)};
+}
+
+}  // namespace warplab::sim

@@ -1,0 +1,77 @@
+// Watches the blocks that are simulated, and tallies what each site does and costs.
+#pragma once
+
+#include "simulator/core/per_warp.hpp"
+#include "simulator/cost/atomic_queues.hpp"
+#include "simulator/cost/caches.hpp"
+#include "simulator/cost/issue_costs.hpp"
+#include "simulator/cost/sample.hpp"
+#include "simulator/cost/scoreboard.hpp"
+
+namespace warplab::sim {
+
+// Thrown out of the scheduler, with an estimate for all of a block that is too long to wait for.
+struct BlockCutShort {
+  Sample whole_block;
+};
+
+class Recorder : public Observer {
+ public:
+  explicit Recorder(const CardProfile& profile) : profile_(profile), caches_(profile) {}
+
+  // From now on, a block that is still running after this many instructions may be cut short.
+  void set_patience(uint64_t instructions) { patience_ = instructions; }
+
+  // What has been recorded since the last call.
+  Sample take();
+
+  const AtomicQueues& atomic_queues() const { return atomic_queues_; }
+
+  void on_launch(const Launch& launch) override;
+  void on_block_start(Block& block) override;
+  void on_block_end(const Block& block) override;
+  void on_instruction(const Step& step, const Instruction& instruction) override;
+  void on_access(const Access& access) override;
+  void on_fence(const Step& step, const Instruction& fence) override;
+  void on_barrier(const Block& block) override;
+
+ private:
+  struct SiteRecord {
+    Tally tally;
+    IssueCost cost;
+    bool is_costed = false;
+    bool is_visited = false;
+  };
+
+  struct WarpRecord {
+    Scoreboard scoreboard;
+    float cache_clock = 0;
+  };
+
+  // Of one access: the cycles until its result, and those for which it takes the load/store unit.
+  struct AccessTime {
+    double latency;
+    double busy;
+  };
+
+  SiteRecord& visit(const Context& context, Site site);
+  AccessTime access_global(const Access& access, Tally& tally);
+  AccessTime access_shared(const Access& access, Tally& tally) const;
+  double queue_global_atomic(const Access& access, const Lines& lines);
+  double latest_issue(const Block& block) const;
+  void cut_short_if_steady(const Block& block);
+
+  const CardProfile& profile_;
+  Occupancy occupancy_;
+  Caches caches_;
+  AtomicQueues atomic_queues_;
+  PerWarp<WarpRecord> warps_;
+  std::vector<SiteRecord> sites_;
+  std::vector<Site> visited_;
+  Sample sample_;
+  double access_start_ = 0;  // of the instruction whose on_access comes next
+  uint64_t patience_ = UINT64_MAX;
+  uint64_t block_instructions_ = 0;
+};
+
+}  // namespace warplab::sim

@@ -1,0 +1,33 @@
+// What some blocks of a launch did. Samples are added, with weights, to stand for the whole grid.
+#pragma once
+
+#include "simulator/core/call_tree.hpp"
+#include "simulator/core/memory.hpp"
+#include "simulator/cost/tally.hpp"
+
+namespace warplab::sim {
+
+struct RegionBytes {
+  const Region* region = nullptr;
+  double loaded = 0;
+  double stored = 0;
+};
+
+struct Sample {
+  std::map<Site, Tally> sites;
+  std::map<uint32_t, RegionBytes> regions;  // of global memory, by index
+  double block_cycles = 0;                  // the blocks' latencies, summed
+  double longest_block_cycles = 0;
+
+  void add(const Sample& other, double weight) {
+    for (const auto& [site, tally] : other.sites) sites[site].add(tally, weight);
+    for (const auto& [index, bytes] : other.regions) {
+      RegionBytes& sum = regions[index];
+      sum = {bytes.region, sum.loaded + weight * bytes.loaded, sum.stored + weight * bytes.stored};
+    }
+    block_cycles += weight * other.block_cycles;
+    longest_block_cycles = std::max(longest_block_cycles, other.longest_block_cycles);
+  }
+};
+
+}  // namespace warplab::sim

@@ -1,0 +1,81 @@
+// When one warp's instructions would run if it had the card to itself, in cycles since its block
+// began. ptxas reorders straight code freely, so there an instruction waits only for its operands.
+// Nothing moves across a loop's head or a barrier, and no load moves above a store to its space.
+#pragma once
+
+#include <algorithm>
+
+#include "simulator/core/step.hpp"
+
+namespace warplab::sim {
+
+class Scoreboard {
+ public:
+  // Returns the cycle at which the instruction starts.
+  double issue(const Step& step, const Instruction& instruction, double slots) {
+    if (ready_.size() < step.context->end_row()) ready_.resize(step.context->end_row());
+    const double* ready = ready_.data() + step.context->first_row;
+    double start = earliest_;
+    for (const Operand operand : instruction.in) {
+      if (is_register(operand)) start = std::max(start, ready[operand]);
+    }
+    earliest_ += slots;
+    if (instruction.work != Work::kFree)
+      issued_ = std::max(issued_ + slots * kCyclesPerSlot, start);
+    return start;
+  }
+
+  // Holds an access back behind earlier ones. Returns the cycle at which it starts.
+  double order_access(Space space, Op op, double start, double latency, double busy_cycles) {
+    Queue& queue = space == Space::kGlobal ? global_ : shared_;
+    if (op != Op::kStore) {
+      double& oldest = queue.in_flight[queue.loads++ % kLoadsInFlight];
+      start = std::max({start, queue.last_store, oldest});
+      oldest = start + latency;
+    }
+    if (op != Op::kLoad) queue.last_store = std::max(queue.last_store, start);
+    issued_ = std::max(issued_ + busy_cycles, start);
+    return start;
+  }
+
+  // Returns by how much this result comes later than all before it.
+  double finish(const Step& step, const Instruction& instruction, double cycle) {
+    double* ready = ready_.data() + step.context->first_row;
+    const bool keeps_some_lanes = step.mask != step.warp.live;
+    for (const Operand result : instruction.out) {
+      ready[result] = keeps_some_lanes ? std::max(ready[result], cycle) : cycle;
+    }
+    const double delay = std::max(0.0, cycle - finished_);
+    finished_ += delay;
+    return delay;
+  }
+
+  // Nothing later starts before this cycle.
+  void hold_until(double cycle) {
+    earliest_ = std::max(earliest_, cycle);
+    issued_ = std::max(issued_, cycle);
+  }
+
+  double issued() const { return issued_; }
+
+ private:
+  // Most instructions take a half-width unit for two cycles.
+  static constexpr double kCyclesPerSlot = 2;
+  // Each load that is moved up takes a register, and ptxas is sparing with those.
+  static constexpr size_t kLoadsInFlight = 16;
+
+  struct Queue {
+    std::array<double, kLoadsInFlight> in_flight = {};
+    size_t loads = 0;
+    double last_store = 0;
+  };
+
+  std::vector<double> ready_;  // by register row
+  double earliest_ = 0;
+  double issued_ = 0;
+  double finished_ = 0;
+  Queue global_;
+  Queue shared_;
+};
+
+}  // namespace warplab::sim
