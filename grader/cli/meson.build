@@ -1,5 +1,6 @@
 warplab = executable(
   'warplab',
+  'answer_times.cpp',
   'bench.cpp',
   'bench_model.cpp',
   'calibrate.cpp',
@@ -10,5 +11,5 @@ warplab = executable(
   'verify.cpp',
   cpp_args: '-DWARPLAB_VERSION="@0@"'.format(meson.project_version()),
   dependencies: [score_dep, report_dep, dependency('CLI11')],
-  override_options: ['optimization=0'],  # nothing here is hot, and it builds in half the time
+  override_options: unoptimised,
 )

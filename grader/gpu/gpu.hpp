@@ -48,4 +48,14 @@ struct GpuPrograms {
 Measurement measure_on_gpu(const Lab& lab, const Reference& reference, const GpuPrograms& programs,
                            uint64_t seed);
 
+struct Survey {
+  std::vector<Timing> timings;  // one for each program
+  double copy_bytes_per_second = 0;
+};
+
+// For the kit's own programs: checks each once at full size, then times it as measure_on_gpu times
+// a baseline, which is far quicker. Throws Fault if one fails, naming it by its `names` entry.
+Survey survey_on_gpu(const Lab& lab, const Reference& reference,
+                     const std::vector<fs::path>& programs, const std::vector<std::string>& names);
+
 }  // namespace warplab

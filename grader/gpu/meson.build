@@ -4,8 +4,10 @@ gpu_dep = declare_dependency(
     'find_gpu.cpp',
     'harness_process.cpp',
     'measure.cpp',
+    'survey.cpp',
     'timing.cpp',
     dependencies: [course_dep, sandbox_dep, dependency('dl')],
+    override_options: unoptimised,
   ),
   dependencies: [course_dep, sandbox_dep],
 )

@@ -1,0 +1,17 @@
+// A tree with a barrier between each read and write.
+#include "lab.hpp"
+
+__global__ void block_sums(const float* in, float* out, int n) {
+  __shared__ float sums[BLOCK_SIZE];
+  const int t = threadIdx.x;
+  const int i = blockIdx.x * BLOCK_SIZE + t;
+  sums[t] = i < n ? in[i] : 0.0f;
+  __syncthreads();
+  for (int distance = blockDim.x / 2; distance > 0; distance /= 2) {
+    const float other = t < distance ? sums[t + distance] : 0.0f;
+    __syncthreads();
+    if (t < distance) sums[t] += other;
+    __syncthreads();
+  }
+  if (t == 0) out[blockIdx.x] = sums[0];
+}

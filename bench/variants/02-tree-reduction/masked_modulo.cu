@@ -1,0 +1,15 @@
+// The baseline's tree, with a mask in place of the division.
+#include "lab.hpp"
+
+__global__ void block_sums(const float* in, float* out, int n) {
+  __shared__ float sums[BLOCK_SIZE];
+  const int t = threadIdx.x;
+  const int i = blockIdx.x * BLOCK_SIZE + t;
+  sums[t] = i < n ? in[i] : 0.0f;
+  __syncthreads();
+  for (int distance = 1; distance < BLOCK_SIZE; distance *= 2) {
+    if ((t & (2 * distance - 1)) == 0) sums[t] += sums[t + distance];
+    __syncthreads();
+  }
+  if (t == 0) out[blockIdx.x] = sums[0];
+}

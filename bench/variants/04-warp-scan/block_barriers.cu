@@ -1,0 +1,16 @@
+// Hillis-Steele with block barriers.
+#include "lab.hpp"
+
+template <typename Op>
+__device__ int warp_scan(int value, int* scratch) {
+  const int lane = threadIdx.x % WARP_SIZE;
+  scratch[lane] = value;
+  __syncthreads();
+  for (int distance = 1; distance < WARP_SIZE; distance *= 2) {
+    if (lane >= distance) value = Op::combine(scratch[lane - distance], value);
+    __syncthreads();
+    scratch[lane] = value;
+    __syncthreads();
+  }
+  return lane > 0 ? scratch[lane - 1] : Op::identity;
+}

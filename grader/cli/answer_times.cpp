@@ -1,0 +1,89 @@
+#include "cli/answer_times.hpp"
+
+#include <fmt/core.h>
+
+#include <future>
+#include <set>
+
+#include "run/full_size.hpp"
+#include "system/fault.hpp"
+#include "system/text.hpp"
+
+namespace warplab {
+namespace {
+
+Answer answer_in(const Kit& kit, const fs::path& file, Answer::Role role) {
+  return {file, file.lexically_relative(kit.root).string(), role};
+}
+
+Fault failure_of(const Answer& answer, const Finding& finding) {
+  return Fault(fmt::format("{}: {}\n{}", answer.name, finding.message, finding.output));
+}
+
+// `build` takes an answer's text. The builder keeps to one compiler a core.
+template <typename Product, typename Build>
+std::vector<Product> build_all(const std::vector<Answer>& answers, Build build) {
+  std::vector<std::future<Built<Product>>> builds;
+  builds.reserve(answers.size());
+  for (const Answer& answer : answers) {
+    builds.push_back(std::async(std::launch::async, build, to_plain_utf8(read_file(answer.file))));
+  }
+  std::vector<Product> products;
+  for (size_t i = 0; i < answers.size(); ++i) {
+    Built<Product> built = builds[i].get();
+    if (const auto* finding = std::get_if<Finding>(&built)) throw failure_of(answers[i], *finding);
+    products.push_back(std::get<Product>(std::move(built)));
+  }
+  return products;
+}
+
+}  // namespace
+
+void add_answers(std::vector<Answer>& answers, const Kit& kit, const fs::path& folder,
+                 Answer::Role role) {
+  std::error_code error;
+  std::set<fs::path> files;
+  for (const auto& entry : fs::directory_iterator(folder, error)) {
+    if (entry.path().extension() == ".cu") files.insert(entry.path());
+  }
+  for (const fs::path& file : files) answers.push_back(answer_in(kit, file, role));
+}
+
+std::vector<Answer> shipped_answers(const Kit& kit, const Lab& lab) {
+  const fs::path solutions = kit.root / "solutions" / lab.id;
+  std::vector<Answer> answers = {answer_in(kit, lab.folder / "baseline.cu", Answer::kBaseline),
+                                 answer_in(kit, solutions / "kernel.cu", Answer::kSolution)};
+  add_answers(answers, kit, solutions / "alternatives", Answer::kSolution);
+  return answers;
+}
+
+void model_answers(std::vector<Answer>& answers, Builder& builder, const Lab& lab,
+                   const sim::CardProfile& profile) {
+  const auto builds = build_all<SimulatorBuild>(answers, [&](const std::string& text) {
+    return builder.lab_for_simulator(lab, text, 32, true);
+  });
+  const Reference reference(builder.lab_reference(lab));
+  for (size_t i = 0; i < answers.size(); ++i) {
+    const FullSizeRun run = model_full_size(lab, builds[i], reference, profile);
+    for (const Finding& finding : run.findings) {
+      if (finding.severity == Severity::kError) throw failure_of(answers[i], finding);
+    }
+    answers[i].modelled_seconds = run.cost.modelled_seconds;
+  }
+}
+
+double measure_answers(std::vector<Answer>& answers, Builder& builder, const Lab& lab,
+                       const Gpu& gpu) {
+  const auto programs = build_all<fs::path>(answers, [&](const std::string& text) {
+    return builder.lab_for_cuda(lab, text, gpu.architecture);
+  });
+  std::vector<std::string> names;
+  names.reserve(answers.size());
+  for (const Answer& answer : answers) names.push_back(answer.name);
+  const Survey survey = survey_on_gpu(lab, Reference(builder.lab_reference(lab)), programs, names);
+  for (size_t i = 0; i < answers.size(); ++i)
+    answers[i].measured_seconds = survey.timings[i].median_seconds;
+  return survey.copy_bytes_per_second;
+}
+
+}  // namespace warplab

@@ -1,0 +1,32 @@
+// Times the kit's own answers to a lab, in the model and on a GPU. All of it throws Fault.
+#pragma once
+
+#include "score/grader.hpp"
+
+namespace warplab {
+
+struct Answer {
+  enum Role : uint8_t { kBaseline, kSolution, kVariant, kHeldOut };
+
+  fs::path file;
+  std::string name;  // the path within the kit
+  Role role;
+  double modelled_seconds = 0;
+  double measured_seconds = 0;
+};
+
+// The baseline, then the model solution and its alternatives.
+std::vector<Answer> shipped_answers(const Kit& kit, const Lab& lab);
+
+// Adds the .cu files of `folder`, if it exists, by name.
+void add_answers(std::vector<Answer>& answers, const Kit& kit, const fs::path& folder,
+                 Answer::Role role);
+
+void model_answers(std::vector<Answer>& answers, Builder& builder, const Lab& lab,
+                   const sim::CardProfile& profile);
+
+// Returns the card's copy bandwidth in the same run.
+double measure_answers(std::vector<Answer>& answers, Builder& builder, const Lab& lab,
+                       const Gpu& gpu);
+
+}  // namespace warplab

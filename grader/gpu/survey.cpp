@@ -1,0 +1,70 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <deque>
+#include <future>
+
+#include "gpu/gpu.hpp"
+#include "gpu/harness_process.hpp"
+#include "gpu/timing.hpp"
+#include "system/fault.hpp"
+
+namespace warplab {
+namespace {
+
+using gpu_protocol::Verb;
+
+// Each holds about a gigabyte, on the card and on the host.
+constexpr size_t kProgramsAtOnce = 4;
+
+void check_once(HarnessProcess& program, const Case& test, const CaseData& data) {
+  program.prepare(test, data);
+  program.ask(Verb::kCheckedCall);
+  if (std::optional<Finding> wrong = data.judge(program.buffers()))
+    throw HarnessFailure(*wrong, false);
+}
+
+Samples repeat(HarnessProcess& program, Verb verb) {
+  Samples samples;
+  while (!is_settled(samples)) samples.push_back(program.ask(verb));
+  return samples;
+}
+
+double copy_rate(HarnessProcess& program) {
+  const Samples copies = repeat(program, Verb::kCopy);
+  return static_cast<double>(copies.front().bytes_moved) /
+         time_on_default_stream(copies).median_seconds;
+}
+
+}  // namespace
+
+// Programs start and are checked side by side, but are timed only while the others are idle.
+Survey survey_on_gpu(const Lab& lab, const Reference& reference,
+                     const std::vector<fs::path>& programs, const std::vector<std::string>& names) {
+  const Case test = full_size_case(lab, 32);
+  const CaseData data(reference, test, 0);
+  Survey survey;
+  for (size_t first = 0; first < programs.size(); first += kProgramsAtOnce) {
+    std::deque<HarnessProcess> batch;
+    std::vector<std::future<void>> checks;
+    for (size_t i = first; i < std::min(first + kProgramsAtOnce, programs.size()); ++i) {
+      HarnessProcess& program = batch.emplace_back(programs[i], kGpuLimits);
+      checks.push_back(
+          std::async(std::launch::async, check_once, std::ref(program), test, std::cref(data)));
+    }
+    for (const std::future<void>& check : checks) check.wait();
+    for (size_t i = 0; i < batch.size(); ++i) {
+      try {
+        checks[i].get();
+        survey.timings.push_back(time_on_default_stream(repeat(batch[i], Verb::kRepeatedCall)));
+        if (first + i == 0) survey.copy_bytes_per_second = copy_rate(batch[i]);
+      } catch (const HarnessFailure& failure) {
+        throw Fault(fmt::format("{} fails on this GPU: {}\n{}", names[first + i],
+                                failure.finding.message, failure.finding.output));
+      }
+    }
+  }
+  return survey;
+}
+
+}  // namespace warplab
