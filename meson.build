@@ -18,3 +18,6 @@ runtime_api_includes = include_directories('common/simulator/clang')
 subdir('common/runtime')
 subdir('grader')
 subdir('tests')
+
+# What the launcher builds. Older Meson counts the tests as part of `all`.
+alias_target('kit', warplab, runtime_library)

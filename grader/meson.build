@@ -1,3 +1,6 @@
+# For stages in which nothing is hot: they build in half the time.
+unoptimised = ['optimization=0']
+
 # One library a stage. Each folder defines a dependency named after it, with `_dep`.
 subdir('finding')
 subdir('system')

@@ -6,4 +6,6 @@ test_program = {'build_by_default': false, 'override_options': ['optimization=0'
 
 subdir('stages')
 subdir('simulator')
+subdir('properties')
+subdir('fuzz')
 subdir('product')

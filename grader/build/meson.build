@@ -9,6 +9,7 @@ build_dep = declare_dependency(
     'recipes.cpp',
     'stage.cpp',
     dependencies: [course_dep, sandbox_dep],
+    override_options: unoptimised,
   ),
   dependencies: [course_dep, sandbox_dep],
 )

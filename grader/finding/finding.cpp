@@ -7,9 +7,11 @@ namespace warplab {
 namespace {
 
 constexpr std::array<std::string_view, 16> kKindNames = {
-    "shared-race",   "global-race", "barrier-divergence", "warp-mask", "uninitialized",
-    "out-of-bounds", "misaligned",  "host-pointer",       "deadlock",  "invalid-launch",
-    "wrong-result",  "rule",        "build",              "crash",     "timeout",
+    "shared-race",    "global-race",   "barrier-divergence",
+    "warp-mask",      "uninitialized", "out-of-bounds",
+    "misaligned",     "host-pointer",  "deadlock",
+    "invalid-launch", "wrong-result",  "rule",
+    "build",          "crash",         "timeout",
     "unsupported"};
 
 bool same_fault(const Finding& a, const Finding& b) {

@@ -1,6 +1,8 @@
 // Every handout section that a finding cites. A test checks that each one exists.
 #pragma once
 
+#include <array>
+
 #include "finding/finding.hpp"
 
 namespace warplab::sections {
@@ -18,5 +20,9 @@ constexpr Section kWidths{"handouts/03-subgroup-reduction.md", "From 32 lanes to
 constexpr Section kBlocks{"handouts/05-global-reduction.md", "Blocks cannot wait for each other"};
 constexpr Section kFences{"handouts/05-global-reduction.md", "Fences and flags"};
 constexpr Section kStreams{"handouts/06-device-scan.md", "Stream order"};
+
+inline constexpr std::array kAll = {kMemory,   kBounds,      kLaunches, kUnset, kAtomics,
+                                    kBarriers, kEveryThread, kLockstep, kMasks, kWidths,
+                                    kBlocks,   kFences,      kStreams};
 
 }  // namespace warplab::sections

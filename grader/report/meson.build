@@ -4,7 +4,7 @@ report_dep = declare_dependency(
     'json.cpp',
     'terminal.cpp',
     dependencies: [system_dep, dependency('nlohmann_json')],
-    override_options: ['optimization=0'],  # nothing here is hot, and it builds in half the time
+    override_options: unoptimised,
   ),
   dependencies: system_dep,
 )

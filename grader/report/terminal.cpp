@@ -61,8 +61,14 @@ std::string line_of(const std::string& text, int number) {
 std::string render_findings(const std::vector<Finding>& findings, const SourceReader& read,
                             Style style, size_t most) {
   std::string text;
-  for (size_t i = 0; i < std::min(findings.size(), most); ++i)
-    text += "\n" + render(findings[i], read, style);
+  for (size_t i = 0; i < std::min(findings.size(), most); ++i) {
+    Finding finding = findings[i];
+    if (i > 0 && finding.explanation == findings[i - 1].explanation) {
+      finding.explanation.clear();
+      finding.see = {};
+    }
+    text += "\n" + render(finding, read, style);
+  }
   if (findings.size() > most)
     text += fmt::format("\n({} more findings; --json lists them all)\n", findings.size() - most);
   return text;
@@ -178,7 +184,7 @@ std::string render(const LabReport& lab, Style style) {
 }
 
 std::string render(const RunReport& report, const SourceReader& read, Style style) {
-  std::string text = render_findings(report.findings, read, style, 4 * kMostFindings);
+  std::string text = render_findings(report.findings, read, style, 2 * kMostFindings);
   const auto errors =
       std::count_if(report.findings.begin(), report.findings.end(),
                     [](const Finding& finding) { return finding.severity == Severity::kError; });

@@ -10,6 +10,7 @@ run_dep = declare_dependency(
     'session.cpp',
     'shapes.cpp',
     dependencies: run_stages,
+    override_options: unoptimised,
   ),
   dependencies: run_stages,
 )

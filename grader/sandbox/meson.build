@@ -9,6 +9,7 @@ sandbox_dep = declare_dependency(
     'system_call_filter.cpp',
     'write_rules.cpp',
     dependencies: [system_dep, dependency('libseccomp')],
+    override_options: unoptimised,
   ),
   dependencies: system_dep,
 )

@@ -7,7 +7,7 @@ score_dep = declare_dependency(
     'rules.cpp',
     'verify.cpp',
     dependencies: [run_dep, gpu_dep],
-    override_options: ['optimization=0'],  # nothing here is hot, and it builds in half the time
+    override_options: unoptimised,
   ),
   dependencies: [run_dep, gpu_dep],
 )

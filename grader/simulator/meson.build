@@ -70,6 +70,7 @@ simulator_dep = declare_dependency(
   link_with: static_library(
     'simulator',
     simulator_sources + cost_sources,
+    cpp_pch: '../pch/standard.hpp',
     include_directories: runtime_api_includes,
     dependencies: [finding_dep, system_dep] + cost_dependencies,
   ),

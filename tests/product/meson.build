@@ -1,0 +1,14 @@
+test(
+  'product',
+  executable(
+    'product_test',
+    'command_test.cpp',
+    'grading_test.cpp',
+    'misbehaviour_test.cpp',
+    dependencies: [score_dep, report_dep, dependency('nlohmann_json'), gtest, gmock],
+    kwargs: test_program,
+  ),
+  depends: [warplab, runtime_library],
+  timeout: 1200,
+  priority: 1,
+)

@@ -1,0 +1,13 @@
+test(
+  'simulator',
+  executable(
+    'simulator_test',
+    'messages_test.cpp',
+    'programs_test.cpp',
+    dependencies: [run_dep, report_dep, gtest, gmock],
+    kwargs: test_program,
+  ),
+  depends: runtime_library,
+  timeout: 1200,
+  priority: 2,
+)

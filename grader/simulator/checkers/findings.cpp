@@ -39,36 +39,39 @@ uint64_t Findings::hash_of(Kind kind, Severity severity, FaultKey key) {
   return scramble(scramble(scramble(label) + low) + high);
 }
 
-void Findings::add(uint64_t hash, Finding finding) {
+void Findings::add(uint64_t hash, Finding finding, uint8_t rank) {
   if (!circumstances_.empty())
     finding.where += (finding.where.empty() ? "" : ", ") + circumstances_;
   index_[hash] = entries_.size();
-  entries_.push_back({std::move(finding), {}});
+  entries_.push_back({std::move(finding), {}, rank});
 }
 
 std::vector<Finding> Findings::collect() const {
-  std::vector<Finding> findings;
-  for (const Severity severity : {Severity::kError, Severity::kWarning}) {
-    for (const Entry& entry : entries_) {
-      if (entry.finding.severity == severity && !raced_.contains(entry.unless_raced)) {
-        merge_into(findings, entry.finding);
-      }
-    }
+  std::vector<const Entry*> kept;
+  for (const Entry& entry : entries_) {
+    if (!raced_.contains(entry.unless_raced)) kept.push_back(&entry);
   }
+  std::stable_sort(kept.begin(), kept.end(), [](const Entry* a, const Entry* b) {
+    return std::pair(a->finding.severity, b->rank) < std::pair(b->finding.severity, a->rank);
+  });
+  std::vector<Finding> findings;
+  for (const Entry* entry : kept) merge_into(findings, entry->finding);
   return findings;
 }
 
 void Findings::cite(Finding& finding, Site site) const { add_site(finding, calls_.line_of(site)); }
 
 void Findings::cite(Finding& finding, const HostCall& call) const {
-  if (const std::optional<SourceLine> line = locate_(call)) add_site(finding, *line);
+  if (const std::optional<SourceLine> line = locate_.line_of(call)) add_site(finding, *line);
 }
 
 std::string Findings::name_of(const Region& region) const {
   if (region.space == Space::kLocal) return "the thread's local variables";
   if (region.space == Space::kParameter) return "the kernel's parameters";
   if (!region.is_allocation()) return region.name;
-  const std::optional<SourceLine> line = locate_(region.allocated_at);
+  if (std::string variable = locate_.variable_of(region.allocated_at); !variable.empty())
+    return variable;
+  const std::optional<SourceLine> line = locate_.line_of(region.allocated_at);
   if (!line) return fmt::format("allocation {}", region.index);
   return fmt::format("the allocation from {}:{}", line->file, line->line);
 }
@@ -76,9 +79,10 @@ std::string Findings::name_of(const Region& region) const {
 std::string Findings::element_of(const Region& region, int64_t offset, uint32_t bytes) const {
   if (region.space == Space::kLocal) return "a local variable";
   const int64_t index = (offset < 0 ? offset - bytes + 1 : offset) / bytes;
-  if (region.name.empty()) return fmt::format("element {} of {}", index, name_of(region));
-  if (region.origin == Region::kVariable && region.size == bytes && offset == 0) return region.name;
-  return fmt::format("{}[{}]", region.name, index);
+  const std::string name = name_of(region);
+  if (name.find(' ') != std::string::npos) return fmt::format("element {} of {}", index, name);
+  if (region.origin == Region::kVariable && region.size == bytes && offset == 0) return name;
+  return fmt::format("{}[{}]", name, index);
 }
 
 std::string Findings::in_block(const Launch& launch, uint64_t block) const {

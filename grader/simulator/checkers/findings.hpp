@@ -12,8 +12,14 @@
 
 namespace warplab::sim {
 
-// The student's line that made a runtime call, if there is one.
-using HostLocator = std::function<std::optional<SourceLine>(const HostCall&)>;
+// What can be learnt of the student's host code. Either may come up empty.
+struct HostLocator {
+  std::function<std::optional<SourceLine>(const HostCall&)> line_of = [](auto&) {
+    return std::nullopt;
+  };
+  // The pointer that an allocation is stored in.
+  std::function<std::string(const HostCall&)> variable_of = [](auto&) { return ""; };
+};
 
 // Identifies the two places of a fault cheaply: each is a Site, or key_of(a host call).
 using FaultKey = std::pair<uint64_t, uint64_t>;
@@ -24,15 +30,16 @@ class Findings {
   Findings(const CallTree& calls, HostLocator locate, int warp_size);
 
   // Calls `describe` only the first time, since a race can recur a million times.
+  // Of several findings for the same lines, the one of the highest `rank` is shown.
   template <typename Describe>
-  void report(Kind kind, Severity severity, FaultKey key, Describe describe) {
-    const uint64_t hash = hash_of(kind, severity, key);
+  void report(Kind kind, Severity severity, FaultKey key, Describe describe, uint8_t rank = 0) {
+    const uint64_t hash = hash_of(kind, severity, key) + rank;
     if (const auto known = index_.find(hash); known != index_.end()) {
       ++entries_[known->second].finding.count;
     } else if (entries_.size() < kMostEntries) {
       Finding finding{.kind = kind, .severity = severity};
       describe(finding);
-      add(hash, std::move(finding));
+      add(hash, std::move(finding), rank);
     }
   }
 
@@ -61,11 +68,12 @@ class Findings {
   struct Entry {
     Finding finding;
     std::string unless_raced;
+    uint8_t rank;
   };
   static constexpr size_t kMostEntries = 10'000;
 
   static uint64_t hash_of(Kind kind, Severity severity, FaultKey key);
-  void add(uint64_t hash, Finding finding);
+  void add(uint64_t hash, Finding finding, uint8_t rank);
 
   const CallTree& calls_;
   HostLocator locate_;

@@ -152,7 +152,7 @@ void report_leaks(Findings& findings, const DeviceMemory& memory) {
     findings.report(Kind::kOutOfBounds, Severity::kWarning, {key_of(region->allocated_at), 0},
                     [&](Finding& finding) {
                       finding.message =
-                          fmt::format("{} of {} is never freed", findings.name_of(*region),
+                          fmt::format("{} ({}) is never freed", findings.name_of(*region),
                                       counted(region->size, "byte"));
                       findings.cite(finding, region->allocated_at);
                     });

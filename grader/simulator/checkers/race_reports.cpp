@@ -43,6 +43,7 @@ std::string element_of(const Findings& findings, const RacePlace& place,
 }
 
 void explain_across_blocks(Finding& finding, const ThreadAccess& a, const ThreadAccess& b) {
+  const bool same_line = finding.sites.size() == 1;
   finding.see = sections::kBlocks;
   if (is_atomic(a.access_class) && is_atomic(b.access_class)) {
     finding.explanation = "An atomic of block scope is atomic only among the threads of one block.";
@@ -57,14 +58,13 @@ void explain_across_blocks(Finding& finding, const ThreadAccess& a, const Thread
         " No chain links the two accesses: it would take the first, then __threadfence(), then an "
         "atomic write that the other block reads, and then a fence there.";
     finding.see = sections::kFences;
-  } else if (a.record.site == b.record.site ||
-             (is_plain_write(a.access_class) && is_plain_write(b.access_class))) {
+  } else if (same_line || (is_plain_write(a.access_class) && is_plain_write(b.access_class))) {
     finding.explanation += " Give each block a place of its own, or combine with an atomic.";
     finding.see = sections::kAtomics;
   } else {
     finding.explanation +=
-        " An atomic counter without __threadfence() orders nothing else; the end of a launch "
-        "orders everything.";
+        " To use another block's result, wait for the end of the launch. (An atomic counter orders "
+        "nothing else without a __threadfence() on each side.)";
   }
 }
 
@@ -132,8 +132,8 @@ void report_race(Findings& findings, const RacePlace& place, const ThreadAccess&
                  const ThreadAccess& later, Excuse excuse) {
   const Kind kind = place.region.space == Space::kShared ? Kind::kSharedRace : Kind::kGlobalRace;
   const Severity severity = excuse == Excuse::kNone ? Severity::kError : Severity::kWarning;
-  findings.report(kind, severity, {earlier.record.site, later.record.site}, [&](Finding& finding) {
-    const Distance distance = distance_between(earlier, later, findings.warp_size());
+  const Distance distance = distance_between(earlier, later, findings.warp_size());
+  const auto describe = [&](Finding& finding) {
     const bool reader_first = !writes(earlier.access_class);
     const ThreadAccess& first = reader_first ? earlier : later;
     const ThreadAccess& second = reader_first ? later : earlier;
@@ -148,7 +148,10 @@ void report_race(Findings& findings, const RacePlace& place, const ThreadAccess&
     if (excuse != Excuse::kNone) return explain_excuse(finding, excuse);
     explain(finding, findings, second, first);
     findings.note_race(findings.name_of(place.region));
-  });
+  };
+  // What mends the race between the furthest threads mends it for the nearer ones too.
+  findings.report(kind, severity, {earlier.record.site, later.record.site}, describe,
+                  static_cast<uint8_t>(distance));
 }
 
 void report_race(Findings& findings, const RacePlace& place, const ThreadAccess& thread,

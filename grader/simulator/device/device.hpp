@@ -23,7 +23,7 @@ struct DeviceSetup {
   Schedule schedule = Schedule::kLockstep;
   uint64_t seed = 0;
   Limits limits = {};
-  HostLocator locate = [](const HostCall&) { return std::nullopt; };
+  HostLocator locate = {};
 };
 
 // One kernel in each of the device's programs.

@@ -1,6 +1,9 @@
-// Integer, bit and conversion intrinsics, counting barriers, and cache-hinted accesses.
-// __syncthreads itself is built into clang.
+// Barriers, integer, bit and conversion intrinsics, and cache-hinted accesses.
 #pragma once
+
+// Not clang's built-in one: clang 14 moves loads of a __shared__ scalar across that.
+WARPLAB_BUILTIN void warplab_syncthreads() { asm volatile("bar.sync 0;" ::: "memory"); }
+#define __syncthreads warplab_syncthreads
 
 #define WARPLAB_COUNTING_BARRIER(name, ptx)                        \
   WARPLAB_BUILTIN int name(int vote) {                             \

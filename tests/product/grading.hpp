@@ -1,0 +1,33 @@
+// Grades a text as the answer to one of the shipped labs, on the simulator.
+#pragma once
+
+#include "../support.hpp"
+#include "course/settings.hpp"
+#include "score/grader.hpp"
+#include "system/text.hpp"
+
+namespace warplab {
+
+inline Lab lab_numbered(const std::string& number) {
+  return select_labs(find_kit().root, {number}).front();
+}
+
+inline std::string solution_of(const Lab& lab, const std::string& file = "kernel.cu") {
+  return read_file(find_kit().root / "solutions" / lab.id / file);
+}
+
+inline LabReport grade(const Lab& lab, const std::string& kernel, CaseOptions cases = {.seed = 1}) {
+  const Kit kit = find_kit();
+  Builder builder(kit, Frontend::kAuto);
+  return Grader(builder, {cases, sim::load_profile(load_course_settings(kit.root).profile)})
+      .grade_text(lab, kernel);
+}
+
+// Fails the test if `text` lacks `from`, so that an edit to a solution cannot leave a test idle.
+inline std::string edited(std::string text, const std::string& from, const std::string& to) {
+  const size_t position = text.find(from);
+  EXPECT_NE(position, std::string::npos) << from;
+  return position == std::string::npos ? text : text.replace(position, from.size(), to);
+}
+
+}  // namespace warplab

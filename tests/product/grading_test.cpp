@@ -1,0 +1,125 @@
+// Wrong answers get the right grade, and a message that points at the cause.
+#include "grading.hpp"
+
+#include "score/points.hpp"
+#include "system/parallel.hpp"
+
+namespace warplab {
+namespace {
+
+TEST(Grading, DeletingAnyBarrierFromAModelSolutionIsCaught) {
+  struct Mutant {
+    Lab lab;
+    std::string text;
+    size_t position;
+  };
+  std::vector<Mutant> mutants;
+  for (const Lab& lab : select_labs(find_kit().root, {})) {
+    const std::string solution = solution_of(lab);
+    const size_t before = mutants.size();
+    for (const std::string barrier : {"__syncthreads();", "__syncwarp();"}) {
+      for (size_t at = solution.find(barrier); at != std::string::npos;
+           at = solution.find(barrier, at + 1)) {
+        mutants.push_back({lab, std::string(solution).erase(at, barrier.size()), at});
+      }
+    }
+    EXPECT_GT(mutants.size(), before) << lab.id;
+  }
+  in_parallel(
+      mutants.size(), [&](size_t i) { return grade(mutants[i].lab, mutants[i].text); },
+      [&](size_t i, const LabReport& report) {
+        EXPECT_THAT(error_kinds(report.findings), Contains("shared-race"))
+            << report.id << " at byte " << mutants[i].position;
+        EXPECT_LE(report.score(), report.results.max_score);
+      });
+}
+
+std::string findings_of_mistake(const std::string& number, const std::string& name) {
+  const Lab lab = lab_numbered(number);
+  return text_of(grade(lab, solution_of(lab, "mistakes/" + name)).findings);
+}
+
+TEST(Grading, PointsAtTheCause) {
+  EXPECT_THAT(findings_of_mistake("2", "drops_last_element.cu"),
+              AllOf(HasSubstr("last element"), HasSubstr("n = 1,")));
+  EXPECT_THAT(findings_of_mistake("2", "only_powers_of_two.cu"), HasSubstr("power of two"));
+  EXPECT_THAT(findings_of_mistake("3", "assumes_32_lanes.cu"),
+              AllOf(HasSubstr("assumes 32 lanes"), HasSubstr("warp width 64")));
+  EXPECT_THAT(findings_of_mistake("3", "mask_of_32_bits.cu"), HasSubstr("assumes 32 lanes"));
+  EXPECT_THAT(findings_of_mistake("4", "swapped_operands.cu"), HasSubstr("does not commute"));
+}
+
+// Three passes of 256 cover 2^24 elements: more than any checked case, and a quarter of full size.
+TEST(Grading, CatchesPartialSumsThatAreLostOnlyAtFullSize) {
+  const Lab lab = lab_numbered("5");
+  std::string answer = solution_of(lab);
+  answer = answer.substr(0, answer.find("// Sets out[b]")) + R"(
+    __global__ void pass(const float* in, float* out, int n) {
+      const int i = blockIdx.x * BLOCK_SIZE + threadIdx.x;
+      const float sum = block_sum(i < n ? in[i] : 0.0f);
+      if (threadIdx.x == 0) out[blockIdx.x] = sum;
+    }
+    void global_sum(const float* in, float* result, float* scratch, int n) {
+      const int first = (n + 255) / 256, second = (first + 255) / 256;
+      pass<<<first, 256>>>(in, scratch, n);
+      pass<<<second, 256>>>(scratch, scratch + first, first);
+      pass<<<1, 256>>>(scratch + first, result, second);
+    })";
+  const LabReport report = grade(lab, answer);
+  EXPECT_THAT(error_kinds(report.findings), ElementsAre("wrong-result"));
+  EXPECT_LT(report.score(), 20);
+}
+
+TEST(Grading, RefusesAnAnswerThatSkipsTheWorkAtFullSize) {
+  const Lab lab = lab_numbered("5");
+  const LabReport report = grade(lab, edited(solution_of(lab), "  const int needed",
+                                             "  if (n > 1 << 24) n /= 8;\n  const int needed"));
+  EXPECT_THAT(text_of(report.findings), HasSubstr("read only about"));
+  EXPECT_EQ(report.score(), 20);
+}
+
+TEST(Grading, AWarningCostsNothing) {
+  const Lab lab = lab_numbered("2");
+  const LabReport report = grade(lab, edited(solution_of(lab), "    if (t < distance) {",
+                                             "    if (t >= distance) return;\n    {"));
+  EXPECT_THAT(text_of(report.findings), HasSubstr("warning[barrier-divergence]"));
+  EXPECT_EQ(report.synchronisation.score, 40);
+}
+
+TEST(Grading, ASeedRepeatsTheReport) {
+  const Lab lab = lab_numbered("2");
+  const std::string mistake = solution_of(lab, "mistakes/missing_barrier.cu");
+  EXPECT_EQ(render(grade(lab, mistake, {.seed = 7}), {}),
+            render(grade(lab, mistake, {.seed = 7}), {}));
+}
+
+int speed_points(double seconds, double baseline_seconds, double floor_seconds) {
+  const Lab lab{.points = {20, 40, 40}, .target = 3};
+  LabReport report{.cases_passed = 1,
+                   .cases = 1,
+                   .speed = compare_times(lab, {seconds, baseline_seconds, floor_seconds})};
+  report.speed.source = SpeedSource::kMeasured;
+  award_points(lab, report);
+  return report.speed_points.score;
+}
+
+TEST(Points, SpeedRisesEvenlyToTheTarget) {
+  EXPECT_EQ(speed_points(24, 12, 1), 0);
+  EXPECT_EQ(speed_points(12, 12, 1), 0);
+  EXPECT_EQ(speed_points(6, 12, 1), 20);
+  EXPECT_EQ(speed_points(4.01, 12, 1), 39);
+  EXPECT_EQ(speed_points(4, 12, 1), 40);
+  EXPECT_EQ(speed_points(1, 12, 1), 40);
+}
+
+TEST(Points, TheTargetNeverAsksForMoreThanTheMemoryAllows) {
+  EXPECT_EQ(speed_points(11.4, 23, 10), 40);  // the target is 2 here
+  EXPECT_EQ(speed_points(15.3, 23, 10), 20);
+  EXPECT_EQ(speed_points(11.4, 11, 10), 40);  // slower than the baseline, but near the floor
+  EXPECT_EQ(speed_points(11.6, 11, 10), 0);
+  EXPECT_TRUE(is_impossibly_fast({.seconds = 4.9, .floor_seconds = 10}));
+  EXPECT_FALSE(is_impossibly_fast({.seconds = 5.1, .floor_seconds = 10}));
+}
+
+}  // namespace
+}  // namespace warplab

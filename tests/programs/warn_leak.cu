@@ -1,0 +1,9 @@
+// expect: warning out-of-bounds
+// An allocation is never freed.
+#include "program.cuh"
+
+int main() {
+  int* lost = nullptr;
+  cudaMalloc(&lost, 64);  // here
+  puts("OK");
+}
