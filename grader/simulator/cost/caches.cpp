@@ -8,7 +8,7 @@ constexpr uint32_t kNever = UINT32_MAX;
 
 size_t slot_of(uint64_t line) { return line * 0x9e37'79b9'7f4a'7c15 >> (64 - kEntryBits); }
 
-// Device memory is read two sectors at a time.
+// Device memory is read and written two sectors at a time.
 uint32_t in_pairs(uint32_t sectors) {
   return sectors | (sectors & 0b0101) << 1 | (sectors & 0b1010) >> 1;
 }
@@ -45,49 +45,60 @@ bool Caches::is_left_in_l2(const Region& region) const {
          static_cast<double>(region.size) <= profile_.l2_share * profile_.l2_bytes;
 }
 
-Caches::Survival Caches::revisit(Entry& entry, uint64_t line, uint64_t block, float& clock) const {
+Caches::Survival Caches::revisit(Entry& entry, uint64_t line, uint64_t block, double cycle,
+                                 float& clock) const {
   if (entry.line != line || entry.launch != launch_) {
-    entry = {.line = line, .block = block, .clock = ++clock, .launch = launch_};
+    entry = {.line = line, .block = block, .cycle = cycle, .clock = ++clock, .launch = launch_};
     return {};
   }
   const double age = std::abs(clock - entry.clock);
-  const Survival survival{chance_to_survive(age, l1_lines_), chance_to_survive(age, l2_lines_)};
+  // Accesses that a warp sends in one burst meet in L2, however crowded it is.
+  const bool same_burst = std::abs(cycle - entry.cycle) < profile_.l2_cycles;
+  const Survival survival{chance_to_survive(age, l1_lines_),
+                          same_burst ? 1 : chance_to_survive(age, l2_lines_)};
+  entry.cycle = cycle;
   if (entry.block != block) entry.in_l1 = 0;
   entry.block = block;
   if (age > 0) entry.clock = ++clock;
   return survival;
 }
 
-void Caches::load(Entry& entry, uint32_t sectors, Survival survival, Traffic& traffic) {
+void Caches::load(Entry& entry, uint32_t sectors, uint32_t fetched, Survival survival,
+                  Traffic& traffic) {
   const double from_l2 = missing_bytes(sectors, entry.in_l1, survival.l1);
   const double l1_miss = (sectors & ~entry.in_l1) != 0 ? 1 : 1 - survival.l1;
   const double l2_miss = (sectors & ~entry.in_l2) != 0 ? 1 : l1_miss * (1 - survival.l2);
   traffic.l2_bytes += from_l2;
-  traffic.memory_bytes_read += l1_miss * missing_bytes(in_pairs(sectors), entry.in_l2, survival.l2);
+  traffic.memory_bytes_read += l1_miss * missing_bytes(fetched, entry.in_l2, survival.l2);
   traffic.l1_miss = std::max(traffic.l1_miss, l1_miss);
   traffic.l2_miss = std::max(traffic.l2_miss, l2_miss);
   entry.in_l1 |= sectors;
-  entry.in_l2 |= in_pairs(sectors);
+  entry.in_l2 |= fetched;
 }
 
-// L1 passes every store on, and L2 writes a sector back once.
-void Caches::store(Entry& entry, uint32_t sectors, Survival survival, Traffic& traffic) {
+// L1 passes every store on, and L2 writes a sector back once. One that it has to evict while only
+// partly written is read first.
+void Caches::store(Entry& entry, uint32_t sectors, uint32_t fetched, Survival survival,
+                   Traffic& traffic) {
   traffic.l2_bytes += missing_bytes(sectors, 0, 0);
-  traffic.memory_bytes_written += missing_bytes(sectors, entry.written, survival.l2);
-  entry.written |= sectors;
+  traffic.memory_bytes_written += missing_bytes(fetched, entry.written, survival.l2);
+  traffic.memory_bytes_read += missing_bytes(fetched & entry.written, entry.written, survival.l2);
+  entry.written |= fetched;
   entry.in_l2 |= sectors;
 }
 
-Traffic Caches::access(const Access& access, const Lines& lines, float& clock) {
+Traffic Caches::access(const Access& access, const Lines& lines, double cycle, float& clock) {
   const Instruction& instruction = access.instruction;
   const bool skips_l1 = instruction.ordering.atomic || instruction.ordering.is_volatile;
   Traffic traffic;
   for (const LineAccess& line : lines) {
     Entry& entry = entries_[slot_of(line.line)];
-    Survival survival = revisit(entry, line.line, access.step.warp.block->index, clock);
+    Survival survival = revisit(entry, line.line, access.step.warp.block->index, cycle, clock);
     if (skips_l1) survival.l1 = 0;
-    if (instruction.op != Op::kStore) load(entry, line.sectors, survival, traffic);
-    if (instruction.op != Op::kLoad) store(entry, line.sectors, survival, traffic);
+    // The rest of a pair that a compact access leaves is for the warp next to it to pay for.
+    const uint32_t fetched = lines.size() > 2 ? in_pairs(line.sectors) : line.sectors;
+    if (instruction.op != Op::kStore) load(entry, line.sectors, fetched, survival, traffic);
+    if (instruction.op != Op::kLoad) store(entry, line.sectors, fetched, survival, traffic);
   }
 
   note_use(access.region);

@@ -26,13 +26,14 @@ class Caches {
   // A buffer that fits in L2 is found there by later launches.
   void note_use(const Region& region);
 
-  // `clock` is the warp's own count of lines, and is moved on.
-  Traffic access(const Access& access, const Lines& lines, float& clock);
+  // The access starts at `cycle`. `clock` is the warp's own count of lines, and is moved on.
+  Traffic access(const Access& access, const Lines& lines, double cycle, float& clock);
 
  private:
   struct Entry {
     uint64_t line = 0;
     uint64_t block = 0;
+    double cycle = 0;
     float clock = 0;
     uint32_t launch = 0;
     uint8_t in_l1 = 0;  // sectors
@@ -46,9 +47,11 @@ class Caches {
     double l2 = 0;
   };
 
-  Survival revisit(Entry& entry, uint64_t line, uint64_t block, float& clock) const;
-  static void load(Entry& entry, uint32_t sectors, Survival survival, Traffic& traffic);
-  static void store(Entry& entry, uint32_t sectors, Survival survival, Traffic& traffic);
+  Survival revisit(Entry& entry, uint64_t line, uint64_t block, double cycle, float& clock) const;
+  static void load(Entry& entry, uint32_t sectors, uint32_t fetched, Survival survival,
+                   Traffic& traffic);
+  static void store(Entry& entry, uint32_t sectors, uint32_t fetched, Survival survival,
+                    Traffic& traffic);
   bool is_left_in_l2(const Region& region) const;
 
   const CardProfile& profile_;

@@ -86,6 +86,20 @@ void predicate(const Function& function, uint32_t pc, std::vector<IssueCost>& co
   }
 }
 
+void find_continued_loads(const Function& function, std::vector<IssueCost>& costs) {
+  const Instruction* previous = nullptr;
+  for (uint32_t pc = 0; pc < costs.size(); ++pc) {
+    const Instruction& instruction = function.code[pc];
+    if (instruction.is_pure()) continue;
+    const bool is_plain_load = instruction.op == Op::kLoad && !instruction.ordering.is_volatile &&
+                               !instruction.ordering.atomic;
+    costs[pc].continues_load = is_plain_load && previous != nullptr &&
+                               previous->in[0] == instruction.in[0] &&
+                               previous->offset + previous->access_bytes() == instruction.offset;
+    previous = is_plain_load ? &instruction : nullptr;
+  }
+}
+
 }  // namespace
 
 std::vector<IssueCost> issue_costs(const Function& function, const CardProfile& profile) {
@@ -95,6 +109,7 @@ std::vector<IssueCost> issue_costs(const Function& function, const CardProfile& 
   for (uint32_t pc = 0; pc < costs.size(); ++pc) {
     if (function.code[pc].op == Op::kBranch) predicate(function, pc, costs);
   }
+  find_continued_loads(function, costs);
   return costs;
 }
 

@@ -10,6 +10,7 @@ struct IssueCost {
   float slots = 0;      // machine instructions
   float latency = 0;    // cycles until the result, for all but accesses to memory
   bool counts = false;  // as a warp instruction: copies and the simulator's own markers do not
+  bool continues_load = false;  // a load of the words after those of the load before it
 };
 
 // One for each instruction.

@@ -8,6 +8,9 @@ namespace {
 // PCI Express 5, sixteen lanes. No lab may copy to the host, so a profile does not measure it.
 constexpr double kHostBytesPerSecond = 50e9;
 
+// No warp waits for what the card does one at a time, so that overlaps almost fully with the rest.
+constexpr double kSerialNorm = 8;
+
 // The time that one part of the card needs, and what to blame a line by.
 struct Term {
   std::string_view name;
@@ -26,13 +29,12 @@ double memory_seconds(double read, double written, const CardProfile& profile) {
 }
 
 std::vector<Term> throughput_terms(const Tally& total, const Occupancy& occupancy,
-                                   const AtomicQueues& atomics, const CardProfile& profile) {
+                                   const CardProfile& profile) {
   // Turns cycles of all the blocks into seconds of the busiest multiprocessor.
   const double on_busiest = occupancy.busiest / occupancy.blocks / profile.cycles_per_second;
   const bool has_conflicts = 3 * total.bank_conflicts > total.load_store_cycles;
   const bool mostly_writes = total.memory_bytes_written > total.memory_bytes_read;
-  const double queue =
-      std::max(total.atomic_turns * atomics.chance_of_meeting(), atomics.longest_of_one_block());
+
   return {
       {"issue", "the number of instructions",
        total.issue_slots / profile.slots_per_cycle * on_busiest, &Tally::issue_slots},
@@ -46,6 +48,15 @@ std::vector<Term> throughput_terms(const Tally& total, const Occupancy& occupanc
       {"memory", "memory bandwidth",
        memory_seconds(total.memory_bytes_read, total.memory_bytes_written, profile),
        mostly_writes ? &Tally::memory_bytes_written : &Tally::memory_bytes_read},
+  };
+}
+
+// What the whole card does one at a time.
+std::vector<Term> serial_terms(const Tally& total, const Occupancy& occupancy,
+                               const AtomicQueues& atomics, const CardProfile& profile) {
+  const double queue =
+      std::max(total.atomic_turns * atomics.chance_of_meeting(), atomics.longest_of_one_block());
+  return {
       {"atomics", "atomics that queue for one address", queue * profile.atomic_seconds,
        &Tally::atomic_turns},
       {"block_starts", "the rate at which blocks start",
@@ -55,10 +66,16 @@ std::vector<Term> throughput_terms(const Tally& total, const Occupancy& occupanc
 
 // What the launch would take if no block ever got in another's way.
 Term latency_term(const Sample& grid, const Occupancy& occupancy, const CardProfile& profile) {
-  const double mean = grid.block_cycles / occupancy.blocks;
+  const auto wait_for_room = [&](double room, double held_cycles) {
+    return (std::ceil(occupancy.busiest / room) - 1) *
+           (held_cycles / occupancy.blocks + profile.block_turnover_cycles);
+  };
+  // A warp gives its place back as it exits, but a block keeps its own until its last warp does.
+  const double last_start =
+      std::max(wait_for_room(occupancy.room, grid.warp_cycles),
+               wait_for_room(occupancy.room_but_for_threads, grid.block_cycles));
   const double cycles =
-      std::max(grid.longest_block_cycles,
-               occupancy.waves() * mean + (occupancy.waves() - 1) * profile.block_turnover_cycles);
+      std::max(grid.longest_block_cycles, last_start + grid.block_cycles / occupancy.blocks);
   const double warps = occupancy.resident_on_card * occupancy.warps_per_block;
   const bool is_sparse =
       2 * 32 * warps <= profile.multiprocessors * card::kThreadsPerMultiprocessor;
@@ -97,15 +114,19 @@ LaunchCost model_launch(const Launch& launch, const Sample& grid, const AtomicQu
   }
 
   const Occupancy occupancy(launch, profile);
-  std::vector<Term> terms = throughput_terms(total, occupancy, atomics, profile);
-  double busy = 0;
-  for (const Term& term : terms) busy = blend(busy, term.seconds, profile.throughput_norm);
+  std::vector<Term> terms = throughput_terms(total, occupancy, profile);
+  double seconds = 0;
+  for (const Term& term : terms) seconds = blend(seconds, term.seconds, profile.throughput_norm);
   terms.push_back(latency_term(grid, occupancy, profile));
+  seconds = blend(seconds, terms.back().seconds, profile.latency_norm);
+  for (const Term& term : serial_terms(total, occupancy, atomics, profile)) {
+    seconds = blend(seconds, term.seconds, kSerialNorm);
+    terms.push_back(term);
+  }
 
   LaunchCost cost{.kernel = launch.kernel->function->name,
                   .counters = total.counters(),
-                  .modelled_seconds = profile.launch_seconds +
-                                      blend(busy, terms.back().seconds, profile.latency_norm),
+                  .modelled_seconds = profile.launch_seconds + seconds,
                   .limit = limit_of(terms, lines, profile)};
   cost.counters["launches"] = 1;
   for (const auto& [line, tally] : lines) cost.lines[line] = tally.counters();

@@ -17,6 +17,8 @@ struct Occupancy {
         room(static_cast<double>(std::max<uint64_t>(
             1,
             card::blocks_per_multiprocessor(launch.block.count(), card::shared_bytes_of(launch))))),
+        room_but_for_threads(static_cast<double>(std::max<uint64_t>(
+            1, card::blocks_per_multiprocessor(1, card::shared_bytes_of(launch))))),
         busiest(std::ceil(blocks / profile.multiprocessors)),
         resident(std::min(room, busiest)),
         resident_on_card(std::min(blocks, room * profile.multiprocessors)) {}
@@ -26,7 +28,8 @@ struct Occupancy {
   double blocks = 1;
   double warps_per_block = 1;
   double shared_bytes_per_block = 0;
-  double room = 1;      // blocks that one multiprocessor can hold
+  double room = 1;  // blocks that one multiprocessor can hold
+  double room_but_for_threads = 1;
   double busiest = 1;   // blocks that the busiest multiprocessor runs in all
   double resident = 1;  // and at once
   double resident_on_card = 1;

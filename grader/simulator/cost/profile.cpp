@@ -27,7 +27,7 @@ constexpr auto kFields = std::to_array<ProfileField>({
     {"throughput", "multiprocessor_bytes_per_cycle", &CardProfile::multiprocessor_bytes_per_cycle},
     {"throughput", "shuffle_cycles", &CardProfile::shuffle_cycles},
     {"throughput", "atomic_seconds", &CardProfile::atomic_seconds},
-    {"throughput", "shared_atomic_cycles", &CardProfile::shared_atomic_cycles},
+
     {"throughput", "block_start_seconds", &CardProfile::block_start_seconds},
     {"latency", "arithmetic_cycles", &CardProfile::arithmetic_cycles},
     {"latency", "shared_cycles", &CardProfile::shared_cycles},
@@ -41,7 +41,9 @@ constexpr auto kFields = std::to_array<ProfileField>({
     {"latency", "call_seconds", &CardProfile::call_seconds},
     {"latency", "launch_seconds", &CardProfile::launch_seconds},
     {"fitted", "slots_per_cycle", &CardProfile::slots_per_cycle},
+    {"fitted", "shared_atomic_cycles", &CardProfile::shared_atomic_cycles},
     {"fitted", "branch_cycles", &CardProfile::branch_cycles},
+    {"fitted", "straggler_cycles", &CardProfile::straggler_cycles},
     {"fitted", "l1_share", &CardProfile::l1_share},
     {"fitted", "l2_share", &CardProfile::l2_share},
     {"fitted", "throughput_norm", &CardProfile::throughput_norm},

@@ -23,8 +23,7 @@ struct CardProfile {
   double multiprocessor_bytes_per_cycle = 0;  // between one multiprocessor and L2
   double shuffle_cycles = 0;                  // of the load/store unit
   double atomic_seconds = 0;                  // for each turn at one global address
-  double shared_atomic_cycles = 0;  // for each turn of a float addition at one shared address
-  double block_start_seconds = 0;   // between one block's start and the next's
+  double block_start_seconds = 0;             // between one block's start and the next's
 
   double arithmetic_cycles = 0;
   double shared_cycles = 0;
@@ -39,10 +38,13 @@ struct CardProfile {
   double call_seconds = 0;    // what two events add to the work between them
   double launch_seconds = 0;  // for each launch, copy or fill
 
-  double slots_per_cycle = 0;  // instructions that a multiprocessor issues
-  double branch_cycles = 0;    // from a branch's condition to the next instruction
-  double l1_share = 0;         // the part of L1 that keeps lines for reuse
-  double l2_share = 0;         // likewise of L2
+  double slots_per_cycle = 0;       // instructions that a multiprocessor issues
+  double shared_atomic_cycles = 0;  // for each turn of a float addition at one shared address
+  double branch_cycles = 0;         // from a branch's condition to the next instruction
+  double straggler_cycles =
+      0;                // more latency of device memory, for each doubling of a load's sectors
+  double l1_share = 0;  // the part of L1 that keeps lines for reuse
+  double l2_share = 0;  // likewise of L2
   double throughput_norm =
       0;  // how the resources' times combine: 1 adds them, infinity takes the longest
   double latency_norm = 0;  // likewise for that result and the latency

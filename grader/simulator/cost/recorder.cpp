@@ -17,6 +17,16 @@ uint32_t turns_of(const Instruction& atomic, const Collisions& collisions) {
   return combines && collisions.addresses == 1 ? 1 : collisions.longest_queue;
 }
 
+// ptxas merges neighbouring loads from shared memory into one of 16 bytes, if they are aligned.
+bool is_within_vector(const Access& access) {
+  constexpr uint64_t kVectorBytes = 16;
+  const uint64_t position = access.offsets[first_lane(access.mask)] % kVectorBytes;
+  for (const int lane : LanesOf(access.mask)) {
+    if (access.offsets[lane] % kVectorBytes != position) return false;
+  }
+  return position != 0;
+}
+
 }  // namespace
 
 Sample Recorder::take() {
@@ -50,6 +60,10 @@ double Recorder::latest_issue(const Block& block) const {
 void Recorder::on_block_end(const Block& block) {
   const double cycles = latest_issue(block);
   sample_.block_cycles += cycles;
+  for (const Warp& warp : block.warps) {
+    sample_.warp_cycles +=
+        warps_[warp].scoreboard.issued() / static_cast<double>(block.warps.size());
+  }
   sample_.longest_block_cycles = std::max(sample_.longest_block_cycles, cycles);
 }
 
@@ -119,6 +133,13 @@ void Recorder::on_access(const Access& access) {
   const AccessTime time = space == Space::kGlobal   ? access_global(access, tally)
                           : space == Space::kShared ? access_shared(access, tally)
                                                     : AccessTime{profile_.l1_cycles, 1};
+  if (space == Space::kShared && sites_[access.site()].cost.continues_load &&
+      is_within_vector(access)) {
+    tally.issue_slots -= sites_[access.site()].cost.slots;
+    warps_[access.step.warp].scoreboard.finish(access.step, instruction,
+                                               access_start_ + time.latency);
+    return;
+  }
   tally.load_store_cycles += time.busy;
 
   Scoreboard& scoreboard = warps_[access.step.warp].scoreboard;
@@ -141,13 +162,21 @@ Recorder::AccessTime Recorder::access_global(const Access& access, Tally& tally)
   if (op != Op::kStore) bytes.loaded += moved;
   if (op != Op::kLoad) bytes.stored += moved;
 
-  const Traffic traffic = caches_.access(access, lines, warps_[access.step.warp].cache_clock);
+  WarpRecord& warp = warps_[access.step.warp];
+  if (op != Op::kStore) warp.bytes_loaded += moved;
+  const Traffic traffic = caches_.access(
+      access, lines, warp.scoreboard.earliest_access(Space::kGlobal, op, access_start_),
+      warp.cache_clock);
   tally.l2_bytes += traffic.l2_bytes;
   tally.memory_bytes_read += traffic.memory_bytes_read;
   tally.memory_bytes_written += traffic.memory_bytes_written;
+  // A warp waits for the slowest of its sectors.
+  const double memory_cycles =
+      profile_.memory_cycles +
+      profile_.straggler_cycles * std::bit_width(std::min(lines.sectors(), 16U) - 1);
   const double latency = profile_.l1_cycles +
                          traffic.l1_miss * (profile_.l2_cycles - profile_.l1_cycles) +
-                         traffic.l2_miss * (profile_.memory_cycles - profile_.l2_cycles);
+                         traffic.l2_miss * (memory_cycles - profile_.l2_cycles);
   const double busy = lines.size();
   return {latency + busy - 1, busy};
 }
@@ -209,14 +238,17 @@ void Recorder::cut_short_if_steady(const Block& block) {
   if (progress < kLeastProgress || progress >= 1) return;
 
   // Warps that have not had their turn yet would have run alongside the others.
-  const auto started = std::ranges::count_if(
-      block.warps, [&](const Warp& warp) { return warps_[warp].scoreboard.issued() > 0; });
-  const double started_share =
-      static_cast<double>(started) / static_cast<double>(block.warps.size());
+  double all_loaded = 0;
+  double leader_loaded = 0;
+  for (const Warp& warp : block.warps) {
+    all_loaded += warps_[warp].bytes_loaded;
+    leader_loaded = std::max(leader_loaded, warps_[warp].bytes_loaded);
+  }
+  const double warp_share = all_loaded / progress / static_cast<double>(block.warps.size());
   Sample whole;
   whole.add(take(), 1 / progress);
-  whole.block_cycles = whole.longest_block_cycles =
-      latest_issue(block) * std::max(1.0, started_share / progress);
+  whole.block_cycles = whole.warp_cycles = whole.longest_block_cycles =
+      latest_issue(block) * std::max(1.0, warp_share / leader_loaded);
   throw BlockCutShort{std::move(whole)};
 }
 

@@ -46,6 +46,7 @@ class Recorder : public Observer {
   struct WarpRecord {
     Scoreboard scoreboard;
     float cache_clock = 0;
+    double bytes_loaded = 0;
   };
 
   // Of one access: the cycles until its result, and those for which it takes the load/store unit.

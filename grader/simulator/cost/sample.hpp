@@ -17,6 +17,7 @@ struct Sample {
   std::map<Site, Tally> sites;
   std::map<uint32_t, RegionBytes> regions;  // of global memory, by index
   double block_cycles = 0;                  // the blocks' latencies, summed
+  double warp_cycles = 0;                   // the mean latency of each block's warps, summed
   double longest_block_cycles = 0;
 
   void add(const Sample& other, double weight) {
@@ -26,6 +27,7 @@ struct Sample {
       sum = {bytes.region, sum.loaded + weight * bytes.loaded, sum.stored + weight * bytes.stored};
     }
     block_cycles += weight * other.block_cycles;
+    warp_cycles += weight * other.warp_cycles;
     longest_block_cycles = std::max(longest_block_cycles, other.longest_block_cycles);
   }
 };

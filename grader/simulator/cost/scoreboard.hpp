@@ -25,14 +25,17 @@ class Scoreboard {
     return start;
   }
 
+  double earliest_access(Space space, Op op, double start) const {
+    const Queue& queue = space == Space::kGlobal ? global_ : shared_;
+    if (op == Op::kStore) return start;
+    return std::max({start, queue.last_store, queue.in_flight[queue.loads % kLoadsInFlight]});
+  }
+
   // Holds an access back behind earlier ones. Returns the cycle at which it starts.
   double order_access(Space space, Op op, double start, double latency, double busy_cycles) {
     Queue& queue = space == Space::kGlobal ? global_ : shared_;
-    if (op != Op::kStore) {
-      double& oldest = queue.in_flight[queue.loads++ % kLoadsInFlight];
-      start = std::max({start, queue.last_store, oldest});
-      oldest = start + latency;
-    }
+    start = earliest_access(space, op, start);
+    if (op != Op::kStore) queue.in_flight[queue.loads++ % kLoadsInFlight] = start + latency;
     if (op != Op::kLoad) queue.last_store = std::max(queue.last_store, start);
     issued_ = std::max(issued_ + busy_cycles, start);
     return start;
