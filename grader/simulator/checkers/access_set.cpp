@@ -5,6 +5,7 @@ namespace {
 
 constexpr size_t kFirstTableCapacity = 8;
 constexpr size_t kTableEntryBytes = 64;
+constexpr size_t kMostRemarks = 16;
 
 // Keeps only each thread's latest record, and none that is ordered before the new access.
 void prune(std::vector<Record>& records, const Accessor& accessor) {
@@ -29,7 +30,7 @@ AccessSet::AccessSet(size_t cells, MemoryAccount& account)
 
 Pages AccessSet::make_array(size_t cells) {
   charge_.add(cells * sizeof(Record));
-  return Pages(cells * sizeof(Record));
+  return Pages::dense(cells * sizeof(Record));
 }
 
 void AccessSet::add(size_t cell, Record record, const Accessor& accessor) {
@@ -68,6 +69,24 @@ void AccessSet::add_to_table(size_t cell, const Record& record, bool fresh,
     records.reserve(wanted);
   }
   records.push_back(record);
+}
+
+void AccessSet::mark_seen(size_t cell, Seen seen) {
+  Record& first = newest()[cell];
+  if (first.seen >= seen) return;  // and so are the older ones
+  first.seen = seen;
+  const auto mark = [&](Record& record) { record.seen = std::max(record.seen, seen); };
+  if (first.others >= kSecond) mark(second_.as<Record>()[cell]);
+  if (first.others < kTable) return;
+
+  // Unmarked records gather at the end. A walk over all would make a busy counter quadratic.
+  std::vector<Record>& rest = table_.at(cell);
+  size_t already_marked = 0;
+  for (auto record = rest.rbegin(); record != rest.rend() && already_marked < kMostRemarks;
+       ++record) {
+    if (record->seen >= seen) ++already_marked;
+    mark(*record);
+  }
 }
 
 void AccessSet::subdivide(size_t parts) {

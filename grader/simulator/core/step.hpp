@@ -30,11 +30,12 @@ inline void for_each_lane(Mask mask, int width, Visit visit) {
     for (const int lane : LanesOf(mask)) visit(lane);
     return;
   }
-  for (int first = 0; first < width; first += 32) {
+  for (int half = 0; half < width / 32; ++half) {
 #ifndef __clang__
 #pragma GCC ivdep
+#pragma GCC unroll 4
 #endif
-    for (int lane = first; lane < first + 32; ++lane) visit(lane);
+    for (int lane = 0; lane < 32; ++lane) visit(half * 32 + lane);
   }
 }
 
