@@ -36,6 +36,7 @@ class AccessSet {
   // Forgets only the records that `record` can stand in for.
   void add(size_t cell, Record record, const Accessor& accessor);
   void clear(size_t cell) const { newest()[cell] = {}; }
+  void mark_seen(size_t cell, Seen seen);
 
   // Stops, and returns true, when `visit` does.
   template <typename Visit>

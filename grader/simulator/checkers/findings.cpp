@@ -49,7 +49,7 @@ void Findings::add(uint64_t hash, Finding finding, uint8_t rank) {
 std::vector<Finding> Findings::collect() const {
   std::vector<const Entry*> kept;
   for (const Entry& entry : entries_) {
-    if (!raced_.contains(entry.unless_raced)) kept.push_back(&entry);
+    if (entry.unless_raced.empty() || !raced_.contains(entry.unless_raced)) kept.push_back(&entry);
   }
   std::stable_sort(kept.begin(), kept.end(), [](const Entry* a, const Entry* b) {
     return std::pair(a->finding.severity, b->rank) < std::pair(b->finding.severity, a->rank);

@@ -12,6 +12,7 @@ constexpr uint32_t kWholeBlock = 2047;
 constexpr uint64_t key_of(uint32_t serial, uint32_t part) { return uint64_t{serial} << 11 | part; }
 
 constexpr uint64_t kChainBytes = 256;  // roughly
+constexpr size_t kBuiltInStreams = 2;  // the default one, and the host's
 
 bool covers(const Knowledge& knowledge, const Record& record, int width) {
   if (knowledge.empty()) return false;
@@ -37,6 +38,9 @@ HappensBefore::HappensBefore(const Timeline& timeline, MemoryAccount& account)
     : timeline_(timeline), charge_(account) {}
 
 void HappensBefore::start_launch(const Launch& launch) {
+  // Until the host has waited for a kernel, one in another stream may yet read its flags.
+  const bool flags_are_spent = launches_.empty() || timeline_.stream_count() == kBuiltInStreams ||
+                               timeline_.host_has_waited_for(launches_.back().operation);
   launches_.push_back(launch);
   features_ = &launch.kernel->features;
   blocks_.clear();
@@ -44,7 +48,7 @@ void HappensBefore::start_launch(const Launch& launch) {
       std::lower_bound(launches_.begin(), launches_.end(), timeline_.oldest_concurrent(),
                        [](const Launch& a, uint32_t operation) { return a.operation < operation; });
   first_concurrent_serial_ = concurrent->first_serial;
-  if (first_concurrent_serial_ == launch.first_serial) {
+  if (flags_are_spent && first_concurrent_serial_ == launch.first_serial) {
     charge_.remove(chains_.size() * kChainBytes);
     chains_.clear();
   }

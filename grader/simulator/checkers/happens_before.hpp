@@ -14,12 +14,15 @@
 
 namespace warplab::sim {
 
+// What kind of later atomic has used the value that an atomic write left.
+enum class Seen : uint8_t { kByNobody, kByLoad, kByUpdate };
+
 struct Record {
   uint64_t stamp = 0;  // the block's serial number, then its time
   Site site = 0;
   uint16_t thread = 0;
-  uint8_t others = 0;     // for AccessSet
-  bool observed = false;  // likewise
+  uint8_t others = 0;  // for AccessSet
+  Seen seen = Seen::kByNobody;
 
   uint32_t serial() const { return static_cast<uint32_t>(stamp >> 32); }
   uint32_t time() const { return static_cast<uint32_t>(stamp); }

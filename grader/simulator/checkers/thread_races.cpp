@@ -96,8 +96,9 @@ class AccessCheck {
     own_->note_stamp(stamp_);
     for (size_t part = 0; part < bytes_ >> shift_; ++part) {
       const size_t cell = (access_.offsets[lane] >> shift_) + part;
-      if (observes && !is_block_scoped(class_)) observe_atomic_writes(cell);
-      check_cell(lane, cell);
+      check_rivals(lane, cell);
+      if (observes) observe_atomic_writes(cell);
+      own_->add(cell, record_of(lane), accessor(lane));
     }
     if (chained && writes(class_)) order_.write_chain(access_, lane);
   }
@@ -105,28 +106,39 @@ class AccessCheck {
   // The atomic writes that a thread has seen come before all that it does next, fence or no fence.
   // So its own access can stand in for them: wholly if it writes, and against writes if it reads.
   void observe_atomic_writes(size_t cell) const {
-    for (const AccessClass earlier : {kAtomicWrite, kPollingWrite}) {
+    for (const AccessClass earlier : {kAtomicWrite, kPollingWrite, kBlockAtomicWrite}) {
       AccessSet* set = history_.find(earlier);
       if (set == nullptr || set->newest()[cell].stamp == 0) continue;
-      if (writes(class_))
+      if (writes(class_) && is_block_scoped(class_) == is_block_scoped(earlier))
         set->clear(cell);
       else
-        set->newest()[cell].observed = true;
+        set->mark_seen(cell, writes(class_) ? Seen::kByUpdate : Seen::kByLoad);
     }
   }
 
-  bool follows_an_observer(int lane, size_t cell) const {
+  bool follows_an_atomic_load(int lane, size_t cell) const {
     const auto is_ordered = [&](const Record& record) {
       return accessor(lane).order_of(record) == Order::kOrdered;
     };
-    const auto any_ordered = [&](const AccessSet* set) {
+    const auto any_ordered = [&](AccessClass loads) {
+      const AccessSet* set = history_.find(loads);
       return set != nullptr && set->any_of(cell, is_ordered);
     };
-    return writes(class_) || any_ordered(history_.find(kAtomicRead)) ||
-           any_ordered(history_.find(kPollingRead));
+    return any_ordered(kAtomicRead) || any_ordered(kPollingRead) || any_ordered(kBlockAtomicRead);
+  }
+
+  // Whether this access is checked against the atomic that saw `write`, or comes after that one.
+  bool has_stand_in(const Record& write, int lane, size_t cell) const {
+    if (write.seen == Seen::kByNobody || is_atomic(class_)) return false;
+    return write.seen == Seen::kByUpdate || writes(class_) || follows_an_atomic_load(lane, cell);
   }
 
   void check_cell(int lane, size_t cell) {
+    check_rivals(lane, cell);
+    own_->add(cell, record_of(lane), accessor(lane));
+  }
+
+  void check_rivals(int lane, size_t cell) {
     const bool same_value = is_plain_write(class_) && stores_same_value(lane, cell);
     for (size_t i = 0; i < rival_count_; ++i) {
       check_rival(lane, cell, rivals_[i], same_value && is_plain_write(rivals_[i]));
@@ -137,21 +149,19 @@ class AccessCheck {
       else if (history_.find(kOverwritten) != nullptr)
         check_rival(lane, cell, kOverwritten, false);
     }
-    own_->add(cell, record_of(lane), accessor(lane));
   }
 
   void check_rival(int lane, size_t cell, AccessClass earlier, bool same_value) {
     const AccessSet& set = *history_.find(earlier);
     if (set.newest()[cell].stamp < settled_below_) return;
-    if (set.newest()[cell].observed && !is_atomic(class_) && follows_an_observer(lane, cell))
-      return;
+    if (has_stand_in(set.newest()[cell], lane, cell)) return;
     const bool only_across_blocks = conflict_between(earlier, class_) == Conflict::kAcrossBlocks;
     uint64_t visited = 0;
     set.any_of(cell, [&](const Record& record) {
       ++visited;
       if (only_across_blocks && record.serial() == warp_.block->serial) return false;
       const Order order = accessor(lane).order_of(record);
-      if (order == Order::kOrdered) return false;
+      if (order == Order::kOrdered || has_stand_in(record, lane, cell)) return false;
       const Excuse excuse = order == Order::kUnfenced ? Excuse::kUnfenced
                             : same_value              ? Excuse::kSameValue
                                                       : Excuse::kNone;

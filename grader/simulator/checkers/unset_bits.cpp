@@ -170,6 +170,8 @@ Taint spread(const Step& step, const Instruction& instruction, int lane,
   switch (instruction.spread) {
     case Spread::kEverywhere:
       return {UINT64_MAX, result.origin, true};
+    case Spread::kUpward:
+      return {result.bits | (0 - result.bits), result.origin, true};
     case Spread::kMoved:
       result.bits = move_bits(step, instruction, lane, std::span(in).first(count));
       return result;

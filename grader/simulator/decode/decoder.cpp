@@ -94,7 +94,7 @@ Operand Decoder::address_of(const Symbol& symbol) {
     case Symbol::kFixed:
       return draft_.constant(symbol.value);
     case Symbol::kScalarParameter:
-      throw Unsupported("it takes the address of a scalar parameter");
+      return emit_copy_in_frame(*this, symbol);
     default:
       return symbol.reg;
   }

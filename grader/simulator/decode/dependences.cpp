@@ -6,6 +6,9 @@
 namespace warplab::sim {
 namespace {
 
+// Each loop takes a few passes over its whole function.
+constexpr size_t kMaxLoopsTimesInstructions = 10'000'000;
+
 struct Located {
   Instruction* instruction;
   uint32_t block;
@@ -67,10 +70,11 @@ class Slice {
       if (is_register(operand) && registers_.insert(operand).second) add_all(writers_, operand);
     }
     // Beyond the frame, a value passes through memory only from one thread to its whole block.
-    if (instruction.op == Op::kLoad && (instruction.in_frame || has_barrier_)) {
+    if (instruction.op == Op::kLoad && (instruction.in_frame || has_barrier_) &&
+        places_.insert(place_of(instruction)).second) {
       add_all(stores_, place_of(instruction));
     }
-    if (reach_ == kDataOnly) return;
+    if (reach_ == kDataOnly || !blocks_.insert(located.block).second) return;
     for (const uint32_t controller : flow_.controllers[located.block]) {
       if (region_[controller]) add({&draft_.blocks[controller].code.back(), controller});
     }
@@ -87,6 +91,8 @@ class Slice {
   std::vector<Located> pending_;
   std::unordered_set<Instruction*> instructions_;
   std::unordered_set<Operand> registers_;
+  std::unordered_set<uint32_t> places_;  // whose stores are in the slice
+  std::unordered_set<uint32_t> blocks_;  // whose controllers are
 };
 
 bool has_effect(const Instruction& instruction) {
@@ -168,6 +174,12 @@ ptx::Location location_of(const BasicBlock& head) {
 }  // namespace
 
 void trace_dependences(Draft& draft, const Flow& flow, const Liveness& liveness) {
+  size_t instructions = 0;
+  for (const BasicBlock& block : draft.blocks) instructions += block.code.size();
+  if (flow.loops.size() * instructions > kMaxLoopsTimesInstructions) {
+    throw ptx::Error("a function has too many loops for its length");
+  }
+
   trace_fates(draft, flow);
   for (const NaturalLoop& loop : flow.loops) {
     draft.function.loops.push_back(

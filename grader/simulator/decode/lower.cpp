@@ -9,6 +9,9 @@
 namespace warplab::sim {
 namespace {
 
+// Every switch spells out its whole table, so a short text can ask for any number of blocks.
+constexpr size_t kMaxDraftBlocks = 1 << 17;
+
 class Lowering {
  public:
   Lowering(Program& program, uint32_t module, const ptx::Function& syntax)
@@ -38,6 +41,8 @@ class Lowering {
 
  private:
   uint32_t new_block() {
+    if (draft_.blocks.size() == kMaxDraftBlocks)
+      throw ptx::Error("a function has too many branches");
     draft_.blocks.emplace_back();
     return static_cast<uint32_t>(draft_.blocks.size() - 1);
   }

@@ -37,6 +37,8 @@ class Symbols {
   size_t find_label(const std::string& name, uint32_t scope) const;
   const std::vector<ptx::Operand>& find_branch_table(const std::string& name, uint32_t scope) const;
 
+  Symbol reserve_frame(const ptx::Variable& variable);
+
   std::optional<Operand> scalar_result() const { return scalar_result_; }
   Operand carry_flag() const { return carry_flag_; }
   uint32_t kernel_parameter_bytes() const { return kernel_parameter_bytes_; }
@@ -47,7 +49,6 @@ class Symbols {
   void declare_kernel_parameters();
   void declare_function_parameters();
   Symbol declare(const ptx::Variable& variable);
-  Symbol reserve_frame(const ptx::Variable& variable);
   Symbol find_in_module(const std::string& name);
 
   Program& program_;

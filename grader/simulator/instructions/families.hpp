@@ -46,6 +46,9 @@ std::optional<Operand> read_special_register(Decoder& decoder, const std::string
 
 // Shared by loads, stores and atomics: the state space, cache hints, ordering and address.
 void decode_addressing(Decoder& decoder, size_t operand, Instruction& access);
+
+// Gives an address to a scalar parameter, which otherwise lives in a register.
+Operand emit_copy_in_frame(Decoder& decoder, const Symbol& parameter);
 Ordering decode_ordering(Decoder& decoder);
 
 // Emits `instruction` under the statement's rounding mode, .ftz and .sat.

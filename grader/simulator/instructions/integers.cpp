@@ -146,6 +146,7 @@ void decode_sum(Decoder& decoder) {
     return emit_with_carry<kSubtracts>(decoder, type, sum.in[0], sum.in[1], sets_carry);
   }
   sum.is_addition = !kSubtracts;
+  sum.spread = Spread::kUpward;
   emit_costed(decoder, std::move(sum));
 }
 
@@ -163,18 +164,29 @@ Handler product_handler(Decoder& decoder, Type type) {
   return unsigned_handler<Finish<LowProduct>>(type);
 }
 
+template <template <class> class Finish>
+void emit_product(Decoder& decoder, Type type, size_t inputs) {
+  Instruction product = decoder.simple(product_handler<Finish>(decoder, type), type, inputs);
+  if (product.run == unsigned_handler<Finish<LowProduct>>(type)) product.spread = Spread::kUpward;
+  emit_costed(decoder, std::move(product));
+}
+
 void decode_multiply(Decoder& decoder) {
+  emit_product<std::type_identity_t>(decoder, take_integer_type(decoder), 2);
+}
+
+void decode_negate(Decoder& decoder) {
   const Type type = take_integer_type(decoder);
-  emit_costed(decoder,
-              decoder.simple(product_handler<std::type_identity_t>(decoder, type), type, 2));
+  Instruction negation = decoder.simple(unsigned_handler<Negate>(type), type, 1);
+  negation.spread = Spread::kUpward;
+  emit_costed(decoder, std::move(negation));
 }
 
 void decode_multiply_add(Decoder& decoder) {
   const Type type = take_integer_type(decoder);
   const bool sets_carry = decoder.take("cc");
   if (!sets_carry && decoder.opcode() != "madc") {
-    return emit_costed(decoder,
-                       decoder.simple(product_handler<PlusAddend>(decoder, type), type, 3));
+    return emit_product<PlusAddend>(decoder, type, 3);
   }
   Instruction product =
       decoder.simple(product_handler<std::type_identity_t>(decoder, type), type, 3);
@@ -211,7 +223,7 @@ constexpr auto kOpcodes = std::to_array<Opcode>({
     {"madc", decode_multiply_add},
     {"div", decode_division<Quotient>},
     {"rem", decode_division<Remainder>},
-    {"neg", decode_plain<unsigned_handler<Negate>, 1>},
+    {"neg", decode_negate},
     {"abs", decode_plain<integer_handler<Magnitude>, 1>},
     {"min", decode_plain<integer_handler<Minimum>, 2>},
     {"max", decode_plain<integer_handler<Maximum>, 2>},

@@ -168,6 +168,17 @@ void decode_addressing(Decoder& decoder, size_t operand, Instruction& access) {
   access.narrow_first = base && base->register_bytes < 8;
 }
 
+Operand emit_copy_in_frame(Decoder& decoder, const Symbol& parameter) {
+  ptx::Variable slot;
+  slot.bytes = slot.alignment = sizeof(uint64_t);
+  const Operand address = decoder.address_of(decoder.symbols().reserve_frame(slot));
+  decoder.emit({.run = run_access<store<uint64_t>>,
+                .in = {address, parameter.reg},
+                .op = Op::kStore,
+                .type = kU64});
+  return address;
+}
+
 std::span<const Opcode> memory_opcodes() { return kOpcodes; }
 
 }  // namespace warplab::sim

@@ -53,6 +53,7 @@ enum class Spread : uint8_t {
   kOr,
   kXor,
   kSelect,
+  kUpward,  // as carries do: an unset bit spoils only those above it
 };
 
 // What an instruction asks of the hardware, for the cost model.

@@ -1,0 +1,13 @@
+#include "fuzzer.hpp"
+
+using namespace warplab::fuzz;
+
+extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
+  run_ptx({data, data + size}, size % 2 == 0 ? 32 : 64, size % 3 == 0 ? &profile() : nullptr);
+  return 0;
+}
+
+extern "C" size_t LLVMFuzzerCustomMutator(uint8_t* data, size_t size, size_t room, unsigned seed) {
+  if (seed % 3 == 0) return LLVMFuzzerMutate(data, size, room);
+  return hand_over(damaged_ptx({data, data + size}, seed), data, room);
+}

@@ -1,0 +1,29 @@
+// What the fuzzers and the tests feed: the simulator's two untrusted inputs, under small limits.
+// Neither function may crash, hang, throw or use much memory, whatever its input.
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "finding/finding.hpp"
+#include "simulator/cost/profile.hpp"
+
+namespace warplab::fuzz {
+
+struct Ending {
+  bool completed = false;    // all of the input was carried out
+  bool stopped = false;      // the simulator gave up, rather than the input ran out
+  std::string refusal = {};  // why the PTX could not be loaded or run, if no finding says so
+  std::vector<Finding> findings = {};
+  size_t launches = 0;
+};
+
+// Launches the first few kernels: with a profile as optimised code, else under the checkers.
+Ending run_ptx(const std::string& text, int warp_size, const sim::CardProfile* profile);
+
+// Serves `bytes` as all that a program's host code sends. Its device code is a kernel "count",
+// which takes an array of int.
+Ending run_messages(std::string_view bytes, const sim::CardProfile& profile);
+
+}  // namespace warplab::fuzz

@@ -1,0 +1,26 @@
+# Seeded tests on random programs. WARPLAB_SEEDS=1000-5000 runs other seeds than the usual ones.
+test(
+  'random races',
+  executable(
+    'race_test',
+    'race_oracle.cpp',
+    'race_program.cpp',
+    'race_test.cpp',
+    'race_text.cpp',
+    dependencies: [simulator_dep, gtest],
+    kwargs: test_program,
+  ),
+  timeout: 600,
+)
+
+test(
+  'random arithmetic',
+  executable(
+    'arithmetic_test',
+    'arithmetic_program.cpp',
+    'arithmetic_test.cpp',
+    dependencies: [run_dep, gtest, gmock],
+    kwargs: test_program,
+  ),
+  timeout: 600,
+)
