@@ -19,6 +19,25 @@ struct Configuration {
 thread_local std::vector<Configuration> pushed;
 thread_local std::optional<warplab::protocol::Trace> popped_trace;
 
+cudaError_t launch(Verb verb, const void* kernel, dim3 grid, dim3 block, void** arguments,
+                   size_t shared_bytes, cudaStream_t stream) {
+  const warplab::protocol::Trace trace = popped_trace ? *popped_trace : trace_here();
+  popped_trace.reset();
+  const KernelHandle* handle = find_kernel(kernel);
+  if (handle == nullptr) return fail(cudaErrorInvalidDeviceFunction);
+
+  std::vector<std::byte> packed;
+  for (const Parameter& parameter : handle->parameters) {
+    packed.resize(parameter.offset + parameter.bytes);
+    std::memcpy(packed.data() + parameter.offset, *arguments++, parameter.bytes);
+  }
+  return Conversation(verb,
+                      {handle->number, grid.x, grid.y, grid.z, block.x, block.y, block.z,
+                       shared_bytes, stream_number(stream)},
+                      packed, &trace)
+      .status();
+}
+
 }  // namespace
 
 // NOLINTBEGIN(bugprone-reserved-identifier): the compilers choose these names
@@ -44,21 +63,12 @@ cudaError_t __cudaPopCallConfiguration(dim3* grid, dim3* block, size_t* shared_b
 
 cudaError_t cudaLaunchKernel(const void* kernel, dim3 grid, dim3 block, void** arguments,
                              size_t shared_bytes, cudaStream_t stream) {
-  const warplab::protocol::Trace trace = popped_trace ? *popped_trace : trace_here();
-  popped_trace.reset();
-  const KernelHandle* handle = find_kernel(kernel);
-  if (handle == nullptr) return fail(cudaErrorInvalidDeviceFunction);
+  return launch(Verb::kLaunch, kernel, grid, block, arguments, shared_bytes, stream);
+}
 
-  std::vector<std::byte> packed;
-  for (const Parameter& parameter : handle->parameters) {
-    packed.resize(parameter.offset + parameter.bytes);
-    std::memcpy(packed.data() + parameter.offset, *arguments++, parameter.bytes);
-  }
-  return Conversation(Verb::kLaunch,
-                      {handle->number, grid.x, grid.y, grid.z, block.x, block.y, block.z,
-                       shared_bytes, stream_number(stream)},
-                      packed, &trace)
-      .status();
+cudaError_t cudaLaunchCooperativeKernel(const void* kernel, dim3 grid, dim3 block, void** arguments,
+                                        size_t shared_bytes, cudaStream_t stream) {
+  return launch(Verb::kLaunchCooperative, kernel, grid, block, arguments, shared_bytes, stream);
 }
 
 // nvcc 13 launches in these two steps.

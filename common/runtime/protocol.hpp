@@ -36,11 +36,12 @@ enum class Verb : uint32_t {
   kAwaitEvent,    // event -> its time in nanoseconds
   kAwaitDevice,
   kReset,
-  kAttribute,   // cudaDeviceAttr -> value
-  kMemoryInfo,  // whether the free bytes are wanted, or the total -> bytes
-  kHostTouch,   // address, whether it writes
-  kSignal,      // the faulting address, or 0; the process then dies
-  kNextCall,    // the last call of the lab is done -> a warplab::Call as payload
+  kAttribute,          // cudaDeviceAttr -> value
+  kMemoryInfo,         // whether the free bytes are wanted, or the total -> bytes
+  kHostTouch,          // address, whether it writes
+  kSignal,             // the faulting address, or 0; the process then dies
+  kNextCall,           // the last call of the lab is done -> a warplab::Call as payload
+  kLaunchCooperative,  // as kLaunch
   kCount,
 };
 

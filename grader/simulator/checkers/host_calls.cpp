@@ -51,6 +51,14 @@ std::string objection_to(const Launch& launch, uint64_t allowed_dynamic_shared) 
   return "";
 }
 
+std::string objection_to_grid_sync(const Launch& launch, bool cooperative) {
+  if (!cooperative && launch.kernel->features.syncs_grid)
+    return "<<<>>>, but a grid's sync() needs cudaLaunchCooperativeKernel";
+  if (!cooperative || launch.grid.count() <= card::resident_blocks(launch)) return "";
+  return fmt::format("{} blocks, but a cooperative launch must fit on the card, which holds {}",
+                     launch.grid.count(), card::resident_blocks(launch));
+}
+
 template <typename Describe>
 void report(Findings& findings, const HostCall& call, Kind kind, Describe describe) {
   findings.report(kind, Severity::kError, {key_of(call), 0}, [&](Finding& finding) {
@@ -65,8 +73,10 @@ void report_at(Findings& findings, const HostCall& call, Kind kind, const std::s
   report(findings, call, kind, [&](Finding& finding) { finding.message = message; });
 }
 
-bool check_launch(Findings& findings, const Launch& launch, uint64_t allowed_dynamic_shared) {
-  const std::string objection = objection_to(launch, allowed_dynamic_shared);
+bool check_launch(Findings& findings, const Launch& launch, uint64_t allowed_dynamic_shared,
+                  bool cooperative) {
+  std::string objection = objection_to(launch, allowed_dynamic_shared);
+  if (objection.empty()) objection = objection_to_grid_sync(launch, cooperative);
   if (objection.empty()) return true;
   report(findings, launch.call, Kind::kInvalidLaunch, [&](Finding& finding) {
     finding.message =

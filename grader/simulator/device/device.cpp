@@ -134,7 +134,8 @@ double Device::seconds_so_far() const {
 bool Device::launch(const KernelPair& kernel, const LaunchRequest& request) {
   Launch launch{&kernel.either(), request.grid, request.block, request.dynamic_shared_bytes,
                 request.call};
-  if (!check_launch(findings_, launch, kernel.allowed_dynamic_shared)) return false;
+  if (!check_launch(findings_, launch, kernel.allowed_dynamic_shared, request.cooperative))
+    return false;
   launch.operation = timeline_.begin(request.stream);
   launches_.push_back(
       {launch.kernel->function->name, launch.grid.count(), launch.block.count(), launch.call});

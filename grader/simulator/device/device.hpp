@@ -42,6 +42,7 @@ struct LaunchRequest {
   uint32_t stream = Timeline::kDefaultStream;
   std::span<const std::byte> parameters;
   HostCall call = {};
+  bool cooperative = false;
 };
 
 struct LaunchShape {

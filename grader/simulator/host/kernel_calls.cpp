@@ -33,8 +33,8 @@ std::optional<uint64_t> value_of(uint64_t attribute, int warp_size) {
     case cudaDevAttrGlobalMemoryBusWidth: return 5120;
     case cudaDevAttrComputeCapabilityMajor: return 8;  // what the code is compiled for
     case cudaDevAttrComputeCapabilityMinor:
-    case cudaDevAttrComputeMode:
-    case cudaDevAttrCooperativeLaunch: return 0;
+    case cudaDevAttrComputeMode: return 0;
+    case cudaDevAttrCooperativeLaunch:
     case cudaDevAttrCanMapHostMemory:
     case cudaDevAttrConcurrentKernels:
     case cudaDevAttrUnifiedAddressing:
@@ -80,8 +80,9 @@ void Server::launch() {
   };
   const KernelPair& kernel = kernel_argument();
   if (payload_.size() != kernel.either().parameter_bytes) throw Malformed{};
-  const bool accepted = device_.launch(
-      kernel, {size_at(1), size_at(4), argument(7), stream_argument(8), payload_, request_.trace});
+  const bool accepted =
+      device_.launch(kernel, {size_at(1), size_at(4), argument(7), stream_argument(8), payload_,
+                              request_.trace, request_.verb == protocol::Verb::kLaunchCooperative});
   reply({accepted ? cudaSuccess : cudaErrorInvalidConfiguration});
 }
 

@@ -67,7 +67,8 @@ bool Server::serve_one() {
     switch (request_.verb) {
       case Verb::kFindKernel: find_kernel(); break;
       case Verb::kFindVariable: find_variable(); break;
-      case Verb::kLaunch: launch(); break;
+      case Verb::kLaunch:
+      case Verb::kLaunchCooperative: launch(); break;
       case Verb::kAllowShared: allow_shared(); break;
       case Verb::kOccupancy: occupancy(); break;
       case Verb::kAllocate: allocate(); break;

@@ -183,6 +183,11 @@ void decode_active_mask(Decoder& decoder) {
 // Waiting threads already yield to the others, and sleeping promises no more than that.
 void decode_sleep(Decoder& decoder) { decoder.take_type(); }
 
+// Not PTX: our cooperative_groups.h marks a grid's barrier with it.
+void decode_marker(Decoder& decoder) {
+  decoder.draft().function.features.syncs_grid |= decoder.take("needs_cooperative_launch");
+}
+
 constexpr auto kOpcodes = std::to_array<Opcode>({
     {"bar", decode_barrier},
     {"barrier", decode_barrier},
@@ -194,6 +199,7 @@ constexpr auto kOpcodes = std::to_array<Opcode>({
     {"redux", decode_reduce},
     {"activemask", decode_active_mask},
     {"nanosleep", decode_sleep},
+    {"warplab", decode_marker},
 });
 
 }  // namespace

@@ -32,6 +32,7 @@ struct Stop {
 struct Features {
   bool orders_by_atomics = false;  // fences, acquires or releases
   bool syncs_warps = false;
+  bool syncs_grid = false;
   bool reads_active_mask = false;
   std::vector<uint32_t> shared_variables;
 };

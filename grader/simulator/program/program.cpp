@@ -31,6 +31,7 @@ std::optional<uint32_t> find_nearest(const Index& index, const Items& items, uin
 
 void absorb(Kernel& kernel, const Function& function) {
   Features& all = kernel.features;
+  all.syncs_grid |= function.features.syncs_grid;
   all.syncs_warps |= function.features.syncs_warps;
   all.reads_active_mask |= function.features.reads_active_mask;
   for (const uint32_t variable : function.features.shared_variables) {
