@@ -2,6 +2,7 @@ test(
   'simulator',
   executable(
     'simulator_test',
+    'cost_test.cpp',
     'messages_test.cpp',
     'programs_test.cpp',
     dependencies: [run_dep, report_dep, gtest, gmock],

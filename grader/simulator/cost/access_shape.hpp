@@ -23,6 +23,11 @@ class Lines {
   uint32_t size() const { return size_; }
   uint32_t sectors() const;
 
+  // Whether most of the lines between the first and the last are left out.
+  bool are_scattered() const {
+    return size_ > 2 && lines_[size_ - 1].line - lines_[0].line > 2 * uint64_t{size_};
+  }
+
  private:
   std::array<LineAccess, kMaxLanes> lines_;
   uint32_t size_ = 0;

@@ -19,7 +19,7 @@ double missing_bytes(uint32_t wanted, uint32_t held, double chance) {
 }
 
 double chance_to_survive(double age, double capacity) {
-  return age <= capacity ? 1 : capacity / age;
+  return age <= capacity ? 1 : capacity * capacity / (age * age);
 }
 
 }  // namespace
@@ -76,11 +76,9 @@ void Caches::load(Entry& entry, uint32_t sectors, uint32_t fetched, Survival sur
   entry.in_l2 |= fetched;
 }
 
-// L1 passes every store on, and L2 writes a sector back once. One that it has to evict while only
-// partly written is read first.
+// L2 writes a sector back once. One that it has to evict while only partly written is read first.
 void Caches::store(Entry& entry, uint32_t sectors, uint32_t fetched, Survival survival,
                    Traffic& traffic) {
-  traffic.l2_bytes += missing_bytes(sectors, 0, 0);
   traffic.memory_bytes_written += missing_bytes(fetched, entry.written, survival.l2);
   traffic.memory_bytes_read += missing_bytes(fetched & entry.written, entry.written, survival.l2);
   entry.written |= fetched;
@@ -99,6 +97,14 @@ Traffic Caches::access(const Access& access, const Lines& lines, double cycle, f
     const uint32_t fetched = lines.size() > 2 ? in_pairs(line.sectors) : line.sectors;
     if (instruction.op != Op::kStore) load(entry, line.sectors, fetched, survival, traffic);
     if (instruction.op != Op::kLoad) store(entry, line.sectors, fetched, survival, traffic);
+  }
+
+  if (instruction.op != Op::kLoad) {
+    traffic.l2_bytes += lines.size() * profile_.store_line_seconds * profile_.l2_bytes_per_second;
+  }
+  if (lines.are_scattered()) {
+    traffic.memory_bytes_read *= profile_.scatter_factor;
+    traffic.memory_bytes_written *= profile_.scatter_factor;
   }
 
   note_use(access.region);

@@ -8,7 +8,8 @@
 
 namespace warplab::sim {
 
-// Expected values: a line near the limit of a cache's reach is a hit only some of the time.
+// Expected values: a line near the limit of a cache's reach is a hit only some of the time. Bytes
+// are those of plain reads or writes that would take as long.
 struct Traffic {
   double l2_bytes = 0;
   double memory_bytes_read = 0;

@@ -88,9 +88,12 @@ void predicate(const Function& function, uint32_t pc, std::vector<IssueCost>& co
 
 void find_continued_loads(const Function& function, std::vector<IssueCost>& costs) {
   const Instruction* previous = nullptr;
+  bool opens_loop = false;
   for (uint32_t pc = 0; pc < costs.size(); ++pc) {
     const Instruction& instruction = function.code[pc];
     if (instruction.is_pure()) continue;
+    if (instruction.op >= Op::kJump) opens_loop = instruction.op == Op::kLoopHead;
+    costs[pc].opens_loop = opens_loop;
     const bool is_plain_load = instruction.op == Op::kLoad && !instruction.ordering.is_volatile &&
                                !instruction.ordering.atomic;
     costs[pc].continues_load = is_plain_load && previous != nullptr &&

@@ -11,6 +11,7 @@ struct IssueCost {
   float latency = 0;    // cycles until the result, for all but accesses to memory
   bool counts = false;  // as a warp instruction: copies and the simulator's own markers do not
   bool continues_load = false;  // a load of the words after those of the load before it
+  bool opens_loop = false;      // it lies in the straight code at the top of a loop
 };
 
 // One for each instruction.

@@ -71,9 +71,12 @@ Term latency_term(const Sample& grid, const Occupancy& occupancy, const CardProf
            (held_cycles / occupancy.blocks + profile.block_turnover_cycles);
   };
   // A warp gives its place back as it exits, but a block keeps its own until its last warp does.
+  // Places that come back singly lie unused until there are enough for a block.
+  const double for_warp_places =
+      std::min(wait_for_room(occupancy.room, grid.block_cycles),
+               wait_for_room(std::max(occupancy.room - 1, 0.5), grid.warp_cycles));
   const double last_start =
-      std::max(wait_for_room(occupancy.room, grid.warp_cycles),
-               wait_for_room(occupancy.room_but_for_threads, grid.block_cycles));
+      std::max(for_warp_places, wait_for_room(occupancy.room_but_for_threads, grid.block_cycles));
   const double cycles =
       std::max(grid.longest_block_cycles, last_start + grid.block_cycles / occupancy.blocks);
   const double warps = occupancy.resident_on_card * occupancy.warps_per_block;

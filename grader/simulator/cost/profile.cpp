@@ -44,6 +44,8 @@ constexpr auto kFields = std::to_array<ProfileField>({
     {"fitted", "shared_atomic_cycles", &CardProfile::shared_atomic_cycles},
     {"fitted", "branch_cycles", &CardProfile::branch_cycles},
     {"fitted", "straggler_cycles", &CardProfile::straggler_cycles},
+    {"fitted", "store_line_seconds", &CardProfile::store_line_seconds},
+    {"fitted", "scatter_factor", &CardProfile::scatter_factor},
     {"fitted", "l1_share", &CardProfile::l1_share},
     {"fitted", "l2_share", &CardProfile::l2_share},
     {"fitted", "throughput_norm", &CardProfile::throughput_norm},

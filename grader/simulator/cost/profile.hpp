@@ -42,9 +42,11 @@ struct CardProfile {
   double shared_atomic_cycles = 0;  // for each turn of a float addition at one shared address
   double branch_cycles = 0;         // from a branch's condition to the next instruction
   double straggler_cycles =
-      0;                // more latency of device memory, for each doubling of a load's sectors
-  double l1_share = 0;  // the part of L1 that keeps lines for reuse
-  double l2_share = 0;  // likewise of L2
+      0;  // more latency of device memory, for each doubling of a load's sectors
+  double store_line_seconds = 0;  // of L2, for each line that a store touches
+  double scatter_factor = 0;      // how much slower device memory is for lines that lie apart
+  double l1_share = 0;            // the part of L1 that keeps lines for reuse
+  double l2_share = 0;            // likewise of L2
   double throughput_norm =
       0;  // how the resources' times combine: 1 adds them, infinity takes the longest
   double latency_norm = 0;  // likewise for that result and the latency

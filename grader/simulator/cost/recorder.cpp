@@ -17,14 +17,17 @@ uint32_t turns_of(const Instruction& atomic, const Collisions& collisions) {
   return combines && collisions.addresses == 1 ? 1 : collisions.longest_queue;
 }
 
-// ptxas merges neighbouring loads from shared memory into one of 16 bytes, if they are aligned.
-bool is_within_vector(const Access& access) {
+// ptxas merges neighbouring loads from shared memory into one of 16 bytes, if it can show that
+// they are aligned. Of a pointer that differs by lane and moves in a loop, it seldom can.
+bool joins_vector_load(const Access& access, const IssueCost& cost) {
+  if (!cost.continues_load) return false;
   constexpr uint64_t kVectorBytes = 16;
-  const uint64_t position = access.offsets[first_lane(access.mask)] % kVectorBytes;
+  const uint64_t first = access.offsets[first_lane(access.mask)];
   for (const int lane : LanesOf(access.mask)) {
-    if (access.offsets[lane] % kVectorBytes != position) return false;
+    const uint64_t distance = access.offsets[lane] - first;
+    if (cost.opens_loop ? distance != 0 : distance % kVectorBytes != 0) return false;
   }
-  return position != 0;
+  return first % kVectorBytes != 0;
 }
 
 }  // namespace
@@ -133,8 +136,7 @@ void Recorder::on_access(const Access& access) {
   const AccessTime time = space == Space::kGlobal   ? access_global(access, tally)
                           : space == Space::kShared ? access_shared(access, tally)
                                                     : AccessTime{profile_.l1_cycles, 1};
-  if (space == Space::kShared && sites_[access.site()].cost.continues_load &&
-      is_within_vector(access)) {
+  if (space == Space::kShared && joins_vector_load(access, sites_[access.site()].cost)) {
     tally.issue_slots -= sites_[access.site()].cost.slots;
     warps_[access.step.warp].scoreboard.finish(access.step, instruction,
                                                access_start_ + time.latency);
@@ -177,7 +179,9 @@ Recorder::AccessTime Recorder::access_global(const Access& access, Tally& tally)
   const double latency = profile_.l1_cycles +
                          traffic.l1_miss * (profile_.l2_cycles - profile_.l1_cycles) +
                          traffic.l2_miss * (memory_cycles - profile_.l2_cycles);
-  const double busy = lines.size();
+  // L1 has the banks of shared memory, and looks up two lines a cycle.
+  const double busy =
+      lines.size() == 1 ? 1 : std::max<double>(bank_passes(access).needed, lines.size() / 2.0);
   return {latency + busy - 1, busy};
 }
 

@@ -1,0 +1,49 @@
+// Kernels whose counters cost_test.cpp knows.
+#include <cuda_runtime.h>
+
+__global__ void coalesced(const int* in, int* out) { out[threadIdx.x] = in[threadIdx.x]; }
+
+__global__ void shifted_and_strided(const int* in, int* out) {
+  out[8 * threadIdx.x] = in[threadIdx.x + 1];
+}
+
+// The store goes down a column; the load is a broadcast.
+template <int kWidth>
+__device__ void store_column(int* out) {
+  __shared__ int tile[32][kWidth];
+  tile[threadIdx.x][0] = threadIdx.x;
+  __syncthreads();
+  out[threadIdx.x] = tile[5][0];
+}
+
+__global__ void column(int* out) { store_column<32>(out); }
+
+__global__ void padded_column(int* out) { store_column<33>(out); }
+
+__global__ void exchange(int* out) {
+  int value = __shfl_xor_sync(~0U, threadIdx.x, 1);
+  __syncthreads();
+  value += __shfl_xor_sync(~0U, value, 2);
+  out[blockIdx.x * blockDim.x + threadIdx.x] = value;
+}
+
+__global__ void four_queues(int* out) { atomicAdd(out + threadIdx.x % 4, 1); }
+
+int main() {
+  constexpr int kBytes = 256 * sizeof(int);
+  int* in;
+  int* out;
+  cudaMalloc(&in, kBytes);
+  cudaMalloc(&out, kBytes);
+  cudaMemset(in, 0, kBytes);
+
+  coalesced<<<1, 32>>>(in, out);
+  shifted_and_strided<<<1, 32>>>(in, out);
+  column<<<1, 32>>>(out);
+  padded_column<<<1, 32>>>(out);
+  exchange<<<3, 64>>>(out);
+  four_queues<<<1, 32>>>(out);
+
+  cudaFree(in);
+  cudaFree(out);
+}

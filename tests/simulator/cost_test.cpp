@@ -1,0 +1,140 @@
+// The counters on kernels small enough to count by hand, and what the model must get right whatever
+// its constants.
+#include <fmt/core.h>
+
+#include "../support.hpp"
+#include "run/full_size.hpp"
+#include "run/program.hpp"
+#include "system/fault.hpp"
+#include "system/text.hpp"
+
+namespace warplab {
+namespace {
+
+fs::path shipped_profile() { return find_kit().root / "profiles/h100.toml"; }
+
+// The launches of cost_kernels.cu, by kernel.
+const sim::LaunchCost& launch(const std::string& kernel) {
+  static const RunReport report = [] {
+    const sim::CardProfile profile = sim::load_profile(shipped_profile());
+    return run_program(*builder_for("default"),
+                       {.sources = {{find_kit().root / "tests/simulator/cost_kernels.cu"}, {}},
+                        .profile = &profile,
+                        .shares_terminal = false});
+  }();
+  const auto found = std::ranges::find(report.launches, kernel, &sim::LaunchCost::kernel);
+  if (found == report.launches.end())
+    throw Fault(kernel + " was not launched:\n" + text_of(report.findings));
+  return *found;
+}
+
+uint64_t count(const std::string& kernel, const std::string& counter) {
+  return launch(kernel).counters.at(counter);
+}
+
+TEST(Counters, SectorsFollowTheAddresses) {
+  EXPECT_EQ(count("coalesced", "global_load_sectors"), 4);
+  EXPECT_EQ(count("coalesced", "global_store_sectors"), 4);
+  EXPECT_EQ(count("shifted_and_strided", "global_load_sectors"), 5);
+  EXPECT_EQ(count("shifted_and_strided", "global_store_sectors"), 32);
+}
+
+TEST(Counters, AFullWarpHasAllLanesActive) {
+  EXPECT_EQ(count("coalesced", "active_lanes"), 32 * count("coalesced", "warp_instructions"));
+  EXPECT_EQ(count("coalesced", "launches"), 1);
+}
+
+TEST(Counters, OnlyDifferentWordsOfOneBankConflict) {
+  EXPECT_EQ(count("column", "bank_conflicts"), 31);
+  EXPECT_EQ(count("padded_column", "bank_conflicts"), 0);
+}
+
+TEST(Counters, BarriersAndShufflesCountOnceAWarp) {
+  EXPECT_EQ(count("exchange", "barriers"), 3 * 2);
+  EXPECT_EQ(count("exchange", "shuffles"), 3 * 2 * 2);
+}
+
+TEST(Counters, AtomicsContendWithinAWarp) {
+  EXPECT_EQ(count("four_queues", "atomics"), 32);
+  EXPECT_EQ(count("four_queues", "atomic_contention"), 28);
+}
+
+TEST(Counters, LinesAddUpToTheLaunch) {
+  for (const auto& [counter, total] : launch("exchange").counters) {
+    if (counter == "launches") continue;
+    uint64_t sum = 0;
+    for (const auto& [line, counters] : launch("exchange").lines) sum += counters.at(counter);
+    EXPECT_EQ(sum, total) << counter;
+  }
+}
+
+sim::Cost model(const std::string& lab_name, const std::string& file) {
+  const Kit kit = find_kit();
+  const Lab lab = select_labs(kit.root, {lab_name}).front();
+  const auto builder = builder_for("default");
+  const auto build = std::get<SimulatorBuild>(
+      builder->lab_for_simulator(lab, read_file(kit.root / file), 32, true));
+  const FullSizeRun run = model_full_size(lab, build, Reference(builder->lab_reference(lab)),
+                                          sim::load_profile(shipped_profile()));
+  if (has_errors(run.findings)) throw Fault(text_of(run.findings));
+  return run.cost;
+}
+
+TEST(Model, ASampleIsRepeatableAndScalesToTheGrid) {
+  const sim::Cost cost = model("2", "labs/02-tree-reduction/baseline.cu");
+  EXPECT_EQ(cost.launches.at(0).counters.at("global_load_sectors"), (1 << 26) / 8);
+  EXPECT_EQ(cost.modelled_seconds,
+            model("2", "labs/02-tree-reduction/baseline.cu").modelled_seconds);
+}
+
+TEST(Model, NamesTheLimitAndItsLine) {
+  const std::string file = "labs/01-scalar-product/baseline.cu";
+  const sim::Limit limit = model("1", file).launches.at(0).limit;
+  const std::string source = read_file(find_kit().root / file);
+  EXPECT_THAT(limit.what, HasSubstr("atomics"));
+  EXPECT_THAT(std::string(split_lines(source).at(limit.line.line - 1)), HasSubstr("atomicAdd"));
+}
+
+TEST(Model, BadShapesAndUncoalescedLoadsCostTime) {
+  const sim::Cost good = model("1", "solutions/01-scalar-product/kernel.cu");
+  EXPECT_EQ(good.launches.at(0).limit.what, "memory bandwidth");
+  for (const char* variant : {"small_grid", "tiny_blocks", "chunks"}) {
+    const sim::Cost bad =
+        model("1", fmt::format("bench/variants/01-scalar-product/{}.cu", variant));
+    EXPECT_GT(bad.modelled_seconds, 2 * good.modelled_seconds) << variant;
+  }
+}
+
+TEST(Model, ABlockThatIsCutShortStandsForItsWholeWalk) {
+  const sim::LaunchCost walk =
+      model("1", "bench/variants/01-scalar-product/one_block.cu").launches.at(0);
+  EXPECT_NEAR(static_cast<double>(walk.counters.at("global_load_sectors")), 2 * (1 << 26) / 8, 1e5);
+  EXPECT_THAT(walk.limit.what, HasSubstr("too few threads"));
+}
+
+std::string complaint_about(const std::string& text) {
+  const ScratchFolder folder;
+  write_file(folder.path() / "card.toml", text);
+  try {
+    sim::load_profile(folder.path() / "card.toml");
+    return "";
+  } catch (const Fault& fault) {
+    return fault.what();
+  }
+}
+
+TEST(Profile, ReadsWhatItWritesAndNamesAMistake) {
+  const std::string text = sim::to_toml(sim::load_profile(shipped_profile()));
+  EXPECT_EQ(complaint_about(text), "");
+  EXPECT_THAT(complaint_about(replace_all(text, "format = 1", "format = 2")),
+              HasSubstr("card.toml:1:"));
+  EXPECT_THAT(complaint_about(replace_all(text, "l1_cycles", "l0_cycles")),
+              HasSubstr("unknown key 'l0_cycles'"));
+  EXPECT_THAT(complaint_about(replace_all(text, "l1_cycles", "# l1_cycles")),
+              HasSubstr("'l1_cycles' is missing"));
+  EXPECT_THAT(complaint_about(replace_all(text, "l1_cycles = ", "l1_cycles = -")),
+              HasSubstr("above 0"));
+}
+
+}  // namespace
+}  // namespace warplab
