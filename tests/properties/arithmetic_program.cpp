@@ -164,8 +164,8 @@ const Patterns kCompoundStatements = {
     "for (int $x = $i & 3; $x < 5; ++$x) { $s if ($c) continue; u1 += $x; $s }",
     "for (int $x = 0; $x < 3; ++$x) { $s if ($c) break; middle[-$x] ^= $n; }",
     "{ u8 $x = u8($i); do { $s $x /= 5; } while ($x != 0 && $c); }",
-    "switch ($i & 7) { case 0: $s case 1: $s break; case 2: case 5: $s break; case 3: break; "
-    "case 4: $s break; default: $s }",
+    ("switch ($i & 7) { case 0: $s case 1: $s break; case 2: case 5: $s break; case 3: break; "
+     "case 4: $s break; default: $s }"),
 };
 
 class Writer {

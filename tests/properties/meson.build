@@ -1,4 +1,5 @@
 # Seeded tests on random programs. WARPLAB_SEEDS=1000-5000 runs other seeds than the usual ones.
+# Some of those meet a compiler's own fault: clang 14 -O3 gets seed 23 wrong, with a `bfe.u64`.
 test(
   'random races',
   executable(
