@@ -7,6 +7,7 @@ namespace warplab::sim {
 
 enum AccessClass : uint8_t {
   kRead,
+  kFirstGuess,  // the plain read before a compare-and-swap loop, which corrects a stale value
   kWrite,
   kVolatileWrite,
   kAtomicRead,
@@ -26,7 +27,8 @@ constexpr bool is_block_scoped(AccessClass c) {
 }
 constexpr bool polls(AccessClass c) { return c == kPollingRead || c == kPollingWrite; }
 constexpr bool writes(AccessClass c) {
-  return c != kRead && c != kAtomicRead && c != kPollingRead && c != kBlockAtomicRead;
+  return c != kRead && c != kFirstGuess && c != kAtomicRead && c != kPollingRead &&
+         c != kBlockAtomicRead;
 }
 
 enum class Conflict : uint8_t { kNever, kAcrossBlocks, kAlways };
@@ -37,6 +39,10 @@ constexpr Conflict conflict_between(AccessClass earlier, AccessClass later) {
   if ((earlier == kVolatileWrite && polls(later)) || (later == kVolatileWrite && polls(earlier))) {
     return Conflict::kNever;
   }
+  if ((earlier == kFirstGuess && later == kPollingWrite) ||
+      (later == kFirstGuess && earlier == kPollingWrite)) {
+    return Conflict::kNever;
+  }
   if (!is_atomic(earlier) || !is_atomic(later)) return Conflict::kAlways;
   return is_block_scoped(earlier) || is_block_scoped(later) ? Conflict::kAcrossBlocks
                                                             : Conflict::kNever;
@@ -45,7 +51,9 @@ constexpr Conflict conflict_between(AccessClass earlier, AccessClass later) {
 inline AccessClass class_of(const Access& access) {
   const Ordering& ordering = access.instruction.ordering;
   const bool reads_only = access.instruction.op == Op::kLoad;
-  if (!ordering.atomic && !ordering.is_volatile) return reads_only ? kRead : kWrite;
+  if (!ordering.atomic && !ordering.is_volatile) {
+    return !reads_only ? kWrite : access.instruction.fate.seeds_loop ? kFirstGuess : kRead;
+  }
 
   const bool decides_loop = access.step.context->fate_of(access.instruction).decides_loop;
   if (!ordering.atomic) return !reads_only ? kVolatileWrite : decides_loop ? kPollingRead : kRead;

@@ -37,7 +37,7 @@ class AccessCheck {
   }
 
   void run() {
-    const bool chained = order_.follows_chains() && class_ != kRead;
+    const bool chained = order_.follows_chains() && (writes(class_) || is_atomic(class_));
     if (is_atomic(class_) || (chained && class_ == kVolatileWrite)) {
       for (const int lane : LanesOf(access_.mask)) check_strong(lane, chained);
       return;

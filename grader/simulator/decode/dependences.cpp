@@ -148,6 +148,7 @@ bool mark_deciding_reads(Draft& draft, const Flow& flow, const NaturalLoop& loop
   });
   for (Instruction* instruction : first_value.instructions()) {
     instruction->fate.decides_loop |= reads_outside(*instruction);
+    instruction->fate.seeds_loop |= !exit_test.instructions().contains(instruction);
   }
   return true;
 }

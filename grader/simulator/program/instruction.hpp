@@ -74,6 +74,7 @@ struct Fate {
   bool used = true;           // by something other than the function's return
   bool returned = false;      // it flows into the function's result
   bool decides_loop = false;  // it flows into the exit test of a loop that reads it afresh
+  bool seeds_loop = false;    // it is only the first value that such a loop tries
 };
 
 struct Ordering {

@@ -54,6 +54,14 @@ WARPLAB_FAST_MATH(cosf)
 WARPLAB_FAST_MATH(tanf)
 static WARPLAB_BUILTIN float __powf(float a, float b) { return powf(a, b); }
 
+static WARPLAB_BUILTIN long lroundf(float a) { return static_cast<long>(roundf(a)); }
+static WARPLAB_BUILTIN long lround(double a) { return static_cast<long>(round(a)); }
+static WARPLAB_BUILTIN long lrintf(float a) { return static_cast<long>(rintf(a)); }
+static WARPLAB_BUILTIN void sincosf(float a, float* sine, float* cosine) {
+  *sine = sinf(a);
+  *cosine = cosf(a);
+}
+
 static WARPLAB_BUILTIN int abs(int a) { return a < 0 ? -a : a; }
 static WARPLAB_BUILTIN long abs(long a) { return a < 0 ? -a : a; }
 static WARPLAB_BUILTIN long long abs(long long a) { return a < 0 ? -a : a; }
