@@ -201,8 +201,9 @@ class Writer {
 
   std::string constant(const Type& type) {
     if (type.is_real()) {
+      // None is beyond 2^63, where nvcc 13.0 folds ceil() to a wrong constant.
       return fmt::format("{}({})", type.name,
-                         dice_.pick({"0.1", "-1.5", "3", "1e-39", "16777217", "-2.5e9", "1e30"}));
+                         dice_.pick({"0.1", "-1.5", "3", "1e-39", "16777217", "-2.5e9", "1e15"}));
     }
     const uint64_t bits = dice_.bits();
     const uint64_t magnitude = bits >> dice_.below(64);
