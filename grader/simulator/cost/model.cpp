@@ -51,17 +51,16 @@ std::vector<Term> throughput_terms(const Tally& total, const Occupancy& occupanc
   };
 }
 
-// What the whole card does one at a time.
-std::vector<Term> serial_terms(const Tally& total, const Occupancy& occupancy,
-                               const AtomicQueues& atomics, const CardProfile& profile) {
+Term atomic_term(const Tally& total, const AtomicQueues& atomics, const CardProfile& profile) {
   const double queue =
       std::max(total.atomic_turns * atomics.chance_of_meeting(), atomics.longest_of_one_block());
-  return {
-      {"atomics", "atomics that queue for one address", queue * profile.atomic_seconds,
-       &Tally::atomic_turns},
-      {"block_starts", "the rate at which blocks start",
-       occupancy.blocks * profile.block_start_seconds, &Tally::waiting_cycles},
-  };
+  return {"atomics", "atomics that queue for one address", queue * profile.atomic_seconds,
+          &Tally::atomic_turns};
+}
+
+Term block_start_term(const Occupancy& occupancy, const CardProfile& profile) {
+  return {"block_starts", "the rate at which blocks start",
+          occupancy.blocks * profile.block_start_seconds, &Tally::waiting_cycles};
 }
 
 // What the launch would take if no block ever got in another's way.
@@ -122,10 +121,12 @@ LaunchCost model_launch(const Launch& launch, const Sample& grid, const AtomicQu
   for (const Term& term : terms) seconds = blend(seconds, term.seconds, profile.throughput_norm);
   terms.push_back(latency_term(grid, occupancy, profile));
   seconds = blend(seconds, terms.back().seconds, profile.latency_norm);
-  for (const Term& term : serial_terms(total, occupancy, atomics, profile)) {
-    seconds = blend(seconds, term.seconds, kSerialNorm);
-    terms.push_back(term);
-  }
+  terms.push_back(block_start_term(occupancy, profile));
+  seconds = blend(seconds, terms.back().seconds, kSerialNorm);
+  // A block's atomics mostly come last, so they overlap only with the work of later waves.
+  terms.push_back(atomic_term(total, atomics, profile));
+  const double first_wave = seconds / occupancy.waves();
+  seconds = first_wave + blend(seconds - first_wave, terms.back().seconds, kSerialNorm);
 
   LaunchCost cost{.kernel = launch.kernel->function->name,
                   .counters = total.counters(),
