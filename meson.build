@@ -4,7 +4,13 @@ project(
   version: '0.1.0',
   license: 'MIT',
   meson_version: '>= 1.0.1',
-  default_options: ['cpp_std=c++20', 'buildtype=release', 'optimization=2', 'warning_level=3'],
+  default_options: [
+    'cpp_std=c++20',
+    'buildtype=release',
+    'optimization=2',
+    'b_ndebug=if-release',
+    'warning_level=3',
+  ],
 )
 
 # Designated initialisers that leave the other members at their defaults are the house style.

@@ -35,6 +35,7 @@ struct SourceLine {
   std::string file;
   int line = 0;
 
+  // NOLINTNEXTLINE(modernize-use-nullptr): clang-tidy 14 misreads the generated comparison
   auto operator<=>(const SourceLine&) const = default;
 };
 

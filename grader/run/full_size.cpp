@@ -29,13 +29,12 @@ uint64_t bytes_in(const std::map<std::string, uint64_t>& traffic,
   return bytes;
 }
 
-// An answer may copy its input to its output or its scratch first, and work there.
 std::optional<Finding> check_traffic(const sim::Cost& cost, const std::vector<Buffer>& buffers,
                                      const Case& test) {
-  uint64_t loaded = 0;
-  uint64_t stored = 0;
+  uint64_t loaded = bytes_in(cost.bytes_copied_from, buffers, Role::kInput);
+  uint64_t stored = bytes_in(cost.bytes_copied_to, buffers, Role::kOutput);
   for (const sim::LaunchCost& launch : cost.launches) {
-    for (const auto& [name, bytes] : launch.bytes_loaded) loaded += bytes;
+    loaded += bytes_in(launch.bytes_loaded, buffers, Role::kInput);
     stored += bytes_in(launch.bytes_stored, buffers, Role::kOutput);
   }
   for (const Role role : {Role::kInput, Role::kOutput}) {

@@ -72,7 +72,7 @@ simulator_dep = declare_dependency(
     simulator_sources + cost_sources,
     cpp_pch: '../pch/standard.hpp',
     include_directories: runtime_api_includes,
-    dependencies: [finding_dep, system_dep] + cost_dependencies,
+    dependencies: [finding_dep, system_dep],
   ),
   include_directories: runtime_api_includes,
   dependencies: [finding_dep, system_dep],

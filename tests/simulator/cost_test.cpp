@@ -108,7 +108,8 @@ TEST(Model, BadShapesAndUncoalescedLoadsCostTime) {
 TEST(Model, ABlockThatIsCutShortStandsForItsWholeWalk) {
   const sim::LaunchCost walk =
       model("1", "bench/variants/01-scalar-product/one_block.cu").launches.at(0);
-  EXPECT_NEAR(static_cast<double>(walk.counters.at("global_load_sectors")), 2 * (1 << 26) / 8, 1e5);
+  EXPECT_NEAR(static_cast<double>(walk.counters.at("global_load_sectors")), 2.0 * (1 << 26) / 8,
+              1e5);
   EXPECT_THAT(walk.limit.what, HasSubstr("too few threads"));
 }
 
@@ -131,7 +132,7 @@ TEST(Profile, ReadsWhatItWritesAndNamesAMistake) {
   EXPECT_THAT(complaint_about(replace_all(text, "l1_cycles", "l0_cycles")),
               HasSubstr("unknown key 'l0_cycles'"));
   EXPECT_THAT(complaint_about(replace_all(text, "l1_cycles", "# l1_cycles")),
-              HasSubstr("'l1_cycles' is missing"));
+              HasSubstr("must have the key 'l1_cycles'"));
   EXPECT_THAT(complaint_about(replace_all(text, "l1_cycles = ", "l1_cycles = -")),
               HasSubstr("above 0"));
 }

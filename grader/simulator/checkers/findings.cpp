@@ -39,7 +39,10 @@ uint64_t Findings::hash_of(Kind kind, Severity severity, FaultKey key) {
   return scramble(scramble(scramble(label) + low) + high);
 }
 
-void Findings::add(uint64_t hash, Finding finding, uint8_t rank) {
+void Findings::add(uint64_t hash, Kind kind, Severity severity, uint8_t rank,
+                   const std::function<void(Finding&)>& describe) {
+  Finding finding{.kind = kind, .severity = severity};
+  describe(finding);
   if (!circumstances_.empty())
     finding.where += (finding.where.empty() ? "" : ", ") + circumstances_;
   index_[hash] = entries_.size();
@@ -79,7 +82,7 @@ std::string Findings::name_of(const Region& region) const {
 std::string Findings::element_of(const Region& region, int64_t offset, uint32_t bytes) const {
   if (region.space == Space::kLocal) return "a local variable";
   const int64_t index = (offset < 0 ? offset - bytes + 1 : offset) / bytes;
-  const std::string name = name_of(region);
+  std::string name = name_of(region);
   if (name.find(' ') != std::string::npos) return fmt::format("element {} of {}", index, name);
   if (region.origin == Region::kVariable && region.size == bytes && offset == 0) return name;
   return fmt::format("{}[{}]", name, index);

@@ -37,9 +37,7 @@ class Findings {
     if (const auto known = index_.find(hash); known != index_.end()) {
       ++entries_[known->second].finding.count;
     } else if (entries_.size() < kMostEntries) {
-      Finding finding{.kind = kind, .severity = severity};
-      describe(finding);
-      add(hash, std::move(finding), rank);
+      add(hash, kind, severity, rank, describe);
     }
   }
 
@@ -73,7 +71,8 @@ class Findings {
   static constexpr size_t kMostEntries = 10'000;
 
   static uint64_t hash_of(Kind kind, Severity severity, FaultKey key);
-  void add(uint64_t hash, Finding finding, uint8_t rank);
+  void add(uint64_t hash, Kind kind, Severity severity, uint8_t rank,
+           const std::function<void(Finding&)>& describe);
 
   const CallTree& calls_;
   HostLocator locate_;

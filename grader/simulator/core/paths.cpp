@@ -90,6 +90,13 @@ void regroup(const Machine& machine, Warp& warp) {
 }
 
 std::optional<Path> take_ready_path(Machine& machine, Warp& warp) {
+  if (warp.paths.empty()) return std::nullopt;
+  if (machine.schedule == Schedule::kLockstep && warp.paths.back().state == Path::kReady) {
+    const Path last = warp.paths.back();
+    warp.paths.pop_back();
+    return last;
+  }
+
   const auto rank = [&](const Path& path) -> uint64_t {
     switch (machine.schedule) {
       case Schedule::kLockstep:

@@ -10,4 +10,3 @@ cost_sources = files(
   'tally.cpp',
   'usage.cpp',
 )
-cost_dependencies = [dependency('tomlplusplus')]

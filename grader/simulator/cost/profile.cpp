@@ -1,14 +1,12 @@
 #include "simulator/cost/profile.hpp"
 
-#include <fmt/format.h>
-#include <toml++/toml.h>
+#include <fmt/core.h>
 
-#include <algorithm>
 #include <array>
-#include <cmath>
+#include <iomanip>
 #include <sstream>
 
-#include "system/fault.hpp"
+#include "system/settings.hpp"
 #include "system/text.hpp"
 
 namespace warplab::sim {
@@ -52,47 +50,12 @@ constexpr auto kFields = std::to_array<ProfileField>({
     {"fitted", "latency_norm", &CardProfile::latency_norm},
 });
 
-[[noreturn]] void reject(const toml::source_region& where, std::string_view problem) {
-  throw Fault(fmt::format("{}:{}: {}", where.path ? *where.path : "the profile",
-                          std::max(where.begin.line, 1U), printable(problem)));
-}
-
-toml::table parse(const fs::path& file) {
-  try {
-    return toml::parse(to_plain_utf8(read_file(file)), file.string());
-  } catch (const toml::parse_error& error) {
-    reject(error.source(), error.description());
+Setting::Words keys_in(std::string_view section) {
+  Setting::Words keys;
+  for (const ProfileField& field : kFields) {
+    if (field.section == section) keys.push_back(field.key);
   }
-}
-
-const toml::node& require(const toml::table& table, std::string_view key) {
-  const toml::node* node = table.get(key);
-  if (node == nullptr) reject(table.source(), fmt::format("the key '{}' is missing", key));
-  return *node;
-}
-
-void reject_unknown_keys(const toml::table& file) {
-  for (const auto& [section, node] : file) {
-    if (section == "format" || section == "name") continue;
-    if (!node.is_table() ||
-        std::ranges::count(kFields, section.str(), &ProfileField::section) == 0) {
-      reject(section.source(), fmt::format("unknown section '{}'", section.str()));
-    }
-    for (const auto& [key, value] : *node.as_table()) {
-      const auto field = std::ranges::find(kFields, key.str(), &ProfileField::key);
-      if (field != kFields.end() && field->section == section.str()) continue;
-      reject(key.source(), fmt::format("unknown key '{}' in [{}]", key.str(), section.str()));
-    }
-  }
-}
-
-double read_field(const toml::table& file, const ProfileField& field) {
-  const toml::node& node = require(*require(file, field.section).as_table(), field.key);
-  const double value = node.value_or(0.0);
-  if (!std::isfinite(value) || value <= 0) {
-    reject(node.source(), fmt::format("'{}' must be a number above 0", field.key));
-  }
-  return value;
+  return keys;
 }
 
 }  // namespace
@@ -100,26 +63,20 @@ double read_field(const toml::table& file, const ProfileField& field) {
 std::span<const ProfileField> profile_fields() { return kFields; }
 
 CardProfile load_profile(const fs::path& file) {
-  const toml::table table = parse(file);
-  const toml::node& format = require(table, "format");
-  if (format.value_exact<int64_t>() != kFormat) {
-    reject(format.source(),
-           fmt::format("'format' must be {}: another may need a newer warplab", kFormat));
+  const Setting settings =
+      Setting::load(file, kFormat, {"format", "name", "card", "throughput", "latency", "fitted"});
+  CardProfile profile{.name = settings["name"].text()};
+  for (const ProfileField& field : kFields) {
+    const Setting section = settings[field.section];
+    section.allow_only(keys_in(field.section));
+    profile.*field.value = section[field.key].number_above(0);
   }
-  reject_unknown_keys(table);
-
-  const toml::node& name = require(table, "name");
-  if (!name.is_string()) reject(name.source(), "'name' must be some text in quotes");
-  CardProfile profile{.name = name.as_string()->get()};
-  for (const ProfileField& field : kFields) profile.*field.value = read_field(table, field);
   return profile;
 }
 
 std::string to_toml(const CardProfile& profile) {
   std::ostringstream text;
-  text << "format = " << kFormat << "\nname = "
-       << toml::toml_formatter(toml::value<std::string>(profile.name), toml::format_flags::none)
-       << '\n';
+  text << "format = " << kFormat << "\nname = " << std::quoted(printable(profile.name)) << '\n';
   std::string_view section;
   for (const ProfileField& field : kFields) {
     if (field.section != section) text << "\n[" << field.section << "]\n";

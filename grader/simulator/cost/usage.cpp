@@ -12,7 +12,8 @@ class UsageCounter final : public Observer {
   void on_transfer(const Transfer& transfer) override {
     const Region* from = transfer.from.region;
     const Region* to = transfer.to.region;
-    if (from != nullptr && (to == nullptr || to->host_can_access())) usage_.bytes_to_host.value += transfer.bytes;
+    if (from != nullptr && (to == nullptr || to->host_can_access()))
+      usage_.bytes_to_host.value += transfer.bytes;
   }
 
   void on_launch(const Launch& /*launch*/) override { atomics_ = shuffles_ = 0; }
@@ -32,12 +33,14 @@ class UsageCounter final : public Observer {
     const auto lanes = static_cast<uint64_t>(std::popcount(access.mask));
     BlockCounts& block = blocks_[access.step.warp.block->slot];
     if (op == Op::kAtomic) usage_.atomics.note(atomics_ += lanes, access.site());
-    if (op == Op::kAtomic && space == Space::kGlobal) usage_.global_atomics_per_block.note(block.global_atomics += lanes, access.site());
+    if (op == Op::kAtomic && space == Space::kGlobal)
+      usage_.global_atomics_per_block.note(block.global_atomics += lanes, access.site());
     if (space == Space::kShared && !std::exchange(warps_[access.step.warp].has_stored, true)) {
       usage_.warp_steps_per_block.note(++block.warp_steps, access.site());
     }
     if (access.region.host_can_access()) {
-      usage_.bytes_to_host.note(usage_.bytes_to_host.value + lanes * access.instruction.access_bytes(), access.site());
+      usage_.bytes_to_host.note(
+          usage_.bytes_to_host.value + lanes * access.instruction.access_bytes(), access.site());
     }
   }
 
@@ -45,13 +48,17 @@ class UsageCounter final : public Observer {
     ++blocks_[block.slot].barriers;
     for (const Warp& warp : block.warps) {
       warps_[warp].has_stored = false;
-      if (!warp.paths.empty()) usage_.block_barriers_per_thread.note(blocks_[block.slot].barriers, warp.paths[0].site());
+      if (!warp.paths.empty())
+        usage_.block_barriers_per_thread.note(blocks_[block.slot].barriers, warp.paths[0].site());
     }
   }
 
   void on_exchange(Warp& warp, const Exchange& exchange) override {
-    if (exchange.instruction->warp_operation == WarpOperation::kSync) warps_[warp].has_stored = false;
-    else usage_.shuffles.note(shuffles_ += std::popcount(exchange.present), exchange.paths[first_lane(exchange.present)]->site());
+    if (exchange.instruction->warp_operation == WarpOperation::kSync)
+      warps_[warp].has_stored = false;
+    else
+      usage_.shuffles.note(shuffles_ += std::popcount(exchange.present),
+                           exchange.paths[first_lane(exchange.present)]->site());
   }
 
  private:
@@ -71,10 +78,12 @@ class UsageCounter final : public Observer {
     uint32_t* loads = warps_[access.step.warp].loads.data();
     const uint32_t values = (access.instruction.access_bytes() + 3) / 4;
     uint32_t most = 0;
-    for_each_lane(access.mask, access.step.width, [&](int lane) { most = std::max(most, loads[lane] += values); });
+    for_each_lane(access.mask, access.step.width,
+                  [&](int lane) { most = std::max(most, loads[lane] += values); });
     // The very last load is often not in the loop that made most of them; one at a power of two is.
     if (most > usage_.loads_per_thread.value) {
-      const bool telling = std::has_single_bit(most / values) || usage_.loads_per_thread.site == kNowhere;
+      const bool telling =
+          std::has_single_bit(most / values) || usage_.loads_per_thread.site == kNowhere;
       usage_.loads_per_thread = {most, telling ? access.site() : usage_.loads_per_thread.site};
     }
   }
@@ -88,6 +97,8 @@ class UsageCounter final : public Observer {
 
 }  // namespace
 
-std::unique_ptr<Observer> make_usage_counter(Usage& usage) { return std::make_unique<UsageCounter>(usage); }
+std::unique_ptr<Observer> make_usage_counter(Usage& usage) {
+  return std::make_unique<UsageCounter>(usage);
+}
 
 }  // namespace warplab::sim

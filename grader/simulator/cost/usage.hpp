@@ -24,7 +24,8 @@ struct Usage {
   Peak global_atomics_per_block;
   Peak block_barriers_per_thread;
   Peak loads_per_thread;      // from shared and global memory
-  Peak warp_steps_per_block;  // stretches between synchronisations in which a warp stores to shared memory
+  Peak warp_steps_per_block;  // stretches between synchronisations in which a warp stores to shared
+                              // memory
   Peak bytes_to_host;         // by copies, and by stores to memory that the host shares
 };
 
