@@ -7,6 +7,7 @@ simulator_sources = files(
   'checkers/bypass_log.cpp',
   'checkers/findings.cpp',
   'checkers/happens_before.cpp',
+  'checkers/history.cpp',
   'checkers/host_calls.cpp',
   'checkers/knowledge.cpp',
   'checkers/race_checker.cpp',

@@ -27,10 +27,24 @@ class History {
     return *set;
   }
 
+  // Most inputs are only ever read once through, a warp's worth at a time. For as long as that is
+  // all that happens to a region, one entry stands for each warp's reads. Returns false if this
+  // access ends that; `spell_out` must then come before any use of the sets.
+  bool note_sweep(const Access& access, const Record& first_lanes);
+  void spell_out(const Region& region, MemoryAccount& account);
+
   // Oldest first.
   std::vector<RangeAccess>& ranges() { return ranges_; }
 
  private:
+  struct Sweep {
+    Record first;
+    uint64_t offset;
+    uint32_t lanes;
+  };
+
+  bool only_swept_ = true;
+  std::vector<Sweep> sweeps_;
   uint32_t cell_shift_ = 2;
   std::array<std::unique_ptr<AccessSet>, kAccessClassCount> sets_;
   std::vector<RangeAccess> ranges_;

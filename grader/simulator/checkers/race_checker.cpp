@@ -40,10 +40,16 @@ class RaceChecker final : public Observer {
     History& history = region.space == Space::kShared
                            ? shared_[access.step.warp.block->slot][region.index]
                            : global_history(region);
+    const Warp& warp = access.step.warp;
+    const Record record{order_.stamp_now(*warp.block), access.site(),
+                        static_cast<uint16_t>(warp.thread_of(0))};
     if (overlaps_other_work_) {
-      const Record record{order_.stamp_now(*access.step.warp.block), access.site()};
       check_against_ranges(findings_, timeline_, history, access,
                            {access.step.machine.launch, record, class_of(access)});
+    }
+    if (region.space == Space::kGlobal) {
+      if (history.note_sweep(access, record)) return;
+      history.spell_out(region, account_);
     }
     check_and_record(findings_, order_, account_, history, access);
   }
@@ -51,6 +57,9 @@ class RaceChecker final : public Observer {
   void on_transfer(const Transfer& transfer) override {
     for (const Stretch* side : {&transfer.from, &transfer.to}) {
       if (side->region == nullptr) continue;
+      if (side == &transfer.to && timeline_.oldest_concurrent() < transfer.operation) {
+        global_history(*side->region).spell_out(*side->region, account_);
+      }
       check_and_record_range(findings_, timeline_, order_, global_history(*side->region),
                              *side->region,
                              {transfer.name, transfer.call, transfer.operation, side->offset,
