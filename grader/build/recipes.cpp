@@ -43,7 +43,13 @@ std::vector<Job> clang_jobs(const Compiler& clang, const Unit& unit, int warp_si
 
   std::vector<Job> jobs = {device + Job{"-O0", "-o", ptx_of(unit)}, host};
   if (optimised_too) {
-    jobs.push_back(device + Job{"-O3", "--cuda-noopt-device-debug", "-o", optimised_ptx_of(unit)});
+    // Unroll as nvcc does: by four, even where the number of rounds takes a division to work out.
+    // A grid-stride loop would otherwise be modelled with a quarter of its loads in flight.
+    const Job unrolling = {"-mllvm", "-unroll-runtime",
+                           "-mllvm", "-unroll-max-count=4",
+                           "-mllvm", "-scev-cheap-expansion-budget=1000"};
+    jobs.push_back(device + unrolling +
+                   Job{"-O3", "--cuda-noopt-device-debug", "-o", optimised_ptx_of(unit)});
   }
   return jobs;
 }

@@ -17,16 +17,20 @@ namespace warplab {
 namespace {
 
 template <typename Action>
-double median_seconds(int repeats, Action action) {
-  std::vector<double> seconds;
-  for (int i = 0; i < repeats; ++i) {
-    const auto start = std::chrono::steady_clock::now();
-    action();
-    seconds.push_back(
-        std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count());
-  }
-  std::sort(seconds.begin(), seconds.end());
-  return seconds[seconds.size() / 2];
+double seconds_of(Action action) {
+  const auto start = std::chrono::steady_clock::now();
+  action();
+  return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+}
+
+double median_of(std::vector<double> values) {
+  std::sort(values.begin(), values.end());
+  return values[values.size() / 2];
+}
+
+template <typename Action>
+double median_of_three(Action action) {
+  return median_of({seconds_of(action), seconds_of(action), seconds_of(action)});
 }
 
 void must_run(const Command& command) {
@@ -46,21 +50,27 @@ double peak_megabytes() {
 }
 
 struct Usage {
-  double seconds;
-  double megabytes;
+  int floats;
+  double seconds = 0;
+  double megabytes = 0;
 };
 
-Usage simulate_tree(const SimulatorBuild& build, int n) {
-  const double seconds = median_seconds(9, [&] {
-    if (!run_built_program(build, {.arguments = {std::to_string(n)}, .shares_terminal = false})
-             .is_clean()) {
-      throw Fault("the benchmark's kernel is not clean on the simulator");
+// The sizes take turns, so that a slow spell of the machine falls on both. Smallest first.
+void simulate_trees(const SimulatorBuild& build, std::array<Usage, 2>& sizes) {
+  constexpr int kRounds = 9;
+  std::array<std::vector<double>, 2> seconds;
+  for (int round = 0; round < kRounds; ++round) {
+    for (size_t i = 0; i < sizes.size(); ++i) {
+      const ProgramRun request{.arguments = {std::to_string(sizes[i].floats)},
+                               .shares_terminal = false};
+      seconds[i].push_back(seconds_of([&] {
+        if (!run_built_program(build, request).is_clean())
+          throw Fault("the benchmark's kernel is not clean");
+      }));
+      if (round == 0) sizes[i].megabytes = peak_megabytes();
+      sizes[i].seconds = median_of(seconds[i]);
     }
-  });
-  const Usage usage{seconds, peak_megabytes()};
-  print(stdout, fmt::format("| warplab, all checks | {} | {:.3f} | {:.0f} |\n", n, usage.seconds,
-                            usage.megabytes));
-  return usage;
+  }
 }
 
 }  // namespace
@@ -76,11 +86,16 @@ int bench_simulator() {
   if (const auto* failure = std::get_if<Finding>(&built)) throw Fault(failure->message);
 
   print(stdout, "| runner | floats | seconds | peak MB |\n|---|--:|--:|--:|\n");
-  const Usage small = simulate_tree(std::get<SimulatorBuild>(built), kSize);
-  const Usage large = simulate_tree(std::get<SimulatorBuild>(built), 10 * kSize);
+  std::array<Usage, 2> sizes = {Usage{kSize}, Usage{10 * kSize}};
+  simulate_trees(std::get<SimulatorBuild>(built), sizes);
+  for (const Usage& usage : sizes) {
+    print(stdout, fmt::format("| warplab, all checks | {} | {:.3f} | {:.0f} |\n", usage.floats,
+                              usage.seconds, usage.megabytes));
+  }
+  const auto& [small, large] = sizes;
   std::string peer = "Oclgrind is not installed, so there is no peer (apt-get install oclgrind).";
   if (find_program("oclgrind-kernel")) {
-    const double seconds = median_seconds(1, [&] {
+    const double seconds = seconds_of([&] {
       must_run({.arguments = {"oclgrind-kernel", "--data-races", "--num-threads", "1", "tree.sim"},
                 .folder = folder});
     });
@@ -117,9 +132,8 @@ int bench_regrade() {
                             Builder(kit, Frontend::kAuto).frontend_description()));
   for (const Lab& lab : labs)
     print(stdout, fmt::format("| {} | {:.2f} |\n", lab.id,
-                              median_seconds(3, [&] { edit_and_grade({lab}); })));
-  print(stdout,
-        fmt::format("| all | {:.2f} |\n", median_seconds(3, [&] { edit_and_grade(labs); })));
+                              median_of_three([&] { edit_and_grade({lab}); })));
+  print(stdout, fmt::format("| all | {:.2f} |\n", median_of_three([&] { edit_and_grade(labs); })));
   return kSuccess;
 }
 

@@ -78,6 +78,13 @@ TEST(Grading, RefusesAnAnswerThatSkipsTheWorkAtFullSize) {
   EXPECT_EQ(report.score(), 20);
 }
 
+// So few blocks keep the memory busy only because the compiler unrolls their loop.
+TEST(Grading, ASmallGridIsModelledAsNvccWouldBuildIt) {
+  const Lab lab = lab_numbered("5");
+  EXPECT_EQ(grade(lab, edited(solution_of(lab), "MAX_BLOCKS = 1024", "MAX_BLOCKS = 512")).score(),
+            100);
+}
+
 TEST(Grading, AWarningCostsNothing) {
   const Lab lab = lab_numbered("2");
   const LabReport report = grade(lab, edited(solution_of(lab), "    if (t < distance) {",
