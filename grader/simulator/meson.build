@@ -72,7 +72,6 @@ simulator_dep = declare_dependency(
     'simulator',
     simulator_sources + cost_sources,
     gnu_symbol_visibility: 'hidden',  # lets the compiler inline within a file
-    override_options: get_option('optimization') == '2' ? ['optimization=3'] : [],
     cpp_pch: '../pch/standard.hpp',
     include_directories: runtime_api_includes,
     dependencies: [finding_dep, system_dep],

@@ -33,13 +33,16 @@ const Context* CallTree::enter(const Context& caller, const Instruction& call) {
       caller.frame_end() > kMaxStackBytes) {
     return nullptr;
   }
+  // A function with no frame adds nothing to the stack, so it must not move the stack's end either.
+  const Function& function = caller.program->function(call.index);
+  const uint64_t alignment = function.frame_bytes == 0 ? 1 : kFrameAlignment;
   const Context& callee = add({.program = caller.program,
-                               .function = &caller.program->function(call.index),
+                               .function = &function,
                                .caller = &caller,
                                .call_pc = caller.pc_of(call),
                                .depth = caller.depth + 1,
                                .first_row = caller.end_row(),
-                               .frame_start = round_up(caller.frame_end(), kFrameAlignment),
+                               .frame_start = round_up(caller.frame_end(), alignment),
                                .result = caller.fate_of(call),
                                .ends_kernel = caller.ends_kernel && call.only_return_follows});
   return callees_[site] = &callee;
