@@ -8,10 +8,12 @@
 #include <thread>
 
 #include "build/compilers.hpp"
+#include "cli/benchmarks.hpp"
 #include "cli/setup.hpp"
 #include "run/program.hpp"
 #include "sandbox/process.hpp"
 #include "system/fault.hpp"
+#include "system/statistics.hpp"
 
 namespace warplab {
 namespace {
@@ -21,11 +23,6 @@ double seconds_of(Action action) {
   const auto start = std::chrono::steady_clock::now();
   action();
   return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
-}
-
-double median_of(std::vector<double> values) {
-  std::sort(values.begin(), values.end());
-  return values[values.size() / 2];
 }
 
 template <typename Action>
@@ -157,6 +154,8 @@ int bench_vendor() {
              : kAnythingLess;
 }
 
+namespace {
+
 int bench_all() {
   std::vector<std::pair<std::string_view, int (*)()>> benchmarks = {{"simulator", bench_simulator},
                                                                     {"regrade", bench_regrade}};
@@ -172,6 +171,22 @@ int bench_all() {
   if (!has_gpu)
     print(stdout, "\nNot run, for want of an NVIDIA GPU and nvcc: vendor, model, repeat.\n");
   return status;
+}
+
+}  // namespace
+
+Subcommand bench_command() {
+  using Benchmark = int (*)();
+  const auto chosen = std::make_shared<Benchmark>(bench_all);
+  const Choice names = one_of<Benchmark>(*chosen, {{"simulator", bench_simulator},
+                                                   {"regrade", bench_regrade},
+                                                   {"vendor", bench_vendor},
+                                                   {"model", bench_model},
+                                                   {"repeat", bench_repeat}});
+  return {"bench",
+          "Reproduce the figures in docs/",
+          {{"NAME", names, "Which one (default: all that this machine can run)"}},
+          [chosen] { return (*chosen)(); }};
 }
 
 }  // namespace warplab

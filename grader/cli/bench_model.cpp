@@ -8,9 +8,11 @@
 
 #include "build/compilers.hpp"
 #include "cli/answer_times.hpp"
+#include "cli/benchmarks.hpp"
 #include "cli/setup.hpp"
 #include "score/points.hpp"
 #include "system/fault.hpp"
+#include "system/statistics.hpp"
 #include "system/text.hpp"
 
 namespace warplab {
@@ -103,7 +105,7 @@ void compare(const Lab& lab, const std::vector<Answer>& answers, const Floors& f
 bool summarise(std::string_view group, std::vector<double> errors) {
   if (errors.empty()) return true;
   std::ranges::sort(errors);
-  const double median = (errors[(errors.size() - 1) / 2] + errors[errors.size() / 2]) / 2;
+  const double median = median_of(errors);
   fmt::print(
       "{} {}: error of the speedup {:.1f}% at the median, {:.1f}% at worst (goals {:.0f}% and "
       "{:.0f}%)\n",

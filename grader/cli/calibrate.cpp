@@ -88,21 +88,20 @@ void propose(const Lab& lab, const std::vector<Answer>& answers) {
   std::fflush(stdout);
 }
 
-}  // namespace
-
-int calibrate_command(const CalibrateArguments& arguments) {
-  if (!arguments.out.empty()) check_out_path(arguments.out);
+// Without `out`, the profile goes to standard output.
+int calibrate(const std::string& out) {
+  if (!out.empty()) check_out_path(out);
   const Kit kit = find_kit();
   const GradeOptions options = grade_options(kit, {});
   if (!options.gpu)
     throw Fault("calibrate needs an NVIDIA GPU and nvcc, and this machine lacks one of them");
 
   const sim::CardProfile profile = measure_profile(kit, *options.gpu, options.profile);
-  if (arguments.out.empty()) {
+  if (out.empty()) {
     print(stdout, sim::to_toml(profile));
   } else {
-    write_file(arguments.out, sim::to_toml(profile));
-    fmt::print("# The profile of the {} is in {}\n", profile.name, arguments.out);
+    write_file(out, sim::to_toml(profile));
+    fmt::print("# The profile of the {} is in {}\n", profile.name, out);
   }
 
   Builder builder(kit, Frontend::kNvcc);
@@ -113,6 +112,16 @@ int calibrate_command(const CalibrateArguments& arguments) {
     propose(lab, answers);
   }
   return kSuccess;
+}
+
+}  // namespace
+
+Subcommand calibrate_command() {
+  const auto out = std::make_shared<std::string>();
+  return {"calibrate",
+          "Measure this GPU's profile, and propose targets",
+          {{"--out", out.get(), "Write the profile here", Option::kFile}},
+          [out] { return calibrate(*out); }};
 }
 
 }  // namespace warplab

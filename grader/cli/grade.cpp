@@ -9,6 +9,13 @@
 namespace warplab {
 namespace {
 
+struct GradeArguments {
+  GradingChoices choices;
+  bool solutions = false;
+  std::string from;
+  std::string json;
+};
+
 // The folder that holds a NN-name/kernel.cu for each lab.
 fs::path answers_folder(const Kit& kit, const GradeArguments& arguments) {
   if (!arguments.from.empty()) {
@@ -22,10 +29,8 @@ fs::path answers_folder(const Kit& kit, const GradeArguments& arguments) {
   return for_display(kit.root / "solutions");
 }
 
-}  // namespace
-
-int grade_command(const GradeArguments& arguments) {
-  check_json_path(arguments.json);
+int grade(const GradeArguments& arguments) {
+  check_output_path("--json", arguments.json);
   const Kit kit = find_kit();
   const std::vector<Lab> labs = select_labs(kit.root, arguments.choices.labs);
   const fs::path answers = answers_folder(kit, arguments);
@@ -59,6 +64,23 @@ int grade_command(const GradeArguments& arguments) {
   print(stdout, render_summary(report, style_for(stdout)));
   if (!arguments.json.empty()) write_file(arguments.json, to_json(report));
   return report.score() == report.max_score() ? kSuccess : kAnythingLess;
+}
+
+}  // namespace
+
+Subcommand grade_command() {
+  const auto own = std::make_shared<GradeArguments>();
+  const std::vector<Option> options = {
+      labs_option(own->choices.labs),
+      {"--solutions", &own->solutions, "Grade the model answers"},
+      {.name = "--from",
+       .destination = &own->from,
+       .help = "Grade DIR/labs/NN-name/kernel.cu",
+       .names = Option::kFolder,
+       .excludes = "--solutions"},
+      {"--json", &own->json, "Also write the report as JSON", Option::kFile}};
+  return {"grade", "Build, check and score your labs", options + grading_options(own->choices),
+          [own] { return grade(*own); }};
 }
 
 }  // namespace warplab

@@ -1,26 +1,26 @@
 // warplab run
-#include <fmt/core.h>
-
 #include "cli/setup.hpp"
 #include "report/json.hpp"
 #include "run/program.hpp"
-#include "system/fault.hpp"
-#include "system/text.hpp"
 
 namespace warplab {
 namespace {
 
-std::string source_text(const std::string& file) {
-  constexpr uintmax_t kLargest = 16 << 20;
-  std::error_code error;
-  if (!fs::is_regular_file(file, error) || fs::file_size(file, error) > kLargest) return "";
-  return to_plain_utf8(read_file(file));
-}
+struct RunArguments {
+  std::vector<std::string> files;
+  std::vector<std::string> include_folders;
+  std::vector<std::string> program_arguments;
+  int warp_size = 32;
+  Frontend frontend = Frontend::kAuto;
+  sim::Schedule schedule = sim::Schedule::kLockstep;
+  uint64_t seed = 0;
+  uint64_t max_instructions = sim::Limits{}.instructions;
+  bool counters = false;
+  std::string json;
+};
 
-}  // namespace
-
-int run_command(const RunArguments& arguments) {
-  check_json_path(arguments.json);
+int run_files(const RunArguments& arguments) {
+  check_output_path("--json", arguments.json);
   const Kit kit = find_kit();
   std::optional<sim::CardProfile> profile;
   if (arguments.counters || !arguments.json.empty())
@@ -40,9 +40,37 @@ int run_command(const RunArguments& arguments) {
   // Standard output is the program's own.
   print(stdout, report.output);
   if (arguments.counters) print(stderr, render_counters(report.launches));
-  print(stderr, render(report, source_text, style_for(stderr)));
+  print(stderr, render(report, text_to_quote, style_for(stderr)));
   if (!arguments.json.empty()) write_file(arguments.json, to_json(report));
   return report.is_clean() ? kSuccess : kAnythingLess;
+}
+
+}  // namespace
+
+Subcommand run_command() {
+  const auto own = std::make_shared<RunArguments>();
+  return {
+      .name = "run",
+      .help = "Run a CUDA or HIP program on the checking simulator",
+      .options = {{.name = "FILE",
+                   .destination = &own->files,
+                   .help = "Its source files",
+                   .names = Option::kFile,
+                   .required = true,
+                   .must_exist = true},
+                  warp_option(own->warp_size),
+                  include_option(own->include_folders),
+                  frontend_option(own->frontend),
+                  schedule_option(own->schedule),
+                  {"--seed", &own->seed, "For --schedule random"},
+                  {"--max-instructions", &own->max_instructions,
+                   "Stop a launch after this many warp instructions"},
+                  {"--counters", &own->counters, "Show each launch's counters and modelled time"},
+                  {"--json", &own->json, "Also write findings and counters as JSON",
+                   Option::kFile}},
+      .run = [own] { return run_files(*own); },
+      .footer = "Whatever follows -- goes to the program.",
+      .after_dashes = &own->program_arguments};
 }
 
 }  // namespace warplab

@@ -31,6 +31,58 @@ std::optional<Gpu> choose_gpu(Backend backend) {
 
 }  // namespace
 
+Option labs_option(std::vector<std::string>& labs, const std::string& name) {
+  return {name, &labs, "A number, a name or a path: 2, 02-tree-reduction (default: all)",
+          Option::kLab};
+}
+
+Option frontend_option(Frontend& frontend) {
+  return {"--frontend",
+          one_of<Frontend>(frontend, {{"clang", Frontend::kClang}, {"nvcc", Frontend::kNvcc}}),
+          "The compiler for the simulator (default: clang if there is one)"};
+}
+
+Option schedule_option(sim::Schedule& schedule) {
+  using sim::Schedule;
+  return {"--schedule",
+          one_of<Schedule>(schedule, {{"lockstep", Schedule::kLockstep},
+                                      {"forward", Schedule::kForward},
+                                      {"reverse", Schedule::kReverse},
+                                      {"random", Schedule::kRandom}}),
+          "The order in which lanes, warps and blocks run (default: lockstep)"};
+}
+
+Option warp_option(int& warp_size) {
+  return {"--warp", one_of<int>(warp_size, {{"32", 32}, {"64", 64}}),
+          "Lanes in a warp (default: 32)"};
+}
+
+Option include_option(std::vector<std::string>& folders) {
+  return {.name = "-I",
+          .destination = &folders,
+          .help = "Look for headers here too",
+          .names = Option::kFolder,
+          .must_exist = true,
+          .one_at_a_time = true};
+}
+
+std::vector<Option> grading_options(GradingChoices& choices) {
+  return {{"--backend",
+           one_of<Backend>(choices.backend, {{"auto", Backend::kAuto},
+                                             {"sim", Backend::kSimulator},
+                                             {"cuda", Backend::kCuda},
+                                             {"hip", Backend::kHip}}),
+           "Whether a GPU is used beside the simulator (default: if there is one)"},
+          {"--speed",
+           one_of<SpeedPolicy>(choices.speed, {{"auto", SpeedPolicy::kAuto},
+                                               {"measured", SpeedPolicy::kMeasured},
+                                               {"modelled", SpeedPolicy::kModelled}}),
+           "Which speed counts (default: as course.toml says)"},
+          {"--seed", &choices.seed, "Repeats the cases of an earlier run"},
+          frontend_option(choices.frontend),
+          schedule_option(choices.schedule)};
+}
+
 GradeOptions grade_options(const Kit& kit, const GradingChoices& choices) {
   constexpr uint64_t kShortSeeds = 1'000'000;
   const CourseSettings course = load_course_settings(kit.root);
@@ -75,13 +127,13 @@ void show_progress(std::string_view text) {
 
 void clear_progress() { show_progress(""); }
 
-void check_json_path(const std::string& path) {
+void check_output_path(std::string_view option, const std::string& path) {
   if (path.empty()) return;
   const fs::path file(path);
   for (const char* source : {".cu", ".cuh", ".hip", ".cpp", ".cc", ".c", ".hpp", ".h", ".toml"}) {
     if (file.extension() == source)
       throw Fault(
-          fmt::format("--json takes the file to write, and {} looks like a source file", path));
+          fmt::format("{} takes the file to write, and {} looks like a source file", option, path));
   }
   if (fs::is_directory(file) || !fs::is_directory(fs::absolute(file).parent_path())) {
     throw Fault(fmt::format("cannot write {}: it must be a file in a folder that exists", path));

@@ -4,10 +4,30 @@
 #include <cstdio>
 
 #include "cli/commands.hpp"
+#include "course/settings.hpp"
 #include "report/terminal.hpp"
 #include "score/grader.hpp"
 
 namespace warplab {
+
+enum class Backend : uint8_t { kAuto, kSimulator, kCuda, kHip };
+
+// What every command that grades lets the user choose.
+struct GradingChoices {
+  std::vector<std::string> labs;
+  Backend backend = Backend::kAuto;
+  Frontend frontend = Frontend::kAuto;
+  std::optional<SpeedPolicy> speed;
+  std::optional<uint64_t> seed;
+  sim::Schedule schedule = sim::Schedule::kLockstep;
+};
+
+Option labs_option(std::vector<std::string>& labs, const std::string& name = "LAB");
+Option frontend_option(Frontend& frontend);
+Option schedule_option(sim::Schedule& schedule);
+Option warp_option(int& warp_size);
+Option include_option(std::vector<std::string>& folders);
+std::vector<Option> grading_options(GradingChoices& choices);  // all but the labs
 
 // Looks for a GPU if the choices allow one. Throws Fault if they demand what the machine lacks.
 GradeOptions grade_options(const Kit& kit, const GradingChoices& choices);
@@ -20,7 +40,7 @@ void show_progress(std::string_view text);
 void clear_progress();
 
 // Checked before any work is done, so that a slip cannot cost a source file or a long wait.
-void check_json_path(const std::string& path);
+void check_output_path(std::string_view option, const std::string& path);
 
 // Short where it can be: relative to the working folder if it lies inside.
 fs::path for_display(const fs::path& path);

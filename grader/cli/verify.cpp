@@ -8,8 +8,9 @@
 #include "system/parallel.hpp"
 
 namespace warplab {
+namespace {
 
-int verify_command(const GradingChoices& choices) {
+int verify(const GradingChoices& choices) {
   const Kit kit = find_kit();
   if (!fs::is_directory(kit.root / "solutions"))
     throw Fault("this copy of the course has no solutions to verify");
@@ -45,6 +46,15 @@ int verify_command(const GradingChoices& choices) {
                             specimens.size() - failures, specimens.size(), options.cases.seed,
                             builder.frontend_description()));
   return failures == 0 ? kSuccess : kAnythingLess;
+}
+
+}  // namespace
+
+Subcommand verify_command() {
+  const auto own = std::make_shared<GradingChoices>(GradingChoices{.backend = Backend::kSimulator});
+  return {"verify", "Check that every shipped answer gets the grade that it should",
+          std::vector{labs_option(own->labs)} + grading_options(*own),
+          [own] { return verify(*own); }};
 }
 
 }  // namespace warplab

@@ -49,4 +49,9 @@ void merge_into(std::vector<Finding>& findings, const Finding& finding) {
   findings.push_back(finding);
 }
 
+void add_unless_known(std::vector<Finding>& findings, const Finding& finding) {
+  const auto is_same = [&](const Finding& known) { return same_fault(known, finding); };
+  if (std::none_of(findings.begin(), findings.end(), is_same)) findings.push_back(finding);
+}
+
 }  // namespace warplab

@@ -66,4 +66,7 @@ bool has_errors(const std::vector<Finding>& findings);
 // Adds `finding`, or only its count if one of its kind is already there for the same lines.
 void merge_into(std::vector<Finding>& findings, const Finding& finding);
 
+// The same, but a known finding keeps its count.
+void add_unless_known(std::vector<Finding>& findings, const Finding& finding);
+
 }  // namespace warplab

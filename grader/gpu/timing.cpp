@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "system/statistics.hpp"
+
 namespace warplab {
 namespace {
 
@@ -26,7 +28,7 @@ Timing summarise(const Samples& samples, Seconds seconds_of) {
   std::transform(samples.begin(), samples.end(), times.begin(), seconds_of);
   std::sort(times.begin(), times.end());
   const size_t last = times.size() - 1;
-  const double median = (times[last / 2] + times[last - last / 2]) / 2;
+  const double median = median_of(times);
   const double between_quartiles = times[last - last / 4] - times[last / 4];
   return {median, median > 0 ? between_quartiles / median : 0};
 }

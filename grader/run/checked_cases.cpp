@@ -27,9 +27,8 @@ std::vector<Case> cases_for(const Lab& lab, const Shapes& shapes, int warp_size,
 
 void tally(CheckedRun& run, sim::Device& device, const Shapes& shapes) {
   const auto add = [&](Counter counter, const sim::Peak& peak) {
-    Finding cited;
-    if (peak.site != sim::kNowhere) device.findings().cite(cited, peak.site);
-    run.counters[counter] = {peak.value, cited.sites};
+    Tally& counted = run.counters[counter] = {peak.value, {}};
+    if (peak.site != sim::kNowhere) counted.sites = device.findings().lines_of(peak.site);
   };
   const sim::Usage& usage = device.usage();
   add(Counter::kAtomics, usage.atomics);

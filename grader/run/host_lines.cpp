@@ -15,7 +15,6 @@ namespace {
 
 // Each look-up starts a process, and the program chooses how many there are to make.
 constexpr size_t kMostLookUps = 200;
-constexpr uintmax_t kLargestSource = 1 << 20;
 
 struct Frame {
   std::optional<SourceLine> line;
@@ -24,9 +23,7 @@ struct Frame {
 
 // In `cudaMalloc((void**)&sums, bytes)` that is "sums". Only a message rests on this guess.
 std::string allocated_variable(const std::string& path, int line) {
-  std::error_code error;
-  if (!fs::is_regular_file(path, error) || fs::file_size(path, error) > kLargestSource) return "";
-  const std::string source = to_plain_utf8(read_file(path));
+  const std::string source = text_to_quote(path);
   const std::vector<std::string_view> lines = split_lines(source);
   if (static_cast<size_t>(line) > lines.size()) return "";
 

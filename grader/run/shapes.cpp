@@ -65,11 +65,9 @@ Shapes probe_shapes(const Lab& lab, const SimulatorBuild& build, const Reference
   // The smaller sizes that follow are the checked cases' business.
   shapes.findings = session.device().findings().collect();
   if (main) {
-    Finding cited;
-    if (lab.student_launches) session.device().findings().cite(cited, main->call);
     shapes.main_blocks = main->blocks;
     shapes.main_block_size = main->block_size;
-    shapes.main_sites = cited.sites;
+    if (lab.student_launches) shapes.main_sites = session.device().findings().lines_of(main->call);
     if (lab.student_launches && shapes.bytes_to_host == 0)
       shapes.telling_size = telling_size(session, full, *main);
   }

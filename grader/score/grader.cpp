@@ -53,14 +53,9 @@ class Grader::Attempt {
   }
 
  private:
+  // The two widths see the same faults, and their counts do not add up to anything.
   void add(const std::vector<Finding>& findings) {
-    for (Finding finding : findings) {
-      // The two widths see the same faults, and their counts do not add up to anything.
-      const size_t before = report_.findings.size();
-      const uint64_t count = std::exchange(finding.count, 0);
-      merge_into(report_.findings, finding);
-      if (report_.findings.size() != before) report_.findings.back().count = count;
-    }
+    for (const Finding& finding : findings) add_unless_known(report_.findings, finding);
   }
 
   void add_failed_case(const Finding& finding) {
@@ -203,10 +198,10 @@ class Grader::Attempt {
   }
 
   // Both are there by the time that they are asked for.
-  const Reference& reference() const {
-    return *reference_;
-  }                                                 // NOLINT(bugprone-unchecked-optional-access)
-  const Gpu& gpu() const { return *options_.gpu; }  // NOLINT(bugprone-unchecked-optional-access)
+  // NOLINTBEGIN(bugprone-unchecked-optional-access)
+  const Reference& reference() const { return *reference_; }
+  const Gpu& gpu() const { return *options_.gpu; }
+  // NOLINTEND(bugprone-unchecked-optional-access)
 
   Grader& grader_;
   const GradeOptions& options_;

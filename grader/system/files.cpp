@@ -8,6 +8,7 @@
 
 #include "system/descriptor.hpp"
 #include "system/fault.hpp"
+#include "system/text.hpp"
 
 namespace warplab {
 namespace {
@@ -63,6 +64,14 @@ std::string read_file(const fs::path& path) {
     if (count > 0) text.append(chunk.data(), count);
   }
   return text;
+}
+
+std::string text_to_quote(const fs::path& path) {
+  constexpr uintmax_t kLargest = 16 << 20;
+  std::error_code error;
+  const bool quotable = fs::is_regular_file(path, error) &&
+                        fs::file_size(path, error) <= kLargest && access(path.c_str(), R_OK) == 0;
+  return quotable ? to_plain_utf8(read_file(path)) : "";
 }
 
 void write_file(const fs::path& path, std::string_view text) {

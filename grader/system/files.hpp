@@ -13,6 +13,9 @@ namespace fs = std::filesystem;
 
 std::string read_file(const fs::path& path);
 
+// A source file as plain UTF-8; or "", and no Fault, if it is not a plain file of a sane size.
+std::string text_to_quote(const fs::path& path);
+
 // Replaces the file in one step, so that a reader never sees half of it.
 void write_file(const fs::path& path, std::string_view text);
 

@@ -1,9 +1,17 @@
+# embed.process('page.html') yields a source that defines warplab::embedded::page_html.
+embed = generator(
+  find_program('embed'),
+  output: '@PLAINNAME@.cpp',
+  arguments: ['@INPUT@', '@OUTPUT@'],
+)
+
 system_dep = declare_dependency(
   link_with: static_library(
     'system',
     'cleanup.cpp',
     'descriptor.cpp',
     'files.cpp',
+    'markup.cpp',
     'settings.cpp',
     'text.cpp',
     dependencies: [finding_dep, dependency('tomlplusplus')],

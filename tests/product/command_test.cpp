@@ -10,15 +10,6 @@ namespace {
 
 using nlohmann::json;
 
-fs::path program() {
-  return fs::read_symlink("/proc/self/exe").parent_path() / "../../grader/cli/warplab";
-}
-
-Outcome warplab(std::vector<std::string> arguments, std::vector<std::string> environment = {}) {
-  arguments.insert(arguments.begin(), program().string());
-  return run({.arguments = std::move(arguments), .environment = std::move(environment)});
-}
-
 // A student's repository, in a folder with an awkward name.
 class Submission {
  public:

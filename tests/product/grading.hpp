@@ -8,6 +8,17 @@
 
 namespace warplab {
 
+inline fs::path program() {
+  return fs::read_symlink("/proc/self/exe").parent_path() / "../../grader/cli/warplab";
+}
+
+// Runs the built program, as a user would.
+inline Outcome warplab(std::vector<std::string> arguments,
+                       std::vector<std::string> environment = {}) {
+  arguments.insert(arguments.begin(), program().string());
+  return run({.arguments = std::move(arguments), .environment = std::move(environment)});
+}
+
 inline Lab lab_numbered(const std::string& number) {
   return select_labs(find_kit().root, {number}).front();
 }

@@ -56,6 +56,12 @@ class Findings {
   // Words and places for messages.
   void cite(Finding& finding, Site site) const;
   void cite(Finding& finding, const HostCall& call) const;
+  template <typename Place>
+  std::vector<SourceLine> lines_of(const Place& place) const {
+    Finding finding;
+    cite(finding, place);
+    return finding.sites;
+  }
   std::string name_of(const Region& region) const;
   std::string element_of(const Region& region, int64_t offset, uint32_t bytes) const;
   std::string in_block(const Launch& launch, uint64_t block) const;

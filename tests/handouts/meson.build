@@ -1,0 +1,1 @@
+# Holds the handouts to the product.
