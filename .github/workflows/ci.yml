@@ -16,11 +16,14 @@ concurrency:
 jobs:
   check:
     runs-on: ubuntu-24.04
+    container: debian:12 # has the versions of the linters that .ci/run names
     timeout-minutes: 30
     steps:
+      - name: Install git, so that the checkout is a repository
+        run: apt-get -qq update && apt-get -qq install --yes git
       - uses: actions/checkout@v4
         with:
           persist-credentials: false
       - name: Build, test and lint
         if: hashFiles('solutions/**') != ''
-        run: .ci/run
+        run: git config --global --add safe.directory "$PWD" && .ci/run
