@@ -1,11 +1,107 @@
 // warplab doctor
+#include <fmt/core.h>
+#include <sys/utsname.h>
+
+#include <thread>
+
+#include "build/compilers.hpp"
 #include "cli/setup.hpp"
+#include "sandbox/write_rules.hpp"
 #include "system/fault.hpp"
 
 namespace warplab {
+namespace {
+
+std::string describe_system() {
+  utsname names{};
+  uname(&names);
+  return fmt::format("{} {} on {}, {} cores", names.sysname, names.release, names.machine,
+                     std::thread::hardware_concurrency());
+}
+
+std::string describe_course(const Kit& kit) {
+  return fmt::format("{} in {}", sim::counted(select_labs(kit.root, {}).size(), "lab"),
+                     kit.root.string());
+}
+
+std::string describe_simulator() {
+  Compilers compilers(Frontend::kAuto);
+  const Compiler& frontend = compilers.frontend();
+  return fmt::format("builds with {} ({}), and links with {}", frontend.description,
+                     frontend.program.string(), compilers.host().program.string());
+}
+
+std::string describe_gpu() {
+  const std::optional<Gpu> gpu = find_cuda_gpu();
+  if (!gpu) return "none, and the labs need none";
+  return fmt::format("{} ({}){}", gpu->name, gpu->architecture,
+                     find_nvcc() ? "" : ", but unused: there is no nvcc on PATH or in CUDA_HOME");
+}
+
+std::string describe_speed(const Kit& kit) {
+  const GradeOptions options = grade_options(kit, {});
+  return options.gpu && options.speed == SpeedSource::kMeasured
+             ? "measured on the " + options.gpu->name
+             : "modelled for the " + options.profile.name;
+}
+
+std::string describe_confinement() {
+  return WriteRules::available() ? "Landlock and seccomp"
+                                 : "seccomp only: this kernel has no Landlock";
+}
+
+std::string describe_editor() {
+  const std::optional<fs::path> clangd = find_program("clangd");
+  return clangd
+             ? clangd->string() + " can read the labs"
+             : "no clangd on PATH; with it, an editor completes and checks kernel.cu as you type";
+}
+
+// The one sure sign that all the parts work together.
+std::string try_grading(const Kit& kit) {
+  const Lab lab = select_labs(kit.root, {}).front();
+  Builder builder(kit, Frontend::kAuto);
+  const LabReport report =
+      Grader(builder, grade_options(kit, {})).grade_file(lab, lab.folder / "baseline.cu");
+  if (report.cases == 0 || report.cases_passed != report.cases)
+    throw Fault(fmt::format("the baseline of {} should be right, but it gets:\n\n{}", lab.id,
+                            render(report, style_for(stdout))));
+  return fmt::format("the baseline of {} builds, and gets all {} cases right", lab.id,
+                     report.cases);
+}
+
+int doctor() {
+  const Kit kit = find_kit();
+  bool healthy = true;
+  const auto check = [&](std::string_view name, const std::function<std::string()>& describe) {
+    try {
+      print(stdout, fmt::format("{:<13}{}\n", name, describe()));
+    } catch (const Fault& fault) {
+      healthy = false;
+      print(stdout, fmt::format("{:<13}PROBLEM: {}\n", name, fault.what()));
+    }
+  };
+
+  check("warplab", [] { return WARPLAB_VERSION; });
+  check("system", describe_system);
+  check("course", [&] { return describe_course(kit); });
+  check("cache", [&] { return kit.cache.string(); });
+  check("simulator", describe_simulator);
+  check("GPU", describe_gpu);
+  check("speed", [&] { return describe_speed(kit); });
+  check("confinement", describe_confinement);
+  check("editor", describe_editor);
+  if (healthy) check("trial", [&] { return try_grading(kit); });
+
+  print(stdout, healthy ? "\nThis machine can grade the labs.\n"
+                        : "\nThis machine cannot grade yet: see above.\n");
+  return healthy ? kSuccess : kFault;
+}
+
+}  // namespace
 
 Subcommand doctor_command() {
-  return {.name = "doctor", .run = []() -> int { throw Fault("doctor is not built yet"); }};
+  return {"doctor", "Show what this machine has, and check that it can grade", {}, doctor};
 }
 
 }  // namespace warplab

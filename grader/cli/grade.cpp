@@ -16,14 +16,7 @@ struct GradeArguments {
   std::string json;
 };
 
-// The folder that holds a NN-name/kernel.cu for each lab.
-fs::path answers_folder(const Kit& kit, const GradeArguments& arguments) {
-  if (!arguments.from.empty()) {
-    if (!fs::is_directory(arguments.from))
-      throw Fault(fmt::format("--from: {} is not a folder", arguments.from));
-    return fs::path(arguments.from) / "labs";
-  }
-  if (!arguments.solutions) return for_display(kit.root / "labs");
+fs::path solutions_folder(const Kit& kit) {
   if (!fs::is_directory(kit.root / "solutions"))
     throw Fault("this copy of the course has no solutions");
   return for_display(kit.root / "solutions");
@@ -33,7 +26,8 @@ int grade(const GradeArguments& arguments) {
   check_output_path("--json", arguments.json);
   const Kit kit = find_kit();
   const std::vector<Lab> labs = select_labs(kit.root, arguments.choices.labs);
-  const fs::path answers = answers_folder(kit, arguments);
+  const fs::path answers =
+      arguments.solutions ? solutions_folder(kit) : answers_folder(kit, arguments.from);
   const GradeOptions options = grade_options(kit, arguments.choices);
   Builder builder(kit, arguments.choices.frontend);
   Grader grader(builder, options);
@@ -72,12 +66,11 @@ Subcommand grade_command() {
   const auto own = std::make_shared<GradeArguments>();
   const std::vector<Option> options = {
       labs_option(own->choices.labs),
-      {"--solutions", &own->solutions, "Grade the model answers"},
-      {.name = "--from",
-       .destination = &own->from,
-       .help = "Grade DIR/labs/NN-name/kernel.cu",
-       .names = Option::kFolder,
-       .excludes = "--solutions"},
+      from_option(own->from),
+      {.name = "--solutions",
+       .destination = &own->solutions,
+       .help = "Grade the model answers",
+       .excludes = "--from"},
       {"--json", &own->json, "Also write the report as JSON", Option::kFile}};
   return {"grade", "Build, check and score your labs", options + grading_options(own->choices),
           [own] { return grade(*own); }};

@@ -36,6 +36,10 @@ Option labs_option(std::vector<std::string>& labs, const std::string& name) {
           Option::kLab};
 }
 
+Option from_option(std::string& folder) {
+  return {"--from", &folder, "Take the answers from DIR/labs/NN-name/kernel.cu", Option::kFolder};
+}
+
 Option frontend_option(Frontend& frontend) {
   return {"--frontend",
           one_of<Frontend>(frontend, {{"clang", Frontend::kClang}, {"nvcc", Frontend::kNvcc}}),
@@ -83,6 +87,12 @@ std::vector<Option> grading_options(GradingChoices& choices) {
           schedule_option(choices.schedule)};
 }
 
+fs::path answers_folder(const Kit& kit, const std::string& from) {
+  if (from.empty()) return for_display(kit.root / "labs");
+  if (!fs::is_directory(from)) throw Fault(fmt::format("--from: {} is not a folder", from));
+  return fs::path(from) / "labs";
+}
+
 GradeOptions grade_options(const Kit& kit, const GradingChoices& choices) {
   constexpr uint64_t kShortSeeds = 1'000'000;
   const CourseSettings course = load_course_settings(kit.root);
@@ -126,6 +136,11 @@ void show_progress(std::string_view text) {
 }
 
 void clear_progress() { show_progress(""); }
+
+void clear_screen() {
+  clear_progress();
+  if (is_terminal(stdout)) print(stdout, "\033[H\033[2J");
+}
 
 void check_output_path(std::string_view option, const std::string& path) {
   if (path.empty()) return;

@@ -23,11 +23,15 @@ struct GradingChoices {
 };
 
 Option labs_option(std::vector<std::string>& labs, const std::string& name = "LAB");
+Option from_option(std::string& folder);
 Option frontend_option(Frontend& frontend);
 Option schedule_option(sim::Schedule& schedule);
 Option warp_option(int& warp_size);
 Option include_option(std::vector<std::string>& folders);
 std::vector<Option> grading_options(GradingChoices& choices);  // all but the labs
+
+// The folder that holds a NN-name/kernel.cu for each lab, given --from or "".
+fs::path answers_folder(const Kit& kit, const std::string& from);
 
 // Looks for a GPU if the choices allow one. Throws Fault if they demand what the machine lacks.
 GradeOptions grade_options(const Kit& kit, const GradingChoices& choices);
@@ -38,6 +42,7 @@ void print(std::FILE* stream, std::string_view text);
 // One line on a terminal that says what is going on, and is gone before anything else is printed.
 void show_progress(std::string_view text);
 void clear_progress();
+void clear_screen();  // or, off a terminal, just the progress
 
 // Checked before any work is done, so that a slip cannot cost a source file or a long wait.
 void check_output_path(std::string_view option, const std::string& path);

@@ -44,6 +44,16 @@ struct Rule {
   std::string reason;
 };
 
+// Texts that give away more and more, for an answer that is stuck on one of some topics.
+struct Hint {
+  static constexpr std::string_view kStart =
+      "start";  // nothing is right yet, or no other hint fits
+  static constexpr std::string_view kSpeed = "speed";  // only the speed is missing
+
+  std::vector<std::string> on;  // those two, kinds of finding, and the counters of rules
+  std::vector<std::string> texts;
+};
+
 struct Points {
   int results = 0;
   int synchronisation = 0;
@@ -65,6 +75,7 @@ struct Lab {
   double baseline_seconds = 0;  // as modelled on the shipped card profile
 
   std::vector<Rule> rules;
+  std::vector<Hint> hints;
 };
 
 // These throw Fault; for a mistake in lab.toml, with its file and line.

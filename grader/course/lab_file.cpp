@@ -2,6 +2,7 @@
 #include <algorithm>
 
 #include "course/lab.hpp"
+#include "finding/finding.hpp"
 #include "system/settings.hpp"
 
 namespace warplab {
@@ -82,13 +83,30 @@ Rule read_rule(const Setting& setting) {
   return rule;
 }
 
+Hint read_hint(const Setting& setting) {
+  Setting::Words topics = {Hint::kStart, Hint::kSpeed};
+  for (int kind = 0; kind <= static_cast<int>(Kind::kUnsupported); ++kind)
+    topics.push_back(name_of(static_cast<Kind>(kind)));
+  topics.insert(topics.end(), kCounterNames.begin(), kCounterNames.end());
+
+  setting.allow_only({"on", "texts"});
+  Hint hint;
+  for (const Setting& topic : setting["on"].list())
+    hint.on.emplace_back(topics[topic.one_of(topics)]);
+  for (const Setting& text : setting["texts"].list()) hint.texts.push_back(text.text());
+  if (hint.on.empty()) setting["on"].must("list at least one topic");
+  if (hint.texts.empty()) setting["texts"].must("list at least one text");
+  return hint;
+}
+
 }  // namespace
 
 std::string_view name_of(Counter counter) { return kCounterNames.at(static_cast<size_t>(counter)); }
 
 Lab load_lab(const fs::path& folder) {
-  const Setting file = Setting::load(folder / "lab.toml", kFormat,
-                                     {"format", "title", "points", "cases", "speed", "rules"});
+  const Setting file =
+      Setting::load(folder / "lab.toml", kFormat,
+                    {"format", "title", "points", "cases", "speed", "rules", "hints"});
 
   Lab lab;
   lab.folder = fs::canonical(folder);
@@ -99,6 +117,9 @@ Lab load_lab(const fs::path& folder) {
   read_speed(file["speed"], lab);
   if (const auto rules = file.find("rules")) {
     for (const Setting& rule : rules->list()) lab.rules.push_back(read_rule(rule));
+  }
+  if (const auto hints = file.find("hints")) {
+    for (const Setting& hint : hints->list()) lab.hints.push_back(read_hint(hint));
   }
   return lab;
 }

@@ -49,6 +49,9 @@ struct LabReport {
   std::vector<Finding> findings;
   std::string output;  // what the student's code printed
 
+  bool is_hardly_begun() const {
+    return cases_passed == 0 && findings.size() == 1 && findings[0].kind == Kind::kWrongResult;
+  }
   int score() const { return results.score + synchronisation.score + speed_points.score; }
   int max_score() const {
     return results.max_score + synchronisation.max_score + speed_points.max_score;

@@ -23,19 +23,6 @@ std::string painted(std::string_view text, Paint paint, Style style) {
                       : std::string(text);
 }
 
-std::string wrapped(const std::string& text, std::string_view indent) {
-  std::string result;
-  std::string line(indent);
-  std::istringstream words(text);
-  for (std::string word; words >> word;) {
-    if (line.size() > indent.size() && line.size() + 1 + word.size() > kColumns) {
-      result += std::exchange(line, indent) + "\n";
-    }
-    line += (line.size() > indent.size() ? " " : "") + word;
-  }
-  return line.size() > indent.size() ? result + line + "\n" : result;
-}
-
 std::string quoted_output(const std::string& output) {
   std::string result;
   std::istringstream lines(output);
@@ -122,16 +109,42 @@ std::string speed_rows(const LabReport& lab, Style style) {
   return text;
 }
 
+// "2" for 02-tree-reduction.
+std::string short_name(const LabReport& lab) {
+  const int number = std::atoi(lab.id.c_str());
+  return number > 0 ? std::to_string(number) : lab.id;
+}
+
 std::string next_step(const LabReport& lab) {
-  if (lab.cases_passed == 0 && lab.findings.size() == 1 &&
-      lab.findings[0].kind == Kind::kWrongResult) {
+  if (lab.is_hardly_begun())
     return fmt::format("read handouts/{}.md, and edit {}.", lab.id, lab.file);
-  }
-  if (has_errors(lab.findings)) return fmt::format("mend the first error in {}.", lab.file);
-  return fmt::format("{} is right; now make it faster.", lab.file);
+  if (lab.cases == 0) return fmt::format("get {} to build.", lab.file);
+  const std::string name = short_name(lab);
+  const std::string help =
+      fmt::format("If stuck: ./warplab hint {0}, or ./warplab explain {0}", name);
+  return has_errors(lab.findings)
+             ? fmt::format("mend the first error in lab {}. {}", name, help)
+             : fmt::format("lab {} is right; now make it faster. {}", name, help);
+}
+
+SourceReader source_of(const LabReport& lab) {
+  return [&lab](const std::string& file) { return file == "kernel.cu" ? lab.source : ""; };
 }
 
 }  // namespace
+
+std::string wrapped(const std::string& text, std::string_view indent) {
+  std::string result;
+  std::string line(indent);
+  std::istringstream words(text);
+  for (std::string word; words >> word;) {
+    if (line.size() > indent.size() && line.size() + 1 + word.size() > kColumns) {
+      result += std::exchange(line, indent) + "\n";
+    }
+    line += (line.size() > indent.size() ? " " : "") + word;
+  }
+  return line.size() > indent.size() ? result + line + "\n" : result;
+}
 
 std::string render(const Finding& finding, const SourceReader& read, Style style) {
   std::string details = finding.where;
@@ -156,6 +169,10 @@ std::string render(const Finding& finding, const SourceReader& read, Style style
   return text;
 }
 
+std::string render(const Finding& finding, const LabReport& lab, Style style) {
+  return render(finding, source_of(lab), style);
+}
+
 std::string render(const LabReport& lab, Style style) {
   const bool right = lab.cases != 0 && lab.cases_passed == lab.cases;
   const bool clean = lab.synchronisation.score == lab.synchronisation.max_score;
@@ -172,10 +189,7 @@ std::string render(const LabReport& lab, Style style) {
               style);
   text += speed_rows(lab, style);
 
-  const SourceReader read = [&](const std::string& file) {
-    return file == "kernel.cu" ? lab.source : "";
-  };
-  text += render_findings(lab.findings, read, style, kMostFindings);
+  text += render_findings(lab.findings, source_of(lab), style, kMostFindings);
   const bool shown = std::any_of(lab.findings.begin(), lab.findings.end(),
                                  [](const Finding& finding) { return !finding.output.empty(); });
   if (!lab.output.empty() && !shown)
@@ -222,7 +236,11 @@ std::string render_summary(const Report& report, Style style) {
   const auto unfinished =
       std::find_if(report.labs.begin(), report.labs.end(),
                    [](const LabReport& lab) { return lab.score() < lab.max_score(); });
-  if (unfinished != report.labs.end()) text += "Next: " + next_step(*unfinished) + "\n";
+  if (unfinished != report.labs.end())
+    text += "Next: " + next_step(*unfinished) + "\n";
+  else if (!report.labs.empty())
+    text +=
+        fmt::format("Next: answer the questions that end handouts/{}.md.\n", report.labs.back().id);
   return text;
 }
 

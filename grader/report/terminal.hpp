@@ -15,9 +15,13 @@ struct Style {
 using SourceReader = std::function<std::string(const std::string& file)>;
 
 std::string render(const Finding& finding, const SourceReader& read, Style style);
+std::string render(const Finding& finding, const LabReport& lab, Style style);
 std::string render(const LabReport& lab, Style style);
 std::string render(const RunReport& report, const SourceReader& read, Style style);
 std::string render_counters(const std::vector<sim::LaunchCost>& launches);
+
+// A paragraph, filled to the usual width.
+std::string wrapped(const std::string& text, std::string_view indent);
 
 // The lines that close a grading: the total, the seed, and what to do next.
 std::string render_summary(const Report& report, Style style);

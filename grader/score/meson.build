@@ -3,6 +3,7 @@ score_dep = declare_dependency(
     'score',
     'failing_case.cpp',
     'grader.cpp',
+    'hints.cpp',
     'points.cpp',
     'rules.cpp',
     'verify.cpp',

@@ -10,6 +10,7 @@ system_dep = declare_dependency(
     'system',
     'cleanup.cpp',
     'descriptor.cpp',
+    'file_watch.cpp',
     'files.cpp',
     'markup.cpp',
     'settings.cpp',

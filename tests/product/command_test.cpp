@@ -10,30 +10,16 @@ namespace {
 
 using nlohmann::json;
 
-// A student's repository, in a folder with an awkward name.
-class Submission {
- public:
-  fs::path root() const { return scratch_.path() / "Zoë's wörk (1)"; }
-
-  fs::path save(const std::string& lab, const std::string& bytes) const {
-    fs::path file = root() / "labs" / lab_numbered(lab).id / "kernel.cu";
-    fs::create_directories(file.parent_path());
-    write_file(file, bytes);
-    return file;
-  }
-
-  json grade(std::vector<std::string> arguments, int expected_status) const {
-    arguments.insert(arguments.begin(), {"grade", "--backend", "sim", "--seed", "5", "--from",
-                                         root(), "--json", scratch_.path() / "out.json"});
-    const Outcome outcome = warplab(arguments);
-    EXPECT_EQ(outcome.code, expected_status) << outcome.output;
-    EXPECT_THAT(outcome.output, Not(HasSubstr("\033")));
-    return json::parse(read_file(scratch_.path() / "out.json"));
-  }
-
- private:
-  ScratchFolder scratch_;
-};
+json report_on(const Submission& submission, std::vector<std::string> arguments,
+               int expected_status) {
+  const fs::path report = submission.root().parent_path() / "out.json";
+  arguments.insert(arguments.begin(), {"grade", "--backend", "sim", "--seed", "5", "--from",
+                                       submission.root(), "--json", report});
+  const Outcome outcome = warplab(arguments);
+  EXPECT_EQ(outcome.code, expected_status) << outcome.output;
+  EXPECT_THAT(outcome.output, Not(HasSubstr("\033")));
+  return json::parse(read_file(report));
+}
 
 std::string as_utf16(const std::string& ascii) {
   std::string bytes = "\xff\xfe";
@@ -65,7 +51,7 @@ TEST(Grade, OneBrokenLabCostsThatLabAlone) {
   const Submission work;
   work.save("2", solution_of(lab_numbered("2")));
   work.save("3", "#include \"lab.hpp\"\nnonsense\n");
-  const json report = work.grade({"2", "03-subgroup-reduction", "4"}, 1);
+  const json report = report_on(work, {"2", "03-subgroup-reduction", "4"}, 1);
   EXPECT_EQ(report["schema"], 1);
   EXPECT_EQ(report["seed"], 5);
   EXPECT_EQ(report["score"], 100);
@@ -86,14 +72,14 @@ TEST(Grade, EncodingsMakeNoDifferenceAndTheSourceIsLeftAlone) {
   const std::string clean =
       "// cafe\n" + solution_of(lab_numbered("2"), "mistakes/missing_barrier.cu");
   work.save("2", clean);
-  const json expected = work.grade({"2"}, 1);
+  const json expected = report_on(work, {"2"}, 1);
   ASSERT_EQ(expected["labs"][0]["findings"][0]["kind"], "shared-race");
 
   const std::string crlf = replace_all(clean, "\n", "\r\n");
   for (const std::string& bytes :
        {crlf, "\xef\xbb\xbf" + clean, as_utf16(crlf), edited(clean, "cafe", "caf\xe9")}) {
     const fs::path file = work.save("2", bytes);
-    EXPECT_EQ(work.grade({"2"}, 1), expected);
+    EXPECT_EQ(report_on(work, {"2"}, 1), expected);
     EXPECT_EQ(read_file(file), bytes);
     EXPECT_EQ(std::distance(fs::directory_iterator(file.parent_path()), {}), 1);
   }

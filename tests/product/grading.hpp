@@ -23,6 +23,22 @@ inline Lab lab_numbered(const std::string& number) {
   return select_labs(find_kit().root, {number}).front();
 }
 
+// A student's repository, in a folder with an awkward name.
+class Submission {
+ public:
+  fs::path root() const { return scratch_.path() / "Zoë's wörk (1)"; }
+
+  fs::path save(const std::string& lab, const std::string& bytes) const {
+    fs::path file = root() / "labs" / lab_numbered(lab).id / "kernel.cu";
+    fs::create_directories(file.parent_path());
+    write_file(file, bytes);
+    return file;
+  }
+
+ private:
+  ScratchFolder scratch_;
+};
+
 inline std::string solution_of(const Lab& lab, const std::string& file = "kernel.cu") {
   return read_file(find_kit().root / "solutions" / lab.id / file);
 }

@@ -5,6 +5,7 @@ test(
     'command_test.cpp',
     'grading_test.cpp',
     'misbehaviour_test.cpp',
+    'student_loop_test.cpp',
     dependencies: [score_dep, report_dep, dependency('nlohmann_json'), gtest, gmock],
     kwargs: test_program,
   ),

@@ -1,0 +1,29 @@
+// Notices when files are saved. It compares contents: file events do not cross WSL's and
+// containers' mounts, and dates there are coarse.
+#pragma once
+
+#include <vector>
+
+#include "system/files.hpp"
+
+namespace warplab {
+
+class FileWatch {
+ public:
+  explicit FileWatch(const std::vector<fs::path>& paths);
+
+  // The indices of the files that have changed. An editor may save in several steps, so a change
+  // counts only once two polls in a row have seen the same text.
+  std::vector<size_t> poll();
+
+ private:
+  struct File {
+    fs::path path;
+    std::string reported;
+    std::string last_seen;
+  };
+
+  std::vector<File> files_;
+};
+
+}  // namespace warplab
