@@ -6,13 +6,13 @@
 
 // TODO: Write a scan over a warp, and from it a scan over a block.
 
-// TODO: Write a kernel in which each block finds the total of its own stretch of the input.
+// TODO: Write a kernel in which each block finds the total of its own run of the input.
 
-// TODO: Write a kernel in which each block scans its stretch, starting from the total of all the
-// stretches before it.
+// TODO: Write a kernel in which each block scans its run, starting from the total of all the
+// runs before it.
 
 template <typename Op>
 void device_scan(const int* in, int* out, int* scratch, int n) {
-  // TODO: Launch the three phases: total the stretches into `scratch`, scan those totals, and scan
-  // the stretches into `out`. A template kernel is launched as kernel<Op><<<blocks, threads>>>().
+  // TODO: Launch the three phases: total the runs into `scratch`, scan those totals, and scan
+  // the runs into `out`. A template kernel is launched as kernel<Op><<<blocks, threads>>>().
 }
