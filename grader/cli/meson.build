@@ -15,6 +15,6 @@ warplab = executable(
   'verify.cpp',
   'watch.cpp',
   cpp_args: '-DWARPLAB_VERSION="@0@"'.format(meson.project_version()),
-  dependencies: [score_dep, report_dep, dependency('CLI11')],
+  dependencies: [score_dep, report_dep, explain_dep, dependency('CLI11')],
   override_options: unoptimised,
 )

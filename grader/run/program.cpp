@@ -13,7 +13,8 @@ RunReport run_built_program(const SimulatorBuild& build, const ProgramRun& reque
                             .device = {.profile = request.profile,
                                        .schedule = request.schedule,
                                        .seed = request.seed,
-                                       .limits = request.limits},
+                                       .limits = request.limits,
+                                       .trace = request.trace},
                             .command = {.arguments = request.arguments,
                                         .shares_terminal = request.shares_terminal}});
     const sim::Server::Pause pause = session.server().serve();

@@ -16,6 +16,7 @@ struct ProgramRun {
   sim::Limits limits = {};
   const sim::CardProfile* profile = nullptr;  // with one, launches are counted and modelled too
   bool shares_terminal = true;                // else the program's output is captured
+  sim::Trace* trace = nullptr;                // if given, the run is recorded in it
 };
 
 RunReport run_program(Builder& builder, const ProgramRun& request);

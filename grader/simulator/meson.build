@@ -65,6 +65,9 @@ simulator_sources = files(
   'ptx/lexer.cpp',
   'ptx/operands.cpp',
   'ptx/parser.cpp',
+  'trace/block_recorder.cpp',
+  'trace/catalogue.cpp',
+  'trace/tracer.cpp',
 )
 
 simulator_dep = declare_dependency(

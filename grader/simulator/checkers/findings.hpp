@@ -25,6 +25,19 @@ struct HostLocator {
 using FaultKey = std::pair<uint64_t, uint64_t>;
 uint64_t key_of(const HostCall& call);
 
+// The very accesses that a race's finding speaks of.
+struct RaceWitness {
+  struct Side {
+    uint32_t block_serial;
+    uint32_t thread;
+    Site site;
+  };
+  Finding finding;
+  uint64_t region_address;
+  uint64_t offset;
+  std::vector<Side> sides;  // the earlier first; only one if the other is a copy or the host
+};
+
 class Findings {
  public:
   Findings(const CallTree& calls, HostLocator locate, int warp_size);
@@ -46,6 +59,9 @@ class Findings {
   void unless_raced(const std::string& variable) { entries_.back().unless_raced = variable; }
   void note_race(const std::string& variable) { raced_.insert(variable); }
   size_t size() const { return entries_.size(); }
+
+  void add_witness(RaceWitness witness) { witnesses_.push_back(std::move(witness)); }
+  const std::vector<RaceWitness>& witnesses() const { return witnesses_; }
 
   // Goes into each later finding's `where`.
   void set_circumstances(std::string text) { circumstances_ = std::move(text); }
@@ -86,6 +102,7 @@ class Findings {
   std::vector<Entry> entries_;
   std::unordered_map<uint64_t, size_t> index_;
   std::set<std::string> raced_;
+  std::vector<RaceWitness> witnesses_;
   std::string circumstances_;
 };
 

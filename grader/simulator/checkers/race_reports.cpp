@@ -22,6 +22,10 @@ uint64_t block_of(const ThreadAccess& access) {
   return access.launch.order.block_at(access.record.serial() - access.launch.first_serial);
 }
 
+RaceWitness::Side side_of(const ThreadAccess& access) {
+  return {access.record.serial(), access.record.thread, access.record.site};
+}
+
 std::string who(const ThreadAccess& access, Distance distance) {
   std::string name = thread_name(access.launch, access.record.thread);
   if (distance >= Distance::kLaunch) name += " of " + block_name(access.launch, block_of(access));
@@ -145,6 +149,8 @@ void report_race(Findings& findings, const RacePlace& place, const ThreadAccess&
                         : fmt::format("warp width {}", findings.warp_size());
     findings.cite(finding, first.record.site);
     findings.cite(finding, second.record.site);
+    findings.add_witness(
+        {finding, place.region.address, place.offset, {side_of(earlier), side_of(later)}});
     if (excuse != Excuse::kNone) return explain_excuse(finding, excuse);
     explain(finding, findings, second, first);
     findings.note_race(findings.name_of(place.region));
@@ -156,18 +162,20 @@ void report_race(Findings& findings, const RacePlace& place, const ThreadAccess&
 
 void report_race(Findings& findings, const RacePlace& place, const ThreadAccess& thread,
                  const RangeAccess& range) {
-  findings.report(Kind::kGlobalRace, Severity::kError, {thread.record.site, key_of(range.call)},
-                  [&](Finding& finding) {
-                    finding.message = fmt::format(
-                        "{} {} {} while {} {} it", who(thread, Distance::kOtherLaunch),
+  findings.report(
+      Kind::kGlobalRace, Severity::kError, {thread.record.site, key_of(range.call)},
+      [&](Finding& finding) {
+        finding.message =
+            fmt::format("{} {} {} while {} {} it", who(thread, Distance::kOtherLaunch),
                         verb_of(thread.access_class), element_of(findings, place, thread),
                         range.name, verb_of(range));
-                    findings.cite(finding, thread.record.site);
-                    findings.cite(finding, range.call);
-                    findings.cite(finding, thread.launch.call);
-                    explain_streams(finding, range);
-                    findings.note_race(findings.name_of(place.region));
-                  });
+        findings.cite(finding, thread.record.site);
+        findings.cite(finding, range.call);
+        findings.cite(finding, thread.launch.call);
+        findings.add_witness({finding, place.region.address, place.offset, {side_of(thread)}});
+        explain_streams(finding, range);
+        findings.note_race(findings.name_of(place.region));
+      });
 }
 
 void report_race(Findings& findings, const RacePlace& place, const RangeAccess& earlier,

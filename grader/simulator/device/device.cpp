@@ -5,6 +5,7 @@
 #include "simulator/core/card.hpp"
 #include "simulator/device/undo_log.hpp"
 #include "simulator/device/variables.hpp"
+#include "simulator/trace/tracer.hpp"
 
 namespace warplab::sim {
 namespace {
@@ -49,6 +50,8 @@ void Device::add_observers() {
                                      keep(make_warp_mask_checker(findings_, *bypasses))});
   checkers_.push_back(keep(std::move(bypasses)));
   checkers_.insert(checkers_.end(), guards_.begin(), guards_.end());
+  if (setup_.trace != nullptr)
+    checkers_.push_back(keep(make_tracer(*setup_.trace, findings_, timeline_)));
 }
 
 // The optimised program shares the variables that the checked one has too.

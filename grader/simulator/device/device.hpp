@@ -10,6 +10,8 @@
 
 namespace warplab::sim {
 
+struct Trace;
+
 // Which programs a device has decides what a launch does. With `checked`, it runs under all the
 // checkers. With `optimised`, its cost is worked out; with both, that run's stores are undone
 // first.
@@ -24,6 +26,7 @@ struct DeviceSetup {
   uint64_t seed = 0;
   Limits limits = {};
   HostLocator locate = {};
+  Trace* trace = nullptr;  // if given, the checked run is recorded in it
 };
 
 // One kernel in each of the device's programs.

@@ -1,0 +1,19 @@
+explain_dep = declare_dependency(
+  link_with: static_library(
+    'explain',
+    'alignment.cpp',
+    'launch_figure.cpp',
+    'page.cpp',
+    'rows.cpp',
+    'svg.cpp',
+    'thread_figure.cpp',
+    'thread_grid.cpp',
+    'thread_marks.cpp',
+    'views.cpp',
+    'words.cpp',
+    embed.process('figure.css', 'page.css', 'page.html', 'page.js'),
+    dependencies: [run_dep, dependency('nlohmann_json')],
+    override_options: unoptimised,
+  ),
+  dependencies: run_dep,
+)

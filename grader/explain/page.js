@@ -1,0 +1,426 @@
+// Steps through the pictures, which come ready drawn, and keeps the source and the values in step.
+// Only the pictures are put in as markup; all else goes in as text.
+'use strict';
+
+const byId = (id) => document.getElementById(id);
+const data = JSON.parse(byId('data').textContent);
+const VIEWS = ['launches', 'block', 'warp'];
+const SHUFFLE = 3;
+const MOST_TOUCHES_SHOWN = 6;
+
+const places = data.launches.flatMap((launch) => launch.blocks.map((block) => ({launch, block})));
+const state = {
+  view: data.start.view,
+  place: Math.max(0, places.findIndex(({launch, block}) =>
+    launch.number === data.start.launch && block.index === data.start.block)),
+  launch: Math.max(0, data.launches.findIndex((launch) => launch.number === data.start.launch)),
+  step: 0,
+  thread: data.start.thread,
+  zoom: 1,
+};
+const drawn = {figure: null, file: null};
+
+const clamp = (value, low, high) => Math.max(low, Math.min(value, high));
+const counted = (n, noun, plural = noun + 's') => `${n.toLocaleString('en')} ${n === 1 ? noun : plural}`;
+const here = () => places[state.place];
+const warpOf = (thread) => Math.floor(thread / data.warpSize);
+const linesOf = (sources, file) => (Object.hasOwn(sources, file) ? sources[file] : '').split('\n');
+
+function make(tag, className, ...children) {
+  const element = document.createElement(tag);
+  if (className) element.className = className;
+  element.append(...children);
+  return element;
+}
+
+function makeTable(headings, rows) {
+  const head = make('tr', '', ...headings.map((heading) => make('th', '', heading)));
+  return make('table', '', make('thead', '', head), make('tbody', '', ...rows));
+}
+
+function scrollWithin(box, element) {
+  if (element) box.scrollTop = element.offsetTop - box.clientHeight / 2;
+}
+
+// The values of a step.
+
+function touchesOf(row) {
+  row.byThread ??= row.touches.split('\n').filter(Boolean).reduce((byThread, line) => {
+    const [thread, action, element, value, sender, origin] = line.split('\t');
+    (byThread[thread] ??= []).push({action: Number(action), element, value, sender, origin});
+    return byThread;
+  }, {});
+  return row.byThread;
+}
+
+function phrase({action, element, value, sender}) {
+  return [
+    `reads ${element} = ${value}`,
+    `writes ${element} ← ${value}`,
+    `atomic on ${element} with ${value}`,
+    `gets ${value} from thread ${sender}`,
+    `gets ${value}`,
+    'uses a bad address',
+  ][action];
+}
+
+function phraseWithOrigin(touch) {
+  if (touch.sender === '' || touch.action === SHUFFLE) return phrase(touch);
+  const when = touch.origin === '' ? '' : ` in step ${Number(touch.origin) + 1}`;
+  return `${phrase(touch)} (written by thread ${touch.sender}${when})`;
+}
+
+function phrasesOf(row, thread, say) {
+  const touches = touchesOf(row)[thread] ?? [];
+  const phrases = touches.slice(0, MOST_TOUCHES_SHOWN).map(say);
+  if (touches.length > phrases.length) phrases.push(`and ${touches.length - phrases.length} more`);
+  return phrases;
+}
+
+function summaryOf(row) {
+  const active = [...row.threads].flatMap((flag, thread) => (flag === '1' ? [thread] : []));
+  const threads = counted(active.length, 'thread');
+  if (row.kind === 'block-barrier') {
+    return `Block barrier: ${threads} of ${row.threads.length} wait here until all have come.`;
+  }
+  const who = `${threads} in ${counted(new Set(active.map(warpOf)).size, 'warp')}`;
+  if (row.kind === 'warp-barrier') return `Warp barrier: ${who}. No warp waits for another.`;
+  return `${who}: ${row.deeds.join(', ')}${row.rounds > 1 ? `, ${row.rounds} times over` : ''}.`;
+}
+
+function threadStory(row) {
+  if (row.threads[state.thread] !== '1') return 'is idle';
+  const plain = {work: 'computes in its registers', stopped: 'is here when the run ends'};
+  return phrasesOf(row, state.thread, phraseWithOrigin).join('; ') || (plain[row.kind] ?? 'waits');
+}
+
+function showValues(row) {
+  const first = warpOf(state.thread) * data.warpSize;
+  const lines = [];
+  for (let thread = first; thread < first + data.warpSize; ++thread) {
+    const phrases = phrasesOf(row, thread, phrase);
+    if (phrases.length === 0) continue;
+    lines.push(make('tr', thread === state.thread ? 'current' : '',
+                    make('td', '', thread), make('td', '', phrases.join('\n'))));
+  }
+  if (lines.length === 0) return;
+  byId('values').append(makeTable(['thread', `in warp ${warpOf(state.thread)}`], lines));
+  scrollWithin(byId('values'), byId('values').querySelector('.current'));
+}
+
+// The source.
+
+function showSource(site) {
+  const file = site?.file ?? drawn.file ?? Object.keys(data.sources).at(-1);
+  if (drawn.file !== file) {
+    drawn.file = file;
+    byId('file').textContent = file;
+    byId('source').replaceChildren(...linesOf(data.sources, file).map((line) => make('li', '', line)));
+  }
+  const linesAmong = (sites) => new Set(sites.filter((s) => s.file === file).map((s) => s.line));
+  const blamed = linesAmong(data.findings.flatMap((finding) => finding.sites));
+  const runs = linesAmong(here()?.block.rows.map((row) => row.site) ?? []);
+  [...byId('source').children].forEach((item, index) => {
+    item.classList.toggle('blamed', blamed.has(index + 1));
+    item.classList.toggle('runs', runs.has(index + 1));
+    if (index + 1 === site?.line) item.setAttribute('aria-current', 'step');
+    else item.removeAttribute('aria-current');
+  });
+  scrollWithin(byId('source'), byId('source').querySelector('[aria-current]'));
+  for (const line of document.querySelectorAll('#tables .card:first-child tr[data-line]')) {
+    line.classList.toggle('current', line.dataset.file === file && Number(line.dataset.line) === site?.line);
+  }
+}
+
+// The picture.
+
+const stepBoxes = () => [...byId('picture').querySelectorAll('.step')];
+
+function gridOf() {
+  const {left, pitch, gap, first, count} = Object.fromEntries(
+    Object.entries(byId('picture').querySelector('.steps').dataset).map(([k, v]) => [k, Number(v)]));
+  const xOf = (thread) => left + pitch * (thread - first + 0.5) + gap * warpOf(thread - first);
+  const yOf = (box) => box.y.baseVal.value + box.height.baseVal.value / 2;
+  return {pitch, first, count, xOf, yOf, holds: (thread) => thread >= first && thread < first + count};
+}
+
+// Boxes the chosen thread, and the threads that its values come from.
+function pointAtThread(row) {
+  const {pitch, xOf, yOf, holds} = gridOf();
+  const boxes = stepBoxes();
+  const radius = Math.max(pitch / 2, 5);
+  const [x, y] = [xOf(state.thread), yOf(boxes[state.step])];
+  let outline = `M${x - radius} ${y - 12}h${2 * radius}v24h${-2 * radius}z`;
+  for (const touch of (touchesOf(row)[state.thread] ?? []).slice(0, MOST_TOUCHES_SHOWN)) {
+    const origin = touch.action === SHUFFLE ? state.step - 1 : touch.origin === '' ? -1 : Number(touch.origin);
+    if (origin < 0 || origin === state.step || !holds(Number(touch.sender))) continue;
+    const [fromX, fromY] = [xOf(Number(touch.sender)), yOf(boxes[origin]) + Math.min(radius, 10)];
+    const bend = (y - 12 - fromY) * 0.3;
+    outline += `M${fromX} ${fromY}C${fromX} ${fromY + bend} ${x} ${y - 12 - bend} ${x} ${y - 12}`;
+  }
+  const layer = boxes[0].parentNode.parentNode;
+  const pointer = document.createElementNS(layer.namespaceURI, 'path');
+  pointer.setAttribute('class', 'pointer');
+  pointer.setAttribute('d', outline);
+  layer.insertBefore(pointer, layer.querySelector('[data-finding]'));
+}
+
+function showPicture() {
+  const figure = state.view === 'launches' ? data.figure
+    : state.view === 'block' ? here().block.figure : here().block.warps[warpOf(state.thread)];
+  if (drawn.figure !== figure) byId('picture').innerHTML = drawn.figure = figure;
+  const svg = byId('picture').firstElementChild;
+  svg.style.width = `${100 * state.zoom}%`;
+  svg.style.maxWidth = `${1.25 * state.zoom * svg.viewBox.baseVal.width}px`;
+  svg.querySelector('.pointer')?.remove();
+  const current = state.view === 'launches' ? state.launch : state.step;
+  stepBoxes().forEach((box, index) => box.classList.toggle('current', index === current));
+}
+
+function showLaunch() {
+  const launch = data.launches[state.launch];
+  byId('step').textContent = launch ? `Launch ${launch.number} of ${data.launchCount}` : 'No launch';
+  byId('summary').textContent = !launch ? 'The code launched no kernel.'
+    : `${launch.kernel} runs as ${counted(launch.gridSize, 'block')} of ${counted(launch.blockSize, 'thread')}.`;
+  if (launch?.blocks.length) byId('thread').append('Click an underlined block, or press v, to look inside.');
+  showSource(launch?.sites[0] ?? launch?.blocks[0]?.rows[0]?.site);
+}
+
+function showStep() {
+  const {rows} = here().block;
+  const row = rows[state.step];
+  byId('step').textContent = row ?
+    `Step ${state.step + 1} of ${rows.length}, at ${row.site.file.split('/').at(-1)}:${row.site.line}` : 'No steps';
+  byId('summary').textContent = row ? summaryOf(row) : 'This block does nothing yet.';
+  showSource(row?.site);
+  if (!row) return;
+  byId('thread').append(make('b', '', `Thread ${state.thread} `), `${threadStory(row)}.`);
+  showValues(row);
+  pointAtThread(row);
+}
+
+function show() {
+  if (places.length === 0) state.view = 'launches';
+  state.launch = clamp(state.launch, 0, data.launches.length - 1);
+  if (here()) {
+    state.step = clamp(state.step, 0, here().block.rows.length - 1);
+    state.thread = clamp(state.thread, 0, here().launch.blockSize - 1);
+  }
+  for (const button of document.querySelectorAll('[data-view]')) {
+    button.setAttribute('aria-pressed', button.dataset.view === state.view);
+  }
+  byId('blocks').selectedIndex = state.place;
+  byId('thread').replaceChildren();
+  byId('values').replaceChildren();
+  showPicture();
+  if (state.view === 'launches') showLaunch();
+  else showStep();
+}
+
+// Moving about.
+
+function goToPlace(place) {
+  if (!places[place]) return;
+  if (places[place].launch !== here().launch) state.step = 0;
+  state.place = place;
+  state.launch = data.launches.indexOf(here().launch);
+  if (state.view === 'launches') state.view = 'block';
+}
+
+function goToStep(step) {
+  if (state.view !== 'launches') {
+    state.step = step;
+    return;
+  }
+  state.launch = clamp(step, 0, data.launches.length - 1);
+  const place = places.findIndex(({launch}) => launch === data.launches[state.launch]);
+  if (place >= 0) Object.assign(state, {place, step: 0});
+}
+
+const raceEnds = places.flatMap(({block}, place) => block.rows.flatMap((row, step) =>
+  row.races.map(({finding, thread}) => ({finding, place, step, thread}))))
+  .sort((a, b) => a.finding - b.finding);
+
+function goToRace(end) {
+  if (!end) return;
+  goToPlace(end.place);
+  Object.assign(state, {step: end.step, thread: end.thread, raceEnd: raceEnds.indexOf(end)});
+}
+
+const currentStep = () => (state.view === 'launches' ? state.launch : state.step);
+const KEYS = {
+  ArrowDown: () => goToStep(currentStep() + 1),
+  ArrowUp: () => goToStep(currentStep() - 1),
+  Home: () => goToStep(0),
+  End: () => goToStep(Infinity),
+  ArrowRight: () => { state.thread += 1; },
+  ArrowLeft: () => { state.thread -= 1; },
+  w: () => {
+    const next = (warpOf(state.thread) + 1) * data.warpSize;
+    state.thread = next < here()?.launch.blockSize ? next : 0;
+  },
+  b: () => goToPlace((state.place + 1) % places.length),
+  v: () => { state.view = VIEWS[(VIEWS.indexOf(state.view) + 1) % VIEWS.length]; },
+  r: () => goToRace(raceEnds[((state.raceEnd ?? -1) + 1) % raceEnds.length]),
+  '+': () => { state.zoom = Math.min(state.zoom * 1.5, 8); },
+  '-': () => { state.zoom = Math.max(state.zoom / 1.5, 1); },
+};
+
+function act(change) {
+  change();
+  show();
+  const picture = byId('picture');
+  picture.querySelector('.step.current')?.scrollIntoView({block: 'nearest', inline: 'nearest'});
+  const pointer = picture.querySelector('.pointer');
+  if (pointer) {
+    const svg = picture.firstElementChild;
+    const scale = svg.getBoundingClientRect().width / svg.viewBox.baseVal.width;
+    picture.scrollLeft = gridOf().xOf(state.thread) * scale - picture.clientWidth / 2;
+  }
+}
+
+function pick(event) {
+  const target = event.target.closest('[data-block]')?.dataset;
+  if (target) {
+    goToPlace(places.findIndex(({launch, block}) =>
+      launch.number === Number(target.launch) && block.index === Number(target.block)));
+    return;
+  }
+  const boxes = stepBoxes();
+  if (boxes.length === 0) return;
+  const nearest = (items, distance) => items.reduce((a, b) => (distance(b) < distance(a) ? b : a));
+  const at = new DOMPoint(event.clientX, event.clientY).matrixTransform(boxes[0].getScreenCTM().inverse());
+  goToStep(boxes.indexOf(nearest(boxes, (box) =>
+    Math.abs(box.y.baseVal.value + box.height.baseVal.value / 2 - at.y))));
+  if (state.view === 'launches') return;
+  const {first, count, xOf} = gridOf();
+  state.thread = nearest(Array.from({length: count}, (_, i) => first + i), (t) => Math.abs(xOf(t) - at.x));
+}
+
+// Goes to the next step that runs the clicked line.
+function pickLine(event) {
+  const line = [...byId('source').children].indexOf(event.target) + 1;
+  const steps = (here()?.block.rows ?? []).flatMap(({site}, step) =>
+    (site.file === drawn.file && site.line === line ? [step] : []));
+  if (steps.length === 0) return;
+  goToPlace(state.place);
+  state.step = steps.find((step) => step > state.step) ?? steps[0];
+}
+
+function listen() {
+  document.addEventListener('keydown', (event) => {
+    // The lists scroll with the arrow keys while they have the focus.
+    const inList = event.target.closest?.('select, #values:focus-visible, #source:focus-visible');
+    if (event.ctrlKey || event.metaKey || event.altKey || inList || !Object.hasOwn(KEYS, event.key)) return;
+    event.preventDefault();
+    act(KEYS[event.key]);
+  });
+  byId('tools').addEventListener('click', ({target: {dataset}}) => {
+    if (dataset.key) act(KEYS[dataset.key]);
+    if (dataset.view) act(() => { state.view = dataset.view; });
+  });
+  byId('blocks').addEventListener('change', (event) => act(() => goToPlace(event.target.selectedIndex)));
+  byId('picture').addEventListener('click', (event) => act(() => pick(event)));
+  byId('source').addEventListener('click', (event) => {
+    byId('picture').focus({preventScroll: true});
+    act(() => pickLine(event));
+  });
+}
+
+// The parts that never change.
+
+function makeFinding(finding, index) {
+  const more = finding.count > 1 ? `${finding.count - 1} more like it` : '';
+  const details = [finding.where, more].filter(Boolean).join('; ');
+  const summary = make('summary', '', make('b', 'kind', `${index + 1}. ${finding.severity}[${finding.kind}]: `),
+                       make('b', '', finding.message), details ? ` (${details})` : '');
+  const end = raceEnds.find((candidate) => candidate.finding === index);
+  if (end) {
+    summary.append(make('button', '', 'Show'));
+    summary.lastChild.addEventListener('click', () => act(() => goToRace(end)));
+  }
+  const quotes = finding.sites.map(({file, line}) =>
+    make('pre', '', `${file}:${line} | ${(linesOf(data.sources, file)[line - 1] ?? '').trim()}`));
+  const see = finding.section ? ` See ${finding.handout}, “${finding.section}”.` : '';
+  const box = make('details', `finding ${finding.severity}`, summary, ...quotes,
+                   make('p', '', finding.explanation + see));
+  box.open = index === 0;
+  return box;
+}
+
+function showHead() {
+  const errors = data.findings.filter((finding) => finding.severity === 'error').length;
+  byId('circumstances').textContent =
+    [data.circumstances, `traced on the simulator with ${data.warpSize} lanes`].filter(Boolean).join(' · ');
+  byId('verdict').textContent = errors > 0 ? `✗ ${counted(errors, 'error')}`
+    : data.exitCode !== 0 ? `✗ The program exited with status ${data.exitCode}` : '✓ No error in this run';
+  byId('verdict').classList.toggle('bad', errors > 0 || data.exitCode !== 0);
+  byId('findings').append(...data.findings.map(makeFinding));
+  byId('blocks').append(...places.map(({launch, block}) =>
+    make('option', '', `${data.launchCount > 1 ? `launch ${launch.number}, ` : ''}block ${block.index}`)));
+  const blocks = data.launches.reduce((sum, launch) => sum + launch.gridSize, 0);
+  byId('left-out').textContent =
+    'Warps that share a row run the same line, but need not run it at the same time: only a barrier makes them wait. ' +
+    (places.length < blocks || data.launches.length < data.launchCount
+      ? `The steps of ${counted(places.length, 'block')} are kept; for another, use --launch and --block.` : '');
+}
+
+const COLUMNS = [
+  ['warp instructions', (c) => c.warp_instructions],
+  ['lanes at work', (c) => (c.warp_instructions ? c.active_lanes / c.warp_instructions : 0)],
+  ['global sectors', (c) => c.global_load_sectors + c.global_store_sectors],
+  ['bank conflicts', (c) => c.bank_conflicts],
+  ['barriers', (c) => c.barriers],
+  ['shuffles', (c) => c.shuffles],
+  ['atomics', (c) => c.atomics],
+];
+
+function makeCounterCard(code, columns, most) {
+  const compact = new Intl.NumberFormat('en', {notation: 'compact', maximumSignificantDigits: 3});
+  const cells = (counters) => columns.map(([, value]) => make('td', '', value(counters) ? compact.format(value(counters)) : '·'));
+  if (code.lines.length === 0) {
+    return make('div', 'card', make('h3', '', code.name),
+                make('p', 'note', 'No counters: it has no run that gets through the whole input.'));
+  }
+  const total = {};
+  const rows = code.lines.map(({site, counters}) => {
+    for (const [name, count] of Object.entries(counters)) total[name] = (total[name] ?? 0) + count;
+    const text = site.line ? (linesOf(code.sources, site.file)[site.line - 1] ?? '').trim() : '(other code)';
+    const row = make('tr', '', make('td', '', site.line || ''), make('td', 'code', text), ...cells(counters));
+    Object.assign(row.dataset, site);
+    row.children[1].title = site.line ? `${site.file}:${site.line}: ${text}` : '';
+    row.children[2].className = 'share';
+    row.children[2].style.setProperty('--share', `${100 * counters.warp_instructions / most}%`);
+    return row;
+  });
+  rows.push(make('tr', 'total', make('td'), make('td', '', 'in all'), ...cells(total)));
+  const time = `${(code.seconds * 1e6).toLocaleString('en', {maximumFractionDigits: 1})} µs`;
+  return make('div', 'card',
+              make('h3', '', `${code.name}: ${time} modelled, in ${counted(code.launches, 'launch', 'launches')}`),
+              makeTable(['line', 'source', ...columns.map(([heading]) => heading)], rows));
+}
+
+function showCounters() {
+  const all = data.counted.flatMap((code) => code.lines.map((line) => line.counters));
+  const columns = COLUMNS.filter(([, value], index) => index === 0 || all.some(value));
+  const most = Math.max(1, ...all.map((counters) => counters.warp_instructions));
+  byId('counters').hidden = data.counted.length === 0;
+  byId('counted-at').textContent = `The optimised code, modelled for ${data.countedAt}. Nothing here ` +
+    'is measured. “Lanes at work” is the mean over a line’s instructions; a sector is 32 bytes.';
+  byId('tables').append(...data.counted.map((code) => makeCounterCard(code, columns, most)));
+}
+
+// The page opens at the first race, or else at the first step in which values change hands.
+function chooseFirstStep() {
+  const end = raceEnds.find(({place, thread}) => place === state.place && thread === state.thread);
+  const passes = (row) => Object.entries(touchesOf(row)).some(([thread, touches]) =>
+    touches.some(({sender}) => sender !== '' && sender !== thread));
+  if (end) Object.assign(state, {step: end.step, raceEnd: raceEnds.indexOf(end)});
+  else if (state.view !== 'launches') state.step = Math.max(0, here().block.rows.findIndex(passes));
+}
+
+showHead();
+showCounters();
+listen();
+chooseFirstStep();
+show();

@@ -1,0 +1,273 @@
+#include "explain/thread_figure.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "explain/thread_marks.hpp"
+#include "explain/views.hpp"
+#include "explain/words.hpp"
+#include "simulator/checkers/findings.hpp"
+
+namespace warplab::explain {
+namespace {
+
+using sim::counted;
+using sim::TracedStep;
+
+constexpr double kLabelWidth = 150;
+constexpr double kLineNumberWidth = 36;
+constexpr double kTallyWidth = 112;
+constexpr double kLeastWidth = 720;
+constexpr size_t kLongestLabel = 18;
+constexpr size_t kMostRaces = 4;
+
+class Painter {
+ public:
+  Painter(const BlockScene& scene, ThreadSpan span, bool on_page)
+      : scene_(scene),
+        trace_(scene.run.trace),
+        rows_(scene.rows.list),
+        on_page_(on_page),
+        grid_(lay_out(scene.rows, span, kLabelWidth + (on_page ? kLineNumberWidth : 0))),
+        figure_{.width = std::max(kLeastWidth, grid_.right() + kTallyWidth),
+                .height = grid_.bottom} {}
+
+  Figure paint() {
+    draw_warps();
+    if (on_page_) draw_targets();
+    for (uint32_t row = 0; row < rows_.size(); ++row) {
+      if (!rows_[row].is_barrier())
+        figure_.body += draw_busy_warps(rows_[row], grid_, grid_.ys[row]);
+    }
+    if (!is_one_warp() && !rows_.empty()) symbols_.insert(Symbol::kBusy);
+    for (uint32_t row = 0; row < rows_.size(); ++row) draw_flows(row);
+    for (uint32_t row = 0; row < rows_.size(); ++row) {
+      figure_.body += draw_marks(trace_, rows_[row], grid_, grid_.ys[row], symbols_);
+      draw_labels(rows_[row], grid_.ys[row]);
+    }
+    draw_ending();
+    for (const ShownRace race : shown_races(scene_.run)) draw_race(race);
+    figure_.legend = legend_of(symbols_);
+    describe();
+    return std::move(figure_);
+  }
+
+ private:
+  bool is_one_warp() const { return grid_.span.count <= grid_.warp_size; }
+
+  void draw_warps() {
+    for (const ThreadSpan warp : grid_.warps()) {
+      const double left = grid_.x_of(warp.first) - grid_.pitch / 2;
+      const double width = grid_.pitch * warp.count;
+      const double middle = left + width / 2;
+      const bool roomy = width >= 60;
+      figure_.body += box("band", {left - 2, 0}, width + 4, grid_.bottom, 5) +
+                      text("bold middle", {middle, 11},
+                           fmt::format("{}{}", roomy ? "warp " : "", warp.first / grid_.warp_size));
+      if (!grid_.shows_values() && roomy) {
+        figure_.body += text("soft small middle", {middle, 26},
+                             fmt::format("{}–{}", warp.first, warp.end() - 1));
+      }
+      if (!grid_.shows_values()) continue;
+      for (uint32_t lane = 0; lane<warp.count; lane += warp.end()> 100 ? 2 : 1) {
+        figure_.body += text("soft small middle", {grid_.x_of(warp.first + lane), 26},
+                             std::to_string(warp.first + lane));
+      }
+    }
+    const bool names_threads = grid_.pitch * grid_.warp_size >= 60;
+    figure_.body += text("soft small end", {grid_.left - 12, names_threads ? 26.0 : 11.0},
+                         names_threads ? "threads →" : "warps →");
+    figure_.body += text("soft small", {grid_.right() + 14, 26}, "at work");
+    if (on_page_) figure_.body += text("soft small end", {40, 26}, "line");
+  }
+
+  void draw_targets() {
+    std::string targets;
+    for (uint32_t row = 0; row < rows_.size(); ++row) {
+      const double height = rows_[row].is_barrier() ? 12 : 30;
+      targets += box("step", {6, grid_.ys[row] - height / 2}, figure_.width - 12, height, 5);
+    }
+    figure_.body += element("g",
+                            {{"class", "steps"},
+                             {"data-left", grid_.left},
+                             {"data-pitch", grid_.pitch},
+                             {"data-gap", grid_.gap},
+                             {"data-first", std::to_string(grid_.span.first)},
+                             {"data-count", std::to_string(grid_.span.count)}},
+                            targets);
+  }
+
+  void draw_flows(uint32_t index) {
+    const Row& row = rows_[index];
+    const bool shuffles = row.kind == TracedStep::kExchange;
+    std::string useful;
+    std::string wasted;
+    size_t count = 0;
+    for (const Flow& flow : row.flows) {
+      if (!grid_.span.holds(flow.to_thread)) continue;
+      Point from = grid_.at(flow.from_row, flow.from_thread);
+      Point to = grid_.at(index, flow.to_thread);
+      if (!rows_[flow.from_row].is_barrier())
+        from.y += flow.from_row < index ? grid_.radius() + 1 : -grid_.radius() - 1;
+      to.y -= grid_.radius() + 1;
+      (flow.is_wasted ? wasted : useful) += curve(from, to);
+      count += flow.is_wasted ? 0 : 1;
+    }
+    const std::string look = shuffles ? "flow shuffle" : "flow";
+    const bool narrow = grid_.pitch < 6;
+    const bool dense = count > 100 || (narrow && count > 32);
+    // At a few pixels a lane, the wasted flows would hide the others.
+    if (narrow) wasted.clear();
+    figure_.body += path(look + " wasted", wasted) + path(look + (dense ? " dense" : ""), useful);
+    if (!useful.empty()) symbols_.insert(shuffles ? Symbol::kShuffleFlow : Symbol::kSharedFlow);
+    if (!wasted.empty()) symbols_.insert(Symbol::kWastedFlow);
+  }
+
+  std::pair<size_t, size_t> threads_and_warps_in(const Row& row) const {
+    std::pair<size_t, size_t> counts;
+    for (const ThreadSpan warp : grid_.warps()) {
+      size_t lanes = 0;
+      for (uint32_t thread = warp.first; thread < warp.end(); ++thread)
+        lanes += row.threads[thread] ? 1 : 0;
+      counts.first += lanes;
+      counts.second += lanes != 0 ? 1 : 0;
+    }
+    return counts;
+  }
+
+  // In brackets if it is in another file than most rows are, such as a lab's harness.
+  std::string line_number_of(const Row& row) const {
+    const SourceLine& place = trace_.places[row.place];
+    const auto alike = std::count_if(rows_.begin(), rows_.end(), [&](const Row& other) {
+      return trace_.places[other.place].file == place.file;
+    });
+    return 2 * static_cast<size_t>(alike) >= rows_.size() ? std::to_string(place.line)
+                                                          : fmt::format("({})", place.line);
+  }
+
+  void draw_labels(const Row& row, double y) {
+    std::string& body = figure_.body;
+    const double right = grid_.right() + 14;
+    if (row.follows_gap) body += text("soft", {grid_.left + 4, y - 32}, "⋮ steps left out");
+    if (on_page_) body += text("soft small end", {40, y}, line_number_of(row));
+    std::vector<std::string> deeds = deeds_of(trace_, row);
+    const auto [threads, warps] = threads_and_warps_in(row);
+    if (row.is_barrier()) {
+      const bool of_block = row.kind == TracedStep::kBlockBarrier;
+      body += text(of_block ? "soft small end" : "sync small end", {grid_.left - 12, y}, deeds[0]);
+      if (of_block && threads != grid_.span.count)
+        body += text("alarm small", {right, y}, fmt::format("{} of {}", threads, grid_.span.count));
+      return;
+    }
+    if (deeds.size() > 2) deeds = {deeds.front() + ", …", deeds.back()};
+    for (size_t i = 0; i < deeds.size(); ++i) {
+      const double offset = deeds.size() == 1 ? 0 : i == 0 ? -7 : 7;
+      body += text("end", {grid_.left - 12, y + offset}, shortened(deeds[i], kLongestLabel));
+    }
+    const std::string tally = is_one_warp() ? counted(threads, "lane") : counted(warps, "warp");
+    std::string detail = is_one_warp() ? "" : counted(threads, "thread");
+    if (row.rounds > 1) detail = fmt::format("{} rounds", row.rounds);
+    body += text(threads == 0 ? "soft" : "bold", {right, detail.empty() ? y : y - 7}, tally);
+    if (!detail.empty()) body += text("soft small", {right, y + 7}, detail);
+  }
+
+  void draw_ending() {
+    if (!rows_.empty() && !scene_.rows.cut_short) return;
+    figure_.body += text("soft", {grid_.left, figure_.height + 16},
+                         rows_.empty() ? "This block does nothing yet."
+                                       : "⋮ The block goes on. Its later steps are left out.");
+    figure_.height += 26;
+  }
+
+  std::vector<Point> ends_of(uint32_t race) const {
+    std::vector<Point> ends;
+    for (uint32_t row = 0; row < rows_.size(); ++row) {
+      for (const sim::RaceEnd end : rows_[row].race_ends) {
+        if (end.race == race && grid_.span.holds(end.thread))
+          ends.push_back(grid_.at(row, end.thread));
+      }
+    }
+    return ends;
+  }
+
+  void draw_race(const ShownRace& race) {
+    const std::vector<Point> ends = ends_of(race.race);
+    if (ends.empty() || captions_.size() == kMostRaces) return;
+    const double radius = grid_.radius() + 5;
+    const auto [a, b] = std::pair(ends.front(), ends.back());
+    std::string outline;
+    for (const Point end : ends) outline += ring(end, radius);
+
+    // The label goes in the room above the lower end. Two ends in one row meet there.
+    const Point middle{(a.x + b.x) / 2, b.y - radius - 18};
+    if (ends.size() == 2 && a.y == b.y) {
+      outline += zigzag({a.x, a.y - radius}, middle) + zigzag(middle, {b.x, b.y - radius});
+    } else if (ends.size() == 2) {
+      outline += zigzag({a.x, a.y + radius}, {b.x, b.y - radius});
+    }
+    const std::string caption = caption_of(scene_.run, race);
+    const std::string label =
+        captions_.empty() ? shortened(caption, 70) : caption.substr(0, caption.find(':'));
+    const double width = width_of(label) * 1.1 + 18;
+    double left = std::max(middle.x, b.x) + 20;
+    if (left + width > figure_.width - 8)
+      left = std::max(std::min(middle.x, a.x) - 20 - width, 8.0);
+    figure_.body += element("g", {{"data-finding", std::to_string(race.finding)}},
+                            path("halo", outline) + path("race", outline) +
+                                box("badge", {left, middle.y - 11}, width, 22, 11) +
+                                text("on-solid middle", {left + width / 2, middle.y}, label));
+    captions_.push_back(caption + (ends.size() == 1 ? " (one side is outside this picture)" : ""));
+    if (label != captions_.back()) figure_.alarms.push_back(captions_.back());
+    symbols_.insert(Symbol::kRace);
+  }
+
+  void describe() {
+    const sim::TracedLaunch& launch = scene_.launch;
+    const std::string block = fmt::format("block {} of {}", scene_.block, launch.kernel);
+    const bool is_close_up = grid_.span.count < launch.block_size;
+    figure_.title = is_close_up
+                        ? fmt::format("Warp {} in {}", grid_.span.first / grid_.warp_size, block)
+                        : "B" + block.substr(1);
+    figure_.subtitle = fmt::format(
+        "{} of {}, {} lanes a warp. Each column is a thread, and time runs down.",
+        counted(launch.grid_size, "block"), counted(launch.block_size, "thread"), grid_.warp_size);
+    std::vector<size_t> threads;
+    std::array<size_t, 2> barriers = {};
+    for (const Row& row : rows_) {
+      if (row.is_barrier())
+        ++barriers[row.kind == TracedStep::kBlockBarrier ? 0 : 1];
+      else
+        threads.push_back(threads_and_warps_in(row).first);
+    }
+    figure_.description =
+        fmt::format("{} Threads at work, step by step: {}. {} and {}.", figure_.subtitle,
+                    fmt::join(threads, ", "), counted(barriers[0], "block barrier"),
+                    counted(barriers[1], "warp barrier"));
+    for (const std::string& caption : captions_)
+      figure_.description += " R" + caption.substr(1) + ".";
+  }
+
+  const BlockScene& scene_;
+  const sim::Trace& trace_;
+  const std::vector<Row>& rows_;
+  bool on_page_;
+  ThreadGrid grid_;
+  Figure figure_;
+  Symbols symbols_;
+  std::vector<std::string> captions_;  // of the races drawn
+};
+
+}  // namespace
+
+ThreadSpan BlockScene::warp_of(uint32_t thread) const {
+  const auto width = static_cast<uint32_t>(rows.warp_size);
+  const uint32_t first = thread / width * width;
+  return {first, std::min(width, launch.block_size - first)};
+}
+
+Figure draw_threads(const BlockScene& scene, ThreadSpan span, bool on_page) {
+  return Painter(scene, span, on_page).paint();
+}
+
+}  // namespace warplab::explain

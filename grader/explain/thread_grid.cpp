@@ -1,0 +1,82 @@
+#include "explain/thread_grid.hpp"
+
+#include <algorithm>
+
+namespace warplab::explain {
+namespace {
+
+constexpr double kHeadHeight = 36;
+
+double pitch_for(uint32_t threads, uint32_t warp_size) {
+  constexpr uint32_t kUsualWidth = 800;
+  if (threads <= 32) return 24;
+  if (threads <= warp_size) return 18;
+  return std::max(kUsualWidth / threads, threads <= 512 ? 2U : 1U);
+}
+
+// The room above a row, for what flows into it.
+double room_for(const Row& row, const ThreadGrid& grid) {
+  double furthest = -1;
+  for (const Flow& flow : row.flows) {
+    if (grid.span.holds(flow.to_thread))
+      furthest =
+          std::max(furthest, std::abs(grid.x_of(flow.from_thread) - grid.x_of(flow.to_thread)));
+  }
+  const double for_flows = furthest < 0 ? 0 : furthest < 130 ? 8 : furthest < 500 ? 24 : 60;
+  return std::max(for_flows, row.race_ends.empty() ? 0.0 : 30.0) + (row.follows_gap ? 30 : 0);
+}
+
+}  // namespace
+
+double ThreadGrid::x_of(uint32_t thread) const {
+  constexpr double kBeyond = 8;
+  if (!span.holds(thread)) return thread < span.first ? left - kBeyond : right() + kBeyond;
+  const uint32_t lane = thread - span.first;
+  const uint32_t warp = lane / warp_size;
+  return left + pitch * (lane + 0.5) + gap * warp;
+}
+
+double ThreadGrid::radius() const {
+  if (shows_values()) return pitch / 2 - 3;
+  return pitch < 8 ? 3 : pitch / 2 - 2;  // under 8, only threads far apart get shapes
+}
+
+std::vector<ThreadSpan> ThreadGrid::warps() const {
+  std::vector<ThreadSpan> warps;
+  for (uint32_t first = span.first; first < span.end(); first += warp_size)
+    warps.push_back({first, std::min(warp_size, span.end() - first)});
+  return warps;
+}
+
+std::vector<ThreadSpan> ThreadGrid::runs_of(const Threads& threads) const {
+  std::vector<ThreadSpan> runs;
+  for (uint32_t thread = span.first; thread < span.end(); ++thread) {
+    if (!threads[thread]) continue;
+    if (runs.empty() || runs.back().end() != thread || thread % warp_size == 0)
+      runs.push_back({thread, 0});
+    ++runs.back().count;
+  }
+  return runs;
+}
+
+std::string ThreadGrid::line_over(ThreadSpan run, double y) const {
+  const double start = x_of(run.first) - pitch / 2;
+  return line({start, y}, {start + pitch * run.count, y});
+}
+
+ThreadGrid lay_out(const Rows& rows, ThreadSpan span, double left) {
+  const auto warp_size = static_cast<uint32_t>(rows.warp_size);
+  ThreadGrid grid{span, warp_size, left, pitch_for(span.count, warp_size),
+                  span.count > 512 ? 5.0 : 8.0};
+  double y = kHeadHeight;
+  for (const Row& row : rows.list) {
+    const double height = row.is_barrier() ? 12 : 34;
+    y += room_for(row, grid);
+    grid.ys.push_back(y + height / 2);
+    y += height;
+  }
+  grid.bottom = y + 6;
+  return grid;
+}
+
+}  // namespace warplab::explain

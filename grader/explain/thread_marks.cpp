@@ -1,0 +1,198 @@
+#include "explain/thread_marks.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "explain/words.hpp"
+
+namespace warplab::explain {
+namespace {
+
+using sim::TracedOperation;
+using sim::TracedStep;
+
+constexpr double kRoomForAShape = 8;
+
+// A thread that does several things in a row is drawn as the last of them in this order.
+enum Role : uint8_t { kComputes, kReads, kExchanges, kWrites, kFaults, kRoleCount };
+
+struct Look {
+  std::string_view name;
+  std::string (*shape)(Point, double);
+  double growth;
+  Symbol alone;
+  Symbol in_run;
+};
+
+constexpr std::array<Look, kRoleCount> kLooks = {{
+    {"compute", ring, -0.5, Symbol::kCompute, Symbol::kCompute},
+    {"read", ring, 0.5, Symbol::kRead, Symbol::kReadRun},
+    {"swap", diamond, 2.5, Symbol::kExchange, Symbol::kExchange},
+    {"write", square, 0, Symbol::kWrite, Symbol::kWrite},
+    {"fault", cross, 0, Symbol::kFault, Symbol::kFault},
+}};
+
+Role role_of(TracedOperation::Action action) {
+  constexpr std::array kRoles = {kReads, kWrites, kWrites, kExchanges, kExchanges, kFaults};
+  return kRoles.at(action);
+}
+
+struct Cast {
+  std::array<Threads, kRoleCount> roles;
+  Threads read_global;
+  Threads write_global;
+  std::map<uint32_t, std::string> values;  // by thread; empty if no one value stands for it
+};
+
+Cast cast_of(const sim::Trace& trace, const Row& row, const ThreadGrid& grid) {
+  Cast cast;
+  cast.roles[row.kind == TracedStep::kStopped ? kFaults : kComputes] = row.threads;
+  for (const TracedOperation* operation : row.operations) {
+    const Role role = role_of(operation->action);
+    const bool global =
+        (role == kReads || role == kWrites) && !trace.buffers[operation->buffer].shared;
+    for (const sim::Touch& touch : operation->touches) {
+      if (grid.shows_values() && grid.span.holds(touch.thread)) {
+        cast.values[touch.thread] =
+            cast.roles[role][touch.thread] ? "" : value_of(trace, *operation, touch);
+      }
+      cast.roles[role].set(touch.thread);
+      if (global) (role == kReads ? cast.read_global : cast.write_global).set(touch.thread);
+    }
+  }
+  Threads taken;
+  for (auto role = cast.roles.rbegin(); role != cast.roles.rend(); ++role) {
+    *role &= ~taken;
+    taken |= *role;
+  }
+  return cast;
+}
+
+// One dash for each thread: far less markup than a shape each.
+std::string dashes(const std::string& look, const Threads& threads, const ThreadGrid& grid,
+                   double y, double dash) {
+  std::string outline;
+  for (const ThreadSpan run : grid.runs_of(threads)) outline += grid.line_over(run, y);
+  if (outline.empty() || dash >= grid.pitch) return path(look, outline);
+  const double side = grid.pitch < kRoomForAShape ? 0 : (grid.pitch - dash) / 2;
+  return element("path", {{"class", look},
+                          {"stroke-dasharray",
+                           fmt::format("0 {:g} {:g} {:g}", side, dash, grid.pitch - dash - side)},
+                          {"d", outline}});
+}
+
+std::vector<uint32_t> members_of(const Threads& threads, ThreadSpan span) {
+  std::vector<uint32_t> members;
+  for (uint32_t thread = span.first; thread < span.end(); ++thread) {
+    if (threads[thread]) members.push_back(thread);
+  }
+  return members;
+}
+
+bool is_crowded(const Threads& threads, const ThreadGrid& grid) {
+  const std::vector<uint32_t> members = members_of(threads, grid.span);
+  return std::adjacent_find(members.begin(), members.end(), [&](uint32_t a, uint32_t b) {
+           return grid.x_of(b) - grid.x_of(a) < kRoomForAShape;
+         }) != members.end();
+}
+
+std::string draw_values(const Cast& cast, Role role, const ThreadGrid& grid, double y) {
+  constexpr size_t kLongestValue = 3;
+  std::string markup;
+  for (const auto& [thread, value] : cast.values) {
+    if (cast.roles[role][thread] && !value.empty() && value.size() <= kLongestValue)
+      markup += text("", {grid.x_of(thread), y - 0.5}, value);
+  }
+  const std::string look = fmt::format("values{}{}", role == kWrites ? " on-solid" : "",
+                                       grid.pitch < 24 ? " tight" : "");
+  return markup.empty() ? "" : element("g", {{"class", look}}, markup);
+}
+
+std::string draw_barrier(const Row& row, const ThreadGrid& grid, double y, Symbols& symbols) {
+  const bool of_block = row.kind == TracedStep::kBlockBarrier;
+  symbols.insert(of_block ? Symbol::kBlockBarrier : Symbol::kWarpBarrier);
+  if (of_block && members_of(row.threads, grid.span).size() == grid.span.count)
+    return path("barrier", line({grid.left - 6, y}, {grid.right() + 6, y}));
+  std::string outline;
+  for (const ThreadSpan run : grid.runs_of(row.threads)) outline += grid.line_over(run, y);
+  return path(of_block ? "barrier" : "warp-barrier", outline);
+}
+
+}  // namespace
+
+std::string draw_busy_warps(const Row& row, const ThreadGrid& grid, double y) {
+  const double reach = std::max(grid.radius() + 2, 7.0);
+  std::string outline;
+  for (const ThreadSpan warp : grid.warps()) {
+    if (members_of(row.threads, warp).empty()) continue;
+    outline += grid.line_over(warp, y - reach) +
+               fmt::format("v{:g}h-{:g}z", 2 * reach, grid.pitch * warp.count);
+  }
+  return path("busy", outline);
+}
+
+std::string draw_marks(const sim::Trace& trace, const Row& row, const ThreadGrid& grid, double y,
+                       Symbols& symbols) {
+  if (row.is_barrier()) return draw_barrier(row, grid, y, symbols);
+  const Cast cast = cast_of(trace, row, grid);
+  const bool crowded = is_crowded(row.threads, grid);
+  const double thin = std::clamp(grid.pitch - 1, 1.0, 2.0);
+  const double beyond = std::max(grid.radius(), crowded ? 5.0 : 3.0) + 5;
+
+  const std::string idle = dashes("idle", ~row.threads, grid, y, grid.pitch < 4 ? 1 : 2);
+  const std::string global = dashes("far run", cast.read_global, grid, y - beyond, thin) +
+                             dashes("far run", cast.write_global, grid, y + beyond, thin);
+  if (!idle.empty()) symbols.insert(Symbol::kIdle);
+  if (!global.empty()) symbols.insert(Symbol::kGlobal);
+
+  std::string markup = idle + global;
+  for (uint8_t role = 0; role < kRoleCount; ++role) {
+    const Look& look = kLooks[role];
+    const std::vector<uint32_t> members = members_of(cast.roles[role], grid.span);
+    if (members.empty()) continue;
+    symbols.insert(crowded ? look.in_run : look.alone);
+    if (crowded) {
+      markup += dashes(std::string(look.name) + " run", cast.roles[role], grid, y,
+                       std::max(grid.pitch - 1, 1.0));
+      continue;
+    }
+    const double radius = role == kComputes ? std::min(grid.radius(), 5.0) : grid.radius();
+    std::string outline;
+    for (const uint32_t thread : members)
+      outline += look.shape({grid.x_of(thread), y}, radius + look.growth);
+    markup += path(look.name, outline) + draw_values(cast, static_cast<Role>(role), grid, y);
+  }
+  return markup;
+}
+
+std::vector<LegendEntry> legend_of(const Symbols& symbols) {
+  const std::string across = line({-11, 0}, {11, 0});
+  const std::string slope = curve({9, -7}, {-9, 7});
+  const std::map<Symbol, LegendEntry> entries = {
+      {Symbol::kWrite, {path("write", square({}, 4.5)), "writes"}},
+      {Symbol::kRead, {path("read", ring({}, 5)), "reads"}},
+      {Symbol::kReadRun, {path("read run", across), "many read"}},
+      {Symbol::kExchange, {path("swap", diamond({}, 6)), "shuffles or votes"}},
+      {Symbol::kCompute, {path("compute", ring({}, 3)), "computes"}},
+      {Symbol::kFault, {path("fault", cross({}, 5)), "goes wrong"}},
+      {Symbol::kIdle,
+       {path("idle", line({-7, 0}, {-5, 0}) + line({-1, 0}, {1, 0}) + line({5, 0}, {7, 0})),
+        "idle lanes"}},
+      {Symbol::kBusy, {path("busy", square({-5, 0}, 4) + square({5, 0}, 4)), "busy warp"}},
+      {Symbol::kSharedFlow, {path("flow", slope), "value through shared memory"}},
+      {Symbol::kShuffleFlow,
+       {path("flow shuffle", slope) + path("swap", diamond({-9, 6}, 3)), "value by shuffle"}},
+      {Symbol::kWastedFlow, {path("flow shuffle wasted", slope), "shuffled, never stored"}},
+      {Symbol::kGlobal,
+       {path("far", line({-5, -4}, {-5, 4}) + line({0, -4}, {0, 4}) + line({5, -4}, {5, 4})),
+        "from or to global memory"}},
+      {Symbol::kBlockBarrier, {path("barrier", across), "block barrier"}},
+      {Symbol::kWarpBarrier, {path("warp-barrier", across), "warp barrier"}},
+      {Symbol::kRace, {path("race", zigzag({-11, 0}, {11, 0})), "race"}}};
+  std::vector<LegendEntry> legend;
+  for (const Symbol symbol : symbols) legend.push_back(entries.at(symbol));
+  return legend;
+}
+
+}  // namespace warplab::explain

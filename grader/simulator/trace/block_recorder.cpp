@@ -1,0 +1,178 @@
+#include "simulator/trace/block_recorder.hpp"
+
+#include <algorithm>
+#include <cstring>
+#include <numeric>
+
+namespace warplab::sim {
+namespace {
+
+// Each warp has its own share, so that one that runs first and for ever cannot crowd out the rest.
+constexpr uint64_t kMostEntriesInBlock = 80'000;
+constexpr size_t kMostStepsInWarp = 2'500;
+
+TracedOperation::Action action_of(Op op) {
+  if (op == Op::kAtomic) return TracedOperation::kAtomic;
+  return op == Op::kLoad ? TracedOperation::kRead : TracedOperation::kWrite;
+}
+
+uint64_t bits_moved(const Access& access, int lane, size_t element, uint64_t offset) {
+  const Instruction& instruction = access.instruction;
+  if (instruction.op == Op::kLoad) {
+    uint64_t bits = 0;
+    std::memcpy(&bits, access.region.bytes.data() + offset, instruction.type.bytes);
+    return bits;
+  }
+  const Operand operand =
+      instruction.op == Op::kAtomic ? instruction.in.back() : instruction.in[element + 1];
+  return access.step.in(operand)[lane] & low_bits(8 * instruction.type.bytes);
+}
+
+}  // namespace
+
+BlockRecorder::BlockRecorder(TracedBlock& traced, Block& block, Catalogue& catalogue)
+    : traced_(traced),
+      block_(block),
+      catalogue_(catalogue),
+      entries_(block.warps.size()),
+      writers_(block.shared.size()) {
+  traced.warps.resize(block.warps.size());
+  for (Warp& warp : block.warps) ++warp.watchers;
+}
+
+uint64_t BlockRecorder::entries() const {
+  return std::accumulate(entries_.begin(), entries_.end(), uint64_t{0});
+}
+
+void BlockRecorder::stop_recording(uint32_t warp) {
+  if (!std::exchange(traced_.warps[warp].cut_short, true)) --block_.warps[warp].watchers;
+}
+
+bool BlockRecorder::has_room(const Warp& warp) {
+  if (entries_[warp.index] >= kMostEntriesInBlock / entries_.size() ||
+      traced_.warps[warp.index].steps.size() >= kMostStepsInWarp) {
+    stop_recording(warp.index);
+  }
+  return !traced_.warps[warp.index].cut_short;
+}
+
+TracedStep& BlockRecorder::begin_step(const Warp& warp, TracedStep::Kind kind, Site site,
+                                      Mask lanes) {
+  ++entries_[warp.index];
+  return traced_.warps[warp.index].steps.emplace_back(
+      TracedStep{kind, catalogue_.place_of(site), phase_, lanes});
+}
+
+TracedStep& BlockRecorder::step_for(const Warp& warp, Site site, Mask lanes, bool reads) {
+  const auto ends_step = [&](const TracedOperation& earlier) {
+    if (reads && earlier.action == TracedOperation::kWrite) return true;
+    return earlier.site == site &&
+           std::any_of(earlier.touches.begin(), earlier.touches.end(), [&](const Touch& touch) {
+             return has_lane(lanes, static_cast<int>(touch.thread % warp.width));
+           });
+  };
+  std::vector<TracedStep>& steps = traced_.warps[warp.index].steps;
+  if (steps.empty() || steps.back().kind != TracedStep::kWork ||
+      steps.back().place != catalogue_.place_of(site) ||
+      std::any_of(steps.back().operations.begin(), steps.back().operations.end(), ends_step)) {
+    return begin_step(warp, TracedStep::kWork, site, lanes);
+  }
+  steps.back().lanes |= lanes;
+  return steps.back();
+}
+
+// Copies and jumps are left out: which line they belong to is the compiler's whim.
+void BlockRecorder::add_instruction(const Step& step, const Instruction& instruction) {
+  if (instruction.op != Op::kCompute || !has_room(step.warp)) return;
+  const Site site = step.context->site_of(instruction);
+  if (catalogue_.has_line(catalogue_.place_of(site))) step_for(step.warp, site, step.mask, false);
+}
+
+void BlockRecorder::follow_value(const Access& access, Touch& touch) {
+  std::vector<Writer>& writers = writers_[access.region.index];
+  writers.resize(access.region.size);
+  if (access.instruction.op != Op::kStore) {
+    touch.from_thread = writers[touch.offset].thread;
+    touch.from_step = writers[touch.offset].step;
+  }
+  if (access.instruction.op == Op::kLoad) return;
+  const size_t step = traced_.warps[access.step.warp.index].steps.size() - 1;
+  std::fill_n(&writers[touch.offset], access.instruction.type.bytes,
+              Writer{touch.thread, static_cast<uint32_t>(step)});
+}
+
+void BlockRecorder::add_access(const Access& access) {
+  const Warp& warp = access.step.warp;
+  if (!has_room(warp)) return;
+  const Instruction& instruction = access.instruction;
+  TracedStep& step = step_for(warp, access.site(), access.mask, instruction.op == Op::kLoad);
+  TracedOperation& operation = step.operations.emplace_back(
+      TracedOperation{action_of(instruction.op), catalogue_.buffer_of(access.region),
+                      instruction.type, access.site()});
+  for (const int lane : LanesOf(access.mask)) {
+    for (size_t element = 0; element < instruction.elements(); ++element) {
+      const uint64_t offset = access.offsets[lane] + element * instruction.type.bytes;
+      Touch& touch = operation.touches.emplace_back(
+          Touch{warp.thread_of(lane), offset, bits_moved(access, lane, element, offset)});
+      if (access.region.space == Space::kShared) follow_value(access, touch);
+    }
+  }
+  entries_[warp.index] += operation.touches.size();
+}
+
+void BlockRecorder::add_refusal(const MemoryFault& fault) {
+  const Warp& warp = fault.step.warp;
+  traced_.at_fault = true;
+  if (!has_room(warp)) return;
+  const Site site = fault.step.context->site_of(fault.instruction);
+  step_for(warp, site, lane_bit(fault.lane), false)
+      .operations.push_back({.action = TracedOperation::kRefused,
+                             .site = site,
+                             .touches = {{warp.thread_of(fault.lane)}}});
+  ++entries_[warp.index];
+}
+
+void BlockRecorder::add_exchange(const Warp& warp, const Exchange& exchange) {
+  if (!has_room(warp)) return;
+  const Instruction& instruction = *exchange.instruction;
+  const Site site = exchange.paths[first_lane(exchange.present)]->site();
+  if (instruction.warp_operation == WarpOperation::kSync) {
+    begin_step(warp, TracedStep::kWarpBarrier, site, exchange.present);
+    return;
+  }
+  const bool shuffles = instruction.warp_operation == WarpOperation::kShuffle;
+  const ptx::Type mask_type{ptx::Type::kPredicate, static_cast<uint8_t>(warp.width / 8)};
+  TracedOperation operation{
+      .action = shuffles ? TracedOperation::kShuffle : TracedOperation::kVote,
+      .type = instruction.type.kind == ptx::Type::kPredicate ? mask_type : instruction.type,
+      .site = site};
+  for (const int lane : LanesOf(exchange.present)) {
+    operation.touches.push_back(
+        {.thread = warp.thread_of(lane),
+         .bits = exchange.outputs[0][lane] & low_bits(8 * operation.type.bytes),
+         .from_thread = warp.thread_of(shuffles ? exchange.sources[lane] : lane)});
+  }
+  entries_[warp.index] += operation.touches.size();
+  begin_step(warp, TracedStep::kExchange, site, exchange.present)
+      .operations.push_back(std::move(operation));
+}
+
+// Once one warp's record has ended, the others' would show values from nowhere.
+void BlockRecorder::add_barrier() {
+  const bool cut_short = std::any_of(traced_.warps.begin(), traced_.warps.end(),
+                                     [](const TracedWarp& warp) { return warp.cut_short; });
+  for (const Warp& warp : block_.warps) {
+    if (cut_short && warp.live != 0) stop_recording(warp.index);
+    if (warp.live == 0 || !has_room(warp)) continue;
+    for (const Path& path : warp.paths)
+      begin_step(warp, TracedStep::kBlockBarrier, path.site(), path.mask);
+  }
+  ++phase_;
+}
+
+void BlockRecorder::add_stop(const Warp& warp, const Path& path) {
+  traced_.at_fault = true;
+  if (has_room(warp)) begin_step(warp, TracedStep::kStopped, path.site(), path.mask);
+}
+
+}  // namespace warplab::sim

@@ -1,0 +1,44 @@
+#include "simulator/trace/catalogue.hpp"
+
+namespace warplab::sim {
+namespace {
+
+// The call that CallTree::line_of takes its line from.
+const Context& students_call(const CallTree& calls, Site site) {
+  const Context* context = &calls.context_of(site);
+  for (uint32_t pc = site - context->first_site; context->caller != nullptr;
+       pc = context->call_pc, context = context->caller) {
+    const Function& function = *context->function;
+    if (context->program->place_of(function, function.code[pc].location).is_students) break;
+  }
+  return *context;
+}
+
+}  // namespace
+
+uint32_t Catalogue::place_of(Site site) {
+  if (const auto known = by_site_.find(site); known != by_site_.end()) return known->second;
+  const CallTree& calls = findings_.calls();
+  const SourceLine line = calls.line_of(site);
+  const auto [entry, is_new] = by_call_and_line_.try_emplace(
+      {students_call(calls, site).first_site, line}, static_cast<uint32_t>(trace_.places.size()));
+  if (is_new) trace_.places.push_back(line);
+  return by_site_[site] = entry->second;
+}
+
+uint32_t Catalogue::buffer_of(const Region& region) {
+  const auto [entry, is_new] =
+      by_address_.try_emplace(region.address, static_cast<uint32_t>(trace_.buffers.size()));
+  if (is_new) {
+    trace_.buffers.push_back(
+        {findings_.name_of(region), region.space == Space::kShared, region.size});
+  }
+  return entry->second;
+}
+
+std::optional<uint32_t> Catalogue::buffer_at(uint64_t address) const {
+  const auto known = by_address_.find(address);
+  return known == by_address_.end() ? std::nullopt : std::optional(known->second);
+}
+
+}  // namespace warplab::sim

@@ -1,0 +1,226 @@
+#include "simulator/trace/tracer.hpp"
+
+#include <algorithm>
+
+#include "simulator/trace/block_recorder.hpp"
+
+namespace warplab::sim {
+namespace {
+
+// The first launches are kept, and of each its first two blocks and its last. Others are recorded
+// on trial, and kept only if something goes wrong in them.
+constexpr uint64_t kUsualLaunches = 12;
+constexpr size_t kMostLaunches = 16;
+constexpr uint64_t kMostLaunchesOnTrial = 1000;
+constexpr size_t kMostBlocksInLaunch = 6;
+constexpr uint64_t kMostEntriesKept = 500'000;
+constexpr uint64_t kMostEntriesOnTrial = 4'000'000;
+constexpr uint64_t kMostGroups = 16;
+constexpr size_t kMostReaches = 16 * kMostGroups;
+constexpr size_t kMostRaces = 100;
+
+bool has_fault(const TracedLaunch& launch) {
+  return std::any_of(launch.blocks.begin(), launch.blocks.end(),
+                     [](const auto& entry) { return entry.second.at_fault; });
+}
+
+class Tracer final : public Observer {
+ public:
+  Tracer(Trace& trace, const Findings& findings, const Timeline& timeline)
+      : trace_(trace), findings_(findings), timeline_(timeline), catalogue_(trace, findings) {
+    trace.warp_size = findings.warp_size();
+  }
+
+  void on_launch(const Launch& launch) override {
+    recorders_.clear();
+    if (recording_ && !is_usual(current().number) && !has_fault(current())) {
+      trace_.launches.pop_back();
+      launches_.pop_back();
+    }
+    const uint64_t number = ++trace_.launch_count;
+    recording_ = is_usual(number) ||
+                 (trace_.launches.size() < kMostLaunches && number <= kMostLaunchesOnTrial);
+    if (!recording_) return;
+    trace_.launches.push_back(
+        {.number = number,
+         .kernel = launch.kernel->function->name,
+         .sites = findings_.lines_of(launch.call),
+         .grid_size = launch.grid.count(),
+         .block_size = static_cast<uint32_t>(launch.block.count()),
+         .follows_previous =
+             launches_.empty() || timeline_.precedes_current(launches_.back().operation),
+         .blocks_per_group = (launch.grid.count() + kMostGroups - 1) / kMostGroups});
+    launches_.push_back(launch);
+  }
+
+  void on_block_start(Block& block) override {
+    if (!recording_) return;
+    // Room stays free for the last block.
+    const bool on_trial = entries_on_trial_ < kMostEntriesOnTrial &&
+                          current().blocks.size() + 1 < kMostBlocksInLaunch;
+    if (!is_kept(block.index) && !(on_trial && entries_kept_ < 2 * kMostEntriesKept)) return;
+    recorders_.try_emplace(block.slot, current().blocks[block.index], block, catalogue_);
+  }
+
+  void on_block_end(const Block& block) override {
+    const BlockRecorder* recorder = recorder_of(block);
+    if (recorder == nullptr) return;
+    const bool kept = is_kept(block.index) || recorder->traced().at_fault;
+    (kept ? entries_kept_ : entries_on_trial_) += recorder->entries();
+    recorders_.erase(block.slot);
+    if (!kept) current().blocks.erase(block.index);
+  }
+
+  void on_instruction(const Step& step, const Instruction& instruction) override {
+    if (BlockRecorder* recorder = recorder_of(*step.warp.block))
+      recorder->add_instruction(step, instruction);
+  }
+
+  void on_access(const Access& access) override {
+    const Space space = access.region.space;
+    if (space == Space::kLocal || space == Space::kParameter) return;
+    if (recording_ && space != Space::kShared) extend_reach(access);
+    if (BlockRecorder* recorder = recorder_of(*access.step.warp.block))
+      recorder->add_access(access);
+    take_new_races();
+  }
+
+  void on_transfer(const Transfer& /*transfer*/) override { take_new_races(); }
+
+  void on_memory_fault(const MemoryFault& fault) override {
+    if (BlockRecorder* recorder = recorder_of(*fault.step.warp.block)) recorder->add_refusal(fault);
+  }
+
+  void on_exchange(Warp& warp, const Exchange& exchange) override {
+    if (BlockRecorder* recorder = recorder_of(*warp.block)) recorder->add_exchange(warp, exchange);
+  }
+
+  void on_barrier(const Block& block) override {
+    if (BlockRecorder* recorder = recorder_of(block)) recorder->add_barrier();
+  }
+
+  void on_deadlock(std::span<Block* const> resident, uint64_t /*not_started*/) override {
+    for (const Block* block : resident) {
+      for (const Warp& warp : block->warps) {
+        for (const Path& path : warp.paths) on_stop(warp, path, {});
+      }
+    }
+  }
+
+  void on_stop(const Warp& warp, const Path& path, const Stop& /*stop*/) override {
+    if (BlockRecorder* recorder = recorder_of(*warp.block)) recorder->add_stop(warp, path);
+  }
+
+ private:
+  TracedLaunch& current() const { return trace_.launches.back(); }
+
+  bool is_usual(uint64_t launch) const {
+    return launch <= kUsualLaunches || launch == trace_.wanted_launch;
+  }
+
+  bool is_kept(uint64_t block) const {
+    const TracedLaunch& launch = current();
+    if (launch.number == trace_.wanted_launch.value_or(1) &&
+        block == trace_.wanted_block.value_or(0)) {
+      return true;
+    }
+    return is_usual(launch.number) && entries_kept_ < kMostEntriesKept &&
+           (block < 2 || block + 1 == launch.grid_size);
+  }
+
+  BlockRecorder* recorder_of(const Block& block) {
+    const auto found = recorders_.find(block.slot);
+    return found == recorders_.end() ? nullptr : &found->second;
+  }
+
+  void extend_reach(const Access& access) {
+    std::vector<Reach>& reaches = current().reaches;
+    const Instruction& instruction = access.instruction;
+    const Reach fresh{access.step.warp.block->index / current().blocks_per_group,
+                      catalogue_.buffer_of(access.region), instruction.op != Op::kLoad};
+    const auto known = std::find_if(reaches.rbegin(), reaches.rend(), [&](const Reach& reach) {
+      return reach.group == fresh.group && reach.buffer == fresh.buffer &&
+             reach.writes == fresh.writes;
+    });
+    if (known == reaches.rend() && reaches.size() == kMostReaches) return;
+    Reach& reach = known == reaches.rend() ? reaches.emplace_back(fresh) : *known;
+    reach.atomic |= instruction.op == Op::kAtomic;
+    reach.element_bytes = std::min<uint32_t>(reach.element_bytes, instruction.type.bytes);
+    for (const int lane : LanesOf(access.mask)) {
+      reach.begin = std::min(reach.begin, access.offsets[lane]);
+      reach.end = std::max(reach.end, access.offsets[lane] + instruction.access_bytes());
+      reach.bytes += instruction.access_bytes();
+    }
+  }
+
+  void take_new_races() {
+    const std::vector<RaceWitness>& witnesses = findings_.witnesses();
+    while (trace_.races.size() < std::min(witnesses.size(), kMostRaces)) {
+      const RaceWitness& witness = witnesses[trace_.races.size()];
+      trace_.races.push_back({witness.finding});
+      for (const RaceWitness::Side& side : witness.sides) add_side(witness, side);
+    }
+  }
+
+  void add_side(const RaceWitness& witness, const RaceWitness::Side& side) {
+    for (size_t i = 0; i < launches_.size(); ++i) {
+      const uint32_t ordinal = side.block_serial - launches_[i].first_serial;
+      if (ordinal >= launches_[i].grid.count()) continue;
+      TracedLaunch& launch = trace_.launches[i];
+      const uint64_t index = launches_[i].order.block_at(ordinal);
+      trace_.races.back().sides.push_back({launch.number, index, side.thread});
+      if (const auto block = launch.blocks.find(index); block != launch.blocks.end())
+        mark_access(block->second, witness, side);
+    }
+  }
+
+  // Of a thread's accesses to one place from one site, the checker remembers the latest.
+  void mark_access(TracedBlock& block, const RaceWitness& witness, const RaceWitness::Side& side) {
+    block.at_fault = true;
+    TracedWarp& warp = block.warps[side.thread / trace_.warp_size];
+    if (warp.cut_short) return;
+    const std::optional<uint32_t> buffer = catalogue_.buffer_at(witness.region_address);
+    const auto is_the_access = [&](const TracedOperation& operation) {
+      return operation.site == side.site && operation.buffer == buffer &&
+             std::any_of(operation.touches.begin(), operation.touches.end(),
+                         [&](const Touch& touch) {
+                           return touch.thread == side.thread &&
+                                  witness.offset - touch.offset < operation.type.bytes;
+                         });
+    };
+    // The lanes of one instruction are checked from the lowest up, so a higher lane's part in the
+    // present instruction cannot be the earlier access.
+    const RaceWitness::Side& later = witness.sides.back();
+    const bool skips_present = side.block_serial == later.block_serial && side.site == later.site &&
+                               side.thread > later.thread &&
+                               side.thread / trace_.warp_size == later.thread / trace_.warp_size;
+    for (auto step = warp.steps.rbegin(); step != warp.steps.rend(); ++step) {
+      const bool skips = skips_present && step == warp.steps.rbegin() && !step->operations.empty();
+      if (std::none_of(step->operations.begin(), step->operations.end() - (skips ? 1 : 0),
+                       is_the_access)) {
+        continue;
+      }
+      step->race_ends.push_back({static_cast<uint32_t>(trace_.races.size() - 1), side.thread});
+      return;
+    }
+  }
+
+  Trace& trace_;
+  const Findings& findings_;
+  const Timeline& timeline_;
+  Catalogue catalogue_;
+  std::vector<Launch> launches_;  // beside those of the trace
+  bool recording_ = false;
+  std::map<uint32_t, BlockRecorder> recorders_;  // by slot
+  uint64_t entries_kept_ = 0;
+  uint64_t entries_on_trial_ = 0;
+};
+
+}  // namespace
+
+std::unique_ptr<Observer> make_tracer(Trace& trace, const Findings& findings,
+                                      const Timeline& timeline) {
+  return std::make_unique<Tracer>(trace, findings, timeline);
+}
+
+}  // namespace warplab::sim

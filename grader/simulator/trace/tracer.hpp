@@ -1,0 +1,17 @@
+// Records a trace, within fixed bounds on its memory.
+#pragma once
+
+#include "simulator/checkers/findings.hpp"
+#include "simulator/core/observer.hpp"
+#include "simulator/core/timeline.hpp"
+
+namespace warplab::sim {
+
+struct Trace;
+
+// It must come after the race checker, whose reports it ties to the accesses. `trace` is whole at
+// every moment, however the run ends.
+std::unique_ptr<Observer> make_tracer(Trace& trace, const Findings& findings,
+                                      const Timeline& timeline);
+
+}  // namespace warplab::sim

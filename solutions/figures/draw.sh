@@ -1,0 +1,38 @@
+#!/bin/sh
+# draw.sh [FOLDER]: draws the handouts' figures from real traces, into handouts/figures or FOLDER.
+# WARPLAB names the program to use in place of the launcher.
+set -eu
+root=$(cd "$(dirname "$0")/../.." && pwd)
+out=$(cd "${1:-$root/handouts/figures}" && pwd)
+cd "$root"
+
+# draw STATUS NAME TITLE ARGUMENTS...: STATUS is 1 for code that is meant to have an error.
+draw() {
+  expected=$1 name=$2 title=$3
+  shift 3
+  status=0
+  said=$("${WARPLAB:-./warplab}" explain -o "$out/$name.svg" --title "$title" "$@" 2>&1) || status=$?
+  if [ "$status" != "$expected" ]; then
+    printf '%s\n%s: the exit status is %s, not %s\n' "$said" "$name" "$status" "$expected" >&2
+    exit 1
+  fi
+}
+
+draw 0 00-threads "96 threads for 70 elements: the guard leaves 26 lanes idle" \
+  solutions/figures/threads.cu
+draw 0 01-scalar-product "Private sums meet in shared memory, and one atomic leaves the block" \
+  1 --solution
+draw 0 02-divergent-tree "A divergent tree: few threads work, but they keep many warps busy" \
+  2 --baseline
+draw 0 02-packed-tree "A packed tree: the workers stay together, so whole warps can rest" \
+  2 --solution
+draw 0 03-subgroup-tail "Once one warp is left, warp barriers take over from block barriers" \
+  solutions/03-subgroup-reduction/alternatives/syncwarp_tail.cu
+draw 0 04-warp-scan "A warp scans 32 ones: read, wait, write, wait" \
+  solutions/figures/scan_ones.cu
+draw 1 04-racy-scan "With no barrier between reading and writing, the scan has a race" \
+  solutions/figures/scan_ones.cu -- racy
+draw 0 05-launches "A sum in two launches: the end of the first is the barrier across blocks" \
+  5 --solution --size 2048
+draw 0 06-launches "A scan in three launches: total the runs, scan the totals, scan the runs" \
+  6 --solution --size 65536
