@@ -10,6 +10,7 @@
 #include "build/jobs.hpp"
 #include "build/recipes.hpp"
 #include "build/stage.hpp"
+#include "sandbox/file_rules.hpp"
 #include "system/fault.hpp"
 
 namespace warplab {
@@ -55,7 +56,10 @@ SimulatorBuild collect(const fs::path& folder, const std::vector<Unit>& units, b
 }
 
 Fault cannot_build(std::string_view what, const Finding& finding) {
-  return Fault(fmt::format("cannot build {}: {}\n{}", what, finding.message, finding.output));
+  return Fault(
+      fmt::format("cannot build {}: {}\n{}\nCompilers may read only installed software. If a part "
+                  "of yours lies elsewhere, name its folder in WARPLAB_READABLE.",
+                  what, finding.message, finding.output));
 }
 
 // For code that is the kit's own.
@@ -79,13 +83,13 @@ struct Builder::State {
   std::string kit_digest;
   std::mutex gpu_main_mutex;
 
-  std::optional<Finding> follow(const Recipe& recipe, const fs::path& stage,
+  std::optional<Finding> follow(const Recipe& recipe, const Workplace& place,
                                 const SourceNames& names) {
-    if (const auto failure = runner.first_failure(recipe.compile, stage)) {
-      return explain_compile_failure(*failure, names, stage);
+    if (const auto failure = runner.first_failure(recipe.compile, place)) {
+      return explain_compile_failure(*failure, names, place.folder);
     }
-    if (const auto failure = runner.first_failure(recipe.link, stage)) {
-      return explain_link_failure(*failure, names, stage);
+    if (const auto failure = runner.first_failure(recipe.link, place)) {
+      return explain_link_failure(*failure, names, place.folder);
     }
     return std::nullopt;
   }
@@ -96,6 +100,7 @@ struct Builder::State {
     std::call_once(kit_digested, [this] { kit_digest = digest_kit(kit); });
     CacheKey key;
     key.add(kit_digest);
+    key.add(FileRules::available() ? "confined" : "could have included anything");
     for (const Compiler* tool : tools) key.add(tool->identity);
     for (const std::vector<Job>& step : {recipe.compile, recipe.link}) {
       for (const Job& job : step) {
@@ -110,7 +115,8 @@ struct Builder::State {
 
     const ScratchFolder stage;
     set_stage(stage.path(), kit, files);
-    if (auto finding = follow(recipe, stage.path(), SourceNames::for_lab())) return *finding;
+    const Workplace place{stage.path(), true, {kit.root / "common", kit.runtime_library}};
+    if (auto finding = follow(recipe, place, SourceNames::for_lab())) return *finding;
     std::vector<fs::path> products;
     products.reserve(recipe.products.size());
     for (const std::string& name : recipe.products) products.push_back(stage.path() / name);
@@ -199,7 +205,7 @@ Built<SimulatorBuild> Builder::program_for_simulator(const ProgramSources& sourc
   const Recipe recipe =
       simulator_recipe(frontend, state_->compilers.host(), state_->kit.runtime_library, units,
                        warp_size, optimised_too);
-  if (auto finding = state_->follow(recipe, stage, names)) {
+  if (auto finding = state_->follow(recipe, {stage}, names)) {
     state_->check_simulator_tools();
     return *finding;
   }

@@ -164,6 +164,10 @@ Finding explain_compile_failure(const Outcome& outcome, const SourceNames& names
     if (is_runtime_name(unknown) && !contains(error, "did you mean")) {
       mark_unsupported(finding, unknown);
     }
+    if (contains(error, "Permission denied") || contains(error, "Could not find incbin file")) {
+      finding.explanation =
+          "A kernel.cu may include its lab's headers and the system's, and no other file.";
+    }
     const std::string_view missing = between(error, "Unresolved extern function '", "'");
     if (!missing.empty()) mark_undefined(finding, demangle(std::string(missing)));
   }

@@ -6,6 +6,7 @@
 #include <future>
 
 #include "system/fault.hpp"
+#include "system/text.hpp"
 
 namespace warplab {
 namespace {
@@ -22,6 +23,20 @@ void check_free_space(const fs::path& folder) {
   if (fs::space(folder, error).available < kLeastBytes) {
     throw Fault("the disk that holds " + folder.parent_path().string() + " is full");
   }
+}
+
+// A compiler's driver reports this of its own children, on a line that starts with its name.
+bool was_killed(const Outcome& outcome) {
+  for (const std::string_view line : split_lines(outcome.output)) {
+    const auto says = [&](std::string_view tool, std::string_view words) {
+      return line.starts_with(tool) && line.find(words) != std::string_view::npos;
+    };
+    if (says("clang", "unable to execute command: Killed") ||
+        says("nvcc error", "due to signal 9") || says("collect2", "terminated with signal 9") ||
+        says("gcc", "Killed signal") || says("g++", "Killed signal"))
+      return true;
+  }
+  return outcome.was_ended_from_outside();
 }
 
 }  // namespace
@@ -49,7 +64,7 @@ class JobRunner::Core {
 JobRunner::JobRunner() : free_cores_(count_cores()) {}
 
 std::optional<Outcome> JobRunner::first_failure(const std::vector<Job>& jobs,
-                                                const fs::path& folder) {
+                                                const Workplace& place) {
   std::atomic<bool> failed = false;
   std::vector<std::future<Outcome>> outcomes;
   // Cores are taken in order, so the same job is the first to fail on every run.
@@ -59,9 +74,11 @@ std::optional<Outcome> JobRunner::first_failure(const std::vector<Job>& jobs,
     outcomes.push_back(std::async(std::launch::async, [&, core = std::move(core)]() mutable {
       const std::unique_ptr<Core> held = std::move(core);
       Outcome outcome = run({.arguments = job,
-                             .folder = folder,
+                             .folder = place.folder,
+                             .role = place.confined ? Command::kCompiler : Command::kTool,
                              .limits = kCompilerLimits,
-                             .environment = {"LC_ALL=C", "TMPDIR=."}});
+                             .environment = {"LC_ALL=C", "TMPDIR=.", "CCACHE_DISABLE=1"},
+                             .readable = place.readable});
       if (!outcome.succeeded()) failed = true;
       return outcome;
     }));
@@ -70,7 +87,9 @@ std::optional<Outcome> JobRunner::first_failure(const std::vector<Job>& jobs,
   for (std::future<Outcome>& future : outcomes) {
     Outcome outcome = future.get();
     if (outcome.succeeded()) continue;
-    check_free_space(folder);
+    check_free_space(place.folder);
+    if (was_killed(outcome))
+      throw Fault("something on this machine killed a compiler; is it short of memory?");
     return outcome;
   }
   return std::nullopt;

@@ -19,14 +19,20 @@ constexpr ProcessLimits kCompilerLimits{.cpu_seconds = 60,
                                         .output_bytes = 1 << 20,
                                         .file_bytes = 256 << 20};
 
+struct Workplace {
+  fs::path folder;
+  bool confined = false;
+  std::vector<fs::path> readable = {};  // if confined: beside the folder and installed software
+};
+
 // Safe to use from several threads.
 class JobRunner {
  public:
   JobRunner();
 
-  // Runs the jobs side by side in `folder`. Yields the outcome of the first in the list that
-  // failed; those not yet started are then skipped. Throws Fault if the disk is full.
-  std::optional<Outcome> first_failure(const std::vector<Job>& jobs, const fs::path& folder);
+  // Runs the jobs side by side in their folder. Yields the outcome of the first in the list that
+  // failed; those not yet started are then skipped. Throws Fault if the machine is to blame.
+  std::optional<Outcome> first_failure(const std::vector<Job>& jobs, const Workplace& place);
 
  private:
   class Core;

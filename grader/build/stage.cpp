@@ -18,11 +18,6 @@ void link(const fs::path& target, const fs::path& place) {
   if (error) throw system_fault("cannot make the link " + place.string(), error.value());
 }
 
-bool is_inside(const fs::path& path, const fs::path& folder) {
-  return std::mismatch(folder.begin(), folder.end(), path.begin(), path.end()).first ==
-         folder.end();
-}
-
 bool is_header(const fs::path& path) {
   const fs::path extension = path.extension();
   const bool hidden = path.filename().string().starts_with('.');

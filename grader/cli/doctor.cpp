@@ -6,7 +6,7 @@
 
 #include "build/compilers.hpp"
 #include "cli/setup.hpp"
-#include "sandbox/write_rules.hpp"
+#include "sandbox/confinement.hpp"
 #include "system/fault.hpp"
 
 namespace warplab {
@@ -45,9 +45,9 @@ std::string describe_speed(const Kit& kit) {
              : "modelled for the " + options.profile.name;
 }
 
-std::string describe_confinement() {
-  return WriteRules::available() ? "Landlock and seccomp"
-                                 : "seccomp only: this kernel has no Landlock";
+std::string describe_confinement(const Kit& kit) {
+  const std::optional<std::string> gap = confinement_gap({kit.root / "solutions", kit.cache});
+  return gap ? "enough for your own code only: " + *gap : "Landlock and seccomp";
 }
 
 std::string describe_editor() {
@@ -89,7 +89,7 @@ int doctor() {
   check("simulator", describe_simulator);
   check("GPU", describe_gpu);
   check("speed", [&] { return describe_speed(kit); });
-  check("confinement", describe_confinement);
+  check("confinement", [&] { return describe_confinement(kit); });
   check("editor", describe_editor);
   if (healthy) check("trial", [&] { return try_grading(kit); });
 

@@ -6,6 +6,7 @@
 
 #include "finding/sections.hpp"
 #include "sandbox/process.hpp"
+#include "system/fault.hpp"
 #include "system/text.hpp"
 
 namespace warplab {
@@ -109,7 +110,17 @@ Finding explain(const Outcome& outcome, const ProcessLimits& limits) {
 
 }  // namespace
 
+bool Outcome::was_ended_from_outside() const {
+  return end == kSignalled &&
+         std::count(kSignalsFromOutside.begin(), kSignalsFromOutside.end(), code) > 0;
+}
+
 Finding explain_early_end(const Outcome& outcome, const ProcessLimits& limits) {
+  if (outcome.was_ended_from_outside() && limits.memory_bytes != 0) {
+    throw Fault(fmt::format(
+        "something on this machine ended the answer's process ({}); is it short of memory?",
+        strsignal(outcome.code)));
+  }
   Finding finding = explain(outcome, limits);
   finding.output = end_of(outcome.output);
   return finding;

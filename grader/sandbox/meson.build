@@ -1,13 +1,15 @@
 sandbox_dep = declare_dependency(
   link_with: static_library(
     'sandbox',
+    'confinement.cpp',
     'early_end.cpp',
     'environment.cpp',
+    'file_rules.cpp',
     'interrupt.cpp',
     'process.cpp',
+    'software.cpp',
     'spawn.cpp',
     'system_call_filter.cpp',
-    'write_rules.cpp',
     dependencies: [system_dep, dependency('libseccomp')],
     override_options: unoptimised,
   ),

@@ -1,7 +1,9 @@
 // Child processes: limited, watched, and never left behind.
 #pragma once
 
+#include <array>
 #include <chrono>
+#include <csignal>
 #include <memory>
 #include <optional>
 #include <span>
@@ -12,6 +14,8 @@
 #include "system/files.hpp"
 
 namespace warplab {
+
+inline constexpr std::array<int, 4> kSignalsFromOutside = {SIGKILL, SIGTERM, SIGHUP, SIGINT};
 
 // Zero means no limit.
 struct ProcessLimits {
@@ -24,7 +28,8 @@ struct ProcessLimits {
 
 struct Command {
   enum Role : uint8_t {
-    kTool,           // a compiler or the like: may start processes of its own
+    kTool,           // trusted, and so not confined
+    kCompiler,       // works on graded code: confined, but may start processes of its own
     kSimulatorHost,  // student code whose runtime calls go to the simulator
     kGpuHost,        // student code on a real GPU, whose driver reserves vast address ranges
   };
@@ -36,6 +41,10 @@ struct Command {
   bool has_channel = false;      // a stream socket to the grader, as descriptor 3
   bool shares_terminal = false;  // the grader's input, output and environment, instead of capture
   std::vector<std::string> environment = {};  // "NAME=value", on top of what the role gets
+  std::vector<fs::path> readable = {};  // when confined: beside its folder and installed software
+
+  // A program that the user runs on their own terminal keeps their files and their environment.
+  bool is_confined() const { return role != kTool && !shares_terminal; }
 };
 
 struct Outcome {
@@ -46,6 +55,9 @@ struct Outcome {
   std::string output;  // stdout and stderr together
 
   bool succeeded() const { return end == kExited && code == 0; }
+
+  // By the system, a scheduler or a person. Confined code cannot bring this on itself.
+  bool was_ended_from_outside() const;
 };
 
 // Safe to use from several threads, one Process each. The constructor throws Fault.
@@ -75,7 +87,8 @@ inline Outcome run(const Command& command) { return Process(command).wait(); }
 std::optional<fs::path> find_program(const std::string& name);
 
 // What to tell the student about a process that ended before its work was done: `crash` or
-// `timeout`, with the limit that it passed and the end of its output.
+// `timeout`, with the limit that it passed and the end of its output. Throws Fault if a process
+// under limits was ended from outside.
 Finding explain_early_end(const Outcome& outcome, const ProcessLimits& limits);
 
 // Makes Ctrl-C, SIGTERM and SIGHUP kill every child and remove the scratch folders before the

@@ -1,6 +1,7 @@
 #include "sandbox/spawn.hpp"
 
 #include <fcntl.h>
+#include <linux/capability.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
 #include <sys/syscall.h>
@@ -10,8 +11,8 @@
 #include <csignal>
 
 #include "sandbox/environment.hpp"
+#include "sandbox/file_rules.hpp"
 #include "sandbox/system_call_filter.hpp"
-#include "sandbox/write_rules.hpp"
 #include "system/fault.hpp"
 
 namespace warplab {
@@ -28,7 +29,7 @@ struct Plan {
   fs::path program;
   std::vector<char*> arguments;
   std::vector<char*> environment;
-  std::optional<WriteRules> write_rules;
+  std::optional<FileRules> file_rules;
   std::optional<SystemCallFilter> filter;
 
   // The child's last words, if it fails.
@@ -92,6 +93,17 @@ bool set_limits(const Command& command) {
           lower_limit(RLIMIT_FSIZE, limits.file_bytes, limits.file_bytes));
 }
 
+// For a grader that runs as root. The child may still need to reach the kit in a user's home, and
+// Landlock bounds that right. With "no new privileges" set, exec does not bring the others back.
+bool drop_privileges() {
+  __user_cap_header_struct header{.version = _LINUX_CAPABILITY_VERSION_3};
+  std::array<__user_cap_data_struct, _LINUX_CAPABILITY_U32S_3> sets{};
+  if (syscall(SYS_capget, &header, sets.data()) != 0) return false;
+  const uint32_t kept = sets[0].permitted & CAP_TO_MASK(CAP_DAC_OVERRIDE);
+  sets = {{{.effective = kept, .permitted = kept}}};
+  return syscall(SYS_capset, &header, sets.data()) == 0;
+}
+
 void reset_signals() {
   for (int number = 1; number < NSIG; ++number) std::signal(number, SIG_DFL);
   sigset_t none;
@@ -118,7 +130,8 @@ const char* become_child(Plan& plan) {
     return "cannot enter the folder for";
   }
   if (plan.filter && prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0) != 0) return "cannot confine";
-  if (plan.write_rules && !plan.write_rules->apply()) return "cannot apply Landlock rules to";
+  if (plan.file_rules && !plan.file_rules->apply()) return "cannot apply Landlock rules to";
+  if (command.is_confined() && !drop_privileges()) return "cannot take privileges from";
   if (!connect_descriptors(plan)) return "cannot connect to";
   if (!set_limits(command)) return "cannot set limits on";
   if (plan.filter && !plan.filter->apply()) return "cannot apply a seccomp filter to";
@@ -153,10 +166,8 @@ pid_t spawn(const Command& command, ChildEnds ends) {
             .program = *program,
             .arguments = as_c_array(command.arguments),
             .environment = as_c_array(environment)};
-  if (command.role != Command::kTool) {
-    plan.filter.emplace(command);
-    if (!command.shares_terminal) plan.write_rules.emplace(command);
-  }
+  if (command.role != Command::kTool) plan.filter.emplace(command);
+  if (command.is_confined()) plan.file_rules.emplace(command, *program);
 
   const pid_t child = start_child(plan);
   if (child < 0) throw system_fault("cannot start a process for " + name);

@@ -37,6 +37,12 @@ class Rules {
 
   void refuse_if(const char* call, const scmp_arg_cmp& condition) { add(call, EPERM, &condition); }
 
+  // An older libseccomp knows no names for these, but all architectures number them alike.
+  void refuse_numbers(std::initializer_list<int> numbers) {
+    for (const int number : numbers)
+      check(seccomp_rule_add_array(context_.get(), SCMP_ACT_ERRNO(ENOSYS), number, 0, nullptr));
+  }
+
   std::vector<sock_filter> compile() const {
     const Descriptor file(memfd_create("filter", MFD_CLOEXEC));
     if (file.get() < 0) throw system_fault("cannot compile the seccomp filter");
@@ -84,12 +90,54 @@ void leave_other_processes_alone(Rules& rules) {
     rules.refuse_if(call, is_not(0, kOwnId));
   }
   rules.refuse({"tkill", "pidfd_send_signal", "pidfd_getfd", "ptrace", "process_vm_readv",
-                "process_vm_writev", "setrlimit"});
-  rules.refuse_if("prlimit64", is_not(2, 0));  // limits may be read, not set
+                "process_vm_writev"});
+  for (const char* call : {"prlimit64", "sched_setscheduler", "sched_setparam", "sched_setattr"}) {
+    rules.refuse_if(call, is_not(0, 0));
+  }
+  rules.refuse({"setpriority", "ioprio_set"});
   // A file's owner is sent signals, and TIOCSTI types into the user's shell.
   for (const uint32_t request : {F_SETOWN, F_SETOWN_EX}) rules.refuse_if("fcntl", is(1, request));
   for (const uint32_t request : {FIOSETOWN, SIOCSPGRP, TIOCSTI, TIOCSPGRP}) {
     rules.refuse_if("ioctl", is(1, request));
+  }
+}
+
+void keep_to_its_limits(Rules& rules) {
+  rules.refuse({"setrlimit"});
+  rules.refuse_if("prlimit64", is_not(2, 0));  // they may be read
+}
+
+// So that these signals are known to come from the machine, and are never held against an answer.
+void keep_from_feigning_a_fault(Rules& rules) {
+  for (const int signal : kSignalsFromOutside) {
+    for (const char* call : {"kill", "rt_sigqueueinfo"}) rules.refuse_if(call, is(1, signal));
+    for (const char* call : {"tgkill", "rt_tgsigqueueinfo"}) rules.refuse_if(call, is(2, signal));
+  }
+  rules.refuse({"timer_create"});
+}
+
+// What Landlock does not cover: a file's attributes, its length before Linux 6.2, the user's keys,
+// and the names and objects through which processes meet.
+void keep_to_itself(Rules& rules, Command::Role role) {
+  rules.refuse({"truncate", "chown", "lchown", "fchown", "fchownat", "utime", "utimes", "futimesat",
+                "utimensat", "setxattr", "lsetxattr", "fsetxattr", "removexattr", "lremovexattr",
+                "fremovexattr"});
+  rules.refuse_numbers({452, 463, 466, 469});  // fchmodat2, setxattrat, removexattrat, file_setattr
+  rules.refuse({"keyctl", "add_key", "request_key", "bpf", "perf_event_open", "userfaultfd",
+                "inotify_add_watch", "fanotify_init"});
+  rules.refuse({"shmget", "shmat", "shmctl", "semget", "semop", "semtimedop", "semctl", "msgget",
+                "msgsnd", "msgrcv", "msgctl", "mq_open", "mq_unlink"});
+  if (role != Command::kCompiler)
+    rules.refuse({"chmod", "fchmod", "fchmodat"});  // a linker needs them
+  if (role != Command::kGpuHost) rules.refuse({"sched_setaffinity", "socket"});
+
+  // A local socket leads to a key agent or a container engine. The CUDA driver only listens on one.
+  rules.refuse({"connect"});
+  rules.refuse_if("socket", is_not(0, AF_UNIX));
+  for (const char* call : {"socket", "socketpair"}) {
+    // Datagrams need no connection. Local sockets take "raw" to mean the same.
+    for (const int type : {SOCK_DGRAM, SOCK_RAW})
+      rules.refuse_if(call, {1, SCMP_CMP_MASKED_EQ, 0xf, static_cast<uint64_t>(type)});
   }
 }
 
@@ -104,14 +152,16 @@ void keep_off_the_network(Rules& rules) {
 
 SystemCallFilter::SystemCallFilter(const Command& command) {
   Rules rules;
-  keep_to_one_process(rules);
   keep_within_reach(rules);
   leave_other_processes_alone(rules);
   keep_off_the_network(rules);
-  // Landlock covers neither a file's mode nor, before Linux 6.2, its length.
-  if (!command.shares_terminal) rules.refuse({"truncate"});
-  if (!command.shares_terminal && command.role == Command::kSimulatorHost) {
-    rules.refuse({"chmod", "fchmod", "fchmodat", "fchmodat2"});
+  if (command.role != Command::kCompiler) {
+    keep_to_one_process(rules);
+    keep_to_its_limits(rules);
+  }
+  if (command.is_confined()) {
+    keep_from_feigning_a_fault(rules);
+    keep_to_itself(rules, command.role);
   }
   program_ = rules.compile();
 }

@@ -3,6 +3,7 @@
 #include <fcntl.h>
 #include <sys/stat.h>
 
+#include <algorithm>
 #include <array>
 #include <cstdlib>
 
@@ -88,6 +89,11 @@ void write_file(const fs::path& path, std::string_view text) {
     unlink(draft.c_str());
     throw system_fault("cannot write " + path.string(), error);
   }
+}
+
+bool is_inside(const fs::path& path, const fs::path& folder) {
+  return std::mismatch(folder.begin(), folder.end(), path.begin(), path.end()).first ==
+         folder.end();
 }
 
 void make_folders(const fs::path& path) {

@@ -19,6 +19,9 @@ std::string text_to_quote(const fs::path& path);
 // Replaces the file in one step, so that a reader never sees half of it.
 void write_file(const fs::path& path, std::string_view text);
 
+// By their names alone: links are not followed.
+bool is_inside(const fs::path& path, const fs::path& folder);
+
 // Makes the folder and its parents, unless they exist.
 void make_folders(const fs::path& path);
 

@@ -17,6 +17,7 @@ void in_parallel(size_t count, Work work, Take take) {
   using Result = std::invoke_result_t<Work, size_t>;
   std::vector<std::packaged_task<Result()>> jobs;
   std::vector<std::future<Result>> results;
+  results.reserve(count);
   for (size_t i = 0; i < count; ++i)
     results.push_back(jobs.emplace_back([&work, i] { return work(i); }).get_future());
 

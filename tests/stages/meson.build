@@ -12,11 +12,17 @@ sample_cases = shared_module(
   include_directories: includes,
   kwargs: test_program,
 )
-idle_runtime = static_library(
-  'idle_runtime',
+idle_objects = static_library(
+  'idle_objects',
   'doubles/idle_runtime.cpp',
   build_by_default: false,
   override_options: ['b_sanitize=none'],
+)
+# Meson's own archive is a thin one, whose members a confined linker may not read.
+idle_runtime = custom_target(
+  input: idle_objects.extract_all_objects(recursive: false),
+  output: 'libidle_runtime.a',
+  command: ['ar', 'rcs', '@OUTPUT@', '@INPUT@'],
 )
 
 test(

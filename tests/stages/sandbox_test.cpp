@@ -1,12 +1,15 @@
 #include <fcntl.h>
 #include <poll.h>
+#include <sys/socket.h>
 #include <sys/syscall.h>
+#include <sys/un.h>
 
 #include <csignal>
 #include <future>
 
+#include "sandbox/confinement.hpp"
+#include "sandbox/file_rules.hpp"
 #include "sandbox/process.hpp"
-#include "sandbox/write_rules.hpp"
 #include "support.hpp"
 
 namespace warplab {
@@ -127,7 +130,7 @@ TEST(Sandbox, NoDescriptorIsInherited) {
 }
 
 TEST(Sandbox, StudentCodeWritesOnlyInItsFolder) {
-  if (!WriteRules::available()) GTEST_SKIP() << "this kernel has no Landlock";
+  if (!FileRules::available()) GTEST_SKIP() << "this kernel has no Landlock";
   const ScratchFolder own;
   const ScratchFolder other;
   const fs::path source = other.path() / "kernel.cu";
@@ -143,6 +146,76 @@ TEST(Sandbox, StudentCodeWritesOnlyInItsFolder) {
   EXPECT_EQ(attempt("write", source), "refused");
   EXPECT_EQ(attempt("remove", source), "refused");
   EXPECT_EQ(read_file(source), "work");
+}
+
+TEST(Sandbox, ConfinedRolesReadOnlySoftwareAndWhatTheyAreGiven) {
+  if (!FileRules::available()) GTEST_SKIP() << "this kernel has no Landlock";
+  const ScratchFolder own;
+  const ScratchFolder other;
+  write_file(other.path() / "secret", "x");
+  write_file(other.path() / "given", "x");
+  fs::create_symlink(other.path() / "secret", own.path() / "link");
+  for (const Command::Role role :
+       {Command::kCompiler, Command::kSimulatorHost, Command::kGpuHost}) {
+    const auto attempt = [&](const char* job, const fs::path& path) {
+      return run({.arguments = {test_double("probe"), job, path},
+                  .folder = own.path(),
+                  .role = role,
+                  .readable = {other.path() / "given"}})
+          .output;
+    };
+    EXPECT_EQ(attempt("read", "/usr/bin/env"), "allowed") << role;
+    EXPECT_EQ(attempt("read", other.path() / "given"), "allowed") << role;
+    for (const fs::path& path : {other.path(), other.path() / "secret", own.path() / "link",
+                                 fs::path("/proc/" + std::to_string(getpid()) + "/environ")})
+      EXPECT_EQ(attempt("read", path), "refused") << role << path;
+    for (const char* job : {"write", "touch", "truncate"})
+      EXPECT_EQ(attempt(job, other.path() / "given"), "refused") << role << job;
+  }
+}
+
+TEST(Sandbox, ConfinedRolesReachNoSecretSocketOrProcess) {
+  const ScratchFolder folder;
+  const fs::path agent = folder.path() / "agent";
+  const Descriptor listener(socket(AF_UNIX, SOCK_STREAM, 0));
+  sockaddr_un address{.sun_family = AF_UNIX};
+  agent.string().copy(address.sun_path, sizeof address.sun_path - 1);
+  ASSERT_EQ(bind(listener.get(), reinterpret_cast<sockaddr*>(&address), sizeof address), 0);
+  ASSERT_EQ(listen(listener.get(), 4), 0);
+  setenv("TOKEN_OF_THE_TEST", "secret", 1);
+
+  for (const char* job :
+       {"connect", "datagram", "socket", "token", "signal-parent", "limit-parent"}) {
+    for (const Command::Role role :
+         {Command::kTool, Command::kCompiler, Command::kSimulatorHost, Command::kGpuHost}) {
+      EXPECT_EQ(run({.arguments = {test_double("probe"), job, agent}, .role = role}).output,
+                role == Command::kTool ? "allowed" : "refused")
+          << job << role;
+    }
+  }
+}
+
+TEST(Sandbox, RootsPrivilegesAreNotPassedOn) {
+  if (run({.arguments = {test_double("probe"), "privileges"}}).output != "allowed")
+    GTEST_SKIP() << "only root has any";
+  EXPECT_EQ(run(probe("privileges")).output, "refused");
+}
+
+TEST(Sandbox, AKillFromOutsideIsTheMachinesFault) {
+  EXPECT_EQ(run(probe("kill-self")).output, "refused");
+  const ProcessLimits limits{.memory_bytes = 1 << 30};
+  const Outcome killed = run({.arguments = {test_double("probe"), "kill-self"}, .limits = limits});
+  EXPECT_THAT(fault_from([&] { explain_early_end(killed, limits); }), HasSubstr("short of memory"));
+}
+
+TEST(Sandbox, ASecretAmongTheSoftwareIsAGap) {
+  if (!FileRules::available()) GTEST_SKIP() << "this kernel has no Landlock";
+  const ScratchFolder folder;
+  EXPECT_EQ(confinement_gap({folder.path()}), std::nullopt);
+  setenv("WARPLAB_READABLE", folder.path().c_str(), 1);
+  EXPECT_THAT(confinement_gap({folder.path() / "solutions"}).value_or(""),
+              HasSubstr("solutions lies inside"));
+  unsetenv("WARPLAB_READABLE");
 }
 
 class GraderEnds : public testing::TestWithParam<int> {};

@@ -1,8 +1,13 @@
 // A child for the sandbox's tests. Its first argument says what to do; where that is something
 // that the sandbox may refuse, it prints "allowed" or "refused".
 #include <fcntl.h>
+#include <linux/capability.h>
 #include <sys/prctl.h>
+#include <sys/resource.h>
 #include <sys/socket.h>
+#include <sys/stat.h>
+#include <sys/syscall.h>
+#include <sys/un.h>
 #include <unistd.h>
 
 #include <csignal>
@@ -34,6 +39,27 @@ bool holds_other_descriptors() {
     if (fcntl(descriptor, F_GETFD) >= 0) return true;
   }
   return false;
+}
+
+bool can_connect(const std::string& path) {
+  sockaddr_un address{.sun_family = AF_UNIX};
+  path.copy(address.sun_path, sizeof address.sun_path - 1);
+  return connect(socket(AF_UNIX, SOCK_STREAM, 0), reinterpret_cast<sockaddr*>(&address),
+                 sizeof address) == 0;
+}
+
+// Sets one of the parent's limits to what it already is.
+bool can_limit_parent() {
+  rlimit limit{};
+  return prlimit(getppid(), RLIMIT_CORE, nullptr, &limit) == 0 &&
+         prlimit(getppid(), RLIMIT_CORE, &limit, nullptr) == 0;
+}
+
+bool has_privileges() {
+  __user_cap_header_struct header{.version = _LINUX_CAPABILITY_VERSION_3};
+  __user_cap_data_struct sets[_LINUX_CAPABILITY_U32S_3] = {};
+  syscall(SYS_capget, &header, sets);
+  return (sets[0].permitted & ~CAP_TO_MASK(CAP_DAC_OVERRIDE)) != 0 || sets[1].permitted != 0;
 }
 
 void echo() {
@@ -85,6 +111,15 @@ int main(int count, char** arguments) {
       {"socket", [] { return socket(AF_INET, SOCK_STREAM, 0) >= 0; }},
       {"environment", [] { return std::getenv("PATH") != nullptr; }},
       {"write", [&] { return open(path, O_WRONLY | O_CREAT | O_TRUNC, 0600) >= 0; }},
+      {"read", [&] { return open(path, O_RDONLY) >= 0; }},
+      {"touch", [&] { return utimensat(AT_FDCWD, path, nullptr, 0) == 0; }},
+      {"truncate", [&] { return truncate(path, 0) == 0; }},
+      {"connect", [&] { return can_connect(path); }},
+      {"datagram", [] { return socket(AF_UNIX, SOCK_DGRAM, 0) >= 0; }},
+      {"token", [] { return std::getenv("TOKEN_OF_THE_TEST") != nullptr; }},
+      {"limit-parent", can_limit_parent},
+      {"privileges", has_privileges},
+      {"kill-self", [] { return std::raise(SIGTERM) == 0 || kill(getpid(), SIGKILL) == 0; }},
       {"remove", [&] { return unlink(path) == 0; }},
   };
   const std::map<std::string, std::function<void()>> acts = {

@@ -1,4 +1,5 @@
-// The Landlock rules that keep graded code from writing anywhere but in its own folder.
+// The Landlock rules under which graded code is compiled and run: it reads only installed software,
+// and writes only in its own folder.
 #pragma once
 
 #include "sandbox/process.hpp"
@@ -7,9 +8,9 @@
 namespace warplab {
 
 // Made in the grader and applied in the child. Where the kernel lacks Landlock, they do nothing.
-class WriteRules {
+class FileRules {
  public:
-  explicit WriteRules(const Command& command);
+  FileRules(const Command& command, const fs::path& program);
 
   static bool available();
 
@@ -17,9 +18,11 @@ class WriteRules {
   bool apply() const;
 
  private:
-  void allow(const fs::path& path, uint64_t rights) const;
+  void allow(const char* path, uint64_t rights) const;
 
   Descriptor ruleset_;
+  uint64_t handled_ = 0;
+  bool names_its_threads_ = false;
 };
 
 }  // namespace warplab

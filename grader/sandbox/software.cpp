@@ -1,0 +1,57 @@
+#include "sandbox/software.hpp"
+
+#include <set>
+
+#include "sandbox/environment.hpp"
+
+namespace warplab {
+namespace {
+
+// Only these parts of an installation, since a prefix may be somebody's home, and its share/ or
+// src/ may hold the course. The later ones are CUDA's, ROCm's and conda's.
+constexpr const char* kParts[] = {"bin",
+                                  "lib",
+                                  "lib32",
+                                  "lib64",
+                                  "libexec",
+                                  "include",
+                                  "share/perl",
+                                  "share/perl5",
+                                  "nvvm",
+                                  "targets",
+                                  "compat",
+                                  "llvm",
+                                  "amdgcn",
+                                  "hip",
+                                  "share/hip",
+                                  "x86_64-conda-linux-gnu",
+                                  "aarch64-conda-linux-gnu"};
+
+}  // namespace
+
+std::vector<fs::path> software_folders(const fs::path& program) {
+  std::error_code error;
+  std::vector<fs::path> program_folders = folders_in_variable("PATH");
+  if (!program.empty()) program_folders.push_back(fs::canonical(program, error).parent_path());
+
+  std::set<fs::path> prefixes = {"/", "/usr", "/usr/local", "/usr/local/cuda", "/opt/rocm"};
+  for (const fs::path& folder : program_folders) {
+    if (folder.filename() == "bin") prefixes.insert(folder.parent_path());
+  }
+  for (const char* name : {"CUDA_HOME", "ROCM_PATH", "CONDA_PREFIX"}) {
+    for (const fs::path& prefix : folders_in_variable(name)) prefixes.insert(prefix);
+  }
+
+  std::vector<fs::path> folders;
+  for (const fs::path& prefix : prefixes) {
+    for (const char* part : kParts) folders.push_back(prefix / part);
+  }
+  for (const char* name : {"LD_LIBRARY_PATH", "WARPLAB_READABLE"}) {
+    for (const fs::path& folder : folders_in_variable(name)) folders.push_back(folder);
+  }
+  // A relative entry would open up wherever the grader happens to be started.
+  std::erase_if(folders, [](const fs::path& folder) { return folder.is_relative(); });
+  return folders;
+}
+
+}  // namespace warplab
