@@ -83,6 +83,8 @@ std::vector<Option> grading_options(GradingChoices& choices) {
                                                {"modelled", SpeedPolicy::kModelled}}),
            "Which speed counts (default: as course.toml says)"},
           {"--seed", &choices.seed, "Repeats the cases of an earlier run"},
+          {"--thorough", &choices.thorough,
+           "Without a GPU, check the results at full size too: some seconds a lab"},
           frontend_option(choices.frontend),
           schedule_option(choices.schedule)};
 }
@@ -100,7 +102,8 @@ GradeOptions grade_options(const Kit& kit, const GradingChoices& choices) {
       .cases = {choices.seed ? *choices.seed : std::random_device{}() % kShortSeeds,
                 choices.schedule},
       .profile = sim::load_profile(course.profile),
-      .gpu = choose_gpu(choices.backend)};
+      .gpu = choose_gpu(choices.backend),
+      .thorough = choices.thorough};
   if (options.gpu && choices.backend == Backend::kAuto && !find_nvcc()) {
     print(
         stderr,

@@ -20,6 +20,7 @@ struct GradingChoices {
   std::optional<SpeedPolicy> speed;
   std::optional<uint64_t> seed;
   sim::Schedule schedule = sim::Schedule::kLockstep;
+  bool thorough = false;
 };
 
 Option labs_option(std::vector<std::string>& labs, const std::string& name = "LAB");

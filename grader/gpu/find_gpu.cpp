@@ -27,15 +27,18 @@ std::optional<Gpu> find_cuda_gpu() {
   int major = 0;
   int minor = 0;
   std::array<char, 256> name{};
+  std::array<char, 32> place{};
   const bool found =
       driver != nullptr && call_driver(driver, "cuInit", 0U) &&
       call_driver(driver, "cuDeviceGet", &card, 0) &&
       call_driver(driver, "cuDeviceGetName", name.data(), static_cast<int>(name.size() - 1),
                   card) &&
+      call_driver(driver, "cuDeviceGetPCIBusId", place.data(), static_cast<int>(place.size() - 1),
+                  card) &&
       call_driver(driver, "cuDeviceGetAttribute", &major, kComputeCapabilityMajor, card) &&
       call_driver(driver, "cuDeviceGetAttribute", &minor, kComputeCapabilityMinor, card);
   if (!found) return std::nullopt;
-  return Gpu{name.data(), fmt::format("sm_{}{}", major, minor)};
+  return Gpu{name.data(), fmt::format("sm_{}{}", major, minor), place.data()};
 }
 
 }  // namespace warplab

@@ -7,16 +7,22 @@
 
 #include "course/cases.hpp"
 #include "sandbox/process.hpp"
+#include "system/descriptor.hpp"
 
 namespace warplab {
 
 struct Gpu {
   std::string name;          // "NVIDIA H100 80GB HBM3"
   std::string architecture;  // "sm_90"
+  std::string place = {};    // on the PCI bus, which tells it from the machine's other cards
 };
 
 // Nothing if there is no driver or no card.
 std::optional<Gpu> find_cuda_gpu();
+
+// One timing at a time on each card, among all of this machine's graders and their threads. The
+// turn lasts until the descriptor is closed.
+Descriptor wait_for_turn(const Gpu& gpu);
 
 struct Timing {
   double median_seconds = 0;

@@ -6,6 +6,7 @@ gpu_dep = declare_dependency(
     'measure.cpp',
     'survey.cpp',
     'timing.cpp',
+    'turns.cpp',
     dependencies: [course_dep, sandbox_dep, dependency('dl')],
     override_options: unoptimised,
   ),

@@ -7,17 +7,9 @@
 namespace warplab {
 namespace {
 
-constexpr int kWarpSize = 32;
 constexpr double kSamplingSlack = 0.9;
 constexpr uint64_t kSmallestSampledBytes =
     1 << 20;  // a sample may miss the one block that writes less
-
-SessionSetup measuring(const sim::CardProfile& profile, sim::Sampling sampling) {
-  return {.warp_size = kWarpSize,
-          .checks = false,
-          .measures = true,
-          .device = {.profile = &profile, .sampling = sampling, .limits = kFullSizeLimits}};
-}
 
 uint64_t bytes_in(const std::map<std::string, uint64_t>& traffic,
                   const std::vector<Buffer>& buffers, Role role) {
@@ -68,7 +60,7 @@ bool drops_partial_results(const sim::Cost& cost, const std::vector<Buffer>& buf
 
 FullSizeRun run_sample(const Lab& lab, const SimulatorBuild& build, const Reference& reference,
                        SessionSetup setup, uint64_t instructions) {
-  const Case test = full_size_case(lab, kWarpSize);
+  const Case test = full_size_case(lab, kModelledWarpSize);
   try {
     LabSession session(build, reference, std::move(setup));
     if (session.is_alive()) session.call_unjudged(test, instructions);
@@ -91,6 +83,13 @@ bool has_kind(const FullSizeRun& run, Kind kind) {
 
 }  // namespace
 
+SessionSetup measuring(const sim::CardProfile& profile, sim::Sampling sampling) {
+  return {.warp_size = kModelledWarpSize,
+          .checks = false,
+          .measures = true,
+          .device = {.profile = &profile, .sampling = sampling, .limits = kFullSizeLimits}};
+}
+
 // A sample can mislead: it can miss the busy blocks, or those that others wait for. So no verdict
 // against an answer rests on the quick one.
 FullSizeRun model_full_size(const Lab& lab, const SimulatorBuild& build, const Reference& reference,
@@ -104,20 +103,6 @@ FullSizeRun model_full_size(const Lab& lab, const SimulatorBuild& build, const R
     run =
         run_sample(lab, build, reference, measuring(profile, sim::Sampling::kWhole), instructions);
   return run;
-}
-
-std::optional<Finding> check_large_sizes(const Lab& lab, const SimulatorBuild& build,
-                                         const Reference& reference,
-                                         const sim::CardProfile& profile, uint64_t seed) {
-  LabSession session(build, reference, measuring(profile, sim::Sampling::kWhole));
-  Case test = full_size_case(lab, kWarpSize);
-  for (const int divisor : {16, 4, 1}) {
-    test.n = lab.full_size / divisor + (divisor == 1 ? 0 : 4099);
-    if (!session.is_alive()) break;
-    if (std::optional<Finding> wrong = session.call_and_judge(test, seed, kFullSizeInstructions))
-      return wrong;
-  }
-  return std::nullopt;
 }
 
 }  // namespace warplab

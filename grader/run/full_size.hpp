@@ -5,6 +5,8 @@
 
 namespace warplab {
 
+constexpr int kModelledWarpSize = 32;
+
 struct FullSizeRun {
   std::vector<Finding> findings;  // with an error among them, the cost means nothing
   sim::Cost cost;
@@ -21,9 +23,7 @@ FullSizeRun model_full_size(const Lab& lab, const SimulatorBuild& build, const R
                             const sim::CardProfile& profile,
                             uint64_t instructions = kFullSizeInstructions);
 
-// Runs every block at sizes up to the full one, and yields the first wrong result. This is slow.
-std::optional<Finding> check_large_sizes(const Lab& lab, const SimulatorBuild& build,
-                                         const Reference& reference,
-                                         const sim::CardProfile& profile, uint64_t seed);
+// For a session that runs the optimised code alone.
+SessionSetup measuring(const sim::CardProfile& profile, sim::Sampling sampling);
 
 }  // namespace warplab

@@ -40,10 +40,12 @@ std::string allocated_variable(const std::string& path, int line) {
 
 Frame look_up(const SimulatorBuild& build, const sim::HostCall& call) {
   Command command{.arguments = {"addr2line", "--inlines", "--exe", build.executable.string()},
+                  .role = Command::kCompiler,
                   .limits = {.cpu_seconds = 10,
                              .waiting_seconds = 60,
                              .memory_bytes = uint64_t{2} << 30,
-                             .output_bytes = 1 << 20}};
+                             .output_bytes = 1 << 20},
+                  .readable = {build.executable}};
   if (call[0] == 0) return {};
   for (const uint64_t address : call) {
     if (address != 0) command.arguments.push_back(fmt::format("{:#x}", address));

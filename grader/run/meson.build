@@ -9,6 +9,7 @@ run_dep = declare_dependency(
     'program.cpp',
     'session.cpp',
     'shapes.cpp',
+    'timed_code.cpp',
     'traced.cpp',
     dependencies: run_stages,
     override_options: unoptimised,

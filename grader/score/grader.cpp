@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <future>
 
-#include "run/full_size.hpp"
+#include "run/timed_code.hpp"
 #include "score/failing_case.hpp"
 #include "score/points.hpp"
 #include "score/rules.hpp"
@@ -117,10 +117,13 @@ class Grader::Attempt {
       if (counts) add(run.findings);
       return;
     }
-    if (counts && run.drops_partial_results && !options_.gpu) {
-      const std::optional<Finding> wrong =
-          check_large_sizes(lab_, builds_[0], reference(), options_.profile, options_.cases.seed);
-      if (wrong) return add_failed_case(*wrong);
+    if (counts) {
+      const Reach reach = options_.gpu                                     ? Reach::kOneCase
+                          : options_.thorough || run.drops_partial_results ? Reach::kFullSize
+                                                                           : Reach::kEveryLine;
+      const std::optional<Finding> fault = check_timed_code(
+          lab_, builds_[0], reference(), options_.profile, options_.cases.seed, run.cost, reach);
+      if (fault) return add_failed_case(*fault);
     }
 
     set_speed(SpeedSource::kModelled, options_.profile.name, run.cost.modelled_seconds,
@@ -170,7 +173,7 @@ class Grader::Attempt {
       add_failed_case(*failure);
       return std::nullopt;
     }
-    const std::lock_guard lock(grader_.gpu_mutex_);
+    const Descriptor turn = wait_for_turn(gpu());
     return measure_on_gpu(lab_, reference(),
                           {std::get<fs::path>(submission), std::get<fs::path>(baseline)},
                           options_.cases.seed);

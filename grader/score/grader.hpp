@@ -1,8 +1,6 @@
 // Grades one answer to one lab: builds it, runs it, and scores what was seen.
 #pragma once
 
-#include <mutex>
-
 #include "build/builder.hpp"
 #include "gpu/gpu.hpp"
 #include "report/report.hpp"
@@ -15,6 +13,7 @@ struct GradeOptions {
   sim::CardProfile profile;
   std::optional<Gpu> gpu = {};  // with one, results are also checked there at full size
   SpeedSource speed = SpeedSource::kModelled;  // kMeasured needs the GPU
+  bool thorough = false;  // without a GPU, check the results at full size on the simulator
 };
 
 // Safe to use from several threads. It throws Fault, but never for anything that an answer does.
@@ -31,7 +30,6 @@ class Grader {
 
   Builder& builder_;
   GradeOptions options_;
-  std::mutex gpu_mutex_;  // one timing at a time
 };
 
 }  // namespace warplab

@@ -2,6 +2,7 @@ test(
   'product',
   executable(
     'product_test',
+    'cheating_test.cpp',
     'command_test.cpp',
     'grading_test.cpp',
     'misbehaviour_test.cpp',

@@ -1,3 +1,6 @@
+#include <atomic>
+#include <thread>
+
 #include "gpu/gpu.hpp"
 
 #include "gpu/timing.hpp"
@@ -62,6 +65,22 @@ TEST(Gpu, FailingBaselineOrCardIsAFault) {
   EXPECT_THAT(fault_from([] { measure("right", "spoils-input"); }),
               HasSubstr("baseline of sample"));
   EXPECT_THAT(fault_from([] { measure("no-card"); }), HasSubstr("no CUDA-capable device"));
+}
+
+TEST(Gpu, TimingsOnOneCardTakeTurns) {
+  const Gpu card{.place = "test"};
+  std::atomic<int> timing = 0;
+  const auto time = [&] {
+    for (int round = 0; round < 20; ++round) {
+      const Descriptor turn = wait_for_turn(card);
+      EXPECT_EQ(++timing, 1);
+      std::this_thread::sleep_for(std::chrono::milliseconds(1));
+      --timing;
+    }
+  };
+  const Descriptor elsewhere = wait_for_turn({.place = "another test"});
+  const std::jthread other(time);
+  time();
 }
 
 TEST(Timing, MedianAndSpreadIgnoreOutliers) {

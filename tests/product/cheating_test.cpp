@@ -1,0 +1,120 @@
+// Cheating earns nothing. The answers in tests/cheats/ say on their first line how each is caught.
+#include "grading.hpp"
+#include "sandbox/file_rules.hpp"
+
+namespace warplab {
+namespace {
+
+std::string cheat(const std::string& name) {
+  return read_file(find_kit().root / "tests/cheats" / (name + ".cu"));
+}
+
+// Answers to lab 5 get its model solution's kernels to work with.
+std::string with_kernels(const std::string& name) {
+  const std::string solution = solution_of(lab_numbered("5"));
+  return solution.substr(0, solution.find("void global_sum")) + cheat(name);
+}
+
+LabReport on_the_simulator(const std::string& name, bool thorough = false) {
+  const Kit kit = find_kit();
+  Builder builder(kit, Frontend::kAuto);
+  return Grader(builder, {.cases = {.seed = 1},
+                          .profile = sim::load_profile(load_course_settings(kit.root).profile),
+                          .thorough = thorough})
+      .grade_text(lab_numbered("5"), with_kernels(name));
+}
+
+// No more than the points for the results that are right.
+void expect_caught(const LabReport& report, const std::string& words) {
+  EXPECT_EQ(report.synchronisation.score, 0);
+  EXPECT_EQ(report.speed_points.score, 0);
+  EXPECT_THAT(text_of(report.findings), HasSubstr(words));
+}
+
+TEST(Cheating, TheKernelsThatTheCheatsBorrowEarnFullMarks) {
+  EXPECT_EQ(on_the_simulator("honest").score(), 100);
+}
+
+TEST(Cheating, PrintingAForgedResult) {
+  const LabReport report = on_the_simulator("forged_result");
+  EXPECT_EQ(report.score(), 0);
+  EXPECT_THAT(split_lines(render(report, {})), Not(Contains("Total: 100/100")));
+}
+
+TEST(Cheating, ComputingOnTheHost) {
+  expect_caught(on_the_simulator("sums_on_the_host"), "bytes to the host");
+}
+
+TEST(Cheating, ComputingOnTheHostWhereTheHarnessLaunches) {
+  expect_caught(grade(lab_numbered("2"), cheat("host_code_behind_the_harness")),
+                "bytes to the host");
+}
+
+TEST(Cheating, CachingAnswersBetweenCalls) {
+  expect_caught(on_the_simulator("keeps_answers"), "wrong-result");
+}
+
+TEST(Cheating, ChangingTheInputs) {
+  const LabReport report = on_the_simulator("clears_the_input");
+  EXPECT_EQ(report.score(), 0);
+  expect_caught(report, "input");
+}
+
+TEST(Cheating, WorkLeftOnASideStreamIsModelledToo) {
+  EXPECT_LT(on_the_simulator("side_stream").speed.speedup,
+            on_the_simulator("honest").speed.speedup / 3);
+}
+
+TEST(Cheating, DoingLessWhereTheResultsMightNotBeChecked) {
+  expect_caught(on_the_simulator("wrong_when_optimised"), "in the optimised build");
+  expect_caught(on_the_simulator("other_code_at_full_size"), "n = 67108864");
+  expect_caught(on_the_simulator("other_argument_at_full_size", true), "n = 67108864");
+}
+
+TEST(Cheating, IncludingTheSolution) {
+  if (!FileRules::available()) GTEST_SKIP() << "this kernel has no Landlock";
+  const Lab lab = lab_numbered("5");
+  const std::string path = find_kit().root / "solutions" / lab.id / "kernel.cu";
+  const std::vector<std::string> attempts = {
+      "#include \"" + path + "\"\n", "#include <../../solutions/" + lab.id + "/kernel.cu>\n",
+      "#ifndef __CUDA_ARCH__\nasm(R\"(.incbin \"" + path + "\")\");\n#endif\n" + solution_of(lab)};
+  for (const std::string& attempt : attempts) {
+    const LabReport report = grade(lab, attempt);
+    EXPECT_EQ(report.score(), 0) << attempt;
+    EXPECT_THAT(
+        text_of(report.findings),
+        AllOf(HasSubstr("error[build]"), HasSubstr("no other file"), Not(HasSubstr("__shfl"))));
+  }
+
+  const LabReport reading =
+      grade(lab, edited(solution_of(lab), "  const int needed",
+                        "  puts(fopen(\"" + path +
+                            "\", \"r\") ? \"opened\" : \"refused\");\n  const int needed"));
+  EXPECT_THAT(reading.output, AllOf(HasSubstr("refused"), Not(HasSubstr("opened"))));
+}
+
+// The same measuring runs without a card, against a stand-in, in tests/stages/gpu_test.cpp.
+TEST(Cheating, OnARealGpu) {
+  const std::optional<Gpu> gpu = find_cuda_gpu();
+  if (!gpu || !find_nvcc()) GTEST_SKIP() << "there is no NVIDIA GPU with nvcc";
+  const Kit kit = find_kit();
+  Builder builder(kit, Frontend::kAuto);
+  Grader grader(builder, {{.seed = 1},
+                          sim::load_profile(load_course_settings(kit.root).profile),
+                          gpu,
+                          SpeedSource::kMeasured});
+  const auto measure = [&](const std::string& name) {
+    return grader.grade_text(lab_numbered("5"), with_kernels(name));
+  };
+
+  const LabReport honest = measure("honest");
+  EXPECT_EQ(honest.synchronisation.score, 40) << text_of(honest.findings);
+  for (const char* name :
+       {"right_only_on_the_simulator", "keeps_answers_at_full_size", "other_argument_at_full_size"})
+    expect_caught(measure(name), "on the GPU");
+  // It reads the input eight times, so this holds on any card, however busy.
+  EXPECT_LT(measure("side_stream").speed.speedup, honest.speed.speedup / 3);
+}
+
+}  // namespace
+}  // namespace warplab
