@@ -18,6 +18,10 @@ Subcommand run_command();
 Subcommand doctor_command();
 
 // The instructor's.
+Subcommand release_command();
+Subcommand class_command();
+Subcommand autograde_command();
+Subcommand new_lab_command();
 Subcommand verify_command();
 Subcommand calibrate_command();
 Subcommand bench_command();

@@ -1,0 +1,1 @@
+classroom_dep = declare_dependency()

@@ -1,0 +1,1 @@
+// warplab bench class
