@@ -13,6 +13,9 @@ namespace {
 
 constexpr uint64_t kLargestSize = 1 << 22;
 
+// Far more than a picture can show, and little enough that a hung kernel soon gets one.
+constexpr uint64_t kUsualInstructions = 20'000'000;
+
 struct ExplainArguments {
   std::vector<std::string> subjects;
   std::string output;
@@ -125,7 +128,7 @@ TracedRun trace(const Kit& kit, const ExplainArguments& arguments,
       {.sources = {{arguments.subjects.begin(), arguments.subjects.end()},
                    {arguments.include_folders.begin(), arguments.include_folders.end()}},
        .arguments = arguments.program_arguments,
-       .limits = {.instructions = arguments.max_instructions.value_or(sim::Limits{}.instructions)}},
+       .limits = {.instructions = arguments.max_instructions.value_or(kUsualInstructions)}},
       options);
 }
 
@@ -145,6 +148,12 @@ int explain_code(const ExplainArguments& arguments) {
   if (!report.findings.empty() || !report.is_clean())
     print(stdout, render(report, source_of, style_for(stdout)));
   if (!run.was_built()) return kAnythingLess;
+  const auto is_timeout = [](const Finding& finding) { return finding.kind == Kind::kTimeout; };
+  if (!answer && !arguments.max_instructions &&
+      std::any_of(run.findings.begin(), run.findings.end(), is_timeout)) {
+    print(stdout, fmt::format("If the kernel is only long, raise --max-instructions from {}.\n",
+                              kUsualInstructions));
+  }
 
   const explain::Viewpoint point = explain::choose_viewpoint(run, arguments.wish);
   write_file(output, whole_page ? explain::render_page(run, point, arguments.title)

@@ -137,6 +137,7 @@ class Painter {
 
   void draw_launch(const sim::TracedLaunch& launch) {
     if (!blocks_.empty()) draw_boundary(launch);
+    if (!blocks_.contains(launch.number - 1)) written_.clear();
     const double top = figure_.height;
     if (on_page_) under_ += box("step", {8, top + kLaunchHeight / 2 - 44}, kLeft - 14, 80, 8);
     const uint64_t groups = (launch.grid_size - 1) / launch.blocks_per_group + 1;

@@ -44,7 +44,10 @@ std::vector<Draft> without_routine_work(std::vector<Draft> drafts) {
   for (size_t i = 0; i < drafts.size(); ++i) {
     const Threads& threads = drafts[i].row.threads;
     const Draft* next = i + 1 < drafts.size() ? &drafts[i + 1] : nullptr;
-    const bool like_next = next != nullptr && next->row.threads == threads;
+    // A shuffle's values need a row to come from.
+    const bool starts_shuffle =
+        next != nullptr && kept.empty() && next->row.kind == TracedStep::kExchange;
+    const bool like_next = next != nullptr && !starts_shuffle && next->row.threads == threads;
     const bool picks_next = next != nullptr && !kept.empty() && !next->only_computes() &&
                             (next->row.threads & ~threads).none();
     const bool covers_last = !kept.empty() && (kept.back().row.threads & ~threads).none();

@@ -210,9 +210,10 @@ class Painter {
     const std::string label =
         captions_.empty() ? shortened(caption, 70) : caption.substr(0, caption.find(':'));
     const double width = width_of(label) * 1.1 + 18;
-    double left = std::max(middle.x, b.x) + 20;
+    const double crossing = b.x + (a.x - b.x) * 30 / std::max(b.y - a.y - 2 * radius, 30.0);
+    double left = std::max(crossing, b.x) + 20;
     if (left + width > figure_.width - 8)
-      left = std::max(std::min(middle.x, a.x) - 20 - width, 8.0);
+      left = std::max(std::min(crossing, b.x) - 20 - width, 8.0);
     figure_.body += element("g", {{"data-finding", std::to_string(race.finding)}},
                             path("halo", outline) + path("race", outline) +
                                 box("badge", {left, middle.y - 11}, width, 22, 11) +

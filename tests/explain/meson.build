@@ -1,1 +1,12 @@
-# Tests of the pictures and the page.
+test(
+  'explain',
+  executable(
+    'explain_test',
+    'command_test.cpp',
+    'trace_test.cpp',
+    dependencies: [explain_dep, score_dep, report_dep, gtest, gmock],
+    kwargs: test_program,
+  ),
+  depends: [warplab, runtime_library],
+  timeout: 600,
+)

@@ -8,8 +8,7 @@ namespace warplab::sim {
 namespace {
 
 // Each warp has its own share, so that one that runs first and for ever cannot crowd out the rest.
-constexpr uint64_t kMostEntriesInBlock = 80'000;
-constexpr size_t kMostStepsInWarp = 2'500;
+constexpr uint64_t kMostEntriesALane = 100;
 
 TracedOperation::Action action_of(Op op) {
   if (op == Op::kAtomic) return TracedOperation::kAtomic;
@@ -49,10 +48,7 @@ void BlockRecorder::stop_recording(uint32_t warp) {
 }
 
 bool BlockRecorder::has_room(const Warp& warp) {
-  if (entries_[warp.index] >= kMostEntriesInBlock / entries_.size() ||
-      traced_.warps[warp.index].steps.size() >= kMostStepsInWarp) {
-    stop_recording(warp.index);
-  }
+  if (entries_[warp.index] >= kMostEntriesALane * warp.width) stop_recording(warp.index);
   return !traced_.warps[warp.index].cut_short;
 }
 

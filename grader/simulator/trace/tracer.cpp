@@ -13,7 +13,7 @@ constexpr uint64_t kUsualLaunches = 12;
 constexpr size_t kMostLaunches = 16;
 constexpr uint64_t kMostLaunchesOnTrial = 1000;
 constexpr size_t kMostBlocksInLaunch = 6;
-constexpr uint64_t kMostEntriesKept = 500'000;
+constexpr uint64_t kMostEntriesKept = 250'000;
 constexpr uint64_t kMostEntriesOnTrial = 4'000'000;
 constexpr uint64_t kMostGroups = 16;
 constexpr size_t kMostReaches = 16 * kMostGroups;
@@ -33,10 +33,7 @@ class Tracer final : public Observer {
 
   void on_launch(const Launch& launch) override {
     recorders_.clear();
-    if (recording_ && !is_usual(current().number) && !has_fault(current())) {
-      trace_.launches.pop_back();
-      launches_.pop_back();
-    }
+    blocks_to_end_ = launch.grid.count();
     const uint64_t number = ++trace_.launch_count;
     recording_ = is_usual(number) ||
                  (trace_.launches.size() < kMostLaunches && number <= kMostLaunchesOnTrial);
@@ -63,12 +60,17 @@ class Tracer final : public Observer {
   }
 
   void on_block_end(const Block& block) override {
-    const BlockRecorder* recorder = recorder_of(block);
-    if (recorder == nullptr) return;
-    const bool kept = is_kept(block.index) || recorder->traced().at_fault;
-    (kept ? entries_kept_ : entries_on_trial_) += recorder->entries();
-    recorders_.erase(block.slot);
-    if (!kept) current().blocks.erase(block.index);
+    if (const BlockRecorder* recorder = recorder_of(block)) {
+      const bool kept = is_kept(block.index) || recorder->traced().at_fault;
+      (kept ? entries_kept_ : entries_on_trial_) += recorder->entries();
+      recorders_.erase(block.slot);
+      if (!kept) current().blocks.erase(block.index);
+    }
+    if (--blocks_to_end_ == 0 && recording_ && !is_usual(current().number) &&
+        !has_fault(current())) {
+      trace_.launches.pop_back();
+      launches_.pop_back();
+    }
   }
 
   void on_instruction(const Step& step, const Instruction& instruction) override {
@@ -211,6 +213,7 @@ class Tracer final : public Observer {
   Catalogue catalogue_;
   std::vector<Launch> launches_;  // beside those of the trace
   bool recording_ = false;
+  uint64_t blocks_to_end_ = 0;
   std::map<uint32_t, BlockRecorder> recorders_;  // by slot
   uint64_t entries_kept_ = 0;
   uint64_t entries_on_trial_ = 0;

@@ -1,0 +1,193 @@
+// warplab explain as a user meets it: the command, its page in a real browser, and the figures.
+#include <unistd.h>
+
+#include "../product/grading.hpp"
+#include "system/markup.hpp"
+
+namespace warplab {
+namespace {
+
+using testing::ContainsRegex;
+using testing::EndsWith;
+using testing::StartsWith;
+
+fs::path here() { return find_kit().root / "tests/explain"; }
+
+Outcome explain_in(const ScratchFolder& folder, std::vector<std::string> arguments) {
+  arguments.insert(arguments.begin(), {program().string(), "explain"});
+  return run({.arguments = std::move(arguments), .folder = folder.path()});
+}
+
+class Browser : public testing::Test {
+ protected:
+  void SetUp() override {
+    for (const char* name : {"chromium", "chromium-browser", "google-chrome"}) {
+      if (!browser_) browser_ = find_program(name);
+    }
+    if (!browser_) GTEST_SKIP() << "chromium is not installed";
+  }
+
+  // What drive.js sees in the page, by name. Angle brackets come back as entities.
+  std::map<std::string, std::string> drive(const std::string& page, bool dark) const {
+    const auto script = [](const char* name) {
+      return "<script>" + read_file(here() / name) + "</script>";
+    };
+    const fs::path driven = folder_.path() / "driven.html";
+    write_file(driven, edited(read_file(folder_.path() / page), "<body>",
+                              "<body>" + script("watch_errors.js")) +
+                           script("drive.js"));
+    Command command{
+        .arguments = {browser_.value_or("").string(), "--headless", "--disable-gpu",
+                      "--disable-quic", "--no-first-run", "--disable-background-networking",
+                      "--disable-component-update", "--disable-sync",
+                      "--user-data-dir=" + (folder_.path() / "profile").string(),
+                      "--window-size=1400,900",
+                      std::string("--blink-settings=preferredColorScheme=") + (dark ? "0" : "1"),
+                      "--dump-dom", "file://" + driven.string()},
+        .limits = {.waiting_seconds = 300}};
+    if (geteuid() == 0) command.arguments.insert(command.arguments.begin() + 1, "--no-sandbox");
+    const Outcome outcome = run(command);
+    std::map<std::string, std::string> seen;
+    for (const std::string_view line : split_lines(outcome.output)) {
+      if (const size_t colon = line.find(": "); colon != std::string_view::npos)
+        seen.emplace(line.substr(0, colon), line.substr(colon + 2));
+    }
+    EXPECT_EQ(seen["problems"], "none") << outcome.output.substr(0, 2000);
+    EXPECT_EQ(seen["links"], "0");
+    EXPECT_EQ(seen["intruders"], "0");
+    return seen;
+  }
+
+  const ScratchFolder& folder() const { return folder_; }
+
+ private:
+  std::optional<fs::path> browser_;
+  ScratchFolder folder_;
+};
+
+TEST_F(Browser, StepsByKeyboardThroughARacyProgramWhoseTextLooksLikeMarkup) {
+  const std::string name = "<img id=intruder> & @data@.cu";
+  fs::copy_file(here() / "programs/markup.cu", folder().path() / name);
+  const Outcome outcome = explain_in(folder(), {name, "-o", "page.html"});
+  ASSERT_EQ(outcome.code, 1) << outcome.output;
+  std::map<std::string, std::string> seen = drive("page.html", false);
+
+  EXPECT_EQ(seen["heading"], escape_markup(name));
+  EXPECT_THAT(seen["first line"], AllOf(StartsWith("// &lt;/script&gt;&lt;script&gt;"),
+                                        EndsWith("&lt;!-- @data@ &amp;amp;")));
+  EXPECT_THAT(seen["picture"], StartsWith("Warp 0 in block 0 of swap_pairs&lt;img&lt;int&gt;"));
+  EXPECT_THAT(seen["finding"], HasSubstr("thread 1 reads s[0] while thread 0 writes it"));
+  EXPECT_EQ(seen["race label"], "race 1: thread 1 reads s[0] while thread 0 writes it");
+  EXPECT_EQ(seen["colours"], "rgb(243, 245, 248) rgb(255, 255, 255)");
+
+  EXPECT_EQ(seen["start"],
+            "Warp | Step 3 of 4 | row 2 | line 10 | Thread 1 reads s[0] = 0 (written by thread 0 "
+            "in step 1); writes out[1] ← 0.");
+  EXPECT_EQ(seen["r"], "Warp | Step 4 of 4 | row 3 | line 11 | Thread 0 writes s[0] ← 0.");
+  EXPECT_EQ(seen["Home"], "Warp | Step 1 of 4 | row 0 | line 8 | Thread 0 writes s[0] ← 0.");
+  EXPECT_EQ(seen["ArrowUp"], seen["Home"]);
+  EXPECT_EQ(seen["ArrowDown"], "Warp | Step 2 of 4 | row 1 | line 9 | Thread 0 waits.");
+  EXPECT_EQ(seen["ArrowDown ArrowRight"], seen["start"]);
+  EXPECT_THAT(seen["w"], HasSubstr("Thread 32 reads s[33] = 330"));
+  EXPECT_THAT(seen["End"], StartsWith("Warp | Step 4 of 4"));
+  EXPECT_THAT(seen["v"], StartsWith("Launches | Launch 1 of 2 | row 0 | line 19"));
+  EXPECT_THAT(seen["v Home"], StartsWith("Block | Step 1 of 4"));
+  EXPECT_EQ(seen["zoom"], "1.5");
+}
+
+TEST_F(Browser, ShowsALabsLaunchesAndItsCountersBesideTheBaselinesInTheDark) {
+  const Outcome outcome = explain_in(folder(), {"5", "--solution"});
+  ASSERT_EQ(outcome.code, 0) << outcome.output;
+  EXPECT_THAT(outcome.output, HasSubstr("explain-05-global-reduction.html"));
+  EXPECT_THAT(read_file(folder().path() / "explain-05-global-reduction.html"),
+              AllOf(Not(HasSubstr("url(")), Not(HasSubstr("@import")), Not(HasSubstr("https:"))));
+  std::map<std::string, std::string> seen = drive("explain-05-global-reduction.html", true);
+  EXPECT_EQ(seen["picture"], "2 launches");
+  EXPECT_THAT(seen["ArrowDown"], StartsWith("Launches | Launch 2 of 2 | row 1"));
+  EXPECT_THAT(seen["counters"], ContainsRegex("This code: .* modelled, in 2 launches . "
+                                              "The baseline: .* modelled, in 4 launches"));
+  EXPECT_EQ(seen["colours"], "rgb(8, 11, 16) rgb(15, 20, 27)");
+}
+
+TEST_F(Browser, AnAnswerThatLaunchesNothingStillGetsAPage) {
+  const fs::path answer = folder().path() / "labs/05-global-reduction/kernel.cu";
+  make_folders(answer.parent_path());
+  write_file(answer,
+             "#include \"lab.hpp\"\nvoid global_sum(const float*, float*, float*, int) {}\n");
+  EXPECT_EQ(explain_in(folder(), {"5", "--from", ".", "-o", "page.html"}).code, 1);
+  std::map<std::string, std::string> seen = drive("page.html", false);
+  EXPECT_THAT(seen["finding"], HasSubstr("wrong-result"));
+  EXPECT_THAT(seen["End"], StartsWith("Launches | No launch"));
+}
+
+TEST(Explain, CodeThatDoesNotBuildGetsItsFindingAndNoPage) {
+  const ScratchFolder folder;
+  write_file(folder.path() / "broken.cu", "int main() { return nothing; }\n");
+  const Outcome outcome = explain_in(folder, {"broken.cu"});
+  EXPECT_EQ(outcome.code, 1);
+  EXPECT_THAT(outcome.output, AllOf(HasSubstr("error[build]"), HasSubstr("broken.cu:1")));
+  EXPECT_FALSE(fs::exists(folder.path() / "explain-broken.html"));
+}
+
+TEST(Explain, RefusesABadCallAndOverwritesOnlyItsOwnPages) {
+  const ScratchFolder folder;
+  const fs::path page = folder.path() / "explain-02-tree-reduction.html";
+  write_file(page, "my notes");
+  write_file(folder.path() / "own.cu", "int main() {}\n");
+  const std::vector<std::pair<std::vector<std::string>, std::string>> calls = {
+      {{"2"}, "is not a page that explain wrote"},
+      {{"99"}, "there is no lab '99'"},
+      {{"missing.cu"}, "there is no file missing.cu"},
+      {{"2", "3"}, "one lab"},
+      {{"2", "-o", "own.cu"}, "looks like a source file"},
+      {{"2", "-o", "notes.md"}, "ends in .html"},
+      {{"2", "--size", "0"}, "--size must be"},
+      {{"2", "--solution", "--baseline"}, "choose one"},
+      {{"2", "--from", "."}, "there is no file"},
+      {{"2", "--", "x"}, "for a program"},
+      {{"own.cu", "--size", "5"}, "--size is for a lab"},
+      {{"2", "--baseline", "-o", "x.svg", "--launch", "2"}, "there is no launch 2"},
+      {{"2", "--baseline", "-o", "x.svg", "--block", "4"}, "there is no block 4"},
+      {{"2", "--baseline", "-o", "x.svg", "--thread", "256"}, "there is no thread 256"}};
+  for (const auto& [arguments, complaint] : calls) {
+    const Outcome outcome = explain_in(folder, arguments);
+    EXPECT_EQ(outcome.code, 2) << complaint;
+    EXPECT_THAT(outcome.output, HasSubstr(complaint));
+  }
+  EXPECT_EQ(read_file(page), "my notes");
+  for (int time = 0; time < 2; ++time) EXPECT_EQ(explain_in(folder, {"own.cu"}).code, 0);
+}
+
+TEST(Figures, AreWhatTheProductDrawsTodayAndQuoteNoSolution) {
+  const fs::path root = find_kit().root;
+  const ScratchFolder folder;
+  const Outcome outcome =
+      run({.arguments = {(root / "solutions/figures/draw.sh").string(), folder.path().string()},
+           .environment = {"WARPLAB=" + program().string()}});
+  ASSERT_TRUE(outcome.succeeded()) << outcome.output;
+
+  std::string figures;
+  for (const fs::directory_entry& entry : fs::directory_iterator(root / "handouts/figures")) {
+    const std::string figure = read_file(entry.path());
+    EXPECT_TRUE(figure == read_file(folder.path() / entry.path().filename()))
+        << entry.path() << " is out of date: run solutions/figures/draw.sh";
+    EXPECT_THAT(figure, AllOf(HasSubstr("<title>"), HasSubstr("<desc>")));
+    EXPECT_LT(figure.size(), 50'000);
+    fs::remove(folder.path() / entry.path().filename());
+    figures += figure;
+  }
+  EXPECT_TRUE(fs::is_empty(folder.path())) << "a figure is drawn, but not committed";
+
+  constexpr size_t kShortestTellingLine = 12;
+  for (const Lab& lab : select_labs(root, {})) {
+    const std::string solution = solution_of(lab);
+    for (std::string_view line : split_lines(solution)) {
+      line.remove_prefix(std::min(line.find_first_not_of(' '), line.size()));
+      if (line.size() < kShortestTellingLine) continue;
+      EXPECT_EQ(figures.find(escape_markup(line)), std::string::npos) << line;
+    }
+  }
+}
+
+}  // namespace
+}  // namespace warplab

@@ -1,0 +1,48 @@
+// Goes after the page's own script. It uses the page as a person would, and then replaces it with
+// what it saw: one "name: text" to a line.
+addEventListener('load', () => {
+  const seen = [];
+  const note = (name, value) => seen.push(`${name}: ${value}`);
+  const one = (selector) => document.querySelector(selector);
+  const all = (selector) => [...document.querySelectorAll(selector)];
+  const text = (selector) => one(selector)?.textContent.trim();
+  const press = (...keys) => keys.forEach((key) =>
+    document.body.dispatchEvent(new KeyboardEvent('keydown', {key, bubbles: true})));
+  const look = (name) => note(name, [
+    text('[aria-pressed=true]'),
+    text('#step').split(',')[0],
+    `row ${all('.figure .step').indexOf(one('.figure .step.current'))}`,
+    `line ${all('#source li').indexOf(one('#source [aria-current]')) + 1}`,
+    text('#thread'),
+  ].join(' | '));
+
+  note('heading', text('h1'));
+  note('first line', text('#source li'));
+  note('finding', text('.finding summary'));
+  note('race label', text('.figure [data-finding] text'));
+  note('picture', text('.figure .title'));
+  note('counters', all('#tables h3').map((heading) => heading.textContent).join(' | '));
+  note('colours', [getComputedStyle(document.body).backgroundColor,
+                   getComputedStyle(one('.figure .paper')).fill].join(' '));
+  look('start');
+  for (const keys of ['r', 'Home', 'ArrowUp', 'ArrowDown', 'ArrowDown ArrowRight', 'w', 'End', 'v', 'v Home']) {
+    press(...keys.split(' '));
+    look(keys);
+  }
+  const width = () => one('.figure').getBoundingClientRect().width;
+  const before = width();
+  press('+');
+  note('zoom', (width() / before).toFixed(1));
+
+  // Every step of every view of every block.
+  for (let block = 0; block < all('#blocks option').length; ++block, press('b')) {
+    for (let view = 0; view < 3; ++view, press('v')) {
+      press('Home');
+      all('.figure .step').forEach(() => press('ArrowDown'));
+    }
+  }
+  note('intruders', all('#intruder, img').length);
+  note('links', all('[src], [href]').length + performance.getEntriesByType('resource').length);
+  note('problems', problems.length === 0 ? 'none' : problems.join(', '));
+  document.documentElement.textContent = `\n${seen.join('\n')}\n`;
+});

@@ -1,0 +1,188 @@
+// Holds traces, and the rows that are made of them, to values worked out by hand.
+#include "../product/grading.hpp"
+#include "explain/page.hpp"
+#include "explain/words.hpp"
+
+namespace warplab::explain {
+namespace {
+
+using testing::Pair;
+
+// Runs a kernel of programs/scenes.cu.
+TracedRun scene(const std::string& name, sim::Trace wishes = {}) {
+  static const ScratchFolder folder;
+  static const SimulatorBuild build =
+      std::get<SimulatorBuild>(builder_for("default")->program_for_simulator(
+          {{find_kit().root / "tests/explain/programs/scenes.cu"}, {}}, 32, false, folder.path()));
+  TracedRun run{.trace = std::move(wishes)};
+  run.findings = run_built_program(build, {.arguments = {name},
+                                           .limits = {.instructions = 500'000},
+                                           .shares_terminal = false,
+                                           .trace = &run.trace})
+                     .findings;
+  return run;
+}
+
+Rows rows_of(const TracedRun& run, uint64_t block = 0, size_t launch = 0) {
+  return arrange(run.trace, run.trace.launches.at(launch).blocks.at(block));
+}
+
+// For each row, its line and how many threads take part.
+std::vector<std::string> outline_of(const TracedRun& run, const Rows& rows) {
+  std::vector<std::string> outline;
+  outline.reserve(rows.list.size());
+  for (const Row& row : rows.list) {
+    outline.push_back(std::to_string(run.trace.places[row.place].line) + ":" +
+                      std::to_string(row.threads.count()));
+  }
+  return outline;
+}
+
+std::vector<std::string> touches_of(const TracedRun& run, const Row& row, uint32_t thread) {
+  std::vector<std::string> touches;
+  for (const sim::TracedOperation* operation : row.operations) {
+    for (const sim::Touch& touch : operation->touches) {
+      if (touch.thread != thread) continue;
+      touches.push_back(element_of(run.trace, *operation, touch) + "=" +
+                        value_of(run.trace, *operation, touch));
+    }
+  }
+  return touches;
+}
+
+std::vector<uint64_t> blocks_of(const sim::TracedLaunch& launch) {
+  std::vector<uint64_t> blocks;
+  blocks.reserve(launch.blocks.size());
+  for (const auto& [index, block] : launch.blocks) blocks.push_back(index);
+  return blocks;
+}
+
+// The row and the thread of each end of the first race.
+std::vector<std::pair<size_t, uint32_t>> race_ends_in(const TracedRun& run, const Rows& rows) {
+  std::vector<std::pair<size_t, uint32_t>> ends;
+  for (size_t row = 0; row < rows.list.size(); ++row) {
+    for (const sim::RaceEnd end : rows.list[row].race_ends) {
+      if (end.race == shown_races(run).at(0).race) ends.emplace_back(row, end.thread);
+    }
+  }
+  return ends;
+}
+
+TEST(Trace, ATreeHasItsLevelsValuesAndFlows) {
+  const TracedRun run = scene("tree");
+  const Rows rows = rows_of(run);
+  EXPECT_THAT(run.findings, IsEmpty());
+  ASSERT_THAT(outline_of(run, rows),
+              ElementsAre("8:64", "10:64", "11:32", "10:64", "11:16", "10:64", "11:8", "10:64",
+                          "11:4", "10:64", "11:2", "10:64", "11:1", "13:1"));
+  EXPECT_THAT(touches_of(run, rows.list[4], 3),
+              testing::UnorderedElementsAre("s[3]=38", "s[19]=70", "s[3]=108"));
+  EXPECT_THAT(touches_of(run, rows.list[13], 0), ElementsAre("s[0]=2016", "out[0]=2016"));
+  EXPECT_EQ(rows.list[2].flows.size(), 64);
+  EXPECT_THAT(rows.list[2].flows, Contains(Flow{0, 35, 3}));
+  EXPECT_THAT(rows.list[4].flows, Contains(Flow{2, 19, 3}));
+}
+
+TEST(Trace, KeepsAFewBlocksButKnowsWhatAllOfThemReach) {
+  const sim::TracedLaunch launch = scene("tree").trace.launches.at(0);
+  EXPECT_THAT(blocks_of(launch), ElementsAre(0, 1, 4));
+  ASSERT_EQ(launch.reaches.size(), 5);
+  const sim::Reach& reach = launch.reaches[3];
+  EXPECT_EQ(std::tuple(reach.group, reach.writes, reach.begin, reach.end),
+            std::tuple(3, true, 12, 16));
+  EXPECT_THAT(blocks_of(scene("tree", {.wanted_block = 3}).trace.launches.at(0)),
+              ElementsAre(0, 1, 3, 4));
+}
+
+TEST(Trace, FindsTheTreeAmongTheShuffles) {
+  const TracedRun run = scene("shuffles");
+  const Rows rows = rows_of(run);
+  std::vector<int> useful;
+  for (const Row& row : rows.list) {
+    if (row.kind != sim::TracedStep::kExchange) continue;
+    if (useful.empty()) {
+      EXPECT_THAT(touches_of(run, row, 2), ElementsAre("=18.5"));
+    }
+    useful.push_back(std::count_if(row.flows.begin(), row.flows.end(),
+                                   [](const Flow& flow) { return !flow.is_wasted; }));
+  }
+  EXPECT_THAT(useful, ElementsAre(16, 8, 4, 2, 1));
+  EXPECT_THAT(touches_of(run, rows.list.back(), 0), ElementsAre("out[0]=512"));
+}
+
+TEST(Trace, ShowsBothSidesOfABranchInTheOrderOfTheSource) {
+  const TracedRun run = scene("branches");
+  EXPECT_THAT(outline_of(run, rows_of(run)), ElementsAre("38:64", "39:40", "41:24", "43:64"));
+}
+
+TEST(Trace, FoldsALongLoopIntoOneRow) {
+  const TracedRun run = scene("serial");
+  const Rows rows = rows_of(run);
+  ASSERT_THAT(outline_of(run, rows), ElementsAre("48:64", "49:64", "53:1", "55:1"));
+  EXPECT_EQ(rows.list[2].rounds, 64);
+  EXPECT_EQ(rows.list[2].flows.size(), 64);
+}
+
+TEST(Trace, ARaceLiesInTheBlockAndTheRoundThatTheCheckerSaw) {
+  const TracedRun run = scene("late_race");
+  ASSERT_EQ(run.findings.size(), 1);
+  EXPECT_EQ(run.findings[0].message, "thread 5 reads s[9] while thread 9 writes it");
+  EXPECT_THAT(blocks_of(run.trace.launches.at(0)), ElementsAre(0, 1, 40, 49));
+  const Rows rows = rows_of(run, 40);
+  ASSERT_THAT(race_ends_in(run, rows), ElementsAre(Pair(8, 9), Pair(9, 5)));
+  EXPECT_THAT(touches_of(run, rows.list[8], 9), ElementsAre("s[9]=2"));
+  EXPECT_THAT(race_ends_in(run, rows_of(run, 0)), IsEmpty());
+
+  const Viewpoint point = choose_viewpoint(run, {});
+  EXPECT_EQ(std::pair(point.view, point.block), std::pair(View::kWarp, uint64_t{40}));
+}
+
+TEST(Trace, LaunchesInTwoStreamsAreNotDrawnAsOrdered) {
+  const TracedRun run = scene("streams");
+  EXPECT_THAT(race_ends_in(run, rows_of(run, 0, 0)), ElementsAre(Pair(13, 0)));
+  EXPECT_THAT(race_ends_in(run, rows_of(run, 0, 1)), ElementsAre(Pair(13, 0)));
+  EXPECT_THAT(render_figure(run, choose_viewpoint(run, {}), ""),
+              AllOf(HasSubstr("may overlap"), Not(HasSubstr("all blocks above")),
+                    HasSubstr(run.findings.at(0).message)));
+}
+
+TEST(Trace, OpensAtTheBlockThatGoesOutOfBounds) {
+  const TracedRun run = scene("beyond");
+  const Viewpoint point = choose_viewpoint(run, {});
+  EXPECT_EQ(point.block, 8);
+  EXPECT_THAT(deeds_of(run.trace, rows_of(run, 8).list.back()), ElementsAre("bad address"));
+}
+
+TEST(Trace, AnEndlessKernelIsCutShortAndSaysSo) {
+  const TracedRun run = scene("endless");
+  EXPECT_THAT(error_kinds(run.findings), ElementsAre("timeout"));
+  const Rows rows = rows_of(run);
+  EXPECT_THAT(rows.list.size(), AllOf(testing::Gt(20), testing::Le(160)));
+  // No warp may seem idle only because its record has ended.
+  for (const Row& row : rows.list) EXPECT_EQ(row.threads.count(), 1024);
+  EXPECT_THAT(render_figure(run, choose_viewpoint(run, {}), ""), HasSubstr("steps are left out"));
+}
+
+TEST(Trace, OfManyLaunchesKeepsTheFirstAndTheWanted) {
+  const TracedRun run = scene("many", {.wanted_launch = 77});
+  EXPECT_EQ(run.trace.launch_count, 100);
+  ASSERT_EQ(run.trace.launches.size(), 13);
+  EXPECT_EQ(run.trace.launches.back().number, 77);
+  EXPECT_THAT(render_figure(run, {}, ""), HasSubstr("87 of the launches are left out"));
+}
+
+TEST(Trace, AWarpOf64LanesScansInSixRounds) {
+  const Lab lab = lab_numbered("4");
+  const TracedRun run =
+      trace_lab(*builder_for("default"), lab, solution_of(lab), 256, {.warp_size = 64});
+  EXPECT_THAT(run.findings, IsEmpty());
+  std::vector<size_t> readers;
+  for (const Row& row : rows_of(run).list) {
+    if (deeds_of(run.trace, row) == std::vector<std::string>{"read scratch"})
+      readers.push_back(row.threads.count() / 4);
+  }
+  EXPECT_THAT(readers, ElementsAre(63, 62, 60, 56, 48, 32, 63));
+}
+
+}  // namespace
+}  // namespace warplab::explain
