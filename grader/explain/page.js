@@ -338,6 +338,8 @@ function makeFinding(finding, index) {
   if (end) {
     summary.append(make('button', '', 'Show'));
     summary.lastChild.addEventListener('click', () => act(() => goToRace(end)));
+  } else if (finding.kind.endsWith('-race')) {
+    summary.append(make('span', 'note', ' Its accesses lie outside the steps that are kept.'));
   }
   const quotes = finding.sites.map(({file, line}) =>
     make('pre', '', `${file}:${line} | ${(linesOf(data.sources, file)[line - 1] ?? '').trim()}`));
