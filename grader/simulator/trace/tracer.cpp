@@ -54,8 +54,9 @@ class Tracer final : public Observer {
     if (!recording_) return;
     // Room stays free for the last block.
     const bool on_trial = entries_on_trial_ < kMostEntriesOnTrial &&
+                          entries_kept_ < 2 * kMostEntriesKept &&
                           current().blocks.size() + 1 < kMostBlocksInLaunch;
-    if (!is_kept(block.index) && !(on_trial && entries_kept_ < 2 * kMostEntriesKept)) return;
+    if (!is_kept(block.index) && !on_trial) return;
     recorders_.try_emplace(block.slot, current().blocks[block.index], block, catalogue_);
   }
 
