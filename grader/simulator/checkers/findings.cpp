@@ -22,6 +22,19 @@ void add_site(Finding& finding, const SourceLine& line) {
   }
 }
 
+// A barrier that some threads miss orders nothing for them, so it is the thing to mend first.
+bool causes_races(const Finding& finding) { return finding.kind == Kind::kBarrierDivergence; }
+
+// A race that is an error at some lines is not also called harmless there.
+bool is_outweighed(const Finding& warning, const std::vector<Finding>& others) {
+  const bool is_race = warning.kind == Kind::kSharedRace || warning.kind == Kind::kGlobalRace;
+  return is_race && warning.severity == Severity::kWarning &&
+         std::any_of(others.begin(), others.end(), [&](const Finding& other) {
+           return other.severity == Severity::kError && other.kind == warning.kind &&
+                  other.sites == warning.sites;
+         });
+}
+
 }  // namespace
 
 uint64_t key_of(const HostCall& call) {
@@ -55,10 +68,13 @@ std::vector<Finding> Findings::collect() const {
     if (entry.unless_raced.empty() || !raced_.contains(entry.unless_raced)) kept.push_back(&entry);
   }
   std::stable_sort(kept.begin(), kept.end(), [](const Entry* a, const Entry* b) {
-    return std::pair(a->finding.severity, b->rank) < std::pair(b->finding.severity, a->rank);
+    return std::tuple(a->finding.severity, !causes_races(a->finding), b->rank) <
+           std::tuple(b->finding.severity, !causes_races(b->finding), a->rank);
   });
   std::vector<Finding> findings;
-  for (const Entry* entry : kept) merge_into(findings, entry->finding);
+  for (const Entry* entry : kept) {
+    if (!is_outweighed(entry->finding, findings)) merge_into(findings, entry->finding);
+  }
   return findings;
 }
 

@@ -26,11 +26,13 @@ RaceWitness::Side side_of(const ThreadAccess& access) {
   return {access.record.serial(), access.record.thread, access.record.site};
 }
 
-std::string who(const ThreadAccess& access, Distance distance) {
+// `named` is a kernel that the message has already named.
+std::string who(const ThreadAccess& access, Distance distance, const Kernel* named = nullptr) {
   std::string name = thread_name(access.launch, access.record.thread);
   if (distance >= Distance::kLaunch) name += " of " + block_name(access.launch, block_of(access));
-  if (distance == Distance::kOtherLaunch) name += " of " + access.launch.kernel->function->name;
-  return name;
+  if (distance != Distance::kOtherLaunch) return name;
+  return name + (access.launch.kernel == named ? " of another launch of " : " of ") +
+         access.launch.kernel->function->name;
 }
 
 Distance distance_between(const ThreadAccess& a, const ThreadAccess& b, int width) {
@@ -141,9 +143,10 @@ void report_race(Findings& findings, const RacePlace& place, const ThreadAccess&
     const bool reader_first = !writes(earlier.access_class);
     const ThreadAccess& first = reader_first ? earlier : later;
     const ThreadAccess& second = reader_first ? later : earlier;
-    finding.message = fmt::format("{} {} {} while {} {} it", who(first, distance),
-                                  verb_of(first.access_class), element_of(findings, place, first),
-                                  who(second, distance), verb_of(second.access_class));
+    finding.message =
+        fmt::format("{} {} {} while {} {} it", who(first, distance), verb_of(first.access_class),
+                    element_of(findings, place, first), who(second, distance, first.launch.kernel),
+                    verb_of(second.access_class));
     finding.where = distance <= Distance::kBlock
                         ? findings.in_block(later.launch, block_of(later))
                         : fmt::format("warp width {}", findings.warp_size());
