@@ -4,7 +4,8 @@
 //
 //   ./warplab grade 6
 
-// TODO: Write a scan over a warp, and from it a scan over a block.
+// TODO: Write a scan over a warp, and from it a scan over a block. Each is a template, as in lab 4:
+// `template <typename Op>` goes before `__device__`, and before a kernel's `__global__`.
 
 // TODO: Write a kernel in which each block finds the total of its own run of the input.
 
