@@ -11,8 +11,13 @@
 namespace warplab {
 namespace {
 
-// An entry used this recently may be running in another grader, so it is never evicted.
+// An entry used this recently may be running in another grader, so it stays.
 constexpr std::chrono::minutes kInUse{30};
+
+// A class builds far more than the capacity in that time. Past this many times the capacity, only
+// the entries of the last moments stay.
+constexpr uint64_t kOverdraft = 4;
+constexpr std::chrono::minutes kJustUsed{2};
 
 struct Entry {
   fs::path folder;
@@ -77,13 +82,15 @@ std::optional<fs::path> Cache::find(const CacheKey& key) const {
 
 fs::path Cache::store(const CacheKey& key, const std::vector<fs::path>& files) {
   make_folders(folder_);
-  std::call_once(evicted_, [this] { evict_least_used(); });
+  std::error_code error;
+  uint64_t bytes = key.text().size();
+  for (const fs::path& file : files) bytes += fs::file_size(file, error);
+  if (is_time_to_evict(bytes)) evict_least_used();
 
   const ScratchFolder drafts(folder_);
   const fs::path draft = drafts.path() / "entry";
   make_folders(draft);
   write_file(draft / "key", key.text());
-  std::error_code error;
   for (const fs::path& file : files) {
     fs::copy_file(file, draft / file.filename(), error);
     if (error) throw system_fault("cannot add to the cache in " + folder_.string(), error.value());
@@ -95,17 +102,27 @@ fs::path Cache::store(const CacheKey& key, const std::vector<fs::path>& files) {
   throw system_fault("cannot add to the cache in " + folder_.string(), error.value());
 }
 
+// At the first store, and again after each eighth of the capacity.
+bool Cache::is_time_to_evict(uint64_t new_bytes) {
+  const std::lock_guard lock(mutex_);
+  const bool due = !bytes_since_eviction_ || *bytes_since_eviction_ > capacity_bytes_ / 8;
+  bytes_since_eviction_ = new_bytes + (due ? 0 : bytes_since_eviction_.value_or(0));
+  return due;
+}
+
 void Cache::evict_least_used() const {
   std::vector<Entry> entries = list_entries(folder_);
   std::sort(entries.begin(), entries.end(),
             [](const Entry& a, const Entry& b) { return a.last_use > b.last_use; });
-  const fs::file_time_type idle_since = fs::file_time_type::clock::now() - kInUse;
+  const fs::file_time_type now = fs::file_time_type::clock::now();
   const ScratchFolder bin(folder_);  // so that an entry also goes in one step
   uint64_t kept = 0;
   for (const Entry& entry : entries) {
     kept += entry.bytes;
     const bool abandoned_draft = entry.bytes == 0;
-    if (entry.last_use < idle_since && (kept > capacity_bytes_ || abandoned_draft)) {
+    const bool overdrawn = kept > kOverdraft * capacity_bytes_ && !abandoned_draft;
+    if (entry.last_use < now - (overdrawn ? kJustUsed : kInUse) &&
+        (kept > capacity_bytes_ || abandoned_draft)) {
       std::error_code error;
       fs::rename(entry.folder, bin.path() / entry.folder.filename(), error);
     }

@@ -38,11 +38,13 @@ class Cache {
 
  private:
   fs::path place_for(const CacheKey& key) const;
+  bool is_time_to_evict(uint64_t new_bytes);
   void evict_least_used() const;
 
   fs::path folder_;
   uint64_t capacity_bytes_;
-  std::once_flag evicted_;
+  std::mutex mutex_;
+  std::optional<uint64_t> bytes_since_eviction_;
 };
 
 }  // namespace warplab

@@ -5,7 +5,6 @@
 #include <chrono>
 #include <fstream>
 #include <random>
-#include <thread>
 
 #include "build/compilers.hpp"
 #include "cli/benchmarks.hpp"
@@ -13,6 +12,7 @@
 #include "run/program.hpp"
 #include "sandbox/process.hpp"
 #include "system/fault.hpp"
+#include "system/parallel.hpp"
 #include "system/statistics.hpp"
 
 namespace warplab {
@@ -34,16 +34,6 @@ void must_run(const Command& command) {
   const Outcome outcome = run(command);
   if (!outcome.succeeded())
     throw Fault(fmt::format("{} failed\n{}", command.arguments[0], outcome.output));
-}
-
-// Of this process, which holds the simulator, since it started.
-double peak_megabytes() {
-  std::ifstream status("/proc/self/status");
-  double kibibytes = 0;
-  for (std::string word; status >> word;) {
-    if (word == "VmHWM:") status >> kibibytes;
-  }
-  return kibibytes * 1024 / 1e6;
 }
 
 struct Usage {
@@ -71,6 +61,15 @@ void simulate_trees(const SimulatorBuild& build, std::array<Usage, 2>& sizes) {
 }
 
 }  // namespace
+
+double peak_megabytes() {
+  std::ifstream status("/proc/self/status");
+  double kibibytes = 0;
+  for (std::string word; status >> word;) {
+    if (word == "VmHWM:") status >> kibibytes;
+  }
+  return kibibytes * 1024 / 1e6;
+}
 
 int bench_simulator() {
   constexpr int kSize = 1 << 20;
@@ -125,8 +124,7 @@ int bench_regrade() {
 
   edit_and_grade(labs);
   print(stdout, fmt::format("{} cores, {}\n\n| regraded after an edit | seconds |\n|---|--:|\n",
-                            std::thread::hardware_concurrency(),
-                            Builder(kit, Frontend::kAuto).frontend_description()));
+                            usable_cores(), Builder(kit, Frontend::kAuto).frontend_description()));
   for (const Lab& lab : labs)
     print(stdout, fmt::format("| {} | {:.2f} |\n", lab.id,
                               median_of_three([&] { edit_and_grade({lab}); })));
@@ -156,9 +154,11 @@ int bench_vendor() {
 
 namespace {
 
-int bench_all() {
-  std::vector<std::pair<std::string_view, int (*)()>> benchmarks = {{"simulator", bench_simulator},
-                                                                    {"regrade", bench_regrade}};
+using Benchmark = std::function<int()>;
+
+int bench_all(const Benchmark& whole_class) {
+  std::vector<std::pair<std::string_view, Benchmark>> benchmarks = {
+      {"simulator", bench_simulator}, {"regrade", bench_regrade}, {"class", whole_class}};
   const bool has_gpu = find_cuda_gpu() && find_nvcc();
   if (has_gpu)
     benchmarks.insert(benchmarks.end(),
@@ -176,17 +176,21 @@ int bench_all() {
 }  // namespace
 
 Subcommand bench_command() {
-  using Benchmark = int (*)();
-  const auto chosen = std::make_shared<Benchmark>(bench_all);
+  const auto size = std::make_shared<ClassSize>();
+  const Benchmark whole_class = [size] { return bench_class(*size); };
+  const auto chosen = std::make_shared<Benchmark>([whole_class] { return bench_all(whole_class); });
   const Choice names = one_of<Benchmark>(*chosen, {{"simulator", bench_simulator},
                                                    {"regrade", bench_regrade},
+                                                   {"class", whole_class},
                                                    {"vendor", bench_vendor},
                                                    {"model", bench_model},
                                                    {"repeat", bench_repeat}});
   return {"bench",
           "Reproduce the figures in docs/",
-          {{"NAME", names, "Which one (default: all that this machine can run)"}},
-          [chosen] { return (*chosen)(); }};
+          {{"NAME", names, "Which one (default: all that this machine can run)"},
+           {"--students", &size->students, "For class: how many"},
+           {"--lab", &size->lab, "For class: which lab (default: the first)", Option::kLab}},
+          [chosen, size] { return (*chosen)(); }};
 }
 
 }  // namespace warplab

@@ -47,10 +47,12 @@ std::optional<char32_t> take_utf8(std::string_view& bytes) {
   return code;
 }
 
+// Windows puts letters and quotation marks where Latin-1 has control characters.
 char32_t take_byte(std::string_view& bytes) {
+  constexpr std::u32string_view kWindows = U"€\x81‚ƒ„…†‡ˆ‰Š‹Œ\x8dŽ\x8f\x90‘’“”•–—˜™š›œ\x9džŸ";
   const auto byte = static_cast<unsigned char>(bytes.front());
   bytes.remove_prefix(1);
-  return byte;
+  return byte >= 0x80 && byte < 0xa0 ? kWindows[byte - 0x80] : byte;
 }
 
 // Byte by byte, so that a file that two editors have had their way with also comes out right.

@@ -1,0 +1,105 @@
+#include "classroom/archive.hpp"
+
+#include <archive.h>
+#include <archive_entry.h>
+#include <fmt/core.h>
+
+#include <array>
+#include <memory>
+
+#include "classroom/names.hpp"
+#include "system/fault.hpp"
+#include "system/text.hpp"
+
+namespace warplab::classroom {
+namespace {
+
+constexpr size_t kChunkBytes = 65536;
+
+using Archive = std::unique_ptr<archive, int (*)(archive*)>;
+
+BadZip trouble_with(archive* zip) {
+  const char* cause = archive_error_string(zip);
+  return BadZip(cause != nullptr ? one_line(cause) : "it is damaged");
+}
+
+std::optional<std::string> read_entry(archive* zip, size_t most_bytes) {
+  std::string bytes;
+  std::array<char, kChunkBytes> chunk;
+  while (const la_ssize_t count = archive_read_data(zip, chunk.data(), chunk.size())) {
+    if (count < 0) throw trouble_with(zip);
+    if (bytes.size() + count > most_bytes) return std::nullopt;
+    bytes.append(chunk.data(), count);
+  }
+  return bytes;
+}
+
+void visit_zip(const std::function<int(archive*)>& open, size_t most_entries,
+               const Visitor& visit) {
+  const Utf8Locale locale;
+  const Archive zip(archive_read_new(), archive_read_free);
+  // By its directory: a download that was cut short has none, and skipping unpacks nothing.
+  archive_read_support_format_zip_seekable(zip.get());
+  if (open(zip.get()) != ARCHIVE_OK) throw trouble_with(zip.get());
+
+  for (size_t count = 0;; ++count) {
+    archive_entry* entry = nullptr;
+    const int status = archive_read_next_header(zip.get(), &entry);
+    if (status == ARCHIVE_EOF) return;
+    if (status != ARCHIVE_OK && status != ARCHIVE_WARN) throw trouble_with(zip.get());
+    if (count == most_entries)
+      throw BadZip(fmt::format("it has more than {} entries", most_entries));
+    const auto type = archive_entry_filetype(entry);
+    if (type == AE_IFDIR) continue;
+    const char* name = archive_entry_pathname(entry);
+    visit({.path = name != nullptr ? replace_all(from_zip_encoding(name), "\\", "/")
+                                   : "(a name that is not valid UTF-8)",
+           .type = type == AE_IFREG   ? Item::kFile
+                   : type == AE_IFLNK ? Item::kLink
+                                      : Item::kSpecial,
+           .time = archive_entry_mtime(entry),
+           .read = [&](size_t most_bytes) { return read_entry(zip.get(), most_bytes); }});
+  }
+}
+
+}  // namespace
+
+void visit_zip_file(const fs::path& file, size_t most_entries, const Visitor& visit) {
+  visit_zip(
+      [&](archive* zip) { return archive_read_open_filename(zip, file.c_str(), kChunkBytes); },
+      most_entries, visit);
+}
+
+void visit_zip_bytes(std::string_view bytes, size_t most_entries, const Visitor& visit) {
+  visit_zip([&](archive* zip) { return archive_read_open_memory(zip, bytes.data(), bytes.size()); },
+            most_entries, visit);
+}
+
+// libarchive offers its hashes only through mtree listings. That spares the kit another library.
+std::string sha256(std::string_view bytes) {
+  std::array<char, 512> listing{};
+  size_t used = 0;
+  const Archive writer(archive_write_new(), archive_write_free);
+  archive_write_set_format_mtree(writer.get());
+  archive_write_set_options(writer.get(), "!all,sha256");
+  archive_write_set_bytes_per_block(writer.get(), 0);
+  archive_write_open_memory(writer.get(), listing.data(), listing.size(), &used);
+
+  const std::unique_ptr<archive_entry, void (*)(archive_entry*)> entry(archive_entry_new(),
+                                                                       archive_entry_free);
+  archive_entry_set_pathname(entry.get(), "file");
+  archive_entry_set_filetype(entry.get(), AE_IFREG);
+  archive_entry_set_size(entry.get(), static_cast<la_int64_t>(bytes.size()));
+  archive_write_header(writer.get(), entry.get());
+  archive_write_data(writer.get(), bytes.data(), bytes.size());
+  archive_write_close(writer.get());
+
+  constexpr std::string_view kLabel = "sha256digest=";
+  constexpr size_t kDigits = 64;
+  const std::string_view text(listing.data(), used);
+  const size_t label = text.find(kLabel);
+  if (label == std::string_view::npos) throw Fault("this libarchive was built without SHA-256");
+  return std::string(text.substr(label + kLabel.size(), kDigits));
+}
+
+}  // namespace warplab::classroom

@@ -1,0 +1,38 @@
+// What libarchive does for a class: reading zips, into memory only, and SHA-256.
+#pragma once
+
+#include <ctime>
+#include <functional>
+#include <optional>
+#include <stdexcept>
+
+#include "system/files.hpp"
+
+namespace warplab::classroom {
+
+// Something in a zip or a folder, other than a folder.
+struct Item {
+  enum Type : uint8_t { kFile, kLink, kSpecial };
+
+  std::string path;
+  Type type = kFile;
+  std::optional<time_t> time;
+  // Yields nothing if there are more bytes than that, whatever size the item claims.
+  std::function<std::optional<std::string>(size_t most_bytes)> read;
+};
+
+// Whose fault that is depends on whose zip it is.
+struct BadZip : std::runtime_error {
+  using std::runtime_error::runtime_error;
+};
+
+using Visitor = std::function<void(const Item&)>;
+
+// These, and an item's `read`, throw BadZip.
+void visit_zip_file(const fs::path& file, size_t most_entries, const Visitor& visit);
+void visit_zip_bytes(std::string_view bytes, size_t most_entries, const Visitor& visit);
+
+// As sha256sum prints it. Throws Fault.
+std::string sha256(std::string_view bytes);
+
+}  // namespace warplab::classroom

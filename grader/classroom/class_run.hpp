@@ -1,0 +1,53 @@
+// Grades a class, from its submissions to the files in the output folder.
+#pragma once
+
+#include "build/builder.hpp"
+#include "classroom/gradebook.hpp"
+
+namespace warplab::classroom {
+
+// How the process that grades is set up: this one, or each task of a job array.
+struct Examiner {
+  Kit kit;
+  Frontend frontend = Frontend::kAuto;
+  std::function<GradeOptions(uint64_t seed)> options;  // looks for a GPU
+  std::optional<size_t> jobs = {};
+  bool unconfined = false;
+  bool regrade = false;
+  std::function<void(const std::string& line)> say;
+  std::function<void(size_t done, size_t total)> progress;
+};
+
+struct SlurmRequest {
+  size_t tasks = 1;
+  std::vector<std::string> sbatch_options;
+  std::vector<std::string> command;  // reaches grade_task, once the job's folder is appended
+};
+
+struct ClassRequest {
+  fs::path submissions;
+  fs::path output;
+  std::vector<Lab> labs;
+  Roster roster = {};
+  std::optional<std::string> prefix = {};
+  std::optional<time_t> deadline = {};
+  std::optional<uint64_t> seed = {};
+  std::string assignment = {};
+  std::optional<SlurmRequest> slurm = {};
+};
+
+struct ClassOutcome {
+  Gradebook book;
+  std::vector<std::string> written;
+  size_t files = 0;   // different ones
+  size_t graded = 0;  // of those, in this run
+  std::string fault;  // that stopped the grading
+};
+
+// Throws Fault if no gradebook can be written.
+ClassOutcome grade_class(const ClassRequest& request, const Examiner& examiner);
+
+// One task's share of a job array. Throws Fault unless all of it is graded.
+void grade_task(const fs::path& job_folder, const Examiner& examiner);
+
+}  // namespace warplab::classroom

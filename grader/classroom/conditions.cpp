@@ -1,0 +1,109 @@
+#include "classroom/conditions.hpp"
+
+#include <fmt/core.h>
+
+#include <fstream>
+#include <set>
+
+#include "build/cache.hpp"
+#include "build/compilers.hpp"
+#include "course/settings.hpp"
+#include "sandbox/file_rules.hpp"
+#include "score/grader.hpp"
+#include "system/fault.hpp"
+
+namespace warplab::classroom {
+namespace {
+
+// Piece by piece, since the grader itself is one of them.
+std::string digest_file(const fs::path& path) {
+  std::ifstream file(path, std::ios::binary);
+  if (!file) throw system_fault("cannot read " + path.string());
+  std::string sum;
+  std::string piece(65536, '\0');
+  while (file.read(piece.data(), std::ssize(piece)).gcount() > 0)
+    sum = digest(sum + piece.substr(0, file.gcount()));
+  return sum;
+}
+
+// But for skeletons, which no grade depends on, and editors' hidden files and backups.
+std::string digest_folder(const fs::path& folder) {
+  std::set<fs::path> files;
+  for (const fs::directory_entry& entry : fs::recursive_directory_iterator(folder)) {
+    const std::string name = entry.path().filename();
+    if (entry.is_regular_file() && name != "kernel.cu" && !name.starts_with('.') &&
+        !name.ends_with('~'))
+      files.insert(entry.path());
+  }
+  CacheKey contents;
+  for (const fs::path& file : files) {
+    contents.add(file.lexically_relative(folder).string());
+    contents.add(digest_file(file));
+  }
+  return digest(contents.text());
+}
+
+std::string describe_options(const GradeOptions& options) {
+  const sim::Schedule schedule = options.cases.schedule;
+  return fmt::format("{} schedule{}{}",
+                     schedule == sim::Schedule::kLockstep  ? "lockstep"
+                     : schedule == sim::Schedule::kForward ? "forward"
+                     : schedule == sim::Schedule::kReverse ? "reverse"
+                                                           : "random",
+                     options.thorough ? ", thorough" : "",
+                     FileRules::available() ? "" : ", unconfined");
+}
+
+}  // namespace
+
+Conditions conditions_here(const Kit& kit, const GradeOptions& options, Frontend frontend,
+                           uint64_t round) {
+  Compilers compilers(frontend);
+  const std::string gpu = options.gpu ? options.gpu->name : "";
+  const std::string grader =
+      digest(digest_file("/proc/self/exe") + digest_file(kit.runtime_library) +
+             digest_folder(kit.root / "common"));
+  return {.seed = options.cases.seed,
+          .round = round,
+          .kit = WARPLAB_VERSION "+" + grader.substr(0, 12),
+          .compiler = compilers.frontend().description +
+                      (options.gpu ? ", " + compilers.nvcc().description : ""),
+          .toolchain = digest(compilers.frontend().identity + compilers.host().identity +
+                              (options.gpu ? compilers.nvcc().identity : "")),
+          .speed = std::string(name_of(options.speed)),
+          .card = options.speed == SpeedSource::kMeasured ? gpu : options.profile.name,
+          .gpu = gpu,
+          .profile = digest_file(load_course_settings(kit.root).profile),
+          .options = describe_options(options)};
+}
+
+std::vector<std::string> differences(const Conditions& before, const Conditions& now) {
+  std::vector<std::string> found;
+  const auto compare = [&](std::string_view what, const std::string& a, const std::string& b) {
+    if (a == b) return;
+    found.push_back(
+        fmt::format("the {} ({}, now {})", what, a.empty() ? "none" : a, b.empty() ? "none" : b));
+  };
+  compare("seed", std::to_string(before.seed), std::to_string(now.seed));
+  compare("kit", before.kit, now.kit);
+  compare("compiler", before.compiler, now.compiler);
+  if (before.compiler == now.compiler) compare("toolchain", before.toolchain, now.toolchain);
+  compare("speed that counts", before.speed, now.speed);
+  compare("GPU", before.gpu, now.gpu);
+  compare("card's profile", before.profile, now.profile);
+  compare("options", before.options, now.options);
+  return found;
+}
+
+std::string edition_of(const Lab& lab, const Conditions& conditions) {
+  const auto& [seed, round, kit, compiler, toolchain, speed, card, gpu, profile, options] =
+      conditions;
+  CacheKey all;
+  for (const std::string& part :
+       {std::to_string(seed), std::to_string(round), kit, compiler, toolchain, speed, card, gpu,
+        profile, options, digest_folder(lab.folder)})
+    all.add(part);
+  return lab.id + "-" + digest(all.text());
+}
+
+}  // namespace warplab::classroom

@@ -1,0 +1,16 @@
+// A gradebook as CSV: for people, and for the platforms to import.
+#pragma once
+
+#include "classroom/gradebook.hpp"
+
+namespace warplab::classroom {
+
+std::string gradebook_csv(const Gradebook& book);  // one row a student
+std::string details_csv(const Gradebook& book);    // one row a student and lab
+
+// These leave out whom the platform could not identify, and are empty if that is everybody.
+std::string canvas_csv(const Gradebook& book);
+std::string moodle_csv(const Gradebook& book);
+std::string moodle_worksheet_csv(const Gradebook& book);
+
+}  // namespace warplab::classroom

@@ -1,0 +1,29 @@
+// Grades the files of a class, and records only what the machine cannot have caused.
+#pragma once
+
+#include <functional>
+
+#include "classroom/store.hpp"
+#include "report/report.hpp"
+
+namespace warplab::classroom {
+
+struct Marking {
+  std::vector<Lab> labs;
+  Conditions conditions;
+  size_t jobs = 1;
+  std::function<LabReport(const Lab&, const std::string& kernel)> grade;
+  std::function<void(size_t done, size_t total)> progress;  // from one thread at a time
+  std::vector<fs::path> private_paths = {};                 // kept out of the feedback
+};
+
+struct Marked {
+  size_t graded = 0;
+  std::map<Work, std::string> faults;
+  std::string halt;  // why the rest were not tried
+};
+
+// Grades the work that has no result yet, and stores each result as it comes.
+Marked mark_all(const std::vector<Work>& work, const Marking& marking, const Store& store);
+
+}  // namespace warplab::classroom

@@ -1,0 +1,29 @@
+// Pairs submissions with the roster. Where there is any doubt, it pairs nothing and says so.
+#pragma once
+
+#include <optional>
+
+#include "classroom/roster.hpp"
+#include "classroom/sender.hpp"
+
+namespace warplab::classroom {
+
+struct Match {
+  std::optional<size_t> person;
+  std::string by;     // "login", "id" or "name"
+  std::string doubt;  // why a likely person was not taken
+};
+
+// What stands before the login in the repositories' names: "lab2-". Empty if that is not certain.
+// The `source` is the folder that holds them.
+std::string infer_prefix(const std::vector<Sender>& senders, const Roster& roster,
+                         const fs::path& source);
+
+// A folder's name without the prefix.
+std::string login_of(const Sender& sender, const std::string& prefix);
+
+// One for each sender.
+std::vector<Match> match(const std::vector<Sender>& senders, const Roster& roster,
+                         const std::string& prefix);
+
+}  // namespace warplab::classroom

@@ -1,0 +1,124 @@
+#include "classroom/names.hpp"
+
+#include <fmt/core.h>
+#include <iconv.h>
+
+#include <algorithm>
+#include <optional>
+
+#include "system/text.hpp"
+
+namespace warplab::classroom {
+namespace {
+
+bool is_ascii(char byte) { return (byte & 0x80) == 0; }
+bool is_digit(char c) { return c >= '0' && c <= '9'; }
+bool is_alphanumeric(char c) { return is_digit(c) || ((c | 0x20) >= 'a' && (c | 0x20) <= 'z'); }
+
+std::optional<std::string> convert(std::string bytes, const char* from, const char* to) {
+  iconv_t converter = iconv_open(to, from);
+  if (reinterpret_cast<intptr_t>(converter) == -1) return std::nullopt;
+  std::string text(4 * bytes.size(), '\0');
+  char* in = bytes.data();
+  char* out = text.data();
+  size_t in_left = bytes.size();
+  size_t out_left = text.size();
+  iconv(converter, &in, &in_left, &out, &out_left);
+  iconv_close(converter);
+  if (in_left != 0) return std::nullopt;
+  return text.substr(0, text.size() - out_left);
+}
+
+// A character that has no spelling in ASCII stays, or all Chinese names would be alike.
+std::string without_accents(std::string_view name) {
+  if (std::all_of(name.begin(), name.end(), is_ascii)) return std::string(name);
+  const Utf8Locale locale;
+  std::string text;
+  while (!name.empty()) {
+    size_t length = 1;
+    while (length < name.size() && (name[length] & 0xc0) == 0x80) ++length;
+    const std::string character(name.substr(0, length));
+    const std::string plain = convert(character, "UTF-8", "ASCII//TRANSLIT").value_or("?");
+    text += plain == "?" ? character : plain;
+    name.remove_prefix(length);
+  }
+  return text;
+}
+
+}  // namespace
+
+// If there is no such locale, the null that stands for it changes nothing.
+Utf8Locale::Utf8Locale()
+    : own_(newlocale(LC_CTYPE_MASK, "C.UTF-8", nullptr)), earlier_(uselocale(own_)) {}
+
+Utf8Locale::~Utf8Locale() {
+  uselocale(earlier_);
+  if (own_ != nullptr) freelocale(own_);
+}
+
+std::string folded(std::string_view name) {
+  std::string text = lower_case(without_accents(name));
+  std::erase_if(text, [](char c) { return is_ascii(c) && !is_alphanumeric(c); });
+  return text;
+}
+
+std::string lower_case(std::string_view ascii) {
+  std::string text(ascii);
+  for (char& c : text) {
+    if (c >= 'A' && c <= 'Z') c += 'a' - 'A';
+  }
+  return text;
+}
+
+bool is_number(std::string_view text) {
+  return !text.empty() && std::all_of(text.begin(), text.end(), is_digit);
+}
+
+std::string one_line(std::string_view bytes) {
+  std::string text = printable(bytes);
+  for (const char* space : {"\n", "\t", "\u00a0"}) text = replace_all(std::move(text), space, " ");
+  for (const char* unseen : {"\u200b", "\ufeff"}) text = replace_all(std::move(text), unseen, "");
+  text.erase(text.find_last_not_of(' ') + 1);
+  return text.erase(0, text.find_first_not_of(' '));
+}
+
+std::string from_zip_encoding(std::string_view bytes) {
+  const std::string name(bytes);
+  if (convert(name, "UTF-8", "UTF-8")) return std::string(bytes);
+  return convert(name, "CP437", "UTF-8").value_or(to_plain_utf8(name));
+}
+
+std::string file_stem_for(std::string_view name) {
+  constexpr size_t kLongest = 60;
+  std::string stem;
+  for (const char c : without_accents(name)) {
+    if (is_alphanumeric(c))
+      stem += c;
+    else if (!stem.empty() && is_alphanumeric(stem.back()))
+      stem += c == '-' ? '-' : '_';
+  }
+  return stem.empty() ? "student" : stem.substr(0, kLongest);
+}
+
+std::vector<std::string> split(std::string_view text, char separator) {
+  std::vector<std::string> parts(1);
+  for (const char c : text) {
+    if (c == separator)
+      parts.emplace_back();
+    else
+      parts.back() += c;
+  }
+  return parts;
+}
+
+std::string joined(const std::vector<std::string>& parts, std::string_view separator) {
+  std::string text;
+  for (size_t i = 0; i < parts.size(); ++i) text.append(i == 0 ? "" : separator).append(parts[i]);
+  return text;
+}
+
+std::string counted(size_t count, std::string_view noun) {
+  return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
+}
+
+}  // namespace warplab::classroom

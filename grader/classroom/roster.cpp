@@ -1,0 +1,201 @@
+#include "classroom/roster.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <optional>
+
+#include "classroom/csv.hpp"
+#include "classroom/names.hpp"
+#include "system/fault.hpp"
+#include "system/text.hpp"
+
+namespace warplab::classroom {
+namespace {
+
+using Names = std::vector<std::string_view>;
+using Column = std::optional<size_t>;
+
+// Where each thing stands, if this row is the header.
+struct Layout {
+  explicit Layout(const Cells& header) {
+    for (const std::string& title : header) titles.push_back(folded(title));
+    github = find({"githubusername", "githublogin", "githubuser", "githubhandle", "github"});
+    username = find({"username", "login"});
+    sis_login = find({"sisloginid"});
+    name = find({"name", "fullname", "studentname", "student"});
+    first = find({"firstname", "givenname"});
+    last = find({"lastname", "surname", "familyname"});
+    email = find({"email", "emailaddress"});
+    section = find({"section", "group", "groups"});
+    graded_at = find({"lastmodifiedgrade"});
+    const bool from_canvas = find({"student", "lastname"}) && find({"id"}) &&
+                             (sis_login || (titles[0] == "student" && find({"section"})));
+    canvas_id = find({"canvasid", "canvasuserid", from_canvas ? "id" : "canvasid"});
+    if (!github && (graded_at || find({"grade"}))) participant = find({"identifier"});
+    id = find({"idnumber", "sisuserid", "studentid", "studentnumber"});
+    if (!id && !from_canvas && !participant) id = find({"id", "identifier"});
+    // Classroom 50 calls the GitHub login "username".
+    if (!github && find({"githubid"})) std::swap(github, username);
+  }
+
+  // The first of these that is there.
+  Column find(const Names& names) {
+    for (const std::string_view wanted : names) {
+      const auto title = std::find(titles.begin(), titles.end(), wanted);
+      if (title == titles.end()) continue;
+      if (std::count(titles.begin(), titles.end(), wanted) > 1) repeated = wanted;
+      return title - titles.begin();
+    }
+    return std::nullopt;
+  }
+
+  int known() const {
+    int count = 0;
+    for (const Column& column :
+         {github, username, sis_login, name, first, last, email, canvas_id, participant, id})
+      count += column ? 1 : 0;
+    return count;
+  }
+
+  Cells titles;
+  std::string repeated;
+  Column github, username, sis_login, name, first, last, email, section, graded_at;
+  Column canvas_id, participant, id;
+};
+
+struct Sheet {
+  Table table;
+  size_t header = 0;
+  int known = 0;
+};
+
+// The separator and the header are those under which the most columns have a meaning.
+Sheet find_header(const std::string& text) {
+  constexpr size_t kMostTitleRows = 30;
+  Sheet best{parse_csv(text, ',')};
+  for (const char separator : {',', ';', '\t', '|'}) {
+    const Table table = parse_csv(text, separator);
+    for (size_t row = 0; row < std::min(table.rows.size(), kMostTitleRows); ++row) {
+      const int known = Layout(table.rows[row]).known();
+      if (known > best.known) best = {table, row, known};
+    }
+  }
+  return best;
+}
+
+size_t filled_width(const Cells& row) {
+  size_t width = row.size();
+  while (width > 0 && row[width - 1].empty()) --width;
+  return width;
+}
+
+// Spreadsheets keep a cell as text with ="007" or '007, and may turn 123 into 123.0.
+std::string as_identifier(std::string cell) {
+  if (cell.size() > 2 && cell.starts_with("=\"") && cell.ends_with('"'))
+    cell = cell.substr(2, cell.size() - 3);
+  if (cell.starts_with('\'')) cell.erase(0, 1);
+  const size_t mark = cell.find_first_of(".,");
+  if (mark != std::string::npos && is_number(cell.substr(0, mark)) &&
+      (cell.substr(mark + 1) == "0" || cell.substr(mark + 1) == "00"))
+    cell.resize(mark);
+  return cell;
+}
+
+Person person_in(const Cells& row, const Layout& layout) {
+  const auto cell = [&](Column column) {
+    return column && *column < row.size() ? row[*column] : std::string();
+  };
+  Person person{.name = one_line(cell(layout.first) + " " + cell(layout.last)),
+                .id = as_identifier(cell(layout.id)),
+                .email = cell(layout.email),
+                .section = cell(layout.section),
+                .canvas_id = as_identifier(cell(layout.canvas_id)),
+                .sis_login = as_identifier(cell(layout.sis_login)),
+                .username = as_identifier(cell(layout.username)),
+                .participant = cell(layout.participant),
+                .graded_at = cell(layout.graded_at)};
+  if (!cell(layout.name).empty() && !(layout.first && layout.last)) person.name = cell(layout.name);
+  person.login = layout.github     ? as_identifier(cell(layout.github))
+                 : layout.username ? person.username
+                                   : person.sis_login;
+  if (person.login.starts_with('@')) person.login.erase(0, 1);
+  person.participant.erase(0, person.participant.find_first_of("0123456789"));
+  return person;
+}
+
+// Canvas puts two rows of its own under the header, and its test student at the end.
+bool is_nobody(const Person& person, const Layout& layout) {
+  const std::string name = folded(person.name);
+  if (layout.canvas_id &&
+      (name == "pointspossible" || name == "studenttest" || name == "teststudent"))
+    return true;
+  return (name + person.login + person.id + person.email + person.canvas_id + person.participant)
+      .empty();
+}
+
+// With no header, only a list of logins is beyond doubt.
+Roster list_of_logins(const Table& table, const fs::path& file) {
+  Roster roster;
+  for (const Cells& row : table.rows) {
+    if (filled_width(row) == 0) continue;
+    if (filled_width(row) > 1 || row[0].find_first_of(" ;|") != std::string::npos) {
+      throw Fault(fmt::format(
+          "{}: no row is a header that names a column such as github_username, username, name, "
+          "email or id, and '{:.60}' is not a login. Add a header, or put its titles into English",
+          file.string(), joined(row, ",")));
+    }
+    roster.people.push_back({.login = as_identifier(row[0])});
+  }
+  return roster;
+}
+
+Roster people_under_header(const Sheet& sheet, const fs::path& file) {
+  const std::vector<Cells>& rows = sheet.table.rows;
+  const Layout layout(rows[sheet.header]);
+  const auto fault = [&](size_t row, const std::string& cause) {
+    return Fault(fmt::format("{}, row {}: {}", file.string(), row + 1, cause));
+  };
+  if (!layout.repeated.empty())
+    throw fault(sheet.header, fmt::format("two columns are called '{}'", layout.repeated));
+
+  Roster roster{.columns = rows[sheet.header]};
+  for (size_t i = sheet.header + 1; i < rows.size(); ++i) {
+    if (filled_width(rows[i]) > roster.columns.size())
+      throw fault(i,
+                  "it has more cells than the header; does a name with a comma lack its quotes?");
+    const Person person = person_in(rows[i], layout);
+    if (rows[i] == roster.columns || is_nobody(person, layout)) continue;
+    if (!person.canvas_id.empty() && !is_number(person.canvas_id))
+      throw fault(i, fmt::format("'{}' is not a Canvas ID, which is all digits", person.canvas_id));
+    // Two people may share a name, but nothing else.
+    const bool repeats = person != Person{.name = person.name, .section = person.section} &&
+                         std::count(roster.people.begin(), roster.people.end(), person) > 0;
+    if (!repeats) roster.people.push_back(person);
+  }
+  return roster;
+}
+
+}  // namespace
+
+Roster read_roster(const fs::path& file) {
+  constexpr uintmax_t kLargest = 16 << 20;
+  std::error_code error;
+  if (fs::is_regular_file(file, error) && fs::file_size(file, error) > kLargest)
+    throw Fault(fmt::format("{} is too large for a roster: over 16 MiB", file.string()));
+  const std::string bytes = read_file(file);
+  if (bytes.starts_with("PK\3\4") || bytes.starts_with("\xd0\xcf\x11\xe0"))
+    throw Fault(file.string() + " is a workbook; save it as CSV");
+
+  const Sheet sheet = find_header(to_plain_utf8(bytes));
+  if (!sheet.table.is_whole) {
+    throw Fault(fmt::format("{}, row {}: a quotation mark is out of place or never closed",
+                            file.string(), sheet.table.rows.size() + 1));
+  }
+  Roster roster =
+      sheet.known == 0 ? list_of_logins(sheet.table, file) : people_under_header(sheet, file);
+  if (roster.people.empty()) throw Fault(file.string() + " lists no students");
+  return roster;
+}
+
+}  // namespace warplab::classroom

@@ -1,0 +1,34 @@
+// The list of a class, as a platform exports it or a person types it.
+#pragma once
+
+#include <vector>
+
+#include "system/files.hpp"
+
+namespace warplab::classroom {
+
+// What the roster does not say is empty.
+struct Person {
+  std::string name;
+  std::string login;  // that names a repository
+  std::string id;     // the institution's
+  std::string email;
+  std::string section;
+  std::string canvas_id;
+  std::string sis_login;
+  std::string username;     // at the institution, so not a GitHub login
+  std::string participant;  // Moodle's number, for one assignment
+  std::string graded_at;    // a Moodle worksheet's "Last modified (grade)"
+
+  bool operator==(const Person&) const = default;
+};
+
+struct Roster {
+  std::vector<Person> people;
+  std::vector<std::string> columns;
+};
+
+// Throws Fault, naming the file, the row and the cause.
+Roster read_roster(const fs::path& file);
+
+}  // namespace warplab::classroom

@@ -1,0 +1,159 @@
+#include "classroom/store.hpp"
+
+#include <fcntl.h>
+#include <fmt/core.h>
+#include <sys/file.h>
+
+#include <nlohmann/json.hpp>
+
+#include "classroom/archive.hpp"
+#include "system/fault.hpp"
+
+namespace warplab::classroom {
+
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Conditions, seed, round, kit, compiler, toolchain, speed, card,
+                                   gpu, profile, options)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Mistake, kind, detail)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Mark, results, synchronisation, speed_points, speedup, seconds,
+                                   mistakes, doubt)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Result, mark, feedback)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Published::Student, label, scores)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Published, students, files)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Work, lab, sha256)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Plan, seed, round, tasks, labs, secrets, work)
+
+namespace {
+
+using Json = nlohmann::json;
+
+constexpr int kFormat = 1;
+
+std::string text_of(Json json) {
+  json["format"] = kFormat;
+  return json.dump(1, ' ', false, Json::error_handler_t::replace) + "\n";
+}
+
+// Calls `take` unless there is no such file.
+void load(const fs::path& file, const std::function<void(const Json&)>& take) {
+  if (!fs::exists(file)) return;
+  try {
+    const Json json = Json::parse(read_file(file));
+    if (json.at("format") != kFormat) {
+      throw Fault(fmt::format("{} has format {}, and this warplab knows only {}; use another --out",
+                              file.string(), json.at("format").dump(), kFormat));
+    }
+    take(json);
+  } catch (const Json::exception&) {
+    throw Fault(file.string() + " is damaged; restore it, or use another --out");
+  }
+}
+
+}  // namespace
+
+Descriptor Store::claim() const {
+  if (fs::exists(output_) && !fs::is_directory(folder()) &&
+      (!fs::is_directory(output_) || !fs::is_empty(output_))) {
+    throw Fault(fmt::format("--out: {} is neither an empty folder nor one that `class` wrote",
+                            output_.string()));
+  }
+  make_folders(folder());
+  Descriptor lock(open((folder() / "lock").c_str(), O_RDWR | O_CREAT | O_CLOEXEC, 0666));
+  if (lock.get() < 0) throw system_fault("cannot write to " + folder().string());
+  // Some clusters' file systems have no locks, and there a run goes on without one.
+  if (flock(lock.get(), LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK)
+    throw Fault("another `warplab class` is writing to " + output_.string());
+  std::error_code error;
+  fs::remove_all(folder() / "drafts", error);
+  return lock;
+}
+
+// A draft gets a folder of its own, since threads of two machines may have the same number.
+void Store::put(const fs::path& path, std::string_view text) const {
+  make_folders(path.parent_path());
+  make_folders(folder() / "drafts");
+  const ScratchFolder drafts(folder() / "drafts");
+  const fs::path draft = drafts.path() / "file";
+  write_file(draft, text);
+  if (rename(draft.c_str(), path.c_str()) != 0) throw system_fault("cannot write " + path.string());
+}
+
+std::optional<Record> Store::record() const {
+  std::optional<Record> record;
+  load(folder() / "class.json", [&](const Json& json) {
+    record = Record{json.at("seed").get<uint64_t>(), json.at("round").get<uint64_t>()};
+    if (json.contains("conditions")) record->conditions = json["conditions"].get<Conditions>();
+  });
+  return record;
+}
+
+void Store::save(const Record& record) const {
+  Json json = {{"seed", record.seed}, {"round", record.round}};
+  if (record.conditions) json["conditions"] = *record.conditions;
+  put(folder() / "class.json", text_of(json));
+}
+
+Published Store::published() const {
+  Published published;
+  load(folder() / "published.json", [&](const Json& json) { json.get_to(published); });
+  return published;
+}
+
+void Store::save(const Published& published) const {
+  put(folder() / "published.json", text_of(published));
+}
+
+void Store::keep_file(const std::string& sha256, const std::string& bytes) const {
+  const fs::path path = folder() / "files" / (sha256 + ".cu");
+  if (!fs::exists(path) || read_file(path) != bytes) put(path, bytes);
+}
+
+std::string Store::file(const std::string& sha256) const {
+  const fs::path path = folder() / "files" / (sha256 + ".cu");
+  std::string bytes = read_file(path);
+  if (classroom::sha256(bytes) != sha256) throw Fault(path.string() + " is damaged");
+  return bytes;
+}
+
+std::optional<Result> Store::result(const std::string& edition, const std::string& sha256) const {
+  std::optional<Result> result;
+  try {
+    load(folder() / "results" / edition / (sha256 + ".json"),
+         [&](const Json& json) { result = json.get<Result>(); });
+  } catch (const Fault&) {
+    // As after a power cut. It is graded again.
+  }
+  return result;
+}
+
+void Store::save(const std::string& edition, const std::string& sha256,
+                 const Result& result) const {
+  put(folder() / "results" / edition / (sha256 + ".json"), text_of(result));
+}
+
+Plan Store::plan(const std::string& job) const {
+  Plan plan;
+  load(job_folder(job) / "plan.json", [&](const Json& json) { json.get_to(plan); });
+  if (plan.tasks == 0) throw Fault("there is no plan in " + job_folder(job).string());
+  return plan;
+}
+
+void Store::save(const std::string& job, const Plan& plan) const {
+  put(job_folder(job) / "plan.json", text_of(plan));
+}
+
+// A folder cannot be renamed over one that holds something, on network file systems too.
+void Store::propose(const std::string& job, const Conditions& conditions) const {
+  const ScratchFolder drafts(job_folder(job));
+  put(drafts.path() / "agreed/conditions.json", text_of(conditions));
+  std::error_code lost;
+  fs::rename(drafts.path() / "agreed", job_folder(job) / "agreed", lost);
+}
+
+std::optional<Conditions> Store::agreed(const std::string& job) const {
+  std::optional<Conditions> conditions;
+  load(job_folder(job) / "agreed/conditions.json",
+       [&](const Json& json) { conditions = json.get<Conditions>(); });
+  return conditions;
+}
+
+}  // namespace warplab::classroom

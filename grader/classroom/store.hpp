@@ -1,0 +1,113 @@
+// What an output folder remembers between runs. docs/class.md describes the files.
+#pragma once
+
+#include <map>
+#include <optional>
+#include <vector>
+
+#include "classroom/conditions.hpp"
+#include "system/descriptor.hpp"
+
+namespace warplab::classroom {
+
+struct Mistake {
+  std::string kind;    // of finding
+  std::string detail;  // for a rule, its reason
+};
+
+// What a gradebook needs of a report.
+struct Mark {
+  int results = 0;
+  int synchronisation = 0;
+  int speed_points = 0;
+  double speedup = 0;  // 0 unless the speed counts
+  double seconds = 0;
+  std::vector<Mistake> mistakes;
+  std::string doubt;  // why a person should look at it
+
+  int score() const { return results + synchronisation + speed_points; }
+};
+
+struct Result {
+  Mark mark;
+  std::string feedback;
+};
+
+struct Record {
+  uint64_t seed = 0;
+  uint64_t round = 0;
+  std::optional<Conditions> conditions;
+};
+
+// The last gradebook that was written, to tell what has changed since.
+struct Published {
+  struct Student {
+    std::string label;
+    std::map<std::string, int> scores;  // by lab
+  };
+
+  std::map<std::string, Student> students;   // by Sender::key()
+  std::map<std::string, std::string> files;  // the digest of each, by its path in the folder
+};
+
+// One file to grade. Students who hand in the same bytes share one.
+struct Work {
+  std::string lab;
+  std::string sha256;
+
+  bool operator==(const Work&) const = default;
+  bool operator<(const Work& other) const {
+    return lab != other.lab ? lab < other.lab : sha256 < other.sha256;
+  }
+};
+
+// What the tasks of a job array are told.
+struct Plan {
+  uint64_t seed = 0;
+  uint64_t round = 0;
+  size_t tasks = 0;
+  std::vector<std::string> labs;     // their folders
+  std::vector<std::string> secrets;  // that no submission may read
+  std::vector<Work> work;
+};
+
+// Every file appears in one step, so threads and machines may share a store. All throw Fault.
+class Store {
+ public:
+  static constexpr const char* kFolder = ".warplab-class";
+
+  explicit Store(const fs::path& output) : output_(fs::absolute(output)) {}
+
+  // Makes the output folder if need be, and keeps other runs out until the descriptor is closed.
+  Descriptor claim() const;
+
+  const fs::path& output() const { return output_; }
+  fs::path folder() const { return output_ / kFolder; }
+
+  std::optional<Record> record() const;
+  void save(const Record& record) const;
+  Published published() const;
+  void save(const Published& published) const;
+
+  void keep_file(const std::string& sha256, const std::string& bytes) const;
+  std::string file(const std::string& sha256) const;
+
+  // Nothing if it is absent or damaged.
+  std::optional<Result> result(const std::string& edition, const std::string& sha256) const;
+  void save(const std::string& edition, const std::string& sha256, const Result& result) const;
+
+  fs::path job_folder(const std::string& job) const { return folder() / "slurm" / job; }
+  Plan plan(const std::string& job) const;
+  void save(const std::string& job, const Plan& plan) const;
+  // The first task's proposal stands.
+  void propose(const std::string& job, const Conditions& conditions) const;
+  std::optional<Conditions> agreed(const std::string& job) const;
+
+  // Replaces a file anywhere in the output folder.
+  void put(const fs::path& path, std::string_view text) const;
+
+ private:
+  fs::path output_;
+};
+
+}  // namespace warplab::classroom

@@ -1,0 +1,48 @@
+// Finds what each student handed in. Nothing in it is trusted, and no link is followed.
+#pragma once
+
+#include <set>
+#include <vector>
+
+#include "classroom/archive.hpp"
+#include "classroom/sender.hpp"
+#include "course/lab.hpp"
+
+namespace warplab::classroom {
+
+// A kernel.cu, or something that may have been meant as one.
+struct Candidate {
+  std::string path;
+  std::string lab = {};  // whose folder it lies in, if any
+  std::string sha256 = {};
+  std::string problem = {};  // why there is no hash: "is empty"
+  std::optional<time_t> time = {};
+};
+
+struct Submission {
+  Sender sender;
+  fs::path folder = {};  // of a repository
+  std::vector<Candidate> kernels = {};
+  std::vector<Candidate> near_misses = {};  // the first few
+  std::string problem = {};                 // the student's, which rules out every file
+  std::string fault = {};                   // the machine's, likewise
+  bool marked_late = false;
+};
+
+struct Intake {
+  std::vector<Submission> submissions;
+  std::vector<std::string> strays;  // names that belong to no student
+};
+
+struct IntakeRequest {
+  fs::path source;  // a folder or a zip
+  fs::path output;  // passed over, if it lies in that folder
+  std::vector<Lab> labs;
+  std::set<std::string> all_labs;
+  std::function<void(const std::string& sha256, const std::string& bytes)> keep;
+};
+
+// Throws Fault if the source as a whole cannot be used.
+Intake take_in(const IntakeRequest& request);
+
+}  // namespace warplab::classroom

@@ -1,0 +1,3 @@
+#!/bin/sh
+# One task of a job array. Its command comes as arguments, so that nothing needs quoting.
+exec "$@"

@@ -1,0 +1,15 @@
+// Deadlines as they are typed, and times as they are recorded.
+#pragma once
+
+#include <ctime>
+#include <string>
+
+namespace warplab::classroom {
+
+// The last second that is on time, from "2026-03-01T23:59+01:00" and the like. Throws Fault.
+time_t parse_deadline(const std::string& text);
+
+// "2026-03-01T22:59:00Z"
+std::string utc_text(time_t time);
+
+}  // namespace warplab::classroom
