@@ -109,14 +109,14 @@ void Collector::add_zip(Submission& submission, const Item& item) {
     return add_near_miss(submission, item.path,
                          fmt::format("is larger than {} MiB", kLargestZip >> 20));
   }
-  const size_t earlier = submission.kernels.size();
+  const Submission earlier = submission;
   try {
     visit_zip_bytes(*bytes, kMostEntriesOfAStudent, [&](Item inner) {
       inner.path = item.path + "/" + inner.path;
       add_file(submission, inner, false);
     });
   } catch (const BadZip& trouble) {
-    submission.kernels.resize(earlier);  // what was not reached might contradict them
+    submission = earlier;  // what was not reached might contradict what was
     add_near_miss(submission, item.path, fmt::format("cannot be read ({})", trouble.what()));
   }
 }

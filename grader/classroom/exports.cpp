@@ -72,6 +72,23 @@ std::string with_canvas_number(const std::string& title, const Cells& columns) {
   return found.size() == 1 ? found.front() : title;
 }
 
+struct MoodleKey {
+  std::string Person::*field;
+  const char* title;
+  bool is_known = true;
+};
+
+MoodleKey moodle_key(const Gradebook& book) {
+  for (const MoodleKey& key :
+       {MoodleKey{&Person::email, "Email address"}, MoodleKey{&Person::id, "ID number"},
+        MoodleKey{&Person::username, "Username"}}) {
+    if (std::any_of(book.rows.begin(), book.rows.end(),
+                    [&](const Row& row) { return !(row.person.*key.field).empty(); }))
+      return key;
+  }
+  return {&Person::email, "", false};
+}
+
 std::string under(const Cells& header, const std::string& lines) {
   return lines.empty() ? "" : csv_line(header) + lines;
 }
@@ -140,17 +157,26 @@ std::string canvas_csv(const Gradebook& book) {
   return under(header, lines);
 }
 
-// One unknown user would make Moodle refuse the whole file.
+// Moodle finds users by one column, and one that it cannot find makes it refuse the whole file.
 std::string moodle_csv(const Gradebook& book) {
+  const MoodleKey key = moodle_key(book);
   std::string lines;
   for (const Row& row : book.rows) {
-    const Person& person = row.person;
-    if ((person.email + person.id + person.username).empty()) continue;
-    lines += csv_line(Cells{person.name, person.email, person.id, person.username} +
-                      platform_scores(row, book));
+    const std::string& value = row.person.*key.field;
+    if (!value.empty())
+      lines += csv_line(Cells{value, row.person.name} + platform_scores(row, book));
   }
-  return under(Cells{"Full name", "Email address", "ID number", "Username"} + platform_titles(book),
-               lines);
+  return under(Cells{key.title, "Full name"} + platform_titles(book), lines);
+}
+
+Notice left_out_of_moodle(const Gradebook& book) {
+  const MoodleKey key = moodle_key(book);
+  Notice notice{fmt::format("Left out of moodle.csv, with no '{}'", key.title)};
+  for (const Row& row : book.rows) {
+    if (key.is_known && row.on_roster && row.score() && (row.person.*key.field).empty())
+      notice.lines.push_back(row.student);
+  }
+  return notice;
 }
 
 std::string moodle_worksheet_csv(const Gradebook& book) {

@@ -13,4 +13,6 @@ std::string canvas_csv(const Gradebook& book);
 std::string moodle_csv(const Gradebook& book);
 std::string moodle_worksheet_csv(const Gradebook& book);
 
+Notice left_out_of_moodle(const Gradebook& book);
+
 }  // namespace warplab::classroom

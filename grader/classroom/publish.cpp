@@ -92,6 +92,8 @@ class Folder {
 
 std::vector<std::string> publish(Gradebook& book, const Store& store) {
   Published published = store.published();
+  const Notice left_out = left_out_of_moodle(book);
+  book.add_notice(left_out.title, left_out.lines);
   add_changes(book, published);
 
   Folder folder(store, published.files);

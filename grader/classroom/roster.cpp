@@ -29,8 +29,12 @@ struct Layout {
     email = find({"email", "emailaddress"});
     section = find({"section", "group", "groups"});
     graded_at = find({"lastmodifiedgrade"});
-    const bool from_canvas = find({"student", "lastname"}) && find({"id"}) &&
-                             (sis_login || (titles[0] == "student" && find({"section"})));
+    // A typed "Student, ID, Section" has the institution's numbers, and no assignment's "(123)".
+    const bool has_assignment = std::any_of(header.begin(), header.end(), [](const auto& title) {
+      return title.size() > 2 && title.ends_with(')') &&
+             is_number(title.substr(title.size() - 2, 1));
+    });
+    from_canvas = find({"id"}) && (sis_login || (has_assignment && find({"section"})));
     canvas_id = find({"canvasid", "canvasuserid", from_canvas ? "id" : "canvasid"});
     if (!github && (graded_at || find({"grade"}))) participant = find({"identifier"});
     id = find({"idnumber", "sisuserid", "studentid", "studentnumber"});
@@ -60,6 +64,7 @@ struct Layout {
 
   Cells titles;
   std::string repeated;
+  bool from_canvas = false;
   Column github, username, sis_login, name, first, last, email, section, graded_at;
   Column canvas_id, participant, id;
 };
@@ -127,18 +132,17 @@ Person person_in(const Cells& row, const Layout& layout) {
 // Canvas puts two rows of its own under the header, and its test student at the end.
 bool is_nobody(const Person& person, const Layout& layout) {
   const std::string name = folded(person.name);
-  if (layout.canvas_id &&
-      (name == "pointspossible" || name == "studenttest" || name == "teststudent"))
-    return true;
-  return (name + person.login + person.id + person.email + person.canvas_id + person.participant)
-      .empty();
+  const std::string handles =
+      folded(person.login + person.id + person.email + person.canvas_id + person.participant);
+  if (layout.from_canvas) return handles.empty() || name == "studenttest" || name == "teststudent";
+  return name.empty() && handles.empty();
 }
 
 // With no header, only a list of logins is beyond doubt.
 Roster list_of_logins(const Table& table, const fs::path& file) {
   Roster roster;
   for (const Cells& row : table.rows) {
-    if (filled_width(row) == 0) continue;
+    if (folded(joined(row, "")).empty()) continue;
     if (filled_width(row) > 1 || row[0].find_first_of(" ;|") != std::string::npos) {
       throw Fault(fmt::format(
           "{}: no row is a header that names a column such as github_username, username, name, "

@@ -1,1 +1,18 @@
-# Tests of the classroom stage.
+test(
+  'classroom',
+  executable(
+    'classroom_test',
+    'class_test.cpp',
+    'parts_test.cpp',
+    dependencies: [
+      classroom_dep,
+      dependency('libarchive'),
+      dependency('libseccomp'),
+      gtest,
+      gmock,
+    ],
+    kwargs: test_program,
+  ),
+  depends: [warplab, runtime_library],
+  timeout: 900,
+)
