@@ -125,6 +125,8 @@ Marked grade_on_slurm(Plan plan, const ClassRequest& request, const SlurmRequest
   conditions = *agreed;
   adopt(conditions, store, examiner);
   marked.graded = count_results(plan, request.labs, conditions, store);
+  if (marked.halt.empty() && marked.graded < plan.work.size())
+    marked.halt = "a task of the job array was cancelled, or ended early";
   if (earlier == agreed) marked.graded -= std::min(kept, marked.graded);
   return marked;
 }
@@ -207,7 +209,7 @@ void enter_marks(Gradebook& book, const Marked& marked, const Store& store) {
         answer.mark = std::move(result->mark);
       } else {
         answer.reason = one_line(fault != marked.faults.end() ? fault->second
-                                 : marked.halt.empty()        ? "its result never came"
+                                 : marked.halt.empty()        ? "its result has gone"
                                                               : marked.halt);
       }
     }

@@ -187,6 +187,7 @@ void add_changes(Gradebook& book, Published& published) {
   for (const auto& [key, student] : published.students) {
     if (present.contains(key)) continue;
     std::vector<std::string> scores;
+    scores.reserve(student.scores.size());
     for (const auto& [lab, score] : student.scores)
       scores.push_back(fmt::format("{} in {}", score, lab));
     gone.push_back(student.label + (scores.empty() ? "" : ", who had " + joined(scores, ", ")));

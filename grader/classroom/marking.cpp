@@ -1,6 +1,7 @@
 #include "classroom/marking.hpp"
 
 #include <fmt/core.h>
+#include <malloc.h>
 
 #include <algorithm>
 #include <mutex>
@@ -109,6 +110,7 @@ class Session {
       const std::lock_guard lock(mutex_);
       marked_.faults[item] = fault.what();
     }
+    malloc_trim(0);  // so that what one answer needed is not held for the rest of the run
     if (!report || (alone && is_in_doubt(*report))) check_machine(item.lab);
     if (!alone && (!report || is_in_doubt(*report))) {
       const std::lock_guard lock(mutex_);

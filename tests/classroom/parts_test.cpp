@@ -26,15 +26,16 @@ Roster roster_of(const std::string& bytes) {
 TEST(Roster, IsTheSameHoweverItIsSaved) {
   const std::vector<Person> people = {{.name = "Zoë O’Šea", .login = "zoe", .id = "007"},
                                       {.name = "Lee, Ann", .login = "ann-lee", .id = "12"}};
+  const std::string titled =
+      "sep=;\nGPUs, \"autumn\"\n\n;ID ;Name;GitHub\n"
+      ";'007;Zoë O’Šea ;@zoe\n;;;\n;12.0;Lee, Ann;ann-lee\n";
   const std::u16string wide =
       u"\ufeffname\tgithub\tid\r\nZoë O’Šea\tzoe\t007\r\nLee, Ann\tann-lee\t12\r\n";
   for (const std::string& bytes :
        Lines{"name,github_username,id\nZoë O’Šea,zoe,007\n\"Lee, Ann\",ann-lee,12",
              "\ufeffNAME;GitHub Username;ID\r\nZoë O’Šea;zoe;007\r\nLee, Ann;ann-lee;12\r\n",
-             "sep=;\nGPUs, \"autumn\"\n\n;ID ;Name;GitHub\n;'007;Zoë O’Šea ;@zoe\n;;;\n;12.0;Lee, "
-             "Ann;ann-lee\n",
-             "name,github,id\rZo\xeb O\x92\x8a"
-             "ea,zoe,007\r\"Lee, Ann\",ann-lee,12\r",
+             titled,
+             "name,github,id\rZo\xeb O\222\212ea,zoe,007\r\"Lee, Ann\",ann-lee,12\r",
              {reinterpret_cast<const char*>(wide.data()), 2 * wide.size()}}) {
     EXPECT_EQ(roster_of(bytes).people, people) << bytes;
   }
