@@ -23,7 +23,11 @@ runtime_api_includes = include_directories('common/simulator/clang')
 
 subdir('common/runtime')
 subdir('grader')
-subdir('tests')
+
+# A copy that was released to students has none, since they hold answers.
+if import('fs').is_file('tests/meson.build')
+  subdir('tests')
+endif
 
 # What the launcher builds. Older Meson counts the tests as part of `all`.
 alias_target('kit', warplab, runtime_library)

@@ -1,1 +1,12 @@
-# Tests of the release stage.
+test(
+  'release',
+  executable(
+    'release_test',
+    'platforms_test.cpp',
+    'template_test.cpp',
+    dependencies: [release_dep, dependency('nlohmann_json'), gtest, gmock],
+    kwargs: test_program,
+  ),
+  depends: [warplab, runtime_library],
+  timeout: 900,
+)

@@ -1,0 +1,128 @@
+#include "release/allow_list.hpp"
+
+#include <algorithm>
+
+#include "course/settings.hpp"
+#include "system/fault.hpp"
+
+namespace warplab {
+namespace {
+
+bool is_one_of(const fs::path& name, std::initializer_list<const char*> names) {
+  return std::find(names.begin(), names.end(), name.string()) != names.end();
+}
+
+bool is_litter(const fs::path& path) {
+  const std::string name = path.filename();
+  return name.starts_with('.') || name.starts_with('#') || name.ends_with('~') ||
+         name == "__pycache__" ||
+         is_one_of(path.extension(), {".bak", ".orig", ".rej", ".o", ".a", ".so", ".gch"});
+}
+
+// "02-" for 02-tree-reduction.
+std::string number_prefix(const std::string& id) { return id.substr(0, id.find('-')) + "-"; }
+
+class Collector {
+ public:
+  explicit Collector(const Kit& kit) : root_(fs::canonical(kit.root)) {}
+
+  void add(const fs::path& name) {
+    const fs::path file = root_ / name;
+    ReleasedFile released{.bytes = read_file(file)};
+    for (const char* secret : {"solutions", "tests", "bench", "templates"}) {
+      if (is_inside(fs::canonical(file), fs::weakly_canonical(root_ / secret)))
+        throw Fault(name.string() + " leads into " + secret + "/, which is never released");
+    }
+    released.executable = (fs::status(file).permissions() & fs::perms::owner_exec) != fs::perms{};
+    files_[name] = std::move(released);
+  }
+
+  void add_if_there(std::initializer_list<const char*> names) {
+    for (const char* name : names) {
+      if (fs::exists(root_ / name)) add(name);
+    }
+  }
+
+  template <typename Predicate>
+  void add_folder(const fs::path& folder, Predicate wanted) {
+    for (const fs::path& file : files_under(root_ / folder)) {
+      if (wanted(folder / file)) add(folder / file);
+    }
+  }
+
+  ReleasedFiles take() { return std::move(files_); }
+
+ private:
+  fs::path root_;
+  ReleasedFiles files_;
+};
+
+}  // namespace
+
+std::vector<fs::path> files_under(const fs::path& folder) {
+  std::vector<fs::path> files;
+  if (!fs::is_directory(folder)) return files;
+  for (fs::recursive_directory_iterator entry(folder), end; entry != end; ++entry) {
+    if (is_litter(entry->path()))
+      entry.disable_recursion_pending();
+    else if (entry->is_regular_file())
+      files.push_back(entry->path().lexically_relative(folder));
+  }
+  std::sort(files.begin(), files.end());
+  return files;
+}
+
+bool belongs_to_lab(const fs::path& path, const std::string& id) {
+  if (is_inside(path, fs::path("labs") / id)) return true;
+  if (path.parent_path() == "handouts") return path.filename() == id + ".md";
+  return is_one_of(path.parent_path(), {"handouts/programs", "handouts/figures"}) &&
+         path.filename().string().starts_with(number_prefix(id));
+}
+
+ReleasedFiles grading_files(const Kit& kit, const std::vector<Lab>& labs) {
+  Collector collector(kit);
+  collector.add("warplab");
+  collector.add("meson.build");
+  collector.add_if_there({"meson_options.txt", "LICENSE", "course.toml"});
+  for (const char* folder : {"grader", "common"})
+    collector.add_folder(folder, [](const fs::path&) { return true; });
+
+  const fs::path profile = load_course_settings(kit.root).profile.lexically_normal();
+  if (!is_inside(profile, kit.root))
+    throw Fault("course.toml's profile must lie inside the kit, to be released with it");
+  collector.add(profile.lexically_relative(kit.root));
+
+  for (const Lab& lab : labs) {
+    const fs::path folder = fs::path("labs") / lab.id;
+    for (const char* name : {"lab.toml", "baseline.cu", "harness.cu", "cases.cpp"})
+      collector.add(folder / name);
+    collector.add_folder(folder, [&](const fs::path& file) {
+      return file.parent_path() == folder && is_one_of(file.extension(), {".hpp", ".h", ".cuh"});
+    });
+  }
+  return collector.take();
+}
+
+ReleasedFiles learning_files(const Kit& kit, const std::vector<Lab>& labs) {
+  Collector collector(kit);
+  collector.add_if_there({".clangd", ".clang-format", ".gitattributes", ".gitignore",
+                          "labs/compile_flags.txt", ".devcontainer/Dockerfile",
+                          ".devcontainer/devcontainer.json", "docs/checker.md", "docs/commands.md",
+                          "docs/explain.md", "docs/grading.md", "docs/setting-up.md",
+                          "docs/speed-model.md"});
+  for (const Lab& lab : labs) collector.add(fs::path("labs") / lab.id / "kernel.cu");
+  collector.add_folder("handouts", [&](const fs::path& file) {
+    return belongs_to_lab(file, "00-introduction") ||
+           std::any_of(labs.begin(), labs.end(),
+                       [&](const Lab& lab) { return belongs_to_lab(file, lab.id); });
+  });
+  return collector.take();
+}
+
+std::string read_template(const Kit& kit, const fs::path& name) {
+  if (!fs::is_directory(kit.root / "templates"))
+    throw Fault("this copy of the course has no templates/: use the instructor's");
+  return read_file(kit.root / "templates" / name);
+}
+
+}  // namespace warplab

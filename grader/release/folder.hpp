@@ -1,0 +1,44 @@
+// A folder that is released into, now or again. A record in it says what was put there, so that a
+// later release can tell the kit's files from other people's work.
+#pragma once
+
+#include <set>
+#include <vector>
+
+#include "course/kit.hpp"
+#include "release/contents.hpp"
+
+namespace warplab {
+
+struct FolderChanges {
+  int written = 0;
+  int removed = 0;
+  std::vector<fs::path> kept;  // although the kit's version has changed
+};
+
+class ReleaseFolder {
+ public:
+  // Writes nothing. Throws Fault unless `path` is new, empty, or an earlier release of this `kind`.
+  ReleaseFolder(const Kit& kit, fs::path path, std::string kind);
+
+  // The ids of the labs that were released here before.
+  const std::set<std::string>& labs() const { return labs_; }
+
+  // Never replaces or removes a kernel.cu, or a file that was changed here. A lab among `labs` that
+  // has no new files keeps its old ones.
+  FolderChanges update(const ReleasedFiles& files, const std::set<std::string>& labs);
+
+ private:
+  void read_record();
+  void write_record() const;
+  bool is_as_released(const fs::path& name) const;
+  void update_file(const fs::path& name, const ReleasedFile& file, FolderChanges& changes);
+  void remove_file(const fs::path& name, FolderChanges& changes);
+
+  fs::path path_;
+  std::string kind_;
+  std::set<std::string> labs_;
+  std::map<fs::path, std::string> checksums_;
+};
+
+}  // namespace warplab

@@ -1,0 +1,102 @@
+#include "release/leaks.hpp"
+
+#include <fmt/core.h>
+
+#include <cctype>
+
+#include "release/allow_list.hpp"
+#include "system/parallel.hpp"
+#include "system/settings.hpp"
+#include "system/text.hpp"
+
+namespace warplab {
+namespace {
+
+std::string source_of(const fs::path& file) { return to_plain_utf8(read_file(file)); }
+
+// Without its line comments and its layout.
+std::string code_of(const fs::path& file) {
+  const std::string source = source_of(file);
+  std::string code;
+  for (const std::string_view line : split_lines(source)) code += line.substr(0, line.find("//"));
+  std::erase_if(code, [](unsigned char letter) { return std::isspace(letter) != 0; });
+  return code;
+}
+
+std::string warning(const Lab& lab, const std::string& other, const std::string& how) {
+  return fmt::format("labs/{}/baseline.cu gives away {}: {}. Release it once that lab is due.",
+                     lab.id, other, how);
+}
+
+std::map<std::string, std::string> declared_leaks(const Kit& kit, const Lab& lab) {
+  constexpr int kFormat = 1;
+  std::map<std::string, std::string> leaks;
+  const fs::path file = kit.root / "solutions" / lab.id / "release.toml";
+  if (!fs::exists(file)) return leaks;
+  const Setting settings = Setting::load(file, kFormat, {"format", "gives_away"});
+  for (const Setting& leak : settings["gives_away"].list()) {
+    leak.allow_only({"lab", "how"});
+    // A course may have dropped the other lab.
+    if (fs::exists(kit.root / "labs" / leak["lab"].text()))
+      leaks[leak["lab"].text()] = leak["how"].text();
+  }
+  return leaks;
+}
+
+// Empty unless it earns more than the earlier lab's own baseline does.
+std::string graded_leak(Grader& grader, Builder& builder, const Lab& lab, const Lab& earlier) {
+  const std::string baseline = source_of(lab.folder / "baseline.cu");
+  // Most do not even build, which one build shows sooner than a grading.
+  if (std::holds_alternative<Finding>(builder.lab_for_simulator(earlier, baseline, 64, false)))
+    return "";
+  const LabReport report = grader.grade_text(earlier, baseline);
+  if (report.score() <= earlier.points.results) return "";
+  return warning(
+      lab, earlier.id,
+      fmt::format("handed in there, it scores {}/{}", report.score(), report.max_score()));
+}
+
+}  // namespace
+
+std::optional<std::string> skeleton_leak(Grader& grader, const Kit& kit, const Lab& lab) {
+  const fs::path skeleton = lab.folder / "kernel.cu";
+  const std::string name = fmt::format("labs/{}/kernel.cu", lab.id);
+  const LabReport report = grader.grade_file(lab, skeleton);
+  if (report.score() > 0)
+    return fmt::format("{} scores {}/{}", name, report.score(), report.max_score());
+  if (report.cases == 0) return name + " does not build";
+
+  // A mistake may score nothing, and still be one line from the answer.
+  const std::string code = code_of(skeleton);
+  const fs::path solutions = kit.root / "solutions" / lab.id;
+  for (const fs::path& file : files_under(solutions)) {
+    if (file.extension() == ".cu" && code_of(solutions / file) == code)
+      return fmt::format("{} is solutions/{}/{}", name, lab.id, file.string());
+  }
+  return std::nullopt;
+}
+
+std::vector<std::string> baseline_leaks(Grader& grader, Builder& builder, const Kit& kit,
+                                        const std::vector<Lab>& released) {
+  const std::vector<Lab> all = select_labs(kit.root, {});
+  std::vector<std::string> warnings;
+  std::vector<std::pair<const Lab*, const Lab*>> trials;
+  for (const Lab& lab : released) {
+    const std::map<std::string, std::string> declared = declared_leaks(kit, lab);
+    for (const auto& [other, how] : declared) warnings.push_back(warning(lab, other, how));
+    for (const Lab& earlier : all) {
+      if (earlier.id < lab.id && !declared.contains(earlier.id))
+        trials.emplace_back(&lab, &earlier);
+    }
+  }
+  in_parallel(
+      trials.size(),
+      [&](size_t i) { return graded_leak(grader, builder, *trials[i].first, *trials[i].second); },
+      [&](size_t, const std::string& leak) {
+        if (!leak.empty()) warnings.push_back(leak);
+      });
+  std::sort(warnings.begin(), warnings.end());
+  return warnings;
+}
+
+}  // namespace warplab

@@ -1,0 +1,114 @@
+#include "release/new_lab.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cctype>
+
+#include "release/allow_list.hpp"
+#include "report/terminal.hpp"
+#include "system/fault.hpp"
+#include "system/markup.hpp"
+#include "system/text.hpp"
+
+namespace warplab {
+namespace {
+
+constexpr int kHighestNumber = 99;
+
+struct Name {
+  std::optional<int> number;
+  std::string words;
+};
+
+Name split_name(const std::string& name) {
+  constexpr size_t kMostDigits = 9;
+  const size_t digits = name.find_first_not_of("0123456789");
+  if (digits == 0 || digits > kMostDigits || name[digits] != '-') return {std::nullopt, name};
+  return {std::stoi(name), name.substr(digits + 1)};
+}
+
+bool is_well_formed(const std::string& words) {
+  constexpr size_t kLongest = 60;
+  return words.size() <= kLongest &&
+         words.find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789-") == std::string::npos &&
+         words.find_first_not_of("0123456789-") != std::string::npos && !words.starts_with('-') &&
+         !words.ends_with('-');
+}
+
+std::string title_of(const std::string& words) {
+  std::string title = replace_all(words, "-", " ");
+  title[0] = static_cast<char>(std::toupper(title[0]));
+  return title;
+}
+
+ReleasedFiles filled_templates(const Kit& kit, const std::string& id, const std::string& baseline) {
+  const std::map<std::string, std::string> values = {{"id", id},
+                                                     {"number", std::to_string(std::stoi(id))},
+                                                     {"title", title_of(split_name(id).words)},
+                                                     {"baseline", baseline}};
+  const auto filled = [&](const fs::path& name) {
+    return ReleasedFile{fill_template(read_template(kit, "lab" / name), values)};
+  };
+  ReleasedFiles files = {{fs::path("handouts") / (id + ".md"), filled("handout.md")}};
+  for (const fs::path& file : files_under(kit.root / "templates/lab/lab"))
+    files[fs::path("labs") / id / file] = filled("lab" / file);
+  for (const fs::path& file : files_under(kit.root / "templates/lab/solutions"))
+    files[fs::path("solutions") / id / file] = filled("solutions" / file);
+  return files;
+}
+
+void write_all(const fs::path& root, const ReleasedFiles& files) {
+  for (const auto& [name, file] : files) {
+    make_folders((root / name).parent_path());
+    write_file(root / name, file.bytes);
+  }
+}
+
+}  // namespace
+
+std::string new_lab_id(const Kit& kit, const std::string& name) {
+  const Name wanted = split_name(name);
+  if (!is_well_formed(wanted.words))
+    throw Fault(
+        "a lab's name is lower-case words with hyphens, such as prefix-max or 07-prefix-max");
+
+  int highest = 0;
+  for (const fs::path& folder : fs::directory_iterator(kit.root / "labs")) {
+    const Name taken = split_name(folder.filename());
+    if (!taken.number) continue;
+    if (taken.number == wanted.number || taken.words == wanted.words)
+      throw Fault("there is already labs/" + folder.filename().string());
+    highest = std::max(highest, *taken.number);
+  }
+  const int number = wanted.number.value_or(highest + 1);
+  if (number < 1 || number > kHighestNumber)
+    throw Fault(fmt::format("a lab's number is from 1 to {}", kHighestNumber));
+  return fmt::format("{:02}-{}", number, wanted.words);
+}
+
+std::vector<fs::path> create_lab(const Kit& kit, Grader& grader, const std::string& id) {
+  const ReleasedFiles draft = filled_templates(kit, id, "1");
+  std::vector<fs::path> names;
+  for (const auto& [name, file] : draft) {
+    if (fs::exists(fs::symlink_status(kit.root / name)))
+      throw Fault("there is already " + name.string());
+    names.push_back(name);
+  }
+
+  // The baseline's time depends on the course's card, so it is modelled now.
+  const ScratchFolder scratch;
+  write_all(scratch.path(), draft);
+  const Lab lab = load_lab(scratch.path() / "labs" / id);
+  const LabReport baseline = grader.grade_file(lab, lab.folder / "baseline.cu");
+  write_all(kit.root, filled_templates(kit, id, baseline_microseconds(baseline)));
+  return names;
+}
+
+std::string baseline_microseconds(const LabReport& baseline) {
+  if (baseline.speed.source != SpeedSource::kModelled)
+    throw Fault("the baseline gets no modelled time:\n\n" + render(baseline, {}));
+  return fmt::format("{:.1f}", baseline.speed.seconds * 1e6);
+}
+
+}  // namespace warplab

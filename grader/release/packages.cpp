@@ -1,0 +1,109 @@
+#include "release/packages.hpp"
+
+#include <fmt/core.h>
+
+#include "release/allow_list.hpp"
+#include "release/links.hpp"
+#include "sandbox/process.hpp"
+#include "system/fault.hpp"
+#include "system/markup.hpp"
+#include "system/text.hpp"
+
+namespace warplab {
+namespace {
+
+// One that works as headers alone.
+struct Library {
+  const char* name;  // to pkg-config
+  const char* folder;
+  const char* package;  // Debian's
+  const char* flags = "";
+};
+
+constexpr Library kCarriedLibraries[] = {{"CLI11", "CLI", "libcli11-dev"},
+                                         {"fmt", "fmt", "libfmt-dev", "-DFMT_HEADER_ONLY"},
+                                         {"nlohmann_json", "nlohmann", "nlohmann-json3-dev"},
+                                         {"tomlplusplus", "toml++", "libtomlplusplus-dev"}};
+
+std::string ask_pkg_config(const char* question, const Library& library) {
+  const Outcome outcome = run({.arguments = {"pkg-config", question, library.name}});
+  if (!outcome.succeeded())
+    throw Fault(fmt::format("the Gradescope zip carries {}, which is not installed ({})",
+                            library.name, library.package));
+  return outcome.output.substr(0, outcome.output.find('\n'));
+}
+
+fs::path find_headers(const Library& library) {
+  for (const fs::path& folder : {fs::path(ask_pkg_config("--variable=includedir", library)),
+                                 fs::path(ask_pkg_config("--variable=prefix", library)) / "include",
+                                 fs::path("/usr/include")}) {
+    if (folder.is_absolute() && fs::is_directory(folder / library.folder))
+      return folder / library.folder;
+  }
+  throw Fault(fmt::format("cannot find the headers of {} ({})", library.name, library.package));
+}
+
+void carry(const Kit& kit, const Library& library, ReleasedFiles& files) {
+  const fs::path home = "libraries";
+  const fs::path headers = find_headers(library);
+  for (const fs::path& file : files_under(headers))
+    files[home / "include" / library.folder / file] = {read_file(headers / file)};
+
+  // Elsewhere than on Debian and Ubuntu, there is only the notice that heads each header.
+  const fs::path licence = headers / "../../share/doc" / library.package / "copyright";
+  if (fs::exists(licence)) files[home / "licences" / library.name] = {read_file(licence)};
+
+  files[home / "pkgconfig" / (std::string(library.name) + ".pc")] = {
+      fill_template(read_template(kit, "gradescope/library.pc"),
+                    {{"name", library.name},
+                     {"version", ask_pkg_config("--modversion", library)},
+                     {"flags", library.flags}})};
+}
+
+ReleasedFiles instructors_copy(const Kit& kit, const std::vector<Lab>& labs) {
+  ReleasedFiles files;
+  for (auto& [path, file] : grading_files(kit, labs)) files["kit" / path] = std::move(file);
+  return files;
+}
+
+std::string students_readme(const Kit& kit, const std::vector<Lab>& labs) {
+  std::string rows;
+  for (const Lab& lab : labs) {
+    rows +=
+        fmt::format("| [{0}](handouts/{1}.md) | [labs/{1}/kernel.cu](labs/{1}/kernel.cu) | {2} |\n",
+                    replace_all(lab.title, "|", "\\|"), lab.id,
+                    lab.points.results + lab.points.synchronisation + lab.points.speed);
+  }
+  const int number = std::atoi(labs.front().id.c_str());
+  return fill_template(
+      read_template(kit, "student/README.md"),
+      {{"labs", rows}, {"first", number > 0 ? std::to_string(number) : labs.front().id}});
+}
+
+}  // namespace
+
+ReleasedFiles student_template(const Kit& kit, const std::vector<Lab>& labs) {
+  ReleasedFiles files = grading_files(kit, labs);
+  files.merge(learning_files(kit, labs));
+  files["warplab"].executable = true;
+  files["README.md"] = {students_readme(kit, labs)};
+  files[".github/workflows/classroom.yml"] = {read_template(kit, "student/classroom.yml")};
+  remove_dead_links(files);
+  return files;
+}
+
+ReleasedFiles classroom50_bundle(const Kit& kit, const std::vector<Lab>& labs) {
+  ReleasedFiles files = instructors_copy(kit, labs);
+  files["autograder.py"] = {read_template(kit, "classroom50/autograder.py")};
+  return files;
+}
+
+ReleasedFiles gradescope_autograder(const Kit& kit, const std::vector<Lab>& labs) {
+  ReleasedFiles files = instructors_copy(kit, labs);
+  for (const char* script : {"setup.sh", "run_autograder"})
+    files[script] = {read_template(kit, fs::path("gradescope") / script), true};
+  for (const Library& library : kCarriedLibraries) carry(kit, library, files);
+  return files;
+}
+
+}  // namespace warplab

@@ -1,0 +1,85 @@
+// Releases in a scratch folder, and the shell commands that users and platforms run in them.
+#pragma once
+
+#include "../product/grading.hpp"
+
+namespace warplab {
+
+inline const std::string kLab2 = "labs/02-tree-reduction/kernel.cu";
+inline const std::string kLab4 = "labs/04-warp-scan/kernel.cu";
+
+// All copies share the kit's cache of builds, which saves most of the time.
+inline Outcome run_in(const fs::path& folder, std::vector<std::string> arguments,
+                      std::vector<std::string> environment = {}) {
+  environment.push_back("WARPLAB_CACHE=" + find_kit().cache.string());
+  arguments.insert(arguments.begin(), environment.begin(), environment.end());
+  arguments.insert(arguments.begin(), "env");
+  return run({.arguments = std::move(arguments), .folder = folder});
+}
+
+inline std::string succeeding(const Outcome& outcome) {
+  EXPECT_TRUE(outcome.succeeded()) << outcome.output;
+  return outcome.output;
+}
+
+inline void save(const fs::path& file, const std::string& bytes) {
+  make_folders(file.parent_path());
+  write_file(file, bytes);
+}
+
+// Stands in for a build of that copy, or for its restoring from a cache: the two built files, and
+// the stamp, which the copy's own launcher computes.
+inline void lend_build(const fs::path& copy) {
+  for (const auto& [from, to] :
+       {std::pair{program(), "build/grader/cli/warplab"},
+        std::pair{find_kit().runtime_library, "build/common/runtime/libwarplab_runtime.a"}}) {
+    make_folders((copy / to).parent_path());
+    fs::copy_file(from, copy / to);
+  }
+  const std::string launcher = read_file(copy / "warplab");
+  const size_t start = launcher.find("fingerprint() (");
+  const std::string function = launcher.substr(start, launcher.find("\n)\n", start) + 3 - start);
+  write_file(copy / "build/.sources",
+             succeeding(run_in(copy, {"bash", "-c", function + "fingerprint"}, {"root=."})));
+}
+
+inline std::vector<fs::path> all_files(const fs::path& folder) {
+  std::vector<fs::path> files;
+  for (const fs::directory_entry& entry : fs::recursive_directory_iterator(folder)) {
+    if (entry.is_regular_file()) files.push_back(entry.path());
+  }
+  return files;
+}
+
+// Each answer and each page of notes is known by its longest line that no lab or handout has too.
+inline void expect_no_answers_in(const fs::path& folder) {
+  const auto text_under = [](const fs::path& top) {
+    std::string text;
+    for (const fs::path& file : all_files(top)) text += read_file(file);
+    return text;
+  };
+  const fs::path root = find_kit().root;
+  const std::string released = text_under(folder);
+  const std::string open = text_under(root / "labs") + text_under(root / "handouts");
+  int sought = 0;
+  for (const char* secrets : {"solutions", "templates/lab/solutions", "bench/variants"}) {
+    for (const fs::path& file : all_files(root / secrets)) {
+      const std::string text = read_file(file);
+      std::string_view mark;
+      for (const std::string_view line : split_lines(text)) {
+        if (line.size() > mark.size() && open.find(line) == std::string::npos) mark = line;
+      }
+      if (mark.size() < 40) continue;
+      ++sought;
+      EXPECT_EQ(memmem(released.data(), released.size(), mark.data(), mark.size()), nullptr)
+          << file << ": " << mark;
+    }
+  }
+  EXPECT_GT(sought, 100);
+  for (const char* name : {"solutions", "tests", "bench", "templates", ".git", "build", ".cache"}) {
+    EXPECT_FALSE(fs::exists(folder / name)) << name;
+    EXPECT_FALSE(fs::exists(folder / "kit" / name)) << name;
+  }
+}
+
+}  // namespace warplab

@@ -1,0 +1,176 @@
+// The students' template, and new labs, made from a copy of the kit that a test may edit.
+#include "release/links.hpp"
+#include "releases.hpp"
+
+namespace warplab {
+namespace {
+
+class Instructor : public testing::Test {
+ protected:
+  void SetUp() override {
+    make_folders(kit);
+    for (const fs::path& entry : fs::directory_iterator(find_kit().root)) {
+      const std::string name = entry.filename();
+      if (!name.starts_with("build") && name != ".cache" && name != ".git")
+        fs::copy(entry, kit / name, fs::copy_options::recursive);
+    }
+    lend_build(kit);
+  }
+
+  Outcome call(std::vector<std::string> arguments) const {
+    arguments.insert(arguments.begin(), kit / "build/grader/cli/warplab");
+    return run_in(kit, arguments);
+  }
+
+  std::string refusal(const std::vector<std::string>& arguments) const {
+    const Outcome outcome = call(arguments);
+    EXPECT_EQ(outcome.code, 2) << outcome.output;
+    return outcome.output;
+  }
+
+  void append(const fs::path& file, const std::string& text) const {
+    write_file(file, read_file(file) + text);
+  }
+
+  // NOLINTBEGIN(misc-non-private-member-variables-in-classes)
+  ScratchFolder scratch;
+  fs::path kit = scratch.path() / "kit";
+  fs::path out = scratch.path() / "Zoë's course";
+  // NOLINTEND(misc-non-private-member-variables-in-classes)
+};
+
+TEST_F(Instructor, ReleasesOnlyWhatIsAllowedAndItCanBeBuilt) {
+  for (const char* stray : {"labs/02-tree-reduction/mine.cu", "labs/02-tree-reduction/kernel.cu~",
+                            "handouts/answers.md", "grader/cli/main.cpp.orig", "exam.md"})
+    save(kit / stray, solution_of(lab_numbered("2")));
+  succeeding(call({"release", out, "--labs", "2"}));
+
+  expect_no_answers_in(out);
+  for (const char* name :
+       {"handouts/00-introduction.md", "handouts/programs/00-lesson.hpp", ".clangd",
+        "handouts/figures/02-packed-tree.svg", "handouts/programs/02-barrier.cu", ".gitattributes",
+        "labs/compile_flags.txt", ".devcontainer/Dockerfile", "LICENSE"})
+    EXPECT_TRUE(fs::exists(out / name)) << name;
+  for (const fs::path& file : all_files(out)) {
+    const std::string name = file.lexically_relative(out);
+    EXPECT_THAT(name, Not(testing::ContainsRegex("/0[13-9]-|ci\\.yml|autograde\\.yaml")));
+    if (file.extension() != ".md") continue;
+    const std::string text = read_file(file);
+    for (size_t at = text.find("]("); at != std::string::npos; at = text.find("](", at + 1)) {
+      const std::string target = text.substr(at + 2, text.find_first_of("#)", at) - at - 2);
+      EXPECT_TRUE(target.starts_with("http") || fs::exists(file.parent_path() / target))
+          << name << " links to " << target;
+    }
+  }
+  EXPECT_THAT(read_file(out / "README.md"), HasSubstr("(handouts/02-tree-reduction.md)"));
+
+  const Outcome tests = run_in(out, {"./warplab", "test"});
+  EXPECT_EQ(tests.code, 2);
+  EXPECT_THAT(tests.output, HasSubstr("has no tests"));
+  EXPECT_THAT(succeeding(run_in(out, {"meson", "setup", "build"})), Not(HasSubstr("gtest")));
+  succeeding(run_in(out, {"ninja", "-C", "build", "-n", "kit"}));
+}
+
+TEST_F(Instructor, ALaterReleaseKeepsWorkAndUpdatesTheRest) {
+  save(kit / "common/old/gone.hpp", "");
+  succeeding(call({"release", out, "--labs", "2"}));
+  write_file(out / kLab2, "my work");
+  write_file(out / "notes.txt", "my notes");
+  write_file(out / "handouts/programs/02-barrier.cu", "my experiment");
+  fs::remove_all(kit / "common/old");
+  for (const char* name : {"handouts/programs/02-barrier.cu", "grader/cli/main.cpp"})
+    append(kit / name, "// newer\n");
+
+  EXPECT_THAT(succeeding(call({"release", out, "--labs", "1"})),
+              AllOf(HasSubstr("02-barrier.cu; to take"), Not(HasSubstr("kernel.cu"))));
+  EXPECT_EQ(read_file(out / kLab2), "my work");
+  EXPECT_EQ(read_file(out / "notes.txt"), "my notes");
+  EXPECT_EQ(read_file(out / "handouts/programs/02-barrier.cu"), "my experiment");
+  EXPECT_THAT(read_file(out / "grader/cli/main.cpp"), HasSubstr("// newer"));
+  EXPECT_FALSE(fs::exists(out / "common/old"));
+  EXPECT_THAT(read_file(out / "handouts/00-introduction.md"),
+              AllOf(HasSubstr("(01-scalar-product.md)"), HasSubstr("(02-tree-reduction.md)")));
+
+  // An update with no --labs adds none, and takes none away even if the kit has dropped it.
+  fs::remove_all(kit / "labs/01-scalar-product");
+  EXPECT_THAT(succeeding(call({"release", out})),
+              HasSubstr("holds 01-scalar-product, 02-tree-reduction ("));
+  EXPECT_TRUE(fs::exists(out / "labs/01-scalar-product/lab.toml"));
+  EXPECT_FALSE(fs::exists(out / kLab4));
+}
+
+TEST_F(Instructor, IsRefusedFoldersThatAreNotItsOwn) {
+  save(out / "thesis.tex", "years of work");
+  EXPECT_THAT(refusal({"release", out}), HasSubstr("is not empty"));
+  EXPECT_EQ(all_files(out).size(), 1);
+  EXPECT_THAT(refusal({"release", "."}), HasSubstr("the kit itself"));
+  EXPECT_THAT(refusal({"release", "labs/new"}), HasSubstr("the kit itself"));
+  EXPECT_THAT(refusal({"release", out / "thesis.tex"}), HasSubstr("not a folder"));
+  EXPECT_THAT(refusal({"release", "--gradescope", out / "thesis.tex"}), HasSubstr(".zip"));
+  EXPECT_THAT(refusal({"release", "../a/", "--classroom50", "../a/b"}), HasSubstr("lie apart"));
+  EXPECT_THAT(refusal({"release"}), HasSubstr("name a folder"));
+
+  // A student's clone may hold anything.
+  const fs::path clone = scratch.path() / "clone";
+  succeeding(call({"release", clone, "--labs", "1"}));
+  EXPECT_THAT(refusal({"release", "--classroom50", clone}), HasSubstr("no Classroom 50 bundle"));
+  fs::remove_all(clone / "docs");
+  fs::create_directory_symlink(out, clone / "docs");
+  EXPECT_THAT(refusal({"release", clone}), HasSubstr("should be a plain folder"));
+  EXPECT_EQ(all_files(out).size(), 1);
+  append(clone / ".warplab-release", "0123456789abcdef ../thesis.tex\n");
+  EXPECT_THAT(refusal({"release", clone}), HasSubstr("damaged"));
+}
+
+TEST_F(Instructor, IsStoppedFromReleasingAnAnswerAsASkeleton) {
+  write_file(kit / kLab2, solution_of(lab_numbered("2")));
+  EXPECT_THAT(refusal({"release", out, "--labs", "2"}), HasSubstr(kLab2 + " scores 100/100"));
+  EXPECT_FALSE(fs::exists(out));
+  EXPECT_THAT(succeeding(call({"release", out, "--labs", "2", "--head-start"})),
+              HasSubstr("warning: " + kLab2));
+  EXPECT_EQ(read_file(out / kLab2), read_file(kit / kLab2));
+}
+
+TEST_F(Instructor, IsWarnedOfBaselinesThatGiveAnAnswerAway) {
+  for (const char* lab : {"01-scalar-product", "04-warp-scan"}) fs::remove_all(kit / "labs" / lab);
+  const std::string output =
+      succeeding(call({"release", "--classroom50", out, "--labs", "3", "5"}));
+  EXPECT_THAT(output, HasSubstr("03-subgroup-reduction/baseline.cu gives away 02-tree-reduction: "
+                                "handed in there, it scores"));
+  EXPECT_THAT(output, HasSubstr("05-global-reduction/baseline.cu gives away 02-tree-reduction"));
+  EXPECT_THAT(output, Not(HasSubstr("gives away 03")));
+}
+
+TEST_F(Instructor, GetsANewLabThatVerifiesAndIsReleased) {
+  EXPECT_THAT(refusal({"new-lab", "../Up"}), HasSubstr("lower-case"));
+  EXPECT_THAT(refusal({"new-lab", "2-other"}), HasSubstr("already labs/02-tree-reduction"));
+  EXPECT_THAT(refusal({"new-lab", "warp-scan"}), HasSubstr("already labs/04-warp-scan"));
+  for (const fs::path& lab : std::vector<fs::path>(fs::directory_iterator(kit / "labs"), {})) {
+    if (lab.filename() != "02-tree-reduction") fs::remove_all(lab);
+  }
+
+  succeeding(call({"new-lab", "next-door"}));
+  EXPECT_THAT(succeeding(call({"verify", "3"})), HasSubstr("4 of 4 answers"));
+  const std::string timed = call({"grade", "3", "--baseline"}).output;
+  const size_t line = timed.find("baseline_microseconds = ");
+  ASSERT_NE(line, std::string::npos) << timed;
+  EXPECT_THAT(read_file(kit / "labs/03-next-door/lab.toml"),
+              HasSubstr(timed.substr(line, timed.find('\n', line) - line)));
+
+  EXPECT_THAT(succeeding(call({"release", out, "--labs", "3"})), Not(HasSubstr("warning")));
+  EXPECT_THAT(read_file(out / "handouts/03-next-door.md"), HasSubstr("# Lab 3: Next door"));
+  EXPECT_TRUE(fs::exists(out / "labs/03-next-door/kernel.cu"));
+}
+
+TEST(Links, AreRemovedOnlyWhereTheyAreDead) {
+  const std::string live = "[a](b.md#x) [up](../top.md) [dir](sub/) [web](https://x.y) `t[i](z)` ";
+  ReleasedFiles files = {{"docs/a.md", {live + "[`c[0]`](c.md) ![alt](no.svg) [s](su)"}},
+                         {"docs/b.md", {}},
+                         {"docs/sub/file", {}},
+                         {"top.md", {}}};
+  remove_dead_links(files);
+  EXPECT_EQ(files["docs/a.md"].bytes, live + "`c[0]` alt s");
+}
+
+}  // namespace
+}  // namespace warplab
