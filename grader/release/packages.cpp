@@ -74,7 +74,7 @@ std::string students_readme(const Kit& kit, const std::vector<Lab>& labs) {
                     replace_all(lab.title, "|", "\\|"), lab.id,
                     lab.points.results + lab.points.synchronisation + lab.points.speed);
   }
-  const int number = std::atoi(labs.front().id.c_str());
+  const long number = std::strtol(labs.front().id.c_str(), nullptr, 10);
   return fill_template(
       read_template(kit, "student/README.md"),
       {{"labs", rows}, {"first", number > 0 ? std::to_string(number) : labs.front().id}});

@@ -14,7 +14,7 @@ namespace {
 using Json = nlohmann::json;
 using Words = std::vector<std::string>;
 
-const std::string kNoCompiler = "WARPLAB_CLANG=false";
+constexpr const char* kNoCompiler = "WARPLAB_CLANG=false";
 
 Json json_in(const fs::path& file) { return Json::parse(read_file(file)); }
 
@@ -159,7 +159,7 @@ TEST(Classroom50, GradesWithTheInstructorsCopy) {
   EXPECT_THAT(log + read_file(checkout / "release-body.md"),
               AllOf(HasSubstr("is a symbolic link"), Not(HasSubstr("the-token"))));
 
-  environment.push_back(kNoCompiler);
+  environment.emplace_back(kNoCompiler);
   EXPECT_EQ(run_in(checkout, entry, environment).code, 2);
   EXPECT_FALSE(fs::exists(checkout / "result.json"));
 }
@@ -203,7 +203,7 @@ TEST(GradescopeZip, GradesARepositoryAndNeverScoresAFault) {
               HasSubstr("pkgconfig/../include"));
   EXPECT_TRUE(fs::exists(site.root() / "source/libraries/include/toml++/toml.h"));
 
-  const Json results = site.submit({{"repo/" + kLab2, racy_tree()},
+  const Json results = site.submit({{fs::path("repo") / kLab2, racy_tree()},
                                     {"04-warp-scan.cu", solution_of(lab_numbered("4"))},
                                     {"results.json", R"({"score": 200})"}});
   EXPECT_EQ(results["score"], sum_of(results["tests"], "score"));

@@ -5,8 +5,8 @@
 
 namespace warplab {
 
-inline const std::string kLab2 = "labs/02-tree-reduction/kernel.cu";
-inline const std::string kLab4 = "labs/04-warp-scan/kernel.cu";
+constexpr const char* kLab2 = "labs/02-tree-reduction/kernel.cu";
+constexpr const char* kLab4 = "labs/04-warp-scan/kernel.cu";
 
 // All copies share the kit's cache of builds, which saves most of the time.
 inline Outcome run_in(const fs::path& folder, std::vector<std::string> arguments,

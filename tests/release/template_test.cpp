@@ -73,7 +73,10 @@ TEST_F(Instructor, ReleasesOnlyWhatIsAllowedAndItCanBeBuilt) {
 
 TEST_F(Instructor, ALaterReleaseKeepsWorkAndUpdatesTheRest) {
   save(kit / "common/old/gone.hpp", "");
+  append(kit / "handouts/00-introduction.md",
+         "[One](01-scalar-product.md), [two](02-tree-reduction.md)\n");
   succeeding(call({"release", out, "--labs", "2"}));
+  EXPECT_THAT(read_file(out / "handouts/00-introduction.md"), HasSubstr("\nOne, [two]"));
   write_file(out / kLab2, "my work");
   write_file(out / "notes.txt", "my notes");
   write_file(out / "handouts/programs/02-barrier.cu", "my experiment");
@@ -124,10 +127,10 @@ TEST_F(Instructor, IsRefusedFoldersThatAreNotItsOwn) {
 
 TEST_F(Instructor, IsStoppedFromReleasingAnAnswerAsASkeleton) {
   write_file(kit / kLab2, solution_of(lab_numbered("2")));
-  EXPECT_THAT(refusal({"release", out, "--labs", "2"}), HasSubstr(kLab2 + " scores 100/100"));
+  EXPECT_THAT(refusal({"release", out, "--labs", "2"}), HasSubstr("kernel.cu scores 100/100"));
   EXPECT_FALSE(fs::exists(out));
   EXPECT_THAT(succeeding(call({"release", out, "--labs", "2", "--head-start"})),
-              HasSubstr("warning: " + kLab2));
+              HasSubstr("warning: labs/02-tree-reduction/kernel.cu"));
   EXPECT_EQ(read_file(out / kLab2), read_file(kit / kLab2));
 }
 
