@@ -49,6 +49,10 @@ uint64_t number_of(T* pointer) {
   return reinterpret_cast<uint64_t>(pointer);
 }
 
+inline void* pointer_to(uint64_t address) {
+  return reinterpret_cast<void*>(address);  // NOLINT(performance-no-int-to-ptr)
+}
+
 // Handles are small numbers. The first three all mean the default stream.
 constexpr uint64_t kFirstHandle = 3;
 inline uint64_t stream_number(cudaStream_t stream) {

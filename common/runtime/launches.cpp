@@ -15,6 +15,22 @@ struct Configuration {
   warplab::protocol::Trace trace = {};  // of the <<<>>>; the launch itself comes from a stub
 };
 
+// The toolkit's cudaLaunchAttribute and cudaLaunchConfig_t.
+struct LaunchAttribute {
+  enum Id : int { kIgnore = 0, kCooperative = 2, kMayStartEarly = 6, kPriority = 8 };
+  Id id;
+  alignas(8) std::array<int, 16> value;
+};
+
+struct ExtendedConfiguration {
+  dim3 grid;
+  dim3 block;
+  size_t shared_bytes;
+  cudaStream_t stream;
+  const LaunchAttribute* attributes;
+  unsigned attribute_count;
+};
+
 // A stack, as the arguments of one launch may make another.
 thread_local std::vector<Configuration> pushed;
 thread_local std::optional<warplab::protocol::Trace> popped_trace;
@@ -71,6 +87,26 @@ cudaError_t cudaLaunchCooperativeKernel(const void* kernel, dim3 grid, dim3 bloc
   return launch(Verb::kLaunchCooperative, kernel, grid, block, arguments, shared_bytes, stream);
 }
 
+cudaError_t cudaLaunchKernelExC(const ExtendedConfiguration* given, const void* kernel,
+                                void** arguments) {
+  Verb verb = Verb::kLaunch;
+  for (const LaunchAttribute& attribute : std::span(given->attributes, given->attribute_count)) {
+    switch (attribute.id) {
+      case LaunchAttribute::kCooperative:
+        if (attribute.value[0] != 0) verb = Verb::kLaunchCooperative;
+        break;
+      case LaunchAttribute::kIgnore:
+      case LaunchAttribute::kMayStartEarly:
+      case LaunchAttribute::kPriority:
+        break;
+      default:
+        return fail(cudaErrorNotSupported);
+    }
+  }
+  return launch(verb, kernel, given->grid, given->block, arguments, given->shared_bytes,
+                given->stream);
+}
+
 // nvcc 13 launches in these two steps.
 cudaError_t __cudaGetKernel(const void** handle, const void* kernel) {
   *handle = kernel;
@@ -80,6 +116,26 @@ cudaError_t __cudaGetKernel(const void** handle, const void* kernel) {
 cudaError_t __cudaLaunchKernel(const void* kernel, dim3 grid, dim3 block, void** arguments,
                                size_t shared_bytes, cudaStream_t stream) {
   return cudaLaunchKernel(kernel, grid, block, arguments, shared_bytes, stream);
+}
+
+cudaError_t cudaFuncGetAttributes(cudaFuncAttributes* attributes, const void* kernel) {
+  const KernelHandle* handle = find_kernel(kernel);
+  if (handle == nullptr) return fail(cudaErrorInvalidDeviceFunction);
+  const Conversation call(Verb::kDescribeKernel, {handle->number});
+  std::array<uint64_t, 4> facts = {};
+  std::memcpy(facts.data(), call.payload().data(), sizeof(facts));
+  constexpr int kArchitecture = 80;
+  *attributes = {};
+  attributes->sharedSizeBytes = facts[0];
+  attributes->maxThreadsPerBlock = static_cast<int>(facts[1]);
+  attributes->numRegs = static_cast<int>(facts[2]);
+  attributes->maxDynamicSharedSizeBytes = static_cast<int>(facts[3]);
+  attributes->ptxVersion = attributes->binaryVersion = kArchitecture;
+  return cudaSuccess;
+}
+
+cudaError_t cudaFuncSetCacheConfig(const void* kernel, cudaFuncCache /*preference*/) {
+  return find_kernel(kernel) != nullptr ? cudaSuccess : fail(cudaErrorInvalidDeviceFunction);
 }
 
 cudaError_t cudaFuncSetAttribute(const void* kernel, cudaFuncAttribute attribute, int value) {

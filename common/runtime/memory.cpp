@@ -1,7 +1,4 @@
 // Allocation, copies and fills.
-#include <sys/mman.h>
-#include <unistd.h>
-
 #include <cstring>
 
 #include "runtime/registry.hpp"
@@ -14,23 +11,15 @@ using warplab::protocol::Memory;
 
 namespace {
 
-void* pointer_to(uint64_t address) {
-  return reinterpret_cast<void*>(address);  // NOLINT(performance-no-int-to-ptr)
-}
-
 cudaError_t allocate(void** pointer, size_t bytes, Memory memory) {
   if (pointer == nullptr) return fail(cudaErrorInvalidValue);
   *pointer = nullptr;
   if (bytes == 0) return cudaSuccess;
   const Conversation call(Verb::kAllocate, {bytes, static_cast<uint64_t>(memory)});
   if (call.status() != cudaSuccess) return call.status();
-  if (memory != Memory::kDevice) {
-    void* mapped = mmap(pointer_to(call.value()), bytes, PROT_READ | PROT_WRITE,
-                        MAP_SHARED | MAP_FIXED, call.received_file(), 0);
-    close(call.received_file());
-    if (mapped == MAP_FAILED) return fail(cudaErrorMemoryAllocation);
-    add_shared_memory(mapped, bytes);
-  }
+  if (memory != Memory::kDevice &&
+      !map_shared_memory(pointer_to(call.value()), bytes, call.received_file()))
+    return fail(cudaErrorMemoryAllocation);
   *pointer = pointer_to(call.value());
   return cudaSuccess;
 }
@@ -72,18 +61,34 @@ cudaError_t fill(void* to, int value, size_t bytes, uint64_t stream) {
       .status();
 }
 
+cudaError_t copy_rows(void* to, size_t to_pitch, const void* from, size_t from_pitch, size_t width,
+                      size_t height, cudaMemcpyKind kind, uint64_t stream) {
+  if (width > to_pitch || width > from_pitch) return fail(cudaErrorInvalidPitchValue);
+  cudaError_t status = cudaSuccess;
+  for (size_t row = 0; row < height && status == cudaSuccess; ++row) {
+    status = copy(pointer_to(number_of(to) + row * to_pitch),
+                  pointer_to(number_of(from) + row * from_pitch), width, kind, stream);
+  }
+  return status;
+}
+
+// Where managed memory lies changes only a program's speed.
+cudaError_t take_hint(const void* pointer) {
+  return is_device_address(number_of(pointer)) ? cudaSuccess : fail(cudaErrorInvalidValue);
+}
+
 cudaError_t copy_to_symbol(const void* symbol, const void* from, size_t bytes, size_t offset,
                            cudaMemcpyKind kind, uint64_t stream) {
-  const std::optional<uint64_t> address = find_variable(symbol);
-  return address ? copy(pointer_to(*address + offset), from, bytes, kind, stream)
-                 : fail(cudaErrorInvalidSymbol);
+  const std::optional<Variable> variable = find_variable(symbol);
+  return variable ? copy(pointer_to(variable->address + offset), from, bytes, kind, stream)
+                  : fail(cudaErrorInvalidSymbol);
 }
 
 cudaError_t copy_from_symbol(void* to, const void* symbol, size_t bytes, size_t offset,
                              cudaMemcpyKind kind, uint64_t stream) {
-  const std::optional<uint64_t> address = find_variable(symbol);
-  return address ? copy(to, pointer_to(*address + offset), bytes, kind, stream)
-                 : fail(cudaErrorInvalidSymbol);
+  const std::optional<Variable> variable = find_variable(symbol);
+  return variable ? copy(to, pointer_to(variable->address + offset), bytes, kind, stream)
+                  : fail(cudaErrorInvalidSymbol);
 }
 
 }  // namespace
@@ -140,10 +145,51 @@ cudaError_t cudaMemsetAsync(void* to, int value, size_t bytes, cudaStream_t stre
   return fill(to, value, bytes, stream_number(stream));
 }
 
+cudaError_t cudaMallocPitch(void** pointer, size_t* pitch, size_t width, size_t height) {
+  constexpr size_t kRowAlignment = 512;
+  *pitch = (width + kRowAlignment - 1) / kRowAlignment * kRowAlignment;
+  return cudaMalloc(pointer, *pitch * height);
+}
+
+cudaError_t cudaMemcpy2D(void* to, size_t to_pitch, const void* from, size_t from_pitch,
+                         size_t width, size_t height, cudaMemcpyKind kind) {
+  return copy_rows(to, to_pitch, from, from_pitch, width, height, kind, kNoStream);
+}
+
+cudaError_t cudaMemcpy2DAsync(void* to, size_t to_pitch, const void* from, size_t from_pitch,
+                              size_t width, size_t height, cudaMemcpyKind kind,
+                              cudaStream_t stream) {
+  return copy_rows(to, to_pitch, from, from_pitch, width, height, kind, stream_number(stream));
+}
+
+cudaError_t cudaMemset2D(void* to, size_t pitch, int value, size_t width, size_t height) {
+  cudaError_t status = width <= pitch ? cudaSuccess : fail(cudaErrorInvalidValue);
+  for (size_t row = 0; row < height && status == cudaSuccess; ++row)
+    status = cudaMemset(pointer_to(number_of(to) + row * pitch), value, width);
+  return status;
+}
+
+cudaError_t cudaMemPrefetchAsync(const void* pointer, size_t /*bytes*/, int /*device*/,
+                                 cudaStream_t /*stream*/) {
+  return take_hint(pointer);
+}
+
+cudaError_t cudaMemAdvise(const void* pointer, size_t /*bytes*/, cudaMemoryAdvise /*advice*/,
+                          int /*device*/) {
+  return take_hint(pointer);
+}
+
+cudaError_t cudaGetSymbolSize(size_t* bytes, const void* symbol) {
+  const std::optional<Variable> variable = find_variable(symbol);
+  if (!variable) return fail(cudaErrorInvalidSymbol);
+  *bytes = variable->bytes;
+  return cudaSuccess;
+}
+
 cudaError_t cudaGetSymbolAddress(void** pointer, const void* symbol) {
-  const std::optional<uint64_t> address = find_variable(symbol);
-  if (!address) return fail(cudaErrorInvalidSymbol);
-  *pointer = pointer_to(*address);
+  const std::optional<Variable> variable = find_variable(symbol);
+  if (!variable) return fail(cudaErrorInvalidSymbol);
+  *pointer = pointer_to(variable->address);
   return cudaSuccess;
 }
 

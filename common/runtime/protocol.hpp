@@ -20,7 +20,8 @@ constexpr bool is_device_address(uint64_t address) {
 enum class Verb : uint32_t {
   kFindKernel,    // ordinal, the name as payload -> handle; each parameter's offset and size as
                   // payload
-  kFindVariable,  // ordinal, the name as payload -> address
+  kFindVariable,  // ordinal, the name as payload -> address; its size as payload; if managed, a
+                  // file
   kLaunch,       // handle, grid x y z, block x y z, shared bytes, stream, the parameters as payload
   kAllowShared,  // handle, bytes
   kOccupancy,    // handle, block size, shared bytes -> blocks
@@ -42,6 +43,8 @@ enum class Verb : uint32_t {
   kSignal,             // the faulting address, or 0; the process then dies
   kNextCall,           // the last call of the lab is done -> a warplab::Call as payload
   kLaunchCooperative,  // as kLaunch
+  kDescribeKernel,  // handle -> static shared bytes, threads, registers and dynamic shared bytes as
+                    // payload
   kCount,
 };
 

@@ -5,6 +5,8 @@
 #include <map>
 #include <string>
 
+#include "runtime/signals.hpp"
+
 namespace warplab::runtime {
 namespace {
 
@@ -12,6 +14,7 @@ struct Symbol {
   std::string name;
   uint64_t ordinal;  // among the files that register this name
   std::optional<KernelHandle> kernel = {};
+  std::optional<Variable> variable = {};
 };
 
 struct Registry {
@@ -51,12 +54,24 @@ const KernelHandle* find_kernel(const void* host_function) {
   return &*kernel;
 }
 
-std::optional<uint64_t> find_variable(const void* host_variable) {
+std::optional<Variable> find_variable(const void* host_variable) {
+  const std::lock_guard lock(registry().mutex);
   const auto found = registry().symbols.find(host_variable);
   if (found == registry().symbols.end()) return std::nullopt;
-  const Conversation call = look_up(Verb::kFindVariable, found->second);
-  if (call.status() != cudaSuccess) return std::nullopt;
-  return call.value();
+  std::optional<Variable>& known = found->second.variable;
+  if (!known) {
+    const Conversation call = look_up(Verb::kFindVariable, found->second);
+    if (call.status() != cudaSuccess) return std::nullopt;
+    Variable variable{call.value()};
+    std::memcpy(&variable.bytes, call.payload().data(), sizeof(variable.bytes));
+    if (call.received_file() >= 0) {
+      void* managed = pointer_to(variable.address);
+      if (!map_shared_memory(managed, variable.bytes, call.received_file())) return std::nullopt;
+      registry().symbols[managed].variable = variable;
+    }
+    known = variable;
+  }
+  return known;
 }
 
 }  // namespace warplab::runtime
@@ -73,6 +88,14 @@ char __cudaInitModule(void** /*module*/) { return 1; }
 void __cudaRegisterFunction(void** /*module*/, const void* host_function,
                             const char* /*device_function*/, const char* name) {
   warplab::runtime::add(host_function, name);
+}
+
+// Host code reaches a __managed__ variable through this pointer.
+void __cudaRegisterManagedVar(void** /*module*/, void** pointer, const char* /*device_address*/,
+                              const char* name) {
+  using namespace warplab::runtime;
+  add(pointer, name);
+  *pointer = pointer_to(find_variable(pointer).value_or(Variable{}).address);
 }
 
 void __cudaRegisterVar(void** /*module*/, const void* host_variable, const char* /*device_address*/,

@@ -18,8 +18,13 @@ struct KernelHandle {
   std::vector<Parameter> parameters;
 };
 
+struct Variable {
+  uint64_t address = 0;
+  uint64_t bytes = 0;
+};
+
 // Both take the address of the host's stand-in, and ask the simulator on first use.
 const KernelHandle* find_kernel(const void* host_function);
-std::optional<uint64_t> find_variable(const void* host_variable);
+std::optional<Variable> find_variable(const void* host_variable);
 
 }  // namespace warplab::runtime

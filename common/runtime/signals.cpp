@@ -72,10 +72,14 @@ __attribute__((constructor(101))) void install_handlers() {
 
 }  // namespace
 
-void add_shared_memory(void* start, size_t bytes) {
+bool map_shared_memory(void* start, size_t bytes, int file) {
+  const void* mapped = mmap(start, bytes, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_FIXED, file, 0);
+  close(file);
+  if (mapped == MAP_FAILED) return false;
   const auto page_bytes = static_cast<size_t>(getpagesize());
   shared_memory().push_back(
       {static_cast<char*>(start), (bytes + page_bytes - 1) / page_bytes * page_bytes});
+  return true;
 }
 
 void remove_shared_memory(void* start) {

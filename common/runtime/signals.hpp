@@ -6,7 +6,7 @@
 
 namespace warplab::runtime {
 
-void add_shared_memory(void* start, size_t bytes);
+bool map_shared_memory(void* start, size_t bytes, int file);  // closes the file
 void remove_shared_memory(void* start);
 
 // While the device is busy, the first touch of each page faults, and is reported.

@@ -96,6 +96,41 @@ void mark_unsupported(Finding& finding, std::string_view name) {
       "simulator lacks.";
 }
 
+constexpr std::string_view kToolkitAdvice =
+    "Use --frontend nvcc, which needs the CUDA toolkit but no GPU. See docs/supported.md.";
+
+bool is_toolkit_header(std::string_view name) {
+  constexpr auto kPrefixes = std::to_array<std::string_view>(
+      {"cub/", "cuda/", "thrust/", "nv/", "cuda_", "cooperative_groups/", "cuComplex.h",
+       "curand_kernel.h", "math_constants.h"});
+  return std::ranges::any_of(kPrefixes,
+                             [&](std::string_view prefix) { return name.starts_with(prefix); });
+}
+
+// Our own headers refuse what they cannot offer with an #error in these words.
+void explain_refusal(Finding& finding, std::string_view error) {
+  const std::string_view header = between(error, "'", "'");
+  if (error.ends_with("' file not found") && is_toolkit_header(header))
+    finding.message = fmt::format("<{}> needs the nvcc front end", shortened(header));
+  else if (contains(error, "warplab: "))
+    finding.message = shortened(between(error, "warplab: ", "\""));
+  else
+    return;
+  finding.kind = Kind::kUnsupported;
+  finding.output.clear();
+  if (finding.message.ends_with("the nvcc front end")) finding.explanation = kToolkitAdvice;
+}
+
+// The student's #include that led to an error.
+std::optional<SourceLine> including_site(std::span<const std::string_view> lines,
+                                         const SourceNames& names) {
+  for (const std::string_view line : lines) {
+    const std::string place(between(line, " from ", ","));
+    if (const auto site = site_in(place + ":", names)) return site;
+  }
+  return std::nullopt;
+}
+
 std::optional<std::string> passed_limit(const Outcome& outcome) {
   if (outcome.end == Outcome::kOutOfTime || contains(outcome.output, "CPU time limit exceeded")) {
     return fmt::format(
@@ -159,6 +194,10 @@ Finding explain_compile_failure(const Outcome& outcome, const SourceNames& names
     for (auto line = first; line != next && finding.sites.empty(); ++line) {
       if (const auto site = site_in(*line, names)) finding.sites = {*site};
     }
+    explain_refusal(finding, error);
+    if (finding.kind == Kind::kUnsupported && finding.sites.empty()) {
+      if (const auto site = including_site({lines.begin(), first}, names)) finding.sites = {*site};
+    }
 
     const std::string_view unknown = between(error, "use of undeclared identifier '", "'");
     if (is_runtime_name(unknown) && !contains(error, "did you mean")) {
@@ -207,6 +246,8 @@ Finding explain_link_failure(const Outcome& outcome, const SourceNames& names,
   finding.output = trim_output(lines, names, stage);
   return finding;
 }
+
+bool needs_nvcc(const Finding& finding) { return finding.explanation == kToolkitAdvice; }
 
 std::optional<Finding> find_undefined_device_function(std::string_view ptx) {
   constexpr std::string_view kExternal = "\n.extern .func";

@@ -41,7 +41,8 @@ std::vector<Job> clang_jobs(const Compiler& clang, const Unit& unit, int warp_si
                        common("simulator/any/warplab_sim/prelude.h")} +
                    Job{"-fPIE", "-c", unit.source, "-o", object_of(unit)};
 
-  std::vector<Job> jobs = {device + Job{"-O0", "-o", ptx_of(unit)}, host};
+  std::vector<Job> jobs = {
+      Job{"/bin/sh", common("simulator/clang/checked_ptx.sh"), ptx_of(unit)} + device, host};
   if (optimised_too) {
     // Unroll as nvcc does: by four, even where the number of rounds takes a division to work out.
     // A grid-stride loop would otherwise be modelled with a quarter of its loads in flight.

@@ -1,4 +1,6 @@
 // warplab run
+#include "build/compilers.hpp"
+#include "build/diagnostics.hpp"
 #include "cli/setup.hpp"
 #include "report/json.hpp"
 #include "run/program.hpp"
@@ -26,16 +28,23 @@ int run_files(const RunArguments& arguments) {
   if (arguments.counters || !arguments.json.empty())
     profile = sim::load_profile(load_course_settings(kit.root).profile);
 
+  const ProgramRun request = {
+      .sources = {{arguments.files.begin(), arguments.files.end()},
+                  {arguments.include_folders.begin(), arguments.include_folders.end()}},
+      .arguments = arguments.program_arguments,
+      .warp_size = arguments.warp_size,
+      .schedule = arguments.schedule,
+      .seed = arguments.seed,
+      .limits = {.instructions = arguments.max_instructions},
+      .profile = profile ? &*profile : nullptr};
   Builder builder(kit, arguments.frontend);
-  const RunReport report = run_program(
-      builder, {.sources = {{arguments.files.begin(), arguments.files.end()},
-                            {arguments.include_folders.begin(), arguments.include_folders.end()}},
-                .arguments = arguments.program_arguments,
-                .warp_size = arguments.warp_size,
-                .schedule = arguments.schedule,
-                .seed = arguments.seed,
-                .limits = {.instructions = arguments.max_instructions},
-                .profile = profile ? &*profile : nullptr});
+  RunReport report = run_program(builder, request);
+  if (arguments.frontend == Frontend::kAuto && !report.findings.empty() &&
+      needs_nvcc(report.findings[0]) && find_nvcc()) {
+    print(stderr, "warplab: " + report.findings[0].message + ", so building with that\n");
+    Builder with_toolkit(kit, Frontend::kNvcc);
+    report = run_program(with_toolkit, request);
+  }
 
   // Standard output is the program's own.
   print(stdout, report.output);

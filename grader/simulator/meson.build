@@ -53,6 +53,7 @@ simulator_sources = files(
   'instructions/conversions.cpp',
   'instructions/families.cpp',
   'instructions/floats.cpp',
+  'instructions/halves.cpp',
   'instructions/integers.cpp',
   'instructions/math_functions.cpp',
   'instructions/memory.cpp',

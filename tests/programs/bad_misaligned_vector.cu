@@ -1,10 +1,10 @@
 // expect: misaligned
-// A vector is loaded from the second element on.
+// A vector is loaded from the third element on, which is aligned only for half of it.
 #include "program.cuh"
 
 __global__ void kernel(const int* in, int* out) {
   const int t = threadIdx.x;
-  const int4 v = reinterpret_cast<const int4*>(in + 1)[t];  // here
+  const int4 v = reinterpret_cast<const int4*>(in + 2)[t];  // here
   out[t] = v.x + v.y + v.z + v.w;
 }
 

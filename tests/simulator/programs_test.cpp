@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "../support.hpp"
+#include "build/diagnostics.hpp"
 #include "run/program.hpp"
 #include "system/parallel.hpp"
 #include "system/text.hpp"
@@ -35,10 +36,10 @@ std::string verdict_of(const RunReport& report) {
                                  : fmt::format("warning {}", name_of(report.findings[0].kind));
 }
 
-std::string complaint_about(const fs::path& file, const RunReport& report) {
+std::string complaint_about(const fs::path& file, const RunReport& report,
+                            const std::string& expected) {
   const std::string source = read_file(file);
   const std::vector<std::string_view> lines = split_lines(source);
-  const std::string expected(lines[0].substr(lines[0].find(':') + 2));
   const std::string verdict = verdict_of(report);
   if (("|" + expected + "|").find("|" + verdict + "|") == std::string::npos) {
     return fmt::format("expected {}, got {}", expected, verdict);
@@ -59,11 +60,13 @@ std::string check(Builder& builder, const fs::path& file,
   const Built<SimulatorBuild> built =
       builder.program_for_simulator({{file}, {}}, 32, false, folder.path());
   if (const auto* failure = std::get_if<Finding>(&built)) return text_of({*failure});
+  const std::string first_line(split_lines(read_file(file))[0]);
+  const std::string expected = first_line.substr(first_line.find(':') + 2);
   for (const Variation& variation : variations) {
     const RunReport report = run_built_program(
         std::get<SimulatorBuild>(built),
         {.schedule = variation.schedule, .seed = variation.seed, .shares_terminal = false});
-    if (const std::string complaint = complaint_about(file, report); !complaint.empty()) {
+    if (const std::string complaint = complaint_about(file, report, expected); !complaint.empty()) {
       return fmt::format("schedule {}, seed {}: {}\n{}{}", static_cast<int>(variation.schedule),
                          variation.seed, complaint, report.output, text_of(report.findings));
     }
@@ -94,6 +97,80 @@ TEST_P(Programs, GetTheirVerdicts) {
 
 INSTANTIATE_TEST_SUITE_P(Compilers, Programs,
                          testing::Values("default", "clang++-19", "clang++-22", "nvcc"));
+
+fs::path program_named(const char* name) { return find_kit().root / "tests/programs" / name; }
+
+void expect_ok(const char* compiler, const ProgramSources& sources, int warp_size) {
+  const std::unique_ptr<Builder> builder = builder_for(compiler);
+  if (!builder) GTEST_SKIP() << compiler << " is not installed";
+  const RunReport report =
+      run_program(*builder, {.sources = sources, .warp_size = warp_size, .shares_terminal = false});
+  EXPECT_EQ(verdict_of(report), "clean") << report.output << text_of(report.findings);
+}
+
+ProgramSources project() {
+  const fs::path folder = program_named("project");
+  return {{folder / "main.cpp", folder / "filter.cu", folder / "portable.hip"},
+          {folder / "include"}};
+}
+
+TEST(EverydayCuda, AProjectRunsAt64Lanes) { expect_ok("default", project(), 64); }
+TEST(EverydayCuda, AProjectRunsWithTheToolkitsRuntimeHeaders) { expect_ok("nvcc", project(), 32); }
+TEST(EverydayCuda, CooperativeGroupsWorkAt64Lanes) {
+  expect_ok("default", {{program_named("ok_cooperative_groups.cu")}, {}}, 64);
+}
+
+// These take long to build, so each is built once, and misuses its library when given an argument.
+void expect_verdicts(const char* name, const std::map<std::string, std::string>& misuses) {
+  const std::unique_ptr<Builder> builder = builder_for("nvcc");
+  if (!builder) GTEST_SKIP() << "nvcc is not installed";
+  const fs::path file = program_named(name);
+  const ScratchFolder folder;
+  const Built<SimulatorBuild> built =
+      builder->program_for_simulator({{file}, {}}, 32, false, folder.path());
+  if (const auto* failure = std::get_if<Finding>(&built)) FAIL() << text_of({*failure});
+  const auto expect = [&](ProgramRun run, const std::string& verdict) {
+    run.shares_terminal = false;
+    const RunReport report = run_built_program(std::get<SimulatorBuild>(built), run);
+    EXPECT_EQ(complaint_about(file, report, verdict), "") << text_of(report.findings);
+  };
+  expect({}, "clean");
+  expect({.schedule = sim::Schedule::kReverse}, "clean");
+  for (const auto& [argument, verdict] : misuses) expect({.arguments = {argument}}, verdict);
+}
+
+TEST(Toolkit, CubIsRightAndItsMisuseIsCaught) {
+  expect_verdicts("toolkit/cub.cu", {{"reuse", "shared-race"}});
+}
+
+TEST(Toolkit, AtomicsOrderOnlyWhatTheirOrderAndScopeSay) {
+  expect_verdicts(
+      "toolkit/atomics.cu",
+      {{"relaxed", "global-race"}, {"block", "global-race"}, {"managed", "global-race"}});
+}
+
+Finding refusal_of_cub(Builder& builder, int warp_size) {
+  const RunReport report = run_program(
+      builder, {.sources = {{program_named("toolkit/cub.cu")}, {}}, .warp_size = warp_size});
+  const Finding& finding = report.findings.at(0);
+  EXPECT_EQ(finding.kind, Kind::kUnsupported);
+  EXPECT_EQ(finding.sites.at(0).line, 2);
+  return finding;
+}
+
+TEST(Toolkit, ClangPointsToNvcc) {
+  if (!find_clang()) GTEST_SKIP() << "clang is not installed";
+  Builder builder(find_kit(), Frontend::kClang);
+  const Finding finding = refusal_of_cub(builder, 32);
+  EXPECT_THAT(finding.explanation, HasSubstr("--frontend nvcc"));
+  EXPECT_TRUE(needs_nvcc(finding));
+}
+
+TEST(Toolkit, CubRefuses64Lanes) {
+  const std::unique_ptr<Builder> builder = builder_for("nvcc");
+  if (!builder) GTEST_SKIP() << "nvcc is not installed";
+  EXPECT_THAT(refusal_of_cub(*builder, 64).message, HasSubstr("--warp 64"));
+}
 
 }  // namespace
 }  // namespace warplab

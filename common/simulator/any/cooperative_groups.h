@@ -1,41 +1,33 @@
-// Cooperative groups on the simulator, at either warp width: the block, its tiles, and the grid.
+// Cooperative groups on the simulator, with either front end and at either warp width.
 #pragma once
 
-#include <warplab_sim/prelude.h>
+#include <assert.h>
+#include <warplab_sim/wide_tiles.h>
 
 namespace cooperative_groups {
+namespace details {
 
-class thread_block {
- public:
-  WARPLAB_WARP_FUNCTION static void sync() { __syncthreads(); }
-  WARPLAB_WARP_FUNCTION static unsigned size() { return blockDim.x * blockDim.y * blockDim.z; }
-  WARPLAB_WARP_FUNCTION static unsigned num_threads() { return size(); }
-  WARPLAB_WARP_FUNCTION static unsigned thread_rank() {
-    return (threadIdx.z * blockDim.y + threadIdx.y) * blockDim.x + threadIdx.x;
-  }
-  WARPLAB_WARP_FUNCTION static dim3 thread_index() {
-    return {threadIdx.x, threadIdx.y, threadIdx.z};
-  }
-  WARPLAB_WARP_FUNCTION static dim3 group_index() { return {blockIdx.x, blockIdx.y, blockIdx.z}; }
-  WARPLAB_WARP_FUNCTION static dim3 group_dim() { return {blockDim.x, blockDim.y, blockDim.z}; }
-  WARPLAB_WARP_FUNCTION static dim3 dim_threads() { return group_dim(); }
-};
+template <unsigned kSize, bool kIsWide = (kSize > WARPLAB_WARP_SIZE)>
+struct Tile : WarpTile<kSize> {};
+
+template <unsigned kSize>
+struct Tile<kSize, true> : WideTile<kSize> {};
+
+}  // namespace details
 
 template <unsigned kSize, typename Parent = void>
-class thread_block_tile {
-  static_assert(kSize <= WARPLAB_WARP_SIZE && (kSize & (kSize - 1)) == 0,
-                "the simulator's tiles are a power of two, and at most a warp");
+class thread_block_tile : public details::Tile<kSize> {
+  static_assert(kSize <= details::kLargestBlock && (kSize & (kSize - 1)) == 0,
+                "a tile's size is a power of two, and at most a block's");
 
  public:
   WARPLAB_WARP_FUNCTION explicit thread_block_tile(unsigned parent_size)
       : parent_size_(parent_size) {}
+  template <typename Other>
+  WARPLAB_WARP_FUNCTION thread_block_tile(const thread_block_tile<kSize, Other>& other)
+      : parent_size_(other.parent_size_) {}
 
-  WARPLAB_WARP_FUNCTION static void sync() { __syncwarp(mask()); }
-  WARPLAB_WARP_FUNCTION static constexpr unsigned size() { return kSize; }
   WARPLAB_WARP_FUNCTION static constexpr unsigned num_threads() { return kSize; }
-  WARPLAB_WARP_FUNCTION static unsigned thread_rank() {
-    return thread_block::thread_rank() % kSize;
-  }
   WARPLAB_WARP_FUNCTION unsigned meta_group_rank() const {
     return thread_block::thread_rank() % parent_size_ / kSize;
   }
@@ -43,88 +35,100 @@ class thread_block_tile {
     return (parent_size_ + kSize - 1) / kSize;
   }
 
-  template <typename T>
-  WARPLAB_WARP_FUNCTION static T shfl(T value, int rank) {
-    return __shfl_sync(mask(), value, rank, kSize);
-  }
-  template <typename T>
-  WARPLAB_WARP_FUNCTION static T shfl_up(T value, int distance) {
-    return __shfl_up_sync(mask(), value, distance, kSize);
-  }
-  template <typename T>
-  WARPLAB_WARP_FUNCTION static T shfl_down(T value, int distance) {
-    return __shfl_down_sync(mask(), value, distance, kSize);
-  }
-  template <typename T>
-  WARPLAB_WARP_FUNCTION static T shfl_xor(T value, int bits) {
-    return __shfl_xor_sync(mask(), value, bits, kSize);
-  }
-
-  WARPLAB_WARP_FUNCTION static int any(int vote) { return __any_sync(mask(), vote); }
-  WARPLAB_WARP_FUNCTION static int all(int vote) { return __all_sync(mask(), vote); }
-  WARPLAB_WARP_FUNCTION static auto ballot(int vote) {
-    return __ballot_sync(mask(), vote) >> first_lane();
-  }
-
  private:
-  WARPLAB_WARP_FUNCTION static unsigned first_lane() {
-    return thread_block::thread_rank() % WARPLAB_WARP_SIZE / kSize * kSize;
-  }
-  WARPLAB_WARP_FUNCTION static unsigned long long mask() {
-    return ~0ull >> (64 - kSize) << first_lane();
-  }
+  template <unsigned, typename>
+  friend class thread_block_tile;
 
   unsigned parent_size_;
 };
 
-// Counts the blocks that have arrived at a grid's barrier. Its top bit flips when all have.
-static __device__ unsigned grid_barrier;
-
-class grid_group {
+// Stands for a block, or for a group within a warp, whichever it is given at run time.
+class thread_group {
  public:
-  WARPLAB_WARP_FUNCTION static unsigned long long num_blocks() {
-    return 1ull * gridDim.x * gridDim.y * gridDim.z;
+  WARPLAB_WARP_FUNCTION thread_group(const thread_block&) : lanes_(0) {}
+  template <typename Group>
+  WARPLAB_WARP_FUNCTION thread_group(const details::WarpCollectives<Group>& group)
+      : lanes_(static_cast<const Group&>(group).lanes()) {}
+
+  WARPLAB_WARP_FUNCTION void sync() const {
+    if (lanes_ == 0)
+      __syncthreads();
+    else
+      __syncwarp(lanes_);
   }
-  WARPLAB_WARP_FUNCTION static unsigned long long block_rank() {
-    return (1ull * blockIdx.z * gridDim.y + blockIdx.y) * gridDim.x + blockIdx.x;
+  WARPLAB_WARP_FUNCTION unsigned size() const {
+    return lanes_ == 0 ? thread_block::size() : __popcll(lanes_);
   }
-  WARPLAB_WARP_FUNCTION static unsigned long long size() {
-    return num_blocks() * thread_block::size();
-  }
-  WARPLAB_WARP_FUNCTION static unsigned long long num_threads() { return size(); }
-  WARPLAB_WARP_FUNCTION static unsigned long long thread_rank() {
-    return block_rank() * thread_block::size() + thread_block::thread_rank();
+  WARPLAB_WARP_FUNCTION unsigned num_threads() const { return size(); }
+  WARPLAB_WARP_FUNCTION unsigned thread_rank() const {
+    return lanes_ == 0 ? thread_block::thread_rank() : coalesced_group(lanes_).thread_rank();
   }
 
-  // The checker sees this as what it is: fences and an atomic between two block barriers.
-  static __device__ void sync() {
-    asm volatile("warplab.needs_cooperative_launch;");
-    __syncthreads();
-    if (thread_block::thread_rank() == 0) {
-      constexpr unsigned kPhase = 1u << 31;
-      const unsigned share =
-          block_rank() == 0 ? kPhase - static_cast<unsigned>(num_blocks() - 1) : 1;
-      __threadfence();
-      const unsigned arrival = atomicAdd(&grid_barrier, share);
-      while (((atomicAdd(&grid_barrier, 0u) ^ arrival) & kPhase) == 0) {
-      }
-      __threadfence();
-    }
-    __syncthreads();
-  }
+ private:
+  friend __device__ thread_group tiled_partition(const thread_group& parent, unsigned size);
+
+  details::Lanes lanes_;  // none for a block
 };
 
-WARPLAB_WARP_FUNCTION thread_block this_thread_block() { return {}; }
-WARPLAB_WARP_FUNCTION grid_group this_grid() { return {}; }
-
 template <unsigned kSize, typename Parent>
-WARPLAB_WARP_FUNCTION thread_block_tile<kSize> tiled_partition(Parent parent) {
-  return thread_block_tile<kSize>(parent.size());
+WARPLAB_WARP_FUNCTION thread_block_tile<kSize, Parent> tiled_partition(const Parent& parent) {
+  if constexpr (kSize > WARPLAB_WARP_SIZE) details::WideTile<kSize>::prepare(parent);
+  return thread_block_tile<kSize, Parent>(parent.size());
+}
+
+__device__ inline coalesced_group tiled_partition(const coalesced_group& parent, unsigned size) {
+  const unsigned first = parent.thread_rank() / size * size;
+  details::Lanes lanes = 0;
+  for (unsigned rank = first; rank < first + size && rank < parent.size(); ++rank)
+    lanes |= 1ull << parent.lane_of(rank);
+  return coalesced_group(lanes);
+}
+
+__device__ inline thread_group tiled_partition(const thread_group& parent, unsigned size) {
+  assert(size <= WARPLAB_WARP_SIZE && (size & (size - 1)) == 0);
+  if (parent.lanes_ != 0) return tiled_partition(coalesced_group(parent.lanes_), size);
+  const unsigned from_warp_on =
+      thread_block::size() - (thread_block::thread_rank() - details::lane());
+  return coalesced_group(details::run_of_lanes(size) & ~0ull >> (64 - min(from_warp_on, 64u)));
+}
+
+WARPLAB_WARP_FUNCTION thread_block_tile<1> this_thread() { return thread_block_tile<1>(1); }
+
+// Tiles of several warps find their own shared memory here, as they do on sm_80.
+template <unsigned kLargestBlock = details::kLargestBlock>
+struct block_tile_memory {};
+
+template <unsigned kLargestBlock>
+WARPLAB_WARP_FUNCTION thread_block this_thread_block(block_tile_memory<kLargestBlock>&) {
+  return {};
+}
+
+// Where CUDA 11 had them.
+namespace experimental {
+template <unsigned kValueBytes = 8, unsigned kLargestBlock = details::kLargestBlock>
+using block_tile_memory = cooperative_groups::block_tile_memory<kLargestBlock>;
+using cooperative_groups::this_thread_block;
+using cooperative_groups::tiled_partition;
+}  // namespace experimental
+
+template <typename Group>
+WARPLAB_WARP_FUNCTION void sync(const Group& group) {
+  group.sync();
 }
 
 template <typename Group>
-WARPLAB_WARP_FUNCTION void sync(Group group) {
+WARPLAB_WARP_FUNCTION void synchronize(const Group& group) {
   group.sync();
+}
+
+template <typename Group>
+WARPLAB_WARP_FUNCTION auto thread_rank(const Group& group) {
+  return group.thread_rank();
+}
+
+template <typename Group>
+WARPLAB_WARP_FUNCTION auto group_size(const Group& group) {
+  return group.size();
 }
 
 }  // namespace cooperative_groups

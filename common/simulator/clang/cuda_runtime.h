@@ -2,6 +2,12 @@
 // C headers: one C++ header would double the time of a build.
 #pragma once
 
+// Other headers, such as those of NVIDIA's samples, test the toolkit's include guards.
+#define __CUDA_RUNTIME_H__
+#define __CUDA_RUNTIME_API_H__
+#define __DRIVER_TYPES_H__
+#define __VECTOR_TYPES_H__
+
 #include <warplab_clang/language.h>
 
 #include <warplab_clang/api.h>

@@ -100,7 +100,7 @@ std::string Findings::element_of(const Region& region, int64_t offset, uint32_t 
   const int64_t index = (offset < 0 ? offset - bytes + 1 : offset) / bytes;
   std::string name = name_of(region);
   if (name.find(' ') != std::string::npos) return fmt::format("element {} of {}", index, name);
-  if (region.origin == Region::kVariable && region.size == bytes && offset == 0) return name;
+  if (region.origin <= Region::kManagedVariable && region.size == bytes && offset == 0) return name;
   return fmt::format("{}[{}]", name, index);
 }
 

@@ -17,7 +17,14 @@ using ptx::Space;
 using HostCall = std::array<uint64_t, 12>;
 
 struct Region {
-  enum Origin : uint8_t { kVariable, kHarness, kDeviceAllocation, kPinned, kManaged };
+  enum Origin : uint8_t {
+    kVariable,
+    kManagedVariable,
+    kHarness,
+    kDeviceAllocation,
+    kPinned,
+    kManaged
+  };
 
   Space space = Space::kGlobal;
   uint32_t index = 0;  // among the device's regions, or among its block's
@@ -30,7 +37,9 @@ struct Region {
   HostCall allocated_at = {};
   HostCall freed_at = {};
 
-  bool host_can_access() const { return origin == kPinned || origin == kManaged; }
+  bool host_can_access() const {
+    return origin == kPinned || origin == kManaged || origin == kManagedVariable;
+  }
   bool is_allocation() const { return origin >= kDeviceAllocation; }
   bool holds(uint64_t start, uint64_t count) const {
     return !freed && count <= size && start - address <= size - count;

@@ -24,6 +24,7 @@ class Decoder {
   void drop_starting_with(std::string_view prefix);
   Type take_type();
   bool has_float_type() const;
+  std::span<const std::string_view> modifiers() const { return modifiers_; }  // those still left
 
   size_t operand_count() const { return statement_.operands.size(); }
   void expect_operands(size_t count) const;

@@ -79,6 +79,13 @@ class Lowering {
     continue_in(otherwise);
   }
 
+  void branch_if(Instruction test, uint32_t taken, uint32_t otherwise) {
+    const Operand holds = draft_.new_register();
+    test.out = {holds};
+    append(std::move(test));
+    branch(holds, taken, otherwise);
+  }
+
   uint32_t block_labelled(const ptx::Operand& label, uint32_t scope) {
     return labelled_.at(symbols_.find_label(label.name, scope));
   }
@@ -122,6 +129,8 @@ class Lowering {
       jump_to(draft_.exit);
     } else if (statement.opcode == "brx") {
       lower_switch(decoder, statement.scope);
+    } else if (statement.opcode == "call" && calls_through_pointer(decoder)) {
+      lower_indirect_call(decoder);
     } else {
       decode_statement(decoder);
       append(decoder);
@@ -135,13 +144,31 @@ class Lowering {
     append(decoder);
     uint64_t position = 0;
     for (const ptx::Operand& label : symbols_.find_branch_table(decoder.operand(1).name, scope)) {
-      Instruction test = compare_equal(index, draft_.constant(position++));
-      const Operand matches = draft_.new_register();
-      test.out = {matches};
-      append(std::move(test));
-      branch(matches, block_labelled(label, scope), new_block());
+      branch_if(compare_equal(index, draft_.constant(position++), kU32),
+                block_labelled(label, scope), new_block());
     }
     append(stop_instruction(draft_, Kind::kCrash, "a switch jumps outside its table"));
+  }
+
+  // A choice among direct calls, so that nothing after this needs to know of function pointers.
+  void lower_indirect_call(Decoder& decoder) {
+    const IndirectCall indirect = decode_indirect_call(decoder);
+    append(decoder);
+    const uint32_t after = new_block();
+    for (const auto& [address, call] : indirect.choices) {
+      const uint32_t chosen = new_block();
+      const uint32_t otherwise = new_block();
+      branch_if(compare_equal(indirect.pointer, draft_.constant(address), kU64), chosen, otherwise);
+      current_ = chosen;
+      append(call);
+      continue_in(after);
+      current_ = otherwise;
+    }
+    append(stop_instruction(
+        draft_, Kind::kCrash,
+        "a call goes through a pointer that leads to no such __device__ function: was the "
+        "address taken, or the object made, on the host?"));
+    continue_in(after);
   }
 
   const ptx::Function& syntax_;

@@ -121,7 +121,9 @@ Symbol Symbols::find_in_module(const std::string& name) {
   if (const std::optional<uint64_t> address = program_.global_address(module_, name)) {
     return {.kind = Symbol::kFixed, .value = *address};
   }
-  if (program_.function_index(module_, name)) throw Unsupported("it uses a function pointer");
+  if (const std::optional<uint64_t> address = program_.function_address(module_, name)) {
+    return {.kind = Symbol::kFixed, .value = *address};
+  }
   throw Unsupported(fmt::format("'{}' is not defined", source_name(name)));
 }
 

@@ -70,10 +70,22 @@ void Device::load_variables(Program& program) {
                                .size = variable.syntax->bytes,
                                .name = source_name(variable.syntax->name)});
     if (region == nullptr) throw std::bad_alloc();
+    if (variable.syntax->is_managed && region->size != 0) share_with_host(*region);
     variable.address = region->address;
     fresh.emplace_back(&variable, region);
   }
   for (const auto& [variable, region] : fresh) initialise(program, *variable, *region);
+}
+
+void Device::share_with_host(Region& variable) {
+  const Descriptor& file = variable_files_[variable.index] = make_memory_file(variable.size);
+  variable.bytes = Pages::of_file(file.get(), variable.size);
+  variable.origin = Region::kManagedVariable;
+}
+
+int Device::file_behind(const Region& variable) const {
+  const auto file = variable_files_.find(variable.index);
+  return file == variable_files_.end() ? -1 : file->second.get();
 }
 
 std::optional<KernelPair> Device::find_kernel(const std::string& symbol, uint32_t ordinal) const {

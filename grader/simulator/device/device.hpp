@@ -7,6 +7,7 @@
 #include "simulator/core/timeline.hpp"
 #include "simulator/cost/meter.hpp"
 #include "simulator/cost/usage.hpp"
+#include "system/descriptor.hpp"
 
 namespace warplab::sim {
 
@@ -63,6 +64,7 @@ class Device {
   ~Device();
 
   std::optional<KernelPair> find_kernel(const std::string& symbol, uint32_t ordinal = 0) const;
+  int file_behind(const Region& variable) const;  // for the host to map; -1 unless __managed__
   std::optional<uint64_t> find_variable(const std::string& symbol, uint32_t ordinal) const;
 
   // Null if the device is full. `region.bytes` may be left empty; it then starts out unset.
@@ -94,6 +96,7 @@ class Device {
 
  private:
   void add_observers();
+  void share_with_host(Region& variable);
   void load_variables(Program& program);
   void check(Launch launch, Region& parameters);
   void measure(Launch launch, Region& parameters);
@@ -103,6 +106,7 @@ class Device {
 
   DeviceSetup setup_;
   DeviceMemory memory_;
+  std::map<uint32_t, Descriptor> variable_files_;  // by region
   Timeline timeline_;
   CallTree calls_;
   Findings findings_;

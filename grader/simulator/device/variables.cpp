@@ -5,17 +5,23 @@
 #include "simulator/decode/decoder.hpp"
 
 namespace warplab::sim {
+namespace {
+
+// Null for what is not defined, such as a pure virtual function.
+uint64_t address_of(const Program& program, uint32_t module, const std::string& name) {
+  if (const auto address = program.global_address(module, name)) return *address;
+  return program.function_address(module, name).value_or(0);
+}
+
+}  // namespace
 
 void initialise(const Program& program, const GlobalVariable& variable, const Region& region) {
   const Type type = variable.syntax->type;
   std::byte* place = region.bytes.data();
   for (const ptx::Operand& value : variable.syntax->initializer) {
-    // A function's address, as in a table of virtual functions, stays null: calling it is
-    // unsupported.
-    const uint64_t bits =
-        value.form == ptx::Operand::kName
-            ? program.global_address(variable.module, value.name).value_or(0) + value.value
-            : literal_bits(value, type);
+    const uint64_t bits = value.form == ptx::Operand::kName
+                              ? address_of(program, variable.module, value.name) + value.value
+                              : literal_bits(value, type);
     std::memcpy(place, &bits, type.bytes);
     place += type.bytes;
   }

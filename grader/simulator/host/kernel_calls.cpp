@@ -25,7 +25,12 @@ std::optional<uint64_t> value_of(uint64_t attribute, int warp_size) {
     case cudaDevAttrMaxSharedMemoryPerBlock: return card::kSharedPerBlock;
     case cudaDevAttrMaxSharedMemoryPerBlockOptin: return card::kSharedPerBlockOnRequest;
     case cudaDevAttrMaxSharedMemoryPerMultiprocessor: return card::kSharedPerMultiprocessor;
+    case cudaDevAttrReservedSharedMemoryPerBlock: return card::kSharedReservedPerBlock;
+    case cudaDevAttrMaxPitch: return INT32_MAX;
+    case cudaDevAttrTextureAlignment: return 512;
+    case cudaDevAttrAsyncEngineCount: return 3;
     case cudaDevAttrTotalConstantMemory:
+    case cudaDevAttrMaxRegistersPerMultiprocessor:
     case cudaDevAttrMaxRegistersPerBlock: return 64 << 10;
     case cudaDevAttrL2CacheSize: return 50 << 20;
     case cudaDevAttrClockRate: return 1'980'000;
@@ -33,11 +38,20 @@ std::optional<uint64_t> value_of(uint64_t attribute, int warp_size) {
     case cudaDevAttrGlobalMemoryBusWidth: return 5120;
     case cudaDevAttrComputeCapabilityMajor: return 8;  // what the code is compiled for
     case cudaDevAttrComputeCapabilityMinor:
+    case cudaDevAttrIntegrated:
+    case cudaDevAttrKernelExecTimeout:
+    case cudaDevAttrEccEnabled:
+    case cudaDevAttrPciBusId:
+    case cudaDevAttrPciDeviceId:
+    case cudaDevAttrPciDomainId:
     case cudaDevAttrComputeMode: return 0;
     case cudaDevAttrCooperativeLaunch:
     case cudaDevAttrCanMapHostMemory:
     case cudaDevAttrConcurrentKernels:
     case cudaDevAttrUnifiedAddressing:
+    case cudaDevAttrGpuOverlap:
+    case cudaDevAttrConcurrentManagedAccess:
+    case cudaDevAttrMemoryPoolsSupported:
     case cudaDevAttrManagedMemory: return 1;
     default: return std::nullopt;
   }
@@ -70,7 +84,11 @@ void Server::find_kernel() {
 void Server::find_variable() {
   const std::optional<uint64_t> address =
       device_.find_variable(name_in_payload(), static_cast<uint32_t>(argument(0)));
-  reply({address ? cudaSuccess : cudaErrorInvalidSymbol, address.value_or(0)});
+  if (!address) return reply({cudaErrorInvalidSymbol});
+  const Region& region = *device_.memory().near(*address);
+  reply({.value = *address,
+         .payload = std::as_bytes(std::span(&region.size, 1)),
+         .descriptor = device_.file_behind(region)});
 }
 
 void Server::launch() {
@@ -93,6 +111,18 @@ void Server::allow_shared() {
   if (argument(1) > card::kSharedPerBlockOnRequest - taken) return reply({cudaErrorInvalidValue});
   kernel.allowed_dynamic_shared = argument(1);
   reply({});
+}
+
+void Server::describe_kernel() {
+  const KernelPair& pair = kernel_argument();
+  const Kernel& kernel = pair.either();
+  const uint64_t threads = kernel.max_threads != 0 ? kernel.max_threads : card::kThreadsPerBlock;
+  const uint64_t spare =
+      card::kSharedPerBlock - std::min<uint64_t>(kernel.static_shared_bytes, card::kSharedPerBlock);
+  // PTX does not say how many registers a kernel needs: these are the most that limit nothing.
+  const std::array<uint64_t, 4> facts = {kernel.static_shared_bytes, threads, 32,
+                                         std::max(pair.allowed_dynamic_shared, spare)};
+  reply({.payload = std::as_bytes(std::span(facts))});
 }
 
 void Server::occupancy() {

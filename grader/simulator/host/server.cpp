@@ -70,6 +70,7 @@ bool Server::serve_one() {
       case Verb::kLaunch:
       case Verb::kLaunchCooperative: launch(); break;
       case Verb::kAllowShared: allow_shared(); break;
+      case Verb::kDescribeKernel: describe_kernel(); break;
       case Verb::kOccupancy: occupancy(); break;
       case Verb::kAllocate: allocate(); break;
       case Verb::kFree: free(); break;

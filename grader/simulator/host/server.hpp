@@ -61,6 +61,7 @@ class Server {
   void find_variable();
   void launch();
   void allow_shared();
+  void describe_kernel();
   void occupancy();
   void attribute();
 

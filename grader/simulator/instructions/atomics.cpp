@@ -72,15 +72,23 @@ Handler handler_of(std::string_view operation, Type type) {
   throw Unsupported("it names no operation");
 }
 
-// "red" is "atom" without a result.
 void decode_atomic(Decoder& decoder) {
   const Type type = decoder.take_type();
   const std::string_view operation =
       decoder.take_any({"add", "min", "max", "and", "or", "xor", "exch", "cas", "inc", "dec"});
+  emit_atomic(decoder, operation, handler_of(operation, type), type);
+}
+
+constexpr auto kOpcodes = std::to_array<Opcode>({{"atom", decode_atomic}, {"red", decode_atomic}});
+
+}  // namespace
+
+// "red" is "atom" without a result.
+void emit_atomic(Decoder& decoder, std::string_view operation, Handler handler, Type type) {
   const size_t address = decoder.opcode() == "red" ? 0 : 1;
   decoder.expect_operands(address + (operation == "cas" ? 3 : 2));
 
-  Instruction atomic{.run = handler_of(operation, type), .op = Op::kAtomic, .type = type};
+  Instruction atomic{.run = handler, .op = Op::kAtomic, .type = type};
   atomic.out = {address == 0 ? decoder.draft().new_register() : decoder.write(0)};
   decode_addressing(decoder, address, atomic);
   for (size_t i = address + 1; i < decoder.operand_count(); ++i)
@@ -89,10 +97,6 @@ void decode_atomic(Decoder& decoder) {
   atomic.overwrites = operation == "exch";
   decoder.emit(std::move(atomic));
 }
-
-constexpr auto kOpcodes = std::to_array<Opcode>({{"atom", decode_atomic}, {"red", decode_atomic}});
-
-}  // namespace
 
 std::span<const Opcode> atomic_opcodes() { return kOpcodes; }
 

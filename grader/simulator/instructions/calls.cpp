@@ -15,28 +15,32 @@ Operand read_argument(Decoder& decoder, const ptx::Operand& argument) {
   return decoder.read(argument, kU64);
 }
 
-void emit_call(Decoder& decoder, Instruction call, uint32_t index) {
-  const ptx::Function& callee = decoder.symbols().program().function_syntax(index);
+bool fits(const Instruction& call, const ptx::Function& callee) {
   const bool returns_aggregate = !callee.results.empty() && callee.results[0].is_array;
   const bool returns_scalar = !callee.results.empty() && !returns_aggregate;
+  return call.in.size() == callee.parameters.size() + (returns_aggregate ? 1 : 0) &&
+         (call.out.empty() || returns_scalar);
+}
+
+void emit_call(Decoder& decoder, Instruction call, uint32_t index) {
+  const ptx::Function& callee = decoder.symbols().program().function_syntax(index);
   if (callee.is_kernel) throw Unsupported("a kernel launches another");
-  if (call.in.size() != callee.parameters.size() + (returns_aggregate ? 1 : 0) ||
-      (!call.out.empty() && !returns_scalar)) {
-    throw Unsupported("its arguments do not match the function");
-  }
+  if (!fits(call, callee)) throw Unsupported("its arguments do not match the function");
   call.index = index;
   decoder.emit(std::move(call));
 }
 
-// call (result), function, (arguments);   either list may be missing
-void decode_call(Decoder& decoder) {
+// call (result), function, (arguments), prototype;   only the function is always there
+size_t position_of_function(const Decoder& decoder) {
+  return decoder.operand(0).form == ptx::Operand::kList ? 1 : 0;
+}
+
+Instruction read_call(Decoder& decoder) {
   decoder.take("uni");
-  const size_t position = decoder.operand(0).form == ptx::Operand::kList ? 1 : 0;
-  if (decoder.operand_count() > position + 2) {
-    throw Unsupported("it calls a virtual function or through a function pointer");
-  }
+  const size_t position = position_of_function(decoder);
   Instruction call{.op = Op::kCall, .type = kU64};
-  if (decoder.operand_count() > position + 1) {
+  if (decoder.operand_count() > position + 1 &&
+      decoder.operand(position + 1).form == ptx::Operand::kList) {
     for (const ptx::Operand& argument : decoder.items(position + 1)) {
       call.in.push_back(read_argument(decoder, argument));
     }
@@ -48,8 +52,12 @@ void decode_call(Decoder& decoder) {
     else
       call.in.push_back(decoder.address_of(result));
   }
+  return call;
+}
 
-  const std::string& name = decoder.operand(position).name;
+void decode_call(Decoder& decoder) {
+  Instruction call = read_call(decoder);
+  const std::string& name = decoder.operand(position_of_function(decoder)).name;
   const Symbols& symbols = decoder.symbols();
   if (const std::optional<uint32_t> index =
           symbols.program().function_index(symbols.module(), name)) {
@@ -75,6 +83,24 @@ constexpr auto kOpcodes = std::to_array<Opcode>({
 });
 
 }  // namespace
+
+bool calls_through_pointer(const Decoder& decoder) {
+  return decoder.operand(position_of_function(decoder)).name.starts_with('%');
+}
+
+IndirectCall decode_indirect_call(Decoder& decoder) {
+  Instruction call = read_call(decoder);
+  IndirectCall indirect{decoder.read(position_of_function(decoder), kU64), {}};
+  Program& program = decoder.symbols().program();
+  const uint32_t module = decoder.symbols().module();
+  for (const uint32_t index : program.functions_pointed_to(module)) {
+    const ptx::Function& callee = program.function_syntax(index);
+    if (callee.is_kernel || !fits(call, callee)) continue;
+    call.index = index;
+    indirect.choices.emplace_back(program.function_address(module, callee.name).value_or(0), call);
+  }
+  return indirect;
+}
 
 std::span<const Opcode> call_opcodes() { return kOpcodes; }
 

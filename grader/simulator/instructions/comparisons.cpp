@@ -64,21 +64,12 @@ Instruction selection(Operand a, Operand b, Operand choose_a, Type type) {
 }
 
 Operand emit_comparison(Decoder& decoder, Type type) {
-  std::span<const Comparison> choices = kIntegerComparisons;
-  if (type.kind == Type::kFloat) choices = kFloatComparisons;
-  for (const Comparison& choice : choices) {
-    if (!decoder.take(choice.name)) continue;
-    const Operand result = decoder.draft().new_register();
-    Instruction test{.run = choice.pick(type),
-                     .out = {result},
-                     .in = {decoder.read(1, type), decoder.read(2, type)},
-                     .type = type,
-                     .work = type.bytes == 8 ? Work::kWide : Work::kSimple};
-    if (choice.swapped) std::swap(test.in[0], test.in[1]);
-    emit_float(decoder, std::move(test), kPredicate);
-    return result;
-  }
-  throw Unsupported("it names no comparison");
+  Instruction test = take_comparison(decoder, type);
+  const Operand result = decoder.draft().new_register();
+  test.out = {result};
+  for (Operand& operand : test.in) operand = decoder.read(operand, type);
+  emit_float(decoder, std::move(test), kPredicate);
+  return result;
 }
 
 // "setp.lt.and p, a, b, c" is p = a < b && c.
@@ -107,7 +98,7 @@ void decode_set_predicate(Decoder& decoder) {
 void decode_set(Decoder& decoder) {
   decoder.expect_operands(3);
   const Type result = decoder.take_type();
-  if (result.bytes != 4) throw Unsupported("the simulator has no half precision");
+  if (result.bytes != 4) throw Unsupported("the simulator lacks it for this type");
   const Operand test = emit_comparison(decoder, decoder.take_type());
   const uint64_t truth = result.kind == Type::kFloat ? to_bits(1.0F) : UINT32_MAX;
   Instruction choice =
@@ -160,8 +151,21 @@ constexpr auto kOpcodes = std::to_array<Opcode>({
 
 }  // namespace
 
-Instruction compare_equal(Operand a, Operand b) {
-  return {.run = unsigned_handler<Equal>(kU32), .in = {a, b}, .type = kU32};
+Instruction take_comparison(Decoder& decoder, Type type) {
+  std::span<const Comparison> choices = kIntegerComparisons;
+  if (type.kind == Type::kFloat) choices = kFloatComparisons;
+  for (const Comparison& choice : choices) {
+    if (!decoder.take(choice.name)) continue;
+    return {.run = choice.pick(type),
+            .in = {choice.swapped ? 2 : 1, choice.swapped ? 1 : 2},
+            .type = type,
+            .work = type.bytes == 8 ? Work::kWide : Work::kSimple};
+  }
+  throw Unsupported("it names no comparison");
+}
+
+Instruction compare_equal(Operand a, Operand b, Type type) {
+  return {.run = unsigned_handler<Equal>(type), .in = {a, b}, .type = type};
 }
 
 std::span<const Opcode> comparison_opcodes() { return kOpcodes; }

@@ -37,17 +37,8 @@ struct Down { template <class T> static T of(T a) { return std::floor(a); } };
 struct Up { template <class T> static T of(T a) { return std::ceil(a); } };
 // clang-format on
 
-// Null if the statement does not round to a whole number.
-Handler take_whole_rounding(Decoder& decoder, Type from) {
-  if (decoder.take("rni")) return float_handler<ToNearest>(from);
-  if (decoder.take("rzi")) return float_handler<TowardZero>(from);
-  if (decoder.take("rmi")) return float_handler<Down>(from);
-  if (decoder.take("rpi")) return float_handler<Up>(from);
-  return nullptr;
-}
-
-void decode_from_float(Decoder& decoder, Type to, Type from) {
-  Instruction conversion = decoder.simple(nullptr, from, 1);
+void emit_from_float(Decoder& decoder, Type to, Instruction conversion) {
+  const Type from = conversion.type;
   if (const Handler round = take_whole_rounding(decoder, from)) {
     const Operand whole = decoder.draft().new_register();
     emit_float(decoder, {.run = round, .out = {whole}, .in = conversion.in, .type = from}, kU32);
@@ -98,7 +89,7 @@ void decode_convert(Decoder& decoder) {
   const Type to = decoder.take_type();
   const Type from = decoder.take_type();
   if (from.kind == Type::kFloat)
-    decode_from_float(decoder, to, from);
+    emit_from_float(decoder, to, decoder.simple(nullptr, from, 1));
   else
     decode_from_integer(decoder, to, from);
 }
@@ -106,6 +97,25 @@ void decode_convert(Decoder& decoder) {
 constexpr auto kOpcodes = std::to_array<Opcode>({{"cvt", decode_convert}});
 
 }  // namespace
+
+Handler take_whole_rounding(Decoder& decoder, Type from) {
+  if (decoder.take("rni")) return float_handler<ToNearest>(from);
+  if (decoder.take("rzi")) return float_handler<TowardZero>(from);
+  if (decoder.take("rmi")) return float_handler<Down>(from);
+  if (decoder.take("rpi")) return float_handler<Up>(from);
+  return nullptr;
+}
+
+Handler to_double(Type from) {
+  if (from.kind == Type::kFloat) return float_handler<Convert<double>>(from);
+  return with_any_integer(from, []<class From>(From) -> Handler {
+    return lanewise<&Convert<double>::template of<From>>;
+  });
+}
+
+void emit_from_double(Decoder& decoder, Type to, Operand value, Operand result) {
+  emit_from_float(decoder, to, {.out = {result}, .in = {value}, .type = {Type::kFloat, 8}});
+}
 
 std::span<const Opcode> conversion_opcodes() { return kOpcodes; }
 

@@ -15,6 +15,7 @@ bool decode_with(std::span<const Opcode> family, Decoder& decoder) {
 }  // namespace
 
 void decode_statement(Decoder& decoder) {
+  if (decode_half(decoder)) return;
   if (decoder.has_float_type() && decode_with(float_opcodes(), decoder)) return;
   for (const std::span<const Opcode> family :
        {move_opcodes(), memory_opcodes(), integer_opcodes(), bit_opcodes(), comparison_opcodes(),

@@ -31,7 +31,7 @@ Instruction copy_of(Operand value);
 Instruction frame_address(uint64_t offset);
 Instruction undefine(std::vector<Operand> registers);
 Instruction negate_predicate(Operand predicate);
-Instruction compare_equal(Operand a, Operand b);
+Instruction compare_equal(Operand a, Operand b, Type type);
 Instruction extract_field(Operand whole, Operand shift, Type field);
 Instruction insert_field(Operand whole, Operand value, Operand shift, Type field);
 
@@ -40,6 +40,17 @@ inline Instruction rewritten(const Instruction& original, Instruction replacemen
   replacement.location = original.location;
   return replacement;
 }
+
+struct IndirectCall {
+  Operand pointer;
+  std::vector<std::pair<uint64_t, Instruction>>
+      choices;  // for each address, the call that it means
+};
+bool calls_through_pointer(const Decoder& decoder);
+IndirectCall decode_indirect_call(Decoder& decoder);
+
+// For .f16, .bf16 and their pairs. Returns false if the statement has none of those types.
+bool decode_half(Decoder& decoder);
 
 // Emits the read of %tid.x or the like. Yields nothing if `name` is not one of those.
 std::optional<Operand> read_special_register(Decoder& decoder, const std::string& name);
@@ -53,6 +64,13 @@ Ordering decode_ordering(Decoder& decoder);
 
 // Emits `instruction` under the statement's rounding mode, .ftz and .sat.
 void emit_float(Decoder& decoder, Instruction instruction, Type result);
+
+// What half precision borrows from the families of the other types.
+Instruction take_comparison(Decoder& decoder, Type type);  // `in` holds the operands' positions
+Handler take_whole_rounding(Decoder& decoder, Type from);  // null if the statement has none
+Handler to_double(Type from);
+void emit_from_double(Decoder& decoder, Type to, Operand value, Operand result);
+void emit_atomic(Decoder& decoder, std::string_view operation, Handler handler, Type type);
 
 // Functions that the simulator itself supplies. These return false for other names.
 bool emit_math_function(Decoder& decoder, const std::string& name, const Instruction& call);

@@ -26,6 +26,13 @@ constexpr MathFunction binary(std::string_view name) {
 }
 
 double inverse_root(double x) { return 1 / sqrt(x); }
+double sine_of_half_turns(double x) { return x == trunc(x) ? 0 : sin(remainder(x, 2) * M_PI); }
+double cosine_of_half_turns(double x) { return sine_of_half_turns(0.5 - fabs(remainder(x, 2))); }
+double normal_distribution(double x) { return erfc(-x * M_SQRT1_2) / 2; }
+double log_gamma(double x) {
+  int sign = 0;
+  return lgamma_r(x, &sign);
+}
 
 constexpr std::array kFunctions = {
     unary<fabs>("fabs"),
@@ -57,6 +64,17 @@ constexpr std::array kFunctions = {
     unary<sinh>("sinh"),
     unary<cosh>("cosh"),
     unary<tanh>("tanh"),
+    unary<asinh>("asinh"),
+    unary<acosh>("acosh"),
+    unary<atanh>("atanh"),
+    unary<exp10>("exp10"),
+    unary<logb>("logb"),
+    unary<log_gamma>("lgamma"),
+    unary<sine_of_half_turns>("sinpi"),
+    unary<cosine_of_half_turns>("cospi"),
+    unary<normal_distribution>("normcdf"),
+    binary<fdim>("fdim"),
+    binary<remainder>("remainder"),
     binary<fmin>("fmin"),
     binary<fmax>("fmax"),
     binary<fmod>("fmod"),

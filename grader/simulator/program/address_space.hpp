@@ -17,6 +17,9 @@ constexpr uint64_t kSharedWindowEnd = 0x8000'0000;
 constexpr uint64_t kSharedSpacing = 1 << 20;
 constexpr uint32_t kMaxSharedVariables = (kSharedWindowEnd - kSharedWindowStart) / kSharedSpacing;
 
+// Nothing can be read or written at a function's address.
+constexpr uint64_t kFunctionWindowStart = 0x1000'0000'0000;
+
 // Linux puts nothing here unasked, so these addresses fault in the student's process.
 constexpr uint64_t kGlobalWindowStart = 0x2000'0000'0000;
 constexpr uint64_t kGlobalWindowEnd = 0x4000'0000'0000;

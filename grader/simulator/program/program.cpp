@@ -155,6 +155,39 @@ std::optional<uint32_t> Program::function_index(uint32_t module, const std::stri
   return find_nearest(function_index_, functions_, module, symbol);
 }
 
+// It depends only on the name, since the checked and the optimised program share their memory.
+std::optional<uint64_t> Program::function_address(uint32_t module,
+                                                  const std::string& symbol) const {
+  if (!function_index(module, symbol)) return std::nullopt;
+  return kFunctionWindowStart + std::hash<std::string>{}(symbol) % kFunctionWindowStart;
+}
+
+std::set<uint32_t> Program::find_functions_pointed_to() const {
+  std::set<uint32_t> found;
+  const auto note = [&](uint32_t module, const std::vector<ptx::Operand>& operands) {
+    for (const ptx::Operand& operand : operands) {
+      if (operand.name.empty() || operand.name.starts_with('%')) continue;
+      if (const auto index = function_index(module, operand.name)) found.insert(*index);
+    }
+  };
+  for (const GlobalVariable& variable : globals_)
+    note(variable.module, variable.syntax->initializer);
+  for (const Entry& function : functions_) {
+    for (const ptx::Statement& statement : function.syntax->statements) {
+      if (statement.opcode != "call") note(function.module, statement.operands);
+    }
+  }
+  return found;
+}
+
+std::vector<uint32_t> Program::functions_pointed_to(uint32_t module) {
+  if (!pointed_to_) pointed_to_ = find_functions_pointed_to();
+  std::vector<uint32_t> functions(pointed_to_->begin(), pointed_to_->end());
+  std::stable_partition(functions.begin(), functions.end(),
+                        [&](uint32_t i) { return functions_[i].module == module; });
+  return functions;
+}
+
 const ptx::Variable* Program::module_variable(uint32_t module, std::string_view symbol) const {
   const auto found = module_variables_[module].find(symbol);
   return found == module_variables_[module].end() ? nullptr : found->second;

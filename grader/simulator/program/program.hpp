@@ -5,6 +5,7 @@
 #include <map>
 #include <memory>
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -62,6 +63,8 @@ class Program {
   // For the decoder. A module's own definition wins over another's.
   std::optional<uint32_t> function_index(uint32_t module, const std::string& symbol) const;
   const ptx::Function& function_syntax(uint32_t index) const { return *functions_[index].syntax; }
+  std::optional<uint64_t> function_address(uint32_t module, const std::string& symbol) const;
+  std::vector<uint32_t> functions_pointed_to(uint32_t module);  // that module's own first
   const ptx::Variable* module_variable(uint32_t module, std::string_view symbol) const;
   std::optional<uint64_t> global_address(uint32_t module, const std::string& symbol) const;
   uint32_t shared_index(const ptx::Variable& variable);
@@ -77,6 +80,7 @@ class Program {
   using Index = std::multimap<std::string, uint32_t>;
 
   void add_module(const std::string& text);
+  std::set<uint32_t> find_functions_pointed_to() const;
   Kernel link_kernel(uint32_t index);
 
   ProgramOptions options_;
@@ -85,6 +89,7 @@ class Program {
   std::vector<std::map<std::string_view, const ptx::Variable*>> module_variables_;
   std::vector<Entry> functions_;
   Index function_index_;
+  std::optional<std::set<uint32_t>> pointed_to_;
   std::vector<GlobalVariable> globals_;
   Index global_index_;
   std::vector<SharedVariable> shared_ = {{"shared", 0}};

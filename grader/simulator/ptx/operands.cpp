@@ -145,6 +145,7 @@ Variable parse_declaration_head(Lexer& lexer) {
       if (!std::has_single_bit(alignment)) lexer.fail("an alignment is not a power of two");
       if (!describes_pointee) head.alignment = alignment;
     } else if (word == "attribute") {
+      head.is_managed = lexer.take("(") && lexer.take(".managed");
       lexer.skip_past(")");
     } else if (word == "v2" || word == "v4" || word == "b128") {
       elements = word == "v2" ? 2 : 4;

@@ -50,6 +50,7 @@ struct Variable {
   Type type;
   bool is_array = false;
   bool is_extern = false;
+  bool is_managed = false;
   uint32_t alignment = 1;
   uint64_t bytes = 0;
   uint32_t range = 0;  // N in %r<N>

@@ -1,4 +1,4 @@
-// Reduction over a tile.
+// Reduction over a tile or a coalesced group.
 #pragma once
 
 #include <cooperative_groups.h>
@@ -17,12 +17,21 @@ WARPLAB_GROUP_OPERATOR(bit_and, a& b)
 WARPLAB_GROUP_OPERATOR(bit_or, a | b)
 WARPLAB_GROUP_OPERATOR(bit_xor, a ^ b)
 
-// Every thread of the tile gets the result.
-template <typename Tile, typename T, typename Combine>
-__device__ T reduce(Tile tile, T value, Combine combine) {
-  for (unsigned bits = tile.size() / 2; bits > 0; bits /= 2)
-    value = combine(value, tile.shfl_xor(value, bits));
-  return value;
+// Every thread of the group gets the result.
+template <typename Group, typename T, typename Combine>
+__device__ T reduce(const details::WarpCollectives<Group>& collectives, T value, Combine combine) {
+  const Group& group = static_cast<const Group&>(collectives);
+  for (unsigned distance = 1; distance < group.size(); distance *= 2) {
+    const T next = group.shfl_down(value, distance);
+    if (group.thread_rank() + distance < group.size()) value = combine(value, next);
+  }
+  return group.shfl(value, 0);
+}
+
+template <unsigned kSize, typename T, typename Combine>
+__device__ T reduce(const details::WideTile<kSize>& tile, T value, Combine combine) {
+  value = reduce(details::WarpTile<WARPLAB_WARP_SIZE>(), value, combine);
+  return tile.gather(value, details::lane() == 0, 0, tile.kWarps, combine);
 }
 
 }  // namespace cooperative_groups

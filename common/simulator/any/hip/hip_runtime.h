@@ -18,6 +18,9 @@
 #define __any(vote) __any_sync(__activemask(), vote)
 #define __all(vote) __all_sync(__activemask(), vote)
 
+#define __lane_id() \
+  ((threadIdx.x + blockDim.x * (threadIdx.y + blockDim.y * threadIdx.z)) % WARPLAB_WARP_SIZE)
+
 #define hipThreadIdx_x threadIdx.x
 #define hipThreadIdx_y threadIdx.y
 #define hipThreadIdx_z threadIdx.z
@@ -38,6 +41,23 @@
 #define hipDeviceAttributeMaxThreadsPerBlock cudaDevAttrMaxThreadsPerBlock
 #define hipDeviceAttributeMaxThreadsPerMultiProcessor cudaDevAttrMaxThreadsPerMultiProcessor
 #define hipDeviceAttributeMaxSharedMemoryPerBlock cudaDevAttrMaxSharedMemoryPerBlock
+#define hipDeviceAttributeMaxBlockDimX cudaDevAttrMaxBlockDimX
+#define hipDeviceAttributeMaxBlockDimY cudaDevAttrMaxBlockDimY
+#define hipDeviceAttributeMaxBlockDimZ cudaDevAttrMaxBlockDimZ
+#define hipDeviceAttributeMaxGridDimX cudaDevAttrMaxGridDimX
+#define hipDeviceAttributeMaxGridDimY cudaDevAttrMaxGridDimY
+#define hipDeviceAttributeMaxGridDimZ cudaDevAttrMaxGridDimZ
+#define hipDeviceAttributeClockRate cudaDevAttrClockRate
+#define hipDeviceAttributeMemoryClockRate cudaDevAttrMemoryClockRate
+#define hipDeviceAttributeL2CacheSize cudaDevAttrL2CacheSize
+#define hipDeviceAttributeTotalConstantMemory cudaDevAttrTotalConstantMemory
+#define hipDeviceAttributeMaxRegistersPerBlock cudaDevAttrMaxRegistersPerBlock
+#define hipDeviceAttributeComputeCapabilityMajor cudaDevAttrComputeCapabilityMajor
+#define hipDeviceAttributeComputeCapabilityMinor cudaDevAttrComputeCapabilityMinor
+#define hipDeviceAttributeCooperativeLaunch cudaDevAttrCooperativeLaunch
+#define hipDeviceAttributeManagedMemory cudaDevAttrManagedMemory
+#define hipDeviceAttributeConcurrentManagedAccess cudaDevAttrConcurrentManagedAccess
+#define hipDeviceAttributeConcurrentKernels cudaDevAttrConcurrentKernels
 #define hipErrorOutOfMemory cudaErrorMemoryAllocation
 #define hipHostMalloc cudaMallocHost
 #define hipHostMallocDefault cudaHostAllocDefault
@@ -107,3 +127,62 @@
 #define hipFuncSetAttribute cudaFuncSetAttribute
 #define hipFuncAttributeMaxDynamicSharedMemorySize cudaFuncAttributeMaxDynamicSharedMemorySize
 #define hipOccupancyMaxActiveBlocksPerMultiprocessor cudaOccupancyMaxActiveBlocksPerMultiprocessor
+#define hipOccupancyMaxPotentialBlockSize cudaOccupancyMaxPotentialBlockSize
+#define hipFuncAttributes cudaFuncAttributes
+#define hipFuncGetAttributes cudaFuncGetAttributes
+#define hipFuncSetCacheConfig cudaFuncSetCacheConfig
+#define hipDeviceSetCacheConfig cudaDeviceSetCacheConfig
+#define hipFuncCachePreferNone cudaFuncCachePreferNone
+#define hipFuncCachePreferShared cudaFuncCachePreferShared
+#define hipFuncCachePreferL1 cudaFuncCachePreferL1
+#define hipFuncCachePreferEqual cudaFuncCachePreferEqual
+#define hipDriverGetVersion cudaDriverGetVersion
+#define hipRuntimeGetVersion cudaRuntimeGetVersion
+#define hipSetDeviceFlags cudaSetDeviceFlags
+#define hipDeviceMapHost cudaDeviceMapHost
+#define hipDeviceScheduleAuto cudaDeviceScheduleAuto
+#define hipDeviceScheduleSpin cudaDeviceScheduleSpin
+#define hipDeviceScheduleYield cudaDeviceScheduleYield
+#define hipDeviceScheduleBlockingSync cudaDeviceScheduleBlockingSync
+#define hipMallocPitch cudaMallocPitch
+#define hipMemcpy2D cudaMemcpy2D
+#define hipMemcpy2DAsync cudaMemcpy2DAsync
+#define hipMemset2D cudaMemset2D
+#define hipGetSymbolSize cudaGetSymbolSize
+#define hipHostAlloc cudaHostAlloc
+#define hipMallocHost cudaMallocHost
+#define hipFreeHost cudaFreeHost
+#define hipMemAttachGlobal cudaMemAttachGlobal
+#define hipCpuDeviceId cudaCpuDeviceId
+#define hipMemAdviseSetReadMostly cudaMemAdviseSetReadMostly
+#define hipMemAdviseSetPreferredLocation cudaMemAdviseSetPreferredLocation
+#define hipMemAdviseSetAccessedBy cudaMemAdviseSetAccessedBy
+#define hipStreamCreateWithPriority cudaStreamCreateWithPriority
+#define hipDeviceGetStreamPriorityRange cudaDeviceGetStreamPriorityRange
+#define hipEventBlockingSync cudaEventBlockingSync
+#define hipErrorNoDevice cudaErrorNoDevice
+#define hipErrorInvalidDevice cudaErrorInvalidDevice
+#define hipErrorNotSupported cudaErrorNotSupported
+#define hipErrorUnknown cudaErrorUnknown
+
+inline cudaError_t hipMemcpyHtoD(void* to, const void* from, size_t bytes) {
+  return cudaMemcpy(to, from, bytes, cudaMemcpyHostToDevice);
+}
+inline cudaError_t hipMemcpyDtoH(void* to, const void* from, size_t bytes) {
+  return cudaMemcpy(to, from, bytes, cudaMemcpyDeviceToHost);
+}
+
+// CUDA 13 names the place with a struct, where HIP has a device's number.
+#if CUDART_VERSION < 13000
+#define hipMemPrefetchAsync cudaMemPrefetchAsync
+#define hipMemAdvise cudaMemAdvise
+#else
+inline cudaError_t hipMemPrefetchAsync(const void* pointer, size_t bytes, int device,
+                                       cudaStream_t stream = nullptr) {
+  return cudaMemPrefetchAsync(pointer, bytes, {cudaMemLocationTypeDevice, device}, 0, stream);
+}
+inline cudaError_t hipMemAdvise(const void* pointer, size_t bytes, cudaMemoryAdvise advice,
+                                int device) {
+  return cudaMemAdvise(pointer, bytes, advice, {cudaMemLocationTypeDevice, device});
+}
+#endif

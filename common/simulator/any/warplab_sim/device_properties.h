@@ -45,7 +45,14 @@ inline cudaError_t warplab_get_device_properties(cudaDeviceProp* card, int devic
   card->unifiedAddressing = get(cudaDevAttrUnifiedAddressing);
   card->managedMemory = get(cudaDevAttrManagedMemory);
   card->cooperativeLaunch = get(cudaDevAttrCooperativeLaunch);
+  card->memPitch = get(cudaDevAttrMaxPitch);
+  card->textureAlignment = get(cudaDevAttrTextureAlignment);
+  card->reservedSharedMemPerBlock = get(cudaDevAttrReservedSharedMemoryPerBlock);
+  card->regsPerMultiprocessor = get(cudaDevAttrMaxRegistersPerMultiprocessor);
+  card->asyncEngineCount = get(cudaDevAttrAsyncEngineCount);
+  card->concurrentManagedAccess = get(cudaDevAttrConcurrentManagedAccess);
 #if !defined(__NVCC__) || CUDART_VERSION < 13000
+  card->deviceOverlap = get(cudaDevAttrGpuOverlap);
   card->clockRate = get(cudaDevAttrClockRate);
   card->memoryClockRate = get(cudaDevAttrMemoryClockRate);
 #endif

@@ -89,6 +89,59 @@ cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessor(int* blocks, Kernel* k
                                                        shared_bytes);
 }
 
+template <typename Kernel>
+cudaError_t cudaFuncGetAttributes(cudaFuncAttributes* attributes, Kernel* kernel) {
+  return cudaFuncGetAttributes(attributes, (const void*)kernel);
+}
+
+template <typename Kernel>
+cudaError_t cudaFuncSetCacheConfig(Kernel* kernel, cudaFuncCache preference) {
+  return cudaFuncSetCacheConfig((const void*)kernel, preference);
+}
+
+// The largest of the block sizes that put the most threads on a multiprocessor.
+template <typename Kernel>
+cudaError_t cudaOccupancyMaxPotentialBlockSize(int* grid_size, int* block_size, Kernel* kernel,
+                                               size_t shared_bytes = 0, int largest = 0) {
+  cudaFuncAttributes attributes;
+  cudaError_t status = cudaFuncGetAttributes(&attributes, kernel);
+  if (status != cudaSuccess) return status;
+  if (largest == 0 || largest > attributes.maxThreadsPerBlock)
+    largest = attributes.maxThreadsPerBlock;
+  int multiprocessors = 0;
+  cudaDeviceGetAttribute(&multiprocessors, cudaDevAttrMultiProcessorCount, 0);
+  *grid_size = *block_size = 0;
+  for (int size = largest; size > 0 && status == cudaSuccess;
+       size = (size - 1) / WARPLAB_WARP_SIZE * WARPLAB_WARP_SIZE) {
+    int blocks = 0;
+    status = cudaOccupancyMaxActiveBlocksPerMultiprocessor(&blocks, kernel, size, shared_bytes);
+    if (blocks * multiprocessors * size <= *grid_size * *block_size) continue;
+    *grid_size = blocks * multiprocessors;
+    *block_size = size;
+  }
+  return status;
+}
+
+template <typename T>
+cudaError_t cudaMallocPitch(T** pointer, size_t* pitch, size_t width, size_t height) {
+  return cudaMallocPitch((void**)pointer, pitch, width, height);
+}
+
+template <typename T>
+cudaError_t cudaGetSymbolSize(size_t* bytes, const T& symbol) {
+  return cudaGetSymbolSize(bytes, (const void*)&symbol);
+}
+
+inline cudaError_t cudaMemPrefetchAsync(const void* pointer, size_t bytes, cudaMemLocation location,
+                                        unsigned /*flags*/, cudaStream_t stream = nullptr) {
+  return cudaMemPrefetchAsync(pointer, bytes, location.id, stream);
+}
+
+inline cudaError_t cudaMemAdvise(const void* pointer, size_t bytes, cudaMemoryAdvise advice,
+                                 cudaMemLocation location) {
+  return cudaMemAdvise(pointer, bytes, advice, location.id);
+}
+
 // Older courses and benchmarks still use this name.
 inline cudaError_t cudaThreadSynchronize() { return cudaDeviceSynchronize(); }
 

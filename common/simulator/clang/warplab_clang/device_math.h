@@ -33,6 +33,9 @@ WARPLAB_MATH_1(log) WARPLAB_MATH_1(log2) WARPLAB_MATH_1(log10) WARPLAB_MATH_1(lo
 WARPLAB_MATH_1(sin) WARPLAB_MATH_1(cos) WARPLAB_MATH_1(tan)
 WARPLAB_MATH_1(asin) WARPLAB_MATH_1(acos) WARPLAB_MATH_1(atan)
 WARPLAB_MATH_1(sinh) WARPLAB_MATH_1(cosh) WARPLAB_MATH_1(tanh)
+WARPLAB_MATH_1(asinh) WARPLAB_MATH_1(acosh) WARPLAB_MATH_1(atanh) WARPLAB_MATH_1(lgamma)
+WARPLAB_MATH_1(exp10) WARPLAB_MATH_1(logb) WARPLAB_MATH_1(sinpi) WARPLAB_MATH_1(cospi)
+WARPLAB_MATH_1(normcdf) WARPLAB_MATH_2(fdim) WARPLAB_MATH_2(remainder)
 WARPLAB_MATH_2(fmin) WARPLAB_MATH_2(fmax) WARPLAB_MATH_2(fmod) WARPLAB_MATH_2(pow)
 WARPLAB_MATH_2(atan2) WARPLAB_MATH_2(hypot) WARPLAB_MATH_2(copysign)
 WARPLAB_MATH(fma, WARPLAB_THREE, (a, b, c))
@@ -49,17 +52,43 @@ static WARPLAB_BUILTIN double pow(int a, int b) { return __nv_pow(a, b); }
 WARPLAB_FAST_MATH(expf)
 WARPLAB_FAST_MATH(logf)
 WARPLAB_FAST_MATH(log2f)
+WARPLAB_FAST_MATH(log10f)
+WARPLAB_FAST_MATH(exp10f)
 WARPLAB_FAST_MATH(sinf)
 WARPLAB_FAST_MATH(cosf)
 WARPLAB_FAST_MATH(tanf)
 static WARPLAB_BUILTIN float __powf(float a, float b) { return powf(a, b); }
 
-static WARPLAB_BUILTIN long lroundf(float a) { return static_cast<long>(roundf(a)); }
-static WARPLAB_BUILTIN long lround(double a) { return static_cast<long>(round(a)); }
-static WARPLAB_BUILTIN long lrintf(float a) { return static_cast<long>(rintf(a)); }
-static WARPLAB_BUILTIN void sincosf(float a, float* sine, float* cosine) {
-  *sine = sinf(a);
-  *cosine = cosf(a);
+static WARPLAB_BUILTIN float fdividef(float a, float b) { return a / b; }
+
+// The toolkit gives these to host code too, and NVIDIA's samples count on it.
+inline float rsqrtf(float a) { return 1 / sqrtf(a); }
+inline double rsqrt(double a) { return 1 / sqrt(a); }
+
+#define WARPLAB_MIXED_MATH(T, f)                                                     \
+  static WARPLAB_BUILTIN long lround##f(T a) { return static_cast<long>(round(a)); } \
+  static WARPLAB_BUILTIN long lrint##f(T a) { return static_cast<long>(rint(a)); }   \
+  static WARPLAB_BUILTIN long long llround##f(T a) { return lround##f(a); }          \
+  static WARPLAB_BUILTIN long long llrint##f(T a) { return lrint##f(a); }            \
+  static WARPLAB_BUILTIN void sincos##f(T a, T* sine, T* cosine) {                   \
+    *sine = sin(a);                                                                  \
+    *cosine = cos(a);                                                                \
+  }                                                                                  \
+  static WARPLAB_BUILTIN T modf##f(T a, T* whole) {                                  \
+    *whole = trunc(a);                                                               \
+    return copysign(__builtin_isinf(a) ? 0 : a - *whole, a);                         \
+  }                                                                                  \
+  static WARPLAB_BUILTIN T ldexp##f(T a, int power) {                                \
+    return a * exp2(power / 2) * exp2(power - power / 2);                            \
+  }                                                                                  \
+  static WARPLAB_BUILTIN T frexp##f(T a, int* power) {                               \
+    *power = a == 0 || !__builtin_isfinite(a) ? 0 : static_cast<int>(logb(a)) + 1;   \
+    return ldexp##f(a, -*power);                                                     \
+  }
+WARPLAB_MIXED_MATH(float, f)
+WARPLAB_MIXED_MATH(double, )
+static WARPLAB_BUILTIN void __sincosf(float a, float* sine, float* cosine) {
+  sincosf(a, sine, cosine);
 }
 
 static WARPLAB_BUILTIN int abs(int a) { return a < 0 ? -a : a; }

@@ -72,6 +72,12 @@ WARPLAB_UNARY(int, __float2int_rn, float, "cvt.rni.s32.f32", "r", "f")
 WARPLAB_UNARY(int, __float2int_rz, float, "cvt.rzi.s32.f32", "r", "f")
 WARPLAB_UNARY(int, __float2int_rd, float, "cvt.rmi.s32.f32", "r", "f")
 WARPLAB_UNARY(int, __float2int_ru, float, "cvt.rpi.s32.f32", "r", "f")
+WARPLAB_UNARY(unsigned, __float2uint_rn, float, "cvt.rni.u32.f32", "r", "f")
+WARPLAB_UNARY(unsigned, __float2uint_rz, float, "cvt.rzi.u32.f32", "r", "f")
+WARPLAB_UNARY(int, __double2int_rn, double, "cvt.rni.s32.f64", "r", "d")
+WARPLAB_UNARY(int, __double2int_rz, double, "cvt.rzi.s32.f64", "r", "d")
+WARPLAB_UNARY(float, __double2float_rn, double, "cvt.rn.f32.f64", "f", "d")
+WARPLAB_UNARY(float, __frsqrt_rn, float, "rsqrt.approx.f32", "f", "f")
 WARPLAB_UNARY(float, __int2float_rn, int, "cvt.rn.f32.s32", "f", "r")
 WARPLAB_UNARY(float, __uint2float_rn, unsigned, "cvt.rn.f32.u32", "f", "r")
 WARPLAB_UNARY(float, __saturatef, float, "cvt.sat.f32.f32", "f", "f")
@@ -85,6 +91,15 @@ WARPLAB_BINARY(float, __fdividef, "div.approx.f32", "f")
 WARPLAB_BINARY(double, __dadd_rn, "add.rn.f64", "d")
 WARPLAB_BINARY(double, __dmul_rn, "mul.rn.f64", "d")
 WARPLAB_TERNARY(float, __fmaf_rn, "fma.rn.f32", "f")
+
+WARPLAB_BUILTIN int __double2loint(double a) { return static_cast<int>(__double_as_longlong(a)); }
+WARPLAB_BUILTIN int __double2hiint(double a) {
+  return static_cast<int>(__double_as_longlong(a) >> 32);
+}
+WARPLAB_BUILTIN double __hiloint2double(int high, int low) {
+  return __longlong_as_double(static_cast<unsigned long long>(high) << 32 |
+                              static_cast<unsigned>(low));
+}
 
 #define WARPLAB_HINTED_LOAD(name)            \
   template <typename T>                      \

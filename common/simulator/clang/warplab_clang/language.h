@@ -12,7 +12,7 @@
 #define __align__(bytes) __attribute__((aligned(bytes)))
 #define __grid_constant__
 #define __managed__ \
-  _Pragma("GCC error \"the simulator lacks __managed__ variables: use cudaMallocManaged\"")
+  _Pragma("GCC error \"warplab: a __managed__ variable needs the nvcc front end\"")
 
 // A keyword from clang 15 on. Before that it must be empty: libstdc++ uses it as an attribute name.
 #if __clang_major__ < 15

@@ -1,0 +1,8 @@
+// Every header of CUB's includes this one.
+#pragma once
+
+#if WARPLAB_WARP_SIZE != 32
+#error "warplab: CUB is written for warps of 32 lanes, so it cannot run with --warp 64"
+#endif
+
+#include_next <cub/config.cuh>

@@ -1,0 +1,136 @@
+// Cooperative groups within one warp: tiles, and any set of lanes.
+#pragma once
+
+#include <warplab_sim/block_and_grid.h>
+
+namespace cooperative_groups {
+namespace details {
+
+using Lanes = unsigned long long;
+
+WARPLAB_WARP_FUNCTION unsigned lane() { return thread_block::thread_rank() % WARPLAB_WARP_SIZE; }
+
+// The aligned run of `size` lanes that holds the caller.
+WARPLAB_WARP_FUNCTION Lanes run_of_lanes(unsigned size) {
+  return ~0ull >> (64 - size) << (lane() / size * size);
+}
+
+// A shuffle moves any type, a word at a time.
+template <typename T>
+WARPLAB_WARP_FUNCTION T from_lane(Lanes lanes, T value, int source) {
+  if constexpr (__is_class(T) || __is_union(T) || __is_enum(T)) {
+    unsigned words[(sizeof(T) + 3) / 4] = {};
+    memcpy(words, &value, sizeof(T));
+    for (unsigned& word : words) word = __shfl_sync(lanes, word, source);
+    memcpy(&value, words, sizeof(T));
+    return value;
+  } else {
+    return __shfl_sync(lanes, value, source);
+  }
+}
+
+// What follows from a group's lanes(), its size(), its lane_of(rank) and its ranks_of(lanes).
+template <typename Group>
+class WarpCollectives {
+ public:
+  WARPLAB_WARP_FUNCTION void sync() const { __syncwarp(self().lanes()); }
+
+  template <typename T>
+  WARPLAB_WARP_FUNCTION T shfl(T value, unsigned rank) const {
+    return from_lane(self().lanes(), value, self().lane_of(rank % self().size()));
+  }
+  template <typename T>
+  WARPLAB_WARP_FUNCTION T shfl_up(T value, unsigned distance) const {
+    const unsigned own = self().thread_rank();
+    return shfl(value, distance <= own ? own - distance : own);
+  }
+  template <typename T>
+  WARPLAB_WARP_FUNCTION T shfl_down(T value, unsigned distance) const {
+    const unsigned own = self().thread_rank();
+    return shfl(value, own + distance < self().size() ? own + distance : own);
+  }
+
+  WARPLAB_WARP_FUNCTION int any(int vote) const { return __any_sync(self().lanes(), vote); }
+  WARPLAB_WARP_FUNCTION int all(int vote) const { return __all_sync(self().lanes(), vote); }
+  WARPLAB_WARP_FUNCTION auto ballot(int vote) const {
+    return self().ranks_of(__ballot_sync(self().lanes(), vote));
+  }
+  template <typename T>
+  WARPLAB_WARP_FUNCTION auto match_any(T value) const {
+    return self().ranks_of(__match_any_sync(self().lanes(), value));
+  }
+  template <typename T>
+  WARPLAB_WARP_FUNCTION auto match_all(T value, int& all_equal) const {
+    return self().ranks_of(__match_all_sync(self().lanes(), value, &all_equal));
+  }
+
+ private:
+  WARPLAB_WARP_FUNCTION const Group& self() const { return static_cast<const Group&>(*this); }
+};
+
+template <unsigned kSize>
+class WarpTile : public WarpCollectives<WarpTile<kSize>> {
+ public:
+  WARPLAB_WARP_FUNCTION static constexpr unsigned size() { return kSize; }
+  WARPLAB_WARP_FUNCTION static unsigned thread_rank() { return lane() % kSize; }
+
+  template <typename T>
+  WARPLAB_WARP_FUNCTION T shfl_xor(T value, unsigned bits) const {
+    return this->shfl(value, thread_rank() ^ bits);
+  }
+
+  WARPLAB_WARP_FUNCTION static Lanes lanes() { return run_of_lanes(kSize); }
+  WARPLAB_WARP_FUNCTION static unsigned lane_of(unsigned rank) {
+    return lane() / kSize * kSize + rank;
+  }
+  template <typename Mask>
+  WARPLAB_WARP_FUNCTION static Mask ranks_of(Mask chosen) {
+    return chosen >> lane_of(0);
+  }
+};
+
+}  // namespace details
+
+class coalesced_group : public details::WarpCollectives<coalesced_group> {
+ public:
+  WARPLAB_WARP_FUNCTION explicit coalesced_group(details::Lanes lanes) : lanes_(lanes) {}
+
+  WARPLAB_WARP_FUNCTION unsigned size() const { return __popcll(lanes_); }
+  WARPLAB_WARP_FUNCTION unsigned num_threads() const { return size(); }
+  WARPLAB_WARP_FUNCTION unsigned thread_rank() const {
+    return __popcll(lanes_ & ((1ull << details::lane()) - 1));
+  }
+
+  WARPLAB_WARP_FUNCTION details::Lanes lanes() const { return lanes_; }
+  __device__ unsigned lane_of(unsigned rank) const {
+    details::Lanes rest = lanes_;
+    for (; rank > 0; --rank) rest &= rest - 1;
+    return __ffsll(rest) - 1;
+  }
+  template <typename Mask>
+  __device__ Mask ranks_of(Mask chosen) const {
+    Mask ranks = 0;
+    for (; chosen != 0; chosen &= chosen - 1)
+      ranks |= Mask{1} << __popcll(lanes_ & ~chosen & (chosen - 1));
+    return ranks;
+  }
+
+ private:
+  details::Lanes lanes_;
+};
+
+WARPLAB_WARP_FUNCTION coalesced_group coalesced_threads() {
+  return coalesced_group(__activemask());
+}
+
+template <typename Parent, typename Label>
+WARPLAB_WARP_FUNCTION coalesced_group labeled_partition(const Parent& parent, Label label) {
+  return coalesced_group(__match_any_sync(parent.lanes(), (unsigned long long)label));
+}
+
+template <typename Parent>
+WARPLAB_WARP_FUNCTION coalesced_group binary_partition(const Parent& parent, bool side) {
+  return labeled_partition(parent, side);
+}
+
+}  // namespace cooperative_groups

@@ -1,0 +1,10 @@
+#!/bin/sh
+# Usage: checked_ptx.sh OUTPUT CLANG ARGUMENT...
+# Makes the unoptimised PTX that the checker runs. See whole_vectors.awk for why it takes two steps.
+set -e
+output=$1
+shift
+"$@" -O0 -emit-llvm -o "$output.ll"
+awk -f "${0%/*}/whole_vectors.awk" "$output.ll" >"$output.whole.ll"
+exec "$1" -cc1 -triple nvptx64-nvidia-cuda -target-cpu sm_80 -target-feature +ptx70 \
+  -fno-dwarf-directory-asm -O0 -S "$output.whole.ll" -o "$output"
