@@ -58,9 +58,11 @@ std::vector<Job> clang_jobs(const Compiler& clang, const Unit& unit, int warp_si
 // The target is a virtual architecture, so ptxas never runs: it would refuse 64-bit lane masks.
 std::vector<Job> nvcc_jobs(const Compiler& nvcc, const Unit& unit, int warp_size,
                            bool optimised_too) {
-  const Job shared = Job{nvcc.program, "-gencode", "arch=compute_80,code=compute_80"} +
-                     Job{"-I" + common("simulator/any"), unit.source} +
-                     simulator_flags(unit, warp_size);
+  Job shared = Job{nvcc.program, "-gencode", "arch=compute_80,code=compute_80"} +
+               Job{"-I" + common("simulator/any"), unit.source} + simulator_flags(unit, warp_size);
+  // A program's own build may well have these. A lab's build for a card does not.
+  if (!unit.given_name.empty())
+    shared = shared + Job{"--extended-lambda", "--expt-relaxed-constexpr"};
   std::vector<Job> jobs = {shared + Job{"-G", "-g", "-Xcompiler", "-gdwarf-4,-fPIE"} +
                            Job{"--keep", "-c", "-o", object_of(unit)}};
   if (optimised_too) {

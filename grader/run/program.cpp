@@ -13,6 +13,8 @@ RunReport run_built_program(const SimulatorBuild& build, const ProgramRun& reque
                             .device = {.profile = request.profile,
                                        .schedule = request.schedule,
                                        .seed = request.seed,
+                                       // Published code counts on the 0 that cards happen to give.
+                                       .absent_lane_value = 0,
                                        .limits = request.limits,
                                        .trace = request.trace},
                             .command = {.arguments = request.arguments,

@@ -2,6 +2,7 @@
 // Tiles of every kind, coalesced groups, and what they do together.
 #include <assert.h>
 #include <cooperative_groups.h>
+#include <cooperative_groups/memcpy_async.h>
 #include <cooperative_groups/reduce.h>
 #include <cooperative_groups/scan.h>
 
@@ -35,11 +36,16 @@ __device__ void check_collectives(const Group& group) {
   assert(through == rank * (rank + 1) / 2 && before == 2 * rank && last.x == size - 1);
 }
 
-__global__ void kernel(int* sums) {
+__global__ void kernel(const int* in, int* sums) {
   __shared__ int room[256];
   __shared__ cg::block_tile_memory<256> memory;
   const cg::thread_block block = cg::this_thread_block(memory);
   const int t = block.thread_rank();
+
+  __shared__ int copy[13];
+  cg::memcpy_async(block, copy, in, sizeof(copy));
+  cg::wait(block);
+  assert(copy[t % 13] == t % 13 + 1);
 
   const int of_block = tree_sum(block, room, 1);
   if (t == 0) sums[0] = of_block;
@@ -72,6 +78,6 @@ __global__ void kernel(int* sums) {
 
 int main() {
   int* sums = device_zeros(3);
-  kernel<<<1, 256>>>(sums);
+  kernel<<<1, 256>>>(device_input(13), sums);
   return verdict(fetch(sums) == 256 && fetch(sums + 1) == 16 && fetch(sums + 2) == 52);
 }

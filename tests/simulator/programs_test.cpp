@@ -120,6 +120,15 @@ TEST(EverydayCuda, CooperativeGroupsWorkAt64Lanes) {
   expect_ok("default", {{program_named("ok_cooperative_groups.cu")}, {}}, 64);
 }
 
+TEST(EverydayCuda, AnAbsentLaneGivesZeroAndIsStillReported) {
+  const RunReport report =
+      run_program(*builder_for("default"),
+                  {.sources = {{program_named("bad_sum_counts_on_absent_lanes.cu")}, {}},
+                   .shares_terminal = false});
+  EXPECT_EQ(report.output, "OK\n");
+  EXPECT_THAT(error_kinds(report.findings), ElementsAre("warp-mask"));
+}
+
 // These take long to build, so each is built once, and misuses its library when given an argument.
 void expect_verdicts(const char* name, const std::map<std::string, std::string>& misuses) {
   const std::unique_ptr<Builder> builder = builder_for("nvcc");

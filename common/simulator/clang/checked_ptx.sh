@@ -1,10 +1,18 @@
 #!/bin/sh
 # Usage: checked_ptx.sh OUTPUT CLANG ARGUMENT...
 # Makes the unoptimised PTX that the checker runs. See whole_vectors.awk for why it takes two steps.
-set -e
+
+# Ends as a failed step did: the grader tells a limit, or a lack of memory, by the signal.
+step() {
+  "$@" && return
+  status=$?
+  if [ "$status" -gt 128 ]; then kill -s "$(kill -l "$status")" $$; fi
+  exit "$status"
+}
+
 output=$1
 shift
-"$@" -O0 -emit-llvm -o "$output.ll"
-awk -f "${0%/*}/whole_vectors.awk" "$output.ll" >"$output.whole.ll"
+step "$@" -O0 -emit-llvm -o "$output.ll"
+step awk -f "${0%/*}/whole_vectors.awk" "$output.ll" >"$output.whole.ll"
 exec "$1" -cc1 -triple nvptx64-nvidia-cuda -target-cpu sm_80 -target-feature +ptx70 \
   -fno-dwarf-directory-asm -O0 -S "$output.whole.ll" -o "$output"

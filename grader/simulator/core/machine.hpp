@@ -22,6 +22,7 @@ struct Machine {
   Charge bookkeeping;
   Schedule schedule = Schedule::kLockstep;
   Random random{0};
+  uint64_t absent_lane_value = 0;
 
   uint64_t instructions = 0;
   uint64_t memory_faults = 0;

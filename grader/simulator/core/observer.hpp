@@ -40,6 +40,7 @@ struct Exchange {
   std::array<std::array<uint64_t, kMaxLanes>, 3> inputs;
   std::array<std::array<uint64_t, kMaxLanes>, 2> outputs;
   std::array<uint8_t, kMaxLanes> sources;  // of a shuffle
+  uint64_t absent_lane_value = 0;
 };
 
 struct Stretch {

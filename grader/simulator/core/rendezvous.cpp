@@ -11,6 +11,7 @@ class Gathering {
  public:
   Gathering(Machine& machine, Warp& warp) : machine_(machine), warp_(warp) {
     exchange_.width = warp.width;
+    exchange_.absent_lane_value = machine.absent_lane_value;
     for (const Path& path : warp.paths) {
       if (path.state != Path::kAtWarpOperation) continue;
       waiting_ |= path.mask;

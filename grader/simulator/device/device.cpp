@@ -196,7 +196,8 @@ void Device::execute(const Program& program, const Launch& launch, Region& param
                   limits,
                   Charge(account_),
                   schedule,
-                  Random(setup_.seed + launch.operation)};
+                  Random(setup_.seed + launch.operation),
+                  setup_.absent_lane_value};
   Scheduler scheduler(machine, card::resident_blocks(launch));
   machine.notify(&Observer::on_launch, launch);
   run(machine, scheduler);

@@ -7,6 +7,7 @@
 #include "simulator/core/timeline.hpp"
 #include "simulator/cost/meter.hpp"
 #include "simulator/cost/usage.hpp"
+#include "simulator/program/address_space.hpp"
 #include "system/descriptor.hpp"
 
 namespace warplab::sim {
@@ -25,6 +26,8 @@ struct DeviceSetup {
   bool counts_usage = false;
   Schedule schedule = Schedule::kLockstep;
   uint64_t seed = 0;
+  // What a shuffle takes from a lane that is not there. Using it is a finding whatever it is.
+  uint64_t absent_lane_value = kPoison;
   Limits limits = {};
   HostLocator locate = {};
   Trace* trace = nullptr;  // if given, the checked run is recorded in it

@@ -3,7 +3,6 @@
 
 #include "simulator/core/machine.hpp"
 #include "simulator/instructions/lanewise.hpp"
-#include "simulator/program/address_space.hpp"
 
 namespace warplab::sim {
 namespace {
@@ -29,8 +28,8 @@ void shuffle(Exchange& exchange) {
     const bool inside = kMode == Shuffle::kUp ? wanted >= edge : wanted <= edge;
     const int source = inside ? wanted : lane;
     exchange.sources[lane] = static_cast<uint8_t>(source);
-    exchange.outputs[0][lane] =
-        has_lane(exchange.present, source) ? exchange.inputs[0][source] : kPoison;
+    exchange.outputs[0][lane] = has_lane(exchange.present, source) ? exchange.inputs[0][source]
+                                                                   : exchange.absent_lane_value;
     exchange.outputs[1][lane] = inside ? 1 : 0;
   }
 }

@@ -6,10 +6,10 @@
 
 __device__ int offset;
 
-template <int kFactor, typename T>
-__global__ void scale(T* data) {
+template <int kFactor, typename T, typename Extra>
+__global__ void scale(T* data, Extra extra) {
   const auto block = cooperative_groups::this_thread_block();
-  data[block.thread_rank()] = __shfl(data[block.thread_rank()], 1) * kFactor + offset + __lane_id();
+  data[block.thread_rank()] = __shfl(data[block.thread_rank()], 1) * kFactor + extra();
 }
 
 void use_hip() {
@@ -24,7 +24,8 @@ void use_hip() {
   MUST(hipMemPrefetchAsync(data, sizeof(int), 0, stream));
   const int hundred = 100;
   MUST(hipMemcpyToSymbol(HIP_SYMBOL(offset), &hundred, sizeof(int)));
-  hipLaunchKernelGGL(HIP_KERNEL_NAME(scale<10, int>), 1, card.warpSize, 0, stream, data);
+  const auto extra = [] __device__ { return offset + __lane_id(); };
+  hipLaunchKernelGGL(HIP_KERNEL_NAME(scale<10, int>), 1, card.warpSize, 0, stream, data, extra);
   MUST(hipStreamSynchronize(stream));
   EXPECT(data[card.warpSize - 1] == 119 + card.warpSize);
   MUST(hipFree(data));

@@ -4,7 +4,6 @@
 // Declaring the device overloads in std as well keeps a later <cmath> from offering its own.
 #define WARPLAB_MATH(name, parameters, arguments)                                             \
   extern "C" __device__ float __nv_##name##f parameters(float);                               \
-  extern "C" __device__ double __nv_##name parameters(double);                                \
   static WARPLAB_BUILTIN float name##f parameters(float) { return __nv_##name##f arguments; } \
   static WARPLAB_BUILTIN float name parameters(float) { return __nv_##name##f arguments; }    \
   static WARPLAB_BUILTIN double name parameters(double) { return __nv_##name arguments; }     \
@@ -14,15 +13,37 @@
 #define WARPLAB_ONE(T) (T a)
 #define WARPLAB_TWO(T) (T a, T b)
 #define WARPLAB_THREE(T) (T a, T b, T c)
-#define WARPLAB_MATH_1(name)                 \
-  static WARPLAB_BUILTIN double name(int a); \
-  WARPLAB_MATH(name, WARPLAB_ONE, (a))       \
-  static WARPLAB_BUILTIN double name(int a) { return __nv_##name(a); }
-#define WARPLAB_MATH_2(name) WARPLAB_MATH(name, WARPLAB_TWO, (a, b))
+
+// As in C++, integers and mixed types are taken as doubles.
+template <typename T>
+struct WarplabIsNumber {
+  static constexpr bool kValue = __is_arithmetic(T);
+};
+template <typename A, typename B = A,
+          bool = (WarplabIsNumber<A>::kValue && WarplabIsNumber<B>::kValue)>
+struct WarplabPromoted {};
+template <typename A, typename B>
+struct WarplabPromoted<A, B, true> {
+  using Type = double;
+};
+
+#define WARPLAB_MATH_1(name)                                           \
+  extern "C" __device__ double __nv_##name(double a);                  \
+  template <typename A>                                                \
+  static WARPLAB_BUILTIN typename WarplabPromoted<A>::Type name(A a) { \
+    return __nv_##name(a);                                             \
+  }                                                                    \
+  WARPLAB_MATH(name, WARPLAB_ONE, (a))
+#define WARPLAB_MATH_2(name)                                                   \
+  extern "C" __device__ double __nv_##name(double a, double b);                \
+  template <typename A, typename B>                                            \
+  static WARPLAB_BUILTIN typename WarplabPromoted<A, B>::Type name(A a, B b) { \
+    return __nv_##name(a, b);                                                  \
+  }                                                                            \
+  WARPLAB_MATH(name, WARPLAB_TWO, (a, b))
 
 static WARPLAB_BUILTIN float pow(float a, int b);
-static WARPLAB_BUILTIN double pow(double a, int b);
-static WARPLAB_BUILTIN double pow(int a, int b);
+extern "C" __device__ double __nv_fma(double a, double b, double c);
 
 // clang-format off
 WARPLAB_MATH_1(fabs) WARPLAB_MATH_1(sqrt) WARPLAB_MATH_1(rsqrt) WARPLAB_MATH_1(cbrt)
@@ -44,8 +65,6 @@ WARPLAB_MATH(fma, WARPLAB_THREE, (a, b, c))
     static WARPLAB_BUILTIN float pow(float a, int b) {
   return __nv_powf(a, b);
 }
-static WARPLAB_BUILTIN double pow(double a, int b) { return __nv_pow(a, b); }
-static WARPLAB_BUILTIN double pow(int a, int b) { return __nv_pow(a, b); }
 
 #define WARPLAB_FAST_MATH(name) \
   static WARPLAB_BUILTIN float __##name(float a) { return name(a); }
