@@ -135,12 +135,11 @@ struct Builder::State {
                "even an empty program with " + frontend.description);
   }
 
-  std::string gpu_main_object(const std::string& architecture) {
+  std::string gpu_main_object(const Compiler& compiler, const GpuTarget& target) {
     const std::lock_guard lock(gpu_main_mutex);
-    const Compiler& nvcc = compilers.nvcc();
     const fs::path entry = must_build(
-        build_cached(gpu_main_recipe(nvcc, architecture), {}, {&nvcc, &compilers.host()}),
-        fmt::format("the harness for {} with {}", architecture, nvcc.description));
+        build_cached(gpu_main_recipe(compiler, target), {}, {&compiler, &compilers.host()}),
+        fmt::format("the harness for {} with {}", target.architecture, compiler.description));
     return read_file(entry / kGpuMainObject);
   }
 };
@@ -171,15 +170,25 @@ Built<SimulatorBuild> Builder::lab_for_simulator(const Lab& lab, const std::stri
   return build;
 }
 
-Built<fs::path> Builder::lab_for_cuda(const Lab& lab, const std::string& kernel,
-                                      const std::string& architecture) {
-  const Compiler& nvcc = state_->compilers.nvcc();
+Built<fs::path> Builder::lab_for_gpu(const Lab& lab, const std::string& kernel,
+                                     const GpuTarget& target) {
+  Compilers& compilers = state_->compilers;
+  const Compiler& compiler =
+      target.platform == GpuTarget::kHip ? compilers.hipcc() : compilers.nvcc();
   StagedFiles files = lab_with_kernel(lab, kernel);
-  files[kGpuMainObject] = state_->gpu_main_object(architecture);
-  Built<fs::path> built = state_->build_cached(cuda_recipe(nvcc, lab_unit(), architecture), files,
-                                               {&nvcc, &state_->compilers.host()});
+  files[kGpuMainObject] = state_->gpu_main_object(compiler, target);
+  Built<fs::path> built = state_->build_cached(gpu_recipe(compiler, lab_unit(), target), files,
+                                               {&compiler, &compilers.host()});
   if (auto* entry = std::get_if<fs::path>(&built)) *entry /= kExecutable;
   return built;
+}
+
+fs::path Builder::hip_card_finder() {
+  const Compiler& hipcc = state_->compilers.hipcc();
+  const Compiler& host = state_->compilers.host();
+  return must_build(state_->build_cached(hip_card_recipe(hipcc, host), {}, {&hipcc, &host}),
+                    "a program with the HIP runtime") /
+         kExecutable;
 }
 
 fs::path Builder::lab_reference(const Lab& lab) {

@@ -8,6 +8,7 @@
 #include <variant>
 #include <vector>
 
+#include "course/gpu_target.hpp"
 #include "course/kit.hpp"
 #include "course/lab.hpp"
 #include "finding/finding.hpp"
@@ -49,9 +50,11 @@ class Builder {
   Built<SimulatorBuild> lab_for_simulator(const Lab& lab, const std::string& kernel, int warp_size,
                                           bool optimised_too);
 
-  // `architecture` is such as "sm_90".
-  Built<fs::path> lab_for_cuda(const Lab& lab, const std::string& kernel,
-                               const std::string& architecture);
+  // With nvcc or hipcc, as the target needs.
+  Built<fs::path> lab_for_gpu(const Lab& lab, const std::string& kernel, const GpuTarget& target);
+
+  // The program that find_hip_gpu runs.
+  fs::path hip_card_finder();
 
   // The lab's cases.cpp as a shared library, for Reference.
   fs::path lab_reference(const Lab& lab);

@@ -29,7 +29,7 @@ std::string version_after(std::string_view text, std::string_view word) {
 Compiler examine(Compiler::Family family, const fs::path& program) {
   const Outcome outcome = run({.arguments = {program, "--version"},
                                .limits = {.waiting_seconds = 60, .output_bytes = 1 << 16},
-                               .environment = {"LC_ALL=C"}});
+                               .environment = compiler_environment()});
   if (!outcome.succeeded()) {
     throw Fault(fmt::format("{} does not work: {}", program.string(), printable(outcome.output)));
   }
@@ -58,6 +58,14 @@ Compiler require_nvcc() {
   return nvcc;
 }
 
+Compiler require_hipcc() {
+  const std::optional<fs::path> program = find_hipcc();
+  if (!program) throw Fault("cannot find ROCm's hipcc: put it on PATH, or set ROCM_PATH");
+  Compiler hipcc = examine(Compiler::kHipcc, *program);
+  hipcc.description = "hipcc " + version_after(hipcc.identity, "HIP version: ");
+  return hipcc;
+}
+
 Compiler require_host() {
   for (const char* name : {"g++", "c++", "clang++"}) {
     if (const auto program = find_program(name)) return examine(Compiler::kHost, *program);
@@ -65,7 +73,20 @@ Compiler require_host() {
   throw Fault("cannot find a C++ compiler (apt install g++)");
 }
 
+std::optional<fs::path> find_in_toolkit(const std::string& name, const char* home_variable,
+                                        const std::string& usual_home) {
+  std::optional<fs::path> program = find_program(name);
+  for (const std::string& home : {variable(home_variable), usual_home}) {
+    if (!program && !home.empty()) program = find_program(home + "/bin/" + name);
+  }
+  return program;
+}
+
 }  // namespace
+
+std::vector<std::string> compiler_environment() {
+  return {"LC_ALL=C", "CCACHE_DISABLE=1", "HIP_PLATFORM=amd"};
+}
 
 std::optional<fs::path> find_clang() {
   if (const std::string chosen = variable("WARPLAB_CLANG"); !chosen.empty()) {
@@ -81,12 +102,10 @@ std::optional<fs::path> find_clang() {
 }
 
 std::optional<fs::path> find_nvcc() {
-  std::optional<fs::path> program = find_program("nvcc");
-  for (const std::string& toolkit : {variable("CUDA_HOME"), std::string("/usr/local/cuda")}) {
-    if (!program && !toolkit.empty()) program = find_program(toolkit + "/bin/nvcc");
-  }
-  return program;
+  return find_in_toolkit("nvcc", "CUDA_HOME", "/usr/local/cuda");
 }
+
+std::optional<fs::path> find_hipcc() { return find_in_toolkit("hipcc", "ROCM_PATH", "/opt/rocm"); }
 
 const Compiler& Compilers::frontend() {
   const bool only_nvcc = frontend_ == Frontend::kAuto && !find_clang() && find_nvcc();
@@ -94,6 +113,8 @@ const Compiler& Compilers::frontend() {
 }
 
 const Compiler& Compilers::nvcc() { return remember(nvcc_, require_nvcc); }
+
+const Compiler& Compilers::hipcc() { return remember(hipcc_, require_hipcc); }
 
 const Compiler& Compilers::host() { return remember(host_, require_host); }
 

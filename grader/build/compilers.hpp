@@ -9,8 +9,11 @@
 
 namespace warplab {
 
+// What every compiler runs with. Without the last, hipcc builds for NVIDIA if it finds nvcc.
+std::vector<std::string> compiler_environment();
+
 struct Compiler {
-  enum Family : uint8_t { kHost, kClang, kNvcc };
+  enum Family : uint8_t { kHost, kClang, kNvcc, kHipcc };
 
   Family family = kHost;
   fs::path program;
@@ -21,6 +24,7 @@ struct Compiler {
 
 std::optional<fs::path> find_clang();
 std::optional<fs::path> find_nvcc();
+std::optional<fs::path> find_hipcc();
 
 // Safe to use from several threads. The lookups throw Fault, saying what to install.
 class Compilers {
@@ -29,6 +33,7 @@ class Compilers {
 
   const Compiler& frontend();  // for the simulator
   const Compiler& nvcc();
+  const Compiler& hipcc();
   const Compiler& host();
 
  private:
@@ -38,6 +43,7 @@ class Compilers {
   std::mutex mutex_;
   std::optional<Compiler> clang_;
   std::optional<Compiler> nvcc_;
+  std::optional<Compiler> hipcc_;
   std::optional<Compiler> host_;
 };
 

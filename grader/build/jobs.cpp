@@ -5,6 +5,7 @@
 #include <atomic>
 #include <future>
 
+#include "build/compilers.hpp"
 #include "system/fault.hpp"
 #include "system/text.hpp"
 
@@ -65,6 +66,8 @@ JobRunner::JobRunner() : free_cores_(count_cores()) {}
 
 std::optional<Outcome> JobRunner::first_failure(const std::vector<Job>& jobs,
                                                 const Workplace& place) {
+  std::vector<std::string> environment = compiler_environment();
+  environment.emplace_back("TMPDIR=.");
   std::atomic<bool> failed = false;
   std::vector<std::future<Outcome>> outcomes;
   // Cores are taken in order, so the same job is the first to fail on every run.
@@ -77,7 +80,7 @@ std::optional<Outcome> JobRunner::first_failure(const std::vector<Job>& jobs,
                              .folder = place.folder,
                              .role = place.confined ? Command::kCompiler : Command::kTool,
                              .limits = kCompilerLimits,
-                             .environment = {"LC_ALL=C", "TMPDIR=.", "CCACHE_DISABLE=1"},
+                             .environment = environment,
                              .readable = place.readable});
       if (!outcome.succeeded()) failed = true;
       return outcome;

@@ -71,13 +71,14 @@ std::vector<Job> nvcc_jobs(const Compiler& nvcc, const Unit& unit, int warp_size
   return jobs;
 }
 
-Job nvcc_for_card(const Compiler& nvcc, const std::string& architecture) {
-  return {nvcc.program,
+Job for_card(const Compiler& compiler, const GpuTarget& target) {
+  const std::string option = target.platform == GpuTarget::kHip ? "--offload-arch=" : "-arch=";
+  return {compiler.program,
           "-O3",
           "-std=c++17",
-          "-arch=" + architecture,
+          option + target.architecture,
           "-I" + common("include"),
-          "-DWARPLAB_WARP_SIZE=32"};
+          fmt::format("-DWARPLAB_WARP_SIZE={}", target.warp_size)};
 }
 
 }  // namespace
@@ -104,17 +105,27 @@ Recipe simulator_recipe(const Compiler& frontend, const Compiler& host, const fs
   return recipe;
 }
 
-Recipe gpu_main_recipe(const Compiler& nvcc, const std::string& architecture) {
-  return {.compile = {nvcc_for_card(nvcc, architecture) +
+Recipe gpu_main_recipe(const Compiler& compiler, const GpuTarget& target) {
+  return {.compile = {for_card(compiler, target) +
                       Job{"-c", common("harness/gpu_main.cu"), "-o", kGpuMainObject}},
           .products = {kGpuMainObject}};
 }
 
-Recipe cuda_recipe(const Compiler& nvcc, const Unit& unit, const std::string& architecture) {
-  const Job shared = nvcc_for_card(nvcc, architecture);
+Recipe gpu_recipe(const Compiler& compiler, const Unit& unit, const GpuTarget& target) {
+  const Job shared = for_card(compiler, target);
+  Job link = shared + Job{object_of(unit), kGpuMainObject, "-o", kExecutable};
+  if (target.platform == GpuTarget::kCuda) link.emplace_back("--no-device-link");
   return {.compile = {shared + Job{"-c", unit.source, "-o", object_of(unit)}},
-          .link = {shared + Job{"--no-device-link", object_of(unit), kGpuMainObject} +
-                   Job{"-o", kExecutable}},
+          .link = {link},
+          .products = {kExecutable}};
+}
+
+// Host code alone, so it needs no architecture, which is what it is there to find.
+Recipe hip_card_recipe(const Compiler& hipcc, const Compiler& host) {
+  const std::string rocm = hipcc.installation;
+  return {.compile = {Job{host.program, "-D__HIP_PLATFORM_AMD__", "-I" + rocm + "/include"} +
+                      Job{common("harness/hip_card.cpp"), "-o", kExecutable} +
+                      Job{"-L" + rocm + "/lib", "-Wl,-rpath," + rocm + "/lib", "-lamdhip64"}},
           .products = {kExecutable}};
 }
 

@@ -24,10 +24,13 @@ struct Recipe {
 Recipe simulator_recipe(const Compiler& frontend, const Compiler& host, const fs::path& runtime,
                         const std::vector<Unit>& units, int warp_size, bool optimised_too);
 
-Recipe gpu_main_recipe(const Compiler& nvcc, const std::string& architecture);
+// `compiler` is the target's: nvcc or hipcc.
+Recipe gpu_main_recipe(const Compiler& compiler, const GpuTarget& target);
 
 // Expects the product of gpu_main_recipe in the stage.
-Recipe cuda_recipe(const Compiler& nvcc, const Unit& unit, const std::string& architecture);
+Recipe gpu_recipe(const Compiler& compiler, const Unit& unit, const GpuTarget& target);
+
+Recipe hip_card_recipe(const Compiler& hipcc, const Compiler& host);
 
 Recipe reference_recipe(const Compiler& host);
 

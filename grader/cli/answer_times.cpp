@@ -74,9 +74,8 @@ void model_answers(std::vector<Answer>& answers, Builder& builder, const Lab& la
 
 double measure_answers(std::vector<Answer>& answers, Builder& builder, const Lab& lab,
                        const Gpu& gpu) {
-  const auto programs = build_all<fs::path>(answers, [&](const std::string& text) {
-    return builder.lab_for_cuda(lab, text, gpu.architecture);
-  });
+  const auto programs = build_all<fs::path>(
+      answers, [&](const std::string& text) { return builder.lab_for_gpu(lab, text, gpu.target); });
   std::vector<std::string> names;
   names.reserve(answers.size());
   for (const Answer& answer : answers) names.push_back(answer.name);

@@ -139,7 +139,7 @@ int bench_vendor() {
   const Kit kit = find_kit();
   const ScratchFolder scratch;
   const std::string program = scratch.path() / "vendor";
-  Command build{.arguments = {*nvcc, "-O3", "-std=c++17", "-arch=" + gpu->architecture,
+  Command build{.arguments = {*nvcc, "-O3", "-std=c++17", "-arch=" + gpu->target.architecture,
                               "-Icommon/include", "-Ibench/vendor", "-lcublas", "-o", program},
                 .folder = kit.root};
   for (const fs::path& file : fs::directory_iterator(kit.root / "bench/vendor")) {

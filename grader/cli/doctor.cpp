@@ -31,11 +31,11 @@ std::string describe_simulator() {
                      frontend.program.string(), compilers.host().program.string());
 }
 
-std::string describe_gpu() {
-  const std::optional<Gpu> gpu = find_cuda_gpu();
-  if (!gpu) return "none, and the labs need none";
-  return fmt::format("{} ({}){}", gpu->name, gpu->architecture,
-                     find_nvcc() ? "" : ", but unused: there is no nvcc on PATH or in CUDA_HOME");
+std::string describe_gpu(const Kit& kit) {
+  const std::optional<Gpu> gpu = grade_options(kit, {.speed = SpeedPolicy::kAuto}).gpu;
+  if (!gpu) return "none in use, and the labs need none";
+  return fmt::format("{} ({}, {} lanes)", gpu->name, gpu->target.architecture,
+                     gpu->target.warp_size);
 }
 
 std::string describe_speed(const Kit& kit) {
@@ -87,7 +87,7 @@ int doctor() {
   check("course", [&] { return describe_course(kit); });
   check("cache", [&] { return kit.cache.string(); });
   check("simulator", describe_simulator);
-  check("GPU", describe_gpu);
+  check("GPU", [&] { return describe_gpu(kit); });
   check("speed", [&] { return describe_speed(kit); });
   check("confinement", [&] { return describe_confinement(kit); });
   check("editor", describe_editor);

@@ -17,15 +17,35 @@ bool is_terminal(std::FILE* stream) {
   return isatty(fileno(stream)) != 0 && (kind == nullptr || std::string_view(kind) != "dumb");
 }
 
-std::optional<Gpu> choose_gpu(Backend backend) {
+std::optional<Gpu> find_amd_gpu(const Kit& kit) {
+  return find_hip_gpu(Builder(kit, Frontend::kAuto).hip_card_finder());
+}
+
+// A card that cannot be used is no reason not to grade.
+std::optional<Gpu> any_usable_gpu(const Kit& kit) {
+  try {
+    const std::optional<Gpu> gpu = find_cuda_gpu();
+    if (gpu && find_nvcc()) return gpu;
+    if (gpu) throw Fault(fmt::format("there is an {}, but no nvcc to build for it", gpu->name));
+    if (has_amd_driver() && find_hipcc()) return find_amd_gpu(kit);
+  } catch (const Fault& fault) {
+    print(stderr, fmt::format("warplab: only the simulator is used, since {}\n", fault.what()));
+  }
+  return std::nullopt;
+}
+
+std::optional<Gpu> choose_gpu(const Kit& kit, Backend backend) {
   if (backend == Backend::kSimulator) return std::nullopt;
-  if (backend == Backend::kHip)
-    throw Fault(
-        "this version cannot grade on an AMD card; --backend sim checks the kernels at 64 lanes "
-        "too");
-  std::optional<Gpu> gpu = find_cuda_gpu();
-  if (!gpu && backend == Backend::kCuda)
-    throw Fault("no NVIDIA GPU was found; --backend sim grades without one");
+  if (backend == Backend::kAuto) return any_usable_gpu(kit);
+
+  const bool hip = backend == Backend::kHip;
+  // With a driver but no hipcc, the search fails, and says what to install.
+  std::optional<Gpu> gpu = !hip                               ? find_cuda_gpu()
+                           : has_amd_driver() || find_hipcc() ? find_amd_gpu(kit)
+                                                              : std::nullopt;
+  if (!gpu)
+    throw Fault(fmt::format("no {} GPU was found; --backend sim grades without one",
+                            hip ? "AMD" : "NVIDIA"));
   return gpu;
 }
 
@@ -102,16 +122,8 @@ GradeOptions grade_options(const Kit& kit, const GradingChoices& choices) {
       .cases = {choices.seed ? *choices.seed : std::random_device{}() % kShortSeeds,
                 choices.schedule},
       .profile = sim::load_profile(course.profile),
-      .gpu = choose_gpu(choices.backend),
+      .gpu = choose_gpu(kit, choices.backend),
       .thorough = choices.thorough};
-  if (options.gpu && choices.backend == Backend::kAuto && !find_nvcc()) {
-    print(
-        stderr,
-        fmt::format(
-            "warplab: there is an {}, but no nvcc to build for it, so only the simulator is used\n",
-            options.gpu->name));
-    options.gpu.reset();
-  }
 
   const SpeedPolicy policy = choices.speed.value_or(course.speed);
   if (policy == SpeedPolicy::kMeasured && !options.gpu) {

@@ -6,19 +6,26 @@
 #include <vector>
 
 #include "course/cases.hpp"
+#include "course/gpu_target.hpp"
 #include "sandbox/process.hpp"
 #include "system/descriptor.hpp"
 
 namespace warplab {
 
 struct Gpu {
-  std::string name;          // "NVIDIA H100 80GB HBM3"
-  std::string architecture;  // "sm_90"
-  std::string place = {};    // on the PCI bus, which tells it from the machine's other cards
+  std::string name;  // "NVIDIA H100 80GB HBM3"
+  GpuTarget target = {};
+  std::string place = {};  // on the PCI bus, which tells it from the machine's other cards
 };
 
 // Nothing if there is no driver or no card.
 std::optional<Gpu> find_cuda_gpu();
+
+// Whether it is worth looking for an AMD card, which takes a compiler.
+bool has_amd_driver();
+
+// Runs a build of common/harness/hip_card.cpp. Nothing if there is no card. Throws Fault.
+std::optional<Gpu> find_hip_gpu(const fs::path& card_finder);
 
 // One timing at a time on each card, among all of this machine's graders and their threads. The
 // turn lasts until the descriptor is closed.
@@ -47,6 +54,7 @@ struct GpuPrograms {
   fs::path submission;
   fs::path baseline;
   ProcessLimits limits = kGpuLimits;  // on the submission
+  int warp_size = 32;
 };
 
 // Checks the submission at full size with each kind of the lab's values but real floats, and times

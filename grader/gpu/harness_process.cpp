@@ -62,6 +62,7 @@ bool is_a_time(double seconds) { return std::isfinite(seconds) && seconds >= 0; 
 
 }  // namespace
 
+// AMD's runtime compiles some kernels of its own as it starts, in TMPDIR.
 HarnessProcess::HarnessProcess(const fs::path& program, const ProcessLimits& limits)
     : limits_(limits),
       process_({.arguments = {fs::absolute(program)},
@@ -69,7 +70,7 @@ HarnessProcess::HarnessProcess(const fs::path& program, const ProcessLimits& lim
                 .role = Command::kGpuHost,
                 .limits = limits,
                 .has_channel = true,
-                .environment = {"CUDA_CACHE_DISABLE=1"}}) {}
+                .environment = {"CUDA_CACHE_DISABLE=1", "TMPDIR=" + folder_.path().string()}}) {}
 
 void HarnessProcess::prepare(const Case& test, const CaseData& data) {
   const Request request = lay_out(test, data.buffers());

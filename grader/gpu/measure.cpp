@@ -116,8 +116,7 @@ std::vector<Case> further_cases(const Lab& lab, const Reference& reference, cons
 
 Measurement measure_on_gpu(const Lab& lab, const Reference& reference, const GpuPrograms& programs,
                            uint64_t seed) {
-  constexpr int kCudaWarpSize = 32;
-  const Case timed = full_size_case(lab, kCudaWarpSize);
+  const Case timed = full_size_case(lab, programs.warp_size);
   Case current = timed;
   Measurement measurement;
   try {

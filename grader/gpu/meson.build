@@ -1,7 +1,8 @@
 gpu_dep = declare_dependency(
   link_with: static_library(
     'gpu',
-    'find_gpu.cpp',
+    'find_cuda_gpu.cpp',
+    'find_hip_gpu.cpp',
     'harness_process.cpp',
     'measure.cpp',
     'survey.cpp',

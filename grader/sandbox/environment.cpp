@@ -10,9 +10,9 @@ namespace warplab {
 namespace {
 
 // These choose the card and find its driver.
-constexpr std::array<std::string_view, 5> kGpuVariables = {
-    "CUDA_VISIBLE_DEVICES", "CUDA_DEVICE_ORDER", "CUDA_MPS_PIPE_DIRECTORY", "HIP_VISIBLE_DEVICES",
-    "ROCR_VISIBLE_DEVICES"};
+constexpr std::array<std::string_view, 6> kGpuVariables = {
+    "CUDA_VISIBLE_DEVICES", "CUDA_DEVICE_ORDER",    "CUDA_MPS_PIPE_DIRECTORY",
+    "HIP_VISIBLE_DEVICES",  "ROCR_VISIBLE_DEVICES", "HSA_OVERRIDE_GFX_VERSION"};
 
 // These find a compiler's own parts.
 constexpr std::array<std::string_view, 9> kCompilerVariables = {

@@ -158,7 +158,7 @@ class Grader::Attempt {
 
   std::optional<Measurement> measure() {
     const auto build = [&](const std::string& text) {
-      return grader_.builder_.lab_for_cuda(lab_, text, gpu().architecture);
+      return grader_.builder_.lab_for_gpu(lab_, text, gpu().target);
     };
     auto building = std::async(std::launch::async, build,
                                to_plain_utf8(read_file(lab_.folder / "baseline.cu")));
@@ -175,7 +175,9 @@ class Grader::Attempt {
     }
     const Descriptor turn = wait_for_turn(gpu());
     return measure_on_gpu(lab_, reference(),
-                          {std::get<fs::path>(submission), std::get<fs::path>(baseline)},
+                          {.submission = std::get<fs::path>(submission),
+                           .baseline = std::get<fs::path>(baseline),
+                           .warp_size = gpu().target.warp_size},
                           options_.cases.seed);
   }
 

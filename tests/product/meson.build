@@ -7,6 +7,7 @@ test(
     'grading_test.cpp',
     'misbehaviour_test.cpp',
     'student_loop_test.cpp',
+    'toolchain_test.cpp',
     dependencies: [score_dep, report_dep, dependency('nlohmann_json'), gtest, gmock],
     kwargs: test_program,
   ),

@@ -185,10 +185,12 @@ TEST_P(AnyBuild, ReferenceLoadsOrIsAFault) {
 
 TEST_P(AnyBuild, LabLinksWithTheGpuHarness) {
   if (!find_nvcc()) GTEST_SKIP() << "nvcc is not installed";
-  EXPECT_TRUE(find_program(expect_built(builder.lab_for_cuda(lab, good_kernel(), "sm_80"))));
+  EXPECT_TRUE(find_program(
+      expect_built(builder.lab_for_gpu(lab, good_kernel(), {.architecture = "sm_80"}))));
   const std::string incomplete = kernel_with("__global__ void work(const float*) {}", false);
-  EXPECT_THAT(std::get<Finding>(builder.lab_for_cuda(lab, incomplete, "sm_80")).message,
-              HasSubstr("twice<int>(int) is used but never defined"));
+  EXPECT_THAT(
+      std::get<Finding>(builder.lab_for_gpu(lab, incomplete, {.architecture = "sm_80"})).message,
+      HasSubstr("twice<int>(int) is used but never defined"));
 }
 
 INSTANTIATE_TEST_SUITE_P(Usual, AnyBuild, testing::Values(Frontend::kAuto));

@@ -67,6 +67,30 @@ TEST(Gpu, FailingBaselineOrCardIsAFault) {
   EXPECT_THAT(fault_from([] { measure("no-card"); }), HasSubstr("no CUDA-capable device"));
 }
 
+std::optional<Gpu> amd_card_that_prints(const std::string& text) {
+  const ScratchFolder folder;
+  const fs::path finder = folder.path() / "finder";
+  write_file(finder, "#!/bin/sh\nprintf '" + text + "'\n");
+  fs::permissions(finder, fs::perms::owner_all);
+  return find_hip_gpu(finder);
+}
+
+TEST(Gpu, AnAmdCardSetsTheArchitectureAndTheWaveSize) {
+  const Gpu cdna =
+      amd_card_that_prints(
+          "a warning\nname=AMD Instinct MI210\narchitecture=gfx90a:sramecc+:xnack-\nlanes=64\n")
+          .value_or(Gpu{});
+  EXPECT_EQ(cdna.name, "AMD Instinct MI210");
+  EXPECT_EQ(cdna.target.platform, GpuTarget::kHip);
+  EXPECT_EQ(cdna.target.architecture, "gfx90a");
+  EXPECT_EQ(cdna.target.warp_size, 64);
+
+  const Gpu rdna = amd_card_that_prints("name=\narchitecture=gfx1030\nlanes=32\n").value_or(Gpu{});
+  EXPECT_EQ(rdna.name, "AMD gfx1030");
+  EXPECT_EQ(rdna.target.warp_size, 32);
+  EXPECT_FALSE(amd_card_that_prints("").has_value());
+}
+
 TEST(Gpu, TimingsOnOneCardTakeTurns) {
   const Gpu card{.place = "test"};
   std::atomic<int> timing = 0;

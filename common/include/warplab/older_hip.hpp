@@ -4,7 +4,7 @@
 
 #include <hip/hip_runtime.h>
 
-#if HIP_VERSION_MAJOR < 7
+#if HIP_VERSION_MAJOR < 7 || defined(HIP_DISABLE_WARP_SYNC_BUILTINS)
 
 __device__ inline void __syncwarp(unsigned long long /*mask*/ = ~0ull) {
   __builtin_amdgcn_fence(__ATOMIC_RELEASE, "wavefront");
@@ -12,8 +12,8 @@ __device__ inline void __syncwarp(unsigned long long /*mask*/ = ~0ull) {
   __builtin_amdgcn_fence(__ATOMIC_ACQUIRE, "wavefront");
 }
 
-// From 6.2 on, this macro makes HIP supply the rest itself.
-#if !defined(HIP_ENABLE_WARP_SYNC_BUILTINS) || HIP_VERSION < 60200000
+// In 6.2 to 6.4, this macro makes HIP supply the rest itself.
+#if !defined(HIP_ENABLE_WARP_SYNC_BUILTINS) || HIP_VERSION < 60200000 || HIP_VERSION_MAJOR >= 7
 #define __shfl_sync(mask, ...) ((void)(mask), __shfl(__VA_ARGS__))
 #define __shfl_up_sync(mask, ...) ((void)(mask), __shfl_up(__VA_ARGS__))
 #define __shfl_down_sync(mask, ...) ((void)(mask), __shfl_down(__VA_ARGS__))

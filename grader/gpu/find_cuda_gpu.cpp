@@ -38,7 +38,7 @@ std::optional<Gpu> find_cuda_gpu() {
       call_driver(driver, "cuDeviceGetAttribute", &major, kComputeCapabilityMajor, card) &&
       call_driver(driver, "cuDeviceGetAttribute", &minor, kComputeCapabilityMinor, card);
   if (!found) return std::nullopt;
-  return Gpu{name.data(), fmt::format("sm_{}{}", major, minor), place.data()};
+  return Gpu{name.data(), {GpuTarget::kCuda, fmt::format("sm_{}{}", major, minor)}, place.data()};
 }
 
 }  // namespace warplab

@@ -1,0 +1,17 @@
+// The kind of card that a lab is built for.
+#pragma once
+
+#include <cstdint>
+#include <string>
+
+namespace warplab {
+
+struct GpuTarget {
+  enum Platform : uint8_t { kCuda, kHip };
+
+  Platform platform = kCuda;
+  std::string architecture;  // "sm_90", "gfx90a"
+  int warp_size = 32;
+};
+
+}  // namespace warplab

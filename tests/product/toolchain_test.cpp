@@ -1,0 +1,94 @@
+// The labs build for real cards with the vendors' own compilers. Nothing here is run on a card.
+#include "grading.hpp"
+#include "system/parallel.hpp"
+
+namespace warplab {
+namespace {
+
+struct Answer {
+  Lab lab;
+  fs::path file;
+};
+
+std::vector<Answer> skeletons_baselines_and_solutions() {
+  const fs::path root = find_kit().root;
+  std::vector<Answer> answers;
+  for (const Lab& lab : select_labs(root, {})) {
+    for (const fs::path& file : {lab.folder / "kernel.cu", lab.folder / "baseline.cu",
+                                 root / "solutions" / lab.id / "kernel.cu"})
+      answers.push_back({lab, file});
+  }
+  return answers;
+}
+
+void expect_all_to_link(const GpuTarget& target) {
+  Builder builder(find_kit(), Frontend::kAuto);
+  const std::vector<Answer> answers = skeletons_baselines_and_solutions();
+  in_parallel(
+      answers.size(),
+      [&](size_t i) {
+        return builder.lab_for_gpu(answers[i].lab, read_file(answers[i].file), target);
+      },
+      [&](size_t i, const Built<fs::path>& built) {
+        if (const auto* failure = std::get_if<Finding>(&built)) {
+          ADD_FAILURE() << answers[i].file << "\n" << text_of({*failure});
+        } else {
+          EXPECT_NE(read_file(std::get<fs::path>(built)).find(target.architecture),
+                    std::string::npos)
+              << answers[i].file;
+        }
+      });
+}
+
+TEST(Toolchain, NvccLinksEveryLab) {
+  if (!find_nvcc()) GTEST_SKIP() << "nvcc is not installed";
+  expect_all_to_link({GpuTarget::kCuda, "sm_80", 32});
+}
+
+TEST(Toolchain, HipccLinksEveryLabForGfx90aAt64Lanes) {
+  if (!find_hipcc()) GTEST_SKIP() << "hipcc is not installed";
+  expect_all_to_link({GpuTarget::kHip, "gfx90a", 64});
+}
+
+TEST(Toolchain, HipccLinksEveryLabForGfx1030At32Lanes) {
+  if (!find_hipcc()) GTEST_SKIP() << "hipcc is not installed";
+  expect_all_to_link({GpuTarget::kHip, "gfx1030", 32});
+}
+
+TEST(Toolchain, HipccsErrorsPointAtTheStudentsLine) {
+  if (!find_hipcc()) GTEST_SKIP() << "hipcc is not installed";
+  Builder builder(find_kit(), Frontend::kAuto);
+  const auto built =
+      builder.lab_for_gpu(lab_numbered("2"), "\nint x = oops;\n", {GpuTarget::kHip, "gfx90a", 64});
+  ASSERT_TRUE(std::holds_alternative<Finding>(built));
+  EXPECT_THAT(std::get<Finding>(built).sites, ElementsAre(SourceLine{"kernel.cu", 2}));
+}
+
+TEST(Toolchain, TheHeaderServesAStandInForRocm7) {
+  const std::optional<fs::path> hipcc = find_hipcc();
+  if (!hipcc) GTEST_SKIP() << "hipcc is not installed";
+  const auto check = [&](const std::string& lab, const std::string& file) {
+    return run({.arguments = {*hipcc, "-std=c++20", "--offload-arch=gfx1030",
+                              "-DWARPLAB_WARP_SIZE=32", "-Itests/product/rocm7", "-Icommon/include",
+                              "-Ilabs/" + lab, "--cuda-device-only", "-fsyntax-only", "-c",
+                              "solutions/" + lab + "/" + file},
+                .folder = find_kit().root,
+                .environment = compiler_environment()});
+  };
+  for (const char* lab : {"03-subgroup-reduction", "04-warp-scan"}) {
+    const Outcome outcome = check(lab, "kernel.cu");
+    EXPECT_TRUE(outcome.succeeded()) << outcome.output;
+  }
+  EXPECT_THAT(check("03-subgroup-reduction", "mistakes/mask_of_32_bits.cu").output,
+              HasSubstr("WideMask"));
+}
+
+TEST(Toolchain, WithNoAmdCardTheHipBackendSaysSo) {
+  if (has_amd_driver()) GTEST_SKIP() << "this machine may have an AMD card";
+  const Outcome outcome = warplab({"grade", "2", "--backend", "hip"});
+  EXPECT_EQ(outcome.code, 2);
+  EXPECT_THAT(outcome.output, HasSubstr("no AMD GPU was found"));
+}
+
+}  // namespace
+}  // namespace warplab
