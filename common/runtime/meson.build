@@ -13,4 +13,5 @@ runtime_library = static_library(
   override_options: ['optimization=1', 'b_sanitize=none', 'debug=false'],
   pic: true,
   install: true,  # also makes it a whole archive, not a thin one
+  install_dir: installed_library,
 )

@@ -77,6 +77,7 @@ int dispatch(const std::vector<Subcommand>& commands, int argc, char** argv) {
   for (const Subcommand& command : commands) {
     CLI::App& own = *app.add_subcommand(command.name, command.help);
     own.footer(command.footer)->callback([&] { chosen = &command; });
+    if (command.help.empty()) own.group("");
     for (const Option& option : command.options) declare(own, option);
 
     if (command.after_dashes == nullptr || argc < 2 || argv[1] != command.name) continue;

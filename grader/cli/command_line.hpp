@@ -43,7 +43,7 @@ struct Option {
 
 struct Subcommand {
   std::string name;
-  std::string help;
+  std::string help;  // without any, the command is hidden
   std::vector<Option> options;
   std::function<int()> run;  // owns the destinations; returns the exit status, or throws Fault
   std::string footer = {};

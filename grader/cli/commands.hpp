@@ -26,6 +26,9 @@ Subcommand verify_command();
 Subcommand calibrate_command();
 Subcommand bench_command();
 
+// The shell's.
+Subcommand complete_command();
+
 // All of them, in the order of the help.
 std::vector<Subcommand> all_commands();
 

@@ -8,6 +8,7 @@ warplab = executable(
   'calibrate.cpp',
   'class.cpp',
   'command_line.cpp',
+  'complete.cpp',
   'doctor.cpp',
   'explain.cpp',
   'grade.cpp',
@@ -22,4 +23,10 @@ warplab = executable(
   cpp_args: '-DWARPLAB_VERSION="@0@"'.format(meson.project_version()),
   dependencies: [score_dep, report_dep, explain_dep, classroom_dep, release_dep, dependency('CLI11')],
   override_options: unoptimised,
+  install: true,
 )
+
+share = get_option('datadir')
+install_data('completions/warplab.bash', rename: 'warplab', install_dir: share / 'bash-completion/completions')
+install_data('completions/_warplab', install_dir: share / 'zsh/site-functions')
+install_data('completions/warplab.fish', install_dir: share / 'fish/vendor_completions.d')

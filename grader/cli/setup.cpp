@@ -17,6 +17,20 @@ bool is_terminal(std::FILE* stream) {
   return isatty(fileno(stream)) != 0 && (kind == nullptr || std::string_view(kind) != "dumb");
 }
 
+// Nobody edits an installation, so the answers are sought from the working folder upwards.
+fs::path nearest_labs(const Kit& kit) {
+  const std::vector<Lab> labs = select_labs(kit.root, {});
+  for (fs::path folder = fs::current_path(); folder.has_relative_path(); folder = folder.parent_path()) {
+    const auto is_here = [&](const Lab& lab) {
+      std::error_code error;
+      return fs::is_directory(folder / "labs" / lab.id, error);
+    };
+    if (std::any_of(labs.begin(), labs.end(), is_here)) return folder / "labs";
+  }
+  print(stderr, "warplab: there are no labs in this folder, so these are the installed skeletons. For a copy to work in: warplab release DIR\n");
+  return kit.root / "labs";
+}
+
 std::optional<Gpu> find_amd_gpu(const Kit& kit) {
   return find_hip_gpu(Builder(kit, Frontend::kAuto).hip_card_finder());
 }
@@ -110,7 +124,7 @@ std::vector<Option> grading_options(GradingChoices& choices) {
 }
 
 fs::path answers_folder(const Kit& kit, const std::string& from) {
-  if (from.empty()) return for_display(kit.root / "labs");
+  if (from.empty()) return for_display(kit.installed ? nearest_labs(kit) : kit.root / "labs");
   if (!fs::is_directory(from)) throw Fault(fmt::format("--from: {} is not a folder", from));
   return fs::path(from) / "labs";
 }

@@ -15,18 +15,23 @@ fs::path path_in_variable(const char* name) {
   return value != nullptr && *value != '\0' ? fs::absolute(value) : fs::path();
 }
 
-fs::path find_cache(const fs::path& root) {
+bool is_kit(const fs::path& root) {
+  std::error_code error;
+  return fs::exists(root / "common/include/warplab/gpu.hpp", error);
+}
+
+fs::path find_cache(const fs::path& root, bool installed) {
   if (fs::path chosen = path_in_variable("WARPLAB_CACHE"); !chosen.empty()) return chosen;
 
   fs::path own = root / ".cache";
   std::error_code error;
-  if (access((fs::exists(own, error) ? own : root).c_str(), W_OK) == 0) return own;
+  if (!installed && access((fs::exists(own, error) ? own : root).c_str(), W_OK) == 0) return own;
 
   if (const fs::path caches = path_in_variable("XDG_CACHE_HOME"); !caches.empty()) {
     return caches / "warplab";
   }
   if (const fs::path home = path_in_variable("HOME"); !home.empty()) return home / ".cache/warplab";
-  throw Fault("cannot write to " + own.string() + ": set WARPLAB_CACHE to a folder for builds");
+  throw Fault("there is no HOME: set WARPLAB_CACHE to a folder for builds");
 }
 
 }  // namespace
@@ -36,15 +41,18 @@ Kit find_kit() {
   const fs::path program = fs::read_symlink("/proc/self/exe", error);
   if (error) throw system_fault("cannot find the running program", error.value());
 
-  const fs::path build = program.parent_path().parent_path().parent_path();
-  const fs::path root = fs::weakly_canonical(build / WARPLAB_ROOT_FROM_BUILD, error);
-  if (error || !fs::exists(root / "common/include/warplab/gpu.hpp", error)) {
-    throw Fault("cannot find the kit's files from " + program.string() +
-                ": run it where it was built, or through ./warplab");
+  const fs::path folder = program.parent_path();
+  const fs::path build = folder.parent_path().parent_path();
+  const bool installed = is_kit(folder / WARPLAB_ROOT_FROM_BIN);
+  const fs::path root = fs::weakly_canonical(installed ? folder / WARPLAB_ROOT_FROM_BIN : build / WARPLAB_ROOT_FROM_BUILD, error);
+  if (error || !is_kit(root)) {
+    throw Fault("cannot find the kit's files from " + program.string() + ": run it where it was built or installed, or through ./warplab");
   }
+  const fs::path libraries = installed ? folder / WARPLAB_LIBRARY_FROM_BIN : build / "common/runtime";
   return {.root = root,
-          .runtime_library = build / "common/runtime/libwarplab_runtime.a",
-          .cache = find_cache(root)};
+          .runtime_library = libraries.lexically_normal() / "libwarplab_runtime.a",
+          .cache = find_cache(root, installed),
+          .installed = installed};
 }
 
 }  // namespace warplab

@@ -9,10 +9,11 @@ struct Kit {
   fs::path root;             // holds labs/, common/, handouts/, profiles/ and perhaps solutions/
   fs::path runtime_library;  // the simulator's CUDA runtime, a static library
   fs::path cache;            // of builds
+  bool installed = false;  // else `root` is a checkout, and holds the answers too
 };
 
 // Finds them from the running program's own location. Throws Fault.
-// Any program two folders deep in the build will do: the grader, or a test.
+// That is an installed grader, or any program two folders deep in the build, such as a test.
 Kit find_kit();
 
 }  // namespace warplab

@@ -1,13 +1,15 @@
-# Relative, so that a checkout can be moved or copied together with its build.
-root_from_build = run_command(
-  'realpath',
-  '--relative-to=' + meson.project_build_root(),
-  meson.project_source_root(),
-  check: true,
-).stdout().strip()
-
+# Relative, so that a checkout can be moved together with its build, and an installation as a whole.
+prefix = get_option('prefix')
+programs = prefix / get_option('bindir')
 kit_location = configuration_data()
-kit_location.set_quoted('WARPLAB_ROOT_FROM_BUILD', root_from_build)
+foreach name, ends : {
+  'WARPLAB_ROOT_FROM_BUILD': [meson.project_build_root(), meson.project_source_root()],
+  'WARPLAB_ROOT_FROM_BIN': [programs, prefix / installed_kit],
+  'WARPLAB_LIBRARY_FROM_BIN': [programs, prefix / installed_library],
+}
+  path = run_command('realpath', '-m', '--relative-to=' + ends[0], ends[1], check: true)
+  kit_location.set_quoted(name, path.stdout().strip())
+endforeach
 configure_file(output: 'kit_location.hpp', configuration: kit_location)
 
 course_dep = declare_dependency(

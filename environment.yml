@@ -1,0 +1,20 @@
+# Everything that the kit needs, for a machine on which you are not root. See docs/setting-up.md.
+name: warplab
+channels:
+  - conda-forge
+  - nodefaults
+dependencies:
+  - gxx
+  - clangxx
+  - binutils
+  - meson
+  - ninja
+  - pkg-config
+  - cli11
+  - fmt
+  - libarchive
+  - libseccomp
+  - nlohmann_json
+  - tomlplusplus
+  - gtest # for ./warplab test
+  - gmock
