@@ -21,6 +21,9 @@ threads = dependency('threads')
 includes = include_directories('grader', 'common', 'common/include')
 runtime_api_includes = include_directories('common/simulator/clang')
 
+installed_kit = get_option('datadir') / 'warplab'
+installed_library = get_option('libdir') / 'warplab'
+
 subdir('common/runtime')
 subdir('grader')
 

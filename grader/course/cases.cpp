@@ -95,6 +95,18 @@ Case full_size_case(const Lab& lab, int warp_size) {
   return {lab.full_size, functions && !sums ? Values::kFunctions : Values::kSigns, warp_size, true};
 }
 
+Values most_telling_values(const Lab& lab) {
+  const bool functions = std::count(lab.values.begin(), lab.values.end(), Values::kFunctions) > 0;
+  return functions ? Values::kFunctions : Values::kIntegers;
+}
+
+std::vector<Case> full_size_cases(const Lab& lab, int warp_size) {
+  std::vector<Case> cases = {full_size_case(lab, warp_size)};
+  if (most_telling_values(lab) == Values::kFunctions && cases[0].values != Values::kFunctions)
+    cases.push_back({lab.full_size, Values::kFunctions, warp_size, false});
+  return cases;
+}
+
 std::string describe(const Case& test) {
   return fmt::format("n = {}, {}", test.n, describe(test.values));
 }

@@ -37,6 +37,12 @@ class Reference {
 std::vector<Case> plan_cases(const Lab& lab, int warp_size, uint64_t seed);
 Case full_size_case(const Lab& lab, int warp_size);
 
+// Of the lab's kinds of values that are checked exactly, the one that shows the most mistakes.
+Values most_telling_values(const Lab& lab);
+
+// The case that is timed, and the same size with each other kind of exact values.
+std::vector<Case> full_size_cases(const Lab& lab, int warp_size);
+
 // "n = 257, small integers"
 std::string describe(const Case& test);
 

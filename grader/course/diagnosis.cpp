@@ -160,6 +160,13 @@ Guess assumes_32_lanes(const WrongOutput& wrong) {
 Guess end_left_out(const WrongOutput& wrong) {
   const size_t n = wrong.test.n;
   if (explained_without(wrong, [&](size_t i) { return i == n - 1; })) {
+    if (n <= 2) {
+      return Diagnosis{
+          fmt::format("The last element (index {}) did not reach the result. Follow it through the "
+                      "code by hand: is it loaded, "
+                      "does every step pass it on, and does the loop make its last round?",
+                      n - 1)};
+    }
     // At these sizes the last element is also all that lies beyond a power of two.
     const bool just_past = n > 2 && std::has_single_bit(n - 1);
     return Diagnosis{
@@ -174,10 +181,13 @@ Guess end_left_out(const WrongOutput& wrong) {
   }
   const size_t power = std::bit_floor(n);
   if (power < n && explained_without(wrong, [&](size_t i) { return i >= power; })) {
-    return Diagnosis{fmt::format("This is the result of the first {} elements alone. The code "
-                                 "seems to handle only powers of two, but n can be any size.",
-                                 power),
-                     sections::kBounds};
+    // A large power of two is more likely the size of the grid.
+    return Diagnosis{
+        fmt::format("This is the result of the first {} elements alone.{}", power,
+                    power > 1024
+                        ? ""
+                        : " The code seems to handle only powers of two, but n can be any size."),
+        sections::kBounds};
   }
   if (n > kLargestCheapCase) return std::nullopt;
   for (size_t group = 1024; group >= 2; group /= 2) {

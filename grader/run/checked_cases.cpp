@@ -5,6 +5,8 @@
 namespace warplab {
 namespace {
 
+constexpr uint64_t kLargestCheckedSize = 2'399'999;
+
 // Far more than any honest answer takes, a serial one or one with a large fixed grid included.
 uint64_t instructions_for(const Case& test, const Shapes& shapes, const Lab& lab) {
   constexpr uint64_t kBase = 20'000'000;
@@ -14,15 +16,14 @@ uint64_t instructions_for(const Case& test, const Shapes& shapes, const Lab& lab
   return std::min(kMost, kBase + uint64_t{200} * test.n + (grid_may_be_fixed ? 20 * threads : 0));
 }
 
-std::vector<Case> cases_for(const Lab& lab, const Shapes& shapes, int warp_size, uint64_t seed) {
-  std::vector<Case> cases = plan_cases(lab, warp_size, seed);
-  if (shapes.telling_size && *shapes.telling_size > cases.back().n) {
-    const auto exact = std::find_if(lab.values.rbegin(), lab.values.rend(),
-                                    [](Values values) { return values != Values::kReals; });
-    cases.push_back({*shapes.telling_size, exact != lab.values.rend() ? *exact : Values::kIntegers,
-                     warp_size, false});
-  }
-  return cases;
+// A larger telling size is left to the optimised code, but a grid of a fixed size may still loop
+// within what the checkers can afford.
+std::optional<Case> telling_case(const Lab& lab, const Shapes& shapes, const Case& largest) {
+  const uint64_t n = std::min(shapes.telling_size, kLargestCheckedSize);
+  const bool tells =
+      n == shapes.telling_size || n > 2 * shapes.main_blocks * shapes.main_block_size;
+  if (!tells || n <= static_cast<uint64_t>(largest.n)) return std::nullopt;
+  return Case{static_cast<int>(n), most_telling_values(lab), largest.warp_size, false};
 }
 
 void tally(CheckedRun& run, sim::Device& device, const Shapes& shapes) {
@@ -68,8 +69,12 @@ CheckedRun run_checked_cases(const Lab& lab, const SimulatorBuild& build,
 
     const Shapes shapes =
         session.is_alive() ? probe_shapes(lab, build, reference, warp_size) : Shapes{};
-    for (const Case& test : cases_for(lab, shapes, warp_size, options.seed)) run_case(test, shapes);
+    for (const Case& test : plan_cases(lab, warp_size, options.seed)) run_case(test, shapes);
+    // It is the dearest case by far, and can take minutes for an answer that is already wrong.
+    const std::optional<Case> telling = telling_case(lab, shapes, run.cases.back().test);
+    if (telling && run.all_passed()) run_case(*telling, shapes);
     tally(run, session.device(), shapes);
+    if (shapes.telling_size > kLargestCheckedSize) run.unchecked_size = shapes.telling_size;
     run.full_size_findings = shapes.findings;
     const std::string unflushed = session.device().take_output();
     Session::Ending ending = session.finish();

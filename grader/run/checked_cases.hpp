@@ -1,6 +1,7 @@
 // Runs a lab's cases at one warp width, under all the checkers.
 #pragma once
 
+#include <algorithm>
 #include <map>
 
 #include "run/shapes.hpp"
@@ -24,7 +25,13 @@ struct CheckedRun {
   std::vector<Finding> findings;
   std::map<Counter, Tally> counters;
   std::vector<Finding> full_size_findings;
+  uint64_t unchecked_size = 0;  // one that would tell more, but is too large for the checkers
   std::string output;
+
+  bool all_passed() const {
+    return std::all_of(cases.begin(), cases.end(),
+                       [](const CaseResult& result) { return result.passed; });
+  }
 };
 
 struct CaseOptions {

@@ -6,7 +6,6 @@ namespace warplab {
 namespace {
 
 constexpr uint64_t kProbeInstructions = 50'000'000;
-constexpr uint64_t kLargestCheckedSize = 2'200'000;
 constexpr uint64_t kRaggedEnd = 37;
 
 std::optional<sim::LaunchShape> main_launch_at(LabSession& session, Case test, int n) {
@@ -23,25 +22,23 @@ std::optional<sim::LaunchShape> main_launch_at(LabSession& session, Case test, i
   return *largest;
 }
 
-// A grid that stops growing must loop over the rest, so it gets a size at which it loops at least
-// twice. One that keeps growing gets more partial results than one block has threads.
-std::optional<int> telling_size(LabSession& session, const Case& full,
-                                const sim::LaunchShape& main) {
-  int saturated = full.n;
-  while (saturated > 1) {
-    const std::optional<sim::LaunchShape> smaller = main_launch_at(session, full, saturated / 2);
-    if (!smaller || smaller->blocks != main.blocks) break;
-    saturated /= 2;
+// A grid that keeps growing gets more partial results than one block has threads. One that stops
+// must loop over the rest, and gets a size at which some blocks start a third round: a mistake in
+// what one round hands to the next may not show sooner.
+uint64_t telling_size(const Lab& lab, LabSession& session, const Case& full,
+                      const sim::LaunchShape& main) {
+  const auto third_round = [&](uint64_t tile) { return tile * main.blocks * 9 / 4 + kRaggedEnd; };
+  for (int n = full.n / 2; n > 0; n /= 2) {
+    const std::optional<sim::LaunchShape> smaller = main_launch_at(session, full, n);
+    if (!smaller) break;
+    // Where each block's share is rounded up to whole tiles, the grid wavers, but never halves.
+    if (2 * smaller->blocks > main.blocks + 1) continue;
+    const uint64_t tile = std::max<uint64_t>(n / smaller->blocks, main.block_size);
+    return n == full.n / 2 ? tile * (main.block_size + 1) + kRaggedEnd : third_round(tile);
   }
-
-  const uint64_t threads = main.blocks * main.block_size;
-  const uint64_t per_block = std::max<uint64_t>(full.n / main.blocks, 1);
-  const bool fixed = saturated != full.n;
-  const uint64_t least = (fixed ? 2 * threads : per_block * (main.block_size + 1)) + kRaggedEnd;
-  const uint64_t wanted =
-      fixed ? std::max<uint64_t>(4 * threads, uint64_t{2} * saturated) + kRaggedEnd : least;
-  if (least > kLargestCheckedSize) return std::nullopt;
-  return static_cast<int>(std::min(wanted, kLargestCheckedSize - 1));
+  // The grid never changes, so nothing shows how much a block takes in a round. Where order
+  // matters, a thread usually takes several neighbours.
+  return third_round(main.block_size * (most_telling_values(lab) == Values::kFunctions ? 4 : 2));
 }
 
 }  // namespace
@@ -69,7 +66,7 @@ Shapes probe_shapes(const Lab& lab, const SimulatorBuild& build, const Reference
     shapes.main_block_size = main->block_size;
     if (lab.student_launches) shapes.main_sites = session.device().findings().lines_of(main->call);
     if (lab.student_launches && shapes.bytes_to_host == 0)
-      shapes.telling_size = telling_size(session, full, *main);
+      shapes.telling_size = telling_size(lab, session, full, *main);
   }
   return shapes;
 }

@@ -17,7 +17,7 @@ struct Shapes {
   uint64_t main_block_size = 0;
   std::vector<SourceLine> main_sites;
 
-  std::optional<int> telling_size;
+  uint64_t telling_size = 0;  // may be larger than the checkers can afford
 };
 
 Shapes probe_shapes(const Lab& lab, const SimulatorBuild& build, const Reference& reference,

@@ -4,16 +4,12 @@
 
 #include <algorithm>
 #include <bit>
+#include <functional>
 
 #include "finding/sections.hpp"
 
 namespace warplab {
 namespace {
-
-bool all_pass(const CheckedRun& run) {
-  return std::all_of(run.cases.begin(), run.cases.end(),
-                     [](const CaseResult& result) { return result.passed; });
-}
 
 // Whether the cases of some kind, with at least one beyond n = 1, all pass.
 template <typename IsOfKind>
@@ -29,7 +25,9 @@ bool passes_whenever(const CheckedRun& run, IsOfKind is_of_kind) {
 
 void add_pattern(Finding& finding, const Case& failed, const CheckedRun& run,
                  std::span<const CheckedRun> runs) {
-  const auto right = std::find_if(runs.begin(), runs.end(), all_pass);
+  const auto right = std::find_if(runs.begin(), runs.end(), std::mem_fn(&CheckedRun::all_passed));
+  const bool only_larger_fail =
+      passes_whenever(run, [&](const Case& test) { return test.n < failed.n; });
   std::string pattern;
   if (right != runs.end()) {
     pattern = fmt::format(
@@ -38,25 +36,27 @@ void add_pattern(Finding& finding, const Case& failed, const CheckedRun& run,
         "also for numbers that follow from them, such as a first distance of WARP_SIZE / 2.",
         right->warp_size);
     finding.see = sections::kWidths;
+  } else if (has_errors(run.findings)) {
+    return;  // they are the likelier cause
+  } else if (failed.n > 4096 && only_larger_fail) {
+    pattern =
+        "Every smaller case is right. Here there may be more elements than the grid has threads, "
+        "or more partial results than one block has. Is there a loop for the rest, and does each "
+        "round hand the right value on to the next?";
   } else if (passes_whenever(run,
                              [](const Case& test) { return test.values != Values::kFunctions; })) {
     pattern =
         "Every case is right with Add. Compose does not commute, and its identity is not 0: keep "
-        "the earlier "
-        "value on the left, and pad with Op::identity.";
-  } else if (passes_whenever(run, [&](const Case& test) { return test.n < failed.n; }) &&
-             failed.n > 4096) {
-    pattern =
-        "Every smaller case is right. Here there may be more elements than the grid has threads, "
-        "or more partial "
-        "results than one block has: is there a loop for the rest?";
-  } else if (passes_whenever(run, [](const Case& test) {
+        "the earlier value on the left, and pad with Op::identity.";
+  } else if (failed.n > 256 && only_larger_fail) {
+    pattern = "Every smaller case is right. Is this the first one that takes more than one block?";
+  } else if (failed.n <= 256 && failed.values != Values::kReals &&
+             passes_whenever(run, [](const Case& test) {
                return std::has_single_bit(static_cast<unsigned>(test.n));
              })) {
     pattern =
         "Every case in which n is a power of two is right, so the code seems to handle only those. "
-        "Mind the last, "
-        "partly filled block, and halving an odd count.";
+        "Mind the last, partly filled block, and halving an odd count.";
     finding.see = sections::kBounds;
   }
   if (!pattern.empty()) finding.explanation += (finding.explanation.empty() ? "" : " ") + pattern;

@@ -94,8 +94,12 @@ class Grader::Attempt {
       report_.cases += static_cast<int>(run.cases.size());
       for (const CaseResult& result : run.cases) report_.cases_passed += result.passed ? 1 : 0;
     }
-    if (const std::optional<Finding> wrong = smallest_failure(runs_))
-      report_.findings.push_back(*wrong);
+    if (const std::optional<Finding> wrong = smallest_failure(runs_)) {
+      // A fault explains a wrong result, but a larger case that runs out of time does not.
+      std::vector<Finding>& findings = report_.findings;
+      const auto is_timeout = [](const Finding& finding) { return finding.kind == Kind::kTimeout; };
+      findings.insert(std::find_if(findings.begin(), findings.end(), is_timeout), *wrong);
+    }
     report_.output = runs_[0].output;
     return report_.cases_passed == report_.cases;
   }
@@ -122,7 +126,8 @@ class Grader::Attempt {
                           : options_.thorough || run.drops_partial_results ? Reach::kFullSize
                                                                            : Reach::kEveryLine;
       const std::optional<Finding> fault = check_timed_code(
-          lab_, builds_[0], reference(), options_.profile, options_.cases.seed, run.cost, reach);
+          lab_, builds_[0], reference(),
+          {options_.profile, run.cost, options_.cases.seed, runs_[0].unchecked_size, reach});
       if (fault) return add_failed_case(*fault);
     }
 
