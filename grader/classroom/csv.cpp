@@ -1,8 +1,8 @@
+// No CSV library is packaged by both Debian and conda-forge, so the few rules are here.
 #include "classroom/csv.hpp"
 
-#include <csv.h>
-
-#include <utility>
+#include <algorithm>
+#include <optional>
 
 #include "classroom/names.hpp"
 #include "system/text.hpp"
@@ -10,37 +10,48 @@
 namespace warplab::classroom {
 namespace {
 
-struct Reading {
-  bool is_strict = true;
-  Table table = {};
-  Cells row = {};
-};
-
-void end_cell(void* bytes, size_t size, void* state) {
-  Reading& reading = *static_cast<Reading*>(state);
-  const std::string_view cell(static_cast<char*>(bytes), size);
-  // Among stray quotation marks, a cell of several lines may have swallowed rows.
-  if (!reading.is_strict && cell.find('\n') != std::string_view::npos)
-    reading.table.is_whole = false;
-  reading.row.push_back(one_line(cell));
+void skip_spaces(std::string_view& text) {
+  text.remove_prefix(std::min(text.find_first_not_of(' '), text.size()));
 }
 
-void end_row(int /*terminator*/, void* state) {
-  Reading& reading = *static_cast<Reading*>(state);
-  if (reading.table.is_whole) reading.table.rows.push_back(std::exchange(reading.row, {}));
+bool ends_cell(std::string_view rest, char separator) {
+  return rest.empty() || rest[0] == separator || rest[0] == '\n';
 }
 
-Table parse(std::string_view text, char separator, bool is_strict) {
-  csv_parser parser{};
-  csv_init(&parser, CSV_REPALL_NL | (is_strict ? CSV_STRICT | CSV_STRICT_FINI : 0));
-  csv_set_delim(&parser, separator);
-  csv_set_space_func(&parser, [](unsigned char c) { return c == ' ' ? 1 : 0; });
-  Reading reading{is_strict};
-  if (csv_parse(&parser, text.data(), text.size(), end_cell, end_row, &reading) != text.size() ||
-      csv_fini(&parser, end_cell, end_row, &reading) != 0)
-    reading.table.is_whole = false;
-  csv_free(&parser);
-  return std::move(reading.table);
+// `text` starts after the opening mark. People type "Robert "Bob" Lee", and spreadsheets take it;
+// but among stray marks, a cell of several lines has probably swallowed rows.
+std::optional<std::string> take_quoted(std::string_view& text, char separator) {
+  std::string cell;
+  bool has_strays = false;
+  for (size_t mark = text.find('"'); mark != std::string_view::npos; mark = text.find('"')) {
+    cell += text.substr(0, mark);
+    text.remove_prefix(mark + 1);
+    std::string_view rest = text;
+    skip_spaces(rest);
+    if (ends_cell(rest, separator)) {
+      text = rest;
+      if (has_strays && cell.find('\n') != std::string::npos) break;
+      return cell;
+    }
+    cell += '"';
+    if (text.starts_with('"'))
+      text.remove_prefix(1);
+    else
+      has_strays = true;
+  }
+  return std::nullopt;
+}
+
+// Leaves `text` at what ends the cell.
+std::optional<std::string> take_cell(std::string_view& text, char separator) {
+  skip_spaces(text);
+  if (text.starts_with('"')) {
+    text.remove_prefix(1);
+    return take_quoted(text, separator);
+  }
+  const std::string cell(text.substr(0, text.find_first_of(std::string{separator, '\n'})));
+  text.remove_prefix(cell.size());
+  return cell;
 }
 
 bool starts_formula(char c) { return c == '=' || c == '+' || c == '-' || c == '@'; }
@@ -60,10 +71,21 @@ std::string without_formulas(const std::string& text) {
 
 }  // namespace
 
-// People type Robert "Bob" Lee, and spreadsheets take it.
 Table parse_csv(std::string_view text, char separator) {
-  Table table = parse(text, separator, true);
-  return table.is_whole ? table : parse(std::string(text) + "\n", separator, false);
+  Table table;
+  while (!text.empty()) {
+    Cells row;
+    for (bool more = !text.starts_with('\n'); more;) {
+      const std::optional<std::string> cell = take_cell(text, separator);
+      if (!cell) return {table.rows, false};
+      row.push_back(one_line(*cell));
+      more = text.starts_with(separator);
+      if (more) text.remove_prefix(1);
+    }
+    text.remove_prefix(std::min<size_t>(text.size(), 1));
+    table.rows.push_back(std::move(row));
+  }
+  return table;
 }
 
 std::string csv_line(const Cells& cells) {

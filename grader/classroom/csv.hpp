@@ -14,6 +14,7 @@ struct Table {
   bool is_whole = true;     // else a quotation mark is out of place in the row after these
 };
 
+// Lines end with LF.
 Table parse_csv(std::string_view text, char separator);
 
 // With its line end. A cell that a spreadsheet would take for a formula gets an apostrophe.

@@ -29,7 +29,6 @@ classroom_dep = declare_dependency(
       report_dep,
       dependency('libarchive'),
       dependency('nlohmann_json'),
-      meson.get_compiler('cpp').find_library('csv'),
     ],
     override_options: unoptimised,
   ),
