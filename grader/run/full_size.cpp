@@ -50,7 +50,10 @@ std::optional<Finding> check_traffic(const sim::Cost& cost, const std::vector<Bu
 
 bool drops_partial_results(const sim::Cost& cost, const std::vector<Buffer>& buffers) {
   for (size_t i = 0; i < cost.launches.size(); ++i) {
-    const uint64_t left = bytes_in(cost.launches[i].bytes_stored, buffers, Role::kScratch);
+    const uint64_t stored = bytes_in(cost.launches[i].bytes_stored, buffers, Role::kScratch);
+    const uint64_t loaded = bytes_in(cost.launches[i].bytes_loaded, buffers, Role::kScratch);
+    // A launch that scans partial results in place hands on only what it adds to them.
+    const uint64_t left = stored > loaded ? stored - loaded : stored;
     if (i + 1 == cost.launches.size() || left < 256) continue;
     if (bytes_in(cost.launches[i + 1].bytes_loaded, buffers, Role::kScratch) < left * 3 / 4)
       return true;
