@@ -28,9 +28,46 @@ subdir('common/runtime')
 subdir('grader')
 
 # A copy that was released to students has none, since they hold answers.
-if import('fs').is_file('tests/meson.build')
+fs = import('fs')
+if get_option('tests') and fs.is_file('tests/meson.build')
   subdir('tests')
 endif
 
 # What the launcher builds. Older Meson counts the tests as part of `all`.
 alias_target('kit', warplab, runtime_library)
+
+# An installation holds the kit as a checkout does, with the grader's sources for `release`.
+parts = [
+  '.clang-format',
+  '.clangd',
+  '.devcontainer',
+  '.gitattributes',
+  '.gitignore',
+  'LICENSE',
+  'README.md',
+  'bench/card',
+  'common',
+  'course.toml',
+  'docs',
+  'environment.yml',
+  'grader',
+  'handouts',
+  'labs',
+  'meson.build',
+  'meson_options.txt',
+  'profiles',
+  'templates/classroom50',
+  'templates/gradescope',
+  'templates/student',
+  'warplab',
+]
+if get_option('solutions')
+  parts += ['bench/simulator', 'bench/variants', 'bench/vendor', 'solutions', 'templates/lab']
+endif
+foreach part : parts
+  if fs.is_dir(part)
+    install_subdir(part, strip_directory: true, install_dir: installed_kit / part)
+  elif fs.is_file(part)
+    install_data(part, install_dir: installed_kit)
+  endif
+endforeach

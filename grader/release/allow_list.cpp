@@ -109,7 +109,7 @@ ReleasedFiles learning_files(const Kit& kit, const std::vector<Lab>& labs) {
                           "labs/compile_flags.txt", ".devcontainer/Dockerfile",
                           ".devcontainer/devcontainer.json", "docs/checker.md", "docs/commands.md",
                           "docs/explain.md", "docs/grading.md", "docs/setting-up.md",
-                          "docs/speed-model.md"});
+                          "docs/speed-model.md", "docs/supported.md", "environment.yml"});
   for (const Lab& lab : labs) collector.add(fs::path("labs") / lab.id / "kernel.cu");
   collector.add_folder("handouts", [&](const fs::path& file) {
     return belongs_to_lab(file, "00-introduction") ||

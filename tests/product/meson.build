@@ -5,6 +5,7 @@ test(
     'cheating_test.cpp',
     'command_test.cpp',
     'grading_test.cpp',
+    'install_test.cpp',
     'misbehaviour_test.cpp',
     'student_loop_test.cpp',
     'toolchain_test.cpp',
