@@ -17,7 +17,6 @@ struct HintArguments {
 std::string where_it_stands(const LabReport& report) {
   if (report.score() == report.max_score())
     return fmt::format("{} has full marks, and needs no hint.\n", report.file);
-  if (report.is_hardly_begun()) return fmt::format("{} gets no case right yet.\n", report.file);
   if (has_errors(report.findings))
     return render(report.findings.front(), report, style_for(stdout));
   return fmt::format(

@@ -49,8 +49,10 @@ struct LabReport {
   std::vector<Finding> findings;
   std::string output;  // what the student's code printed
 
+  // For advice only: no point depends on it.
   bool is_hardly_begun() const {
-    return cases_passed == 0 && findings.size() == 1 && findings[0].kind == Kind::kWrongResult;
+    return cases_passed == 0 && findings.size() == 1 && findings[0].kind == Kind::kWrongResult &&
+           source.find("TODO") != std::string::npos;
   }
   int score() const { return results.score + synchronisation.score + speed_points.score; }
   int max_score() const {

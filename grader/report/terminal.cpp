@@ -117,7 +117,8 @@ std::string short_name(const LabReport& lab) {
 
 std::string next_step(const LabReport& lab) {
   if (lab.is_hardly_begun())
-    return fmt::format("read handouts/{}.md, and edit {}.", lab.id, lab.file);
+    return fmt::format("read handouts/{}.md, and edit {}. If stuck: ./warplab hint {}", lab.id,
+                       lab.file, short_name(lab));
   if (lab.cases == 0) return fmt::format("get {} to build.", lab.file);
   const std::string name = short_name(lab);
   const std::string help =

@@ -14,7 +14,7 @@ constexpr std::string_view kLauncher = "./warplab ";
 class Desk {
  public:
   Desk() {
-    for (const char* name : {"handouts", "labs"})
+    for (const char* name : {"handouts", "labs", "solutions"})
       fs::copy(find_kit().root / name, folder_.path() / name, fs::copy_options::recursive);
   }
 
@@ -34,7 +34,7 @@ class Desk {
 };
 
 std::vector<Transcript> all_transcripts() {
-  std::vector<Transcript> all;
+  std::vector<Transcript> all = transcripts_in(read_page("README.md"));
   for (const Page& page : handouts_and_notes()) {
     for (const Transcript& transcript : transcripts_in(page)) all.push_back(transcript);
   }
