@@ -5,13 +5,13 @@ channels:
   - nodefaults
 dependencies:
   - gxx
-  - clangxx
+  - clangxx 22.*
   - binutils
   - meson
   - ninja
   - pkg-config
   - cli11
-  - fmt
+  - fmt <13
   - libarchive
   - libseccomp
   - nlohmann_json

@@ -17,6 +17,10 @@ project(
 add_project_arguments('-Wno-missing-field-initializers', language: 'cpp')
 
 fmt = dependency('fmt')
+if fmt.version().version_compare('>= 12')
+  # Keeps fmt::format in fmt/core.h, which in older versions compiles far faster than fmt/format.h.
+  add_project_arguments('-DFMT_DEPRECATED_HEAVY_CORE', language: 'cpp')
+endif
 threads = dependency('threads')
 includes = include_directories('grader', 'common', 'common/include')
 runtime_api_includes = include_directories('common/simulator/clang')

@@ -1,5 +1,5 @@
 // warplab release
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "cli/setup.hpp"
 #include "release/folder.hpp"

@@ -1,6 +1,6 @@
 #include "course/lab.hpp"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <charconv>

@@ -1,6 +1,6 @@
 #include "explain/thread_figure.hpp"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 

@@ -1,5 +1,5 @@
 // The race checker agrees with a brute-force oracle on random programs, under every schedule.
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <gtest/gtest.h>
 
 #include <cstring>
