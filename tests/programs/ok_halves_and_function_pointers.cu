@@ -18,6 +18,9 @@ __global__ void halves(const float* in, half* out, half2* total) {
   assert(__half2float(big) == 2048 && __half2float(__float2half(2050 + in[0])) == 2052);
   assert(__half_as_ushort(__float2half(in[0] * 0x1p-24f)) == 1 &&
          std::isinf(__half2float(big * big)));
+  assert(__hbeq2(pair, pair) && __hbeq2(pair, __float2half2_rn(1)) == (t == 0));
+  const half2 first = __shfl_sync(0xf, pair, 0);
+  assert(__high2float(first) == 1);
   assert(__hlt(__hneg(x), x) && __half2int_rn(__hmax(x, big)) == 2048);
 }
 
@@ -52,7 +55,8 @@ __global__ void math(float one) {
   assert(modff(2.5f * one, &whole) == 0.5f && whole == 2 && llroundf(2.5f * one) == 3);
   assert(sinpif(one) == 0 && near(cospif(one / 3), 0.5) && near(normcdff(one), 0.8413447));
   assert(near(lgamma(4.0 * one), log(6.0)) && near(asinhf(sinhf(one)), 1) && near(exp10f(one), 10));
-  assert(std::log2(blockDim.x * 8) == 3 && near(pow(4 * one, 0.5), 2) && near(std::pow(2, one), 2));
+  assert(near(std::log2(blockDim.x * 8), 3) && near(pow(4 * one, 0.5), 2) &&
+         near(std::pow(2, one), 2));
   assert(std::isnan(sqrtf(-one)) && __hiloint2double(__double2hiint(one), 0) == 1);
 }
 

@@ -95,6 +95,7 @@ WARPLAB_HALF_COMPARISON(lt, <)
 WARPLAB_HALF_COMPARISON(le, <=)
 WARPLAB_HALF_COMPARISON(gt, >)
 WARPLAB_HALF_COMPARISON(ge, >=)
+WARPLAB_HALF bool __hbeq2(half2 a, half2 b) { return __heq(a.x, b.x) && __heq(a.y, b.y); }
 WARPLAB_HALF bool __hne(half a, half b) { return __hlt(a, b) || __hgt(a, b); }
 
 WARPLAB_HALF half operator-(half a) { return -float(a); }

@@ -174,24 +174,34 @@ void decode_arithmetic(Decoder& decoder, const HalfType& type) {
   write_parts(decoder, type, results);
 }
 
-// "setp" yields a predicate for each part, and "set" 1.0 or 0.0.
+uint64_t fill_parts(bool low, bool high, uint64_t ones) {
+  return (low ? ones & 0xffff : 0) | (high ? ones & 0xffff0000 : 0);
+}
+
+// For each part, "setp" yields a predicate, and "set" 1.0 or a field of ones.
 void decode_comparison(Decoder& decoder, const HalfType& type) {
   decoder.expect_operands(3);
-  const bool to_predicates = decoder.opcode() == "setp";
-  if (to_predicates ? decoder.items(0).size() != type.parts : !decoder.take(type.name))
-    throw Unsupported("the simulator lacks it for this type");
   const Instruction comparison = take_comparison(decoder, kDouble);
-  std::vector<Operand> results;
+  std::vector<Operand> holds;
   for (size_t part = 0; part < type.parts; ++part) {
     Instruction test = comparison;
     for (Operand& operand : test.in) operand = read_part(decoder, type, operand, part);
-    if (to_predicates)
-      decoder.emit(rewritten({}, test, decoder.write(decoder.items(0)[part])));
-    else
-      results.push_back(
-          emit_step(decoder, lanewise<truth>, {decoder.emit_temporary(test)}, kPredicate));
+    holds.push_back(decoder.emit_temporary(test));
   }
-  if (!to_predicates) write_parts(decoder, type, results);
+  if (decoder.opcode() == "setp") {
+    if (decoder.items(0).size() != type.parts) throw Unsupported("its results are malformed");
+    for (size_t part = 0; part < type.parts; ++part)
+      decoder.emit(rewritten({}, copy_of(holds[part]), decoder.write(decoder.items(0)[part])));
+  } else if (decoder.take(type.name)) {
+    for (Operand& part : holds) part = emit_step(decoder, lanewise<truth>, {part}, kPredicate);
+    write_parts(decoder, type, holds);
+  } else {
+    const Type result = decoder.take_type();
+    if (result.kind == Type::kFloat) throw Unsupported("the simulator lacks it for this type");
+    const Operand ones = decoder.draft().constant(low_bits(result.bytes * 8));
+    write_result(decoder, emit_step(decoder, lanewise<fill_parts>,
+                                    {holds.front(), holds.back(), ones}, kPredicate));
+  }
 }
 
 void decode_conversion(Decoder& decoder, const HalfType& half, bool is_result) {

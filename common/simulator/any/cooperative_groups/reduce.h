@@ -18,9 +18,15 @@ WARPLAB_GROUP_OPERATOR(bit_or, a | b)
 WARPLAB_GROUP_OPERATOR(bit_xor, a ^ b)
 
 // Every thread of the group gets the result.
-template <typename Group, typename T, typename Combine>
-__device__ T reduce(const details::WarpCollectives<Group>& collectives, T value, Combine combine) {
-  const Group& group = static_cast<const Group&>(collectives);
+template <unsigned kSize, typename T, typename Combine>
+__device__ T reduce(const details::WarpTile<kSize>& tile, T value, Combine combine) {
+  for (unsigned bits = kSize / 2; bits > 0; bits /= 2)
+    value = combine(value, tile.shfl_xor(value, bits));
+  return value;
+}
+
+template <typename T, typename Combine>
+__device__ T reduce(const coalesced_group& group, T value, Combine combine) {
   for (unsigned distance = 1; distance < group.size(); distance *= 2) {
     const T next = group.shfl_down(value, distance);
     if (group.thread_rank() + distance < group.size()) value = combine(value, next);

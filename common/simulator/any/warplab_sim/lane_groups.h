@@ -15,40 +15,30 @@ WARPLAB_WARP_FUNCTION Lanes run_of_lanes(unsigned size) {
   return ~0ull >> (64 - size) << (lane() / size * size);
 }
 
-// A shuffle moves any type, a word at a time.
-template <typename T>
-WARPLAB_WARP_FUNCTION T from_lane(Lanes lanes, T value, int source) {
-  if constexpr (__is_class(T) || __is_union(T) || __is_enum(T)) {
-    unsigned words[(sizeof(T) + 3) / 4] = {};
-    memcpy(words, &value, sizeof(T));
-    for (unsigned& word : words) word = __shfl_sync(lanes, word, source);
-    memcpy(&value, words, sizeof(T));
-    return value;
-  } else {
-    return __shfl_sync(lanes, value, source);
+// A group's shuffle moves any type, if need be a word at a time.
+#define WARPLAB_GROUP_SHUFFLE(name, shuffle)                                     \
+  template <int kWidth, typename T>                                              \
+  WARPLAB_WARP_FUNCTION T name(Lanes lanes, T value, int operand) {              \
+    if constexpr (__is_class(T) || __is_union(T) || __is_enum(T)) {              \
+      unsigned words[(sizeof(T) + 3) / 4] = {};                                  \
+      memcpy(words, &value, sizeof(T));                                          \
+      for (unsigned& word : words) word = shuffle(lanes, word, operand, kWidth); \
+      memcpy(&value, words, sizeof(T));                                          \
+      return value;                                                              \
+    } else {                                                                     \
+      return shuffle(lanes, value, operand, kWidth);                             \
+    }                                                                            \
   }
-}
+WARPLAB_GROUP_SHUFFLE(from_lane, __shfl_sync)
+WARPLAB_GROUP_SHUFFLE(from_below, __shfl_up_sync)
+WARPLAB_GROUP_SHUFFLE(from_above, __shfl_down_sync)
+WARPLAB_GROUP_SHUFFLE(from_partner, __shfl_xor_sync)
 
-// What follows from a group's lanes(), its size(), its lane_of(rank) and its ranks_of(lanes).
+// What follows from a group's lanes() and its ranks_of(lanes).
 template <typename Group>
 class WarpCollectives {
  public:
   WARPLAB_WARP_FUNCTION void sync() const { __syncwarp(self().lanes()); }
-
-  template <typename T>
-  WARPLAB_WARP_FUNCTION T shfl(T value, unsigned rank) const {
-    return from_lane(self().lanes(), value, self().lane_of(rank % self().size()));
-  }
-  template <typename T>
-  WARPLAB_WARP_FUNCTION T shfl_up(T value, unsigned distance) const {
-    const unsigned own = self().thread_rank();
-    return shfl(value, distance <= own ? own - distance : own);
-  }
-  template <typename T>
-  WARPLAB_WARP_FUNCTION T shfl_down(T value, unsigned distance) const {
-    const unsigned own = self().thread_rank();
-    return shfl(value, own + distance < self().size() ? own + distance : own);
-  }
 
   WARPLAB_WARP_FUNCTION int any(int vote) const { return __any_sync(self().lanes(), vote); }
   WARPLAB_WARP_FUNCTION int all(int vote) const { return __all_sync(self().lanes(), vote); }
@@ -75,17 +65,26 @@ class WarpTile : public WarpCollectives<WarpTile<kSize>> {
   WARPLAB_WARP_FUNCTION static unsigned thread_rank() { return lane() % kSize; }
 
   template <typename T>
-  WARPLAB_WARP_FUNCTION T shfl_xor(T value, unsigned bits) const {
-    return this->shfl(value, thread_rank() ^ bits);
+  WARPLAB_WARP_FUNCTION static T shfl(T value, unsigned rank) {
+    return from_lane<kSize>(lanes(), value, rank);
+  }
+  template <typename T>
+  WARPLAB_WARP_FUNCTION static T shfl_up(T value, unsigned distance) {
+    return from_below<kSize>(lanes(), value, distance);
+  }
+  template <typename T>
+  WARPLAB_WARP_FUNCTION static T shfl_down(T value, unsigned distance) {
+    return from_above<kSize>(lanes(), value, distance);
+  }
+  template <typename T>
+  WARPLAB_WARP_FUNCTION static T shfl_xor(T value, unsigned bits) {
+    return from_partner<kSize>(lanes(), value, bits);
   }
 
   WARPLAB_WARP_FUNCTION static Lanes lanes() { return run_of_lanes(kSize); }
-  WARPLAB_WARP_FUNCTION static unsigned lane_of(unsigned rank) {
-    return lane() / kSize * kSize + rank;
-  }
   template <typename Mask>
   WARPLAB_WARP_FUNCTION static Mask ranks_of(Mask chosen) {
-    return chosen >> lane_of(0);
+    return chosen >> (lane() / kSize * kSize);
   }
 };
 
@@ -99,6 +98,21 @@ class coalesced_group : public details::WarpCollectives<coalesced_group> {
   WARPLAB_WARP_FUNCTION unsigned num_threads() const { return size(); }
   WARPLAB_WARP_FUNCTION unsigned thread_rank() const {
     return __popcll(lanes_ & ((1ull << details::lane()) - 1));
+  }
+
+  template <typename T>
+  WARPLAB_WARP_FUNCTION T shfl(T value, unsigned rank) const {
+    return details::from_lane<WARPLAB_WARP_SIZE>(lanes(), value, lane_of(rank % size()));
+  }
+  template <typename T>
+  WARPLAB_WARP_FUNCTION T shfl_up(T value, unsigned distance) const {
+    const unsigned own = thread_rank();
+    return shfl(value, distance <= own ? own - distance : own);
+  }
+  template <typename T>
+  WARPLAB_WARP_FUNCTION T shfl_down(T value, unsigned distance) const {
+    const unsigned own = thread_rank();
+    return shfl(value, own + distance < size() ? own + distance : own);
   }
 
   WARPLAB_WARP_FUNCTION details::Lanes lanes() const { return lanes_; }

@@ -1,0 +1,46 @@
+// The front end's own cuda_fp16.h, and shuffles of its types at either warp width.
+#pragma once
+
+#include <warplab_sim/prelude.h>
+
+#if defined(__NVCC__) && WARPLAB_WARP_SIZE == 32
+#include_next <cuda_fp16.h>
+#else
+
+// The toolkit's declares shuffles under the names that are our macros.
+#pragma push_macro("__shfl_sync")
+#undef __shfl_sync
+#pragma push_macro("__shfl_up_sync")
+#undef __shfl_up_sync
+#pragma push_macro("__shfl_down_sync")
+#undef __shfl_down_sync
+#pragma push_macro("__shfl_xor_sync")
+#undef __shfl_xor_sync
+#include_next <cuda_fp16.h>
+#pragma pop_macro("__shfl_sync")
+#pragma pop_macro("__shfl_up_sync")
+#pragma pop_macro("__shfl_down_sync")
+#pragma pop_macro("__shfl_xor_sync")
+
+namespace warplab_sim {
+
+#define WARPLAB_HALF_SHUFFLE(name, Type)                               \
+  WARPLAB_WARP_FUNCTION Type name(WideMask mask, Type value, int lane, \
+                                  int width = WARPLAB_WARP_SIZE) {     \
+    unsigned bits = 0;                                                 \
+    memcpy(&bits, &value, sizeof(value));                              \
+    bits = name(mask, bits, lane, width);                              \
+    memcpy(&value, &bits, sizeof(value));                              \
+    return value;                                                      \
+  }
+#define WARPLAB_HALF_SHUFFLES(Type)        \
+  WARPLAB_HALF_SHUFFLE(shuffle_idx, Type)  \
+  WARPLAB_HALF_SHUFFLE(shuffle_up, Type)   \
+  WARPLAB_HALF_SHUFFLE(shuffle_down, Type) \
+  WARPLAB_HALF_SHUFFLE(shuffle_bfly, Type)
+WARPLAB_HALF_SHUFFLES(__half)
+WARPLAB_HALF_SHUFFLES(__half2)
+
+}  // namespace warplab_sim
+
+#endif
