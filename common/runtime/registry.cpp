@@ -94,8 +94,9 @@ void __cudaRegisterFunction(void** /*module*/, const void* host_function,
 void __cudaRegisterManagedVar(void** /*module*/, void** pointer, const char* /*device_address*/,
                               const char* name) {
   using namespace warplab::runtime;
-  add(pointer, name);
-  *pointer = pointer_to(find_variable(pointer).value_or(Variable{}).address);
+  const auto* key = static_cast<const void*>(pointer);
+  add(key, name);
+  *pointer = pointer_to(find_variable(key).value_or(Variable{}).address);
 }
 
 void __cudaRegisterVar(void** /*module*/, const void* host_variable, const char* /*device_address*/,
