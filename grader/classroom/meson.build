@@ -27,6 +27,7 @@ classroom_dep = declare_dependency(
     dependencies: [
       score_dep,
       report_dep,
+      dependency('iconv'),
       dependency('libarchive'),
       dependency('nlohmann_json'),
     ],
