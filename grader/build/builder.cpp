@@ -11,6 +11,7 @@
 #include "build/recipes.hpp"
 #include "build/stage.hpp"
 #include "sandbox/file_rules.hpp"
+#include "sandbox/software.hpp"
 #include "system/fault.hpp"
 
 namespace warplab {
@@ -115,7 +116,11 @@ struct Builder::State {
 
     const ScratchFolder stage;
     set_stage(stage.path(), kit, files);
-    const Workplace place{stage.path(), true, {kit.root / "common", kit.runtime_library}};
+    Workplace place{stage.path(), true, {kit.root / "common", kit.runtime_library}};
+    // A job may reach its compiler through a script, or through another compiler.
+    for (const Compiler* tool : tools) {
+      for (const fs::path& part : parts_of(tool->program)) place.readable.push_back(part);
+    }
     if (auto finding = follow(recipe, place, SourceNames::for_lab())) return *finding;
     std::vector<fs::path> products;
     products.reserve(recipe.products.size());

@@ -72,8 +72,15 @@ std::string trim_output(std::span<const std::string_view> lines, const SourceNam
   constexpr size_t kMostLines = 24;
   std::string text;
   size_t kept = 0;
+  bool in_own_header = false;
   for (const std::string_view line : lines) {
-    if (is_noise(line)) continue;
+    // How the simulator's headers spell a CUDA name is of no help, nor are the lines that they
+    // quote.
+    if (contains(line, ": note: ") || error_in(line)) {
+      in_own_header = contains(line, ": note: ") &&
+                      (contains(line, "common/simulator/") || line.starts_with("<scratch space>"));
+    }
+    if (is_noise(line) || in_own_header) continue;
     if (kept++ == kMostLines) return text + "...\n";
     text += shortened(names.translate(std::string(line), stage)) + "\n";
   }
@@ -202,6 +209,15 @@ Finding explain_compile_failure(const Outcome& outcome, const SourceNames& names
     const std::string_view unknown = between(error, "use of undeclared identifier '", "'");
     if (is_runtime_name(unknown) && !contains(error, "did you mean")) {
       mark_unsupported(finding, unknown);
+    }
+    const auto needs_device = [](std::string_view line) {
+      return contains(line, "from __host__ function") || contains(line, "in __host__ function") ||
+             contains(line, "from a __host__ function");
+    };
+    if (std::any_of(first, next, needs_device)) {
+      finding.explanation =
+          "This line is in a host function, but uses something that only device code has. Is "
+          "__global__ missing from the kernel, or __device__ from a function that a kernel calls?";
     }
     if (contains(error, "Permission denied") || contains(error, "Could not find incbin file")) {
       finding.explanation =

@@ -37,7 +37,9 @@ bool was_killed(const Outcome& outcome) {
         says("gcc", "Killed signal") || says("g++", "Killed signal"))
       return true;
   }
-  return outcome.was_ended_from_outside();
+  // A confined script cannot pass such a signal on to itself, and so exits as a shell does.
+  const Outcome in_script{Outcome::kSignalled, outcome.code - 128};
+  return outcome.was_ended_from_outside() || in_script.was_ended_from_outside();
 }
 
 }  // namespace

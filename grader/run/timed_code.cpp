@@ -16,16 +16,10 @@ std::set<SourceLine> lines_run(const sim::Cost& cost) {
   return lines;
 }
 
-std::vector<Case> first_cases(const Lab& lab, uint64_t telling_size) {
-  const std::vector<Case> kinds = full_size_cases(lab, kModelledWarpSize);
-  std::vector<Case> cases = {kinds.front()};
-  cases.back().n = *std::max_element(lab.sizes.begin(), lab.sizes.end());
-  if (telling_size != 0) {
-    cases.push_back(kinds.back());
-    cases.back().n =
-        static_cast<int>(std::min<uint64_t>(telling_size, lab.full_size / 4 + kRaggedEnd));
-  }
-  return cases;
+Case telling_case(const Lab& lab, uint64_t size) {
+  Case test = full_size_cases(lab, kModelledWarpSize).back();
+  test.n = static_cast<int>(std::min<uint64_t>(size, lab.full_size / 4 + kRaggedEnd));
+  return test;
 }
 
 std::vector<Case> growing_cases(const Lab& lab) {
@@ -64,17 +58,31 @@ std::optional<Finding> check_case(LabSession& session, const Case& test, uint64_
 
 std::optional<Finding> check_timed_code(const Lab& lab, const SimulatorBuild& build,
                                         const Reference& reference, const TimedCodeCheck& check) {
-  LabSession session(build, reference, measuring(check.profile, sim::Sampling::kWhole));
-  for (const Case& test : first_cases(lab, check.telling_size)) {
-    if (std::optional<Finding> fault = check_case(session, test, check.seed)) return fault;
-  }
+  // Counting by line takes most of the time, so it is done only where the lines matter.
+  SessionSetup setup = measuring(check.profile, sim::Sampling::kWhole);
+  LabSession counted(build, reference, setup);
+  Case largest = full_size_case(lab, kModelledWarpSize);
+  largest.n = *std::max_element(lab.sizes.begin(), lab.sizes.end());
+  if (std::optional<Finding> fault = check_case(counted, largest, check.seed)) return fault;
 
   const std::set<SourceLine> wanted = lines_run(check.timed);
+  const auto is_covered = [&] {
+    const std::set<SourceLine> seen = lines_run(counted.device().cost());
+    return std::includes(seen.begin(), seen.end(), wanted.begin(), wanted.end());
+  };
   for (const Case& test : growing_cases(lab)) {
-    const std::set<SourceLine> seen = lines_run(session.device().cost());
-    const bool covered = std::includes(seen.begin(), seen.end(), wanted.begin(), wanted.end());
-    if (check.reach == Reach::kOneCase || (check.reach == Reach::kEveryLine && covered)) break;
-    if (std::optional<Finding> fault = check_case(session, test, check.seed)) return fault;
+    if (check.reach != Reach::kEveryLine || is_covered()) break;
+    if (std::optional<Finding> fault = check_case(counted, test, check.seed)) return fault;
+  }
+
+  std::vector<Case> cases =
+      check.reach == Reach::kFullSize ? growing_cases(lab) : std::vector<Case>();
+  if (check.telling_size != 0) cases.insert(cases.begin(), telling_case(lab, check.telling_size));
+  if (cases.empty()) return std::nullopt;
+  setup.device.profile = nullptr;
+  LabSession uncounted(build, reference, setup);
+  for (const Case& test : cases) {
+    if (std::optional<Finding> fault = check_case(uncounted, test, check.seed)) return fault;
   }
   return std::nullopt;
 }

@@ -57,9 +57,9 @@ FileRules::FileRules(const Command& command, const fs::path& program) {
   ruleset_ = Descriptor(
       static_cast<int>(syscall(SYS_landlock_create_ruleset, &handled, sizeof handled, 0)));
 
-  allow(program.c_str(), kRead);
-  for (const fs::path& path : software_folders(program)) allow(path.c_str(), kRead);
-  for (const fs::path& path : command.readable) allow(path.c_str(), kRead);
+  for (const auto& paths : {parts_of(program), software_folders(), command.readable}) {
+    for (const fs::path& path : paths) allow(path.c_str(), kRead);
+  }
   for (const char* path : {"/etc/ld.so.cache", "/etc/ld.so.conf", "/etc/ld.so.conf.d",
                            "/etc/localtime", "/dev/zero", "/dev/urandom"})
     allow(path, kRead);

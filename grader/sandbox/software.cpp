@@ -27,15 +27,23 @@ constexpr const char* kParts[] = {"bin",
                                   "x86_64-conda-linux-gnu",
                                   "aarch64-conda-linux-gnu"};
 
+void add_parts(std::vector<fs::path>& folders, const fs::path& prefix) {
+  for (const char* part : kParts) folders.push_back(prefix / part);
+}
+
 }  // namespace
 
-std::vector<fs::path> software_folders(const fs::path& program) {
+std::vector<fs::path> parts_of(const fs::path& program) {
   std::error_code error;
-  std::vector<fs::path> program_folders = folders_in_variable("PATH");
-  if (!program.empty()) program_folders.push_back(fs::canonical(program, error).parent_path());
+  const fs::path folder = fs::canonical(program, error).parent_path();
+  std::vector<fs::path> parts = {program};
+  if (folder.filename() == "bin") add_parts(parts, folder.parent_path());
+  return parts;
+}
 
+std::vector<fs::path> software_folders() {
   std::set<fs::path> prefixes = {"/", "/usr", "/usr/local", "/usr/local/cuda", "/opt/rocm"};
-  for (const fs::path& folder : program_folders) {
+  for (const fs::path& folder : folders_in_variable("PATH")) {
     if (folder.filename() == "bin") prefixes.insert(folder.parent_path());
   }
   for (const char* name : {"CUDA_HOME", "ROCM_PATH", "CONDA_PREFIX"}) {
@@ -43,9 +51,7 @@ std::vector<fs::path> software_folders(const fs::path& program) {
   }
 
   std::vector<fs::path> folders;
-  for (const fs::path& prefix : prefixes) {
-    for (const char* part : kParts) folders.push_back(prefix / part);
-  }
+  for (const fs::path& prefix : prefixes) add_parts(folders, prefix);
   for (const char* name : {"LD_LIBRARY_PATH", "WARPLAB_READABLE"}) {
     for (const fs::path& folder : folders_in_variable(name)) folders.push_back(folder);
   }

@@ -7,7 +7,10 @@
 
 namespace warplab {
 
-// Some may not exist. `program` adds the installation that it belongs to, if there is one.
-std::vector<fs::path> software_folders(const fs::path& program = {});
+// Some may not exist.
+std::vector<fs::path> software_folders();
+
+// The program, and the installation that it belongs to, if any.
+std::vector<fs::path> parts_of(const fs::path& program);
 
 }  // namespace warplab

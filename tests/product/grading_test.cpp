@@ -50,6 +50,21 @@ TEST(Grading, PointsAtTheCause) {
 }
 
 // Three passes of 256 cover 2^24 elements: more than any checked case, and a quarter of full size.
+TEST(Grading, NamesAMissingDeviceMark) {
+  const Lab lab = lab_numbered("3");
+  const LabReport report =
+      grade(lab, edited(solution_of(lab), "__device__ float warp_sum", "float warp_sum"));
+  EXPECT_THAT(text_of(report.findings),
+              AllOf(HasSubstr("Is __global__ missing"), Not(HasSubstr("common/simulator"))));
+}
+
+TEST(Grading, PutsAStrayIndexBeforeTheRacesThatItCauses) {
+  const Lab lab = lab_numbered("4");
+  const LabReport report = grade(lab, edited(solution_of(lab), "lane >= distance", "true"));
+  ASSERT_THAT(error_kinds(report.findings), Contains("shared-race"));
+  EXPECT_EQ(report.findings.front().kind, Kind::kOutOfBounds);
+}
+
 TEST(Grading, CatchesPartialSumsThatAreLostOnlyAtFullSize) {
   const Lab lab = lab_numbered("5");
   std::string answer = solution_of(lab);

@@ -58,6 +58,15 @@ class BoundsChecker final : public Checker {
         "An access must start at a multiple of its own size: a float4 at every fourth float.";
   }
 
+  static const char* advice_for(const Region& region, int64_t offset) {
+    if (offset < 0) return "The first threads have no neighbour that far down: guard the access.";
+    if (region.space == Space::kShared)
+      return "More threads use this array than it has slots for, or they index it by their place "
+             "in the grid. Guard the access, or make the array larger.";
+    return "Which threads and blocks should make this access? Guard it, and mind that the last "
+           "block may have more threads than there are elements left.";
+  }
+
   static void describe_wild(Finding& finding, const MemoryFault& fault) {
     const bool null = fault.address < kParameterBase;
     finding.message += null ? "through a null pointer"
@@ -97,10 +106,7 @@ class BoundsChecker final : public Checker {
     } else {
       finding.message +=
           fmt::format(", but it has only {}", counted(region.size / unit, "element"));
-      finding.explanation =
-          offset < 0 ? "The first threads have no neighbour that far down: guard the access."
-                     : "Guard the access, and mind that the last block may have more threads than "
-                       "there are elements left.";
+      finding.explanation = advice_for(region, offset);
     }
   }
 };

@@ -22,8 +22,11 @@ void add_site(Finding& finding, const SourceLine& line) {
   }
 }
 
-// A barrier that some threads miss orders nothing for them, so it is the thing to mend first.
-bool causes_races(const Finding& finding) { return finding.kind == Kind::kBarrierDivergence; }
+// A barrier that some threads miss orders nothing for them, and an index that runs off an array has
+// usually strayed into other threads' slots too. So these are the things to mend first.
+bool causes_races(const Finding& finding) {
+  return finding.kind == Kind::kBarrierDivergence || finding.kind == Kind::kOutOfBounds;
+}
 
 // A race that is an error at some lines is not also called harmless there.
 bool is_outweighed(const Finding& warning, const std::vector<Finding>& others) {

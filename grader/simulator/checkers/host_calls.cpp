@@ -94,7 +94,7 @@ void report_wrong_side(Findings& findings, const HostCall& call, const std::stri
     finding.message = message;
     finding.explanation =
         "Host and device each have their own memory, and a pointer is good on one side only. "
-        "cudaMemcpy moves data between them: the destination first, then the source.";
+        "gpuMemcpy (cudaMemcpy) moves data between them: the destination first, then the source.";
     finding.see = sections::kMemory;
   });
 }

@@ -113,6 +113,11 @@ class WarpMaskChecker final : public Checker {
           "Move the call out of the branch, or take the mask from __ballot_sync() before "
           "branching.";
       finding.see = sections::kMasks;
+      if (absent == ~low_bits(32)) {
+        finding.explanation +=
+            " These are just the lanes from 32 up: does a 32 in the code stand for WARP_SIZE?";
+        finding.see = sections::kWidths;
+      }
       findings().cite(finding, site);
       if (other != kNowhere) findings().cite(finding, other);
     });

@@ -38,7 +38,7 @@ void Device::add_observers() {
     return observers_.emplace_back(std::move(observer)).get();
   };
   guards_ = {keep(make_bounds_checker(findings_)), keep(make_stop_checker(findings_))};
-  if (setup_.optimised != nullptr)
+  if (setup_.optimised != nullptr && setup_.profile != nullptr)
     meter_ = std::make_unique<CostMeter>(*setup_.profile, calls_, setup_.sampling);
   if (setup_.counts_usage) checkers_.push_back(keep(make_usage_counter(usage_)));
   if (setup_.checked == nullptr || setup_.skips_kernels) return;
@@ -215,6 +215,12 @@ void Device::check(Launch launch, Region& parameters) {
 }
 
 void Device::measure(Launch launch, Region& parameters) {
+  if (!meter_) {
+    launch.order = {launch.grid.count()};
+    return execute(*setup_.optimised, launch, parameters, guards_, output_,
+                   [&](Machine&, Scheduler& scheduler) { scheduler.run(launch.order.total); });
+  }
+
   launch.order = meter_->order_for(launch);
   const auto run = [&](Machine& machine, Scheduler& scheduler) { meter_->run(machine, scheduler); };
   std::vector<Observer*> observers = {&meter_->observer()};

@@ -20,7 +20,7 @@ struct Trace;
 struct DeviceSetup {
   Program* checked = nullptr;
   Program* optimised = nullptr;
-  const CardProfile* profile = nullptr;  // needed with `optimised`
+  const CardProfile* profile = nullptr;  // without one, `optimised` runs alone, for its results
   Sampling sampling = Sampling::kWhole;
   bool skips_kernels = false;  // to learn only the shapes of the launches
   bool counts_usage = false;
