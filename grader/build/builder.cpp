@@ -178,8 +178,7 @@ Built<SimulatorBuild> Builder::lab_for_simulator(const Lab& lab, const std::stri
 Built<fs::path> Builder::lab_for_gpu(const Lab& lab, const std::string& kernel,
                                      const GpuTarget& target) {
   Compilers& compilers = state_->compilers;
-  const Compiler& compiler =
-      target.platform == GpuTarget::kHip ? compilers.hipcc() : compilers.nvcc();
+  const Compiler& compiler = compilers.for_gpu(target);
   StagedFiles files = lab_with_kernel(lab, kernel);
   files[kGpuMainObject] = state_->gpu_main_object(compiler, target);
   Built<fs::path> built = state_->build_cached(gpu_recipe(compiler, lab_unit(), target), files,

@@ -2,22 +2,16 @@
 
 #include <fmt/core.h>
 
-#include <cstdlib>
-
 #include "sandbox/process.hpp"
 #include "system/fault.hpp"
 #include "system/text.hpp"
+#include "system/variables.hpp"
 
 namespace warplab {
 namespace {
 
 constexpr int kOldestClang = 14;
 constexpr int kNewestClangSought = 40;
-
-std::string variable(const char* name) {
-  const char* value = std::getenv(name);
-  return value != nullptr ? value : "";
-}
 
 std::string version_after(std::string_view text, std::string_view word) {
   const size_t start = text.find(word);
@@ -76,7 +70,7 @@ Compiler require_host() {
 std::optional<fs::path> find_in_toolkit(const std::string& name, const char* home_variable,
                                         const std::string& usual_home) {
   std::optional<fs::path> program = find_program(name);
-  for (const std::string& home : {variable(home_variable), usual_home}) {
+  for (const std::string& home : {variable_or(home_variable), usual_home}) {
     if (!program && !home.empty()) program = find_program(home + "/bin/" + name);
   }
   return program;
@@ -89,7 +83,7 @@ std::vector<std::string> compiler_environment() {
 }
 
 std::optional<fs::path> find_clang() {
-  if (const std::string chosen = variable("WARPLAB_CLANG"); !chosen.empty()) {
+  if (const std::string chosen = variable_or("WARPLAB_CLANG"); !chosen.empty()) {
     std::optional<fs::path> program = find_program(chosen);
     if (!program) throw Fault("WARPLAB_CLANG is '" + chosen + "', and there is no such program");
     return program;

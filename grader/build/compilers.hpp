@@ -35,6 +35,9 @@ class Compilers {
   const Compiler& nvcc();
   const Compiler& hipcc();
   const Compiler& host();
+  const Compiler& for_gpu(const GpuTarget& target) {
+    return target.platform == GpuTarget::kHip ? hipcc() : nvcc();
+  }
 
  private:
   const Compiler& remember(std::optional<Compiler>& slot, Compiler (*find)());

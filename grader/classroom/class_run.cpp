@@ -70,8 +70,7 @@ Marked grade_here(const Plan& plan, const Store& store, const Examiner& examiner
   Marking marking{
       .conditions = conditions_here(examiner.kit, options, examiner.frontend, plan.round),
       .jobs = jobs,
-      .grade = [&](const Lab& lab,
-                   const std::string& text) { return grader.grade_text(lab, text); },
+      .grade = std::bind_front(&Grader::grade_text, &grader),
       .progress = examiner.progress,
       .private_paths = {plan.secrets.begin(), plan.secrets.end()}};
   marking.private_paths.push_back(examiner.kit.root);
@@ -133,8 +132,7 @@ Marked grade_on_slurm(Plan plan, const ClassRequest& request, const SlurmRequest
 
 // Recorded before anything is graded, so that a run that is killed goes on with the same cases.
 Record settle_seed(const ClassRequest& request, const Store& store, bool regrade) {
-  constexpr uint64_t kShortSeeds = 1'000'000;
-  Record record = store.record().value_or(Record{std::random_device{}() % kShortSeeds});
+  Record record = store.record().value_or(Record{fresh_seed()});
   record.seed = request.seed.value_or(record.seed);
   record.round += regrade ? 1 : 0;
   store.save(record);

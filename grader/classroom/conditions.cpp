@@ -63,18 +63,19 @@ Conditions conditions_here(const Kit& kit, const GradeOptions& options, Frontend
   const std::string grader =
       digest(digest_file("/proc/self/exe") + digest_file(kit.runtime_library) +
              digest_folder(kit.root / "common"));
-  return {.seed = options.cases.seed,
-          .round = round,
-          .kit = WARPLAB_VERSION "+" + grader.substr(0, 12),
-          .compiler = compilers.frontend().description +
-                      (options.gpu ? ", " + compilers.nvcc().description : ""),
-          .toolchain = digest(compilers.frontend().identity + compilers.host().identity +
-                              (options.gpu ? compilers.nvcc().identity : "")),
-          .speed = std::string(name_of(options.speed)),
-          .card = options.speed == SpeedSource::kMeasured ? gpu : options.profile.name,
-          .gpu = gpu,
-          .profile = digest_file(load_course_settings(kit.root).profile),
-          .options = describe_options(options)};
+  return {
+      .seed = options.cases.seed,
+      .round = round,
+      .kit = WARPLAB_VERSION "+" + grader.substr(0, 12),
+      .compiler = compilers.frontend().description +
+                  (options.gpu ? ", " + compilers.for_gpu(options.gpu->target).description : ""),
+      .toolchain = digest(compilers.frontend().identity + compilers.host().identity +
+                          (options.gpu ? compilers.for_gpu(options.gpu->target).identity : "")),
+      .speed = std::string(name_of(options.speed)),
+      .card = options.speed == SpeedSource::kMeasured ? gpu : options.profile.name,
+      .gpu = gpu,
+      .profile = digest_file(load_course_settings(kit.root).profile),
+      .options = describe_options(options)};
 }
 
 std::vector<std::string> differences(const Conditions& before, const Conditions& now) {

@@ -5,7 +5,6 @@
 
 #include <algorithm>
 #include <mutex>
-#include <random>
 #include <set>
 
 #include "classroom/names.hpp"
@@ -88,16 +87,8 @@ class Session {
     std::string name;
   };
 
-  // A broken lab or compiler would give everybody 0. The comment keeps the cache out of it.
   void check_machine(const std::string& id) const {
-    const Lab& lab = *labs_.at(id).lab;
-    const fs::path baseline = lab.folder / "baseline.cu";
-    const LabReport report = marking_.grade(
-        lab,
-        fmt::format("{}\n// {}\n", to_plain_utf8(read_file(baseline)), std::random_device{}()));
-    if (report.cases != 0 && report.cases_passed == report.cases && !is_in_doubt(report)) return;
-    throw Fault(fmt::format("even {} fails here{}", baseline.string(),
-                            report.findings.empty() ? "" : ": " + report.findings[0].message));
+    try_baseline(*labs_.at(id).lab, marking_.grade);
   }
 
   // Throws only if there is no use in going on.

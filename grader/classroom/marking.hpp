@@ -5,6 +5,7 @@
 
 #include "classroom/store.hpp"
 #include "report/report.hpp"
+#include "score/trial.hpp"
 
 namespace warplab::classroom {
 
@@ -12,7 +13,7 @@ struct Marking {
   std::vector<Lab> labs;
   Conditions conditions;
   size_t jobs = 1;
-  std::function<LabReport(const Lab&, const std::string& kernel)> grade;
+  GradeText grade;
   std::function<void(size_t done, size_t total)> progress;  // from one thread at a time
   std::vector<fs::path> private_paths = {};                 // kept out of the feedback
 };

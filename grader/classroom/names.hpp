@@ -6,6 +6,8 @@
 #include <string_view>
 #include <vector>
 
+#include "system/text.hpp"
+
 namespace warplab::classroom {
 
 // Puts this thread in a UTF-8 locale, on which iconv and libarchive depend.
@@ -38,8 +40,5 @@ std::string file_stem_for(std::string_view name);
 
 std::vector<std::string> split(std::string_view text, char separator);
 std::string joined(const std::vector<std::string>& parts, std::string_view separator);
-
-// "1 file", "2 files"
-std::string counted(size_t count, std::string_view noun);
 
 }  // namespace warplab::classroom

@@ -14,6 +14,7 @@
 #include "sandbox/confinement.hpp"
 #include "system/fault.hpp"
 #include "system/text.hpp"
+#include "system/variables.hpp"
 
 namespace warplab {
 namespace {
@@ -28,11 +29,6 @@ struct AutogradeArguments {
   std::string junit;
   bool unconfined = false;
 };
-
-std::string variable_or(const char* name, const std::string& otherwise) {
-  const char* value = std::getenv(name);
-  return value != nullptr && *value != '\0' ? value : otherwise;
-}
 
 std::string variable(const char* name) {
   std::string value = variable_or(name, "");

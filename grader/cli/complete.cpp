@@ -23,15 +23,19 @@ Words values_of(const Option& option) {
   return labs;
 }
 
-Words offers_within(const Subcommand& command, const std::string& previous, const std::string& begun) {
+Words offers_within(const Subcommand& command, const std::string& previous,
+                    const std::string& begun) {
   Words offers;
   for (const Option& option : command.options) {
     if (option.help.empty()) continue;
     const Words names = is_positional(option) ? Words() : names_of(option);
     const bool takes_value = !std::holds_alternative<bool*>(option.destination);
-    if (takes_value && std::count(names.begin(), names.end(), previous) > 0) return values_of(option);
+    if (takes_value && std::count(names.begin(), names.end(), previous) > 0)
+      return values_of(option);
 
-    const Words more = begun.starts_with('-') ? names : is_positional(option) ? values_of(option) : Words();
+    const Words more = begun.starts_with('-')  ? names
+                       : is_positional(option) ? values_of(option)
+                                               : Words();
     offers.insert(offers.end(), more.begin(), more.end());
   }
   return offers;
@@ -42,7 +46,8 @@ Words offers_for(const Words& words) {
   Words offers;
   for (const Subcommand& command : all_commands()) {
     if (words.size() == 1 && !command.help.empty()) offers.push_back(command.name);
-    if (words.size() > 1 && command.name == words.front()) offers = offers_within(command, words[words.size() - 2], words.back());
+    if (words.size() > 1 && command.name == words.front())
+      offers = offers_within(command, words[words.size() - 2], words.back());
   }
   std::erase_if(offers, [&](const std::string& offer) { return !offer.starts_with(words.back()); });
   return offers;

@@ -7,6 +7,7 @@
 #include "build/compilers.hpp"
 #include "cli/setup.hpp"
 #include "sandbox/confinement.hpp"
+#include "score/trial.hpp"
 #include "system/fault.hpp"
 
 namespace warplab {
@@ -20,7 +21,7 @@ std::string describe_system() {
 }
 
 std::string describe_course(const Kit& kit) {
-  return fmt::format("{} in {}", sim::counted(select_labs(kit.root, {}).size(), "lab"),
+  return fmt::format("{} in {}", counted(select_labs(kit.root, {}).size(), "lab"),
                      kit.root.string());
 }
 
@@ -61,11 +62,8 @@ std::string describe_editor() {
 std::string try_grading(const Kit& kit) {
   const Lab lab = select_labs(kit.root, {}).front();
   Builder builder(kit, Frontend::kAuto);
-  const LabReport report =
-      Grader(builder, grade_options(kit, {})).grade_file(lab, lab.folder / "baseline.cu");
-  if (report.cases == 0 || report.cases_passed != report.cases)
-    throw Fault(fmt::format("the baseline of {} should be right, but it gets:\n\n{}", lab.id,
-                            render(report, style_for(stdout))));
+  Grader grader(builder, grade_options(kit, {}));
+  const LabReport report = try_baseline(lab, std::bind_front(&Grader::grade_text, &grader));
   return fmt::format("the baseline of {} builds, and gets all {} cases right", lab.id,
                      report.cases);
 }

@@ -19,7 +19,8 @@ std::vector<Subcommand> all_commands() {
       release_command(),   class_command(),
       autograde_command(), new_lab_command(),
       verify_command(),    calibrate_command(),
-      bench_command(),     test, complete_command(),
+      bench_command(),     test,
+      complete_command(),
   };
 }
 

@@ -4,7 +4,6 @@
 #include <unistd.h>
 
 #include <cstdlib>
-#include <random>
 
 #include "build/compilers.hpp"
 #include "system/fault.hpp"
@@ -20,14 +19,17 @@ bool is_terminal(std::FILE* stream) {
 // Nobody edits an installation, so the answers are sought from the working folder upwards.
 fs::path nearest_labs(const Kit& kit) {
   const std::vector<Lab> labs = select_labs(kit.root, {});
-  for (fs::path folder = fs::current_path(); folder.has_relative_path(); folder = folder.parent_path()) {
+  for (fs::path folder = fs::current_path(); folder.has_relative_path();
+       folder = folder.parent_path()) {
     const auto is_here = [&](const Lab& lab) {
       std::error_code error;
       return fs::is_directory(folder / "labs" / lab.id, error);
     };
     if (std::any_of(labs.begin(), labs.end(), is_here)) return folder / "labs";
   }
-  print(stderr, "warplab: there are no labs in this folder, so these are the installed skeletons. For a copy to work in: warplab release DIR\n");
+  print(stderr,
+        "warplab: there are no labs in this folder, so these are the installed skeletons. For a "
+        "copy to work in: warplab release DIR\n");
   return kit.root / "labs";
 }
 
@@ -130,14 +132,11 @@ fs::path answers_folder(const Kit& kit, const std::string& from) {
 }
 
 GradeOptions grade_options(const Kit& kit, const GradingChoices& choices) {
-  constexpr uint64_t kShortSeeds = 1'000'000;
   const CourseSettings course = load_course_settings(kit.root);
-  GradeOptions options{
-      .cases = {choices.seed ? *choices.seed : std::random_device{}() % kShortSeeds,
-                choices.schedule},
-      .profile = sim::load_profile(course.profile),
-      .gpu = choose_gpu(kit, choices.backend),
-      .thorough = choices.thorough};
+  GradeOptions options{.cases = {choices.seed ? *choices.seed : fresh_seed(), choices.schedule},
+                       .profile = sim::load_profile(course.profile),
+                       .gpu = choose_gpu(kit, choices.backend),
+                       .thorough = choices.thorough};
 
   const SpeedPolicy policy = choices.speed.value_or(course.speed);
   if (policy == SpeedPolicy::kMeasured && !options.gpu) {

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <bit>
 #include <cstring>
+#include <random>
 #include <set>
 
 #include "system/random.hpp"
@@ -75,6 +76,8 @@ void fill_from_choices(std::span<std::byte> bytes, Element element, uint64_t see
 }
 
 }  // namespace
+
+uint64_t fresh_seed() { return std::random_device{}() % 1'000'000; }
 
 std::vector<Case> plan_cases(const Lab& lab, int warp_size, uint64_t seed) {
   const std::set<int> sizes(lab.sizes.begin(), lab.sizes.end());

@@ -33,6 +33,9 @@ class Reference {
   decltype(&lab_reference) reference_ = nullptr;
 };
 
+// Short, since people type it.
+uint64_t fresh_seed();
+
 // Smallest first: the lab's sizes and a prime drawn from the seed, with each kind of values.
 std::vector<Case> plan_cases(const Lab& lab, int warp_size, uint64_t seed);
 Case full_size_case(const Lab& lab, int warp_size);

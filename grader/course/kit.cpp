@@ -2,17 +2,16 @@
 
 #include <unistd.h>
 
-#include <cstdlib>
-
 #include "kit_location.hpp"
 #include "system/fault.hpp"
+#include "system/variables.hpp"
 
 namespace warplab {
 namespace {
 
 fs::path path_in_variable(const char* name) {
-  const char* value = std::getenv(name);
-  return value != nullptr && *value != '\0' ? fs::absolute(value) : fs::path();
+  const std::string value = variable_or(name);
+  return value.empty() ? fs::path() : fs::absolute(value);
 }
 
 bool is_kit(const fs::path& root) {
@@ -44,11 +43,14 @@ Kit find_kit() {
   const fs::path folder = program.parent_path();
   const fs::path build = folder.parent_path().parent_path();
   const bool installed = is_kit(folder / WARPLAB_ROOT_FROM_BIN);
-  const fs::path root = fs::weakly_canonical(installed ? folder / WARPLAB_ROOT_FROM_BIN : build / WARPLAB_ROOT_FROM_BUILD, error);
+  const fs::path root = fs::weakly_canonical(
+      installed ? folder / WARPLAB_ROOT_FROM_BIN : build / WARPLAB_ROOT_FROM_BUILD, error);
   if (error || !is_kit(root)) {
-    throw Fault("cannot find the kit's files from " + program.string() + ": run it where it was built or installed, or through ./warplab");
+    throw Fault("cannot find the kit's files from " + program.string() +
+                ": run it where it was built or installed, or through ./warplab");
   }
-  const fs::path libraries = installed ? folder / WARPLAB_LIBRARY_FROM_BIN : build / "common/runtime";
+  const fs::path libraries =
+      installed ? folder / WARPLAB_LIBRARY_FROM_BIN : build / "common/runtime";
   return {.root = root,
           .runtime_library = libraries.lexically_normal() / "libwarplab_runtime.a",
           .cache = find_cache(root, installed),

@@ -9,7 +9,7 @@ struct Kit {
   fs::path root;             // holds labs/, common/, handouts/, profiles/ and perhaps solutions/
   fs::path runtime_library;  // the simulator's CUDA runtime, a static library
   fs::path cache;            // of builds
-  bool installed = false;  // else `root` is a checkout, and holds the answers too
+  bool installed = false;    // else `root` is a checkout, and holds the answers too
 };
 
 // Finds them from the running program's own location. Throws Fault.

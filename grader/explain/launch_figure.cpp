@@ -11,7 +11,7 @@
 namespace warplab::explain {
 namespace {
 
-using sim::counted;
+using counted;
 
 constexpr double kWidth = 1000;
 constexpr double kLeft = 220;

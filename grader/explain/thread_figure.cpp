@@ -12,7 +12,7 @@
 namespace warplab::explain {
 namespace {
 
-using sim::counted;
+using counted;
 using sim::TracedStep;
 
 constexpr double kLabelWidth = 150;

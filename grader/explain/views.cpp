@@ -63,7 +63,7 @@ Viewpoint at_block(const sim::Trace& trace, uint64_t number, uint64_t block) {
   }
   if (block >= launch->grid_size) {
     throw Fault(fmt::format("there is no block {}: they count from 0, and launch {} has {}", block,
-                            number, sim::counted(launch->grid_size, "block")));
+                            number, counted(launch->grid_size, "block")));
   }
   if (!launch->blocks.contains(block))
     throw Fault(fmt::format("the run stopped before block {} of launch {} began", block, number));

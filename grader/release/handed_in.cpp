@@ -4,10 +4,8 @@
 
 #include <algorithm>
 #include <map>
-#include <random>
 
-#include "report/terminal.hpp"
-#include "score/points.hpp"
+#include "score/trial.hpp"
 #include "system/fault.hpp"
 
 namespace warplab {
@@ -86,28 +84,12 @@ bool may_be_the_machine(const Finding& finding) {
          finding.kind == Kind::kTimeout || finding.kind == Kind::kUnsupported;
 }
 
-// The comment that is added keeps an earlier build, from a healthier day, from being used.
-void try_the_baseline(Grader& grader, const Lab& lab) {
-  const std::string baseline =
-      fmt::format("{}\n// {}\n", text_to_quote(lab.folder / "baseline.cu"), std::random_device{}());
-  const LabReport report = grader.grade_text(lab, baseline);
-  if (report.cases == 0 || report.cases_passed != report.cases)
-    throw Fault("this machine fails the lab's own baseline:\n\n" + render(report, {}));
-}
-
 LabReport grade_answer(Grader& grader, const Lab& lab, const fs::path& folder,
                        const Answer& answer) {
-  LabReport report{.id = lab.id, .title = lab.title, .speed = {.target = lab.target}};
-  if (answer.objection.empty()) {
-    report = grader.grade_file(lab, folder / answer.file);
-    if (std::any_of(report.findings.begin(), report.findings.end(), may_be_the_machine))
-      try_the_baseline(grader, lab);
-  } else {
-    report.findings = {
-        {.kind = Kind::kBuild,
-         .message = fmt::format("cannot grade {}: {}", answer.file.string(), answer.objection)}};
-    award_points(lab, report);
-  }
+  if (!answer.objection.empty()) return refusal(lab, answer.file, answer.objection);
+  LabReport report = grader.grade_file(lab, folder / answer.file);
+  if (std::any_of(report.findings.begin(), report.findings.end(), may_be_the_machine))
+    try_baseline(lab, std::bind_front(&Grader::grade_text, &grader));
   report.file = answer.file.string();
   return report;
 }

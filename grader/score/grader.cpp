@@ -230,16 +230,19 @@ LabReport Grader::grade_text(const Lab& lab, const std::string& kernel) {
 }
 
 LabReport Grader::grade_file(const Lab& lab, const fs::path& kernel_file) {
-  LabReport report{.id = lab.id, .title = lab.title, .speed = {.target = lab.target}};
-  if (const std::optional<std::string> objection = objection_to(kernel_file)) {
-    report.findings = {
-        {.kind = Kind::kBuild,
-         .message = fmt::format("cannot grade {}: {}", kernel_file.string(), *objection)}};
-    award_points(lab, report);
-  } else {
-    report = grade_text(lab, to_plain_utf8(read_file(kernel_file)));
-  }
+  if (const auto objection = objection_to(kernel_file))
+    return refusal(lab, kernel_file, *objection);
+  LabReport report = grade_text(lab, to_plain_utf8(read_file(kernel_file)));
   report.file = kernel_file.string();
+  return report;
+}
+
+LabReport refusal(const Lab& lab, const fs::path& kernel_file, const std::string& reason) {
+  LabReport report{
+      .id = lab.id, .title = lab.title, .file = kernel_file, .speed = {.target = lab.target}};
+  report.findings = {
+      {.kind = Kind::kBuild, .message = fmt::format("cannot grade {}: {}", report.file, reason)}};
+  award_points(lab, report);
   return report;
 }
 

@@ -32,4 +32,7 @@ class Grader {
   GradeOptions options_;
 };
 
+// The report on a file that is not graded at all.
+LabReport refusal(const Lab& lab, const fs::path& kernel_file, const std::string& reason);
+
 }  // namespace warplab

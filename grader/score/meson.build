@@ -6,6 +6,7 @@ score_dep = declare_dependency(
     'hints.cpp',
     'points.cpp',
     'rules.cpp',
+    'trial.cpp',
     'verify.cpp',
     dependencies: [run_dep, gpu_dep],
     override_options: unoptimised,

@@ -6,7 +6,7 @@ namespace warplab {
 namespace {
 
 std::string observation(Counter counter, uint64_t value) {
-  const auto of = [&](std::string_view noun) { return sim::counted(value, noun); };
+  const auto of = [&](std::string_view noun) { return counted(value, noun); };
   switch (counter) {
     case Counter::kAtomics:
       return "a launch makes " + of("atomic operation");

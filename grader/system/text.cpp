@@ -154,6 +154,10 @@ std::string replace_all(std::string text, std::string_view from, std::string_vie
   return result.append(text, done);
 }
 
+std::string counted(size_t count, std::string_view noun) {
+  return std::to_string(count) + " " + std::string(noun) + (count == 1 ? "" : "s");
+}
+
 std::string_view closest_word(std::string_view word, const std::vector<std::string_view>& choices) {
   std::string_view closest;
   size_t least = std::max<size_t>(2, word.size() / 3) + 1;

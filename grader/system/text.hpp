@@ -18,6 +18,9 @@ std::vector<std::string_view> split_lines(std::string_view text);
 
 std::string replace_all(std::string text, std::string_view from, std::string_view to);
 
+// "1 byte", "2 bytes"
+std::string counted(size_t count, std::string_view noun);
+
 // The choice that `word` is most likely a misspelling of; empty if none is close.
 std::string_view closest_word(std::string_view word, const std::vector<std::string_view>& choices);
 

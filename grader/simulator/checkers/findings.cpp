@@ -133,8 +133,4 @@ std::string lanes_name(Mask lanes) {
   return text;
 }
 
-std::string counted(uint64_t count, std::string_view noun) {
-  return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
-}
-
 }  // namespace warplab::sim

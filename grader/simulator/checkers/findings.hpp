@@ -9,6 +9,7 @@
 #include "simulator/core/call_tree.hpp"
 #include "simulator/core/launch.hpp"
 #include "simulator/program/lanes.hpp"
+#include "system/text.hpp"
 
 namespace warplab::sim {
 
@@ -108,7 +109,6 @@ class Findings {
 
 std::string thread_name(const Launch& launch, uint32_t thread);  // "thread 5", "thread (5, 2)"
 std::string block_name(const Launch& launch, uint64_t block);
-std::string lanes_name(Mask lanes);                          // "lane 3", "lanes 0-7 and 16-31"
-std::string counted(uint64_t count, std::string_view noun);  // "1 byte", "2 bytes"
+std::string lanes_name(Mask lanes);  // "lane 3", "lanes 0-7 and 16-31"
 
 }  // namespace warplab::sim

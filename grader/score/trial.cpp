@@ -1,0 +1,29 @@
+#include "score/trial.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <random>
+
+#include "system/fault.hpp"
+
+#include "system/text.hpp"
+
+namespace warplab {
+
+LabReport try_baseline(const Lab& lab, const GradeText& grade) {
+  const fs::path baseline = lab.folder / "baseline.cu";
+  // The comment keeps an earlier build, from a healthier day, from being used.
+  LabReport report = grade(
+      lab, fmt::format("{}\n// {}\n", to_plain_utf8(read_file(baseline)), std::random_device{}()));
+  const auto failure =
+      std::find_if(report.findings.begin(), report.findings.end(), [](const Finding& finding) {
+        return finding.severity == Severity::kError && finding.kind != Kind::kRule;
+      });
+  const bool failed = failure != report.findings.end();
+  if (!failed && report.cases != 0 && report.cases_passed == report.cases) return report;
+  throw Fault(fmt::format("even {} fails here{}", baseline.string(),
+                          failed ? ": " + failure->message + "\n" + failure->output : ""));
+}
+
+}  // namespace warplab

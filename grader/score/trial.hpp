@@ -1,0 +1,17 @@
+// Tells a machine that cannot grade from an answer that is wrong.
+#pragma once
+
+#include <functional>
+
+#include "course/lab.hpp"
+#include "report/report.hpp"
+
+namespace warplab {
+
+using GradeText = std::function<LabReport(const Lab&, const std::string& kernel)>;
+
+// A broken lab or compiler would give everybody 0. This builds and grades the lab's baseline
+// afresh, and throws Fault unless it is right.
+LabReport try_baseline(const Lab& lab, const GradeText& grade);
+
+}  // namespace warplab
