@@ -11,8 +11,6 @@
 namespace warplab::explain {
 namespace {
 
-using counted;
-
 constexpr double kWidth = 1000;
 constexpr double kLeft = 220;
 constexpr double kPlotWidth = 760;

@@ -12,7 +12,6 @@
 namespace warplab::explain {
 namespace {
 
-using counted;
 using sim::TracedStep;
 
 constexpr double kLabelWidth = 150;
