@@ -1,5 +1,6 @@
-# For stages in which nothing is hot: they build in half the time.
-unoptimised = ['optimization=0']
+# For stages in which nothing is hot, and for the tests. Most of their compiling goes on headers, so
+# each is compiled as one unit, and its files' private names must differ.
+unoptimised = ['optimization=0', 'unity=on', 'unity_size=100']
 
 # One library a stage. Each folder defines a dependency named after it, with `_dep`.
 subdir('finding')

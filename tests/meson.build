@@ -2,7 +2,7 @@ gtest = dependency('gtest', main: true)
 gmock = dependency('gmock')
 
 # Tests are built by `warplab test`, not by a plain build, and without optimisation: it is quicker.
-test_program = {'build_by_default': false, 'override_options': ['optimization=0']}
+test_program = {'build_by_default': false, 'override_options': unoptimised}
 
 subdir('stages')
 subdir('simulator')

@@ -23,7 +23,6 @@ classroom_dep = declare_dependency(
     'times.cpp',
     embed.process('overview.css', 'overview.html', 'overview_parts.html', 'task.sh'),
     cpp_args: '-DWARPLAB_VERSION="@0@"'.format(meson.project_version()),
-    cpp_pch: '../pch/standard.hpp',
     dependencies: [
       score_dep,
       report_dep,

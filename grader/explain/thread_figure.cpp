@@ -19,11 +19,11 @@ constexpr double kLineNumberWidth = 36;
 constexpr double kTallyWidth = 112;
 constexpr double kLeastWidth = 720;
 constexpr size_t kLongestLabel = 18;
-constexpr size_t kMostRaces = 4;
+constexpr size_t kMostRacesDrawn = 4;
 
-class Painter {
+class ThreadPainter {
  public:
-  Painter(const BlockScene& scene, ThreadSpan span, bool on_page)
+  ThreadPainter(const BlockScene& scene, ThreadSpan span, bool on_page)
       : scene_(scene),
         trace_(scene.run.trace),
         rows_(scene.rows.list),
@@ -192,7 +192,7 @@ class Painter {
 
   void draw_race(const ShownRace& race) {
     const std::vector<Point> ends = ends_of(race.race);
-    if (ends.empty() || captions_.size() == kMostRaces) return;
+    if (ends.empty() || captions_.size() == kMostRacesDrawn) return;
     const double radius = grid_.radius() + 5;
     const auto [a, b] = std::pair(ends.front(), ends.back());
     std::string outline;
@@ -267,7 +267,7 @@ ThreadSpan BlockScene::warp_of(uint32_t thread) const {
 }
 
 Figure draw_threads(const BlockScene& scene, ThreadSpan span, bool on_page) {
-  return Painter(scene, span, on_page).paint();
+  return ThreadPainter(scene, span, on_page).paint();
 }
 
 }  // namespace warplab::explain

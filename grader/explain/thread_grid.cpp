@@ -5,7 +5,7 @@
 namespace warplab::explain {
 namespace {
 
-constexpr double kHeadHeight = 36;
+constexpr double kGridHeadHeight = 36;
 
 double pitch_for(uint32_t threads, uint32_t warp_size) {
   constexpr uint32_t kUsualWidth = 800;
@@ -68,7 +68,7 @@ ThreadGrid lay_out(const Rows& rows, ThreadSpan span, double left) {
   const auto warp_size = static_cast<uint32_t>(rows.warp_size);
   ThreadGrid grid{span, warp_size, left, pitch_for(span.count, warp_size),
                   span.count > 512 ? 5.0 : 8.0};
-  double y = kHeadHeight;
+  double y = kGridHeadHeight;
   for (const Row& row : rows.list) {
     const double height = row.is_barrier() ? 12 : 34;
     y += room_for(row, grid);

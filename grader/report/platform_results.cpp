@@ -11,7 +11,7 @@ namespace {
 
 using Json = nlohmann::ordered_json;
 
-std::string text_of(const Json& json) {
+std::string as_file(const Json& json) {
   return json.dump(2, ' ', false, Json::error_handler_t::replace) + "\n";
 }
 
@@ -48,7 +48,7 @@ std::string to_reporter_result(const Report& report) {
                 {"score", part.score}, {"message", ""},
                 {"test_code", ""},     {"line_no", 0}};
   };
-  return base64(text_of({{"version", 1},
+  return base64(as_file({{"version", 1},
                          {"status", report.score() == report.max_score() ? "pass" : "fail"},
                          {"max_score", report.max_score()},
                          {"tests", test_for_each_part(report, test)}}));
@@ -61,7 +61,7 @@ std::string to_classroom50_result(const Report& report, const Classroom50Job& jo
                 {"score", part.score},
                 {"max-score", part.max_score}};
   };
-  return text_of({{"schema", "classroom50/result/v1"},
+  return as_file({{"schema", "classroom50/result/v1"},
                   {"classroom", job.classroom},
                   {"assignment", job.assignment},
                   {"assignment_type", job.assignment_type},
@@ -92,7 +92,7 @@ std::string to_gradescope_results(const Report& report, bool confined) {
     leaderboard.push_back(
         {{"name", lab.id + " speedup"}, {"value", std::round(100 * counted_speedup(lab)) / 100}});
   }
-  return text_of({{"score", report.score()},
+  return as_file({{"score", report.score()},
                   {"output", printable(render_summary(report, {}))},
                   {"output_format", "text"},
                   {"visibility", "visible"},

@@ -6,7 +6,7 @@
 namespace warplab {
 namespace {
 
-constexpr int kRaggedEnd = 4099;
+constexpr int kOddExtra = 4099;
 
 std::set<SourceLine> lines_run(const sim::Cost& cost) {
   std::set<SourceLine> lines;
@@ -18,7 +18,7 @@ std::set<SourceLine> lines_run(const sim::Cost& cost) {
 
 Case telling_case(const Lab& lab, uint64_t size) {
   Case test = full_size_cases(lab, kModelledWarpSize).back();
-  test.n = static_cast<int>(std::min<uint64_t>(size, lab.full_size / 4 + kRaggedEnd));
+  test.n = static_cast<int>(std::min<uint64_t>(size, lab.full_size / 4 + kOddExtra));
   return test;
 }
 
@@ -26,7 +26,7 @@ std::vector<Case> growing_cases(const Lab& lab) {
   std::vector<Case> cases;
   for (const int divisor : {64, 8, 1}) {
     for (Case test : full_size_cases(lab, kModelledWarpSize)) {
-      test.n = std::min(lab.full_size, lab.full_size / divisor + kRaggedEnd);
+      test.n = std::min(lab.full_size, lab.full_size / divisor + kOddExtra);
       cases.push_back(test);
     }
   }

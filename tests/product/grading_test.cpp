@@ -54,8 +54,8 @@ TEST(Grading, NamesAMissingDeviceMark) {
   const Lab lab = lab_numbered("3");
   const LabReport report =
       grade(lab, edited(solution_of(lab), "__device__ float warp_sum", "float warp_sum"));
-  EXPECT_THAT(text_of(report.findings),
-              AllOf(HasSubstr("Is __global__ missing"), Not(HasSubstr("common/simulator"))));
+  EXPECT_THAT(report.findings.at(0).explanation, HasSubstr("Is __global__ missing"));
+  EXPECT_THAT(report.findings.at(0).output, Not(HasSubstr("common/simulator")));
 }
 
 TEST(Grading, PutsAStrayIndexBeforeTheRacesThatItCauses) {

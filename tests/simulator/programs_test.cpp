@@ -7,6 +7,7 @@
 #include "run/program.hpp"
 #include "system/parallel.hpp"
 #include "system/text.hpp"
+#include "system/variables.hpp"
 
 namespace warplab {
 namespace {
@@ -74,6 +75,17 @@ std::string check(Builder& builder, const fs::path& file,
   return "";
 }
 
+// All of them with every compiler would take too long for each change. So the default compiler gets
+// them all, and each program also goes to one of the others.
+std::vector<fs::path> share_of(std::string_view compiler, const std::vector<fs::path>& files) {
+  constexpr std::array<std::string_view, 3> kOthers = {"clang++-19", "clang++-22", "nvcc"};
+  std::vector<fs::path> share;
+  for (size_t i = 0; i < files.size(); ++i) {
+    if (compiler == "default" || compiler == kOthers[i % kOthers.size()]) share.push_back(files[i]);
+  }
+  return share;
+}
+
 class Programs : public testing::TestWithParam<const char*> {};
 
 TEST_P(Programs, GetTheirVerdicts) {
@@ -86,8 +98,9 @@ TEST_P(Programs, GetTheirVerdicts) {
                                          {sim::Schedule::kRandom, 1},
                                          {sim::Schedule::kRandom, 2}});
   }
-  const std::vector<fs::path> files = all_programs();
+  std::vector<fs::path> files = all_programs();
   ASSERT_GE(files.size(), 70U);
+  if (variable_or("WARPLAB_EVERY_PROGRAM").empty()) files = share_of(GetParam(), files);
   in_parallel(
       files.size(), [&](size_t i) { return check(*builder, files[i], variations); },
       [&](size_t i, const std::string& complaint) {

@@ -53,7 +53,7 @@ struct Draft {
 };
 
 // How often each register is written and read.
-struct Usage {
+struct RegisterUsage {
   std::vector<uint32_t> writes;
   std::vector<uint32_t> reads;
 };
@@ -65,6 +65,6 @@ void simplify_graph(Draft& draft);
 void promote_stack_slots(Draft& draft);
 void remove_copies(Draft& draft);
 
-Usage count_usage(Draft& draft);
+RegisterUsage count_usage(Draft& draft);
 
 }  // namespace warplab::sim

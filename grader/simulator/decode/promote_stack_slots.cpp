@@ -51,7 +51,7 @@ std::optional<FramePointer> derive(const Draft& draft, const Instruction& instru
 }
 
 FramePointers fold_frame_pointers(Draft& draft) {
-  const Usage usage = count_usage(draft);
+  const RegisterUsage usage = count_usage(draft);
   FramePointers pointers(draft.function.register_count);
   draft.for_each_instruction([&](Instruction& instruction) {
     if (instruction.out.size() != 1 || usage.writes[instruction.out[0]] != 1) return;

@@ -7,7 +7,7 @@ namespace warplab::sim {
 namespace {
 
 // "t = a + b; x = t" becomes "x = a + b".
-void write_results_in_place(BasicBlock& block, const Usage& usage) {
+void write_results_in_place(BasicBlock& block, const RegisterUsage& usage) {
   std::vector<Instruction> code;
   for (Instruction& instruction : block.code) {
     const bool copies_last_result = instruction.op == Op::kMove && !code.empty() &&
@@ -47,7 +47,7 @@ void read_through_copies(BasicBlock& block) {
 }
 
 bool remove_unread_results(Draft& draft) {
-  Usage usage = count_usage(draft);
+  RegisterUsage usage = count_usage(draft);
   const auto is_dead = [&](const Instruction& instruction) {
     return instruction.is_pure() && std::all_of(instruction.out.begin(), instruction.out.end(),
                                                 [&](Operand out) { return usage.reads[out] == 0; });
@@ -71,8 +71,8 @@ bool remove_unread_results(Draft& draft) {
 
 }  // namespace
 
-Usage count_usage(Draft& draft) {
-  Usage usage;
+RegisterUsage count_usage(Draft& draft) {
+  RegisterUsage usage;
   usage.writes.resize(draft.function.register_count);
   usage.reads.resize(draft.function.register_count);
   for (const Operand parameter : draft.function.parameters) ++usage.writes[parameter];
@@ -86,7 +86,7 @@ Usage count_usage(Draft& draft) {
 }
 
 void remove_copies(Draft& draft) {
-  const Usage usage = count_usage(draft);
+  const RegisterUsage usage = count_usage(draft);
   for (BasicBlock& block : draft.blocks) {
     write_results_in_place(block, usage);
     read_through_copies(block);
