@@ -49,7 +49,7 @@ std::optional<std::string> take_cell(std::string_view& text, char separator) {
     text.remove_prefix(1);
     return take_quoted(text, separator);
   }
-  const std::string cell(text.substr(0, text.find_first_of(std::string{separator, '\n'})));
+  std::string cell(text.substr(0, text.find_first_of(std::string{separator, '\n'})));
   text.remove_prefix(cell.size());
   return cell;
 }

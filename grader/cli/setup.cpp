@@ -40,7 +40,7 @@ std::optional<Gpu> find_amd_gpu(const Kit& kit) {
 // A card that cannot be used is no reason not to grade.
 std::optional<Gpu> any_usable_gpu(const Kit& kit) {
   try {
-    const std::optional<Gpu> gpu = find_cuda_gpu();
+    std::optional<Gpu> gpu = find_cuda_gpu();
     if (gpu && find_nvcc()) return gpu;
     if (gpu) throw Fault(fmt::format("there is an {}, but no nvcc to build for it", gpu->name));
     if (has_amd_driver() && find_hipcc()) return find_amd_gpu(kit);

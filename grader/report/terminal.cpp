@@ -111,7 +111,7 @@ std::string speed_rows(const LabReport& lab, Style style) {
 
 // "2" for 02-tree-reduction.
 std::string short_name(const LabReport& lab) {
-  const int number = std::atoi(lab.id.c_str());
+  const long number = std::strtol(lab.id.c_str(), nullptr, 10);
   return number > 0 ? std::to_string(number) : lab.id;
 }
 

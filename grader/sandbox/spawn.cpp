@@ -142,6 +142,7 @@ const char* become_child(Plan& plan) {
 
 // Unlike fork, vfork costs the same however much memory the simulator holds.
 [[gnu::noinline]] pid_t start_child(Plan& plan) {
+  // NOLINTNEXTLINE(bugprone-unsafe-functions): posix_spawn cannot confine the child
   const pid_t child = vfork();
   if (child == 0) {
     plan.failed_step = become_child(plan);

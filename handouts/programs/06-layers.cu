@@ -32,7 +32,7 @@ int main(int argc, char** argv) {
   GPU_CHECK(gpuEventCreate(&finished));
 
   for (int k = 0; k < LAYERS; ++k) {
-    const gpuStream_t stream = streams[variant == ONE_STREAM ? 0 : k % 2];
+    gpuStream_t stream = streams[variant == ONE_STREAM ? 0 : k % 2];
     if (variant == EVENTS && k > 0) {
       GPU_CHECK(gpuStreamWaitEvent(stream, finished, 0));
     }

@@ -27,7 +27,7 @@ class Gathering {
 
   bool complete(bool force) {
     Mask done = 0;
-    for (Mask rest = waiting_; rest != 0 && !(force && done != 0);) {
+    for (Mask rest = waiting_; rest != 0 && (!force || done == 0);) {
       const int first = first_lane(rest);
       const Mask group = group_of(first, rest);
       rest &= ~group;

@@ -107,6 +107,7 @@ void find_continued_loads(const Function& function, std::vector<IssueCost>& cost
 
 std::vector<IssueCost> issue_costs(const Function& function, const CardProfile& profile) {
   std::vector<IssueCost> costs;
+  costs.reserve(function.code.size());
   for (const Instruction& instruction : function.code)
     costs.push_back(cost_of(instruction, profile));
   for (uint32_t pc = 0; pc < costs.size(); ++pc) {
