@@ -71,9 +71,11 @@ std::optional<Answer> find_answer(const Kit& kit, const ExplainArguments& argume
   }
 
   const Lab lab = select_labs(kit.root, {first}).front();
-  fs::path file = lab.folder / (arguments.baseline ? "baseline.cu" : "kernel.cu");
-  if (arguments.solution) file = kit.root / "solutions" / lab.id / "kernel.cu";
-  if (!arguments.from.empty()) file = fs::path(arguments.from) / "labs" / lab.id / "kernel.cu";
+  const fs::path file =
+      arguments.baseline ? lab.folder / "baseline.cu"
+                         : fs::absolute(arguments.solution ? kit.root / "solutions"
+                                                           : answers_folder(kit, arguments.from)) /
+                               lab.id / "kernel.cu";
   if (!fs::is_regular_file(file)) {
     throw Fault(arguments.solution
                     ? "this copy of the course has no solutions"
