@@ -8,19 +8,21 @@ constexpr size_t kTableEntryBytes = 64;
 constexpr size_t kMostRemarks = 16;
 
 // Keeps only each thread's latest record, and none that is ordered before the new access.
-void prune(std::vector<Record>& records, const Accessor& accessor) {
-  std::erase_if(records,
-                [&](const Record& record) { return accessor.order_of(record) == Order::kOrdered; });
-  const auto identity = [](const Record& record) {
+void prune(std::vector<AccessRecord>& records, const Accessor& accessor) {
+  std::erase_if(records, [&](const AccessRecord& record) {
+    return accessor.order_of(record) == Order::kOrdered;
+  });
+  const auto identity = [](const AccessRecord& record) {
     return std::pair(record.serial(), record.thread);
   };
-  std::sort(records.begin(), records.end(), [&](const Record& a, const Record& b) {
+  std::sort(records.begin(), records.end(), [&](const AccessRecord& a, const AccessRecord& b) {
     return identity(a) != identity(b) ? identity(a) < identity(b) : a.stamp > b.stamp;
   });
-  records.erase(
-      std::unique(records.begin(), records.end(),
-                  [&](const Record& a, const Record& b) { return identity(a) == identity(b); }),
-      records.end());
+  records.erase(std::unique(records.begin(), records.end(),
+                            [&](const AccessRecord& a, const AccessRecord& b) {
+                              return identity(a) == identity(b);
+                            }),
+                records.end());
 }
 
 }  // namespace
@@ -29,19 +31,19 @@ AccessSet::AccessSet(size_t cells, MemoryAccount& account)
     : cells_(cells), charge_(account), newest_(make_array(cells)) {}
 
 Pages AccessSet::make_array(size_t cells) {
-  charge_.add(cells * sizeof(Record));
-  return Pages::dense(cells * sizeof(Record));
+  charge_.add(cells * sizeof(AccessRecord));
+  return Pages::dense(cells * sizeof(AccessRecord));
 }
 
-void AccessSet::add(size_t cell, Record record, const Accessor& accessor) {
-  const Record old = std::exchange(newest()[cell], record);
+void AccessSet::add(size_t cell, AccessRecord record, const Accessor& accessor) {
+  const AccessRecord old = std::exchange(newest()[cell], record);
   if (old.stamp < accessor.settled_below) return;
   uint8_t& others = newest()[cell].others;
   others = old.others;
   if (accessor.order_of(old) == Order::kOrdered) return;
 
   if (second_.empty()) second_ = make_array(cells_);
-  Record& second = second_.as<Record>()[cell];
+  AccessRecord& second = second_.as<AccessRecord>()[cell];
   if (others == kNone || accessor.order_of(second) == Order::kOrdered) {
     others = std::max<uint8_t>(others, kSecond);
     second = old;
@@ -52,35 +54,36 @@ void AccessSet::add(size_t cell, Record record, const Accessor& accessor) {
   // two that lie furthest apart is ordered after the third.
   const Distance to_old = accessor.order.distance_to(old, accessor.warp);
   const Distance to_second = accessor.order.distance_to(second, accessor.warp);
-  const Record nearer = to_old > to_second ? std::exchange(second, old) : old;
+  const AccessRecord nearer = to_old > to_second ? std::exchange(second, old) : old;
   if (accessor.order.tells_apart(std::max(to_old, to_second))) {
     add_to_table(cell, nearer, std::exchange(others, kTable) != kTable, accessor);
   }
 }
 
-void AccessSet::add_to_table(size_t cell, const Record& record, bool fresh,
+void AccessSet::add_to_table(size_t cell, const AccessRecord& record, bool fresh,
                              const Accessor& accessor) {
-  std::vector<Record>& records = table_[cell];
+  std::vector<AccessRecord>& records = table_[cell];
   if (fresh) records.clear();
   if (const size_t capacity = records.capacity(); records.size() == capacity) {
     prune(records, accessor);
     const size_t wanted = std::max({kFirstTableCapacity, 2 * records.size(), capacity});
-    charge_.add((wanted - capacity) * sizeof(Record) + (capacity == 0 ? kTableEntryBytes : 0));
+    charge_.add((wanted - capacity) * sizeof(AccessRecord) +
+                (capacity == 0 ? kTableEntryBytes : 0));
     records.reserve(wanted);
   }
   records.push_back(record);
 }
 
 void AccessSet::mark_seen(size_t cell, Seen seen) {
-  Record& first = newest()[cell];
+  AccessRecord& first = newest()[cell];
   if (first.seen >= seen) return;  // and so are the older ones
   first.seen = seen;
-  const auto mark = [&](Record& record) { record.seen = std::max(record.seen, seen); };
-  if (first.others >= kSecond) mark(second_.as<Record>()[cell]);
+  const auto mark = [&](AccessRecord& record) { record.seen = std::max(record.seen, seen); };
+  if (first.others >= kSecond) mark(second_.as<AccessRecord>()[cell]);
   if (first.others < kTable) return;
 
   // Unmarked records gather at the end. A walk over all would make a busy counter quadratic.
-  std::vector<Record>& rest = table_.at(cell);
+  std::vector<AccessRecord>& rest = table_.at(cell);
   size_t already_marked = 0;
   for (auto record = rest.rbegin(); record != rest.rend() && already_marked < kMostRemarks;
        ++record) {
@@ -94,14 +97,14 @@ void AccessSet::subdivide(size_t parts) {
     if (array->empty()) continue;
     Pages finer = make_array(cells_ * parts);
     for (size_t cell = 0; cell < cells_; ++cell) {
-      const Record& record = array->as<Record>()[cell];
-      if (record.stamp != 0) std::fill_n(finer.as<Record>() + cell * parts, parts, record);
+      const AccessRecord& record = array->as<AccessRecord>()[cell];
+      if (record.stamp != 0) std::fill_n(finer.as<AccessRecord>() + cell * parts, parts, record);
     }
     charge_.remove(array->size());
     *array = std::move(finer);
   }
   for (const auto& [cell, records] : std::exchange(table_, {})) {
-    charge_.add((parts - 1) * (records.size() * sizeof(Record) + kTableEntryBytes));
+    charge_.add((parts - 1) * (records.size() * sizeof(AccessRecord) + kTableEntryBytes));
     for (size_t part = 0; part < parts; ++part) table_[cell * parts + part] = records;
   }
   cells_ *= parts;

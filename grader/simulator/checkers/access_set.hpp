@@ -17,7 +17,7 @@ struct Accessor {
   int lane;
   uint64_t settled_below;
 
-  Order order_of(const Record& record) const {
+  Order order_of(const AccessRecord& record) const {
     return record.stamp < settled_below ? Order::kOrdered : order.order_of(record, warp, lane);
   }
 };
@@ -27,26 +27,26 @@ class AccessSet {
   AccessSet(size_t cells, MemoryAccount& account);
 
   // If the newest record of a cell is settled, so are its others.
-  Record* newest() const { return newest_.as<Record>(); }
+  AccessRecord* newest() const { return newest_.as<AccessRecord>(); }
 
   // An upper bound on the stamps in the whole set.
   uint64_t latest_stamp() const { return latest_stamp_; }
   void note_stamp(uint64_t stamp) { latest_stamp_ = std::max(latest_stamp_, stamp); }
 
   // Forgets only the records that `record` can stand in for.
-  void add(size_t cell, Record record, const Accessor& accessor);
+  void add(size_t cell, AccessRecord record, const Accessor& accessor);
   void clear(size_t cell) const { newest()[cell] = {}; }
   void mark_seen(size_t cell, Seen seen);
 
   // Stops, and returns true, when `visit` does.
   template <typename Visit>
   bool any_of(size_t cell, Visit visit) const {
-    const Record& first = newest()[cell];
+    const AccessRecord& first = newest()[cell];
     if (first.stamp == 0) return false;
     if (visit(first)) return true;
-    if (first.others >= kSecond && visit(second_.as<Record>()[cell])) return true;
+    if (first.others >= kSecond && visit(second_.as<AccessRecord>()[cell])) return true;
     if (first.others < kTable) return false;
-    const std::vector<Record>& rest = table_.at(cell);
+    const std::vector<AccessRecord>& rest = table_.at(cell);
     return std::any_of(rest.rbegin(), rest.rend(), visit);
   }
 
@@ -57,13 +57,13 @@ class AccessSet {
   enum Others : uint8_t { kNone, kSecond, kTable };
 
   Pages make_array(size_t cells);
-  void add_to_table(size_t cell, const Record& record, bool fresh, const Accessor& accessor);
+  void add_to_table(size_t cell, const AccessRecord& record, bool fresh, const Accessor& accessor);
 
   size_t cells_;
   Charge charge_;
   Pages newest_;
   Pages second_;
-  std::unordered_map<size_t, std::vector<Record>> table_;
+  std::unordered_map<size_t, std::vector<AccessRecord>> table_;
   uint64_t latest_stamp_ = 0;
 };
 

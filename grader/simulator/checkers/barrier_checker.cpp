@@ -2,7 +2,7 @@
 #include <fmt/core.h>
 
 #include "finding/sections.hpp"
-#include "simulator/checkers/bypass_log.hpp"
+#include "simulator/checkers/skip_counter.hpp"
 
 namespace warplab::sim {
 namespace {
@@ -12,13 +12,13 @@ struct Witness {
   const Warp* warp = nullptr;
   int lane = 0;
   Site site = kNowhere;
-  uint64_t detours = 0;
+  uint64_t skips = 0;
 };
 
 class BarrierChecker final : public Checker {
  public:
-  BarrierChecker(Findings& findings, BypassLog& bypasses)
-      : Checker(findings), bypasses_(bypasses) {}
+  BarrierChecker(Findings& findings, SkipCounter& skip_counter)
+      : Checker(findings), skip_counter_(skip_counter) {}
 
   void on_barrier(const Block& block) override {
     const Path* first = nullptr;
@@ -35,33 +35,33 @@ class BarrierChecker final : public Checker {
         if (here.site != waiter.site) return report_two_barriers(block, waiter, here);
       }
     }
-    if (first != nullptr && (bypasses_.take_news(block) || !all_present))
-      check_detours(block, *first);
+    if (first != nullptr && (skip_counter_.take_dirty(block) || !all_present))
+      check_skips(block, *first);
   }
 
  private:
-  void check_detours(const Block& block, const Path& barrier) {
-    Witness straightest;  // of those that wait
-    Witness most_wayward;
+  void check_skips(const Block& block, const Path& barrier) {
+    Witness least_skipping;  // of those that wait
+    Witness most_skipping;
     Witness returned;
     for (const Warp& warp : block.warps) {
-      const Detours detours = bypasses_.around(barrier, warp);
+      const SkipCounts skips = skip_counter_.around(barrier, warp);
       for (const int lane : LanesOf(warp.lanes)) {
-        const Witness thread{&warp, lane, detours.last_branch[lane], detours.counts[lane]};
-        if (most_wayward.warp == nullptr || thread.detours > most_wayward.detours)
-          most_wayward = thread;
+        const Witness thread{&warp, lane, skips.last_branch[lane], skips.counts[lane]};
+        if (most_skipping.warp == nullptr || thread.skips > most_skipping.skips)
+          most_skipping = thread;
         if (!has_lane(warp.live, lane)) {
           if (returned.warp == nullptr) returned = thread;
-        } else if (straightest.warp == nullptr || thread.detours < straightest.detours) {
-          straightest = thread;
+        } else if (least_skipping.warp == nullptr || thread.skips < least_skipping.skips) {
+          least_skipping = thread;
         }
       }
     }
-    straightest.site = barrier.site();
-    if (most_wayward.detours > straightest.detours)
-      report_absent(block, straightest, most_wayward, Severity::kError);
+    least_skipping.site = barrier.site();
+    if (most_skipping.skips > least_skipping.skips)
+      report_absent(block, least_skipping, most_skipping, Severity::kError);
     else if (returned.warp != nullptr)
-      report_absent(block, straightest, returned, Severity::kWarning);
+      report_absent(block, least_skipping, returned, Severity::kWarning);
   }
 
   std::string name_of(const Witness& thread) const { return thread_at(*thread.warp, thread.lane); }
@@ -117,13 +117,13 @@ class BarrierChecker final : public Checker {
         });
   }
 
-  BypassLog& bypasses_;
+  SkipCounter& skip_counter_;
 };
 
 }  // namespace
 
-std::unique_ptr<Observer> make_barrier_checker(Findings& findings, BypassLog& bypasses) {
-  return std::make_unique<BarrierChecker>(findings, bypasses);
+std::unique_ptr<Observer> make_barrier_checker(Findings& findings, SkipCounter& skip_counter) {
+  return std::make_unique<BarrierChecker>(findings, skip_counter);
 }
 
 }  // namespace warplab::sim

@@ -10,12 +10,12 @@
 
 namespace warplab::sim {
 
-class BypassLog;
+class SkipCounter;
 
 std::unique_ptr<Observer> make_race_checker(Findings& findings, const Timeline& timeline,
                                             MemoryAccount& account);
-std::unique_ptr<Observer> make_barrier_checker(Findings& findings, BypassLog& bypasses);
-std::unique_ptr<Observer> make_warp_mask_checker(Findings& findings, BypassLog& bypasses);
+std::unique_ptr<Observer> make_barrier_checker(Findings& findings, SkipCounter& skip_counter);
+std::unique_ptr<Observer> make_warp_mask_checker(Findings& findings, SkipCounter& skip_counter);
 std::unique_ptr<Observer> make_unset_checker(Findings& findings);
 std::unique_ptr<Observer> make_bounds_checker(Findings& findings);
 

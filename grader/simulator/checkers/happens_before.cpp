@@ -5,19 +5,19 @@
 namespace warplab::sim {
 namespace {
 
-// Keys of Knowledge: a block's serial number, then one of its threads, one of its warps, or all of
-// it.
+// Keys of VectorClock: a block's serial number, then one of its threads, one of its warps, or all
+// of it.
 constexpr uint32_t kFirstWarp = 1024;
 constexpr uint32_t kWholeBlock = 2047;
 constexpr uint64_t key_of(uint32_t serial, uint32_t part) { return uint64_t{serial} << 11 | part; }
 
-constexpr uint64_t kChainBytes = 256;  // roughly
-constexpr size_t kBuiltInStreams = 2;  // the default one, and the host's
+constexpr uint64_t kReleaseSequenceBytes = 256;  // roughly
+constexpr size_t kBuiltInStreams = 2;            // the default one, and the host's
 
-bool covers(const Knowledge& knowledge, const Record& record, int width) {
-  if (knowledge.empty()) return false;
+bool covers(const VectorClock& vector_clock, const AccessRecord& record, int width) {
+  if (vector_clock.empty()) return false;
   const auto knows = [&](uint32_t part) {
-    return record.time() < knowledge.time_of(key_of(record.serial(), part));
+    return record.time() < vector_clock.time_of(key_of(record.serial(), part));
   };
   return knows(record.thread) || knows(kWholeBlock) || knows(kFirstWarp + record.thread / width);
 }
@@ -26,11 +26,11 @@ size_t scopes_within(Scope scope) { return scope == Scope::kDevice ? 2 : 1; }
 
 }  // namespace
 
-void HappensBefore::ThreadKnowledge::learn(const ThreadKnowledge& other) {
-  acquired.learn(other.acquired);
+void HappensBefore::ThreadClocks::join(const ThreadClocks& other) {
+  acquired.join(other.acquired);
   for (size_t scope = 0; scope < 2; ++scope) {
-    seen[scope].learn(other.seen[scope]);
-    released[scope].learn(other.released[scope]);
+    seen[scope].join(other.seen[scope]);
+    released[scope].join(other.released[scope]);
   }
 }
 
@@ -49,8 +49,8 @@ void HappensBefore::start_launch(const Launch& launch) {
                        [](const Launch& a, uint32_t operation) { return a.operation < operation; });
   first_concurrent_serial_ = concurrent->first_serial;
   if (flags_are_spent && first_concurrent_serial_ == launch.first_serial) {
-    charge_.remove(chains_.size() * kChainBytes);
-    chains_.clear();
+    charge_.remove(release_sequences_.size() * kReleaseSequenceBytes);
+    release_sequences_.clear();
   }
 }
 
@@ -66,7 +66,7 @@ void HappensBefore::start_block(const Block& block) {
 void HappensBefore::pass_barrier(const Block& block) {
   BlockClock& clock = blocks_[block.slot];
   clock.floor = ++clock.now;
-  for (const ThreadKnowledge& thread : clock.threads) clock.common.learn(thread);
+  for (const ThreadClocks& thread : clock.threads) clock.common.join(thread);
   clock.threads.clear();
 }
 
@@ -91,93 +91,93 @@ void HappensBefore::sync_lanes(const Warp& warp, Mask lanes) {
   }
 
   if (clock.threads.empty()) return;
-  ThreadKnowledge pooled;
-  for (const int lane : LanesOf(lanes)) pooled.learn(own_knowledge(warp, lane));
-  for (const int lane : LanesOf(lanes)) own_knowledge(warp, lane) = pooled;
+  ThreadClocks pooled;
+  for (const int lane : LanesOf(lanes)) pooled.join(own_clocks(warp, lane));
+  for (const int lane : LanesOf(lanes)) own_clocks(warp, lane) = pooled;
 }
 
-HappensBefore::ThreadKnowledge& HappensBefore::own_knowledge(const Warp& warp, int lane) {
+HappensBefore::ThreadClocks& HappensBefore::own_clocks(const Warp& warp, int lane) {
   BlockClock& clock = blocks_[warp.block->slot];
   if (clock.threads.empty()) clock.threads.assign(launches_.back().block.count(), clock.common);
   return clock.threads[warp.thread_of(lane)];
 }
 
-const HappensBefore::ThreadKnowledge& HappensBefore::knowledge_of(const Warp& warp,
-                                                                  int lane) const {
+const HappensBefore::ThreadClocks& HappensBefore::clocks_of(const Warp& warp, int lane) const {
   const BlockClock& clock = blocks_[warp.block->slot];
   return clock.threads.empty() ? clock.common : clock.threads[warp.thread_of(lane)];
 }
 
 // Everything that is ordered before the thread's next step.
-Knowledge HappensBefore::past_of(const Warp& warp, int lane) {
+VectorClock HappensBefore::past_of(const Warp& warp, int lane) {
   BlockClock& clock = blocks_[warp.block->slot];
   const WarpClock& warp_clock = clock.warps[warp.index];
   const uint32_t serial = warp.block->serial;
-  Knowledge past;
-  past.learn(key_of(serial, warp.thread_of(lane)), ++clock.now);
-  past.learn(key_of(serial, kWholeBlock), clock.floor);
+  VectorClock past;
+  past.join(key_of(serial, warp.thread_of(lane)), ++clock.now);
+  past.join(key_of(serial, kWholeBlock), clock.floor);
   if (warp_clock.floor > clock.floor)
-    past.learn(key_of(serial, kFirstWarp + warp.index), warp_clock.floor);
+    past.join(key_of(serial, kFirstWarp + warp.index), warp_clock.floor);
   if (!warp_clock.lane_floors.empty()) {
     for (const int known : LanesOf(warp.lanes)) {
       const uint32_t floor = warp_clock.lane_floors[lane * warp.width + known];
-      if (floor > clock.floor) past.learn(key_of(serial, warp.thread_of(known)), floor);
+      if (floor > clock.floor) past.join(key_of(serial, warp.thread_of(known)), floor);
     }
   }
-  past.learn(knowledge_of(warp, lane).acquired);
+  past.join(clocks_of(warp, lane).acquired);
   return past;
 }
 
 void HappensBefore::fence(const Warp& warp, Mask lanes, const Ordering& ordering) {
   const size_t scopes = scopes_within(ordering.scope);
   for (const int lane : LanesOf(lanes)) {
-    ThreadKnowledge& thread = own_knowledge(warp, lane);
+    ThreadClocks& thread = own_clocks(warp, lane);
     for (size_t scope = 0; ordering.acquire && scope < scopes; ++scope)
-      thread.acquired.learn(thread.seen[scope]);
+      thread.acquired.join(thread.seen[scope]);
     if (!ordering.release) continue;
-    const Knowledge past = past_of(warp, lane);
-    for (size_t scope = 0; scope < scopes; ++scope) thread.released[scope].learn(past);
+    const VectorClock past = past_of(warp, lane);
+    for (size_t scope = 0; scope < scopes; ++scope) thread.released[scope].join(past);
   }
 }
 
 // Shared addresses are the same in every block, and have room above them for the block's number.
-uint64_t HappensBefore::chain_key(const Access& access, int lane) {
+uint64_t HappensBefore::sequence_key(const Access& access, int lane) {
   const uint64_t address = access.region.address + access.offsets[lane];
   if (access.region.space != Space::kShared) return address;
   return uint64_t{1} << 63 | uint64_t{access.step.warp.block->serial} << 31 | address;
 }
 
-void HappensBefore::read_chain(const Access& access, int lane) {
-  const auto chain = chains_.find(chain_key(access, lane));
-  if (chain == chains_.end()) return;
+void HappensBefore::acquire_from_sequence(const Access& access, int lane) {
+  const auto sequence = release_sequences_.find(sequence_key(access, lane));
+  if (sequence == release_sequences_.end()) return;
   const Warp& warp = access.step.warp;
   const Ordering& ordering = access.instruction.ordering;
-  ThreadKnowledge& thread = own_knowledge(warp, lane);
-  const auto near = chain->second.for_block.find(warp.block->serial);
-  if (near != chain->second.for_block.end()) {
-    (ordering.acquire ? thread.acquired : thread.seen[0]).learn(near->second);
+  ThreadClocks& thread = own_clocks(warp, lane);
+  const auto near = sequence->second.for_block.find(warp.block->serial);
+  if (near != sequence->second.for_block.end()) {
+    (ordering.acquire ? thread.acquired : thread.seen[0]).join(near->second);
   }
   if (ordering.scope == Scope::kDevice) {
-    (ordering.acquire ? thread.acquired : thread.seen[1]).learn(chain->second.for_device);
+    (ordering.acquire ? thread.acquired : thread.seen[1]).join(sequence->second.for_device);
   }
 }
 
-void HappensBefore::write_chain(const Access& access, int lane) {
-  if (access.instruction.op == Op::kStore) break_chain(access, lane);
+void HappensBefore::release_to_sequence(const Access& access, int lane) {
+  if (access.instruction.op == Op::kStore) end_sequence(access, lane);
   const Warp& warp = access.step.warp;
   const Ordering& ordering = access.instruction.ordering;
-  std::array<Knowledge, 2> released = knowledge_of(warp, lane).released;
+  std::array<VectorClock, 2> released = clocks_of(warp, lane).released;
   if (ordering.release) released.fill(past_of(warp, lane));
   if (released[0].empty()) return;
 
-  const auto [chain, added] = chains_.try_emplace(chain_key(access, lane));
-  if (added) charge_.add(kChainBytes);
-  chain->second.for_block[warp.block->serial].learn(released[0]);
-  if (ordering.scope == Scope::kDevice) chain->second.for_device.learn(released[1]);
+  const auto [sequence, added] = release_sequences_.try_emplace(sequence_key(access, lane));
+  if (added) charge_.add(kReleaseSequenceBytes);
+  sequence->second.for_block[warp.block->serial].join(released[0]);
+  if (ordering.scope == Scope::kDevice) sequence->second.for_device.join(released[1]);
 }
 
-void HappensBefore::break_chain(const Access& access, int lane) {
-  if (!chains_.empty()) charge_.remove(chains_.erase(chain_key(access, lane)) * kChainBytes);
+void HappensBefore::end_sequence(const Access& access, int lane) {
+  if (!release_sequences_.empty())
+    charge_.remove(release_sequences_.erase(sequence_key(access, lane)) * kReleaseSequenceBytes);
 }
 
 uint64_t HappensBefore::settled_below(const Block& block, Space space) const {
@@ -185,7 +185,7 @@ uint64_t HappensBefore::settled_below(const Block& block, Space space) const {
   return uint64_t{first_concurrent_serial_} << 32;
 }
 
-Order HappensBefore::order_of(const Record& earlier, const Warp& warp, int lane) const {
+Order HappensBefore::order_of(const AccessRecord& earlier, const Warp& warp, int lane) const {
   if (earlier.serial() == warp.block->serial) {
     const BlockClock& clock = blocks_[warp.block->slot];
     if (earlier.thread == warp.thread_of(lane) || earlier.time() < clock.floor)
@@ -205,14 +205,14 @@ Order HappensBefore::order_of(const Record& earlier, const Warp& warp, int lane)
     }
   }
 
-  const ThreadKnowledge& thread = knowledge_of(warp, lane);
+  const ThreadClocks& thread = clocks_of(warp, lane);
   if (covers(thread.acquired, earlier, warp.width)) return Order::kOrdered;
   const bool seen =
       covers(thread.seen[0], earlier, warp.width) || covers(thread.seen[1], earlier, warp.width);
   return seen ? Order::kUnfenced : Order::kUnordered;
 }
 
-Distance HappensBefore::distance_to(const Record& earlier, const Warp& warp) const {
+Distance HappensBefore::distance_to(const AccessRecord& earlier, const Warp& warp) const {
   if (earlier.serial() < launches_.back().first_serial) return Distance::kOtherLaunch;
   if (earlier.serial() != warp.block->serial) return Distance::kLaunch;
   return earlier.thread - warp.thread_of(0) < static_cast<uint32_t>(warp.width) ? Distance::kWarp
@@ -224,7 +224,7 @@ bool HappensBefore::tells_apart(Distance distance) const {
          (distance == Distance::kWarp && features_->syncs_warps);
 }
 
-const Launch& HappensBefore::launch_of(const Record& record) const {
+const Launch& HappensBefore::launch_of(const AccessRecord& record) const {
   return *std::prev(
       std::upper_bound(launches_.begin(), launches_.end(), record.serial(),
                        [](uint32_t serial, const Launch& a) { return serial < a.first_serial; }));

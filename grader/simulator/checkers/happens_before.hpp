@@ -8,7 +8,7 @@
 #include <map>
 #include <unordered_map>
 
-#include "simulator/checkers/knowledge.hpp"
+#include "simulator/checkers/vector_clock.hpp"
 #include "simulator/core/machine.hpp"
 #include "simulator/core/timeline.hpp"
 
@@ -17,7 +17,7 @@ namespace warplab::sim {
 // What kind of later atomic has used the value that an atomic write left.
 enum class Seen : uint8_t { kByNobody, kByLoad, kByUpdate };
 
-struct Record {
+struct AccessRecord {
   uint64_t stamp = 0;  // the block's serial number, then its time
   Site site = 0;
   uint16_t thread = 0;
@@ -47,12 +47,14 @@ class HappensBefore {
   void sync_lanes(const Warp& warp, Mask lanes);
   void fence(const Warp& warp, Mask lanes, const Ordering& ordering);
 
-  // An atomic read joins the chain at its address, an atomic write extends or restarts it, and any
-  // other write breaks it. None of that matters unless `follows_chains`.
-  bool follows_chains() const { return features_->orders_by_atomics || !chains_.empty(); }
-  void read_chain(const Access& access, int lane);
-  void write_chain(const Access& access, int lane);
-  void break_chain(const Access& access, int lane);
+  // An atomic read joins the release sequence at its address, an atomic write extends or restarts
+  // it, and any other write ends it. None of that matters unless `tracks_release_sequences`.
+  bool tracks_release_sequences() const {
+    return features_->orders_by_atomics || !release_sequences_.empty();
+  }
+  void acquire_from_sequence(const Access& access, int lane);
+  void release_to_sequence(const Access& access, int lane);
+  void end_sequence(const Access& access, int lane);
 
   // Stamps below this are ordered before all that the block does to that kind of memory.
   uint64_t settled_below(const Block& block, Space space) const;
@@ -60,22 +62,22 @@ class HappensBefore {
     return uint64_t{block.serial} << 32 | blocks_[block.slot].now;
   }
 
-  Order order_of(const Record& earlier, const Warp& warp, int lane) const;
-  Distance distance_to(const Record& earlier, const Warp& warp) const;
+  Order order_of(const AccessRecord& earlier, const Warp& warp, int lane) const;
+  Distance distance_to(const AccessRecord& earlier, const Warp& warp) const;
 
   // Whether this kernel can order one thread's access but not that of another so far away.
   bool tells_apart(Distance distance) const;
 
-  const Launch& launch_of(const Record& record) const;
+  const Launch& launch_of(const AccessRecord& record) const;
 
  private:
   // Index 0 is for the block's scope, 1 for the device's.
-  struct ThreadKnowledge {
-    Knowledge acquired;
-    std::array<Knowledge, 2> seen;      // read from chains, and awaiting a fence
-    std::array<Knowledge, 2> released;  // as of the last fence, and awaiting an atomic write
+  struct ThreadClocks {
+    VectorClock acquired;
+    std::array<VectorClock, 2> seen;      // read from release sequences, and awaiting a fence
+    std::array<VectorClock, 2> released;  // as of the last fence, and awaiting an atomic write
 
-    void learn(const ThreadKnowledge& other);
+    void join(const ThreadClocks& other);
   };
 
   struct WarpClock {
@@ -87,19 +89,19 @@ class HappensBefore {
     uint32_t now = 0;
     uint32_t floor = 0;
     std::vector<WarpClock> warps;
-    ThreadKnowledge common;
-    std::vector<ThreadKnowledge> threads;  // empty while all know only `common`
+    ThreadClocks common;
+    std::vector<ThreadClocks> threads;  // empty while all know only `common`
   };
 
-  struct Chain {
-    Knowledge for_device;
-    std::map<uint32_t, Knowledge> for_block;
+  struct ReleaseSequence {
+    VectorClock for_device;
+    std::map<uint32_t, VectorClock> for_block;
   };
 
-  static uint64_t chain_key(const Access& access, int lane);
-  ThreadKnowledge& own_knowledge(const Warp& warp, int lane);
-  const ThreadKnowledge& knowledge_of(const Warp& warp, int lane) const;
-  Knowledge past_of(const Warp& warp, int lane);
+  static uint64_t sequence_key(const Access& access, int lane);
+  ThreadClocks& own_clocks(const Warp& warp, int lane);
+  const ThreadClocks& clocks_of(const Warp& warp, int lane) const;
+  VectorClock past_of(const Warp& warp, int lane);
 
   const Timeline& timeline_;
   Charge charge_;
@@ -107,7 +109,7 @@ class HappensBefore {
   const Features* features_ = nullptr;
   uint32_t first_concurrent_serial_ = 0;
   std::vector<BlockClock> blocks_;
-  std::unordered_map<uint64_t, Chain> chains_;
+  std::unordered_map<uint64_t, ReleaseSequence> release_sequences_;
 };
 
 }  // namespace warplab::sim

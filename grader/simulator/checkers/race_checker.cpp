@@ -1,7 +1,7 @@
-// Keeps the history of each region and the order of the threads up to date, and applies the race
-// rules to each access.
+// Keeps the shadow memory of each region and the order of the threads up to date, and applies the
+// race rules to each access.
 #include "simulator/checkers/checkers.hpp"
-#include "simulator/checkers/history.hpp"
+#include "simulator/checkers/shadow_memory.hpp"
 
 namespace warplab::sim {
 namespace {
@@ -37,40 +37,40 @@ class RaceChecker final : public Observer {
   void on_access(const Access& access) override {
     const Region& region = access.region;
     if (region.space != Space::kShared && region.space != Space::kGlobal) return;
-    History& history = region.space == Space::kShared
-                           ? shared_[access.step.warp.block->slot][region.index]
-                           : global_history(region);
+    ShadowMemory& shadow = region.space == Space::kShared
+                               ? shared_[access.step.warp.block->slot][region.index]
+                               : global_shadow(region);
     const Warp& warp = access.step.warp;
-    const Record record{order_.stamp_now(*warp.block), access.site(),
-                        static_cast<uint16_t>(warp.thread_of(0))};
+    const AccessRecord record{order_.stamp_now(*warp.block), access.site(),
+                              static_cast<uint16_t>(warp.thread_of(0))};
     if (overlaps_other_work_) {
-      check_against_ranges(findings_, timeline_, history, access,
+      check_against_ranges(findings_, timeline_, shadow, access,
                            {access.step.machine.launch, record, class_of(access)});
     }
     if (region.space == Space::kGlobal) {
-      if (history.note_sweep(access, record)) return;
-      history.spell_out(region, account_);
+      if (shadow.note_sweep(access, record)) return;
+      shadow.materialise(region, account_);
     }
-    check_and_record(findings_, order_, account_, history, access);
+    check_and_record(findings_, order_, account_, shadow, access);
   }
 
   void on_transfer(const Transfer& transfer) override {
     for (const Stretch* side : {&transfer.from, &transfer.to}) {
       if (side->region == nullptr) continue;
       if (side == &transfer.to && timeline_.oldest_concurrent() < transfer.operation) {
-        global_history(*side->region).spell_out(*side->region, account_);
+        global_shadow(*side->region).materialise(*side->region, account_);
       }
-      check_and_record_range(findings_, timeline_, order_, global_history(*side->region),
+      check_and_record_range(findings_, timeline_, order_, global_shadow(*side->region),
                              *side->region,
                              {transfer.name, transfer.call, transfer.operation, side->offset,
                               side->offset + transfer.bytes, side == &transfer.to});
     }
   }
 
-  void on_free(const Region& region) override { global_history(region) = {}; }
+  void on_free(const Region& region) override { global_shadow(region) = {}; }
 
  private:
-  History& global_history(const Region& region) {
+  ShadowMemory& global_shadow(const Region& region) {
     if (global_.size() <= region.index) global_.resize(region.index + 1);
     return global_[region.index];
   }
@@ -80,8 +80,8 @@ class RaceChecker final : public Observer {
   MemoryAccount& account_;
   HappensBefore order_;
   bool overlaps_other_work_ = false;
-  std::vector<History> global_;
-  std::vector<std::vector<History>> shared_;  // by slot, then by region
+  std::vector<ShadowMemory> global_;
+  std::vector<std::vector<ShadowMemory>> shared_;  // by slot, then by region
 };
 
 }  // namespace

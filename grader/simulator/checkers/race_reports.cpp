@@ -110,8 +110,8 @@ void explain(Finding& finding, const Findings& findings, const ThreadAccess& a,
   }
 }
 
-void explain_excuse(Finding& finding, Excuse excuse) {
-  if (excuse == Excuse::kSameValue) {
+void explain_benign(Finding& finding, BenignReason reason) {
+  if (reason == BenignReason::kSameValue) {
     finding.explanation =
         "Both store the same value, so on today's cards the order does not matter. It is still a "
         "race: one thread, or an atomic, could do the job.";
@@ -135,9 +135,9 @@ void explain_streams(Finding& finding, const RangeAccess& range) {
 }  // namespace
 
 void report_race(Findings& findings, const RacePlace& place, const ThreadAccess& earlier,
-                 const ThreadAccess& later, Excuse excuse) {
+                 const ThreadAccess& later, BenignReason reason) {
   const Kind kind = place.region.space == Space::kShared ? Kind::kSharedRace : Kind::kGlobalRace;
-  const Severity severity = excuse == Excuse::kNone ? Severity::kError : Severity::kWarning;
+  const Severity severity = reason == BenignReason::kNone ? Severity::kError : Severity::kWarning;
   const Distance distance = distance_between(earlier, later, findings.warp_size());
   const auto describe = [&](Finding& finding) {
     const bool reader_first = !writes(earlier.access_class);
@@ -154,7 +154,7 @@ void report_race(Findings& findings, const RacePlace& place, const ThreadAccess&
     findings.cite(finding, second.record.site);
     findings.add_witness(
         {finding, place.region.address, place.offset, {side_of(earlier), side_of(later)}});
-    if (excuse != Excuse::kNone) return explain_excuse(finding, excuse);
+    if (reason != BenignReason::kNone) return explain_benign(finding, reason);
     explain(finding, findings, second, first);
     findings.note_race(findings.name_of(place.region));
   };

@@ -9,7 +9,7 @@ namespace warplab::sim {
 
 struct ThreadAccess {
   const Launch& launch;
-  Record record;
+  AccessRecord record;
   AccessClass access_class;
 };
 
@@ -29,10 +29,10 @@ struct RacePlace {
 };
 
 // What makes a race only a warning.
-enum class Excuse : uint8_t { kNone, kSameValue, kUnfenced };
+enum class BenignReason : uint8_t { kNone, kSameValue, kUnfenced };
 
 void report_race(Findings& findings, const RacePlace& place, const ThreadAccess& earlier,
-                 const ThreadAccess& later, Excuse excuse);
+                 const ThreadAccess& later, BenignReason reason);
 void report_race(Findings& findings, const RacePlace& place, const ThreadAccess& thread,
                  const RangeAccess& range);
 void report_race(Findings& findings, const RacePlace& place, const RangeAccess& earlier,

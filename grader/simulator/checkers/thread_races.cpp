@@ -1,7 +1,7 @@
 // Two accesses to a byte race if one writes, they are not both atomic, and nothing orders them.
 #include <cstring>
 
-#include "simulator/checkers/history.hpp"
+#include "simulator/checkers/shadow_memory.hpp"
 
 namespace warplab::sim {
 namespace {
@@ -9,12 +9,12 @@ namespace {
 // One instruction's access to one region, checked lane by lane.
 class AccessCheck {
  public:
-  AccessCheck(Findings& findings, HappensBefore& order, MemoryAccount& account, History& history,
-              const Access& access)
+  AccessCheck(Findings& findings, HappensBefore& order, MemoryAccount& account,
+              ShadowMemory& shadow, const Access& access)
       : findings_(findings),
         order_(order),
         account_(account),
-        history_(history),
+        shadow_(shadow),
         access_(access),
         warp_(access.step.warp),
         class_(class_of(access)),
@@ -22,33 +22,34 @@ class AccessCheck {
         settled_below_(order.settled_below(*warp_.block, access.region.space)),
         stamp_(order.stamp_now(*warp_.block)),
         site_(access.site()) {
-    history.make_room_for(bytes_);
-    shift_ = history.cell_shift();
-    own_ = &history.set_of(class_, access.region, account);
+    shadow.make_room_for(bytes_);
+    shift_ = shadow.cell_shift();
+    own_ = &shadow.set_of(class_, access.region, account);
     own_->note_stamp(stamp_);
     for (uint8_t index = 0; index < kAccessClassCount; ++index) {
       const auto earlier = static_cast<AccessClass>(index);
-      const AccessSet* set = history.find(earlier);
+      const AccessSet* set = shadow.find(earlier);
       if (set != nullptr && set->latest_stamp() >= settled_below_ && earlier != kOverwritten &&
           conflict_between(earlier, class_) != Conflict::kNever) {
-        rivals_[rival_count_++] = earlier;
+        conflicting_[conflicting_count_++] = earlier;
       }
     }
   }
 
   void run() {
-    const bool chained = order_.follows_chains() && (writes(class_) || is_atomic(class_));
-    if (is_atomic(class_) || (chained && class_ == kVolatileWrite)) {
-      for (const int lane : LanesOf(access_.mask)) check_strong(lane, chained);
+    const bool in_sequence =
+        order_.tracks_release_sequences() && (writes(class_) || is_atomic(class_));
+    if (is_atomic(class_) || (in_sequence && class_ == kVolatileWrite)) {
+      for (const int lane : LanesOf(access_.mask)) check_strong(lane, in_sequence);
       return;
     }
     for (size_t part = 0; part < bytes_ >> shift_; ++part) check_plain(part);
-    if (!chained) return;
-    for (const int lane : LanesOf(access_.mask)) order_.break_chain(access_, lane);
+    if (!in_sequence) return;
+    for (const int lane : LanesOf(access_.mask)) order_.end_sequence(access_, lane);
   }
 
  private:
-  Record record_of(int lane) const {
+  AccessRecord record_of(int lane) const {
     return {stamp_, site_, static_cast<uint16_t>(warp_.thread_of(lane))};
   }
   Accessor accessor(int lane) const { return {order_, warp_, lane, settled_below_}; }
@@ -59,18 +60,18 @@ class AccessCheck {
     const uint64_t* offsets = access_.offsets;
     const uint64_t settled = settled_below_;
     const uint32_t shift = shift_;
-    const Record first = record_of(0);
-    for (size_t i = 0; i < rival_count_; ++i) {
-      if (rivals_[i] == class_) continue;
-      const Record* records = history_.find(rivals_[i])->newest() + part;
+    const AccessRecord first = record_of(0);
+    for (size_t i = 0; i < conflicting_count_; ++i) {
+      if (conflicting_[i] == class_) continue;
+      const AccessRecord* records = shadow_.find(conflicting_[i])->newest() + part;
       for (const int lane : LanesOf(access_.mask)) {
-        const Record& record = records[offsets[lane] >> shift];
+        const AccessRecord& record = records[offsets[lane] >> shift];
         if (record.stamp >= settled && !is_own_alone(record, first, lane))
           doubtful |= lane_bit(lane);
       }
     }
 
-    Record* records = own_->newest() + part;
+    AccessRecord* records = own_->newest() + part;
     for (const int lane : LanesOf(access_.mask)) {
       const size_t cell = offsets[lane] >> shift;
       if (has_lane(doubtful, lane) || records[cell].stamp >= settled) {
@@ -81,33 +82,33 @@ class AccessCheck {
     }
   }
 
-  static bool is_own_alone(const Record& record, const Record& first, int lane) {
+  static bool is_own_alone(const AccessRecord& record, const AccessRecord& first, int lane) {
     return record.serial() == first.serial() && record.thread == first.thread + lane &&
            record.others == 0;
   }
 
-  void check_strong(int lane, bool chained) {
+  void check_strong(int lane, bool in_sequence) {
     const Instruction& instruction = access_.instruction;
     // A value that nobody looks at tells the thread nothing.
     const bool observes =
         instruction.op != Op::kStore && access_.step.context->fate_of(instruction).used;
-    if (chained && observes) order_.read_chain(access_, lane);
+    if (in_sequence && observes) order_.acquire_from_sequence(access_, lane);
     stamp_ = order_.stamp_now(*warp_.block);
     own_->note_stamp(stamp_);
     for (size_t part = 0; part < bytes_ >> shift_; ++part) {
       const size_t cell = (access_.offsets[lane] >> shift_) + part;
-      check_rivals(lane, cell);
+      check_conflicts(lane, cell);
       if (observes) observe_atomic_writes(cell);
       own_->add(cell, record_of(lane), accessor(lane));
     }
-    if (chained && writes(class_)) order_.write_chain(access_, lane);
+    if (in_sequence && writes(class_)) order_.release_to_sequence(access_, lane);
   }
 
   // The atomic writes that a thread has seen come before all that it does next, fence or no fence.
   // So its own access can stand in for them: wholly if it writes, and against writes if it reads.
   void observe_atomic_writes(size_t cell) const {
     for (const AccessClass earlier : {kAtomicWrite, kPollingWrite, kBlockAtomicWrite}) {
-      AccessSet* set = history_.find(earlier);
+      AccessSet* set = shadow_.find(earlier);
       if (set == nullptr || set->newest()[cell].stamp == 0) continue;
       if (writes(class_) && is_block_scoped(class_) == is_block_scoped(earlier))
         set->clear(cell);
@@ -117,58 +118,58 @@ class AccessCheck {
   }
 
   bool follows_an_atomic_load(int lane, size_t cell) const {
-    const auto is_ordered = [&](const Record& record) {
+    const auto is_ordered = [&](const AccessRecord& record) {
       return accessor(lane).order_of(record) == Order::kOrdered;
     };
     const auto any_ordered = [&](AccessClass loads) {
-      const AccessSet* set = history_.find(loads);
+      const AccessSet* set = shadow_.find(loads);
       return set != nullptr && set->any_of(cell, is_ordered);
     };
     return any_ordered(kAtomicRead) || any_ordered(kPollingRead) || any_ordered(kBlockAtomicRead);
   }
 
   // Whether this access is checked against the atomic that saw `write`, or comes after that one.
-  bool has_stand_in(const Record& write, int lane, size_t cell) const {
+  bool has_stand_in(const AccessRecord& write, int lane, size_t cell) const {
     if (write.seen == Seen::kByNobody || is_atomic(class_)) return false;
     return write.seen == Seen::kByUpdate || writes(class_) || follows_an_atomic_load(lane, cell);
   }
 
   void check_cell(int lane, size_t cell) {
-    check_rivals(lane, cell);
+    check_conflicts(lane, cell);
     own_->add(cell, record_of(lane), accessor(lane));
   }
 
-  void check_rivals(int lane, size_t cell) {
+  void check_conflicts(int lane, size_t cell) {
     const bool same_value = is_plain_write(class_) && stores_same_value(lane, cell);
-    for (size_t i = 0; i < rival_count_; ++i) {
-      check_rival(lane, cell, rivals_[i], same_value && is_plain_write(rivals_[i]));
+    for (size_t i = 0; i < conflicting_count_; ++i) {
+      check_conflict(lane, cell, conflicting_[i], same_value && is_plain_write(conflicting_[i]));
     }
     if (is_plain_write(class_)) {
       if (!same_value)
         retire_writes(cell);
-      else if (history_.find(kOverwritten) != nullptr)
-        check_rival(lane, cell, kOverwritten, false);
+      else if (shadow_.find(kOverwritten) != nullptr)
+        check_conflict(lane, cell, kOverwritten, false);
     }
   }
 
-  void check_rival(int lane, size_t cell, AccessClass earlier, bool same_value) {
-    const AccessSet& set = *history_.find(earlier);
+  void check_conflict(int lane, size_t cell, AccessClass earlier, bool same_value) {
+    const AccessSet& set = *shadow_.find(earlier);
     if (set.newest()[cell].stamp < settled_below_) return;
     if (has_stand_in(set.newest()[cell], lane, cell)) return;
     const bool only_across_blocks = conflict_between(earlier, class_) == Conflict::kAcrossBlocks;
     uint64_t visited = 0;
-    set.any_of(cell, [&](const Record& record) {
+    set.any_of(cell, [&](const AccessRecord& record) {
       ++visited;
       if (only_across_blocks && record.serial() == warp_.block->serial) return false;
       const Order order = accessor(lane).order_of(record);
       if (order == Order::kOrdered || has_stand_in(record, lane, cell)) return false;
-      const Excuse excuse = order == Order::kUnfenced ? Excuse::kUnfenced
-                            : same_value              ? Excuse::kSameValue
-                                                      : Excuse::kNone;
+      const BenignReason reason = order == Order::kUnfenced ? BenignReason::kUnfenced
+                                  : same_value              ? BenignReason::kSameValue
+                                                            : BenignReason::kNone;
       report_race(findings_, {access_.region, cell << shift_},
                   {order_.launch_of(record), record, earlier},
-                  {access_.step.machine.launch, record_of(lane), class_}, excuse);
-      return excuse != Excuse::kUnfenced;
+                  {access_.step.machine.launch, record_of(lane), class_}, reason);
+      return reason != BenignReason::kUnfenced;
     });
     access_.step.machine.instructions += visited / 16;  // so that the limit bounds this work too
   }
@@ -176,10 +177,10 @@ class AccessCheck {
   // A later store of the new value would still race with the stores of the old one.
   void retire_writes(size_t cell) {
     for (const AccessClass earlier : {kWrite, kVolatileWrite}) {
-      AccessSet* set = history_.find(earlier);
+      AccessSet* set = shadow_.find(earlier);
       if (set == nullptr || set->newest()[cell].stamp < settled_below_) continue;
-      const Record& last = set->newest()[cell];
-      history_.set_of(kOverwritten, access_.region, account_).newest()[cell] = {
+      const AccessRecord& last = set->newest()[cell];
+      shadow_.set_of(kOverwritten, access_.region, account_).newest()[cell] = {
           last.stamp, last.site, last.thread};
     }
   }
@@ -200,7 +201,7 @@ class AccessCheck {
     const size_t within = (cell << shift_) - offset;
     const std::byte* current = access_.region.bytes.data() + offset;
     std::array<std::byte, 16> pending;
-    const Record& last = own_->newest()[cell];
+    const AccessRecord& last = own_->newest()[cell];
     const uint32_t last_lane = last.thread - warp_.thread_of(0);
     if (last.stamp == stamp_ && last.site == site_ && last_lane < static_cast<uint32_t>(lane) &&
         has_lane(access_.mask, static_cast<int>(last_lane)) &&
@@ -214,7 +215,7 @@ class AccessCheck {
   Findings& findings_;
   HappensBefore& order_;
   MemoryAccount& account_;
-  History& history_;
+  ShadowMemory& shadow_;
   const Access& access_;
   const Warp& warp_;
   AccessClass class_;
@@ -224,15 +225,15 @@ class AccessCheck {
   Site site_;
   uint32_t shift_ = 0;
   AccessSet* own_ = nullptr;
-  std::array<AccessClass, kAccessClassCount> rivals_ = {};
-  size_t rival_count_ = 0;
+  std::array<AccessClass, kAccessClassCount> conflicting_ = {};
+  size_t conflicting_count_ = 0;
 };
 
 }  // namespace
 
 void check_and_record(Findings& findings, HappensBefore& order, MemoryAccount& account,
-                      History& history, const Access& access) {
-  AccessCheck(findings, order, account, history, access).run();
+                      ShadowMemory& shadow, const Access& access) {
+  AccessCheck(findings, order, account, shadow, access).run();
 }
 
 }  // namespace warplab::sim

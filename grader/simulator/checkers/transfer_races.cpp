@@ -1,20 +1,21 @@
 // Races with copies, fills and the host.
-#include "simulator/checkers/history.hpp"
+#include "simulator/checkers/shadow_memory.hpp"
 
 namespace warplab::sim {
 namespace {
 
 void check_against_threads(Findings& findings, const Timeline& timeline, const HappensBefore& order,
-                           const History& history, const Region& region, const RangeAccess& range) {
+                           const ShadowMemory& shadow, const Region& region,
+                           const RangeAccess& range) {
   const uint32_t oldest = timeline.oldest_concurrent();
   for (uint8_t index = 0; index < kOverwritten; ++index) {
     const auto earlier = static_cast<AccessClass>(index);
-    const AccessSet* set = history.find(earlier);
+    const AccessSet* set = shadow.find(earlier);
     if (set == nullptr || (!range.writes && !writes(earlier))) continue;
     if (order.launch_of({set->latest_stamp()}).operation < oldest) continue;
-    const uint32_t shift = history.cell_shift();
+    const uint32_t shift = shadow.cell_shift();
     for (size_t cell = range.begin >> shift; cell <= (range.end - 1) >> shift; ++cell) {
-      set->any_of(cell, [&](const Record& record) {
+      set->any_of(cell, [&](const AccessRecord& record) {
         const Launch& launch = order.launch_of(record);
         if (timeline.precedes_current(launch.operation)) return false;
         report_race(findings, {region, cell << shift}, {launch, record, earlier}, range);
@@ -26,10 +27,10 @@ void check_against_threads(Findings& findings, const Timeline& timeline, const H
 
 }  // namespace
 
-void check_against_ranges(Findings& findings, const Timeline& timeline, History& history,
+void check_against_ranges(Findings& findings, const Timeline& timeline, ShadowMemory& shadow,
                           const Access& access, const ThreadAccess& thread) {
   const uint32_t bytes = access.instruction.access_bytes();
-  for (const RangeAccess& range : history.ranges()) {
+  for (const RangeAccess& range : shadow.ranges()) {
     if (timeline.precedes_current(range.operation) ||
         (!range.writes && !writes(thread.access_class)))
       continue;
@@ -44,10 +45,10 @@ void check_against_ranges(Findings& findings, const Timeline& timeline, History&
 }
 
 void check_and_record_range(Findings& findings, const Timeline& timeline,
-                            const HappensBefore& order, History& history, const Region& region,
+                            const HappensBefore& order, ShadowMemory& shadow, const Region& region,
                             const RangeAccess& range) {
-  check_against_threads(findings, timeline, order, history, region, range);
-  std::erase_if(history.ranges(), [&](const RangeAccess& earlier) {
+  check_against_threads(findings, timeline, order, shadow, region, range);
+  std::erase_if(shadow.ranges(), [&](const RangeAccess& earlier) {
     const bool overlaps = earlier.begin < range.end && range.begin < earlier.end;
     if (earlier.operation == range.operation) return false;
     if (!timeline.precedes_current(earlier.operation)) {
@@ -60,7 +61,7 @@ void check_and_record_range(Findings& findings, const Timeline& timeline,
                             (range.writes || !earlier.writes);
     return superseded || timeline.host_has_waited_for(earlier.operation);
   });
-  history.ranges().push_back(range);
+  shadow.ranges().push_back(range);
 }
 
 }  // namespace warplab::sim

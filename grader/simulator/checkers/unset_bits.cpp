@@ -78,7 +78,7 @@ void MemoryTaints::cover(uint64_t size) {
   set_bits_ = std::move(larger);
 }
 
-void MemoryTaints::spell_out() {
+void MemoryTaints::materialise() {
   if (!std::exchange(all_set_, false)) return;
   set_bits_ = Pages(size_);
   std::memset(set_bits_.data(), 0xff, size_);
@@ -117,7 +117,7 @@ void MemoryTaints::mark_set(const Access& access) {
 
 void MemoryTaints::mark(uint64_t offset, uint64_t bytes, bool set) {
   if (set && (all_set_ || bytes == size_)) return make_all_set();
-  spell_out();
+  materialise();
   std::memset(set_bits_.data() + offset, set ? 0xff : 0, bytes);
   if (!set && !stored_.empty()) {
     for (uint64_t i = 0; i < bytes; ++i) stored_.erase(offset + i);
@@ -127,7 +127,7 @@ void MemoryTaints::mark(uint64_t offset, uint64_t bytes, bool set) {
 void MemoryTaints::copy(uint64_t offset, const MemoryTaints& source, uint64_t source_offset,
                         uint64_t bytes) {
   if (source.all_set_) return mark(offset, bytes, true);
-  spell_out();
+  materialise();
   std::memmove(set_bits_.data() + offset, source.set_bits_.data() + source_offset, bytes);
 }
 
@@ -143,7 +143,7 @@ Taint MemoryTaints::get(uint64_t offset, uint32_t bytes) const {
 
 void MemoryTaints::put(uint64_t offset, uint32_t bytes, const Taint& taint) {
   if (taint.bits == 0 && all_set_) return;
-  spell_out();
+  materialise();
   const uint64_t set = ~taint.bits;
   std::memcpy(set_bits_.data() + offset, &set, bytes);
   for (uint32_t i = 0; i < bytes && stored_.size() < kMostOrigins; ++i) {
@@ -151,8 +151,8 @@ void MemoryTaints::put(uint64_t offset, uint32_t bytes, const Taint& taint) {
   }
 }
 
-Taint spread(const Step& step, const Instruction& instruction, int lane,
-             const RegisterTaints& taints) {
+Taint propagate(const Step& step, const Instruction& instruction, int lane,
+                const RegisterTaints& taints) {
   std::array<Taint, kMostInputs> in;
   const size_t count = std::min(instruction.in.size(), kMostInputs);
   const uint64_t relevant =

@@ -63,7 +63,7 @@ class MemoryTaints {
   void put(uint64_t offset, uint32_t bytes, const Taint& taint);
 
  private:
-  void spell_out();
+  void materialise();
 
   bool all_set_ = false;
   uint64_t size_ = 0;
@@ -73,7 +73,7 @@ class MemoryTaints {
 };
 
 // The unset bits that a kCompute or kMove instruction gives its result in one lane.
-Taint spread(const Step& step, const Instruction& instruction, int lane,
-             const RegisterTaints& taints);
+Taint propagate(const Step& step, const Instruction& instruction, int lane,
+                const RegisterTaints& taints);
 
 }  // namespace warplab::sim

@@ -188,7 +188,7 @@ class UnsetChecker final : public Checker {
     const Mask tainted = tainted_inputs(step, instruction);
     clear_results(step, instruction, step.mask & ~tainted);
     for (const int lane : LanesOf(tainted)) {
-      Taint taint = spread(step, instruction, lane, registers(step));
+      Taint taint = propagate(step, instruction, lane, registers(step));
       if (instruction.op != Op::kMove)
         taint = origins_.read_at(step.context->site_of(instruction), taint);
       registers(step).set(step.warp, *step.context, instruction.out[0], lane, taint);

@@ -5,7 +5,7 @@
 #include <algorithm>
 
 #include "finding/sections.hpp"
-#include "simulator/checkers/bypass_log.hpp"
+#include "simulator/checkers/skip_counter.hpp"
 
 namespace warplab::sim {
 namespace {
@@ -23,8 +23,8 @@ std::string_view operation_of(const Instruction& instruction) {
 
 class WarpMaskChecker final : public Checker {
  public:
-  WarpMaskChecker(Findings& findings, BypassLog& bypasses)
-      : Checker(findings), bypasses_(bypasses) {}
+  WarpMaskChecker(Findings& findings, SkipCounter& skip_counter)
+      : Checker(findings), skip_counter_(skip_counter) {}
 
   void on_block_start(Block& block) override {
     for (std::vector<PartialCall>& calls : partial_calls_.start(block)) calls.clear();
@@ -74,14 +74,14 @@ class WarpMaskChecker final : public Checker {
                              fmt::format("made the call with the mask {:#x}", call.named));
       }
     }
-    const Detours detours = bypasses_.around(path, warp);
-    Mask wayward = 0;
+    const SkipCounts skips = skip_counter_.around(path, warp);
+    Mask skipping = 0;
     for (const int lane : LanesOf(exited)) {
-      if (detours.counts[lane] > detours.counts[first_lane(exchange.present)])
-        wayward |= lane_bit(lane);
+      if (skips.counts[lane] > skips.counts[first_lane(exchange.present)])
+        skipping |= lane_bit(lane);
     }
-    if (wayward != 0)
-      report_absent(warp, exchange, wayward, detours.last_branch[first_lane(wayward)],
+    if (skipping != 0)
+      report_absent(warp, exchange, skipping, skips.last_branch[first_lane(skipping)],
                     "passed it by");
   }
 
@@ -141,14 +141,14 @@ class WarpMaskChecker final : public Checker {
     });
   }
 
-  BypassLog& bypasses_;
+  SkipCounter& skip_counter_;
   PerWarp<std::vector<PartialCall>> partial_calls_;
 };
 
 }  // namespace
 
-std::unique_ptr<Observer> make_warp_mask_checker(Findings& findings, BypassLog& bypasses) {
-  return std::make_unique<WarpMaskChecker>(findings, bypasses);
+std::unique_ptr<Observer> make_warp_mask_checker(Findings& findings, SkipCounter& skip_counter) {
+  return std::make_unique<WarpMaskChecker>(findings, skip_counter);
 }
 
 }  // namespace warplab::sim

@@ -1,7 +1,7 @@
 #include "simulator/device/device.hpp"
 
-#include "simulator/checkers/bypass_log.hpp"
 #include "simulator/checkers/host_calls.hpp"
+#include "simulator/checkers/skip_counter.hpp"
 #include "simulator/core/card.hpp"
 #include "simulator/device/undo_log.hpp"
 #include "simulator/device/variables.hpp"
@@ -43,12 +43,12 @@ void Device::add_observers() {
   if (setup_.counts_usage) checkers_.push_back(keep(make_usage_counter(usage_)));
   if (setup_.checked == nullptr || setup_.skips_kernels) return;
 
-  auto bypasses = std::make_unique<BypassLog>();
+  auto skip_counter = std::make_unique<SkipCounter>();
   checkers_.insert(checkers_.end(), {keep(make_race_checker(findings_, timeline_, account_)),
                                      keep(make_unset_checker(findings_)),
-                                     keep(make_barrier_checker(findings_, *bypasses)),
-                                     keep(make_warp_mask_checker(findings_, *bypasses))});
-  checkers_.push_back(keep(std::move(bypasses)));
+                                     keep(make_barrier_checker(findings_, *skip_counter)),
+                                     keep(make_warp_mask_checker(findings_, *skip_counter))});
+  checkers_.push_back(keep(std::move(skip_counter)));
   checkers_.insert(checkers_.end(), guards_.begin(), guards_.end());
   if (setup_.trace != nullptr)
     checkers_.push_back(keep(make_tracer(*setup_.trace, findings_, timeline_)));

@@ -1,4 +1,4 @@
-#include "simulator/checkers/bypass_log.hpp"
+#include "simulator/checkers/skip_counter.hpp"
 
 #include <algorithm>
 
@@ -18,22 +18,22 @@ bool goes_around(const Context& context, const Bypass& bypass, const Path& waiti
 
 }  // namespace
 
-void BypassLog::on_block_start(Block& block) {
+void SkipCounter::on_block_start(Block& block) {
   for (std::vector<Entry>& entries : entries_.start(block)) entries.clear();
-  news_.resize(std::max<size_t>(news_.size(), block.slot + 1));
-  news_[block.slot] = false;
+  dirty_.resize(std::max<size_t>(dirty_.size(), block.slot + 1));
+  dirty_[block.slot] = false;
 }
 
-void BypassLog::on_branch(const Step& step, const Instruction& branch, Mask taken) {
+void SkipCounter::on_branch(const Step& step, const Instruction& branch, Mask taken) {
   const std::array<Bypass, 2>& edges = step.context->function->bypasses[branch.index];
   note(step, branch, edges[0], taken);
   note(step, branch, edges[1], step.mask & ~taken);
 }
 
-void BypassLog::note(const Step& step, const Instruction& branch, const Bypass& bypass,
-                     Mask lanes) {
+void SkipCounter::note(const Step& step, const Instruction& branch, const Bypass& bypass,
+                       Mask lanes) {
   if (lanes == 0 || bypass.skipped.empty()) return;
-  news_[step.warp.block->slot] = true;
+  dirty_[step.warp.block->slot] = true;
 
   // An edge's entries part the lanes among them, so there are never more than a warp has lanes.
   std::vector<Entry>& entries = entries_[step.warp];
@@ -53,26 +53,26 @@ void BypassLog::note(const Step& step, const Instruction& branch, const Bypass& 
   step.machine.instructions += entries.size() / 64;  // so that the limit bounds this work too
 }
 
-Detours BypassLog::around(const Path& waiting, const Warp& warp) const {
-  Detours detours;
-  detours.last_branch.fill(kNowhere);
+SkipCounts SkipCounter::around(const Path& waiting, const Warp& warp) const {
+  SkipCounts skips;
+  skips.last_branch.fill(kNowhere);
   for (const Entry& entry : entries_[warp]) {
     if (!goes_around(*entry.context, *entry.bypass, waiting)) continue;
     const bool only_returns = entry.bypass->only_returns && entry.context->ends_kernel;
     for (const int lane : LanesOf(entry.lanes)) {
-      if (!only_returns) detours.counts[lane] += entry.count;
+      if (!only_returns) skips.counts[lane] += entry.count;
       // A branch that all lanes took is the less likely culprit.
-      if (detours.last_branch[lane] == kNowhere || entry.lanes != warp.lanes)
-        detours.last_branch[lane] = entry.branch;
+      if (skips.last_branch[lane] == kNowhere || entry.lanes != warp.lanes)
+        skips.last_branch[lane] = entry.branch;
     }
   }
-  return detours;
+  return skips;
 }
 
-bool BypassLog::take_news(const Block& block) {
-  const bool news = news_[block.slot];
-  news_[block.slot] = false;
-  return news;
+bool SkipCounter::take_dirty(const Block& block) {
+  const bool dirty = dirty_[block.slot];
+  dirty_[block.slot] = false;
+  return dirty;
 }
 
 }  // namespace warplab::sim

@@ -8,7 +8,7 @@
 
 namespace warplab::sim {
 
-class History {
+class ShadowMemory {
  public:
   // A cell is a word until some access is smaller, and a byte from then on.
   uint32_t cell_shift() const { return cell_shift_; }
@@ -29,16 +29,16 @@ class History {
 
   // Most inputs are only ever read once through, a warp's worth at a time. For as long as that is
   // all that happens to a region, one entry stands for each warp's reads. Returns false if this
-  // access ends that; `spell_out` must then come before any use of the sets.
-  bool note_sweep(const Access& access, const Record& first_lanes);
-  void spell_out(const Region& region, MemoryAccount& account);
+  // access ends that; `materialise` must then come before any use of the sets.
+  bool note_sweep(const Access& access, const AccessRecord& first_lanes);
+  void materialise(const Region& region, MemoryAccount& account);
 
   // Oldest first.
   std::vector<RangeAccess>& ranges() { return ranges_; }
 
  private:
   struct Sweep {
-    Record first;
+    AccessRecord first;
     uint64_t offset;
     uint32_t lanes;
   };
@@ -52,13 +52,13 @@ class History {
 
 // Races between two threads.
 void check_and_record(Findings& findings, HappensBefore& order, MemoryAccount& account,
-                      History& history, const Access& access);
+                      ShadowMemory& shadow, const Access& access);
 
 // Races in which one side is a copy, a fill or the host: streams alone can order those.
-void check_against_ranges(Findings& findings, const Timeline& timeline, History& history,
+void check_against_ranges(Findings& findings, const Timeline& timeline, ShadowMemory& shadow,
                           const Access& access, const ThreadAccess& thread);
 void check_and_record_range(Findings& findings, const Timeline& timeline,
-                            const HappensBefore& order, History& history, const Region& region,
+                            const HappensBefore& order, ShadowMemory& shadow, const Region& region,
                             const RangeAccess& range);
 
 }  // namespace warplab::sim

@@ -7,22 +7,22 @@
 
 namespace warplab::sim {
 
-struct Detours {
+struct SkipCounts {
   // By lane. A branch after which the thread only returns is not counted, but is remembered.
   std::array<uint64_t, kMaxLanes> counts = {};
   std::array<Site, kMaxLanes> last_branch;
 };
 
-class BypassLog final : public Observer {
+class SkipCounter final : public Observer {
  public:
   void on_block_start(Block& block) override;
   void on_branch(const Step& step, const Instruction& branch, Mask taken) override;
 
-  // The detours of `warp`'s lanes around the site where `waiting`, of any warp, stands.
-  Detours around(const Path& waiting, const Warp& warp) const;
+  // How often the lanes of `warp` have skipped the site where `waiting`, of any warp, stands.
+  SkipCounts around(const Path& waiting, const Warp& warp) const;
 
-  // Whether any thread of the block has made one since this was last asked.
-  bool take_news(const Block& block);
+  // Whether any thread of the block has skipped one since this was last asked.
+  bool take_dirty(const Block& block);
 
  private:
   struct Entry {
@@ -36,7 +36,7 @@ class BypassLog final : public Observer {
   void note(const Step& step, const Instruction& branch, const Bypass& bypass, Mask lanes);
 
   PerWarp<std::vector<Entry>> entries_;
-  std::vector<bool> news_;
+  std::vector<bool> dirty_;
 };
 
 }  // namespace warplab::sim

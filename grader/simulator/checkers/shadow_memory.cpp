@@ -1,4 +1,4 @@
-#include "simulator/checkers/history.hpp"
+#include "simulator/checkers/shadow_memory.hpp"
 
 namespace warplab::sim {
 namespace {
@@ -7,7 +7,7 @@ constexpr uint64_t kWordBytes = 4;
 
 }  // namespace
 
-bool History::note_sweep(const Access& access, const Record& first_lanes) {
+bool ShadowMemory::note_sweep(const Access& access, const AccessRecord& first_lanes) {
   const int lanes = std::countr_one(access.mask);
   if (!only_swept_ || access.mask != low_bits(lanes) || class_of(access) != kRead ||
       access.instruction.access_bytes() != kWordBytes) {
@@ -24,12 +24,12 @@ bool History::note_sweep(const Access& access, const Record& first_lanes) {
 }
 
 // No two sweeps overlap, so each cell gets one record and nothing has to be compared.
-void History::spell_out(const Region& region, MemoryAccount& account) {
+void ShadowMemory::materialise(const Region& region, MemoryAccount& account) {
   if (!std::exchange(only_swept_, false)) return;
   for (const Sweep& sweep : std::exchange(sweeps_, {})) {
     AccessSet& reads = set_of(kRead, region, account);
     reads.note_stamp(sweep.first.stamp);
-    Record record = sweep.first;
+    AccessRecord record = sweep.first;
     for (uint32_t lane = 0; lane < sweep.lanes; ++lane, ++record.thread)
       reads.newest()[sweep.offset / kWordBytes + lane] = record;
   }

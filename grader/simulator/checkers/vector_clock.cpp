@@ -1,13 +1,13 @@
-#include "simulator/checkers/knowledge.hpp"
+#include "simulator/checkers/vector_clock.hpp"
 
 #include <bit>
 
 namespace warplab::sim {
 
-using Tree = std::shared_ptr<const Knowledge::Node>;
+using Tree = std::shared_ptr<const VectorClock::Node>;
 
 // A leaf holds a whole key and has no `bit`. A fork holds the bits above `bit` that its keys share.
-struct Knowledge::Node {
+struct VectorClock::Node {
   uint64_t prefix;
   uint64_t bit;
   uint32_t time;
@@ -20,8 +20,8 @@ struct Knowledge::Node {
 namespace {
 
 Tree fork(uint64_t prefix, uint64_t bit, Tree zero, Tree one) {
-  return std::make_shared<const Knowledge::Node>(
-      Knowledge::Node{prefix & ~(2 * bit - 1), bit, 0, std::move(zero), std::move(one)});
+  return std::make_shared<const VectorClock::Node>(
+      VectorClock::Node{prefix & ~(2 * bit - 1), bit, 0, std::move(zero), std::move(one)});
 }
 
 // Reuses `tree` where nothing changed: later merges then stop at the shared node.
@@ -54,18 +54,18 @@ Tree merge(const Tree& a, const Tree& b) {
 
 }  // namespace
 
-uint32_t Knowledge::time_of(uint64_t key) const {
+uint32_t VectorClock::time_of(uint64_t key) const {
   const Node* node = root_.get();
   while (node != nullptr && node->bit != 0)
     node = ((key & node->bit) != 0 ? node->one : node->zero).get();
   return node != nullptr && node->prefix == key ? node->time : 0;
 }
 
-void Knowledge::learn(uint64_t key, uint32_t time) {
+void VectorClock::join(uint64_t key, uint32_t time) {
   if (time_of(key) < time)
     root_ = merge(root_, std::make_shared<const Node>(Node{key, 0, time, {}, {}}));
 }
 
-void Knowledge::learn(const Knowledge& other) { root_ = merge(root_, other.root_); }
+void VectorClock::join(const VectorClock& other) { root_ = merge(root_, other.root_); }
 
 }  // namespace warplab::sim

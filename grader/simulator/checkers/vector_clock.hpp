@@ -8,14 +8,14 @@
 
 namespace warplab::sim {
 
-class Knowledge {
+class VectorClock {
  public:
   bool empty() const { return root_ == nullptr; }
   uint32_t time_of(uint64_t key) const;  // zero if unknown
 
   // Both keep the later of two times.
-  void learn(uint64_t key, uint32_t time);
-  void learn(const Knowledge& other);
+  void join(uint64_t key, uint32_t time);
+  void join(const VectorClock& other);
 
   struct Node;
 
