@@ -25,35 +25,36 @@ constexpr size_t kMostRaces = 4;
 
 // The stretch of one buffer that a launch reads, or writes.
 struct Bar {
-  sim::Reach reach;
+  sim::Footprint footprint;
   double left = 0;
   double width = 0;
   double top = 0;
 
-  uint64_t elements() const { return (reach.end - reach.begin) / reach.element_bytes; }
+  uint64_t elements() const { return (footprint.end - footprint.begin) / footprint.element_bytes; }
   double x_of(uint64_t offset) const {
-    return left + width * static_cast<double>(offset - reach.begin) /
-                      static_cast<double>(reach.end - reach.begin);
+    return left + width * static_cast<double>(offset - footprint.begin) /
+                      static_cast<double>(footprint.end - footprint.begin);
   }
 };
 
 std::vector<Bar> gather_bars(const sim::Trace& trace, const sim::TracedLaunch& launch,
                              bool writes) {
-  std::map<std::pair<std::string, uint32_t>, sim::Reach> by_name;
-  for (const sim::Reach& reach : launch.reaches) {
-    if (reach.writes != writes) continue;
-    const sim::TracedBuffer& buffer = trace.buffers[reach.buffer];
-    sim::Reach& all = by_name.try_emplace({buffer.name, reach.buffer}, reach).first->second;
-    all.begin = std::min(all.begin, reach.begin);
-    all.end = std::max(all.end, reach.end);
-    all.atomic |= reach.atomic;
+  std::map<std::pair<std::string, uint32_t>, sim::Footprint> by_name;
+  for (const sim::Footprint& footprint : launch.footprints) {
+    if (footprint.writes != writes) continue;
+    const sim::TracedBuffer& buffer = trace.buffers[footprint.buffer];
+    sim::Footprint& all =
+        by_name.try_emplace({buffer.name, footprint.buffer}, footprint).first->second;
+    all.begin = std::min(all.begin, footprint.begin);
+    all.end = std::max(all.end, footprint.end);
+    all.atomic |= footprint.atomic;
     all.element_bytes = buffer.element_bytes != 0
                             ? buffer.element_bytes
-                            : std::min(all.element_bytes, reach.element_bytes);
+                            : std::min(all.element_bytes, footprint.element_bytes);
   }
   std::vector<Bar> bars;
   bars.reserve(by_name.size());
-  for (const auto& [name, reach] : by_name) bars.push_back({reach});
+  for (const auto& [name, footprint] : by_name) bars.push_back({footprint});
   return bars;
 }
 
@@ -72,11 +73,11 @@ void place_bars(std::vector<Bar>& bars, double top) {
 }
 
 std::string name_of(const sim::Trace& trace, const Bar& bar) {
-  const uint64_t first = bar.reach.begin / bar.reach.element_bytes;
-  const std::string& name = trace.buffers[bar.reach.buffer].name;
+  const uint64_t first = bar.footprint.begin / bar.footprint.element_bytes;
+  const std::string& name = trace.buffers[bar.footprint.buffer].name;
   return (bar.elements() <= 1 ? fmt::format("{}[{}]", name, first)
                               : fmt::format("{}[{}…{}]", name, first, first + bar.elements() - 1)) +
-         (bar.reach.atomic ? ", atomic" : "");
+         (bar.footprint.atomic ? ", atomic" : "");
 }
 
 std::string ribbon(const std::string& look, Point from, double from_width, Point to,
@@ -190,9 +191,9 @@ class Painter {
     }
     place_bars(bars, top);
     for (const Bar& bar : bars) {
-      for (const sim::Reach& reach : launch.reaches) {
-        if (reach.writes == writes && reach.buffer == bar.reach.buffer)
-          draw_reach(reach, bar, blocks);
+      for (const sim::Footprint& footprint : launch.footprints) {
+        if (footprint.writes == writes && footprint.buffer == bar.footprint.buffer)
+          draw_footprint(footprint, bar, blocks);
       }
       if (!writes) draw_handover(bar);
       draw_bar(bar);
@@ -202,23 +203,23 @@ class Painter {
     if (writes) written_ = std::move(bars);
   }
 
-  void draw_reach(const sim::Reach& reach, const Bar& bar, const Blocks& blocks) {
-    const bool sparse = reach.bytes < reach.end - reach.begin;
+  void draw_footprint(const sim::Footprint& footprint, const Bar& bar, const Blocks& blocks) {
+    const bool sparse = footprint.bytes < footprint.end - footprint.begin;
     any_sparse_ |= sparse;
-    const double left = bar.x_of(reach.begin);
-    figure_.body +=
-        ribbon(fmt::format("ribbon{}{}", reach.writes ? " out" : "", sparse ? " sparse" : ""),
-               {left, bar.top + (reach.writes ? 0 : kBarHeight)}, bar.x_of(reach.end) - left,
-               {blocks.left_of(reach.group) + 6, blocks.top + (reach.writes ? kBlockHeight : 0)},
-               blocks.width() - 12);
+    const double left = bar.x_of(footprint.begin);
+    figure_.body += ribbon(
+        fmt::format("ribbon{}{}", footprint.writes ? " out" : "", sparse ? " sparse" : ""),
+        {left, bar.top + (footprint.writes ? 0 : kBarHeight)}, bar.x_of(footprint.end) - left,
+        {blocks.left_of(footprint.group) + 6, blocks.top + (footprint.writes ? kBlockHeight : 0)},
+        blocks.width() - 12);
   }
 
   // What the launch above wrote, and this one reads.
   void draw_handover(const Bar& read) {
     for (const Bar& written : written_) {
-      const uint64_t begin = std::max(read.reach.begin, written.reach.begin);
-      const uint64_t end = std::min(read.reach.end, written.reach.end);
-      if (written.reach.buffer != read.reach.buffer || begin >= end) continue;
+      const uint64_t begin = std::max(read.footprint.begin, written.footprint.begin);
+      const uint64_t end = std::min(read.footprint.end, written.footprint.end);
+      if (written.footprint.buffer != read.footprint.buffer || begin >= end) continue;
       under_ += ribbon("ribbon out", {written.x_of(begin), written.top + kBarHeight},
                        written.x_of(end) - written.x_of(begin), {read.x_of(begin), read.top},
                        read.x_of(end) - read.x_of(begin));
@@ -228,7 +229,7 @@ class Painter {
   void draw_bar(const Bar& bar) {
     std::string ticks;
     for (uint64_t i = 1; bar.elements() <= kMostTicks && i < bar.elements(); ++i) {
-      const double x = bar.x_of(bar.reach.begin + i * bar.reach.element_bytes);
+      const double x = bar.x_of(bar.footprint.begin + i * bar.footprint.element_bytes);
       ticks += line({x, bar.top}, {x, bar.top + 5}) +
                line({x, bar.top + kBarHeight - 5}, {x, bar.top + kBarHeight});
     }

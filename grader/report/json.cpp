@@ -32,7 +32,7 @@ Json finding_json(const Finding& finding) {
   return json;
 }
 
-Json limit_json(const sim::Limit& limit) {
+Json limit_json(const sim::Bottleneck& limit) {
   Json json = line_json(limit.line);
   json["what"] = limit.what;
   return json;
@@ -76,7 +76,7 @@ Json launch_json(const sim::LaunchCost& launch) {
   return {{"kernel", launch.kernel},
           {"counters", launch.counters},
           {"modelled_seconds", launch.modelled_seconds},
-          {"modelled_limit", limit_json(launch.limit)},
+          {"modelled_limit", limit_json(launch.bottleneck)},
           {"lines", lines}};
 }
 

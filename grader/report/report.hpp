@@ -26,8 +26,8 @@ struct Speed {
   double floor_seconds = 0;  // to move the lab's bytes as fast as the card copies
   double spread = 0;         // of a measured time
   double speedup = 0;
-  double target = 0;                // the lab's, or less where this card's memory cannot allow that
-  std::optional<sim::Limit> limit;  // always from the model
+  double target = 0;  // the lab's, or less where this card's memory cannot allow that
+  std::optional<sim::Bottleneck> limit;  // always from the model
 };
 
 struct Part {

@@ -70,7 +70,7 @@ std::string times(double ratio) {
   return ratio < 100 ? fmt::format("{:.2f}x", ratio) : fmt::format("{:.0f}x", ratio);
 }
 
-std::string limit_text(const sim::Limit& limit) {
+std::string limit_text(const sim::Bottleneck& limit) {
   if (limit.line.line == 0) return "limited by " + limit.what;
   return fmt::format("limited by {}, most of all at {}:{}", limit.what, printable(limit.line.file),
                      limit.line.line);
@@ -221,7 +221,7 @@ std::string render_counters(const std::vector<sim::LaunchCost>& launches) {
   std::string text;
   for (const sim::LaunchCost& launch : launches) {
     text += fmt::format("\n{}: {} modelled, {}\n", printable(launch.kernel),
-                        duration(launch.modelled_seconds), limit_text(launch.limit));
+                        duration(launch.modelled_seconds), limit_text(launch.bottleneck));
     for (const auto& [name, value] : launch.counters) {
       if (value != 0) text += fmt::format("  {:<24}{:>14}\n", name, value);
     }

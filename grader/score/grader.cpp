@@ -136,13 +136,13 @@ class Grader::Attempt {
     const auto slowest = std::max_element(
         run.cost.launches.begin(), run.cost.launches.end(),
         [](const auto& a, const auto& b) { return a.modelled_seconds < b.modelled_seconds; });
-    if (slowest != run.cost.launches.end()) report_.speed.limit = slowest->limit;
+    if (slowest != run.cost.launches.end()) report_.speed.limit = slowest->bottleneck;
   }
 
   // Code with a race or a bad barrier may hang a card, and its result there would be luck.
   void run_on_gpu() {
     const bool measured_counts = options_.speed == SpeedSource::kMeasured;
-    const std::optional<sim::Limit> limit = report_.speed.limit;
+    const std::optional<sim::Bottleneck> limit = report_.speed.limit;
     if (measured_counts) report_.speed = {};
     const bool sound = std::all_of(
         report_.findings.begin(), report_.findings.end(),

@@ -29,7 +29,7 @@ simulator_sources = files(
   'core/spinning.cpp',
   'core/timeline.cpp',
   'core/warp_runner.cpp',
-  'decode/bypasses.cpp',
+  'decode/skipped_waits.cpp',
   'decode/decode.cpp',
   'decode/decoder.cpp',
   'decode/dependences.cpp',

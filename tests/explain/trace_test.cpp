@@ -86,9 +86,9 @@ TEST(Trace, ATreeHasItsLevelsValuesAndFlows) {
 TEST(Trace, KeepsAFewBlocksButKnowsWhatAllOfThemReach) {
   const sim::TracedLaunch launch = scene("tree").trace.launches.at(0);
   EXPECT_THAT(blocks_of(launch), ElementsAre(0, 1, 4));
-  ASSERT_EQ(launch.reaches.size(), 5);
-  const sim::Reach& reach = launch.reaches[3];
-  EXPECT_EQ(std::tuple(reach.group, reach.writes, reach.begin, reach.end),
+  ASSERT_EQ(launch.footprints.size(), 5);
+  const sim::Footprint& footprint = launch.footprints[3];
+  EXPECT_EQ(std::tuple(footprint.group, footprint.writes, footprint.begin, footprint.end),
             std::tuple(3, true, 12, 16));
   EXPECT_THAT(blocks_of(scene("tree", {.wanted_block = 3}).trace.launches.at(0)),
               ElementsAre(0, 1, 3, 4));

@@ -64,7 +64,7 @@ class Execution {
     sim::Timeline& timeline = device_.timeline();
     const uint32_t stream = streams_[step.stream];
     const uint32_t event = events_[step.event];
-    const sim::Stretch place{&memory_, step.offset};
+    const sim::MemoryRange place{&memory_, step.offset};
     switch (step.action) {
       case HostStep::kLaunch:
         return launch(index, stream);

@@ -89,7 +89,7 @@ TEST(Model, ASampleIsRepeatableAndScalesToTheGrid) {
 
 TEST(Model, NamesTheLimitAndItsLine) {
   const std::string file = "labs/01-scalar-product/baseline.cu";
-  const sim::Limit limit = model("1", file).launches.at(0).limit;
+  const sim::Bottleneck limit = model("1", file).launches.at(0).bottleneck;
   const std::string source = read_file(find_kit().root / file);
   EXPECT_THAT(limit.what, HasSubstr("atomics"));
   EXPECT_THAT(std::string(split_lines(source).at(limit.line.line - 1)), HasSubstr("atomicAdd"));
@@ -97,7 +97,7 @@ TEST(Model, NamesTheLimitAndItsLine) {
 
 TEST(Model, BadShapesAndUncoalescedLoadsCostTime) {
   const sim::Cost good = model("1", "solutions/01-scalar-product/kernel.cu");
-  EXPECT_EQ(good.launches.at(0).limit.what, "memory bandwidth");
+  EXPECT_EQ(good.launches.at(0).bottleneck.what, "memory bandwidth");
   for (const char* variant : {"small_grid", "tiny_blocks", "chunks"}) {
     const sim::Cost bad =
         model("1", fmt::format("bench/variants/01-scalar-product/{}.cu", variant));
@@ -110,7 +110,7 @@ TEST(Model, ABlockThatIsCutShortStandsForItsWholeWalk) {
       model("1", "bench/variants/01-scalar-product/one_block.cu").launches.at(0);
   EXPECT_NEAR(static_cast<double>(walk.counters.at("global_load_sectors")), 2.0 * (1 << 26) / 8,
               1e5);
-  EXPECT_THAT(walk.limit.what, HasSubstr("too few threads"));
+  EXPECT_THAT(walk.bottleneck.what, HasSubstr("too few threads"));
 }
 
 std::string complaint_about(const std::string& text) {

@@ -52,10 +52,10 @@ inline AccessClass class_of(const Access& access) {
   const Ordering& ordering = access.instruction.ordering;
   const bool reads_only = access.instruction.op == Op::kLoad;
   if (!ordering.atomic && !ordering.is_volatile) {
-    return !reads_only ? kWrite : access.instruction.fate.seeds_loop ? kFirstGuess : kRead;
+    return !reads_only ? kWrite : access.instruction.uses.seeds_loop ? kFirstGuess : kRead;
   }
 
-  const bool decides_loop = access.step.context->fate_of(access.instruction).decides_loop;
+  const bool decides_loop = access.step.frame->uses_of(access.instruction).decides_loop;
   if (!ordering.atomic) return !reads_only ? kVolatileWrite : decides_loop ? kPollingRead : kRead;
   if (ordering.scope == Scope::kBlock && access.region.space != Space::kShared) {
     return reads_only ? kBlockAtomicRead : kBlockAtomicWrite;

@@ -84,8 +84,8 @@ class BarrierChecker final : public Checker {
 
   // One line reached through different calls is two barriers, and the calls show which.
   void cite_with_callers(Finding& finding, Site a, Site b) const {
-    const Context* first = &findings().calls().context_of(a);
-    const Context* second = &findings().calls().context_of(b);
+    const CallFrame* first = &findings().calls().frame_of_site(a);
+    const CallFrame* second = &findings().calls().frame_of_site(b);
     findings().cite(finding, a);
     findings().cite(finding, b);
     for (; finding.sites.size() < 2 && first->caller != nullptr && second->caller != nullptr;

@@ -13,7 +13,7 @@ class BoundsChecker final : public Checker {
   using Checker::Checker;
 
   void on_memory_fault(const MemoryFault& fault) override {
-    const Site site = fault.step.context->site_of(fault.instruction);
+    const Site site = fault.step.frame->site_of(fault.instruction);
     const Kind kind = kind_of(fault);
     findings().report(kind, Severity::kError, {site, site}, [&](Finding& finding) {
       const bool writes = fault.instruction.op == Op::kStore || fault.instruction.op == Op::kAtomic;

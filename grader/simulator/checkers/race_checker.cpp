@@ -24,10 +24,10 @@ class RaceChecker final : public Observer {
 
   void on_barrier(const Block& block) override { order_.pass_barrier(block); }
 
-  void on_exchange(Warp& warp, const Exchange& exchange) override {
-    if (exchange.instruction->warp_operation != WarpOperation::kSync) return;
+  void on_collective(Warp& warp, const WarpCollective& collective) override {
+    if (collective.instruction->warp_operation != WarpOperation::kSync) return;
     const Mask exited = warp.lanes & ~warp.live;
-    order_.sync_lanes(warp, exchange.present | (exchange.named & exited));
+    order_.sync_lanes(warp, collective.present | (collective.named & exited));
   }
 
   void on_fence(const Step& step, const Instruction& fence) override {
@@ -55,7 +55,7 @@ class RaceChecker final : public Observer {
   }
 
   void on_transfer(const Transfer& transfer) override {
-    for (const Stretch* side : {&transfer.from, &transfer.to}) {
+    for (const MemoryRange* side : {&transfer.from, &transfer.to}) {
       if (side->region == nullptr) continue;
       if (side == &transfer.to && timeline_.oldest_concurrent() < transfer.operation) {
         global_shadow(*side->region).materialise(*side->region, account_);

@@ -6,11 +6,10 @@ namespace warplab::sim {
 namespace {
 
 // Whether the bypass goes around the waiting instruction, or around a call that led to it.
-bool goes_around(const Context& context, const Bypass& bypass, const Path& waiting) {
+bool goes_around(const CallFrame& frame, const SkippedWaits& edge, const Path& waiting) {
   uint32_t pc = waiting.pc;
-  for (const Context* chain = waiting.context; chain != nullptr; chain = chain->caller) {
-    if (chain == &context)
-      return std::binary_search(bypass.skipped.begin(), bypass.skipped.end(), pc);
+  for (const CallFrame* chain = waiting.frame; chain != nullptr; chain = chain->caller) {
+    if (chain == &frame) return std::binary_search(edge.skipped.begin(), edge.skipped.end(), pc);
     pc = chain->call_pc;
   }
   return false;
@@ -25,22 +24,21 @@ void SkipCounter::on_block_start(Block& block) {
 }
 
 void SkipCounter::on_branch(const Step& step, const Instruction& branch, Mask taken) {
-  const std::array<Bypass, 2>& edges = step.context->function->bypasses[branch.index];
+  const std::array<SkippedWaits, 2>& edges = step.frame->function->skipped_waits[branch.index];
   note(step, branch, edges[0], taken);
   note(step, branch, edges[1], step.mask & ~taken);
 }
 
-void SkipCounter::note(const Step& step, const Instruction& branch, const Bypass& bypass,
+void SkipCounter::note(const Step& step, const Instruction& branch, const SkippedWaits& edge,
                        Mask lanes) {
-  if (lanes == 0 || bypass.skipped.empty()) return;
+  if (lanes == 0 || edge.skipped.empty()) return;
   dirty_[step.warp.block->slot] = true;
 
   // An edge's entries part the lanes among them, so there are never more than a warp has lanes.
   std::vector<Entry>& entries = entries_[step.warp];
   for (size_t i = 0, known = entries.size(); i < known && lanes != 0; ++i) {
     Entry& entry = entries[i];
-    if (entry.bypass != &bypass || entry.context != step.context || (entry.lanes & lanes) == 0)
-      continue;
+    if (entry.edge != &edge || entry.frame != step.frame || (entry.lanes & lanes) == 0) continue;
     Entry others = entry;
     others.lanes &= ~lanes;
     entry.lanes &= lanes;
@@ -48,8 +46,7 @@ void SkipCounter::note(const Step& step, const Instruction& branch, const Bypass
     ++entry.count;
     if (others.lanes != 0) entries.push_back(others);
   }
-  if (lanes != 0)
-    entries.push_back({step.context, &bypass, step.context->site_of(branch), lanes, 1});
+  if (lanes != 0) entries.push_back({step.frame, &edge, step.frame->site_of(branch), lanes, 1});
   step.machine.instructions += entries.size() / 64;  // so that the limit bounds this work too
 }
 
@@ -57,8 +54,8 @@ SkipCounts SkipCounter::around(const Path& waiting, const Warp& warp) const {
   SkipCounts skips;
   skips.last_branch.fill(kNowhere);
   for (const Entry& entry : entries_[warp]) {
-    if (!goes_around(*entry.context, *entry.bypass, waiting)) continue;
-    const bool only_returns = entry.bypass->only_returns && entry.context->ends_kernel;
+    if (!goes_around(*entry.frame, *entry.edge, waiting)) continue;
+    const bool only_returns = entry.edge->only_returns && entry.frame->ends_kernel;
     for (const int lane : LanesOf(entry.lanes)) {
       if (!only_returns) skips.counts[lane] += entry.count;
       // A branch that all lanes took is the less likely culprit.

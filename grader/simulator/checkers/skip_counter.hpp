@@ -26,14 +26,14 @@ class SkipCounter final : public Observer {
 
  private:
   struct Entry {
-    const Context* context;
-    const Bypass* bypass;
+    const CallFrame* frame;
+    const SkippedWaits* edge;
     Site branch;
     Mask lanes;
     uint64_t count;
   };
 
-  void note(const Step& step, const Instruction& branch, const Bypass& bypass, Mask lanes);
+  void note(const Step& step, const Instruction& branch, const SkippedWaits& edge, Mask lanes);
 
   PerWarp<std::vector<Entry>> entries_;
   std::vector<bool> dirty_;

@@ -16,9 +16,9 @@ class StopChecker final : public Checker {
   }
 
   void on_access(const Access& access) override {
-    const Fate& fate = access.instruction.fate;
-    if (!(fate.decides_loop || fate.returned) || access.region.space == Space::kLocal) return;
-    if (!access.step.context->fate_of(access.instruction).decides_loop) return;
+    const UseFlags& uses = access.instruction.uses;
+    if (!(uses.decides_loop || uses.returned) || access.region.space == Space::kLocal) return;
+    if (!access.step.frame->uses_of(access.instruction).decides_loop) return;
     polls_[access.step.warp] = {&access.region, access.offsets[first_lane(access.mask)],
                                 access.site(), access.mask};
   }

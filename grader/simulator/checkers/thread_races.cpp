@@ -91,7 +91,7 @@ class AccessCheck {
     const Instruction& instruction = access_.instruction;
     // A value that nobody looks at tells the thread nothing.
     const bool observes =
-        instruction.op != Op::kStore && access_.step.context->fate_of(instruction).used;
+        instruction.op != Op::kStore && access_.step.frame->uses_of(instruction).used;
     if (in_sequence && observes) order_.acquire_from_sequence(access_, lane);
     stamp_ = order_.stamp_now(*warp_.block);
     own_->note_stamp(stamp_);

@@ -32,16 +32,16 @@ uint64_t move_bits(const Step& step, const Instruction& instruction, int lane,
     registers[2 * i] = i < instruction.data_inputs ? in[i].bits : step.in(instruction.in[i])[lane];
     shadow.in.push_back(static_cast<Operand>(i));
   }
-  shadow.run(shadow, {step.machine, step.warp, step.context, registers.data(), nullptr, 1, 2});
+  shadow.run(shadow, {step.machine, step.warp, step.frame, registers.data(), nullptr, 1, 2});
   return registers[2 * kMostInputs];
 }
 
 }  // namespace
 
-void RegisterTaints::set(Warp& warp, const Context& context, Operand reg, int lane,
+void RegisterTaints::set(Warp& warp, const CallFrame& frame, Operand reg, int lane,
                          const Taint& taint) {
-  if (taint.bits == 0) return clear(warp, context, reg, lane_bit(lane));
-  const size_t row = context.first_row + reg;
+  if (taint.bits == 0) return clear(warp, frame, reg, lane_bit(lane));
+  const size_t row = frame.first_row + reg;
   if (row >= lanes_.size()) {
     lanes_.resize(row + 1);
     taints_.resize(row + 1);
@@ -52,9 +52,9 @@ void RegisterTaints::set(Warp& warp, const Context& context, Operand reg, int la
   taints_[row][lane] = taint;
 }
 
-void RegisterTaints::clear(Warp& warp, const Context& context, Operand reg, Mask mask) {
-  if ((lanes(context, reg) & mask) == 0) return;
-  Mask& row = lanes_[context.first_row + reg];
+void RegisterTaints::clear(Warp& warp, const CallFrame& frame, Operand reg, Mask mask) {
+  if ((lanes(frame, reg) & mask) == 0) return;
+  Mask& row = lanes_[frame.first_row + reg];
   row &= ~mask;
   if (row == 0 && --tainted_rows_ == 0) --warp.watchers;
 }
@@ -159,31 +159,31 @@ Taint propagate(const Step& step, const Instruction& instruction, int lane,
       instruction.type.kind == Type::kPredicate ? 1 : low_bits(instruction.type.bytes * 8);
   Taint result;
   for (size_t i = count; i-- > 0;) {
-    in[i] = taints.get(*step.context, instruction.in[i], lane);
-    if (instruction.spread != Spread::kMoved) in[i].bits &= relevant;
+    in[i] = taints.get(*step.frame, instruction.in[i], lane);
+    if (instruction.taint_rule != TaintRule::kMoved) in[i].bits &= relevant;
     if (in[i].bits != 0)
       result = {result.bits | in[i].bits, in[i].origin, result.computed || in[i].computed};
   }
   if (result.bits == 0 || instruction.op == Op::kMove) return result;
 
   const auto value = [&](size_t i) { return step.in(instruction.in[i])[lane]; };
-  switch (instruction.spread) {
-    case Spread::kEverywhere:
+  switch (instruction.taint_rule) {
+    case TaintRule::kEverywhere:
       return {UINT64_MAX, result.origin, true};
-    case Spread::kUpward:
+    case TaintRule::kUpward:
       return {result.bits | (0 - result.bits), result.origin, true};
-    case Spread::kMoved:
+    case TaintRule::kMoved:
       result.bits = move_bits(step, instruction, lane, std::span(in).first(count));
       return result;
-    case Spread::kAnd:  // a zero that is set decides the bit
+    case TaintRule::kAnd:  // a zero that is set decides the bit
       result.bits &= (in[0].bits | value(0)) & (in[1].bits | value(1));
       return result;
-    case Spread::kOr:
+    case TaintRule::kOr:
       result.bits &= (in[0].bits | ~value(0)) & (in[1].bits | ~value(1));
       return result;
-    case Spread::kXor:
+    case TaintRule::kXor:
       return result;
-    case Spread::kSelect:
+    case TaintRule::kSelect:
       if ((in[2].bits & 1) != 0) return {UINT64_MAX, in[2].origin, true};
       return in[(value(2) & 1) != 0 ? 0 : 1];
   }

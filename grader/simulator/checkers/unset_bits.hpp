@@ -23,19 +23,19 @@ class RegisterTaints {
 
   bool any() const { return tainted_rows_ != 0; }
 
-  Mask lanes(const Context& context, Operand operand) const {
+  Mask lanes(const CallFrame& frame, Operand operand) const {
     if (!is_register(operand)) return 0;
-    const size_t row = context.first_row + operand;
+    const size_t row = frame.first_row + operand;
     return row < lanes_.size() ? lanes_[row] : 0;
   }
 
-  Taint get(const Context& context, Operand operand, int lane) const {
-    if (!has_lane(lanes(context, operand), lane)) return {};
-    return taints_[context.first_row + operand][lane];
+  Taint get(const CallFrame& frame, Operand operand, int lane) const {
+    if (!has_lane(lanes(frame, operand), lane)) return {};
+    return taints_[frame.first_row + operand][lane];
   }
 
-  void set(Warp& warp, const Context& context, Operand reg, int lane, const Taint& taint);
-  void clear(Warp& warp, const Context& context, Operand reg, Mask mask);
+  void set(Warp& warp, const CallFrame& frame, Operand reg, int lane, const Taint& taint);
+  void clear(Warp& warp, const CallFrame& frame, Operand reg, Mask mask);
 
  private:
   std::vector<Mask> lanes_;

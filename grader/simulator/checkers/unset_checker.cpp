@@ -23,10 +23,10 @@ class UnsetChecker final : public Checker {
     for (MemoryTaints& taints : shared_[block.slot]) taints.make_all_unset();
   }
 
-  void on_frame(const Warp& warp, const Context& context, Mask mask) override {
+  void on_frame(const Warp& warp, const CallFrame& frame, Mask mask) override {
     MemoryTaints& stack = warps_[warp].stack;
     stack.cover(warp.stack.size);
-    for (uint64_t offset = context.frame_start; offset < context.frame_end(); offset += 16) {
+    for (uint64_t offset = frame.frame_start; offset < frame.frame_end(); offset += 16) {
       if (mask == warp.lanes)
         stack.mark(warp.stack_offset(offset, 0), size_t{16} * warp.width, false);
       else
@@ -37,7 +37,7 @@ class UnsetChecker final : public Checker {
   void on_undefine(const Step& step, const Instruction& instruction) override {
     for (const Operand reg : instruction.out) {
       for (const int lane : LanesOf(step.mask))
-        registers(step).set(step.warp, *step.context, reg, lane, {UINT64_MAX});
+        registers(step).set(step.warp, *step.frame, reg, lane, {UINT64_MAX});
     }
   }
 
@@ -95,37 +95,38 @@ class UnsetChecker final : public Checker {
       modify(access, memory);
   }
 
-  void on_exchange(Warp& warp, const Exchange& exchange) override {
+  void on_collective(Warp& warp, const WarpCollective& collective) override {
     RegisterTaints& taints = warps_[warp].registers;
-    if (exchange.instruction->out.empty()) return;
-    const bool shuffles = exchange.instruction->warp_operation == WarpOperation::kShuffle;
-    if (!taints.any() && (!shuffles || exchange.present == low_bits(warp.width))) return;
+    if (collective.instruction->out.empty()) return;
+    const bool shuffles = collective.instruction->warp_operation == WarpOperation::kShuffle;
+    if (!taints.any() && (!shuffles || collective.present == low_bits(warp.width))) return;
 
     const auto operand = [&](int lane, size_t index) {
-      const Path& path = *exchange.paths[lane];
-      Taint taint = taints.get(*path.context, path.instruction().in[index], lane);
+      const Path& path = *collective.paths[lane];
+      Taint taint = taints.get(*path.frame, path.instruction().in[index], lane);
       taint.bits &= low_bits(path.instruction().type == Type{Type::kPredicate, 1}
                                  ? 1
                                  : path.instruction().type.bytes * 8);
       return origins_.read_at(path.site(), taint);
     };
     std::array<Taint, kMaxLanes> results;
-    for (const int lane : LanesOf(exchange.present)) {
+    for (const int lane : LanesOf(collective.present)) {
       if (!shuffles) {
         if (const Taint vote = operand(lane, 1); vote.bits != 0)
           results.fill({UINT64_MAX, vote.origin, true});
       } else if (const Taint choice = operand(lane, 2); choice.bits != 0) {
         results[lane] = {UINT64_MAX, choice.origin, true};
-      } else if (const int source = exchange.sources[lane]; has_lane(exchange.present, source)) {
+      } else if (const int source = collective.sources[lane];
+                 has_lane(collective.present, source)) {
         results[lane] = operand(source, 1);
       } else {
-        results[lane] = origins_.absent_lane(warp, exchange, lane);
+        results[lane] = origins_.absent_lane(warp, collective, lane);
       }
     }
-    for (const int lane : LanesOf(exchange.present)) {
-      const Path& path = *exchange.paths[lane];
+    for (const int lane : LanesOf(collective.present)) {
+      const Path& path = *collective.paths[lane];
       for (const Operand reg : path.instruction().out)
-        taints.set(warp, *path.context, reg, lane, std::exchange(results[lane], {}));
+        taints.set(warp, *path.frame, reg, lane, std::exchange(results[lane], {}));
     }
   }
 
@@ -152,24 +153,24 @@ class UnsetChecker final : public Checker {
   Mask tainted_inputs(const Step& step, const Instruction& instruction, size_t first = 0) {
     Mask lanes = 0;
     for (size_t i = first; i < instruction.in.size(); ++i)
-      lanes |= registers(step).lanes(*step.context, instruction.in[i]);
+      lanes |= registers(step).lanes(*step.frame, instruction.in[i]);
     return lanes & step.mask;
   }
 
   Taint input(const Step& step, const Instruction& instruction, size_t index, int lane, int bits) {
-    Taint taint = registers(step).get(*step.context, instruction.in[index], lane);
+    Taint taint = registers(step).get(*step.frame, instruction.in[index], lane);
     taint.bits &= low_bits(bits);
-    return origins_.read_at(step.context->site_of(instruction), taint);
+    return origins_.read_at(step.frame->site_of(instruction), taint);
   }
 
   void clear_results(const Step& step, const Instruction& instruction, Mask lanes) {
     for (const Operand reg : instruction.out)
-      registers(step).clear(step.warp, *step.context, reg, lanes);
+      registers(step).clear(step.warp, *step.frame, reg, lanes);
   }
 
   void report(const Step& step, const Instruction& instruction, int lane, const Taint& taint,
               const char* use) {
-    origins_.report_use(launch(), step.warp, lane, step.context->site_of(instruction), taint, use);
+    origins_.report_use(launch(), step.warp, lane, step.frame->site_of(instruction), taint, use);
   }
 
   void check_use(const Step& step, const Instruction& instruction, const char* use) {
@@ -178,7 +179,7 @@ class UnsetChecker final : public Checker {
                      : instruction.narrow_first                                      ? 32
                                                                                      : 64;
     for (const int lane :
-         LanesOf(registers(step).lanes(*step.context, instruction.in[0]) & step.mask)) {
+         LanesOf(registers(step).lanes(*step.frame, instruction.in[0]) & step.mask)) {
       if (const Taint taint = input(step, instruction, 0, lane, bits); taint.bits != 0)
         report(step, instruction, lane, taint, use);
     }
@@ -190,36 +191,36 @@ class UnsetChecker final : public Checker {
     for (const int lane : LanesOf(tainted)) {
       Taint taint = propagate(step, instruction, lane, registers(step));
       if (instruction.op != Op::kMove)
-        taint = origins_.read_at(step.context->site_of(instruction), taint);
-      registers(step).set(step.warp, *step.context, instruction.out[0], lane, taint);
+        taint = origins_.read_at(step.frame->site_of(instruction), taint);
+      registers(step).set(step.warp, *step.frame, instruction.out[0], lane, taint);
     }
   }
 
-  void pass(const Step& step, Operand value, const Context& to, Operand reg) {
+  void pass(const Step& step, Operand value, const CallFrame& to, Operand reg) {
     RegisterTaints& taints = registers(step);
-    const Mask tainted = taints.lanes(*step.context, value) & step.mask;
+    const Mask tainted = taints.lanes(*step.frame, value) & step.mask;
     taints.clear(step.warp, to, reg, step.mask & ~tainted);
     for (const int lane : LanesOf(tainted))
-      taints.set(step.warp, to, reg, lane, taints.get(*step.context, value, lane));
+      taints.set(step.warp, to, reg, lane, taints.get(*step.frame, value, lane));
   }
 
   void call(const Step& step, const Instruction& instruction) {
-    const Context* callee = step.machine.calls.enter(*step.context, instruction);
+    const CallFrame* callee = step.machine.calls.enter(*step.frame, instruction);
     for (size_t i = 0; callee != nullptr && i < instruction.in.size(); ++i) {
       pass(step, instruction.in[i], *callee, callee->function->parameters[i]);
     }
   }
 
   void give_back(const Step& step, const Instruction& instruction) {
-    const Context& caller = *step.context->caller;
-    const Instruction& call = caller.function->code[step.context->call_pc];
+    const CallFrame& caller = *step.frame->caller;
+    const Instruction& call = caller.function->code[step.frame->call_pc];
     if (!call.out.empty()) pass(step, instruction.in[0], caller, call.out[0]);
     forget_frame(step);
   }
 
   void forget_frame(const Step& step) {
-    for (uint32_t reg = 0; reg < step.context->function->register_count; ++reg) {
-      registers(step).clear(step.warp, *step.context, static_cast<Operand>(reg), step.mask);
+    for (uint32_t reg = 0; reg < step.frame->function->register_count; ++reg) {
+      registers(step).clear(step.warp, *step.frame, static_cast<Operand>(reg), step.mask);
     }
   }
 
@@ -235,7 +236,7 @@ class UnsetChecker final : public Checker {
     for (const int lane : LanesOf(access.mask)) {
       uint64_t offset = access.offsets[lane];
       for (const Operand reg : access.instruction.out) {
-        registers(step).set(step.warp, *step.context, reg, lane, read(access, memory, offset));
+        registers(step).set(step.warp, *step.frame, reg, lane, read(access, memory, offset));
         offset += access.instruction.type.bytes;
       }
     }
@@ -284,7 +285,7 @@ class UnsetChecker final : public Checker {
       }
       if (updated.bits != 0) updated = {UINT64_MAX, updated.origin, true};
       memory.put(access.offsets[lane], bytes, updated);
-      registers(step).set(step.warp, *step.context, instruction.out[0], lane, old);
+      registers(step).set(step.warp, *step.frame, instruction.out[0], lane, old);
     }
   }
 

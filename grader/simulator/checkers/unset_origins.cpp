@@ -42,14 +42,14 @@ uint32_t UnsetOrigins::memory(const Access& access, uint64_t offset) {
   });
 }
 
-Taint UnsetOrigins::absent_lane(const Warp& warp, const Exchange& exchange, int lane) {
-  const int source = exchange.sources[lane];
+Taint UnsetOrigins::absent_lane(const Warp& warp, const WarpCollective& collective, int lane) {
+  const int source = collective.sources[lane];
   const uint32_t origin =
-      intern(Origin::kAbsentLane, exchange.paths[lane]->site(), source, [&](Origin& made) {
+      intern(Origin::kAbsentLane, collective.paths[lane]->site(), source, [&](Origin& made) {
         made.lane = source;
-        made.absence = !has_lane(warp.lanes, source)       ? "lies past the end of the block"
-                       : !has_lane(exchange.named, source) ? "is not in the mask"
-                                                           : "does not take part";
+        made.absence = !has_lane(warp.lanes, source)         ? "lies past the end of the block"
+                       : !has_lane(collective.named, source) ? "is not in the mask"
+                                                             : "does not take part";
       });
   return {UINT64_MAX, origin, true};
 }

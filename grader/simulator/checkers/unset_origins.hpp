@@ -13,7 +13,7 @@ class UnsetOrigins {
   // Gives a variable's unset value the site of its first read as its origin.
   Taint read_at(Site site, Taint taint);
   uint32_t memory(const Access& access, uint64_t offset);
-  Taint absent_lane(const Warp& warp, const Exchange& exchange, int lane);
+  Taint absent_lane(const Warp& warp, const WarpCollective& collective, int lane);
 
   void report_use(const Launch& launch, const Warp& warp, int lane, Site site, const Taint& taint,
                   const char* use);

@@ -30,16 +30,16 @@ class WarpMaskChecker final : public Checker {
     for (std::vector<PartialCall>& calls : partial_calls_.start(block)) calls.clear();
   }
 
-  void on_exchange(Warp& warp, const Exchange& exchange) override {
-    const Mask absent = exchange.named & warp.lanes & ~exchange.present;
-    if (const Mask unnamed = exchange.present & ~exchange.named; unnamed != 0) {
-      report_unnamed(warp, exchange, unnamed);
+  void on_collective(Warp& warp, const WarpCollective& collective) override {
+    const Mask absent = collective.named & warp.lanes & ~collective.present;
+    if (const Mask unnamed = collective.present & ~collective.named; unnamed != 0) {
+      report_unnamed(warp, collective, unnamed);
     } else if ((absent & warp.live) != 0) {
-      report_stuck(warp, exchange, absent & warp.live);
+      report_stuck(warp, collective, absent & warp.live);
     } else if (absent != 0) {
-      check_exited(warp, exchange, absent);
+      check_exited(warp, collective, absent);
     }
-    if ((warp.lanes & ~exchange.named) != 0) remember(warp, exchange);
+    if ((warp.lanes & ~collective.named) != 0) remember(warp, collective);
   }
 
  private:
@@ -50,42 +50,42 @@ class WarpMaskChecker final : public Checker {
   };
   static constexpr size_t kMostRemembered = 256;
 
-  static const Path& path_of(const Exchange& exchange) {
-    return *exchange.paths[first_lane(exchange.present)];
+  static const Path& path_of(const WarpCollective& collective) {
+    return *collective.paths[first_lane(collective.present)];
   }
 
-  void remember(const Warp& warp, const Exchange& exchange) {
-    const Site site = path_of(exchange).site();
+  void remember(const Warp& warp, const WarpCollective& collective) {
+    const Site site = path_of(collective).site();
     std::vector<PartialCall>& calls = partial_calls_[warp];
     std::erase_if(calls, [&](const PartialCall& call) {
-      return call.site == site && (call.present & exchange.present) != 0;
+      return call.site == site && (call.present & collective.present) != 0;
     });
     if (calls.size() == kMostRemembered) calls.erase(calls.begin());
-    calls.push_back({site, exchange.named, exchange.present});
+    calls.push_back({site, collective.named, collective.present});
   }
 
   // Lanes may return before the call; they may not go around it, or make it with another mask.
-  void check_exited(const Warp& warp, const Exchange& exchange, Mask exited) {
-    const Path& path = path_of(exchange);
+  void check_exited(const Warp& warp, const WarpCollective& collective, Mask exited) {
+    const Path& path = path_of(collective);
     for (const PartialCall& call : partial_calls_[warp]) {
       if (call.site == path.site() && (call.present & exited) != 0 &&
-          (call.named & exchange.present) == 0) {
-        return report_absent(warp, exchange, call.present & exited, call.site,
+          (call.named & collective.present) == 0) {
+        return report_absent(warp, collective, call.present & exited, call.site,
                              fmt::format("made the call with the mask {:#x}", call.named));
       }
     }
     const SkipCounts skips = skip_counter_.around(path, warp);
     Mask skipping = 0;
     for (const int lane : LanesOf(exited)) {
-      if (skips.counts[lane] > skips.counts[first_lane(exchange.present)])
+      if (skips.counts[lane] > skips.counts[first_lane(collective.present)])
         skipping |= lane_bit(lane);
     }
     if (skipping != 0)
-      report_absent(warp, exchange, skipping, skips.last_branch[first_lane(skipping)],
+      report_absent(warp, collective, skipping, skips.last_branch[first_lane(skipping)],
                     "passed it by");
   }
 
-  void report_stuck(const Warp& warp, const Exchange& exchange, Mask missing) {
+  void report_stuck(const Warp& warp, const WarpCollective& collective, Mask missing) {
     const int lane = first_lane(missing);
     const auto other = std::find_if(warp.paths.begin(), warp.paths.end(),
                                     [&](const Path& path) { return has_lane(path.mask, lane); });
@@ -94,17 +94,17 @@ class WarpMaskChecker final : public Checker {
         other->state == Path::kAtBarrier
             ? "went on to a __syncthreads()"
             : fmt::format("called {} with the mask {:#x} instead", operation_of(elsewhere),
-                          warp.row(*other->context, elsewhere.in[0])[lane] & low_bits(warp.width));
-    report_absent(warp, exchange, missing & other->mask, other->site(), what);
+                          warp.row(*other->frame, elsewhere.in[0])[lane] & low_bits(warp.width));
+    report_absent(warp, collective, missing & other->mask, other->site(), what);
   }
 
-  void report_absent(const Warp& warp, const Exchange& exchange, Mask absent, Site other,
+  void report_absent(const Warp& warp, const WarpCollective& collective, Mask absent, Site other,
                      const std::string& what) {
-    const Site site = path_of(exchange).site();
+    const Site site = path_of(collective).site();
     findings().report(Kind::kWarpMask, Severity::kError, {site, other}, [&](Finding& finding) {
       finding.message = fmt::format("{} calls {} with the mask {:#x}, but {} of its warp {}",
-                                    thread_at(warp, first_lane(exchange.present)),
-                                    operation_of(*exchange.instruction), exchange.named,
+                                    thread_at(warp, first_lane(collective.present)),
+                                    operation_of(*collective.instruction), collective.named,
                                     lanes_name(absent), what);
       finding.where = where(*warp.block);
       finding.explanation =
@@ -123,15 +123,15 @@ class WarpMaskChecker final : public Checker {
     });
   }
 
-  void report_unnamed(const Warp& warp, const Exchange& exchange, Mask unnamed) {
+  void report_unnamed(const Warp& warp, const WarpCollective& collective, Mask unnamed) {
     const int lane = first_lane(unnamed);
-    const Site site = exchange.paths[lane]->site();
+    const Site site = collective.paths[lane]->site();
     findings().report(Kind::kWarpMask, Severity::kError, {site, site}, [&](Finding& finding) {
       finding.message = fmt::format(
           "{} (lane {}) calls {} with the mask {:#x}, which leaves it out", thread_at(warp, lane),
-          lane, operation_of(*exchange.instruction), exchange.named);
+          lane, operation_of(*collective.instruction), collective.named);
       finding.where = where(*warp.block);
-      const bool assumes_32 = lane >= 32 && exchange.named <= UINT32_MAX;
+      const bool assumes_32 = lane >= 32 && collective.named <= UINT32_MAX;
       finding.explanation =
           assumes_32 ? "This mask assumes 32 lanes, but here a warp has 64. Use FULL_MASK, "
                        "LaneMask and WARP_SIZE in place of 0xffffffff, unsigned and 32."

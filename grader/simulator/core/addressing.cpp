@@ -25,7 +25,7 @@ Window window_of(const Step& step, uint64_t address, bool writes) {
       region = &step.warp.block->shared[positions[variable]];
     }
   } else if (address >= kLocalWindowStart) {
-    return {&step.warp.stack, kLocalBase, step.context->frame_end()};
+    return {&step.warp.stack, kLocalBase, step.frame->frame_end()};
   } else if (address >= kParameterBase) {
     region = &step.machine.parameters;
   }

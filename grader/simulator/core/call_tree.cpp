@@ -14,19 +14,19 @@ constexpr uint64_t kFrameAlignment = 64;
 
 }  // namespace
 
-const Context& CallTree::add(Context context) {
-  context.first_site = static_cast<Site>(callees_.size());
-  callees_.resize(callees_.size() + context.function->code.size());
-  return contexts_.emplace_back(context);
+const CallFrame& CallTree::add(CallFrame frame) {
+  frame.first_site = static_cast<Site>(callees_.size());
+  callees_.resize(callees_.size() + frame.function->code.size());
+  return frames_.emplace_back(frame);
 }
 
-const Context& CallTree::enter_kernel(const Program& program, const Function& kernel) {
-  const Context*& context = kernels_[&kernel];
-  if (context == nullptr) context = &add({.program = &program, .function = &kernel});
-  return *context;
+const CallFrame& CallTree::enter_kernel(const Program& program, const Function& kernel) {
+  const CallFrame*& frame = kernels_[&kernel];
+  if (frame == nullptr) frame = &add({.program = &program, .function = &kernel});
+  return *frame;
 }
 
-const Context* CallTree::enter(const Context& caller, const Instruction& call) {
+const CallFrame* CallTree::enter(const CallFrame& caller, const Instruction& call) {
   const Site site = caller.site_of(call);
   if (callees_[site] != nullptr) return callees_[site];
   if (caller.depth == kMaxDepth || callees_.size() > kMaxSites ||
@@ -36,35 +36,34 @@ const Context* CallTree::enter(const Context& caller, const Instruction& call) {
   // A function with no frame adds nothing to the stack, so it must not move the stack's end either.
   const Function& function = caller.program->function(call.index);
   const uint64_t alignment = function.frame_bytes == 0 ? 1 : kFrameAlignment;
-  const Context& callee = add({.program = caller.program,
-                               .function = &function,
-                               .caller = &caller,
-                               .call_pc = caller.pc_of(call),
-                               .depth = caller.depth + 1,
-                               .first_row = caller.end_row(),
-                               .frame_start = round_up(caller.frame_end(), alignment),
-                               .result = caller.fate_of(call),
-                               .ends_kernel = caller.ends_kernel && call.only_return_follows});
+  const CallFrame& callee = add({.program = caller.program,
+                                 .function = &function,
+                                 .caller = &caller,
+                                 .call_pc = caller.pc_of(call),
+                                 .depth = caller.depth + 1,
+                                 .first_row = caller.end_row(),
+                                 .frame_start = round_up(caller.frame_end(), alignment),
+                                 .result = caller.uses_of(call),
+                                 .ends_kernel = caller.ends_kernel && call.only_return_follows});
   return callees_[site] = &callee;
 }
 
-const Context& CallTree::context_of(Site site) const {
-  return *std::prev(std::upper_bound(contexts_.begin(), contexts_.end(), site,
-                                     [](Site s, const Context& c) { return s < c.first_site; }));
+const CallFrame& CallTree::frame_of_site(Site site) const {
+  return *std::prev(std::upper_bound(frames_.begin(), frames_.end(), site,
+                                     [](Site s, const CallFrame& c) { return s < c.first_site; }));
 }
 
 const Instruction& CallTree::instruction_at(Site site) const {
-  const Context& context = context_of(site);
-  return context.function->code[site - context.first_site];
+  const CallFrame& frame = frame_of_site(site);
+  return frame.function->code[site - frame.first_site];
 }
 
 SourceLine CallTree::line_of(Site site) const {
-  const Context* context = &context_of(site);
-  for (uint32_t pc = site - context->first_site;;
-       pc = context->call_pc, context = context->caller) {
-    const Function& function = *context->function;
-    const Place place = context->program->place_of(function, function.code[pc].location);
-    if (place.is_students || context->caller == nullptr) return place.line;
+  const CallFrame* frame = &frame_of_site(site);
+  for (uint32_t pc = site - frame->first_site;; pc = frame->call_pc, frame = frame->caller) {
+    const Function& function = *frame->function;
+    const Place place = frame->program->place_of(function, function.code[pc].location);
+    if (place.is_students || frame->caller == nullptr) return place.line;
   }
 }
 

@@ -11,16 +11,16 @@ namespace warplab::sim {
 
 using Site = uint32_t;
 
-struct Context {
+struct CallFrame {
   const Program* program = nullptr;
   const Function* function = nullptr;
-  const Context* caller = nullptr;
+  const CallFrame* caller = nullptr;
   uint32_t call_pc = 0;
   uint32_t depth = 0;
   Site first_site = 0;
   uint32_t first_row = 0;    // of its registers
   uint64_t frame_start = 0;  // in each thread's local memory
-  Fate result = {};
+  UseFlags result = {};
   bool ends_kernel = true;  // once it returns, so do all its callers
 
   uint32_t pc_of(const Instruction& instruction) const {
@@ -31,8 +31,8 @@ struct Context {
   uint64_t frame_end() const { return frame_start + function->frame_bytes; }
 
   // Follows a value through the returns of this chain.
-  Fate fate_of(const Instruction& instruction) const {
-    const Fate& own = instruction.fate;
+  UseFlags uses_of(const Instruction& instruction) const {
+    const UseFlags& own = instruction.uses;
     return {.used = own.used || (own.returned && result.used),
             .decides_loop = own.decides_loop || (own.returned && result.decides_loop)};
   }
@@ -40,23 +40,23 @@ struct Context {
 
 class CallTree {
  public:
-  const Context& enter_kernel(const Program& program, const Function& kernel);
+  const CallFrame& enter_kernel(const Program& program, const Function& kernel);
 
   // Null if the chain would be deeper, or the tree larger, than the simulator allows.
-  const Context* enter(const Context& caller, const Instruction& call);
+  const CallFrame* enter(const CallFrame& caller, const Instruction& call);
 
-  const Context& context_of(Site site) const;
+  const CallFrame& frame_of_site(Site site) const;
   const Instruction& instruction_at(Site site) const;
 
   // The innermost line of the student's in the site's chain.
   SourceLine line_of(Site site) const;
 
  private:
-  const Context& add(Context context);
+  const CallFrame& add(CallFrame frame);
 
-  std::deque<Context> contexts_;
-  std::map<const Function*, const Context*> kernels_;
-  std::vector<const Context*> callees_;  // by site
+  std::deque<CallFrame> frames_;
+  std::map<const Function*, const CallFrame*> kernels_;
+  std::vector<const CallFrame*> callees_;  // by site
 };
 
 }  // namespace warplab::sim

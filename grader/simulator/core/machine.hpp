@@ -12,7 +12,7 @@ struct Stopped {};
 
 struct Machine {
   const Launch& launch;
-  const Context& kernel_context;
+  const CallFrame& kernel_frame;
   DeviceMemory& memory;
   CallTree& calls;
   Region& parameters;
@@ -44,7 +44,7 @@ struct Machine {
   }
 
   [[noreturn]] void stop(const Step& step, const Instruction& instruction, const Stop& why) const {
-    stop(step.warp, {step.context, step.context->pc_of(instruction), kNowhere, step.mask}, why);
+    stop(step.warp, {step.frame, step.frame->pc_of(instruction), kNowhere, step.mask}, why);
   }
 };
 

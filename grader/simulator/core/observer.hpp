@@ -16,7 +16,7 @@ struct Access {
   Mask mask;
   const uint64_t* offsets;  // into the region, by lane
 
-  Site site() const { return step.context->site_of(instruction); }
+  Site site() const { return step.frame->site_of(instruction); }
 };
 
 // An access that was refused. A load yields zero and a store is dropped.
@@ -30,7 +30,7 @@ struct MemoryFault {
 };
 
 // Lanes that carry out one warp operation together, though perhaps at different sites.
-struct Exchange {
+struct WarpCollective {
   int width = 32;
   Mask named = 0;    // the mask that they passed
   Mask present = 0;  // lacks the named lanes that have exited, and those that will never come
@@ -43,7 +43,7 @@ struct Exchange {
   uint64_t absent_lane_value = 0;
 };
 
-struct Stretch {
+struct MemoryRange {
   const Region* region = nullptr;  // null for the host's own memory
   uint64_t offset = 0;
 };
@@ -53,8 +53,8 @@ struct Transfer {
   std::string_view name;
   const HostCall& call;
   uint32_t operation;
-  Stretch to;
-  Stretch from;
+  MemoryRange to;
+  MemoryRange from;
   uint64_t bytes;
 };
 
@@ -73,8 +73,8 @@ class Observer {
   virtual void on_instruction(const Step& /*step*/, const Instruction& /*instruction*/) {}
   virtual void on_undefine(const Step& /*step*/, const Instruction& /*instruction*/) {}
   // A call has begun whose frame is in local memory.
-  virtual void on_frame(const Warp& /*warp*/, const Context& /*context*/, Mask /*mask*/) {}
-  // For branches that have bypasses.
+  virtual void on_frame(const Warp& /*warp*/, const CallFrame& /*frame*/, Mask /*mask*/) {}
+  // For branches that can skip a wait.
   virtual void on_branch(const Step& /*step*/, const Instruction& /*branch*/, Mask /*taken*/) {}
 
   virtual void on_access(const Access& /*access*/) {}
@@ -84,7 +84,7 @@ class Observer {
   // Every live thread waits at a barrier, and is about to go on.
   virtual void on_barrier(const Block& /*block*/) {}
   // The results are known, and about to be written.
-  virtual void on_exchange(Warp& /*warp*/, const Exchange& /*exchange*/) {}
+  virtual void on_collective(Warp& /*warp*/, const WarpCollective& /*collective*/) {}
 
   // After these two, the run ends.
   virtual void on_deadlock(std::span<Block* const> /*resident*/, uint64_t /*not_started*/) {}

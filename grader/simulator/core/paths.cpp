@@ -5,28 +5,32 @@
 namespace warplab::sim {
 namespace {
 
-uint32_t add_join(Warp& warp, const Path& path, uint32_t pc) {
-  if (path.join != kNowhere) {
-    const Join& ahead = warp.joins[path.join];
-    if (ahead.context == path.context && ahead.pc == pc) return path.join;
+uint32_t add_reconvergence(Warp& warp, const Path& path, uint32_t pc) {
+  if (path.reconvergence != kNowhere) {
+    const ReconvergencePoint& ahead = warp.reconvergences[path.reconvergence];
+    if (ahead.frame == path.frame && ahead.pc == pc) return path.reconvergence;
   }
-  const uint32_t depth = path.join == kNowhere ? 0 : warp.joins[path.join].depth + 1;
-  auto unused = std::find_if(warp.joins.begin(), warp.joins.end(),
-                             [](const Join& join) { return (join.awaited | join.arrived) == 0; });
-  if (unused == warp.joins.end()) unused = warp.joins.emplace(unused);
-  *unused = {path.context, pc, path.join, depth, path.mask, 0};
-  return static_cast<uint32_t>(unused - warp.joins.begin());
+  const uint32_t depth =
+      path.reconvergence == kNowhere ? 0 : warp.reconvergences[path.reconvergence].depth + 1;
+  auto unused = std::find_if(warp.reconvergences.begin(), warp.reconvergences.end(),
+                             [](const ReconvergencePoint& reconvergence) {
+                               return (reconvergence.awaited | reconvergence.arrived) == 0;
+                             });
+  if (unused == warp.reconvergences.end()) unused = warp.reconvergences.emplace(unused);
+  *unused = {path.frame, pc, path.reconvergence, depth, path.mask, 0};
+  return static_cast<uint32_t>(unused - warp.reconvergences.begin());
 }
 
-Path leave(Join& join) {
-  return {join.context, join.pc, join.outer, std::exchange(join.arrived, 0)};
+Path leave(ReconvergencePoint& reconvergence) {
+  return {reconvergence.frame, reconvergence.pc, reconvergence.outer,
+          std::exchange(reconvergence.arrived, 0)};
 }
 
 void merge_ready_paths(std::vector<Path>& paths) {
   for (auto path = paths.begin(); path != paths.end(); ++path) {
     const auto twin = std::find_if(paths.begin(), path, [&](const Path& other) {
       return other.state == Path::kReady && other.site() == path->site() &&
-             other.join == path->join;
+             other.reconvergence == path->reconvergence;
     });
     if (path->state == Path::kReady && twin != path) twin->mask |= std::exchange(path->mask, 0);
   }
@@ -46,7 +50,8 @@ void split_ready_paths(std::vector<Path>& paths) {
 }  // namespace
 
 void diverge(Warp& warp, Path& path, const Instruction& branch, Mask taken) {
-  if (branch.join != kNowhere) path.join = add_join(warp, path, branch.join);
+  if (branch.reconvergence != kNowhere)
+    path.reconvergence = add_reconvergence(warp, path, branch.reconvergence);
   Path other = path;
   other.pc = branch.target;
   other.mask = taken;
@@ -55,20 +60,23 @@ void diverge(Warp& warp, Path& path, const Instruction& branch, Mask taken) {
   warp.paths.push_back(other);
 }
 
-bool arrive_at_join(Warp& warp, Path& path) {
-  Join& join = warp.joins[path.join];
-  join.awaited &= ~path.mask;
-  join.arrived |= path.mask;
-  if (join.awaited != 0) return false;
-  path = leave(join);
+bool arrive_at_reconvergence(Warp& warp, Path& path) {
+  ReconvergencePoint& reconvergence = warp.reconvergences[path.reconvergence];
+  reconvergence.awaited &= ~path.mask;
+  reconvergence.arrived |= path.mask;
+  if (reconvergence.awaited != 0) return false;
+  path = leave(reconvergence);
   return true;
 }
 
-bool release_a_join(Warp& warp) {
-  const auto urgency = [](const Join& join) { return std::pair(join.awaited == 0, join.depth); };
-  Join* best = nullptr;
-  for (Join& join : warp.joins) {
-    if (join.arrived != 0 && (best == nullptr || urgency(join) > urgency(*best))) best = &join;
+bool release_a_reconvergence(Warp& warp) {
+  const auto urgency = [](const ReconvergencePoint& reconvergence) {
+    return std::pair(reconvergence.awaited == 0, reconvergence.depth);
+  };
+  ReconvergencePoint* best = nullptr;
+  for (ReconvergencePoint& reconvergence : warp.reconvergences) {
+    if (reconvergence.arrived != 0 && (best == nullptr || urgency(reconvergence) > urgency(*best)))
+      best = &reconvergence;
   }
   if (best != nullptr) warp.paths.push_back(leave(*best));
   return best != nullptr;
@@ -76,7 +84,7 @@ bool release_a_join(Warp& warp) {
 
 void exit_lanes(Warp& warp, Mask lanes) {
   warp.live &= ~lanes;
-  for (Join& join : warp.joins) join.awaited &= ~lanes;
+  for (ReconvergencePoint& reconvergence : warp.reconvergences) reconvergence.awaited &= ~lanes;
 }
 
 void regroup(const Machine& machine, Warp& warp) {

@@ -10,11 +10,13 @@ namespace warplab::sim {
 // Parts `path` at a branch. It goes on with one side, and the other waits its turn.
 void diverge(Warp& warp, Path& path, const Instruction& branch, Mask taken);
 
-// `path` has reached its join. Returns true if it came last and now holds all the join's lanes.
-bool arrive_at_join(Warp& warp, Path& path);
+// `path` has reached its reconvergence point. Returns true if it came last and now holds all its
+// lanes.
+bool arrive_at_reconvergence(Warp& warp, Path& path);
 
-// Lets the lanes at one join go on without those that cannot come. Returns false if none wait.
-bool release_a_join(Warp& warp);
+// Lets the lanes at one such point go on without those that cannot come. Returns false if none
+// wait.
+bool release_a_reconvergence(Warp& warp);
 
 void exit_lanes(Warp& warp, Mask lanes);
 

@@ -10,16 +10,16 @@ namespace {
 class Gathering {
  public:
   Gathering(Machine& machine, Warp& warp) : machine_(machine), warp_(warp) {
-    exchange_.width = warp.width;
-    exchange_.absent_lane_value = machine.absent_lane_value;
+    collective_.width = warp.width;
+    collective_.absent_lane_value = machine.absent_lane_value;
     for (const Path& path : warp.paths) {
       if (path.state != Path::kAtWarpOperation) continue;
       waiting_ |= path.mask;
       const Instruction& instruction = path.instruction();
-      const uint64_t* masks = warp.row(*path.context, instruction.in[0]);
+      const uint64_t* masks = warp.row(*path.frame, instruction.in[0]);
       const Mask bits = low_bits(instruction.narrow_first ? 32 : warp.width);
       for_each_lane(path.mask, warp.width, [&](int lane) {
-        exchange_.paths[lane] = &path;
+        collective_.paths[lane] = &path;
         named_[lane] = masks[lane] & bits;
       });
     }
@@ -41,10 +41,10 @@ class Gathering {
 
  private:
   Mask group_of(int first, Mask candidates) const {
-    const ExchangeHandler operation = exchange_.paths[first]->instruction().exchange;
+    const CollectiveHandler operation = collective_.paths[first]->instruction().collective;
     Mask group = 0;
     for (const Path& path : warp_.paths) {
-      if (path.state == Path::kAtWarpOperation && path.instruction().exchange == operation) {
+      if (path.state == Path::kAtWarpOperation && path.instruction().collective == operation) {
         group |= path.mask & candidates;
       }
     }
@@ -59,29 +59,29 @@ class Gathering {
   }
 
   void carry_out(Mask named, Mask group) {
-    exchange_.named = named;
-    exchange_.present = group;
-    exchange_.instruction = &exchange_.paths[first_lane(group)]->instruction();
+    collective_.named = named;
+    collective_.present = group;
+    collective_.instruction = &collective_.paths[first_lane(group)]->instruction();
     for (const Path& path : warp_.paths) {
       if ((path.mask & group) == 0) continue;
       const std::vector<Operand>& in = path.instruction().in;
       for (size_t i = 1; i < in.size(); ++i) {
-        copy_lanes(warp_.row(*path.context, in[i]), exchange_.inputs[i - 1].data(),
+        copy_lanes(warp_.row(*path.frame, in[i]), collective_.inputs[i - 1].data(),
                    path.mask & group);
       }
     }
-    exchange_.instruction->exchange(exchange_);
-    machine_.notify(&Observer::on_exchange, warp_, exchange_);
+    collective_.instruction->collective(collective_);
+    machine_.notify(&Observer::on_collective, warp_, collective_);
     for (const Path& path : warp_.paths) {
       if ((path.mask & group) == 0) continue;
       const std::vector<Operand>& out = path.instruction().out;
       for (size_t i = 0; i < out.size(); ++i) {
-        uint64_t* row = warp_.frame_of(*path.context) + static_cast<size_t>(out[i]) * warp_.width;
-        copy_lanes(exchange_.outputs[i].data(), row, path.mask & group);
+        uint64_t* row = warp_.frame_of(*path.frame) + static_cast<size_t>(out[i]) * warp_.width;
+        copy_lanes(collective_.outputs[i].data(), row, path.mask & group);
       }
     }
     // News from a lane that still works may end the others' spinning.
-    if ((group & ~spinning_lanes(machine_, warp_)) != 0 && !exchange_.instruction->out.empty()) {
+    if ((group & ~spinning_lanes(machine_, warp_)) != 0 && !collective_.instruction->out.empty()) {
       warp_.spinning &= ~group;
     }
   }
@@ -96,7 +96,7 @@ class Gathering {
       if ((path.mask & done) == 0) continue;
       Path still_waiting = path;
       still_waiting.mask &= ~done;
-      path = {path.context, path.pc + 1, path.join, path.mask & done};
+      path = {path.frame, path.pc + 1, path.reconvergence, path.mask & done};
       if (still_waiting.mask != 0) warp_.paths.push_back(still_waiting);
     }
     regroup(machine_, warp_);
@@ -106,7 +106,7 @@ class Gathering {
   Warp& warp_;
   Mask waiting_ = 0;
   std::array<Mask, kMaxLanes> named_;
-  Exchange exchange_;
+  WarpCollective collective_;
 };
 
 bool all_at_barrier(const Warp& warp) {
@@ -126,7 +126,7 @@ void tally_votes(Machine& machine, Block& block) {
     any_working |= (warp.live & ~spinning_lanes(machine, warp)) != 0;
     for (const Path& path : warp.paths) {
       if (path.instruction().in.empty()) continue;
-      const uint64_t* row = warp.row(*path.context, path.instruction().in[0]);
+      const uint64_t* row = warp.row(*path.frame, path.instruction().in[0]);
       for (const int lane : LanesOf(path.mask)) votes += row[lane] & 1;
       voters += std::popcount(path.mask);
     }
@@ -136,8 +136,7 @@ void tally_votes(Machine& machine, Block& block) {
     for (const Path& path : warp.paths) {
       const Instruction& barrier = path.instruction();
       if (barrier.out.empty()) continue;
-      uint64_t* row =
-          warp.frame_of(*path.context) + static_cast<size_t>(barrier.out[0]) * warp.width;
+      uint64_t* row = warp.frame_of(*path.frame) + static_cast<size_t>(barrier.out[0]) * warp.width;
       for (const int lane : LanesOf(path.mask)) row[lane] = barrier.tally(votes, voters);
     }
   }

@@ -35,7 +35,7 @@ Scheduler::Scheduler(Machine& machine, uint64_t most_resident)
 
 Block& Scheduler::make_block() {
   const Launch& launch = machine_.launch;
-  const Program& program = *machine_.kernel_context.program;
+  const Program& program = *machine_.kernel_frame.program;
   Block& block = blocks_.emplace_back();
   block.slot = static_cast<uint32_t>(blocks_.size() - 1);
 

@@ -22,23 +22,23 @@ uint64_t state_of(const Step& step, const Loop& loop, Mask lanes) {
 
 uint64_t with_local_memory(uint64_t state, const Step& step) {
   const auto* words = step.warp.stack.bytes.as<uint64_t>();
-  for (uint64_t offset = 0; offset < step.context->frame_end(); offset += 8) {
+  for (uint64_t offset = 0; offset < step.frame->frame_end(); offset += 8) {
     for (const int lane : LanesOf(step.mask)) {
       state = scramble(state ^ words[step.warp.stack_offset(offset, lane) / 8]) + 1;
     }
   }
   // This is work done on the kernel's behalf, so its limit has to cover it.
-  step.machine.instructions += step.context->frame_end() / 64;
+  step.machine.instructions += step.frame->frame_end() / 64;
   return state;
 }
 
 // A new round of a loop starts the loops inside it afresh, so their visits are forgotten.
 LoopVisit& visit_of(const Step& step, const Instruction& loop_head, const Loop& loop) {
-  const Site site = step.context->site_of(loop_head);
+  const Site site = step.frame->site_of(loop_head);
   std::vector<LoopVisit>& visits = step.warp.loop_visits;
   if (visits.size() == 1 && visits[0].site == site && visits[0].mask == step.mask) return visits[0];
 
-  const uint64_t nesting = uint64_t{step.context->depth} << 32 | (UINT32_MAX - loop.size);
+  const uint64_t nesting = uint64_t{step.frame->depth} << 32 | (UINT32_MAX - loop.size);
   std::erase_if(visits, [&](const LoopVisit& visit) {
     if ((visit.mask & step.mask) == 0) return false;
     return visit.site == site ? visit.mask != step.mask : visit.nesting >= nesting;
@@ -79,7 +79,7 @@ Mask spinning_lanes(const Machine& machine, const Warp& warp) {
 }
 
 bool should_yield(const Step& step, const Instruction& loop_head) {
-  const Loop& loop = step.context->function->loops[loop_head.index];
+  const Loop& loop = step.frame->function->loops[loop_head.index];
   Warp& warp = step.warp;
   if (is_spinning(step, loop_head, loop)) {
     warp.spinning = spinning_lanes(step.machine, warp) | step.mask;

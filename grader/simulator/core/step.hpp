@@ -10,7 +10,7 @@ struct Machine;
 struct Step {
   Machine& machine;
   Warp& warp;
-  const Context* context;
+  const CallFrame* frame;
   uint64_t* registers;
   const uint64_t* constants;
   Mask mask;

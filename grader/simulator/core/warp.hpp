@@ -11,19 +11,19 @@ namespace warplab::sim {
 struct Path {
   enum State : uint8_t { kReady, kYielded, kAtBarrier, kAtWarpOperation };
 
-  const Context* context = nullptr;
+  const CallFrame* frame = nullptr;
   uint32_t pc = 0;
-  uint32_t join = kNowhere;  // the innermost one ahead
+  uint32_t reconvergence = kNowhere;  // the innermost one ahead
   Mask mask = 0;
   State state = kReady;
 
-  const Instruction& instruction() const { return context->function->code[pc]; }
-  Site site() const { return context->first_site + pc; }
+  const Instruction& instruction() const { return frame->function->code[pc]; }
+  Site site() const { return frame->first_site + pc; }
 };
 
 // A point where lanes that a branch parted wait for each other, as long as the others can move.
-struct Join {
-  const Context* context = nullptr;
+struct ReconvergencePoint {
+  const CallFrame* frame = nullptr;
   uint32_t pc = 0;
   uint32_t outer = kNowhere;
   uint32_t depth = 0;
@@ -51,7 +51,7 @@ struct Warp {
   Mask lanes = 0;  // those that exist: the last warp of a block may be short
   Mask live = 0;   // those that have not exited
   std::vector<Path> paths;
-  std::vector<Join> joins;
+  std::vector<ReconvergencePoint> reconvergences;
   std::vector<uint64_t> registers;
 
   // The threads' local memory, interleaved in pieces of 16 bytes so that it can grow at the end.
@@ -69,13 +69,13 @@ struct Warp {
   uint64_t stack_offset(uint64_t local_offset, int lane) const {
     return (local_offset / 16 * width + lane) * 16 + local_offset % 16;
   }
-  uint64_t* frame_of(const Context& context) {
-    return registers.data() + size_t{context.first_row} * width;
+  uint64_t* frame_of(const CallFrame& frame) {
+    return registers.data() + size_t{frame.first_row} * width;
   }
-  const uint64_t* row(const Context& context, Operand operand) const {
+  const uint64_t* row(const CallFrame& frame, Operand operand) const {
     if (!is_register(operand))
-      return &context.function->constants[static_cast<size_t>(~operand) * width];
-    return &registers[size_t{context.first_row + operand} * width];
+      return &frame.function->constants[static_cast<size_t>(~operand) * width];
+    return &registers[size_t{frame.first_row + operand} * width];
   }
 };
 

@@ -10,15 +10,15 @@
 namespace warplab::sim {
 namespace {
 
-void open_frame(Machine& machine, Warp& warp, const Context& context, Mask lanes) {
-  const size_t values = size_t{context.end_row()} * warp.width;
+void open_frame(Machine& machine, Warp& warp, const CallFrame& frame, Mask lanes) {
+  const size_t values = size_t{frame.end_row()} * warp.width;
   if (values > warp.registers.size()) {
     machine.bookkeeping.add((values - warp.registers.size()) * sizeof(uint64_t));
     warp.registers.resize(values);
   }
-  if (context.function->frame_bytes == 0) return;
+  if (frame.function->frame_bytes == 0) return;
 
-  const uint64_t needed = round_up(context.frame_end(), 16) * warp.width;
+  const uint64_t needed = round_up(frame.frame_end(), 16) * warp.width;
   if (needed > warp.stack.size) {
     const uint64_t bytes = std::max(needed, 2 * warp.stack.size);
     machine.bookkeeping.add(2 * (bytes - warp.stack.size));  // a checker mirrors it
@@ -27,7 +27,7 @@ void open_frame(Machine& machine, Warp& warp, const Context& context, Mask lanes
     warp.stack.bytes = std::move(larger);
     warp.stack.size = bytes;
   }
-  machine.notify(&Observer::on_frame, warp, context, lanes);
+  machine.notify(&Observer::on_frame, warp, frame, lanes);
 }
 
 Mask lanes_where(const uint64_t* predicate, const Step& step) {
@@ -57,27 +57,29 @@ class PathRunner {
         park(Path::kReady);
         return false;
       }
-      const bool at_join = path_.pc == join_pc();
-      if (!(at_join ? arrive_at_join(warp_, path_) : steer(path_.instruction()))) return true;
+      const bool reconverges = path_.pc == reconvergence_pc();
+      if (!(reconverges ? arrive_at_reconvergence(warp_, path_) : steer(path_.instruction())))
+        return true;
     }
   }
 
  private:
-  uint32_t join_pc() const {
-    if (path_.join == kNowhere) return kNowhere;
-    const Join& join = warp_.joins[path_.join];
-    return join.context == path_.context ? join.pc : kNowhere;
+  uint32_t reconvergence_pc() const {
+    if (path_.reconvergence == kNowhere) return kNowhere;
+    const ReconvergencePoint& reconvergence = warp_.reconvergences[path_.reconvergence];
+    return reconvergence.frame == path_.frame ? reconvergence.pc : kNowhere;
   }
 
-  // Runs up to the join, or to an instruction that steers. Returns false if interrupted.
+  // Runs up to the reconvergence point, or to an instruction that steers. Returns false if
+  // interrupted.
   bool run_straight() {
-    step_.context = path_.context;
-    step_.registers = warp_.frame_of(*path_.context);
-    step_.constants = path_.context->function->constants.data();
+    step_.frame = path_.frame;
+    step_.registers = warp_.frame_of(*path_.frame);
+    step_.constants = path_.frame->function->constants.data();
     step_.mask = path_.mask;
 
-    const Instruction* code = path_.context->function->code.data();
-    const uint32_t stop_pc = join_pc();
+    const Instruction* code = path_.frame->function->code.data();
+    const uint32_t stop_pc = reconvergence_pc();
     const bool may_interrupt = machine_.schedule == Schedule::kRandom;
     uint32_t pc = path_.pc;
     bool interrupted = false;
@@ -128,7 +130,7 @@ class PathRunner {
       case Op::kWarpOperation:
         return park(Path::kAtWarpOperation);
       default:
-        machine_.stop(warp_, path_, path_.context->function->stops[instruction.index]);
+        machine_.stop(warp_, path_, path_.frame->function->stops[instruction.index]);
     }
   }
 
@@ -150,28 +152,28 @@ class PathRunner {
       diverge(warp_, path_, instruction, taken);
   }
 
-  void pass(const Context& from, Operand value, const Context& to, Operand reg) {
+  void pass(const CallFrame& from, Operand value, const CallFrame& to, Operand reg) {
     const uint64_t* source = warp_.row(from, value);
     uint64_t* destination = warp_.frame_of(to) + static_cast<size_t>(reg) * warp_.width;
     for_each_lane(path_.mask, warp_.width, [&](int lane) { destination[lane] = source[lane]; });
   }
 
   void call(const Instruction& instruction) {
-    const Context* callee = machine_.calls.enter(*path_.context, instruction);
+    const CallFrame* callee = machine_.calls.enter(*path_.frame, instruction);
     if (callee == nullptr) {
       machine_.stop(warp_, path_, {Kind::kCrash, "the stack overflows: a recursion goes too far"});
     }
     open_frame(machine_, warp_, *callee, path_.mask);
     for (size_t i = 0; i < instruction.in.size(); ++i) {
-      pass(*path_.context, instruction.in[i], *callee, callee->function->parameters[i]);
+      pass(*path_.frame, instruction.in[i], *callee, callee->function->parameters[i]);
     }
-    path_.context = callee;
+    path_.frame = callee;
     path_.pc = 0;
   }
 
   void return_to_caller(const Instruction& instruction) {
-    const Context& callee = *path_.context;
-    path_.context = callee.caller;
+    const CallFrame& callee = *path_.frame;
+    path_.frame = callee.caller;
     path_.pc = callee.call_pc;
     const Instruction& call = path_.instruction();
     if (!call.out.empty()) pass(callee, instruction.in[0], *callee.caller, call.out[0]);
@@ -193,7 +195,7 @@ bool any_path_is(const Warp& warp, Path::State state) {
 bool unblock(Machine& machine, Warp& warp) {
   const bool exchanging = any_path_is(warp, Path::kAtWarpOperation);
   if (exchanging && complete_warp_operations(machine, warp)) return true;
-  if (release_a_join(warp)) return true;
+  if (release_a_reconvergence(warp)) return true;
   return exchanging && !any_path_is(warp, Path::kYielded) && force_a_warp_operation(machine, warp);
 }
 
@@ -201,12 +203,12 @@ bool unblock(Machine& machine, Warp& warp) {
 
 void start_warp(Machine& machine, Warp& warp) {
   warp.live = warp.lanes;
-  warp.paths = {Path{.context = &machine.kernel_context, .mask = warp.lanes}};
-  warp.joins.clear();
+  warp.paths = {Path{.frame = &machine.kernel_frame, .mask = warp.lanes}};
+  warp.reconvergences.clear();
   warp.loop_visits.clear();
   warp.spinning = 0;
   warp.polls = 0;
-  open_frame(machine, warp, machine.kernel_context, warp.lanes);
+  open_frame(machine, warp, machine.kernel_frame, warp.lanes);
   regroup(machine, warp);
 }
 

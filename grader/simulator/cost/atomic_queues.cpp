@@ -22,13 +22,13 @@ void AtomicQueues::add(uint64_t line, uint64_t block, double turns) {
   pairs_ += all_.join(block, turns);
   if (lines_.size() == kMostLines && !lines_.contains(line)) return;
   Queue& queue = lines_[line];
-  meetings_ += queue.join(block, turns);
+  collisions_ += queue.join(block, turns);
   longest_ = std::max(longest_, queue.turns_of_last_block);
 }
 
 // One block alone gives no evidence, and the usual atomic is on one address.
-double AtomicQueues::chance_of_meeting() const {
-  return pairs_ > 0 ? meetings_ / pairs_ : longest_ / std::max(all_.turns, 1.0);
+double AtomicQueues::collision_probability() const {
+  return pairs_ > 0 ? collisions_ / pairs_ : longest_ / std::max(all_.turns, 1.0);
 }
 
 }  // namespace warplab::sim

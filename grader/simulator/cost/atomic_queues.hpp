@@ -12,7 +12,7 @@ class AtomicQueues {
 
   // The chance that two turns, taken by different blocks, are at the same line. A sample of blocks
   // shows this as well as the whole grid does, which is not true of the longest queue.
-  double chance_of_meeting() const;
+  double collision_probability() const;
 
   // The most turns that one block took at one line.
   double longest_of_one_block() const { return longest_; }
@@ -30,7 +30,7 @@ class AtomicQueues {
   std::unordered_map<uint64_t, Queue> lines_;
   Queue all_;
   double pairs_ = 0;
-  double meetings_ = 0;
+  double collisions_ = 0;
   double longest_ = 0;
 };
 

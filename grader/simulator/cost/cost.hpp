@@ -13,7 +13,7 @@ namespace warplab::sim {
 using Counters = std::map<std::string, uint64_t>;
 
 // What a launch's time mostly goes on.
-struct Limit {
+struct Bottleneck {
   std::string what;  // to follow "limited by": "memory bandwidth"
   SourceLine line;
 };
@@ -23,7 +23,7 @@ struct LaunchCost {
   Counters counters;  // scaled to the whole grid, if sampled
   std::map<SourceLine, Counters> lines;
   double modelled_seconds = 0;
-  Limit limit;
+  Bottleneck bottleneck;
   std::map<std::string, double> term_seconds;  // what each resource alone would take
 
   // By the name of a harness buffer; scaled like the counters.

@@ -16,19 +16,19 @@ struct Sequence {
 };
 
 Sequence sequence_of(const Instruction& instruction) {
-  switch (instruction.work) {
-    case Work::kFree:
+  switch (instruction.cost_class) {
+    case CostClass::kFree:
       return {0, 0};
-    case Work::kSimple:
+    case CostClass::kSimple:
       return {1, 1};
     // A 64-bit addition nearly always makes an address, in one step with the product before it.
-    case Work::kWide:
+    case CostClass::kWide:
       return instruction.is_addition ? Sequence{1, 1} : Sequence{2, 2};
-    case Work::kDivide:
+    case CostClass::kDivide:
       return {20, 28};
-    case Work::kWideDivide:
+    case CostClass::kWideDivide:
       return {40, 50};
-    case Work::kSpecial:
+    case CostClass::kSpecial:
       return {4, 4};
   }
   return {1, 1};
@@ -49,19 +49,19 @@ IssueCost cost_of(const Instruction& instruction, const CardProfile& profile) {
     case Op::kWarpOperation:
       return cost(1, profile.shuffle_result_cycles);
     default:
-      if (instruction.work == Work::kFree) return {};
+      if (instruction.cost_class == CostClass::kFree) return {};
       const Sequence sequence = sequence_of(instruction);
       return cost(sequence.slots, sequence.depth * profile.arithmetic_cycles);
   }
 }
 
-// The instructions from `pc` up to `join`, if they are few and run straight there.
+// The instructions from `pc` up to `reconvergence`, if they are few and run straight there.
 std::optional<std::vector<uint32_t>> short_arm(const Function& function,
                                                const std::vector<IssueCost>& costs, uint32_t pc,
-                                               uint32_t join) {
+                                               uint32_t reconvergence) {
   std::vector<uint32_t> arm;
   float slots = 0;
-  while (pc != join) {
+  while (pc != reconvergence) {
     const Instruction& instruction = function.code[pc];
     slots += costs[pc].slots;
     if (instruction.op > Op::kJump || slots > kLongestPredicated ||
@@ -77,8 +77,8 @@ std::optional<std::vector<uint32_t>> short_arm(const Function& function,
 // Predicated instructions are issued whether or not a lane wants them, so the branch bears them.
 void predicate(const Function& function, uint32_t pc, std::vector<IssueCost>& costs) {
   const Instruction& branch = function.code[pc];
-  const auto taken = short_arm(function, costs, branch.target, branch.join);
-  const auto otherwise = short_arm(function, costs, branch.otherwise, branch.join);
+  const auto taken = short_arm(function, costs, branch.target, branch.reconvergence);
+  const auto otherwise = short_arm(function, costs, branch.otherwise, branch.reconvergence);
   if (!taken || !otherwise) return;
   costs[pc].slots = costs[pc].latency = 0;
   for (const auto& arm : {*taken, *otherwise}) {

@@ -11,7 +11,7 @@ struct Budget {
   uint64_t instructions;  // a launch that needs no more runs whole
   uint64_t most_blocks;   // of a larger launch
   uint64_t fewest_blocks;
-  uint64_t patience;  // instructions after which one block is enough, even unfinished
+  uint64_t instruction_budget;  // instructions after which one block is enough, even unfinished
 };
 
 Budget budget_of(Sampling sampling) {
@@ -39,13 +39,13 @@ Sample sample_grid(const Machine& machine, Scheduler& scheduler, Recorder& recor
   uint64_t done = 0;
   const auto wants_more = [&] {
     if (done <= ends) return true;
-    if (machine.instructions >= budget.patience) return false;
+    if (machine.instructions >= budget.instruction_budget) return false;
     const bool all_would_fit = machine.instructions / done < budget.instructions / total;
     return all_would_fit || done < budget.fewest_blocks ||
            (done < budget.most_blocks && machine.instructions < budget.instructions);
   };
 
-  recorder.set_patience(budget.patience);
+  recorder.set_instruction_budget(budget.instruction_budget);
   try {
     for (; done < total && wants_more(); ++done) {
       scheduler.run(1);
@@ -112,7 +112,7 @@ void CostMeter::run(Machine& machine, Scheduler& scheduler) {
   const Launch& launch = machine.launch;
   Sample grid;
   if (state.sampling == Sampling::kWhole || needs_all_blocks(launch)) {
-    state.set_patience(UINT64_MAX);
+    state.set_instruction_budget(UINT64_MAX);
     scheduler.run(launch.grid.count());
     grid = state.take();
   } else {

@@ -52,8 +52,8 @@ std::vector<Term> throughput_terms(const Tally& total, const Occupancy& occupanc
 }
 
 Term atomic_term(const Tally& total, const AtomicQueues& atomics, const CardProfile& profile) {
-  const double queue =
-      std::max(total.atomic_turns * atomics.chance_of_meeting(), atomics.longest_of_one_block());
+  const double queue = std::max(total.atomic_turns * atomics.collision_probability(),
+                                atomics.longest_of_one_block());
   return {"atomics", "atomics that queue for one address", queue * profile.atomic_seconds,
           &Tally::atomic_turns};
 }
@@ -94,8 +94,8 @@ double blend(double a, double b, double norm) {
   return longer == 0 ? 0 : longer * std::pow(1 + std::pow(std::min(a, b) / longer, norm), 1 / norm);
 }
 
-Limit limit_of(const std::vector<Term>& terms, const LineTallies& lines,
-               const CardProfile& profile) {
+Bottleneck bottleneck_of(const std::vector<Term>& terms, const LineTallies& lines,
+                         const CardProfile& profile) {
   const Term& longest = *std::ranges::max_element(terms, {}, &Term::seconds);
   const auto worst = std::ranges::max_element(
       lines, {}, [&](const auto& line) { return line.second.*longest.cause; });
@@ -131,7 +131,7 @@ LaunchCost model_launch(const Launch& launch, const Sample& grid, const AtomicQu
   LaunchCost cost{.kernel = launch.kernel->function->name,
                   .counters = total.counters(),
                   .modelled_seconds = profile.launch_seconds + seconds,
-                  .limit = limit_of(terms, lines, profile)};
+                  .bottleneck = bottleneck_of(terms, lines, profile)};
   cost.counters["launches"] = 1;
   for (const auto& [line, tally] : lines) cost.lines[line] = tally.counters();
   for (const Term& term : terms) cost.term_seconds[std::string(term.name)] = term.seconds;
@@ -145,7 +145,7 @@ LaunchCost model_launch(const Launch& launch, const Sample& grid, const AtomicQu
 
 double transfer_seconds(const Transfer& transfer, const CardProfile& profile) {
   const auto bytes = static_cast<double>(transfer.bytes);
-  const auto on_card = [](const Stretch& end) {
+  const auto on_card = [](const MemoryRange& end) {
     return end.region != nullptr && end.region->origin != Region::kPinned;
   };
   const bool is_fill = transfer.name.find("emset") != std::string_view::npos;

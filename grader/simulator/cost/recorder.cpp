@@ -70,12 +70,12 @@ void Recorder::on_block_end(const Block& block) {
   sample_.longest_block_cycles = std::max(sample_.longest_block_cycles, cycles);
 }
 
-Recorder::SiteRecord& Recorder::visit(const Context& context, Site site) {
+Recorder::SiteRecord& Recorder::visit(const CallFrame& frame, Site site) {
   if (site >= sites_.size() || !sites_[site].is_costed) {
-    const std::vector<IssueCost> costs = issue_costs(*context.function, profile_);
-    sites_.resize(std::max(sites_.size(), context.first_site + costs.size()));
+    const std::vector<IssueCost> costs = issue_costs(*frame.function, profile_);
+    sites_.resize(std::max(sites_.size(), frame.first_site + costs.size()));
     for (size_t pc = 0; pc < costs.size(); ++pc) {
-      sites_[context.first_site + pc] = {.cost = costs[pc], .is_costed = true};
+      sites_[frame.first_site + pc] = {.cost = costs[pc], .is_costed = true};
     }
   }
   if (!std::exchange(sites_[site].is_visited, true)) visited_.push_back(site);
@@ -83,9 +83,9 @@ Recorder::SiteRecord& Recorder::visit(const Context& context, Site site) {
 }
 
 void Recorder::on_instruction(const Step& step, const Instruction& instruction) {
-  if (++block_instructions_ == patience_) cut_short_if_steady(*step.warp.block);
+  if (++block_instructions_ == instruction_budget_) cut_short_if_steady(*step.warp.block);
 
-  SiteRecord& site = visit(*step.context, step.context->site_of(instruction));
+  SiteRecord& site = visit(*step.frame, step.frame->site_of(instruction));
   Tally& tally = site.tally;
   if (site.cost.counts) {
     tally.warp_instructions += 1;
@@ -220,7 +220,7 @@ void Recorder::on_fence(const Step& step, const Instruction& fence) {
       fence.ordering.scope == Scope::kBlock ? profile_.shared_cycles : 2 * profile_.l2_cycles;
   Scoreboard& scoreboard = warps_[step.warp].scoreboard;
   scoreboard.hold_until(scoreboard.issued() + cycles);
-  sites_[step.context->site_of(fence)].tally.waiting_cycles += cycles;
+  sites_[step.frame->site_of(fence)].tally.waiting_cycles += cycles;
 }
 
 void Recorder::on_barrier(const Block& block) {

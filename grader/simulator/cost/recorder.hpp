@@ -20,7 +20,7 @@ class Recorder : public Observer {
   explicit Recorder(const CardProfile& profile) : profile_(profile), caches_(profile) {}
 
   // From now on, a block that is still running after this many instructions may be cut short.
-  void set_patience(uint64_t instructions) { patience_ = instructions; }
+  void set_instruction_budget(uint64_t instructions) { instruction_budget_ = instructions; }
 
   // What has been recorded since the last call.
   Sample take();
@@ -55,7 +55,7 @@ class Recorder : public Observer {
     double busy;
   };
 
-  SiteRecord& visit(const Context& context, Site site);
+  SiteRecord& visit(const CallFrame& frame, Site site);
   AccessTime access_global(const Access& access, Tally& tally);
   AccessTime access_shared(const Access& access, Tally& tally) const;
   double queue_global_atomic(const Access& access, const Lines& lines);
@@ -71,7 +71,7 @@ class Recorder : public Observer {
   std::vector<Site> visited_;
   Sample sample_;
   double access_start_ = 0;  // of the instruction whose on_access comes next
-  uint64_t patience_ = UINT64_MAX;
+  uint64_t instruction_budget_ = UINT64_MAX;
   uint64_t block_instructions_ = 0;
 };
 

@@ -13,14 +13,14 @@ class Scoreboard {
  public:
   // Returns the cycle at which the instruction starts.
   double issue(const Step& step, const Instruction& instruction, double slots) {
-    if (ready_.size() < step.context->end_row()) ready_.resize(step.context->end_row());
-    const double* ready = ready_.data() + step.context->first_row;
+    if (ready_.size() < step.frame->end_row()) ready_.resize(step.frame->end_row());
+    const double* ready = ready_.data() + step.frame->first_row;
     double start = earliest_;
     for (const Operand operand : instruction.in) {
       if (is_register(operand)) start = std::max(start, ready[operand]);
     }
     earliest_ += slots;
-    if (instruction.work != Work::kFree)
+    if (instruction.cost_class != CostClass::kFree)
       issued_ = std::max(issued_ + slots * kCyclesPerSlot, start);
     return start;
   }
@@ -43,7 +43,7 @@ class Scoreboard {
 
   // Returns by how much this result comes later than all before it.
   double finish(const Step& step, const Instruction& instruction, double cycle) {
-    double* ready = ready_.data() + step.context->first_row;
+    double* ready = ready_.data() + step.frame->first_row;
     const bool keeps_some_lanes = step.mask != step.warp.live;
     for (const Operand result : instruction.out) {
       ready[result] = keeps_some_lanes ? std::max(ready[result], cycle) : cycle;

@@ -53,12 +53,12 @@ class UsageCounter final : public Observer {
     }
   }
 
-  void on_exchange(Warp& warp, const Exchange& exchange) override {
-    if (exchange.instruction->warp_operation == WarpOperation::kSync)
+  void on_collective(Warp& warp, const WarpCollective& collective) override {
+    if (collective.instruction->warp_operation == WarpOperation::kSync)
       warps_[warp].has_stored = false;
     else
-      usage_.shuffles.note(shuffles_ += std::popcount(exchange.present),
-                           exchange.paths[first_lane(exchange.present)]->site());
+      usage_.shuffles.note(shuffles_ += std::popcount(collective.present),
+                           collective.paths[first_lane(collective.present)]->site());
   }
 
  private:

@@ -25,10 +25,10 @@ uint64_t literal_bits(const ptx::Operand& literal, Type type) {
                          : std::bit_cast<uint32_t>(static_cast<float>(value));
 }
 
-Decoder::Decoder(const ptx::Statement& statement, Symbols& symbols, Draft& draft)
+Decoder::Decoder(const ptx::Statement& statement, Symbols& symbols, ControlFlowGraph& graph)
     : statement_(statement),
       symbols_(symbols),
-      draft_(draft),
+      graph_(graph),
       modifiers_(statement.modifiers.begin(), statement.modifiers.end()) {}
 
 bool Decoder::take(std::string_view modifier) {
@@ -90,9 +90,9 @@ Operand Decoder::address_of(const Symbol& symbol) {
     case Symbol::kFrame:
       return emit_temporary(frame_address(symbol.value));
     case Symbol::kKernelParameter:
-      return draft_.constant(kParameterBase + symbol.value);
+      return graph_.constant(kParameterBase + symbol.value);
     case Symbol::kFixed:
-      return draft_.constant(symbol.value);
+      return graph_.constant(symbol.value);
     case Symbol::kScalarParameter:
       return emit_copy_in_frame(*this, symbol);
     default:
@@ -104,7 +104,7 @@ Operand Decoder::read(const ptx::Operand& operand, Type type) {
   if (operand.form == ptx::Operand::kAddress || operand.form == ptx::Operand::kList) {
     throw Unsupported("expected a register or a number");
   }
-  if (operand.form != ptx::Operand::kName) return draft_.constant(literal_bits(operand, type));
+  if (operand.form != ptx::Operand::kName) return graph_.constant(literal_bits(operand, type));
   if (const std::optional<Operand> special = read_special_register(*this, operand.name)) {
     return *special;
   }
@@ -120,7 +120,7 @@ Operand Decoder::read(const ptx::Operand& operand, Type type) {
 
 Operand Decoder::write(const ptx::Operand& operand) {
   if (operand.form == ptx::Operand::kName) {
-    if (operand.name == "_") return draft_.new_register();
+    if (operand.name == "_") return graph_.new_register();
     if (const Symbol named = symbol(operand); named.kind == Symbol::kRegister) return named.reg;
   }
   throw Unsupported("its result is not a register");
@@ -134,14 +134,14 @@ Instruction Decoder::simple(Handler handler, Type type, size_t inputs) {
 }
 
 Operand Decoder::emit_temporary(Instruction instruction) {
-  const Operand result = draft_.new_register();
+  const Operand result = graph_.new_register();
   instruction.out = {result};
   emit(std::move(instruction));
   return result;
 }
 
 void Decoder::emit_stop(Kind kind, const std::string& message) {
-  emit(stop_instruction(draft_, kind, message));
+  emit(stop_instruction(graph_, kind, message));
 }
 
 std::vector<Instruction> Decoder::finish() {
@@ -149,9 +149,9 @@ std::vector<Instruction> Decoder::finish() {
   return std::move(emitted_);
 }
 
-Instruction stop_instruction(Draft& draft, Kind kind, const std::string& message) {
-  draft.function.stops.push_back({kind, message});
-  return {.op = Op::kStop, .index = static_cast<uint32_t>(draft.function.stops.size() - 1)};
+Instruction stop_instruction(ControlFlowGraph& graph, Kind kind, const std::string& message) {
+  graph.function.stops.push_back({kind, message});
+  return {.op = Op::kStop, .index = static_cast<uint32_t>(graph.function.stops.size() - 1)};
 }
 
 }  // namespace warplab::sim

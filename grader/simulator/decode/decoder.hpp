@@ -13,10 +13,10 @@ namespace warplab::sim {
 
 class Decoder {
  public:
-  Decoder(const ptx::Statement& statement, Symbols& symbols, Draft& draft);
+  Decoder(const ptx::Statement& statement, Symbols& symbols, ControlFlowGraph& graph);
 
   std::string_view opcode() const { return statement_.opcode; }
-  Draft& draft() const { return draft_; }
+  ControlFlowGraph& graph() const { return graph_; }
   Symbols& symbols() const { return symbols_; }
 
   bool take(std::string_view modifier);
@@ -51,7 +51,7 @@ class Decoder {
  private:
   const ptx::Statement& statement_;
   Symbols& symbols_;
-  Draft& draft_;
+  ControlFlowGraph& graph_;
   std::vector<std::string_view> modifiers_;
   std::vector<Instruction> emitted_;
 };
@@ -60,6 +60,6 @@ class Decoder {
 uint64_t literal_bits(const ptx::Operand& literal, Type type);
 
 // An instruction that ends the launch with a finding of this kind.
-Instruction stop_instruction(Draft& draft, Kind kind, const std::string& message);
+Instruction stop_instruction(ControlFlowGraph& graph, Kind kind, const std::string& message);
 
 }  // namespace warplab::sim

@@ -17,13 +17,13 @@ struct Located {
 // The instructions within `region` that some others depend on.
 class Slice {
  public:
-  enum Reach : uint8_t { kDataOnly, kDataAndControl };
+  enum Dependences : uint8_t { kDataOnly, kDataAndControl };
 
-  Slice(Draft& draft, const Flow& flow, const BlockSet& region, Reach reach)
-      : draft_(draft), flow_(flow), region_(region), reach_(reach) {
+  Slice(ControlFlowGraph& graph, const Flow& flow, const BlockSet& region, Dependences dependences)
+      : graph_(graph), flow_(flow), region_(region), dependences_(dependences) {
     for (uint32_t block = 0; block < region.size(); ++block) {
       if (!region[block]) continue;
-      for (Instruction& instruction : draft.blocks[block].code) {
+      for (Instruction& instruction : graph.blocks[block].code) {
         all_.push_back({&instruction, block});
         for (const Operand result : instruction.out) writers_[result].push_back(all_.back());
         if (instruction.op == Op::kStore) stores_[place_of(instruction)].push_back(all_.back());
@@ -74,16 +74,16 @@ class Slice {
         places_.insert(place_of(instruction)).second) {
       add_all(stores_, place_of(instruction));
     }
-    if (reach_ == kDataOnly || !blocks_.insert(located.block).second) return;
+    if (dependences_ == kDataOnly || !blocks_.insert(located.block).second) return;
     for (const uint32_t controller : flow_.controllers[located.block]) {
-      if (region_[controller]) add({&draft_.blocks[controller].code.back(), controller});
+      if (region_[controller]) add({&graph_.blocks[controller].code.back(), controller});
     }
   }
 
-  Draft& draft_;
+  ControlFlowGraph& graph_;
   const Flow& flow_;
   const BlockSet& region_;
-  Reach reach_;
+  Dependences dependences_;
   bool has_barrier_ = false;
   std::vector<Located> all_;
   std::unordered_map<Operand, std::vector<Located>> writers_;
@@ -104,59 +104,59 @@ bool reads_outside(const Instruction& instruction) {
          (instruction.op == Op::kLoad && !instruction.in_frame);
 }
 
-void trace_fates(Draft& draft, const Flow& flow) {
-  const BlockSet everywhere(draft.blocks.size(), true);
-  Slice used(draft, flow, everywhere, Slice::kDataOnly);
+void trace_uses(ControlFlowGraph& graph, const Flow& flow) {
+  const BlockSet everywhere(graph.blocks.size(), true);
+  Slice used(graph, flow, everywhere, Slice::kDataOnly);
   used.grow_from([](const Instruction& instruction, uint32_t) { return has_effect(instruction); });
-  Slice returned(draft, flow, everywhere, Slice::kDataAndControl);
+  Slice returned(graph, flow, everywhere, Slice::kDataAndControl);
   returned.grow_from([](const Instruction& instruction, uint32_t) {
     return instruction.op == Op::kReturn && !instruction.in.empty();
   });
 
-  draft.for_each_instruction([&](Instruction& instruction) {
+  graph.for_each_instruction([&](Instruction& instruction) {
     // A call with no result in a register may have returned a struct.
-    instruction.fate.used = (instruction.op == Op::kCall && instruction.out.empty()) ||
+    instruction.uses.used = (instruction.op == Op::kCall && instruction.out.empty()) ||
                             std::any_of(instruction.out.begin(), instruction.out.end(),
                                         [&](Operand result) { return used.reads(result); });
-    instruction.fate.returned = returned.instructions().contains(&instruction);
+    instruction.uses.returned = returned.instructions().contains(&instruction);
   });
 }
 
 // Returns whether the loop's exit depends on memory that it reads each time round.
-bool mark_deciding_reads(Draft& draft, const Flow& flow, const NaturalLoop& loop) {
+bool mark_deciding_reads(ControlFlowGraph& graph, const Flow& flow, const NaturalLoop& loop) {
   const auto leaves = [&](uint32_t block) { return !loop.body[block] && flow.can_return[block]; };
-  Slice exit_test(draft, flow, loop.body, Slice::kDataAndControl);
+  Slice exit_test(graph, flow, loop.body, Slice::kDataAndControl);
   exit_test.grow_from([&](const Instruction& instruction, uint32_t block) {
     return instruction.op == Op::kBranch &&
-           (leaves(draft.blocks[block].taken) || leaves(draft.blocks[block].next));
+           (leaves(graph.blocks[block].taken) || leaves(graph.blocks[block].next));
   });
 
   std::unordered_set<Operand> polled;
   for (Instruction* instruction : exit_test.instructions()) {
     if (!reads_outside(*instruction)) continue;
-    instruction->fate.decides_loop = true;
+    instruction->uses.decides_loop = true;
     polled.insert(instruction->out.begin(), instruction->out.end());
   }
   if (polled.empty()) return false;
 
   // In `seen = *flag; while (!seen) seen = *flag;` the first read decides as much as the second.
-  const BlockSet everywhere(draft.blocks.size(), true);
-  Slice first_value(draft, flow, everywhere, Slice::kDataOnly);
+  const BlockSet everywhere(graph.blocks.size(), true);
+  Slice first_value(graph, flow, everywhere, Slice::kDataOnly);
   first_value.grow_from([&](const Instruction& instruction, uint32_t block) {
     return !loop.body[block] && instruction.out.size() == 1 &&
            exit_test.reads(instruction.out[0]) && exit_test.region_writes(instruction.out[0]);
   });
   for (Instruction* instruction : first_value.instructions()) {
-    instruction->fate.decides_loop |= reads_outside(*instruction);
-    instruction->fate.seeds_loop |= !exit_test.instructions().contains(instruction);
+    instruction->uses.decides_loop |= reads_outside(*instruction);
+    instruction->uses.seeds_loop |= !exit_test.instructions().contains(instruction);
   }
   return true;
 }
 
 // A counter that nothing in the loop acts on is no part of its state.
-std::vector<Operand> state_of(Draft& draft, const Flow& flow, const NaturalLoop& loop,
+std::vector<Operand> state_of(ControlFlowGraph& graph, const Flow& flow, const NaturalLoop& loop,
                               const std::set<Operand>& live_at_head) {
-  Slice effects(draft, flow, loop.body, Slice::kDataOnly);
+  Slice effects(graph, flow, loop.body, Slice::kDataOnly);
   effects.grow_from(
       [](const Instruction& instruction, uint32_t) { return has_effect(instruction); });
   std::vector<Operand> state;
@@ -174,26 +174,26 @@ ptx::Location location_of(const BasicBlock& head) {
 
 }  // namespace
 
-void trace_dependences(Draft& draft, const Flow& flow, const Liveness& liveness) {
+void trace_dependences(ControlFlowGraph& graph, const Flow& flow, const Liveness& liveness) {
   size_t instructions = 0;
-  for (const BasicBlock& block : draft.blocks) instructions += block.code.size();
+  for (const BasicBlock& block : graph.blocks) instructions += block.code.size();
   if (flow.loops.size() * instructions > kMaxLoopsTimesInstructions) {
     throw ptx::Error("a function has too many loops for its length");
   }
 
-  trace_fates(draft, flow);
+  trace_uses(graph, flow);
   for (const NaturalLoop& loop : flow.loops) {
-    draft.function.loops.push_back(
-        {.state = state_of(draft, flow, loop, liveness[loop.head]),
+    graph.function.loops.push_back(
+        {.state = state_of(graph, flow, loop, liveness[loop.head]),
          .size = static_cast<uint32_t>(std::count(loop.body.begin(), loop.body.end(), true)),
-         .polls = mark_deciding_reads(draft, flow, loop)});
+         .polls = mark_deciding_reads(graph, flow, loop)});
   }
   for (uint32_t i = 0; i < flow.loops.size(); ++i) {
-    BasicBlock& head = draft.blocks[flow.loops[i].head];
-    head.code.insert(
-        head.code.begin(),
-        Instruction{
-            .op = Op::kLoopHead, .index = i, .work = Work::kFree, .location = location_of(head)});
+    BasicBlock& head = graph.blocks[flow.loops[i].head];
+    head.code.insert(head.code.begin(), Instruction{.op = Op::kLoopHead,
+                                                    .index = i,
+                                                    .cost_class = CostClass::kFree,
+                                                    .location = location_of(head)});
   }
 }
 

@@ -5,7 +5,7 @@
 
 namespace warplab::sim {
 
-// Fills in Instruction::fate and Function::loops, and starts each loop with a kLoopHead.
-void trace_dependences(Draft& draft, const Flow& flow, const Liveness& liveness);
+// Fills in Instruction::uses and Function::loops, and starts each loop with a kLoopHead.
+void trace_dependences(ControlFlowGraph& graph, const Flow& flow, const Liveness& liveness);
 
 }  // namespace warplab::sim

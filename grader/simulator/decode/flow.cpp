@@ -99,8 +99,8 @@ void find_loops(Flow& flow) {
 
 }  // namespace
 
-Flow analyse_flow(const Draft& draft) {
-  const size_t count = draft.blocks.size();
+Flow analyse_flow(const ControlFlowGraph& graph) {
+  const size_t count = graph.blocks.size();
   Flow flow;
   flow.predecessors.resize(count);
   flow.post_dominator.assign(count, kNowhere);
@@ -109,11 +109,11 @@ Flow analyse_flow(const Draft& draft) {
 
   Edges successors;
   for (uint32_t block = 0; block < count; ++block) {
-    successors.push_back(draft.blocks[block].successors());
+    successors.push_back(graph.blocks[block].successors());
     for (const uint32_t successor : successors.back())
       flow.predecessors[successor].push_back(block);
   }
-  if (draft.exit != kNowhere) find_post_dominators(successors, draft.exit, flow);
+  if (graph.exit != kNowhere) find_post_dominators(successors, graph.exit, flow);
   find_controllers(successors, flow);
   flow.back_edges = search_depth_first(successors, 0).back_edges;
   find_loops(flow);

@@ -3,7 +3,7 @@
 
 #include <set>
 
-#include "simulator/decode/draft.hpp"
+#include "simulator/decode/graph.hpp"
 
 namespace warplab::sim {
 
@@ -29,6 +29,6 @@ struct Flow {
   std::vector<NaturalLoop> loops;
 };
 
-Flow analyse_flow(const Draft& draft);
+Flow analyse_flow(const ControlFlowGraph& graph);
 
 }  // namespace warplab::sim

@@ -10,16 +10,16 @@ namespace warplab::sim {
 namespace {
 
 // Every switch spells out its whole table, so a short text can ask for any number of blocks.
-constexpr size_t kMaxDraftBlocks = 1 << 17;
+constexpr size_t kMaxGraphBlocks = 1 << 17;
 
 class Lowering {
  public:
   Lowering(Program& program, uint32_t module, const ptx::Function& syntax)
-      : syntax_(syntax), symbols_(program, module, syntax, draft_) {}
+      : syntax_(syntax), symbols_(program, module, syntax, graph_) {}
 
-  Draft run() {
+  ControlFlowGraph run() {
     current_ = new_block();
-    draft_.exit = new_block();
+    graph_.exit = new_block();
     for (const ptx::Scope& scope : syntax_.scopes) {
       for (const auto& [name, statement] : scope.labels) {
         if (!labelled_.contains(statement)) labelled_[statement] = new_block();
@@ -31,24 +31,24 @@ class Lowering {
       lower_or_stop(syntax_.statements[i]);
     }
     enter_label(syntax_.statements.size());
-    continue_in(draft_.exit);
+    continue_in(graph_.exit);
 
     Instruction leave{.op = syntax_.is_kernel ? Op::kExit : Op::kReturn};
     if (const std::optional<Operand> result = symbols_.scalar_result()) leave.in = {*result};
     append(std::move(leave));
-    return std::move(draft_);
+    return std::move(graph_);
   }
 
  private:
   uint32_t new_block() {
-    if (draft_.blocks.size() == kMaxDraftBlocks)
+    if (graph_.blocks.size() == kMaxGraphBlocks)
       throw ptx::Error("a function has too many branches");
-    draft_.blocks.emplace_back();
-    return static_cast<uint32_t>(draft_.blocks.size() - 1);
+    graph_.blocks.emplace_back();
+    return static_cast<uint32_t>(graph_.blocks.size() - 1);
   }
 
   void continue_in(uint32_t block) {
-    draft_.blocks[current_].next = block;
+    graph_.blocks[current_].next = block;
     current_ = block;
   }
 
@@ -65,7 +65,7 @@ class Lowering {
   void append(Instruction instruction) {
     const bool ends_thread = instruction.op == Op::kExit || instruction.op == Op::kStop;
     instruction.location = location_;
-    draft_.blocks[current_].code.push_back(std::move(instruction));
+    graph_.blocks[current_].code.push_back(std::move(instruction));
     if (ends_thread) current_ = new_block();
   }
 
@@ -75,12 +75,12 @@ class Lowering {
 
   void branch(Operand predicate, uint32_t taken, uint32_t otherwise) {
     append({.in = {predicate}, .op = Op::kBranch, .type = kPredicate});
-    draft_.blocks[current_].taken = taken;
+    graph_.blocks[current_].taken = taken;
     continue_in(otherwise);
   }
 
   void branch_if(Instruction test, uint32_t taken, uint32_t otherwise) {
-    const Operand holds = draft_.new_register();
+    const Operand holds = graph_.new_register();
     test.out = {holds};
     append(std::move(test));
     branch(holds, taken, otherwise);
@@ -106,7 +106,7 @@ class Lowering {
     } catch (const Unsupported& problem) {
       std::string text = statement.opcode;
       for (const std::string& modifier : statement.modifiers) text += "." + modifier;
-      append(stop_instruction(draft_, Kind::kUnsupported,
+      append(stop_instruction(graph_, Kind::kUnsupported,
                               fmt::format("the simulator cannot run the instruction '{:.60}': {}",
                                           text, problem.what())));
     }
@@ -122,11 +122,11 @@ class Lowering {
   }
 
   void lower_statement(const ptx::Statement& statement) {
-    Decoder decoder(statement, symbols_, draft_);
+    Decoder decoder(statement, symbols_, graph_);
     if (statement.opcode == "bra") {
       jump_to(block_labelled(decoder.operand(0), statement.scope));
     } else if (statement.opcode == "ret" || (statement.opcode == "exit" && syntax_.is_kernel)) {
-      jump_to(draft_.exit);
+      jump_to(graph_.exit);
     } else if (statement.opcode == "brx") {
       lower_switch(decoder, statement.scope);
     } else if (statement.opcode == "call" && calls_through_pointer(decoder)) {
@@ -144,10 +144,10 @@ class Lowering {
     append(decoder);
     uint64_t position = 0;
     for (const ptx::Operand& label : symbols_.find_branch_table(decoder.operand(1).name, scope)) {
-      branch_if(compare_equal(index, draft_.constant(position++), kU32),
+      branch_if(compare_equal(index, graph_.constant(position++), kU32),
                 block_labelled(label, scope), new_block());
     }
-    append(stop_instruction(draft_, Kind::kCrash, "a switch jumps outside its table"));
+    append(stop_instruction(graph_, Kind::kCrash, "a switch jumps outside its table"));
   }
 
   // A choice among direct calls, so that nothing after this needs to know of function pointers.
@@ -158,21 +158,21 @@ class Lowering {
     for (const auto& [address, call] : indirect.choices) {
       const uint32_t chosen = new_block();
       const uint32_t otherwise = new_block();
-      branch_if(compare_equal(indirect.pointer, draft_.constant(address), kU64), chosen, otherwise);
+      branch_if(compare_equal(indirect.pointer, graph_.constant(address), kU64), chosen, otherwise);
       current_ = chosen;
       append(call);
       continue_in(after);
       current_ = otherwise;
     }
     append(stop_instruction(
-        draft_, Kind::kCrash,
+        graph_, Kind::kCrash,
         "a call goes through a pointer that leads to no such __device__ function: was the "
         "address taken, or the object made, on the host?"));
     continue_in(after);
   }
 
   const ptx::Function& syntax_;
-  Draft draft_;
+  ControlFlowGraph graph_;
   Symbols symbols_;
   std::map<size_t, uint32_t> labelled_;
   uint32_t current_ = 0;
@@ -182,7 +182,7 @@ class Lowering {
 
 }  // namespace
 
-Draft lower(Program& program, uint32_t module, const ptx::Function& syntax) {
+ControlFlowGraph lower(Program& program, uint32_t module, const ptx::Function& syntax) {
   return Lowering(program, module, syntax).run();
 }
 

@@ -6,7 +6,7 @@
 #include <algorithm>
 #include <map>
 
-#include "simulator/decode/draft.hpp"
+#include "simulator/decode/graph.hpp"
 #include "simulator/instructions/families.hpp"
 
 namespace warplab::sim {
@@ -27,7 +27,7 @@ struct Slot {
 
 using Slots = std::map<uint64_t, Slot>;
 
-std::optional<FramePointer> derive(const Draft& draft, const Instruction& instruction,
+std::optional<FramePointer> derive(const ControlFlowGraph& graph, const Instruction& instruction,
                                    const FramePointers& pointers) {
   if (instruction.op == Op::kFrameAddress) {
     return FramePointer{instruction.offset, instruction.offset, true};
@@ -38,25 +38,25 @@ std::optional<FramePointer> derive(const Draft& draft, const Instruction& instru
   if (!from || instruction.op == Op::kMove) return from;
 
   const std::optional<uint64_t> step =
-      instruction.in.size() == 2 ? draft.value_of(instruction.in[1]) : std::nullopt;
+      instruction.in.size() == 2 ? graph.value_of(instruction.in[1]) : std::nullopt;
   if (!step || instruction.type.bytes != 8) return {};
   // Compilers write an addition to an aligned pointer as an `or`.
   const bool ors_low_bits =
-      instruction.spread == Spread::kOr && *step < 16 && (from->offset & *step) == 0;
+      instruction.taint_rule == TaintRule::kOr && *step < 16 && (from->offset & *step) == 0;
   if (!instruction.is_addition && !ors_low_bits) return {};
   const uint64_t offset = from->offset + *step;
-  if (offset > draft.function.frame_bytes) return {};
+  if (offset > graph.function.frame_bytes) return {};
   const bool names_object = from->is_base && instruction.is_addition;
   return FramePointer{offset, names_object ? offset : std::min(offset, from->object), false};
 }
 
-FramePointers fold_frame_pointers(Draft& draft) {
-  const RegisterUsage usage = count_usage(draft);
-  FramePointers pointers(draft.function.register_count);
-  draft.for_each_instruction([&](Instruction& instruction) {
+FramePointers fold_frame_pointers(ControlFlowGraph& graph) {
+  const RegisterUsage usage = count_usage(graph);
+  FramePointers pointers(graph.function.register_count);
+  graph.for_each_instruction([&](Instruction& instruction) {
     if (instruction.out.size() != 1 || usage.writes[instruction.out[0]] != 1) return;
     const Operand result = instruction.out[0];
-    const std::optional<FramePointer> pointer = derive(draft, instruction, pointers);
+    const std::optional<FramePointer> pointer = derive(graph, instruction, pointers);
     if (!pointer) return;
     pointers[result] = pointer;
     instruction = rewritten(instruction, frame_address(pointer->offset), result);
@@ -65,10 +65,10 @@ FramePointers fold_frame_pointers(Draft& draft) {
 }
 
 // Marks the accesses at known offsets, and returns the lowest offset that others could reach.
-uint64_t find_escapes(Draft& draft, const FramePointers& pointers) {
-  const uint64_t frame_bytes = draft.function.frame_bytes;
+uint64_t find_escapes(ControlFlowGraph& graph, const FramePointers& pointers) {
+  const uint64_t frame_bytes = graph.function.frame_bytes;
   uint64_t lowest = frame_bytes;
-  draft.for_each_instruction([&](Instruction& instruction) {
+  graph.for_each_instruction([&](Instruction& instruction) {
     if (instruction.op == Op::kFrameAddress && !pointers[instruction.out[0]]) {
       lowest = std::min(lowest, instruction.offset);
     }
@@ -91,10 +91,10 @@ uint64_t find_escapes(Draft& draft, const FramePointers& pointers) {
 }
 
 // An access is promoted whole or not at all, so the limit may have to come down to meet one.
-uint64_t settle_limit(Draft& draft, uint64_t limit) {
+uint64_t settle_limit(ControlFlowGraph& graph, uint64_t limit) {
   for (uint64_t before = UINT64_MAX; before != limit;) {
     before = limit;
-    draft.for_each_instruction([&](const Instruction& access) {
+    graph.for_each_instruction([&](const Instruction& access) {
       if (access.in_frame && access.frame_offset + access.access_bytes() > limit) {
         limit = std::min<uint64_t>(limit, access.frame_offset);
       }
@@ -104,9 +104,9 @@ uint64_t settle_limit(Draft& draft, uint64_t limit) {
 }
 
 // Elements are aligned, so two that overlap are nested, and the outer one fits a register.
-Slots find_slots(Draft& draft, uint64_t limit) {
+Slots find_slots(ControlFlowGraph& graph, uint64_t limit) {
   Slots slots;
-  draft.for_each_instruction([&](const Instruction& access) {
+  graph.for_each_instruction([&](const Instruction& access) {
     if (!access.in_frame || access.frame_offset >= limit) return;
     for (size_t i = 0; i < access.elements(); ++i) {
       const uint64_t start = access.frame_offset + i * access.type.bytes;
@@ -119,17 +119,18 @@ Slots find_slots(Draft& draft, uint64_t limit) {
       slot = slots.erase(slot);
     } else {
       covered = slot->second.end;
-      (slot++)->second.reg = draft.new_register();
+      (slot++)->second.reg = graph.new_register();
     }
   }
   return slots;
 }
 
-Instruction use_slot(Draft& draft, const Instruction& access, size_t element, const Slots& slots) {
+Instruction use_slot(ControlFlowGraph& graph, const Instruction& access, size_t element,
+                     const Slots& slots) {
   const uint64_t start = access.frame_offset + element * access.type.bytes;
   const auto& [slot_start, slot] = *std::prev(slots.upper_bound(start));
   const bool whole = slot.end - slot_start == access.type.bytes;
-  const Operand shift = draft.constant((start - slot_start) * 8);
+  const Operand shift = graph.constant((start - slot_start) * 8);
   if (access.op == Op::kLoad) {
     const bool plain = whole && !access.widens;
     return rewritten(access,
@@ -143,11 +144,11 @@ Instruction use_slot(Draft& draft, const Instruction& access, size_t element, co
 
 }  // namespace
 
-void promote_stack_slots(Draft& draft) {
-  const uint64_t escapes_from = find_escapes(draft, fold_frame_pointers(draft));
-  const uint64_t limit = settle_limit(draft, escapes_from);
-  const Slots slots = find_slots(draft, limit);
-  for (BasicBlock& block : draft.blocks) {
+void promote_stack_slots(ControlFlowGraph& graph) {
+  const uint64_t escapes_from = find_escapes(graph, fold_frame_pointers(graph));
+  const uint64_t limit = settle_limit(graph, escapes_from);
+  const Slots slots = find_slots(graph, limit);
+  for (BasicBlock& block : graph.blocks) {
     std::vector<Instruction> code;
     for (Instruction& instruction : block.code) {
       if (!instruction.in_frame || instruction.frame_offset >= limit) {
@@ -155,12 +156,12 @@ void promote_stack_slots(Draft& draft) {
         continue;
       }
       for (size_t i = 0; i < instruction.elements(); ++i) {
-        code.push_back(use_slot(draft, instruction, i, slots));
+        code.push_back(use_slot(graph, instruction, i, slots));
       }
     }
     block.code = std::move(code);
   }
-  if (limit == draft.function.frame_bytes) draft.function.frame_bytes = 0;
+  if (limit == graph.function.frame_bytes) graph.function.frame_bytes = 0;
 }
 
 }  // namespace warplab::sim

@@ -47,11 +47,11 @@ Operand assign_rows(BasicBlock& block, const std::vector<Operand>& lasting_rows,
 
 }  // namespace
 
-Liveness find_liveness(const Draft& draft, const Flow& flow) {
-  std::vector<std::unordered_set<Operand>> written(draft.blocks.size());
+Liveness find_liveness(const ControlFlowGraph& graph, const Flow& flow) {
+  std::vector<std::unordered_set<Operand>> written(graph.blocks.size());
   std::vector<std::pair<uint32_t, Operand>> pending;
-  for (uint32_t block = 0; block < draft.blocks.size(); ++block) {
-    for (const Instruction& instruction : draft.blocks[block].code) {
+  for (uint32_t block = 0; block < graph.blocks.size(); ++block) {
+    for (const Instruction& instruction : graph.blocks[block].code) {
       for (const Operand operand : instruction.in) {
         if (is_register(operand) && !written[block].contains(operand)) {
           pending.emplace_back(block, operand);
@@ -61,7 +61,7 @@ Liveness find_liveness(const Draft& draft, const Flow& flow) {
     }
   }
 
-  Liveness liveness(draft.blocks.size());
+  Liveness liveness(graph.blocks.size());
   for (size_t entries = 0; !pending.empty();) {
     const auto [block, reg] = pending.back();
     pending.pop_back();
@@ -74,16 +74,16 @@ Liveness find_liveness(const Draft& draft, const Flow& flow) {
   return liveness;
 }
 
-void undefine_at_entry(Draft& draft, const Liveness& liveness) {
+void undefine_at_entry(ControlFlowGraph& graph, const Liveness& liveness) {
   std::set<Operand> unset = liveness[0];
-  for (const Operand parameter : draft.function.parameters) unset.erase(parameter);
+  for (const Operand parameter : graph.function.parameters) unset.erase(parameter);
   if (unset.empty()) return;
-  std::vector<Instruction>& code = draft.blocks[0].code;
+  std::vector<Instruction>& code = graph.blocks[0].code;
   code.insert(code.begin(), undefine({unset.begin(), unset.end()}));
 }
 
-void compact_registers(Draft& draft, const Liveness& liveness) {
-  Function& function = draft.function;
+void compact_registers(ControlFlowGraph& graph, const Liveness& liveness) {
+  Function& function = graph.function;
   std::vector<Operand> lasting_rows(function.register_count, -1);
   Operand lasting_count = 0;
   const auto keep = [&](Operand reg) {
@@ -97,7 +97,7 @@ void compact_registers(Draft& draft, const Liveness& liveness) {
   }
 
   Operand rows = lasting_count;
-  for (BasicBlock& block : draft.blocks) {
+  for (BasicBlock& block : graph.blocks) {
     rows = std::max(rows, assign_rows(block, lasting_rows, lasting_count));
   }
   function.register_count = static_cast<uint32_t>(rows);

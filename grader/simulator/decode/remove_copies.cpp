@@ -1,7 +1,7 @@
 // Removes register copies, and computations whose results nobody reads. Memory accesses all stay.
 #include <algorithm>
 
-#include "simulator/decode/draft.hpp"
+#include "simulator/decode/graph.hpp"
 
 namespace warplab::sim {
 namespace {
@@ -46,14 +46,14 @@ void read_through_copies(BasicBlock& block) {
   }
 }
 
-bool remove_unread_results(Draft& draft) {
-  RegisterUsage usage = count_usage(draft);
+bool remove_unread_results(ControlFlowGraph& graph) {
+  RegisterUsage usage = count_usage(graph);
   const auto is_dead = [&](const Instruction& instruction) {
     return instruction.is_pure() && std::all_of(instruction.out.begin(), instruction.out.end(),
                                                 [&](Operand out) { return usage.reads[out] == 0; });
   };
   size_t removed = 0;
-  for (auto block = draft.blocks.rbegin(); block != draft.blocks.rend(); ++block) {
+  for (auto block = graph.blocks.rbegin(); block != graph.blocks.rend(); ++block) {
     for (auto instruction = block->code.rbegin(); instruction != block->code.rend();
          ++instruction) {
       if (!is_dead(*instruction)) continue;
@@ -71,12 +71,12 @@ bool remove_unread_results(Draft& draft) {
 
 }  // namespace
 
-RegisterUsage count_usage(Draft& draft) {
+RegisterUsage count_usage(ControlFlowGraph& graph) {
   RegisterUsage usage;
-  usage.writes.resize(draft.function.register_count);
-  usage.reads.resize(draft.function.register_count);
-  for (const Operand parameter : draft.function.parameters) ++usage.writes[parameter];
-  draft.for_each_instruction([&](const Instruction& instruction) {
+  usage.writes.resize(graph.function.register_count);
+  usage.reads.resize(graph.function.register_count);
+  for (const Operand parameter : graph.function.parameters) ++usage.writes[parameter];
+  graph.for_each_instruction([&](const Instruction& instruction) {
     for (const Operand result : instruction.out) ++usage.writes[result];
     for (const Operand operand : instruction.in) {
       if (is_register(operand)) ++usage.reads[operand];
@@ -85,13 +85,13 @@ RegisterUsage count_usage(Draft& draft) {
   return usage;
 }
 
-void remove_copies(Draft& draft) {
-  const RegisterUsage usage = count_usage(draft);
-  for (BasicBlock& block : draft.blocks) {
+void remove_copies(ControlFlowGraph& graph) {
+  const RegisterUsage usage = count_usage(graph);
+  for (BasicBlock& block : graph.blocks) {
     write_results_in_place(block, usage);
     read_through_copies(block);
   }
-  for (int round = 0; round < 8 && remove_unread_results(draft);) ++round;
+  for (int round = 0; round < 8 && remove_unread_results(graph);) ++round;
 }
 
 }  // namespace warplab::sim

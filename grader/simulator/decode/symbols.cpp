@@ -37,8 +37,9 @@ const auto& find_outwards(const ptx::Function& syntax, uint32_t scope, Table ptx
 
 }  // namespace
 
-Symbols::Symbols(Program& program, uint32_t module, const ptx::Function& syntax, Draft& draft)
-    : program_(program), module_(module), syntax_(syntax), draft_(draft) {
+Symbols::Symbols(Program& program, uint32_t module, const ptx::Function& syntax,
+                 ControlFlowGraph& graph)
+    : program_(program), module_(module), syntax_(syntax), graph_(graph) {
   if (syntax.is_kernel)
     declare_kernel_parameters();
   else
@@ -62,30 +63,30 @@ void Symbols::declare_kernel_parameters() {
 void Symbols::declare_function_parameters() {
   if (syntax_.results.size() > 1) throw ptx::Error("a function has several results");
   const auto add = [&](const ptx::Variable& variable) {
-    const Operand reg = draft_.new_register();
+    const Operand reg = graph_.new_register();
     parameters_[variable.name] = variable.is_array
                                      ? Symbol{Symbol::kPointer, reg}
                                      : Symbol{Symbol::kScalarParameter, reg, variable.type.bytes};
     return reg;
   };
   for (const ptx::Variable& parameter : syntax_.parameters) {
-    draft_.function.parameters.push_back(add(parameter));
+    graph_.function.parameters.push_back(add(parameter));
   }
   for (const ptx::Variable& result : syntax_.results) {
     if (result.is_array)
-      draft_.function.parameters.push_back(add(result));
+      graph_.function.parameters.push_back(add(result));
     else
       scalar_result_ = add(result);
   }
 }
 
 Symbol Symbols::reserve_frame(const ptx::Variable& variable) {
-  const uint64_t offset = round_up(draft_.function.frame_bytes, variable.alignment);
+  const uint64_t offset = round_up(graph_.function.frame_bytes, variable.alignment);
   if (offset + variable.bytes > kMaxFrameBytes) {
     throw ptx::Error(fmt::format("the local variables of {} take over {} KiB for each thread",
                                  source_name(syntax_.name), kMaxFrameBytes >> 10));
   }
-  draft_.function.frame_bytes = offset + variable.bytes;
+  graph_.function.frame_bytes = offset + variable.bytes;
   return {.kind = Symbol::kFrame, .value = offset};
 }
 
@@ -93,10 +94,10 @@ Symbol Symbols::declare(const ptx::Variable& variable) {
   switch (variable.space) {
     case ptx::Space::kRegister:
       if (variable.is_array) throw Unsupported("it uses a vector or 128-bit register");
-      return {Symbol::kRegister, draft_.new_register(), variable.type.bytes};
+      return {Symbol::kRegister, graph_.new_register(), variable.type.bytes};
     case ptx::Space::kParameter: {
       if (!variable.is_array) {
-        return {Symbol::kScalarParameter, draft_.new_register(), variable.type.bytes};
+        return {Symbol::kScalarParameter, graph_.new_register(), variable.type.bytes};
       }
       // Calls do not overlap, so all of them can share one "param0" of each shape.
       const std::pair shape{variable.name, variable.bytes << 20 | variable.alignment};
@@ -107,7 +108,7 @@ Symbol Symbols::declare(const ptx::Variable& variable) {
       return reserve_frame(variable);
     case ptx::Space::kShared: {
       const uint32_t index = program_.shared_index(variable);
-      draft_.function.features.shared_variables.push_back(index);
+      graph_.function.features.shared_variables.push_back(index);
       return {.kind = Symbol::kFixed, .value = shared_address(index)};
     }
     default:

@@ -4,7 +4,7 @@
 #include <map>
 #include <string>
 
-#include "simulator/decode/draft.hpp"
+#include "simulator/decode/graph.hpp"
 
 namespace warplab::sim {
 
@@ -30,7 +30,7 @@ struct Symbol {
 
 class Symbols {
  public:
-  Symbols(Program& program, uint32_t module, const ptx::Function& syntax, Draft& draft);
+  Symbols(Program& program, uint32_t module, const ptx::Function& syntax, ControlFlowGraph& graph);
 
   // These throw Unsupported for a name that is not declared.
   Symbol find(const std::string& name, uint32_t scope);
@@ -54,8 +54,8 @@ class Symbols {
   Program& program_;
   uint32_t module_;
   const ptx::Function& syntax_;
-  Draft& draft_;
-  Operand carry_flag_ = draft_.new_register();
+  ControlFlowGraph& graph_;
+  Operand carry_flag_ = graph_.new_register();
   std::map<std::string, Symbol> parameters_;
   std::map<std::pair<uint32_t, std::string>, Symbol> declared_;
   std::map<std::pair<std::string, uint64_t>, Symbol> call_slots_;

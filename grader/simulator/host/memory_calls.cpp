@@ -15,8 +15,8 @@ using protocol::Memory;
 
 constexpr uint64_t kBytesPerInstruction = 64;  // for the limit on work
 
-std::span<std::byte> bytes_of(const Stretch& stretch, uint64_t count) {
-  return {stretch.region->bytes.data() + stretch.offset, count};
+std::span<std::byte> bytes_of(const MemoryRange& range, uint64_t count) {
+  return {range.region->bytes.data() + range.offset, count};
 }
 
 }  // namespace
@@ -53,7 +53,7 @@ void Server::free() {
                               static_cast<Memory>(argument(1)) == Memory::kPinned);
   if (region == nullptr) return reply({cudaErrorInvalidValue});
   if (is_async) {
-    // Work in other streams must be done with it by then, just as if it were overwritten.
+    // CostClass in other streams must be done with it by then, just as if it were overwritten.
     device_.announce({"cudaFreeAsync",
                       request_.trace,
                       device_.timeline().begin(stream),
@@ -90,7 +90,7 @@ void Server::copy() {
   if (bytes == 0) throw Malformed{};
   if (kind > cudaMemcpyDefault) return reply({cudaErrorInvalidMemcpyDirection});
 
-  std::array<Stretch, 2> sides;
+  std::array<MemoryRange, 2> sides;
   for (size_t i = 0; i < sides.size(); ++i) {
     if (!protocol::is_device_address(argument(i))) continue;
     const Region* region = check_device_range(device_.findings(), device_.memory(), request_.trace,
@@ -109,7 +109,7 @@ void Server::copy() {
   // and one within the device is never waited for.
   Timeline& timeline = device_.timeline();
   const bool is_async = argument(4) != protocol::kNoStream;
-  const auto is_shared = [](const Stretch& side) {
+  const auto is_shared = [](const MemoryRange& side) {
     return side.region != nullptr && side.region->host_can_access();
   };
   if (!is_async && from.region == nullptr) timeline.host_waits_for_stream(stream);
@@ -135,7 +135,7 @@ void Server::fill() {
   if (region == nullptr) return reply({cudaErrorInvalidValue});
   spend(bytes / kBytesPerInstruction);
 
-  const Stretch to{region, argument(0) - region->address};
+  const MemoryRange to{region, argument(0) - region->address};
   device_.announce({"cudaMemset", request_.trace, device_.timeline().begin(stream), to, {}, bytes});
   if (argument(3) == protocol::kNoStream && region->host_can_access())
     device_.timeline().host_waits_for_stream(stream);
@@ -146,10 +146,10 @@ void Server::fill() {
 void Server::host_touch() {
   const Region* region = device_.memory().near(argument(0));
   if (region != nullptr && region->host_can_access() && region->holds(argument(0), 1)) {
-    const Stretch place{region, argument(0) - region->address};
+    const MemoryRange place{region, argument(0) - region->address};
     const bool writes = argument(1) != 0;
     device_.announce({"the host", request_.trace, device_.timeline().begin_on_host(),
-                      writes ? place : Stretch{}, writes ? Stretch{} : place, 1});
+                      writes ? place : MemoryRange{}, writes ? MemoryRange{} : place, 1});
   }
   reply({});
 }

@@ -112,15 +112,15 @@ void Server::receive(std::span<std::byte> bytes) {
 }
 
 // As on a GPU, what kernels print appears when the host has waited for them.
-void Server::reply(const Answer& answer) {
+void Server::reply(const Response& response) {
   const bool idle = device_.timeline().is_idle();
   const bool in_handler = request_.verb == Verb::kHostTouch;
   const std::string printed = idle && !in_handler ? device_.take_output() : "";
-  const protocol::Reply header{answer.status, idle ? 0U : 1U, answer.value, answer.payload.size(),
-                               printed.size()};
-  if (!channel_.send(std::as_bytes(std::span(&header, 1)), answer.descriptor)) throw Closed{};
+  const protocol::Reply header{response.status, idle ? 0U : 1U, response.value,
+                               response.payload.size(), printed.size()};
+  if (!channel_.send(std::as_bytes(std::span(&header, 1)), response.descriptor)) throw Closed{};
   for (const std::span<const std::byte> part :
-       {answer.payload, std::as_bytes(std::span(printed))}) {
+       {response.payload, std::as_bytes(std::span(printed))}) {
     if (!part.empty() && !channel_.send(part, -1)) throw Closed{};
   }
 }

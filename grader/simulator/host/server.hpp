@@ -38,7 +38,7 @@ class Server {
   struct Malformed {};
   struct BadHandle {};  // an argument names no stream or event
 
-  struct Answer {
+  struct Response {
     uint32_t status = 0;
     uint64_t value = 0;
     std::span<const std::byte> payload = {};
@@ -47,7 +47,7 @@ class Server {
 
   bool serve_one();
   void receive(std::span<std::byte> bytes);
-  void reply(const Answer& answer);
+  void reply(const Response& response);
   uint64_t argument(size_t index) const { return request_.arguments[index]; }
   uint32_t stream_argument(size_t index);
   uint32_t event_argument(size_t index);

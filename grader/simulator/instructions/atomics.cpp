@@ -89,7 +89,7 @@ void emit_atomic(Decoder& decoder, std::string_view operation, Handler handler, 
   decoder.expect_operands(address + (operation == "cas" ? 3 : 2));
 
   Instruction atomic{.run = handler, .op = Op::kAtomic, .type = type};
-  atomic.out = {address == 0 ? decoder.draft().new_register() : decoder.write(0)};
+  atomic.out = {address == 0 ? decoder.graph().new_register() : decoder.write(0)};
   decode_addressing(decoder, address, atomic);
   for (size_t i = address + 1; i < decoder.operand_count(); ++i)
     atomic.in.push_back(decoder.read(i, type));

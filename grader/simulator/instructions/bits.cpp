@@ -112,24 +112,24 @@ uint32_t look_up_logic(uint32_t a, uint32_t b, uint32_t c, uint32_t table) {
 
 void emit_moving(Decoder& decoder, Handler handler, Type type, size_t inputs, uint8_t data_inputs) {
   Instruction instruction = decoder.simple(handler, type, inputs);
-  instruction.spread = Spread::kMoved;
+  instruction.taint_rule = TaintRule::kMoved;
   instruction.data_inputs = data_inputs;
   decoder.emit(std::move(instruction));
 }
 
-template <auto kApply, Spread kSpread>
+template <auto kApply, TaintRule kTaintRule>
 void decode_logic(Decoder& decoder) {
   Instruction instruction = decoder.simple(lanewise<kApply>, decoder.take_type(), 2);
-  instruction.spread = kSpread;
+  instruction.taint_rule = kTaintRule;
   decoder.emit(std::move(instruction));
 }
 
 void decode_not(Decoder& decoder) {
   const Type type = decoder.take_type();
   Instruction instruction = decoder.simple(lanewise<bit_xor>, type, 1);
-  instruction.in.push_back(decoder.draft().constant(type == kPredicate ? 1 : UINT64_MAX));
-  instruction.spread = Spread::kXor;
-  if (type == kPredicate) instruction.work = Work::kFree;
+  instruction.in.push_back(decoder.graph().constant(type == kPredicate ? 1 : UINT64_MAX));
+  instruction.taint_rule = TaintRule::kXor;
+  if (type == kPredicate) instruction.cost_class = CostClass::kFree;
   decoder.emit(std::move(instruction));
 }
 
@@ -182,9 +182,9 @@ void decode_lookup(Decoder& decoder) {
 uint64_t invert(bool a) { return a ? 0 : 1; }
 
 constexpr auto kOpcodes = std::to_array<Opcode>({
-    {"and", decode_logic<bit_and, Spread::kAnd>},
-    {"or", decode_logic<bit_or, Spread::kOr>},
-    {"xor", decode_logic<bit_xor, Spread::kXor>},
+    {"and", decode_logic<bit_and, TaintRule::kAnd>},
+    {"or", decode_logic<bit_or, TaintRule::kOr>},
+    {"xor", decode_logic<bit_xor, TaintRule::kXor>},
     {"not", decode_not},
     {"lop3", decode_lookup},
     {"shl", decode_shift<ShiftLeft, uint32_t, uint64_t, uint16_t>},
@@ -202,7 +202,10 @@ constexpr auto kOpcodes = std::to_array<Opcode>({
 }  // namespace
 
 Instruction negate_predicate(Operand predicate) {
-  return {.run = lanewise<invert>, .in = {predicate}, .type = kPredicate, .work = Work::kFree};
+  return {.run = lanewise<invert>,
+          .in = {predicate},
+          .type = kPredicate,
+          .cost_class = CostClass::kFree};
 }
 
 std::span<const Opcode> bit_opcodes() { return kOpcodes; }

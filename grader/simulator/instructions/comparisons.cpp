@@ -60,12 +60,15 @@ uint64_t select(uint64_t a, uint64_t b, uint64_t choose_a) {
 }
 
 Instruction selection(Operand a, Operand b, Operand choose_a, Type type) {
-  return {.run = lanewise<select>, .in = {a, b, choose_a}, .type = type, .spread = Spread::kSelect};
+  return {.run = lanewise<select>,
+          .in = {a, b, choose_a},
+          .type = type,
+          .taint_rule = TaintRule::kSelect};
 }
 
 Operand emit_comparison(Decoder& decoder, Type type) {
   Instruction test = take_comparison(decoder, type);
-  const Operand result = decoder.draft().new_register();
+  const Operand result = decoder.graph().new_register();
   test.out = {result};
   for (Operand& operand : test.in) operand = decoder.read(operand, type);
   emit_float(decoder, std::move(test), kPredicate);
@@ -76,9 +79,9 @@ Operand emit_comparison(Decoder& decoder, Type type) {
 Instruction combined(Decoder& decoder, std::string_view logic, Operand test) {
   if (logic.empty()) return copy_of(test);
   const Operand other = decoder.read(3, kPredicate);
-  Draft& draft = decoder.draft();
-  if (logic == "and") return selection(test, draft.constant(0), other, kPredicate);
-  if (logic == "or") return selection(draft.constant(1), test, other, kPredicate);
+  ControlFlowGraph& graph = decoder.graph();
+  if (logic == "and") return selection(test, graph.constant(0), other, kPredicate);
+  if (logic == "or") return selection(graph.constant(1), test, other, kPredicate);
   return selection(decoder.emit_temporary(negate_predicate(test)), test, other, kPredicate);
 }
 
@@ -102,7 +105,7 @@ void decode_set(Decoder& decoder) {
   const Operand test = emit_comparison(decoder, decoder.take_type());
   const uint64_t truth = result.kind == Type::kFloat ? to_bits(1.0F) : UINT32_MAX;
   Instruction choice =
-      selection(decoder.draft().constant(truth), decoder.draft().constant(0), test, result);
+      selection(decoder.graph().constant(truth), decoder.graph().constant(0), test, result);
   choice.out = {decoder.write(0)};
   decoder.emit(std::move(choice));
 }
@@ -159,7 +162,7 @@ Instruction take_comparison(Decoder& decoder, Type type) {
     return {.run = choice.pick(type),
             .in = {choice.swapped ? 2 : 1, choice.swapped ? 1 : 2},
             .type = type,
-            .work = type.bytes == 8 ? Work::kWide : Work::kSimple};
+            .cost_class = type.bytes == 8 ? CostClass::kWide : CostClass::kSimple};
   }
   throw Unsupported("it names no comparison");
 }

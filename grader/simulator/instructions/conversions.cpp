@@ -40,7 +40,7 @@ struct Up { template <class T> static T of(T a) { return std::ceil(a); } };
 void emit_from_float(Decoder& decoder, Type to, Instruction conversion) {
   const Type from = conversion.type;
   if (const Handler round = take_whole_rounding(decoder, from)) {
-    const Operand whole = decoder.draft().new_register();
+    const Operand whole = decoder.graph().new_register();
     emit_float(decoder, {.run = round, .out = {whole}, .in = conversion.in, .type = from}, kU32);
     conversion.in = {whole};
   }
@@ -52,13 +52,13 @@ void emit_from_float(Decoder& decoder, Type to, Instruction conversion) {
     conversion.run =
         with_any_integer(to, [&]<class To>(To) { return float_handler<Clamp<To>>(from); });
   }
-  conversion.work = Work::kSpecial;
+  conversion.cost_class = CostClass::kSpecial;
   emit_float(decoder, std::move(conversion), to);
 }
 
 void decode_from_integer(Decoder& decoder, Type to, Type from) {
   decoder.expect_operands(2);
-  const Operand no_shift = decoder.draft().constant(0);
+  const Operand no_shift = decoder.graph().constant(0);
   Operand value = decoder.read(1, from);
   const bool widens = to.kind == Type::kFloat || to.bytes > from.bytes;
   if (to.kind != Type::kFloat) {
@@ -81,7 +81,7 @@ void decode_from_integer(Decoder& decoder, Type to, Type from) {
               .out = {decoder.write(0)},
               .in = {value},
               .type = from,
-              .work = Work::kSpecial},
+              .cost_class = CostClass::kSpecial},
              to);
 }
 

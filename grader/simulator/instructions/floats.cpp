@@ -64,14 +64,17 @@ void apply_rounding(Decoder& decoder, Instruction& instruction) {
 
 template <class Operation>
 Instruction adjustment(Operand value, Type type) {
-  return {.run = float_handler<Operation>(type), .in = {value}, .type = type, .work = Work::kFree};
+  return {.run = float_handler<Operation>(type),
+          .in = {value},
+          .type = type,
+          .cost_class = CostClass::kFree};
 }
 
-template <class Operation, size_t kInputs, Work kWork = Work::kSimple>
+template <class Operation, size_t kInputs, CostClass kCostClass = CostClass::kSimple>
 void decode(Decoder& decoder) {
   const Type type = decoder.take_type();
   Instruction instruction = decoder.simple(float_handler<Operation>(type), type, kInputs);
-  instruction.work = kWork;
+  instruction.cost_class = kCostClass;
   emit_float(decoder, std::move(instruction), type);
 }
 
@@ -81,20 +84,20 @@ constexpr auto kOpcodes = std::to_array<Opcode>({
     {"mul", decode<Multiply, 2>},
     {"fma", decode<Fused, 3>},
     {"mad", decode<Fused, 3>},
-    {"div", decode<Divide, 2, Work::kDivide>},
+    {"div", decode<Divide, 2, CostClass::kDivide>},
     {"neg", decode<Negate, 1>},
     {"abs", decode<Magnitude, 1>},
     {"copysign", decode<CopySign, 2>},
     {"min", decode<Extreme<false>, 2>},
     {"max", decode<Extreme<true>, 2>},
-    {"rcp", decode<Reciprocal, 1, Work::kSpecial>},
-    {"sqrt", decode<Root, 1, Work::kSpecial>},
-    {"rsqrt", decode<InverseRoot, 1, Work::kSpecial>},
-    {"sin", decode<Sine, 1, Work::kSpecial>},
-    {"cos", decode<Cosine, 1, Work::kSpecial>},
-    {"tanh", decode<Tanh, 1, Work::kSpecial>},
-    {"lg2", decode<Log2, 1, Work::kSpecial>},
-    {"ex2", decode<Exp2, 1, Work::kSpecial>},
+    {"rcp", decode<Reciprocal, 1, CostClass::kSpecial>},
+    {"sqrt", decode<Root, 1, CostClass::kSpecial>},
+    {"rsqrt", decode<InverseRoot, 1, CostClass::kSpecial>},
+    {"sin", decode<Sine, 1, CostClass::kSpecial>},
+    {"cos", decode<Cosine, 1, CostClass::kSpecial>},
+    {"tanh", decode<Tanh, 1, CostClass::kSpecial>},
+    {"lg2", decode<Log2, 1, CostClass::kSpecial>},
+    {"ex2", decode<Exp2, 1, CostClass::kSpecial>},
 });
 
 }  // namespace

@@ -125,13 +125,14 @@ constexpr auto kOperations = std::to_array<Operation>({
 
 // Only the steps that stand for the instruction itself are given a cost.
 Operand emit_step(Decoder& decoder, Handler run, std::vector<Operand> in, Type type,
-                  Work work = Work::kFree) {
-  return decoder.emit_temporary({.run = run, .in = std::move(in), .type = type, .work = work});
+                  CostClass cost_class = CostClass::kFree) {
+  return decoder.emit_temporary(
+      {.run = run, .in = std::move(in), .type = type, .cost_class = cost_class});
 }
 
 Operand read_part(Decoder& decoder, const HalfType& type, size_t operand, size_t part) {
   const Operand bits = decoder.emit_temporary(
-      extract_field(decoder.read(operand, kU32), decoder.draft().constant(part * 16), kHalfBits));
+      extract_field(decoder.read(operand, kU32), decoder.graph().constant(part * 16), kHalfBits));
   return emit_step(decoder, type.widen, {bits}, kHalfBits);
 }
 
@@ -148,15 +149,15 @@ void write_parts(Decoder& decoder, const HalfType& type, const std::vector<Opera
   const Handler clamp = decoder.take("sat")    ? lanewise<saturate>
                         : decoder.take("relu") ? lanewise<rectify>
                                                : nullptr;
-  Draft& draft = decoder.draft();
-  Operand whole = draft.constant(0);
+  ControlFlowGraph& graph = decoder.graph();
+  Operand whole = graph.constant(0);
   for (size_t part = 0; part < values.size(); ++part) {
     const Operand value =
         clamp == nullptr ? values[part] : emit_step(decoder, clamp, {values[part]}, kDouble);
     const Operand bits =
-        emit_step(decoder, type.narrow, {value, draft.constant(static_cast<uint64_t>(mode))},
-                  kDouble, part == 0 ? Work::kSimple : Work::kFree);
-    whole = decoder.emit_temporary(insert_field(whole, bits, draft.constant(part * 16), kHalfBits));
+        emit_step(decoder, type.narrow, {value, graph.constant(static_cast<uint64_t>(mode))},
+                  kDouble, part == 0 ? CostClass::kSimple : CostClass::kFree);
+    whole = decoder.emit_temporary(insert_field(whole, bits, graph.constant(part * 16), kHalfBits));
   }
   write_result(decoder, whole);
 }
@@ -198,7 +199,7 @@ void decode_comparison(Decoder& decoder, const HalfType& type) {
   } else {
     const Type result = decoder.take_type();
     if (result.kind == Type::kFloat) throw Unsupported("the simulator lacks it for this type");
-    const Operand ones = decoder.draft().constant(low_bits(result.bytes * 8));
+    const Operand ones = decoder.graph().constant(low_bits(result.bytes * 8));
     write_result(decoder, emit_step(decoder, lanewise<fill_parts>,
                                     {holds.front(), holds.back(), ones}, kPredicate));
   }

@@ -114,7 +114,7 @@ Type take_integer_type(Decoder& decoder) {
 }
 
 void emit_costed(Decoder& decoder, Instruction instruction) {
-  if (instruction.type.bytes == 8) instruction.work = Work::kWide;
+  if (instruction.type.bytes == 8) instruction.cost_class = CostClass::kWide;
   decoder.emit(std::move(instruction));
 }
 
@@ -122,7 +122,7 @@ template <bool kSubtracts>
 void emit_with_carry(Decoder& decoder, Type type, Operand a, Operand b, bool sets_carry) {
   using Sum = WithCarry<kSubtracts>;
   const Operand carry = decoder.symbols().carry_flag();
-  const Operand carry_in = decoder.opcode().ends_with('c') ? carry : decoder.draft().constant(0);
+  const Operand carry_in = decoder.opcode().ends_with('c') ? carry : decoder.graph().constant(0);
   Instruction part{.in = {a, b, carry_in}, .type = type};
   part.run = handler_for<typename Sum::Value, uint32_t, uint64_t>(as_unsigned(type));
   const Operand value = decoder.emit_temporary(part);
@@ -146,7 +146,7 @@ void decode_sum(Decoder& decoder) {
     return emit_with_carry<kSubtracts>(decoder, type, sum.in[0], sum.in[1], sets_carry);
   }
   sum.is_addition = !kSubtracts;
-  sum.spread = Spread::kUpward;
+  sum.taint_rule = TaintRule::kUpward;
   emit_costed(decoder, std::move(sum));
 }
 
@@ -167,7 +167,8 @@ Handler product_handler(Decoder& decoder, Type type) {
 template <template <class> class Finish>
 void emit_product(Decoder& decoder, Type type, size_t inputs) {
   Instruction product = decoder.simple(product_handler<Finish>(decoder, type), type, inputs);
-  if (product.run == unsigned_handler<Finish<LowProduct>>(type)) product.spread = Spread::kUpward;
+  if (product.run == unsigned_handler<Finish<LowProduct>>(type))
+    product.taint_rule = TaintRule::kUpward;
   emit_costed(decoder, std::move(product));
 }
 
@@ -178,7 +179,7 @@ void decode_multiply(Decoder& decoder) {
 void decode_negate(Decoder& decoder) {
   const Type type = take_integer_type(decoder);
   Instruction negation = decoder.simple(unsigned_handler<Negate>(type), type, 1);
-  negation.spread = Spread::kUpward;
+  negation.taint_rule = TaintRule::kUpward;
   emit_costed(decoder, std::move(negation));
 }
 
@@ -199,9 +200,9 @@ template <class Operation>
 void decode_division(Decoder& decoder) {
   const Type type = take_integer_type(decoder);
   Instruction division = decoder.simple(integer_handler<Operation>(type), type, 2);
-  division.work = !is_register(division.in[1]) ? Work::kWide
-                  : type.bytes == 8            ? Work::kWideDivide
-                                               : Work::kDivide;
+  division.cost_class = !is_register(division.in[1]) ? CostClass::kWide
+                        : type.bytes == 8            ? CostClass::kWideDivide
+                                                     : CostClass::kDivide;
   decoder.emit(std::move(division));
 }
 

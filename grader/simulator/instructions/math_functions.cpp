@@ -112,7 +112,7 @@ bool emit_as(Decoder& decoder, std::string_view name, Instruction call) {
     call.run = run_function<T>;
     call.index = i;
     const bool is_cheap = name == "fabs" || name == "fmin" || name == "fmax";
-    call.work = is_cheap ? Work::kSimple : Work::kDivide;
+    call.cost_class = is_cheap ? CostClass::kSimple : CostClass::kDivide;
   }
   if (call.run != nullptr) decoder.emit(call);
   return call.run != nullptr;

@@ -85,9 +85,9 @@ bool emit_parameter_load(Decoder& decoder, const Instruction& load) {
       part = {.run = with_any_integer(as_stored(load.type),
                                       []<class T>(T) -> Handler { return run_load_parameter<T>; }),
               .offset = start,
-              .work = Work::kFree};
+              .cost_class = CostClass::kFree};
     } else if (start != 0 || load.widens) {
-      part = extract_field(source->reg, decoder.draft().constant(start * 8), load.type);
+      part = extract_field(source->reg, decoder.graph().constant(start * 8), load.type);
     }
     decoder.emit(rewritten(load, std::move(part), load.out[i]));
   }
@@ -163,7 +163,7 @@ void decode_addressing(Decoder& decoder, size_t operand, Instruction& access) {
   access.ordering = decode_ordering(decoder);
 
   const std::optional<Symbol> base = symbol_addressed(decoder, operand);
-  access.in = {base ? decoder.address_of(*base) : decoder.draft().constant(0)};
+  access.in = {base ? decoder.address_of(*base) : decoder.graph().constant(0)};
   access.offset = decoder.operand(operand).value;
   access.narrow_first = base && base->register_bytes < 8;
 }

@@ -14,7 +14,7 @@ void fill(const Step& step, Operand reg, uint64_t value) {
 }
 
 void run_frame_address(const Instruction& instruction, const Step& step) {
-  fill(step, instruction.out[0], kLocalBase + step.context->frame_start + instruction.offset);
+  fill(step, instruction.out[0], kLocalBase + step.frame->frame_start + instruction.offset);
 }
 
 void run_undefine(const Instruction& instruction, const Step& step) {
@@ -48,7 +48,7 @@ void decode_unpack(Decoder& decoder, Type type) {
   const Operand whole = decoder.emit_temporary(copy_of(decoder.read(1, type)));
   uint64_t shift = 0;
   for (const ptx::Operand& item : decoder.items(0)) {
-    Instruction extraction = extract_field(whole, decoder.draft().constant(shift), part);
+    Instruction extraction = extract_field(whole, decoder.graph().constant(shift), part);
     extraction.out = {decoder.write(item)};
     decoder.emit(std::move(extraction));
     shift += part.bytes * 8;
@@ -57,11 +57,11 @@ void decode_unpack(Decoder& decoder, Type type) {
 
 Operand emit_pack(Decoder& decoder, Type type) {
   const Type part = part_type(type, decoder.items(1).size());
-  Operand whole = decoder.draft().constant(0);
+  Operand whole = decoder.graph().constant(0);
   uint64_t shift = 0;
   for (const ptx::Operand& item : decoder.items(1)) {
     whole = decoder.emit_temporary(
-        insert_field(whole, decoder.read(item, part), decoder.draft().constant(shift), part));
+        insert_field(whole, decoder.read(item, part), decoder.graph().constant(shift), part));
     shift += part.bytes * 8;
   }
   return whole;
@@ -111,17 +111,22 @@ Instruction copy_of(Operand value) {
           .in = {value},
           .op = Op::kMove,
           .type = kU64,
-          .spread = Spread::kMoved,
-          .work = Work::kFree};
+          .taint_rule = TaintRule::kMoved,
+          .cost_class = CostClass::kFree};
 }
 
 Instruction frame_address(uint64_t offset) {
-  return {.run = run_frame_address, .offset = offset, .op = Op::kFrameAddress, .work = Work::kFree};
+  return {.run = run_frame_address,
+          .offset = offset,
+          .op = Op::kFrameAddress,
+          .cost_class = CostClass::kFree};
 }
 
 Instruction undefine(std::vector<Operand> registers) {
-  return {
-      .run = run_undefine, .out = std::move(registers), .op = Op::kUndefine, .work = Work::kFree};
+  return {.run = run_undefine,
+          .out = std::move(registers),
+          .op = Op::kUndefine,
+          .cost_class = CostClass::kFree};
 }
 
 Instruction extract_field(Operand whole, Operand shift, Type field) {
@@ -129,8 +134,8 @@ Instruction extract_field(Operand whole, Operand shift, Type field) {
                                   []<class T>(T) -> Handler { return run_extract<T>; }),
           .in = {whole, shift},
           .type = kU64,
-          .spread = Spread::kMoved,
-          .work = field.kind == Type::kSigned ? Work::kSimple : Work::kFree};
+          .taint_rule = TaintRule::kMoved,
+          .cost_class = field.kind == Type::kSigned ? CostClass::kSimple : CostClass::kFree};
 }
 
 Instruction insert_field(Operand whole, Operand value, Operand shift, Type field) {
@@ -138,9 +143,9 @@ Instruction insert_field(Operand whole, Operand value, Operand shift, Type field
               as_unsigned(field), []<class T>(T) -> Handler { return lanewise<insert<T>>; }),
           .in = {whole, value, shift},
           .type = kU64,
-          .spread = Spread::kMoved,
+          .taint_rule = TaintRule::kMoved,
           .data_inputs = 2,
-          .work = Work::kFree};
+          .cost_class = CostClass::kFree};
 }
 
 std::span<const Opcode> move_opcodes() { return kOpcodes; }

@@ -111,7 +111,7 @@ std::optional<Operand> read_special_register(Decoder& decoder, const std::string
     // The hardware keeps sizes in constant memory, which instructions read in passing.
     const bool is_constant = name.starts_with("%n") || name == "WARP_SZ";
     return decoder.emit_temporary(
-        {.run = handler, .work = is_constant ? Work::kFree : Work::kSimple});
+        {.run = handler, .cost_class = is_constant ? CostClass::kFree : CostClass::kSimple});
   }
   return std::nullopt;
 }

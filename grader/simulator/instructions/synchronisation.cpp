@@ -7,17 +7,17 @@
 namespace warplab::sim {
 namespace {
 
-void exchange_nothing(Exchange& /*exchange*/) {}
+void synchronise_only(WarpCollective& /*collective*/) {}
 
 enum class Shuffle : uint8_t { kIndex, kUp, kDown, kButterfly };
 
 // The third operand packs the bits that number a segment and the last lane within one.
 template <Shuffle kMode>
-void shuffle(Exchange& exchange) {
-  const int lane_bits = exchange.width - 1;
-  for (const int lane : LanesOf(exchange.present)) {
-    const int operand = static_cast<int>(exchange.inputs[1][lane]) & lane_bits;
-    const auto packed = static_cast<int>(exchange.inputs[2][lane]);
+void shuffle(WarpCollective& collective) {
+  const int lane_bits = collective.width - 1;
+  for (const int lane : LanesOf(collective.present)) {
+    const int operand = static_cast<int>(collective.inputs[1][lane]) & lane_bits;
+    const auto packed = static_cast<int>(collective.inputs[2][lane]);
     const int segment_bits = packed >> 8 & lane_bits;
     const int first = lane & segment_bits;
     const int edge = first | (packed & lane_bits & ~segment_bits);
@@ -27,52 +27,54 @@ void shuffle(Exchange& exchange) {
                                                       : first | (operand & ~segment_bits);
     const bool inside = kMode == Shuffle::kUp ? wanted >= edge : wanted <= edge;
     const int source = inside ? wanted : lane;
-    exchange.sources[lane] = static_cast<uint8_t>(source);
-    exchange.outputs[0][lane] = has_lane(exchange.present, source) ? exchange.inputs[0][source]
-                                                                   : exchange.absent_lane_value;
-    exchange.outputs[1][lane] = inside ? 1 : 0;
+    collective.sources[lane] = static_cast<uint8_t>(source);
+    collective.outputs[0][lane] = has_lane(collective.present, source)
+                                      ? collective.inputs[0][source]
+                                      : collective.absent_lane_value;
+    collective.outputs[1][lane] = inside ? 1 : 0;
   }
 }
 
 enum class Vote : uint8_t { kBallot, kAny, kAll, kUniform };
 
 template <Vote kMode>
-void vote(Exchange& exchange) {
+void vote(WarpCollective& collective) {
   Mask votes = 0;
-  for (const int lane : LanesOf(exchange.present)) votes |= (exchange.inputs[0][lane] & 1) << lane;
+  for (const int lane : LanesOf(collective.present))
+    votes |= (collective.inputs[0][lane] & 1) << lane;
   const bool any = votes != 0;
-  const bool all = votes == exchange.present;
+  const bool all = votes == collective.present;
   const bool verdict = kMode == Vote::kAny ? any : kMode == Vote::kAll ? all : all || !any;
-  exchange.outputs[0].fill(kMode == Vote::kBallot ? votes : verdict ? 1 : 0);
+  collective.outputs[0].fill(kMode == Vote::kBallot ? votes : verdict ? 1 : 0);
 }
 
 template <bool kAll>
-void match(Exchange& exchange) {
-  const uint64_t bits = low_bits(exchange.instruction->type.bytes * 8);
-  for (const int lane : LanesOf(exchange.present)) {
+void match(WarpCollective& collective) {
+  const uint64_t bits = low_bits(collective.instruction->type.bytes * 8);
+  for (const int lane : LanesOf(collective.present)) {
     Mask equal = 0;
-    for (const int other : LanesOf(exchange.present)) {
-      if (((exchange.inputs[0][lane] ^ exchange.inputs[0][other]) & bits) == 0)
+    for (const int other : LanesOf(collective.present)) {
+      if (((collective.inputs[0][lane] ^ collective.inputs[0][other]) & bits) == 0)
         equal |= lane_bit(other);
     }
-    const bool all_equal = equal == exchange.present;
-    exchange.outputs[0][lane] = kAll && !all_equal ? 0 : equal;
-    exchange.outputs[1][lane] = all_equal ? 1 : 0;
+    const bool all_equal = equal == collective.present;
+    collective.outputs[0][lane] = kAll && !all_equal ? 0 : equal;
+    collective.outputs[1][lane] = all_equal ? 1 : 0;
   }
 }
 
 template <class T, class Combine>
-void reduce(Exchange& exchange) {
-  auto result = from_bits<T>(exchange.inputs[0][first_lane(exchange.present)]);
-  for (const int lane : LanesOf(exchange.present & (exchange.present - 1))) {
-    result = Combine{}(result, from_bits<T>(exchange.inputs[0][lane]));
+void reduce(WarpCollective& collective) {
+  auto result = from_bits<T>(collective.inputs[0][first_lane(collective.present)]);
+  for (const int lane : LanesOf(collective.present & (collective.present - 1))) {
+    result = Combine{}(result, from_bits<T>(collective.inputs[0][lane]));
   }
-  exchange.outputs[0].fill(to_bits(result));
+  collective.outputs[0].fill(to_bits(result));
 }
 
 // The mask is the statement's last operand, after `inputs` others.
-void emit_exchange(Decoder& decoder, WarpOperation kind, ExchangeHandler handler, Type type,
-                   size_t inputs) {
+void emit_collective(Decoder& decoder, WarpOperation kind, CollectiveHandler handler, Type type,
+                     size_t inputs) {
   const size_t first = kind == WarpOperation::kSync ? 0 : 1;
   decoder.expect_operands(first + inputs + 1);
   if (!decoder.take("sync")) throw Unsupported("since Volta, only its .sync form exists");
@@ -88,41 +90,41 @@ void emit_exchange(Decoder& decoder, WarpOperation kind, ExchangeHandler handler
       instruction.out.push_back(decoder.write(result));
   }
   instruction.warp_operation = kind;
-  instruction.exchange = handler;
+  instruction.collective = handler;
   decoder.emit(std::move(instruction));
 }
 
 void decode_shuffle(Decoder& decoder) {
-  const ExchangeHandler handler = decoder.take("up")     ? shuffle<Shuffle::kUp>
-                                  : decoder.take("down") ? shuffle<Shuffle::kDown>
-                                  : decoder.take("bfly") ? shuffle<Shuffle::kButterfly>
-                                                         : shuffle<Shuffle::kIndex>;
+  const CollectiveHandler handler = decoder.take("up")     ? shuffle<Shuffle::kUp>
+                                    : decoder.take("down") ? shuffle<Shuffle::kDown>
+                                    : decoder.take("bfly") ? shuffle<Shuffle::kButterfly>
+                                                           : shuffle<Shuffle::kIndex>;
   decoder.take("idx");
-  emit_exchange(decoder, WarpOperation::kShuffle, handler, decoder.take_type(), 3);
+  emit_collective(decoder, WarpOperation::kShuffle, handler, decoder.take_type(), 3);
 }
 
 void decode_vote(Decoder& decoder) {
-  const ExchangeHandler handler = decoder.take("any")   ? vote<Vote::kAny>
-                                  : decoder.take("all") ? vote<Vote::kAll>
-                                  : decoder.take("uni") ? vote<Vote::kUniform>
-                                                        : vote<Vote::kBallot>;
+  const CollectiveHandler handler = decoder.take("any")   ? vote<Vote::kAny>
+                                    : decoder.take("all") ? vote<Vote::kAll>
+                                    : decoder.take("uni") ? vote<Vote::kUniform>
+                                                          : vote<Vote::kBallot>;
   decoder.take("ballot");
   decoder.take_type();
-  emit_exchange(decoder, WarpOperation::kCombine, handler, kPredicate, 1);
+  emit_collective(decoder, WarpOperation::kCombine, handler, kPredicate, 1);
 }
 
 void decode_match(Decoder& decoder) {
-  const ExchangeHandler handler =
+  const CollectiveHandler handler =
       decoder.take_any({"any", "all"}) == "all" ? match<true> : match<false>;
-  emit_exchange(decoder, WarpOperation::kCombine, handler, decoder.take_type(), 1);
+  emit_collective(decoder, WarpOperation::kCombine, handler, decoder.take_type(), 1);
 }
 
 void decode_reduce(Decoder& decoder) {
   using Least = std::remove_const_t<decltype(std::ranges::min)>;
   using Most = std::remove_const_t<decltype(std::ranges::max)>;
   const Type type = decoder.take_type();
-  const ExchangeHandler handler =
-      with_type<int32_t, uint32_t>(type, [&]<class T>(T) -> ExchangeHandler {
+  const CollectiveHandler handler =
+      with_type<int32_t, uint32_t>(type, [&]<class T>(T) -> CollectiveHandler {
         if (decoder.take("min")) return reduce<T, Least>;
         if (decoder.take("max")) return reduce<T, Most>;
         if (decoder.take("and")) return reduce<uint32_t, std::bit_and<>>;
@@ -131,7 +133,7 @@ void decode_reduce(Decoder& decoder) {
         decoder.take("add");
         return reduce<uint32_t, std::plus<>>;
       });
-  emit_exchange(decoder, WarpOperation::kCombine, handler, type, 1);
+  emit_collective(decoder, WarpOperation::kCombine, handler, type, 1);
 }
 
 uint64_t count_votes(uint64_t votes, uint64_t /*voters*/) { return votes; }
@@ -140,8 +142,8 @@ uint64_t any_voted(uint64_t votes, uint64_t /*voters*/) { return votes != 0 ? 1 
 
 void decode_barrier(Decoder& decoder) {
   if (decoder.take("warp")) {
-    decoder.draft().function.features.syncs_warps = true;
-    return emit_exchange(decoder, WarpOperation::kSync, exchange_nothing, kU32, 0);
+    decoder.graph().function.features.syncs_warps = true;
+    return emit_collective(decoder, WarpOperation::kSync, synchronise_only, kU32, 0);
   }
   decoder.take("cta");
   decoder.take("aligned");
@@ -175,7 +177,7 @@ void run_active_mask(const Instruction& instruction, const Step& step) {
 }
 
 void decode_active_mask(Decoder& decoder) {
-  decoder.draft().function.features.reads_active_mask = true;
+  decoder.graph().function.features.reads_active_mask = true;
   decoder.emit(decoder.simple(run_active_mask, decoder.take_type(), 0));
 }
 
@@ -184,7 +186,7 @@ void decode_sleep(Decoder& decoder) { decoder.take_type(); }
 
 // Not PTX: our cooperative_groups.h marks a grid's barrier with it.
 void decode_marker(Decoder& decoder) {
-  decoder.draft().function.features.syncs_grid |= decoder.take("needs_cooperative_launch");
+  decoder.graph().function.features.syncs_grid |= decoder.take("needs_cooperative_launch");
 }
 
 constexpr auto kOpcodes = std::to_array<Opcode>({

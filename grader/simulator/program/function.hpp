@@ -17,7 +17,7 @@ struct Loop {
 };
 
 // What a thread misses by leaving a branch along one edge rather than the other.
-struct Bypass {
+struct SkippedWaits {
   std::vector<uint32_t> skipped;  // barriers, warp operations and calls
   bool only_returns = false;      // nothing but the function's return lies along this edge
 };
@@ -49,7 +49,7 @@ struct Function {
   std::vector<Operand> parameters;
 
   std::vector<Loop> loops;
-  std::vector<std::array<Bypass, 2>> bypasses;  // along `target`, along `otherwise`
+  std::vector<std::array<SkippedWaits, 2>> skipped_waits;  // along `target`, along `otherwise`
   std::vector<Stop> stops;
   Features features;
 };

@@ -19,9 +19,9 @@ constexpr uint32_t kNowhere = UINT32_MAX;
 
 struct Instruction;
 struct Step;
-struct Exchange;
+struct WarpCollective;
 using Handler = void (*)(const Instruction&, const Step&);
-using ExchangeHandler = void (*)(Exchange&);
+using CollectiveHandler = void (*)(WarpCollective&);
 
 enum class Op : uint8_t {
   // These run their handler and go on to the next instruction.
@@ -46,7 +46,7 @@ enum class Op : uint8_t {
 };
 
 // How unset bits in the inputs reach the outputs.
-enum class Spread : uint8_t {
+enum class TaintRule : uint8_t {
   kEverywhere,  // any unset bit spoils the whole result
   kMoved,       // the bits of the first `data_inputs` inputs only change places
   kAnd,
@@ -57,7 +57,7 @@ enum class Spread : uint8_t {
 };
 
 // What an instruction asks of the hardware, for the cost model.
-enum class Work : uint8_t {
+enum class CostClass : uint8_t {
   kFree,
   kSimple,
   kWide,  // 64-bit integer arithmetic
@@ -70,7 +70,7 @@ enum class Scope : uint8_t { kBlock, kDevice };
 enum class WarpOperation : uint8_t { kSync, kShuffle, kCombine };
 
 // What becomes of the value that a load, an atomic or a call yields.
-struct Fate {
+struct UseFlags {
   bool used = true;           // by something other than the function's return
   bool returned = false;      // it flows into the function's result
   bool decides_loop = false;  // it flows into the exit test of a loop that reads it afresh
@@ -95,16 +95,16 @@ struct Instruction {
 
   uint32_t target = kNowhere;
   uint32_t otherwise = kNowhere;
-  uint32_t join = kNowhere;   // where the lanes that a branch parts meet again
-  uint32_t index = kNowhere;  // of the callee, the loop, the branch's bypasses, or the stop
+  uint32_t reconvergence = kNowhere;  // where the lanes that a branch parts meet again
+  uint32_t index = kNowhere;  // of the callee, the loop, the branch's skipped waits, or the stop
 
-  Spread spread = Spread::kEverywhere;
+  TaintRule taint_rule = TaintRule::kEverywhere;
   uint8_t data_inputs = 1;
-  Work work = Work::kSimple;
+  CostClass cost_class = CostClass::kSimple;
   Handler inner = nullptr;  // for handlers that wrap or apply another
 
   Ordering ordering = {};
-  Fate fate = {};
+  UseFlags uses = {};
   bool is_addition = false;
   bool narrow_first = false;  // in[0], an address or a mask, has 32 bits
   bool widens = false;        // a load into registers wider than its type
@@ -115,7 +115,7 @@ struct Instruction {
   bool only_return_follows = false;  // for a call
 
   WarpOperation warp_operation = WarpOperation::kSync;
-  ExchangeHandler exchange = nullptr;
+  CollectiveHandler collective = nullptr;
   uint64_t (*tally)(uint64_t votes, uint64_t voters) = nullptr;  // for a barrier with a result
 
   ptx::Location location = {};

@@ -42,7 +42,7 @@ void absorb(Kernel& kernel, const Function& function) {
   for (const Instruction& instruction : function.code) {
     all.orders_by_atomics |= instruction.ordering.acquire || instruction.ordering.release;
     const bool strong = instruction.ordering.atomic || instruction.ordering.is_volatile;
-    kernel.waits_on_memory |= strong && instruction.fate.decides_loop;
+    kernel.waits_on_memory |= strong && instruction.uses.decides_loop;
   }
 }
 

@@ -80,7 +80,7 @@ TracedStep& BlockRecorder::step_for(const Warp& warp, Site site, Mask lanes, boo
 // Copies and jumps are left out: which line they belong to is the compiler's whim.
 void BlockRecorder::add_instruction(const Step& step, const Instruction& instruction) {
   if (instruction.op != Op::kCompute || !has_room(step.warp)) return;
-  const Site site = step.context->site_of(instruction);
+  const Site site = step.frame->site_of(instruction);
   if (catalogue_.has_line(catalogue_.place_of(site))) step_for(step.warp, site, step.mask, false);
 }
 
@@ -120,7 +120,7 @@ void BlockRecorder::add_refusal(const MemoryFault& fault) {
   const Warp& warp = fault.step.warp;
   traced_.at_fault = true;
   if (!has_room(warp)) return;
-  const Site site = fault.step.context->site_of(fault.instruction);
+  const Site site = fault.step.frame->site_of(fault.instruction);
   step_for(warp, site, lane_bit(fault.lane), false)
       .operations.push_back({.action = TracedOperation::kRefused,
                              .site = site,
@@ -128,12 +128,12 @@ void BlockRecorder::add_refusal(const MemoryFault& fault) {
   ++entries_[warp.index];
 }
 
-void BlockRecorder::add_exchange(const Warp& warp, const Exchange& exchange) {
+void BlockRecorder::add_collective(const Warp& warp, const WarpCollective& collective) {
   if (!has_room(warp)) return;
-  const Instruction& instruction = *exchange.instruction;
-  const Site site = exchange.paths[first_lane(exchange.present)]->site();
+  const Instruction& instruction = *collective.instruction;
+  const Site site = collective.paths[first_lane(collective.present)]->site();
   if (instruction.warp_operation == WarpOperation::kSync) {
-    begin_step(warp, TracedStep::kWarpBarrier, site, exchange.present);
+    begin_step(warp, TracedStep::kWarpBarrier, site, collective.present);
     return;
   }
   const bool shuffles = instruction.warp_operation == WarpOperation::kShuffle;
@@ -142,14 +142,14 @@ void BlockRecorder::add_exchange(const Warp& warp, const Exchange& exchange) {
       .action = shuffles ? TracedOperation::kShuffle : TracedOperation::kVote,
       .type = instruction.type.kind == ptx::Type::kPredicate ? mask_type : instruction.type,
       .site = site};
-  for (const int lane : LanesOf(exchange.present)) {
+  for (const int lane : LanesOf(collective.present)) {
     operation.touches.push_back(
         {.thread = warp.thread_of(lane),
-         .bits = exchange.outputs[0][lane] & low_bits(8 * operation.type.bytes),
-         .from_thread = warp.thread_of(shuffles ? exchange.sources[lane] : lane)});
+         .bits = collective.outputs[0][lane] & low_bits(8 * operation.type.bytes),
+         .from_thread = warp.thread_of(shuffles ? collective.sources[lane] : lane)});
   }
   entries_[warp.index] += operation.touches.size();
-  begin_step(warp, TracedStep::kExchange, site, exchange.present)
+  begin_step(warp, TracedStep::kExchange, site, collective.present)
       .operations.push_back(std::move(operation));
 }
 

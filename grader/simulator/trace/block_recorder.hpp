@@ -13,7 +13,7 @@ class BlockRecorder {
   void add_instruction(const Step& step, const Instruction& instruction);
   void add_access(const Access& access);
   void add_refusal(const MemoryFault& fault);
-  void add_exchange(const Warp& warp, const Exchange& exchange);
+  void add_collective(const Warp& warp, const WarpCollective& collective);
   void add_barrier();
   void add_stop(const Warp& warp, const Path& path);
 

@@ -4,14 +4,14 @@ namespace warplab::sim {
 namespace {
 
 // The call that CallTree::line_of takes its line from.
-const Context& students_call(const CallTree& calls, Site site) {
-  const Context* context = &calls.context_of(site);
-  for (uint32_t pc = site - context->first_site; context->caller != nullptr;
-       pc = context->call_pc, context = context->caller) {
-    const Function& function = *context->function;
-    if (context->program->place_of(function, function.code[pc].location).is_students) break;
+const CallFrame& students_call(const CallTree& calls, Site site) {
+  const CallFrame* frame = &calls.frame_of_site(site);
+  for (uint32_t pc = site - frame->first_site; frame->caller != nullptr;
+       pc = frame->call_pc, frame = frame->caller) {
+    const Function& function = *frame->function;
+    if (frame->program->place_of(function, function.code[pc].location).is_students) break;
   }
-  return *context;
+  return *frame;
 }
 
 }  // namespace

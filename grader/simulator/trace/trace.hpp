@@ -69,7 +69,7 @@ struct TracedBlock {
 };
 
 // The part of one buffer that a group of neighbouring blocks read, or wrote.
-struct Reach {
+struct Footprint {
   uint64_t group = 0;
   uint32_t buffer = 0;
   bool writes = false;
@@ -88,7 +88,7 @@ struct TracedLaunch {
   uint32_t block_size = 0;
   bool follows_previous = true;  // else the two may overlap
   uint64_t blocks_per_group = 1;
-  std::vector<Reach> reaches = {};
+  std::vector<Footprint> footprints = {};
   std::map<uint64_t, TracedBlock> blocks = {};
 };
 

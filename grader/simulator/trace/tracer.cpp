@@ -16,7 +16,7 @@ constexpr size_t kMostBlocksInLaunch = 6;
 constexpr uint64_t kMostEntriesKept = 250'000;
 constexpr uint64_t kMostEntriesOnTrial = 4'000'000;
 constexpr uint64_t kMostGroups = 16;
-constexpr size_t kMostReaches = 16 * kMostGroups;
+constexpr size_t kMostFootprints = 16 * kMostGroups;
 constexpr size_t kMostRaces = 100;
 
 bool has_fault(const TracedLaunch& launch) {
@@ -82,7 +82,7 @@ class Tracer final : public Observer {
   void on_access(const Access& access) override {
     const Space space = access.region.space;
     if (space == Space::kLocal || space == Space::kParameter) return;
-    if (recording_ && space != Space::kShared) extend_reach(access);
+    if (recording_ && space != Space::kShared) extend_footprint(access);
     if (BlockRecorder* recorder = recorder_of(*access.step.warp.block))
       recorder->add_access(access);
     take_new_races();
@@ -94,8 +94,9 @@ class Tracer final : public Observer {
     if (BlockRecorder* recorder = recorder_of(*fault.step.warp.block)) recorder->add_refusal(fault);
   }
 
-  void on_exchange(Warp& warp, const Exchange& exchange) override {
-    if (BlockRecorder* recorder = recorder_of(*warp.block)) recorder->add_exchange(warp, exchange);
+  void on_collective(Warp& warp, const WarpCollective& collective) override {
+    if (BlockRecorder* recorder = recorder_of(*warp.block))
+      recorder->add_collective(warp, collective);
   }
 
   void on_barrier(const Block& block) override {
@@ -136,23 +137,24 @@ class Tracer final : public Observer {
     return found == recorders_.end() ? nullptr : &found->second;
   }
 
-  void extend_reach(const Access& access) {
-    std::vector<Reach>& reaches = current().reaches;
+  void extend_footprint(const Access& access) {
+    std::vector<Footprint>& footprints = current().footprints;
     const Instruction& instruction = access.instruction;
-    const Reach fresh{access.step.warp.block->index / current().blocks_per_group,
-                      catalogue_.buffer_of(access.region), instruction.op != Op::kLoad};
-    const auto known = std::find_if(reaches.rbegin(), reaches.rend(), [&](const Reach& reach) {
-      return reach.group == fresh.group && reach.buffer == fresh.buffer &&
-             reach.writes == fresh.writes;
-    });
-    if (known == reaches.rend() && reaches.size() == kMostReaches) return;
-    Reach& reach = known == reaches.rend() ? reaches.emplace_back(fresh) : *known;
-    reach.atomic |= instruction.op == Op::kAtomic;
-    reach.element_bytes = std::min<uint32_t>(reach.element_bytes, instruction.type.bytes);
+    const Footprint fresh{access.step.warp.block->index / current().blocks_per_group,
+                          catalogue_.buffer_of(access.region), instruction.op != Op::kLoad};
+    const auto known =
+        std::find_if(footprints.rbegin(), footprints.rend(), [&](const Footprint& footprint) {
+          return footprint.group == fresh.group && footprint.buffer == fresh.buffer &&
+                 footprint.writes == fresh.writes;
+        });
+    if (known == footprints.rend() && footprints.size() == kMostFootprints) return;
+    Footprint& footprint = known == footprints.rend() ? footprints.emplace_back(fresh) : *known;
+    footprint.atomic |= instruction.op == Op::kAtomic;
+    footprint.element_bytes = std::min<uint32_t>(footprint.element_bytes, instruction.type.bytes);
     for (const int lane : LanesOf(access.mask)) {
-      reach.begin = std::min(reach.begin, access.offsets[lane]);
-      reach.end = std::max(reach.end, access.offsets[lane] + instruction.access_bytes());
-      reach.bytes += instruction.access_bytes();
+      footprint.begin = std::min(footprint.begin, access.offsets[lane]);
+      footprint.end = std::max(footprint.end, access.offsets[lane] + instruction.access_bytes());
+      footprint.bytes += instruction.access_bytes();
     }
   }
 

@@ -23,7 +23,7 @@ struct BasicBlock {
 };
 
 // Block 0 is the entry, and nothing jumps to it. Block `exit` holds the only return.
-struct Draft {
+struct ControlFlowGraph {
   std::vector<BasicBlock> blocks;
   uint32_t exit = kNowhere;
   Function function;
@@ -60,11 +60,11 @@ struct RegisterUsage {
 
 // The passes, in the order that they run.
 class Program;
-Draft lower(Program& program, uint32_t module, const ptx::Function& syntax);
-void simplify_graph(Draft& draft);
-void promote_stack_slots(Draft& draft);
-void remove_copies(Draft& draft);
+ControlFlowGraph lower(Program& program, uint32_t module, const ptx::Function& syntax);
+void simplify_graph(ControlFlowGraph& graph);
+void promote_stack_slots(ControlFlowGraph& graph);
+void remove_copies(ControlFlowGraph& graph);
 
-RegisterUsage count_usage(Draft& draft);
+RegisterUsage count_usage(ControlFlowGraph& graph);
 
 }  // namespace warplab::sim
