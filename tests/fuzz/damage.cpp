@@ -4,7 +4,7 @@
 
 #include "../properties/dice.hpp"
 #include "runtime/protocol.hpp"
-#include "simulator/core/memory.hpp"
+#include "simulator/exec/memory.hpp"
 
 namespace warplab::fuzz {
 namespace {

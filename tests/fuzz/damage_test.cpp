@@ -8,7 +8,7 @@
 #include "course/kit.hpp"
 #include "course/settings.hpp"
 #include "damage.hpp"
-#include "simulator/program/program.hpp"
+#include "simulator/decode/program.hpp"
 #include "targets.hpp"
 
 namespace warplab::fuzz {

@@ -2,8 +2,8 @@
 
 #include <cstring>
 
+#include "simulator/decode/program.hpp"
 #include "simulator/host/server.hpp"
-#include "simulator/program/program.hpp"
 
 namespace warplab::fuzz {
 namespace {

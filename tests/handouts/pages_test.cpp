@@ -7,7 +7,7 @@
 
 #include "../product/grading.hpp"
 #include "finding/sections.hpp"
-#include "simulator/core/card.hpp"
+#include "simulator/exec/card.hpp"
 #include "transcript.hpp"
 
 namespace warplab {

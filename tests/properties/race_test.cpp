@@ -7,8 +7,8 @@
 
 #include "dice.hpp"
 #include "race_oracle.hpp"
+#include "simulator/decode/program.hpp"
 #include "simulator/device/device.hpp"
-#include "simulator/program/program.hpp"
 
 namespace warplab::races {
 namespace {

@@ -1,7 +1,7 @@
 // The classes of access that the race rule tells apart, and which of them conflict.
 #pragma once
 
-#include "simulator/core/observer.hpp"
+#include "simulator/exec/observer.hpp"
 
 namespace warplab::sim {
 

@@ -3,7 +3,7 @@
 
 #include "finding/sections.hpp"
 #include "simulator/checkers/checkers.hpp"
-#include "simulator/program/address_space.hpp"
+#include "simulator/ir/address_space.hpp"
 
 namespace warplab::sim {
 namespace {

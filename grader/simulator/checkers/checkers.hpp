@@ -4,9 +4,9 @@
 #include <memory>
 
 #include "simulator/checkers/findings.hpp"
-#include "simulator/core/machine.hpp"
-#include "simulator/core/per_warp.hpp"
-#include "simulator/core/timeline.hpp"
+#include "simulator/exec/machine.hpp"
+#include "simulator/exec/per_warp.hpp"
+#include "simulator/exec/timeline.hpp"
 
 namespace warplab::sim {
 

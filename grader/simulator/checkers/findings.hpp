@@ -6,9 +6,9 @@
 #include <set>
 #include <unordered_map>
 
-#include "simulator/core/call_tree.hpp"
-#include "simulator/core/launch.hpp"
-#include "simulator/program/lanes.hpp"
+#include "simulator/exec/call_tree.hpp"
+#include "simulator/exec/launch.hpp"
+#include "simulator/ir/lanes.hpp"
 #include "system/text.hpp"
 
 namespace warplab::sim {

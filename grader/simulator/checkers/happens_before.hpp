@@ -9,8 +9,8 @@
 #include <unordered_map>
 
 #include "simulator/checkers/vector_clock.hpp"
-#include "simulator/core/machine.hpp"
-#include "simulator/core/timeline.hpp"
+#include "simulator/exec/machine.hpp"
+#include "simulator/exec/timeline.hpp"
 
 namespace warplab::sim {
 

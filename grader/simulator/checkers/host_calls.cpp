@@ -3,7 +3,7 @@
 #include <fmt/core.h>
 
 #include "finding/sections.hpp"
-#include "simulator/core/card.hpp"
+#include "simulator/exec/card.hpp"
 
 namespace warplab::sim {
 namespace {

@@ -3,7 +3,7 @@
 
 #include <unordered_map>
 
-#include "simulator/core/observer.hpp"
+#include "simulator/exec/observer.hpp"
 
 namespace warplab::sim {
 

@@ -1,7 +1,7 @@
 // How the addresses of one warp's access fall on cache lines and on shared memory's banks.
 #pragma once
 
-#include "simulator/core/observer.hpp"
+#include "simulator/exec/observer.hpp"
 
 namespace warplab::sim {
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "simulator/cost/profile.hpp"
-#include "simulator/program/function.hpp"
+#include "simulator/ir/function.hpp"
 
 namespace warplab::sim {
 

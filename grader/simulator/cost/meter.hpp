@@ -3,9 +3,9 @@
 
 #include <memory>
 
-#include "simulator/core/scheduler.hpp"
 #include "simulator/cost/cost.hpp"
 #include "simulator/cost/profile.hpp"
+#include "simulator/exec/scheduler.hpp"
 
 namespace warplab::sim {
 

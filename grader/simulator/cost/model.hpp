@@ -1,10 +1,10 @@
 // From what a launch asks of each part of a card to the time that it takes.
 #pragma once
 
-#include "simulator/core/observer.hpp"
 #include "simulator/cost/atomic_queues.hpp"
 #include "simulator/cost/occupancy.hpp"
 #include "simulator/cost/sample.hpp"
+#include "simulator/exec/observer.hpp"
 
 namespace warplab::sim {
 

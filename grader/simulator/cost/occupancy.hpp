@@ -3,8 +3,8 @@
 
 #include <cmath>
 
-#include "simulator/core/card.hpp"
 #include "simulator/cost/profile.hpp"
+#include "simulator/exec/card.hpp"
 
 namespace warplab::sim {
 

@@ -1,12 +1,12 @@
 // Watches the blocks that are simulated, and tallies what each site does and costs.
 #pragma once
 
-#include "simulator/core/per_warp.hpp"
 #include "simulator/cost/atomic_queues.hpp"
 #include "simulator/cost/caches.hpp"
 #include "simulator/cost/issue_costs.hpp"
 #include "simulator/cost/sample.hpp"
 #include "simulator/cost/scoreboard.hpp"
+#include "simulator/exec/per_warp.hpp"
 
 namespace warplab::sim {
 

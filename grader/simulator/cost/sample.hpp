@@ -1,9 +1,9 @@
 // What some blocks of a launch did. Samples are added, with weights, to stand for the whole grid.
 #pragma once
 
-#include "simulator/core/call_tree.hpp"
-#include "simulator/core/memory.hpp"
 #include "simulator/cost/tally.hpp"
+#include "simulator/exec/call_tree.hpp"
+#include "simulator/exec/memory.hpp"
 
 namespace warplab::sim {
 

@@ -5,7 +5,7 @@
 
 #include <algorithm>
 
-#include "simulator/core/step.hpp"
+#include "simulator/exec/step.hpp"
 
 namespace warplab::sim {
 

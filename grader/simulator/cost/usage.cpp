@@ -1,6 +1,6 @@
 #include "simulator/cost/usage.hpp"
 
-#include "simulator/core/per_warp.hpp"
+#include "simulator/exec/per_warp.hpp"
 
 namespace warplab::sim {
 namespace {

@@ -1,8 +1,8 @@
 #include "simulator/decode/decode.hpp"
 
-#include "simulator/decode/dependences.hpp"
-#include "simulator/decode/skipped_waits.hpp"
-#include "simulator/program/program.hpp"
+#include "simulator/decode/program.hpp"
+#include "simulator/passes/dependences.hpp"
+#include "simulator/passes/skipped_waits.hpp"
 
 namespace warplab::sim {
 namespace {

@@ -1,7 +1,7 @@
 // Turns one PTX function into its runnable form.
 #pragma once
 
-#include "simulator/program/function.hpp"
+#include "simulator/ir/function.hpp"
 
 namespace warplab::sim {
 

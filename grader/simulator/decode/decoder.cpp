@@ -5,8 +5,8 @@
 #include <algorithm>
 #include <bit>
 
-#include "simulator/instructions/families.hpp"
-#include "simulator/program/address_space.hpp"
+#include "simulator/decode/families/families.hpp"
+#include "simulator/ir/address_space.hpp"
 
 namespace warplab::sim {
 

@@ -3,8 +3,8 @@
 #include <fmt/core.h>
 
 #include "simulator/decode/decoder.hpp"
-#include "simulator/instructions/lanewise.hpp"
-#include "simulator/program/program.hpp"
+#include "simulator/decode/families/lanewise.hpp"
+#include "simulator/decode/program.hpp"
 
 namespace warplab::sim {
 namespace {

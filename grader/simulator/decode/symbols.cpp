@@ -4,8 +4,8 @@
 
 #include <charconv>
 
-#include "simulator/program/address_space.hpp"
-#include "simulator/program/program.hpp"
+#include "simulator/decode/program.hpp"
+#include "simulator/ir/address_space.hpp"
 
 namespace warplab::sim {
 namespace {

@@ -4,7 +4,7 @@
 #include <map>
 #include <string>
 
-#include "simulator/decode/graph.hpp"
+#include "simulator/passes/graph.hpp"
 
 namespace warplab::sim {
 

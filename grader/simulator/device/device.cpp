@@ -2,9 +2,9 @@
 
 #include "simulator/checkers/host_calls.hpp"
 #include "simulator/checkers/skip_counter.hpp"
-#include "simulator/core/card.hpp"
 #include "simulator/device/undo_log.hpp"
 #include "simulator/device/variables.hpp"
+#include "simulator/exec/card.hpp"
 #include "simulator/trace/tracer.hpp"
 
 namespace warplab::sim {

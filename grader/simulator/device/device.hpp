@@ -4,10 +4,10 @@
 #include <span>
 
 #include "simulator/checkers/findings.hpp"
-#include "simulator/core/timeline.hpp"
 #include "simulator/cost/meter.hpp"
 #include "simulator/cost/usage.hpp"
-#include "simulator/program/address_space.hpp"
+#include "simulator/exec/timeline.hpp"
+#include "simulator/ir/address_space.hpp"
 #include "system/descriptor.hpp"
 
 namespace warplab::sim {

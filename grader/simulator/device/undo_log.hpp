@@ -4,7 +4,7 @@
 
 #include <unordered_map>
 
-#include "simulator/core/observer.hpp"
+#include "simulator/exec/observer.hpp"
 
 namespace warplab::sim {
 

@@ -1,8 +1,8 @@
 // Gives __device__ and __constant__ variables their first values.
 #pragma once
 
-#include "simulator/core/memory.hpp"
-#include "simulator/program/program.hpp"
+#include "simulator/decode/program.hpp"
+#include "simulator/exec/memory.hpp"
 
 namespace warplab::sim {
 

@@ -2,7 +2,7 @@
 #include <fmt/core.h>
 #include <warplab_clang/api.h>
 
-#include "simulator/core/card.hpp"
+#include "simulator/exec/card.hpp"
 #include "simulator/host/server.hpp"
 
 namespace warplab::sim {

@@ -4,7 +4,7 @@
 #include <warplab_clang/api.h>
 
 #include "simulator/checkers/host_calls.hpp"
-#include "simulator/program/address_space.hpp"
+#include "simulator/ir/address_space.hpp"
 
 namespace warplab::sim {
 namespace {

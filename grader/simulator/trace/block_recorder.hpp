@@ -1,7 +1,7 @@
 // Turns what the warps of one block do into steps.
 #pragma once
 
-#include "simulator/core/observer.hpp"
+#include "simulator/exec/observer.hpp"
 #include "simulator/trace/catalogue.hpp"
 
 namespace warplab::sim {

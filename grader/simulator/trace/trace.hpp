@@ -6,7 +6,7 @@
 #include <optional>
 
 #include "finding/finding.hpp"
-#include "simulator/program/lanes.hpp"
+#include "simulator/ir/lanes.hpp"
 #include "simulator/ptx/syntax.hpp"
 
 namespace warplab::sim {

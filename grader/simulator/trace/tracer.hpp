@@ -2,8 +2,8 @@
 #pragma once
 
 #include "simulator/checkers/findings.hpp"
-#include "simulator/core/observer.hpp"
-#include "simulator/core/timeline.hpp"
+#include "simulator/exec/observer.hpp"
+#include "simulator/exec/timeline.hpp"
 
 namespace warplab::sim {
 

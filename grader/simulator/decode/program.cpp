@@ -1,0 +1,217 @@
+#include "simulator/decode/program.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <set>
+
+#include "simulator/decode/decode.hpp"
+#include "simulator/ir/address_space.hpp"
+
+namespace warplab::sim {
+namespace {
+
+constexpr uint64_t kMaxParameterBytes = 32764;
+
+template <typename Index, typename Accept>
+std::optional<uint32_t> find_in(const Index& index, const std::string& symbol, Accept accept) {
+  const auto [begin, end] = index.equal_range(symbol);
+  for (auto entry = begin; entry != end; ++entry) {
+    if (accept(entry->second)) return entry->second;
+  }
+  return std::nullopt;
+}
+
+template <typename Index, typename Items>
+std::optional<uint32_t> find_nearest(const Index& index, const Items& items, uint32_t module,
+                                     const std::string& symbol) {
+  const auto own = find_in(index, symbol, [&](uint32_t i) { return items[i].module == module; });
+  return own ? own : find_in(index, symbol, [](uint32_t) { return true; });
+}
+
+void absorb(Kernel& kernel, const Function& function) {
+  Features& all = kernel.features;
+  all.syncs_grid |= function.features.syncs_grid;
+  all.syncs_warps |= function.features.syncs_warps;
+  all.reads_active_mask |= function.features.reads_active_mask;
+  for (const uint32_t variable : function.features.shared_variables) {
+    if (std::count(all.shared_variables.begin(), all.shared_variables.end(), variable) == 0) {
+      all.shared_variables.push_back(variable);
+    }
+  }
+  for (const Instruction& instruction : function.code) {
+    all.orders_by_atomics |= instruction.ordering.acquire || instruction.ordering.release;
+    const bool strong = instruction.ordering.atomic || instruction.ordering.is_volatile;
+    kernel.waits_on_memory |= strong && instruction.uses.decides_loop;
+  }
+}
+
+}  // namespace
+
+std::vector<KernelParameter> lay_out_parameters(const ptx::Function& kernel) {
+  std::vector<KernelParameter> layout;
+  uint64_t end = 0;
+  for (const ptx::Variable& parameter : kernel.parameters) {
+    const uint64_t offset = round_up(end, parameter.alignment);
+    end = offset + parameter.bytes;
+    if (end > kMaxParameterBytes) {
+      throw ptx::Error(fmt::format("the parameters of {} take more than {} bytes",
+                                   source_name(kernel.name), kMaxParameterBytes));
+    }
+    layout.push_back({static_cast<uint32_t>(offset), static_cast<uint32_t>(parameter.bytes)});
+  }
+  return layout;
+}
+
+Program::Program(const std::vector<std::string>& ptx_texts, ProgramOptions options)
+    : options_(std::move(options)) {
+  for (const std::string& text : ptx_texts) add_module(text);
+}
+
+void Program::add_module(const std::string& text) {
+  const auto number = static_cast<uint32_t>(modules_.size());
+  const ptx::Module& module =
+      *modules_.emplace_back(std::make_unique<ptx::Module>(ptx::parse(text)));
+
+  auto& files = files_.emplace_back();
+  for (const auto& [file, path] : module.files) {
+    const std::optional<std::string> name = options_.name_source(path);
+    files[file] = {{name.value_or(path.substr(path.rfind('/') + 1))}, name.has_value()};
+  }
+  for (const ptx::Function& function : module.functions) {
+    function_index_.emplace(function.name, functions_.size());
+    functions_.push_back({number, &function});
+  }
+  auto& variables = module_variables_.emplace_back();
+  for (const ptx::Variable& variable : module.variables) {
+    variables[variable.name] = &variable;
+    const bool in_memory =
+        variable.space == ptx::Space::kGlobal || variable.space == ptx::Space::kConstant;
+    if (!in_memory || variable.is_extern) continue;
+    global_index_.emplace(variable.name, globals_.size());
+    globals_.push_back({number, &variable});
+  }
+}
+
+const Kernel* Program::find_kernel(const std::string& symbol, uint32_t ordinal) {
+  const auto index = find_in(function_index_, symbol, [&](uint32_t i) {
+    return functions_[i].syntax->is_kernel && ordinal-- == 0;
+  });
+  if (!index) return nullptr;
+  std::unique_ptr<Kernel>& kernel = functions_[*index].kernel;
+  if (!kernel) kernel = std::make_unique<Kernel>(link_kernel(*index));
+  return kernel.get();
+}
+
+Kernel Program::link_kernel(uint32_t index) {
+  Kernel kernel;
+  kernel.max_threads = functions_[index].syntax->max_threads;
+  kernel.parameters = lay_out_parameters(*functions_[index].syntax);
+  if (!kernel.parameters.empty()) {
+    kernel.parameter_bytes = kernel.parameters.back().offset + kernel.parameters.back().bytes;
+  }
+
+  std::set<uint32_t> seen = {index};
+  for (std::vector<uint32_t> pending = {index}; !pending.empty();) {
+    Entry& entry = functions_[pending.back()];
+    pending.pop_back();
+    if (!entry.decoded) {
+      entry.decoded = std::make_unique<Function>(decode(*this, entry.module, *entry.syntax));
+    }
+    absorb(kernel, *entry.decoded);
+    for (const Instruction& instruction : entry.decoded->code) {
+      if (instruction.op == Op::kCall && seen.insert(instruction.index).second) {
+        pending.push_back(instruction.index);
+      }
+    }
+  }
+
+  kernel.function = functions_[index].decoded.get();
+  for (const uint32_t variable : kernel.features.shared_variables) {
+    kernel.static_shared_bytes += shared_[variable].bytes;
+  }
+  return kernel;
+}
+
+const GlobalVariable* Program::find_global(const std::string& symbol, uint32_t ordinal) const {
+  const auto index = find_in(global_index_, symbol, [&](uint32_t) { return ordinal-- == 0; });
+  return index ? &globals_[*index] : nullptr;
+}
+
+Place Program::place_of(const Function& function, const ptx::Location& location) const {
+  const auto file = files_[function.module].find(location.file);
+  if (file == files_[function.module].end()) return {};
+  Place place = file->second;
+  place.line.line = static_cast<int>(location.line);
+  return place;
+}
+
+bool Program::is_students_file(uint32_t module, uint32_t file) const {
+  const auto found = files_[module].find(file);
+  return found != files_[module].end() && found->second.is_students;
+}
+
+std::optional<uint32_t> Program::function_index(uint32_t module, const std::string& symbol) const {
+  return find_nearest(function_index_, functions_, module, symbol);
+}
+
+// It depends only on the name, since the checked and the optimised program share their memory.
+std::optional<uint64_t> Program::function_address(uint32_t module,
+                                                  const std::string& symbol) const {
+  if (!function_index(module, symbol)) return std::nullopt;
+  return kFunctionWindowStart + std::hash<std::string>{}(symbol) % kFunctionWindowStart;
+}
+
+std::set<uint32_t> Program::find_functions_pointed_to() const {
+  std::set<uint32_t> found;
+  const auto note = [&](uint32_t module, const std::vector<ptx::Operand>& operands) {
+    for (const ptx::Operand& operand : operands) {
+      if (operand.name.empty() || operand.name.starts_with('%')) continue;
+      if (const auto index = function_index(module, operand.name)) found.insert(*index);
+    }
+  };
+  for (const GlobalVariable& variable : globals_)
+    note(variable.module, variable.syntax->initializer);
+  for (const Entry& function : functions_) {
+    for (const ptx::Statement& statement : function.syntax->statements) {
+      if (statement.opcode != "call") note(function.module, statement.operands);
+    }
+  }
+  return found;
+}
+
+std::vector<uint32_t> Program::functions_pointed_to(uint32_t module) {
+  if (!pointed_to_) pointed_to_ = find_functions_pointed_to();
+  std::vector<uint32_t> functions(pointed_to_->begin(), pointed_to_->end());
+  std::stable_partition(functions.begin(), functions.end(),
+                        [&](uint32_t i) { return functions_[i].module == module; });
+  return functions;
+}
+
+const ptx::Variable* Program::module_variable(uint32_t module, std::string_view symbol) const {
+  const auto found = module_variables_[module].find(symbol);
+  return found == module_variables_[module].end() ? nullptr : found->second;
+}
+
+std::optional<uint64_t> Program::global_address(uint32_t module, const std::string& symbol) const {
+  const auto index = find_nearest(global_index_, globals_, module, symbol);
+  if (!index) return std::nullopt;
+  return globals_[*index].address;
+}
+
+uint32_t Program::shared_index(const ptx::Variable& variable) {
+  if (variable.is_extern) {
+    shared_[kDynamicShared].name = source_name(variable.name);
+    return kDynamicShared;
+  }
+  if (const auto known = shared_index_.find(&variable); known != shared_index_.end()) {
+    return known->second;
+  }
+  if (shared_.size() == kMaxSharedVariables) {
+    throw ptx::Error(fmt::format("it has over {} __shared__ variables", kMaxSharedVariables - 1));
+  }
+  shared_.push_back({source_name(variable.name), variable.bytes});
+  return shared_index_[&variable] = static_cast<uint32_t>(shared_.size() - 1);
+}
+
+}  // namespace warplab::sim

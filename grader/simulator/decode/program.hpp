@@ -1,0 +1,105 @@
+// The device code of a whole program: its modules, linked, and decoded as kernels are asked for.
+#pragma once
+
+#include <functional>
+#include <map>
+#include <memory>
+#include <optional>
+#include <set>
+#include <string>
+#include <vector>
+
+#include "finding/finding.hpp"
+#include "simulator/ir/function.hpp"
+
+namespace warplab::sim {
+
+// Turns a path from debug information into the name to show, or into nothing for a library's file.
+using SourceNamer = std::function<std::optional<std::string>(const std::string& path)>;
+
+struct ProgramOptions {
+  int warp_size = 32;
+  bool optimised = false;
+  SourceNamer name_source = [](const std::string& path) { return path; };
+};
+
+struct SharedVariable {
+  std::string name;
+  uint64_t bytes = 0;
+};
+
+// Every `extern __shared__` array is this one.
+constexpr uint32_t kDynamicShared = 0;
+
+struct GlobalVariable {
+  uint32_t module = 0;
+  const ptx::Variable* syntax = nullptr;
+  uint64_t address = 0;  // the device sets this before any kernel is decoded
+};
+
+struct Place {
+  SourceLine line;
+  bool is_students = false;
+};
+
+class Program {
+ public:
+  // Throws ptx::Error.
+  Program(const std::vector<std::string>& ptx_texts, ProgramOptions options);
+
+  int warp_size() const { return options_.warp_size; }
+  const ProgramOptions& options() const { return options_; }
+
+  // Static kernels and variables of different files may share a name: `ordinal` counts those.
+  // Decodes the kernel and all that it calls on first use, which may throw ptx::Error.
+  const Kernel* find_kernel(const std::string& symbol, uint32_t ordinal = 0);
+  const GlobalVariable* find_global(const std::string& symbol, uint32_t ordinal) const;
+
+  const Function& function(uint32_t index) const { return *functions_[index].decoded; }
+  std::vector<GlobalVariable>& globals() { return globals_; }
+  const std::vector<SharedVariable>& shared_variables() const { return shared_; }
+  Place place_of(const Function& function, const ptx::Location& location) const;
+
+  // For the decoder. A module's own definition wins over another's.
+  std::optional<uint32_t> function_index(uint32_t module, const std::string& symbol) const;
+  const ptx::Function& function_syntax(uint32_t index) const { return *functions_[index].syntax; }
+  std::optional<uint64_t> function_address(uint32_t module, const std::string& symbol) const;
+  std::vector<uint32_t> functions_pointed_to(uint32_t module);  // that module's own first
+  const ptx::Variable* module_variable(uint32_t module, std::string_view symbol) const;
+  std::optional<uint64_t> global_address(uint32_t module, const std::string& symbol) const;
+  uint32_t shared_index(const ptx::Variable& variable);
+  bool is_students_file(uint32_t module, uint32_t file) const;
+
+ private:
+  struct Entry {
+    uint32_t module;
+    const ptx::Function* syntax;
+    std::unique_ptr<Function> decoded = {};
+    std::unique_ptr<Kernel> kernel = {};
+  };
+  using Index = std::multimap<std::string, uint32_t>;
+
+  void add_module(const std::string& text);
+  std::set<uint32_t> find_functions_pointed_to() const;
+  Kernel link_kernel(uint32_t index);
+
+  ProgramOptions options_;
+  std::vector<std::unique_ptr<ptx::Module>> modules_;
+  std::vector<std::map<uint32_t, Place>> files_;
+  std::vector<std::map<std::string_view, const ptx::Variable*>> module_variables_;
+  std::vector<Entry> functions_;
+  Index function_index_;
+  std::optional<std::set<uint32_t>> pointed_to_;
+  std::vector<GlobalVariable> globals_;
+  Index global_index_;
+  std::vector<SharedVariable> shared_ = {{"shared", 0}};
+  std::map<const ptx::Variable*, uint32_t> shared_index_;
+};
+
+// "_ZZ3sumPKiE1s" is "s", and "_Z3sumILi4EEvPKi" is "sum<4>".
+std::string source_name(const std::string& symbol);
+
+// Throws ptx::Error if they take more room than a launch has.
+std::vector<KernelParameter> lay_out_parameters(const ptx::Function& kernel);
+
+}  // namespace warplab::sim

@@ -1,0 +1,62 @@
+// Every chain of calls that has been taken. An instruction within one chain is a site: that is how
+// a barrier is known, and how a line in a library is traced back to the student's.
+#pragma once
+
+#include <deque>
+#include <map>
+
+#include "simulator/decode/program.hpp"
+
+namespace warplab::sim {
+
+using Site = uint32_t;
+
+struct CallFrame {
+  const Program* program = nullptr;
+  const Function* function = nullptr;
+  const CallFrame* caller = nullptr;
+  uint32_t call_pc = 0;
+  uint32_t depth = 0;
+  Site first_site = 0;
+  uint32_t first_row = 0;    // of its registers
+  uint64_t frame_start = 0;  // in each thread's local memory
+  UseFlags result = {};
+  bool ends_kernel = true;  // once it returns, so do all its callers
+
+  uint32_t pc_of(const Instruction& instruction) const {
+    return static_cast<uint32_t>(&instruction - function->code.data());
+  }
+  Site site_of(const Instruction& instruction) const { return first_site + pc_of(instruction); }
+  uint32_t end_row() const { return first_row + function->register_count; }
+  uint64_t frame_end() const { return frame_start + function->frame_bytes; }
+
+  // Follows a value through the returns of this chain.
+  UseFlags uses_of(const Instruction& instruction) const {
+    const UseFlags& own = instruction.uses;
+    return {.used = own.used || (own.returned && result.used),
+            .decides_loop = own.decides_loop || (own.returned && result.decides_loop)};
+  }
+};
+
+class CallTree {
+ public:
+  const CallFrame& enter_kernel(const Program& program, const Function& kernel);
+
+  // Null if the chain would be deeper, or the tree larger, than the simulator allows.
+  const CallFrame* enter(const CallFrame& caller, const Instruction& call);
+
+  const CallFrame& frame_of_site(Site site) const;
+  const Instruction& instruction_at(Site site) const;
+
+  // The innermost line of the student's in the site's chain.
+  SourceLine line_of(Site site) const;
+
+ private:
+  const CallFrame& add(CallFrame frame);
+
+  std::deque<CallFrame> frames_;
+  std::map<const Function*, const CallFrame*> kernels_;
+  std::vector<const CallFrame*> callees_;  // by site
+};
+
+}  // namespace warplab::sim

@@ -1,0 +1,59 @@
+// One launch of a kernel, and the order in which its parts run.
+#pragma once
+
+#include "simulator/exec/memory.hpp"
+#include "simulator/ir/function.hpp"
+
+namespace warplab::sim {
+
+struct Dim3 {
+  uint32_t x = 1;
+  uint32_t y = 1;
+  uint32_t z = 1;
+
+  uint64_t count() const { return uint64_t{x} * y * z; }
+  Dim3 position_of(uint64_t index) const {
+    return {static_cast<uint32_t>(index % x), static_cast<uint32_t>(index / x % y),
+            static_cast<uint32_t>(index / x / y)};
+  }
+  bool operator==(const Dim3&) const = default;
+};
+
+// Findings do not depend on the schedule; the results of a racy kernel do.
+enum class Schedule : uint8_t {
+  kLockstep,  // the lanes of a warp together, warps and blocks in order: the fastest
+  kForward,   // each lane alone until it has to wait, lowest first
+  kReverse,
+  kRandom,  // as seeded, with several blocks at once and threads interrupted after loads
+};
+
+// The n-th block to start is block (first + n * step) mod total.
+struct BlockOrder {
+  uint64_t total = 1;
+  uint64_t first = 0;
+  uint64_t step = 1;
+  bool ends_first = false;  // the first and the last block, then `total` others in this order
+
+  uint64_t block_at(uint64_t ordinal) const {
+    if (ends_first && ordinal < 2) return ordinal * (total + 1);
+    if (ends_first) return 1 + BlockOrder{total, first, step}.block_at(ordinal - 2);
+    __extension__ using Wide = unsigned __int128;
+    return static_cast<uint64_t>((Wide{ordinal} * step + first) % total);
+  }
+
+  // Starts at `first`, and keeps the blocks started so far evenly spread over the grid.
+  static BlockOrder scattered(uint64_t total, uint64_t first);
+};
+
+struct Launch {
+  const Kernel* kernel = nullptr;
+  Dim3 grid = {};
+  Dim3 block = {};
+  uint64_t dynamic_shared_bytes = 0;
+  HostCall call = {};
+  uint32_t operation = 0;     // on the timeline
+  uint32_t first_serial = 0;  // blocks are numbered through the whole run, as they start
+  BlockOrder order = {};
+};
+
+}  // namespace warplab::sim

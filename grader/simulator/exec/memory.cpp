@@ -1,0 +1,41 @@
+#include "simulator/exec/memory.hpp"
+
+#include <algorithm>
+
+#include "simulator/ir/address_space.hpp"
+
+namespace warplab::sim {
+namespace {
+
+// A null result of `near` then really means "nowhere near": int indices reach 16 GiB either way.
+constexpr uint64_t kMargin = uint64_t{1} << 35;
+
+}  // namespace
+
+Region& DeviceMemory::add(Region region) {
+  region.address = kGlobalWindowStart + kMargin;
+  if (!regions_.empty()) {
+    const Region& last = *regions_.back();
+    // Leave as much room again as the larger neighbour takes.
+    const uint64_t gap = std::max({kGlobalSpacing, last.size, region.size});
+    region.address = round_up(last.address + last.size + gap, kGlobalSpacing);
+  }
+  if (region.address + region.size + kMargin > kGlobalWindowEnd) throw std::bad_alloc();
+  region.index = static_cast<uint32_t>(regions_.size());
+  return *regions_.emplace_back(std::make_unique<Region>(std::move(region)));
+}
+
+Region* DeviceMemory::near(uint64_t address) const {
+  if (address < kGlobalWindowStart || address >= kGlobalWindowEnd || regions_.empty())
+    return nullptr;
+  const auto above =
+      std::upper_bound(regions_.begin(), regions_.end(), address,
+                       [](uint64_t a, const auto& region) { return a < region->address; });
+  if (above == regions_.begin()) return above->get();
+  Region* below = std::prev(above)->get();
+  const uint64_t end = below->address + below->size;
+  if (above == regions_.end() || address < end) return below;
+  return address - end < (*above)->address - address ? below : above->get();
+}
+
+}  // namespace warplab::sim

@@ -1,0 +1,63 @@
+// Device memory: every allocation and variable is a region with bounds of its own.
+#pragma once
+
+#include <array>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "simulator/exec/pages.hpp"
+#include "simulator/ptx/syntax.hpp"
+
+namespace warplab::sim {
+
+using ptx::Space;
+
+// The return addresses of a runtime call in the student's process, innermost first.
+using HostCall = std::array<uint64_t, 12>;
+
+struct Region {
+  enum Origin : uint8_t {
+    kVariable,
+    kManagedVariable,
+    kHarness,
+    kDeviceAllocation,
+    kPinned,
+    kManaged
+  };
+
+  Space space = Space::kGlobal;
+  uint32_t index = 0;  // among the device's regions, or among its block's
+  uint64_t address = 0;
+  uint64_t size = 0;
+  Pages bytes = {};
+  std::string name = {};  // an allocation has none
+  Origin origin = kVariable;
+  bool freed = false;
+  HostCall allocated_at = {};
+  HostCall freed_at = {};
+
+  bool host_can_access() const {
+    return origin == kPinned || origin == kManaged || origin == kManagedVariable;
+  }
+  bool is_allocation() const { return origin >= kDeviceAllocation; }
+  bool holds(uint64_t start, uint64_t count) const {
+    return !freed && count <= size && start - address <= size - count;
+  }
+};
+
+class DeviceMemory {
+ public:
+  // Gives the region its address and index. Addresses are never used twice.
+  Region& add(Region region);
+
+  // The region in whose surroundings `address` lies, even if outside its bounds or freed.
+  Region* near(uint64_t address) const;
+
+  const std::vector<std::unique_ptr<Region>>& regions() const { return regions_; }
+
+ private:
+  std::vector<std::unique_ptr<Region>> regions_;
+};
+
+}  // namespace warplab::sim

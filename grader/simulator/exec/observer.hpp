@@ -1,0 +1,94 @@
+// What checkers, counters and tracers are told. They watch the execution and never steer it.
+#pragma once
+
+#include <span>
+#include <string_view>
+
+#include "simulator/exec/step.hpp"
+
+namespace warplab::sim {
+
+// Some lanes are about to access one region, within its bounds.
+struct Access {
+  const Step& step;
+  const Instruction& instruction;
+  const Region& region;
+  Mask mask;
+  const uint64_t* offsets;  // into the region, by lane
+
+  Site site() const { return step.frame->site_of(instruction); }
+};
+
+// An access that was refused. A load yields zero and a store is dropped.
+struct MemoryFault {
+  const Step& step;
+  const Instruction& instruction;
+  int lane;
+  uint64_t address;
+  uint32_t bytes;
+  const Region* region;  // the nearest, if any
+};
+
+// Lanes that carry out one warp operation together, though perhaps at different sites.
+struct WarpCollective {
+  int width = 32;
+  Mask named = 0;    // the mask that they passed
+  Mask present = 0;  // lacks the named lanes that have exited, and those that will never come
+  const Instruction* instruction = nullptr;
+  std::array<const Path*, kMaxLanes> paths;
+
+  std::array<std::array<uint64_t, kMaxLanes>, 3> inputs;
+  std::array<std::array<uint64_t, kMaxLanes>, 2> outputs;
+  std::array<uint8_t, kMaxLanes> sources;  // of a shuffle
+  uint64_t absent_lane_value = 0;
+};
+
+struct MemoryRange {
+  const Region* region = nullptr;  // null for the host's own memory
+  uint64_t offset = 0;
+};
+
+// A copy or a fill, or the host's touch of managed memory.
+struct Transfer {
+  std::string_view name;
+  const HostCall& call;
+  uint32_t operation;
+  MemoryRange to;
+  MemoryRange from;
+  uint64_t bytes;
+};
+
+class Observer {
+ public:
+  virtual ~Observer() = default;
+
+  virtual void on_transfer(const Transfer& /*transfer*/) {}
+  virtual void on_free(const Region& /*region*/) {}
+
+  virtual void on_launch(const Launch& /*launch*/) {}
+  virtual void on_block_start(Block& /*block*/) {}
+  virtual void on_block_end(const Block& /*block*/) {}
+
+  // Comes before each instruction, in warps that have watchers.
+  virtual void on_instruction(const Step& /*step*/, const Instruction& /*instruction*/) {}
+  virtual void on_undefine(const Step& /*step*/, const Instruction& /*instruction*/) {}
+  // A call has begun whose frame is in local memory.
+  virtual void on_frame(const Warp& /*warp*/, const CallFrame& /*frame*/, Mask /*mask*/) {}
+  // For branches that can skip a wait.
+  virtual void on_branch(const Step& /*step*/, const Instruction& /*branch*/, Mask /*taken*/) {}
+
+  virtual void on_access(const Access& /*access*/) {}
+  virtual void on_memory_fault(const MemoryFault& /*fault*/) {}
+  virtual void on_fence(const Step& /*step*/, const Instruction& /*fence*/) {}
+
+  // Every live thread waits at a barrier, and is about to go on.
+  virtual void on_barrier(const Block& /*block*/) {}
+  // The results are known, and about to be written.
+  virtual void on_collective(Warp& /*warp*/, const WarpCollective& /*collective*/) {}
+
+  // After these two, the run ends.
+  virtual void on_deadlock(std::span<Block* const> /*resident*/, uint64_t /*not_started*/) {}
+  virtual void on_stop(const Warp& /*warp*/, const Path& /*path*/, const Stop& /*stop*/) {}
+};
+
+}  // namespace warplab::sim

@@ -1,0 +1,68 @@
+#include "simulator/exec/pages.hpp"
+
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <cstdlib>
+#include <new>
+
+#include "system/descriptor.hpp"
+
+namespace warplab::sim {
+namespace {
+
+constexpr size_t kSmallestMapping = 256 << 10;
+constexpr int kReadWrite = PROT_READ | PROT_WRITE;
+
+}  // namespace
+
+Pages::Pages(size_t bytes) {
+  if (bytes >= kSmallestMapping) {
+    *this = map(bytes, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1);
+    return;
+  }
+  data_ = static_cast<std::byte*>(std::calloc(std::max<size_t>(bytes, 1), 1));
+  size_ = bytes;
+  if (data_ == nullptr) throw std::bad_alloc();
+}
+
+Pages Pages::map(size_t bytes, int flags, int descriptor) {
+  void* start = mmap(nullptr, bytes, kReadWrite, flags, descriptor, 0);
+  if (start == MAP_FAILED) throw std::bad_alloc();
+  Pages pages;
+  pages.data_ = static_cast<std::byte*>(start);
+  pages.size_ = bytes;
+  pages.mapped_ = true;
+  return pages;
+}
+
+Pages Pages::dense(size_t bytes) {
+  Pages pages(bytes);
+  if (pages.mapped_) madvise(pages.data_, bytes, MADV_HUGEPAGE);  // only advice, so it may fail
+  return pages;
+}
+
+Pages Pages::of_file(int descriptor, size_t bytes) { return map(bytes, MAP_SHARED, descriptor); }
+
+Pages Pages::repeating(std::span<const std::byte> tile, size_t bytes) {
+  const Descriptor file = make_memory_file(tile.size());
+  std::copy(tile.begin(), tile.end(), of_file(file.get(), tile.size()).data());
+  Pages pages = map(bytes, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1);
+  for (size_t start = 0; start < bytes; start += tile.size()) {
+    if (mmap(pages.data() + start, std::min(tile.size(), bytes - start), kReadWrite,
+             MAP_PRIVATE | MAP_FIXED | MAP_NORESERVE, file.get(), 0) == MAP_FAILED) {
+      throw std::bad_alloc();
+    }
+  }
+  return pages;
+}
+
+Pages::~Pages() {
+  if (mapped_)
+    munmap(data_, size_);
+  else
+    std::free(data_);
+}
+
+}  // namespace warplab::sim

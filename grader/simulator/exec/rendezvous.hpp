@@ -1,0 +1,18 @@
+// Barriers and warp operations: where threads wait for each other.
+#pragma once
+
+#include "simulator/exec/machine.hpp"
+
+namespace warplab::sim {
+
+// Carries out each warp operation whose lanes have all come. Returns whether there was one.
+bool complete_warp_operations(Machine& machine, Warp& warp);
+
+// Carries out one with the lanes that have come, the others being stuck elsewhere. Returns whether
+// any lane was waiting.
+bool force_a_warp_operation(Machine& machine, Warp& warp);
+
+// Lets the block go on if every live thread is at a barrier.
+void release_barrier(Machine& machine, Block& block);
+
+}  // namespace warplab::sim

@@ -1,0 +1,150 @@
+#include "simulator/exec/scheduler.hpp"
+
+#include <algorithm>
+#include <cstring>
+#include <numeric>
+
+#include "simulator/exec/rendezvous.hpp"
+#include "simulator/exec/warp_runner.hpp"
+#include "simulator/ir/address_space.hpp"
+
+namespace warplab::sim {
+namespace {
+
+// Spinning lanes may need a pass to reach a barrier at which working lanes wait.
+constexpr uint32_t kPassesUntilStuck = 3;
+constexpr uint64_t kBlocksInterleavedAtRandom = 8;
+
+}  // namespace
+
+BlockOrder BlockOrder::scattered(uint64_t total, uint64_t first) {
+  auto step = static_cast<uint64_t>(static_cast<double>(total) * 0.6180339887);  // golden ratio
+  while (std::gcd(step, total) != 1) ++step;
+  return {total, first % total, step};
+}
+
+Scheduler::Scheduler(Machine& machine, uint64_t most_resident)
+    : machine_(machine), most_resident_(most_resident) {
+  const std::vector<uint32_t>& variables = machine.launch.kernel->features.shared_variables;
+  for (uint32_t position = 0; position < variables.size(); ++position) {
+    std::vector<uint32_t>& positions = machine.shared_positions;
+    positions.resize(std::max<size_t>(positions.size(), variables[position] + 1), kNowhere);
+    positions[variables[position]] = position;
+  }
+}
+
+Block& Scheduler::make_block() {
+  const Launch& launch = machine_.launch;
+  const Program& program = *machine_.kernel_frame.program;
+  Block& block = blocks_.emplace_back();
+  block.slot = static_cast<uint32_t>(blocks_.size() - 1);
+
+  const int width = program.warp_size();
+  for (auto threads = static_cast<int>(launch.block.count()); threads > 0; threads -= width) {
+    Warp& warp = block.warps.emplace_back();
+    warp.block = &block;
+    warp.index = static_cast<uint32_t>(block.warps.size() - 1);
+    warp.width = width;
+    warp.lanes = low_bits(std::min(threads, width));
+  }
+  for (const uint32_t index : launch.kernel->features.shared_variables) {
+    const SharedVariable& variable = program.shared_variables()[index];
+    const uint64_t size = index == kDynamicShared ? launch.dynamic_shared_bytes : variable.bytes;
+    block.shared.push_back({.space = Space::kShared,
+                            .index = static_cast<uint32_t>(block.shared.size()),
+                            .address = shared_address(index),
+                            .size = size,
+                            .bytes = Pages(size),
+                            .name = variable.name});
+  }
+  return block;
+}
+
+void Scheduler::admit() {
+  if (spare_.empty()) spare_.push_back(&make_block());
+  Block& block = *spare_.back();
+  spare_.pop_back();
+  resident_.push_back(&block);
+
+  const Launch& launch = machine_.launch;
+  block.serial = launch.first_serial + static_cast<uint32_t>(started_);
+  block.index = launch.order.block_at(started_++);
+  block.position = launch.grid.position_of(block.index);
+  block.fruitless_passes = 0;
+  block.polls_at_length = false;
+  for (const Region& region : block.shared) {
+    std::memset(region.bytes.data(), kPoison & 0xff, region.size);
+    machine_.instructions += region.size / 1024;  // so that the limit bounds this work too
+  }
+  for (Warp& warp : block.warps) warp.watchers = 0;
+  machine_.notify(&Observer::on_block_start, block);
+  for (Warp& warp : block.warps) start_warp(machine_, warp);
+}
+
+size_t Scheduler::turn_of(size_t position, size_t count, uint64_t rotation) const {
+  if (machine_.schedule == Schedule::kReverse) return count - 1 - position;
+  return rotation == 0 ? position : (position + rotation) % count;
+}
+
+bool Scheduler::run_pass(Block& block) {
+  const size_t count = block.warps.size();
+  const uint64_t rotation =
+      machine_.schedule == Schedule::kRandom ? machine_.random.below(count) : 0;
+  bool worked = false;
+  for (size_t i = 0; i < count; ++i) {
+    Warp& warp = block.warps[turn_of(i, count, rotation)];
+    if (warp.live != 0) worked |= run_warp(machine_, warp);
+  }
+  release_barrier(machine_, block);
+  return worked;
+}
+
+Scheduler::Standing Scheduler::give_turn(Block& block) {
+  if (block.seen_version != machine_.version_seen_by(block)) {
+    block.fruitless_passes = 0;
+    block.polls_at_length = false;
+  }
+  const bool interleaves = machine_.schedule == Schedule::kRandom;
+  if (!interleaves) block.polls_at_length = false;
+  while (block.fruitless_passes < kPassesUntilStuck) {
+    block.fruitless_passes = run_pass(block) ? 0 : block.fruitless_passes + 1;
+    block.seen_version = machine_.version_seen_by(block);
+    if (std::all_of(block.warps.begin(), block.warps.end(),
+                    [](const Warp& w) { return w.live == 0; })) {
+      return kFinished;
+    }
+    if (block.polls_at_length) return kWaiting;
+    if (interleaves) return kWorking;
+  }
+  return kStuck;
+}
+
+void Scheduler::run(uint64_t count) {
+  const uint64_t end = started_ + count;
+  const uint64_t usual = machine_.schedule == Schedule::kRandom ? kBlocksInterleavedAtRandom : 1;
+  uint64_t wanted = usual;
+  while (started_ < end || !resident_.empty()) {
+    while (started_ < end && resident_.size() < std::min(wanted, most_resident_)) admit();
+
+    const uint64_t version = machine_.global_version;
+    std::array<size_t, 4> standings = {};
+    std::erase_if(resident_, [&](Block* block) {
+      const Standing standing = give_turn(*block);
+      ++standings[standing];
+      if (standing != kFinished) return false;
+      machine_.notify(&Observer::on_block_end, *block);
+      spare_.push_back(block);
+      return true;
+    });
+
+    const bool all_wait = standings[kFinished] + standings[kWorking] == 0;
+    wanted = all_wait ? 2 * resident_.size() : usual;
+    const bool can_admit = started_ < end && resident_.size() < most_resident_;
+    if (all_wait && standings[kWaiting] == 0 && version == machine_.global_version && !can_admit) {
+      machine_.notify(&Observer::on_deadlock, resident_, machine_.launch.order.total - started_);
+      throw Stopped{};
+    }
+  }
+}
+
+}  // namespace warplab::sim

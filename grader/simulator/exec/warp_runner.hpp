@@ -1,0 +1,13 @@
+// The interpreter: runs one warp until all its lanes have exited, wait or spin.
+#pragma once
+
+#include "simulator/exec/machine.hpp"
+
+namespace warplab::sim {
+
+void start_warp(Machine& machine, Warp& warp);
+
+// Returns whether a lane ran that is not proven to spin.
+bool run_warp(Machine& machine, Warp& warp);
+
+}  // namespace warplab::sim

@@ -1,0 +1,72 @@
+// A decoded function, ready to run at one warp width.
+#pragma once
+
+#include <array>
+#include <string>
+#include <vector>
+
+#include "finding/finding.hpp"
+#include "simulator/ir/instruction.hpp"
+
+namespace warplab::sim {
+
+struct Loop {
+  std::vector<Operand> state;  // the registers that make one round differ from the next
+  uint32_t size = 0;           // in basic blocks: an enclosing loop is larger
+  bool polls = false;          // its exit depends on memory that another thread could change
+};
+
+// What a thread misses by leaving a branch along one edge rather than the other.
+struct SkippedWaits {
+  std::vector<uint32_t> skipped;  // barriers, warp operations and calls
+  bool only_returns = false;      // nothing but the function's return lies along this edge
+};
+
+// Why an instruction ends the launch.
+struct Stop {
+  Kind kind;
+  std::string message;
+};
+
+// What a function, or a kernel with all that it calls, makes use of.
+struct Features {
+  bool orders_by_atomics = false;  // fences, acquires or releases
+  bool syncs_warps = false;
+  bool syncs_grid = false;
+  bool reads_active_mask = false;
+  std::vector<uint32_t> shared_variables;
+};
+
+struct Function {
+  std::string name;  // as in the source, without parameters
+  uint32_t module = 0;
+  std::vector<Instruction> code;
+  uint32_t register_count = 0;
+  std::vector<uint64_t> constants;  // a row for each
+  uint64_t frame_bytes = 0;
+
+  // Aggregates travel by address, the result's as a last parameter.
+  std::vector<Operand> parameters;
+
+  std::vector<Loop> loops;
+  std::vector<std::array<SkippedWaits, 2>> skipped_waits;  // along `target`, along `otherwise`
+  std::vector<Stop> stops;
+  Features features;
+};
+
+struct KernelParameter {
+  uint32_t offset = 0;
+  uint32_t bytes = 0;
+};
+
+struct Kernel {
+  const Function* function = nullptr;
+  std::vector<KernelParameter> parameters;
+  uint32_t parameter_bytes = 0;
+  uint64_t max_threads = 0;
+  uint64_t static_shared_bytes = 0;
+  Features features;
+  bool waits_on_memory = false;  // some loop polls an atomic or a volatile flag
+};
+
+}  // namespace warplab::sim

@@ -1,0 +1,70 @@
+// A function while it is being decoded: a graph of basic blocks over as many registers as it likes.
+#pragma once
+
+#include <optional>
+#include <unordered_map>
+#include <vector>
+
+#include "simulator/ir/function.hpp"
+
+namespace warplab::sim {
+
+struct BasicBlock {
+  std::vector<Instruction> code;
+  uint32_t next = kNowhere;
+  uint32_t taken = kNowhere;  // set if, and only if, the last instruction is a branch
+
+  bool branches() const { return taken != kNowhere; }
+  std::vector<uint32_t> successors() const {
+    if (branches()) return {taken, next};
+    if (next != kNowhere) return {next};
+    return {};
+  }
+};
+
+// Block 0 is the entry, and nothing jumps to it. Block `exit` holds the only return.
+struct ControlFlowGraph {
+  std::vector<BasicBlock> blocks;
+  uint32_t exit = kNowhere;
+  Function function;
+  std::vector<uint64_t> constants;
+  std::unordered_map<uint64_t, Operand> constant_index;
+
+  Operand new_register() { return static_cast<Operand>(function.register_count++); }
+
+  Operand constant(uint64_t value) {
+    const auto [entry, added] =
+        constant_index.emplace(value, ~static_cast<Operand>(constants.size()));
+    if (added) constants.push_back(value);
+    return entry->second;
+  }
+
+  std::optional<uint64_t> value_of(Operand operand) const {
+    if (is_register(operand)) return std::nullopt;
+    return constants[~operand];
+  }
+
+  template <typename Visit>
+  void for_each_instruction(Visit visit) {
+    for (BasicBlock& block : blocks) {
+      for (Instruction& instruction : block.code) visit(instruction);
+    }
+  }
+};
+
+// How often each register is written and read.
+struct RegisterUsage {
+  std::vector<uint32_t> writes;
+  std::vector<uint32_t> reads;
+};
+
+// The passes, in the order that they run.
+class Program;
+ControlFlowGraph lower(Program& program, uint32_t module, const ptx::Function& syntax);
+void simplify_graph(ControlFlowGraph& graph);
+void promote_stack_slots(ControlFlowGraph& graph);
+void remove_copies(ControlFlowGraph& graph);
+
+RegisterUsage count_usage(ControlFlowGraph& graph);
+
+}  // namespace warplab::sim

@@ -1,0 +1,97 @@
+// Removes register copies, and computations whose results nobody reads. Memory accesses all stay.
+#include <algorithm>
+
+#include "simulator/passes/graph.hpp"
+
+namespace warplab::sim {
+namespace {
+
+// "t = a + b; x = t" becomes "x = a + b".
+void write_results_in_place(BasicBlock& block, const RegisterUsage& usage) {
+  std::vector<Instruction> code;
+  for (Instruction& instruction : block.code) {
+    const bool copies_last_result = instruction.op == Op::kMove && !code.empty() &&
+                                    code.back().out.size() == 1 &&
+                                    code.back().out[0] == instruction.in[0];
+    if (copies_last_result && usage.reads[instruction.in[0]] == 1)
+      code.back().out = instruction.out;
+    else
+      code.push_back(std::move(instruction));
+  }
+  block.code = std::move(code);
+}
+
+// "t = x; y = t + 1" becomes "y = x + 1", for as long as x is not written again.
+void read_through_copies(BasicBlock& block) {
+  struct Copy {
+    Operand source;
+    size_t made_at;
+  };
+  std::unordered_map<Operand, Copy> copies;
+  std::unordered_map<Operand, size_t> written_at;
+  size_t position = 0;
+  for (Instruction& instruction : block.code) {
+    ++position;
+    for (Operand& operand : instruction.in) {
+      const auto copy = copies.find(operand);
+      if (copy != copies.end() && written_at[copy->second.source] < copy->second.made_at) {
+        operand = copy->second.source;
+      }
+    }
+    for (const Operand result : instruction.out) {
+      copies.erase(result);
+      written_at[result] = position;
+    }
+    if (instruction.op == Op::kMove) copies[instruction.out[0]] = {instruction.in[0], position};
+  }
+}
+
+bool remove_unread_results(ControlFlowGraph& graph) {
+  RegisterUsage usage = count_usage(graph);
+  const auto is_dead = [&](const Instruction& instruction) {
+    return instruction.is_pure() && std::all_of(instruction.out.begin(), instruction.out.end(),
+                                                [&](Operand out) { return usage.reads[out] == 0; });
+  };
+  size_t removed = 0;
+  for (auto block = graph.blocks.rbegin(); block != graph.blocks.rend(); ++block) {
+    for (auto instruction = block->code.rbegin(); instruction != block->code.rend();
+         ++instruction) {
+      if (!is_dead(*instruction)) continue;
+      for (const Operand operand : instruction->in) {
+        if (is_register(operand)) --usage.reads[operand];
+      }
+      instruction->in.clear();
+    }
+    removed += std::erase_if(block->code, [&](const Instruction& instruction) {
+      return instruction.in.empty() && is_dead(instruction);
+    });
+  }
+  return removed != 0;
+}
+
+}  // namespace
+
+RegisterUsage count_usage(ControlFlowGraph& graph) {
+  RegisterUsage usage;
+  usage.writes.resize(graph.function.register_count);
+  usage.reads.resize(graph.function.register_count);
+  for (const Operand parameter : graph.function.parameters) ++usage.writes[parameter];
+  graph.for_each_instruction([&](const Instruction& instruction) {
+    for (const Operand result : instruction.out) ++usage.writes[result];
+    for (const Operand operand : instruction.in) {
+      if (is_register(operand)) ++usage.reads[operand];
+    }
+  });
+  return usage;
+}
+
+void remove_copies(ControlFlowGraph& graph) {
+  const RegisterUsage usage = count_usage(graph);
+  for (BasicBlock& block : graph.blocks) {
+    write_results_in_place(block, usage);
+    read_through_copies(block);
+  }
+  for (int round = 0; round < 8 && remove_unread_results(graph);) ++round;
+}
+
+}  // namespace warplab::sim

@@ -1,0 +1,85 @@
+// Drops empty and unreachable blocks and joins straight runs of them.
+#include <fmt/core.h>
+
+#include "simulator/passes/graph.hpp"
+
+namespace warplab::sim {
+namespace {
+
+// The analyses that follow are quadratic in this.
+constexpr size_t kMaxBlocks = 4096;
+
+void skip_empty_blocks(ControlFlowGraph& graph) {
+  const auto destination = [&](uint32_t start) {
+    uint32_t block = start;
+    for (int hops = 0; hops < 64; ++hops) {  // bounded, as `for (;;) {}` is a cycle of them
+      if (block == kNowhere || !graph.blocks[block].code.empty()) break;
+      block = graph.blocks[block].next;
+    }
+    return block;
+  };
+  for (BasicBlock& block : graph.blocks) {
+    block.next = destination(block.next);
+    block.taken = destination(block.taken);
+  }
+}
+
+// Zero for a block that cannot be reached.
+std::vector<uint32_t> count_entrances(const ControlFlowGraph& graph) {
+  std::vector<uint32_t> entrances(graph.blocks.size());
+  entrances[0] = 1;
+  for (std::vector<uint32_t> pending = {0}; !pending.empty();) {
+    const BasicBlock& block = graph.blocks[pending.back()];
+    pending.pop_back();
+    for (const uint32_t successor : block.successors()) {
+      if (entrances[successor]++ == 0) pending.push_back(successor);
+    }
+  }
+  return entrances;
+}
+
+void join_runs(ControlFlowGraph& graph) {
+  std::vector<uint32_t> entrances = count_entrances(graph);
+  for (uint32_t i = 0; i < graph.blocks.size(); ++i) {
+    BasicBlock& block = graph.blocks[i];
+    while (entrances[i] != 0 && !block.branches() && block.next != kNowhere && block.next != i &&
+           entrances[block.next] == 1) {
+      entrances[block.next] = 0;
+      if (block.next == graph.exit) graph.exit = i;
+      BasicBlock tail = std::move(graph.blocks[block.next]);
+      std::move(tail.code.begin(), tail.code.end(), std::back_inserter(block.code));
+      block.next = tail.next;
+      block.taken = tail.taken;
+    }
+  }
+}
+
+void drop_unreachable(ControlFlowGraph& graph) {
+  const std::vector<uint32_t> entrances = count_entrances(graph);
+  std::vector<uint32_t> numbers(graph.blocks.size(), kNowhere);
+  std::vector<BasicBlock> kept;
+  for (size_t i = 0; i < graph.blocks.size(); ++i) {
+    if (entrances[i] == 0) continue;
+    numbers[i] = static_cast<uint32_t>(kept.size());
+    kept.push_back(std::move(graph.blocks[i]));
+  }
+  for (BasicBlock& block : kept) {
+    if (block.next != kNowhere) block.next = numbers[block.next];
+    if (block.branches()) block.taken = numbers[block.taken];
+  }
+  graph.exit = numbers[graph.exit];
+  graph.blocks = std::move(kept);
+}
+
+}  // namespace
+
+void simplify_graph(ControlFlowGraph& graph) {
+  skip_empty_blocks(graph);
+  join_runs(graph);
+  drop_unreachable(graph);
+  if (graph.blocks.size() > kMaxBlocks) {
+    throw ptx::Error(fmt::format("a function has over {} branches", kMaxBlocks / 2));
+  }
+}
+
+}  // namespace warplab::sim
