@@ -2,10 +2,12 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <set>
 
 #include "build/cache.hpp"
 #include "build/compilers.hpp"
+#include "build/dependencies.hpp"
 #include "build/diagnostics.hpp"
 #include "build/jobs.hpp"
 #include "build/recipes.hpp"
@@ -13,6 +15,7 @@
 #include "sandbox/file_rules.hpp"
 #include "sandbox/software.hpp"
 #include "system/fault.hpp"
+#include "system/variables.hpp"
 
 namespace warplab {
 namespace {
@@ -56,6 +59,21 @@ SimulatorBuild collect(const fs::path& folder, const std::vector<Unit>& units, b
   return build;
 }
 
+std::vector<fs::path> products_in(const fs::path& folder, const Recipe& recipe) {
+  std::vector<fs::path> products;
+  products.reserve(recipe.products.size());
+  for (const std::string& name : recipe.products) products.push_back(folder / name);
+  return products;
+}
+
+// Returns whether they all arrived.
+bool copy_products(const Recipe& recipe, const fs::path& entry, const fs::path& stage) {
+  return std::all_of(recipe.products.begin(), recipe.products.end(), [&](const std::string& name) {
+    std::error_code error;
+    return fs::copy_file(entry / name, stage / name, error);
+  });
+}
+
 Fault cannot_build(std::string_view what, const Finding& finding) {
   return Fault(
       fmt::format("cannot build {}: {}\n{}\nCompilers may read only installed software. If a part "
@@ -95,19 +113,25 @@ struct Builder::State {
     return std::nullopt;
   }
 
-  // Yields the cache entry that holds the recipe's products. Failures are not kept.
-  Built<fs::path> build_cached(const Recipe& recipe, const StagedFiles& files,
-                               std::initializer_list<const Compiler*> tools) {
+  // Covers all but the sources.
+  CacheKey key_for(const Recipe& recipe, std::initializer_list<const Compiler*> tools) {
     std::call_once(kit_digested, [this] { kit_digest = digest_kit(kit); });
     CacheKey key;
     key.add(kit_digest);
-    key.add(FileRules::available() ? "confined" : "could have included anything");
     for (const Compiler* tool : tools) key.add(tool->identity);
     for (const std::vector<Job>& step : {recipe.compile, recipe.link}) {
       for (const Job& job : step) {
         for (const std::string& argument : job) key.add(argument);
       }
     }
+    return key;
+  }
+
+  // Yields the cache entry that holds the recipe's products. Failures are not kept.
+  Built<fs::path> build_cached(const Recipe& recipe, const StagedFiles& files,
+                               std::initializer_list<const Compiler*> tools) {
+    CacheKey key = key_for(recipe, tools);
+    key.add(FileRules::available() ? "confined" : "could have included anything");
     for (const auto& [name, text] : files) {
       key.add(name);
       key.add(text);
@@ -122,10 +146,33 @@ struct Builder::State {
       for (const fs::path& part : parts_of(tool->program)) place.readable.push_back(part);
     }
     if (auto finding = follow(recipe, place, SourceNames::for_lab())) return *finding;
-    std::vector<fs::path> products;
-    products.reserve(recipe.products.size());
-    for (const std::string& name : recipe.products) products.push_back(stage.path() / name);
-    return cache.store(key, products);
+    return cache.store(key, products_in(stage.path(), recipe));
+  }
+
+  // Leaves the products in the stage, from the cache if it has them. Only the preprocessor knows
+  // which headers a program would read today, so it is asked every time.
+  std::optional<Finding> build_program(const Recipe& recipe, const fs::path& stage,
+                                       const SourceNames& names) {
+    const std::optional<Dependencies> scanned =
+        runner.first_failure(recipe.scan, {stage}) ? std::nullopt : read_dependencies(stage);
+    if (!scanned) return follow(recipe, {stage}, names);
+
+    CacheKey key = key_for(recipe, {&compilers.frontend(), &compilers.host()});
+    for (const char* name : {"NVCC_CCBIN", "NVCC_PREPEND_FLAGS", "NVCC_APPEND_FLAGS"}) {
+      key.add(variable_or(name));
+    }
+    key.add(scanned->contents);
+    const std::optional<fs::path> entry = cache.find(key);
+    if (entry && copy_products(recipe, *entry, stage)) return std::nullopt;
+
+    if (auto finding = follow(recipe, {stage}, names)) return finding;
+    try {
+      // They differ if a header changed while the build ran.
+      if (read_dependencies(stage) == scanned) cache.store(key, products_in(stage, recipe));
+    } catch (const Fault&) {
+      // The program runs just as well without a cache.
+    }
+    return std::nullopt;
   }
 
   // Before a student is blamed for a failed build, an empty program must build.
@@ -204,9 +251,10 @@ fs::path Builder::lab_reference(const Lab& lab) {
 }
 
 Built<SimulatorBuild> Builder::program_for_simulator(const ProgramSources& sources, int warp_size,
-                                                     bool optimised_too, const fs::path& folder) {
+                                                     bool optimised_too) {
   const Compiler& frontend = state_->compilers.frontend();
-  const fs::path stage = fs::absolute(folder);
+  const auto folder = std::make_shared<const ScratchFolder>();
+  const fs::path& stage = folder->path();
   SourceNames names;
   for (const fs::path& foreign :
        {state_->kit.root / "common", frontend.installation, fs::path("/usr"), stage}) {
@@ -218,11 +266,13 @@ Built<SimulatorBuild> Builder::program_for_simulator(const ProgramSources& sourc
   const Recipe recipe =
       simulator_recipe(frontend, state_->compilers.host(), state_->kit.runtime_library, units,
                        warp_size, optimised_too);
-  if (auto finding = state_->follow(recipe, {stage}, names)) {
+  if (auto finding = state_->build_program(recipe, stage, names)) {
     state_->check_simulator_tools();
     return *finding;
   }
-  return collect(stage, units, optimised_too, names);
+  SimulatorBuild build = collect(stage, units, optimised_too, names);
+  build.program_folder = folder;
+  return build;
 }
 
 }  // namespace warplab

@@ -1,4 +1,4 @@
-// Builds student code for the simulator and for a GPU. Lab builds are cached by content.
+// Builds student code for the simulator and for a GPU. Builds are cached by content.
 #pragma once
 
 #include <functional>
@@ -12,6 +12,7 @@
 #include "course/kit.hpp"
 #include "course/lab.hpp"
 #include "finding/finding.hpp"
+#include "system/files.hpp"
 
 namespace warplab {
 
@@ -25,11 +26,16 @@ struct SimulatorBuild {
   // Takes a path from debug information (PTX or host). Yields the name under which the student
   // knows the file, or nothing for a file of the kit, the toolkit or the system.
   std::function<std::optional<std::string>(const std::string&)> name_source;
+
+  // Holds the executable of a whole program, and is null for a lab. The names of a program's files
+  // are also their paths.
+  std::shared_ptr<const ScratchFolder> program_folder;
 };
 
 struct ProgramSources {
   std::vector<fs::path> files;
   std::vector<fs::path> include_folders;
+  std::vector<std::string> macros;  // "NAME" or "NAME=VALUE", as for -D
 };
 
 // A `build` finding if the student's code does not compile or link.
@@ -59,9 +65,9 @@ class Builder {
   // The lab's cases.cpp as a shared library, for Reference.
   fs::path lab_reference(const Lab& lab);
 
-  // A whole program with its own main(), built in `folder`. Findings name files as they were given.
+  // A whole program with its own main(). Findings name files as they were given.
   Built<SimulatorBuild> program_for_simulator(const ProgramSources& sources, int warp_size,
-                                              bool optimised_too, const fs::path& folder);
+                                              bool optimised_too);
 
  private:
   struct State;

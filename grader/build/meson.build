@@ -4,6 +4,7 @@ build_dep = declare_dependency(
     'builder.cpp',
     'cache.cpp',
     'compilers.cpp',
+    'dependencies.cpp',
     'diagnostics.cpp',
     'jobs.cpp',
     'recipes.cpp',

@@ -21,54 +21,86 @@ Job simulator_flags(const Unit& unit, int warp_size) {
   return flags;
 }
 
-std::vector<Job> clang_jobs(const Compiler& clang, const Unit& unit, int warp_size,
-                            bool optimised_too) {
+// One run of a compiler over a unit. Each may read other headers.
+struct Pass {
+  std::string name;
+  Job compiler;     // with every flag that the preprocessor can see
+  Job output;       // what it makes, and where
+  Job script = {};  // that starts the compiler
+};
+
+std::vector<Pass> clang_passes(const Compiler& clang, const Unit& unit, int warp_size,
+                               bool optimised_too) {
   Job shared = Job{clang.program, "-x", "cuda", "--cuda-gpu-arch=sm_80"} +
                Job{"-nocudainc", "-nocudalib", "--cuda-path=/nonexistent"} +
                Job{"-Xclang", "-target-sdk-version=11.0"} +
                Job{"-isystem", common("simulator/any"), "-isystem", common("simulator/clang")} +
                Job{"-fno-crash-diagnostics", "-ferror-limit=5"} + simulator_flags(unit, warp_size);
-  if (!unit.given_name.empty()) {
+  for (const std::string& macro : unit.macros) shared.push_back("-D" + macro);
+  if (unit.is_of_program()) {
     shared.push_back(fmt::format("-fmacro-prefix-map={}={}", unit.source, unit.given_name));
   }
 
-  const Job device = shared + Job{"--cuda-device-only", "-gline-tables-only", "-S", unit.source} +
+  const Job device = shared + Job{"--cuda-device-only", "-gline-tables-only", unit.source} +
                      Job{"-Xclang", "-target-feature", "-Xclang", "+ptx70"};
   // Kernels are registered only if there is device code to embed. Any file will do, since the
   // grader reads the PTX itself, and so the host side need not wait for the device side.
   const Job host = shared + Job{"--cuda-host-only", "-O0", "-gdwarf-4", "-gline-tables-only"} +
                    Job{"-Xclang", "-fcuda-include-gpubinary", "-Xclang",
                        common("simulator/any/warplab_sim/prelude.h")} +
-                   Job{"-fPIE", "-c", unit.source, "-o", object_of(unit)};
+                   Job{"-fPIE", unit.source};
 
-  std::vector<Job> jobs = {
-      Job{"/bin/sh", common("simulator/clang/checked_ptx.sh"), ptx_of(unit)} + device, host};
+  std::vector<Pass> passes = {{"device",
+                               device,
+                               {"-S"},
+                               {"/bin/sh", common("simulator/clang/checked_ptx.sh"), ptx_of(unit)}},
+                              {"host", host, {"-c", "-o", object_of(unit)}}};
   if (optimised_too) {
     // Unroll as nvcc does: by four, even where the number of rounds takes a division to work out.
     // A grid-stride loop would otherwise be modelled with a quarter of its loads in flight.
     const Job unrolling = {"-mllvm", "-unroll-runtime",
                            "-mllvm", "-unroll-max-count=4",
                            "-mllvm", "-scev-cheap-expansion-budget=1000"};
-    jobs.push_back(device + unrolling +
-                   Job{"-O3", "--cuda-noopt-device-debug", "-o", optimised_ptx_of(unit)});
+    passes.push_back({"optimised",
+                      device + unrolling + Job{"-O3", "--cuda-noopt-device-debug"},
+                      {"-S", "-o", optimised_ptx_of(unit)}});
   }
-  return jobs;
+  return passes;
 }
 
+std::string escaped(std::string_view text, std::string_view special) {
+  std::string result;
+  for (const char c : text) {
+    if (special.find(c) != std::string_view::npos) result += '\\';
+    result += c;
+  }
+  return result;
+}
+
+// nvcc splits a value at its commas, and then hands it to a shell between double quotes.
+std::string nvcc_value(std::string_view text) { return escaped(escaped(text, "\\$`"), "\\,\""); }
+
 // The target is a virtual architecture, so ptxas never runs: it would refuse 64-bit lane masks.
-std::vector<Job> nvcc_jobs(const Compiler& nvcc, const Unit& unit, int warp_size,
-                           bool optimised_too) {
+std::vector<Pass> nvcc_passes(const Compiler& nvcc, const Unit& unit, int warp_size,
+                              bool optimised_too) {
   Job shared = Job{nvcc.program, "-gencode", "arch=compute_80,code=compute_80"} +
                Job{"-I" + common("simulator/any"), unit.source} + simulator_flags(unit, warp_size);
-  // A program's own build may well have these. A lab's build for a card does not.
-  if (!unit.given_name.empty())
+  for (const std::string& macro : unit.macros) shared.push_back("-D" + nvcc_value(macro));
+  Job optimising = {"-O3", "-lineinfo"};
+  if (unit.is_of_program()) {
+    // A program's own build may well have these. A lab's build for a card does not.
     shared = shared + Job{"--extended-lambda", "--expt-relaxed-constexpr"};
-  std::vector<Job> jobs = {shared + Job{"-G", "-g", "-Xcompiler", "-gdwarf-4,-fPIE"} +
-                           Job{"--keep", "-c", "-o", object_of(unit)}};
-  if (optimised_too) {
-    jobs.push_back(shared + Job{"-O3", "-lineinfo", "-ptx", "-o", optimised_ptx_of(unit)});
+    // Unlike clang's, nvcc's dependency files leave out what a __has_include found. The
+    // preprocessed sources that it keeps show what came of that.
+    optimising = optimising + Job{"--keep", "--keep-dir", kOptimisedFolder};
   }
-  return jobs;
+  std::vector<Pass> passes = {{"checked",
+                               shared + Job{"-G", "-g", "-Xcompiler", "-gdwarf-4,-fPIE", "--keep"},
+                               {"-c", "-o", object_of(unit)}}};
+  if (optimised_too) {
+    passes.push_back({"optimised", shared + optimising, {"-ptx", "-o", optimised_ptx_of(unit)}});
+  }
+  return passes;
 }
 
 Job for_card(const Compiler& compiler, const GpuTarget& target) {
@@ -89,11 +121,17 @@ std::string optimised_ptx_of(const Unit& unit) { return unit.stem + ".optimised.
 
 Recipe simulator_recipe(const Compiler& frontend, const Compiler& host, const fs::path& runtime,
                         const std::vector<Unit>& units, int warp_size, bool optimised_too) {
-  const auto jobs_for = frontend.family == Compiler::kNvcc ? nvcc_jobs : clang_jobs;
+  const auto passes_for = frontend.family == Compiler::kNvcc ? nvcc_passes : clang_passes;
   Recipe recipe{.products = {kExecutable}};
   Job link = {host.program, "-pie", "-pthread", "-o", kExecutable};
   for (const Unit& unit : units) {
-    for (Job& job : jobs_for(frontend, unit, warp_size, optimised_too)) {
+    for (const Pass& pass : passes_for(frontend, unit, warp_size, optimised_too)) {
+      Job job = pass.script + pass.compiler + pass.output;
+      if (unit.is_of_program()) {
+        const std::string list = fmt::format("{}.{}.d", unit.stem, pass.name);
+        recipe.scan.push_back(pass.compiler + Job{"-M", "-MF", list});
+        job = job + Job{"-MD", "-MF", list};
+      }
       recipe.compile.push_back(std::move(job));
     }
     link.push_back(object_of(unit));

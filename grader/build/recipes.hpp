@@ -16,6 +16,9 @@ std::string optimised_ptx_of(const Unit& unit);
 
 // The jobs of a step may run side by side; each step needs the one before it.
 struct Recipe {
+  // For a whole program: quick jobs that only preprocess. They leave the same files for
+  // read_dependencies as the compile jobs do.
+  std::vector<Job> scan;
   std::vector<Job> compile;
   std::vector<Job> link;
   std::vector<std::string> products;

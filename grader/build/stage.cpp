@@ -32,6 +32,16 @@ std::string plain_stem(const fs::path& file) {
   return stem;
 }
 
+void check_macro(const std::string& macro) {
+  const std::string name = macro.substr(0, macro.find('='));
+  const auto in_name = [](unsigned char c) { return std::isalnum(c) != 0 || c == '_'; };
+  if (name.empty() || std::isdigit(static_cast<unsigned char>(name[0])) != 0 ||
+      !std::all_of(name.begin(), name.end(), in_name)) {
+    throw Fault(fmt::format("-D takes NAME or NAME=VALUE, and '{}' is not a valid name for a macro",
+                            printable(name)));
+  }
+}
+
 }  // namespace
 
 SourceNames SourceNames::for_lab() {
@@ -101,6 +111,9 @@ void set_stage(const fs::path& stage, const Kit& kit, const StagedFiles& files) 
 
 std::vector<Unit> stage_program(const fs::path& stage, const ProgramSources& sources,
                                 SourceNames& names) {
+  for (const std::string& macro : sources.macros) check_macro(macro);
+  make_folders(stage / kOptimisedFolder);
+
   size_t links = 0;
   const auto link_folder = [&](const fs::path& folder) {
     std::string name = fmt::format("warplab-folder-{}", links++);
@@ -118,7 +131,7 @@ std::vector<Unit> stage_program(const fs::path& stage, const ProgramSources& sou
   std::vector<Unit> units;
   for (const fs::path& file : sources.files) {
     const std::string stem = fmt::format("warplab-{}-{}", units.size(), plain_stem(file));
-    Unit unit{stem + ".cu", stem, {link_folder(file.parent_path())}, file};
+    Unit unit{stem + ".cu", stem, {link_folder(file.parent_path())}, file, sources.macros};
     unit.include_folders.insert(unit.include_folders.end(), include_folders.begin(),
                                 include_folders.end());
     write_file(stage / unit.source, to_plain_utf8(read_file(file)));

@@ -17,12 +17,18 @@ using StagedFiles = std::map<std::string, std::string>;  // the text of each, by
 // Every stage has this link to the kit's common/ folder.
 constexpr std::string_view kCommonLink = "warplab-common";
 
+// A program's stage has this folder, for files that would else clash with the checked build's.
+constexpr const char* kOptimisedFolder = "optimised";
+
 // One source file to compile. The paths are relative to the stage.
 struct Unit {
   std::string source;
   std::string stem;  // what its products' names start with
   std::vector<std::string> include_folders = {};
   std::string given_name = {};  // for __FILE__, if that is not `source`
+  std::vector<std::string> macros = {};
+
+  bool is_of_program() const { return !given_name.empty(); }
 };
 
 // Turns the paths that compilers see back into the names that the student knows.

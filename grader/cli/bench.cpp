@@ -75,10 +75,9 @@ int bench_simulator() {
   constexpr int kSize = 1 << 20;
   const Kit kit = find_kit();
   const fs::path folder = kit.root / "bench/simulator";
-  const ScratchFolder scratch;
   Builder builder(kit, Frontend::kAuto);
   const Built<SimulatorBuild> built =
-      builder.program_for_simulator({{folder / "tree.cu"}, {}}, 32, false, scratch.path());
+      builder.program_for_simulator({{folder / "tree.cu"}, {}}, 32, false);
   if (const auto* failure = std::get_if<Finding>(&built)) throw Fault(failure->message);
 
   print(stdout, "| runner | floats | seconds | peak MB |\n|---|--:|--:|--:|\n");

@@ -30,6 +30,7 @@ struct ExplainArguments {
   std::optional<uint64_t> size;
 
   std::vector<std::string> include_folders;
+  std::vector<std::string> macros;
   std::vector<std::string> program_arguments;
   std::optional<uint64_t> max_instructions;
 };
@@ -90,9 +91,10 @@ void check_options(const ExplainArguments& arguments, bool is_lab) {
       1) {
     throw Fault("choose one of --solution, --baseline and --from");
   }
-  if (is_lab && (!arguments.include_folders.empty() || !arguments.program_arguments.empty() ||
-                 arguments.max_instructions)) {
-    throw Fault("-I, --max-instructions and arguments after -- are for a program, not for a lab");
+  if (is_lab && (!arguments.include_folders.empty() || !arguments.macros.empty() ||
+                 !arguments.program_arguments.empty() || arguments.max_instructions)) {
+    throw Fault(
+        "-I, -D, --max-instructions and arguments after -- are for a program, not for a lab");
   }
   if (!arguments.size) return;
   if (!is_lab) throw Fault("--size is for a lab; a program's own arguments go after --");
@@ -128,7 +130,8 @@ TracedRun trace(const Kit& kit, const ExplainArguments& arguments,
   return trace_program(
       builder,
       {.sources = {{arguments.subjects.begin(), arguments.subjects.end()},
-                   {arguments.include_folders.begin(), arguments.include_folders.end()}},
+                   {arguments.include_folders.begin(), arguments.include_folders.end()},
+                   arguments.macros},
        .arguments = arguments.program_arguments,
        .limits = {.instructions = arguments.max_instructions.value_or(kUsualInstructions)}},
       options);
@@ -196,6 +199,7 @@ Subcommand explain_command() {
            warp_option(own->warp_size),
            frontend_option(own->frontend),
            include_option(own->include_folders),
+           macro_option(own->macros),
            {"--max-instructions", &own->max_instructions,
             "Stop a program's launch after this many warp instructions"}},
       .run = [own] { return explain_code(*own); },

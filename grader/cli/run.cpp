@@ -11,6 +11,7 @@ namespace {
 struct RunArguments {
   std::vector<std::string> files;
   std::vector<std::string> include_folders;
+  std::vector<std::string> macros;
   std::vector<std::string> program_arguments;
   int warp_size = 32;
   Frontend frontend = Frontend::kAuto;
@@ -30,7 +31,8 @@ int run_files(const RunArguments& arguments) {
 
   const ProgramRun request = {
       .sources = {{arguments.files.begin(), arguments.files.end()},
-                  {arguments.include_folders.begin(), arguments.include_folders.end()}},
+                  {arguments.include_folders.begin(), arguments.include_folders.end()},
+                  arguments.macros},
       .arguments = arguments.program_arguments,
       .warp_size = arguments.warp_size,
       .schedule = arguments.schedule,
@@ -69,6 +71,7 @@ Subcommand run_command() {
                    .must_exist = true},
                   warp_option(own->warp_size),
                   include_option(own->include_folders),
+                  macro_option(own->macros),
                   frontend_option(own->frontend),
                   schedule_option(own->schedule),
                   {"--seed", &own->seed, "For --schedule random"},

@@ -106,6 +106,13 @@ Option include_option(std::vector<std::string>& folders) {
           .one_at_a_time = true};
 }
 
+Option macro_option(std::vector<std::string>& macros) {
+  return {.name = "-D",
+          .destination = &macros,
+          .help = "Define a macro: NAME or NAME=VALUE",
+          .one_at_a_time = true};
+}
+
 std::vector<Option> grading_options(GradingChoices& choices) {
   return {{"--backend",
            one_of<Backend>(choices.backend, {{"auto", Backend::kAuto},

@@ -29,6 +29,7 @@ Option frontend_option(Frontend& frontend);
 Option schedule_option(sim::Schedule& schedule);
 Option warp_option(int& warp_size);
 Option include_option(std::vector<std::string>& folders);
+Option macro_option(std::vector<std::string>& macros);
 std::vector<Option> grading_options(GradingChoices& choices);  // all but the labs
 
 // The folder that holds a NN-name/kernel.cu for each lab, given --from or "".

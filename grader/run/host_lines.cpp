@@ -59,8 +59,9 @@ Frame look_up(const SimulatorBuild& build, const sim::HostCall& call) {
       std::from_chars(&frame[colon + 1], frame.data() + frame.size(), line);
     if (line <= 0) continue;
     const std::string path = frame.substr(0, colon);
+    // `path` leads through the stage of the first build, which a cached one has outlived.
     if (const std::optional<std::string> name = build.name_source(path))
-      return {SourceLine{*name, line}, allocated_variable(path, line)};
+      return {SourceLine{*name, line}, build.program_folder ? allocated_variable(*name, line) : ""};
   }
   return {};
 }

@@ -38,9 +38,8 @@ RunReport run_built_program(const SimulatorBuild& build, const ProgramRun& reque
 }
 
 RunReport run_program(Builder& builder, const ProgramRun& request) {
-  const ScratchFolder folder;
-  const Built<SimulatorBuild> built = builder.program_for_simulator(
-      request.sources, request.warp_size, request.profile != nullptr, folder.path());
+  const Built<SimulatorBuild> built =
+      builder.program_for_simulator(request.sources, request.warp_size, request.profile != nullptr);
   if (const auto* failure = std::get_if<Finding>(&built)) return {.findings = {*failure}};
   return run_built_program(std::get<SimulatorBuild>(built), request);
 }

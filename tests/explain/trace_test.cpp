@@ -10,10 +10,9 @@ using testing::Pair;
 
 // Runs a kernel of programs/scenes.cu.
 TracedRun scene(const std::string& name, sim::Trace wishes = {}) {
-  static const ScratchFolder folder;
   static const SimulatorBuild build =
       std::get<SimulatorBuild>(builder_for("default")->program_for_simulator(
-          {{find_kit().root / "tests/explain/programs/scenes.cu"}, {}}, 32, false, folder.path()));
+          {{find_kit().root / "tests/explain/programs/scenes.cu"}, {}}, 32, false));
   TracedRun run{.trace = std::move(wishes)};
   run.findings = run_built_program(build, {.arguments = {name},
                                            .limits = {.instructions = 500'000},

@@ -122,6 +122,9 @@ TEST(Commands, AFaultOfTheCallIsStatusTwo) {
                                              {"grade", "--json", source},
                                              {"run"},
                                              {"run", "absent.cu"},
+                                             {"run", source, "-D", "2X=1"},
+                                             {"run", source, "-D", "A B"},
+                                             {"explain", "2", "-D", "A"},
                                              {"run", source, "--warp", "16"}}) {
     const Outcome outcome = warplab(arguments);
     EXPECT_EQ(outcome.code, 2) << testing::PrintToString(arguments);
@@ -172,6 +175,27 @@ TEST(Run, TakesSeveralFilesIncludesAndArguments) {
   arguments.insert(arguments.end(), {"a", "b", "c"});
   EXPECT_EQ(warplab(arguments).code, 1);
   EXPECT_EQ(json::parse(read_file(folder.path() / "out.json"))["exit_code"], 3);
+}
+
+TEST(Run, ACachedBuildGivesTheSameFindings) {
+  const ScratchFolder folder;
+  const fs::path cache = folder.path() / "cache";
+  write_file(folder.path() / "fill.h", "__global__ void fill(int* out) { out[INDEX] = 1; }\n");
+  write_file(folder.path() / "main.cu", R"(#include "fill.h"
+    int main() {
+      int* sums;
+      cudaMalloc(&sums, BYTES);
+      fill<<<1, 1>>>(sums);
+    })");
+  const auto output = [&] {
+    return warplab({"run", "-D", "INDEX=max(1, 4)", folder.path() / "main.cu", "-DBYTES=16"},
+                   {"WARPLAB_CACHE=" + cache.string()})
+        .output;
+  };
+  const std::string first = output();
+  EXPECT_THAT(first, AllOf(HasSubstr("fill.h:1"), HasSubstr("main.cu:4"), HasSubstr("sums[4]")));
+  EXPECT_EQ(output(), first);
+  EXPECT_EQ(std::distance(fs::directory_iterator(cache / "builds"), {}), 1);
 }
 
 TEST(CourseSettings, AreReadOrRefusedWithTheirLine) {

@@ -44,9 +44,7 @@ class RandomArithmetic : public testing::TestWithParam<std::string> {
   static bool uses_nvcc() { return GetParam() == "nvcc"; }
 
   void check(const fs::path& source, int warp_size) {
-    const ScratchFolder folder;
-    const Built<SimulatorBuild> built =
-        builder_.program_for_simulator({{source}}, warp_size, true, folder.path());
+    const Built<SimulatorBuild> built = builder_.program_for_simulator({{source}}, warp_size, true);
     const auto* build = std::get_if<SimulatorBuild>(&built);
     ASSERT_NE(build, nullptr) << std::get<Finding>(built).output;
 

@@ -57,9 +57,7 @@ std::string complaint_about(const fs::path& file, const RunReport& report,
 
 std::string check(Builder& builder, const fs::path& file,
                   const std::vector<Variation>& variations) {
-  const ScratchFolder folder;
-  const Built<SimulatorBuild> built =
-      builder.program_for_simulator({{file}, {}}, 32, false, folder.path());
+  const Built<SimulatorBuild> built = builder.program_for_simulator({{file}, {}}, 32, false);
   if (const auto* failure = std::get_if<Finding>(&built)) return text_of({*failure});
   const std::string first_line(split_lines(read_file(file))[0]);
   const std::string expected = first_line.substr(first_line.find(':') + 2);
@@ -147,9 +145,7 @@ void expect_verdicts(const char* name, const std::map<std::string, std::string>&
   const std::unique_ptr<Builder> builder = builder_for("nvcc");
   if (!builder) GTEST_SKIP() << "nvcc is not installed";
   const fs::path file = program_named(name);
-  const ScratchFolder folder;
-  const Built<SimulatorBuild> built =
-      builder->program_for_simulator({{file}, {}}, 32, false, folder.path());
+  const Built<SimulatorBuild> built = builder->program_for_simulator({{file}, {}}, 32, false);
   if (const auto* failure = std::get_if<Finding>(&built)) FAIL() << text_of({*failure});
   const auto expect = [&](ProgramRun run, const std::string& verdict) {
     run.shares_terminal = false;

@@ -6,6 +6,7 @@
 #include "build/diagnostics.hpp"
 #include "course/cases.hpp"
 #include "support.hpp"
+#include "system/text.hpp"
 
 namespace warplab {
 namespace {
@@ -69,6 +70,14 @@ class Build : public testing::TestWithParam<Frontend> {
     return std::get<Finding>(builder.lab_for_simulator(lab, kernel, 32, false));
   }
 
+  SimulatorBuild program(const ProgramSources& sources, bool optimised_too = false) {
+    return expect_built(builder.program_for_simulator(sources, 32, optimised_too));
+  }
+
+  int status_of(const ProgramSources& sources) {
+    return run({.arguments = {program(sources).executable}}).code;
+  }
+
   ScratchFolder scratch;
   fs::path home = scratch.path() / "my caf\u00e9";
   Kit kit{home, test_double("libidle_runtime.a"), home / "cache"};
@@ -122,10 +131,8 @@ TEST_P(Build, ProgramFindsItsHeadersAndKeepsItsNames) {
   write_file(sources / "more/far.h", "__device__ int far(int x) { return x + 2; }\n");
   write_file(sources / "other.cpp", "int other() { return 7; }\n");
 
-  const ScratchFolder stage;
-  const SimulatorBuild build = expect_built(builder.program_for_simulator(
-      {{sources / "main \u00e9.cu", sources / "other.cpp"}, {sources / "more"}}, 32, false,
-      stage.path()));
+  const SimulatorBuild build =
+      program({{sources / "main \u00e9.cu", sources / "other.cpp"}, {sources / "more"}});
   EXPECT_EQ(build.ptx.size(), 2);
   EXPECT_THAT(student_files(build),
               ElementsAre(sources / "main \u00e9.cu", sources / "more/far.h", sources / "near.h"));
@@ -136,10 +143,59 @@ TEST_P(Build, ProgramFindsItsHeadersAndKeepsItsNames) {
 TEST_P(Build, ProgramsErrorNamesTheFileAsGiven) {
   const fs::path file = home / "bad (1).cu";
   write_file(file, "\nint main() { return oops; }\n");
-  const Finding finding =
-      std::get<Finding>(builder.program_for_simulator({{file}, {}}, 32, false, home / "out"));
+  const Finding finding = std::get<Finding>(builder.program_for_simulator({{file}, {}}, 32, false));
   EXPECT_THAT(finding.sites, ElementsAre(SourceLine{file, 2}));
   EXPECT_THAT(finding.output, testing::StartsWith(file));
+}
+
+TEST_P(Build, ProgramIsCachedUntilItWouldReadOtherHeaders) {
+  const fs::path far = home / "far";
+  make_folders(far);
+  write_file(home / "main.cu", R"(#include "outer.h"
+    #if __has_include("switch.h")
+    int main() { return 9; }
+    #else
+    int main() { return kValue; }
+    #endif)");
+  write_file(home / "outer.h", "#include <inner.h>\n");
+  write_file(far / "inner.h", "const int kValue = 1;\n");
+  const ProgramSources sources = {{home / "main.cu"}, {far}};
+  // The debug information names the stage, so no two builds are alike.
+  const std::string first = read_file(program(sources).executable);
+  EXPECT_TRUE(read_file(program(sources).executable) == first);
+
+  write_file(far / "inner.h", "const int kValue = 2;\n");
+  EXPECT_EQ(status_of(sources), 2);
+  write_file(home / "inner.h", "const int kValue = 3;\n");
+  EXPECT_EQ(status_of(sources), 3);
+  fs::remove(home / "inner.h");
+  EXPECT_EQ(status_of(sources), 2);
+  write_file(far / "switch.h", "");
+  EXPECT_EQ(status_of(sources), 9);
+  write_file(home / "main.cu", replace_all(read_file(home / "main.cu"), "9", "8"));
+  EXPECT_EQ(status_of(sources), 8);
+}
+
+TEST_P(Build, ProgramsCacheFollowsAHeaderThatOnlyOnePassReads) {
+  const fs::path header = home / "only here.h";
+  write_file(home / "main.cu", "#if defined(__CUDA_ARCH__) && defined(__OPTIMIZE__)\n#include \"" +
+                                   header.string() + "\"\n#endif\nint main() {}\n");
+  const ProgramSources sources = {{home / "main.cu"}};
+  write_file(header, "__device__ int old_name;\n");
+  const std::string first = read_file(program(sources, true).executable);
+  EXPECT_TRUE(read_file(program(sources, true).executable) == first);
+  write_file(header, "__device__ int new_name;\n");
+  EXPECT_THAT(program(sources, true).optimised_ptx, ElementsAre(HasSubstr("new_name")));
+}
+
+TEST_P(Build, MacrosArriveUnchangedAndArePartOfTheKey) {
+  write_file(home / "main.cu", "#include <stdio.h>\nint main() { puts(TEXT); return CODE; }\n");
+  const std::string text = R"(TEXT="a,  'b' \"c\" \\ $HOME `d`")";
+  const Outcome outcome =
+      run({.arguments = {program({{home / "main.cu"}, {}, {text, "CODE"}}).executable}});
+  EXPECT_EQ(outcome.output, "a,  'b' \"c\" \\ $HOME `d`\n");
+  EXPECT_EQ(outcome.code, 1);
+  EXPECT_EQ(status_of({{home / "main.cu"}, {}, {text, "CODE=2 + 3"}}), 5);
 }
 
 INSTANTIATE_TEST_SUITE_P(Each, Build, testing::Values(Frontend::kClang, Frontend::kNvcc),
@@ -167,6 +223,31 @@ TEST_P(AnyBuild, CacheFollowsEveryInput) {
     programs.insert(program(good_kernel(), 32));
   }
   EXPECT_EQ(programs.size(), 5);
+}
+
+TEST_P(AnyBuild, HeaderEditedDuringTheBuildDoesNotPoisonTheCache) {
+  if (!find_clang()) GTEST_SKIP() << "clang is not installed";
+  // The kit's script stands in for an editor that saves after the scan and undoes it afterwards.
+  const fs::path script = home / "common/simulator/clang/checked_ptx.sh";
+  write_file(script,
+             replace_all(read_file(script), "step \"$@\" -O0 -emit-llvm -o \"$output.ll\"", R"(
+    header=warplab-folder-0/name.h
+    [ -e warplab-folder-0/edit ] && echo '__device__ int edited;' >$header
+    step "$@" -O0 -emit-llvm -o "$output.ll"
+    [ -e warplab-folder-0/edit ] && echo '__device__ int original;' >$header)"));
+  write_file(home / "main.cu",
+             "#ifdef __CUDA_ARCH__\n#include \"name.h\"\n#endif\nint main() {}\n");
+  write_file(home / "name.h", "__device__ int original;\n");
+  write_file(home / "edit", "");
+  ASSERT_THAT(program({{home / "main.cu"}}).ptx, ElementsAre(HasSubstr("edited")));
+  fs::remove(home / "edit");
+  EXPECT_THAT(program({{home / "main.cu"}}).ptx, ElementsAre(HasSubstr("original")));
+}
+
+TEST_P(AnyBuild, ProgramBuildsWithoutAUsableCache) {
+  write_file(kit.cache, "a file, where a folder should be");
+  write_file(home / "main.cu", "int main() { return 7; }\n");
+  EXPECT_EQ(status_of({{home / "main.cu"}}), 7);
 }
 
 TEST_P(AnyBuild, BrokenKitIsNotBlamedOnTheStudent) {
