@@ -1,15 +1,12 @@
-// warplab bench: the simulator beside Oclgrind, the time to regrade, and the tuned solutions.
+// warplab bench: the command itself, the time to regrade, and the tuned solutions.
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <chrono>
-#include <fstream>
 #include <random>
 
 #include "build/compilers.hpp"
 #include "cli/benchmarks.hpp"
 #include "cli/setup.hpp"
-#include "run/program.hpp"
 #include "sandbox/process.hpp"
 #include "system/fault.hpp"
 #include "system/parallel.hpp"
@@ -17,13 +14,6 @@
 
 namespace warplab {
 namespace {
-
-template <typename Action>
-double seconds_of(Action action) {
-  const auto start = std::chrono::steady_clock::now();
-  action();
-  return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
-}
 
 template <typename Action>
 double median_of_three(Action action) {
@@ -36,72 +26,7 @@ void must_run(const Command& command) {
     throw Fault(fmt::format("{} failed\n{}", command.arguments[0], outcome.output));
 }
 
-struct Usage {
-  int floats;
-  double seconds = 0;
-  double megabytes = 0;
-};
-
-// The sizes take turns, so that a slow spell of the machine falls on both. Smallest first.
-void simulate_trees(const SimulatorBuild& build, std::array<Usage, 2>& sizes) {
-  constexpr int kRounds = 9;
-  std::array<std::vector<double>, 2> seconds;
-  for (int round = 0; round < kRounds; ++round) {
-    for (size_t i = 0; i < sizes.size(); ++i) {
-      const ProgramRun request{.arguments = {std::to_string(sizes[i].floats)},
-                               .shares_terminal = false};
-      seconds[i].push_back(seconds_of([&] {
-        if (!run_built_program(build, request).is_clean())
-          throw Fault("the benchmark's kernel is not clean");
-      }));
-      if (round == 0) sizes[i].megabytes = peak_megabytes();
-      sizes[i].seconds = median_of(seconds[i]);
-    }
-  }
-}
-
 }  // namespace
-
-double peak_megabytes() {
-  std::ifstream status("/proc/self/status");
-  double kibibytes = 0;
-  for (std::string word; status >> word;) {
-    if (word == "VmHWM:") status >> kibibytes;
-  }
-  return kibibytes * 1024 / 1e6;
-}
-
-int bench_simulator() {
-  constexpr int kSize = 1 << 20;
-  const Kit kit = find_kit();
-  const fs::path folder = kit.root / "bench/simulator";
-  Builder builder(kit, Frontend::kAuto);
-  const Built<SimulatorBuild> built =
-      builder.program_for_simulator({{folder / "tree.cu"}, {}}, 32, false);
-  if (const auto* failure = std::get_if<Finding>(&built)) throw Fault(failure->message);
-
-  print(stdout, "| runner | floats | seconds | peak MB |\n|---|--:|--:|--:|\n");
-  std::array<Usage, 2> sizes = {Usage{kSize}, Usage{10 * kSize}};
-  simulate_trees(std::get<SimulatorBuild>(built), sizes);
-  for (const Usage& usage : sizes) {
-    print(stdout, fmt::format("| warplab, all checks | {} | {:.3f} | {:.0f} |\n", usage.floats,
-                              usage.seconds, usage.megabytes));
-  }
-  const auto& [small, large] = sizes;
-  std::string peer = "Oclgrind is not installed, so there is no peer (apt-get install oclgrind).";
-  if (find_program("oclgrind-kernel")) {
-    const double seconds = seconds_of([&] {
-      must_run({.arguments = {"oclgrind-kernel", "--data-races", "--num-threads", "1", "tree.sim"},
-                .folder = folder});
-    });
-    print(stdout, fmt::format("| oclgrind --data-races | {} | {:.3f} | |\n", kSize, seconds));
-    peer = fmt::format("The simulator is {:.0f}x as fast as Oclgrind.", seconds / small.seconds);
-  }
-  print(stdout,
-        fmt::format("\n{}\nTen times the floats take {:.1f}x the time and {:.1f}x the memory.\n",
-                    peer, large.seconds / small.seconds, large.megabytes / small.megabytes));
-  return kSuccess;
-}
 
 int bench_regrade() {
   const Kit kit = find_kit();

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <chrono>
+#include <fstream>
 #include <random>
 
 #include "classroom/class_run.hpp"
@@ -49,6 +50,16 @@ void write_class(const fs::path& folder, size_t students, const Kit& kit, const 
     write_file(file, fmt::format("__device__ unsigned own_{}(unsigned x) {{ return x ^ {}u; }}\n{}",
                                  i, random(), (*texts)[turns[texts]++ % texts->size()]));
   }
+}
+
+// Of this process, which holds the simulator, since it started.
+double peak_megabytes() {
+  std::ifstream status("/proc/self/status");
+  double kibibytes = 0;
+  for (std::string word; status >> word;) {
+    if (word == "VmHWM:") status >> kibibytes;
+  }
+  return kibibytes * 1024 / 1e6;
 }
 
 }  // namespace

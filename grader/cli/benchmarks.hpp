@@ -1,6 +1,7 @@
 // What `warplab bench NAME` runs. Each returns the exit status, or throws Fault.
 #pragma once
 
+#include <chrono>
 #include <cstdint>
 #include <string>
 
@@ -18,7 +19,11 @@ int bench_vendor();
 int bench_model();
 int bench_repeat();
 
-// Of this process, which holds the simulator, since it started.
-double peak_megabytes();
+template <typename Action>
+double seconds_of(Action action) {
+  const auto start = std::chrono::steady_clock::now();
+  action();
+  return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+}
 
 }  // namespace warplab

@@ -5,6 +5,7 @@ warplab = executable(
   'bench.cpp',
   'bench_class.cpp',
   'bench_model.cpp',
+  'bench_simulator.cpp',
   'calibrate.cpp',
   'class.cpp',
   'command_line.cpp',

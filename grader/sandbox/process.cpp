@@ -178,6 +178,7 @@ struct Process::State {
     const std::lock_guard lock(mutex);
     outcome.end = WIFEXITED(status) ? Outcome::kExited : Outcome::kSignalled;
     outcome.code = WIFEXITED(status) ? WEXITSTATUS(status) : WTERMSIG(status);
+    outcome.peak_bytes = static_cast<uint64_t>(usage.ru_maxrss) * 1024;
     const int signal = WIFEXITED(status) ? 0 : outcome.code;
     const bool spent = limits.cpu_seconds > 0 &&
                        usage.ru_utime.tv_sec + usage.ru_stime.tv_sec + 1 >= limits.cpu_seconds;

@@ -51,8 +51,9 @@ struct Outcome {
   enum End : uint8_t { kExited, kSignalled, kOutOfTime, kFlooded, kStopped };
 
   End end = kExited;
-  int code = 0;        // the exit status, or the signal
-  std::string output;  // stdout and stderr together
+  int code = 0;             // the exit status, or the signal
+  std::string output;       // stdout and stderr together
+  uint64_t peak_bytes = 0;  // resident, in the process or the largest of those that it waited for
 
   bool succeeded() const { return end == kExited && code == 0; }
 
