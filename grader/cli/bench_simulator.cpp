@@ -60,9 +60,8 @@ struct Usage {
 };
 
 Command simulator(const fs::path& folder, const char* checks, size_t jobs = usable_cores()) {
-  // A product of 1024 by 1024 passes the usual limit on instructions.
   return {.arguments = {fs::read_symlink("/proc/self/exe"), "run", "cuda.cu", "--checks", checks,
-                        "--jobs", std::to_string(jobs), "--max-instructions", "100000000000", "--"},
+                        "--jobs", std::to_string(jobs), "--"},
           .folder = folder};
 }
 
@@ -152,13 +151,13 @@ void compare_with_pocl(const fs::path& folder) {
       row += fmt::format(" {:.2f} |", usages[mode].seconds);
       if (!pocl) continue;
       const double ratio = usages[mode].seconds / usages.back().seconds;
-      row += fmt::format(" {:.1f} |", ratio);
+      row += fmt::format(" {:.2f} |", ratio);
       mean_ratios[mode] *= std::pow(ratio, 1.0 / kWorkloads.size());
     }
     print(stdout, row + "\n");
   }
   if (pocl) {
-    print(stdout, fmt::format("| geometric mean | | | | {:.1f} | | {:.1f} |\n", mean_ratios[0],
+    print(stdout, fmt::format("| geometric mean | | | | {:.2f} | | {:.2f} |\n", mean_ratios[0],
                               mean_ratios[1]));
   }
 }

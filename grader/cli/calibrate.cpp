@@ -52,10 +52,10 @@ std::string run_microbenchmarks(const Kit& kit, const Gpu& gpu) {
 // What the microbenchmarks do not report keeps its value from `profile`.
 sim::CardProfile measure_profile(const Kit& kit, const Gpu& gpu, sim::CardProfile profile) {
   profile.name = gpu.name;
-  const std::span<const sim::ProfileField> fields = sim::profile_fields();
+  const std::span<const ProfileField> fields = profile_fields();
   std::istringstream figures(run_microbenchmarks(kit, gpu));
   for (std::string key; figures >> key;) {
-    const auto field = std::ranges::find(fields, key, &sim::ProfileField::key);
+    const auto field = std::ranges::find(fields, key, &ProfileField::key);
     double value = 0;
     if (field == fields.end() || !(figures >> value) || value <= 0) {
       throw Fault(
@@ -98,9 +98,9 @@ int calibrate(const std::string& out) {
 
   const sim::CardProfile profile = measure_profile(kit, *options.gpu, options.profile);
   if (out.empty()) {
-    print(stdout, sim::to_toml(profile));
+    print(stdout, to_toml(profile));
   } else {
-    write_file(out, sim::to_toml(profile));
+    write_file(out, to_toml(profile));
     fmt::print("# The profile of the {} is in {}\n", profile.name, out);
   }
 

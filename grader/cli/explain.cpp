@@ -116,7 +116,7 @@ fs::path choose_output(const std::string& given, const std::string& stem) {
 
 TracedRun trace(const Kit& kit, const ExplainArguments& arguments,
                 const std::optional<Answer>& answer, bool counts) {
-  const sim::CardProfile profile = sim::load_profile(load_course_settings(kit.root).profile);
+  const sim::CardProfile profile = load_profile(load_course_settings(kit.root).profile);
   const TraceOptions options{arguments.warp_size, counts ? &profile : nullptr,
                              arguments.wish.launch, arguments.wish.block};
   Builder builder(kit, arguments.frontend);
@@ -133,7 +133,8 @@ TracedRun trace(const Kit& kit, const ExplainArguments& arguments,
                    {arguments.include_folders.begin(), arguments.include_folders.end()},
                    arguments.macros},
        .arguments = arguments.program_arguments,
-       .limits = {.instructions = arguments.max_instructions.value_or(kUsualInstructions)}},
+       .limits = {.instructions = arguments.max_instructions.value_or(kUsualInstructions),
+                  .instructions_between_blocks = UINT64_MAX}},
       options);
 }
 

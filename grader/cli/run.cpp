@@ -1,9 +1,16 @@
 // warplab run
+#include <fmt/core.h>
+
+#include <chrono>
+
 #include "build/compilers.hpp"
 #include "build/diagnostics.hpp"
 #include "cli/setup.hpp"
 #include "report/json.hpp"
 #include "run/program.hpp"
+#include "system/fault.hpp"
+#include "system/parallel.hpp"
+#include "system/text.hpp"
 
 namespace warplab {
 namespace {
@@ -17,28 +24,73 @@ struct RunArguments {
   Frontend frontend = Frontend::kAuto;
   sim::Schedule schedule = sim::Schedule::kLockstep;
   uint64_t seed = 0;
-  uint64_t max_instructions = sim::Limits{}.instructions;
+  sim::Checks checks = sim::Checks::kAll;
+  std::optional<uint64_t> jobs;
+  std::optional<uint64_t> max_instructions;
   bool counters = false;
   std::string json;
 };
 
+// The program writes to the same terminal. So this shows only while a kernel runs and the program
+// waits, and it leaves the cursor, and whatever is before it, as they were.
+class ProgressLine {
+ public:
+  void show(const sim::Progress& progress) {
+    using namespace std::chrono_literals;
+    if (progress.blocks_done == progress.blocks) return clear();
+    const auto now = std::chrono::steady_clock::now();
+    if (!start_) start_ = now;
+    if (now - *start_ < 2s || (is_shown_ && now - drawn_ < 100ms)) return;
+    const std::string text = fmt::format("warplab: launch {}, {:.24}, block {} of {}",
+                                         progress.launch, printable(std::string(progress.kernel)),
+                                         progress.blocks_done + 1, progress.blocks);
+    print(stderr, fmt::format("{}\033[?7l{}\033[K\033[?7h{}", kSaveCursor, text, kRestoreCursor));
+    is_shown_ = true;
+    drawn_ = now;
+  }
+
+  void clear() {
+    if (std::exchange(is_shown_, false)) print(stderr, "\033[K");
+  }
+
+ private:
+  static constexpr std::string_view kSaveCursor = "\0337";
+  static constexpr std::string_view kRestoreCursor = "\0338";
+
+  std::optional<std::chrono::steady_clock::time_point> start_;
+  std::chrono::steady_clock::time_point drawn_;
+  bool is_shown_ = false;
+};
+
+sim::Limits limits_of(const RunArguments& arguments) {
+  if (!arguments.max_instructions) return {};
+  return {.instructions = *arguments.max_instructions, .instructions_between_blocks = UINT64_MAX};
+}
+
 int run_files(const RunArguments& arguments) {
   check_output_path("--json", arguments.json);
+  if (arguments.jobs == 0) throw Fault("--jobs must be at least 1");
   const Kit kit = find_kit();
   std::optional<sim::CardProfile> profile;
-  if (arguments.counters || !arguments.json.empty())
-    profile = sim::load_profile(load_course_settings(kit.root).profile);
+  // Counting takes far longer than running for the results.
+  if (arguments.counters || (!arguments.json.empty() && arguments.checks == sim::Checks::kAll))
+    profile = load_profile(load_course_settings(kit.root).profile);
 
-  const ProgramRun request = {
+  ProgramRun request = {
       .sources = {{arguments.files.begin(), arguments.files.end()},
                   {arguments.include_folders.begin(), arguments.include_folders.end()},
                   arguments.macros},
       .arguments = arguments.program_arguments,
       .warp_size = arguments.warp_size,
+      .checks = arguments.checks,
+      .cores = std::min<size_t>(arguments.jobs.value_or(SIZE_MAX), usable_cores()),
       .schedule = arguments.schedule,
       .seed = arguments.seed,
-      .limits = {.instructions = arguments.max_instructions},
+      .limits = limits_of(arguments),
       .profile = profile ? &*profile : nullptr};
+  ProgressLine line;
+  if (is_terminal(stderr))
+    request.on_progress = [&](const sim::Progress& progress) { line.show(progress); };
   Builder builder(kit, arguments.frontend);
   RunReport report = run_program(builder, request);
   if (arguments.frontend == Frontend::kAuto && !report.findings.empty() &&
@@ -47,6 +99,8 @@ int run_files(const RunArguments& arguments) {
     Builder with_toolkit(kit, Frontend::kNvcc);
     report = run_program(with_toolkit, request);
   }
+
+  line.clear();
 
   // Standard output is the program's own.
   print(stdout, report.output);
@@ -73,6 +127,11 @@ Subcommand run_command() {
                   include_option(own->include_folders),
                   macro_option(own->macros),
                   frontend_option(own->frontend),
+                  {"--checks",
+                   one_of<sim::Checks>(own->checks,
+                                       {{"all", sim::Checks::kAll}, {"none", sim::Checks::kNone}}),
+                   "With none, give results only, within bounds, on all cores (default: all)"},
+                  {"--jobs", &own->jobs, "Use at most this many cores (default: all)"},
                   schedule_option(own->schedule),
                   {"--seed", &own->seed, "For --schedule random"},
                   {"--max-instructions", &own->max_instructions,

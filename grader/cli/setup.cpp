@@ -11,11 +11,6 @@
 namespace warplab {
 namespace {
 
-bool is_terminal(std::FILE* stream) {
-  const char* kind = std::getenv("TERM");
-  return isatty(fileno(stream)) != 0 && (kind == nullptr || std::string_view(kind) != "dumb");
-}
-
 // Nobody edits an installation, so the answers are sought from the working folder upwards.
 fs::path nearest_labs(const Kit& kit) {
   const std::vector<Lab> labs = select_labs(kit.root, {});
@@ -141,7 +136,7 @@ fs::path answers_folder(const Kit& kit, const std::string& from) {
 GradeOptions grade_options(const Kit& kit, const GradingChoices& choices) {
   const CourseSettings course = load_course_settings(kit.root);
   GradeOptions options{.cases = {choices.seed ? *choices.seed : fresh_seed(), choices.schedule},
-                       .profile = sim::load_profile(course.profile),
+                       .profile = load_profile(course.profile),
                        .gpu = choose_gpu(kit, choices.backend),
                        .thorough = choices.thorough};
 
@@ -154,6 +149,11 @@ GradeOptions grade_options(const Kit& kit, const GradingChoices& choices) {
   options.speed = options.gpu && policy != SpeedPolicy::kModelled ? SpeedSource::kMeasured
                                                                   : SpeedSource::kModelled;
   return options;
+}
+
+bool is_terminal(std::FILE* stream) {
+  const char* kind = std::getenv("TERM");
+  return isatty(fileno(stream)) != 0 && (kind == nullptr || std::string_view(kind) != "dumb");
 }
 
 Style style_for(std::FILE* stream) {

@@ -4,6 +4,7 @@
 #include <cstdio>
 
 #include "cli/commands.hpp"
+#include "course/profile_file.hpp"
 #include "course/settings.hpp"
 #include "report/terminal.hpp"
 #include "score/grader.hpp"
@@ -38,6 +39,7 @@ fs::path answers_folder(const Kit& kit, const std::string& from);
 // Looks for a GPU if the choices allow one. Throws Fault if they demand what the machine lacks.
 GradeOptions grade_options(const Kit& kit, const GradingChoices& choices);
 
+bool is_terminal(std::FILE* stream);
 Style style_for(std::FILE* stream);
 void print(std::FILE* stream, std::string_view text);
 

@@ -21,6 +21,7 @@ course_dep = declare_dependency(
     'kit.cpp',
     'lab.cpp',
     'lab_file.cpp',
+    'profile_file.cpp',
     'reference.cpp',
     'settings.cpp',
     dependencies: [system_dep, dependency('dl')],

@@ -1,5 +1,7 @@
 #include "run/lab_session.hpp"
 
+#include <warplab/call.hpp>
+
 namespace warplab {
 namespace {
 
@@ -44,7 +46,7 @@ void LabSession::call(const Case& test, const std::vector<sim::Region*>& regions
   }
   device().findings().set_circumstances("n = " + std::to_string(test.n));
   device().allow(instructions);
-  pause_ = session_.server().call_lab(call);
+  pause_ = session_.server().resume(std::as_bytes(std::span(&call, 1)));
   device().timeline().host_waits_for_all();
 }
 

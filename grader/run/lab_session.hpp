@@ -13,11 +13,11 @@ constexpr ProcessLimits kLabProcessLimits{.cpu_seconds = 5,
                                           .memory_bytes = uint64_t{2} << 30,
                                           .output_bytes = 1 << 20,
                                           .file_bytes = 1 << 20};
-constexpr sim::Limits kCaseLimits{.instructions = UINT64_MAX,
+constexpr sim::Limits kCaseLimits{.instructions_between_blocks = UINT64_MAX,
                                   .device_bytes = 256 << 20,
                                   .bookkeeping_bytes = uint64_t{2} << 30,
                                   .output_bytes = 1 << 20};
-constexpr sim::Limits kFullSizeLimits{.instructions = UINT64_MAX,
+constexpr sim::Limits kFullSizeLimits{.instructions_between_blocks = UINT64_MAX,
                                       .device_bytes = uint64_t{1} << 30,
                                       .bookkeeping_bytes = uint64_t{1} << 30,
                                       .output_bytes = 1 << 20};
@@ -28,7 +28,7 @@ class LabSession {
   LabSession(const SimulatorBuild& build, const Reference& reference, SessionSetup setup);
 
   // False once the process has ended or been stopped: no more calls can be made.
-  bool is_alive() const { return pause_ == sim::Server::kWantsCall; }
+  bool is_alive() const { return pause_ == sim::Server::kWaitsForCaller; }
 
   // Yields a finding if the call completes with a wrong result.
   std::optional<Finding> call_and_judge(const Case& test, uint64_t seed, uint64_t instructions);

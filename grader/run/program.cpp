@@ -11,12 +11,15 @@ RunReport run_built_program(const SimulatorBuild& build, const ProgramRun& reque
     Session session(build, {.warp_size = request.warp_size,
                             .measures = request.profile != nullptr,
                             .device = {.profile = request.profile,
+                                       .checks = request.checks,
+                                       .cores = request.cores,
                                        .schedule = request.schedule,
                                        .seed = request.seed,
                                        // Published code counts on the 0 that cards happen to give.
                                        .absent_lane_value = 0,
                                        .limits = request.limits,
-                                       .trace = request.trace},
+                                       .trace = request.trace,
+                                       .on_progress = request.on_progress},
                             .command = {.arguments = request.arguments,
                                         .shares_terminal = request.shares_terminal}});
     const sim::Server::Pause pause = session.server().serve();

@@ -3,8 +3,25 @@
 #include <fmt/core.h>
 
 #include "run/host_lines.hpp"
+#include "system/fault.hpp"
+#include "system/variables.hpp"
 
 namespace warplab {
+
+namespace {
+
+const sim::VectorUnit& chosen_vector_unit() {
+  const std::string wanted = variable_or("WARPLAB_VECTORS");
+  std::string names;
+  for (const sim::VectorUnit* unit : sim::vector_units()) {
+    if (wanted.empty() || unit->name == wanted) return *unit;
+    names += fmt::format("{}{}", names.empty() ? "" : ", ", unit->name);
+  }
+  throw Fault(
+      fmt::format("WARPLAB_VECTORS is '{}', but this processor has only: {}", wanted, names));
+}
+
+}  // namespace
 
 class Session::ProcessChannel final : public sim::Channel {
  public:
@@ -28,6 +45,7 @@ Session::Session(const SimulatorBuild& build, SessionSetup setup) : limits_(setu
     if (setup.measures) optimised_ = load(build.optimised_ptx, true);
     setup.device.checked = checked_.get();
     setup.device.optimised = optimised_.get();
+    setup.device.vector_unit = &chosen_vector_unit();
     setup.device.locate = make_host_locator(build);
     device_ = std::make_unique<sim::Device>(setup.device);
   } catch (const ptx::Error& error) {

@@ -6,6 +6,7 @@
 
 #include "../properties/dice.hpp"
 #include "course/kit.hpp"
+#include "course/profile_file.hpp"
 #include "course/settings.hpp"
 #include "damage.hpp"
 #include "simulator/decode/program.hpp"
@@ -18,7 +19,7 @@ using testing::HasSubstr;
 using testing::IsEmpty;
 
 const sim::CardProfile& profile() {
-  static const auto loaded = sim::load_profile(load_course_settings(find_kit().root).profile);
+  static const auto loaded = load_profile(load_course_settings(find_kit().root).profile);
   return loaded;
 }
 

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 
+#include "course/profile_file.hpp"
 #include "damage.hpp"
 #include "targets.hpp"
 
@@ -11,7 +12,7 @@ extern "C" size_t LLVMFuzzerMutate(uint8_t* data, size_t size, size_t room);
 namespace warplab::fuzz {
 
 inline const sim::CardProfile& profile() {
-  static const sim::CardProfile loaded = sim::load_profile("profiles/h100.toml");
+  static const sim::CardProfile loaded = load_profile("profiles/h100.toml");
   return loaded;
 }
 

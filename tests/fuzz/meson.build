@@ -26,7 +26,7 @@ if '-fsanitize=fuzzer-no-link' in get_option('cpp_args')
     executable(
       input + '_fuzzer',
       input + '_fuzzer.cpp',
-      dependencies: fuzz_targets,
+      dependencies: [fuzz_targets, course_dep],
       link_args: '-fsanitize=fuzzer',
       build_by_default: false,
     )

@@ -121,7 +121,7 @@ Ending run_messages(std::string_view bytes, const sim::CardProfile& profile) {
   RecordedChannel channel(bytes);
   sim::Server server(device, channel);
   sim::Server::Pause pause = server.serve();
-  while (pause == sim::Server::kWantsCall) pause = server.call_lab({});
+  while (pause == sim::Server::kWaitsForCaller) pause = server.resume({});
   device.cost();
   return {.completed = pause == sim::Server::kClosed && channel.is_drained(),
           .stopped = pause == sim::Server::kStopped,

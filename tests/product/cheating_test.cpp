@@ -19,7 +19,7 @@ LabReport on_the_simulator(const std::string& name, bool thorough = false) {
   const Kit kit = find_kit();
   Builder builder(kit, Frontend::kAuto);
   return Grader(builder, {.cases = {.seed = 1},
-                          .profile = sim::load_profile(load_course_settings(kit.root).profile),
+                          .profile = load_profile(load_course_settings(kit.root).profile),
                           .thorough = thorough})
       .grade_text(lab_numbered("5"), with_kernels(name));
 }
@@ -100,7 +100,7 @@ TEST(Cheating, OnARealGpu) {
   const Kit kit = find_kit();
   Builder builder(kit, Frontend::kAuto);
   Grader grader(builder, {{.seed = 1},
-                          sim::load_profile(load_course_settings(kit.root).profile),
+                          load_profile(load_course_settings(kit.root).profile),
                           gpu,
                           SpeedSource::kMeasured});
   const auto measure = [&](const std::string& name) {

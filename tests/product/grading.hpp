@@ -2,6 +2,7 @@
 #pragma once
 
 #include "../support.hpp"
+#include "course/profile_file.hpp"
 #include "course/settings.hpp"
 #include "score/grader.hpp"
 #include "system/text.hpp"
@@ -46,7 +47,7 @@ inline std::string solution_of(const Lab& lab, const std::string& file = "kernel
 inline LabReport grade(const Lab& lab, const std::string& kernel, CaseOptions cases = {.seed = 1}) {
   const Kit kit = find_kit();
   Builder builder(kit, Frontend::kAuto);
-  return Grader(builder, {cases, sim::load_profile(load_course_settings(kit.root).profile)})
+  return Grader(builder, {cases, load_profile(load_course_settings(kit.root).profile)})
       .grade_text(lab, kernel);
 }
 

@@ -6,6 +6,7 @@
 
 #include "arithmetic_program.hpp"
 #include "build/compilers.hpp"
+#include "course/profile_file.hpp"
 #include "course/settings.hpp"
 #include "dice.hpp"
 #include "run/session.hpp"
@@ -59,7 +60,7 @@ class RandomArithmetic : public testing::TestWithParam<std::string> {
   }
 
   Kit kit_ = find_kit();
-  sim::CardProfile profile_ = sim::load_profile(load_course_settings(kit_.root).profile);
+  sim::CardProfile profile_ = load_profile(load_course_settings(kit_.root).profile);
   Builder builder_{kit_, uses_nvcc() ? Frontend::kNvcc : Frontend::kClang};
   std::string compiler_;
   std::string usual_clang_;

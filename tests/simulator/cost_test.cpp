@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "../support.hpp"
+#include "course/profile_file.hpp"
 #include "run/full_size.hpp"
 #include "run/program.hpp"
 #include "system/fault.hpp"
@@ -16,7 +17,7 @@ fs::path shipped_profile() { return find_kit().root / "profiles/h100.toml"; }
 // The launches of cost_kernels.cu, by kernel.
 const sim::LaunchCost& launch(const std::string& kernel) {
   static const RunReport report = [] {
-    const sim::CardProfile profile = sim::load_profile(shipped_profile());
+    const sim::CardProfile profile = load_profile(shipped_profile());
     return run_program(*builder_for("default"),
                        {.sources = {{find_kit().root / "tests/simulator/cost_kernels.cu"}, {}},
                         .profile = &profile,
@@ -75,7 +76,7 @@ sim::Cost model(const std::string& lab_name, const std::string& file) {
   const auto build = std::get<SimulatorBuild>(
       builder->lab_for_simulator(lab, read_file(kit.root / file), 32, true));
   const FullSizeRun run = model_full_size(lab, build, Reference(builder->lab_reference(lab)),
-                                          sim::load_profile(shipped_profile()));
+                                          load_profile(shipped_profile()));
   if (has_errors(run.findings)) throw Fault(text_of(run.findings));
   return run.cost;
 }
@@ -117,7 +118,7 @@ std::string complaint_about(const std::string& text) {
   const ScratchFolder folder;
   write_file(folder.path() / "card.toml", text);
   try {
-    sim::load_profile(folder.path() / "card.toml");
+    load_profile(folder.path() / "card.toml");
     return "";
   } catch (const Fault& fault) {
     return fault.what();
@@ -125,7 +126,7 @@ std::string complaint_about(const std::string& text) {
 }
 
 TEST(Profile, ReadsWhatItWritesAndNamesAMistake) {
-  const std::string text = sim::to_toml(sim::load_profile(shipped_profile()));
+  const std::string text = to_toml(load_profile(shipped_profile()));
   EXPECT_EQ(complaint_about(text), "");
   EXPECT_THAT(complaint_about(replace_all(text, "format = 1", "format = 2")),
               HasSubstr("card.toml:1:"));

@@ -48,6 +48,23 @@ constexpr Conflict conflict_between(AccessClass earlier, AccessClass later) {
                                                             : Conflict::kNever;
 }
 
+// For each class, a bit for each earlier one that it may conflict with.
+constexpr auto kConflicting = [] {
+  std::array<uint32_t, kAccessClassCount> classes = {};
+  for (uint8_t later = 0; later < kOverwritten; ++later) {
+    for (uint8_t earlier = 0; earlier < kOverwritten; ++earlier) {
+      if (conflict_between(AccessClass{earlier}, AccessClass{later}) != Conflict::kNever)
+        classes[later] |= 1U << earlier;
+    }
+  }
+  return classes;
+}();
+
+// An atomic's value that nobody looks at tells the thread nothing.
+inline bool observes(const Access& access) {
+  return access.instruction.op != Op::kStore && access.step.frame->uses_of(access.instruction).used;
+}
+
 inline AccessClass class_of(const Access& access) {
   const Ordering& ordering = access.instruction.ordering;
   const bool reads_only = access.instruction.op == Op::kLoad;

@@ -35,13 +35,8 @@ Pages AccessSet::make_array(size_t cells) {
   return Pages::dense(cells * sizeof(AccessRecord));
 }
 
-void AccessSet::add(size_t cell, AccessRecord record, const Accessor& accessor) {
-  const AccessRecord old = std::exchange(newest()[cell], record);
-  if (old.stamp < accessor.settled_below) return;
+void AccessSet::keep(size_t cell, const AccessRecord& old, const Accessor& accessor) {
   uint8_t& others = newest()[cell].others;
-  others = old.others;
-  if (accessor.order_of(old) == Order::kOrdered) return;
-
   if (second_.empty()) second_ = make_array(cells_);
   AccessRecord& second = second_.as<AccessRecord>()[cell];
   if (others == kNone || accessor.order_of(second) == Order::kOrdered) {
@@ -52,10 +47,10 @@ void AccessSet::add(size_t cell, AccessRecord record, const Accessor& accessor) 
 
   // Three unordered accesses. Unless the kernel can tell them apart, whatever is ordered after the
   // two that lie furthest apart is ordered after the third.
-  const Distance to_old = accessor.order.distance_to(old, accessor.warp);
-  const Distance to_second = accessor.order.distance_to(second, accessor.warp);
+  const Distance to_old = accessor.distance_to(old);
+  const Distance to_second = accessor.distance_to(second);
   const AccessRecord nearer = to_old > to_second ? std::exchange(second, old) : old;
-  if (accessor.order.tells_apart(std::max(to_old, to_second))) {
+  if (accessor.tells_apart(std::max(to_old, to_second))) {
     add_to_table(cell, nearer, std::exchange(others, kTable) != kTable, accessor);
   }
 }

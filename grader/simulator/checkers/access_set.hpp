@@ -10,18 +10,6 @@
 
 namespace warplab::sim {
 
-// The thread that makes a new access.
-struct Accessor {
-  const HappensBefore& order;
-  const Warp& warp;
-  int lane;
-  uint64_t settled_below;
-
-  Order order_of(const AccessRecord& record) const {
-    return record.stamp < settled_below ? Order::kOrdered : order.order_of(record, warp, lane);
-  }
-};
-
 class AccessSet {
  public:
   AccessSet(size_t cells, MemoryAccount& account);
@@ -33,8 +21,13 @@ class AccessSet {
   uint64_t latest_stamp() const { return latest_stamp_; }
   void note_stamp(uint64_t stamp) { latest_stamp_ = std::max(latest_stamp_, stamp); }
 
-  // Forgets only the records that `record` can stand in for.
-  void add(size_t cell, AccessRecord record, const Accessor& accessor);
+  // Forgets only the records that the accessor's can stand in for.
+  void add(size_t cell, const Accessor& accessor) {
+    const AccessRecord old = std::exchange(newest()[cell], accessor.record);
+    if (old.stamp < accessor.settled_below) return;
+    newest()[cell].others = old.others;
+    if (accessor.order_of(old) != Order::kOrdered) keep(cell, old, accessor);
+  }
   void clear(size_t cell) const { newest()[cell] = {}; }
   void mark_seen(size_t cell, Seen seen);
 
@@ -57,6 +50,7 @@ class AccessSet {
   enum Others : uint8_t { kNone, kSecond, kTable };
 
   Pages make_array(size_t cells);
+  void keep(size_t cell, const AccessRecord& old, const Accessor& accessor);
   void add_to_table(size_t cell, const AccessRecord& record, bool fresh, const Accessor& accessor);
 
   size_t cells_;

@@ -35,7 +35,12 @@ class BarrierChecker final : public Checker {
         if (here.site != waiter.site) return report_two_barriers(block, waiter, here);
       }
     }
-    if (first != nullptr && (skip_counter_.take_dirty(block) || !all_present))
+    if (first == nullptr) return;
+    const auto has_skipped = [&](const Warp& warp) {
+      return skip_counter_.any_around(*first, warp);
+    };
+    if ((skip_counter_.take_dirty(block) && std::ranges::any_of(block.warps, has_skipped)) ||
+        !all_present)
       check_skips(block, *first);
   }
 
@@ -64,7 +69,7 @@ class BarrierChecker final : public Checker {
       report_absent(block, least_skipping, returned, Severity::kWarning);
   }
 
-  std::string name_of(const Witness& thread) const { return thread_at(*thread.warp, thread.lane); }
+  static std::string name_of(const Witness& thread) { return thread_at(*thread.warp, thread.lane); }
 
   void report_two_barriers(const Block& block, const Witness& a, const Witness& b) {
     findings().report(
@@ -122,8 +127,8 @@ class BarrierChecker final : public Checker {
 
 }  // namespace
 
-std::unique_ptr<Observer> make_barrier_checker(Findings& findings, SkipCounter& skip_counter) {
-  return std::make_unique<BarrierChecker>(findings, skip_counter);
+void add_barrier_checker(Observers& observers, Findings& findings, SkipCounter& skip_counter) {
+  observers.emplace<BarrierChecker>(findings, skip_counter);
 }
 
 }  // namespace warplab::sim

@@ -23,7 +23,7 @@ class BoundsChecker final : public Checker {
       finding.see = kind == Kind::kHostPointer ? sections::kMemory : sections::kBounds;
       findings().cite(finding, site);
       if (kind == Kind::kHostPointer)
-        describe_host_pointer(finding);
+        describe_host_pointer(finding, fault);
       else if (kind == Kind::kMisaligned)
         describe_misaligned(finding, fault);
       else if (fault.region == nullptr)
@@ -42,12 +42,12 @@ class BoundsChecker final : public Checker {
     return inside && fault.address % fault.bytes != 0 ? Kind::kMisaligned : Kind::kOutOfBounds;
   }
 
-  void describe_host_pointer(Finding& finding) const {
+  void describe_host_pointer(Finding& finding, const MemoryFault& fault) const {
     finding.message += "through a pointer into the host's memory";
     finding.explanation =
         "A kernel cannot reach memory from malloc, new, a std::vector or the host's stack. Pass it "
         "a pointer from cudaMalloc, and copy the data there first.";
-    findings().cite(finding, launch().call);
+    findings().cite(finding, fault.step.machine.launch.call);
   }
 
   void describe_misaligned(Finding& finding, const MemoryFault& fault) const {
@@ -102,7 +102,7 @@ class BoundsChecker final : public Checker {
           fmt::format(", but the launch gave it only {}", counted(region.size, "byte"));
       finding.explanation =
           "The third value in <<<>>> is the size of the `extern __shared__` array, in bytes.";
-      findings().cite(finding, launch().call);
+      findings().cite(finding, fault.step.machine.launch.call);
     } else {
       finding.message +=
           fmt::format(", but it has only {}", counted(region.size / unit, "element"));
@@ -113,8 +113,8 @@ class BoundsChecker final : public Checker {
 
 }  // namespace
 
-std::unique_ptr<Observer> make_bounds_checker(Findings& findings) {
-  return std::make_unique<BoundsChecker>(findings);
+void add_bounds_checker(Observers& observers, Findings& findings) {
+  observers.emplace<BoundsChecker>(findings);
 }
 
 }  // namespace warplab::sim

@@ -1,8 +1,6 @@
 // The checkers, one to a file. Each watches the execution and reports to `findings`.
 #pragma once
 
-#include <memory>
-
 #include "simulator/checkers/findings.hpp"
 #include "simulator/exec/machine.hpp"
 #include "simulator/exec/per_warp.hpp"
@@ -12,33 +10,36 @@ namespace warplab::sim {
 
 class SkipCounter;
 
-std::unique_ptr<Observer> make_race_checker(Findings& findings, const Timeline& timeline,
-                                            MemoryAccount& account);
-std::unique_ptr<Observer> make_barrier_checker(Findings& findings, SkipCounter& skip_counter);
-std::unique_ptr<Observer> make_warp_mask_checker(Findings& findings, SkipCounter& skip_counter);
-std::unique_ptr<Observer> make_unset_checker(Findings& findings);
-std::unique_ptr<Observer> make_bounds_checker(Findings& findings);
+void add_race_checker(Observers& observers, Findings& findings, const Timeline& timeline,
+                      MemoryAccount& account);
+void add_barrier_checker(Observers& observers, Findings& findings, SkipCounter& skip_counter);
+void add_warp_mask_checker(Observers& observers, Findings& findings, SkipCounter& skip_counter);
 
-// Says why a run ended early: a deadlock, the instruction limit, an assert, something unsupported.
-std::unique_ptr<Observer> make_stop_checker(Findings& findings);
+// It adds a part of itself to `of_unchecked`, so that what unchecked blocks write counts as set.
+void add_unset_checker(Observers& observers, Observers& of_unchecked, Findings& findings,
+                       const DeviceMemory& memory);
+
+// These two only explain what the executor refuses to do, so every block has them. The second says
+// why a run ended early: a deadlock, the instruction limit, an assert, something unsupported.
+void add_bounds_checker(Observers& observers, Findings& findings);
+void add_stop_checker(Observers& observers, Findings& findings);
 
 // The part that all checkers share.
 class Checker : public Observer {
  public:
   explicit Checker(Findings& findings) : findings_(findings) {}
-  void on_launch(const Launch& launch) override { launch_ = &launch; }
 
  protected:
   Findings& findings() const { return findings_; }
-  const Launch& launch() const { return *launch_; }
-  std::string thread_at(const Warp& warp, int lane) const {
-    return thread_name(*launch_, warp.thread_of(lane));
+  static std::string thread_at(const Warp& warp, int lane) {
+    return thread_name(*warp.block->launch, warp.thread_of(lane));
   }
-  std::string where(const Block& block) const { return findings_.in_block(*launch_, block.index); }
+  std::string where(const Block& block) const {
+    return findings_.in_block(*block.launch, block.index);
+  }
 
  private:
   Findings& findings_;
-  const Launch* launch_ = nullptr;
 };
 
 }  // namespace warplab::sim

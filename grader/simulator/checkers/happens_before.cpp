@@ -41,17 +41,22 @@ void HappensBefore::start_launch(const Launch& launch) {
   // Until the host has waited for a kernel, one in another stream may yet read its flags.
   const bool flags_are_spent = launches_.empty() || timeline_.stream_count() == kBuiltInStreams ||
                                timeline_.host_has_waited_for(launches_.back().operation);
-  launches_.push_back(launch);
-  features_ = &launch.kernel->features;
+  launch_ = &launches_.emplace_back(launch);
   blocks_.clear();
-  const auto concurrent =
-      std::lower_bound(launches_.begin(), launches_.end(), timeline_.oldest_concurrent(),
-                       [](const Launch& a, uint32_t operation) { return a.operation < operation; });
-  first_concurrent_serial_ = concurrent->first_serial;
+  first_concurrent_serial_ =
+      static_cast<uint32_t>(first_stamp_from(timeline_.oldest_concurrent()) >> 32);
+  const Features& features = launch.kernel->features;
+  has_other_orders_ = features.syncs_warps || tracks_release_sequences() ||
+                      first_concurrent_serial_ != launch.first_serial;
   if (flags_are_spent && first_concurrent_serial_ == launch.first_serial) {
     charge_.remove(release_sequences_.size() * kReleaseSequenceBytes);
     release_sequences_.clear();
   }
+}
+
+void HappensBefore::skip_blocks() {
+  if (launch_->kernel->features.orders_by_atomics)
+    unknowable_below_ = launch_->first_serial + launch_->grid.count();
 }
 
 void HappensBefore::start_block(const Block& block) {
@@ -141,7 +146,7 @@ void HappensBefore::fence(const Warp& warp, Mask lanes, const Ordering& ordering
 
 // Shared addresses are the same in every block, and have room above them for the block's number.
 uint64_t HappensBefore::sequence_key(const Access& access, int lane) {
-  const uint64_t address = access.region.address + access.offsets[lane];
+  const uint64_t address = access.region.address + access.offset(lane);
   if (access.region.space != Space::kShared) return address;
   return uint64_t{1} << 63 | uint64_t{access.step.warp.block->serial} << 31 | address;
 }
@@ -180,29 +185,18 @@ void HappensBefore::end_sequence(const Access& access, int lane) {
     charge_.remove(release_sequences_.erase(sequence_key(access, lane)) * kReleaseSequenceBytes);
 }
 
-uint64_t HappensBefore::settled_below(const Block& block, Space space) const {
-  if (space == Space::kShared) return uint64_t{block.serial} << 32 | blocks_[block.slot].floor;
-  return uint64_t{first_concurrent_serial_} << 32;
-}
-
 Order HappensBefore::order_of(const AccessRecord& earlier, const Warp& warp, int lane) const {
   if (earlier.serial() == warp.block->serial) {
-    const BlockClock& clock = blocks_[warp.block->slot];
-    if (earlier.thread == warp.thread_of(lane) || earlier.time() < clock.floor)
-      return Order::kOrdered;
     const uint32_t earlier_lane = earlier.thread - warp.thread_of(0);
-    if (earlier_lane < static_cast<uint32_t>(warp.width)) {
-      const WarpClock& warp_clock = clock.warps[warp.index];
-      if (earlier.time() < warp_clock.floor) return Order::kOrdered;
-      const std::vector<uint32_t>& floors = warp_clock.lane_floors;
-      if (!floors.empty() && earlier.time() < floors[lane * warp.width + earlier_lane])
-        return Order::kOrdered;
-    }
-  } else if (earlier.serial() < launches_.back().first_serial) {
-    if (earlier.serial() < first_concurrent_serial_ ||
-        timeline_.precedes_current(launch_of(earlier).operation)) {
+    const std::vector<uint32_t>& floors = blocks_[warp.block->slot].warps[warp.index].lane_floors;
+    if (earlier_lane < static_cast<uint32_t>(warp.width) && !floors.empty() &&
+        earlier.time() < floors[lane * warp.width + earlier_lane]) {
       return Order::kOrdered;
     }
+  } else if (earlier.serial() < unknowable_below_ ||
+             (earlier.serial() < launch_->first_serial &&
+              timeline_.precedes_current(launch_of(earlier).operation))) {
+    return Order::kOrdered;
   }
 
   const ThreadClocks& thread = clocks_of(warp, lane);
@@ -212,16 +206,9 @@ Order HappensBefore::order_of(const AccessRecord& earlier, const Warp& warp, int
   return seen ? Order::kUnfenced : Order::kUnordered;
 }
 
-Distance HappensBefore::distance_to(const AccessRecord& earlier, const Warp& warp) const {
-  if (earlier.serial() < launches_.back().first_serial) return Distance::kOtherLaunch;
-  if (earlier.serial() != warp.block->serial) return Distance::kLaunch;
-  return earlier.thread - warp.thread_of(0) < static_cast<uint32_t>(warp.width) ? Distance::kWarp
-                                                                                : Distance::kBlock;
-}
-
-bool HappensBefore::tells_apart(Distance distance) const {
-  return features_->orders_by_atomics || distance == Distance::kOtherLaunch ||
-         (distance == Distance::kWarp && features_->syncs_warps);
+uint64_t HappensBefore::first_stamp_from(uint32_t operation) const {
+  const auto first = std::ranges::lower_bound(launches_, operation, {}, &Launch::operation);
+  return first == launches_.end() ? UINT64_MAX : uint64_t{first->first_serial} << 32;
 }
 
 const Launch& HappensBefore::launch_of(const AccessRecord& record) const {

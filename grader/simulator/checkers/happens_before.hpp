@@ -37,11 +37,53 @@ enum class Order : uint8_t {
 // How far apart the threads of two accesses are.
 enum class Distance : uint8_t { kWarp, kBlock, kLaunch, kOtherLaunch };
 
+class HappensBefore;
+
+// The thread that makes a new access, and what most often orders earlier ones before it.
+struct Accessor {
+  AccessRecord record;
+  uint64_t settled_below = 0;  // stamps below this are ordered before all that the block does
+  uint32_t floor = 0;          // the block's time at its last barrier
+  uint32_t warp_floor = 0;     // and at the last __syncwarp of the whole warp
+  uint32_t first_thread = 0;   // of the warp
+  int width = 32;
+  const Launch* launch = nullptr;
+  const HappensBefore* order = nullptr;  // for the rest; null if nothing else can order
+  const Warp* warp = nullptr;
+
+  bool plainly_follows(const AccessRecord& earlier) const {
+    if (earlier.stamp < settled_below) return true;
+    return earlier.serial() == record.serial() &&
+           (earlier.thread == record.thread || earlier.time() < floor ||
+            (earlier.time() < warp_floor && is_in_warp(earlier)));
+  }
+  Order order_of(const AccessRecord& earlier) const;
+
+  Distance distance_to(const AccessRecord& earlier) const {
+    if (earlier.serial() < launch->first_serial) return Distance::kOtherLaunch;
+    if (earlier.serial() != record.serial()) return Distance::kLaunch;
+    return is_in_warp(earlier) ? Distance::kWarp : Distance::kBlock;
+  }
+
+  // Whether this kernel can order one thread's access but not that of another so far away.
+  bool tells_apart(Distance distance) const {
+    const Features& features = launch->kernel->features;
+    return features.orders_by_atomics || distance == Distance::kOtherLaunch ||
+           (distance == Distance::kWarp && features.syncs_warps);
+  }
+
+  bool is_in_warp(const AccessRecord& earlier) const {
+    return earlier.thread - first_thread < static_cast<uint32_t>(width);
+  }
+};
+
 class HappensBefore {
  public:
   HappensBefore(const Timeline& timeline, MemoryAccount& account);
 
   void start_launch(const Launch& launch);
+  // Blocks that go unseen may order others, so after this no order between blocks is ruled out.
+  void skip_blocks();
   void start_block(const Block& block);
   void pass_barrier(const Block& block);
   void sync_lanes(const Warp& warp, Mask lanes);
@@ -50,24 +92,39 @@ class HappensBefore {
   // An atomic read joins the release sequence at its address, an atomic write extends or restarts
   // it, and any other write ends it. None of that matters unless `tracks_release_sequences`.
   bool tracks_release_sequences() const {
-    return features_->orders_by_atomics || !release_sequences_.empty();
+    return launch_->kernel->features.orders_by_atomics || !release_sequences_.empty();
   }
   void acquire_from_sequence(const Access& access, int lane);
   void release_to_sequence(const Access& access, int lane);
   void end_sequence(const Access& access, int lane);
 
-  // Stamps below this are ordered before all that the block does to that kind of memory.
-  uint64_t settled_below(const Block& block, Space space) const;
+  // For the warp's lane 0.
+  Accessor accessor_of(const Access& access) const {
+    const Warp& warp = access.step.warp;
+    const BlockClock& clock = blocks_[warp.block->slot];
+    const uint64_t block = uint64_t{warp.block->serial} << 32;
+    const uint32_t thread = warp.thread_of(0);
+    return {.record = {block | clock.now, access.site(), static_cast<uint16_t>(thread)},
+            .settled_below = access.region.space == Space::kShared
+                                 ? block | clock.floor
+                                 : uint64_t{first_concurrent_serial_} << 32,
+            .floor = clock.floor,
+            .warp_floor = clock.warps[warp.index].floor,
+            .first_thread = thread,
+            .width = warp.width,
+            .launch = launch_,
+            .order = has_other_orders_ ? this : nullptr,
+            .warp = &warp};
+  }
   uint64_t stamp_now(const Block& block) const {
     return uint64_t{block.serial} << 32 | blocks_[block.slot].now;
   }
 
+  // For what does not plainly follow.
   Order order_of(const AccessRecord& earlier, const Warp& warp, int lane) const;
-  Distance distance_to(const AccessRecord& earlier, const Warp& warp) const;
 
-  // Whether this kernel can order one thread's access but not that of another so far away.
-  bool tells_apart(Distance distance) const;
-
+  // No access of the launches from this operation on has a lower stamp.
+  uint64_t first_stamp_from(uint32_t operation) const;
   const Launch& launch_of(const AccessRecord& record) const;
 
  private:
@@ -106,10 +163,18 @@ class HappensBefore {
   const Timeline& timeline_;
   Charge charge_;
   std::deque<Launch> launches_;
-  const Features* features_ = nullptr;
+  const Launch* launch_ = nullptr;
+  bool has_other_orders_ = false;
+  uint64_t unknowable_below_ = 0;  // serial numbers of blocks whose order cannot be told
   uint32_t first_concurrent_serial_ = 0;
   std::vector<BlockClock> blocks_;
   std::unordered_map<uint64_t, ReleaseSequence> release_sequences_;
 };
+
+inline Order Accessor::order_of(const AccessRecord& earlier) const {
+  if (plainly_follows(earlier)) return Order::kOrdered;
+  if (order == nullptr) return Order::kUnordered;
+  return order->order_of(earlier, *warp, static_cast<int>(record.thread - first_thread));
+}
 
 }  // namespace warplab::sim

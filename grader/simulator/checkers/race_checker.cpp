@@ -17,15 +17,19 @@ class RaceChecker final : public Observer {
     shared_.clear();
   }
 
+  void on_unchecked_blocks() override { order_.skip_blocks(); }
+
   void on_block_start(Block& block) override {
     order_.start_block(block);
-    if (shared_.size() <= block.slot) shared_.emplace_back(block.shared.size());
+    if (shared_.size() <= block.slot) shared_.resize(block.slot + 1);
+    while (shared_[block.slot].size() < block.shared.size())
+      shared_[block.slot].emplace_back(account_);
   }
 
   void on_barrier(const Block& block) override { order_.pass_barrier(block); }
 
   void on_collective(Warp& warp, const WarpCollective& collective) override {
-    if (collective.instruction->warp_operation != WarpOperation::kSync) return;
+    if (collective.instruction->warp_operation() != WarpOperation::kSync) return;
     const Mask exited = warp.lanes & ~warp.live;
     order_.sync_lanes(warp, collective.present | (collective.named & exited));
   }
@@ -40,26 +44,25 @@ class RaceChecker final : public Observer {
     ShadowMemory& shadow = region.space == Space::kShared
                                ? shared_[access.step.warp.block->slot][region.index]
                                : global_shadow(region);
-    const Warp& warp = access.step.warp;
-    const AccessRecord record{order_.stamp_now(*warp.block), access.site(),
-                              static_cast<uint16_t>(warp.thread_of(0))};
+    const Accessor first = order_.accessor_of(access);
+    const AccessClass access_class = class_of(access);
     if (overlaps_other_work_) {
       check_against_ranges(findings_, timeline_, shadow, access,
-                           {access.step.machine.launch, record, class_of(access)});
+                           {*first.launch, first.record, access_class});
     }
-    if (region.space == Space::kGlobal) {
-      if (shadow.note_sweep(access, record)) return;
-      shadow.materialise(region, account_);
-    }
-    check_and_record(findings_, order_, account_, shadow, access);
+    if (can_be_logged(access, access_class) &&
+        shadow.try_to_log(access, access_class, first, timeline_))
+      return;
+    shadow.materialise(region, first.settled_below);
+    check_and_record(findings_, order_, shadow, access, access_class, first);
+    shadow.note_stamp(order_.stamp_now(*access.step.warp.block));
   }
 
   void on_transfer(const Transfer& transfer) override {
     for (const MemoryRange* side : {&transfer.from, &transfer.to}) {
       if (side->region == nullptr) continue;
-      if (side == &transfer.to && timeline_.oldest_concurrent() < transfer.operation) {
-        global_shadow(*side->region).materialise(*side->region, account_);
-      }
+      if (const uint32_t oldest = timeline_.oldest_concurrent(); oldest < transfer.operation)
+        global_shadow(*side->region).materialise(*side->region, order_.first_stamp_from(oldest));
       check_and_record_range(findings_, timeline_, order_, global_shadow(*side->region),
                              *side->region,
                              {transfer.name, transfer.call, transfer.operation, side->offset,
@@ -67,11 +70,17 @@ class RaceChecker final : public Observer {
     }
   }
 
-  void on_free(const Region& region) override { global_shadow(region) = {}; }
+  void on_free(const Region& region) override { global_shadow(region) = ShadowMemory(account_); }
 
  private:
+  bool can_be_logged(const Access& access, AccessClass access_class) const {
+    if (access_class == kRead || access_class == kFirstGuess) return true;
+    return !order_.tracks_release_sequences() &&
+           (is_plain_write(access_class) || (access_class == kAtomicWrite && !observes(access)));
+  }
+
   ShadowMemory& global_shadow(const Region& region) {
-    if (global_.size() <= region.index) global_.resize(region.index + 1);
+    while (global_.size() <= region.index) global_.emplace_back(account_);
     return global_[region.index];
   }
 
@@ -86,9 +95,9 @@ class RaceChecker final : public Observer {
 
 }  // namespace
 
-std::unique_ptr<Observer> make_race_checker(Findings& findings, const Timeline& timeline,
-                                            MemoryAccount& account) {
-  return std::make_unique<RaceChecker>(findings, timeline, account);
+void add_race_checker(Observers& observers, Findings& findings, const Timeline& timeline,
+                      MemoryAccount& account) {
+  observers.emplace<RaceChecker>(findings, timeline, account);
 }
 
 }  // namespace warplab::sim

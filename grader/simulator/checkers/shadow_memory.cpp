@@ -3,35 +3,67 @@
 namespace warplab::sim {
 namespace {
 
-constexpr uint64_t kWordBytes = 4;
+// Counting each log as this much also bounds their number.
+constexpr size_t kBytesALog = 1 << 18;
+
+// Past this, the logs take more room than the sets would.
+size_t most_log_bytes(const Region& region) {
+  if (region.space == Space::kShared) return 1 << 20;
+  return std::clamp<size_t>(8 * region.size, 64 << 20, size_t{4} << 30);
+}
 
 }  // namespace
 
-bool ShadowMemory::note_sweep(const Access& access, const AccessRecord& first_lanes) {
-  const int lanes = std::countr_one(access.mask);
-  if (!only_swept_ || access.mask != low_bits(lanes) || class_of(access) != kRead ||
-      access.instruction.access_bytes() != kWordBytes) {
-    return false;
+void ShadowMemory::make_room_for(uint32_t access_bytes) {
+  if (access_bytes >= (1U << cell_shift_)) return;
+  for (const std::unique_ptr<AccessSet>& set : sets_) {
+    if (set) set->subdivide(size_t{1} << cell_shift_);
   }
-  const uint64_t start = access.offsets[0];
-  if (!sweeps_.empty() && start < sweeps_.back().offset + sweeps_.back().lanes * kWordBytes)
-    return false;
-  uint64_t strays = 0;
-  for_each_lane(access.mask, access.step.width,
-                [&](int lane) { strays |= access.offsets[lane] ^ (start + lane * kWordBytes); });
-  if (strays == 0) sweeps_.push_back({first_lanes, start, static_cast<uint32_t>(lanes)});
-  return strays == 0;
+  cell_shift_ = 0;
 }
 
-// No two sweeps overlap, so each cell gets one record and nothing has to be compared.
-void ShadowMemory::materialise(const Region& region, MemoryAccount& account) {
-  if (!std::exchange(only_swept_, false)) return;
-  for (const Sweep& sweep : std::exchange(sweeps_, {})) {
-    AccessSet& reads = set_of(kRead, region, account);
-    reads.note_stamp(sweep.first.stamp);
-    AccessRecord record = sweep.first;
-    for (uint32_t lane = 0; lane < sweep.lanes; ++lane, ++record.thread)
-      reads.newest()[sweep.offset / kWordBytes + lane] = record;
+// Shared memory is done with at each barrier. But until the host has waited for a launch, work in
+// another stream may yet race with it.
+void ShadowMemory::open_log(const Region& region, AccessClass access_class, const Accessor& first,
+                            const Timeline& timeline) {
+  if (region.space == Space::kGlobal && !logs_.empty()) {
+    logs_.back().close();
+    logs_.remove_if(
+        [&](const AccessLog& log) { return timeline.host_has_waited_for(log.launch().operation); });
+    logs_.remove_if([&](const AccessLog& log) {
+      return &log != &logs_.back() && log.is_repeated_by(logs_.back());
+    });
+    closed_bytes_ = 0;
+    for (const AccessLog& log : logs_) closed_bytes_ += log.bytes() + kBytesALog;
+  }
+  if (region.space == Space::kGlobal || logs_.empty()) logs_.emplace_back(*account_);
+  logs_.back().restart(access_class, first);
+  open_ = &logs_.back();
+}
+
+bool ShadowMemory::try_to_log(const Access& access, AccessClass access_class, const Accessor& first,
+                              const Timeline& timeline) {
+  if (latest_stamp_ < first.settled_below) open_log(access.region, access_class, first, timeline);
+  if (open_ == nullptr || open_->access_class() != access_class ||
+      open_->launch().first_serial != first.launch->first_serial || !open_->add(access, first)) {
+    return false;
+  }
+  latest_stamp_ = std::max(latest_stamp_, first.record.stamp);
+  if (closed_bytes_ + open_->bytes() > most_log_bytes(access.region)) materialise(access.region, 0);
+  return true;
+}
+
+void ShadowMemory::materialise(const Region& region, uint64_t from_stamp) {
+  open_ = nullptr;
+  for (auto log = logs_.begin(); log != logs_.end();) {
+    if (log->empty() || log->latest_stamp() < from_stamp) {
+      ++log;
+      continue;
+    }
+    make_room_for(log->smallest_access());
+    log->replay(set_of(log->access_class(), region), cell_shift_);
+    if (region.space == Space::kShared) return log->clear();
+    log = logs_.erase(log);
   }
 }
 

@@ -1,58 +1,63 @@
 // All that the race checker remembers of one region.
 #pragma once
 
+#include <list>
 #include <memory>
 
-#include "simulator/checkers/access_set.hpp"
+#include "simulator/checkers/access_log.hpp"
 #include "simulator/checkers/race_reports.hpp"
 
 namespace warplab::sim {
 
 class ShadowMemory {
  public:
+  explicit ShadowMemory(MemoryAccount& account) : account_(&account) {}
+
   // A cell is a word until some access is smaller, and a byte from then on.
   uint32_t cell_shift() const { return cell_shift_; }
-  void make_room_for(uint32_t access_bytes) {
-    if (access_bytes >= (1U << cell_shift_)) return;
-    for (const std::unique_ptr<AccessSet>& set : sets_) {
-      if (set) set->subdivide(size_t{1} << cell_shift_);
-    }
-    cell_shift_ = 0;
-  }
+  void make_room_for(uint32_t access_bytes);
 
   AccessSet* find(AccessClass access_class) const { return sets_[access_class].get(); }
-  AccessSet& set_of(AccessClass access_class, const Region& region, MemoryAccount& account) {
+  AccessSet& set_of(AccessClass access_class, const Region& region) {
     std::unique_ptr<AccessSet>& set = sets_[access_class];
-    if (!set) set = std::make_unique<AccessSet>((region.size >> cell_shift_) + 1, account);
+    if (!set) set = std::make_unique<AccessSet>((region.size >> cell_shift_) + 1, *account_);
+    classes_ |= 1U << access_class;
     return *set;
   }
+  uint32_t classes() const { return classes_; }  // a bit for each that has a set
 
-  // Most inputs are only ever read once through, a warp's worth at a time. For as long as that is
-  // all that happens to a region, one entry stands for each warp's reads. Returns false if this
-  // access ends that; `materialise` must then come before any use of the sets.
-  bool note_sweep(const Access& access, const AccessRecord& first_lanes);
-  void materialise(const Region& region, MemoryAccount& account);
+  // For an access of a class that an AccessLog can hold. Returns false if it might conflict with an
+  // earlier one, and so has to be checked.
+  bool try_to_log(const Access& access, AccessClass access_class, const Accessor& first,
+                  const Timeline& timeline);
+
+  // Moves the logs that reach `from_stamp` into the sets. This comes before any use of those.
+  void materialise(const Region& region, uint64_t from_stamp);
+
+  // For each access that goes into a set.
+  void note_stamp(uint64_t stamp) { latest_stamp_ = std::max(latest_stamp_, stamp); }
 
   // Oldest first.
   std::vector<RangeAccess>& ranges() { return ranges_; }
 
  private:
-  struct Sweep {
-    AccessRecord first;
-    uint64_t offset;
-    uint32_t lanes;
-  };
+  void open_log(const Region& region, AccessClass access_class, const Accessor& first,
+                const Timeline& timeline);
 
-  bool only_swept_ = true;
-  std::vector<Sweep> sweeps_;
+  MemoryAccount* account_;
+  std::list<AccessLog> logs_;  // oldest first, and each ordered after those before it
+  AccessLog* open_ = nullptr;
+  size_t closed_bytes_ = 0;
+  uint64_t latest_stamp_ = 0;
+  uint32_t classes_ = 0;
   uint32_t cell_shift_ = 2;
   std::array<std::unique_ptr<AccessSet>, kAccessClassCount> sets_;
   std::vector<RangeAccess> ranges_;
 };
 
-// Races between two threads.
-void check_and_record(Findings& findings, HappensBefore& order, MemoryAccount& account,
-                      ShadowMemory& shadow, const Access& access);
+// Races between two threads. `first` is the warp's lane 0.
+void check_and_record(Findings& findings, HappensBefore& order, ShadowMemory& shadow,
+                      const Access& access, AccessClass access_class, const Accessor& first);
 
 // Races in which one side is a copy, a fill or the host: streams alone can order those.
 void check_against_ranges(Findings& findings, const Timeline& timeline, ShadowMemory& shadow,

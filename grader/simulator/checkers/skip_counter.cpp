@@ -66,6 +66,12 @@ SkipCounts SkipCounter::around(const Path& waiting, const Warp& warp) const {
   return skips;
 }
 
+bool SkipCounter::any_around(const Path& waiting, const Warp& warp) const {
+  return std::ranges::any_of(entries_[warp], [&](const Entry& entry) {
+    return goes_around(*entry.frame, *entry.edge, waiting);
+  });
+}
+
 bool SkipCounter::take_dirty(const Block& block) {
   const bool dirty = dirty_[block.slot];
   dirty_[block.slot] = false;

@@ -21,6 +21,8 @@ class SkipCounter final : public Observer {
   // How often the lanes of `warp` have skipped the site where `waiting`, of any warp, stands.
   SkipCounts around(const Path& waiting, const Warp& warp) const;
 
+  bool any_around(const Path& waiting, const Warp& warp) const;
+
   // Whether any thread of the block has skipped one since this was last asked.
   bool take_dirty(const Block& block);
 

@@ -11,18 +11,6 @@ class StopChecker final : public Checker {
  public:
   using Checker::Checker;
 
-  void on_block_start(Block& block) override {
-    for (Poll& poll : polls_.start(block)) poll = {};
-  }
-
-  void on_access(const Access& access) override {
-    const UseFlags& uses = access.instruction.uses;
-    if (!(uses.decides_loop || uses.returned) || access.region.space == Space::kLocal) return;
-    if (!access.step.frame->uses_of(access.instruction).decides_loop) return;
-    polls_[access.step.warp] = {&access.region, access.offsets[first_lane(access.mask)],
-                                access.site(), access.mask};
-  }
-
   void on_stop(const Warp& warp, const Path& path, const Stop& stop) override {
     findings().report(
         stop.kind, Severity::kError, {path.site(), path.site()}, [&](Finding& finding) {
@@ -33,7 +21,7 @@ class StopChecker final : public Checker {
           if (stop.kind != Kind::kTimeout) return;
           finding.message =
               fmt::format("{} is still running when the limit on instructions is reached",
-                          launch().kernel->function->name);
+                          warp.block->launch->kernel->function->name);
           finding.explanation =
               "Most likely a loop never ends: does its variable move towards the bound, and "
               "can the condition become false?";
@@ -55,15 +43,8 @@ class StopChecker final : public Checker {
   }
 
  private:
-  struct Poll {
-    const Region* region = nullptr;
-    uint64_t offset = 0;
-    Site site = 0;
-    Mask lanes = 0;
-  };
-
   void describe_spinner(Finding& finding, const Warp& warp, const Path& path) const {
-    const Poll& poll = polls_[warp];
+    const Poll& poll = warp.last_poll;
     const std::string thread = thread_at(warp, first_lane(path.mask));
     finding.where = where(*warp.block);
     if ((poll.lanes & path.mask) == 0) {
@@ -102,16 +83,14 @@ class StopChecker final : public Checker {
         "The {} blocks that fit on the card are all stuck likewise, and the other {} cannot start "
         "until one of them ends: a running block is never set aside for a waiting one.",
         resident, not_started);
-    findings().cite(finding, launch().call);
+    findings().cite(finding, block.launch->call);
   }
-
-  PerWarp<Poll> polls_;
 };
 
 }  // namespace
 
-std::unique_ptr<Observer> make_stop_checker(Findings& findings) {
-  return std::make_unique<StopChecker>(findings);
+void add_stop_checker(Observers& observers, Findings& findings) {
+  observers.emplace<StopChecker>(findings);
 }
 
 }  // namespace warplab::sim

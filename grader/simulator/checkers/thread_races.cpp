@@ -1,5 +1,4 @@
 // Two accesses to a byte race if one writes, they are not both atomic, and nothing orders them.
-#include <cstring>
 
 #include "simulator/checkers/shadow_memory.hpp"
 
@@ -9,38 +8,33 @@ namespace {
 // One instruction's access to one region, checked lane by lane.
 class AccessCheck {
  public:
-  AccessCheck(Findings& findings, HappensBefore& order, MemoryAccount& account,
-              ShadowMemory& shadow, const Access& access)
+  AccessCheck(Findings& findings, HappensBefore& order, ShadowMemory& shadow, const Access& access,
+              AccessClass access_class, const Accessor& first)
       : findings_(findings),
         order_(order),
-        account_(account),
         shadow_(shadow),
         access_(access),
         warp_(access.step.warp),
-        class_(class_of(access)),
+        class_(access_class),
         bytes_(access.instruction.access_bytes()),
-        settled_below_(order.settled_below(*warp_.block, access.region.space)),
-        stamp_(order.stamp_now(*warp_.block)),
-        site_(access.site()) {
+        first_(first) {
     shadow.make_room_for(bytes_);
     shift_ = shadow.cell_shift();
-    own_ = &shadow.set_of(class_, access.region, account);
-    own_->note_stamp(stamp_);
-    for (uint8_t index = 0; index < kAccessClassCount; ++index) {
+    own_ = &shadow.set_of(class_, access.region);
+    own_->note_stamp(first.record.stamp);
+    for (const int index : LanesOf(shadow.classes() & kConflicting[class_])) {
       const auto earlier = static_cast<AccessClass>(index);
-      const AccessSet* set = shadow.find(earlier);
-      if (set != nullptr && set->latest_stamp() >= settled_below_ && earlier != kOverwritten &&
-          conflict_between(earlier, class_) != Conflict::kNever) {
+      if (shadow.find(earlier)->latest_stamp() >= first.settled_below)
         conflicting_[conflicting_count_++] = earlier;
-      }
     }
   }
 
   void run() {
     const bool in_sequence =
         order_.tracks_release_sequences() && (writes(class_) || is_atomic(class_));
-    if (is_atomic(class_) || (in_sequence && class_ == kVolatileWrite)) {
-      for (const int lane : LanesOf(access_.mask)) check_strong(lane, in_sequence);
+    const bool is_observing = is_atomic(class_) && observes(access_);
+    if (is_observing || (in_sequence && (is_atomic(class_) || class_ == kVolatileWrite))) {
+      for (const int lane : LanesOf(access_.mask)) check_strong(lane, in_sequence, is_observing);
       return;
     }
     for (size_t part = 0; part < bytes_ >> shift_; ++part) check_plain(part);
@@ -49,57 +43,76 @@ class AccessCheck {
   }
 
  private:
-  AccessRecord record_of(int lane) const {
-    return {stamp_, site_, static_cast<uint16_t>(warp_.thread_of(lane))};
+  Accessor accessor(int lane) const {
+    Accessor own = first_;
+    own.record.thread = static_cast<uint16_t>(own.first_thread + lane);
+    return own;
   }
-  Accessor accessor(int lane) const { return {order_, warp_, lane, settled_below_}; }
 
-  // Nearly always, each cell's past is settled or is the thread's own. Only the rest needs thought.
+  // Calls `visit` with each lane, its accessor, and its cell.
+  template <class Visit>
+  void for_each_cell(size_t part, Visit visit) const {
+    Accessor own = first_;
+    const uint64_t start = access_.first + (part << shift_);
+    const int32_t* distances = access_.distances;
+    const uint32_t shift = shift_;
+    for (const int lane : LanesOf(access_.mask)) {
+      own.record.thread = static_cast<uint16_t>(own.first_thread + lane);
+      visit(lane, own, (start + distances[lane]) >> shift);
+    }
+  }
+
+  // Whether all the records of a cell are plainly ordered before the access, given its newest.
+  static bool follows_all(const Accessor& own, const AccessRecord& newest) {
+    return newest.stamp < own.settled_below || (newest.others == 0 && own.plainly_follows(newest));
+  }
+
+  // Nearly always, each cell's past is plainly ordered. Only the rest needs thought.
   void check_plain(size_t part) {
     Mask doubtful = 0;
-    const uint64_t* offsets = access_.offsets;
-    const uint64_t settled = settled_below_;
-    const uint32_t shift = shift_;
-    const AccessRecord first = record_of(0);
     for (size_t i = 0; i < conflicting_count_; ++i) {
       if (conflicting_[i] == class_) continue;
-      const AccessRecord* records = shadow_.find(conflicting_[i])->newest() + part;
-      for (const int lane : LanesOf(access_.mask)) {
-        const AccessRecord& record = records[offsets[lane] >> shift];
-        if (record.stamp >= settled && !is_own_alone(record, first, lane))
-          doubtful |= lane_bit(lane);
-      }
+      const AccessRecord* records = shadow_.find(conflicting_[i])->newest();
+      if (is_plain_write(class_) && is_plain_write(conflicting_[i])) doubtful = access_.mask;
+      for_each_cell(part, [&](int lane, const Accessor& own, size_t cell) {
+        if (!follows_all(own, records[cell])) doubtful |= lane_bit(lane);
+      });
     }
 
-    AccessRecord* records = own_->newest() + part;
-    for (const int lane : LanesOf(access_.mask)) {
-      const size_t cell = offsets[lane] >> shift;
-      if (has_lane(doubtful, lane) || records[cell].stamp >= settled) {
-        check_cell(lane, cell + part);
-      } else {
-        records[cell] = {first.stamp, first.site, static_cast<uint16_t>(first.thread + lane)};
-      }
-    }
+    AccessRecord* records = own_->newest();
+    const bool conflicts_with_own = (kConflicting[class_] >> class_ & 1) != 0;
+    for_each_cell(part, [&](int lane, const Accessor& own, size_t cell) {
+      AccessRecord& newest = records[cell];
+      if (has_lane(doubtful, lane))
+        check_cell(lane, cell);
+      else if (newest.stamp < own.settled_below)
+        newest = own.record;
+      else if (!conflicts_with_own)
+        add(lane, cell);
+      else if (!follows_all(own, newest) || !overwrite(lane, cell))
+        check_cell(lane, cell);
+    });
   }
 
-  static bool is_own_alone(const AccessRecord& record, const AccessRecord& first, int lane) {
-    return record.serial() == first.serial() && record.thread == first.thread + lane &&
-           record.others == 0;
+  void add(int lane, size_t cell) { own_->add(cell, accessor(lane)); }
+
+  // For a store that is ordered after the cell's last. Returns false if that settles nothing.
+  bool overwrite(int lane, size_t cell) {
+    if (!is_plain_write(class_) || stores_same_value(lane, cell)) return false;
+    retire(*own_, cell);
+    own_->newest()[cell] = accessor(lane).record;
+    return true;
   }
 
-  void check_strong(int lane, bool in_sequence) {
-    const Instruction& instruction = access_.instruction;
-    // A value that nobody looks at tells the thread nothing.
-    const bool observes =
-        instruction.op != Op::kStore && access_.step.frame->uses_of(instruction).used;
-    if (in_sequence && observes) order_.acquire_from_sequence(access_, lane);
-    stamp_ = order_.stamp_now(*warp_.block);
-    own_->note_stamp(stamp_);
+  void check_strong(int lane, bool in_sequence, bool is_observing) {
+    if (in_sequence && is_observing) order_.acquire_from_sequence(access_, lane);
+    first_.record.stamp = order_.stamp_now(*warp_.block);
+    own_->note_stamp(first_.record.stamp);
     for (size_t part = 0; part < bytes_ >> shift_; ++part) {
-      const size_t cell = (access_.offsets[lane] >> shift_) + part;
+      const size_t cell = (access_.offset(lane) >> shift_) + part;
       check_conflicts(lane, cell);
-      if (observes) observe_atomic_writes(cell);
-      own_->add(cell, record_of(lane), accessor(lane));
+      if (is_observing) observe_atomic_writes(cell);
+      add(lane, cell);
     }
     if (in_sequence && writes(class_)) order_.release_to_sequence(access_, lane);
   }
@@ -136,7 +149,7 @@ class AccessCheck {
 
   void check_cell(int lane, size_t cell) {
     check_conflicts(lane, cell);
-    own_->add(cell, record_of(lane), accessor(lane));
+    add(lane, cell);
   }
 
   void check_conflicts(int lane, size_t cell) {
@@ -154,7 +167,7 @@ class AccessCheck {
 
   void check_conflict(int lane, size_t cell, AccessClass earlier, bool same_value) {
     const AccessSet& set = *shadow_.find(earlier);
-    if (set.newest()[cell].stamp < settled_below_) return;
+    if (set.newest()[cell].stamp < first_.settled_below) return;
     if (has_stand_in(set.newest()[cell], lane, cell)) return;
     const bool only_across_blocks = conflict_between(earlier, class_) == Conflict::kAcrossBlocks;
     uint64_t visited = 0;
@@ -168,7 +181,7 @@ class AccessCheck {
                                                             : BenignReason::kNone;
       report_race(findings_, {access_.region, cell << shift_},
                   {order_.launch_of(record), record, earlier},
-                  {access_.step.machine.launch, record_of(lane), class_}, reason);
+                  {access_.step.machine.launch, accessor(lane).record, class_}, reason);
       return reason != BenignReason::kUnfenced;
     });
     access_.step.machine.instructions += visited / 16;  // so that the limit bounds this work too
@@ -178,51 +191,57 @@ class AccessCheck {
   void retire_writes(size_t cell) {
     for (const AccessClass earlier : {kWrite, kVolatileWrite}) {
       AccessSet* set = shadow_.find(earlier);
-      if (set == nullptr || set->newest()[cell].stamp < settled_below_) continue;
-      const AccessRecord& last = set->newest()[cell];
-      shadow_.set_of(kOverwritten, access_.region, account_).newest()[cell] = {
-          last.stamp, last.site, last.thread};
+      if (set == nullptr || set->newest()[cell].stamp < first_.settled_below) continue;
+      retire(*set, cell);
     }
   }
 
-  std::array<std::byte, 16> stored_by(int lane) const {
+  void retire(const AccessSet& set, size_t cell) {
+    const AccessRecord& last = set.newest()[cell];
+    shadow_.set_of(kOverwritten, access_.region).newest()[cell] = {last.stamp, last.site,
+                                                                   last.thread};
+  }
+
+  // What a lane stores in the cell that starts `within` bytes into its access.
+  uint32_t stored_by(int lane, uint32_t within) const {
     const Instruction& store = access_.instruction;
-    std::array<std::byte, 16> bytes = {};
-    for (size_t i = 0; i < store.elements(); ++i) {
-      std::memcpy(&bytes[i * store.type.bytes], access_.step.in(store.in[i + 1]) + lane,
-                  store.type.bytes);
+    const uint32_t bytes = store.type.bytes;
+    uint32_t bits = 0;
+    for (uint32_t done = 0; done < 1U << shift_; done += bytes) {
+      const uint64_t value =
+          access_.step.in(store.in[1 + ((within + done) >> std::countr_zero(bytes))])[lane];
+      bits |= static_cast<uint32_t>((value & low_bits(8 * bytes)) >> 8 * (within & (bytes - 1)))
+              << 8 * done;
     }
-    return bytes;
+    return shift_ == 0 ? bits & 0xff : bits;
   }
 
   // Memory does not yet show what lower lanes of this instruction store.
   bool stores_same_value(int lane, size_t cell) const {
-    const uint64_t offset = access_.offsets[lane];
-    const size_t within = (cell << shift_) - offset;
-    const std::byte* current = access_.region.bytes.data() + offset;
-    std::array<std::byte, 16> pending;
+    const uint64_t offset = access_.offset(lane);
+    const auto within = static_cast<uint32_t>((cell << shift_) - offset);
     const AccessRecord& last = own_->newest()[cell];
-    const uint32_t last_lane = last.thread - warp_.thread_of(0);
-    if (last.stamp == stamp_ && last.site == site_ && last_lane < static_cast<uint32_t>(lane) &&
+    const uint32_t last_lane = last.thread - first_.first_thread;
+    if (last.stamp == first_.record.stamp && last.site == first_.record.site &&
+        last_lane < static_cast<uint32_t>(lane) &&
         has_lane(access_.mask, static_cast<int>(last_lane)) &&
-        access_.offsets[last_lane] == offset) {
-      pending = stored_by(static_cast<int>(last_lane));
-      current = pending.data();
+        access_.offset(static_cast<int>(last_lane)) == offset) {
+      return stored_by(static_cast<int>(last_lane), within) == stored_by(lane, within);
     }
-    return std::memcmp(current + within, stored_by(lane).data() + within, size_t{1} << shift_) == 0;
+    const std::byte* current = access_.region.bytes.data() + offset + within;
+    return (shift_ == 0 ? read_at<uint8_t>(current) : read_at<uint32_t>(current)) ==
+           stored_by(lane, within);
   }
 
   Findings& findings_;
   HappensBefore& order_;
-  MemoryAccount& account_;
+
   ShadowMemory& shadow_;
   const Access& access_;
   const Warp& warp_;
   AccessClass class_;
   uint32_t bytes_;
-  uint64_t settled_below_;
-  uint64_t stamp_;
-  Site site_;
+  Accessor first_;
   uint32_t shift_ = 0;
   AccessSet* own_ = nullptr;
   std::array<AccessClass, kAccessClassCount> conflicting_ = {};
@@ -231,9 +250,9 @@ class AccessCheck {
 
 }  // namespace
 
-void check_and_record(Findings& findings, HappensBefore& order, MemoryAccount& account,
-                      ShadowMemory& shadow, const Access& access) {
-  AccessCheck(findings, order, account, shadow, access).run();
+void check_and_record(Findings& findings, HappensBefore& order, ShadowMemory& shadow,
+                      const Access& access, AccessClass access_class, const Accessor& first) {
+  AccessCheck(findings, order, shadow, access, access_class, first).run();
 }
 
 }  // namespace warplab::sim

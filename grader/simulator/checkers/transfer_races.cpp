@@ -35,7 +35,7 @@ void check_against_ranges(Findings& findings, const Timeline& timeline, ShadowMe
         (!range.writes && !writes(thread.access_class)))
       continue;
     for (const int lane : LanesOf(access.mask)) {
-      const uint64_t offset = access.offsets[lane];
+      const uint64_t offset = access.offset(lane);
       if (offset + bytes <= range.begin || offset >= range.end) continue;
       ThreadAccess own = thread;
       own.record.thread = static_cast<uint16_t>(access.step.warp.thread_of(lane));

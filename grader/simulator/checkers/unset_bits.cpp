@@ -3,10 +3,11 @@
 #include <algorithm>
 #include <cstring>
 
+#include "simulator/ir/definition.hpp"
+
 namespace warplab::sim {
 namespace {
 
-constexpr size_t kMostInputs = 4;
 constexpr size_t kMostOrigins = 1 << 20;  // beyond that, unset bytes only lose their history
 
 template <typename Visit>
@@ -24,16 +25,19 @@ void with_word_of(uint32_t bytes, Visit visit) {
 // Runs the instruction itself on the unset bits of its data and the real values of the rest.
 uint64_t move_bits(const Step& step, const Instruction& instruction, int lane,
                    std::span<const Taint> in) {
-  // Lane 0 of a warp of two: a full warp would have to be 32 lanes wide.
-  std::array<uint64_t, 2 * (kMostInputs + 1)> registers = {};
-  Instruction shadow{.run = instruction.run, .out = {kMostInputs}};
+  Inputs inputs = {};
   for (size_t i = 0; i < in.size(); ++i) {
     if (i >= instruction.data_inputs && static_cast<uint32_t>(in[i].bits) != 0) return UINT64_MAX;
-    registers[2 * i] = i < instruction.data_inputs ? in[i].bits : step.in(instruction.in[i])[lane];
-    shadow.in.push_back(static_cast<Operand>(i));
+    inputs[i] = i < instruction.data_inputs ? in[i].bits : step.in(instruction.in[i])[lane];
   }
-  shadow.run(shadow, {step.machine, step.warp, step.frame, registers.data(), nullptr, 1, 2});
-  return registers[2 * kMostInputs];
+  return definition_of(instruction.opcode, instruction.type).evaluate(inputs);
+}
+
+bool all_ones(const std::byte* bytes, size_t count) {
+  uint64_t bits = UINT64_MAX;
+  for (; count >= 8; count -= 8) bits &= read_at<uint64_t>(bytes + count - 8);
+  while (count != 0) bits &= read_at<uint8_t>(bytes + --count) | ~uint64_t{0xff};
+  return bits == UINT64_MAX;
 }
 
 }  // namespace
@@ -72,30 +76,25 @@ void MemoryTaints::make_all_unset() {
 
 void MemoryTaints::cover(uint64_t size) {
   size_ = size;
-  if (all_set_ || (size <= set_bits_.size() && !set_bits_.empty())) return;
-  Pages larger(size);
-  std::copy_n(set_bits_.data(), set_bits_.size(), larger.data());
-  set_bits_ = std::move(larger);
+  if (!all_set_ && set_bits_.empty()) set_bits_ = Pages::dense(size);
 }
 
 void MemoryTaints::materialise() {
   if (!std::exchange(all_set_, false)) return;
-  set_bits_ = Pages(size_);
+  set_bits_ = Pages::dense(size_);
   std::memset(set_bits_.data(), 0xff, size_);
 }
 
 bool MemoryTaints::are_set(const Access& access) const {
   if (all_set_) return true;
+  const std::byte* first = set_bits_.data() + access.first;
+  if (const uint32_t bytes = access.unbroken_bytes()) return all_ones(first, bytes);
   bool set = true;
   const uint32_t bytes = access.instruction.access_bytes();
   with_word_of(bytes, [&]<class Word>(Word unset) {
     for (uint32_t start = 0; start < bytes; start += sizeof(Word)) {
-      const std::byte* bits = set_bits_.data() + start;
-      for_each_lane(access.mask, access.step.width, [&](int lane) {
-        Word word;
-        std::memcpy(&word, bits + access.offsets[lane], sizeof(Word));
-        unset |= static_cast<Word>(~word);
-      });
+      for (const int lane : LanesOf(access.mask))
+        unset |= static_cast<Word>(~read_at<Word>(first + start + access.distances[lane]));
     }
     set = unset == 0;
   });
@@ -104,50 +103,127 @@ bool MemoryTaints::are_set(const Access& access) const {
 
 void MemoryTaints::mark_set(const Access& access) {
   if (all_set_) return;
+  std::byte* first = set_bits_.data() + access.first;
+  if (const uint32_t bytes = access.unbroken_bytes()) {
+    std::memset(first, 0xff, bytes);
+    return;
+  }
   const uint32_t bytes = access.instruction.access_bytes();
   with_word_of(bytes, [&]<class Word>(Word) {
     for (uint32_t start = 0; start < bytes; start += sizeof(Word)) {
-      std::byte* bits = set_bits_.data() + start;
-      for_each_lane(access.mask, access.step.width, [=, offsets = access.offsets](int lane) {
-        std::memset(bits + offsets[lane], 0xff, sizeof(Word));
-      });
+      for (const int lane : LanesOf(access.mask))
+        std::memset(first + start + access.distances[lane], 0xff, sizeof(Word));
     }
   });
 }
 
-void MemoryTaints::mark(uint64_t offset, uint64_t bytes, bool set) {
-  if (set && (all_set_ || bytes == size_)) return make_all_set();
-  materialise();
-  std::memset(set_bits_.data() + offset, set ? 0xff : 0, bytes);
-  if (!set && !stored_.empty()) {
-    for (uint64_t i = 0; i < bytes; ++i) stored_.erase(offset + i);
-  }
+void MemoryTaints::mark_set(uint64_t offset, uint64_t bytes) {
+  if (all_set_ || bytes == size_) return make_all_set();
+  std::memset(set_bits_.data() + offset, 0xff, bytes);
 }
 
 void MemoryTaints::copy(uint64_t offset, const MemoryTaints& source, uint64_t source_offset,
                         uint64_t bytes) {
-  if (source.all_set_) return mark(offset, bytes, true);
+  if (source.all_set_) return mark_set(offset, bytes);
   materialise();
   std::memmove(set_bits_.data() + offset, source.set_bits_.data() + source_offset, bytes);
 }
 
-Taint MemoryTaints::get(uint64_t offset, uint32_t bytes) const {
+Taint MemoryTaints::get(const Access& access, int lane, uint32_t start) const {
   if (all_set_) return {};
+  const uint64_t offset = access.offset(lane) + start;
   uint64_t set = UINT64_MAX;
-  std::memcpy(&set, set_bits_.data() + offset, bytes);
+  std::memcpy(&set, set_bits_.data() + offset, access.instruction.type.bytes);
   if (set == UINT64_MAX) return {};
   const auto stored = stored_.find(offset + std::countr_one(set) / 8);
   if (stored == stored_.end()) return {~set};
   return {~set, stored->second.origin, stored->second.computed};
 }
 
-void MemoryTaints::put(uint64_t offset, uint32_t bytes, const Taint& taint) {
+void MemoryTaints::put(const Access& access, int lane, uint32_t start, const Taint& taint) {
+  const uint64_t offset = access.offset(lane) + start;
+  const uint32_t bytes = access.instruction.type.bytes;
   if (taint.bits == 0 && all_set_) return;
   materialise();
   const uint64_t set = ~taint.bits;
   std::memcpy(set_bits_.data() + offset, &set, bytes);
   for (uint32_t i = 0; i < bytes && stored_.size() < kMostOrigins; ++i) {
     if ((taint.bits >> 8 * i & 0xff) != 0) stored_[offset + i] = taint;
+  }
+}
+
+void StackTaints::open_frame(Warp& warp, const CallFrame& frame, Mask lanes) {
+  if (detailed_.size() < warp.stack_set.size()) detailed_.resize(warp.stack_set.size());
+  for (uint64_t word = frame.frame_start / 4; word < (frame.frame_end() + 3) / 4; ++word) {
+    warp.stack_set[word] &= ~lanes;
+    detailed_[word] &= ~lanes;
+  }
+}
+
+bool StackTaints::are_set(const Access& access) {
+  const Mask* set = access.step.warp.stack_set.data();
+  for (uint32_t start = 0; start < access.instruction.access_bytes(); start += 4) {
+    if (access.shape == Access::kUniform && (access.mask & ~set[(access.first + start) / 4]) == 0)
+      continue;
+    for (const int lane : LanesOf(access.mask)) {
+      if (!has_lane(set[(access.offset(lane) + start) / 4], lane)) return false;
+    }
+  }
+  return true;
+}
+
+void StackTaints::mark_set(const Access& access) {
+  Mask* set = access.step.warp.stack_set.data();
+  const uint32_t bytes = access.instruction.access_bytes();
+  if (bytes < 4 && are_set(access)) return;
+  for (uint32_t start = 0; start < bytes; start += bytes < 4 ? access.instruction.type.bytes : 4) {
+    if (bytes >= 4 && access.shape == Access::kUniform) {
+      set[(access.first + start) / 4] |= access.mask;
+      continue;
+    }
+    for (const int lane : LanesOf(access.mask)) {
+      if (bytes < 4)
+        put(access, lane, start, {});
+      else
+        set[(access.offset(lane) + start) / 4] |= lane_bit(lane);
+    }
+  }
+}
+
+StackTaints::Word StackTaints::word_at(const Warp& warp, uint64_t word, int lane) const {
+  if (has_lane(warp.stack_set[word], lane)) return {0};
+  return has_lane(detailed_[word], lane) ? details_[word * warp.width + lane] : Word{};
+}
+
+Taint StackTaints::get(const Access& access, int lane, uint32_t start) const {
+  const uint64_t offset = access.offset(lane) + start;
+  const int bits = 8 * access.instruction.type.bytes;
+  const Word low = word_at(access.step.warp, offset / 4, lane);
+  const Word high = bits == 64 ? word_at(access.step.warp, offset / 4 + 1, lane) : Word{0};
+  const uint64_t unset = (uint64_t{high.bits} << 32 | low.bits) >> offset % 4 * 8 & low_bits(bits);
+  if (unset == 0) return {};
+  const Word& first = low.bits != 0 ? low : high;
+  return {unset, first.origin, first.computed};
+}
+
+void StackTaints::put(const Access& access, int lane, uint32_t start, const Taint& taint) {
+  Warp& warp = access.step.warp;
+  const uint64_t offset = access.offset(lane) + start;
+  const uint32_t bytes = access.instruction.type.bytes;
+  const auto covered =
+      static_cast<uint32_t>(low_bits(static_cast<int>(8 * bytes)) << offset % 4 * 8);
+  for (uint32_t half = 0; half * 4 < bytes; ++half) {
+    const uint64_t index = offset / 4 + half;
+    const auto unset = static_cast<uint32_t>(taint.bits >> 32 * half << offset % 4 * 8) & covered;
+    Word word = word_at(warp, index, lane);
+    if (unset != 0) word = {word.bits, taint.origin, taint.computed};
+    word.bits = (word.bits & ~covered) | unset;
+    warp.stack_set[index] |= lane_bit(lane);
+    if (word.bits == 0) continue;
+    warp.stack_set[index] &= ~lane_bit(lane);
+    detailed_[index] |= lane_bit(lane);
+    if (details_.size() < (index + 1) * warp.width) details_.resize((index + 1) * warp.width);
+    details_[index * warp.width + lane] = word;
   }
 }
 

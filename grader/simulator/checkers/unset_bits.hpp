@@ -43,24 +43,24 @@ class RegisterTaints {
   uint32_t tainted_rows_ = 0;
 };
 
-// A bit for each bit of a region. It starts wholly unset.
+// A bit for each bit of a global or shared region. It starts wholly unset.
 class MemoryTaints {
  public:
   void make_all_set();
   void make_all_unset();
   bool all_set() const { return all_set_; }
 
-  // Call this before the rest, and again when the region has grown.
+  // Call this before the rest.
   void cover(uint64_t size);
 
   bool are_set(const Access& access) const;
   void mark_set(const Access& access);
-  void mark(uint64_t offset, uint64_t bytes, bool set);
+  void mark_set(uint64_t offset, uint64_t bytes);
   void copy(uint64_t offset, const MemoryTaints& source, uint64_t source_offset, uint64_t bytes);
 
-  // `bytes` is at most 8.
-  Taint get(uint64_t offset, uint32_t bytes) const;
-  void put(uint64_t offset, uint32_t bytes, const Taint& taint);
+  // Of the element that starts `start` bytes into a lane's access.
+  Taint get(const Access& access, int lane, uint32_t start) const;
+  void put(const Access& access, int lane, uint32_t start, const Taint& taint);
 
  private:
   void materialise();
@@ -70,6 +70,30 @@ class MemoryTaints {
   Pages set_bits_;
   std::unordered_map<uint64_t, Taint>
       stored_;  // by offset, for unset values that a thread put there
+};
+
+// The same for a warp's local memory. Warp::stack_set says which words are wholly set, and the rest
+// are wholly unset unless they have details here. So opening a frame only clears a mask a word.
+class StackTaints {
+ public:
+  void open_frame(Warp& warp, const CallFrame& frame, Mask lanes);
+
+  static bool are_set(const Access& access);
+  void mark_set(const Access& access);
+  Taint get(const Access& access, int lane, uint32_t start) const;
+  void put(const Access& access, int lane, uint32_t start, const Taint& taint);
+
+ private:
+  struct Word {
+    uint32_t bits = UINT32_MAX;
+    uint32_t origin : 31 = 0;
+    bool computed : 1 = false;
+  };
+
+  Word word_at(const Warp& warp, uint64_t word, int lane) const;
+
+  std::vector<Mask> detailed_;
+  std::vector<Word> details_;  // by word, then by lane
 };
 
 // The unset bits that a kCompute or kMove instruction gives its result in one lane.

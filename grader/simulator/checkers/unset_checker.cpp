@@ -7,31 +7,36 @@
 namespace warplab::sim {
 namespace {
 
-class UnsetChecker final : public Checker {
+class UnsetChecker final : public Observer {
  public:
-  explicit UnsetChecker(Findings& findings) : Checker(findings), origins_(findings) {}
+  UnsetChecker(Findings& findings, const DeviceMemory& memory)
+      : origins_(findings), memory_(memory) {}
 
-  void on_launch(const Launch& launch) override {
-    Checker::on_launch(launch);
+  void on_launch(const Launch& /*launch*/) override {
     warps_.clear();
     shared_.clear();
   }
 
+  // Several cores may then call `mark_stored` at once, so that must find everything made.
+  void on_unchecked_blocks() override {
+    for (const std::unique_ptr<Region>& region : memory_.regions()) {
+      if (!region->freed) global(*region);
+    }
+  }
+  void mark_stored(const Access& access) { global_[access.region.index]->mark_set(access); }
+
   void on_block_start(Block& block) override {
     for (WarpState& warp : warps_.start(block)) warp.registers.reset();
-    if (shared_.size() <= block.slot) shared_.emplace_back(block.shared.size());
-    for (MemoryTaints& taints : shared_[block.slot]) taints.make_all_unset();
+    if (shared_.size() <= block.slot) shared_.resize(block.slot + 1);
+    shared_[block.slot].resize(block.shared.size());
+    for (const Region& region : block.shared) {
+      shared_[block.slot][region.index].cover(region.size);
+      shared_[block.slot][region.index].make_all_unset();
+    }
   }
 
-  void on_frame(const Warp& warp, const CallFrame& frame, Mask mask) override {
-    MemoryTaints& stack = warps_[warp].stack;
-    stack.cover(warp.stack.size);
-    for (uint64_t offset = frame.frame_start; offset < frame.frame_end(); offset += 16) {
-      if (mask == warp.lanes)
-        stack.mark(warp.stack_offset(offset, 0), size_t{16} * warp.width, false);
-      else
-        for (const int lane : LanesOf(mask)) stack.mark(warp.stack_offset(offset, lane), 16, false);
-    }
+  void on_frame(Warp& warp, const CallFrame& frame, Mask mask) override {
+    warps_[warp].stack.open_frame(warp, frame, mask);
   }
 
   void on_undefine(const Step& step, const Instruction& instruction) override {
@@ -45,7 +50,7 @@ class UnsetChecker final : public Checker {
     if (transfer.to.region == nullptr || transfer.to.region->host_can_access()) return;
     MemoryTaints& to = global(*transfer.to.region);
     if (transfer.from.region == nullptr)
-      to.mark(transfer.to.offset, transfer.bytes, true);
+      to.mark_set(transfer.to.offset, transfer.bytes);
     else
       to.copy(transfer.to.offset, global(*transfer.from.region), transfer.from.offset,
               transfer.bytes);
@@ -80,29 +85,20 @@ class UnsetChecker final : public Checker {
 
   void on_access(const Access& access) override {
     const Space space = access.region.space;
-    if (space == Space::kConstant || space == Space::kParameter) return;
     const Warp& warp = access.step.warp;
-    MemoryTaints& memory = space == Space::kGlobal ? global(access.region)
-                           : space == Space::kShared
-                               ? shared_[warp.block->slot][access.region.index]
-                               : warps_[warp].stack;
-    memory.cover(access.region.size);
-    if (access.instruction.op == Op::kLoad)
-      load(access, memory);
-    else if (access.instruction.op == Op::kStore)
-      store(access, memory);
-    else
-      modify(access, memory);
+    if (space == Space::kGlobal) follow(access, global(access.region));
+    if (space == Space::kShared) follow(access, shared_[warp.block->slot][access.region.index]);
+    if (space == Space::kLocal) follow(access, warps_[warp].stack);
   }
 
   void on_collective(Warp& warp, const WarpCollective& collective) override {
     RegisterTaints& taints = warps_[warp].registers;
     if (collective.instruction->out.empty()) return;
-    const bool shuffles = collective.instruction->warp_operation == WarpOperation::kShuffle;
+    const bool shuffles = collective.instruction->warp_operation() == WarpOperation::kShuffle;
     if (!taints.any() && (!shuffles || collective.present == low_bits(warp.width))) return;
 
     const auto operand = [&](int lane, size_t index) {
-      const Path& path = *collective.paths[lane];
+      const Path& path = collective.path_of(lane);
       Taint taint = taints.get(*path.frame, path.instruction().in[index], lane);
       taint.bits &= low_bits(path.instruction().type == Type{Type::kPredicate, 1}
                                  ? 1
@@ -124,7 +120,7 @@ class UnsetChecker final : public Checker {
       }
     }
     for (const int lane : LanesOf(collective.present)) {
-      const Path& path = *collective.paths[lane];
+      const Path& path = collective.path_of(lane);
       for (const Operand reg : path.instruction().out)
         taints.set(warp, *path.frame, reg, lane, std::exchange(results[lane], {}));
     }
@@ -133,7 +129,7 @@ class UnsetChecker final : public Checker {
  private:
   struct WarpState {
     RegisterTaints registers;
-    MemoryTaints stack;
+    StackTaints stack;
   };
 
   RegisterTaints& registers(const Step& step) { return warps_[step.warp].registers; }
@@ -170,7 +166,8 @@ class UnsetChecker final : public Checker {
 
   void report(const Step& step, const Instruction& instruction, int lane, const Taint& taint,
               const char* use) {
-    origins_.report_use(launch(), step.warp, lane, step.frame->site_of(instruction), taint, use);
+    origins_.report_use(step.machine.launch, step.warp, lane, step.frame->site_of(instruction),
+                        taint, use);
   }
 
   void check_use(const Step& step, const Instruction& instruction, const char* use) {
@@ -224,27 +221,41 @@ class UnsetChecker final : public Checker {
     }
   }
 
-  Taint read(const Access& access, const MemoryTaints& memory, uint64_t offset) {
-    Taint taint = memory.get(offset, access.instruction.type.bytes);
-    if (taint.bits != 0 && taint.origin == 0) taint.origin = origins_.memory(access, offset);
+  template <class Memory>
+  void follow(const Access& access, Memory& memory) {
+    if (access.instruction.op == Op::kLoad)
+      load(access, memory);
+    else if (access.instruction.op == Op::kStore)
+      store(access, memory);
+    else
+      modify(access, memory);
+  }
+
+  template <class Memory>
+  Taint read(const Access& access, const Memory& memory, int lane, uint32_t start) {
+    Taint taint = memory.get(access, lane, start);
+    if (taint.bits != 0 && taint.origin == 0)
+      taint.origin = origins_.memory(access, access.offset(lane) + start);
     return taint;
   }
 
-  void load(const Access& access, const MemoryTaints& memory) {
+  template <class Memory>
+  void load(const Access& access, const Memory& memory) {
     if (memory.are_set(access)) return;
     const Step& step = access.step;
     for (const int lane : LanesOf(access.mask)) {
-      uint64_t offset = access.offsets[lane];
+      uint32_t start = 0;
       for (const Operand reg : access.instruction.out) {
-        registers(step).set(step.warp, *step.frame, reg, lane, read(access, memory, offset));
-        offset += access.instruction.type.bytes;
+        registers(step).set(step.warp, *step.frame, reg, lane, read(access, memory, lane, start));
+        start += access.instruction.type.bytes;
       }
     }
   }
 
   // Unset bits beside set ones, or in one piece of a struct's copy, may be padding. They are passed
   // on, and reported if they are ever used.
-  void store(const Access& access, MemoryTaints& memory) {
+  template <class Memory>
+  void store(const Access& access, Memory& memory) {
     const Step& step = access.step;
     const Instruction& instruction = access.instruction;
     memory.mark_set(access);
@@ -263,19 +274,20 @@ class UnsetChecker final : public Checker {
         report_stored(access, lane, used != nullptr ? *used : parts[0]);
       } else if (!access.region.host_can_access()) {
         for (size_t i = 0; i < instruction.elements(); ++i)
-          memory.put(access.offsets[lane] + i * bytes, bytes, parts[i]);
+          memory.put(access, lane, i * bytes, parts[i]);
       }
     }
   }
 
-  void modify(const Access& access, MemoryTaints& memory) {
+  template <class Memory>
+  void modify(const Access& access, Memory& memory) {
     const Step& step = access.step;
     const Instruction& instruction = access.instruction;
     if (!registers(step).any() && memory.are_set(access)) return;
     const uint32_t bytes = instruction.type.bytes;
     for (const int lane : LanesOf(access.mask)) {
-      Taint old = read(access, memory, access.offsets[lane]);
-      Taint updated = instruction.overwrites ? Taint{} : old;
+      Taint old = read(access, memory, lane, 0);
+      Taint updated = instruction.opcode == Opcode::kSwap ? Taint{} : old;
       for (size_t i = 1; i < instruction.in.size() && updated.bits == 0; ++i) {
         updated = input(step, instruction, i, lane, static_cast<int>(bytes * 8));
       }
@@ -284,25 +296,40 @@ class UnsetChecker final : public Checker {
         old = updated = {};
       }
       if (updated.bits != 0) updated = {UINT64_MAX, updated.origin, true};
-      memory.put(access.offsets[lane], bytes, updated);
+      memory.put(access, lane, 0, updated);
       registers(step).set(step.warp, *step.frame, instruction.out[0], lane, old);
     }
   }
 
   void report_stored(const Access& access, int lane, const Taint& taint) {
-    origins_.report_stored(launch(), access, lane, taint);
+    origins_.report_stored(access.step.machine.launch, access, lane, taint);
   }
 
   UnsetOrigins origins_;
+  const DeviceMemory& memory_;
   PerWarp<WarpState> warps_;
   std::vector<std::unique_ptr<MemoryTaints>> global_;
   std::vector<std::vector<MemoryTaints>> shared_;
 };
 
+class UncheckedStores final : public Observer {
+ public:
+  explicit UncheckedStores(UnsetChecker& checker) : checker_(checker) {}
+
+  void on_access(const Access& access) override {
+    if (access.instruction.op != Op::kLoad && access.region.space == Space::kGlobal)
+      checker_.mark_stored(access);
+  }
+
+ private:
+  UnsetChecker& checker_;
+};
+
 }  // namespace
 
-std::unique_ptr<Observer> make_unset_checker(Findings& findings) {
-  return std::make_unique<UnsetChecker>(findings);
+void add_unset_checker(Observers& observers, Observers& of_unchecked, Findings& findings,
+                       const DeviceMemory& memory) {
+  of_unchecked.emplace<UncheckedStores>(observers.emplace<UnsetChecker>(findings, memory));
 }
 
 }  // namespace warplab::sim

@@ -45,7 +45,7 @@ uint32_t UnsetOrigins::memory(const Access& access, uint64_t offset) {
 Taint UnsetOrigins::absent_lane(const Warp& warp, const WarpCollective& collective, int lane) {
   const int source = collective.sources[lane];
   const uint32_t origin =
-      intern(Origin::kAbsentLane, collective.paths[lane]->site(), source, [&](Origin& made) {
+      intern(Origin::kAbsentLane, collective.path_of(lane).site(), source, [&](Origin& made) {
         made.lane = source;
         made.absence = !has_lane(warp.lanes, source)         ? "lies past the end of the block"
                        : !has_lane(collective.named, source) ? "is not in the mask"
@@ -107,11 +107,11 @@ void UnsetOrigins::report_use(const Launch& launch, const Warp& warp, int lane, 
 void UnsetOrigins::report_stored(const Launch& launch, const Access& access, int lane,
                                  const Taint& taint) {
   report(launch, access.step.warp, lane, access.site(), taint, [&] {
-    const auto offset = static_cast<int64_t>(access.offsets[lane]);
+    const auto offset = static_cast<int64_t>(access.offset(lane));
     const Origin& origin = origins_[taint.origin];
     const bool in_place =
         origin.region.space == Space::kGlobal && origin.source == Origin::kMemory &&
-        origin.region.index == access.region.index && origin.offset == access.offsets[lane];
+        origin.region.index == access.region.index && origin.offset == access.offset(lane);
     if (in_place) return std::string("and stores the result back");
     return "in what it stores to " +
            findings_.element_of(access.region, offset, access.instruction.type.bytes);

@@ -11,7 +11,7 @@ namespace warplab::sim {
 namespace {
 
 std::string_view operation_of(const Instruction& instruction) {
-  switch (instruction.warp_operation) {
+  switch (instruction.warp_operation()) {
     case WarpOperation::kSync:
       return "__syncwarp()";
     case WarpOperation::kShuffle:
@@ -51,7 +51,7 @@ class WarpMaskChecker final : public Checker {
   static constexpr size_t kMostRemembered = 256;
 
   static const Path& path_of(const WarpCollective& collective) {
-    return *collective.paths[first_lane(collective.present)];
+    return collective.path_of(first_lane(collective.present));
   }
 
   void remember(const Warp& warp, const WarpCollective& collective) {
@@ -94,7 +94,7 @@ class WarpMaskChecker final : public Checker {
         other->state == Path::kAtBarrier
             ? "went on to a __syncthreads()"
             : fmt::format("called {} with the mask {:#x} instead", operation_of(elsewhere),
-                          warp.row(*other->frame, elsewhere.in[0])[lane] & low_bits(warp.width));
+                          warp.mask_named(*other, lane));
     report_absent(warp, collective, missing & other->mask, other->site(), what);
   }
 
@@ -125,7 +125,7 @@ class WarpMaskChecker final : public Checker {
 
   void report_unnamed(const Warp& warp, const WarpCollective& collective, Mask unnamed) {
     const int lane = first_lane(unnamed);
-    const Site site = collective.paths[lane]->site();
+    const Site site = collective.path_of(lane).site();
     findings().report(Kind::kWarpMask, Severity::kError, {site, site}, [&](Finding& finding) {
       finding.message = fmt::format(
           "{} (lane {}) calls {} with the mask {:#x}, which leaves it out", thread_at(warp, lane),
@@ -147,8 +147,8 @@ class WarpMaskChecker final : public Checker {
 
 }  // namespace
 
-std::unique_ptr<Observer> make_warp_mask_checker(Findings& findings, SkipCounter& skip_counter) {
-  return std::make_unique<WarpMaskChecker>(findings, skip_counter);
+void add_warp_mask_checker(Observers& observers, Findings& findings, SkipCounter& skip_counter) {
+  observers.emplace<WarpMaskChecker>(findings, skip_counter);
 }
 
 }  // namespace warplab::sim

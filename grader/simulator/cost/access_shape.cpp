@@ -12,7 +12,7 @@ using Offsets = std::array<uint64_t, kMaxLanes>;
 
 std::span<uint64_t> sorted_offsets(const Access& access, Mask lanes, Offsets& room) {
   size_t count = 0;
-  for (const int lane : LanesOf(lanes)) room[count++] = access.offsets[lane];
+  for (const int lane : LanesOf(lanes)) room[count++] = access.offset(lane);
   const std::span offsets(room.data(), count);
   if (!std::ranges::is_sorted(offsets)) std::ranges::sort(offsets);
   return offsets;

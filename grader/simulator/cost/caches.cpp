@@ -87,7 +87,7 @@ void Caches::store(Entry& entry, uint32_t sectors, uint32_t fetched, Survival su
 
 Traffic Caches::access(const Access& access, const Lines& lines, double cycle, float& clock) {
   const Instruction& instruction = access.instruction;
-  const bool skips_l1 = instruction.ordering.atomic || instruction.ordering.is_volatile;
+  const bool skips_l1 = instruction.is_strong();
   Traffic traffic;
   for (const LineAccess& line : lines) {
     Entry& entry = entries_[slot_of(line.line)];

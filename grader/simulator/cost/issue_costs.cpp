@@ -23,7 +23,7 @@ Sequence sequence_of(const Instruction& instruction) {
       return {1, 1};
     // A 64-bit addition nearly always makes an address, in one step with the product before it.
     case CostClass::kWide:
-      return instruction.is_addition ? Sequence{1, 1} : Sequence{2, 2};
+      return instruction.opcode == Opcode::kAdd ? Sequence{1, 1} : Sequence{2, 2};
     case CostClass::kDivide:
       return {20, 28};
     case CostClass::kWideDivide:
@@ -92,10 +92,9 @@ void find_continued_loads(const Function& function, std::vector<IssueCost>& cost
   for (uint32_t pc = 0; pc < costs.size(); ++pc) {
     const Instruction& instruction = function.code[pc];
     if (instruction.is_pure()) continue;
-    if (instruction.op >= Op::kJump) opens_loop = instruction.op == Op::kLoopHead;
+    if (instruction.steers()) opens_loop = instruction.op == Op::kLoopHead;
     costs[pc].opens_loop = opens_loop;
-    const bool is_plain_load = instruction.op == Op::kLoad && !instruction.ordering.is_volatile &&
-                               !instruction.ordering.atomic;
+    const bool is_plain_load = instruction.op == Op::kLoad && !instruction.is_strong();
     costs[pc].continues_load = is_plain_load && previous != nullptr &&
                                previous->in[0] == instruction.in[0] &&
                                previous->offset + previous->access_bytes() == instruction.offset;

@@ -93,7 +93,7 @@ CostMeter::CostMeter(const CardProfile& profile, const CallTree& calls, Sampling
 
 CostMeter::~CostMeter() = default;
 
-Observer& CostMeter::observer() { return *state_; }
+void CostMeter::add_to(Observers& observers) { observers.add(*state_); }
 
 const Cost& CostMeter::cost() const { return state_->cost; }
 

@@ -21,7 +21,7 @@ class CostMeter {
   ~CostMeter();
 
   // It is to be told of the launches that `run` is given, and of all copies and fills.
-  Observer& observer();
+  void add_to(Observers& observers);
 
   BlockOrder order_for(const Launch& launch) const;
 

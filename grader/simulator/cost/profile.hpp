@@ -1,11 +1,7 @@
 // A card, as the cost model sees it. docs/speed-model.md says how each figure is found.
 #pragma once
 
-#include <span>
 #include <string>
-#include <string_view>
-
-#include "system/files.hpp"
 
 namespace warplab::sim {
 
@@ -51,20 +47,5 @@ struct CardProfile {
       0;  // how the resources' times combine: 1 adds them, infinity takes the longest
   double latency_norm = 0;  // likewise for that result and the latency
 };
-
-struct ProfileField {
-  std::string_view section;
-  std::string_view key;
-  double CardProfile::*value;
-};
-
-// In the order of the file.
-std::span<const ProfileField> profile_fields();
-
-// Throws Fault, with the file and line of a mistake.
-CardProfile load_profile(const fs::path& file);
-
-// The text of a file that load_profile reads.
-std::string to_toml(const CardProfile& profile);
 
 }  // namespace warplab::sim

@@ -13,7 +13,7 @@ bool is_emulated_in_shared(const Instruction& atomic) {
 // ptxas has a warp combine integers that are bound for one address, and send a single atomic.
 uint32_t turns_of(const Instruction& atomic, const Collisions& collisions) {
   const bool combines =
-      atomic.type.kind != Type::kFloat && atomic.in.size() == 2 && !atomic.overwrites;
+      atomic.type.kind != Type::kFloat && atomic.in.size() == 2 && atomic.opcode != Opcode::kSwap;
   return combines && collisions.addresses == 1 ? 1 : collisions.longest_queue;
 }
 
@@ -22,9 +22,9 @@ uint32_t turns_of(const Instruction& atomic, const Collisions& collisions) {
 bool joins_vector_load(const Access& access, const IssueCost& cost) {
   if (!cost.continues_load) return false;
   constexpr uint64_t kVectorBytes = 16;
-  const uint64_t first = access.offsets[first_lane(access.mask)];
+  const uint64_t first = access.offset(first_lane(access.mask));
   for (const int lane : LanesOf(access.mask)) {
-    const uint64_t distance = access.offsets[lane] - first;
+    const uint64_t distance = access.offset(lane) - first;
     if (cost.opens_loop ? distance != 0 : distance % kVectorBytes != 0) return false;
   }
   return first % kVectorBytes != 0;
@@ -114,7 +114,7 @@ void Recorder::on_instruction(const Step& step, const Instruction& instruction) 
       tally.waiting_cycles += profile_.barrier_cycles;
       return;
     case Op::kWarpOperation:
-      if (instruction.warp_operation == WarpOperation::kSync) return;
+      if (instruction.warp_operation() == WarpOperation::kSync) return;
       tally.shuffles += 1;
       tally.load_store_cycles += profile_.shuffle_cycles;
       [[fallthrough]];
@@ -190,7 +190,7 @@ double Recorder::queue_global_atomic(const Access& access, const Lines& lines) {
   for (const LineAccess& line : lines) {
     Mask lanes = 0;
     for (const int lane : LanesOf(access.mask)) {
-      if ((access.region.address + access.offsets[lane]) / kLineBytes == line.line)
+      if ((access.region.address + access.offset(lane)) / kLineBytes == line.line)
         lanes |= lane_bit(lane);
     }
     const double turns = turns_of(access.instruction, collisions_among(access, lanes));

@@ -54,11 +54,11 @@ class UsageCounter final : public Observer {
   }
 
   void on_collective(Warp& warp, const WarpCollective& collective) override {
-    if (collective.instruction->warp_operation == WarpOperation::kSync)
+    if (collective.instruction->warp_operation() == WarpOperation::kSync)
       warps_[warp].has_stored = false;
     else
       usage_.shuffles.note(shuffles_ += std::popcount(collective.present),
-                           collective.paths[first_lane(collective.present)]->site());
+                           collective.path_of(first_lane(collective.present)).site());
   }
 
  private:
@@ -78,8 +78,7 @@ class UsageCounter final : public Observer {
     uint32_t* loads = warps_[access.step.warp].loads.data();
     const uint32_t values = (access.instruction.access_bytes() + 3) / 4;
     uint32_t most = 0;
-    for_each_lane(access.mask, access.step.width,
-                  [&](int lane) { most = std::max(most, loads[lane] += values); });
+    for (const int lane : LanesOf(access.mask)) most = std::max(most, loads[lane] += values);
     // The very last load is often not in the loop that made most of them; one at a power of two is.
     if (most > usage_.loads_per_thread.value) {
       const bool telling =
@@ -97,8 +96,8 @@ class UsageCounter final : public Observer {
 
 }  // namespace
 
-std::unique_ptr<Observer> make_usage_counter(Usage& usage) {
-  return std::make_unique<UsageCounter>(usage);
+void add_usage_counter(Observers& observers, Usage& usage) {
+  observers.emplace<UsageCounter>(usage);
 }
 
 }  // namespace warplab::sim

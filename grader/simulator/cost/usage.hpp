@@ -1,9 +1,7 @@
 // What the threads of a run did, as written: the counts that a lab's rules put bounds on.
 #pragma once
 
-#include <memory>
-
-#include "simulator/exec/observer.hpp"
+#include "simulator/exec/observers.hpp"
 
 namespace warplab::sim {
 
@@ -29,6 +27,6 @@ struct Usage {
   Peak bytes_to_host;         // by copies, and by stores to memory that the host shares
 };
 
-std::unique_ptr<Observer> make_usage_counter(Usage& usage);
+void add_usage_counter(Observers& observers, Usage& usage);
 
 }  // namespace warplab::sim

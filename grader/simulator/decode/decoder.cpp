@@ -7,6 +7,7 @@
 
 #include "simulator/decode/families/families.hpp"
 #include "simulator/ir/address_space.hpp"
+#include "simulator/ir/definition.hpp"
 
 namespace warplab::sim {
 
@@ -126,11 +127,19 @@ Operand Decoder::write(const ptx::Operand& operand) {
   throw Unsupported("its result is not a register");
 }
 
-Instruction Decoder::simple(Handler handler, Type type, size_t inputs) {
+Instruction Decoder::simple(Opcode opcode, Type type, size_t inputs) {
   expect_operands(inputs + 1);
-  Instruction instruction{.run = handler, .out = {write(0)}, .type = type};
+  Instruction instruction{.opcode = opcode, .out = {write(0)}, .type = type};
   for (size_t i = 1; i <= inputs; ++i) instruction.in.push_back(read(i, type));
   return instruction;
+}
+
+void Decoder::emit(Instruction instruction) {
+  if (is_lanewise(instruction.opcode) &&
+      definition_of(instruction.opcode, instruction.type).evaluate == nullptr) {
+    throw Unsupported("the simulator lacks it for this type");
+  }
+  emitted_.push_back(std::move(instruction));
 }
 
 Operand Decoder::emit_temporary(Instruction instruction) {

@@ -39,9 +39,10 @@ class Decoder {
   Operand address_of(const Symbol& symbol);
 
   // The usual shape: one result, then `inputs` operands of one type.
-  Instruction simple(Handler handler, Type type, size_t inputs);
+  Instruction simple(Opcode opcode, Type type, size_t inputs);
 
-  void emit(Instruction instruction) { emitted_.push_back(std::move(instruction)); }
+  // Throws Unsupported if the opcode is not defined for the type.
+  void emit(Instruction instruction);
   // Emits `instruction` with a fresh register as its result.
   Operand emit_temporary(Instruction instruction);
   void emit_stop(Kind kind, const std::string& message);

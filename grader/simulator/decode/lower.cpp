@@ -1,9 +1,11 @@
 // Builds the graph of basic blocks from a function's statements. Guards become branches, so later
 // passes and the runner know only one kind of condition.
+#include "simulator/decode/lower.hpp"
+
 #include <fmt/core.h>
 
 #include "simulator/decode/decoder.hpp"
-#include "simulator/decode/families/lanewise.hpp"
+#include "simulator/decode/families/families.hpp"
 #include "simulator/decode/program.hpp"
 
 namespace warplab::sim {
@@ -34,7 +36,10 @@ class Lowering {
     continue_in(graph_.exit);
 
     Instruction leave{.op = syntax_.is_kernel ? Op::kExit : Op::kReturn};
-    if (const std::optional<Operand> result = symbols_.scalar_result()) leave.in = {*result};
+    if (const std::optional<Operand> result = symbols_.scalar_result()) {
+      leave.in = {*result};
+      leave.type = syntax_.results[0].type;
+    }
     append(std::move(leave));
     return std::move(graph_);
   }
@@ -182,8 +187,12 @@ class Lowering {
 
 }  // namespace
 
-ControlFlowGraph lower(Program& program, uint32_t module, const ptx::Function& syntax) {
-  return Lowering(program, module, syntax).run();
+Function decode(Program& program, uint32_t module, const ptx::Function& syntax) {
+  Function function =
+      run_passes(Lowering(program, module, syntax).run(), program.options().optimised);
+  function.name = source_name(syntax.name);
+  function.module = module;
+  return function;
 }
 
 }  // namespace warplab::sim

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <set>
 
-#include "simulator/decode/decode.hpp"
+#include "simulator/decode/lower.hpp"
 #include "simulator/ir/address_space.hpp"
 
 namespace warplab::sim {
@@ -34,6 +34,7 @@ void absorb(Kernel& kernel, const Function& function) {
   all.syncs_grid |= function.features.syncs_grid;
   all.syncs_warps |= function.features.syncs_warps;
   all.reads_active_mask |= function.features.reads_active_mask;
+  all.reads_clock |= function.features.reads_clock;
   for (const uint32_t variable : function.features.shared_variables) {
     if (std::count(all.shared_variables.begin(), all.shared_variables.end(), variable) == 0) {
       all.shared_variables.push_back(variable);
@@ -41,9 +42,26 @@ void absorb(Kernel& kernel, const Function& function) {
   }
   for (const Instruction& instruction : function.code) {
     all.orders_by_atomics |= instruction.ordering.acquire || instruction.ordering.release;
-    const bool strong = instruction.ordering.atomic || instruction.ordering.is_volatile;
-    kernel.waits_on_memory |= strong && instruction.uses.decides_loop;
+    kernel.waits_on_memory |= instruction.is_strong() && instruction.uses.decides_loop;
   }
+}
+
+// Follows the calls, since the read, its use and the loop may each lie in another function.
+bool repeats_a_strong_read(const Program& program, uint32_t kernel) {
+  using Visit = std::tuple<uint32_t, bool, bool>;  // a function; its result is used; it is repeated
+  std::set<Visit> seen;
+  for (std::vector<Visit> pending = {{kernel, false, false}}; !pending.empty();) {
+    const auto [index, result_is_used, is_repeated] = pending.back();
+    pending.pop_back();
+    for (const Instruction& instruction : program.function(index).code) {
+      const bool used = instruction.uses.used || (instruction.uses.returned && result_is_used);
+      const bool repeated = is_repeated || instruction.in_loop;
+      if (instruction.is_strong() && !instruction.out.empty() && used && repeated) return true;
+      const Visit callee{instruction.index, used, repeated};
+      if (instruction.op == Op::kCall && seen.insert(callee).second) pending.push_back(callee);
+    }
+  }
+  return false;
 }
 
 }  // namespace
@@ -127,6 +145,7 @@ Kernel Program::link_kernel(uint32_t index) {
   }
 
   kernel.function = functions_[index].decoded.get();
+  kernel.blocks_may_wait = repeats_a_strong_read(*this, index);
   for (const uint32_t variable : kernel.features.shared_variables) {
     kernel.static_shared_bytes += shared_[variable].bytes;
   }

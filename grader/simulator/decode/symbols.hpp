@@ -8,6 +8,8 @@
 
 namespace warplab::sim {
 
+class Program;
+
 // One statement cannot be decoded. The rest of its function can still run.
 struct Unsupported : std::runtime_error {
   using std::runtime_error::runtime_error;

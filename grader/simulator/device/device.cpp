@@ -5,6 +5,7 @@
 #include "simulator/device/undo_log.hpp"
 #include "simulator/device/variables.hpp"
 #include "simulator/exec/card.hpp"
+#include "simulator/exec/cores.hpp"
 #include "simulator/trace/tracer.hpp"
 
 namespace warplab::sim {
@@ -23,6 +24,7 @@ BlockOrder order_under(Schedule schedule, uint64_t blocks, uint64_t seed) {
 
 Device::Device(DeviceSetup setup)
     : setup_(std::move(setup)),
+      calls_(*setup_.vector_unit),
       findings_(calls_, setup_.locate,
                 (setup_.checked != nullptr ? setup_.checked : setup_.optimised)->warp_size()),
       account_(setup_.limits.bookkeeping_bytes) {
@@ -34,24 +36,26 @@ Device::Device(DeviceSetup setup)
 Device::~Device() = default;
 
 void Device::add_observers() {
-  const auto keep = [&](std::unique_ptr<Observer> observer) {
-    return observers_.emplace_back(std::move(observer)).get();
+  const auto add_guards = [&](Observers& observers) {
+    add_bounds_checker(observers, findings_);
+    add_stop_checker(observers, findings_);
   };
-  guards_ = {keep(make_bounds_checker(findings_)), keep(make_stop_checker(findings_))};
-  if (setup_.optimised != nullptr && setup_.profile != nullptr)
+  add_guards(unchecked_);
+  if (setup_.optimised != nullptr && setup_.profile != nullptr) {
     meter_ = std::make_unique<CostMeter>(*setup_.profile, calls_, setup_.sampling);
-  if (setup_.counts_usage) checkers_.push_back(keep(make_usage_counter(usage_)));
-  if (setup_.checked == nullptr || setup_.skips_kernels) return;
+    meter_->add_to(metered_);
+    if (setup_.checked == nullptr) add_guards(metered_);
+  }
+  if (setup_.counts_usage) add_usage_counter(checked_, usage_);
+  if (setup_.checked == nullptr || setup_.skips_kernels || setup_.checks == Checks::kNone) return;
 
-  auto skip_counter = std::make_unique<SkipCounter>();
-  checkers_.insert(checkers_.end(), {keep(make_race_checker(findings_, timeline_, account_)),
-                                     keep(make_unset_checker(findings_)),
-                                     keep(make_barrier_checker(findings_, *skip_counter)),
-                                     keep(make_warp_mask_checker(findings_, *skip_counter))});
-  checkers_.push_back(keep(std::move(skip_counter)));
-  checkers_.insert(checkers_.end(), guards_.begin(), guards_.end());
-  if (setup_.trace != nullptr)
-    checkers_.push_back(keep(make_tracer(*setup_.trace, findings_, timeline_)));
+  add_race_checker(checked_, findings_, timeline_, account_);
+  add_unset_checker(checked_, unchecked_, findings_, memory_);
+  auto& skip_counter = checked_.emplace<SkipCounter>();
+  add_barrier_checker(checked_, findings_, skip_counter);
+  add_warp_mask_checker(checked_, findings_, skip_counter);
+  add_guards(checked_);
+  if (setup_.trace != nullptr) add_tracer(checked_, *setup_.trace, findings_, timeline_);
 }
 
 // The optimised program shares the variables that the checked one has too.
@@ -115,12 +119,12 @@ Region* Device::allocate(Region region) {
     if (region.size > free_bytes()) return nullptr;
     allocated_bytes_ += region.size;
   }
-  if (region.bytes.empty()) region.bytes = Pages(region.size);
+  if (region.bytes.empty()) region.bytes = Pages::dense(region.size);
   return &memory_.add(std::move(region));
 }
 
 void Device::free(Region& region, const HostCall& call) {
-  for (Observer* observer : checkers_) observer->on_free(region);
+  checked_.on_free(region);
   if (region.origin != Region::kHarness) allocated_bytes_ -= region.size;
   region.bytes = {};
   region.freed = true;
@@ -128,8 +132,8 @@ void Device::free(Region& region, const HostCall& call) {
 }
 
 void Device::announce(const Transfer& transfer) {
-  for (Observer* observer : checkers_) observer->on_transfer(transfer);
-  if (meter_) meter_->observer().on_transfer(transfer);
+  checked_.on_transfer(transfer);
+  metered_.on_transfer(transfer);
 }
 
 bool Device::spend(uint64_t instructions) {
@@ -178,7 +182,7 @@ bool Device::launch(const KernelPair& kernel, const LaunchRequest& request) {
 
 template <typename Run>
 void Device::execute(const Program& program, const Launch& launch, Region& parameters,
-                     std::vector<Observer*> observers, std::string& output, Run run) {
+                     const Observers& observers, std::string& output, Run run) {
   const bool checking = &program == setup_.checked;
   const Schedule schedule = checking ? setup_.schedule : Schedule::kLockstep;
   // A lane that runs alone takes a warp instruction for each of its own.
@@ -186,21 +190,23 @@ void Device::execute(const Program& program, const Launch& launch, Region& param
   Limits limits = setup_.limits;
   limits.instructions = std::min({limits.instructions, allowance_, UINT64_MAX / scale}) * scale;
 
-  Machine machine{launch,
-                  calls_.enter_kernel(program, *launch.kernel->function),
-                  memory_,
-                  calls_,
-                  parameters,
-                  output,
-                  std::move(observers),
-                  limits,
-                  Charge(account_),
-                  schedule,
-                  Random(setup_.seed + launch.operation),
-                  setup_.absent_lane_value};
-  Scheduler scheduler(machine, card::resident_blocks(launch));
-  machine.notify(&Observer::on_launch, launch);
+  limits.instructions_between_blocks =
+      std::min(limits.instructions_between_blocks, UINT64_MAX / scale) * scale;
+
+  uint64_t memory_faults = 0;
+  Machine machine({launch, calls_.enter_kernel(program, *launch.kernel->function), memory_, calls_,
+                   parameters, account_, output, memory_faults, limits, schedule,
+                   setup_.seed + launch.operation, setup_.absent_lane_value});
+  const auto report_progress = [&](uint64_t blocks_done) {
+    if (setup_.on_progress)
+      setup_.on_progress(
+          {launch.kernel->function->name, launches_.size(), blocks_done, launch.grid.count()});
+  };
+  machine.on_review = [&] { report_progress(machine.blocks_started - 1); };
+  Scheduler scheduler(machine, observers, card::resident_blocks(launch));
+  observers.on_launch(launch);
   run(machine, scheduler);
+  report_progress(launch.grid.count());
   instructions_ += machine.instructions / scale;
   spend(machine.instructions / scale);
 }
@@ -209,28 +215,58 @@ void Device::check(Launch launch, Region& parameters) {
   const uint64_t blocks = launch.grid.count();
   launch.order = order_under(setup_.schedule, blocks, setup_.seed + launch.operation);
   launch.first_serial = next_serial_;
-  execute(*setup_.checked, launch, parameters, checkers_, output_,
-          [&](Machine&, Scheduler& scheduler) { scheduler.run(blocks); });
+  const Observers& observers = setup_.checks == Checks::kNone ? unchecked_ : checked_;
+  execute(*setup_.checked, launch, parameters, observers, output_,
+          [&](Machine& machine, Scheduler& scheduler) {
+            if (setup_.checks == Checks::kAll) scheduler.run(blocks);
+            if (setup_.checks == Checks::kSample) run_sample(machine, scheduler);
+            if (setup_.checks == Checks::kNone) run_unchecked(machine, scheduler, blocks);
+          });
   next_serial_ += static_cast<uint32_t>(blocks);
+}
+
+void Device::run_sample(Machine& machine, Scheduler& scheduler) {
+  const uint64_t blocks = machine.launch.grid.count();
+  bool has_skipped = false;
+  const auto observers_of = [&](uint64_t ordinal) -> const Observers& {
+    if (ordinal < 2 || ordinal + 1 >= blocks || machine.instructions < setup_.sample_instructions)
+      return checked_;
+    if (!std::exchange(has_skipped, true)) checked_.on_unchecked_blocks();
+    return unchecked_;
+  };
+  scheduler.choose_observers(observers_of);
+  if (can_spread_over_cores(machine)) {
+    scheduler.run(blocks, [&] { return &observers_of(machine.blocks_started) == &unchecked_; });
+    if (has_skipped && machine.blocks_started + 1 < blocks)
+      run_unchecked(machine, scheduler, blocks - 1);
+  }
+  scheduler.run(blocks - machine.blocks_started);
+}
+
+void Device::run_unchecked(Machine& machine, Scheduler& scheduler, uint64_t end) {
+  if (can_spread_over_cores(machine))
+    run_on_cores(machine, unchecked_, end, setup_.cores);
+  else
+    scheduler.run(end - machine.blocks_started);
 }
 
 void Device::measure(Launch launch, Region& parameters) {
   if (!meter_) {
     launch.order = {launch.grid.count()};
-    return execute(*setup_.optimised, launch, parameters, guards_, output_,
-                   [&](Machine&, Scheduler& scheduler) { scheduler.run(launch.order.total); });
+    return execute(*setup_.optimised, launch, parameters, unchecked_, output_,
+                   [&](Machine& machine, Scheduler& scheduler) {
+                     run_unchecked(machine, scheduler, launch.order.total);
+                   });
   }
 
   launch.order = meter_->order_for(launch);
   const auto run = [&](Machine& machine, Scheduler& scheduler) { meter_->run(machine, scheduler); };
-  std::vector<Observer*> observers = {&meter_->observer()};
-  if (setup_.checked == nullptr) {
-    observers.insert(observers.end(), guards_.begin(), guards_.end());
-    return execute(*setup_.optimised, launch, parameters, observers, output_, run);
-  }
+  if (setup_.checked == nullptr)
+    return execute(*setup_.optimised, launch, parameters, metered_, output_, run);
 
-  UndoLog undo;
-  observers.push_back(&undo);
+  Observers observers;
+  meter_->add_to(observers);
+  const UndoLog& undo = observers.emplace<UndoLog>();
   std::string unwanted_output;
   try {
     execute(*setup_.optimised, launch, parameters, observers, unwanted_output, run);

@@ -14,14 +14,35 @@ namespace warplab::sim {
 
 struct Trace;
 
-// Which programs a device has decides what a launch does. With `checked`, it runs under all the
-// checkers. With `optimised`, its cost is worked out; with both, that run's stores are undone
-// first.
+// Which blocks of a launch run under the checkers. The others are still held to their bounds.
+enum class Checks : uint8_t {
+  kAll,
+  // The first two and the last, and those that start within DeviceSetup::sample_instructions. What
+  // the others write counts as set, and no race is reported that they might have ordered.
+  kSample,
+  kNone,
+};
+
+// How far a launch has got. It has ended when all its blocks are done.
+struct Progress {
+  std::string_view kernel;
+  uint64_t launch;  // from 1
+  uint64_t blocks_done;
+  uint64_t blocks;
+};
+
+// Which programs a device has decides what a launch does. With `checked`, it runs under the
+// checkers that `checks` asks for. With `optimised`, its cost is worked out; with both, that run's
+// stores are undone first.
 struct DeviceSetup {
   Program* checked = nullptr;
   Program* optimised = nullptr;
   const CardProfile* profile = nullptr;  // without one, `optimised` runs alone, for its results
   Sampling sampling = Sampling::kWhole;
+  Checks checks = Checks::kAll;
+  uint64_t sample_instructions = 2'000'000;
+  size_t cores = 1;  // for blocks that nothing checks
+  const VectorUnit* vector_unit = vector_units().front();
   bool skips_kernels = false;  // to learn only the shapes of the launches
   bool counts_usage = false;
   Schedule schedule = Schedule::kLockstep;
@@ -31,6 +52,7 @@ struct DeviceSetup {
   Limits limits = {};
   HostLocator locate = {};
   Trace* trace = nullptr;  // if given, the checked run is recorded in it
+  std::function<void(const Progress&)> on_progress = {};
 };
 
 // One kernel in each of the device's programs.
@@ -102,10 +124,12 @@ class Device {
   void share_with_host(Region& variable);
   void load_variables(Program& program);
   void check(Launch launch, Region& parameters);
+  void run_sample(Machine& machine, Scheduler& scheduler);
+  void run_unchecked(Machine& machine, Scheduler& scheduler, uint64_t end);
   void measure(Launch launch, Region& parameters);
   template <typename Run>
   void execute(const Program& program, const Launch& launch, Region& parameters,
-               std::vector<Observer*> observers, std::string& output, Run run);
+               const Observers& observers, std::string& output, Run run);
 
   DeviceSetup setup_;
   DeviceMemory memory_;
@@ -115,9 +139,9 @@ class Device {
   Findings findings_;
   MemoryAccount account_;
   Usage usage_;
-  std::vector<std::unique_ptr<Observer>> observers_;
-  std::vector<Observer*> checkers_;
-  std::vector<Observer*> guards_;  // those that explain why even an unchecked run went wrong
+  Observers checked_;
+  Observers unchecked_;
+  Observers metered_;
   std::unique_ptr<CostMeter> meter_;
   std::vector<LaunchShape> launches_;
   std::string output_;

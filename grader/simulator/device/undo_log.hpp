@@ -14,7 +14,7 @@ class UndoLog final : public Observer {
     if (access.instruction.op == Op::kLoad || access.region.space != Space::kGlobal) return;
     uint64_t last = UINT64_MAX;
     for (const int lane : LanesOf(access.mask)) {
-      const uint64_t start = access.offsets[lane] / kPageBytes * kPageBytes;
+      const uint64_t start = access.offset(lane) / kPageBytes * kPageBytes;
       if (std::exchange(last, start) == start) continue;
       std::byte* page = access.region.bytes.data() + start;
       saved_.try_emplace(page, page, page + std::min(kPageBytes, access.region.size - start));

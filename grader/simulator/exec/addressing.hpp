@@ -1,28 +1,71 @@
 // From the addresses that lanes use to the regions that they mean. Every access passes through
-// here.
+// here, but for those that the decoder has proven to lie within a call's own frame.
 #pragma once
 
 #include <optional>
 
 #include "simulator/exec/machine.hpp"
+#include "simulator/ir/address_space.hpp"
 
 namespace warplab::sim {
 
-using AccessHandler = void (*)(const Access&);
+// The lanes of one Access lie at most this many bytes from its first.
+constexpr uint64_t kFurthestLane = 1 << 30;
 
-// Tells the observers of the access, one region at a time, and has `perform` carry it out.
-void access_memory(const Instruction& instruction, const Step& step, AccessHandler perform);
+// The addresses that an access may use in the region that is nearest.
+struct Window {
+  const Region* region = nullptr;
+  uint64_t start = 0;
+  uint64_t size = 0;
 
-template <AccessHandler kPerform>
-void run_access(const Instruction& instruction, const Step& step) {
-  access_memory(instruction, step, kPerform);
+  // `bytes` is a power of two.
+  bool fits(uint64_t address, uint32_t bytes) const {
+    return bytes <= size && address - start <= size - bytes && (address & (bytes - 1)) == 0;
+  }
+};
+
+inline Window window_of(const Step& step, uint64_t address, bool writes) {
+  Machine& machine = step.machine;
+  const Region* region = nullptr;
+  if (address >= kSharedWindowEnd) {
+    Region*& recent =
+        machine.recent_regions[address / kGlobalSpacing % machine.recent_regions.size()];
+    if (recent == nullptr || address - recent->address >= recent->size)
+      recent = machine.memory.near(address);
+    region = recent;
+  } else if (address >= kSharedWindowStart) {
+    const uint64_t variable = (address - kSharedWindowStart) / kSharedSpacing;
+    if (variable >= machine.shared_positions.size()) return {};
+    const uint32_t position = machine.shared_positions[variable];
+    if (position == kNowhere) return {};
+    region = &step.warp.block->shared[position];
+    return {region, region->address, region->size};
+  } else if (address >= kLocalWindowStart) {
+    return {&step.warp.stack, kLocalBase, step.frame->frame_end()};
+  } else if (address >= kParameterBase) {
+    region = &machine.parameters;
+  }
+  if (region == nullptr) return {};
+  const bool refuses = region->freed || (writes && region->space != Space::kGlobal);
+  return {region, region->address, refuses ? 0 : region->size};
 }
 
-// A store has changed a value that other threads may be waiting on.
-inline void note_change(const Access& access) {
-  if (access.region.space == Space::kShared) ++access.step.warp.block->shared_version;
-  if (access.region.space == Space::kGlobal) ++access.step.machine.global_version;
+// Keeps an access by which threads may communicate in its order, and notes what a loop polls.
+void prepare_to_communicate(const Access& access);
+
+// Comes before each access is carried out.
+inline void announce(const Access& access) {
+  const Instruction& instruction = access.instruction;
+  if (instruction.is_strong() || instruction.uses.decides_loop || instruction.uses.returned)
+    prepare_to_communicate(access);
+  access.step.observers().on_access(access);
 }
+
+// Announces the access and does it, a lane at a time.
+void carry_out(const Access& access);
+
+// For lanes that may go to different regions, or astray.
+void access_piecemeal(const Instruction& instruction, const Step& step);
 
 // Reads for printf and assert, which the checkers do not see. A bad address is a memory fault.
 std::optional<std::byte> peek(const Instruction& instruction, const Step& step, int lane,

@@ -15,22 +15,29 @@ constexpr uint64_t kFrameAlignment = 64;
 }  // namespace
 
 const CallFrame& CallTree::add(CallFrame frame) {
-  frame.first_site = static_cast<Site>(callees_.size());
-  callees_.resize(callees_.size() + frame.function->code.size());
-  return frames_.emplace_back(frame);
+  const Function& function = *frame.function;
+  frame.code = &code_
+                    .try_emplace(&function, function, frame.caller == nullptr,
+                                 frame.program->warp_size(), unit_)
+                    .first->second;
+  frame.first_site = static_cast<Site>(sites_);
+  frame.callees = decltype(frame.callees)(function.code.size());
+  sites_ += function.code.size();
+  return frames_.emplace_back(std::move(frame));
 }
 
 const CallFrame& CallTree::enter_kernel(const Program& program, const Function& kernel) {
+  const std::lock_guard lock(mutex_);
   const CallFrame*& frame = kernels_[&kernel];
   if (frame == nullptr) frame = &add({.program = &program, .function = &kernel});
   return *frame;
 }
 
-const CallFrame* CallTree::enter(const CallFrame& caller, const Instruction& call) {
-  const Site site = caller.site_of(call);
-  if (callees_[site] != nullptr) return callees_[site];
-  if (caller.depth == kMaxDepth || callees_.size() > kMaxSites ||
-      caller.frame_end() > kMaxStackBytes) {
+const CallFrame* CallTree::enter_first(const CallFrame& caller, const Instruction& call) {
+  const std::lock_guard lock(mutex_);
+  std::atomic<const CallFrame*>& known = caller.callees[caller.pc_of(call)];
+  if (known != nullptr) return known;
+  if (caller.depth == kMaxDepth || sites_ > kMaxSites || caller.frame_end() > kMaxStackBytes) {
     return nullptr;
   }
   // A function with no frame adds nothing to the stack, so it must not move the stack's end either.
@@ -42,13 +49,15 @@ const CallFrame* CallTree::enter(const CallFrame& caller, const Instruction& cal
                                  .call_pc = caller.pc_of(call),
                                  .depth = caller.depth + 1,
                                  .first_row = caller.end_row(),
+                                 .first_loop = caller.end_loop(),
                                  .frame_start = round_up(caller.frame_end(), alignment),
                                  .result = caller.uses_of(call),
                                  .ends_kernel = caller.ends_kernel && call.only_return_follows});
-  return callees_[site] = &callee;
+  return known = &callee;
 }
 
 const CallFrame& CallTree::frame_of_site(Site site) const {
+  const std::lock_guard lock(mutex_);
   return *std::prev(std::upper_bound(frames_.begin(), frames_.end(), site,
                                      [](Site s, const CallFrame& c) { return s < c.first_site; }));
 }

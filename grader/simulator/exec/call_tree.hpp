@@ -2,10 +2,13 @@
 // a barrier is known, and how a line in a library is traced back to the student's.
 #pragma once
 
+#include <atomic>
 #include <deque>
 #include <map>
+#include <mutex>
 
 #include "simulator/decode/program.hpp"
+#include "simulator/exec/code.hpp"
 
 namespace warplab::sim {
 
@@ -14,20 +17,24 @@ using Site = uint32_t;
 struct CallFrame {
   const Program* program = nullptr;
   const Function* function = nullptr;
+  const Code* code = nullptr;
   const CallFrame* caller = nullptr;
   uint32_t call_pc = 0;
   uint32_t depth = 0;
   Site first_site = 0;
-  uint32_t first_row = 0;    // of its registers
+  uint32_t first_row = 0;  // of its registers
+  uint32_t first_loop = 0;
   uint64_t frame_start = 0;  // in each thread's local memory
   UseFlags result = {};
   bool ends_kernel = true;  // once it returns, so do all its callers
+  mutable std::vector<std::atomic<const CallFrame*>> callees = {};  // by instruction
 
   uint32_t pc_of(const Instruction& instruction) const {
     return static_cast<uint32_t>(&instruction - function->code.data());
   }
   Site site_of(const Instruction& instruction) const { return first_site + pc_of(instruction); }
   uint32_t end_row() const { return first_row + function->register_count; }
+  uint32_t end_loop() const { return first_loop + static_cast<uint32_t>(function->loops.size()); }
   uint64_t frame_end() const { return frame_start + function->frame_bytes; }
 
   // Follows a value through the returns of this chain.
@@ -38,12 +45,20 @@ struct CallFrame {
   }
 };
 
+// Safe to use from several threads.
 class CallTree {
  public:
+  explicit CallTree(const VectorUnit& unit) : unit_(unit) {}
+
+  const VectorUnit& unit() const { return unit_; }
+
   const CallFrame& enter_kernel(const Program& program, const Function& kernel);
 
   // Null if the chain would be deeper, or the tree larger, than the simulator allows.
-  const CallFrame* enter(const CallFrame& caller, const Instruction& call);
+  const CallFrame* enter(const CallFrame& caller, const Instruction& call) {
+    const CallFrame* known = caller.callees[caller.pc_of(call)].load(std::memory_order_acquire);
+    return known != nullptr ? known : enter_first(caller, call);
+  }
 
   const CallFrame& frame_of_site(Site site) const;
   const Instruction& instruction_at(Site site) const;
@@ -52,11 +67,16 @@ class CallTree {
   SourceLine line_of(Site site) const;
 
  private:
+  const CallFrame* enter_first(const CallFrame& caller, const Instruction& call);
   const CallFrame& add(CallFrame frame);
+
+  const VectorUnit& unit_;
+  mutable std::mutex mutex_;
+  std::map<const Function*, Code> code_;
 
   std::deque<CallFrame> frames_;
   std::map<const Function*, const CallFrame*> kernels_;
-  std::vector<const CallFrame*> callees_;  // by site
+  size_t sites_ = 0;
 };
 
 }  // namespace warplab::sim

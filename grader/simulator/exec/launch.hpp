@@ -35,6 +35,7 @@ struct BlockOrder {
   bool ends_first = false;  // the first and the last block, then `total` others in this order
 
   uint64_t block_at(uint64_t ordinal) const {
+    if (!ends_first && first == 0 && step == 1) return ordinal;
     if (ends_first && ordinal < 2) return ordinal * (total + 1);
     if (ends_first) return 1 + BlockOrder{total, first, step}.block_at(ordinal - 2);
     __extension__ using Wide = unsigned __int128;

@@ -1,13 +1,16 @@
 // What one run may use. Limits are counts, not times, so a verdict is the same on any machine.
 #pragma once
 
+#include <atomic>
 #include <cstdint>
 #include <new>
 
 namespace warplab::sim {
 
 struct Limits {
-  uint64_t instructions = 500'000'000;  // warp instructions in one launch
+  uint64_t instructions = UINT64_MAX;  // warp instructions in one launch
+  // From the end of one block to the next. This stops an endless loop, but not a large grid.
+  uint64_t instructions_between_blocks = 500'000'000;
   uint64_t device_bytes = uint64_t{8} << 30;
   uint64_t bookkeeping_bytes = uint64_t{16} << 30;  // registers, stacks and the checkers' records
   uint64_t output_bytes = uint64_t{64} << 20;
@@ -19,13 +22,15 @@ class MemoryAccount {
   explicit MemoryAccount(uint64_t limit) : left_(limit) {}
 
   void charge(uint64_t bytes) {
-    if (bytes > left_) throw std::bad_alloc();
-    left_ -= bytes;
+    uint64_t left = left_;
+    do {
+      if (bytes > left) throw std::bad_alloc();
+    } while (!left_.compare_exchange_weak(left, left - bytes));
   }
   void refund(uint64_t bytes) { left_ += bytes; }
 
  private:
-  uint64_t left_;
+  std::atomic<uint64_t> left_;
 };
 
 // Part of an account that is refunded when its owner goes.

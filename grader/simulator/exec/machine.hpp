@@ -1,8 +1,10 @@
-// Everything that the execution of one launch shares.
+// The execution of one launch: what all the cores that run it share, and what each has of its own.
 #pragma once
 
+#include <functional>
+
 #include "simulator/exec/limits.hpp"
-#include "simulator/exec/observer.hpp"
+#include "simulator/exec/observers.hpp"
 #include "system/random.hpp"
 
 namespace warplab::sim {
@@ -10,36 +12,83 @@ namespace warplab::sim {
 // Thrown once the observers have been told why the run cannot go on.
 struct Stopped {};
 
-struct Machine {
+struct Execution {
   const Launch& launch;
   const CallFrame& kernel_frame;
   DeviceMemory& memory;
   CallTree& calls;
   Region& parameters;
+  MemoryAccount& account;
   std::string& output;  // of printf
-  std::vector<Observer*> observers;
+  uint64_t& memory_faults;
   Limits limits;
-  Charge bookkeeping;
   Schedule schedule = Schedule::kLockstep;
-  Random random{0};
+  uint64_t seed = 0;
   uint64_t absent_lane_value = 0;
+};
+
+// One core's place among others that run the same launch: see cores.hpp.
+class Turn {
+ public:
+  virtual ~Turn() = default;
+  // Waits until all earlier blocks have ended. Throws Stopped if one of them stopped the run.
+  virtual void take() = 0;
+};
+
+struct Machine : Execution {
+  explicit Machine(const Execution& execution) : Execution(execution) {}
+
+  Charge bookkeeping{account};
+  Random random{seed};
+  Turn* turn = nullptr;
+  std::function<void()> on_review = {};
 
   uint64_t instructions = 0;
-  uint64_t memory_faults = 0;
-  uint64_t global_version = 0;                  // counts changes to global memory
+  uint64_t last_block_end = 0;  // in instructions
+  uint64_t next_review = 0;
+  uint64_t blocks_started = 0;  // and so the next one's place in the launch's order
+
+  // Changes to memory are counted only once a loop may be waiting for one.
+  bool watches_memory = false;
+  uint64_t global_version = 0;
+
   std::vector<uint32_t> shared_positions = {};  // in Block::shared, by variable
+  std::array<Region*, 64> recent_regions = {};  // of global memory, by address
 
   uint64_t version_seen_by(const Block& block) const {
     return global_version + block.shared_version;
   }
 
-  template <typename... Parameters, typename... Arguments>
-  void notify(void (Observer::*event)(Parameters...), Arguments&&... arguments) const {
-    for (Observer* observer : observers) (observer->*event)(arguments...);
+  // The high halves too, if `wide`.
+  void copy_row(WritableRow to, Row from, Mask lanes, bool wide) const {
+    const auto copy = calls.unit().copy;
+    for (int group = 0; group < kMaxGroups; ++group) {
+      const uint32_t some = lanes_in_group(lanes, group);
+      if (some == 0) continue;
+      copy(to.groups[group].low.data(), from.groups[group].low.data(), some);
+      if (wide) copy(to.groups[group].high.data(), from.groups[group].high.data(), some);
+    }
+  }
+
+  // Comes before anything whose effect depends on the order of the blocks.
+  void take_turn() const {
+    if (turn != nullptr) turn->take();
+  }
+
+  // Holds the run to its limits. It is due whenever `instructions` has passed `next_review`.
+  void review(const Warp& warp, const Path& path) {
+    constexpr uint64_t kReviewInterval = 1 << 16;
+    if (on_review) on_review();
+    if (instructions > limits.instructions ||
+        instructions - last_block_end > limits.instructions_between_blocks) {
+      stop(warp, path, {Kind::kTimeout, ""});
+    }
+    next_review = std::min(instructions + kReviewInterval, limits.instructions);
   }
 
   [[noreturn]] void stop(const Warp& warp, const Path& path, const Stop& why) const {
-    notify(&Observer::on_stop, warp, path, why);
+    take_turn();
+    warp.block->observers->on_stop(warp, path, why);
     throw Stopped{};
   }
 

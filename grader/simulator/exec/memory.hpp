@@ -2,6 +2,7 @@
 #pragma once
 
 #include <array>
+#include <cstring>
 #include <memory>
 #include <string>
 #include <vector>
@@ -15,6 +16,23 @@ using ptx::Space;
 
 // The return addresses of a runtime call in the student's process, innermost first.
 using HostCall = std::array<uint64_t, 12>;
+
+template <class T>
+T read_at(const std::byte* bytes) {
+  T value;
+  std::memcpy(&value, bytes, sizeof(T));
+  return value;
+}
+
+// Extended as a register would hold it.
+inline uint64_t read_value(const std::byte* bytes, ptx::Type type) {
+  const bool is_signed = type.kind == ptx::Type::kSigned;
+  if (type.bytes == 8) return read_at<uint64_t>(bytes);
+  if (type.bytes == 4)
+    return is_signed ? int64_t{read_at<int32_t>(bytes)} : read_at<uint32_t>(bytes);
+  if (type.bytes == 2) return is_signed ? read_at<int16_t>(bytes) : read_at<uint16_t>(bytes);
+  return is_signed ? read_at<int8_t>(bytes) : read_at<uint8_t>(bytes);
+}
 
 struct Region {
   enum Origin : uint8_t {

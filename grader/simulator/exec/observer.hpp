@@ -1,6 +1,7 @@
 // What checkers, counters and tracers are told. They watch the execution and never steer it.
 #pragma once
 
+#include <algorithm>
 #include <span>
 #include <string_view>
 
@@ -10,13 +11,31 @@ namespace warplab::sim {
 
 // Some lanes are about to access one region, within its bounds.
 struct Access {
+  enum Shape : uint8_t {
+    kContiguous,  // each lane lies where it would if every lane followed the one before it
+    kUniform,     // all at one place
+    kScattered,
+  };
+
   const Step& step;
   const Instruction& instruction;
   const Region& region;
   Mask mask;
-  const uint64_t* offsets;  // into the region, by lane
+  uint64_t first;            // the first lane's offset into the region
+  const int32_t* distances;  // from that, by lane
+  Shape shape;
+
+  uint64_t offset(int lane) const { return first + distances[lane]; }
 
   Site site() const { return step.frame->site_of(instruction); }
+
+  // The bytes that it covers from `first` on, if it leaves no gap; and otherwise zero.
+  uint32_t unbroken_bytes() const {
+    if (shape == kUniform) return instruction.access_bytes();
+    const Mask lanes = mask >> first_lane(mask);
+    if (shape != kContiguous || (lanes & (lanes + 1)) != 0) return 0;
+    return std::countr_one(lanes) * instruction.access_bytes();
+  }
 };
 
 // An access that was refused. A load yields zero and a store is dropped.
@@ -31,16 +50,18 @@ struct MemoryFault {
 
 // Lanes that carry out one warp operation together, though perhaps at different sites.
 struct WarpCollective {
-  int width = 32;
   Mask named = 0;    // the mask that they passed
   Mask present = 0;  // lacks the named lanes that have exited, and those that will never come
   const Instruction* instruction = nullptr;
-  std::array<const Path*, kMaxLanes> paths;
+  std::span<const Path> paths;  // among them, those of the lanes that are present
 
-  std::array<std::array<uint64_t, kMaxLanes>, 3> inputs;
-  std::array<std::array<uint64_t, kMaxLanes>, 2> outputs;
+  std::array<RowBuffer, 2> results;
   std::array<uint8_t, kMaxLanes> sources;  // of a shuffle
-  uint64_t absent_lane_value = 0;
+
+  const Path& path_of(int lane) const {
+    return *std::ranges::find_if(paths,
+                                 [&](const Path& path) { return has_lane(path.mask, lane); });
+  }
 };
 
 struct MemoryRange {
@@ -66,6 +87,8 @@ class Observer {
   virtual void on_free(const Region& /*region*/) {}
 
   virtual void on_launch(const Launch& /*launch*/) {}
+  // Some of the blocks that follow in this launch will run without this observer.
+  virtual void on_unchecked_blocks() {}
   virtual void on_block_start(Block& /*block*/) {}
   virtual void on_block_end(const Block& /*block*/) {}
 
@@ -73,10 +96,11 @@ class Observer {
   virtual void on_instruction(const Step& /*step*/, const Instruction& /*instruction*/) {}
   virtual void on_undefine(const Step& /*step*/, const Instruction& /*instruction*/) {}
   // A call has begun whose frame is in local memory.
-  virtual void on_frame(const Warp& /*warp*/, const CallFrame& /*frame*/, Mask /*mask*/) {}
+  virtual void on_frame(Warp& /*warp*/, const CallFrame& /*frame*/, Mask /*mask*/) {}
   // For branches that can skip a wait.
   virtual void on_branch(const Step& /*step*/, const Instruction& /*branch*/, Mask /*taken*/) {}
 
+  // A warp without watchers may keep quiet about words of its stack that have values.
   virtual void on_access(const Access& /*access*/) {}
   virtual void on_memory_fault(const MemoryFault& /*fault*/) {}
   virtual void on_fence(const Step& /*step*/, const Instruction& /*fence*/) {}

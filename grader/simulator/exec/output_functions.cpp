@@ -5,8 +5,8 @@
 #include <charconv>
 #include <cstdio>
 
-#include "simulator/decode/families/lanewise.hpp"
 #include "simulator/exec/addressing.hpp"
+#include "simulator/exec/scalar_ops.hpp"
 #include "simulator/ir/address_space.hpp"
 
 namespace warplab::sim {
@@ -112,7 +112,8 @@ class Formatter {
     if (is_one_of("diouxX") && wide)
       return formatted(layout + "ll" + conversion, static_cast<long long>(take(8)));
     if (is_one_of("diouxXc")) return formatted(layout + conversion, static_cast<int>(take(4)));
-    if (is_one_of("aAeEfFgG")) return formatted(layout + conversion, from_bits<double>(take(8)));
+    if (is_one_of("aAeEfFgG"))
+      return formatted(layout + conversion, std::bit_cast<double>(take(8)));
     if (conversion == 'p') return fmt::format("{:#x}", take(8));
     if (conversion != 's') return conversion == '%' ? "%" : "%" + modifiers + conversion;
     const std::string text = reader_.string(take(8));
@@ -124,12 +125,15 @@ class Formatter {
   uint32_t arguments_ = 0;
 };
 
-void run_printf(const Instruction& instruction, const Step& step) {
+}  // namespace
+
+void print(const Instruction& instruction, const Step& step) {
   Machine& machine = step.machine;
+  machine.take_turn();
   for (const int lane : LanesOf(step.mask)) {
     const Reader reader{instruction, step, lane};
     const uint32_t arguments = Formatter(reader).print_to(machine.output);
-    if (!instruction.out.empty()) step.out(instruction.out[0])[lane] = arguments;
+    if (!instruction.out.empty()) step.out(instruction.out[0]).set(lane, arguments);
   }
   if (machine.output.size() > machine.limits.output_bytes) {
     machine.stop(step, instruction,
@@ -138,24 +142,11 @@ void run_printf(const Instruction& instruction, const Step& step) {
   }
 }
 
-void run_assert_failure(const Instruction& instruction, const Step& step) {
+void fail_assertion(const Instruction& instruction, const Step& step) {
   const Reader reader{instruction, step, first_lane(step.mask)};
   step.machine.stop(
       step, instruction,
       {Kind::kCrash, fmt::format("assert({:.200}) fails", reader.string(reader.argument(0)))});
-}
-
-}  // namespace
-
-bool emit_output_function(Decoder& decoder, const std::string& name, const Instruction& call) {
-  Instruction effect = call;
-  effect.op = Op::kEffect;
-  if (name == "vprintf" && call.in.size() == 2) effect.run = run_printf;
-  if (name == "__assertfail" && !call.in.empty()) effect.run = run_assert_failure;
-  if (effect.run == nullptr) return false;
-  decoder.emit(effect);
-  if (effect.run == run_assert_failure) decoder.emit({.op = Op::kExit});  // it never returns
-  return true;
 }
 
 }  // namespace warplab::sim

@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <cstdlib>
+#include <cstring>
 #include <new>
 
 #include "system/descriptor.hpp"
@@ -22,9 +23,11 @@ Pages::Pages(size_t bytes) {
     *this = map(bytes, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1);
     return;
   }
-  data_ = static_cast<std::byte*>(std::calloc(std::max<size_t>(bytes, 1), 1));
+  constexpr size_t kVectorBytes = 64;
+  void* start = nullptr;
+  if (posix_memalign(&start, kVectorBytes, std::max<size_t>(bytes, 1)) != 0) throw std::bad_alloc();
+  data_ = static_cast<std::byte*>(std::memset(start, 0, bytes));
   size_ = bytes;
-  if (data_ == nullptr) throw std::bad_alloc();
 }
 
 Pages Pages::map(size_t bytes, int flags, int descriptor) {

@@ -1,113 +1,110 @@
 #include "simulator/exec/rendezvous.hpp"
 
+#include "simulator/exec/collectives.hpp"
 #include "simulator/exec/paths.hpp"
 #include "simulator/exec/spinning.hpp"
 
 namespace warplab::sim {
 namespace {
 
-// The lanes of a warp that wait at warp operations. They match by mask, wherever they called.
-class Gathering {
- public:
-  Gathering(Machine& machine, Warp& warp) : machine_(machine), warp_(warp) {
-    collective_.width = warp.width;
-    collective_.absent_lane_value = machine.absent_lane_value;
+// Those of `path` that name the mask `named`.
+Mask lanes_naming(const Machine& machine, const Warp& warp, const Path& path, Mask named) {
+  const Instruction& instruction = path.instruction();
+  const bool narrow = instruction.narrow_first || warp.width == 32;
+  if (narrow && named > UINT32_MAX) return 0;
+  const uint32_t high_bits = narrow ? 0 : UINT32_MAX;
+  Mask others = 0;
+  for (size_t group = 0; group < warp.groups(); ++group) {
+    const LaneGroup& masks = warp.row(*path.frame, instruction.in[0]).groups[group];
+    alignas(64) std::array<uint32_t, kGroupLanes> differences;
+    for (int lane = 0; lane < kGroupLanes; ++lane) {
+      differences[lane] = (masks.low[lane] ^ lanes_in_group(named, 0)) |
+                          ((masks.high[lane] ^ lanes_in_group(named, 1)) & high_bits);
+    }
+    others |= Mask{machine.calls.unit().nonzero(differences.data())} << group * kGroupLanes;
+  }
+  return path.mask & ~others;
+}
+
+void carry_out(Machine& machine, Warp& warp, std::span<const Path> paths, Mask named,
+               Mask present) {
+  WarpCollective collective;
+  collective.named = named;
+  collective.present = present;
+  collective.paths = paths;
+  const Path& first = collective.path_of(first_lane(present));
+  const Instruction& instruction = first.instruction();
+  collective.instruction = &instruction;
+
+  std::array<Row, 3> inputs;
+  std::array<RowBuffer, 3> gathered;
+  for (size_t i = 1; i < instruction.in.size(); ++i) {
+    inputs[i - 1] = warp.row(*first.frame, instruction.in[i]);
+    if ((present & ~first.mask) == 0) continue;
+    gathered[i - 1] = {};
+    inputs[i - 1] = {gathered[i - 1].data()};
+    for (const Path& path : paths) {
+      if ((path.mask & present) == 0) continue;
+      machine.copy_row({gathered[i - 1].data()}, warp.row(*path.frame, path.instruction().in[i]),
+                       path.mask & present, true);
+    }
+  }
+  evaluate(collective, inputs, warp.width, machine.absent_lane_value);
+  warp.block->observers->on_collective(warp, collective);
+
+  const bool shuffles = instruction.warp_operation() == WarpOperation::kShuffle;
+  for (const Path& path : paths) {
+    if ((path.mask & present) == 0) continue;
+    const std::vector<Operand>& out = path.instruction().out;
+    for (size_t i = 0; i < out.size(); ++i) {
+      machine.copy_row(warp.writable_row(*path.frame, out[i]), {collective.results[i].data()},
+                       path.mask & present, i == 0 && (!shuffles || instruction.type.bytes == 8));
+    }
+  }
+  // News from a lane that still works may end the others' spinning.
+  if ((present & ~spinning_lanes(machine, warp)) != 0 && !instruction.out.empty())
+    warp.spinning &= ~present;
+}
+
+void resume(const Machine& machine, Warp& warp, Mask done) {
+  for (size_t i = 0, count = warp.paths.size(); i < count; ++i) {
+    Path& path = warp.paths[i];
+    if ((path.mask & done) == 0) continue;
+    Path still_waiting = path;
+    still_waiting.mask &= ~done;
+    path = {path.frame, path.pc + 1, path.reconvergence, path.mask & done};
+    if (still_waiting.mask != 0) warp.paths.push_back(still_waiting);
+  }
+  regroup(machine, warp);
+}
+
+// The lanes that wait at warp operations match by opcode and mask, wherever they called.
+bool complete(Machine& machine, Warp& warp, bool force) {
+  Mask rest = 0;
+  for (const Path& path : warp.paths) rest |= path.state == Path::kAtWarpOperation ? path.mask : 0;
+  Mask done = 0;
+  while (rest != 0 && (!force || done == 0)) {
+    const int lane = first_lane(rest);
+    const Path& first = *std::ranges::find_if(
+        warp.paths, [&](const Path& path) { return has_lane(path.mask, lane); });
+    const Mask named = warp.mask_named(first, lane);
+    Mask present = 0;
     for (const Path& path : warp.paths) {
-      if (path.state != Path::kAtWarpOperation) continue;
-      waiting_ |= path.mask;
-      const Instruction& instruction = path.instruction();
-      const uint64_t* masks = warp.row(*path.frame, instruction.in[0]);
-      const Mask bits = low_bits(instruction.narrow_first ? 32 : warp.width);
-      for_each_lane(path.mask, warp.width, [&](int lane) {
-        collective_.paths[lane] = &path;
-        named_[lane] = masks[lane] & bits;
-      });
+      if ((path.mask & rest) == 0 || path.instruction().opcode != first.instruction().opcode)
+        continue;
+      if (!std::has_single_bit(path.mask))
+        present |= lanes_naming(machine, warp, path, named) & rest;
+      else if (warp.mask_named(path, first_lane(path.mask)) == named)
+        present |= path.mask;
     }
+    rest &= ~present;
+    if (!force && (named & warp.live & ~present) != 0) continue;
+    carry_out(machine, warp, warp.paths, named, present);
+    done |= present;
   }
-
-  bool complete(bool force) {
-    Mask done = 0;
-    for (Mask rest = waiting_; rest != 0 && (!force || done == 0);) {
-      const int first = first_lane(rest);
-      const Mask group = group_of(first, rest);
-      rest &= ~group;
-      if (!force && (named_[first] & warp_.live & ~group) != 0) continue;
-      carry_out(named_[first], group);
-      done |= group;
-    }
-    if (done != 0) resume(done);
-    return done != 0;
-  }
-
- private:
-  Mask group_of(int first, Mask candidates) const {
-    const CollectiveHandler operation = collective_.paths[first]->instruction().collective;
-    Mask group = 0;
-    for (const Path& path : warp_.paths) {
-      if (path.state == Path::kAtWarpOperation && path.instruction().collective == operation) {
-        group |= path.mask & candidates;
-      }
-    }
-    Mask differences = 0;
-    for_each_lane(group, warp_.width,
-                  [&](int lane) { differences |= named_[lane] ^ named_[first]; });
-    if (differences == 0) return group;
-    for (const int lane : LanesOf(group)) {
-      if (named_[lane] != named_[first]) group &= ~lane_bit(lane);
-    }
-    return group;
-  }
-
-  void carry_out(Mask named, Mask group) {
-    collective_.named = named;
-    collective_.present = group;
-    collective_.instruction = &collective_.paths[first_lane(group)]->instruction();
-    for (const Path& path : warp_.paths) {
-      if ((path.mask & group) == 0) continue;
-      const std::vector<Operand>& in = path.instruction().in;
-      for (size_t i = 1; i < in.size(); ++i) {
-        copy_lanes(warp_.row(*path.frame, in[i]), collective_.inputs[i - 1].data(),
-                   path.mask & group);
-      }
-    }
-    collective_.instruction->collective(collective_);
-    machine_.notify(&Observer::on_collective, warp_, collective_);
-    for (const Path& path : warp_.paths) {
-      if ((path.mask & group) == 0) continue;
-      const std::vector<Operand>& out = path.instruction().out;
-      for (size_t i = 0; i < out.size(); ++i) {
-        uint64_t* row = warp_.frame_of(*path.frame) + static_cast<size_t>(out[i]) * warp_.width;
-        copy_lanes(collective_.outputs[i].data(), row, path.mask & group);
-      }
-    }
-    // News from a lane that still works may end the others' spinning.
-    if ((group & ~spinning_lanes(machine_, warp_)) != 0 && !collective_.instruction->out.empty()) {
-      warp_.spinning &= ~group;
-    }
-  }
-
-  void copy_lanes(const uint64_t* from, uint64_t* to, Mask lanes) const {
-    for_each_lane(lanes, warp_.width, [&](int lane) { to[lane] = from[lane]; });
-  }
-
-  void resume(Mask done) {
-    for (size_t i = 0, count = warp_.paths.size(); i < count; ++i) {
-      Path& path = warp_.paths[i];
-      if ((path.mask & done) == 0) continue;
-      Path still_waiting = path;
-      still_waiting.mask &= ~done;
-      path = {path.frame, path.pc + 1, path.reconvergence, path.mask & done};
-      if (still_waiting.mask != 0) warp_.paths.push_back(still_waiting);
-    }
-    regroup(machine_, warp_);
-  }
-
-  Machine& machine_;
-  Warp& warp_;
-  Mask waiting_ = 0;
-  std::array<Mask, kMaxLanes> named_;
-  WarpCollective collective_;
-};
+  if (done != 0) resume(machine, warp, done);
+  return done != 0;
+}
 
 bool all_at_barrier(const Warp& warp) {
   Mask arrived = 0;
@@ -117,7 +114,7 @@ bool all_at_barrier(const Warp& warp) {
   return arrived == warp.live;
 }
 
-// For __syncthreads_count and its kin: their handler turns the tally into each thread's result.
+// For __syncthreads_count and its kin: gives each thread the result of the vote.
 void tally_votes(Machine& machine, Block& block) {
   uint64_t votes = 0;
   uint64_t voters = 0;
@@ -126,7 +123,7 @@ void tally_votes(Machine& machine, Block& block) {
     any_working |= (warp.live & ~spinning_lanes(machine, warp)) != 0;
     for (const Path& path : warp.paths) {
       if (path.instruction().in.empty()) continue;
-      const uint64_t* row = warp.row(*path.frame, path.instruction().in[0]);
+      const Row row = warp.row(*path.frame, path.instruction().in[0]);
       for (const int lane : LanesOf(path.mask)) votes += row[lane] & 1;
       voters += std::popcount(path.mask);
     }
@@ -136,21 +133,26 @@ void tally_votes(Machine& machine, Block& block) {
     for (const Path& path : warp.paths) {
       const Instruction& barrier = path.instruction();
       if (barrier.out.empty()) continue;
-      uint64_t* row = warp.frame_of(*path.frame) + static_cast<size_t>(barrier.out[0]) * warp.width;
-      for (const int lane : LanesOf(path.mask)) row[lane] = barrier.tally(votes, voters);
+      const WritableRow row = warp.writable_row(*path.frame, barrier.out[0]);
+      for (const int lane : LanesOf(path.mask)) row.set(lane, tally(barrier.opcode, votes, voters));
     }
   }
 }
 
 }  // namespace
 
-bool complete_warp_operations(Machine& machine, Warp& warp) {
-  return Gathering(machine, warp).complete(false);
+bool complete_warp_operation_alone(Machine& machine, Warp& warp, const Path& path) {
+  const Mask named = warp.mask_named(path, first_lane(path.mask));
+  if (lanes_naming(machine, warp, path, named) != path.mask) return false;
+  carry_out(machine, warp, {&path, 1}, named, path.mask);
+  return true;
 }
 
-bool force_a_warp_operation(Machine& machine, Warp& warp) {
-  return Gathering(machine, warp).complete(true);
+bool complete_warp_operations(Machine& machine, Warp& warp) {
+  return complete(machine, warp, false);
 }
+
+bool force_a_warp_operation(Machine& machine, Warp& warp) { return complete(machine, warp, true); }
 
 void release_barrier(Machine& machine, Block& block) {
   bool any_waiting = false;
@@ -162,7 +164,7 @@ void release_barrier(Machine& machine, Block& block) {
   }
   if (!any_waiting) return;
 
-  machine.notify(&Observer::on_barrier, block);
+  block.observers->on_barrier(block);
   if (any_votes) tally_votes(machine, block);
   for (Warp& warp : block.warps) {
     for (Path& path : warp.paths) {

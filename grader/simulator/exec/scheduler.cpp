@@ -23,8 +23,8 @@ BlockOrder BlockOrder::scattered(uint64_t total, uint64_t first) {
   return {total, first % total, step};
 }
 
-Scheduler::Scheduler(Machine& machine, uint64_t most_resident)
-    : machine_(machine), most_resident_(most_resident) {
+Scheduler::Scheduler(Machine& machine, const Observers& observers, uint64_t most_resident)
+    : machine_(machine), most_resident_(most_resident), observers_(observers) {
   const std::vector<uint32_t>& variables = machine.launch.kernel->features.shared_variables;
   for (uint32_t position = 0; position < variables.size(); ++position) {
     std::vector<uint32_t>& positions = machine.shared_positions;
@@ -37,6 +37,7 @@ Block& Scheduler::make_block() {
   const Launch& launch = machine_.launch;
   const Program& program = *machine_.kernel_frame.program;
   Block& block = blocks_.emplace_back();
+  block.launch = &launch;
   block.slot = static_cast<uint32_t>(blocks_.size() - 1);
 
   const int width = program.warp_size();
@@ -46,6 +47,11 @@ Block& Scheduler::make_block() {
     warp.index = static_cast<uint32_t>(block.warps.size() - 1);
     warp.width = width;
     warp.lanes = low_bits(std::min(threads, width));
+    for (const int lane : LanesOf(warp.lanes)) {
+      const Dim3 at = launch.block.position_of(warp.thread_of(lane));
+      const std::array values = {at.x, at.y, at.z, static_cast<uint32_t>(lane)};
+      for (size_t i = 0; i < values.size(); ++i) warp.positions[i][lane] = values[i];
+    }
   }
   for (const uint32_t index : launch.kernel->features.shared_variables) {
     const SharedVariable& variable = program.shared_variables()[index];
@@ -67,8 +73,11 @@ void Scheduler::admit() {
   resident_.push_back(&block);
 
   const Launch& launch = machine_.launch;
-  block.serial = launch.first_serial + static_cast<uint32_t>(started_);
-  block.index = launch.order.block_at(started_++);
+  const uint64_t ordinal = machine_.blocks_started++;
+  block.observers = choose_ ? &choose_(ordinal) : &observers_;
+  block.serial = launch.first_serial + static_cast<uint32_t>(ordinal);
+  block.index = launch.order.block_at(ordinal);
+  has_waited_for_turn_ = false;
   block.position = launch.grid.position_of(block.index);
   block.fruitless_passes = 0;
   block.polls_at_length = false;
@@ -77,7 +86,7 @@ void Scheduler::admit() {
     machine_.instructions += region.size / 1024;  // so that the limit bounds this work too
   }
   for (Warp& warp : block.warps) warp.watchers = 0;
-  machine_.notify(&Observer::on_block_start, block);
+  block.observers->on_block_start(block);
   for (Warp& warp : block.warps) start_warp(machine_, warp);
 }
 
@@ -119,12 +128,32 @@ Scheduler::Standing Scheduler::give_turn(Block& block) {
   return kStuck;
 }
 
-void Scheduler::run(uint64_t count) {
-  const uint64_t end = started_ + count;
+// Where other cores run earlier blocks, one of those may yet do what this one waits for.
+void Scheduler::stop_deadlocked() {
+  if (machine_.turn != nullptr && !std::exchange(has_waited_for_turn_, true)) {
+    machine_.take_turn();
+    ++machine_.global_version;
+    return;
+  }
+  const uint64_t kept_out =
+      machine_.turn != nullptr ? 0 : machine_.launch.order.total - machine_.blocks_started;
+  resident_.front()->observers->on_deadlock(resident_, kept_out);
+  throw Stopped{};
+}
+
+void Scheduler::review_last_block() {
+  const Warp& warp = spare_.back()->warps.back();
+  machine_.review(warp, {.frame = &machine_.kernel_frame, .mask = warp.lanes});
+}
+
+void Scheduler::run(uint64_t count, const std::function<bool()>& has_enough) {
+  const uint64_t& started = machine_.blocks_started;
+  const uint64_t end = started + count;
   const uint64_t usual = machine_.schedule == Schedule::kRandom ? kBlocksInterleavedAtRandom : 1;
   uint64_t wanted = usual;
-  while (started_ < end || !resident_.empty()) {
-    while (started_ < end && resident_.size() < std::min(wanted, most_resident_)) admit();
+  while (started < end || !resident_.empty()) {
+    if (resident_.empty() && has_enough && has_enough()) return;
+    while (started < end && resident_.size() < std::min(wanted, most_resident_)) admit();
 
     const uint64_t version = machine_.global_version;
     std::array<size_t, 4> standings = {};
@@ -132,17 +161,17 @@ void Scheduler::run(uint64_t count) {
       const Standing standing = give_turn(*block);
       ++standings[standing];
       if (standing != kFinished) return false;
-      machine_.notify(&Observer::on_block_end, *block);
+      block->observers->on_block_end(*block);
+      machine_.last_block_end = machine_.instructions;
       spare_.push_back(block);
       return true;
     });
 
     const bool all_wait = standings[kFinished] + standings[kWorking] == 0;
     wanted = all_wait ? 2 * resident_.size() : usual;
-    const bool can_admit = started_ < end && resident_.size() < most_resident_;
+    const bool can_admit = started < end && resident_.size() < most_resident_;
     if (all_wait && standings[kWaiting] == 0 && version == machine_.global_version && !can_admit) {
-      machine_.notify(&Observer::on_deadlock, resident_, machine_.launch.order.total - started_);
-      throw Stopped{};
+      stop_deadlocked();
     }
   }
 }

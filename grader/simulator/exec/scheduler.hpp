@@ -10,23 +10,35 @@ namespace warplab::sim {
 
 class Scheduler {
  public:
-  Scheduler(Machine& machine, uint64_t most_resident);
+  Scheduler(Machine& machine, const Observers& observers, uint64_t most_resident);
 
-  // Runs the next `count` blocks of the launch's order to their end. Throws Stopped.
-  void run(uint64_t count);
+  // From now on, `choose` gives each block's observers, by its place in the launch's order.
+  void choose_observers(std::function<const Observers&(uint64_t)> choose) {
+    choose_ = std::move(choose);
+  }
+
+  // Runs the next `count` blocks of the launch's order to their end, or stops sooner if
+  // `has_enough` says so while no block is running. Throws Stopped.
+  void run(uint64_t count, const std::function<bool()>& has_enough = {});
+
+  // Holds the run to its limits once more, as of the end of the block that ran last.
+  void review_last_block();
 
  private:
   enum Standing : uint8_t { kFinished, kWorking, kWaiting, kStuck };
 
   Block& make_block();
   void admit();
+  void stop_deadlocked();
   Standing give_turn(Block& block);
   bool run_pass(Block& block);
   size_t turn_of(size_t position, size_t count, uint64_t rotation) const;
 
   Machine& machine_;
   uint64_t most_resident_;
-  uint64_t started_ = 0;
+  const Observers& observers_;
+  std::function<const Observers&(uint64_t)> choose_;
+  bool has_waited_for_turn_ = false;
   std::deque<Block> blocks_;
   std::vector<Block*> resident_;
   std::vector<Block*> spare_;

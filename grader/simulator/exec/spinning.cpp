@@ -5,9 +5,6 @@
 namespace warplab::sim {
 namespace {
 
-// A loop that polls memory but cannot be proven to spin (it counts its tries, say) yields this
-// often.
-constexpr uint32_t kPollsBeforeYielding = 1024;
 constexpr size_t kMaxVisits = 2 * kMaxLanes;
 constexpr uint32_t kEagerComparisons = 4;
 constexpr uint32_t kComparisonInterval = 32;
@@ -21,15 +18,18 @@ uint64_t state_of(const Step& step, const Loop& loop, Mask lanes) {
 }
 
 uint64_t with_local_memory(uint64_t state, const Step& step) {
-  const auto* words = step.warp.stack.bytes.as<uint64_t>();
-  for (uint64_t offset = 0; offset < step.frame->frame_end(); offset += 8) {
-    for (const int lane : LanesOf(step.mask)) {
-      state = scramble(state ^ words[step.warp.stack_offset(offset, lane) / 8]) + 1;
-    }
+  const auto* words = step.warp.stack.bytes.as<uint32_t>();
+  for (uint64_t offset = 0; offset < step.frame->frame_end(); offset += 4) {
+    const uint32_t* row = words + step.warp.stack_offset(offset, 0) / 4;
+    for (const int lane : LanesOf(step.mask)) state = scramble(state ^ row[lane]) + 1;
   }
   // This is work done on the kernel's behalf, so its limit has to cover it.
   step.machine.instructions += step.frame->frame_end() / 64;
   return state;
+}
+
+uint64_t nesting_of(const Step& step, const Loop& loop) {
+  return uint64_t{step.frame->depth} << 32 | (UINT32_MAX - loop.size);
 }
 
 // A new round of a loop starts the loops inside it afresh, so their visits are forgotten.
@@ -38,7 +38,7 @@ LoopVisit& visit_of(const Step& step, const Instruction& loop_head, const Loop& 
   std::vector<LoopVisit>& visits = step.warp.loop_visits;
   if (visits.size() == 1 && visits[0].site == site && visits[0].mask == step.mask) return visits[0];
 
-  const uint64_t nesting = uint64_t{step.frame->depth} << 32 | (UINT32_MAX - loop.size);
+  const uint64_t nesting = nesting_of(step, loop);
   std::erase_if(visits, [&](const LoopVisit& visit) {
     if ((visit.mask & step.mask) == 0) return false;
     return visit.site == site ? visit.mask != step.mask : visit.nesting >= nesting;
@@ -52,6 +52,7 @@ LoopVisit& visit_of(const Step& step, const Instruction& loop_head, const Loop& 
 }
 
 bool is_spinning(const Step& step, const Instruction& loop_head, const Loop& loop) {
+  step.machine.watches_memory = true;
   LoopVisit& visit = visit_of(step, loop_head, loop);
   const uint64_t version = step.machine.version_seen_by(*step.warp.block);
   const uint64_t glimpse = state_of(step, loop, lane_bit(first_lane(step.mask)));
@@ -73,6 +74,13 @@ bool is_spinning(const Step& step, const Instruction& loop_head, const Loop& loo
 }
 
 }  // namespace
+
+void forget_visits(const Step& step, const Instruction& loop_head) {
+  const uint64_t nesting = nesting_of(step, step.frame->function->loops[loop_head.index]);
+  std::erase_if(step.warp.loop_visits, [&](const LoopVisit& visit) {
+    return (visit.mask & step.mask) != 0 && visit.nesting >= nesting;
+  });
+}
 
 Mask spinning_lanes(const Machine& machine, const Warp& warp) {
   return warp.spinning_version == machine.version_seen_by(*warp.block) ? warp.spinning : 0;

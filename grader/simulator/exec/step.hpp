@@ -1,4 +1,4 @@
-// What an instruction's handler works on.
+// Some lanes of a warp, as they run. Handlers work on this, and observers are shown it.
 #pragma once
 
 #include "simulator/exec/warp.hpp"
@@ -8,35 +8,45 @@ namespace warplab::sim {
 struct Machine;
 
 struct Step {
+  Step(Machine& own_machine, Warp& own_warp)
+      : machine(own_machine), warp(own_warp), width(own_warp.width) {}
+
   Machine& machine;
   Warp& warp;
-  const CallFrame* frame;
-  uint64_t* registers;
-  const uint64_t* constants;
-  Mask mask;
+  const CallFrame* frame = nullptr;
+  Mask mask = 0;
   int width;
 
-  const uint64_t* in(Operand operand) const {
-    return is_register(operand) ? out(operand) : constants + static_cast<size_t>(~operand) * width;
-  }
-  uint64_t* out(Operand operand) const { return registers + static_cast<size_t>(operand) * width; }
-};
+  Row in(Operand operand) const { return warp.row(*frame, operand); }
+  WritableRow out(Operand reg) const { return warp.writable_row(*frame, reg); }
+  const Observers& observers() const { return *warp.block->observers; }
 
-// Calls `visit` for each lane of `mask`; for a whole warp, in a loop that the compiler vectorises.
-// One lane's visit must not depend on another's.
-template <typename Visit>
-inline void for_each_lane(Mask mask, int width, Visit visit) {
-  if (mask != low_bits(width)) {
-    for (const int lane : LanesOf(mask)) visit(lane);
-    return;
+  // The rest is for micro-ops.
+
+  // The instructions that they have run, less the position of the present one. That makes a run of
+  // straight code free to count.
+  int64_t executed = 0;
+  int64_t allowance = 0;  // past this many, the next loop hands back to the warp runner
+  uint32_t reconvergence_pc = kNowhere;
+  const MicroOp* jump_to = nullptr;
+  const Instruction* left_at = nullptr;
+  LaneGroup scratch;
+
+  // These return what a handler's body does.
+  bool follow(const MicroOp* op, MicroOp::Edge edge) {
+    executed += edge.instructions;
+    jump_to = op + edge.hop;
+    return false;
   }
-  for (int half = 0; half < width / 32; ++half) {
-#ifndef __clang__
-#pragma GCC ivdep
-#pragma GCC unroll 4
-#endif
-    for (int lane = 0; lane < 32; ++lane) visit(half * 32 + lane);
+  bool leave_at(const Instruction& instruction) {
+    left_at = &instruction;
+    jump_to = nullptr;
+    return false;
   }
-}
+  // An observer that is told of an instruction may begin to watch the warp.
+  bool goes_on_after(const Instruction& instruction) {
+    return warp.watchers == 0 || leave_at((&instruction)[1]);
+  }
+};
 
 }  // namespace warplab::sim

@@ -42,7 +42,16 @@ struct LoopVisit {
   uint32_t misses = 0;
 };
 
+// The last access on which the exit of a loop depended.
+struct Poll {
+  const Region* region = nullptr;
+  uint64_t offset = 0;
+  Site site = 0;
+  Mask lanes = 0;
+};
+
 struct Block;
+class Observers;
 
 struct Warp {
   Block* block = nullptr;
@@ -52,30 +61,55 @@ struct Warp {
   Mask live = 0;   // those that have not exited
   std::vector<Path> paths;
   std::vector<ReconvergencePoint> reconvergences;
-  std::vector<uint64_t> registers;
+  std::vector<LaneGroup> registers;
+  // threadIdx.x, y and z, and the lane's own number: in the order of SpecialRegister.
+  alignas(64) std::array<std::array<uint32_t, kMaxLanes>, 4> positions = {};
 
-  // The threads' local memory, interleaved in pieces of 16 bytes so that it can grow at the end.
+  // The threads' local memory, as a row of lanes for each of its words.
   Region stack{.space = Space::kLocal};
+  // For each word, the lanes in which it has a value. Only a checker ever clears a bit.
+  std::vector<Mask> stack_set;
+  uint64_t stack_used = 0;  // in bytes, by this block
 
   // An observer counts itself in here to be told of every instruction of this warp.
   uint32_t watchers = 0;
 
   std::vector<LoopVisit> loop_visits;
+  std::vector<uint32_t> loop_glimpses;  // by CallFrame::first_loop and the loop's index
+  Poll last_poll;
   Mask spinning = 0;  // lanes that will loop for as long as memory stays at `spinning_version`
   uint64_t spinning_version = 0;
   uint32_t polls = 0;
 
   uint32_t thread_of(int lane) const { return index * width + lane; }
   uint64_t stack_offset(uint64_t local_offset, int lane) const {
-    return (local_offset / 16 * width + lane) * 16 + local_offset % 16;
+    return (local_offset / 4 * width + lane) * 4 + local_offset % 4;
   }
-  uint64_t* frame_of(const CallFrame& frame) {
-    return registers.data() + size_t{frame.first_row} * width;
+
+  // Whether no observer need be told that `mask` loads, or stores, these whole words of the stack.
+  bool passes_unwatched(uint64_t offset, uint32_t bytes, Mask mask, bool stores) {
+    if (watchers != 0) return false;
+    for (uint64_t word = offset / 4; word < (offset + bytes) / 4; ++word) {
+      if (stores) stack_set[word] |= mask;
+      if ((mask & ~stack_set[word]) != 0) return false;
+    }
+    return true;
   }
-  const uint64_t* row(const CallFrame& frame, Operand operand) const {
-    if (!is_register(operand))
-      return &frame.function->constants[static_cast<size_t>(~operand) * width];
-    return &registers[size_t{frame.first_row + operand} * width];
+
+  size_t groups() const { return static_cast<size_t>(width) / kGroupLanes; }
+  WritableRow writable_row(const CallFrame& frame, Operand reg) {
+    return {&registers[(frame.first_row + reg) * groups()]};
+  }
+  Row row(const CallFrame& frame, Operand operand) const {
+    return {is_register(operand) ? &registers[(frame.first_row + operand) * groups()]
+                                 : &frame.code->constants[~operand * groups()]};
+  }
+
+  // The mask that `lane` passes to the warp operation at which `path` stands.
+  Mask mask_named(const Path& path, int lane) const {
+    const Instruction& instruction = path.instruction();
+    return row(*path.frame, instruction.in[0])[lane] &
+           low_bits(instruction.narrow_first ? 32 : width);
   }
 };
 
@@ -84,6 +118,8 @@ struct Block {
   uint32_t serial = 0;  // never reused
   uint64_t index = 0;
   Dim3 position;
+  const Launch* launch = nullptr;
+  const Observers* observers = nullptr;
   std::vector<Warp> warps;
   std::vector<Region> shared;   // in the order of Features::shared_variables
   uint64_t shared_version = 0;  // counts changes to shared memory

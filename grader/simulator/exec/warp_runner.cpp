@@ -10,45 +10,48 @@
 namespace warplab::sim {
 namespace {
 
-void open_frame(Machine& machine, Warp& warp, const CallFrame& frame, Mask lanes) {
-  const size_t values = size_t{frame.end_row()} * warp.width;
-  if (values > warp.registers.size()) {
-    machine.bookkeeping.add((values - warp.registers.size()) * sizeof(uint64_t));
-    warp.registers.resize(values);
-  }
-  if (frame.function->frame_bytes == 0) return;
-
-  const uint64_t needed = round_up(frame.frame_end(), 16) * warp.width;
-  if (needed > warp.stack.size) {
-    const uint64_t bytes = std::max(needed, 2 * warp.stack.size);
-    machine.bookkeeping.add(2 * (bytes - warp.stack.size));  // a checker mirrors it
-    Pages larger(bytes);
-    std::copy_n(warp.stack.bytes.data(), warp.stack.size, larger.data());
-    warp.stack.bytes = std::move(larger);
-    warp.stack.size = bytes;
-  }
-  machine.notify(&Observer::on_frame, warp, frame, lanes);
+void grow_stack(Machine& machine, Warp& warp, uint64_t needed) {
+  const uint64_t bytes = std::max(needed, 2 * warp.stack.size);
+  machine.bookkeeping.add(4 * (bytes - warp.stack.size));  // a checker may mirror it
+  Pages larger(bytes);
+  std::copy_n(warp.stack.bytes.data(), warp.stack.size, larger.data());
+  warp.stack.bytes = std::move(larger);
+  warp.stack.size = bytes;
+  warp.stack_set.resize(bytes / 4 / warp.width, ~Mask{0});
 }
 
-Mask lanes_where(const uint64_t* predicate, const Step& step) {
-  uint64_t any = 0;
-  uint64_t all = 1;
-  for_each_lane(step.mask, step.width, [&](int lane) {
-    any |= predicate[lane];
-    all &= predicate[lane];
-  });
-  if ((any & 1) == all) return all != 0 ? step.mask : 0;
+void open_frame(Machine& machine, Warp& warp, const CallFrame& frame, Mask lanes) {
+  const size_t groups = frame.end_row() * warp.groups();
+  if (groups > warp.registers.size()) {
+    machine.bookkeeping.add((groups - warp.registers.size()) * sizeof(LaneGroup));
+    warp.registers.resize(groups);
+  }
+  if (frame.end_loop() > warp.loop_glimpses.size()) warp.loop_glimpses.resize(frame.end_loop());
+  if (frame.function->frame_bytes == 0) return;
+
+  const uint64_t needed = round_up(frame.frame_end(), 4) * warp.width;
+  if (needed > warp.stack.size) grow_stack(machine, warp, needed);
+  warp.stack_used = std::max(warp.stack_used, needed);
+  machine.instructions +=
+      frame.function->frame_bytes / 2048;  // so that the limit bounds clearing it
+  warp.block->observers->on_frame(warp, frame, lanes);
+}
+
+Mask lanes_where(Row predicate, const Step& step) {
   Mask lanes = 0;
-  for (const int lane : LanesOf(step.mask)) lanes |= (predicate[lane] & 1) << lane;
-  return lanes;
+  for (size_t group = 0; group < step.warp.groups(); ++group) {
+    const uint32_t some =
+        step.machine.calls.unit().lanes_with_low_bit(predicate.groups[group].low.data());
+    lanes |= Mask{some} << group * kGroupLanes;
+  }
+  return lanes & step.mask;
 }
 
 // Runs one path, which is meanwhile not among its warp's.
 class PathRunner {
  public:
   PathRunner(Machine& machine, Warp& warp, const Path& path)
-      : machine_(machine), warp_(warp), path_(path), step_{machine, warp, nullptr,   nullptr,
-                                                           nullptr, 0,    warp.width} {}
+      : machine_(machine), warp_(warp), path_(path), step_(machine, warp) {}
 
   // Returns false if the schedule interrupted the lanes, and true if they had to stop.
   bool run() {
@@ -74,26 +77,40 @@ class PathRunner {
   // interrupted.
   bool run_straight() {
     step_.frame = path_.frame;
-    step_.registers = warp_.frame_of(*path_.frame);
-    step_.constants = path_.frame->function->constants.data();
     step_.mask = path_.mask;
+    step_.reconvergence_pc = reconvergence_pc();
+    auto* rows = reinterpret_cast<std::byte*>(warp_.registers.data() +
+                                              path_.frame->end_row() * warp_.groups());
+    const bool may_interrupt = machine_.schedule == Schedule::kRandom;
+    if (warp_.watchers == 0 && !may_interrupt) run_freely(rows);
 
     const Instruction* code = path_.frame->function->code.data();
-    const uint32_t stop_pc = reconvergence_pc();
-    const bool may_interrupt = machine_.schedule == Schedule::kRandom;
     uint32_t pc = path_.pc;
     bool interrupted = false;
-    while (pc != stop_pc && !interrupted) {
+    while (pc != step_.reconvergence_pc && !interrupted) {
       const Instruction& instruction = code[pc];
-      if (warp_.watchers != 0) machine_.notify(&Observer::on_instruction, step_, instruction);
-      if (instruction.op >= Op::kJump) break;
-      instruction.run(instruction, step_);
-      ++pc;
+      if (warp_.watchers != 0) step_.observers().on_instruction(step_, instruction);
+      if (instruction.steers()) break;
+      const MicroOp* op = path_.frame->code->stepped.at(pc++);
+      op->run(op, rows, step_);
       interrupted = may_interrupt && interrupts_after(instruction);
     }
     machine_.instructions += pc - path_.pc + 1;
     path_.pc = pc;
     return !interrupted;
+  }
+
+  // Runs micro-ops, through jumps and loops, until one hands back.
+  void run_freely(std::byte* rows) {
+    const Code& code = *path_.frame->code;
+    const bool converged = path_.mask == warp_.live && step_.reconvergence_pc == kNowhere;
+    step_.executed = -int64_t{path_.pc};
+    step_.allowance = static_cast<int64_t>(machine_.next_review - machine_.instructions);
+    for (const MicroOp* op = (converged ? code.converged : code.divergent).at(path_.pc);
+         op != nullptr;)
+      op = op->run(op, rows, step_);
+    path_.pc = path_.frame->pc_of(*step_.left_at);
+    machine_.instructions += step_.executed + path_.pc;
   }
 
   bool interrupts_after(const Instruction& instruction) {
@@ -103,9 +120,7 @@ class PathRunner {
 
   // Returns whether the path can go on.
   bool steer(const Instruction& instruction) {
-    if (machine_.instructions > machine_.limits.instructions) {
-      machine_.stop(warp_, path_, {Kind::kTimeout, ""});
-    }
+    if (machine_.instructions > machine_.next_review) machine_.review(warp_, path_);
     switch (instruction.op) {
       case Op::kJump:
         path_.pc = instruction.target;
@@ -128,7 +143,12 @@ class PathRunner {
       case Op::kBarrier:
         return park(Path::kAtBarrier);
       case Op::kWarpOperation:
-        return park(Path::kAtWarpOperation);
+        if (machine_.schedule != Schedule::kLockstep || path_.mask != warp_.live ||
+            !complete_warp_operation_alone(machine_, warp_, path_)) {
+          return park(Path::kAtWarpOperation);
+        }
+        ++path_.pc;
+        return true;
       default:
         machine_.stop(warp_, path_, path_.frame->function->stops[instruction.index]);
     }
@@ -142,8 +162,7 @@ class PathRunner {
 
   void branch(const Instruction& instruction) {
     const Mask taken = lanes_where(step_.in(instruction.in[0]), step_);
-    if (instruction.index != kNowhere)
-      machine_.notify(&Observer::on_branch, step_, instruction, taken);
+    if (instruction.index != kNowhere) step_.observers().on_branch(step_, instruction, taken);
     if (taken == path_.mask)
       path_.pc = instruction.target;
     else if (taken == 0)
@@ -152,10 +171,8 @@ class PathRunner {
       diverge(warp_, path_, instruction, taken);
   }
 
-  void pass(const CallFrame& from, Operand value, const CallFrame& to, Operand reg) {
-    const uint64_t* source = warp_.row(from, value);
-    uint64_t* destination = warp_.frame_of(to) + static_cast<size_t>(reg) * warp_.width;
-    for_each_lane(path_.mask, warp_.width, [&](int lane) { destination[lane] = source[lane]; });
+  void pass(const CallFrame& from, Operand value, const CallFrame& to, Operand reg, bool wide) {
+    machine_.copy_row(warp_.writable_row(to, reg), warp_.row(from, value), path_.mask, wide);
   }
 
   void call(const Instruction& instruction) {
@@ -165,7 +182,8 @@ class PathRunner {
     }
     open_frame(machine_, warp_, *callee, path_.mask);
     for (size_t i = 0; i < instruction.in.size(); ++i) {
-      pass(*path_.frame, instruction.in[i], *callee, callee->function->parameters[i]);
+      pass(*path_.frame, instruction.in[i], *callee, callee->function->parameters[i],
+           instruction.is_wide_argument(i));
     }
     path_.frame = callee;
     path_.pc = 0;
@@ -176,7 +194,8 @@ class PathRunner {
     path_.frame = callee.caller;
     path_.pc = callee.call_pc;
     const Instruction& call = path_.instruction();
-    if (!call.out.empty()) pass(callee, instruction.in[0], *callee.caller, call.out[0]);
+    if (!call.out.empty())
+      pass(callee, instruction.in[0], *callee.caller, call.out[0], call.wide_result);
     ++path_.pc;
   }
 
@@ -208,6 +227,12 @@ void start_warp(Machine& machine, Warp& warp) {
   warp.loop_visits.clear();
   warp.spinning = 0;
   warp.polls = 0;
+  warp.last_poll = {};
+  // What an earlier block left on the stack must not show, as that depends on the number of cores.
+  if (const uint64_t bytes = std::exchange(warp.stack_used, 0); bytes != 0) {
+    std::memset(warp.stack.bytes.data(), 0, bytes);
+    std::fill_n(warp.stack_set.begin(), bytes / 4 / warp.width, ~Mask{0});
+  }
   open_frame(machine, warp, machine.kernel_frame, warp.lanes);
   regroup(machine, warp);
 }

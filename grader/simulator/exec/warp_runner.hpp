@@ -1,4 +1,4 @@
-// The interpreter: runs one warp until all its lanes have exited, wait or spin.
+// Runs one warp until all its lanes have exited, wait or spin.
 #pragma once
 
 #include "simulator/exec/machine.hpp"

@@ -24,7 +24,7 @@ Server::Pause Server::serve() {
     try {
       while (serve_one()) {
       }
-      return kWantsCall;
+      return kWaitsForCaller;
     } catch (const Malformed&) {
       stop(Kind::kCrash,
            "the program sends the simulator a damaged message: does it write over its own memory, "
@@ -45,9 +45,9 @@ Server::Pause Server::serve() {
   }
 }
 
-Server::Pause Server::call_lab(const Call& call) {
+Server::Pause Server::resume(std::span<const std::byte> answer) {
   try {
-    reply({.payload = std::as_bytes(std::span(&call, 1))});
+    reply({.payload = answer});
   } catch (const Closed&) {
     return kClosed;
   }

@@ -1,8 +1,6 @@
 // Carries out the runtime calls of a program's host code on a simulated device.
 #pragma once
 
-#include <warplab/call.hpp>
-
 #include "runtime/protocol.hpp"
 #include "simulator/device/device.hpp"
 #include "simulator/host/channel.hpp"
@@ -18,9 +16,9 @@ struct FatalSignal {
 class Server {
  public:
   enum Pause : uint8_t {
-    kWantsCall,  // a lab's harness is ready for its next call
-    kClosed,     // the process has ended, or has been ended at a limit
-    kStopped,    // the run cannot go on, and a finding says why
+    kWaitsForCaller,  // the process asks to be told what to do next
+    kClosed,          // the process has ended, or has been ended at a limit
+    kStopped,         // the run cannot go on, and a finding says why
   };
 
   Server(Device& device, Channel& channel) : device_(device), channel_(channel) {}
@@ -28,8 +26,8 @@ class Server {
   // Whatever the process sends, this returns rather than throws.
   Pause serve();
 
-  // Answers kWantsCall, and serves on.
-  Pause call_lab(const Call& call);
+  // Answers kWaitsForCaller, and serves on.
+  Pause resume(std::span<const std::byte> answer);
 
   const std::optional<FatalSignal>& fatal_signal() const { return fatal_signal_; }
 

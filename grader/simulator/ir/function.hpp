@@ -1,4 +1,4 @@
-// A decoded function, ready to run at one warp width.
+// A function of the intermediate form, and a kernel with all that it calls.
 #pragma once
 
 #include <array>
@@ -11,9 +11,10 @@
 namespace warplab::sim {
 
 struct Loop {
-  std::vector<Operand> state;  // the registers that make one round differ from the next
-  uint32_t size = 0;           // in basic blocks: an enclosing loop is larger
-  bool polls = false;          // its exit depends on memory that another thread could change
+  std::vector<Operand> state;      // the registers that make one round differ from the next
+  std::vector<uint32_t> counters;  // where in the frame it stores what its exit depends on
+  uint32_t size = 0;               // in basic blocks: an enclosing loop is larger
+  bool polls = false;              // its exit depends on memory that another thread could change
 };
 
 // What a thread misses by leaving a branch along one edge rather than the other.
@@ -34,6 +35,7 @@ struct Features {
   bool syncs_warps = false;
   bool syncs_grid = false;
   bool reads_active_mask = false;
+  bool reads_clock = false;
   std::vector<uint32_t> shared_variables;
 };
 
@@ -42,7 +44,8 @@ struct Function {
   uint32_t module = 0;
   std::vector<Instruction> code;
   uint32_t register_count = 0;
-  std::vector<uint64_t> constants;  // a row for each
+  uint32_t first_temporary = 0;  // registers from here on never outlive a basic block
+  std::vector<uint64_t> constants;
   uint64_t frame_bytes = 0;
 
   // Aggregates travel by address, the result's as a last parameter.
@@ -67,6 +70,8 @@ struct Kernel {
   uint64_t static_shared_bytes = 0;
   Features features;
   bool waits_on_memory = false;  // some loop polls an atomic or a volatile flag
+  // It uses an atomic or volatile read that a loop repeats, so one block might wait for another.
+  bool blocks_may_wait = false;
 };
 
 }  // namespace warplab::sim

@@ -1,39 +1,47 @@
-// A decoded instruction.
+// An instruction of the intermediate form: plain data, which passes, observers and the executor
+// read.
 #pragma once
 
 #include <cstdint>
 #include <vector>
 
+#include "simulator/ir/opcode.hpp"
 #include "simulator/ptx/syntax.hpp"
 
 namespace warplab::sim {
 
 using ptx::Type;
 
-// A register of the running function, or, when negative, the constant ~operand. Either is a row of
-// 64-bit values, one for each lane. Readers ignore the bits beyond their type.
+constexpr Type kU32{Type::kUnsigned, 4};
+constexpr Type kU64{Type::kUnsigned, 8};
+constexpr Type kPredicate{Type::kPredicate, 1};
+
+// The same bits, for operations that do not care what they mean.
+constexpr Type as_unsigned(Type type) { return {Type::kUnsigned, type.bytes}; }
+
+// How a value of `type` lies in memory: only integers are extended by their sign.
+constexpr Type as_stored(Type type) {
+  return type.kind == Type::kSigned ? type : as_unsigned(type);
+}
+
+// A register of the running function, or, when negative, the constant ~operand. Either has up to 64
+// bits for each lane. Readers ignore the bits beyond their type.
 using Operand = int32_t;
 constexpr bool is_register(Operand operand) { return operand >= 0; }
 
 constexpr uint32_t kNowhere = UINT32_MAX;
 
-struct Instruction;
-struct Step;
-struct WarpCollective;
-using Handler = void (*)(const Instruction&, const Step&);
-using CollectiveHandler = void (*)(WarpCollective&);
-
 enum class Op : uint8_t {
-  // These run their handler and go on to the next instruction.
-  kCompute,       // out = f(in), with no other effect
+  // After these, the lanes go on to the next instruction.
+  kCompute,       // out = opcode(in), with no other effect
   kMove,          // out[0] = in[0]
   kFrameAddress,  // out[0] = the address `offset` bytes into this call's local memory
   kUndefine,      // each of `out` starts out unset
   kLoad,          // out = memory at in[0] + offset
   kStore,         // memory at in[0] + offset = in[1...]
-  kAtomic,        // out[0] = memory at in[0] + offset, which is then combined with in[1...]
-  kEffect,        // fences, printf, reading the clock
-  // The warp runner carries these out.
+  kAtomic,        // out[0] = memory at in[0] + offset, which becomes opcode(out[0], in[1...])
+  kEffect,        // fences, printf and assert
+  // These steer: they decide where the lanes go on, and when.
   kJump,
   kBranch,  // to `target` where in[0] holds, else to `otherwise`
   kLoopHead,
@@ -41,7 +49,7 @@ enum class Op : uint8_t {
   kReturn,
   kExit,
   kBarrier,        // may count or combine in[0] into out[0]
-  kWarpOperation,  // in[0] is the mask
+  kWarpOperation,  // in[0] is the mask; with a lanewise opcode, it reduces in[1]
   kStop,           // ends the launch: a trap, a failed assert, or something unsupported
 };
 
@@ -86,7 +94,7 @@ struct Ordering {
 };
 
 struct Instruction {
-  Handler run = nullptr;
+  Opcode opcode = Opcode::kNone;
   std::vector<Operand> out = {};
   std::vector<Operand> in = {};
   uint64_t offset = 0;
@@ -101,22 +109,19 @@ struct Instruction {
   TaintRule taint_rule = TaintRule::kEverywhere;
   uint8_t data_inputs = 1;
   CostClass cost_class = CostClass::kSimple;
-  Handler inner = nullptr;  // for handlers that wrap or apply another
+  Rounding rounding = Rounding::kNearest;
 
   Ordering ordering = {};
   UseFlags uses = {};
-  bool is_addition = false;
-  bool narrow_first = false;  // in[0], an address or a mask, has 32 bits
-  bool widens = false;        // a load into registers wider than its type
-  bool in_frame = false;      // a load or store at the known `frame_offset` of this call's frame
+  bool in_loop = false;
+  bool wide_result = true;        // something may read the high 32 bits of a result
+  uint64_t narrow_arguments = 0;  // of a call: a bit for each that has at most 32 bits
+  bool narrow_first = false;      // in[0], an address or a mask, has 32 bits
+  bool widens = false;            // a load into registers wider than its type
+  bool in_frame = false;  // a load or store at the known `frame_offset` of this call's frame
   uint32_t frame_offset = 0;
   bool copies_aggregate = false;     // one of several stores that copy a struct, padding and all
-  bool overwrites = false;           // an atomic whose stored value owes nothing to the old one
   bool only_return_follows = false;  // for a call
-
-  WarpOperation warp_operation = WarpOperation::kSync;
-  CollectiveHandler collective = nullptr;
-  uint64_t (*tally)(uint64_t votes, uint64_t voters) = nullptr;  // for a barrier with a result
 
   ptx::Location location = {};
 
@@ -126,6 +131,14 @@ struct Instruction {
   }
   uint32_t access_bytes() const { return static_cast<uint32_t>(elements()) * type.bytes; }
   bool accesses_memory() const { return op == Op::kLoad || op == Op::kStore || op == Op::kAtomic; }
+  bool is_wide_argument(size_t i) const { return i >= 64 || (narrow_arguments >> i & 1) == 0; }
+  bool is_strong() const { return ordering.atomic || ordering.is_volatile; }
+  bool steers() const { return op >= Op::kJump; }
+  WarpOperation warp_operation() const {
+    if (opcode == Opcode::kSyncWarp) return WarpOperation::kSync;
+    const bool shuffles = opcode >= Opcode::kShuffleIndex && opcode <= Opcode::kShuffleButterfly;
+    return shuffles ? WarpOperation::kShuffle : WarpOperation::kCombine;
+  }
   bool is_pure() const { return op == Op::kCompute || op == Op::kMove || op == Op::kFrameAddress; }
 };
 

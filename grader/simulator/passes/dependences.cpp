@@ -122,15 +122,28 @@ void trace_uses(ControlFlowGraph& graph, const Flow& flow) {
   });
 }
 
-// Returns whether the loop's exit depends on memory that it reads each time round.
-bool mark_deciding_reads(ControlFlowGraph& graph, const Flow& flow, const NaturalLoop& loop) {
+Slice exit_test_of(ControlFlowGraph& graph, const Flow& flow, const NaturalLoop& loop) {
   const auto leaves = [&](uint32_t block) { return !loop.body[block] && flow.can_return[block]; };
   Slice exit_test(graph, flow, loop.body, Slice::kDataAndControl);
   exit_test.grow_from([&](const Instruction& instruction, uint32_t block) {
     return instruction.op == Op::kBranch &&
            (leaves(graph.blocks[block].taken) || leaves(graph.blocks[block].next));
   });
+  return exit_test;
+}
 
+std::vector<uint32_t> counters_in(const Slice& exit_test) {
+  constexpr size_t kMostCounters = 8;
+  std::set<uint32_t> words;
+  for (const Instruction* store : exit_test.instructions()) {
+    if (store->op == Op::kStore && store->in_frame) words.insert(store->frame_offset / 4 * 4);
+  }
+  return {words.begin(), std::next(words.begin(), std::min(words.size(), kMostCounters))};
+}
+
+// Returns whether the loop's exit depends on memory that it reads each time round.
+bool mark_deciding_reads(ControlFlowGraph& graph, const Flow& flow, const NaturalLoop& loop,
+                         const Slice& exit_test) {
   std::unordered_set<Operand> polled;
   for (Instruction* instruction : exit_test.instructions()) {
     if (!reads_outside(*instruction)) continue;
@@ -183,10 +196,16 @@ void trace_dependences(ControlFlowGraph& graph, const Flow& flow, const Liveness
 
   trace_uses(graph, flow);
   for (const NaturalLoop& loop : flow.loops) {
+    for (uint32_t block = 0; block < graph.blocks.size(); ++block) {
+      for (Instruction& instruction : graph.blocks[block].code)
+        instruction.in_loop |= loop.body[block];
+    }
+    const Slice exit_test = exit_test_of(graph, flow, loop);
     graph.function.loops.push_back(
         {.state = state_of(graph, flow, loop, liveness[loop.head]),
+         .counters = counters_in(exit_test),
          .size = static_cast<uint32_t>(std::count(loop.body.begin(), loop.body.end(), true)),
-         .polls = mark_deciding_reads(graph, flow, loop)});
+         .polls = mark_deciding_reads(graph, flow, loop, exit_test)});
   }
   for (uint32_t i = 0; i < flow.loops.size(); ++i) {
     BasicBlock& head = graph.blocks[flow.loops[i].head];

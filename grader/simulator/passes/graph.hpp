@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "simulator/ir/function.hpp"
+#include "simulator/ir/instructions.hpp"
 
 namespace warplab::sim {
 
@@ -44,6 +45,24 @@ struct ControlFlowGraph {
     return constants[~operand];
   }
 
+  // A field of a register, `shift` bits up. The caller supplies the result register.
+  Instruction extract_field(Operand whole, uint64_t shift, Type field) {
+    return {.opcode = shift == 0 ? Opcode::kExtend : Opcode::kExtractField,
+            .in = shift == 0 ? std::vector{whole} : std::vector{whole, constant(shift)},
+            .type = as_stored(field),
+            .taint_rule = TaintRule::kMoved,
+            .cost_class = field.kind == Type::kSigned ? CostClass::kSimple : CostClass::kFree};
+  }
+
+  Instruction insert_field(Operand whole, Operand value, uint64_t shift, Type field) {
+    return {.opcode = Opcode::kInsertField,
+            .in = {whole, value, constant(shift)},
+            .type = field,
+            .taint_rule = TaintRule::kMoved,
+            .data_inputs = 2,
+            .cost_class = CostClass::kFree};
+  }
+
   template <typename Visit>
   void for_each_instruction(Visit visit) {
     for (BasicBlock& block : blocks) {
@@ -58,12 +77,14 @@ struct RegisterUsage {
   std::vector<uint32_t> reads;
 };
 
-// The passes, in the order that they run.
-class Program;
-ControlFlowGraph lower(Program& program, uint32_t module, const ptx::Function& syntax);
+// Runs all the passes, and lays the blocks out as the function's code. Throws ptx::Error.
+Function run_passes(ControlFlowGraph graph, bool optimised);
+
+// The first of the passes, in the order that they run.
 void simplify_graph(ControlFlowGraph& graph);
 void promote_stack_slots(ControlFlowGraph& graph);
 void remove_copies(ControlFlowGraph& graph);
+void find_wide_results(ControlFlowGraph& graph);
 
 RegisterUsage count_usage(ControlFlowGraph& graph);
 

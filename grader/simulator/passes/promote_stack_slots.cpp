@@ -6,7 +6,6 @@
 #include <algorithm>
 #include <map>
 
-#include "simulator/decode/families/families.hpp"
 #include "simulator/passes/graph.hpp"
 
 namespace warplab::sim {
@@ -42,11 +41,12 @@ std::optional<FramePointer> derive(const ControlFlowGraph& graph, const Instruct
   if (!step || instruction.type.bytes != 8) return {};
   // Compilers write an addition to an aligned pointer as an `or`.
   const bool ors_low_bits =
-      instruction.taint_rule == TaintRule::kOr && *step < 16 && (from->offset & *step) == 0;
-  if (!instruction.is_addition && !ors_low_bits) return {};
+      instruction.opcode == Opcode::kOr && *step < 16 && (from->offset & *step) == 0;
+  const bool adds = instruction.opcode == Opcode::kAdd;
+  if (!adds && !ors_low_bits) return {};
   const uint64_t offset = from->offset + *step;
   if (offset > graph.function.frame_bytes) return {};
-  const bool names_object = from->is_base && instruction.is_addition;
+  const bool names_object = from->is_base && adds;
   return FramePointer{offset, names_object ? offset : std::min(offset, from->object), false};
 }
 
@@ -130,16 +130,17 @@ Instruction use_slot(ControlFlowGraph& graph, const Instruction& access, size_t 
   const uint64_t start = access.frame_offset + element * access.type.bytes;
   const auto& [slot_start, slot] = *std::prev(slots.upper_bound(start));
   const bool whole = slot.end - slot_start == access.type.bytes;
-  const Operand shift = graph.constant((start - slot_start) * 8);
+  const uint64_t shift = (start - slot_start) * 8;
   if (access.op == Op::kLoad) {
     const bool plain = whole && !access.widens;
     return rewritten(access,
-                     plain ? copy_of(slot.reg) : extract_field(slot.reg, shift, access.type),
+                     plain ? copy_of(slot.reg) : graph.extract_field(slot.reg, shift, access.type),
                      access.out[element]);
   }
   const Operand value = access.in[element + 1];
-  return rewritten(
-      access, whole ? copy_of(value) : insert_field(slot.reg, value, shift, access.type), slot.reg);
+  return rewritten(access,
+                   whole ? copy_of(value) : graph.insert_field(slot.reg, value, shift, access.type),
+                   slot.reg);
 }
 
 }  // namespace

@@ -3,8 +3,6 @@
 #include <algorithm>
 #include <unordered_set>
 
-#include "simulator/decode/families/families.hpp"
-
 namespace warplab::sim {
 namespace {
 
@@ -100,6 +98,7 @@ void compact_registers(ControlFlowGraph& graph, const Liveness& liveness) {
   for (BasicBlock& block : graph.blocks) {
     rows = std::max(rows, assign_rows(block, lasting_rows, lasting_count));
   }
+  function.first_temporary = static_cast<uint32_t>(lasting_count);
   function.register_count = static_cast<uint32_t>(rows);
 }
 

@@ -107,7 +107,7 @@ void BlockRecorder::add_access(const Access& access) {
                       instruction.type, access.site()});
   for (const int lane : LanesOf(access.mask)) {
     for (size_t element = 0; element < instruction.elements(); ++element) {
-      const uint64_t offset = access.offsets[lane] + element * instruction.type.bytes;
+      const uint64_t offset = access.offset(lane) + element * instruction.type.bytes;
       Touch& touch = operation.touches.emplace_back(
           Touch{warp.thread_of(lane), offset, bits_moved(access, lane, element, offset)});
       if (access.region.space == Space::kShared) follow_value(access, touch);
@@ -131,12 +131,12 @@ void BlockRecorder::add_refusal(const MemoryFault& fault) {
 void BlockRecorder::add_collective(const Warp& warp, const WarpCollective& collective) {
   if (!has_room(warp)) return;
   const Instruction& instruction = *collective.instruction;
-  const Site site = collective.paths[first_lane(collective.present)]->site();
-  if (instruction.warp_operation == WarpOperation::kSync) {
+  const Site site = collective.path_of(first_lane(collective.present)).site();
+  if (instruction.warp_operation() == WarpOperation::kSync) {
     begin_step(warp, TracedStep::kWarpBarrier, site, collective.present);
     return;
   }
-  const bool shuffles = instruction.warp_operation == WarpOperation::kShuffle;
+  const bool shuffles = instruction.warp_operation() == WarpOperation::kShuffle;
   const ptx::Type mask_type{ptx::Type::kPredicate, static_cast<uint8_t>(warp.width / 8)};
   TracedOperation operation{
       .action = shuffles ? TracedOperation::kShuffle : TracedOperation::kVote,
@@ -145,7 +145,7 @@ void BlockRecorder::add_collective(const Warp& warp, const WarpCollective& colle
   for (const int lane : LanesOf(collective.present)) {
     operation.touches.push_back(
         {.thread = warp.thread_of(lane),
-         .bits = collective.outputs[0][lane] & low_bits(8 * operation.type.bytes),
+         .bits = Row{collective.results[0].data()}[lane] & low_bits(8 * operation.type.bytes),
          .from_thread = warp.thread_of(shuffles ? collective.sources[lane] : lane)});
   }
   entries_[warp.index] += operation.touches.size();

@@ -152,8 +152,8 @@ class Tracer final : public Observer {
     footprint.atomic |= instruction.op == Op::kAtomic;
     footprint.element_bytes = std::min<uint32_t>(footprint.element_bytes, instruction.type.bytes);
     for (const int lane : LanesOf(access.mask)) {
-      footprint.begin = std::min(footprint.begin, access.offsets[lane]);
-      footprint.end = std::max(footprint.end, access.offsets[lane] + instruction.access_bytes());
+      footprint.begin = std::min(footprint.begin, access.offset(lane));
+      footprint.end = std::max(footprint.end, access.offset(lane) + instruction.access_bytes());
       footprint.bytes += instruction.access_bytes();
     }
   }
@@ -224,9 +224,9 @@ class Tracer final : public Observer {
 
 }  // namespace
 
-std::unique_ptr<Observer> make_tracer(Trace& trace, const Findings& findings,
-                                      const Timeline& timeline) {
-  return std::make_unique<Tracer>(trace, findings, timeline);
+void add_tracer(Observers& observers, Trace& trace, const Findings& findings,
+                const Timeline& timeline) {
+  observers.emplace<Tracer>(trace, findings, timeline);
 }
 
 }  // namespace warplab::sim

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "simulator/checkers/findings.hpp"
-#include "simulator/exec/observer.hpp"
+#include "simulator/exec/observers.hpp"
 #include "simulator/exec/timeline.hpp"
 
 namespace warplab::sim {
@@ -11,7 +11,7 @@ struct Trace;
 
 // It must come after the race checker, whose reports it ties to the accesses. `trace` is whole at
 // every moment, however the run ends.
-std::unique_ptr<Observer> make_tracer(Trace& trace, const Findings& findings,
-                                      const Timeline& timeline);
+void add_tracer(Observers& observers, Trace& trace, const Findings& findings,
+                const Timeline& timeline);
 
 }  // namespace warplab::sim

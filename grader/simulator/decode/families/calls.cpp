@@ -1,7 +1,9 @@
 // Calls, and the instructions that end a thread or a launch.
 #include <fmt/core.h>
 
-#include "simulator/decode/families/lanewise.hpp"
+#include <algorithm>
+
+#include "simulator/decode/families/families.hpp"
 #include "simulator/decode/program.hpp"
 
 namespace warplab::sim {
@@ -22,12 +24,31 @@ bool fits(const Instruction& call, const ptx::Function& callee) {
          (call.out.empty() || returns_scalar);
 }
 
+Instruction call_to(Instruction call, uint32_t index, const ptx::Function& callee) {
+  call.index = index;
+  for (size_t i = 0; i < std::min<size_t>(callee.parameters.size(), 64); ++i) {
+    const ptx::Variable& parameter = callee.parameters[i];
+    if (!parameter.is_array && parameter.type.bytes < 8) call.narrow_arguments |= uint64_t{1} << i;
+  }
+  return call;
+}
+
+// printf and assert. Returns false for other names.
+bool emit_output_function(Decoder& decoder, const std::string& name, Instruction call) {
+  call.op = Op::kEffect;
+  if (name == "vprintf" && call.in.size() == 2) call.opcode = Opcode::kPrint;
+  if (name == "__assertfail" && !call.in.empty()) call.opcode = Opcode::kFailAssertion;
+  if (call.opcode == Opcode::kNone) return false;
+  decoder.emit(call);
+  if (call.opcode == Opcode::kFailAssertion) decoder.emit({.op = Op::kExit});  // it never returns
+  return true;
+}
+
 void emit_call(Decoder& decoder, Instruction call, uint32_t index) {
   const ptx::Function& callee = decoder.symbols().program().function_syntax(index);
   if (callee.is_kernel) throw Unsupported("a kernel launches another");
   if (!fits(call, callee)) throw Unsupported("its arguments do not match the function");
-  call.index = index;
-  decoder.emit(std::move(call));
+  decoder.emit(call_to(std::move(call), index, callee));
 }
 
 // call (result), function, (arguments), prototype;   only the function is always there
@@ -75,7 +96,7 @@ void decode_exit(Decoder& decoder) { decoder.emit({.op = Op::kExit}); }
 
 void decode_trap(Decoder& decoder) { decoder.emit_stop(Kind::kCrash, "the kernel hits a trap"); }
 
-constexpr auto kOpcodes = std::to_array<Opcode>({
+constexpr auto kMnemonics = std::to_array<Mnemonic>({
     {"call", decode_call},
     {"exit", decode_exit},
     {"trap", decode_trap},
@@ -96,12 +117,12 @@ IndirectCall decode_indirect_call(Decoder& decoder) {
   for (const uint32_t index : program.functions_pointed_to(module)) {
     const ptx::Function& callee = program.function_syntax(index);
     if (callee.is_kernel || !fits(call, callee)) continue;
-    call.index = index;
-    indirect.choices.emplace_back(program.function_address(module, callee.name).value_or(0), call);
+    indirect.choices.emplace_back(program.function_address(module, callee.name).value_or(0),
+                                  call_to(call, index, callee));
   }
   return indirect;
 }
 
-std::span<const Opcode> call_opcodes() { return kOpcodes; }
+std::span<const Mnemonic> call_mnemonics() { return kMnemonics; }
 
 }  // namespace warplab::sim

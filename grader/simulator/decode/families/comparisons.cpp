@@ -1,66 +1,52 @@
 // Comparisons and selection.
-#include <cmath>
 
-#include "simulator/decode/families/lanewise.hpp"
+#include <bit>
+
+#include "simulator/decode/families/families.hpp"
 
 namespace warplab::sim {
 namespace {
 
-// The other comparisons are these with their operands swapped.
-// clang-format off
-struct Equal { template <class T> static bool of(T a, T b) { return a == b; } };
-struct Unequal { template <class T> static bool of(T a, T b) { return a != b; } };
-struct Less { template <class T> static bool of(T a, T b) { return a < b; } };
-struct AtMost { template <class T> static bool of(T a, T b) { return a <= b; } };
-struct Apart { template <class T> static bool of(T a, T b) { return a < b || b < a; } };
-struct Ordered { template <class T> static bool of(T a, T b) { return !std::isunordered(a, b); } };
-template <class Test>
-struct Not { template <class T> static bool of(T a, T b) { return !Test::of(a, b); } };
-// clang-format on
-
 struct Comparison {
   std::string_view name;
-  Handler (*pick)(Type);
+  Opcode opcode;
   bool swapped = false;
+  bool is_unsigned = false;
 };
 
 constexpr auto kIntegerComparisons = std::to_array<Comparison>({
-    {"eq", unsigned_handler<Equal>},
-    {"ne", unsigned_handler<Unequal>},
-    {"lt", integer_handler<Less>},
-    {"le", integer_handler<AtMost>},
-    {"gt", integer_handler<Less>, true},
-    {"ge", integer_handler<AtMost>, true},
-    {"lo", unsigned_handler<Less>},
-    {"ls", unsigned_handler<AtMost>},
-    {"hi", unsigned_handler<Less>, true},
-    {"hs", unsigned_handler<AtMost>, true},
+    {"eq", Opcode::kEqual},
+    {"ne", Opcode::kUnequal},
+    {"lt", Opcode::kLess},
+    {"le", Opcode::kAtMost},
+    {"gt", Opcode::kLess, true},
+    {"ge", Opcode::kAtMost, true},
+    {"lo", Opcode::kLess, false, true},
+    {"ls", Opcode::kAtMost, false, true},
+    {"hi", Opcode::kLess, true, true},
+    {"hs", Opcode::kAtMost, true, true},
 });
 
 // Those that end in "u" also hold when an operand is NaN.
 constexpr auto kFloatComparisons = std::to_array<Comparison>({
-    {"eq", float_handler<Equal>},
-    {"ne", float_handler<Apart>},
-    {"lt", float_handler<Less>},
-    {"le", float_handler<AtMost>},
-    {"gt", float_handler<Less>, true},
-    {"ge", float_handler<AtMost>, true},
-    {"equ", float_handler<Not<Apart>>},
-    {"neu", float_handler<Unequal>},
-    {"ltu", float_handler<Not<AtMost>>, true},
-    {"leu", float_handler<Not<Less>>, true},
-    {"gtu", float_handler<Not<AtMost>>},
-    {"geu", float_handler<Not<Less>>},
-    {"num", float_handler<Ordered>},
-    {"nan", float_handler<Not<Ordered>>},
+    {"eq", Opcode::kEqual},
+    {"ne", Opcode::kApart},
+    {"lt", Opcode::kLess},
+    {"le", Opcode::kAtMost},
+    {"gt", Opcode::kLess, true},
+    {"ge", Opcode::kAtMost, true},
+    {"equ", Opcode::kNotApart},
+    {"neu", Opcode::kUnequal},
+    {"ltu", Opcode::kNotAtMost, true},
+    {"leu", Opcode::kNotLess, true},
+    {"gtu", Opcode::kNotAtMost},
+    {"geu", Opcode::kNotLess},
+    {"num", Opcode::kOrdered},
+    {"nan", Opcode::kUnordered},
 });
 
-uint64_t select(uint64_t a, uint64_t b, uint64_t choose_a) {
-  return b ^ ((a ^ b) & (0 - (choose_a & 1)));
-}
-
 Instruction selection(Operand a, Operand b, Operand choose_a, Type type) {
-  return {.run = lanewise<select>,
+  return {.opcode = Opcode::kSelect,
           .in = {a, b, choose_a},
           .type = type,
           .taint_rule = TaintRule::kSelect};
@@ -103,7 +89,7 @@ void decode_set(Decoder& decoder) {
   const Type result = decoder.take_type();
   if (result.bytes != 4) throw Unsupported("the simulator lacks it for this type");
   const Operand test = emit_comparison(decoder, decoder.take_type());
-  const uint64_t truth = result.kind == Type::kFloat ? to_bits(1.0F) : UINT32_MAX;
+  const uint64_t truth = result.kind == Type::kFloat ? std::bit_cast<uint32_t>(1.0F) : UINT32_MAX;
   Instruction choice =
       selection(decoder.graph().constant(truth), decoder.graph().constant(0), test, result);
   choice.out = {decoder.write(0)};
@@ -119,33 +105,18 @@ void decode_select(Decoder& decoder) {
   decoder.emit(std::move(choice));
 }
 
-template <int kClass, bool kIs>
-struct IsOfClass {
-  template <class T>
-  static bool of(T a) {
-    return (std::fpclassify(a) == kClass) == kIs;
-  }
-};
-
-struct IsFinite {
-  template <class T>
-  static bool of(T a) {
-    return std::isfinite(a);
-  }
-};
-
 void decode_classify(Decoder& decoder) {
-  const Type type = decoder.take_type();
-  const Handler handler =
-      decoder.take("finite")       ? float_handler<IsFinite>(type)
-      : decoder.take("infinite")   ? float_handler<IsOfClass<FP_INFINITE, true>>(type)
-      : decoder.take("notanumber") ? float_handler<IsOfClass<FP_NAN, true>>(type)
-      : decoder.take("number")     ? float_handler<IsOfClass<FP_NAN, false>>(type)
-                                   : throw Unsupported("it names no known class");
-  decoder.emit(decoder.simple(handler, type, 1));
+  const Opcode opcode = decoder.take("finite")       ? Opcode::kIsFinite
+                        : decoder.take("infinite")   ? Opcode::kIsInfinite
+                        : decoder.take("notanumber") ? Opcode::kUnordered
+                        : decoder.take("number")     ? Opcode::kOrdered
+                                                     : throw Unsupported("it names no known class");
+  Instruction test = decoder.simple(opcode, decoder.take_type(), 1);
+  if (opcode == Opcode::kUnordered || opcode == Opcode::kOrdered) test.in.push_back(test.in[0]);
+  decoder.emit(std::move(test));
 }
 
-constexpr auto kOpcodes = std::to_array<Opcode>({
+constexpr auto kMnemonics = std::to_array<Mnemonic>({
     {"setp", decode_set_predicate},
     {"set", decode_set},
     {"selp", decode_select},
@@ -159,18 +130,14 @@ Instruction take_comparison(Decoder& decoder, Type type) {
   if (type.kind == Type::kFloat) choices = kFloatComparisons;
   for (const Comparison& choice : choices) {
     if (!decoder.take(choice.name)) continue;
-    return {.run = choice.pick(type),
+    return {.opcode = choice.opcode,
             .in = {choice.swapped ? 2 : 1, choice.swapped ? 1 : 2},
-            .type = type,
+            .type = choice.is_unsigned ? as_unsigned(type) : type,
             .cost_class = type.bytes == 8 ? CostClass::kWide : CostClass::kSimple};
   }
   throw Unsupported("it names no comparison");
 }
 
-Instruction compare_equal(Operand a, Operand b, Type type) {
-  return {.run = unsigned_handler<Equal>(type), .in = {a, b}, .type = type};
-}
-
-std::span<const Opcode> comparison_opcodes() { return kOpcodes; }
+std::span<const Mnemonic> comparison_mnemonics() { return kMnemonics; }
 
 }  // namespace warplab::sim

@@ -3,10 +3,10 @@
 namespace warplab::sim {
 namespace {
 
-bool decode_with(std::span<const Opcode> family, Decoder& decoder) {
-  for (const Opcode& opcode : family) {
-    if (opcode.name != decoder.opcode()) continue;
-    opcode.decode(decoder);
+bool decode_with(std::span<const Mnemonic> family, Decoder& decoder) {
+  for (const Mnemonic& mnemonic : family) {
+    if (mnemonic.name != decoder.opcode()) continue;
+    mnemonic.decode(decoder);
     return true;
   }
   return false;
@@ -16,10 +16,11 @@ bool decode_with(std::span<const Opcode> family, Decoder& decoder) {
 
 void decode_statement(Decoder& decoder) {
   if (decode_half(decoder)) return;
-  if (decoder.has_float_type() && decode_with(float_opcodes(), decoder)) return;
-  for (const std::span<const Opcode> family :
-       {move_opcodes(), memory_opcodes(), integer_opcodes(), bit_opcodes(), comparison_opcodes(),
-        conversion_opcodes(), call_opcodes(), atomic_opcodes(), synchronisation_opcodes()}) {
+  if (decoder.has_float_type() && decode_with(float_mnemonics(), decoder)) return;
+  for (const std::span<const Mnemonic> family :
+       {move_mnemonics(), memory_mnemonics(), integer_mnemonics(), bit_mnemonics(),
+        comparison_mnemonics(), conversion_mnemonics(), call_mnemonics(), atomic_mnemonics(),
+        synchronisation_mnemonics()}) {
     if (decode_with(family, decoder)) return;
   }
   throw Unsupported("it has no such instruction");

@@ -1,54 +1,9 @@
 // Loads and stores, and the parameters that PTX moves with them.
-#include <cstring>
 
-#include "simulator/decode/families/lanewise.hpp"
-#include "simulator/exec/addressing.hpp"
+#include "simulator/decode/families/families.hpp"
 
 namespace warplab::sim {
 namespace {
-
-template <class T>
-T read_at(const std::byte* bytes) {
-  T value;
-  std::memcpy(&value, bytes, sizeof(T));
-  return value;
-}
-
-template <class T>
-void load(const Access& access) {
-  const std::byte* bytes = access.region.bytes.data();
-  for (const Operand reg : access.instruction.out) {
-    uint64_t* out = access.step.out(reg);
-    for_each_lane(access.mask, access.step.width, [=, offsets = access.offsets](int lane) {
-      out[lane] = to_bits(read_at<T>(bytes + offsets[lane]));
-    });
-    bytes += sizeof(T);
-  }
-}
-
-// Where lanes collide, the highest wins.
-template <class T>
-void store(const Access& access) {
-  std::byte* bytes = access.region.bytes.data();
-  T changed = 0;
-  for (size_t i = 1; i < access.instruction.in.size(); ++i, bytes += sizeof(T)) {
-    const uint64_t* in = access.step.in(access.instruction.in[i]);
-    for (const int lane : LanesOf(access.mask)) {
-      const auto value = static_cast<T>(in[lane]);
-      changed |= read_at<T>(bytes + access.offsets[lane]) ^ value;
-      std::memcpy(bytes + access.offsets[lane], &value, sizeof(T));
-    }
-  }
-  if (changed != 0) note_change(access);
-}
-
-template <class T>
-void run_load_parameter(const Instruction& instruction, const Step& step) {
-  const uint64_t value =
-      to_bits(read_at<T>(step.machine.parameters.bytes.data() + instruction.offset));
-  uint64_t* out = step.out(instruction.out[0]);
-  for_each_lane(step.mask, step.width, [=](int lane) { out[lane] = value; });
-}
 
 std::span<const ptx::Operand> take_vector(Decoder& decoder, size_t operand, Type type) {
   decoder.expect_operands(2);
@@ -82,12 +37,12 @@ bool emit_parameter_load(Decoder& decoder, const Instruction& load) {
     const uint64_t start = offset + i * load.type.bytes;
     Instruction part = copy_of(source->reg);
     if (of_kernel) {
-      part = {.run = with_any_integer(as_stored(load.type),
-                                      []<class T>(T) -> Handler { return run_load_parameter<T>; }),
+      part = {.opcode = Opcode::kLoadParameter,
               .offset = start,
+              .type = as_stored(load.type),
               .cost_class = CostClass::kFree};
     } else if (start != 0 || load.widens) {
-      part = extract_field(source->reg, decoder.graph().constant(start * 8), load.type);
+      part = decoder.graph().extract_field(source->reg, start * 8, load.type);
     }
     decoder.emit(rewritten(load, std::move(part), load.out[i]));
   }
@@ -102,8 +57,6 @@ void decode_load(Decoder& decoder) {
     instruction.widens |= item.name != "_" && decoder.symbol(item).register_bytes > type.bytes;
   }
   if (emit_parameter_load(decoder, instruction)) return;
-  instruction.run =
-      with_any_integer(as_stored(type), []<class T>(T) -> Handler { return run_access<load<T>>; });
   decode_addressing(decoder, 1, instruction);
   decoder.emit(std::move(instruction));
 }
@@ -119,8 +72,6 @@ void decode_store(Decoder& decoder) {
   }
 
   Instruction instruction{.op = Op::kStore, .type = type};
-  instruction.run = with_type<uint32_t, uint64_t, uint16_t, uint8_t>(
-      as_unsigned(type), []<class T>(T) -> Handler { return run_access<store<T>>; });
   decode_addressing(decoder, 0, instruction);
   for (const ptx::Operand& value : values) instruction.in.push_back(decoder.read(value, type));
   decoder.emit(std::move(instruction));
@@ -132,7 +83,7 @@ void decode_prefetch(Decoder& decoder) {
   decoder.drop_starting_with("L");
 }
 
-constexpr auto kOpcodes = std::to_array<Opcode>({
+constexpr auto kMnemonics = std::to_array<Mnemonic>({
     {"ld", decode_load},
     {"ldu", decode_load},
     {"st", decode_store},
@@ -172,13 +123,10 @@ Operand emit_copy_in_frame(Decoder& decoder, const Symbol& parameter) {
   ptx::Variable slot;
   slot.bytes = slot.alignment = sizeof(uint64_t);
   const Operand address = decoder.address_of(decoder.symbols().reserve_frame(slot));
-  decoder.emit({.run = run_access<store<uint64_t>>,
-                .in = {address, parameter.reg},
-                .op = Op::kStore,
-                .type = kU64});
+  decoder.emit({.in = {address, parameter.reg}, .op = Op::kStore, .type = kU64});
   return address;
 }
 
-std::span<const Opcode> memory_opcodes() { return kOpcodes; }
+std::span<const Mnemonic> memory_mnemonics() { return kMnemonics; }
 
 }  // namespace warplab::sim

@@ -1,6 +1,4 @@
-#include "simulator/decode/decode.hpp"
-
-#include "simulator/decode/program.hpp"
+// The order of the passes, and the layout of the blocks as one run of code.
 #include "simulator/passes/dependences.hpp"
 #include "simulator/passes/skipped_waits.hpp"
 
@@ -59,12 +57,12 @@ void emit_code(ControlFlowGraph& graph, const Flow& flow, const std::vector<uint
 
 }  // namespace
 
-Function decode(Program& program, uint32_t module, const ptx::Function& syntax) {
-  ControlFlowGraph graph = lower(program, module, syntax);
+Function run_passes(ControlFlowGraph graph, bool optimised) {
   simplify_graph(graph);
   // An optimiser has left only escaping variables in the frame, and may reach them from above.
-  if (!program.options().optimised) promote_stack_slots(graph);
+  if (!optimised) promote_stack_slots(graph);
   remove_copies(graph);
+  find_wide_results(graph);
   mark_aggregate_copies(graph);
 
   const Flow flow = analyse_flow(graph);
@@ -77,13 +75,8 @@ Function decode(Program& program, uint32_t module, const ptx::Function& syntax) 
   find_skipped_waits(graph, flow, starts);
   emit_code(graph, flow, starts);
 
-  Function function = std::move(graph.function);
-  function.name = source_name(syntax.name);
-  function.module = module;
-  for (const uint64_t value : graph.constants) {
-    function.constants.insert(function.constants.end(), program.warp_size(), value);
-  }
-  return function;
+  graph.function.constants = std::move(graph.constants);
+  return std::move(graph.function);
 }
 
 }  // namespace warplab::sim

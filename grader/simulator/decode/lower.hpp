@@ -1,4 +1,4 @@
-// Turns one PTX function into its runnable form.
+// Turns one PTX function into the intermediate form.
 #pragma once
 
 #include "simulator/ir/function.hpp"

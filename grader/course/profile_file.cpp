@@ -1,4 +1,4 @@
-#include "simulator/cost/profile.hpp"
+#include "course/profile_file.hpp"
 
 #include <fmt/core.h>
 
@@ -9,8 +9,10 @@
 #include "system/settings.hpp"
 #include "system/text.hpp"
 
-namespace warplab::sim {
+namespace warplab {
 namespace {
+
+using sim::CardProfile;
 
 constexpr int kFormat = 1;
 
@@ -86,4 +88,4 @@ std::string to_toml(const CardProfile& profile) {
   return text.str();
 }
 
-}  // namespace warplab::sim
+}  // namespace warplab

@@ -1,0 +1,187 @@
+#include "simulator/checkers/access_log.hpp"
+
+#include <cstring>
+#include <queue>
+
+namespace warplab::sim {
+namespace {
+
+// Returns false if one of the bits was set already.
+bool set_bits(uint64_t* words, uint64_t first, uint64_t count) {
+  uint64_t overlap = 0;
+  for (uint64_t* word = words + first / 64; count != 0; ++word, first = 0) {
+    const uint64_t here = std::min(count, 64 - first % 64);
+    const uint64_t bits = low_bits(static_cast<int>(here)) << first % 64;
+    overlap |= std::exchange(*word, *word | bits) & bits;
+    count -= here;
+  }
+  return overlap == 0;
+}
+
+}  // namespace
+
+void AccessLog::clear() {
+  if (is_plain_write(class_) && !stored_.empty()) std::memset(stored_.data(), 0, stored_.size());
+  for (const Run& run : runs_) recent_[slot_of(run.site, run.first_thread)] = nullptr;
+  runs_.clear();
+  patterns_.clear();
+  smallest_access_ = UINT32_MAX;
+  latest_stamp_ = 0;
+}
+
+void AccessLog::restart(AccessClass access_class, const Accessor& first) {
+  clear();
+  class_ = access_class;
+  model_ = first;
+}
+
+bool AccessLog::mark_stored(const Access& access) {
+  if (stored_.empty()) stored_ = Pages(access.region.size / 64 * 8 + 8);
+  auto* words = stored_.as<uint64_t>();
+  if (access.shape == Access::kUniform) return false;
+  if (const uint32_t bytes = access.unbroken_bytes()) return set_bits(words, access.first, bytes);
+
+  // An aligned access lies within one word.
+  const uint64_t bits = low_bits(static_cast<int>(access.instruction.access_bytes()));
+  uint64_t overlap = 0;
+  for (const int lane : LanesOf(access.mask)) {
+    const uint64_t offset = access.offset(lane);
+    overlap |= words[offset / 64] & bits << offset % 64;
+    words[offset / 64] |= bits << offset % 64;
+  }
+  return overlap == 0;
+}
+
+bool AccessLog::has_pattern(const Access& access, uint32_t pattern) const {
+  if (access.shape != Access::kScattered)
+    return pattern == (access.shape == Access::kContiguous ? kContiguous : kUniform);
+  if (pattern >= kUniform) return false;
+  const int32_t* distances = &patterns_[pattern];
+  if (access.mask == low_bits(model_.width))
+    return std::memcmp(distances, access.distances, model_.width * sizeof(int32_t)) == 0;
+  int32_t differences = 0;
+  for (const int lane : LanesOf(access.mask))
+    differences |= distances[lane] ^ access.distances[lane];
+  return differences == 0;
+}
+
+uint32_t AccessLog::pattern_of(const Access& access, const Run* earlier) {
+  if (access.shape != Access::kScattered)
+    return access.shape == Access::kContiguous ? kContiguous : kUniform;
+  if (earlier != nullptr && has_pattern(access, earlier->pattern)) return earlier->pattern;
+  const auto end = static_cast<uint32_t>(patterns_.size());
+  if (end != 0 && has_pattern(access, end - model_.width)) return end - model_.width;
+  patterns_.insert(patterns_.end(), access.distances, access.distances + model_.width);
+  return end;
+}
+
+bool AccessLog::extend(Run& run, const Access& access, const Accessor& first) {
+  const auto moved = static_cast<int64_t>(access.first - run.offset);
+  const uint64_t elapsed = first.record.stamp - run.stamp;
+  if (run.rounds == 1) {
+    if (moved != static_cast<int32_t>(moved) || elapsed > UINT8_MAX) return false;
+    run.stride = static_cast<int32_t>(moved);
+    run.ticks = static_cast<uint8_t>(elapsed);
+  } else if (moved != int64_t{run.stride} * run.rounds ||
+             elapsed != uint64_t{run.ticks} * run.rounds || run.rounds == UINT32_MAX) {
+    return false;
+  }
+  ++run.rounds;
+  return true;
+}
+
+bool AccessLog::add(const Access& access, const Accessor& first) {
+  if (is_plain_write(class_) && !mark_stored(access)) return false;
+  const AccessRecord& record = first.record;
+  const uint32_t since_barrier = record.time() - first.floor;
+  latest_stamp_ = std::max(latest_stamp_, record.stamp);
+
+  Run*& run = recent_[slot_of(record.site, record.thread)];
+  if (run != nullptr && run->stamp >> 32 == record.serial() && run->site == record.site &&
+      run->first_thread == record.thread && run->mask == access.mask &&
+      run->since_barrier == since_barrier && has_pattern(access, run->pattern) &&
+      extend(*run, access, first)) {
+    return true;
+  }
+
+  const uint32_t access_bytes = access.instruction.access_bytes();
+  smallest_access_ = std::min(smallest_access_, access_bytes);
+  run = &runs_.emplace_back(Run{.stamp = record.stamp,
+                                .mask = access.mask,
+                                .offset = access.first,
+                                .site = record.site,
+                                .pattern = pattern_of(access, run),
+                                .since_barrier = since_barrier,
+                                .first_thread = record.thread,
+                                .bytes = static_cast<uint8_t>(access_bytes)});
+  if (const size_t used = bytes(); used > charged_) {
+    charge_.add(used + used / 8 - charged_);
+    charged_ = used + used / 8;
+  }
+  return true;
+}
+
+void AccessLog::replay_round(const Run& run, uint32_t round, AccessSet& set,
+                             uint32_t cell_shift) const {
+  Accessor accessor = model_;
+  accessor.record = {run.stamp + uint64_t{run.ticks} * round, run.site};
+  accessor.floor = accessor.record.time() - run.since_barrier;
+  accessor.first_thread = run.first_thread;
+  // What else ordered the threads is forgotten by now, so more records may be kept than are needed.
+  accessor.warp_floor = 0;
+  accessor.order = nullptr;
+
+  const uint64_t end_of_launch = uint64_t{launch().first_serial} + launch().grid.count();
+  const uint64_t start = run.offset + int64_t{run.stride} * round;
+  for (const int lane : LanesOf(run.mask)) {
+    const int64_t distance = run.pattern == kContiguous ? (lane - first_lane(run.mask)) * run.bytes
+                             : run.pattern == kUniform  ? 0
+                                                        : patterns_[run.pattern + lane];
+    accessor.record.thread = static_cast<uint16_t>(run.first_thread + lane);
+    const size_t first_cell = (start + distance) >> cell_shift;
+    for (size_t cell = first_cell; cell < first_cell + (run.bytes >> cell_shift); ++cell) {
+      // A later launch that left this log as it was is ordered after it, and stands in for it.
+      if (set.newest()[cell].serial() < end_of_launch) set.add(cell, accessor);
+    }
+  }
+}
+
+void AccessLog::replay(AccessSet& set, uint32_t cell_shift) const {
+  set.note_stamp(latest_stamp_);
+  // The rounds of a run that spans barriers wait here for the runs that come between them.
+  using Round = std::tuple<uint64_t, const Run*, uint32_t>;
+  const auto is_later = [](const Round& a, const Round& b) {
+    return std::pair(std::get<0>(a), std::get<1>(a)->first_thread) >
+           std::pair(std::get<0>(b), std::get<1>(b)->first_thread);
+  };
+  std::map<uint32_t, std::priority_queue<Round, std::vector<Round>, decltype(is_later)>> waiting;
+  const auto replay_until = [&](auto& rounds, uint64_t end) {
+    while (!rounds.empty() && std::get<0>(rounds.top()) < end) {
+      const auto [stamp, run, round] = rounds.top();
+      rounds.pop();
+      replay_round(*run, round, set, cell_shift);
+      if (round + 1 < run->rounds) rounds.emplace(stamp + run->ticks, run, round + 1);
+    }
+  };
+
+  for (const Run& run : runs_) {
+    const auto block = static_cast<uint32_t>(run.stamp >> 32);
+    if (const auto own = waiting.find(block); own != waiting.end())
+      replay_until(own->second, run.stamp);
+    for (uint32_t round = 0; round < (run.ticks == 0 ? run.rounds : 1); ++round)
+      replay_round(run, round, set, cell_shift);
+    if (run.ticks != 0) waiting[block].emplace(run.stamp + run.ticks, &run, 1);
+  }
+  for (auto& [block, rounds] : waiting) replay_until(rounds, UINT64_MAX);
+}
+
+bool AccessLog::is_repeated_by(const AccessLog& other) const {
+  const uint64_t later = uint64_t{other.launch().first_serial - launch().first_serial} << 32;
+  return class_ == other.class_ && patterns_ == other.patterns_ &&
+         std::ranges::equal(runs_, other.runs_, [&](Run own, const Run& others) {
+           own.stamp += later;
+           return own == others;
+         });
+}
+
+}  // namespace warplab::sim

@@ -1,0 +1,260 @@
+#include "simulator/exec/code.hpp"
+
+#include <algorithm>
+
+#include "simulator/exec/scalar_ops.hpp"
+#include "simulator/exec/special_registers.hpp"
+#include "simulator/exec/temporaries.hpp"
+#include "simulator/ir/definition.hpp"
+
+namespace warplab::sim {
+namespace {
+
+// Without an optimiser, a handler's jump to the next is a call. This bounds their depth.
+constexpr size_t kLongestChain = 128;
+
+constexpr Slot kHighHalf = offsetof(LaneGroup, high);
+constexpr Type kS32{Type::kSigned, 4};
+
+// Code has these after the function's own constants.
+constexpr std::array<uint64_t, 2> kOwnConstants = {0, 31};
+
+enum class Mode : uint8_t { kConverged, kDivergent, kStepped };
+
+class Compiler {
+ public:
+  Compiler(const Function& function, const Temporaries& temporaries, const Code& code, int width,
+           const VectorUnit& unit)
+      : function_(function),
+        temporaries_(temporaries),
+        code_(code),
+        groups_(width / kGroupLanes),
+        unit_(unit),
+        zero_(~static_cast<Operand>(function.constants.size())),
+        sign_shift_(zero_ - 1) {}
+
+  Stream compile(Mode mode) {
+    mode_ = mode;
+    std::vector<bool> reconverges(function_.code.size());
+    for (const Instruction& branch : function_.code) {
+      if (branch.reconvergence != kNowhere) reconverges[branch.reconvergence] = true;
+    }
+    for (uint32_t pc = 0; pc < function_.code.size();) {
+      instruction_ = &function_.code[pc];
+      stream_.starts.resize(pc + 1, static_cast<uint32_t>(stream_.ops.size()));
+      if (mode == Mode::kDivergent && reconverges[pc])
+        emit({.run = leave_if_reconverging, .detail = pc});
+      pc += compile_from(pc);
+    }
+    link_jumps();
+    return std::exchange(stream_, {});
+  }
+
+ private:
+  // Returns how many instructions it took.
+  uint32_t compile_from(uint32_t pc) {
+    const Instruction& instruction = *instruction_;
+    if (mode_ == Mode::kStepped) {
+      if (!instruction.steers()) compile_work(instruction);
+      emit({.run = leave});
+      return 1;
+    }
+    if (const std::optional<ScaledIndex> element = find_scaled_index(function_, temporaries_, pc)) {
+      compile_lanewise(element->sum);
+      return element->length;
+    }
+    if (instruction.steers())
+      compile_steering(instruction);
+    else
+      compile_work(instruction);
+    return 1;
+  }
+
+  void compile_steering(const Instruction& instruction) {
+    if (instruction.op == Op::kBranch) {
+      MicroOp branch{.run = unit_.by_groups[groups_ - 1].branch,
+                     .in = {slot(instruction.in[0], 0)}};
+      for (uint32_t edge = 0; edge < 2 && instruction.index != kNowhere; ++edge) {
+        if (!function_.skipped_waits[instruction.index][edge].skipped.empty())
+          branch.detail |= 1U << edge;
+      }
+      emit(branch);
+    } else {
+      emit({.run = instruction.op == Op::kJump       ? jump
+                   : instruction.op == Op::kLoopHead ? pass_loop_head
+                                                     : leave});
+    }
+    if (instruction.op == Op::kBranch || instruction.op == Op::kJump)
+      jumps_.push_back(stream_.ops.size() - 1);
+    if (instruction.op != Op::kLoopHead) chain_ = 0;
+  }
+
+  void compile_work(const Instruction& instruction) {
+    const bool reads_special = instruction.opcode == Opcode::kReadSpecial;
+    if (instruction.accesses_memory()) {
+      compile_access(instruction);
+    } else if (reads_special && special_register_of(instruction) == SpecialRegister::kClock &&
+               mode_ != Mode::kStepped) {
+      emit({.run = leave});  // the count of instructions is up to date only in the warp runner
+    } else if (has_uniform_result(instruction)) {
+      compile_result(instruction, unit_.uniform, instruction.wide_result ? 8 : 4, false);
+    } else if (reads_special && special_register_of(instruction) <= SpecialRegister::kLane) {
+      compile_result(instruction, unit_.thread_position, 4, false);
+    } else if (is_bitwise(instruction.opcode)) {
+      compile_bitwise(instruction);
+    } else if (is_lanewise(instruction.opcode) && instruction.rounding == Rounding::kNearest &&
+               unit_.lanewise(instruction.opcode, instruction.type) != nullptr) {
+      compile_lanewise(instruction);
+    } else {
+      emit({.run = scalar_handler(instruction)});
+    }
+  }
+
+  void compile_lanewise(const Instruction& instruction) {
+    const Definition& definition = definition_of(instruction.opcode, instruction.type);
+    compile_result(instruction, unit_.lanewise(instruction.opcode, instruction.type),
+                   definition.result_bytes, definition.result_is_signed);
+  }
+
+  // `run` yields `bytes` for each lane of a group.
+  void compile_result(const Instruction& instruction, Handler run, size_t bytes, bool is_signed) {
+    const Operand result = instruction.out[0];
+    for (uint32_t group = 0; group < groups_; ++group) {
+      MicroOp op{.run = run, .group = group};
+      for (size_t i = 0; i < instruction.in.size(); ++i) op.in[i] = slot(instruction.in[i], group);
+      emit_into(result, 0, op);
+      if (!instruction.wide_result) continue;
+      if (bytes < 8) {
+        const Slot low = slot(is_signed ? result : zero_, group);
+        emit_into(result, kHighHalf,
+                  {.run = unit_.lanewise(Opcode::kShiftRight, kS32),
+                   .in = {low, slot(sign_shift_, group)},
+                   .group = group});
+      } else if (keeps_other_lanes(result)) {
+        emit({.run = unit_.blend,
+              .out = slot(result, group) + kHighHalf,
+              .detail = kGroupLanes,
+              .group = group});
+      }
+    }
+  }
+
+  // The high half comes first, as the low one may replace a selection's predicate.
+  void compile_bitwise(const Instruction& instruction) {
+    const Operand result = instruction.out[0];
+    for (const Slot half : {kHighHalf, Slot{0}}) {
+      for (uint32_t group = 0; group < groups_ && (half == 0 || instruction.wide_result); ++group) {
+        MicroOp op{.run = unit_.lanewise(instruction.opcode, kU32), .group = group};
+        for (size_t i = 0; i < instruction.in.size(); ++i)
+          op.in[i] = slot(instruction.in[i], group) + (i < 2 ? half : 0);
+        if (instruction.opcode == Opcode::kMove && keeps_other_lanes(result))
+          emit(
+              {.run = unit_.blend, .out = slot(result, group) + half, .in = op.in, .group = group});
+        else
+          emit_into(result, half, op);
+      }
+    }
+  }
+
+  void compile_access(const Instruction& access) {
+    const VectorUnit::WarpHandlers& handlers = unit_.by_groups[groups_ - 1];
+    const bool stores = access.op == Op::kStore;
+    const bool whole_words = access.op != Op::kAtomic && access.type.bytes >= 4 &&
+                             (stores || access.type.bytes == 8 || !access.wide_result);
+    if (whole_words && access.in_frame && mode_ != Mode::kStepped)
+      return compile_frame_access(access);
+    const bool one_word = access.access_bytes() == 4;
+    emit({.run = !whole_words ? handlers.other_access
+                 : stores     ? (one_word ? handlers.store_word : handlers.store_words)
+                              : (one_word ? handlers.load_word : handlers.load_words),
+          .in = {slot(access.in[0], 0), slot(stores ? access.in[1] : access.out[0], 0)}});
+  }
+
+  void compile_frame_access(const Instruction& access) {
+    const bool stores = access.op == Op::kStore;
+    const uint32_t halves = access.type.bytes / 4;
+    for (uint32_t word = 0; word < access.access_bytes() / 4; ++word) {
+      const Operand value = stores ? access.in[word / halves + 1] : access.out[word / halves];
+      const bool merges = stores ? mode_ != Mode::kConverged : keeps_other_lanes(value);
+      for (uint32_t group = 0; group < groups_; ++group) {
+        const Slot place = slot(value, group) + word % halves * kHighHalf;
+        emit({.run = (stores ? unit_.store_frame : unit_.load_frame)[merges ? 1 : 0],
+              .out = place,
+              .in = {place},
+              .detail = access.frame_offset / 4 + word,
+              .group = group});
+      }
+    }
+  }
+
+  bool keeps_other_lanes(Operand reg) const {
+    return mode_ == Mode::kStepped || (mode_ == Mode::kDivergent && temporaries_.is_shared(reg));
+  }
+
+  Slot slot(Operand operand, uint32_t group) const {
+    if (!is_register(operand))
+      return reinterpret_cast<Slot>(&code_.constants[size_t{groups_} * ~operand + group]);
+    return ((Slot{operand} - function_.register_count) * groups_ + group) * Slot{sizeof(LaneGroup)};
+  }
+
+  void emit_into(Operand result, Slot half, MicroOp op) {
+    const Slot place = slot(result, op.group) + half;
+    op.out = keeps_other_lanes(result) ? kScratch : place;
+    emit(op);
+    if (op.out == kScratch) emit({.run = unit_.blend, .out = place, .group = op.group});
+  }
+
+  void emit(MicroOp op) {
+    if (mode_ != Mode::kStepped && ++chain_ % kLongestChain == 0)
+      stream_.ops.push_back({.run = jump, .edges = {{{.hop = 1}}}});
+    op.instruction = instruction_;
+    stream_.ops.push_back(op);
+  }
+
+  void link_jumps() {
+    for (const size_t position : std::exchange(jumps_, {})) {
+      MicroOp& op = stream_.ops[position];
+      const auto pc = static_cast<int32_t>(op.instruction - function_.code.data());
+      const std::array targets = {op.instruction->target, op.instruction->otherwise};
+      for (size_t edge = 0; edge < targets.size() && targets[edge] != kNowhere; ++edge) {
+        op.edges[edge] = {static_cast<int32_t>(stream_.starts[targets[edge]] - position),
+                          pc + 1 - static_cast<int32_t>(targets[edge])};
+      }
+    }
+  }
+
+  const Function& function_;
+  const Temporaries& temporaries_;
+  const Code& code_;
+  uint32_t groups_;
+  const VectorUnit& unit_;
+  Operand zero_;
+  Operand sign_shift_;
+
+  Mode mode_ = Mode::kStepped;
+  const Instruction* instruction_ = nullptr;
+  Stream stream_;
+  std::vector<size_t> jumps_;
+  size_t chain_ = 0;
+};
+
+}  // namespace
+
+Code::Code(const Function& function, bool is_kernel, int width, const VectorUnit& unit) {
+  const auto add_constant = [&](uint64_t value) {
+    LaneGroup lanes;
+    lanes.low.fill(static_cast<uint32_t>(value));
+    lanes.high.fill(static_cast<uint32_t>(value >> 32));
+    constants.insert(constants.end(), width / kGroupLanes, lanes);
+  };
+  std::ranges::for_each(function.constants, add_constant);
+  std::ranges::for_each(kOwnConstants, add_constant);
+
+  const Temporaries temporaries(function, is_kernel);
+  Compiler compiler(function, temporaries, *this, width, unit);
+  converged = compiler.compile(Mode::kConverged);
+  divergent = compiler.compile(Mode::kDivergent);
+  stepped = compiler.compile(Mode::kStepped);
+}
+
+}  // namespace warplab::sim

@@ -1,0 +1,182 @@
+#include "simulator/exec/cores.hpp"
+
+#include <algorithm>
+#include <condition_variable>
+#include <mutex>
+#include <thread>
+
+#include "simulator/exec/scheduler.hpp"
+
+namespace warplab::sim {
+namespace {
+
+// In warp instructions. None of these changes an outcome.
+constexpr uint64_t kWorthMoreCores = 200'000;
+constexpr uint64_t kWorthABatch = 100'000;
+constexpr uint64_t kWorthAHandOver = 5'000;  // of the turn, from one core to the next
+
+struct Batch {
+  uint64_t begin = 0;
+  uint64_t end = 0;
+};
+
+// Hands out the blocks, and keeps track of whose turn it is.
+class BlockQueue {
+ public:
+  BlockQueue(Batch all, uint64_t instructions, size_t cores)
+      : rest_(all), cores_(cores), turn_(all.begin), instructions_(instructions) {}
+
+  // The batch is empty once there are no more.
+  Batch claim(uint64_t blocks) {
+    const std::lock_guard lock(mutex_);
+    const uint64_t left = failure_ ? 0 : rest_.end - rest_.begin;
+    const uint64_t share = std::min(left, std::clamp<uint64_t>(left / (4 * cores_), 1, blocks));
+    rest_.begin += share;
+    return {rest_.begin - share, rest_.begin};
+  }
+
+  void finish(Batch batch, uint64_t instructions) {
+    const std::lock_guard lock(mutex_);
+    finished_[batch.begin] = {batch.end, instructions};
+    while (!finished_.empty() && finished_.begin()->first == turn_) {
+      instructions_ += finished_.begin()->second.second;
+      turn_ = finished_.begin()->second.first;
+      finished_.erase(finished_.begin());
+    }
+    changed_.notify_all();
+  }
+
+  // The turn usually comes within microseconds, sooner than a sleeping thread would wake.
+  void wait_for_turn(Batch batch) {
+    constexpr int kLooksBeforeSleeping = 200;
+    const auto has_come = [&] { return turn_ == batch.begin || failed_; };
+    for (int look = 0; look < kLooksBeforeSleeping && !has_come(); ++look)
+      std::this_thread::yield();
+    std::unique_lock lock(mutex_);
+    changed_.wait(lock, has_come);
+    stop_if_failed();
+  }
+
+  void fail(const std::exception_ptr& failure) {
+    const std::lock_guard lock(mutex_);
+    if (!failed_.exchange(true)) failure_ = failure;
+    changed_.notify_all();
+  }
+  void stop_if_failed() const {
+    if (failed_) throw Stopped{};
+  }
+  void pass_on_failure() const {
+    if (failure_) std::rethrow_exception(failure_);
+  }
+
+  // Of the blocks before the one whose turn it is.
+  uint64_t instructions() const { return instructions_; }
+
+ private:
+  std::mutex mutex_;
+  std::condition_variable changed_;
+  Batch rest_;
+  size_t cores_;
+  std::map<uint64_t, std::pair<uint64_t, uint64_t>> finished_;  // begin: end, instructions
+  std::atomic<uint64_t> turn_;
+  std::atomic<uint64_t> instructions_;
+  std::atomic<bool> failed_ = false;
+  std::exception_ptr failure_;
+};
+
+class Core final : public Turn {
+ public:
+  Core(const Execution& execution, BlockQueue& queue) : queue_(queue), machine_(execution) {
+    machine_.turn = this;
+    machine_.on_review = [this] { queue_.stop_if_failed(); };
+  }
+
+  Machine& machine() { return machine_; }
+
+  // Blocks that need their turn, and are soon over, run faster on one core.
+  bool gains_from_company() const { return gains_from_company_; }
+
+  void run(const Observers& observers, uint64_t end, bool is_helper) {
+    try {
+      Scheduler scheduler(machine_, observers, 1);
+      for (uint64_t blocks = 1; gains_from_company_ || !is_helper;) {
+        batch_ = queue_.claim(blocks);
+        if (batch_.begin == batch_.end) return;
+        const uint64_t each = run_batch(scheduler, end) / (batch_.end - batch_.begin) + 1;
+        gains_from_company_ = !has_turn_ || each >= kWorthAHandOver;
+        blocks = has_turn_ && gains_from_company_ ? 1 : kWorthABatch / each + 1;
+      }
+    } catch (...) {
+      queue_.fail(std::current_exception());
+    }
+  }
+
+  void take() override {
+    if (std::exchange(has_turn_, true)) return;
+    queue_.wait_for_turn(batch_);
+    count_earlier_blocks();
+  }
+
+ private:
+  // Returns its instructions.
+  uint64_t run_batch(Scheduler& scheduler, uint64_t end) {
+    has_turn_ = false;
+    machine_.instructions = machine_.last_block_end = earlier_ = 0;
+    count_earlier_blocks();
+    machine_.blocks_started = batch_.begin;
+    scheduler.run(batch_.end - batch_.begin);
+    if (batch_.end == end) {
+      take();  // only now is the whole count known
+      scheduler.review_last_block();
+    }
+    const uint64_t instructions = machine_.instructions - earlier_;
+    queue_.finish(batch_, instructions);
+    return instructions;
+  }
+
+  void count_earlier_blocks() {
+    const uint64_t before = std::exchange(earlier_, queue_.instructions());
+    machine_.instructions += earlier_ - before;
+    machine_.last_block_end += earlier_ - before;
+    machine_.next_review = 0;
+  }
+
+  BlockQueue& queue_;
+  Machine machine_;
+  Batch batch_;
+  uint64_t earlier_ = 0;  // the part of machine_.instructions that is not this batch's
+  bool has_turn_ = false;
+  bool gains_from_company_ = true;
+};
+
+}  // namespace
+
+bool can_spread_over_cores(const Execution& execution) {
+  const Kernel& kernel = *execution.launch.kernel;
+  return execution.schedule == Schedule::kLockstep && !kernel.blocks_may_wait &&
+         !kernel.features.syncs_grid && !kernel.features.reads_clock;
+}
+
+void run_on_cores(Machine& machine, const Observers& observers, uint64_t end, size_t cores) {
+  cores = std::min<uint64_t>(cores, end - machine.blocks_started);
+  BlockQueue queue({machine.blocks_started, end}, machine.instructions, cores);
+  const uint64_t start = machine.instructions;
+  Core first(machine, queue);
+  std::vector<std::jthread> helpers;
+  first.machine().on_review = [&] {
+    queue.stop_if_failed();
+    machine.blocks_started = first.machine().blocks_started;
+    if (machine.on_review) machine.on_review();
+    if (first.machine().instructions - start < kWorthMoreCores || !first.gains_from_company())
+      return;
+    while (helpers.size() + 1 < cores)
+      helpers.emplace_back([&] { Core(machine, queue).run(observers, end, true); });
+  };
+  first.run(observers, end, false);
+  helpers.clear();
+  queue.pass_on_failure();
+  machine.instructions = machine.last_block_end = queue.instructions();
+  machine.blocks_started = end;
+}
+
+}  // namespace warplab::sim

@@ -1,0 +1,44 @@
+// How registers lie in memory: as rows, with a value for each lane of a warp.
+#pragma once
+
+#include <array>
+#include <cstdint>
+
+#include "simulator/ir/lanes.hpp"
+
+namespace warplab::sim {
+
+// Vector code works on this many lanes at once. A warp is one such group, or two.
+constexpr int kGroupLanes = 32;
+constexpr int kMaxGroups = kMaxLanes / kGroupLanes;
+
+constexpr uint32_t lanes_in_group(Mask mask, int group) {
+  return static_cast<uint32_t>(mask >> group * kGroupLanes);
+}
+
+// Most values have 32 bits, so the high halves lie apart, and most code never touches them.
+struct alignas(64) LaneGroup {
+  std::array<uint32_t, kGroupLanes> low;
+  std::array<uint32_t, kGroupLanes> high;
+};
+
+template <class Group>
+struct BasicRow {
+  Group* groups = nullptr;
+
+  auto& low(unsigned lane) const { return groups[lane / kGroupLanes].low[lane % kGroupLanes]; }
+  auto& high(unsigned lane) const { return groups[lane / kGroupLanes].high[lane % kGroupLanes]; }
+  uint64_t operator[](unsigned lane) const { return uint64_t{high(lane)} << 32 | low(lane); }
+  void set(unsigned lane, uint64_t value) const {
+    low(lane) = static_cast<uint32_t>(value);
+    high(lane) = static_cast<uint32_t>(value >> 32);
+  }
+};
+
+using Row = BasicRow<const LaneGroup>;
+using WritableRow = BasicRow<LaneGroup>;
+
+// Room for one row at either width.
+using RowBuffer = std::array<LaneGroup, kMaxGroups>;
+
+}  // namespace warplab::sim

@@ -1,0 +1,96 @@
+#include "simulator/exec/scalar_ops.hpp"
+
+#include <cfenv>
+
+#include "simulator/exec/special_registers.hpp"
+#include "simulator/exec/spinning.hpp"
+#include "simulator/ir/definition.hpp"
+
+namespace warplab::sim {
+namespace {
+
+void compute(const Instruction& instruction, const Step& step) {
+  const auto evaluate = definition_of(instruction.opcode, instruction.type).evaluate;
+  const size_t count = instruction.in.size();
+  std::array<Row, kMostInputs> rows;
+  for (size_t i = 0; i < count; ++i) rows[i] = step.in(instruction.in[i]);
+  const WritableRow out = step.out(instruction.out[0]);
+  Inputs inputs = {};
+  for (const int lane : LanesOf(step.mask)) {
+    for (size_t i = 0; i < count; ++i) inputs[i] = rows[i][lane];
+    out.set(lane, evaluate(inputs));
+  }
+}
+
+void compute_rounded(const Instruction& instruction, const Step& step) {
+  constexpr std::array kModes = {FE_TONEAREST, FE_TOWARDZERO, FE_DOWNWARD, FE_UPWARD};
+  std::fesetround(kModes[static_cast<size_t>(instruction.rounding)]);
+  compute(instruction, step);
+  std::fesetround(FE_TONEAREST);
+}
+
+void read_lane_mask(const Instruction& instruction, const Step& step) {
+  for (const int lane : LanesOf(step.mask))
+    step.out(instruction.out[0])
+        .set(lane, read_special(special_register_of(instruction), step, lane));
+}
+
+void poison(const Instruction& instruction, const Step& step) {
+  for (const Operand reg : instruction.out) {
+    const WritableRow out = step.out(reg);
+    for (const int lane : LanesOf(step.mask)) out.set(lane, kPoison);
+  }
+  step.observers().on_undefine(step, instruction);
+}
+
+void fence(const Instruction& instruction, const Step& step) {
+  step.observers().on_fence(step, instruction);
+}
+
+template <void (*kRun)(const Instruction&, const Step&)>
+const MicroOp* handler(const MicroOp* op, std::byte* rows, Step& step) {
+  kRun(*op->instruction, step);
+  return step.goes_on_after(*op->instruction) ? op[1].run(op + 1, rows, step) : nullptr;
+}
+
+}  // namespace
+
+Handler scalar_handler(const Instruction& instruction) {
+  if (instruction.op == Op::kUndefine) return handler<poison>;
+  switch (instruction.opcode) {
+    case Opcode::kReadSpecial:
+      return handler<read_lane_mask>;
+    case Opcode::kFence:
+      return handler<fence>;
+    case Opcode::kPrint:
+      return handler<print>;
+    case Opcode::kFailAssertion:
+      return handler<fail_assertion>;
+    default:
+      return instruction.rounding == Rounding::kNearest ? handler<compute>
+                                                        : handler<compute_rounded>;
+  }
+}
+
+const MicroOp* jump(const MicroOp* op, std::byte* /*rows*/, Step& step) {
+  step.executed += op->edges[0].instructions;
+  return op + op->edges[0].hop;
+}
+
+const MicroOp* pass_loop_head(const MicroOp* op, std::byte* rows, Step& step) {
+  if (step.executed > step.allowance || !plainly_makes_progress(step, *op->instruction))
+    return leave(op, rows, step);
+  return op[1].run(op + 1, rows, step);
+}
+
+const MicroOp* leave(const MicroOp* op, std::byte* /*rows*/, Step& step) {
+  step.left_at = op->instruction;
+  return nullptr;
+}
+
+const MicroOp* leave_if_reconverging(const MicroOp* op, std::byte* rows, Step& step) {
+  return op->detail == step.reconvergence_pc ? leave(op, rows, step)
+                                             : op[1].run(op + 1, rows, step);
+}
+
+}  // namespace warplab::sim

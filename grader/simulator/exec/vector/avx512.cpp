@@ -1,0 +1,76 @@
+// The handlers for AVX-512. Only the functions marked here may use it: a flag for the whole file
+// would also reach the inline functions that it shares with the rest of the program.
+#include "simulator/exec/vector_unit.hpp"
+
+#ifdef __x86_64__
+#include <immintrin.h>
+
+#include "simulator/exec/vector/make_unit.hpp"
+
+#define WARPLAB_AVX512 \
+  gnu::target("avx512f,avx512bw,avx512dq,avx512vl,avx512cd,fma,bmi,bmi2,popcnt")
+
+namespace warplab::sim {
+namespace {
+
+struct Avx512 {
+  template <Body kBody>
+  [[WARPLAB_AVX512, gnu::flatten]] static const MicroOp* handler(const MicroOp* op, std::byte* rows,
+                                                                 Step& step) {
+    return run_and_continue<kBody>(op, rows, step);
+  }
+
+  [[WARPLAB_AVX512]] static uint32_t nonzero(const uint32_t* words) {
+    const __m512i low = _mm512_loadu_si512(words);
+    const __m512i high = _mm512_loadu_si512(words + 16);
+    return _mm512_kunpackw(_mm512_test_epi32_mask(high, high), _mm512_test_epi32_mask(low, low));
+  }
+
+  [[WARPLAB_AVX512]] static uint32_t lanes_with_low_bit(const uint32_t* words) {
+    const __m512i one = _mm512_set1_epi32(1);
+    return _mm512_kunpackw(_mm512_test_epi32_mask(_mm512_loadu_si512(words + 16), one),
+                           _mm512_test_epi32_mask(_mm512_loadu_si512(words), one));
+  }
+
+  [[WARPLAB_AVX512]] static void copy(void* to, const void* from, uint32_t lanes) {
+    for (int first = 0; first < kGroupLanes; first += 16) {
+      const auto some = static_cast<__mmask16>(lanes >> first);
+      _mm512_mask_storeu_epi32(displaced(to, first * 4), some,
+                               _mm512_maskz_loadu_epi32(some, displaced(from, first * 4)));
+    }
+  }
+
+  // In a block of 16 by 16 threads, half a warp often reads one word, or one run of them.
+  [[WARPLAB_AVX512]] static void gather(uint32_t* to, const std::byte* base,
+                                        const int32_t* distances, uint32_t lanes) {
+    const __m512i run = _mm512_loadu_si512(kLaneBytes.data());
+    for (int first = 0; first < kGroupLanes; first += 16) {
+      const auto some = static_cast<__mmask16>(lanes >> first);
+      const __m512i places = _mm512_loadu_si512(distances + first);
+      const __m512i steps = _mm512_sub_epi32(places, _mm512_set1_epi32(distances[first]));
+      __m512i words;
+      if (_mm512_mask_cmpeq_epi32_mask(some, steps, run) == UINT16_MAX)
+        words = _mm512_loadu_si512(base + distances[first]);
+      else if (_mm512_mask_testn_epi32_mask(some, steps, steps) == UINT16_MAX)
+        words = _mm512_set1_epi32(read_at<int>(base + distances[first]));
+      else
+        words = _mm512_mask_i32gather_epi32(_mm512_loadu_si512(to + first), some, places, base, 1);
+      _mm512_storeu_si512(to + first, words);
+    }
+  }
+};
+
+constexpr VectorUnit kUnit = make_unit<Avx512>("avx512");
+
+}  // namespace
+
+const VectorUnit* avx512_unit() {
+  const bool has_it = __builtin_cpu_supports("avx512bw") && __builtin_cpu_supports("avx512dq") &&
+                      __builtin_cpu_supports("avx512vl") && __builtin_cpu_supports("avx512cd");
+  return has_it && avx2_unit() != nullptr ? &kUnit : nullptr;
+}
+
+}  // namespace warplab::sim
+#else
+const warplab::sim::VectorUnit* warplab::sim::avx512_unit() { return nullptr; }
+#endif

@@ -1,0 +1,61 @@
+// What the vector handlers are written with. They are plain loops over a group of lanes, which the
+// compiler vectorises once for each instruction set. A set is a class with these members:
+//
+//   handler<kBody>                       the body, compiled for that set
+//   nonzero(words)                       a bit for each of a group's words that is not zero
+//   lanes_with_low_bit(words)            likewise, for each that is odd
+//   copy(to, from, lanes)                of those lanes' words; no other word is read or written
+//   gather(to, base, distances, lanes)   likewise, with each word from base + its distance
+#pragma once
+
+#include <cstring>
+
+#include "simulator/exec/machine.hpp"
+
+namespace warplab::sim {
+
+constexpr size_t kGroupBytes = sizeof(LaneGroup::low);
+
+// One lane's visit must not depend on another's.
+template <class Visit>
+void for_each_in_group(Visit visit) {
+#ifdef __clang__
+#pragma clang loop vectorize(assume_safety)
+#else
+#pragma GCC ivdep
+#endif
+  for (int lane = 0; lane < kGroupLanes; ++lane) visit(lane);
+}
+
+template <class Make>
+constexpr std::array<uint32_t, kGroupLanes> by_lane(Make make) {
+  std::array<uint32_t, kGroupLanes> words = {};
+  for (uint32_t lane = 0; lane < kGroupLanes; ++lane) words[lane] = make(lane);
+  return words;
+}
+alignas(64) constexpr auto kLaneNumbers = by_lane([](uint32_t lane) { return lane; });
+alignas(64) constexpr auto kLaneBytes = by_lane([](uint32_t lane) { return 4 * lane; });
+alignas(64) constexpr auto kLaneBits = by_lane([](uint32_t lane) { return 1U << lane; });
+
+// The place of an inactive lane may lie outside the array, where a pointer may not be formed.
+template <class T>
+T* displaced(T* place, intptr_t bytes) {
+  return reinterpret_cast<T*>(reinterpret_cast<intptr_t>(place) + bytes);
+}
+
+template <class T>
+T* result_of(const MicroOp* op, std::byte* rows, Step& step) {
+  return reinterpret_cast<T*>(op->out < 0 ? rows + op->out
+                                          : reinterpret_cast<std::byte*>(&step.scratch));
+}
+
+// The work of a handler. It returns false to stop there, having set Step::left_at.
+using Body = bool (*)(const MicroOp* op, std::byte* rows, Step& step);
+
+template <Body kBody>
+const MicroOp* run_and_continue(const MicroOp* op, std::byte* rows, Step& step) {
+  if (!kBody(op, rows, step)) return step.jump_to;
+  return op[1].run(op + 1, rows, step);
+}
+
+}  // namespace warplab::sim

@@ -1,0 +1,48 @@
+// The handlers that exist once for each of the host's vector instruction sets.
+#pragma once
+
+#include <string_view>
+#include <vector>
+
+#include "simulator/exec/micro_op.hpp"
+#include "simulator/exec/row.hpp"
+
+namespace warplab::sim {
+
+struct VectorUnit {
+  // Those that work on a whole warp at once.
+  struct WarpHandlers {
+    Handler load_word;  // one value of 32 bits
+    Handler store_word;
+    Handler load_words;  // of 64 bits, or a vector
+    Handler store_words;
+    Handler other_access;
+    Handler branch;
+  };
+
+  std::string_view name;
+
+  // Computes all the lanes of a group, active or not. Null if the opcode has no vector code.
+  Handler (*lanewise)(Opcode opcode, Type type);
+  Handler blend;    // copies the active lanes from in[0] or, if that is null, from the scratch
+  Handler uniform;  // of an instruction whose result is the same in all lanes
+  Handler thread_position;
+  std::array<Handler, 2> load_frame;  // for all lanes, and for only the active ones
+  std::array<Handler, 2> store_frame;
+  std::array<WarpHandlers, kMaxGroups> by_groups;
+
+  // For the rest of the executor. Each works on the 32 words of a group.
+  void (*copy)(void* to, const void* from, uint32_t lanes);
+  uint32_t (*nonzero)(const uint32_t* words);
+  uint32_t (*lanes_with_low_bit)(const uint32_t* words);
+};
+
+// Those that this processor can run, fastest first. The last runs on any.
+std::vector<const VectorUnit*> vector_units();
+
+// Null where the processor lacks the instructions.
+const VectorUnit* avx512_unit();
+const VectorUnit* avx2_unit();
+const VectorUnit* portable_unit();
+
+}  // namespace warplab::sim

@@ -1,0 +1,23 @@
+// What a lanewise opcode does to the values of one lane.
+#pragma once
+
+#include <array>
+
+#include "simulator/ir/opcode.hpp"
+#include "simulator/ptx/syntax.hpp"
+
+namespace warplab::sim {
+
+constexpr size_t kMostInputs = 4;
+using Inputs = std::array<uint64_t, kMostInputs>;
+
+struct Definition {
+  uint64_t (*evaluate)(const Inputs&) = nullptr;  // null if the opcode has no such type
+  std::array<uint8_t, kMostInputs> input_bytes = {};
+  uint8_t result_bytes = 0;
+  bool result_is_signed = false;
+};
+
+const Definition& definition_of(Opcode opcode, ptx::Type type);
+
+}  // namespace warplab::sim

@@ -1,0 +1,43 @@
+// The small instructions that both the decoder and the passes make. Where one has a result, the
+// caller supplies its register.
+#pragma once
+
+#include "simulator/ir/instruction.hpp"
+
+namespace warplab::sim {
+
+inline Instruction copy_of(Operand value) {
+  return {.opcode = Opcode::kMove,
+          .in = {value},
+          .op = Op::kMove,
+          .type = kU64,
+          .taint_rule = TaintRule::kMoved,
+          .cost_class = CostClass::kFree};
+}
+
+inline Instruction frame_address(uint64_t offset) {
+  return {.offset = offset, .op = Op::kFrameAddress, .cost_class = CostClass::kFree};
+}
+
+inline Instruction undefine(std::vector<Operand> registers) {
+  return {.out = std::move(registers), .op = Op::kUndefine, .cost_class = CostClass::kFree};
+}
+
+inline Instruction negate_predicate(Operand predicate) {
+  return {.opcode = Opcode::kNot,
+          .in = {predicate},
+          .type = kPredicate,
+          .cost_class = CostClass::kFree};
+}
+
+inline Instruction compare_equal(Operand a, Operand b, Type type) {
+  return {.opcode = Opcode::kEqual, .in = {a, b}, .type = type};
+}
+
+inline Instruction rewritten(const Instruction& original, Instruction replacement, Operand result) {
+  replacement.out = {result};
+  replacement.location = original.location;
+  return replacement;
+}
+
+}  // namespace warplab::sim

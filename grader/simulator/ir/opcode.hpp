@@ -1,0 +1,184 @@
+// What an instruction computes. Together with a type, an opcode names one definition.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+namespace warplab::sim {
+
+enum class Opcode : uint8_t {
+  // Functions of one lane's values, each defined once, under semantics/.
+
+  // semantics/integers.hpp
+  kAdd,
+  kSubtract,
+  kNegate,
+  kAbsolute,
+  kMinimum,
+  kMaximum,
+  kMultiply,
+  kMultiplyHigh,
+  kMultiplyWide,
+  kMultiply24,
+  kMultiplyAdd,
+  kMultiplyHighAdd,
+  kMultiplyWideAdd,
+  kMultiply24Add,
+  kDivide,
+  kRemainder,
+  kAddWithCarry,
+  kCarryOfAdd,
+  kSubtractWithBorrow,
+  kBorrowOfSubtract,
+  kAddScaled,
+  kIncrement,
+  kDecrement,
+
+  // semantics/bits.hpp
+  kMove,
+  kSelect,
+  kAnd,
+  kOr,
+  kXor,
+  kNot,
+  kLookUpLogic,
+  kShiftLeft,
+  kShiftRight,
+  kFunnelShift,
+  kCountOnes,
+  kLeadingZeros,
+  kHighestBit,
+  kHighestBitAsShift,
+  kReverseBits,
+  kExtractBits,
+  kInsertBits,
+  kPermuteBytes,
+  kExtend,
+  kExtractField,
+  kInsertField,
+  kSwap,
+  kCompareAndSwap,
+
+  // semantics/comparisons.hpp
+  kEqual,
+  kUnequal,
+  kLess,
+  kAtMost,
+  kApart,
+  kNotApart,
+  kNotLess,
+  kNotAtMost,
+  kOrdered,
+  kUnordered,
+  kIsFinite,
+  kIsInfinite,
+  kLiesBetween,
+
+  // semantics/floats.hpp
+  kFloatAdd,
+  kFloatSubtract,
+  kFloatMultiply,
+  kFloatDivide,
+  kFusedMultiplyAdd,
+  kFloatNegate,
+  kFloatAbsolute,
+  kFloatMinimum,
+  kFloatMaximum,
+  kCopySign,
+  kReciprocal,
+  kSquareRoot,
+  kInverseRoot,
+  kSine,
+  kCosine,
+  kTanh,
+  kLog2,
+  kExp2,
+  kSaturate,
+  kRectify,
+  kFlushSubnormal,
+  kMathFunction,
+
+  // semantics/conversions.hpp
+  kRoundToNearest,
+  kRoundTowardZero,
+  kRoundDown,
+  kRoundUp,
+  kToFloat,
+  kToDouble,
+  kClampToS8,
+  kClampToU8,
+  kClampToS16,
+  kClampToU16,
+  kClampToS32,
+  kClampToU32,
+  kClampToS64,
+  kClampToU64,
+
+  // semantics/halves.hpp
+  kFromHalf,
+  kToHalf,
+  kAddHalves,
+  kFromBfloat,
+  kToBfloat,
+  kAddBfloats,
+  kFillHalves,
+
+  // The rest need more than a lane's values, and are defined in exec/.
+  kNone,
+  kLoadParameter,  // from `offset` bytes into the launch's parameters
+  kReadSpecial,    // the SpecialRegister `index`
+  kFence,
+  kPrint,
+  kFailAssertion,
+  kSyncWarp,
+  kShuffleIndex,
+  kShuffleUp,
+  kShuffleDown,
+  kShuffleButterfly,
+  kVoteBallot,  // the three after this also serve barriers that have a result
+  kVoteAny,
+  kVoteAll,
+  kVoteCount,
+  kVoteUniform,
+  kMatchAny,
+  kMatchAll,
+};
+
+constexpr size_t kLanewiseOpcodes = static_cast<size_t>(Opcode::kNone);
+constexpr bool is_lanewise(Opcode opcode) { return opcode < Opcode::kNone; }
+
+// Each bit of the result depends only on the same bit of the first two inputs.
+constexpr bool is_bitwise(Opcode opcode) {
+  return opcode >= Opcode::kMove && opcode <= Opcode::kXor;
+}
+
+enum class Rounding : uint8_t { kNearest, kTowardZero, kDown, kUp };
+
+enum class SpecialRegister : uint8_t {
+  kThreadX,
+  kThreadY,
+  kThreadZ,
+  kLane,
+  kLanesEqual,
+  kLanesBelow,
+  kLanesAtMost,
+  kLanesAtLeast,
+  kLanesAbove,
+  // From here on, all the lanes of a warp read the same value.
+  kBlockSizeX,
+  kBlockSizeY,
+  kBlockSizeZ,
+  kBlockX,
+  kBlockY,
+  kBlockZ,
+  kGridSizeX,
+  kGridSizeY,
+  kGridSizeZ,
+  kWarp,
+  kWarpSize,
+  kDynamicSharedBytes,
+  kActiveMask,
+  kClock,
+};
+
+}  // namespace warplab::sim
