@@ -61,6 +61,7 @@ void Findings::add(uint64_t hash, Kind kind, Severity severity, uint8_t rank,
   describe(finding);
   if (!circumstances_.empty())
     finding.where += (finding.where.empty() ? "" : ", ") + circumstances_;
+  if (severity == Severity::kError) on_error_();
   index_[hash] = entries_.size();
   entries_.push_back({std::move(finding), {}, rank});
 }

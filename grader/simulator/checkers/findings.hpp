@@ -59,10 +59,13 @@ class Findings {
   // schedule's choice. So the finding made last is dropped if `variable` turns out to have a race.
   void unless_raced(const std::string& variable) { entries_.back().unless_raced = variable; }
   void note_race(const std::string& variable) { raced_.insert(variable); }
+
   size_t size() const { return entries_.size(); }
 
   void add_witness(RaceWitness witness) { witnesses_.push_back(std::move(witness)); }
   const std::vector<RaceWitness>& witnesses() const { return witnesses_; }
+
+  void on_each_error(std::function<void()> action) { on_error_ = std::move(action); }
 
   // Goes into each later finding's `where`.
   void set_circumstances(std::string text) { circumstances_ = std::move(text); }
@@ -101,6 +104,7 @@ class Findings {
   HostLocator locate_;
   int warp_size_;
   std::vector<Entry> entries_;
+  std::function<void()> on_error_ = [] {};
   std::unordered_map<uint64_t, size_t> index_;
   std::set<std::string> raced_;
   std::vector<RaceWitness> witnesses_;

@@ -47,21 +47,24 @@ void absorb(Kernel& kernel, const Function& function) {
 }
 
 // Follows the calls, since the read, its use and the loop may each lie in another function.
-bool repeats_a_strong_read(const Program& program, uint32_t kernel) {
+void classify_strong_accesses(const Program& program, uint32_t start, Kernel& kernel) {
   using Visit = std::tuple<uint32_t, bool, bool>;  // a function; its result is used; it is repeated
   std::set<Visit> seen;
-  for (std::vector<Visit> pending = {{kernel, false, false}}; !pending.empty();) {
+  for (std::vector<Visit> pending = {{start, false, false}}; !pending.empty();) {
     const auto [index, result_is_used, is_repeated] = pending.back();
     pending.pop_back();
     for (const Instruction& instruction : program.function(index).code) {
       const bool used = instruction.uses.used || (instruction.uses.returned && result_is_used);
       const bool repeated = is_repeated || instruction.in_loop;
-      if (instruction.is_strong() && !instruction.out.empty() && used && repeated) return true;
+      if (instruction.accesses_memory() && instruction.is_strong()) {
+        kernel.blocks_may_wait |= instruction.op != Op::kStore && used && repeated;
+        kernel.atomics_commute &=
+            instruction.opcode == Opcode::kAdd && instruction.type.bytes == 4 && !used;
+      }
       const Visit callee{instruction.index, used, repeated};
       if (instruction.op == Op::kCall && seen.insert(callee).second) pending.push_back(callee);
     }
   }
-  return false;
 }
 
 }  // namespace
@@ -145,7 +148,7 @@ Kernel Program::link_kernel(uint32_t index) {
   }
 
   kernel.function = functions_[index].decoded.get();
-  kernel.blocks_may_wait = repeats_a_strong_read(*this, index);
+  classify_strong_accesses(*this, index, kernel);
   for (const uint32_t variable : kernel.features.shared_variables) {
     kernel.static_shared_bytes += shared_[variable].bytes;
   }

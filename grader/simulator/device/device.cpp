@@ -49,6 +49,7 @@ void Device::add_observers() {
   if (setup_.counts_usage) add_usage_counter(checked_, usage_);
   if (setup_.checked == nullptr || setup_.skips_kernels || setup_.checks == Checks::kNone) return;
 
+  findings_.on_each_error([this] { checked_.wants_warps_in_order = true; });
   add_race_checker(checked_, findings_, timeline_, account_);
   add_unset_checker(checked_, unchecked_, findings_, memory_);
   auto& skip_counter = checked_.emplace<SkipCounter>();

@@ -53,11 +53,13 @@ inline Window window_of(const Step& step, uint64_t address, bool writes) {
 // Keeps an access by which threads may communicate in its order, and notes what a loop polls.
 void prepare_to_communicate(const Access& access);
 
+inline bool may_communicate(const Instruction& access) {
+  return access.is_strong() || access.uses.decides_loop || access.uses.returned;
+}
+
 // Comes before each access is carried out.
 inline void announce(const Access& access) {
-  const Instruction& instruction = access.instruction;
-  if (instruction.is_strong() || instruction.uses.decides_loop || instruction.uses.returned)
-    prepare_to_communicate(access);
+  if (may_communicate(access.instruction)) prepare_to_communicate(access);
   access.step.observers().on_access(access);
 }
 

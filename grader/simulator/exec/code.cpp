@@ -4,6 +4,7 @@
 
 #include "simulator/exec/scalar_ops.hpp"
 #include "simulator/exec/special_registers.hpp"
+#include "simulator/exec/spinning.hpp"
 #include "simulator/exec/temporaries.hpp"
 #include "simulator/ir/definition.hpp"
 
@@ -179,7 +180,6 @@ class Compiler {
       for (uint32_t group = 0; group < groups_; ++group) {
         const Slot place = slot(value, group) + word % halves * kHighHalf;
         emit({.run = (stores ? unit_.store_frame : unit_.load_frame)[merges ? 1 : 0],
-              .out = place,
               .in = {place},
               .detail = access.frame_offset / 4 + word,
               .group = group});

@@ -21,6 +21,7 @@ struct Execution {
   MemoryAccount& account;
   std::string& output;  // of printf
   uint64_t& memory_faults;
+
   Limits limits;
   Schedule schedule = Schedule::kLockstep;
   uint64_t seed = 0;

@@ -11,21 +11,22 @@
 namespace warplab::sim {
 
 struct MicroOp;
-struct Step;
+struct Gang;
 
-// `rows` is the end of the running call's registers. A handler returns only at a jump, with the
-// micro-op to go on from, or with null to leave the instruction Step::left_at to the warp runner.
-using Handler = const MicroOp* (*)(const MicroOp* op, std::byte* rows, Step& step);
+// `rows` is the end of the running call's registers, in the gang's first warp. A handler returns
+// only at a jump, with the micro-op to go on from, or with null to leave the instruction
+// Gang::left_at to the warp runner.
+using Handler = const MicroOp* (*)(const MicroOp* op, std::byte* rows, Gang& gang);
 
 // Where some lanes' values lie. Below zero it is an offset from `rows`. Otherwise, an input's is
-// the address of a constant, and a result's means Step::scratch.
+// the address of a constant, and a result's means Gang::scratch.
 using Slot = intptr_t;
 constexpr Slot kScratch = 0;
 
 struct MicroOp {
   struct Edge {
     int32_t hop = 0;           // in micro-ops
-    int32_t instructions = 0;  // what the edge adds to Step::executed
+    int32_t instructions = 0;  // what the edge adds to Gang::executed
   };
 
   Handler run = nullptr;
@@ -38,10 +39,5 @@ struct MicroOp {
   uint32_t detail = 0;
   uint32_t group = 0;  // of the warp's lanes
 };
-
-template <class T>
-const T* input_at(Slot slot, const std::byte* rows) {
-  return reinterpret_cast<const T*>((reinterpret_cast<intptr_t>(rows) & slot >> 63) + slot);
-}
 
 }  // namespace warplab::sim

@@ -61,6 +61,9 @@ class Observers {
     return observer;
   }
 
+  // Set this to keep the warps of their blocks from running in gangs.
+  bool wants_warps_in_order = false;
+
   Subscribers<&Observer::on_transfer> on_transfer;
   Subscribers<&Observer::on_free> on_free;
   Subscribers<&Observer::on_launch> on_launch;

@@ -49,6 +49,17 @@ void split_ready_paths(std::vector<Path>& paths) {
 
 }  // namespace
 
+Mask lanes_taking(const Step& step, const Instruction& branch) {
+  const Row predicate = step.in(branch.in[0]);
+  Mask lanes = 0;
+  for (size_t group = 0; group < step.warp.groups(); ++group) {
+    const uint32_t some =
+        step.machine.calls.unit().lanes_with_low_bit(predicate.groups[group].low.data());
+    lanes |= Mask{some} << group * kGroupLanes;
+  }
+  return lanes & step.mask;
+}
+
 void diverge(Warp& warp, Path& path, const Instruction& branch, Mask taken) {
   if (branch.reconvergence != kNowhere)
     path.reconvergence = add_reconvergence(warp, path, branch.reconvergence);

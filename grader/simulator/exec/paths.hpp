@@ -7,6 +7,9 @@
 
 namespace warplab::sim {
 
+// The lanes that go to the branch's `target`.
+Mask lanes_taking(const Step& step, const Instruction& branch);
+
 // Parts `path` at a branch. It goes on with one side, and the other waits its turn.
 void diverge(Warp& warp, Path& path, const Instruction& branch, Mask taken);
 

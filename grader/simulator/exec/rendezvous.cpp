@@ -141,10 +141,11 @@ void tally_votes(Machine& machine, Block& block) {
 
 }  // namespace
 
-bool complete_warp_operation_alone(Machine& machine, Warp& warp, const Path& path) {
+bool complete_warp_operation_alone(Machine& machine, Warp& warp, Path& path) {
   const Mask named = warp.mask_named(path, first_lane(path.mask));
   if (lanes_naming(machine, warp, path, named) != path.mask) return false;
   carry_out(machine, warp, {&path, 1}, named, path.mask);
+  ++path.pc;
   return true;
 }
 

@@ -5,9 +5,9 @@
 
 namespace warplab::sim {
 
-// For a path that holds all the live lanes, and stands at a warp operation. Carries that out and
-// returns true, unless the lanes name different masks.
-bool complete_warp_operation_alone(Machine& machine, Warp& warp, const Path& path);
+// For a path that holds all the live lanes, and stands at a warp operation. Carries that out, moves
+// the path on and returns true, unless the lanes name different masks.
+bool complete_warp_operation_alone(Machine& machine, Warp& warp, Path& path);
 
 // Carries out each warp operation whose lanes have all come. Returns whether there was one.
 bool complete_warp_operations(Machine& machine, Warp& warp);

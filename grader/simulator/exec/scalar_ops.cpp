@@ -3,7 +3,7 @@
 #include <cfenv>
 
 #include "simulator/exec/special_registers.hpp"
-#include "simulator/exec/spinning.hpp"
+
 #include "simulator/ir/definition.hpp"
 
 namespace warplab::sim {
@@ -29,7 +29,7 @@ void compute_rounded(const Instruction& instruction, const Step& step) {
   std::fesetround(FE_TONEAREST);
 }
 
-void read_lane_mask(const Instruction& instruction, const Step& step) {
+void read_by_lane(const Instruction& instruction, const Step& step) {
   for (const int lane : LanesOf(step.mask))
     step.out(instruction.out[0])
         .set(lane, read_special(special_register_of(instruction), step, lane));
@@ -48,9 +48,10 @@ void fence(const Instruction& instruction, const Step& step) {
 }
 
 template <void (*kRun)(const Instruction&, const Step&)>
-const MicroOp* handler(const MicroOp* op, std::byte* rows, Step& step) {
-  kRun(*op->instruction, step);
-  return step.goes_on_after(*op->instruction) ? op[1].run(op + 1, rows, step) : nullptr;
+const MicroOp* handler(const MicroOp* op, std::byte* rows, Gang& gang) {
+  if (op->instruction->op == Op::kEffect && gang.count > 1) return leave(op, rows, gang);
+  for (Warp& warp : gang.warps()) kRun(*op->instruction, gang.step_of(warp));
+  return gang.goes_on_after(*op->instruction) ? op[1].run(op + 1, rows, gang) : nullptr;
 }
 
 }  // namespace
@@ -59,7 +60,7 @@ Handler scalar_handler(const Instruction& instruction) {
   if (instruction.op == Op::kUndefine) return handler<poison>;
   switch (instruction.opcode) {
     case Opcode::kReadSpecial:
-      return handler<read_lane_mask>;
+      return handler<read_by_lane>;
     case Opcode::kFence:
       return handler<fence>;
     case Opcode::kPrint:
@@ -72,25 +73,19 @@ Handler scalar_handler(const Instruction& instruction) {
   }
 }
 
-const MicroOp* jump(const MicroOp* op, std::byte* /*rows*/, Step& step) {
-  step.executed += op->edges[0].instructions;
+const MicroOp* jump(const MicroOp* op, std::byte* /*rows*/, Gang& gang) {
+  gang.executed += op->edges[0].instructions;
   return op + op->edges[0].hop;
 }
 
-const MicroOp* pass_loop_head(const MicroOp* op, std::byte* rows, Step& step) {
-  if (step.executed > step.allowance || !plainly_makes_progress(step, *op->instruction))
-    return leave(op, rows, step);
-  return op[1].run(op + 1, rows, step);
-}
-
-const MicroOp* leave(const MicroOp* op, std::byte* /*rows*/, Step& step) {
-  step.left_at = op->instruction;
+const MicroOp* leave(const MicroOp* op, std::byte* /*rows*/, Gang& gang) {
+  gang.left_at = op->instruction;
   return nullptr;
 }
 
-const MicroOp* leave_if_reconverging(const MicroOp* op, std::byte* rows, Step& step) {
-  return op->detail == step.reconvergence_pc ? leave(op, rows, step)
-                                             : op[1].run(op + 1, rows, step);
+const MicroOp* leave_if_reconverging(const MicroOp* op, std::byte* rows, Gang& gang) {
+  return op->detail == gang.reconvergence_pc ? leave(op, rows, gang)
+                                             : op[1].run(op + 1, rows, gang);
 }
 
 }  // namespace warplab::sim

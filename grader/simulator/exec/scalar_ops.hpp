@@ -1,17 +1,17 @@
 // The handlers that are the same for every instruction set.
 #pragma once
 
-#include "simulator/exec/micro_op.hpp"
+#include "simulator/exec/gang.hpp"
 
 namespace warplab::sim {
 
 // For an instruction that neither steers nor accesses memory. It runs the active lanes one by one.
 Handler scalar_handler(const Instruction& instruction);
 
-const MicroOp* jump(const MicroOp* op, std::byte* rows, Step& step);
-const MicroOp* pass_loop_head(const MicroOp* op, std::byte* rows, Step& step);
-const MicroOp* leave(const MicroOp* op, std::byte* rows, Step& step);
-const MicroOp* leave_if_reconverging(const MicroOp* op, std::byte* rows, Step& step);
+const MicroOp* jump(const MicroOp* op, std::byte* rows, Gang& gang);
+
+const MicroOp* leave(const MicroOp* op, std::byte* rows, Gang& gang);
+const MicroOp* leave_if_reconverging(const MicroOp* op, std::byte* rows, Gang& gang);
 
 // In output_functions.cpp.
 void print(const Instruction& instruction, const Step& step);

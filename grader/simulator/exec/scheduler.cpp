@@ -4,6 +4,7 @@
 #include <cstring>
 #include <numeric>
 
+#include "simulator/exec/gang_runner.hpp"
 #include "simulator/exec/rendezvous.hpp"
 #include "simulator/exec/warp_runner.hpp"
 #include "simulator/ir/address_space.hpp"
@@ -14,6 +15,11 @@ namespace {
 // Spinning lanes may need a pass to reach a barrier at which working lanes wait.
 constexpr uint32_t kPassesUntilStuck = 3;
 constexpr uint64_t kBlocksInterleavedAtRandom = 8;
+
+bool waits_at_barrier(const Warp& warp) {
+  return warp.paths.size() == 1 && warp.paths[0].state == Path::kAtBarrier &&
+         warp.paths[0].mask == warp.live;
+}
 
 }  // namespace
 
@@ -67,6 +73,7 @@ Block& Scheduler::make_block() {
 }
 
 void Scheduler::admit() {
+  if (resident_.empty()) machine_.watches_memory = false;
   if (spare_.empty()) spare_.push_back(&make_block());
   Block& block = *spare_.back();
   spare_.pop_back();
@@ -95,6 +102,16 @@ size_t Scheduler::turn_of(size_t position, size_t count, uint64_t rotation) cons
   return rotation == 0 ? position : (position + rotation) % count;
 }
 
+// Gangs change what a racy kernel computes, and which threads a finding names. So they are left out
+// where faults mostly show first, in the first blocks and the last, and once one has shown.
+bool Scheduler::may_form_gangs(const Block& block) const {
+  constexpr uint64_t kLongBlock = 100'000;  // in instructions
+  if (machine_.schedule != Schedule::kLockstep || block.observers->wants_warps_in_order)
+    return false;
+  return (block.index >= 2 && block.index + 1 < machine_.launch.order.total) ||
+         machine_.instructions - machine_.last_block_end > kLongBlock;
+}
+
 bool Scheduler::run_pass(Block& block) {
   const size_t count = block.warps.size();
   const uint64_t rotation =
@@ -102,7 +119,8 @@ bool Scheduler::run_pass(Block& block) {
   bool worked = false;
   for (size_t i = 0; i < count; ++i) {
     Warp& warp = block.warps[turn_of(i, count, rotation)];
-    if (warp.live != 0) worked |= run_warp(machine_, warp);
+    if (warp.live != 0 && may_form_gangs(block)) worked |= run_in_gangs(machine_, warp);
+    if (warp.live != 0 && !waits_at_barrier(warp)) worked |= run_warp(machine_, warp);
   }
   release_barrier(machine_, block);
   return worked;

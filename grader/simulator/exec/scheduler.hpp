@@ -31,6 +31,7 @@ class Scheduler {
   void admit();
   void stop_deadlocked();
   Standing give_turn(Block& block);
+  bool may_form_gangs(const Block& block) const;
   bool run_pass(Block& block);
   size_t turn_of(size_t position, size_t count, uint64_t rotation) const;
 

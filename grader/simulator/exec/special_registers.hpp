@@ -31,6 +31,7 @@ inline uint64_t read_special(SpecialRegister special, const Step& step, int lane
     case SpecialRegister::kLanesAtMost: return low_bits(lane + 1);
     case SpecialRegister::kLanesAtLeast: return low_bits(step.width) & ~low_bits(lane);
     case SpecialRegister::kLanesAbove: return low_bits(step.width) & ~low_bits(lane + 1);
+    case SpecialRegister::kWarp: return step.warp.index;
     case SpecialRegister::kBlockSizeX: return launch.block.x;
     case SpecialRegister::kBlockSizeY: return launch.block.y;
     case SpecialRegister::kBlockSizeZ: return launch.block.z;
@@ -40,7 +41,7 @@ inline uint64_t read_special(SpecialRegister special, const Step& step, int lane
     case SpecialRegister::kGridSizeX: return launch.grid.x;
     case SpecialRegister::kGridSizeY: return launch.grid.y;
     case SpecialRegister::kGridSizeZ: return launch.grid.z;
-    case SpecialRegister::kWarp: return step.warp.index;
+    
     case SpecialRegister::kWarpSize: return step.width;
     case SpecialRegister::kDynamicSharedBytes: return launch.dynamic_shared_bytes;
     case SpecialRegister::kActiveMask: return step.mask;

@@ -5,6 +5,9 @@
 namespace warplab::sim {
 namespace {
 
+// A loop that polls memory but cannot be proven to spin (it counts its tries, say) yields this
+// often.
+constexpr uint32_t kPollsBeforeYielding = 1024;
 constexpr size_t kMaxVisits = 2 * kMaxLanes;
 constexpr uint32_t kEagerComparisons = 4;
 constexpr uint32_t kComparisonInterval = 32;
@@ -73,13 +76,46 @@ bool is_spinning(const Step& step, const Instruction& loop_head, const Loop& loo
   return true;
 }
 
-}  // namespace
-
+// Drops what was seen of this loop, and of those inside it, for these lanes.
 void forget_visits(const Step& step, const Instruction& loop_head) {
   const uint64_t nesting = nesting_of(step, step.frame->function->loops[loop_head.index]);
   std::erase_if(step.warp.loop_visits, [&](const LoopVisit& visit) {
     return (visit.mask & step.mask) != 0 && visit.nesting >= nesting;
   });
+}
+
+bool plainly_makes_progress(const Gang& gang, const Instruction& loop_head) {
+  const CallFrame& frame = *gang.frame;
+  const Loop& loop = frame.function->loops[loop_head.index];
+  Warp& warp = gang.warp;
+  const int lane = first_lane(gang.mask);
+  uint32_t glimpse = 0;
+  for (const Operand reg : loop.state)
+    glimpse = glimpse * 31 + warp.writable_row(frame, reg).low(lane);
+  for (const uint32_t offset : loop.counters) {
+    glimpse = glimpse * 31 + read_at<uint32_t>(warp.stack.bytes.data() +
+                                               warp.stack_offset(frame.frame_start + offset, lane));
+  }
+  if (std::exchange(warp.loop_glimpses[frame.first_loop + loop_head.index], glimpse) == glimpse)
+    return false;
+  if (loop.polls) {
+    const auto is_due = [](const Warp& member) {
+      return (member.polls + 1) % kPollsBeforeYielding == 0;
+    };
+    if (std::ranges::any_of(gang.warps(), is_due)) return false;
+    for (Warp& member : gang.warps()) ++member.polls;
+  }
+  if (!warp.loop_visits.empty()) forget_visits(gang, loop_head);
+  return true;
+}
+
+}  // namespace
+
+const MicroOp* pass_loop_head(const MicroOp* op, std::byte* rows, Gang& gang) {
+  if (gang.executed > gang.allowance) gang.review_at(*op->instruction);
+  if (plainly_makes_progress(gang, *op->instruction)) return op[1].run(op + 1, rows, gang);
+  gang.leave_at(*op->instruction);
+  return nullptr;
 }
 
 Mask spinning_lanes(const Machine& machine, const Warp& warp) {

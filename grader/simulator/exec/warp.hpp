@@ -42,6 +42,9 @@ struct LoopVisit {
   uint32_t misses = 0;
 };
 
+// For Warp::loop_glimpses: a value that the first round of a loop is unlikely to have.
+constexpr uint32_t kNoGlimpse = 0x9e3779b9;
+
 // The last access on which the exit of a loop depended.
 struct Poll {
   const Region* region = nullptr;
@@ -61,7 +64,7 @@ struct Warp {
   Mask live = 0;   // those that have not exited
   std::vector<Path> paths;
   std::vector<ReconvergencePoint> reconvergences;
-  std::vector<LaneGroup> registers;
+  LaneGroup* registers = nullptr;  // within Block::registers
   // threadIdx.x, y and z, and the lane's own number: in the order of SpecialRegister.
   alignas(64) std::array<std::array<uint32_t, kMaxLanes>, 4> positions = {};
 
@@ -121,6 +124,9 @@ struct Block {
   const Launch* launch = nullptr;
   const Observers* observers = nullptr;
   std::vector<Warp> warps;
+  Pages registers;
+  size_t register_groups = 0;  // that each warp has room for
+  intptr_t register_stride = 0;
   std::vector<Region> shared;   // in the order of Features::shared_variables
   uint64_t shared_version = 0;  // counts changes to shared memory
 

@@ -164,7 +164,8 @@ enum class SpecialRegister : uint8_t {
   kLanesAtMost,
   kLanesAtLeast,
   kLanesAbove,
-  // From here on, all the lanes of a warp read the same value.
+  kWarp,
+  // From here on, all the lanes that run together read the same value.
   kBlockSizeX,
   kBlockSizeY,
   kBlockSizeZ,
@@ -174,7 +175,7 @@ enum class SpecialRegister : uint8_t {
   kGridSizeX,
   kGridSizeY,
   kGridSizeZ,
-  kWarp,
+
   kWarpSize,
   kDynamicSharedBytes,
   kActiveMask,

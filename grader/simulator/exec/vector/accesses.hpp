@@ -9,145 +9,180 @@
 
 namespace warplab::sim {
 
-template <class Set, int kGroups>
-class WarpAccess {
+enum class AccessKind : uint8_t { kLoadWord, kStoreWord, kLoadWords, kStoreWords, kOther };
+
+template <class Set, int kGroups, AccessKind kKind>
+class GangAccess {
  public:
-  WarpAccess(const MicroOp* op, std::byte* rows, Step& step)
-      : instruction_(*op->instruction), op_(op), rows_(rows), step_(step) {}
-
-  template <bool kOneWord, bool kStores>
-  static bool move_words(const MicroOp* op, std::byte* rows, Step& step) {
-    WarpAccess self(op, rows, step);
-    const uint32_t bytes = kOneWord ? 4 : self.instruction_.access_bytes();
-    if (!self.locate(bytes, kStores))
-      access_piecemeal(self.instruction_, step);
-    else if (kStores && step.machine.watches_memory)
-      carry_out(self.access());
-    else
-      self.template move<kOneWord, kStores>(bytes);
-    return step.goes_on_after(self.instruction_);
-  }
-
-  static bool other(const MicroOp* op, std::byte* rows, Step& step) {
-    WarpAccess self(op, rows, step);
-    if (self.locate(self.instruction_.access_bytes(), self.instruction_.op != Op::kLoad))
-      carry_out(self.access());
-    else
-      access_piecemeal(self.instruction_, step);
-    return step.goes_on_after(self.instruction_);
+  static bool run(const MicroOp* op, std::byte* rows, Gang& gang) {
+    const Instruction& instruction = *op->instruction;
+    if (instruction.is_strong() && gang.count > 1 && !gang.machine.launch.kernel->atomics_commute)
+      return gang.leave_at(instruction);
+    return GangAccess(instruction, gang).run_warps(op, rows);
   }
 
  private:
-  Access access() const {
-    return {step_, instruction_, *region_, step_.mask, offset_, distances_.data(), shape_};
+  static constexpr bool kOneWord = kKind <= AccessKind::kStoreWord;
+  static constexpr bool kStores =
+      kKind == AccessKind::kStoreWord || kKind == AccessKind::kStoreWords;
+  static constexpr int kLanes = kGroups * kGroupLanes;
+  using Distances = std::array<uint32_t, kLanes>;
+
+  GangAccess(const Instruction& instruction, Gang& gang)
+      : instruction_(instruction),
+        gang_(gang),
+        mask_(gang.mask),
+        first_(static_cast<unsigned>(first_lane(mask_)) % kLanes),
+        bytes_(kOneWord ? 4 : instruction.access_bytes()),
+        high_bits_(instruction.narrow_first ? 0 : UINT32_MAX) {}
+
+  bool run_warps(const MicroOp* op, std::byte* rows) {
+    Input<LaneGroup> addresses(op->in[0], rows, gang_);
+    Input<LaneGroup> values(op->in[1], rows, gang_);
+    const bool is_quiet = gang_.observers().on_access.empty() && !may_communicate(instruction_);
+    const bool lane_by_lane =
+        kKind == AccessKind::kOther || (kStores && gang_.machine.watches_memory);
+    bool has_window = false;
+    for (Warp& warp : gang_.warps()) {
+      alignas(64) Distances distances;
+      if (!has_window || !measure(addresses.get(), distances))
+        has_window = aim(warp, addresses.get()) && measure(addresses.get(), distances);
+
+      if (!has_window) {
+        access_piecemeal(instruction_, gang_.step_of(warp));
+      } else if (lane_by_lane) {
+        describe(warp, distances, carry_out);
+      } else if (region_->space == Space::kLocal) {
+        move_on_stack(warp, distances, values.get());
+
+      } else {
+        if (!is_quiet) describe(warp, distances, announce);
+        move(warp, data_ + start_, 4, distances, values.get());
+      }
+      has_window &= region_ != &warp.stack;  // each warp has its own
+      addresses.next();
+      values.next();
+    }
+    return is_quiet || gang_.goes_on_after(instruction_);
   }
 
-  // Checks the first lane against the bounds, and the others by their distance from it.
-  bool locate(uint32_t bytes, bool writes) {
-    const Row addresses{input_at<LaneGroup>(op_->in[0], rows_)};
-    const uint32_t first = first_lane(step_.mask) % (kGroups * kGroupLanes);
-    const uint32_t high_bits = instruction_.narrow_first ? 0 : UINT32_MAX;
-    const uint32_t low = addresses.low(first);
-    const uint32_t high = addresses.high(first);
+  // Finds the part of a region around the first lane's address within which 32 bits will do.
+  bool aim(Warp& warp, const LaneGroup* addresses) {
+    const Row row{addresses};
     const uint64_t address =
-        (addresses[first] + instruction_.offset) & (uint64_t{high_bits} << 32 | UINT32_MAX);
-    const Window window = window_of(step_, address, writes);
-    if (!window.fits(address, bytes)) return false;
+        (row[first_] + instruction_.offset) & (uint64_t{high_bits_} << 32 | UINT32_MAX);
+    const Window window = window_of(gang_.step_of(warp), address, instruction_.op != Op::kLoad);
+    if (!window.fits(address, bytes_)) return false;
+    const uint64_t offset = address - window.start;
+    const uint32_t low = row.low(first_);
+    const uint64_t below =
+        std::min({offset, uint64_t{low}, kFurthestLane / 2}) & ~uint64_t{bytes_ - 1};
+    const uint64_t above =
+        std::min({window.size - bytes_ - offset, uint64_t{~low}, kFurthestLane / 2});
     region_ = window.region;
-    offset_ = address - window.start;
+    data_ = region_->bytes.data();
+    start_ = offset - below;
+    lowest_ = static_cast<uint32_t>(low - below);
+    span_ = static_cast<uint32_t>(below + above);
+    high_ = row.high(first_);
+    return true;
+  }
 
-    // A lane's low half must not have wrapped round, either.
-    const auto below = static_cast<uint32_t>(std::min({offset_, uint64_t{low}, kFurthestLane}));
-    const auto above = static_cast<uint32_t>(
-        std::min({window.size - bytes - offset_, uint64_t{~low}, kFurthestLane}));
+  // Works out how far each lane is from `start_`. Returns whether all are aligned and in bounds.
+  bool measure(const LaneGroup* addresses, Distances& distances) const {
     uint32_t astray = 0;
-    uint32_t out_of_step = 0;
-    uint32_t elsewhere = 0;
     for (int group = 0; group < kGroups; ++group) {
-      const LaneGroup& lanes = addresses.groups[group];
-      auto* distances = reinterpret_cast<uint32_t*>(&distances_[group * kGroupLanes]);
       alignas(64) std::array<uint32_t, kGroupLanes> faults;
-      alignas(64) std::array<uint32_t, kGroupLanes> gaps;
-      const uint32_t start = (group * kGroupLanes - first) * bytes;
       for_each_in_group([&](int lane) {
-        const uint32_t distance = lanes.low[lane] - low;
-        distances[lane] = distance;
-        faults[lane] = ((lanes.high[lane] ^ high) & high_bits) | (distance & (bytes - 1)) |
-                       (std::max(distance + below, below + above) ^ (below + above));
-        gaps[lane] = distance ^ (start + kLaneNumbers[lane] * bytes);
+        const uint32_t distance = addresses[group].low[lane] - lowest_;
+        distances[group * kGroupLanes + lane] = distance;
+        faults[lane] = ((addresses[group].high[lane] ^ high_) & high_bits_) |
+                       (distance & (bytes_ - 1)) | (std::max(distance, span_) ^ span_);
       });
-      const uint32_t active = lanes_in_group(step_.mask, group);
-      astray |= Set::nonzero(faults.data()) & active;
-      out_of_step |= Set::nonzero(gaps.data()) & active;
-      elsewhere |= Set::nonzero(distances) & active;
+      astray |= Set::nonzero(faults.data()) & lanes_in_group(mask_, group);
     }
-    shape_ = out_of_step == 0 ? Access::kContiguous
-             : elsewhere == 0 ? Access::kUniform
-                              : Access::kScattered;
-    is_uniform_ = elsewhere == 0;
     return astray == 0;
   }
 
-  template <bool kOneWord, bool kStores>
-  void move(uint32_t bytes) {
-    std::byte* base = region_->bytes.data() + offset_;
-    intptr_t word_stride = 4;
-    bool in_a_row = kOneWord && shape_ == Access::kContiguous;
-    const int first = first_lane(step_.mask);
-    if (region_->space != Space::kLocal) {
-      announce(access());
-    } else {
-      if (!is_uniform_ || !step_.warp.passes_unwatched(offset_, bytes, step_.mask, kStores))
-        announce(access());
-      base = region_->bytes.data() + step_.warp.stack_offset(offset_, first);
-      word_stride = kGroups * kGroupBytes;
-      in_a_row = is_uniform_;
-      for (int lane = 0; !in_a_row && lane < kGroups * kGroupLanes; ++lane) {
-        distances_[lane] = static_cast<int32_t>(
-            static_cast<uint32_t>(distances_[lane]) * kGroups * kGroupLanes + (lane - first) * 4);
-      }
+  // Hands the warp's access to `use`, as observers see it.
+  template <class Use>
+  void describe(Warp& warp, const Distances& distances, Use use) const {
+    alignas(64) Distances from_first;
+    const uint32_t first = distances[first_];
+    uint32_t out_of_step = 0;
+    uint32_t elsewhere = 0;
+    for (int group = 0; group < kGroups; ++group) {
+      alignas(64) std::array<uint32_t, kGroupLanes> gaps;
+      uint32_t* own = &from_first[group * kGroupLanes];
+      for_each_in_group([&](int lane) {
+        own[lane] = distances[group * kGroupLanes + lane] - first;
+        gaps[lane] = own[lane] ^ (kLaneNumbers[lane] + group * kGroupLanes - first_) * bytes_;
+      });
+      out_of_step |= Set::nonzero(gaps.data()) & lanes_in_group(mask_, group);
+      elsewhere |= Set::nonzero(own) & lanes_in_group(mask_, group);
     }
+    const Access::Shape shape = out_of_step == 0 ? Access::kContiguous
+                                : elsewhere == 0 ? Access::kUniform
+                                                 : Access::kScattered;
+    const Step step = gang_.step_of(warp);
+    use(Access{step, instruction_, *region_, mask_, start_ + first,
+               reinterpret_cast<const int32_t*>(from_first.data()), shape});
+  }
 
-    for (uint32_t word = 0; word < bytes / 4; ++word, base = displaced(base, word_stride)) {
+  void move_on_stack(Warp& warp, Distances& distances, const LaneGroup* values) const {
+    describe(warp, distances, [&](const Access& access) {
+      const bool one_place = access.shape == Access::kUniform || std::has_single_bit(mask_);
+      if (!one_place || !warp.passes_unwatched(access.first, bytes_, mask_, kStores))
+        announce(access);
+    });
+    for (int group = 0; group < kGroups; ++group) {
+      uint32_t* own = &distances[group * kGroupLanes];
+      for_each_in_group([&](int lane) {
+        own[lane] = own[lane] * kLanes + group * kGroupBytes + kLaneBytes[lane];
+      });
+    }
+    move(warp, data_ + warp.stack_offset(start_, 0), kLanes * 4, distances, values);
+  }
+
+  // `values` are the first that a store reads or a load writes.
+  void move(Warp& warp, std::byte* base, size_t word_stride, const Distances& distances,
+            const LaneGroup* values) const {
+    const uint32_t halves = kOneWord ? 1 : instruction_.type.bytes / 4;
+    for (uint32_t word = 0; word < bytes_ / 4; ++word) {
+      if (word != 0 && word % halves == 0) {
+        const uint32_t element = word / halves;
+        values = warp.row(*gang_.frame,
+                          kStores ? instruction_.in[element + 1] : instruction_.out[element])
+                     .groups;
+      }
       for (int group = 0; group < kGroups; ++group) {
-        const uint32_t lanes = lanes_in_group(step_.mask, group);
-        const int32_t* distances = &distances_[group * kGroupLanes];
-        std::byte* row_start = displaced(base, (group * kGroupLanes - first) * 4);
-        uint32_t* values = values_of<kOneWord, kStores>(word, group);
-        if (in_a_row) {
-          kStores ? Set::copy(row_start, values, lanes) : Set::copy(values, row_start, lanes);
-        } else if (!kStores) {
-          Set::gather(values, base, distances, lanes);
-        } else {
-          // Where lanes collide, the highest wins.
-          for (const int lane : LanesOf(lanes))
-            std::memcpy(base + distances[lane], values + lane, 4);
-        }
+        const uint32_t* words =
+            (word % halves == 0 ? values[group].low : values[group].high).data();
+        const uint32_t* own = &distances[group * kGroupLanes];
+        if (kStores)
+          Set::scatter(base + word * word_stride, own, words, lanes_in_group(mask_, group));
+        else
+          Set::gather(const_cast<uint32_t*>(words), base + word * word_stride, own,
+                      lanes_in_group(mask_, group));
       }
     }
   }
 
-  // Those that a store reads, or a load writes.
-  template <bool kOneWord, bool kStores>
-  uint32_t* values_of(uint32_t word, int group) const {
-    const bool has_two = !kOneWord && instruction_.type.bytes == 8;
-    const uint32_t element = has_two ? word / 2 : word;
-    const LaneGroup* groups = kOneWord  ? input_at<LaneGroup>(op_->in[1], rows_)
-                              : kStores ? step_.in(instruction_.in[element + 1]).groups
-                                        : step_.in(instruction_.out[element]).groups;
-    const auto& half = has_two && word % 2 == 1 ? groups[group].high : groups[group].low;
-    return const_cast<uint32_t*>(half.data());
-  }
-
-  alignas(64) std::array<int32_t, kGroups * kGroupLanes> distances_;
   const Instruction& instruction_;
-  const MicroOp* op_;
-  std::byte* rows_;
-  Step& step_;
+  Gang& gang_;
+  Mask mask_;
+  uint32_t first_;
+  uint32_t bytes_;
+  uint32_t high_bits_;
+
+  // Addresses with the high half `high_`, and a low half from `lowest_` to `lowest_ + span_`, are
+  // in bounds. The first of them is `start_` bytes into the region.
   const Region* region_ = nullptr;
-  uint64_t offset_ = 0;
-  Access::Shape shape_ = Access::kScattered;
-  bool is_uniform_ = false;
+  std::byte* data_ = nullptr;
+  uint64_t start_ = 0;
+  uint32_t lowest_ = 0;
+  uint32_t span_ = 0;
+  uint32_t high_ = 0;
 };
 
 }  // namespace warplab::sim

@@ -14,8 +14,8 @@ namespace {
 struct Avx2 {
   template <Body kBody>
   [[WARPLAB_AVX2, gnu::flatten]] static const MicroOp* handler(const MicroOp* op, std::byte* rows,
-                                                               Step& step) {
-    return run_and_continue<kBody>(op, rows, step);
+                                                               Gang& gang) {
+    return run_and_continue<kBody>(op, rows, gang);
   }
 
   [[WARPLAB_AVX2]] static __m256i load(const void* from) {
@@ -64,13 +64,14 @@ struct Avx2 {
     }
   }
 
-  [[WARPLAB_AVX2]] static void gather(uint32_t* to, const std::byte* base, const int32_t* distances,
-                                      uint32_t lanes) {
+  [[WARPLAB_AVX2]] static void gather(uint32_t* to, const std::byte* base,
+                                      const uint32_t* distances, uint32_t lanes) {
     const __m256i run = load(kLaneBytes.data());
     for (int first = 0; first < kGroupLanes; first += 8) {
       const uint32_t some = lanes >> first & 0xff;
       const __m256i places = load(distances + first);
-      const __m256i steps = _mm256_sub_epi32(places, _mm256_set1_epi32(distances[first]));
+      const __m256i steps =
+          _mm256_sub_epi32(places, _mm256_set1_epi32(static_cast<int>(distances[first])));
       __m256i words;
       if ((equal(steps, run) & some) == 0xff) {
         words = load(base + distances[first]);
@@ -81,6 +82,20 @@ struct Avx2 {
                                             places, expand(some), 1);
       }
       _mm256_storeu_si256(reinterpret_cast<__m256i*>(to + first), words);
+    }
+  }
+
+  [[WARPLAB_AVX2]] static void scatter(std::byte* base, const uint32_t* distances,
+                                       const uint32_t* from, uint32_t lanes) {
+    for (int first = 0; first < kGroupLanes; first += 8) {
+      const uint32_t some = lanes >> first & 0xff;
+      const __m256i row = _mm256_add_epi32(load(kLaneBytes.data()),
+                                           _mm256_set1_epi32(static_cast<int>(distances[first])));
+      if ((equal(load(distances + first), row) & some) == 0xff)
+        _mm256_storeu_si256(reinterpret_cast<__m256i*>(base + distances[first]),
+                            load(from + first));
+      else
+        scatter_lanes(base, distances + first, from + first, some);
     }
   }
 };

@@ -16,8 +16,8 @@ namespace {
 struct Avx512 {
   template <Body kBody>
   [[WARPLAB_AVX512, gnu::flatten]] static const MicroOp* handler(const MicroOp* op, std::byte* rows,
-                                                                 Step& step) {
-    return run_and_continue<kBody>(op, rows, step);
+                                                                 Gang& gang) {
+    return run_and_continue<kBody>(op, rows, gang);
   }
 
   [[WARPLAB_AVX512]] static uint32_t nonzero(const uint32_t* words) {
@@ -40,22 +40,41 @@ struct Avx512 {
     }
   }
 
-  // In a block of 16 by 16 threads, half a warp often reads one word, or one run of them.
+  // Whether the active ones among 16 lanes lie where a row of words from `start` would put them.
+  [[WARPLAB_AVX512]] static bool in_a_row(const uint32_t* distances, __mmask16 some, int start) {
+    const __m512i row =
+        _mm512_add_epi32(_mm512_loadu_si512(kLaneBytes.data()), _mm512_set1_epi32(start));
+    return _mm512_mask_cmpneq_epi32_mask(some, _mm512_loadu_si512(distances), row) == 0;
+  }
+
+  // In a block of 16 by 16 threads, half a warp often reads one word, or one row of them.
   [[WARPLAB_AVX512]] static void gather(uint32_t* to, const std::byte* base,
-                                        const int32_t* distances, uint32_t lanes) {
-    const __m512i run = _mm512_loadu_si512(kLaneBytes.data());
+                                        const uint32_t* distances, uint32_t lanes) {
     for (int first = 0; first < kGroupLanes; first += 16) {
       const auto some = static_cast<__mmask16>(lanes >> first);
+      if (some == 0) continue;
       const __m512i places = _mm512_loadu_si512(distances + first);
-      const __m512i steps = _mm512_sub_epi32(places, _mm512_set1_epi32(distances[first]));
-      __m512i words;
-      if (_mm512_mask_cmpeq_epi32_mask(some, steps, run) == UINT16_MAX)
-        words = _mm512_loadu_si512(base + distances[first]);
-      else if (_mm512_mask_testn_epi32_mask(some, steps, steps) == UINT16_MAX)
-        words = _mm512_set1_epi32(read_at<int>(base + distances[first]));
+      const auto start = static_cast<int>(distances[first]);
+      __m512i words = _mm512_loadu_si512(to + first);
+      if (in_a_row(distances + first, some, start))
+        words = _mm512_mask_loadu_epi32(words, some, displaced(base, start));
+      else if (_mm512_mask_cmpneq_epi32_mask(some, places, _mm512_set1_epi32(start)) == 0)
+        words = _mm512_mask_set1_epi32(words, some, read_at<int>(base + start));
       else
-        words = _mm512_mask_i32gather_epi32(_mm512_loadu_si512(to + first), some, places, base, 1);
+        words = _mm512_mask_i32gather_epi32(words, some, places, base, 1);
       _mm512_storeu_si512(to + first, words);
+    }
+  }
+
+  [[WARPLAB_AVX512]] static void scatter(std::byte* base, const uint32_t* distances,
+                                         const uint32_t* from, uint32_t lanes) {
+    for (int first = 0; first < kGroupLanes; first += 16) {
+      const auto some = static_cast<__mmask16>(lanes >> first);
+      const auto start = static_cast<int>(distances[first]);
+      if (some != 0 && in_a_row(distances + first, some, start))
+        _mm512_mask_storeu_epi32(displaced(base, start), some, _mm512_loadu_si512(from + first));
+      else
+        scatter_lanes(base, distances + first, from + first, some);
     }
   }
 };

@@ -6,11 +6,12 @@
 //   lanes_with_low_bit(words)            likewise, for each that is odd
 //   copy(to, from, lanes)                of those lanes' words; no other word is read or written
 //   gather(to, base, distances, lanes)   likewise, with each word from base + its distance
+//   scatter(base, distances, from, lanes)  the other way; where lanes collide, the highest wins
 #pragma once
 
 #include <cstring>
 
-#include "simulator/exec/machine.hpp"
+#include "simulator/exec/gang.hpp"
 
 namespace warplab::sim {
 
@@ -43,19 +44,24 @@ T* displaced(T* place, intptr_t bytes) {
   return reinterpret_cast<T*>(reinterpret_cast<intptr_t>(place) + bytes);
 }
 
-template <class T>
-T* result_of(const MicroOp* op, std::byte* rows, Step& step) {
-  return reinterpret_cast<T*>(op->out < 0 ? rows + op->out
-                                          : reinterpret_cast<std::byte*>(&step.scratch));
+inline void scatter_lanes(std::byte* base, const uint32_t* distances, const uint32_t* from,
+                          uint32_t lanes) {
+  for (const int lane : LanesOf(lanes)) std::memcpy(base + distances[lane], from + lane, 4);
 }
 
-// The work of a handler. It returns false to stop there, having set Step::left_at.
-using Body = bool (*)(const MicroOp* op, std::byte* rows, Step& step);
+template <class T>
+T* result_of(const MicroOp* op, std::byte* rows, Gang& gang) {
+  return reinterpret_cast<T*>(op->out < 0 ? rows + op->out
+                                          : reinterpret_cast<std::byte*>(&gang.scratch));
+}
+
+// The work of a handler. It returns false to stop there, having set Gang::left_at.
+using Body = bool (*)(const MicroOp* op, std::byte* rows, Gang& gang);
 
 template <Body kBody>
-const MicroOp* run_and_continue(const MicroOp* op, std::byte* rows, Step& step) {
-  if (!kBody(op, rows, step)) return step.jump_to;
-  return op[1].run(op + 1, rows, step);
+const MicroOp* run_and_continue(const MicroOp* op, std::byte* rows, Gang& gang) {
+  if (!kBody(op, rows, gang)) return gang.jump_to;
+  return op[1].run(op + 1, rows, gang);
 }
 
 }  // namespace warplab::sim

@@ -8,29 +8,58 @@
 
 namespace warplab::sim {
 
+// The values of one input of a lanewise opcode.
 template <class T>
-T value_in(const uint32_t* low, int lane) {
-  return from_bits<T>({low[lane], sizeof(T) == 8 ? low[lane + kGroupLanes] : 0});
+struct Values : Input<uint32_t> {
+  using Input::Input;
+  T operator[](int lane) const {
+    return from_bits<T>({get()[lane], sizeof(T) == 8 ? get()[lane + kGroupLanes] : 0});
+  }
+};
+
+template <>
+struct Values<Immediate> {
+  Values(Slot slot, const std::byte* rows, const Gang& gang)
+      : value{*Input<uint32_t>(slot, rows, gang).get()} {}
+  Immediate operator[](int /*lane*/) const { return value; }
+  void next() {}
+
+  Immediate value;
+};
+
+// Calls `visit` with the result's place in each warp, and moves `inputs` along in step.
+template <class Visit, class... Inputs>
+void for_each_result(const MicroOp* op, std::byte* rows, Gang& gang, Visit visit,
+                     Inputs... inputs) {
+  auto* out = result_of<uint32_t>(op, rows, gang);
+  const intptr_t stride = gang.stride;
+  uint32_t left = gang.count;
+  do {
+    visit(out, inputs...);
+    out = displaced(out, stride);
+    (inputs.next(), ...);
+  } while (--left != 0);
 }
 
-template <auto kFunction, class Result, class... Input, size_t... kPosition>
-void apply_to_group(const MicroOp* op, std::byte* rows, Step& step,
-                    Result (* /*signature*/)(Input...),
-                    std::index_sequence<kPosition...> /*positions*/) {
-  const std::array in = {input_at<uint32_t>(op->in[kPosition], rows)...};
-  auto* out = result_of<uint32_t>(op, rows, step);
-  for_each_in_group([=](int lane) {
-    const Split bits = to_bits(kFunction(value_in<Input>(in[kPosition], lane)...));
-    out[lane] = bits.low;
-    if (sizeof(Result) == 8) out[lane + kGroupLanes] = bits.high;
-  });
+template <auto kFunction, class Result, class... In, size_t... kPosition>
+void apply_to_groups(const MicroOp* op, std::byte* rows, Gang& gang,
+                     Result (* /*signature*/)(In...),
+                     std::index_sequence<kPosition...> /*positions*/) {
+  const auto apply = [](uint32_t* out, Values<In>... in) {
+    for_each_in_group([=](int lane) {
+      const Split bits = to_bits(kFunction(in[lane]...));
+      out[lane] = bits.low;
+      if (sizeof(Result) == 8) out[lane + kGroupLanes] = bits.high;
+    });
+  };
+  for_each_result(op, rows, gang, apply, Values<In>(op->in[kPosition], rows, gang)...);
 }
 
 template <class Set>
 struct Bodies {
   template <auto kFunction>
-  static bool lanewise(const MicroOp* op, std::byte* rows, Step& step) {
-    apply_to_group<kFunction>(op, rows, step, kFunction, input_positions(kFunction));
+  static bool lanewise(const MicroOp* op, std::byte* rows, Gang& gang) {
+    apply_to_groups<kFunction>(op, rows, gang, kFunction, input_positions(kFunction));
     return true;
   }
 
@@ -40,6 +69,14 @@ struct Bodies {
     return nullptr;
   }
 
+  static void fill(uint32_t* to, uint32_t value) {
+    for_each_in_group([=](int lane) { to[lane] = value; });
+  }
+
+  static void copy(uint32_t* to, const uint32_t* from) {
+    for_each_in_group([=](int lane) { to[lane] = from[lane]; });
+  }
+
   static void merge(uint32_t* to, const uint32_t* from, uint32_t lanes) {
     for_each_in_group([=](int lane) {
       const uint32_t taken = (lanes & kLaneBits[lane]) != 0 ? UINT32_MAX : 0;
@@ -47,75 +84,84 @@ struct Bodies {
     });
   }
 
-  static bool blend(const MicroOp* op, std::byte* rows, Step& step) {
-    const auto* scratch = reinterpret_cast<const uint32_t*>(&step.scratch) + op->detail;
-    merge(result_of<uint32_t>(op, rows, step),
-          op->in[0] == 0 ? scratch : input_at<uint32_t>(op->in[0], rows),
-          lanes_in_group(step.mask, op->group));
+  static bool blend(const MicroOp* op, std::byte* rows, Gang& gang) {
+    const auto* scratch = reinterpret_cast<const uint32_t*>(&gang.scratch) + op->detail;
+    merge(result_of<uint32_t>(op, rows, gang),
+          op->in[0] == 0 ? scratch : Input<uint32_t>(op->in[0], rows, gang).get(),
+          lanes_in_group(gang.mask, op->group));
     return true;
   }
 
-  static bool uniform(const MicroOp* op, std::byte* rows, Step& step) {
-    const Split value = to_bits(uniform_result(*op->instruction, step));
-    LaneGroup& out = *result_of<LaneGroup>(op, rows, step);
-    for_each_in_group([&](int lane) { out.low[lane] = value.low; });
-    if (op->instruction->wide_result)
-      for_each_in_group([&](int lane) { out.high[lane] = value.high; });
+  static bool uniform(const MicroOp* op, std::byte* rows, Gang& gang) {
+    const Split value = to_bits(uniform_result(*op->instruction, gang));
+    const bool wide = op->instruction->wide_result;
+    for_each_result(op, rows, gang, [=](uint32_t* out) {
+      fill(out, value.low);
+      if (wide) fill(out + kGroupLanes, value.high);
+    });
     return true;
   }
 
-  static bool thread_position(const MicroOp* op, std::byte* rows, Step& step) {
-    const uint32_t* from = &step.warp.positions[op->instruction->index][op->group * kGroupLanes];
-    auto* out = result_of<uint32_t>(op, rows, step);
-    for_each_in_group([=](int lane) { out[lane] = from[lane]; });
+  static bool thread_position(const MicroOp* op, std::byte* rows, Gang& gang) {
+    const Warp* warp = &gang.warp;
+    const size_t axis = op->instruction->index;
+    const size_t first = op->group * kGroupLanes;
+    for_each_result(op, rows, gang,
+                    [&](uint32_t* out) { copy(out, &(warp++)->positions[axis][first]); });
     return true;
   }
 
   // One word at a known place in the call's frame. An unset one is for the checker to see.
   template <bool kStores, bool kMerges>
-  static bool move_frame_word(const MicroOp* op, std::byte* rows, Step& step) {
-    const size_t word = step.frame->frame_start / 4 + op->detail;
-    Mask& set = step.warp.stack_set[word];
-    if (kStores)
-      set |= step.mask;
-    else if ((step.mask & ~set) != 0)
-      return step.leave_at(*op->instruction);
-    uint32_t* memory =
-        step.warp.stack.bytes.as<uint32_t>() + word * step.width + op->group * kGroupLanes;
-    uint32_t* to = kStores ? memory : result_of<uint32_t>(op, rows, step);
-    const uint32_t* from = kStores ? input_at<uint32_t>(op->in[0], rows) : memory;
-    if (kMerges)
-      merge(to, from, lanes_in_group(step.mask, op->group));
-    else
-      for_each_in_group([=](int lane) { to[lane] = from[lane]; });
+  static bool move_frame_word(const MicroOp* op, std::byte* rows, Gang& gang) {
+    const size_t word = gang.frame->frame_start / 4 + op->detail;
+    const size_t start = word * gang.width + op->group * kGroupLanes;
+    const Mask mask = gang.mask;
+    const uint32_t lanes = lanes_in_group(mask, op->group);
+    Input<uint32_t> values(op->in[0], rows, gang);
+    for (Warp& warp : gang.warps()) {
+      if (kStores)
+        warp.stack_set[word] |= mask;
+      else if ((mask & ~warp.stack_set[word]) != 0)
+        return gang.leave_at(*op->instruction);
+      uint32_t* memory = warp.stack.bytes.as<uint32_t>() + start;
+      uint32_t* to = kStores ? memory : const_cast<uint32_t*>(values.get());
+      const uint32_t* from = kStores ? values.get() : memory;
+      kMerges ? merge(to, from, lanes) : copy(to, from);
+      values.next();
+    }
     return true;
   }
 
-  // The warp runner takes over where the lanes part, or where a checker counts what they skip.
+  // A runner takes over where lanes or warps part, or where a checker counts what they skip.
   template <int kGroups>
-  static bool branch(const MicroOp* op, std::byte* rows, Step& step) {
-    const auto* predicate = input_at<LaneGroup>(op->in[0], rows);
-    Mask taken = 0;
-    for (int group = 0; group < kGroups; ++group)
-      taken |= Mask{Set::lanes_with_low_bit(predicate[group].low.data())} << group * kGroupLanes;
-    taken &= step.mask;
-    const bool counts_skips = op->detail != 0 && !step.observers().on_branch.empty();
-    if (taken == 0 && !(counts_skips && (op->detail & 2) != 0))
-      return step.follow(op, op->edges[1]);
-    if (taken == step.mask && !(counts_skips && (op->detail & 1) != 0))
-      return step.follow(op, op->edges[0]);
-    return step.leave_at(*op->instruction);
+  static bool branch(const MicroOp* op, std::byte* rows, Gang& gang) {
+    Input<LaneGroup> predicates(op->in[0], rows, gang);
+    Mask in_any = 0;
+    Mask in_all = ~Mask{0};
+    for (uint32_t warp = 0; warp < gang.count; ++warp, predicates.next()) {
+      Mask taken = 0;
+      for (int group = 0; group < kGroups; ++group)
+        taken |= Mask{Set::lanes_with_low_bit(predicates.get()[group].low.data())}
+                 << group * kGroupLanes;
+      in_any |= taken;
+      in_all &= taken;
+    }
+    const uint32_t counted =
+        op->detail != 0 && !gang.observers().on_branch.empty() ? op->detail : 0;
+    if ((gang.mask & ~in_all) == 0 && (counted & 1) == 0) return gang.follow(op, op->edges[0]);
+    if ((gang.mask & in_any) == 0 && (counted & 2) == 0) return gang.follow(op, op->edges[1]);
+    return gang.leave_at(*op->instruction);
   }
+
+  template <int kGroups, AccessKind kKind>
+  static constexpr Handler kAccess = Set::template handler<GangAccess<Set, kGroups, kKind>::run>;
 
   template <int kGroups>
   static constexpr VectorUnit::WarpHandlers warp_handlers() {
-    using Access = WarpAccess<Set, kGroups>;
-    return {Set::template handler<Access::template move_words<true, false>>,
-            Set::template handler<Access::template move_words<true, true>>,
-            Set::template handler<Access::template move_words<false, false>>,
-            Set::template handler<Access::template move_words<false, true>>,
-            Set::template handler<Access::other>,
-            Set::template handler<branch<kGroups>>};
+    return {kAccess<kGroups, AccessKind::kLoadWord>,  kAccess<kGroups, AccessKind::kStoreWord>,
+            kAccess<kGroups, AccessKind::kLoadWords>, kAccess<kGroups, AccessKind::kStoreWords>,
+            kAccess<kGroups, AccessKind::kOther>,     Set::template handler<branch<kGroups>>};
   }
 };
 

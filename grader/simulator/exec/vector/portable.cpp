@@ -6,8 +6,8 @@ namespace {
 
 struct Portable {
   template <Body kBody>
-  [[gnu::flatten]] static const MicroOp* handler(const MicroOp* op, std::byte* rows, Step& step) {
-    return run_and_continue<kBody>(op, rows, step);
+  [[gnu::flatten]] static const MicroOp* handler(const MicroOp* op, std::byte* rows, Gang& gang) {
+    return run_and_continue<kBody>(op, rows, gang);
   }
 
   static uint32_t nonzero(const uint32_t* words) {
@@ -32,9 +32,14 @@ struct Portable {
       std::memcpy(displaced(to, lane * 4), displaced(from, lane * 4), 4);
   }
 
-  static void gather(uint32_t* to, const std::byte* base, const int32_t* distances,
+  static void gather(uint32_t* to, const std::byte* base, const uint32_t* distances,
                      uint32_t lanes) {
     for (const int lane : LanesOf(lanes)) std::memcpy(to + lane, base + distances[lane], 4);
+  }
+
+  static void scatter(std::byte* base, const uint32_t* distances, const uint32_t* from,
+                      uint32_t lanes) {
+    scatter_lanes(base, distances, from, lanes);
   }
 };
 

@@ -47,6 +47,11 @@ struct Split {
   }
 };
 
+// An input that is always a constant.
+struct Immediate {
+  uint32_t value;
+};
+
 using OnWords = OnBits<uint16_t, uint32_t, uint64_t>;
 using OnIntegers = On<int16_t, uint16_t, int32_t, uint32_t, int64_t, uint64_t>;
 using OnAllIntegers = On<int8_t, uint8_t, int16_t, uint16_t, int32_t, uint32_t, int64_t, uint64_t>;

@@ -101,8 +101,9 @@ template <> struct Semantics<Opcode::kBorrowOfSubtract> : WithCarry {
 // The address of an array's element: base + (index << shift), for a shift from 1 to 31. PTX has no
 // such instruction, and the executor makes it out of the two or three that PTX uses.
 template <> struct Semantics<Opcode::kAddScaled> : On<int32_t, uint32_t, Split> {
-  template <class T> static Split of(Split base, T index, uint32_t shift) {
+  template <class T> static Split of(Split base, T index, Immediate scale) {
     const Split bits = to_bits(index);
+    const uint32_t shift = scale.value;
     return base + Split{bits.low << shift, bits.high << shift | bits.low >> (32 - shift)};
   }
 };

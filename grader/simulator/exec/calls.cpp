@@ -1,0 +1,88 @@
+#include "simulator/exec/calls.hpp"
+
+#include "simulator/ir/address_space.hpp"
+
+namespace warplab::sim {
+namespace {
+
+// The warps' registers lie at equal steps, for gangs. An odd number of half groups spreads the low
+// halves, which are used most, over the whole cache.
+void grow_registers(Machine& machine, Block& block, size_t groups) {
+  const size_t old_bytes = block.register_groups * sizeof(LaneGroup);
+  block.register_groups = std::max(groups, 2 * block.register_groups);
+  const size_t stride = block.register_groups * sizeof(LaneGroup) + sizeof(LaneGroup) / 2;
+  machine.bookkeeping.add(stride * block.warps.size() - block.registers.size());
+  Pages larger(stride * block.warps.size());
+  for (Warp& warp : block.warps) {
+    std::byte* own = larger.data() + warp.index * stride;
+    std::copy_n(reinterpret_cast<const std::byte*>(warp.registers), old_bytes, own);
+    warp.registers = reinterpret_cast<LaneGroup*>(own);
+  }
+  block.registers = std::move(larger);
+  block.register_stride = static_cast<intptr_t>(stride);
+}
+
+void grow_stack(Machine& machine, Warp& warp, uint64_t needed) {
+  const uint64_t bytes = std::max(needed, 2 * warp.stack.size);
+  machine.bookkeeping.add(4 * (bytes - warp.stack.size));  // a checker may mirror it
+  Pages larger(bytes);
+  std::copy_n(warp.stack.bytes.data(), warp.stack.size, larger.data());
+  warp.stack.bytes = std::move(larger);
+  warp.stack.size = bytes;
+  warp.stack_set.resize(bytes / 4 / warp.width, ~Mask{0});
+}
+
+void open_frame(Machine& machine, Warp& warp, const CallFrame& frame, Mask lanes) {
+  const size_t groups = frame.end_row() * warp.groups();
+  if (groups > warp.block->register_groups) grow_registers(machine, *warp.block, groups);
+  if (frame.end_loop() > warp.loop_glimpses.size())
+    warp.loop_glimpses.resize(frame.end_loop(), kNoGlimpse);
+  if (frame.function->frame_bytes == 0) return;
+
+  const uint64_t needed = round_up(frame.frame_end(), 4) * warp.width;
+  if (needed > warp.stack.size) grow_stack(machine, warp, needed);
+  warp.stack_used = std::max(warp.stack_used, needed);
+  machine.instructions += frame.function->frame_bytes / 2048;  // so that the limit bounds this work
+  warp.block->observers->on_frame(warp, frame, lanes);
+}
+
+}  // namespace
+
+void enter_kernel(Machine& machine, Warp& warp) {
+  // What an earlier block left must not show, as which block that was depends on the cores.
+  if (const uint64_t bytes = std::exchange(warp.stack_used, 0); bytes != 0) {
+    std::memset(warp.stack.bytes.data(), 0, bytes);
+    std::fill_n(warp.stack_set.begin(), bytes / 4 / warp.width, ~Mask{0});
+  }
+  std::ranges::fill(warp.loop_glimpses, kNoGlimpse);
+  open_frame(machine, warp, machine.kernel_frame, warp.lanes);
+}
+
+bool enter_call(Machine& machine, Warp& warp, Path& path) {
+  const Instruction& call = path.instruction();
+  const CallFrame* callee = machine.calls.enter(*path.frame, call);
+  if (callee == nullptr) return false;
+  open_frame(machine, warp, *callee, path.mask);
+  for (size_t i = 0; i < call.in.size(); ++i) {
+    machine.copy_row(warp.writable_row(*callee, callee->function->parameters[i]),
+                     warp.row(*path.frame, call.in[i]), path.mask, call.is_wide_argument(i));
+  }
+  path.frame = callee;
+  path.pc = 0;
+  return true;
+}
+
+void return_to_caller(const Machine& machine, Warp& warp, Path& path) {
+  const CallFrame& callee = *path.frame;
+  const Instruction& leave = path.instruction();
+  path.frame = callee.caller;
+  path.pc = callee.call_pc;
+  const Instruction& call = path.instruction();
+  if (!call.out.empty()) {
+    machine.copy_row(warp.writable_row(*path.frame, call.out[0]), warp.row(callee, leave.in[0]),
+                     path.mask, call.wide_result);
+  }
+  ++path.pc;
+}
+
+}  // namespace warplab::sim

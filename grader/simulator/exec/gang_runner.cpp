@@ -1,0 +1,85 @@
+#include "simulator/exec/gang_runner.hpp"
+
+#include "simulator/exec/calls.hpp"
+#include "simulator/exec/gang.hpp"
+#include "simulator/exec/paths.hpp"
+#include "simulator/exec/rendezvous.hpp"
+
+namespace warplab::sim {
+namespace {
+
+// The registers of more would not stay in the cache.
+constexpr uint32_t kLargestGang = 8;
+
+bool can_join(const Warp& warp) {
+  return warp.paths.size() == 1 && warp.paths[0].mask == low_bits(warp.width) &&
+         warp.paths[0].state == Path::kReady && warp.paths[0].reconvergence == kNowhere &&
+         warp.watchers == 0 && warp.spinning == 0 && warp.loop_visits.empty();
+}
+
+uint32_t size_of_gang(const Warp& first) {
+  const size_t most = std::min<size_t>(kLargestGang, first.block->warps.size() - first.index);
+  uint32_t count = 0;
+  for (const Warp* warp = &first; count < most && can_join(*warp); ++warp, ++count) {
+    if (warp->paths[0].pc != first.paths[0].pc || warp->paths[0].frame != first.paths[0].frame)
+      break;
+  }
+  return count;
+}
+
+// Returns false, having changed nothing, if the instruction is one for the warp runner.
+bool steer(const Step& step, const Instruction& instruction) {
+  Warp& warp = step.warp;
+  Path& path = warp.paths[0];
+  switch (instruction.op) {
+    case Op::kBranch: {
+      const Mask taken = lanes_taking(step, instruction);
+      if (taken != 0 && taken != path.mask) return false;
+      if (instruction.index != kNowhere) step.observers().on_branch(step, instruction, taken);
+      path.pc = taken != 0 ? instruction.target : instruction.otherwise;
+      return true;
+    }
+    case Op::kCall:
+      return enter_call(step.machine, warp, path);
+    case Op::kReturn:
+      return_to_caller(step.machine, warp, path);
+      return true;
+    case Op::kWarpOperation:
+      return complete_warp_operation_alone(step.machine, warp, path);
+    case Op::kBarrier:
+      path.state = Path::kAtBarrier;
+      return true;
+    case Op::kExit:
+      exit_lanes(warp, path.mask);
+      warp.paths.clear();
+      return true;
+    default:
+      return false;
+  }
+}
+
+}  // namespace
+
+bool run_in_gangs(Machine& machine, Warp& warp) {
+  bool moved = false;
+  for (bool goes_on = true; goes_on;) {
+    Gang gang(machine, warp, size_of_gang(warp));
+    if (gang.count < 2) break;
+    const Path start = warp.paths[0];
+    if (machine.instructions > machine.next_review) machine.review(warp, start);
+    gang.frame = start.frame;
+    gang.mask = start.mask;
+    const uint32_t pc = gang.run(start.frame->code->converged, start.pc);
+    moved = true;
+
+    for (Warp& member : gang.warps()) {
+      member.paths[0].pc = pc;
+      const bool steered = member.watchers == 0 && steer(gang.step_of(member), *gang.left_at);
+      machine.instructions += steered ? 1 : 0;
+      if (&member == &warp) goes_on = steered;
+    }
+  }
+  return moved;
+}
+
+}  // namespace warplab::sim
