@@ -34,16 +34,19 @@ simulator_sources = files(
   'decode/source_name.cpp',
   'decode/symbols.cpp',
   'exec/addressing.cpp',
+  'exec/affine_ops.cpp',
   'exec/call_tree.cpp',
   'exec/calls.cpp',
   'exec/code.cpp',
   'exec/collectives.cpp',
   'exec/cores.cpp',
+  'exec/forms.cpp',
   'exec/gang_runner.cpp',
   'exec/memory.cpp',
   'exec/output_functions.cpp',
   'exec/pages.cpp',
   'exec/paths.cpp',
+  'exec/patterns.cpp',
   'exec/rendezvous.cpp',
   'exec/scalar_accesses.cpp',
   'exec/scalar_ops.cpp',
@@ -94,10 +97,11 @@ simulator_sources = files(
 compiler = meson.get_compiler('cpp')
 
 # Every instruction set must give the same bits, so no product may be fused into a sum.
-simulator_arguments = ['-ffp-contract=off', '-fno-math-errno', '-fno-trapping-math']
+simulator_arguments = ['-ffp-contract=off', '-fno-strict-aliasing', '-fno-math-errno', '-fno-trapping-math']
 vector_arguments = compiler.get_supported_arguments(
   '-fvect-cost-model=unlimited',
   '-fpeel-loops',
+  '-fno-tree-loop-distribute-patterns',
   '-fno-stack-protector',
   '-Wno-pass-failed',
 )

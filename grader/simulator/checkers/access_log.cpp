@@ -22,7 +22,7 @@ bool set_bits(uint64_t* words, uint64_t first, uint64_t count) {
 
 void AccessLog::clear() {
   if (is_plain_write(class_) && !stored_.empty()) std::memset(stored_.data(), 0, stored_.size());
-  for (const Run& run : runs_) recent_[slot_of(run.site, run.first_thread)] = nullptr;
+  for (const Run& run : runs_) recent_[slot_of(run.site, run.first_thread)] = {};
   runs_.clear();
   patterns_.clear();
   smallest_access_ = UINT32_MAX;
@@ -44,21 +44,22 @@ bool AccessLog::mark_stored(const Access& access) {
   // An aligned access lies within one word.
   const uint64_t bits = low_bits(static_cast<int>(access.instruction.access_bytes()));
   uint64_t overlap = 0;
-  for (const int lane : LanesOf(access.mask)) {
-    const uint64_t offset = access.offset(lane);
+  access.for_each_distance([&](int32_t distance) {
+    const uint64_t offset = access.first + distance;
     overlap |= words[offset / 64] & bits << offset % 64;
     words[offset / 64] |= bits << offset % 64;
-  }
+  });
   return overlap == 0;
 }
 
 bool AccessLog::has_pattern(const Access& access, uint32_t pattern) const {
   if (access.shape != Access::kScattered)
     return pattern == (access.shape == Access::kContiguous ? kContiguous : kUniform);
-  if (pattern >= kUniform) return false;
+  const size_t lanes = size_t{access.warps} * model_.width;
+  if (pattern + lanes > patterns_.size()) return false;
   const int32_t* distances = &patterns_[pattern];
   if (access.mask == low_bits(model_.width))
-    return std::memcmp(distances, access.distances, model_.width * sizeof(int32_t)) == 0;
+    return std::memcmp(distances, access.distances, lanes * sizeof(int32_t)) == 0;
   int32_t differences = 0;
   for (const int lane : LanesOf(access.mask))
     differences |= distances[lane] ^ access.distances[lane];
@@ -70,8 +71,9 @@ uint32_t AccessLog::pattern_of(const Access& access, const Run* earlier) {
     return access.shape == Access::kContiguous ? kContiguous : kUniform;
   if (earlier != nullptr && has_pattern(access, earlier->pattern)) return earlier->pattern;
   const auto end = static_cast<uint32_t>(patterns_.size());
-  if (end != 0 && has_pattern(access, end - model_.width)) return end - model_.width;
-  patterns_.insert(patterns_.end(), access.distances, access.distances + model_.width);
+  const uint32_t lanes = access.warps * model_.width;
+  if (end >= lanes && has_pattern(access, end - lanes)) return end - lanes;
+  patterns_.insert(patterns_.end(), access.distances, access.distances + lanes);
   return end;
 }
 
@@ -96,10 +98,11 @@ bool AccessLog::add(const Access& access, const Accessor& first) {
   const uint32_t since_barrier = record.time() - first.floor;
   latest_stamp_ = std::max(latest_stamp_, record.stamp);
 
-  Run*& run = recent_[slot_of(record.site, record.thread)];
+  auto& [run, pattern] = recent_[slot_of(record.site, record.thread)];
   if (run != nullptr && run->stamp >> 32 == record.serial() && run->site == record.site &&
       run->first_thread == record.thread && run->mask == access.mask &&
-      run->since_barrier == since_barrier && has_pattern(access, run->pattern) &&
+      run->warps == access.warps && run->since_barrier == since_barrier &&
+      ((pattern != nullptr && pattern == access.pattern) || has_pattern(access, run->pattern)) &&
       extend(*run, access, first)) {
     return true;
   }
@@ -113,7 +116,9 @@ bool AccessLog::add(const Access& access, const Accessor& first) {
                                 .pattern = pattern_of(access, run),
                                 .since_barrier = since_barrier,
                                 .first_thread = record.thread,
+                                .warps = static_cast<uint16_t>(access.warps),
                                 .bytes = static_cast<uint8_t>(access_bytes)});
+  pattern = access.pattern;
   if (const size_t used = bytes(); used > charged_) {
     charge_.add(used + used / 8 - charged_);
     charged_ = used + used / 8;
@@ -126,22 +131,33 @@ void AccessLog::replay_round(const Run& run, uint32_t round, AccessSet& set,
   Accessor accessor = model_;
   accessor.record = {run.stamp + uint64_t{run.ticks} * round, run.site};
   accessor.floor = accessor.record.time() - run.since_barrier;
-  accessor.first_thread = run.first_thread;
+
   // What else ordered the threads is forgotten by now, so more records may be kept than are needed.
   accessor.warp_floor = 0;
   accessor.order = nullptr;
 
   const uint64_t end_of_launch = uint64_t{launch().first_serial} + launch().grid.count();
   const uint64_t start = run.offset + int64_t{run.stride} * round;
-  for (const int lane : LanesOf(run.mask)) {
-    const int64_t distance = run.pattern == kContiguous ? (lane - first_lane(run.mask)) * run.bytes
-                             : run.pattern == kUniform  ? 0
-                                                        : patterns_[run.pattern + lane];
-    accessor.record.thread = static_cast<uint16_t>(run.first_thread + lane);
-    const size_t first_cell = (start + distance) >> cell_shift;
-    for (size_t cell = first_cell; cell < first_cell + (run.bytes >> cell_shift); ++cell) {
-      // A later launch that left this log as it was is ordered after it, and stands in for it.
-      if (set.newest()[cell].serial() < end_of_launch) set.add(cell, accessor);
+  AccessRecord* records = set.newest();
+  for (int first = 0; first < run.warps * model_.width; first += model_.width) {
+    accessor.first_thread = run.first_thread + first;
+    for (const int lane : LanesOf(run.mask)) {
+      const int64_t distance = run.pattern == kContiguous
+                                   ? (first + lane - first_lane(run.mask)) * run.bytes
+                               : run.pattern == kUniform ? 0
+                                                         : patterns_[run.pattern + first + lane];
+      const size_t first_cell = (start + distance) >> cell_shift;
+      const AccessRecord own{accessor.record.stamp, run.site,
+                             static_cast<uint16_t>(accessor.first_thread + lane)};
+      for (size_t cell = first_cell; cell < first_cell + (run.bytes >> cell_shift); ++cell) {
+        if (records[cell].stamp < model_.settled_below) {
+          records[cell] = own;
+        } else if (records[cell].serial() < end_of_launch) {
+          // A later launch that left this log as it was is ordered after it, and stands in for it.
+          accessor.record.thread = own.thread;
+          set.add(cell, accessor);
+        }
+      }
     }
   }
 }

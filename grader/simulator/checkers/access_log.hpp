@@ -22,7 +22,8 @@ class AccessLog {
   // Empties it. The accesses to come are those of `first`'s launch.
   void restart(AccessClass access_class, const Accessor& first);
 
-  // `first` is the warp's lane 0. Returns false, and adds nothing, if a store overlaps another.
+  // `first` is the warp's lane 0. Returns false if a store overlaps another: it is left out, and no
+  // more may be added.
   bool add(const Access& access, const Accessor& first);
 
   // Gives back what only `add` needs.
@@ -42,7 +43,7 @@ class AccessLog {
   bool is_repeated_by(const AccessLog& other) const;
 
  private:
-  // What a warp did at one site, in `rounds` equal steps through memory and time.
+  // What a warp, or a gang, did at one site, in `rounds` equal steps through memory and time.
   struct Run {
     uint64_t stamp;
     Mask mask;
@@ -52,12 +53,18 @@ class AccessLog {
     uint32_t since_barrier;
     uint32_t rounds = 1;
     int32_t stride = 0;
-    uint16_t first_thread;
+    uint16_t first_thread : 11;
+    uint16_t warps : 5;
     uint8_t ticks = 0;
     uint8_t bytes;
 
     bool operator==(const Run&) const = default;
   };
+  struct Recent {
+    Run* run = nullptr;
+    const Pattern* pattern = nullptr;  // that a gang's run was made from
+  };
+
   static constexpr uint32_t kContiguous = UINT32_MAX;
   static constexpr uint32_t kUniform = UINT32_MAX - 1;
 
@@ -74,7 +81,7 @@ class AccessLog {
   Accessor model_;
   std::deque<Run> runs_;
   std::vector<int32_t> patterns_;
-  std::array<Run*, 256> recent_ = {};  // by slot_of
+  std::array<Recent, 256> recent_ = {};  // by slot_of
   uint64_t latest_stamp_ = 0;
   uint32_t smallest_access_ = UINT32_MAX;
   Pages stored_;  // a bit for each byte

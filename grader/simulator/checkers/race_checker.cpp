@@ -38,12 +38,18 @@ class RaceChecker final : public Observer {
     order_.fence(step.warp, step.mask, fence.ordering);
   }
 
+  bool on_gang_access(const Access& access) override {
+    if (!can_race(access.region)) return true;
+    const AccessClass access_class = class_of(access);
+    return !overlaps_other_work_ && can_be_logged(access, access_class) &&
+           shadow_of(access).try_to_log(access, access_class, order_.accessor_of(access),
+                                        timeline_);
+  }
+
   void on_access(const Access& access) override {
     const Region& region = access.region;
-    if (region.space != Space::kShared && region.space != Space::kGlobal) return;
-    ShadowMemory& shadow = region.space == Space::kShared
-                               ? shared_[access.step.warp.block->slot][region.index]
-                               : global_shadow(region);
+    if (!can_race(region)) return;
+    ShadowMemory& shadow = shadow_of(access);
     const Accessor first = order_.accessor_of(access);
     const AccessClass access_class = class_of(access);
     if (overlaps_other_work_) {
@@ -73,6 +79,16 @@ class RaceChecker final : public Observer {
   void on_free(const Region& region) override { global_shadow(region) = ShadowMemory(account_); }
 
  private:
+  static bool can_race(const Region& region) {
+    return region.space == Space::kShared || region.space == Space::kGlobal;
+  }
+
+  ShadowMemory& shadow_of(const Access& access) {
+    const Region& region = access.region;
+    return region.space == Space::kShared ? shared_[access.step.warp.block->slot][region.index]
+                                          : global_shadow(region);
+  }
+
   bool can_be_logged(const Access& access, AccessClass access_class) const {
     if (access_class == kRead || access_class == kFirstGuess) return true;
     return !order_.tracks_release_sequences() &&

@@ -45,10 +45,14 @@ bool ShadowMemory::try_to_log(const Access& access, AccessClass access_class, co
                               const Timeline& timeline) {
   if (latest_stamp_ < first.settled_below) open_log(access.region, access_class, first, timeline);
   if (open_ == nullptr || open_->access_class() != access_class ||
-      open_->launch().first_serial != first.launch->first_serial || !open_->add(access, first)) {
+      open_->launch().first_serial != first.launch->first_serial) {
     return false;
   }
   latest_stamp_ = std::max(latest_stamp_, first.record.stamp);
+  if (!open_->add(access, first)) {
+    open_ = nullptr;
+    return false;
+  }
   if (closed_bytes_ + open_->bytes() > most_log_bytes(access.region)) materialise(access.region, 0);
   return true;
 }

@@ -70,6 +70,7 @@ void MemoryTaints::make_all_set() {
 }
 
 void MemoryTaints::make_all_unset() {
+  set_below_ = 0;
   if (!set_bits_.empty()) std::memset(set_bits_.data(), 0, set_bits_.size());
   if (!stored_.empty()) stored_.clear();
 }
@@ -85,16 +86,25 @@ void MemoryTaints::materialise() {
   std::memset(set_bits_.data(), 0xff, size_);
 }
 
-bool MemoryTaints::are_set(const Access& access) const {
+bool MemoryTaints::are_set(const Access& access) {
   if (all_set_) return true;
+  // Most memory is set from end to end before it is read, and need not be looked at again.
+  for (int steps = 0; steps < 16 && set_below_ != size_; ++steps) {
+    const uint64_t next = std::min(set_below_ + 64, size_);
+    if (!all_ones(set_bits_.data() + set_below_, next - set_below_)) break;
+    set_below_ = next;
+  }
+  if (set_below_ == size_) return true;
+
   const std::byte* first = set_bits_.data() + access.first;
   if (const uint32_t bytes = access.unbroken_bytes()) return all_ones(first, bytes);
   bool set = true;
   const uint32_t bytes = access.instruction.access_bytes();
   with_word_of(bytes, [&]<class Word>(Word unset) {
     for (uint32_t start = 0; start < bytes; start += sizeof(Word)) {
-      for (const int lane : LanesOf(access.mask))
-        unset |= static_cast<Word>(~read_at<Word>(first + start + access.distances[lane]));
+      access.for_each_distance([&](int32_t distance) {
+        unset |= static_cast<Word>(~read_at<Word>(first + start + distance));
+      });
     }
     set = unset == 0;
   });
@@ -102,7 +112,7 @@ bool MemoryTaints::are_set(const Access& access) const {
 }
 
 void MemoryTaints::mark_set(const Access& access) {
-  if (all_set_) return;
+  if (all_set_ || set_below_ == size_) return;
   std::byte* first = set_bits_.data() + access.first;
   if (const uint32_t bytes = access.unbroken_bytes()) {
     std::memset(first, 0xff, bytes);
@@ -111,8 +121,8 @@ void MemoryTaints::mark_set(const Access& access) {
   const uint32_t bytes = access.instruction.access_bytes();
   with_word_of(bytes, [&]<class Word>(Word) {
     for (uint32_t start = 0; start < bytes; start += sizeof(Word)) {
-      for (const int lane : LanesOf(access.mask))
-        std::memset(first + start + access.distances[lane], 0xff, sizeof(Word));
+      access.for_each_distance(
+          [&](int32_t distance) { std::memset(first + start + distance, 0xff, sizeof(Word)); });
     }
   });
 }
@@ -126,6 +136,7 @@ void MemoryTaints::copy(uint64_t offset, const MemoryTaints& source, uint64_t so
                         uint64_t bytes) {
   if (source.all_set_) return mark_set(offset, bytes);
   materialise();
+  set_below_ = std::min(set_below_, offset);
   std::memmove(set_bits_.data() + offset, source.set_bits_.data() + source_offset, bytes);
 }
 
@@ -145,6 +156,7 @@ void MemoryTaints::put(const Access& access, int lane, uint32_t start, const Tai
   const uint32_t bytes = access.instruction.type.bytes;
   if (taint.bits == 0 && all_set_) return;
   materialise();
+  if (taint.bits != 0) set_below_ = std::min(set_below_, offset);
   const uint64_t set = ~taint.bits;
   std::memcpy(set_bits_.data() + offset, &set, bytes);
   for (uint32_t i = 0; i < bytes && stored_.size() < kMostOrigins; ++i) {

@@ -53,7 +53,7 @@ class MemoryTaints {
   // Call this before the rest.
   void cover(uint64_t size);
 
-  bool are_set(const Access& access) const;
+  bool are_set(const Access& access);
   void mark_set(const Access& access);
   void mark_set(uint64_t offset, uint64_t bytes);
   void copy(uint64_t offset, const MemoryTaints& source, uint64_t source_offset, uint64_t bytes);
@@ -67,6 +67,7 @@ class MemoryTaints {
 
   bool all_set_ = false;
   uint64_t size_ = 0;
+  uint64_t set_below_ = 0;  // all the bytes before this one are set
   Pages set_bits_;
   std::unordered_map<uint64_t, Taint>
       stored_;  // by offset, for unset values that a thread put there

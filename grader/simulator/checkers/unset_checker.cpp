@@ -83,6 +83,17 @@ class UnsetChecker final : public Observer {
     if (instruction.op != Op::kAtomic) clear_results(step, instruction, step.mask);
   }
 
+  bool on_gang_access(const Access& access) override {
+    const Region& region = access.region;
+    if (region.space != Space::kGlobal && region.space != Space::kShared) return true;
+    MemoryTaints& memory = region.space == Space::kGlobal
+                               ? global(region)
+                               : shared_[access.step.warp.block->slot][region.index];
+    if (access.instruction.op == Op::kLoad) return memory.are_set(access);
+    memory.mark_set(access);
+    return true;
+  }
+
   void on_access(const Access& access) override {
     const Space space = access.region.space;
     const Warp& warp = access.step.warp;
@@ -240,7 +251,7 @@ class UnsetChecker final : public Observer {
   }
 
   template <class Memory>
-  void load(const Access& access, const Memory& memory) {
+  void load(const Access& access, Memory& memory) {
     if (memory.are_set(access)) return;
     const Step& step = access.step;
     for (const int lane : LanesOf(access.mask)) {
@@ -319,6 +330,11 @@ class UncheckedStores final : public Observer {
   void on_access(const Access& access) override {
     if (access.instruction.op != Op::kLoad && access.region.space == Space::kGlobal)
       checker_.mark_stored(access);
+  }
+
+  bool on_gang_access(const Access& access) override {
+    on_access(access);
+    return true;
   }
 
  private:

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "simulator/exec/affine_ops.hpp"
 #include "simulator/exec/scalar_ops.hpp"
 #include "simulator/exec/special_registers.hpp"
 #include "simulator/exec/spinning.hpp"
@@ -12,7 +13,7 @@ namespace warplab::sim {
 namespace {
 
 // Without an optimiser, a handler's jump to the next is a call. This bounds their depth.
-constexpr size_t kLongestChain = 128;
+constexpr size_t kLongestChain = 64;
 
 constexpr Slot kHighHalf = offsetof(LaneGroup, high);
 constexpr Type kS32{Type::kSigned, 4};
@@ -20,11 +21,18 @@ constexpr Type kS32{Type::kSigned, 4};
 // Code has these after the function's own constants.
 constexpr std::array<uint64_t, 2> kOwnConstants = {0, 31};
 
-enum class Mode : uint8_t { kConverged, kDivergent, kStepped };
+enum class Mode : uint8_t { kGanged, kConverged, kDivergent, kStepped };
+
+// For which vector code exists.
+bool moves_whole_words(const Instruction& access) {
+  if (access.type.bytes < 4) return false;
+  return access.op == Op::kStore ||
+         (access.op == Op::kLoad && (access.type.bytes == 8 || !access.wide_result));
+}
 
 class Compiler {
  public:
-  Compiler(const Function& function, const Temporaries& temporaries, const Code& code, int width,
+  Compiler(const Function& function, const Temporaries& temporaries, Code& code, int width,
            const VectorUnit& unit)
       : function_(function),
         temporaries_(temporaries),
@@ -43,6 +51,8 @@ class Compiler {
     for (uint32_t pc = 0; pc < function_.code.size();) {
       instruction_ = &function_.code[pc];
       stream_.starts.resize(pc + 1, static_cast<uint32_t>(stream_.ops.size()));
+      if (mode != Mode::kStepped && ++chain_ % kLongestChain == 0)
+        emit({.run = jump, .edges = {{{.hop = 1}}}});
       if (mode == Mode::kDivergent && reconverges[pc])
         emit({.run = leave_if_reconverging, .detail = pc});
       pc += compile_from(pc);
@@ -60,15 +70,34 @@ class Compiler {
       emit({.run = leave});
       return 1;
     }
-    if (const std::optional<ScaledIndex> element = find_scaled_index(function_, temporaries_, pc)) {
-      compile_lanewise(element->sum);
-      return element->length;
-    }
+    const std::optional<ScaledIndex> element = find_scaled_index(function_, temporaries_, pc);
+    if (element) instruction_ = &code_.fused.emplace_back(element->sum);
+    const size_t first = stream_.ops.size();
+    const bool tries_forms =
+        mode_ == Mode::kGanged && !(instruction.in.empty() && instruction.out.empty());
+    if (tries_forms) emit_affine(*instruction_);
     if (instruction.steers())
       compile_steering(instruction);
     else
-      compile_work(instruction);
-    return 1;
+      compile_work(*instruction_);
+    if (tries_forms)
+      stream_.ops[first].edges[0].hop = static_cast<int32_t>(stream_.ops.size() - first);
+    return element ? element->length : 1;
+  }
+
+  // Its slots are plain operands.
+  void emit_affine(const Instruction& instruction) {
+    const bool moves_words =
+        moves_whole_words(instruction) && !instruction.in_frame && !instruction.is_strong();
+    MicroOp op{
+        .run =
+            moves_words
+                ? unit_.by_groups[groups_ - 1].affine_access[instruction.op == Op::kStore ? 1 : 0]
+                : affine_handler(instruction),
+        .out = instruction.out.empty() ? 0 : instruction.out[0]};
+    std::copy_n(instruction.in.begin(), std::min(instruction.in.size(), op.in.size()),
+                op.in.begin());
+    emit(op);
   }
 
   void compile_steering(const Instruction& instruction) {
@@ -160,8 +189,7 @@ class Compiler {
   void compile_access(const Instruction& access) {
     const VectorUnit::WarpHandlers& handlers = unit_.by_groups[groups_ - 1];
     const bool stores = access.op == Op::kStore;
-    const bool whole_words = access.op != Op::kAtomic && access.type.bytes >= 4 &&
-                             (stores || access.type.bytes == 8 || !access.wide_result);
+    const bool whole_words = moves_whole_words(access);
     if (whole_words && access.in_frame && mode_ != Mode::kStepped)
       return compile_frame_access(access);
     const bool one_word = access.access_bytes() == 4;
@@ -176,7 +204,7 @@ class Compiler {
     const uint32_t halves = access.type.bytes / 4;
     for (uint32_t word = 0; word < access.access_bytes() / 4; ++word) {
       const Operand value = stores ? access.in[word / halves + 1] : access.out[word / halves];
-      const bool merges = stores ? mode_ != Mode::kConverged : keeps_other_lanes(value);
+      const bool merges = stores ? mode_ == Mode::kDivergent : keeps_other_lanes(value);
       for (uint32_t group = 0; group < groups_; ++group) {
         const Slot place = slot(value, group) + word % halves * kHighHalf;
         emit({.run = (stores ? unit_.store_frame : unit_.load_frame)[merges ? 1 : 0],
@@ -205,8 +233,6 @@ class Compiler {
   }
 
   void emit(MicroOp op) {
-    if (mode_ != Mode::kStepped && ++chain_ % kLongestChain == 0)
-      stream_.ops.push_back({.run = jump, .edges = {{{.hop = 1}}}});
     op.instruction = instruction_;
     stream_.ops.push_back(op);
   }
@@ -225,7 +251,7 @@ class Compiler {
 
   const Function& function_;
   const Temporaries& temporaries_;
-  const Code& code_;
+  Code& code_;
   uint32_t groups_;
   const VectorUnit& unit_;
   Operand zero_;
@@ -252,6 +278,8 @@ Code::Code(const Function& function, bool is_kernel, int width, const VectorUnit
 
   const Temporaries temporaries(function, is_kernel);
   Compiler compiler(function, temporaries, *this, width, unit);
+  needs_temporaries = temporaries.needed();
+  ganged = compiler.compile(Mode::kGanged);
   converged = compiler.compile(Mode::kConverged);
   divergent = compiler.compile(Mode::kDivergent);
   stepped = compiler.compile(Mode::kStepped);

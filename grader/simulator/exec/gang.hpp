@@ -25,6 +25,13 @@ struct Gang : Step {
 
   std::span<Warp> warps() const { return {&warp, count}; }
   Step step_of(Warp& member) const { return {machine, member, frame, mask, width}; }
+  Forms& forms() const { return machine.forms; }  // only for more than one warp
+
+  // A bit for each edge of a branch along which a checker counts what is skipped.
+  uint32_t counted_edges(const MicroOp& branch) const {
+    return branch.detail != 0 && !observers().on_branch.empty() ? branch.detail : 0;
+  }
+
   std::byte* rows() const {
     return reinterpret_cast<std::byte*>(warp.registers + frame->end_row() * warp.groups());
   }

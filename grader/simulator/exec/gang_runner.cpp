@@ -8,9 +8,6 @@
 namespace warplab::sim {
 namespace {
 
-// The registers of more would not stay in the cache.
-constexpr uint32_t kLargestGang = 8;
-
 bool can_join(const Warp& warp) {
   return warp.paths.size() == 1 && warp.paths[0].mask == low_bits(warp.width) &&
          warp.paths[0].state == Path::kReady && warp.paths[0].reconvergence == kNowhere &&
@@ -61,7 +58,7 @@ bool steer(const Step& step, const Instruction& instruction) {
 }  // namespace
 
 bool run_in_gangs(Machine& machine, Warp& warp) {
-  bool moved = false;
+  uint32_t last_count = 0;
   for (bool goes_on = true; goes_on;) {
     Gang gang(machine, warp, size_of_gang(warp));
     if (gang.count < 2) break;
@@ -69,8 +66,14 @@ bool run_in_gangs(Machine& machine, Warp& warp) {
     if (machine.instructions > machine.next_review) machine.review(warp, start);
     gang.frame = start.frame;
     gang.mask = start.mask;
-    const uint32_t pc = gang.run(start.frame->code->converged, start.pc);
-    moved = true;
+
+    Forms& forms = machine.forms;
+    if (std::exchange(last_count, gang.count) != gang.count) forms.forget_all();
+    forms.enter(gang);
+    const Code& code = *start.frame->code;
+    const uint32_t pc = gang.run(code.ganged, start.pc);
+    if (gang.left_at->op != Op::kExit) forms.write_rows(gang, code.needs_temporaries[pc]);
+    if (gang.left_at->op == Op::kReturn) forms.forget_call(gang);
 
     for (Warp& member : gang.warps()) {
       member.paths[0].pc = pc;
@@ -79,7 +82,7 @@ bool run_in_gangs(Machine& machine, Warp& warp) {
       if (&member == &warp) goes_on = steered;
     }
   }
-  return moved;
+  return last_count != 0;
 }
 
 }  // namespace warplab::sim

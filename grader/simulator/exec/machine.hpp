@@ -3,6 +3,7 @@
 
 #include <functional>
 
+#include "simulator/exec/forms.hpp"
 #include "simulator/exec/limits.hpp"
 #include "simulator/exec/observers.hpp"
 #include "system/random.hpp"
@@ -55,6 +56,8 @@ struct Machine : Execution {
 
   std::vector<uint32_t> shared_positions = {};  // in Block::shared, by variable
   std::array<Region*, 64> recent_regions = {};  // of global memory, by address
+
+  Forms forms = {};
 
   uint64_t version_seen_by(const Block& block) const {
     return global_version + block.shared_version;

@@ -5,11 +5,13 @@
 #include <span>
 #include <string_view>
 
+#include "simulator/exec/patterns.hpp"
 #include "simulator/exec/step.hpp"
 
 namespace warplab::sim {
 
-// Some lanes are about to access one region, within its bounds.
+// Some lanes are about to access one region, within its bounds. They are those of one warp, except
+// in on_gang_access.
 struct Access {
   enum Shape : uint8_t {
     kContiguous,  // each lane lies where it would if every lane followed the one before it
@@ -24,14 +26,27 @@ struct Access {
   uint64_t first;            // the first lane's offset into the region
   const int32_t* distances;  // from that, by lane
   Shape shape;
+  uint32_t warps = 1;                // of a gang, all of whose lanes take part
+  const Pattern* pattern = nullptr;  // that a gang's `distances` lie in
 
   uint64_t offset(int lane) const { return first + distances[lane]; }
 
   Site site() const { return step.frame->site_of(instruction); }
 
+  template <class Visit>
+  void for_each_distance(Visit visit) const {
+    if (mask != low_bits(step.width)) {
+      for (const int lane : LanesOf(mask)) visit(distances[lane]);
+      return;
+    }
+    for (const int32_t distance : std::span(distances, warps * step.width)) visit(distance);
+  }
+
   // The bytes that it covers from `first` on, if it leaves no gap; and otherwise zero.
   uint32_t unbroken_bytes() const {
     if (shape == kUniform) return instruction.access_bytes();
+    if (warps > 1)
+      return shape == kContiguous ? warps * step.width * instruction.access_bytes() : 0;
     const Mask lanes = mask >> first_lane(mask);
     if (shape != kContiguous || (lanes & (lanes + 1)) != 0) return 0;
     return std::countr_one(lanes) * instruction.access_bytes();
@@ -102,6 +117,9 @@ class Observer {
 
   // A warp without watchers may keep quiet about words of its stack that have values.
   virtual void on_access(const Access& /*access*/) {}
+  // A plain load or store beyond the stack, by warps without watchers. Returns false to be told of
+  // it by on_access instead, a warp at a time.
+  virtual bool on_gang_access(const Access& /*access*/) { return false; }
   virtual void on_memory_fault(const MemoryFault& /*fault*/) {}
   virtual void on_fence(const Step& /*step*/, const Instruction& /*fence*/) {}
 

@@ -16,6 +16,7 @@ class Subscribers {
     if (!std::is_same_v<Function, decltype(kEvent)>) observers_.push_back(&observer);
   }
 
+  std::span<Observer* const> all() const { return observers_; }
   bool empty() const { return observers_.empty(); }
 
   template <class... Arguments>

@@ -84,14 +84,17 @@ void forget_visits(const Step& step, const Instruction& loop_head) {
   });
 }
 
-bool plainly_makes_progress(const Gang& gang, const Instruction& loop_head) {
+bool plainly_makes_progress(Gang& gang, const Instruction& loop_head) {
   const CallFrame& frame = *gang.frame;
   const Loop& loop = frame.function->loops[loop_head.index];
   Warp& warp = gang.warp;
   const int lane = first_lane(gang.mask);
   uint32_t glimpse = 0;
-  for (const Operand reg : loop.state)
-    glimpse = glimpse * 31 + warp.writable_row(frame, reg).low(lane);
+  for (const Operand reg : loop.state) {
+    const Affine known = gang.count > 1 ? gang.forms().find(gang, reg, false, false) : Affine{};
+    glimpse = glimpse * 31 +
+              (known ? static_cast<uint32_t>(known.base) : warp.writable_row(frame, reg).low(lane));
+  }
   for (const uint32_t offset : loop.counters) {
     glimpse = glimpse * 31 + read_at<uint32_t>(warp.stack.bytes.data() +
                                                warp.stack_offset(frame.frame_start + offset, lane));

@@ -7,7 +7,9 @@
 namespace warplab::sim {
 
 Temporaries::Temporaries(const Function& function, bool is_kernel)
-    : shared_(function.register_count, !is_kernel), feeds_only_next_(function.code.size()) {
+    : shared_(function.register_count, !is_kernel),
+      needed_(function.code.size()),
+      feeds_only_next_(function.code.size()) {
   std::fill_n(shared_.begin(), function.first_temporary, true);
   const auto is_temporary = [&](Operand operand) {
     return operand >= static_cast<Operand>(function.first_temporary);
@@ -28,6 +30,7 @@ Temporaries::Temporaries(const Function& function, bool is_kernel)
       live.erase(result);
       unmarked.erase(result);
     }
+    needed_[pc] = !live.empty() || !instruction.steers();
     ending.clear();
     for (const Operand operand : instruction.in) {
       if (!is_temporary(operand)) continue;

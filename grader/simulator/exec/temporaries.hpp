@@ -18,8 +18,12 @@ class Temporaries {
   // Whether only the next instruction reads the result of the one at `pc`.
   bool feeds_only_next(uint32_t pc) const { return feeds_only_next_[pc]; }
 
+  // By instruction. False where it steers, and no temporary is read after it.
+  const std::vector<bool>& needed() const { return needed_; }
+
  private:
   std::vector<bool> shared_;
+  std::vector<bool> needed_;
   std::vector<bool> feeds_only_next_;
 };
 

@@ -4,6 +4,7 @@
 #include <string_view>
 #include <vector>
 
+#include "simulator/exec/forms.hpp"
 #include "simulator/exec/micro_op.hpp"
 #include "simulator/exec/row.hpp"
 
@@ -17,6 +18,7 @@ struct VectorUnit {
     Handler load_words;  // of 64 bits, or a vector
     Handler store_words;
     Handler other_access;
+    std::array<Handler, 2> affine_access;  // a load and a store of whole words: see affine_ops.hpp
     Handler branch;
   };
 
@@ -30,6 +32,9 @@ struct VectorUnit {
   std::array<Handler, 2> load_frame;  // for all lanes, and for only the active ones
   std::array<Handler, 2> store_frame;
   std::array<WarpHandlers, kMaxGroups> by_groups;
+
+  // `row` is in the gang's first warp.
+  void (*write_affine)(LaneGroup* row, const Gang& gang, Affine value, bool wide);
 
   // For the rest of the executor. Each works on the 32 words of a group.
   void (*copy)(void* to, const void* from, uint32_t lanes);

@@ -21,12 +21,28 @@ class GangAccess {
     return GangAccess(instruction, gang).run_warps(op, rows);
   }
 
+  // See affine_ops.hpp.
+  static bool run_affine(const MicroOp* op, std::byte* /*rows*/, Gang& gang) {
+    const Instruction& instruction = *op->instruction;
+    Forms& forms = gang.forms();
+    const Affine address = forms.find(gang, static_cast<Operand>(op->in[0]),
+                                      !instruction.narrow_first, instruction.in_loop);
+    GangAccess access(instruction, gang);
+    if (!address || (kStores && gang.machine.watches_memory) || !access.aim(address)) {
+      forms.settle(gang, instruction);
+      return true;
+    }
+    for (size_t i = 1; i < instruction.in.size(); ++i) forms.write_row(gang, instruction.in[i]);
+    for (const Operand result : instruction.out) forms.forget(result);
+    return access.run_warps(*address.pattern) && gang.follow(op, op->edges[0]);
+  }
+
  private:
   static constexpr bool kOneWord = kKind <= AccessKind::kStoreWord;
   static constexpr bool kStores =
       kKind == AccessKind::kStoreWord || kKind == AccessKind::kStoreWords;
   static constexpr int kLanes = kGroups * kGroupLanes;
-  using Distances = std::array<uint32_t, kLanes>;
+  using Distances = std::array<int32_t, kLanes>;
 
   GangAccess(const Instruction& instruction, Gang& gang)
       : instruction_(instruction),
@@ -51,19 +67,90 @@ class GangAccess {
       if (!has_window) {
         access_piecemeal(instruction_, gang_.step_of(warp));
       } else if (lane_by_lane) {
-        describe(warp, distances, carry_out);
+        describe(warp, distances.data(), carry_out);
       } else if (region_->space == Space::kLocal) {
         move_on_stack(warp, distances, values.get());
 
       } else {
-        if (!is_quiet) describe(warp, distances, announce);
-        move(warp, data_ + start_, 4, distances, values.get());
+        if (!is_quiet) describe(warp, distances.data(), announce);
+        move(warp, data_ + start_, 4, distances.data(), values.get());
       }
       has_window &= region_ != &warp.stack;  // each warp has its own
       addresses.next();
       values.next();
     }
     return is_quiet || gang_.goes_on_after(instruction_);
+  }
+
+  // Returns whether all the gang's lanes are aligned and in bounds, beyond the stack.
+  bool aim(Affine address) {
+    const Pattern& pattern = *address.pattern;
+    const uint64_t first =
+        (address.base + instruction_.offset) & (uint64_t{high_bits_} << 32 | UINT32_MAX);
+    const Window window = window_of(gang_, first, kStores);
+    if (!window.fits(first + pattern.lowest, bytes_) ||
+        !window.fits(first + pattern.highest, bytes_) || (pattern.bits & (bytes_ - 1)) != 0 ||
+        window.region->space == Space::kLocal) {
+      return false;
+    }
+    region_ = window.region;
+    data_ = region_->bytes.data();
+    start_ = first - window.start;
+    return true;
+  }
+
+  bool run_warps(const Pattern& pattern) {
+    const Access::Shape shape = &pattern == &kUniform                          ? Access::kUniform
+                                : pattern.step == static_cast<int32_t>(bytes_) ? Access::kContiguous
+                                                                               : Access::kScattered;
+    const std::span<Observer* const> observers = gang_.observers().on_access.all();
+    Mask by_warp = 0;
+    for (size_t i = 0; i < observers.size(); ++i) {
+      if (!observers[i]->on_gang_access({gang_, instruction_, *region_, mask_, start_,
+                                         pattern.distances.data(), shape, gang_.count, &pattern}))
+        by_warp |= Mask{1} << i;
+    }
+
+    const Operand value = kStores ? instruction_.in[1] : instruction_.out[0];
+    const intptr_t stride = is_register(value) ? gang_.stride : 0;
+    const LaneGroup* values = gang_.in(value).groups;
+    if (by_warp == 0 && bytes_ == 4 &&
+        (pattern.pieces == Pattern::kRowOfWords ||
+         (!kStores && pattern.pieces == Pattern::kSameWord))) {
+      move_pieces(pattern, values, stride);
+      return true;
+    }
+    const int32_t* distances = pattern.distances.data();
+    for (Warp& warp : gang_.warps()) {
+      if (by_warp != 0) {
+        describe(warp, distances, [&](const Access& access) {
+          for (const int i : LanesOf(by_warp)) observers[i]->on_access(access);
+        });
+      }
+      move(warp, data_ + start_, 4, distances, values);
+      distances += kLanes;
+      values = displaced(values, stride);
+    }
+    return by_warp == 0 || gang_.goes_on_after(instruction_);
+  }
+
+  void move_pieces(const Pattern& pattern, const LaneGroup* values, intptr_t stride) const {
+    std::byte* const base = data_ + start_;
+    const bool in_rows = pattern.pieces == Pattern::kRowOfWords;
+    const int32_t* distances = pattern.distances.data();
+    for (uint32_t left = gang_.count; left != 0; --left, values = displaced(values, stride)) {
+      for (int first = 0; first < kLanes;
+           first += Pattern::kPieceLanes, distances += Pattern::kPieceLanes) {
+        auto* words = const_cast<uint32_t*>(&Row{values}.low(first));
+        auto* memory = reinterpret_cast<uint32_t*>(base + *distances);
+        if (kStores)
+          for_each_of<Pattern::kPieceLanes>([=](int lane) { memory[lane] = words[lane]; });
+        else if (in_rows)
+          for_each_of<Pattern::kPieceLanes>([=](int lane) { words[lane] = memory[lane]; });
+        else
+          for_each_of<Pattern::kPieceLanes>([=, word = *memory](int lane) { words[lane] = word; });
+      }
+    }
   }
 
   // Finds the part of a region around the first lane's address within which 32 bits will do.
@@ -95,7 +182,7 @@ class GangAccess {
       alignas(64) std::array<uint32_t, kGroupLanes> faults;
       for_each_in_group([&](int lane) {
         const uint32_t distance = addresses[group].low[lane] - lowest_;
-        distances[group * kGroupLanes + lane] = distance;
+        distances[group * kGroupLanes + lane] = static_cast<int32_t>(distance);
         faults[lane] = ((addresses[group].high[lane] ^ high_) & high_bits_) |
                        (distance & (bytes_ - 1)) | (std::max(distance, span_) ^ span_);
       });
@@ -106,16 +193,16 @@ class GangAccess {
 
   // Hands the warp's access to `use`, as observers see it.
   template <class Use>
-  void describe(Warp& warp, const Distances& distances, Use use) const {
-    alignas(64) Distances from_first;
-    const uint32_t first = distances[first_];
+  void describe(Warp& warp, const int32_t* distances, Use use) const {
+    alignas(64) std::array<uint32_t, kLanes> from_first;
+    const int32_t first = distances[first_];
     uint32_t out_of_step = 0;
     uint32_t elsewhere = 0;
     for (int group = 0; group < kGroups; ++group) {
       alignas(64) std::array<uint32_t, kGroupLanes> gaps;
       uint32_t* own = &from_first[group * kGroupLanes];
       for_each_in_group([&](int lane) {
-        own[lane] = distances[group * kGroupLanes + lane] - first;
+        own[lane] = static_cast<uint32_t>(distances[group * kGroupLanes + lane]) - first;
         gaps[lane] = own[lane] ^ (kLaneNumbers[lane] + group * kGroupLanes - first_) * bytes_;
       });
       out_of_step |= Set::nonzero(gaps.data()) & lanes_in_group(mask_, group);
@@ -130,22 +217,22 @@ class GangAccess {
   }
 
   void move_on_stack(Warp& warp, Distances& distances, const LaneGroup* values) const {
-    describe(warp, distances, [&](const Access& access) {
+    describe(warp, distances.data(), [&](const Access& access) {
       const bool one_place = access.shape == Access::kUniform || std::has_single_bit(mask_);
       if (!one_place || !warp.passes_unwatched(access.first, bytes_, mask_, kStores))
         announce(access);
     });
     for (int group = 0; group < kGroups; ++group) {
-      uint32_t* own = &distances[group * kGroupLanes];
+      auto* own = reinterpret_cast<uint32_t*>(&distances[group * kGroupLanes]);
       for_each_in_group([&](int lane) {
         own[lane] = own[lane] * kLanes + group * kGroupBytes + kLaneBytes[lane];
       });
     }
-    move(warp, data_ + warp.stack_offset(start_, 0), kLanes * 4, distances, values);
+    move(warp, data_ + warp.stack_offset(start_, 0), kLanes * 4, distances.data(), values);
   }
 
   // `values` are the first that a store reads or a load writes.
-  void move(Warp& warp, std::byte* base, size_t word_stride, const Distances& distances,
+  void move(Warp& warp, std::byte* base, size_t word_stride, const int32_t* distances,
             const LaneGroup* values) const {
     const uint32_t halves = kOneWord ? 1 : instruction_.type.bytes / 4;
     for (uint32_t word = 0; word < bytes_ / 4; ++word) {
@@ -158,7 +245,7 @@ class GangAccess {
       for (int group = 0; group < kGroups; ++group) {
         const uint32_t* words =
             (word % halves == 0 ? values[group].low : values[group].high).data();
-        const uint32_t* own = &distances[group * kGroupLanes];
+        const int32_t* own = &distances[group * kGroupLanes];
         if (kStores)
           Set::scatter(base + word * word_stride, own, words, lanes_in_group(mask_, group));
         else

@@ -18,6 +18,11 @@ struct Avx2 {
     return run_and_continue<kBody>(op, rows, gang);
   }
 
+  [[WARPLAB_AVX2, gnu::flatten]] static void write_affine(LaneGroup* row, const Gang& gang,
+                                                          Affine value, bool wide) {
+    write_affine_row(row, gang, value, wide);
+  }
+
   [[WARPLAB_AVX2]] static __m256i load(const void* from) {
     return _mm256_loadu_si256(static_cast<const __m256i*>(from));
   }
@@ -64,14 +69,13 @@ struct Avx2 {
     }
   }
 
-  [[WARPLAB_AVX2]] static void gather(uint32_t* to, const std::byte* base,
-                                      const uint32_t* distances, uint32_t lanes) {
+  [[WARPLAB_AVX2]] static void gather(uint32_t* to, const std::byte* base, const int32_t* distances,
+                                      uint32_t lanes) {
     const __m256i run = load(kLaneBytes.data());
     for (int first = 0; first < kGroupLanes; first += 8) {
       const uint32_t some = lanes >> first & 0xff;
       const __m256i places = load(distances + first);
-      const __m256i steps =
-          _mm256_sub_epi32(places, _mm256_set1_epi32(static_cast<int>(distances[first])));
+      const __m256i steps = _mm256_sub_epi32(places, _mm256_set1_epi32(distances[first]));
       __m256i words;
       if ((equal(steps, run) & some) == 0xff) {
         words = load(base + distances[first]);
@@ -85,12 +89,12 @@ struct Avx2 {
     }
   }
 
-  [[WARPLAB_AVX2]] static void scatter(std::byte* base, const uint32_t* distances,
+  [[WARPLAB_AVX2]] static void scatter(std::byte* base, const int32_t* distances,
                                        const uint32_t* from, uint32_t lanes) {
     for (int first = 0; first < kGroupLanes; first += 8) {
       const uint32_t some = lanes >> first & 0xff;
-      const __m256i row = _mm256_add_epi32(load(kLaneBytes.data()),
-                                           _mm256_set1_epi32(static_cast<int>(distances[first])));
+      const __m256i row =
+          _mm256_add_epi32(load(kLaneBytes.data()), _mm256_set1_epi32(distances[first]));
       if ((equal(load(distances + first), row) & some) == 0xff)
         _mm256_storeu_si256(reinterpret_cast<__m256i*>(base + distances[first]),
                             load(from + first));

@@ -20,6 +20,11 @@ struct Avx512 {
     return run_and_continue<kBody>(op, rows, gang);
   }
 
+  [[WARPLAB_AVX512, gnu::flatten]] static void write_affine(LaneGroup* row, const Gang& gang,
+                                                            Affine value, bool wide) {
+    write_affine_row(row, gang, value, wide);
+  }
+
   [[WARPLAB_AVX512]] static uint32_t nonzero(const uint32_t* words) {
     const __m512i low = _mm512_loadu_si512(words);
     const __m512i high = _mm512_loadu_si512(words + 16);
@@ -41,7 +46,7 @@ struct Avx512 {
   }
 
   // Whether the active ones among 16 lanes lie where a row of words from `start` would put them.
-  [[WARPLAB_AVX512]] static bool in_a_row(const uint32_t* distances, __mmask16 some, int start) {
+  [[WARPLAB_AVX512]] static bool in_a_row(const int32_t* distances, __mmask16 some, int start) {
     const __m512i row =
         _mm512_add_epi32(_mm512_loadu_si512(kLaneBytes.data()), _mm512_set1_epi32(start));
     return _mm512_mask_cmpneq_epi32_mask(some, _mm512_loadu_si512(distances), row) == 0;
@@ -49,12 +54,12 @@ struct Avx512 {
 
   // In a block of 16 by 16 threads, half a warp often reads one word, or one row of them.
   [[WARPLAB_AVX512]] static void gather(uint32_t* to, const std::byte* base,
-                                        const uint32_t* distances, uint32_t lanes) {
+                                        const int32_t* distances, uint32_t lanes) {
     for (int first = 0; first < kGroupLanes; first += 16) {
       const auto some = static_cast<__mmask16>(lanes >> first);
       if (some == 0) continue;
       const __m512i places = _mm512_loadu_si512(distances + first);
-      const auto start = static_cast<int>(distances[first]);
+      const int start = distances[first];
       __m512i words = _mm512_loadu_si512(to + first);
       if (in_a_row(distances + first, some, start))
         words = _mm512_mask_loadu_epi32(words, some, displaced(base, start));
@@ -66,11 +71,11 @@ struct Avx512 {
     }
   }
 
-  [[WARPLAB_AVX512]] static void scatter(std::byte* base, const uint32_t* distances,
+  [[WARPLAB_AVX512]] static void scatter(std::byte* base, const int32_t* distances,
                                          const uint32_t* from, uint32_t lanes) {
     for (int first = 0; first < kGroupLanes; first += 16) {
       const auto some = static_cast<__mmask16>(lanes >> first);
-      const auto start = static_cast<int>(distances[first]);
+      const int start = distances[first];
       if (some != 0 && in_a_row(distances + first, some, start))
         _mm512_mask_storeu_epi32(displaced(base, start), some, _mm512_loadu_si512(from + first));
       else

@@ -2,6 +2,7 @@
 // compiler vectorises once for each instruction set. A set is a class with these members:
 //
 //   handler<kBody>                       the body, compiled for that set
+//   write_affine(row, gang, value, wide)  write_affine_row, likewise
 //   nonzero(words)                       a bit for each of a group's words that is not zero
 //   lanes_with_low_bit(words)            likewise, for each that is odd
 //   copy(to, from, lanes)                of those lanes' words; no other word is read or written
@@ -12,20 +13,26 @@
 #include <cstring>
 
 #include "simulator/exec/gang.hpp"
+#include "simulator/ir/semantics/define.hpp"
 
 namespace warplab::sim {
 
 constexpr size_t kGroupBytes = sizeof(LaneGroup::low);
 
 // One lane's visit must not depend on another's.
-template <class Visit>
-void for_each_in_group(Visit visit) {
+template <int kLanes, class Visit>
+void for_each_of(Visit visit) {
 #ifdef __clang__
 #pragma clang loop vectorize(assume_safety)
 #else
 #pragma GCC ivdep
 #endif
-  for (int lane = 0; lane < kGroupLanes; ++lane) visit(lane);
+  for (int lane = 0; lane < kLanes; ++lane) visit(lane);
+}
+
+template <class Visit>
+void for_each_in_group(Visit visit) {
+  for_each_of<kGroupLanes>(visit);
 }
 
 template <class Make>
@@ -44,9 +51,24 @@ T* displaced(T* place, intptr_t bytes) {
   return reinterpret_cast<T*>(reinterpret_cast<intptr_t>(place) + bytes);
 }
 
-inline void scatter_lanes(std::byte* base, const uint32_t* distances, const uint32_t* from,
+inline void scatter_lanes(std::byte* base, const int32_t* distances, const uint32_t* from,
                           uint32_t lanes) {
   for (const int lane : LanesOf(lanes)) std::memcpy(base + distances[lane], from + lane, 4);
+}
+
+inline void write_affine_row(LaneGroup* row, const Gang& gang, Affine value, bool wide) {
+  const Split base = to_bits(value.base);
+  const int32_t* distances = value.pattern->distances.data();
+  const intptr_t stride = gang.stride;
+  const size_t groups = gang.warp.groups();
+  for (uint32_t left = gang.count; left != 0; --left, row = displaced(row, stride)) {
+    for (LaneGroup* lanes = row; lanes != row + groups; ++lanes, distances += kGroupLanes) {
+      for_each_in_group([&](int lane) { lanes->low[lane] = base.low + distances[lane]; });
+      if (wide)
+        for_each_in_group(
+            [&](int lane) { lanes->high[lane] = (base + to_bits(distances[lane])).high; });
+    }
+  }
 }
 
 template <class T>
@@ -55,7 +77,7 @@ T* result_of(const MicroOp* op, std::byte* rows, Gang& gang) {
                                           : reinterpret_cast<std::byte*>(&gang.scratch));
 }
 
-// The work of a handler. It returns false to stop there, having set Gang::left_at.
+// The work of a handler. It returns false to go on from Gang::jump_to instead.
 using Body = bool (*)(const MicroOp* op, std::byte* rows, Gang& gang);
 
 template <Body kBody>

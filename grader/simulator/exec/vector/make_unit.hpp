@@ -147,8 +147,7 @@ struct Bodies {
       in_any |= taken;
       in_all &= taken;
     }
-    const uint32_t counted =
-        op->detail != 0 && !gang.observers().on_branch.empty() ? op->detail : 0;
+    const uint32_t counted = gang.counted_edges(*op);
     if ((gang.mask & ~in_all) == 0 && (counted & 1) == 0) return gang.follow(op, op->edges[0]);
     if ((gang.mask & in_any) == 0 && (counted & 2) == 0) return gang.follow(op, op->edges[1]);
     return gang.leave_at(*op->instruction);
@@ -159,9 +158,14 @@ struct Bodies {
 
   template <int kGroups>
   static constexpr VectorUnit::WarpHandlers warp_handlers() {
-    return {kAccess<kGroups, AccessKind::kLoadWord>,  kAccess<kGroups, AccessKind::kStoreWord>,
-            kAccess<kGroups, AccessKind::kLoadWords>, kAccess<kGroups, AccessKind::kStoreWords>,
-            kAccess<kGroups, AccessKind::kOther>,     Set::template handler<branch<kGroups>>};
+    return {kAccess<kGroups, AccessKind::kLoadWord>,
+            kAccess<kGroups, AccessKind::kStoreWord>,
+            kAccess<kGroups, AccessKind::kLoadWords>,
+            kAccess<kGroups, AccessKind::kStoreWords>,
+            kAccess<kGroups, AccessKind::kOther>,
+            {Set::template handler<GangAccess<Set, kGroups, AccessKind::kLoadWords>::run_affine>,
+             Set::template handler<GangAccess<Set, kGroups, AccessKind::kStoreWords>::run_affine>},
+            Set::template handler<branch<kGroups>>};
   }
 };
 
@@ -184,6 +188,7 @@ constexpr VectorUnit make_unit(std::string_view name) {
           {Set::template handler<Own::template move_frame_word<true, false>>,
            Set::template handler<Own::template move_frame_word<true, true>>},
           {Own::template warp_handlers<1>(), Own::template warp_handlers<2>()},
+          Set::write_affine,
           Set::copy,
           Set::nonzero,
           Set::lanes_with_low_bit};

@@ -10,6 +10,11 @@ struct Portable {
     return run_and_continue<kBody>(op, rows, gang);
   }
 
+  [[gnu::flatten]] static void write_affine(LaneGroup* row, const Gang& gang, Affine value,
+                                            bool wide) {
+    write_affine_row(row, gang, value, wide);
+  }
+
   static uint32_t nonzero(const uint32_t* words) {
     uint32_t lanes = 0;
     for (int lane = 0; lane < kGroupLanes; ++lane) lanes |= words[lane] != 0 ? kLaneBits[lane] : 0;
@@ -32,12 +37,12 @@ struct Portable {
       std::memcpy(displaced(to, lane * 4), displaced(from, lane * 4), 4);
   }
 
-  static void gather(uint32_t* to, const std::byte* base, const uint32_t* distances,
+  static void gather(uint32_t* to, const std::byte* base, const int32_t* distances,
                      uint32_t lanes) {
     for (const int lane : LanesOf(lanes)) std::memcpy(to + lane, base + distances[lane], 4);
   }
 
-  static void scatter(std::byte* base, const uint32_t* distances, const uint32_t* from,
+  static void scatter(std::byte* base, const int32_t* distances, const uint32_t* from,
                       uint32_t lanes) {
     scatter_lanes(base, distances, from, lanes);
   }
