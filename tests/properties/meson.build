@@ -25,3 +25,15 @@ test(
   ),
   timeout: 600,
 )
+
+test(
+  'random kernels',
+  executable(
+    'engine_test',
+    'engine_program.cpp',
+    'engine_test.cpp',
+    dependencies: [simulator_dep, gtest],
+    kwargs: test_program,
+  ),
+  timeout: 600,
+)

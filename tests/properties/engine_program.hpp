@@ -1,0 +1,25 @@
+// Random kernels that have no race and read nothing unset, as PTX.
+#pragma once
+
+#include <string>
+
+#include "simulator/exec/launch.hpp"
+
+namespace warplab::engines {
+
+constexpr uint32_t kInputBytes = 1 << 20;
+constexpr uint32_t kOutputBytesAThread = 256;
+constexpr uint32_t kSumBytes = 128;
+
+// The kernel is "k". It takes the input, the output and the sums, all of which must be set.
+struct Program {
+  std::string ptx;
+  int warp_size = 32;
+  uint32_t blocks = 0;
+  sim::Dim3 block;
+  bool depends_on_order = false;  // of its atomics
+};
+
+Program random_program(uint64_t seed);
+
+}  // namespace warplab::engines
