@@ -45,6 +45,9 @@ Ends make_channel() {
   if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) != 0) {
     throw system_fault("cannot make a socket");
   }
+  // With room to work ahead, the two ends of a long copy seldom wait for each other.
+  constexpr int kBufferBytes = 4 << 20;
+  for (const int end : ends) setsockopt(end, SOL_SOCKET, SO_SNDBUF, &kBufferBytes, sizeof(int));
   return {Descriptor(ends[0]), Descriptor(ends[1])};
 }
 

@@ -32,7 +32,7 @@ AccessSet::AccessSet(size_t cells, MemoryAccount& account)
 
 Pages AccessSet::make_array(size_t cells) {
   charge_.add(cells * sizeof(AccessRecord));
-  return Pages::dense(cells * sizeof(AccessRecord));
+  return Pages(cells * sizeof(AccessRecord));
 }
 
 void AccessSet::keep(size_t cell, const AccessRecord& old, const Accessor& accessor) {

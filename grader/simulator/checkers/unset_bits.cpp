@@ -77,12 +77,12 @@ void MemoryTaints::make_all_unset() {
 
 void MemoryTaints::cover(uint64_t size) {
   size_ = size;
-  if (!all_set_ && set_bits_.empty()) set_bits_ = Pages::dense(size);
+  if (!all_set_ && set_bits_.empty()) set_bits_ = Pages(size);
 }
 
 void MemoryTaints::materialise() {
   if (!std::exchange(all_set_, false)) return;
-  set_bits_ = Pages::dense(size_);
+  set_bits_ = Pages(size_);
   std::memset(set_bits_.data(), 0xff, size_);
 }
 

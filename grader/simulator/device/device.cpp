@@ -120,7 +120,7 @@ Region* Device::allocate(Region region) {
     if (region.size > free_bytes()) return nullptr;
     allocated_bytes_ += region.size;
   }
-  if (region.bytes.empty()) region.bytes = Pages::dense(region.size);
+  if (region.bytes.empty()) region.bytes = Pages(region.size);
   return &memory_.add(std::move(region));
 }
 

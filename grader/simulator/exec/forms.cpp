@@ -8,24 +8,13 @@ namespace {
 bool has_form(const Gang& gang, Operand reg, Affine value, bool wide) {
   const Pattern& pattern = *value.pattern;
   if (!value.is_uniform() && pattern.lanes != gang.count * gang.width) return false;
-  const auto low = static_cast<uint32_t>(value.base);
+
   const auto high = static_cast<uint32_t>(value.base >> 32);
   if (wide &&
       ((value.base + pattern.lowest) >> 32 != high || (value.base + pattern.highest) >> 32 != high))
     return false;
 
-  const int32_t* distances = pattern.distances.data();
-  for (const Warp& warp : gang.warps()) {
-    for (const LaneGroup& lanes : std::span(warp.row(*gang.frame, reg).groups, warp.groups())) {
-      uint32_t differences = 0;
-      for (int lane = 0; lane < kGroupLanes; ++lane)
-        differences |= lanes.low[lane] ^ (low + distances[lane]);
-      for (int lane = 0; wide && lane < kGroupLanes; ++lane) differences |= lanes.high[lane] ^ high;
-      if (differences != 0) return false;
-      distances += kGroupLanes;
-    }
-  }
-  return true;
+  return gang.machine.calls.unit().holds_affine(gang.in(reg).groups, gang, value, wide);
 }
 
 // `distance_of` gives a lane's distance from the gang's first.
@@ -79,10 +68,11 @@ void Forms::forget_call(const Gang& gang) {
 
 Affine Forms::miss(Gang& gang, Operand reg, bool wide) {
   Form& form = listed(reg);
-  if (form.is_pending || ++form.misses < 2) return {};
+  if (form.is_pending || (++form.misses < 2 && form.last_seen == nullptr)) return {};
+  form.misses = 2;
 
   const uint64_t base = gang.in(reg)[0];
-  const Pattern* pattern = form.last_seen;
+  const Pattern* pattern = std::exchange(form.last_seen, nullptr);
   if (pattern == nullptr || !has_form(gang, reg, {base, pattern}, wide)) {
     pattern = has_form(gang, reg, {base, &kUniform}, wide)
                   ? &kUniform

@@ -81,6 +81,9 @@ bool run_in_gangs(Machine& machine, Warp& warp) {
       machine.instructions += steered ? 1 : 0;
       if (&member == &warp) goes_on = steered;
     }
+    // A gang that is the whole block keeps its forms through a barrier.
+    if (gang.left_at->op == Op::kBarrier && gang.count == warp.block->warps.size())
+      release_barrier(machine, *warp.block);
   }
   return last_count != 0;
 }

@@ -40,12 +40,6 @@ Pages Pages::map(size_t bytes, int flags, int descriptor) {
   return pages;
 }
 
-Pages Pages::dense(size_t bytes) {
-  Pages pages(bytes);
-  if (pages.mapped_) madvise(pages.data_, bytes, MADV_HUGEPAGE);  // only advice, so it may fail
-  return pages;
-}
-
 Pages Pages::of_file(int descriptor, size_t bytes) { return map(bytes, MAP_SHARED, descriptor); }
 
 Pages Pages::repeating(std::span<const std::byte> tile, size_t bytes) {

@@ -13,8 +13,6 @@ class Pages {
   Pages() = default;
   explicit Pages(size_t bytes);  // throws std::bad_alloc, as do the others
 
-  // For memory that will be touched all over: large pages then save most of the faults.
-  static Pages dense(size_t bytes);
   // A view of a file that another process may change.
   static Pages of_file(int descriptor, size_t bytes);
   // `tile`, a whole number of pages, over and over, without the memory that copies would take.

@@ -35,6 +35,7 @@ struct VectorUnit {
 
   // `row` is in the gang's first warp.
   void (*write_affine)(LaneGroup* row, const Gang& gang, Affine value, bool wide);
+  bool (*holds_affine)(const LaneGroup* row, const Gang& gang, Affine value, bool wide);
 
   // For the rest of the executor. Each works on the 32 words of a group.
   void (*copy)(void* to, const void* from, uint32_t lanes);

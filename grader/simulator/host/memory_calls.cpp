@@ -53,7 +53,7 @@ void Server::free() {
                               static_cast<Memory>(argument(1)) == Memory::kPinned);
   if (region == nullptr) return reply({cudaErrorInvalidValue});
   if (is_async) {
-    // CostClass in other streams must be done with it by then, just as if it were overwritten.
+    // Work in other streams must be done with it by then, just as if it were overwritten.
     device_.announce({"cudaFreeAsync",
                       request_.trace,
                       device_.timeline().begin(stream),

@@ -18,9 +18,9 @@ struct Avx2 {
     return run_and_continue<kBody>(op, rows, gang);
   }
 
-  [[WARPLAB_AVX2, gnu::flatten]] static void write_affine(LaneGroup* row, const Gang& gang,
-                                                          Affine value, bool wide) {
-    write_affine_row(row, gang, value, wide);
+  template <auto kFunction, class... Arguments>
+  [[WARPLAB_AVX2, gnu::flatten]] static auto compiled(Arguments... arguments) {
+    return kFunction(arguments...);
   }
 
   [[WARPLAB_AVX2]] static __m256i load(const void* from) {

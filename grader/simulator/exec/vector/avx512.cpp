@@ -20,9 +20,9 @@ struct Avx512 {
     return run_and_continue<kBody>(op, rows, gang);
   }
 
-  [[WARPLAB_AVX512, gnu::flatten]] static void write_affine(LaneGroup* row, const Gang& gang,
-                                                            Affine value, bool wide) {
-    write_affine_row(row, gang, value, wide);
+  template <auto kFunction, class... Arguments>
+  [[WARPLAB_AVX512, gnu::flatten]] static auto compiled(Arguments... arguments) {
+    return kFunction(arguments...);
   }
 
   [[WARPLAB_AVX512]] static uint32_t nonzero(const uint32_t* words) {

@@ -2,7 +2,7 @@
 // compiler vectorises once for each instruction set. A set is a class with these members:
 //
 //   handler<kBody>                       the body, compiled for that set
-//   write_affine(row, gang, value, wide)  write_affine_row, likewise
+//   compiled<kFunction>                  likewise, any other function
 //   nonzero(words)                       a bit for each of a group's words that is not zero
 //   lanes_with_low_bit(words)            likewise, for each that is odd
 //   copy(to, from, lanes)                of those lanes' words; no other word is read or written
@@ -11,6 +11,7 @@
 #pragma once
 
 #include <cstring>
+#include <numeric>
 
 #include "simulator/exec/gang.hpp"
 #include "simulator/ir/semantics/define.hpp"
@@ -56,7 +57,7 @@ inline void scatter_lanes(std::byte* base, const int32_t* distances, const uint3
   for (const int lane : LanesOf(lanes)) std::memcpy(base + distances[lane], from + lane, 4);
 }
 
-inline void write_affine_row(LaneGroup* row, const Gang& gang, Affine value, bool wide) {
+inline void write_affine(LaneGroup* row, const Gang& gang, Affine value, bool wide) {
   const Split base = to_bits(value.base);
   const int32_t* distances = value.pattern->distances.data();
   const intptr_t stride = gang.stride;
@@ -69,6 +70,23 @@ inline void write_affine_row(LaneGroup* row, const Gang& gang, Affine value, boo
             [&](int lane) { lanes->high[lane] = (base + to_bits(distances[lane])).high; });
     }
   }
+}
+
+// The high halves are compared with the base's alone.
+inline bool holds_affine(const LaneGroup* row, const Gang& gang, Affine value, bool wide) {
+  const Split base = to_bits(value.base);
+  const int32_t* distances = value.pattern->distances.data();
+  const size_t groups = gang.warp.groups();
+  alignas(64) std::array<uint32_t, kGroupLanes> differences = {};
+  for (uint32_t left = gang.count; left != 0; --left, row = displaced(row, gang.stride)) {
+    for (const LaneGroup* lanes = row; lanes != row + groups; ++lanes, distances += kGroupLanes) {
+      for_each_in_group(
+          [&](int lane) { differences[lane] |= lanes->low[lane] ^ (base.low + distances[lane]); });
+      if (wide)
+        for_each_in_group([&](int lane) { differences[lane] |= lanes->high[lane] ^ base.high; });
+    }
+  }
+  return std::reduce(differences.begin(), differences.end(), 0U, std::bit_or()) == 0;
 }
 
 template <class T>

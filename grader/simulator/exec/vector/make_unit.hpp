@@ -188,7 +188,8 @@ constexpr VectorUnit make_unit(std::string_view name) {
           {Set::template handler<Own::template move_frame_word<true, false>>,
            Set::template handler<Own::template move_frame_word<true, true>>},
           {Own::template warp_handlers<1>(), Own::template warp_handlers<2>()},
-          Set::write_affine,
+          Set::template compiled<write_affine, LaneGroup*, const Gang&, Affine, bool>,
+          Set::template compiled<holds_affine, const LaneGroup*, const Gang&, Affine, bool>,
           Set::copy,
           Set::nonzero,
           Set::lanes_with_low_bit};

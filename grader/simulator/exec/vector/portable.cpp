@@ -10,9 +10,9 @@ struct Portable {
     return run_and_continue<kBody>(op, rows, gang);
   }
 
-  [[gnu::flatten]] static void write_affine(LaneGroup* row, const Gang& gang, Affine value,
-                                            bool wide) {
-    write_affine_row(row, gang, value, wide);
+  template <auto kFunction, class... Arguments>
+  [[gnu::flatten]] static auto compiled(Arguments... arguments) {
+    return kFunction(arguments...);
   }
 
   static uint32_t nonzero(const uint32_t* words) {
