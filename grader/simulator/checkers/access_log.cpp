@@ -141,6 +141,8 @@ void AccessLog::replay_round(const Run& run, uint32_t round, AccessSet& set,
   AccessRecord* records = set.newest();
   for (int first = 0; first < run.warps * model_.width; first += model_.width) {
     accessor.first_thread = run.first_thread + first;
+    for (const int lane : LanesOf(run.pattern < kUniform ? run.mask : 0))
+      set.prefetch((start + patterns_[run.pattern + first + lane]) >> cell_shift);
     for (const int lane : LanesOf(run.mask)) {
       const int64_t distance = run.pattern == kContiguous
                                    ? (first + lane - first_lane(run.mask)) * run.bytes

@@ -28,6 +28,11 @@ class AccessSet {
     newest()[cell].others = old.others;
     if (accessor.order_of(old) != Order::kOrdered) keep(cell, old, accessor);
   }
+  // Asking for a warp's scattered cells all at once overlaps the waits for them.
+  void prefetch(size_t cell) const {
+    __builtin_prefetch(&newest()[cell]);
+    if (!second_.empty()) __builtin_prefetch(&second_.as<AccessRecord>()[cell]);
+  }
   void clear(size_t cell) const { newest()[cell] = {}; }
   void mark_seen(size_t cell, Seen seen);
 

@@ -30,6 +30,9 @@ class AccessCheck {
   }
 
   void run() {
+    if (access_.shape == Access::kScattered && access_.region.space == Space::kGlobal) {
+      for (const int lane : LanesOf(access_.mask)) own_->prefetch(access_.offset(lane) >> shift_);
+    }
     const bool in_sequence =
         order_.tracks_release_sequences() && (writes(class_) || is_atomic(class_));
     const bool is_observing = is_atomic(class_) && observes(access_);

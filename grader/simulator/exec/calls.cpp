@@ -1,5 +1,6 @@
 #include "simulator/exec/calls.hpp"
 
+#include "simulator/exec/gang.hpp"
 #include "simulator/ir/address_space.hpp"
 
 namespace warplab::sim {
@@ -32,7 +33,8 @@ void grow_stack(Machine& machine, Warp& warp, uint64_t needed) {
   warp.stack_set.resize(bytes / 4 / warp.width, ~Mask{0});
 }
 
-void open_frame(Machine& machine, Warp& warp, const CallFrame& frame, Mask lanes) {
+[[gnu::always_inline]] inline void open_frame(Machine& machine, Warp& warp, const CallFrame& frame,
+                                              Mask lanes) {
   const size_t groups = frame.end_row() * warp.groups();
   if (groups > warp.block->register_groups) grow_registers(machine, *warp.block, groups);
   if (frame.end_loop() > warp.loop_glimpses.size())
@@ -44,6 +46,18 @@ void open_frame(Machine& machine, Warp& warp, const CallFrame& frame, Mask lanes
   warp.stack_used = std::max(warp.stack_used, needed);
   machine.instructions += frame.function->frame_bytes / 2048;  // so that the limit bounds this work
   warp.block->observers->on_frame(warp, frame, lanes);
+}
+
+// From an operand of the gang's running call to a register of `frame`.
+void hand_over(Gang& gang, Operand from, const CallFrame& frame, Operand to, bool wide) {
+  Forms& forms = gang.forms();
+  const Affine value = forms.find(gang, from, wide, false);
+  forms.set_in(frame, to, value, wide);
+  if (value) return;
+  forms.write_row(gang, from);
+  for (Warp& warp : gang.warps())
+    gang.machine.copy_row(warp.writable_row(frame, to), warp.row(*gang.frame, from), gang.mask,
+                          wide);
 }
 
 }  // namespace
@@ -83,6 +97,26 @@ void return_to_caller(const Machine& machine, Warp& warp, Path& path) {
                      path.mask, call.wide_result);
   }
   ++path.pc;
+}
+
+bool enter_call(Gang& gang, const Instruction& call) {
+  const CallFrame* callee = gang.machine.calls.enter(*gang.frame, call);
+  if (callee == nullptr) return false;
+  for (Warp& warp : gang.warps()) open_frame(gang.machine, warp, *callee, gang.mask);
+  gang.stride = gang.warp.block->register_stride;
+  gang.forms().enter(*gang.frame, callee->end_row());
+  for (size_t i = 0; i < call.in.size(); ++i)
+    hand_over(gang, call.in[i], *callee, callee->function->parameters[i], call.is_wide_argument(i));
+  gang.frame = callee;
+  return true;
+}
+
+void return_to_caller(Gang& gang, const Instruction& leave) {
+  const CallFrame& caller = *gang.frame->caller;
+  const Instruction& call = caller.function->code[gang.frame->call_pc];
+  if (!call.out.empty()) hand_over(gang, leave.in[0], caller, call.out[0], call.wide_result);
+  gang.forms().forget_call(gang);
+  gang.frame = &caller;
 }
 
 }  // namespace warplab::sim

@@ -13,4 +13,8 @@ bool enter_call(Machine& machine, Warp& warp, Path& path);
 
 void return_to_caller(const Machine& machine, Warp& warp, Path& path);
 
+// The same for a gang, which takes its forms along. These leave the warps' paths as they were.
+bool enter_call(Gang& gang, const Instruction& call);
+void return_to_caller(Gang& gang, const Instruction& leave);
+
 }  // namespace warplab::sim

@@ -73,8 +73,9 @@ class Compiler {
     const std::optional<ScaledIndex> element = find_scaled_index(function_, temporaries_, pc);
     if (element) instruction_ = &code_.fused.emplace_back(element->sum);
     const size_t first = stream_.ops.size();
-    const bool tries_forms =
-        mode_ == Mode::kGanged && !(instruction.in.empty() && instruction.out.empty());
+    const bool tries_forms = mode_ == Mode::kGanged && instruction.op != Op::kCall &&
+                             instruction.op != Op::kReturn &&
+                             !(instruction.in.empty() && instruction.out.empty());
     if (tries_forms) emit_affine(*instruction_);
     if (instruction.steers())
       compile_steering(instruction);

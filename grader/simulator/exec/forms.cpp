@@ -36,10 +36,14 @@ void Forms::forget_all() {
   listed_.clear();
 }
 
-void Forms::enter(Gang& gang) {
-  if (forms_.size() < gang.frame->end_row()) forms_.resize(gang.frame->end_row());
-  frame_ = forms_.data() + gang.frame->first_row;
-  constants_ = gang.frame->function->constants.data();
+void Forms::enter(const CallFrame& frame, size_t rows) {
+  if (forms_.size() < rows) forms_.resize(rows);
+  frame_ = forms_.data() + frame.first_row;
+  constants_ = frame.function->constants.data();
+}
+
+void Forms::set_in(const CallFrame& frame, Operand reg, Affine value, bool wide) {
+  set(forms_[frame.first_row + reg], value, wide);
 }
 
 void Forms::write(Gang& gang, Form& form) const {
@@ -67,7 +71,8 @@ void Forms::forget_call(const Gang& gang) {
 }
 
 Affine Forms::miss(Gang& gang, Operand reg, bool wide) {
-  Form& form = listed(reg);
+  Form& form = frame_[reg];
+  list(form);
   if (form.is_pending || (++form.misses < 2 && form.last_seen == nullptr)) return {};
   form.misses = 2;
 

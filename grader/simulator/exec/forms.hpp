@@ -11,6 +11,7 @@
 
 namespace warplab::sim {
 
+struct CallFrame;
 struct Gang;
 
 // Each lane's value is `base` plus its distance.
@@ -37,8 +38,8 @@ class Forms {
   // For a new gang.
   void forget_all();
 
-  // Comes before each run of micro-ops.
-  void enter(Gang& gang);
+  // Makes `frame` the running call, with room for this many rows in all.
+  void enter(const CallFrame& frame, size_t rows);
 
   // Writes the pending rows. Unless `temporaries_too`, the running call's temporaries are forgotten
   // instead.
@@ -55,12 +56,7 @@ class Forms {
     if (form.value && (form.is_wide || !wide)) return form.value;
     return may_look && form.misses < 2 ? miss(gang, operand, wide) : Affine{};
   }
-  void set(Operand reg, Affine value, bool wide) {
-    Form& form = listed(reg);
-    form.value = value;
-    form.is_wide = wide;
-    form.is_pending = true;
-  }
+  void set(Operand reg, Affine value, bool wide) { set(frame_[reg], value, wide); }
   void forget(Operand reg) {
     Form& form = frame_[reg];
     form.value = {};
@@ -70,6 +66,9 @@ class Forms {
   void write_row(Gang& gang, Operand operand) {
     if (is_register(operand) && frame_[operand].is_pending) write(gang, frame_[operand]);
   }
+
+  // For a register of a caller or a callee. `value` may be unknown.
+  void set_in(const CallFrame& frame, Operand reg, Affine value, bool wide);
 
   // For an instruction that is about to work on rows.
   void settle(Gang& gang, const Instruction& instruction) {
@@ -81,11 +80,16 @@ class Forms {
   Patterns& patterns() { return patterns_; }
 
  private:
-  Form& listed(Operand reg) {
-    Form& form = frame_[reg];
+  void list(Form& form) {
     if (!std::exchange(form.is_listed, true))
       listed_.push_back(static_cast<uint32_t>(&form - forms_.data()));
-    return form;
+  }
+  void set(Form& form, Affine value, bool wide) {
+    list(form);
+    form.value = value;
+    form.is_wide = wide;
+    form.is_pending = static_cast<bool>(value);
+    form.misses = 0;
   }
   Affine miss(Gang& gang, Operand reg, bool wide);
   void write(Gang& gang, Form& form) const;

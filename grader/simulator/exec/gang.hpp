@@ -32,6 +32,12 @@ struct Gang : Step {
     return branch.detail != 0 && !observers().on_branch.empty() ? branch.detail : 0;
   }
 
+  bool is_watched() const {
+    uint32_t watchers = 0;
+    for (const Warp& member : warps()) watchers |= member.watchers;
+    return watchers != 0;
+  }
+
   std::byte* rows() const {
     return reinterpret_cast<std::byte*>(warp.registers + frame->end_row() * warp.groups());
   }
@@ -73,9 +79,7 @@ struct Gang : Step {
   }
   // An observer that is told of an instruction may begin to watch a warp.
   bool goes_on_after(const Instruction& instruction) {
-    uint32_t watchers = 0;
-    for (const Warp& member : warps()) watchers |= member.watchers;
-    return watchers == 0 || leave_at((&instruction)[1]);
+    return !is_watched() || leave_at((&instruction)[1]);
   }
 };
 

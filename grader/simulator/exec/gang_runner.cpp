@@ -36,11 +36,6 @@ bool steer(const Step& step, const Instruction& instruction) {
       path.pc = taken != 0 ? instruction.target : instruction.otherwise;
       return true;
     }
-    case Op::kCall:
-      return enter_call(step.machine, warp, path);
-    case Op::kReturn:
-      return_to_caller(step.machine, warp, path);
-      return true;
     case Op::kWarpOperation:
       return complete_warp_operation_alone(step.machine, warp, path);
     case Op::kBarrier:
@@ -55,6 +50,27 @@ bool steer(const Step& step, const Instruction& instruction) {
   }
 }
 
+// Runs through calls and returns. Returns where it stopped, in what is then the gang's frame.
+uint32_t run_together(Gang& gang, uint32_t pc) {
+  Machine& machine = gang.machine;
+  for (;; machine.instructions += gang.count) {
+    const CallFrame& frame = *gang.frame;
+    if (machine.instructions > machine.next_review)
+      machine.review(gang.warp, {&frame, pc, kNowhere, gang.mask});
+    gang.forms().enter(frame, frame.end_row());
+    pc = gang.run(frame.code->ganged, pc);
+    const Instruction& next = *gang.left_at;
+    if (next.op == Op::kCall && !gang.is_watched() && enter_call(gang, next)) {
+      pc = 0;
+    } else if (next.op == Op::kReturn && !gang.is_watched()) {
+      return_to_caller(gang, next);
+      pc = frame.call_pc + 1;
+    } else {
+      return pc;
+    }
+  }
+}
+
 }  // namespace
 
 bool run_in_gangs(Machine& machine, Warp& warp) {
@@ -62,20 +78,16 @@ bool run_in_gangs(Machine& machine, Warp& warp) {
   for (bool goes_on = true; goes_on;) {
     Gang gang(machine, warp, size_of_gang(warp));
     if (gang.count < 2) break;
-    const Path start = warp.paths[0];
-    if (machine.instructions > machine.next_review) machine.review(warp, start);
-    gang.frame = start.frame;
-    gang.mask = start.mask;
+    gang.frame = warp.paths[0].frame;
+    gang.mask = warp.paths[0].mask;
 
-    Forms& forms = machine.forms;
-    if (std::exchange(last_count, gang.count) != gang.count) forms.forget_all();
-    forms.enter(gang);
-    const Code& code = *start.frame->code;
-    const uint32_t pc = gang.run(code.ganged, start.pc);
-    if (gang.left_at->op != Op::kExit) forms.write_rows(gang, code.needs_temporaries[pc]);
-    if (gang.left_at->op == Op::kReturn) forms.forget_call(gang);
+    if (std::exchange(last_count, gang.count) != gang.count) gang.forms().forget_all();
+    const uint32_t pc = run_together(gang, warp.paths[0].pc);
+    if (gang.left_at->op != Op::kExit)
+      gang.forms().write_rows(gang, gang.frame->code->needs_temporaries[pc]);
 
     for (Warp& member : gang.warps()) {
+      member.paths[0].frame = gang.frame;
       member.paths[0].pc = pc;
       const bool steered = member.watchers == 0 && steer(gang.step_of(member), *gang.left_at);
       machine.instructions += steered ? 1 : 0;
