@@ -49,7 +49,7 @@ class DamagedPtx : public testing::TestWithParam<std::string> {};
 
 TEST_P(DamagedPtx, StartsFromASampleThatRuns) {
   for (const sim::CardProfile* card : {&profile(), static_cast<const sim::CardProfile*>(nullptr)}) {
-    const Ending ending = run_ptx(kept_ptx(GetParam()), 32, card);
+    const Ending ending = run_ptx(kept_ptx(GetParam()), {.profile = card});
     EXPECT_THAT(complaints_in(ending), IsEmpty());
     EXPECT_EQ(ending.launches, 2U);
   }
@@ -61,8 +61,7 @@ TEST_P(DamagedPtx, RunsToItsEndOrIsExplained) {
   size_t refused = 0;
   size_t with_findings = 0;
   for (const uint64_t seed : seeds) {
-    const Ending ending = run_ptx(damaged_ptx(sample, seed), seed % 2 == 0 ? 32 : 64,
-                                  seed % 3 == 0 ? &profile() : nullptr);
+    const Ending ending = run_ptx(damaged_ptx(sample, seed), variation_of(seed, profile()));
     EXPECT_TRUE(ending.completed || !complaints_in(ending).empty()) << "seed " << seed;
     refused += ending.refusal.empty() ? 0 : 1;
     with_findings += ending.findings.empty() ? 0 : 1;
@@ -80,14 +79,14 @@ INSTANTIATE_TEST_SUITE_P(Samples, DamagedPtx,
 TEST(CostlyPtx, ManySwitchesOverOneLongTableAreRefused) {
   const std::string text = kernel_of("table: .branchtargets " + repeated(10'000, "end,") + "end;" +
                                      repeated(10'000, "brx.idx %a, table;") + "end:");
-  EXPECT_THAT(run_ptx(text, 32, nullptr).refusal, HasSubstr("branches"));
+  EXPECT_THAT(run_ptx(text).refusal, HasSubstr("branches"));
 }
 
 TEST(CostlyPtx, ManyLoopsInALongFunctionAreRefused) {
   const std::string text =
       kernel_of(repeated(50'000, "st.u64 [%a], %b;") +
                 repeated(2000, "l{0}: ld.u64 %a, [%b]; setp.eq.u64 %p, %a, 0; @%p bra l{0};"));
-  EXPECT_THAT(run_ptx(text, 32, nullptr).refusal, HasSubstr("loops"));
+  EXPECT_THAT(run_ptx(text).refusal, HasSubstr("loops"));
 }
 
 TEST(CostlyPtx, ANameThatDoublesWithEveryFewLettersStaysMangled) {
@@ -104,7 +103,7 @@ TEST(OddPtx, ARaceOnAVariableWithNoNameIsStillReported) {
   const std::string text =
       kernel_of(".shared .u32 _Z1fIiEPFvvEv; cvt.u64.u32 %a, %tid.x; st.u32 [_Z1fIiEPFvvEv], %a;");
   ASSERT_EQ(sim::source_name("_Z1fIiEPFvvEv"), "");
-  EXPECT_TRUE(has_errors(run_ptx(text, 32, nullptr).findings));
+  EXPECT_TRUE(has_errors(run_ptx(text).findings));
 }
 
 TEST(DamagedMessages, StartFromASampleThatRuns) {

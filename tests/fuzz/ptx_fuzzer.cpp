@@ -3,7 +3,7 @@
 using namespace warplab::fuzz;
 
 extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
-  run_ptx({data, data + size}, size % 2 == 0 ? 32 : 64, size % 3 == 0 ? &profile() : nullptr);
+  run_ptx({data, data + size}, variation_of(size, profile()));
   return 0;
 }
 

@@ -2,20 +2,22 @@
 
 #include <cstring>
 
+#include "../properties/dice.hpp"
 #include "simulator/decode/program.hpp"
 #include "simulator/host/server.hpp"
 
 namespace warplab::fuzz {
 namespace {
 
-constexpr sim::Limits kLimits{.instructions = 5000,
+constexpr sim::Limits kLimits{.instructions = 20'000,
                               .device_bytes = 1 << 20,
                               .bookkeeping_bytes = 64 << 20,
                               .output_bytes = 64 << 10};
 constexpr uint64_t kAllowance = 200'000;
 constexpr size_t kMostKernels = 4;
 constexpr uint32_t kThreads = 40;
-constexpr uint64_t kBufferBytes = 1024;
+constexpr uint32_t kThreadsForGangs = 200;
+constexpr uint64_t kBufferBytes = 4096;
 
 constexpr const char* kCountKernel = R"(.version 7.0
 .entry count(.param .u64 counts) {
@@ -45,14 +47,15 @@ std::vector<std::byte> arguments_for(const sim::Kernel& kernel, sim::Device& dev
   return bytes;
 }
 
-void launch_kernels(const ptx::Module& module, sim::Device& device) {
+void launch_kernels(const ptx::Module& module, sim::Device& device, bool forms_gangs) {
   for (const ptx::Function& function : module.functions) {
     if (!function.is_kernel || device.launches().size() == kMostKernels) continue;
     const sim::KernelPair kernel = device.find_kernel(function.name).value();
     const std::vector<std::byte> arguments = arguments_for(kernel.either(), device);
-    device.launch(
-        kernel,
-        {.grid = {2}, .block = {kThreads}, .dynamic_shared_bytes = 256, .parameters = arguments});
+    device.launch(kernel, {.grid = {forms_gangs ? 4U : 2U},
+                           .block = {forms_gangs ? kThreadsForGangs : kThreads},
+                           .dynamic_shared_bytes = 256,
+                           .parameters = arguments});
   }
 }
 
@@ -82,18 +85,28 @@ class RecordedChannel final : public sim::Channel {
 
 }  // namespace
 
-Ending run_ptx(const std::string& text, int warp_size, const sim::CardProfile* profile) {
+Variation variation_of(uint64_t seed, const sim::CardProfile& profile) {
+  Dice dice(seed);
+  return {dice.pick({32, 64}), dice.one_in(4) ? &profile : nullptr, !dice.one_in(3),
+          dice.pick({sim::Checks::kAll, sim::Checks::kSample, sim::Checks::kNone}),
+          dice.pick(sim::vector_units())};
+}
+
+Ending run_ptx(const std::string& text, const Variation& variation) {
   Ending ending;
   try {
-    const bool optimised = profile != nullptr;
-    sim::Program program({text}, {.warp_size = warp_size, .optimised = optimised});
+    const bool optimised = variation.profile != nullptr;
+    sim::Program program({text}, {.warp_size = variation.warp_size, .optimised = optimised});
     sim::Device device({.checked = optimised ? nullptr : &program,
                         .optimised = optimised ? &program : nullptr,
-                        .profile = profile,
-                        .counts_usage = !optimised,
+                        .profile = variation.profile,
+                        .checks = variation.checks,
+                        .sample_instructions = 0,
+                        .vector_unit = variation.vector_unit,
+                        .counts_usage = !optimised && !variation.forms_gangs,
                         .limits = kLimits});
     try {
-      launch_kernels(ptx::parse(text), device);
+      launch_kernels(ptx::parse(text), device, variation.forms_gangs);
       ending.completed = true;
     } catch (const sim::Stopped&) {
       ending.stopped = true;

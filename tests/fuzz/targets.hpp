@@ -6,8 +6,7 @@
 #include <string_view>
 #include <vector>
 
-#include "finding/finding.hpp"
-#include "simulator/cost/profile.hpp"
+#include "simulator/device/device.hpp"
 
 namespace warplab::fuzz {
 
@@ -19,8 +18,18 @@ struct Ending {
   size_t launches = 0;
 };
 
-// Launches the first few kernels: with a profile as optimised code, else under the checkers.
-Ending run_ptx(const std::string& text, int warp_size, const sim::CardProfile* profile);
+struct Variation {
+  int warp_size = 32;
+  const sim::CardProfile* profile = nullptr;  // with one, the code counts as optimised
+  bool forms_gangs = false;                   // takes a larger grid than the samples are made for
+  sim::Checks checks = sim::Checks::kAll;
+  const sim::VectorUnit* vector_unit = sim::vector_units().front();
+};
+
+Variation variation_of(uint64_t seed, const sim::CardProfile& profile);
+
+// Launches the first few kernels.
+Ending run_ptx(const std::string& text, const Variation& variation = {});
 
 // Serves `bytes` as all that a program's host code sends. Its device code is a kernel "count",
 // which takes an array of int.
