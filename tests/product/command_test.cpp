@@ -125,6 +125,8 @@ TEST(Commands, AFaultOfTheCallIsStatusTwo) {
                                              {"run", source, "-D", "2X=1"},
                                              {"run", source, "-D", "A B"},
                                              {"explain", "2", "-D", "A"},
+                                             {"run", source, "--checks", "some"},
+                                             {"run", source, "--jobs", "0"},
                                              {"run", source, "--warp", "16"}}) {
     const Outcome outcome = warplab(arguments);
     EXPECT_EQ(outcome.code, 2) << testing::PrintToString(arguments);
@@ -196,6 +198,39 @@ TEST(Run, ACachedBuildGivesTheSameFindings) {
   EXPECT_THAT(first, AllOf(HasSubstr("fill.h:1"), HasSubstr("main.cu:4"), HasSubstr("sums[4]")));
   EXPECT_EQ(output(), first);
   EXPECT_EQ(std::distance(fs::directory_iterator(cache / "builds"), {}), 1);
+}
+
+TEST(Run, WithoutChecksMissesARaceButNotAStrayAccess) {
+  const auto run_unchecked = [](const char* name) {
+    return warplab(
+        {"run", find_kit().root / "tests/programs" / name, "--checks", "none", "--jobs", "2"});
+  };
+  const Outcome racy = run_unchecked("bad_syncwarp_read_write_same_step.cu");
+  EXPECT_THAT(racy.output, AllOf(Not(HasSubstr("shared-race")), Not(HasSubstr("no findings"))));
+  const Outcome stray = run_unchecked("bad_shared_index_below_zero.cu");
+  EXPECT_EQ(stray.code, 1);
+  EXPECT_THAT(stray.output, HasSubstr("out-of-bounds"));
+}
+
+TEST(Run, ShowsProgressOnATerminalAfterTwoSeconds) {
+  const ScratchFolder folder;
+  write_file(folder.path() / "slow.cu", R"(#include <unistd.h>
+    __global__ void early() {}
+    __global__ void late() {}
+    int main() {
+      early<<<3, 32>>>();
+      cudaDeviceSynchronize();
+      sleep(2);
+      late<<<3, 32>>>();
+    })");
+  const std::string on_terminal =
+      run({.arguments = {"script", "-qc", "\"$PROGRAM\" run slow.cu", "/dev/null"},
+           .folder = folder.path(),
+           .environment = {"PROGRAM=" + program().string(), "TERM=xterm"}})
+          .output;
+  EXPECT_THAT(on_terminal,
+              AllOf(HasSubstr("launch 2, late, block 1 of 3"), Not(HasSubstr("early"))));
+  EXPECT_EQ(warplab({"run", folder.path() / "slow.cu"}).output, "warplab: no findings\n");
 }
 
 TEST(CourseSettings, AreReadOrRefusedWithTheirLine) {

@@ -3,8 +3,10 @@ test(
   executable(
     'simulator_test',
     'cost_test.cpp',
+    'layers_test.cpp',
     'messages_test.cpp',
     'programs_test.cpp',
+    'shortcuts_test.cpp',
     dependencies: [run_dep, report_dep, gtest, gmock],
     kwargs: test_program,
   ),
