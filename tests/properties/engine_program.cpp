@@ -43,7 +43,7 @@ class Writer {
     program_.block =
         dice_.pick<sim::Dim3>({{256}, {128}, {16, 16}, {32, 6}, {8, 8}, {200}, {576}, {12, 11}});
     threads_ = static_cast<uint32_t>(program_.block.count());
-    program_.blocks = 8192 / threads_;
+    program_.blocks = 24576 / threads_;  // enough work that most programs get a second core
     program_.depends_on_order = dice_.one_in(4);
   }
 
@@ -199,7 +199,7 @@ class Writer {
       line("mad.lo.s32 %i, {}, {}, %turn{};", position(), dice_.pick({0, 1, 1, 1, 3, -1}), depth);
     }
     line("mul.wide.s32 %at, %i, {}; add.s64 %at, %in, %at; ld.{} {}, [%at+{}];", bytes, type,
-         result, kInputBytes / 2);
+         result, kInputBytes / 4);
   }
 
   // In the last quarter of the output, where neighbouring threads have neighbouring words.

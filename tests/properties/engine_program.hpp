@@ -7,7 +7,7 @@
 
 namespace warplab::engines {
 
-constexpr uint32_t kInputBytes = 1 << 20;
+constexpr uint32_t kInputBytes = 2 << 20;
 constexpr uint32_t kOutputBytesAThread = 256;
 constexpr uint32_t kSumBytes = 128;
 

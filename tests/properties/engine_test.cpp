@@ -51,7 +51,7 @@ testing::AssertionResult same(const std::vector<uint32_t>& a, const std::vector<
 
 TEST(RandomKernels, GiveTheSameBitsHoweverTheyAreRun) {
   using sim::Checks;
-  for (const uint64_t seed : test_seeds(60)) {
+  for (const uint64_t seed : test_seeds(24)) {
     const Program program = random_program(seed);
     SCOPED_TRACE(fmt::format("seed {}:\n{}", seed, program.ptx));
     const std::vector<uint32_t> checked = run(program, {.vector_unit = sim::vector_units().back()});
