@@ -105,6 +105,8 @@ int run_files(const RunArguments& arguments) {
   // Standard output is the program's own.
   print(stdout, report.output);
   if (arguments.counters) print(stderr, render_counters(report.launches));
+  if (arguments.checks == sim::Checks::kNone)
+    print(stderr, "warplab: results only, so races and unset values were not looked for\n");
   print(stderr, render(report, text_to_quote, style_for(stderr)));
   if (!arguments.json.empty()) write_file(arguments.json, to_json(report));
   return report.is_clean() ? kSuccess : kAnythingLess;

@@ -206,7 +206,7 @@ TEST(Run, WithoutChecksMissesARaceButNotAStrayAccess) {
         {"run", find_kit().root / "tests/programs" / name, "--checks", "none", "--jobs", "2"});
   };
   const Outcome racy = run_unchecked("bad_syncwarp_read_write_same_step.cu");
-  EXPECT_THAT(racy.output, AllOf(Not(HasSubstr("shared-race")), Not(HasSubstr("no findings"))));
+  EXPECT_THAT(racy.output, AllOf(Not(HasSubstr("shared-race")), HasSubstr("not looked for")));
   const Outcome stray = run_unchecked("bad_shared_index_below_zero.cu");
   EXPECT_EQ(stray.code, 1);
   EXPECT_THAT(stray.output, HasSubstr("out-of-bounds"));
