@@ -86,13 +86,12 @@ class AccessCheck {
     const bool conflicts_with_own = (kConflicting[class_] >> class_ & 1) != 0;
     for_each_cell(part, [&](int lane, const Accessor& own, size_t cell) {
       AccessRecord& newest = records[cell];
-      if (has_lane(doubtful, lane))
-        check_cell(lane, cell);
-      else if (newest.stamp < own.settled_below)
+      const bool is_plain = !has_lane(doubtful, lane);
+      if (is_plain && newest.stamp < own.settled_below)
         newest = own.record;
-      else if (!conflicts_with_own)
+      else if (is_plain && !conflicts_with_own)
         add(lane, cell);
-      else if (!follows_all(own, newest) || !overwrite(lane, cell))
+      else if (!is_plain || !follows_all(own, newest) || !overwrite(lane, cell))
         check_cell(lane, cell);
     });
   }
