@@ -138,6 +138,19 @@ TEST(Gangs, HideNoUnsetValue) {
   EXPECT_THAT(kinds_found({fill, use(1)}), Contains("uninitialized"));
 }
 
+TEST(MemoryThatIsSetFromEndToEnd, CanStillBecomeUnset) {
+  const std::string spoil = "ld.u32 %i, [%unset]; st.u32 [%tile+40], %i; bar.sync 0;";
+  const std::string refill = Sweep{true, 4, 1, 0}.ptx("%tile") + "bar.sync 0;";
+  const auto found = [](const std::string& before, int offset) {
+    return kinds_found(
+        {in_block(3, fmt::format("{} ld.u32 %at, [%tile+{}]; {}", before, offset, kUseAt))});
+  };
+  EXPECT_THAT(found(spoil, 36), Not(Contains("uninitialized")));
+  EXPECT_THAT(found(spoil, 40), Contains("uninitialized"));
+  EXPECT_THAT(found(spoil, 44), Not(Contains("uninitialized")));
+  EXPECT_THAT(found(spoil + refill, 40), Not(Contains("uninitialized")));
+}
+
 TEST(EveryBlock, IsHeldToItsBounds) {
   for (const Checks checks : {Checks::kAll, Checks::kSample, Checks::kNone}) {
     const auto found = [&](uint32_t first) {

@@ -70,7 +70,7 @@ void MemoryTaints::make_all_set() {
 }
 
 void MemoryTaints::make_all_unset() {
-  set_below_ = 0;
+  set_below_ = written_below_ = 0;
   if (!set_bits_.empty()) std::memset(set_bits_.data(), 0, set_bits_.size());
   if (!stored_.empty()) stored_.clear();
 }
@@ -86,13 +86,20 @@ void MemoryTaints::materialise() {
   std::memset(set_bits_.data(), 0xff, size_);
 }
 
+void MemoryTaints::write_prefix() {
+  if (written_below_ < set_below_)
+    std::memset(set_bits_.data() + written_below_, 0xff, set_below_ - written_below_);
+  written_below_ = set_below_;
+}
+
 bool MemoryTaints::are_set(const Access& access) {
-  if (all_set_) return true;
+  if (all_set_ || set_below_ == size_) return true;
+  write_prefix();
   // Most memory is set from end to end before it is read, and need not be looked at again.
   for (int steps = 0; steps < 16 && set_below_ != size_; ++steps) {
     const uint64_t next = std::min(set_below_ + 64, size_);
     if (!all_ones(set_bits_.data() + set_below_, next - set_below_)) break;
-    set_below_ = next;
+    set_below_ = written_below_ = next;
   }
   if (set_below_ == size_) return true;
 
@@ -111,7 +118,14 @@ bool MemoryTaints::are_set(const Access& access) {
   return set;
 }
 
+// An output that is written from end to end, and never read, needs no bits at all.
 void MemoryTaints::mark_set(const Access& access) {
+  const uint32_t bytes = access.unbroken_bytes();
+  if (all_set_ || bytes == 0 || access.first > set_below_) return write_set_bits(access);
+  set_below_ = std::max(set_below_, access.first + bytes);
+}
+
+void MemoryTaints::write_set_bits(const Access& access) {
   if (all_set_ || set_below_ == size_) return;
   std::byte* first = set_bits_.data() + access.first;
   if (const uint32_t bytes = access.unbroken_bytes()) {
@@ -132,16 +146,19 @@ void MemoryTaints::mark_set(uint64_t offset, uint64_t bytes) {
   std::memset(set_bits_.data() + offset, 0xff, bytes);
 }
 
-void MemoryTaints::copy(uint64_t offset, const MemoryTaints& source, uint64_t source_offset,
+void MemoryTaints::copy(uint64_t offset, MemoryTaints& source, uint64_t source_offset,
                         uint64_t bytes) {
   if (source.all_set_) return mark_set(offset, bytes);
   materialise();
-  set_below_ = std::min(set_below_, offset);
+  source.write_prefix();
+  write_prefix();
+  set_below_ = written_below_ = std::min(set_below_, offset);
   std::memmove(set_bits_.data() + offset, source.set_bits_.data() + source_offset, bytes);
 }
 
-Taint MemoryTaints::get(const Access& access, int lane, uint32_t start) const {
+Taint MemoryTaints::get(const Access& access, int lane, uint32_t start) {
   if (all_set_) return {};
+  write_prefix();
   const uint64_t offset = access.offset(lane) + start;
   uint64_t set = UINT64_MAX;
   std::memcpy(&set, set_bits_.data() + offset, access.instruction.type.bytes);
@@ -156,7 +173,8 @@ void MemoryTaints::put(const Access& access, int lane, uint32_t start, const Tai
   const uint32_t bytes = access.instruction.type.bytes;
   if (taint.bits == 0 && all_set_) return;
   materialise();
-  if (taint.bits != 0) set_below_ = std::min(set_below_, offset);
+  write_prefix();
+  if (taint.bits != 0) set_below_ = written_below_ = std::min(set_below_, offset);
   const uint64_t set = ~taint.bits;
   std::memcpy(set_bits_.data() + offset, &set, bytes);
   for (uint32_t i = 0; i < bytes && stored_.size() < kMostOrigins; ++i) {

@@ -55,19 +55,22 @@ class MemoryTaints {
 
   bool are_set(const Access& access);
   void mark_set(const Access& access);
+  void write_set_bits(const Access& access);  // the same, for several cores at once
   void mark_set(uint64_t offset, uint64_t bytes);
-  void copy(uint64_t offset, const MemoryTaints& source, uint64_t source_offset, uint64_t bytes);
+  void copy(uint64_t offset, MemoryTaints& source, uint64_t source_offset, uint64_t bytes);
 
   // Of the element that starts `start` bytes into a lane's access.
-  Taint get(const Access& access, int lane, uint32_t start) const;
+  Taint get(const Access& access, int lane, uint32_t start);
   void put(const Access& access, int lane, uint32_t start, const Taint& taint);
 
  private:
   void materialise();
+  void write_prefix();  // comes before any reading or clearing of `set_bits_`
 
   bool all_set_ = false;
   uint64_t size_ = 0;
-  uint64_t set_below_ = 0;  // all the bytes before this one are set
+  uint64_t set_below_ = 0;      // all the bytes before this one are set
+  uint64_t written_below_ = 0;  // but `set_bits_` may say so only up to this one
   Pages set_bits_;
   std::unordered_map<uint64_t, Taint>
       stored_;  // by offset, for unset values that a thread put there

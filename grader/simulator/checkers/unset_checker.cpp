@@ -23,7 +23,7 @@ class UnsetChecker final : public Observer {
       if (!region->freed) global(*region);
     }
   }
-  void mark_stored(const Access& access) { global_[access.region.index]->mark_set(access); }
+  void mark_stored(const Access& access) { global_[access.region.index]->write_set_bits(access); }
 
   void on_block_start(Block& block) override {
     for (WarpState& warp : warps_.start(block)) warp.registers.reset();
@@ -243,7 +243,7 @@ class UnsetChecker final : public Observer {
   }
 
   template <class Memory>
-  Taint read(const Access& access, const Memory& memory, int lane, uint32_t start) {
+  Taint read(const Access& access, Memory& memory, int lane, uint32_t start) {
     Taint taint = memory.get(access, lane, start);
     if (taint.bits != 0 && taint.origin == 0)
       taint.origin = origins_.memory(access, access.offset(lane) + start);
