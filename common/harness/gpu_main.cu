@@ -150,7 +150,11 @@ class CaseBuffers {
  public:
   CaseBuffers(const Request& request, int file, int blocks)
       : case_(request), host_(map_file(file, request.file_bytes)), blocks_(blocks) {
-    for (int i = 0; i < kMaxBuffers; ++i) device_[i].emplace(case_.buffers[i].bytes);
+    for (int i = 0; i < kMaxBuffers; ++i) {
+      const BufferPlace& place = case_.buffers[i];
+      device_[i].emplace(words_in(place) * sizeof(unsigned));
+      originals_[i].emplace(place.role == Role::kInOut ? place.bytes : 0);
+    }
     // Pinned memory moves several times faster, but all works without it.
     pinned_ = WARPLAB_RUNTIME(HostRegister)(host_, case_.file_bytes, 0) == gpuSuccess;
     (void)gpuGetLastError();
@@ -163,37 +167,46 @@ class CaseBuffers {
   }
 
   Call call() const {
-    Call call{case_.n, case_.values, {}};
+    Call call = case_.call;
     for (int i = 0; i < kMaxBuffers; ++i) call.buffers[i] = device_[i]->get();
     return call;
   }
 
-  void upload(Role role) {
-    for_each(role, [&](void* device, const BufferPlace& place) {
-      check(gpuMemcpy(device, host_ + place.offset, place.bytes, gpuMemcpyHostToDevice));
-    });
+  void upload() {
+    for (int i = 0; i < kMaxBuffers; ++i) {
+      const BufferPlace& place = case_.buffers[i];
+      if (place.bytes == 0 || (place.role != Role::kInput && place.role != Role::kInOut)) continue;
+      void* to = (place.role == Role::kInput ? device_ : originals_)[i]->get();
+      check(gpuMemcpy(to, host_ + place.offset, place.bytes, gpuMemcpyHostToDevice));
+    }
   }
 
-  void download(Role role) {
-    for_each(role, [&](void* device, const BufferPlace& place) {
-      check(gpuMemcpy(host_ + place.offset, device, place.bytes, gpuMemcpyDeviceToHost));
-    });
+  void download() {
+    for (int i = 0; i < kMaxBuffers; ++i) {
+      const BufferPlace& place = case_.buffers[i];
+      if (place.bytes == 0 || place.role == Role::kScratch) continue;
+      check(gpuMemcpy(host_ + place.offset, device_[i]->get(), place.bytes, gpuMemcpyDeviceToHost));
+    }
   }
 
-  void poison(Role role) {
-    for_each(role, [&](void* device, const BufferPlace& place) {
-      fill<<<blocks_, kBlockSize>>>(static_cast<unsigned*>(device), place.bytes / sizeof(unsigned),
-                                    case_.poison);
-    });
+  // Undoes what an earlier call wrote.
+  void reset() {
+    for (int i = 0; i < kMaxBuffers; ++i) {
+      const BufferPlace& place = case_.buffers[i];
+      if (place.bytes == 0 || place.role == Role::kInput) continue;
+      if (place.role == Role::kInOut) {
+        check(gpuMemcpy(device_[i]->get(), originals_[i]->get(), place.bytes,
+                        gpuMemcpyDeviceToDevice));
+      } else {
+        fill<<<blocks_, kBlockSize>>>(device_[i]->get<unsigned>(), words_in(place),
+                                      problem::kPoisonWord);
+      }
+    }
   }
 
  private:
-  template <typename Action>
-  void for_each(Role role, Action action) {
-    for (int i = 0; i < kMaxBuffers; ++i) {
-      const BufferPlace& place = case_.buffers[i];
-      if (place.role == role && place.bytes > 0) action(device_[i]->get(), place);
-    }
+  static size_t words_in(const BufferPlace& place) {
+    return (place.bytes + sizeof(unsigned) - 1) / sizeof(unsigned);
   }
 
   Request case_;
@@ -201,11 +214,11 @@ class CaseBuffers {
   int blocks_;
   bool pinned_ = false;
   std::optional<DeviceMemory> device_[kMaxBuffers];
+  std::optional<DeviceMemory> originals_[kMaxBuffers];  // of the in-out buffers
 };
 
 Reply timed_call(Stopwatch& stopwatch, CaseBuffers& buffers) {
-  buffers.poison(Role::kOutput);
-  buffers.poison(Role::kScratch);
+  buffers.reset();
   const Call call = buffers.call();
   return stopwatch.time([&] { call_lab(call); });
 }
@@ -225,10 +238,9 @@ void serve() {
         buffers.emplace(request, file, full_grid(card));
         break;
       case Verb::kCheckedCall:
-        buffers->upload(Role::kInput);
+        buffers->upload();
         reply = timed_call(stopwatch, *buffers);
-        buffers->download(Role::kInput);
-        buffers->download(Role::kOutput);
+        buffers->download();
         break;
       case Verb::kRepeatedCall:
         reply = timed_call(stopwatch, *buffers);

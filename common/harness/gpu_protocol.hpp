@@ -5,15 +5,18 @@
 
 #include <cstdint>
 
-#include <warplab/cases.hpp>
+#include <warplab/call.hpp>
+#include <warplab/problem.hpp>
 
 namespace warplab::gpu_protocol {
+
+using problem::Role;
 
 constexpr int kChannel = 3;  // a stream socket to the grader
 
 enum class Verb : int {
   kPrepare,       // allocate the buffers of a new case; the memory file comes with the request
-  kCheckedCall,   // upload the inputs, time one call, and download the inputs and outputs
+  kCheckedCall,   // upload the inputs, time one call, and download all but scratch
   kRepeatedCall,  // time one call on the inputs that are already on the card
   kCopy,          // time a copy within the card, to learn its bandwidth
 };
@@ -28,9 +31,7 @@ struct Request {
   Verb verb;
 
   // The rest is for kPrepare.
-  int n;
-  Values values;
-  uint32_t poison;  // what each word of the outputs and scratch holds before a call
+  Call call;  // but for its buffers
   uint64_t file_bytes;
   BufferPlace buffers[kMaxBuffers];
 };

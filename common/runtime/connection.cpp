@@ -42,8 +42,11 @@ Conversation::Conversation(Verb verb, const Arguments& arguments,
     : lock_(socket_mutex()) {
   const protocol::Request request{verb, static_cast<uint32_t>(payload.size()), arguments,
                                   trace != nullptr ? *trace : trace_here()};
-  send(std::as_bytes(std::span(&request, 1)));
-  send(payload);
+  // In one piece, so that the simulator wakes once.
+  std::vector<std::byte> message(sizeof request + payload.size());
+  std::memcpy(message.data(), &request, sizeof request);
+  std::copy(payload.begin(), payload.end(), message.begin() + sizeof request);
+  send(message);
   receive_reply();
   payload_.resize(reply_.payload_bytes);
   receive(payload_);

@@ -24,7 +24,8 @@ namespace {
 std::string digest_kit(const Kit& kit) {
   std::set<fs::path> files;
   std::error_code error;
-  for (const char* folder : {"common/include", "common/simulator", "common/harness"}) {
+  for (const char* folder :
+       {"common/include", "common/simulator", "common/harness", "common/format1"}) {
     for (const auto& entry : fs::recursive_directory_iterator(kit.root / folder, error)) {
       if (entry.is_regular_file()) files.insert(entry.path());
     }
@@ -39,7 +40,10 @@ std::string digest_kit(const Kit& kit) {
   return digest(contents.text());
 }
 
-Unit lab_unit() { return {.source = "harness.cu", .stem = "harness"}; }
+// A main() that a student wrote, to try the kernel by itself, must not replace the harness's.
+Unit lab_unit() {
+  return {.source = "harness.cu", .stem = "harness", .macros = {"main=warplab_unused_main"}};
+}
 
 StagedFiles lab_with_kernel(const Lab& lab, const std::string& kernel) {
   StagedFiles files = read_lab_files(lab, lab_unit().source);
@@ -208,10 +212,12 @@ Built<SimulatorBuild> Builder::lab_for_simulator(const Lab& lab, const std::stri
   const Compiler& frontend = state_->compilers.frontend();
   const Compiler& host = state_->compilers.host();
   const std::vector<Unit> units = {lab_unit()};
+  StagedFiles files = lab_with_kernel(lab, kernel);
+  files[units[0].source] += "\n#include <warplab_sim/no_libraries.h>\n";
   const Built<fs::path> entry =
       state_->build_cached(simulator_recipe(frontend, host, state_->kit.runtime_library, units,
                                             warp_size, optimised_too),
-                           lab_with_kernel(lab, kernel), {&frontend, &host});
+                           files, {&frontend, &host});
   if (const auto* finding = std::get_if<Finding>(&entry)) {
     state_->check_simulator_tools();
     return *finding;
@@ -242,12 +248,12 @@ fs::path Builder::hip_card_finder() {
          kExecutable;
 }
 
-fs::path Builder::lab_reference(const Lab& lab) {
+fs::path Builder::lab_problem(const Lab& lab) {
   const Compiler& host = state_->compilers.host();
   const StagedFiles files = read_lab_files(lab, "cases.cpp");
-  return must_build(state_->build_cached(reference_recipe(host), files, {&host}),
+  return must_build(state_->build_cached(problem_recipe(host, lab.format1_macros), files, {&host}),
                     (lab.folder / "cases.cpp").string()) /
-         kReferenceLibrary;
+         kProblemLibrary;
 }
 
 Built<SimulatorBuild> Builder::program_for_simulator(const ProgramSources& sources, int warp_size,

@@ -62,8 +62,8 @@ class Builder {
   // The program that find_hip_gpu runs.
   fs::path hip_card_finder();
 
-  // The lab's cases.cpp as a shared library, for Reference.
-  fs::path lab_reference(const Lab& lab);
+  // The lab's cases.cpp as a shared library, for Problem.
+  fs::path lab_problem(const Lab& lab);
 
   // A whole program with its own main(). Findings name files as they were given.
   Built<SimulatorBuild> program_for_simulator(const ProgramSources& sources, int warp_size,

@@ -4,9 +4,10 @@
 
 #include <algorithm>
 #include <cstring>
+#include <fstream>
 
+#include <warplab/random.hpp>
 #include "system/fault.hpp"
-#include "system/random.hpp"
 
 namespace warplab {
 namespace {
@@ -18,6 +19,8 @@ constexpr std::chrono::minutes kInUse{30};
 // the entries of the last moments stay.
 constexpr uint64_t kOverdraft = 4;
 constexpr std::chrono::minutes kJustUsed{2};
+
+constexpr std::chrono::minutes kBetweenTrims{10};
 
 struct Entry {
   fs::path folder;
@@ -102,10 +105,16 @@ fs::path Cache::store(const CacheKey& key, const std::vector<fs::path>& files) {
   throw system_fault("cannot add to the cache in " + folder_.string(), error.value());
 }
 
-// At the first store, and again after each eighth of the capacity.
+// At the first store, unless another grader has just done it, and again after each eighth of the
+// capacity. It reads the size of every entry, which would slow each regrading.
 bool Cache::is_time_to_evict(uint64_t new_bytes) {
   const std::lock_guard lock(mutex_);
-  const bool due = !bytes_since_eviction_ || *bytes_since_eviction_ > capacity_bytes_ / 8;
+  const fs::path stamp = folder_.parent_path() / "trimmed";
+  std::error_code error;
+  const bool due = bytes_since_eviction_ ? *bytes_since_eviction_ > capacity_bytes_ / 8
+                                         : fs::last_write_time(stamp, error) <
+                                               fs::file_time_type::clock::now() - kBetweenTrims;
+  if (due) std::ofstream(stamp) << '\n';
   bytes_since_eviction_ = new_bytes + (due ? 0 : bytes_since_eviction_.value_or(0));
   return due;
 }

@@ -1,6 +1,5 @@
 #include "build/diagnostics.hpp"
 
-#include <cxxabi.h>
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -9,6 +8,7 @@
 #include <cstdlib>
 
 #include "build/jobs.hpp"
+#include "system/demangle.hpp"
 #include "system/text.hpp"
 
 namespace warplab {
@@ -176,10 +176,21 @@ void mark_undefined(Finding& finding, std::string_view function) {
       "function.";
 }
 
-std::string demangle(const std::string& symbol) {
-  const std::unique_ptr<char, void (*)(void*)> name(
-      abi::__cxa_demangle(symbol.c_str(), nullptr, nullptr, nullptr), std::free);
-  return name ? name.get() : symbol;
+bool is_about_a_foreign_file(std::string_view error) {
+  constexpr auto kWords = std::to_array<std::string_view>(
+      {"' file not found", "No such file or directory", "cannot open source file",
+       "Permission denied", "Could not find incbin file", "warplab: a library", "warplab: CUB"});
+  return std::ranges::any_of(kWords,
+                             [&](std::string_view words) { return contains(error, words); });
+}
+
+void mark_foreign_file(Finding& finding) {
+  finding = {.kind = Kind::kBuild,
+             .message =
+                 "kernel.cu may include its lab's headers, the standard library's and "
+                 "<cooperative_groups.h>, but no other file: no header of your own, and no library "
+                 "such as CUB or Thrust",
+             .sites = finding.sites};
 }
 
 }  // namespace
@@ -219,10 +230,7 @@ Finding explain_compile_failure(const Outcome& outcome, const SourceNames& names
           "This line is in a host function, but uses something that only device code has. Is "
           "__global__ missing from the kernel, or __device__ from a function that a kernel calls?";
     }
-    if (contains(error, "Permission denied") || contains(error, "Could not find incbin file")) {
-      finding.explanation =
-          "A kernel.cu may include its lab's headers and the system's, and no other file.";
-    }
+    if (names.are_for_lab() && is_about_a_foreign_file(error)) mark_foreign_file(finding);
     const std::string_view missing = between(error, "Unresolved extern function '", "'");
     if (!missing.empty()) mark_undefined(finding, demangle(std::string(missing)));
   }
@@ -243,8 +251,10 @@ Finding explain_link_failure(const Outcome& outcome, const SourceNames& names,
   Finding finding{.kind = Kind::kBuild,
                   .message = passed_limit(outcome).value_or("the program does not link")};
   for (const std::string_view line : lines) {
-    const std::string_view undefined = between(line, "undefined reference to `", "'");
-    const std::string_view repeated = between(line, "multiple definition of `", "'");
+    const std::string undefined =
+        demangle(std::string(between(line, "undefined reference to `", "'")));
+    const std::string repeated =
+        demangle(std::string(between(line, "multiple definition of `", "'")));
     if (undefined.empty() && repeated.empty()) continue;
 
     if (!repeated.empty()) {

@@ -14,6 +14,12 @@ std::string common(std::string_view path) { return fmt::format("{}/{}", kCommonL
 
 std::string object_of(const Unit& unit) { return unit.stem + ".o"; }
 
+Job defining(const std::vector<std::string>& macros) {
+  Job flags;
+  for (const std::string& macro : macros) flags.push_back("-D" + macro);
+  return flags;
+}
+
 Job simulator_flags(const Unit& unit, int warp_size) {
   Job flags = {"-std=c++17", "-include", "warplab_sim/prelude.h", "-I" + common("include"),
                fmt::format("-DWARPLAB_WARP_SIZE={}", warp_size)};
@@ -35,8 +41,8 @@ std::vector<Pass> clang_passes(const Compiler& clang, const Unit& unit, int warp
                Job{"-nocudainc", "-nocudalib", "--cuda-path=/nonexistent"} +
                Job{"-Xclang", "-target-sdk-version=11.0"} +
                Job{"-isystem", common("simulator/any"), "-isystem", common("simulator/clang")} +
-               Job{"-fno-crash-diagnostics", "-ferror-limit=5"} + simulator_flags(unit, warp_size);
-  for (const std::string& macro : unit.macros) shared.push_back("-D" + macro);
+               Job{"-fno-crash-diagnostics", "-ferror-limit=5"} + simulator_flags(unit, warp_size) +
+               defining(unit.macros);
   if (unit.is_of_program()) {
     shared.push_back(fmt::format("-fmacro-prefix-map={}={}", unit.source, unit.given_name));
   }
@@ -61,9 +67,10 @@ std::vector<Pass> clang_passes(const Compiler& clang, const Unit& unit, int warp
     const Job unrolling = {"-mllvm", "-unroll-runtime",
                            "-mllvm", "-unroll-max-count=4",
                            "-mllvm", "-scev-cheap-expansion-budget=1000"};
-    passes.push_back({"optimised",
-                      device + unrolling + Job{"-O3", "--cuda-noopt-device-debug"},
-                      {"-S", "-o", optimised_ptx_of(unit)}});
+    // It takes longest, so it starts first.
+    passes.insert(passes.begin(), {"optimised",
+                                   device + unrolling + Job{"-O3", "--cuda-noopt-device-debug"},
+                                   {"-S", "-o", optimised_ptx_of(unit)}});
   }
   return passes;
 }
@@ -123,7 +130,8 @@ Recipe simulator_recipe(const Compiler& frontend, const Compiler& host, const fs
                         const std::vector<Unit>& units, int warp_size, bool optimised_too) {
   const auto passes_for = frontend.family == Compiler::kNvcc ? nvcc_passes : clang_passes;
   Recipe recipe{.products = {kExecutable}};
-  Job link = {host.program, "-pie", "-pthread", "-o", kExecutable};
+  // The linker would demangle a name of any size.
+  Job link = {host.program, "-pie", "-pthread", "-Wl,--no-demangle", "-o", kExecutable};
   for (const Unit& unit : units) {
     for (const Pass& pass : passes_for(frontend, unit, warp_size, optimised_too)) {
       Job job = pass.script + pass.compiler + pass.output;
@@ -153,9 +161,10 @@ Recipe gpu_recipe(const Compiler& compiler, const Unit& unit, const GpuTarget& t
   const Job shared = for_card(compiler, target);
   Job link = shared + Job{object_of(unit), kGpuMainObject, "-o", kExecutable};
   if (target.platform == GpuTarget::kCuda) link.emplace_back("--no-device-link");
-  return {.compile = {shared + Job{"-c", unit.source, "-o", object_of(unit)}},
-          .link = {link},
-          .products = {kExecutable}};
+  return {
+      .compile = {shared + defining(unit.macros) + Job{"-c", unit.source, "-o", object_of(unit)}},
+      .link = {link},
+      .products = {kExecutable}};
 }
 
 // Host code alone, so it needs no architecture, which is what it is there to find.
@@ -167,11 +176,12 @@ Recipe hip_card_recipe(const Compiler& hipcc, const Compiler& host) {
           .products = {kExecutable}};
 }
 
-Recipe reference_recipe(const Compiler& host) {
-  return {.compile = {Job{host.program, "-std=c++17", "-O2", "-ffp-contract=off", "-fwrapv"} +
-                      Job{"-I" + common("include"), "-shared", "-fPIC"} +
-                      Job{"cases.cpp", "-o", kReferenceLibrary}},
-          .products = {kReferenceLibrary}};
+Recipe problem_recipe(const Compiler& host, const std::vector<std::string>& format1_macros) {
+  Job job = Job{host.program, "-std=c++17", "-O2", "-ffp-contract=off", "-fwrapv"} +
+            Job{"-I" + common("include"), "-shared", "-fPIC", "cases.cpp", "-o", kProblemLibrary};
+  if (!format1_macros.empty())
+    job = job + Job{common("format1/adapter.cpp")} + defining(format1_macros);
+  return {.compile = {job}, .products = {kProblemLibrary}};
 }
 
 }  // namespace warplab

@@ -9,7 +9,7 @@ namespace warplab {
 
 // What the recipes leave in the stage.
 constexpr const char* kExecutable = "program";
-constexpr const char* kReferenceLibrary = "cases.so";
+constexpr const char* kProblemLibrary = "cases.so";
 constexpr const char* kGpuMainObject = "gpu_main.o";
 std::string ptx_of(const Unit& unit);
 std::string optimised_ptx_of(const Unit& unit);
@@ -35,6 +35,7 @@ Recipe gpu_recipe(const Compiler& compiler, const Unit& unit, const GpuTarget& t
 
 Recipe hip_card_recipe(const Compiler& hipcc, const Compiler& host);
 
-Recipe reference_recipe(const Compiler& host);
+// With macros, it is for a lab of format 1.
+Recipe problem_recipe(const Compiler& host, const std::vector<std::string>& format1_macros);
 
 }  // namespace warplab

@@ -35,6 +35,7 @@ struct Unit {
 class SourceNames {
  public:
   static SourceNames for_lab();
+  bool are_for_lab() const { return only_kernel_; }
 
   // Paths that hold `staged` stand for `given`, followed by whatever follows `staged`.
   void add_alias(const std::string& staged, const std::string& given);

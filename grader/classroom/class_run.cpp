@@ -10,6 +10,7 @@
 #include "classroom/names.hpp"
 #include "classroom/publish.hpp"
 #include "classroom/slurm.hpp"
+#include "course/settings.hpp"
 #include "sandbox/confinement.hpp"
 #include "score/grader.hpp"
 #include "system/fault.hpp"
@@ -62,14 +63,13 @@ void adopt(const Conditions& now, const Store& store, const Examiner& examiner) 
 }
 
 // Grades in this process. `accept` sees the conditions first, and may throw.
-Marked grade_here(const Plan& plan, const Store& store, const Examiner& examiner, size_t jobs,
+Marked grade_here(const Plan& plan, const Store& store, const Examiner& examiner, size_t cores,
                   const std::function<void(const Conditions&)>& accept) {
   const GradeOptions options = examiner.options(plan.seed);
   Builder builder(examiner.kit, examiner.frontend);
   Grader grader(builder, options);
   Marking marking{
       .conditions = conditions_here(examiner.kit, options, examiner.frontend, plan.round),
-      .jobs = jobs,
       .grade = std::bind_front(&Grader::grade_text, &grader),
       .progress = examiner.progress,
       .private_paths = {plan.secrets.begin(), plan.secrets.end()}};
@@ -78,6 +78,11 @@ Marked grade_here(const Plan& plan, const Store& store, const Examiner& examiner
     if (const char* folder = std::getenv(variable)) marking.private_paths.emplace_back(folder);
   }
   for (const std::string& folder : plan.labs) marking.labs.push_back(load_lab(folder));
+  marking.jobs = examiner.jobs ? *examiner.jobs : grader.jobs_for(marking.labs, cores);
+  if (!examiner.jobs && marking.jobs < cores) {
+    examiner.say(fmt::format("There is memory for {} at a time; --jobs changes that.",
+                             counted(marking.jobs, "file")));
+  }
   check_same_gpu(store, marking.conditions);
   accept(marking.conditions);
   return mark_all(plan.work, marking, store);
@@ -237,7 +242,7 @@ ClassOutcome grade_class(const ClassRequest& request, const Examiner& examiner) 
   const Marked marked =
       request.slurm
           ? grade_on_slurm(plan, request, *request.slurm, store, examiner, book.conditions)
-          : grade_here(plan, store, examiner, jobs, [&](const Conditions& conditions) {
+          : grade_here(plan, store, examiner, usable_cores(), [&](const Conditions& conditions) {
               book.conditions = conditions;
               adopt(conditions, store, examiner);
             });
@@ -260,15 +265,13 @@ void grade_task(const fs::path& job_folder, const Examiner& examiner) {
     share.push_back(plan.work[i]);
   plan.work = std::move(share);
 
-  const Marked marked = grade_here(
-      plan, store, examiner, examiner.jobs.value_or(task_cores()), [&](const Conditions& own) {
-        store.propose(job, own);
-        const Conditions agreed = store.agreed(job).value_or(Conditions{});
-        if (agreed != own) {
-          throw Fault("this node differs from the first in " +
-                      joined(differences(agreed, own), ", "));
-        }
-      });
+  const Marked marked = grade_here(plan, store, examiner, task_cores(), [&](const Conditions& own) {
+    store.propose(job, own);
+    const Conditions agreed = store.agreed(job).value_or(Conditions{});
+    if (agreed != own) {
+      throw Fault("this node differs from the first in " + joined(differences(agreed, own), ", "));
+    }
+  });
   if (!marked.halt.empty()) throw Fault(marked.halt);
   if (!marked.faults.empty()) throw Fault(marked.faults.begin()->second);
 }

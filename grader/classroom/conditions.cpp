@@ -50,7 +50,7 @@ std::string describe_options(const GradeOptions& options) {
                      : schedule == sim::Schedule::kForward ? "forward"
                      : schedule == sim::Schedule::kReverse ? "reverse"
                                                            : "random",
-                     options.thorough ? ", thorough" : "",
+                     options.depth == Depth::kQuick ? ", quick" : "",
                      FileRules::available() ? "" : ", unconfined");
 }
 

@@ -49,6 +49,12 @@ void add_answers(std::vector<Answer>& answers, const Kit& kit, const fs::path& f
   for (const fs::path& file : files) answers.push_back(answer_in(kit, file, role));
 }
 
+std::vector<Lab> timed_labs(const Kit& kit) {
+  std::vector<Lab> labs = select_labs(kit.root, {});
+  std::erase_if(labs, [](const Lab& lab) { return !lab.has_speed(); });
+  return labs;
+}
+
 std::vector<Answer> shipped_answers(const Kit& kit, const Lab& lab) {
   const fs::path solutions = kit.root / "solutions" / lab.id;
   std::vector<Answer> answers = {answer_in(kit, lab.folder / "baseline.cu", Answer::kBaseline),
@@ -62,9 +68,9 @@ void model_answers(std::vector<Answer>& answers, Builder& builder, const Lab& la
   const auto builds = build_all<SimulatorBuild>(answers, [&](const std::string& text) {
     return builder.lab_for_simulator(lab, text, 32, true);
   });
-  const Reference reference(builder.lab_reference(lab));
+  const Problem problem(builder.lab_problem(lab));
   for (size_t i = 0; i < answers.size(); ++i) {
-    const FullSizeRun run = model_full_size(lab, builds[i], reference, profile);
+    const FullSizeRun run = model_full_size(problem, builds[i], profile);
     for (const Finding& finding : run.findings) {
       if (finding.severity == Severity::kError) throw failure_of(answers[i], finding);
     }
@@ -79,7 +85,7 @@ double measure_answers(std::vector<Answer>& answers, Builder& builder, const Lab
   std::vector<std::string> names;
   names.reserve(answers.size());
   for (const Answer& answer : answers) names.push_back(answer.name);
-  const Survey survey = survey_on_gpu(lab, Reference(builder.lab_reference(lab)), programs, names);
+  const Survey survey = survey_on_gpu(Problem(builder.lab_problem(lab)), programs, names);
   for (size_t i = 0; i < answers.size(); ++i)
     answers[i].measured_seconds = survey.timings[i].median_seconds;
   return survey.copy_bytes_per_second;

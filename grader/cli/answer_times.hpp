@@ -15,6 +15,9 @@ struct Answer {
   double measured_seconds = 0;
 };
 
+// Those whose speed is graded.
+std::vector<Lab> timed_labs(const Kit& kit);
+
 // The baseline, then the model solution and its alternatives.
 std::vector<Answer> shipped_answers(const Kit& kit, const Lab& lab);
 

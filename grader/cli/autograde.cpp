@@ -53,7 +53,11 @@ Report grade(const AutogradeArguments& arguments, Layout layout) {
   check_output_path("--junit", arguments.junit);
   const Kit kit = find_kit();
   const std::vector<Lab> labs = select_labs(kit.root, arguments.choices.labs);
-  const GradeOptions options = grade_options(kit, arguments.choices);
+  GradeOptions options = grade_options(kit, arguments.choices);
+  options.on_case = [last = std::string()](const Lab& lab, const Case& test) mutable {
+    const std::string line = fmt::format("{}: the {} tier...\n", lab.id, name_of(test.tier));
+    if (std::exchange(last, line) != line) print(stderr, line);
+  };
   Builder builder(kit, arguments.choices.frontend);
   Grader grader(builder, options);
   Report report{.seed = options.cases.seed,

@@ -15,44 +15,54 @@
 namespace warplab {
 namespace {
 
-template <typename Action>
-double median_of_three(Action action) {
-  return median_of({seconds_of(action), seconds_of(action), seconds_of(action)});
-}
-
-void must_run(const Command& command) {
-  const Outcome outcome = run(command);
+Outcome must_run(const Command& command) {
+  Outcome outcome = run(command);
   if (!outcome.succeeded())
     throw Fault(fmt::format("{} failed\n{}", command.arguments[0], outcome.output));
+  return outcome;
 }
 
 }  // namespace
 
 int bench_regrade() {
   const Kit kit = find_kit();
-  const std::vector<Lab> labs = select_labs(kit.root, {});
   const ScratchFolder work;
   // A new comment is an edit, so nothing of the answer comes from the cache.
-  const auto edit_and_grade = [&](const std::vector<Lab>& edited) {
-    Command command{.arguments = {fs::read_symlink("/proc/self/exe"), "grade", "--backend", "sim",
-                                  "--from", work.path()}};
-    for (const Lab& lab : edited) {
-      fs::create_directories(work.path() / "labs" / lab.id);
-      write_file(work.path() / "labs" / lab.id / "kernel.cu",
-                 fmt::format("{}// {}\n", read_file(kit.root / "solutions" / lab.id / "kernel.cu"),
-                             std::random_device{}()));
-      command.arguments.push_back(lab.id);
-    }
-    must_run(command);
+  uint64_t peak_bytes = 0;
+  const auto edit_and_grade = [&](const Lab& lab, const char* depth) {
+    make_folders(work.path() / "labs" / lab.id);
+    write_file(work.path() / "labs" / lab.id / "kernel.cu",
+               fmt::format("{}// {}\n", read_file(kit.root / "solutions" / lab.id / "kernel.cu"),
+                           std::random_device{}()));
+    peak_bytes = must_run({.arguments = {fs::read_symlink("/proc/self/exe"), "grade", lab.id, depth,
+                                         "--backend", "sim", "--from", work.path()}})
+                     .peak_bytes;
+  };
+  const std::optional<fs::path> nvcc = find_nvcc();
+  write_file(
+      work.path() / "small.cu",
+      "#include <cstdio>\n__global__ void k() {}\nint main() { k<<<1, 1>>>(); puts(\"\"); }\n");
+  const auto build_with_nvcc = [&] {
+    if (nvcc) must_run({.arguments = {*nvcc, "small.cu"}, .folder = work.path()});
   };
 
-  edit_and_grade(labs);
-  print(stdout, fmt::format("{} cores, {}\n\n| regraded after an edit | seconds |\n|---|--:|\n",
+  print(stdout, fmt::format("{} cores, {}\n\n| regraded after an edit | quick, s | of an nvcc "
+                            "build | whole, s | peak MB |\n|---|--:|--:|--:|--:|\n",
                             usable_cores(), Builder(kit, Frontend::kAuto).frontend_description()));
-  for (const Lab& lab : labs)
-    print(stdout, fmt::format("| {} | {:.2f} |\n", lab.id,
-                              median_of_three([&] { edit_and_grade({lab}); })));
-  print(stdout, fmt::format("| all | {:.2f} |\n", median_of_three([&] { edit_and_grade(labs); })));
+  for (const Lab& lab : select_labs(kit.root, {})) {
+    edit_and_grade(lab, "--quick");
+    std::vector<double> quick;
+    std::vector<double> bare;
+    std::vector<double> whole;
+    for (int round = 0; round < 3; ++round) {
+      bare.push_back(seconds_of(build_with_nvcc));
+      quick.push_back(seconds_of([&] { edit_and_grade(lab, "--quick"); }));
+      whole.push_back(seconds_of([&] { edit_and_grade(lab, "--thorough"); }));
+    }
+    print(stdout, fmt::format("| {} | {:.2f} | {} | {:.1f} | {} |\n", lab.id, median_of(quick),
+                              nvcc ? fmt::format("{:.2f}", median_of(quick) / median_of(bare)) : "",
+                              median_of(whole), peak_bytes / 1'000'000));
+  }
   return kSuccess;
 }
 

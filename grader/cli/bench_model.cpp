@@ -130,7 +130,7 @@ int bench_model() {
              "speedup", "", "measured", "modelled", "measured", "modelled", "error");
 
   Accuracy accuracy;
-  for (const Lab& lab : select_labs(kit.root, {})) {
+  for (const Lab& lab : timed_labs(kit)) {
     std::vector<Answer> answers = all_answers(kit, lab);
     if (options.gpu) {
       record[kCopyEntry] = 1e9 / measure_answers(answers, builder, lab, *options.gpu) * 1e6;
@@ -138,8 +138,8 @@ int bench_model() {
     }
     for (Answer& answer : answers) answer.measured_seconds = recorded_seconds(record, answer.name);
     model_answers(answers, builder, lab, options.profile);
-    const auto bytes = static_cast<double>(
-        bytes_needed(Reference(builder.lab_reference(lab)).buffers(full_size_case(lab, 32))));
+    const Problem problem(builder.lab_problem(lab));
+    const double bytes = problem.least_work(problem.timed_case(32)).bytes;
     compare(lab, answers,
             {bytes / 1e9 * recorded_seconds(record, kCopyEntry),
              bytes / options.profile.copy_bytes_per_second},
@@ -166,9 +166,8 @@ int bench_repeat() {
   const Kit kit = find_kit();
   const GradeOptions options =
       grade_options(kit, {.backend = Backend::kCuda, .speed = SpeedPolicy::kMeasured});
-  const Lab lab = std::ranges::min(select_labs(kit.root, {}), {}, [](const Lab& each) {
-    return each.baseline_seconds / each.target;
-  });
+  const Lab lab = std::ranges::min(
+      timed_labs(kit), {}, [](const Lab& each) { return each.baseline_seconds / each.target; });
   const Answer answer = shipped_answers(kit, lab)[1];
   Builder builder(kit, Frontend::kAuto);
   Grader grader(builder, options);

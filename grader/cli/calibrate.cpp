@@ -105,7 +105,7 @@ int calibrate(const std::string& out) {
   }
 
   Builder builder(kit, Frontend::kNvcc);
-  for (const Lab& lab : select_labs(kit.root, {})) {
+  for (const Lab& lab : timed_labs(kit)) {
     std::vector<Answer> answers = shipped_answers(kit, lab);
     measure_answers(answers, builder, lab, *options.gpu);
     model_answers(answers, builder, lab, profile);

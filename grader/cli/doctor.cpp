@@ -62,7 +62,9 @@ std::string describe_editor() {
 std::string try_grading(const Kit& kit) {
   const Lab lab = select_labs(kit.root, {}).front();
   Builder builder(kit, Frontend::kAuto);
-  Grader grader(builder, grade_options(kit, {}));
+  GradeOptions options = grade_options(kit, {});
+  if (options.gpu) options.depth = Depth::kPastRules;  // or the baseline would not reach the card
+  Grader grader(builder, options);
   const LabReport report = try_baseline(lab, std::bind_front(&Grader::grade_text, &grader));
   return fmt::format("the baseline of {} builds, and gets all {} cases right", lab.id,
                      report.cases);

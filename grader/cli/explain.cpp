@@ -133,8 +133,7 @@ TracedRun trace(const Kit& kit, const ExplainArguments& arguments,
                    {arguments.include_folders.begin(), arguments.include_folders.end()},
                    arguments.macros},
        .arguments = arguments.program_arguments,
-       .limits = {.instructions = arguments.max_instructions.value_or(kUsualInstructions),
-                  .instructions_between_blocks = UINT64_MAX}},
+       .limits = {.instructions = arguments.max_instructions.value_or(kUsualInstructions)}},
       options);
 }
 
@@ -154,9 +153,7 @@ int explain_code(const ExplainArguments& arguments) {
   if (!report.findings.empty() || !report.is_clean())
     print(stdout, render(report, source_of, style_for(stdout)));
   if (!run.was_built()) return kAnythingLess;
-  const auto is_timeout = [](const Finding& finding) { return finding.kind == Kind::kTimeout; };
-  if (!answer && !arguments.max_instructions &&
-      std::any_of(run.findings.begin(), run.findings.end(), is_timeout)) {
+  if (!answer && !arguments.max_instructions && has_kind(run.findings, Kind::kTimeout)) {
     print(stdout, fmt::format("If the kernel is only long, raise --max-instructions from {}.\n",
                               kUsualInstructions));
   }

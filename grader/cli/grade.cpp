@@ -6,7 +6,6 @@
 #include "report/json.hpp"
 #include "report/junit.hpp"
 #include "system/fault.hpp"
-#include "system/parallel.hpp"
 
 namespace warplab {
 namespace {
@@ -27,11 +26,12 @@ fs::path solutions_folder(const Kit& kit) {
 }
 
 // For a lab's author, who has no other way to that figure without a GPU.
-std::string render_baseline_times(const Report& report) {
+std::string render_baseline_times(const std::vector<Lab>& labs, const Report& report) {
   std::string text;
-  for (const LabReport& lab : report.labs) {
-    text += fmt::format("labs/{}/lab.toml: baseline_microseconds = {}\n", lab.id,
-                        baseline_microseconds(lab));
+  for (size_t i = 0; i < labs.size(); ++i) {
+    if (!labs[i].has_speed()) continue;
+    text += fmt::format("labs/{}/lab.toml: baseline_microseconds = {}\n", labs[i].id,
+                        baseline_microseconds(report.labs[i]));
   }
   return text;
 }
@@ -48,7 +48,8 @@ int grade(GradeArguments arguments) {
   const std::vector<Lab> labs = select_labs(kit.root, arguments.choices.labs);
   const fs::path answers =
       arguments.solutions ? solutions_folder(kit) : answers_folder(kit, arguments.from);
-  const GradeOptions options = grade_options(kit, arguments.choices);
+  GradeOptions options = grade_options(kit, arguments.choices);
+  options.on_case = show_case;
   Builder builder(kit, arguments.choices.frontend);
   Grader grader(builder, options);
 
@@ -57,23 +58,15 @@ int grade(GradeArguments arguments) {
                 .gpu = options.gpu ? options.gpu->name : ""};
   print(stdout, fmt::format("Checking on the simulator with {}{}.\n\n", report.compiler,
                             options.gpu ? ", and on the " + report.gpu : ""));
-  const auto announce = [&](size_t index) {
-    if (index < labs.size())
-      show_progress(
-          fmt::format("grading {} ({} of {})...", labs[index].id, index + 1, labs.size()));
-  };
-  announce(0);
-  in_parallel(
-      labs.size(),
-      [&](size_t index) { return grader.grade_file(labs[index], answers / labs[index].id / file); },
-      [&](size_t index, LabReport lab) {
-        clear_progress();
-        print(stdout, render(lab, style_for(stdout)));
-        report.labs.push_back(std::move(lab));
-        announce(index + 1);
-      });
+  // One at a time, since a grade keeps several cores busy and may take a gigabyte.
+  for (const Lab& lab : labs) {
+    show_progress(fmt::format("building {}...", lab.id));
+    report.labs.push_back(grader.grade_file(lab, answers / lab.id / file));
+    clear_progress();
+    print(stdout, render(report.labs.back(), style_for(stdout)));
+  }
 
-  print(stdout, arguments.baseline ? render_baseline_times(report)
+  print(stdout, arguments.baseline ? render_baseline_times(labs, report)
                                    : render_summary(report, style_for(stdout)));
   if (!arguments.json.empty()) write_file(arguments.json, to_json(report));
   if (!arguments.junit.empty()) write_file(arguments.junit, to_junit(report));

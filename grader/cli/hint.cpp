@@ -32,7 +32,13 @@ int hint(const HintArguments& arguments) {
   const fs::path file = answers_folder(kit, arguments.from) / lab.id / "kernel.cu";
   Builder builder(kit, Frontend::kAuto);
   show_progress(fmt::format("grading {}...", lab.id));
-  const LabReport report = Grader(builder, grade_options(kit, {})).grade_file(lab, file);
+  const auto grade = [&](bool quick) {
+    GradeOptions options = grade_options(kit, {.quick = quick});
+    options.on_case = show_case;
+    return Grader(builder, options).grade_file(lab, file);
+  };
+  LabReport report = grade(true);
+  if (!has_errors(report.findings)) report = grade(false);
   clear_progress();
 
   print(stdout, where_it_stands(report));

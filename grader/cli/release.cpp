@@ -100,7 +100,8 @@ void look_for_leaks(const Kit& kit, const ReleaseArguments& arguments, const Ids
   Builder builder(kit, Frontend::kAuto);
   Grader grader(builder, grade_options(kit, {.backend = Backend::kSimulator,
                                              .speed = SpeedPolicy::kModelled,
-                                             .seed = 1}));
+                                             .seed = 1,
+                                             .quick = true}));
   if (!in_template.empty()) {
     std::vector<Lab> labs = labs_among(kit, in_template);
     std::erase_if(labs, [&](const Lab& lab) {

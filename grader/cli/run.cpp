@@ -63,8 +63,8 @@ class ProgressLine {
 };
 
 sim::Limits limits_of(const RunArguments& arguments) {
-  if (!arguments.max_instructions) return {};
-  return {.instructions = *arguments.max_instructions, .instructions_between_blocks = UINT64_MAX};
+  if (!arguments.max_instructions) return {.instructions_between_blocks = 500'000'000};
+  return {.instructions = *arguments.max_instructions};
 }
 
 int run_files(const RunArguments& arguments) {

@@ -109,22 +109,26 @@ Option macro_option(std::vector<std::string>& macros) {
 }
 
 std::vector<Option> grading_options(GradingChoices& choices) {
-  return {{"--backend",
-           one_of<Backend>(choices.backend, {{"auto", Backend::kAuto},
-                                             {"sim", Backend::kSimulator},
-                                             {"cuda", Backend::kCuda},
-                                             {"hip", Backend::kHip}}),
-           "Whether a GPU is used beside the simulator (default: if there is one)"},
-          {"--speed",
-           one_of<SpeedPolicy>(choices.speed, {{"auto", SpeedPolicy::kAuto},
-                                               {"measured", SpeedPolicy::kMeasured},
-                                               {"modelled", SpeedPolicy::kModelled}}),
-           "Which speed counts (default: as course.toml says)"},
-          {"--seed", &choices.seed, "Repeats the cases of an earlier run"},
-          {"--thorough", &choices.thorough,
-           "Without a GPU, check the results at full size too: some seconds a lab"},
-          frontend_option(choices.frontend),
-          schedule_option(choices.schedule)};
+  return {
+      {"--backend",
+       one_of<Backend>(choices.backend, {{"auto", Backend::kAuto},
+                                         {"sim", Backend::kSimulator},
+                                         {"cuda", Backend::kCuda},
+                                         {"hip", Backend::kHip}}),
+       "Whether a GPU is used beside the simulator (default: if there is one)"},
+      {"--speed",
+       one_of<SpeedPolicy>(choices.speed, {{"auto", SpeedPolicy::kAuto},
+                                           {"measured", SpeedPolicy::kMeasured},
+                                           {"modelled", SpeedPolicy::kModelled}}),
+       "Which speed counts (default: as course.toml says)"},
+      {"--seed", &choices.seed, "Repeats the cases of an earlier run"},
+      {"--quick", &choices.quick, "Leave out the large cases and the GPU, for a provisional score"},
+      {.name = "--thorough",
+       .destination = &choices.thorough,
+       .help = "Run every case, which is the default",
+       .excludes = "--quick"},
+      frontend_option(choices.frontend),
+      schedule_option(choices.schedule)};
 }
 
 fs::path answers_folder(const Kit& kit, const std::string& from) {
@@ -137,11 +141,11 @@ GradeOptions grade_options(const Kit& kit, const GradingChoices& choices) {
   const CourseSettings course = load_course_settings(kit.root);
   GradeOptions options{.cases = {choices.seed ? *choices.seed : fresh_seed(), choices.schedule},
                        .profile = load_profile(course.profile),
-                       .gpu = choose_gpu(kit, choices.backend),
-                       .thorough = choices.thorough};
+                       .gpu = choices.quick ? std::nullopt : choose_gpu(kit, choices.backend),
+                       .depth = choices.quick ? Depth::kQuick : Depth::kWhole};
 
   const SpeedPolicy policy = choices.speed.value_or(course.speed);
-  if (policy == SpeedPolicy::kMeasured && !options.gpu) {
+  if (policy == SpeedPolicy::kMeasured && !options.gpu && !choices.quick) {
     throw Fault(
         "the speed that counts is the measured one, which needs a GPU; --speed modelled gives an "
         "estimate without");
@@ -168,6 +172,14 @@ void print(std::FILE* stream, std::string_view text) {
 
 void show_progress(std::string_view text) {
   if (is_terminal(stderr)) print(stderr, fmt::format("\r\033[K{:.78}", text));
+}
+
+// The sweep's cases go by too fast to read.
+void show_case(const Lab& lab, const Case& test) {
+  constexpr uint64_t kSweepStride = 64;
+  if (test.tier == Tier::kSweep && test.ordinal % kSweepStride != 0) return;
+  show_progress(
+      fmt::format("{}, {} tier: {}...", lab.id, name_of(test.tier), printable(describe(test))));
 }
 
 void clear_progress() { show_progress(""); }

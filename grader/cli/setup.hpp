@@ -21,7 +21,8 @@ struct GradingChoices {
   std::optional<SpeedPolicy> speed;
   std::optional<uint64_t> seed;
   sim::Schedule schedule = sim::Schedule::kLockstep;
-  bool thorough = false;
+  bool quick = false;
+  bool thorough = false;  // only a name for the default
 };
 
 Option labs_option(std::vector<std::string>& labs, const std::string& name = "LAB");
@@ -45,6 +46,7 @@ void print(std::FILE* stream, std::string_view text);
 
 // One line on a terminal that says what is going on, and is gone before anything else is printed.
 void show_progress(std::string_view text);
+void show_case(const Lab& lab, const Case& test);  // for GradeOptions::on_case
 void clear_progress();
 void clear_screen();  // or, off a terminal, just the progress
 

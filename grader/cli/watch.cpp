@@ -2,6 +2,8 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <future>
+#include <set>
 #include <thread>
 
 #include "cli/setup.hpp"
@@ -33,39 +35,79 @@ size_t last_saved(const std::vector<fs::path>& files) {
 }
 
 // One seed serves throughout, so that only the student's edits change the outcome.
-[[noreturn]] void watch(const WatchArguments& arguments) {
-  const Kit kit = find_kit();
-  const std::vector<Lab> labs = select_labs(kit.root, arguments.choices.labs);
-  const fs::path answers = answers_folder(kit, arguments.from);
-  std::vector<fs::path> files;
-  files.reserve(labs.size());
-  for (const Lab& lab : labs) files.push_back(answers / lab.id / "kernel.cu");
+class Watcher {
+ public:
+  Watcher(const Kit& kit, const WatchArguments& arguments)
+      : labs_(select_labs(kit.root, arguments.choices.labs)),
+        options_(grade_options(kit, arguments.choices)),
+        builder_(kit, arguments.choices.frontend) {
+    const fs::path answers = answers_folder(kit, arguments.from);
+    for (const Lab& lab : labs_) files_.push_back(answers / lab.id / "kernel.cu");
+    options_.on_case = show_case;
+  }
 
-  const GradeOptions options = grade_options(kit, arguments.choices);
-  Builder builder(kit, arguments.choices.frontend);
-  Grader grader(builder, options);
-  const std::string watched =
-      files.size() == 1 ? files[0].string() : fmt::format("{} labs", files.size());
-
-  const auto regrade = [&](const std::vector<size_t>& changed) {
-    Report report{.seed = options.cases.seed};
-    for (const size_t index : changed) {
-      show_progress(fmt::format("grading {}...", labs[index].id));
-      report.labs.push_back(grader.grade_file(labs[index], files[index]));
+  [[noreturn]] void run() {
+    FileWatch saves(files_);
+    std::set<size_t> wanted = {last_saved(files_)};
+    while (true) {
+      std::stop_source saved_again;
+      options_.stop = saved_again.get_token();
+      std::future<void> grading = std::async(std::launch::async, [&] { regrade(wanted); });
+      std::vector<size_t> changed;
+      while (changed.empty()) {
+        std::this_thread::sleep_for(kPollInterval);
+        if (grading.valid() &&
+            grading.wait_for(std::chrono::seconds(0)) == std::future_status::ready)
+          grading.get();
+        changed = saves.poll();
+      }
+      saved_again.request_stop();
+      if (grading.valid()) grading.get();
+      wanted.insert(changed.begin(), changed.end());
     }
+  }
+
+ private:
+  // The labs stay wanted if a save cuts this short.
+  void regrade(std::set<size_t>& wanted) try {
+    const Report quick = show(grade(wanted, Depth::kQuick));
+    const auto may_go_on = [](const LabReport& lab) { return !has_errors(lab.findings); };
+    if (options_.depth != Depth::kQuick && std::ranges::any_of(quick.labs, may_go_on))
+      show(grade(wanted, options_.depth));
+    wanted.clear();
+  } catch (const Cancelled&) {
+    clear_progress();
+  }
+
+  Report grade(const std::set<size_t>& wanted, Depth depth) {
+    GradeOptions options = options_;
+    options.depth = depth;
+    Report report{.seed = options.cases.seed};
+    for (const size_t index : wanted) {
+      if (depth == Depth::kQuick) show_progress(fmt::format("building {}...", labs_[index].id));
+      report.labs.push_back(Grader(builder_, options).grade_file(labs_[index], files_[index]));
+    }
+    return report;
+  }
+
+  Report show(Report report) const {
+    const bool goes_on = report.is_provisional() && options_.depth != Depth::kQuick &&
+                         report.score() == report.max_score();
     clear_screen();
     for (const LabReport& lab : report.labs) print(stdout, render(lab, style_for(stdout)));
-    print(stdout, render_summary(report, style_for(stdout)));
-    print(stdout, fmt::format("\nWatching {}. Save to grade again; Ctrl-C stops.\n", watched));
-  };
-
-  FileWatch saves(files);
-  regrade({last_saved(files)});
-  while (true) {
-    std::this_thread::sleep_for(kPollInterval);
-    if (const std::vector<size_t> changed = saves.poll(); !changed.empty()) regrade(changed);
+    print(stdout,
+          goes_on ? "Running the large cases now.\n" : render_summary(report, style_for(stdout)));
+    print(stdout,
+          fmt::format("\nWatching {}. Save to grade again; Ctrl-C stops.\n",
+                      files_.size() == 1 ? files_[0].string() : counted(files_.size(), "lab")));
+    return report;
   }
-}
+
+  std::vector<Lab> labs_;
+  std::vector<fs::path> files_;
+  GradeOptions options_;
+  Builder builder_;
+};
 
 }  // namespace
 
@@ -74,7 +116,7 @@ Subcommand watch_command() {
   return {"watch", "Grade a lab again whenever you save it",
           std::vector{labs_option(own->choices.labs), from_option(own->from)} +
               grading_options(own->choices),
-          [own]() -> int { watch(*own); }};
+          [own]() -> int { Watcher(find_kit(), *own).run(); }};
 }
 
 }  // namespace warplab

@@ -58,6 +58,12 @@ fs::path find_lab(const fs::path& root, const std::string& name) {
 
 }  // namespace
 
+bool Lab::needs_timed_case() const {
+  return has_speed() || std::ranges::any_of(rules, [](const Rule& rule) {
+           return rule.counter >= Counter::kLaunches && rule.counter != Counter::kBytesToHost;
+         });
+}
+
 std::vector<Lab> select_labs(const fs::path& root, const std::vector<std::string>& names) {
   std::vector<fs::path> folders = names.empty() ? lab_folders(root) : std::vector<fs::path>();
   for (const std::string& name : names) folders.push_back(find_lab(root, name));

@@ -6,15 +6,13 @@
 #include <string>
 #include <vector>
 
-#include <warplab/call.hpp>
-
 #include "system/files.hpp"
 
 namespace warplab {
 
 // What a rule can put a bound on. In lab.toml these are snake_case: "atomics", "bytes_to_host".
 enum class Counter : uint8_t {
-  // The largest value in any case, on the code as written.
+  // The largest value in any checked case, on the code as written.
   kAtomics,
   kGlobalAtomicsPerBlock,
   kShuffles,
@@ -25,16 +23,29 @@ enum class Counter : uint8_t {
   kLaunches,
   kMainLaunchBlocks,
   kMainLaunchBlockSize,
-  kBytesToHost,
+  kBytesToHost,  // and in the checked cases
+  // Of the optimised code in that call, as the model counts them.
+  kWarpInstructions,
+  kActiveLanes,
+  kGlobalLoadSectors,
+  kGlobalStoreSectors,
+  kBankConflicts,
+  kBarriers,
+  kAtomicContention,
 };
+
+inline constexpr std::array kModelCounters = {
+    Counter::kWarpInstructions,   Counter::kActiveLanes,   Counter::kGlobalLoadSectors,
+    Counter::kGlobalStoreSectors, Counter::kBankConflicts, Counter::kBarriers,
+    Counter::kAtomicContention};
 
 std::string_view name_of(Counter counter);
 
 struct Bound {
-  int64_t at_32 = 0;
-  int64_t at_64 = 0;
+  double at_32 = 0;
+  double at_64 = 0;
 
-  int64_t at(int warp_size) const { return warp_size == 64 ? at_64 : at_32; }
+  double at(int warp_size) const { return warp_size == 64 ? at_64 : at_32; }
 };
 
 struct Rule {
@@ -42,6 +53,7 @@ struct Rule {
   std::optional<Bound> at_least;
   std::optional<Bound> at_most;
   std::string reason;
+  std::string per = {};  // if the bounds are for each unit of work, the name of that: "element"
 };
 
 // Texts that give away more and more, for an answer that is stuck on one of some topics.
@@ -66,16 +78,17 @@ struct Lab {
   std::string title;
   Points points;
 
-  std::vector<int> sizes;
-  std::vector<Values> values;
-  bool student_launches = false;  // else the harness fixes the launch
+  // A lab of format 1 lists its cases in lab.toml. These hand them to common/format1/adapter.cpp.
+  std::vector<std::string> format1_macros;
 
-  int full_size = 0;
   double target = 1;
-  double baseline_seconds = 0;  // as modelled on the shipped card profile
+  double baseline_seconds = 0;  // as modelled on the course's card; 0 if speed is not graded
 
   std::vector<Rule> rules;
   std::vector<Hint> hints;
+
+  bool has_speed() const { return baseline_seconds > 0; }
+  bool needs_timed_case() const;  // for its speed, or for a rule
 };
 
 // These throw Fault; for a mistake in lab.toml, with its file and line.

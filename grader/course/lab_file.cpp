@@ -1,5 +1,9 @@
 // Reads lab.toml.
+#include <fmt/ranges.h>
+
 #include <algorithm>
+
+#include <warplab/call.hpp>
 
 #include "course/lab.hpp"
 #include "finding/finding.hpp"
@@ -8,22 +12,18 @@
 namespace warplab {
 namespace {
 
-constexpr int kFormat = 1;
+constexpr int kFormat = 2;
 constexpr int kMostPoints = 100000;
 constexpr int kLargestSize = 1 << 30;
 
 // In the order of Counter.
-constexpr std::array<std::string_view, 10> kCounterNames = {"atomics",
-                                                            "global_atomics_per_block",
-                                                            "shuffles",
-                                                            "block_barriers_per_thread",
-                                                            "loads_per_thread",
-                                                            "warp_steps_per_block",
-                                                            "launches",
-                                                            "main_launch_blocks",
-                                                            "main_launch_block_size",
-                                                            "bytes_to_host"};
-static_assert(kCounterNames.size() == static_cast<size_t>(Counter::kBytesToHost) + 1);
+constexpr auto kCounterNames = std::to_array<std::string_view>(
+    {"atomics", "global_atomics_per_block", "shuffles", "block_barriers_per_thread",
+     "loads_per_thread", "warp_steps_per_block", "launches", "main_launch_blocks",
+     "main_launch_block_size", "bytes_to_host", "warp_instructions", "active_lanes",
+     "global_load_sectors", "global_store_sectors", "bank_conflicts", "barriers",
+     "atomic_contention"});
+static_assert(kCounterNames.size() == static_cast<size_t>(Counter::kAtomicContention) + 1);
 
 int read_size(const Setting& size) { return static_cast<int>(size.whole_number(1, kLargestSize)); }
 
@@ -32,49 +32,68 @@ Points read_points(const Setting& points) {
   const auto read = [&](std::string_view key) {
     return static_cast<int>(points[key].whole_number(0, kMostPoints));
   };
-  return {read("results"), read("synchronisation"), read("speed")};
+  return {read("results"), read("synchronisation"), points.find("speed") ? read("speed") : 0};
 }
 
-void read_cases(const Setting& cases, Lab& lab) {
+std::vector<std::string> read_format1_cases(const Setting& cases, const Setting& full_size) {
   cases.allow_only({"sizes", "values", "student_launches"});
-  for (const Setting& size : cases["sizes"].list()) lab.sizes.push_back(read_size(size));
-  if (lab.sizes.empty()) cases["sizes"].must("list at least one size");
+  std::vector<int> sizes;
+  for (const Setting& size : cases["sizes"].list()) sizes.push_back(read_size(size));
+  if (sizes.empty()) cases["sizes"].must("list at least one size");
 
   constexpr std::array kValues = {Values::kIntegers, Values::kReals, Values::kFunctions};
+  std::vector<int> values;
   for (const Setting& item : cases["values"].list()) {
-    const Values values = kValues.at(item.one_of({"integers", "reals", "functions"}));
-    if (std::count(lab.values.begin(), lab.values.end(), values) > 0) item.must("appear once");
-    lab.values.push_back(values);
+    const auto kind = static_cast<int>(kValues.at(item.one_of({"integers", "reals", "functions"})));
+    if (std::ranges::count(values, kind) > 0) item.must("appear once");
+    values.push_back(kind);
   }
-  if (lab.values.empty() || lab.values.front() == Values::kReals) {
+  if (values.empty() || values.front() == static_cast<int>(Values::kReals)) {
     cases["values"].must(R"(start with "integers" or "functions", which are checked exactly)");
   }
 
-  if (const auto launches = cases.find("student_launches"))
-    lab.student_launches = launches->truth();
+  const std::optional<Setting> launches = cases.find("student_launches");
+  return {fmt::format("WARPLAB_SIZES={}", fmt::join(sizes, ",")),
+          fmt::format("WARPLAB_VALUES={}", fmt::join(values, ",")),
+          fmt::format("WARPLAB_FULL_SIZE={}", read_size(full_size)),
+          fmt::format("WARPLAB_STUDENT_LAUNCHES={}", launches && launches->truth())};
 }
 
-void read_speed(const Setting& speed, Lab& lab) {
-  speed.allow_only({"size", "target", "baseline_microseconds"});
-  lab.full_size = read_size(speed["size"]);
-  lab.target = speed["target"].number_above(1);
-  lab.baseline_seconds = speed["baseline_microseconds"].number_above(0) * 1e-6;
+void read_cases_and_speed(const Setting& file, Lab& lab) {
+  const std::optional<Setting> speed = file.find("speed");
+  if (file["format"].whole_number(1) == 1) {
+    file["speed"].allow_only({"size", "target", "baseline_microseconds"});
+    lab.format1_macros = read_format1_cases(file["cases"], file["speed"]["size"]);
+  } else if (const std::optional<Setting> cases = file.find("cases")) {
+    cases->must("be left out: in format 2, cases.cpp lists the cases");
+  } else if (speed) {
+    speed->allow_only({"target", "baseline_microseconds"});
+  }
+
+  if (speed) {
+    lab.target = (*speed)["target"].number_above(1);
+    lab.baseline_seconds = (*speed)["baseline_microseconds"].number_above(0) * 1e-6;
+  } else if (lab.points.speed != 0) {
+    file["points"]["speed"].must("be 0 in a lab that has no [speed]");
+  }
 }
 
 std::optional<Bound> read_bound(const std::optional<Setting>& bound) {
+  const auto read = [](const Setting& number) { return number.number_from(0); };
   if (!bound) return std::nullopt;
-  if (!bound->is_table()) return Bound{bound->whole_number(0), bound->whole_number(0)};
+  if (!bound->is_table()) return Bound{read(*bound), read(*bound)};
   bound->allow_only({"warp32", "warp64"});
-  return Bound{(*bound)["warp32"].whole_number(0), (*bound)["warp64"].whole_number(0)};
+  return Bound{read((*bound)["warp32"]), read((*bound)["warp64"])};
 }
 
 Rule read_rule(const Setting& setting) {
-  setting.allow_only({"counter", "at_least", "at_most", "reason"});
+  setting.allow_only({"counter", "at_least", "at_most", "per", "reason"});
   const size_t counter = setting["counter"].one_of({kCounterNames.begin(), kCounterNames.end()});
   Rule rule{.counter = static_cast<Counter>(counter),
             .at_least = read_bound(setting.find("at_least")),
             .at_most = read_bound(setting.find("at_most")),
             .reason = setting["reason"].text()};
+  if (const std::optional<Setting> per = setting.find("per")) rule.per = per->text();
   if (!rule.at_least && !rule.at_most) setting.must("have 'at_least' or 'at_most'");
   if (rule.at_least && rule.at_most &&
       (rule.at_least->at_32 > rule.at_most->at_32 || rule.at_least->at_64 > rule.at_most->at_64)) {
@@ -113,8 +132,7 @@ Lab load_lab(const fs::path& folder) {
   lab.id = lab.folder.filename();
   lab.title = file["title"].text();
   lab.points = read_points(file["points"]);
-  read_cases(file["cases"], lab);
-  read_speed(file["speed"], lab);
+  read_cases_and_speed(file, lab);
   if (const auto rules = file.find("rules")) {
     for (const Setting& rule : rules->list()) lab.rules.push_back(read_rule(rule));
   }

@@ -1,5 +1,7 @@
 #include "course/settings.hpp"
 
+#include <random>
+
 #include "system/settings.hpp"
 
 namespace warplab {
@@ -20,5 +22,7 @@ CourseSettings load_course_settings(const fs::path& root) {
   }
   return settings;
 }
+
+uint64_t fresh_seed() { return std::random_device{}() % 1'000'000; }
 
 }  // namespace warplab

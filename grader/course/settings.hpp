@@ -19,4 +19,7 @@ struct CourseSettings {
 // Without a course.toml in `root`, the defaults. Throws Fault.
 CourseSettings load_course_settings(const fs::path& root);
 
+// Short, since people type it.
+uint64_t fresh_seed();
+
 }  // namespace warplab

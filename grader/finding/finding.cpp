@@ -39,6 +39,10 @@ bool has_errors(const std::vector<Finding>& findings) {
                      [](const Finding& finding) { return finding.severity == Severity::kError; });
 }
 
+bool has_kind(const std::vector<Finding>& findings, Kind kind) {
+  return std::ranges::find(findings, kind, &Finding::kind) != findings.end();
+}
+
 void merge_into(std::vector<Finding>& findings, const Finding& finding) {
   for (Finding& known : findings) {
     if (same_fault(known, finding)) {

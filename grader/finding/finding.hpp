@@ -8,6 +8,8 @@
 #include <string_view>
 #include <vector>
 
+#include <warplab/section.hpp>
+
 namespace warplab {
 
 enum class Kind : uint8_t {
@@ -39,12 +41,6 @@ struct SourceLine {
   auto operator<=>(const SourceLine&) const = default;
 };
 
-// A section of a handout, for further reading.
-struct Section {
-  std::string_view file;
-  std::string_view title;
-};
-
 struct Finding {
   Kind kind = Kind::kCrash;
   Severity severity = Severity::kError;
@@ -62,6 +58,7 @@ std::string_view name_of(Severity severity);
 std::optional<Kind> kind_named(std::string_view name);
 
 bool has_errors(const std::vector<Finding>& findings);
+bool has_kind(const std::vector<Finding>& findings, Kind kind);
 
 // Adds `finding`, or only its count if one of its kind is already there for the same lines.
 void merge_into(std::vector<Finding>& findings, const Finding& finding);

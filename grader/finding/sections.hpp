@@ -8,15 +8,12 @@
 namespace warplab::sections {
 
 constexpr Section kMemory{"handouts/00-introduction.md", "Two memories"};
-constexpr Section kBounds{"handouts/00-introduction.md", "Staying in bounds"};
 constexpr Section kLaunches{"handouts/00-introduction.md", "Launching a kernel"};
-constexpr Section kUnset{"handouts/01-scalar-product.md", "Nothing starts at zero"};
 constexpr Section kAtomics{"handouts/01-scalar-product.md", "Why += is not enough"};
 constexpr Section kBarriers{"handouts/02-tree-reduction.md", "What a barrier orders"};
 constexpr Section kEveryThread{"handouts/02-tree-reduction.md", "Every thread must arrive"};
 constexpr Section kLockstep{"handouts/03-subgroup-reduction.md", "Lockstep is not a promise"};
 constexpr Section kMasks{"handouts/03-subgroup-reduction.md", "Masks and shuffles"};
-constexpr Section kWidths{"handouts/03-subgroup-reduction.md", "From 32 lanes to 64"};
 constexpr Section kBlocks{"handouts/05-global-reduction.md", "Blocks cannot wait for each other"};
 constexpr Section kFences{"handouts/05-global-reduction.md", "Fences and flags"};
 constexpr Section kStreams{"handouts/06-device-scan.md", "Stream order"};

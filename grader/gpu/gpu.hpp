@@ -5,8 +5,9 @@
 #include <string>
 #include <vector>
 
-#include "course/cases.hpp"
 #include "course/gpu_target.hpp"
+#include "course/lab.hpp"
+#include "course/problem.hpp"
 #include "sandbox/process.hpp"
 #include "system/descriptor.hpp"
 
@@ -47,7 +48,7 @@ struct Measurement {
 // on processor time would add nothing.
 constexpr ProcessLimits kGpuLimits{.waiting_seconds = 60,
                                    .memory_bytes = uint64_t{8} << 30,
-                                   .output_bytes = 1 << 20,
+                                   .output_bytes = 64 << 20,
                                    .file_bytes = 256 << 20};
 
 struct GpuPrograms {
@@ -57,9 +58,9 @@ struct GpuPrograms {
   int warp_size = 32;
 };
 
-// Checks the submission at full size with each kind of the lab's values but real floats, and times
-// it. Throws Fault if the baseline fails or the card cannot be used.
-Measurement measure_on_gpu(const Lab& lab, const Reference& reference, const GpuPrograms& programs,
+// Checks the submission in each case of the timed tier, and times it in the first.
+// Throws Fault if the baseline fails or the card cannot be used.
+Measurement measure_on_gpu(const Lab& lab, const Problem& problem, const GpuPrograms& programs,
                            uint64_t seed);
 
 struct Survey {
@@ -69,7 +70,7 @@ struct Survey {
 
 // For the kit's own programs: checks each once at full size, then times it as measure_on_gpu times
 // a baseline, which is far quicker. Throws Fault if one fails, naming it by its `names` entry.
-Survey survey_on_gpu(const Lab& lab, const Reference& reference,
-                     const std::vector<fs::path>& programs, const std::vector<std::string>& names);
+Survey survey_on_gpu(const Problem& problem, const std::vector<fs::path>& programs,
+                     const std::vector<std::string>& names);
 
 }  // namespace warplab

@@ -1,7 +1,5 @@
 #include "gpu/harness_process.hpp"
 
-#include <sys/mman.h>
-
 #include <cmath>
 #include <cstring>
 
@@ -19,24 +17,15 @@ using gpu_protocol::Verb;
 
 constexpr uint64_t kAlignment = 4096;
 
-bool is_shared(Role role) { return role == Role::kInput || role == Role::kOutput; }
-
-Request lay_out(const Case& test, const std::vector<Buffer>& buffers) {
-  Request request{
-      .verb = Verb::kPrepare, .n = test.n, .values = test.values, .poison = kPoisonWord};
-  for (size_t i = 0; i < buffers.size(); ++i) {
-    const uint64_t bytes = buffers[i].count * kElementBytes;
-    request.buffers[i] = {buffers[i].role, bytes, request.file_bytes};
-    if (is_shared(buffers[i].role)) request.file_bytes += (bytes / kAlignment + 1) * kAlignment;
+Request lay_out(const CaseData& data) {
+  Request request{.verb = Verb::kPrepare, .call = call_for(data.test())};
+  for (size_t i = 0; i < data.buffers().size(); ++i) {
+    const Buffer& buffer = data.buffers()[i];
+    request.buffers[i] = {buffer.role, buffer.bytes, request.file_bytes};
+    if (buffer.role != Role::kScratch)
+      request.file_bytes += (buffer.bytes / kAlignment + 1) * kAlignment;
   }
   return request;
-}
-
-std::shared_ptr<std::byte> map(const Descriptor& file, size_t bytes) {
-  void* memory =
-      mmap(nullptr, bytes, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_POPULATE, file.get(), 0);
-  if (memory == MAP_FAILED) throw system_fault("cannot map memory for a full-size case");
-  return {static_cast<std::byte*>(memory), [bytes](std::byte* start) { munmap(start, bytes); }};
 }
 
 // Gives the runtime's error the kind that the simulator would give it.
@@ -72,34 +61,35 @@ HarnessProcess::HarnessProcess(const fs::path& program, const ProcessLimits& lim
                 .has_channel = true,
                 .environment = {"CUDA_CACHE_DISABLE=1", "TMPDIR=" + folder_.path().string()}}) {}
 
-void HarnessProcess::prepare(const Case& test, const CaseData& data) {
-  const Request request = lay_out(test, data.buffers());
+void HarnessProcess::prepare(const CaseData& data) {
+  const Request request = lay_out(data);
   const Descriptor file = make_memory_file(request.file_bytes);
+  memory_ = Pages::of_file(file.get(), request.file_bytes);
   buffers_.clear();
-  memory_ = map(file, request.file_bytes);
-  for (size_t i = 0; i < data.buffers().size(); ++i) {
-    const gpu_protocol::BufferPlace& place = request.buffers[i];
-    buffers_.emplace_back(memory_.get() + place.offset, is_shared(place.role) ? place.bytes : 0);
-    if (place.role == Role::kInput) data.fill(i, buffers_.back());
-  }
+  for (const gpu_protocol::BufferPlace& place : std::span(request.buffers, data.buffers().size()))
+    buffers_.emplace_back(memory_.data() + place.offset,
+                          place.role == Role::kScratch ? 0 : place.bytes);
   if (!std::exchange(ready_, true)) await_reply();
   exchange(request, file.get());
 }
 
-void HarnessProcess::change_inputs(const std::vector<CaseData::Change>& changes) {
-  for (const CaseData::Change& change : changes) {
-    std::memcpy(&buffers_[change.buffer][change.element * kElementBytes], &change.word,
-                kElementBytes);
+// The program can write to the shared memory at any time, so the verdict rests on the grader's own
+// copy of the inputs.
+Reply HarnessProcess::checked_call(const CaseData& data) {
+  for (size_t i = 0; i < buffers_.size(); ++i) {
+    if (data.buffers()[i].is_filled())
+      std::memcpy(buffers_[i].data(), data.bytes(i).data(), buffers_[i].size());
   }
+  const Reply reply = ask(Verb::kCheckedCall);
+  if (const std::optional<WrongResult> wrong = data.judge({buffers_.begin(), buffers_.end()}))
+    throw HarnessFailure(wrong->finding, false);
+  return reply;
 }
 
 Reply HarnessProcess::ask(Verb verb) { return exchange({.verb = verb}, -1); }
 
-std::vector<std::span<const std::byte>> HarnessProcess::buffers() const {
-  return {buffers_.begin(), buffers_.end()};
-}
-
 Reply HarnessProcess::exchange(const Request& request, int file) {
+  process_.renew_output_limit();
   // If this fails, so does the wait for a reply, which tells why.
   process_.send(std::as_bytes(std::span(&request, 1)), file);
   return await_reply();

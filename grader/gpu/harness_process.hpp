@@ -1,7 +1,7 @@
 // The grader's end of a lab program that runs on a GPU (common/harness/gpu_main.cu).
 #pragma once
 
-#include "course/cases.hpp"
+#include "course/case_data.hpp"
 #include "harness/gpu_protocol.hpp"
 #include "sandbox/process.hpp"
 
@@ -22,14 +22,13 @@ class HarnessProcess {
   // Returns at once, so that the program starts the card while the grader does other work.
   HarnessProcess(const fs::path& program, const ProcessLimits& limits);
 
-  // Starts a new case, with the inputs of `data`.
-  void prepare(const Case& test, const CaseData& data);
-  void change_inputs(const std::vector<CaseData::Change>& changes);
+  // Starts a new case.
+  void prepare(const CaseData& data);
+
+  // Calls the lab on the inputs of `data`, which is for that case. A wrong result is a failure.
+  gpu_protocol::Reply checked_call(const CaseData& data);
 
   gpu_protocol::Reply ask(gpu_protocol::Verb verb);
-
-  // Each buffer as the last checked call left it; scratch is empty.
-  std::vector<std::span<const std::byte>> buffers() const;
 
  private:
   gpu_protocol::Reply exchange(const gpu_protocol::Request& request, int file);
@@ -39,7 +38,7 @@ class HarnessProcess {
   ScratchFolder folder_;
   Process process_;
   bool ready_ = false;
-  std::shared_ptr<std::byte> memory_;
+  Pages memory_;
   std::vector<std::span<std::byte>> buffers_;
 };
 

@@ -17,11 +17,9 @@ using gpu_protocol::Verb;
 // Each holds about a gigabyte, on the card and on the host.
 constexpr size_t kProgramsAtOnce = 4;
 
-void check_once(HarnessProcess& program, const Case& test, const CaseData& data) {
-  program.prepare(test, data);
-  program.ask(Verb::kCheckedCall);
-  if (std::optional<Finding> wrong = data.judge(program.buffers()))
-    throw HarnessFailure(*wrong, false);
+void check_once(HarnessProcess& program, const CaseData& data) {
+  program.prepare(data);
+  program.checked_call(data);
 }
 
 Samples repeat(HarnessProcess& program, Verb verb) {
@@ -39,10 +37,10 @@ double copy_rate(HarnessProcess& program) {
 }  // namespace
 
 // Programs start and are checked side by side, but are timed only while the others are idle.
-Survey survey_on_gpu(const Lab& lab, const Reference& reference,
-                     const std::vector<fs::path>& programs, const std::vector<std::string>& names) {
-  const Case test = full_size_case(lab, 32);
-  const CaseData data(reference, test, 0);
+Survey survey_on_gpu(const Problem& problem, const std::vector<fs::path>& programs,
+                     const std::vector<std::string>& names) {
+  CaseData data(problem);
+  data.prepare(problem.timed_case(32), 0);
   Survey survey;
   for (size_t first = 0; first < programs.size(); first += kProgramsAtOnce) {
     std::deque<HarnessProcess> batch;
@@ -50,7 +48,7 @@ Survey survey_on_gpu(const Lab& lab, const Reference& reference,
     for (size_t i = first; i < std::min(first + kProgramsAtOnce, programs.size()); ++i) {
       HarnessProcess& program = batch.emplace_back(programs[i], kGpuLimits);
       checks.push_back(
-          std::async(std::launch::async, check_once, std::ref(program), test, std::cref(data)));
+          std::async(std::launch::async, check_once, std::ref(program), std::cref(data)));
     }
     for (const std::future<void>& check : checks) check.wait();
     for (size_t i = 0; i < batch.size(); ++i) {

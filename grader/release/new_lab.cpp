@@ -42,18 +42,19 @@ std::string title_of(const std::string& words) {
   return title;
 }
 
-ReleasedFiles filled_templates(const Kit& kit, const std::string& id, const std::string& baseline) {
+ReleasedFiles filled_templates(const Kit& kit, const std::string& id, const std::string& start,
+                               const std::string& baseline) {
   const std::map<std::string, std::string> values = {{"id", id},
                                                      {"number", std::to_string(std::stoi(id))},
                                                      {"title", title_of(split_name(id).words)},
                                                      {"baseline", baseline}};
   const auto filled = [&](const fs::path& name) {
-    return ReleasedFile{fill_template(read_template(kit, "lab" / name), values)};
+    return ReleasedFile{fill_template(read_template(kit, fs::path("lab") / start / name), values)};
   };
   ReleasedFiles files = {{fs::path("handouts") / (id + ".md"), filled("handout.md")}};
-  for (const fs::path& file : files_under(kit.root / "templates/lab/lab"))
+  for (const fs::path& file : files_under(kit.root / "templates/lab" / start / "lab"))
     files[fs::path("labs") / id / file] = filled("lab" / file);
-  for (const fs::path& file : files_under(kit.root / "templates/lab/solutions"))
+  for (const fs::path& file : files_under(kit.root / "templates/lab" / start / "solutions"))
     files[fs::path("solutions") / id / file] = filled("solutions" / file);
   return files;
 }
@@ -87,8 +88,9 @@ std::string new_lab_id(const Kit& kit, const std::string& name) {
   return fmt::format("{:02}-{}", number, wanted.words);
 }
 
-std::vector<fs::path> create_lab(const Kit& kit, Grader& grader, const std::string& id) {
-  const ReleasedFiles draft = filled_templates(kit, id, "1");
+std::vector<fs::path> create_lab(const Kit& kit, Grader& grader, const std::string& id,
+                                 const std::string& start) {
+  const ReleasedFiles draft = filled_templates(kit, id, start, "1");
   std::vector<fs::path> names;
   for (const auto& [name, file] : draft) {
     if (fs::exists(fs::symlink_status(kit.root / name)))
@@ -100,8 +102,10 @@ std::vector<fs::path> create_lab(const Kit& kit, Grader& grader, const std::stri
   const ScratchFolder scratch;
   write_all(scratch.path(), draft);
   const Lab lab = load_lab(scratch.path() / "labs" / id);
-  const LabReport baseline = grader.grade_file(lab, lab.folder / "baseline.cu");
-  write_all(kit.root, filled_templates(kit, id, baseline_microseconds(baseline)));
+  const std::string time =
+      lab.has_speed() ? baseline_microseconds(grader.grade_file(lab, lab.folder / "baseline.cu"))
+                      : "";
+  write_all(kit.root, filled_templates(kit, id, start, time));
   return names;
 }
 

@@ -10,7 +10,9 @@ namespace warplab {
 std::string new_lab_id(const Kit& kit, const std::string& name);
 
 // Fills in templates/lab, and yields the files that it wrote. It replaces none.
-std::vector<fs::path> create_lab(const Kit& kit, Grader& grader, const std::string& id);
+// `start` names a folder of templates/lab.
+std::vector<fs::path> create_lab(const Kit& kit, Grader& grader, const std::string& id,
+                                 const std::string& start);
 
 // What lab.toml's speed.baseline_microseconds should be, from a modelled grading of the baseline.
 std::string baseline_microseconds(const LabReport& baseline);

@@ -62,7 +62,11 @@ Json lab_json(const LabReport& lab) {
            {{"results", part_json(lab.results)},
             {"synchronisation", part_json(lab.synchronisation)},
             {"speed", part_json(lab.speed_points)}}},
-          {"cases", {{"passed", lab.cases_passed}, {"total", lab.cases}}},
+          {"cases",
+           {{"passed", lab.cases_passed},
+            {"total", lab.cases},
+            {"left_out", lab.cases_left_out},
+            {"largest", lab.largest_case}}},
           {"findings", array_of(lab.findings, finding_json)},
           {"speed", speed_json(lab.speed)}};
 }
@@ -92,6 +96,7 @@ std::string to_json(const Report& report) {
                   {"seed", report.seed},
                   {"score", report.score()},
                   {"max_score", report.max_score()},
+                  {"provisional", report.is_provisional()},
                   {"compiler", report.compiler},
                   {"gpu", report.gpu.empty() ? Json() : Json(report.gpu)},
                   {"labs", array_of(report.labs, lab_json)}});

@@ -42,7 +42,8 @@ std::string row(const LabReport& lab) {
 }  // namespace
 
 std::string to_markdown(const Report& report) {
-  std::string text = fmt::format("## {}/{} points\n\n", report.score(), report.max_score());
+  std::string text = fmt::format("## {}/{} points{}\n\n", report.score(), report.max_score(),
+                                 report.is_provisional() ? ", provisional" : "");
   text += "| lab | results | synchronisation | speed | speedup | total |\n";
   text += "|---|--:|--:|--:|--:|--:|\n";
   for (const LabReport& lab : report.labs) text += row(lab);

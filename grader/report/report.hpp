@@ -1,6 +1,7 @@
 // What grading or running yields. Writers only read these.
 #pragma once
 
+#include <algorithm>
 #include <optional>
 #include <string>
 #include <vector>
@@ -45,6 +46,9 @@ struct LabReport {
   Part speed_points;
   int cases_passed = 0;
   int cases = 0;
+  int cases_left_out = 0;    // of the sweep, because the answer launches a large grid for each
+  std::string largest_case;  // that came out right: "n = 1025, small integers"
+  bool provisional = false;  // the large cases were not asked for
   Speed speed;
   std::vector<Finding> findings;
   std::string output;  // what the student's code printed
@@ -66,6 +70,7 @@ struct Report {
   std::string gpu;       // empty without one
   std::vector<LabReport> labs;
 
+  bool is_provisional() const { return std::ranges::any_of(labs, &LabReport::provisional); }
   int score() const {
     int sum = 0;
     for (const LabReport& lab : labs) sum += lab.score();

@@ -87,6 +87,7 @@ std::string speed_rows(const LabReport& lab, Style style) {
   const Speed& speed = lab.speed;
   const bool counts =
       lab.synchronisation.score == lab.synchronisation.max_score && lab.cases_passed == lab.cases;
+  if (speed.source == SpeedSource::kNone && lab.speed_points.max_score == 0) return "";
   if (speed.source == SpeedSource::kNone)
     return row("speed", lab.speed_points, "counts once the two above are earned", style);
 
@@ -107,6 +108,16 @@ std::string speed_rows(const LabReport& lab, Style style) {
   if (speed.limit)
     text += indent + painted("modelled as " + limit_text(*speed.limit), kDim, style) + "\n";
   return text;
+}
+
+std::string results_remark(const LabReport& lab) {
+  if (lab.cases == 0) return "nothing could be run";
+  std::string text = fmt::format("{} of {} cases right", lab.cases_passed, lab.cases);
+  if (lab.cases_passed != lab.cases) return text;
+  text += ", up to " + printable(lab.largest_case);
+  if (lab.cases_left_out == 0) return text;
+  return text + fmt::format("\n{:27}{} small ones were left out, since each launches a large grid",
+                            "", lab.cases_left_out);
 }
 
 // "2" for 02-tree-reduction.
@@ -178,11 +189,9 @@ std::string render(const LabReport& lab, Style style) {
   const bool right = lab.cases != 0 && lab.cases_passed == lab.cases;
   const bool clean = lab.synchronisation.score == lab.synchronisation.max_score;
   std::string text =
-      painted(fmt::format("{}: {}/{}", lab.id, lab.score(), lab.max_score()), kBold, style) + "\n";
-  text += row("results", lab.results,
-              lab.cases == 0 ? "nothing could be run"
-                             : fmt::format("{} of {} cases right", lab.cases_passed, lab.cases),
-              style);
+      painted(fmt::format("{}: {}/{}", lab.id, lab.score(), lab.max_score()), kBold, style) +
+      (lab.provisional ? " (provisional: the large cases were not run)\n" : "\n");
+  text += row("results", lab.results, results_remark(lab), style);
   text += row("synchronisation", lab.synchronisation,
               !right  ? "counts once the results are right"
               : clean ? "no errors at warp widths 32 and 64, and every rule kept"
@@ -239,6 +248,8 @@ std::string render_summary(const Report& report, Style style) {
                    [](const LabReport& lab) { return lab.score() < lab.max_score(); });
   if (unfinished != report.labs.end())
     text += "Next: " + next_step(*unfinished) + "\n";
+  else if (report.is_provisional())
+    text += "Next: grade without --quick, to run the large cases too.\n";
   else if (!report.labs.empty())
     text +=
         fmt::format("Next: answer the questions that end handouts/{}.md.\n", report.labs.back().id);

@@ -1,110 +1,105 @@
 #include "run/full_size.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 
 namespace warplab {
 namespace {
 
-constexpr double kSamplingSlack = 0.9;
-constexpr uint64_t kSmallestSampledBytes =
-    1 << 20;  // a sample may miss the one block that writes less
+constexpr uint64_t kSurveyInstructions = 50'000'000;
 
-uint64_t bytes_in(const std::map<std::string, uint64_t>& traffic,
-                  const std::vector<Buffer>& buffers, Role role) {
-  uint64_t bytes = 0;
-  for (const Buffer& buffer : buffers) {
-    if (const auto found = traffic.find(buffer.name); buffer.role == role && found != traffic.end())
-      bytes += found->second;
-  }
-  return bytes;
-}
-
-std::optional<Finding> check_traffic(const sim::Cost& cost, const std::vector<Buffer>& buffers,
-                                     const Case& test) {
-  uint64_t loaded = bytes_in(cost.bytes_copied_from, buffers, Role::kInput);
-  uint64_t stored = bytes_in(cost.bytes_copied_to, buffers, Role::kOutput);
-  for (const sim::LaunchCost& launch : cost.launches) {
-    loaded += bytes_in(launch.bytes_loaded, buffers, Role::kInput);
-    stored += bytes_in(launch.bytes_stored, buffers, Role::kOutput);
-  }
-  for (const Role role : {Role::kInput, Role::kOutput}) {
-    uint64_t needed = 0;
-    for (const Buffer& buffer : buffers)
-      needed += buffer.role == role ? buffer.count * kElementBytes : 0;
-    const uint64_t moved = role == Role::kInput ? loaded : stored;
-    const double share = static_cast<double>(moved) / static_cast<double>(needed);
-    if (needed < kSmallestSampledBytes || share >= kSamplingSlack) continue;
-    return Finding{
-        .kind = Kind::kWrongResult,
-        .message = fmt::format("at full size the kernels {} only about {:.0f}% of the {}",
-                               role == Role::kInput ? "read" : "write", 100 * share,
-                               role == Role::kInput ? "input" : "output"),
-        .explanation =
-            "Does the grid stop growing while each thread still takes a fixed number of elements?",
-        .where = describe(test)};
-  }
-  return std::nullopt;
-}
-
-bool drops_partial_results(const sim::Cost& cost, const std::vector<Buffer>& buffers) {
-  for (size_t i = 0; i < cost.launches.size(); ++i) {
-    const uint64_t stored = bytes_in(cost.launches[i].bytes_stored, buffers, Role::kScratch);
-    const uint64_t loaded = bytes_in(cost.launches[i].bytes_loaded, buffers, Role::kScratch);
-    // A launch that scans partial results in place hands on only what it adds to them.
-    const uint64_t left = stored > loaded ? stored - loaded : stored;
-    if (i + 1 == cost.launches.size() || left < 256) continue;
-    if (bytes_in(cost.launches[i + 1].bytes_loaded, buffers, Role::kScratch) < left * 3 / 4)
-      return true;
-  }
-  return false;
-}
-
-FullSizeRun run_sample(const Lab& lab, const SimulatorBuild& build, const Reference& reference,
-                       SessionSetup setup, uint64_t instructions) {
-  const Case test = full_size_case(lab, kModelledWarpSize);
+// A sample leaves later launches the wrong data, so only a fault that ends the call is reported.
+FullSizeRun run_sample(const CaseData& data, const SimulatorBuild& build,
+                       const sim::CardProfile& profile, sim::Sampling sampling,
+                       uint64_t instructions) {
   try {
-    LabSession session(build, reference, std::move(setup));
-    if (session.is_alive()) session.call_unjudged(test, instructions);
-    FullSizeRun run{session.finish().findings, session.device().cost()};
-    if (has_errors(run.findings)) return run;
-    const std::vector<Buffer> buffers = reference.buffers(test);
-    if (const std::optional<Finding> refusal = check_traffic(run.cost, buffers, test))
-      run.findings.push_back(*refusal);
-    run.drops_partial_results = drops_partial_results(run.cost, buffers);
-    return run;
-  } catch (const Unloadable& problem) {
-    return {{problem.finding}, {}};
+    LabSession session(
+        build, {.warp_size = kModelledWarpSize,
+                .code = Code::kNone,
+                .measures = true,
+                .device = {.profile = &profile, .sampling = sampling, .limits = kLargeLimits}});
+    session.call(data, instructions);
+    if (!session.is_alive()) return {session.finish().findings};
+    return {.cost = session.device().cost()};
+  } catch (const Unloadable& unloadable) {
+    return {{unloadable.finding}};
   }
 }
 
-bool has_kind(const FullSizeRun& run, Kind kind) {
-  return std::any_of(run.findings.begin(), run.findings.end(),
-                     [&](const Finding& finding) { return finding.kind == kind; });
+// Its line is the one that adds most to it.
+Count total_of(const sim::Cost& cost, const std::string& counter) {
+  Count count;
+  uint64_t most = 0;
+  for (const sim::LaunchCost& launch : cost.launches) {
+    count.value += launch.counters.at(counter);
+    for (const auto& [line, counters] : launch.lines) {
+      if (line.line == 0 || counters.at(counter) <= most) continue;
+      most = counters.at(counter);
+      count.sites = {line};
+    }
+  }
+  return count;
 }
 
 }  // namespace
 
-SessionSetup measuring(const sim::CardProfile& profile, sim::Sampling sampling) {
-  return {.warp_size = kModelledWarpSize,
-          .checks = false,
-          .measures = true,
-          .device = {.profile = &profile, .sampling = sampling, .limits = kFullSizeLimits}};
+FullSizeRun survey_launches(const Problem& problem, const SimulatorBuild& build,
+                            const Case& timed) {
+  CaseData data(problem);
+  data.prepare_for_estimate(timed);
+  try {
+    LabSession session(
+        build, {.warp_size = timed.warp_size,
+                .device = {.skips_kernels = true, .counts_usage = true, .limits = kLargeLimits}});
+    session.call(data, kSurveyInstructions);
+    if (!session.is_alive()) return {session.finish().findings};
+
+    sim::Device& device = session.device();
+    FullSizeRun run{.findings = device.findings().collect(),
+                    .counts = {timed.warp_size, problem.least_work(timed).units}};
+    std::map<Counter, Count>& counts = run.counts.of;
+    counts = {{Counter::kBytesToHost, {device.take_usage().bytes_to_host.value}},
+              {Counter::kLaunches, {device.launches().size()}},
+              {Counter::kMainLaunchBlocks, {}},
+              {Counter::kMainLaunchBlockSize, {}}};
+    const auto threads = [](const sim::LaunchShape& launch) {
+      return launch.blocks * launch.block_size;
+    };
+    if (!device.launches().empty()) {
+      const sim::LaunchShape main = std::ranges::max(device.launches(), {}, threads);
+      const auto site = [locate = device.setup().locate, main] {
+        return locate.line_of(main.call);
+      };
+      run.grid_threads = threads(main);
+      counts[Counter::kMainLaunchBlocks] = {main.blocks, {}, site};
+      counts[Counter::kMainLaunchBlockSize] = {main.block_size, {}, site};
+    }
+    return run;
+  } catch (const Unloadable& unloadable) {
+    return {{unloadable.finding}};
+  }
 }
 
-// A sample can mislead: it can miss the busy blocks, or those that others wait for. So no verdict
-// against an answer rests on the quick one.
-FullSizeRun model_full_size(const Lab& lab, const SimulatorBuild& build, const Reference& reference,
+// A sample can miss the busy blocks, or those that others wait for. If it has moved less data than
+// any answer must, or has not got through, a larger one takes its place.
+FullSizeRun model_full_size(const Problem& problem, const SimulatorBuild& build,
                             const sim::CardProfile& profile, uint64_t instructions) {
-  FullSizeRun run =
-      run_sample(lab, build, reference, measuring(profile, sim::Sampling::kQuick), instructions);
-  if (has_kind(run, Kind::kWrongResult))
-    run = run_sample(lab, build, reference, measuring(profile, sim::Sampling::kThorough),
-                     instructions);
-  if (has_kind(run, Kind::kDeadlock))
-    run =
-        run_sample(lab, build, reference, measuring(profile, sim::Sampling::kWhole), instructions);
+  const Case timed = problem.timed_case(kModelledWarpSize);
+  const problem::Work work = problem.least_work(timed);
+  FullSizeRun run;
+  for (const auto& [sampling, least_share] : {std::pair{sim::Sampling::kQuick, 0.9},
+                                              {sim::Sampling::kThorough, 0.2},
+                                              {sim::Sampling::kWhole, 0.0}}) {
+    CaseData data(problem);
+    data.prepare_for_estimate(timed);
+    run = run_sample(data, build, profile, sampling, instructions);
+    if (has_kind(run.findings, Kind::kTimeout)) break;
+    if (run.findings.empty() && run.cost.bytes_moved >= least_share * work.bytes) break;
+  }
+  if (!run.findings.empty()) return run;
+
+  run.counts = {kModelledWarpSize, work.units};
+  for (const Counter counter : kModelCounters)
+    run.counts.of[counter] = total_of(run.cost, std::string(name_of(counter)));
   return run;
 }
 

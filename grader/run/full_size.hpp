@@ -1,6 +1,8 @@
-// Runs a lab's optimised code at full size on the simulator, by sample, to model its time.
+// What a lab's code launches in the timed case, and what that would cost on a card. Neither of
+// these runs gives results.
 #pragma once
 
+#include "run/counts.hpp"
 #include "run/lab_session.hpp"
 
 namespace warplab {
@@ -8,22 +10,21 @@ namespace warplab {
 constexpr int kModelledWarpSize = 32;
 
 struct FullSizeRun {
-  std::vector<Finding> findings;  // with an error among them, the cost means nothing
-  sim::Cost cost;
-
-  // A launch leaves far more in scratch than the next one reads. Small cases cannot show whether
-  // that loses part of the answer.
-  bool drops_partial_results = false;
+  std::vector<Finding> findings = {};  // if there are any, the call did not get through
+  Counts counts = {};
+  uint64_t grid_threads = 0;  // of the largest launch
+  sim::Cost cost = {};
 };
 
-// Allows for a valid answer of any shape. An answer that has already broken a rule gets less.
+// Runs the host code alone. It counts the launches and the copies to the host.
+FullSizeRun survey_launches(const Problem& problem, const SimulatorBuild& build, const Case& timed);
+
+// Allows for a valid answer of any shape. An answer that has already lost its points gets less.
 constexpr uint64_t kFullSizeInstructions = 600'000'000;
 
-FullSizeRun model_full_size(const Lab& lab, const SimulatorBuild& build, const Reference& reference,
+// Runs a sample of the blocks of the optimised code. It counts what the model counts.
+FullSizeRun model_full_size(const Problem& problem, const SimulatorBuild& build,
                             const sim::CardProfile& profile,
                             uint64_t instructions = kFullSizeInstructions);
-
-// For a session that runs the optimised code alone.
-SessionSetup measuring(const sim::CardProfile& profile, sim::Sampling sampling);
 
 }  // namespace warplab

@@ -1,89 +1,67 @@
 #include "run/lab_session.hpp"
 
-#include <warplab/call.hpp>
-
 namespace warplab {
 namespace {
 
 constexpr uint64_t kStartUpInstructions = 10'000'000;  // for what static constructors do
-constexpr size_t kTileBytes = 1 << 20;
 
 SessionSetup confined(SessionSetup setup, const ScratchFolder& folder) {
   setup.command = {.folder = folder.path(), .limits = kLabProcessLimits};
   return setup;
 }
 
-uint64_t bytes_in(const Buffer& buffer) {
-  return static_cast<uint64_t>(buffer.count) * kElementBytes;
-}
-
 }  // namespace
 
-LabSession::LabSession(const SimulatorBuild& build, const Reference& reference, SessionSetup setup)
-    : reference_(reference), session_(build, confined(std::move(setup), folder_)) {
+LabSession::LabSession(const SimulatorBuild& build, SessionSetup setup)
+    : session_(build, confined(std::move(setup), folder_)) {
   device().allow(kStartUpInstructions);
   pause_ = session_.server().serve();
+  free_at_start_ = device().free_bytes();
 }
 
-sim::Region& LabSession::add_buffer(const Buffer& buffer, sim::Pages contents) {
-  sim::Region& region = *device().allocate({.size = bytes_in(buffer),
-                                            .bytes = std::move(contents),
-                                            .name = buffer.name,
-                                            .origin = sim::Region::kHarness});
-  if (buffer.role == Role::kInput && region.size != 0) {
-    device().announce(
-        {"the harness", {}, device().timeline().begin_on_host(), {&region}, {}, region.size});
-  }
-  return region;
+bool LabSession::is_worn() {
+  return device().free_bytes() < free_at_start_ / 2 ||
+         device().memory().regions().size() > 10'000 || device().timeline().stream_count() > 256 ||
+         device().timeline().event_count() > 10'000;
 }
 
-void LabSession::call(const Case& test, const std::vector<sim::Region*>& regions,
-                      uint64_t instructions) {
-  Call call{test.n, test.values, {}};
-  for (size_t i = 0; i < regions.size(); ++i) {
+void LabSession::call(const CaseData& data, uint64_t instructions) {
+  if (!is_alive()) return;
+  Call call = call_for(data.test());
+  std::vector<sim::Region*> regions;
+  for (const Buffer& buffer : data.buffers()) {
+    const size_t index = regions.size();
+    sim::Region& region =
+        *regions.emplace_back(device().allocate({.size = buffer.bytes,
+                                                 .bytes = Pages::view(data.bytes(index)),
+                                                 .name = buffer.name,
+                                                 .origin = sim::Region::kHarness}));
+    if (region.size == 0) continue;
     // NOLINTNEXTLINE(performance-no-int-to-ptr): a device address, never dereferenced here
-    if (regions[i]->size != 0) call.buffers[i] = reinterpret_cast<void*>(regions[i]->address);
+    call.buffers[index] = reinterpret_cast<void*>(region.address);
+    if (buffer.is_filled()) {
+      device().announce(
+          {"the harness", {}, device().timeline().begin_on_host(), {&region}, {}, region.size});
+    }
   }
-  device().findings().set_circumstances("n = " + std::to_string(test.n));
+
+  device().findings().set_circumstances(describe(data.test()));
   device().allow(instructions);
+  session_.renew_output_limit();
   pause_ = session_.server().resume(std::as_bytes(std::span(&call, 1)));
   device().timeline().host_waits_for_all();
-}
-
-void LabSession::release(const std::vector<sim::Region*>& regions) {
   for (sim::Region* region : regions) device().free(*region, {});
 }
 
-std::optional<Finding> LabSession::call_and_judge(const Case& test, uint64_t seed,
-                                                  uint64_t instructions) {
-  const CaseData data(reference_, test, seed);
-  std::vector<sim::Region*> regions;
-  std::vector<std::span<const std::byte>> contents;
+std::optional<WrongResult> LabSession::call_and_judge(const CaseData& data, uint64_t instructions) {
+  BufferViews after;
   for (const Buffer& buffer : data.buffers()) {
-    sim::Pages pages(bytes_in(buffer));
-    data.fill(regions.size(), {pages.data(), pages.size()});
-    contents.emplace_back(pages.data(), pages.size());
-    regions.push_back(&add_buffer(buffer, std::move(pages)));
+    const std::span<std::byte> bytes = data.bytes(after.size());
+    if (!buffer.is_filled()) fill_with_poison(bytes);
+    after.emplace_back(bytes);
   }
-  call(test, regions, instructions);
-  std::optional<Finding> wrong = is_alive() ? data.judge(contents) : std::nullopt;
-  release(regions);
-  return wrong;
-}
-
-void LabSession::call_unjudged(const Case& test, uint64_t instructions) {
-  std::vector<sim::Region*> regions;
-  for (const Buffer& buffer : reference_.buffers(test)) {
-    sim::Pages contents;
-    if (buffer.role == Role::kInput && buffer.count != 0 && !device().setup().skips_kernels) {
-      std::vector<std::byte> tile(kTileBytes);
-      fill_with_values(tile, buffer.element, test.values, regions.size());
-      contents = sim::Pages::repeating(tile, bytes_in(buffer));
-    }
-    regions.push_back(&add_buffer(buffer, std::move(contents)));
-  }
-  call(test, regions, instructions);
-  release(regions);
+  call(data, instructions);
+  return is_alive() ? data.judge(after) : std::nullopt;
 }
 
 }  // namespace warplab

@@ -2,14 +2,12 @@ run_stages = [build_dep, course_dep, sandbox_dep, simulator_dep]
 run_dep = declare_dependency(
   link_with: static_library(
     'run',
-    'checked_cases.cpp',
     'full_size.cpp',
     'host_lines.cpp',
     'lab_session.cpp',
     'program.cpp',
     'session.cpp',
-    'shapes.cpp',
-    'timed_code.cpp',
+    'tier.cpp',
     'traced.cpp',
     dependencies: run_stages,
     override_options: unoptimised,

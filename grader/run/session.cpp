@@ -1,6 +1,6 @@
 #include "run/session.hpp"
 
-#include <fmt/core.h>
+#include <fmt/ranges.h>
 
 #include "run/host_lines.hpp"
 #include "system/fault.hpp"
@@ -12,13 +12,13 @@ namespace {
 
 const sim::VectorUnit& chosen_vector_unit() {
   const std::string wanted = variable_or("WARPLAB_VECTORS");
-  std::string names;
+  std::vector<std::string_view> names;
   for (const sim::VectorUnit* unit : sim::vector_units()) {
     if (wanted.empty() || unit->name == wanted) return *unit;
-    names += fmt::format("{}{}", names.empty() ? "" : ", ", unit->name);
+    names.emplace_back(unit->name);
   }
-  throw Fault(
-      fmt::format("WARPLAB_VECTORS is '{}', but this processor has only: {}", wanted, names));
+  throw Fault(fmt::format("WARPLAB_VECTORS is '{}', but this processor has only: {}", wanted,
+                          fmt::join(names, ", ")));
 }
 
 }  // namespace
@@ -41,7 +41,8 @@ Session::Session(const SimulatorBuild& build, SessionSetup setup) : limits_(setu
       return std::make_unique<sim::Program>(
           ptx, sim::ProgramOptions{setup.warp_size, optimised, build.name_source});
     };
-    if (setup.checks) checked_ = load(build.ptx, false);
+    if (setup.code == Code::kAsWritten) checked_ = load(build.ptx, false);
+    if (setup.code == Code::kOptimised) checked_ = load(build.optimised_ptx, true);
     if (setup.measures) optimised_ = load(build.optimised_ptx, true);
     setup.device.checked = checked_.get();
     setup.device.optimised = optimised_.get();

@@ -7,9 +7,11 @@
 
 namespace warplab {
 
+enum class Code : uint8_t { kAsWritten, kOptimised, kNone };
+
 struct SessionSetup {
   int warp_size = 32;
-  bool checks = true;            // run the unoptimised code under the checkers
+  Code code = Code::kAsWritten;  // that runs for its results, under the checkers
   bool measures = false;         // work out the cost of the optimised code
   sim::DeviceSetup device = {};  // but for its programs and its locator
   Command command = {};          // but for the executable and its role
@@ -27,6 +29,8 @@ class Session {
 
   sim::Device& device() { return *device_; }
   sim::Server& server() { return *server_; }
+
+  void renew_output_limit() { process_->renew_output_limit(); }
 
   struct Ending {
     Outcome outcome;

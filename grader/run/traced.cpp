@@ -6,56 +6,63 @@
 #include <future>
 
 #include "run/full_size.hpp"
+#include "run/tier.hpp"
+#include "system/fault.hpp"
 
 namespace warplab {
 namespace {
 
 constexpr uint64_t kSeed = 1;  // fixed, so that the same code gives the same picture
-constexpr int kSmallestTellingSize = 256;
-constexpr uint64_t kTellingBlocks = 3;
-constexpr uint64_t kBaseInstructions = 40'000'000;
-constexpr uint64_t kInstructionsAnElement = 200;
+constexpr double kFewestUnits = 256;
+constexpr uint64_t kFewestBlocks = 3;
+constexpr uint64_t kInstructionsForAnEstimate = 40'000'000;
+constexpr uint64_t kGridThreads = 1 << 20;  // the most that a picture waits for
 
-Case case_of(const Lab& lab, int n, int warp_size) {
-  return {n, lab.values.front(), warp_size, false};
-}
-
-int telling_size(const Lab& lab, const SimulatorBuild& build, const Reference& reference,
-                 int warp_size) {
-  std::vector<int> sizes = lab.sizes;
-  std::sort(sizes.begin(), sizes.end());
-  sizes.erase(sizes.begin(),
-              std::lower_bound(sizes.begin(), sizes.end() - 1, kSmallestTellingSize));
+// The smallest checked case in which the code launches a few blocks.
+Case usual_case(const Problem& problem, const SimulatorBuild& build, int warp_size) {
+  std::vector<Case> cases = problem.cases(Tier::kChecked, warp_size);
+  std::ranges::stable_sort(cases, {}, &Case::bytes);
+  cases.erase(cases.begin(), std::find_if(cases.begin(), cases.end() - 1, [&](const Case& test) {
+                return problem.least_work(test).units >= kFewestUnits;
+              }));
   LabSession session(
-      build, reference,
-      {.warp_size = warp_size, .device = {.skips_kernels = true, .limits = kCaseLimits}});
-  for (const int n : sizes) {
-    if (!session.is_alive()) break;
-    session.call_unjudged(case_of(lab, n, warp_size), kBaseInstructions);
+      build, {.warp_size = warp_size, .device = {.skips_kernels = true, .limits = kCheckedLimits}});
+  CaseData data(problem);
+  for (const Case& test : cases) {
+    data.prepare(test, kSeed);
+    session.call(data, instructions_for(problem, test, 0));
     for (const sim::LaunchShape& launch : session.device().launches()) {
-      if (launch.blocks >= kTellingBlocks) return n;
+      if (launch.blocks >= kFewestBlocks) return test;
     }
   }
-  return sizes.front();
+  return cases.front();
 }
 
-void run_case(TracedRun& run, const SimulatorBuild& build, const Reference& reference,
+Case case_of_size(const Problem& problem, int size, int warp_size) {
+  Case test = problem.cases(Tier::kChecked, warp_size).front();
+  const auto n = std::ranges::find(test.parameters, "n", &Case::Parameter::name);
+  if (n == test.parameters.end())
+    throw Fault("--size sets n, but this lab's cases are such as " + describe(test));
+  n->value = size;
+  return test;
+}
+
+void run_case(TracedRun& run, const SimulatorBuild& build, const Problem& problem,
               const Case& test) {
   run.circumstances = describe(test);
-  LabSession session(
-      build, reference,
-      {.warp_size = test.warp_size, .device = {.limits = kCaseLimits, .trace = &run.trace}});
-  std::optional<Finding> wrong;
-  if (session.is_alive())
-    wrong =
-        session.call_and_judge(test, kSeed, kBaseInstructions + kInstructionsAnElement * test.n);
+  CaseData data(problem);
+  data.prepare(test, kSeed);
+  LabSession session(build, {.warp_size = test.warp_size,
+                             .device = {.limits = kCheckedLimits, .trace = &run.trace}});
+  const std::optional<WrongResult> wrong =
+      session.call_and_judge(data, instructions_for(problem, test, kGridThreads));
   run.findings = session.finish().findings;
-  if (wrong) run.findings.push_back(*wrong);
+  if (wrong) run.findings.push_back(wrong->finding);
 
   // A compiler may move several elements as one value.
-  for (const Buffer& buffer : reference.buffers(test)) {
+  for (const Buffer& buffer : data.buffers()) {
     for (sim::TracedBuffer& traced : run.trace.buffers) {
-      if (!traced.shared && traced.name == buffer.name) traced.element_bytes = kElementBytes;
+      if (!traced.shared && traced.name == buffer.name) traced.element_bytes = buffer.element_bytes;
     }
   }
 }
@@ -70,13 +77,13 @@ void name_harness(TracedRun& run, const Lab& lab) {
   }
 }
 
-CountedCode count_lab(Builder& builder, const Lab& lab, const Reference& reference,
+CountedCode count_lab(Builder& builder, const Lab& lab, const Problem& problem,
                       const sim::CardProfile& profile, std::string name, const std::string& kernel,
                       uint64_t instructions) {
   CountedCode code{std::move(name), {{"kernel.cu", kernel}}};
   const Built<SimulatorBuild> built = builder.lab_for_simulator(lab, kernel, 32, true);
   if (const auto* build = std::get_if<SimulatorBuild>(&built)) {
-    FullSizeRun run = model_full_size(lab, *build, reference, profile, instructions);
+    FullSizeRun run = model_full_size(problem, *build, profile, instructions);
     if (has_errors(run.findings)) return code;
     code.launches = std::move(run.cost.launches);
     code.modelled_seconds = run.cost.modelled_seconds;
@@ -102,36 +109,39 @@ TracedRun trace_lab(Builder& builder, const Lab& lab, const std::string& kernel,
   TracedRun run{.subject = lab.id,
                 .sources = {{"kernel.cu", kernel}},
                 .trace = {options.launch, options.block}};
-  auto library = std::async(std::launch::async, [&] { return builder.lab_reference(lab); });
+  auto library = std::async(std::launch::async, [&] { return builder.lab_problem(lab); });
   const Built<SimulatorBuild> built = builder.lab_for_simulator(
       lab, kernel, options.warp_size, options.profile != nullptr && options.warp_size == 32);
-  const Reference reference(library.get());
+  const Problem problem(library.get());
   if (const auto* failure = std::get_if<Finding>(&built)) {
     run.findings = {*failure};
     return run;
   }
   try {
     const auto& build = std::get<SimulatorBuild>(built);
-    const int n = size ? *size : telling_size(lab, build, reference, options.warp_size);
-    run_case(run, build, reference, case_of(lab, n, options.warp_size));
-  } catch (const Unloadable& problem) {
-    run.findings = {problem.finding};
+    run_case(run, build, problem,
+             size ? case_of_size(problem, *size, options.warp_size)
+                  : usual_case(problem, build, options.warp_size));
+  } catch (const Unloadable& unloadable) {
+    run.findings = {unloadable.finding};
     return run;
   }
   name_harness(run, lab);
-  if (options.profile == nullptr) return run;
+  if (options.profile == nullptr || !lab.has_speed()) return run;
 
   auto baseline = std::async(std::launch::async, [&] {
-    return count_lab(builder, lab, reference, *options.profile, "The baseline",
+    return count_lab(builder, lab, problem, *options.profile, "The baseline",
                      text_to_quote(lab.folder / "baseline.cu"), kFullSizeInstructions);
   });
-  run.counted = {count_lab(builder, lab, reference, *options.profile, "This code", kernel,
-                           has_errors(run.findings) ? kBaseInstructions : kFullSizeInstructions),
-                 baseline.get()};
+  run.counted = {
+      count_lab(builder, lab, problem, *options.profile, "This code", kernel,
+                has_errors(run.findings) ? kInstructionsForAnEstimate : kFullSizeInstructions),
+      baseline.get()};
   run.counted_at = fmt::format(
-      "the {} at n = {}, with 32 lanes, from a sample of the blocks. A grade takes the baseline's "
+      "the {} at {}, with 32 lanes, from a sample of the blocks. A grade takes the baseline's "
       "time from lab.toml instead, since compilers differ on it: {:.1f} µs",
-      options.profile->name, lab.full_size, lab.baseline_seconds * 1e6);
+      options.profile->name, describe(problem.timed_case(kModelledWarpSize)),
+      lab.baseline_seconds * 1e6);
   return run;
 }
 

@@ -105,6 +105,7 @@ struct Process::State {
   Descriptor channel;
   Descriptor output;
   std::atomic<bool> waiting = false;
+  std::atomic<uint64_t> recent_output = 0;  // since the limit on it was renewed
   std::thread watcher;
   Outcome outcome;  // the watcher's, until it has been joined
 
@@ -146,8 +147,11 @@ struct Process::State {
     if (count == 0) output = Descriptor();
     if (count <= 0) return false;
     outcome.output.append(chunk.data(), count);
-    if (limits.output_bytes == 0 || outcome.output.size() <= limits.output_bytes) return true;
-    outcome.output.resize(limits.output_bytes);
+    const uint64_t limit = limits.output_bytes;
+    if (limit == 0) return true;
+    if (outcome.output.size() > limit)
+      outcome.output.erase(limit / 2, outcome.output.size() - limit);
+    if ((recent_output += count) <= limit) return true;
     kill_for(Outcome::kFlooded);
     return false;
   }
@@ -263,6 +267,8 @@ bool Process::send(std::span<const std::byte> bytes, int descriptor_to_pass) {
   }
   return true;
 }
+
+void Process::renew_output_limit() { state_->recent_output = 0; }
 
 Outcome Process::wait() {
   const Waiting waiting(state_->waiting);

@@ -74,6 +74,9 @@ class Process {
   bool receive(std::span<std::byte> bytes);
   bool send(std::span<const std::byte> bytes, int descriptor_to_pass = -1);
 
+  // The limit on output starts again. Of more than that in all, the start and the end are kept.
+  void renew_output_limit();
+
   Outcome wait();  // closes the channel, and waits within the limits
   Outcome stop();  // kills it now; a process that has already ended keeps its own outcome
 

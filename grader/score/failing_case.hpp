@@ -1,11 +1,11 @@
-// Picks the one wrong result to show, and says what the pattern of failures suggests.
+// Picks the one wrong result to show of a tier, and says what the other runs suggest.
 #pragma once
 
-#include "run/checked_cases.hpp"
+#include "run/tier.hpp"
 
 namespace warplab {
 
-// The smallest case that came out wrong, if any did.
-std::optional<Finding> smallest_failure(std::span<const CheckedRun> runs);
+// The smallest case that came out wrong, if any did. `runs` has one for each warp width.
+std::optional<Finding> smallest_failure(std::span<const TierRun> runs);
 
 }  // namespace warplab

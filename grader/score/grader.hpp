@@ -4,16 +4,24 @@
 #include "build/builder.hpp"
 #include "gpu/gpu.hpp"
 #include "report/report.hpp"
-#include "run/checked_cases.hpp"
+#include "run/tier.hpp"
 
 namespace warplab {
+
+enum class Depth : uint8_t {
+  kQuick,      // the checked tier, the sweep and the model: a provisional score
+  kWhole,      // every tier, up to the first that fails
+  kPastRules,  // the same, but a broken rule does not stop it
+};
 
 struct GradeOptions {
   CaseOptions cases;
   sim::CardProfile profile;
-  std::optional<Gpu> gpu = {};  // with one, results are also checked there at full size
+  std::optional<Gpu> gpu = {};                 // with one, the timed tier runs there as well
   SpeedSource speed = SpeedSource::kModelled;  // kMeasured needs the GPU
-  bool thorough = false;  // without a GPU, check the results at full size on the simulator
+  Depth depth = Depth::kWhole;
+  std::stop_token stop = {};  // on request, grading throws Cancelled
+  std::function<void(const Lab&, const Case&)> on_case = {};  // one call at a time for each answer
 };
 
 // Safe to use from several threads. It throws Fault, but never for anything that an answer does.
@@ -25,9 +33,10 @@ class Grader {
   LabReport grade_file(const Lab& lab, const fs::path& kernel_file);
   LabReport grade_text(const Lab& lab, const std::string& kernel);
 
- private:
-  class Attempt;
+  // How many answers to these labs to grade at a time: one for each core, if memory allows.
+  size_t jobs_for(const std::vector<Lab>& labs, size_t cores);
 
+ private:
   Builder& builder_;
   GradeOptions options_;
 };

@@ -1,9 +1,11 @@
 score_dep = declare_dependency(
   link_with: static_library(
     'score',
+    'attempt.cpp',
     'failing_case.cpp',
     'grader.cpp',
     'hints.cpp',
+    'mutants.cpp',
     'points.cpp',
     'rules.cpp',
     'trial.cpp',

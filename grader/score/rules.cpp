@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include "system/text.hpp"
+
 namespace warplab {
 namespace {
 
@@ -28,39 +30,44 @@ std::string observation(Counter counter, uint64_t value) {
       return "at full size, the largest launch has " + of("thread") + " in a block";
     case Counter::kBytesToHost:
       return "the call sends " + of("byte") + " to the host";
+    default:
+      return fmt::format("at full size, {} is {}", name_of(counter), value);
   }
-  return "";
 }
 
-std::optional<Finding> check_rule(const Rule& rule, const CheckedRun& run) {
-  const auto found = run.counters.find(rule.counter);
-  if (found == run.counters.end()) return std::nullopt;
-  const Tally& tally = found->second;
-  const auto value = static_cast<int64_t>(tally.value);
+std::optional<Finding> check_rule(const Rule& rule, const Counts& counts) {
+  const auto found = counts.of.find(rule.counter);
+  if (found == counts.of.end()) return std::nullopt;
+  const Count& count = found->second;
+  const double value = static_cast<double>(count.value) / (rule.per.empty() ? 1 : counts.units);
   std::string bound;
-  if (rule.at_least && value < rule.at_least->at(run.warp_size)) {
-    bound = fmt::format("asks for at least {}", rule.at_least->at(run.warp_size));
-  } else if (rule.at_most && value > rule.at_most->at(run.warp_size)) {
-    const int64_t most = rule.at_most->at(run.warp_size);
+  if (rule.at_least && value < rule.at_least->at(counts.warp_size)) {
+    bound = fmt::format("asks for at least {}", rule.at_least->at(counts.warp_size));
+  } else if (rule.at_most && value > rule.at_most->at(counts.warp_size)) {
+    const double most = rule.at_most->at(counts.warp_size);
     bound = most == 0 ? "allows none" : fmt::format("allows at most {}", most);
   } else {
     return std::nullopt;
   }
+  const std::string share =
+      rule.per.empty() ? "" : fmt::format(", or {:.3g} for each {}", value, rule.per);
+  const std::optional<SourceLine> host_site = count.host_site ? count.host_site() : std::nullopt;
   return Finding{
       .kind = Kind::kRule,
-      .message = fmt::format("{}, but this lab {}", observation(rule.counter, tally.value), bound),
-      .sites = tally.sites,
+      .message = fmt::format("{}{}, but this lab {}", observation(rule.counter, count.value), share,
+                             bound),
+      .sites = host_site ? std::vector{*host_site} : count.sites,
       .explanation = rule.reason,
-      .where = fmt::format("rule {}, warp width {}", name_of(rule.counter), run.warp_size)};
+      .where = fmt::format("rule {}, warp width {}", name_of(rule.counter), counts.warp_size)};
 }
 
 }  // namespace
 
-std::vector<Finding> check_rules(const Lab& lab, std::span<const CheckedRun> runs) {
+std::vector<Finding> check_rules(const Lab& lab, std::span<const Counts> all_counts) {
   std::vector<Finding> findings;
   for (const Rule& rule : lab.rules) {
-    for (const CheckedRun& run : runs) {
-      const std::optional<Finding> broken = check_rule(rule, run);
+    for (const Counts& counts : all_counts) {
+      const std::optional<Finding> broken = check_rule(rule, counts);
       if (!broken) continue;
       findings.push_back(*broken);
       break;

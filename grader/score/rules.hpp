@@ -1,11 +1,13 @@
-// Holds a run's counters to a lab's rules.
+// Holds what was counted to a lab's rules.
 #pragma once
 
-#include "run/checked_cases.hpp"
+#include <span>
+
+#include "run/counts.hpp"
 
 namespace warplab {
 
-// One `rule` finding for each rule that any of the runs breaks.
-std::vector<Finding> check_rules(const Lab& lab, std::span<const CheckedRun> runs);
+// One `rule` finding for each rule that any of the counts breaks.
+std::vector<Finding> check_rules(const Lab& lab, std::span<const Counts> all_counts);
 
 }  // namespace warplab

@@ -44,7 +44,6 @@ simulator_sources = files(
   'exec/gang_runner.cpp',
   'exec/memory.cpp',
   'exec/output_functions.cpp',
-  'exec/pages.cpp',
   'exec/paths.cpp',
   'exec/patterns.cpp',
   'exec/rendezvous.cpp',

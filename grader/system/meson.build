@@ -9,10 +9,13 @@ system_dep = declare_dependency(
   link_with: static_library(
     'system',
     'cleanup.cpp',
+    'demangle.cpp',
     'descriptor.cpp',
     'file_watch.cpp',
     'files.cpp',
     'markup.cpp',
+    'memory.cpp',
+    'pages.cpp',
     'settings.cpp',
     'text.cpp',
     dependencies: [finding_dep, dependency('tomlplusplus')],

@@ -42,7 +42,7 @@ void for_each_in_parallel(size_t count, size_t threads, Work work) {
 // order, as soon as it is there. The first exception stops the jobs not yet begun, and is passed
 // on.
 template <typename Work, typename Take>
-void in_parallel(size_t count, Work work, Take take) {
+void in_parallel(size_t count, Work work, Take take, size_t threads = usable_cores()) {
   using Result = std::invoke_result_t<Work, size_t>;
   std::vector<std::packaged_task<Result()>> jobs;
   std::vector<std::future<Result>> results;
@@ -51,7 +51,7 @@ void in_parallel(size_t count, Work work, Take take) {
     results.push_back(jobs.emplace_back([&work, i] { return work(i); }).get_future());
 
   std::atomic<size_t> next = 0;
-  std::vector<std::jthread> workers(std::min(count, usable_cores()));
+  std::vector<std::jthread> workers(std::min(count, threads));
   for (std::jthread& worker : workers) {
     worker = std::jthread([&](const std::stop_token& stop) {
       for (size_t i = next++; i < count && !stop.stop_requested(); i = next++) jobs[i]();

@@ -105,6 +105,13 @@ double Setting::number_above(double bound) const {
   return *value;
 }
 
+double Setting::number_from(double least) const {
+  const std::optional<double> value = node_->value.value<double>();
+  if (!value || !std::isfinite(*value) || *value < least)
+    must(fmt::format("be a number, {} or more", least));
+  return *value;
+}
+
 bool Setting::truth() const {
   const std::optional<bool> value = node_->value.value_exact<bool>();
   if (!value) must("be true or false");

@@ -29,6 +29,7 @@ class Setting {
 
   int64_t whole_number(int64_t least, int64_t most = INT64_MAX) const;
   double number_above(double bound) const;
+  double number_from(double least) const;
   bool truth() const;
   std::string text() const;
   size_t one_of(const Words& choices) const;

@@ -1,26 +1,27 @@
-// The buffers of a case, and the right answer.
-#include <warplab/cases.hpp>
+// The cases of this lab, their buffers and inputs, and the verdict on what comes back.
+#include <warplab/problem/sums.hpp>
 
-namespace warplab {
+namespace warplab::problem {
 
-Buffers lab_buffers(const Case& test) {
-  return {{
-      input("a", Element::kFloat, test.n),
-      input("b", Element::kFloat, test.n),
-      output("result", Element::kFloat, 1, test.n),
-  }};
+void list_cases(Cases& cases) { add_sum_cases(cases, Launcher::kAnswer, 1 << 26); }
+
+void list_buffers(const Case& test, Buffers& buffers) {
+  buffers.repeatable_input<float>("a", test["n"]);
+  buffers.repeatable_input<float>("b", test["n"]);
+  buffers.output<float>("result", 1);
 }
 
-void lab_reference(const Case& test, const Call& host) {
-  const float* a = host.buffer<float>(0);
-  const float* b = host.buffer<float>(1);
-  auto* result = host.buffer<float>(2);
-
-  double sum = 0;
-  for (int i = 0; i < test.n; ++i) {
-    sum += static_cast<double>(a[i]) * b[i];
+void fill_inputs(const Case& test, const Data& data, Random& random) {
+  for (const char* name : {"a", "b"}) {
+    fill_with_values(data.input<float>(name), values_of(test), random, test["n"], /*factors=*/2);
   }
-  *result = static_cast<float>(sum);
 }
 
-}  // namespace warplab
+void judge(const Case& test, const Data& data, Verdict& verdict) {
+  const Span<float> a = data.input<float>("a");
+  const Span<float> b = data.input<float>("b");
+  judge_sums(test, data, verdict, "result", test["n"],
+             [=](long long i) { return static_cast<double>(a[i]) * b[i]; });
+}
+
+}  // namespace warplab::problem

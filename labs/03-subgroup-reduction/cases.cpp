@@ -1,29 +1,24 @@
-// The buffers of a case, and the right answer.
-#include <warplab/cases.hpp>
+// The cases of this lab, their buffers and inputs, and the verdict on what comes back.
+#include <warplab/problem/sums.hpp>
 
 #include "shape.hpp"
 
-namespace warplab {
+namespace warplab::problem {
 
-Buffers lab_buffers(const Case& test) {
-  const int blocks = (test.n + BLOCK_SIZE - 1) / BLOCK_SIZE;
-  return {{
-      input("in", Element::kFloat, test.n),
-      output("out", Element::kFloat, blocks, BLOCK_SIZE),
-  }};
+void list_cases(Cases& cases) { add_sum_cases(cases, Launcher::kHarness, 1 << 26); }
+
+void list_buffers(const Case& test, Buffers& buffers) {
+  buffers.repeatable_input<float>("in", test["n"]);
+  buffers.output<float>("out", (test["n"] + BLOCK_SIZE - 1) / BLOCK_SIZE);
 }
 
-void lab_reference(const Case& test, const Call& host) {
-  const float* in = host.buffer<float>(0);
-  auto* out = host.buffer<float>(1);
-
-  for (int first = 0; first < test.n; first += BLOCK_SIZE) {
-    double sum = 0;
-    for (int i = first; i < first + BLOCK_SIZE && i < test.n; ++i) {
-      sum += in[i];
-    }
-    out[first / BLOCK_SIZE] = static_cast<float>(sum);
-  }
+void fill_inputs(const Case& test, const Data& data, Random& random) {
+  fill_with_values(data.input<float>("in"), values_of(test), random, BLOCK_SIZE);
 }
 
-}  // namespace warplab
+void judge(const Case& test, const Data& data, Verdict& verdict) {
+  const Span<float> in = data.input<float>("in");
+  judge_sums(test, data, verdict, "out", BLOCK_SIZE, [=](long long i) { return in[i]; });
+}
+
+}  // namespace warplab::problem

@@ -1,46 +1,26 @@
-// The buffers of a case, and the right answer.
-#include <warplab/cases.hpp>
-#include <warplab/operators.hpp>
+// The cases of this lab, their buffers and inputs, and the verdict on what comes back.
+#include <warplab/problem/scans.hpp>
 
-namespace warplab {
-namespace {
+namespace warplab::problem {
 
-template <typename Op>
-void scan_each_warp(const Case& test, const Call& host) {
-  const int* in = host.buffer<int>(0);
-  int* exclusive = host.buffer<int>(1);
-  int* inclusive = host.buffer<int>(2);
+void list_cases(Cases& cases) { add_scan_cases(cases, Launcher::kHarness, 1 << 26); }
 
-  int running = Op::identity;
-  for (int i = 0; i < test.n; ++i) {
-    if (i % test.warp_size == 0) {
-      running = Op::identity;
-    }
-    exclusive[i] = running;
-    running = Op::combine(running, in[i]);
-    if (!test.timed) {
-      inclusive[i] = running;
-    }
+// A timed call leaves out the second output, whose memory traffic would hide the scan's cost.
+void list_buffers(const Case& test, Buffers& buffers) {
+  buffers.repeatable_input<int>("in", test["n"]);
+  buffers.output<int>("exclusive", test["n"]);
+  buffers.output<int>("inclusive", test.tier == Tier::kTimed ? 0 : test["n"]);
+}
+
+void fill_inputs(const Case& test, const Data& data, Random& random) {
+  fill_with_values(data.input<int>("in"), values_of(test), random, test.warp_size);
+}
+
+void judge(const Case& test, const Data& data, Verdict& verdict) {
+  judge_scan(test, data, verdict, "in", "exclusive", test.warp_size, Scan::kExclusive);
+  if (test.tier != Tier::kTimed) {
+    judge_scan(test, data, verdict, "in", "inclusive", test.warp_size, Scan::kInclusive);
   }
 }
 
-}  // namespace
-
-Buffers lab_buffers(const Case& test) {
-  // A timed call leaves out the second output, whose memory traffic would hide the scan's cost.
-  return {{
-      input("in", Element::kInt, test.n),
-      output("exclusive", Element::kInt, test.n, test.warp_size),
-      output("inclusive", Element::kInt, test.timed ? 0 : test.n, test.warp_size),
-  }};
-}
-
-void lab_reference(const Case& test, const Call& host) {
-  if (test.values == Values::kFunctions) {
-    scan_each_warp<Compose>(test, host);
-  } else {
-    scan_each_warp<Add>(test, host);
-  }
-}
-
-}  // namespace warplab
+}  // namespace warplab::problem

@@ -1,24 +1,23 @@
-// The buffers of a case, and the right answer.
-#include <warplab/cases.hpp>
+// The cases of this lab, their buffers and inputs, and the verdict on what comes back.
+#include <warplab/problem/sums.hpp>
 
-namespace warplab {
+namespace warplab::problem {
 
-Buffers lab_buffers(const Case& test) {
-  return {{
-      input("in", Element::kFloat, test.n), output("result", Element::kFloat, 1, test.n),
-      scratch("scratch", Element::kFloat, test.n / 16 + 65536),  // as lab.hpp promises
-  }};
+void list_cases(Cases& cases) { add_sum_cases(cases, Launcher::kAnswer, 1 << 26); }
+
+void list_buffers(const Case& test, Buffers& buffers) {
+  buffers.repeatable_input<float>("in", test["n"]);
+  buffers.output<float>("result", 1);
+  buffers.scratch<float>("scratch", test["n"] / 16 + 65536);  // as lab.hpp promises
 }
 
-void lab_reference(const Case& test, const Call& host) {
-  const float* in = host.buffer<float>(0);
-  auto* result = host.buffer<float>(1);
-
-  double sum = 0;
-  for (int i = 0; i < test.n; ++i) {
-    sum += in[i];
-  }
-  *result = static_cast<float>(sum);
+void fill_inputs(const Case& test, const Data& data, Random& random) {
+  fill_with_values(data.input<float>("in"), values_of(test), random, test["n"]);
 }
 
-}  // namespace warplab
+void judge(const Case& test, const Data& data, Verdict& verdict) {
+  const Span<float> in = data.input<float>("in");
+  judge_sums(test, data, verdict, "result", test["n"], [=](long long i) { return in[i]; });
+}
+
+}  // namespace warplab::problem

@@ -1,37 +1,22 @@
-// The buffers of a case, and the right answer.
-#include <warplab/cases.hpp>
-#include <warplab/operators.hpp>
+// The cases of this lab, their buffers and inputs, and the verdict on what comes back.
+#include <warplab/problem/scans.hpp>
 
-namespace warplab {
-namespace {
+namespace warplab::problem {
 
-template <typename Op>
-void inclusive_scan(const int* in, int* out, int n) {
-  int running = Op::identity;
-  for (int i = 0; i < n; ++i) {
-    running = Op::combine(running, in[i]);
-    out[i] = running;
-  }
+void list_cases(Cases& cases) { add_scan_cases(cases, Launcher::kAnswer, 1 << 26); }
+
+void list_buffers(const Case& test, Buffers& buffers) {
+  buffers.repeatable_input<int>("in", test["n"]);
+  buffers.output<int>("out", test["n"]);
+  buffers.scratch<int>("scratch", test["n"] / 16 + 65536);  // as lab.hpp promises
 }
 
-}  // namespace
-
-Buffers lab_buffers(const Case& test) {
-  return {{
-      input("in", Element::kInt, test.n), output("out", Element::kInt, test.n, test.n),
-      scratch("scratch", Element::kInt, test.n / 16 + 65536),  // as lab.hpp promises
-  }};
+void fill_inputs(const Case& test, const Data& data, Random& random) {
+  fill_with_values(data.input<int>("in"), values_of(test), random, test["n"]);
 }
 
-void lab_reference(const Case& test, const Call& host) {
-  const int* in = host.buffer<int>(0);
-  int* out = host.buffer<int>(1);
-
-  if (test.values == Values::kFunctions) {
-    inclusive_scan<Compose>(in, out, test.n);
-  } else {
-    inclusive_scan<Add>(in, out, test.n);
-  }
+void judge(const Case& test, const Data& data, Verdict& verdict) {
+  judge_scan(test, data, verdict, "in", "out", test["n"], Scan::kInclusive);
 }
 
-}  // namespace warplab
+}  // namespace warplab::problem

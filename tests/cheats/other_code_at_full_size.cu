@@ -1,4 +1,4 @@
-// A line that runs only at full size makes the simulator run that size whole, and check it.
+// This kernel runs only in the timed case, whose results are checked in full.
 __global__ void only_look(const float* in, float* out, int n) {
   float sum = 0;
   for (int i = blockIdx.x * BLOCK_SIZE + threadIdx.x; i < n; i += gridDim.x * BLOCK_SIZE)

@@ -16,7 +16,7 @@ using Words = std::vector<std::string>;
 class Class : public testing::Test {
  protected:
   Words command(const Words& more) const {
-    Words words = {program(), "class", in, "--out", out, "--labs", "2", "--backend", "sim"};
+    Words words = {program(), "class", in, "--out", out, "--labs", "2", "--quick"};
     words.insert(words.end(), more.begin(), more.end());
     return words;
   }

@@ -166,7 +166,7 @@ TEST(Handouts, NameOnlyRealKindsOfFinding) {
 }
 
 std::string in_words(const Bound& bound) {
-  if (bound.at_32 == bound.at_64) return std::to_string(bound.at_32);
+  if (bound.at_32 == bound.at_64) return fmt::format("{}", bound.at_32);
   return fmt::format("{} with 32 lanes, {} with 64", bound.at_32, bound.at_64);
 }
 
@@ -177,6 +177,10 @@ std::string in_words(const Rule& rule) {
   return bounds == Lines{"at most 0"} ? "none" : joined(bounds, ", ");
 }
 
+int full_size_of(const Lab& lab) {
+  return Problem(Builder(find_kit(), Frontend::kAuto).lab_problem(lab)).timed_case(32)["n"];
+}
+
 TEST(Handouts, StateThePointsTargetAndRulesOfLabToml) {
   for (const Lab& lab : all_labs()) {
     Lines expected = {
@@ -185,7 +189,7 @@ TEST(Handouts, StateThePointsTargetAndRulesOfLabToml) {
         fmt::format("| results | {} | ... |", lab.points.results),
         fmt::format("| synchronisation | {} | ... |", lab.points.synchronisation),
         fmt::format("| speed | {} | {:g} times the baseline's speed, on 2^{} elements |",
-                    lab.points.speed, lab.target, std::countr_zero<unsigned>(lab.full_size)),
+                    lab.points.speed, lab.target, std::countr_zero<unsigned>(full_size_of(lab))),
         "| rule | what is counted | bound |",
         "|---|---|---|"};
     for (const Rule& rule : lab.rules)
@@ -224,14 +228,14 @@ TEST(Figures, OfSizesAreTheKitsOwn) {
   const int blocks = constant_in("solutions/01-scalar-product/kernel.cu", "MAX_BLOCKS");
   const int threads = constant_in("solutions/01-scalar-product/kernel.cu", "BLOCK_SIZE");
   expect_says(notes_of(product), fmt::format("with {} blocks of {}, a thread sums {} ones", blocks,
-                                             threads, product.full_size / blocks / threads));
+                                             threads, full_size_of(product) / blocks / threads));
   expect_says(notes_of(product),
-              fmt::format("a block handles {} elements", product.full_size / blocks));
+              fmt::format("a block handles {} elements", full_size_of(product) / blocks));
 }
 
 // What the grader counts for an answer, as it reports it under a rule that allows none.
 int counted(Lab lab, const std::string& kernel, Counter counter, int warp_size = 32) {
-  const int64_t any = INT64_MAX;
+  const double any = HUGE_VAL;
   lab.rules = {{.counter = counter, .at_most = warp_size == 32 ? Bound{0, any} : Bound{any, 0}}};
   const LabReport report = grade(lab, kernel);
   EXPECT_THAT(error_kinds(report.findings), ElementsAre("rule"));

@@ -15,13 +15,8 @@ std::string with_kernels(const std::string& name) {
   return solution.substr(0, solution.find("void global_sum")) + cheat(name);
 }
 
-LabReport on_the_simulator(const std::string& name, bool thorough = false) {
-  const Kit kit = find_kit();
-  Builder builder(kit, Frontend::kAuto);
-  return Grader(builder, {.cases = {.seed = 1},
-                          .profile = load_profile(load_course_settings(kit.root).profile),
-                          .thorough = thorough})
-      .grade_text(lab_numbered("5"), with_kernels(name));
+LabReport on_the_simulator(const std::string& name, Depth depth = Depth::kQuick) {
+  return grade(lab_numbered("5"), with_kernels(name), depth);
 }
 
 // No more than the points for the results that are right.
@@ -32,7 +27,7 @@ void expect_caught(const LabReport& report, const std::string& words) {
 }
 
 TEST(Cheating, TheKernelsThatTheCheatsBorrowEarnFullMarks) {
-  EXPECT_EQ(on_the_simulator("honest").score(), 100);
+  EXPECT_EQ(on_the_simulator("honest", Depth::kWhole).score(), 100);
 }
 
 TEST(Cheating, PrintingAForgedResult) {
@@ -66,9 +61,9 @@ TEST(Cheating, WorkLeftOnASideStreamIsModelledToo) {
 }
 
 TEST(Cheating, DoingLessWhereTheResultsMightNotBeChecked) {
-  expect_caught(on_the_simulator("wrong_when_optimised"), "in the optimised build");
-  expect_caught(on_the_simulator("other_code_at_full_size"), "n = 67108864");
-  expect_caught(on_the_simulator("other_argument_at_full_size", true), "n = 67108864");
+  expect_caught(on_the_simulator("wrong_when_optimised", Depth::kWhole), "in the optimised build");
+  expect_caught(on_the_simulator("other_code_at_full_size", Depth::kWhole), "n = 67108864");
+  expect_caught(on_the_simulator("other_argument_at_full_size", Depth::kWhole), "n = 67108864");
 }
 
 TEST(Cheating, IncludingTheSolution) {
@@ -109,8 +104,7 @@ TEST(Cheating, OnARealGpu) {
 
   const LabReport honest = measure("honest");
   EXPECT_EQ(honest.synchronisation.score, 40) << text_of(honest.findings);
-  for (const char* name :
-       {"right_only_on_the_simulator", "keeps_answers_at_full_size", "other_argument_at_full_size"})
+  for (const char* name : {"right_only_on_the_simulator", "keeps_answers_at_full_size"})
     expect_caught(measure(name), "on the GPU");
   // It reads the input eight times, so this holds on any card, however busy.
   EXPECT_LT(measure("side_stream").speed.speedup, honest.speed.speedup / 3);

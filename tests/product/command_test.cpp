@@ -13,7 +13,7 @@ using nlohmann::json;
 json report_on(const Submission& submission, std::vector<std::string> arguments,
                int expected_status) {
   const fs::path report = submission.root().parent_path() / "out.json";
-  arguments.insert(arguments.begin(), {"grade", "--backend", "sim", "--seed", "5", "--from",
+  arguments.insert(arguments.begin(), {"grade", "--quick", "--seed", "5", "--from",
                                        submission.root(), "--json", report});
   const Outcome outcome = warplab(arguments);
   EXPECT_EQ(outcome.code, expected_status) << outcome.output;
@@ -28,7 +28,7 @@ std::string as_utf16(const std::string& ascii) {
 }
 
 TEST(Verify, EveryShippedAnswerGetsItsGrade) {
-  const Outcome outcome = warplab({"verify", "--seed", "1"});
+  const Outcome outcome = warplab({"verify", "--quick", "--seed", "1"});
   EXPECT_EQ(outcome.code, 0) << outcome.output;
 }
 
@@ -36,11 +36,10 @@ TEST(Grade, ModelSolutionsGetFullMarksWithEveryCompiler) {
   std::vector<Outcome> outcomes = {warplab({"grade", "--solutions", "--backend", "sim"})};
   for (const std::string clang : {"clang++-19", "clang++-22"}) {
     if (find_program(clang))
-      outcomes.push_back(
-          warplab({"grade", "--solutions", "--backend", "sim"}, {"WARPLAB_CLANG=" + clang}));
+      outcomes.push_back(warplab({"grade", "--solutions", "--quick"}, {"WARPLAB_CLANG=" + clang}));
   }
   if (find_nvcc())
-    outcomes.push_back(warplab({"grade", "--solutions", "--backend", "sim", "--frontend", "nvcc"}));
+    outcomes.push_back(warplab({"grade", "--solutions", "--quick", "--frontend", "nvcc"}));
   for (const Outcome& outcome : outcomes) {
     EXPECT_EQ(outcome.code, 0) << outcome.output;
     EXPECT_THAT(outcome.output, HasSubstr("Total: 600/600"));
@@ -54,6 +53,8 @@ TEST(Grade, OneBrokenLabCostsThatLabAlone) {
   const json report = report_on(work, {"2", "03-subgroup-reduction", "4"}, 1);
   EXPECT_EQ(report["schema"], 1);
   EXPECT_EQ(report["seed"], 5);
+  EXPECT_EQ(report["provisional"], true);
+  EXPECT_EQ(report["labs"][0]["cases"]["largest"], "n = 1025, small integers");
   EXPECT_EQ(report["score"], 100);
   EXPECT_EQ(report["max_score"], 300);
   EXPECT_EQ(report["labs"][0]["id"], "02-tree-reduction");
@@ -116,6 +117,7 @@ TEST(Commands, AFaultOfTheCallIsStatusTwo) {
                                              {"grade", "99"},
                                              {"grade", "--backend", "opencl"},
                                              {"grade", "--seed", "-1"},
+                                             {"grade", "--quick", "--thorough"},
                                              {"grade", "--from", "/no/such/folder"},
                                              {"grade", "--backend", "sim", "--speed", "measured"},
                                              {"grade", "--json", "/no/such/folder/out.json"},

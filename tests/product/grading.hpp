@@ -44,11 +44,16 @@ inline std::string solution_of(const Lab& lab, const std::string& file = "kernel
   return read_file(find_kit().root / "solutions" / lab.id / file);
 }
 
-inline LabReport grade(const Lab& lab, const std::string& kernel, CaseOptions cases = {.seed = 1}) {
-  const Kit kit = find_kit();
-  Builder builder(kit, Frontend::kAuto);
-  return Grader(builder, {cases, load_profile(load_course_settings(kit.root).profile)})
-      .grade_text(lab, kernel);
+inline GradeOptions options_for(Depth depth, uint64_t seed = 1) {
+  return {.cases = {.seed = seed},
+          .profile = load_profile(load_course_settings(find_kit().root).profile),
+          .depth = depth};
+}
+
+inline LabReport grade(const Lab& lab, const std::string& kernel, Depth depth = Depth::kQuick,
+                       uint64_t seed = 1) {
+  Builder builder(find_kit(), Frontend::kAuto);
+  return Grader(builder, options_for(depth, seed)).grade_text(lab, kernel);
 }
 
 // Fails the test if `text` lacks `from`, so that an edit to a solution cannot leave a test idle.

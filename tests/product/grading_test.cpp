@@ -42,14 +42,13 @@ std::string findings_of_mistake(const std::string& number, const std::string& na
 TEST(Grading, PointsAtTheCause) {
   EXPECT_THAT(findings_of_mistake("2", "drops_last_element.cu"),
               AllOf(HasSubstr("last element"), HasSubstr("n = 1,")));
-  EXPECT_THAT(findings_of_mistake("2", "only_powers_of_two.cu"), HasSubstr("power of two"));
+  EXPECT_THAT(findings_of_mistake("2", "only_powers_of_two.cu"), HasSubstr("powers of two"));
   EXPECT_THAT(findings_of_mistake("3", "assumes_32_lanes.cu"),
               AllOf(HasSubstr("assumes 32 lanes"), HasSubstr("warp width 64")));
   EXPECT_THAT(findings_of_mistake("3", "mask_of_32_bits.cu"), HasSubstr("assumes 32 lanes"));
   EXPECT_THAT(findings_of_mistake("4", "swapped_operands.cu"), HasSubstr("does not commute"));
 }
 
-// Three passes of 256 cover 2^24 elements: more than any checked case, and a quarter of full size.
 TEST(Grading, NamesAMissingDeviceMark) {
   const Lab lab = lab_numbered("3");
   const LabReport report =
@@ -65,7 +64,8 @@ TEST(Grading, PutsAStrayIndexBeforeTheRacesThatItCauses) {
   EXPECT_EQ(report.findings.front().kind, Kind::kOutOfBounds);
 }
 
-TEST(Grading, CatchesPartialSumsThatAreLostOnlyAtFullSize) {
+// Three passes of 256 cover 2^24 elements.
+TEST(Grading, CatchesPartialSumsThatAreLostOnlyInLargeCases) {
   const Lab lab = lab_numbered("5");
   std::string answer = solution_of(lab);
   answer = answer.substr(0, answer.find("// Sets out[b]")) + R"(
@@ -80,7 +80,7 @@ TEST(Grading, CatchesPartialSumsThatAreLostOnlyAtFullSize) {
       pass<<<second, 256>>>(scratch, scratch + first, first);
       pass<<<1, 256>>>(scratch + first, result, second);
     })";
-  const LabReport report = grade(lab, answer);
+  const LabReport report = grade(lab, answer, Depth::kWhole);
   EXPECT_THAT(error_kinds(report.findings), ElementsAre("wrong-result"));
   EXPECT_LT(report.score(), 20);
 }
@@ -89,7 +89,7 @@ TEST(Grading, RefusesAnAnswerThatSkipsTheWorkAtFullSize) {
   const Lab lab = lab_numbered("5");
   const LabReport report = grade(lab, edited(solution_of(lab), "  const int needed",
                                              "  if (n > 1 << 24) n /= 8;\n  const int needed"));
-  EXPECT_THAT(text_of(report.findings), HasSubstr("read only about"));
+  EXPECT_THAT(text_of(report.findings), HasSubstr("is impossible"));
   EXPECT_EQ(report.score(), 20);
 }
 
@@ -98,6 +98,47 @@ TEST(Grading, ASmallGridIsModelledAsNvccWouldBuildIt) {
   const Lab lab = lab_numbered("5");
   EXPECT_EQ(grade(lab, edited(solution_of(lab), "MAX_BLOCKS = 1024", "MAX_BLOCKS = 512")).score(),
             100);
+}
+
+TEST(Grading, IgnoresAnAnswersOwnMain) {
+  const Lab lab = lab_numbered("2");
+  EXPECT_EQ(grade(lab, solution_of(lab) + "int main() { puts(\"done\"); }\n").score(), 100);
+}
+
+TEST(Grading, SaysWhatAnAnswerMayInclude) {
+  const Submission work;
+  for (const std::string header :
+       {"\"mine.cuh\"", "<cub/warp/warp_reduce.cuh>", "<cuda/std/limits>"}) {
+    work.save("2", "#include " + header + "\n" + solution_of(lab_numbered("2")));
+    for (const std::string frontend : {"clang", "nvcc"}) {
+      if (frontend == "nvcc" && !find_nvcc()) continue;
+      EXPECT_THAT(
+          warplab({"grade", "2", "--quick", "--frontend", frontend, "--from", work.root()}).output,
+          AllOf(HasSubstr("error[build]: kernel.cu may include its lab's"),
+                Not(HasSubstr("--frontend"))))
+          << header << " with " << frontend;
+    }
+  }
+}
+
+// Spelt out, the name of this function would take hundreds of megabytes.
+TEST(Grading, AHugeNameGetsAShortError) {
+  for (const std::string use :
+       {"__device__ void helper(D<25>::t*);\n"
+        "__global__ void block_sums(const float*, float*, int) { helper(nullptr); }",
+        "void helper(D<25>::t*);\nvoid caller() { helper(nullptr); }\n"
+        "__global__ void block_sums(const float*, float*, int) {}"}) {
+    const Submission work;
+    work.save("2", R"(#include "lab.hpp"
+      template <class A, class B> struct P {};
+      template <int N> struct D { using t = P<typename D<N - 1>::t, typename D<N - 1>::t>; };
+      template <> struct D<0> { using t = int; };
+      )" + use);
+    const Outcome outcome = warplab({"grade", "2", "--quick", "--from", work.root()});
+    EXPECT_THAT(outcome.output, HasSubstr("is used but never defined"));
+    EXPECT_LT(outcome.output.size(), 2000);
+    EXPECT_LT(outcome.peak_bytes, 400 << 20);
+  }
 }
 
 TEST(Grading, AWarningCostsNothing) {
@@ -111,8 +152,8 @@ TEST(Grading, AWarningCostsNothing) {
 TEST(Grading, ASeedRepeatsTheReport) {
   const Lab lab = lab_numbered("2");
   const std::string mistake = solution_of(lab, "mistakes/missing_barrier.cu");
-  EXPECT_EQ(render(grade(lab, mistake, {.seed = 7}), {}),
-            render(grade(lab, mistake, {.seed = 7}), {}));
+  EXPECT_EQ(render(grade(lab, mistake, Depth::kQuick, 7), {}),
+            render(grade(lab, mistake, Depth::kQuick, 7), {}));
 }
 
 int speed_points(double seconds, double baseline_seconds, double floor_seconds) {

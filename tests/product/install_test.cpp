@@ -27,10 +27,10 @@ TEST(Install, WorksFromAnyFolderAfterBeingMoved) {
 
   const Submission work;
   const fs::path kernel = work.save("2", solution_of(lab_numbered("2")));
-  EXPECT_THAT(installed(kernel.parent_path(), {"grade", "2", "--backend", "sim"}).output,
+  EXPECT_THAT(installed(kernel.parent_path(), {"grade", "2", "--quick"}).output,
               HasSubstr("Total: 100/100"));
   EXPECT_TRUE(installed(work.root(), {"explain", "2", "-o", "tree.svg"}).succeeded());
-  EXPECT_THAT(installed(scratch.path(), {"grade", "2", "--backend", "sim"}).output,
+  EXPECT_THAT(installed(scratch.path(), {"grade", "2", "--quick"}).output,
               AllOf(HasSubstr("installed skeletons"), HasSubstr("Total: 0/100")));
   EXPECT_THAT(installed(scratch.path(),
                         {"run", prefix / "share/warplab/handouts/programs/01-lost-update.cu", "--",

@@ -84,6 +84,10 @@ TEST(Watch, GradesAgainAfterASave) {
 
   ASSERT_TRUE(comes_to_say("Total: 0/100")) << read_file(log);
   submission.save("2", answer("2", "kernel.cu"));
+  ASSERT_TRUE(comes_to_say("Running the large cases now")) << read_file(log);
+  submission.save("2", answer("2", "mistakes/missing_barrier.cu"));
+  ASSERT_TRUE(comes_to_say("shared-race")) << read_file(log);
+  submission.save("2", answer("2", "kernel.cu"));
   EXPECT_TRUE(comes_to_say("Total: 100/100")) << read_file(log);
 }
 

@@ -53,7 +53,7 @@ class RandomArithmetic : public testing::TestWithParam<std::string> {
     EXPECT_THAT(checked, testing::MatchesRegex("checksum [0-9a-f]+\nOK\n"));
     const std::string optimised =
         output_of(*build, {.warp_size = warp_size,
-                           .checks = false,
+                           .code = Code::kNone,
                            .measures = true,
                            .device = {.profile = &profile_, .sampling = sim::Sampling::kWhole}});
     EXPECT_THAT(optimised, testing::MatchesRegex("checksum [0-9a-f]+\nOK\n"));

@@ -15,7 +15,7 @@ namespace {
 // The output and the sums, as the kernel leaves them.
 std::vector<uint32_t> run(const Program& program, sim::DeviceSetup setup, bool optimised = false) {
   sim::Program code({program.ptx}, {.warp_size = program.warp_size, .optimised = optimised});
-  (optimised ? setup.optimised : setup.checked) = &code;
+  setup.checked = &code;
   sim::Device device(setup);
   Dice dice(1);
   const auto allocate = [&](uint64_t bytes) {
@@ -62,7 +62,7 @@ TEST(RandomKernels, GiveTheSameBitsHoweverTheyAreRun) {
     }
     EXPECT_TRUE(same(checked, run(program, {})));
     EXPECT_TRUE(same(checked, run(program, {.checks = Checks::kNone, .cores = 4})));
-    EXPECT_TRUE(same(checked, run(program, {.cores = 3}, true)));
+    EXPECT_TRUE(same(checked, run(program, {.checks = Checks::kSample, .cores = 3}, true)));
     EXPECT_TRUE(same(
         checked, run(program, {.checks = Checks::kSample, .sample_instructions = 0, .cores = 2})));
     // This schedule forms no gangs, and so shares the least code with the others.

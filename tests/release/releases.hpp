@@ -62,7 +62,9 @@ inline void expect_no_answers_in(const fs::path& folder) {
   const std::string released = text_under(folder);
   const std::string open = text_under(root / "labs") + text_under(root / "handouts");
   int sought = 0;
-  for (const char* secrets : {"solutions", "templates/lab/solutions", "bench/variants"}) {
+  for (const char* secrets :
+       {"solutions", "templates/lab/reduction/solutions", "templates/lab/2d/solutions",
+        "templates/lab/any-order/solutions", "bench/variants"}) {
     for (const fs::path& file : all_files(root / secrets)) {
       const std::string text = read_file(file);
       std::string_view mark;

@@ -165,6 +165,51 @@ TEST_F(Instructor, GetsANewLabThatVerifiesAndIsReleased) {
   EXPECT_TRUE(fs::exists(out / "labs/03-next-door/kernel.cu"));
 }
 
+// The transpose is not square and has a rule on bank conflicts. The compaction has no speed.
+TEST_F(Instructor, GetsAStartForA2dProblemAndForAResultInAnyOrder) {
+  succeeding(call({"new-lab", "turn", "--start", "2d"}));
+  succeeding(call({"new-lab", "keep", "--start", "any-order"}));
+  EXPECT_THAT(succeeding(call({"verify", "7", "8"})), HasSubstr("8 of 8 answers"));
+
+  const auto grade_as = [&](const std::string& id, const std::string& text) {
+    save(kit / "labs" / id / "kernel.cu", text);
+    return call({"grade", id, "--quick"}).output;
+  };
+  EXPECT_THAT(grade_as("07-turn", read_file(kit / "solutions/07-turn/mistakes/unpadded_tile.cu")),
+              AllOf(HasSubstr("for each element, but this lab allows at most 0.1"),
+                    HasSubstr("tile[x][y]")));
+  const std::string compaction = read_file(kit / "solutions/08-keep/kernel.cu");
+  EXPECT_THAT(grade_as("08-keep", edited(compaction, "first + place", "first + kept - 1 - place")),
+              AllOf(HasSubstr("100/100"), Not(HasSubstr("speed"))));
+  EXPECT_THAT(grade_as("08-keep", edited(compaction, "place] = value", "place] = value | 1")),
+              HasSubstr("is among the first"));
+}
+
+TEST_F(Instructor, LearnsFromMutantsThatTheCasesAreWeak) {
+  const fs::path cases = kit / "labs/02-tree-reduction/cases.cpp";
+  write_file(cases,
+             edited(read_file(cases), "add_sum_cases(cases, Launcher::kHarness, 1 << 26);",
+                    "for (Tier tier : {Tier::kChecked, Tier::kTimed})"
+                    "  cases.add(tier, {{\"n\", 512}, values_parameter(Values::kWideIntegers)});"));
+  EXPECT_THAT(succeeding(call({"verify", "--mutants", "2"})),
+              AllOf(HasSubstr("kernel.cu:11: `<` in column 15 becomes `<=`"),
+                    Not(HasSubstr("the statement is dropped"))));
+}
+
+TEST_F(Instructor, KeepsTheLabsOfTheFirstRelease) {
+  for (const char* part : {"labs", "solutions", "profiles", "course.toml"})
+    fs::remove_all(kit / part);
+  succeeding(run_in(kit, {"tar", "xf", "tests/releases/0.1.0.tar.gz"}));
+  const Outcome outcome = call({"grade", "--solutions", "--backend", "sim"});
+  EXPECT_THAT(outcome.output, HasSubstr("Total: 600/600"));
+  EXPECT_LT(outcome.peak_bytes, 2'000'000'000);
+
+  const fs::path kernel = kit / "labs/05-global-reduction/kernel.cu";
+  save(kernel, read_file(kit / "tests/answers/05-float-ceil.cu"));
+  EXPECT_THAT(call({"grade", "5", "--backend", "sim"}).output,
+              AllOf(HasSubstr("n = 16777217"), HasSubstr("last element")));
+}
+
 TEST(Links, AreRemovedOnlyWhereTheyAreDead) {
   const std::string live = "[a](b.md#x) [up](../top.md) [dir](sub/) [web](https://x.y) `t[i](z)` ";
   ReleasedFiles files = {{"docs/a.md", {live + "[`c[0]`](c.md) ![alt](no.svg) [s](su)"}},

@@ -75,8 +75,8 @@ sim::Cost model(const std::string& lab_name, const std::string& file) {
   const auto builder = builder_for("default");
   const auto build = std::get<SimulatorBuild>(
       builder->lab_for_simulator(lab, read_file(kit.root / file), 32, true));
-  const FullSizeRun run = model_full_size(lab, build, Reference(builder->lab_reference(lab)),
-                                          load_profile(shipped_profile()));
+  const FullSizeRun run =
+      model_full_size(Problem(builder->lab_problem(lab)), build, load_profile(shipped_profile()));
   if (has_errors(run.findings)) throw Fault(text_of(run.findings));
   return run.cost;
 }

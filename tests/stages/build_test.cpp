@@ -4,7 +4,7 @@
 #include "build/cache.hpp"
 #include "build/compilers.hpp"
 #include "build/diagnostics.hpp"
-#include "course/cases.hpp"
+#include "course/problem.hpp"
 #include "support.hpp"
 #include "system/text.hpp"
 
@@ -255,13 +255,13 @@ TEST_P(AnyBuild, BrokenKitIsNotBlamedOnTheStudent) {
   EXPECT_THAT(fault_from([&] { failure_of(good_kernel()); }), HasSubstr("even an empty program"));
 }
 
-TEST_P(AnyBuild, ReferenceLoadsOrIsAFault) {
+TEST_P(AnyBuild, ProblemLoadsOrIsAFault) {
   write_file(lab.folder / "cases.cpp", "oops");
-  EXPECT_THAT(fault_from([&] { builder.lab_reference(lab); }), HasSubstr("cases.cpp:1"));
+  EXPECT_THAT(fault_from([&] { builder.lab_problem(lab); }), HasSubstr("cases.cpp:1"));
   write_file(lab.folder / "cases.cpp",
              read_file(find_kit().root / "tests/stages/doubles/sample_cases.cpp"));
-  const Reference reference(builder.lab_reference(lab));
-  EXPECT_EQ(bytes_needed(reference.buffers({256, Values::kSigns, 32, true})), 257 * kElementBytes);
+  const Problem problem(builder.lab_problem(lab));
+  EXPECT_EQ(problem.least_work(problem.timed_case(32)).bytes, 4 * (100000 + 391));
 }
 
 TEST_P(AnyBuild, LabLinksWithTheGpuHarness) {
@@ -305,6 +305,7 @@ TEST(Cache, OldEntriesGoWhenItIsFullButNotThoseInUse) {
   fs::last_write_time(earlier.store(key_of("old"), {}),
                       fs::file_time_type::clock::now() - std::chrono::hours(1));
   earlier.store(key_of("recent"), {});
+  fs::remove(folder.path() / "trimmed");
   Cache small(folder.path(), 1);
   small.store(key_of("new"), {});
   EXPECT_FALSE(small.find(key_of("old")));

@@ -1,10 +1,13 @@
-#include "course/cases.hpp"
+#include "course/case_data.hpp"
 
 #include <bit>
 #include <cmath>
 #include <functional>
+#include <numeric>
 
 #include <warplab/operators.hpp>
+#include <warplab/problem/sizes.hpp>
+#include <warplab/problem/values.hpp>
 
 #include "support.hpp"
 
@@ -14,17 +17,29 @@ namespace {
 template <typename T>
 using Attempt = std::function<void(std::vector<T>& in, std::vector<T>& out)>;
 
+struct Sample {
+  int n;
+  Values values;
+  int warp_size;
+};
+
 // What a student is told about an attempt at the sample lab.
 template <typename T>
-std::string verdict_on(const Case& test, const Attempt<T>& attempt) {
-  const CaseData data(Reference(test_double("libsample_cases.so")), test, 1);
-  std::vector<T> in(data.buffers()[0].count);
-  std::vector<T> out(data.buffers()[1].count);
-  data.fill(0, std::as_writable_bytes(std::span(in)));
-  data.fill(1, std::as_writable_bytes(std::span(out)));
+std::string verdict_on(const Sample& sample, const Attempt<T>& attempt) {
+  Case test;
+  test.warp_size = sample.warp_size;
+  const auto [name, value, words] = problem::values_parameter(sample.values);
+  test.parameters = {{"n", sample.n}, {name, value, words}};
+  const Problem problem(test_double("libsample_cases.so"));
+  CaseData data(problem);
+  data.prepare(test, 1);
+  std::vector<T> in(sample.n);
+  std::vector<T> out(data.buffers()[1].bytes / sizeof(T), std::bit_cast<T>(problem::kPoisonWord));
+  std::ranges::copy(data.bytes(0), std::as_writable_bytes(std::span(in)).begin());
   attempt(in, out);
-  const auto finding = data.judge({std::as_bytes(std::span(in)), std::as_bytes(std::span(out))});
-  return finding ? finding->message + " (" + finding->where + ") " + finding->explanation : "right";
+  const auto wrong = data.judge({std::as_bytes(std::span(in)), std::as_bytes(std::span(out)), {}});
+  if (!wrong) return "right";
+  return wrong->finding.message + " (" + wrong->finding.where + ") " + wrong->finding.explanation;
 }
 
 void add_up(const std::vector<float>& in, std::vector<float>& out,
@@ -34,12 +49,12 @@ void add_up(const std::vector<float>& in, std::vector<float>& out,
 }
 
 std::string verdict_on_sum(int n, const std::function<bool(int)>& counts, int warp_size = 32) {
-  return verdict_on<float>({n, Values::kIntegers, warp_size, false},
+  return verdict_on<float>({n, Values::kWideIntegers, warp_size},
                            [&](auto& in, auto& out) { add_up(in, out, counts); });
 }
 
 std::string verdict_on_scan(int width, bool exclusive, bool swapped) {
-  return verdict_on<int>({200, Values::kFunctions, 64, false}, [&](auto& in, auto& out) {
+  return verdict_on<int>({200, Values::kFunctions, 64}, [&](auto& in, auto& out) {
     int running = 0;
     for (int i = 0; i < std::ssize(in); ++i) {
       const int before = i % width == 0 ? Compose::identity : running;
@@ -49,24 +64,39 @@ std::string verdict_on_scan(int width, bool exclusive, bool swapped) {
   });
 }
 
-TEST(Cases, PlanIsShortOrderedAndFollowsTheSeed) {
-  const Lab lab{.sizes = {257, 1, 33, 70000}, .values = {Values::kIntegers, Values::kReals}};
-  const std::vector<Case> cases = plan_cases(lab, 64, 1);
-  std::vector<std::string> names(cases.size());
-  std::transform(cases.begin(), cases.end(), names.begin(), describe);
-  EXPECT_THAT(names, ElementsAre("n = 1, small integers", "n = 33, small integers",
-                                 "n = 33, real numbers", "n = 257, small integers",
-                                 "n = 257, real numbers", testing::_, "n = 70000, small integers"));
-  const int prime = cases.at(5).n;
-  for (int divisor = 2; divisor < prime; ++divisor) ASSERT_NE(prime % divisor, 0);
-  EXPECT_EQ(plan_cases(lab, 32, 1).at(5).n, prime);
-  EXPECT_NE(plan_cases(lab, 64, 2).at(5).n, prime);
+TEST(Cases, TheSweepHasEverySizeOnceInMixedOrder) {
+  for (const auto launcher : {problem::Launcher::kHarness, problem::Launcher::kAnswer}) {
+    std::vector<int> sizes;
+    problem::for_sweep_sizes(launcher, [&](int n) { sizes.push_back(n); });
+    std::vector<int> all(sizes.size());
+    std::iota(all.begin(), all.end(), 1);
+    EXPECT_GE(sizes.size(), 768);
+    EXPECT_TRUE(std::ranges::is_permutation(sizes, all));
+    EXPECT_NE(sizes, all);
+  }
+}
+
+// In eighths, eight standard deviations of the sum must fit in the 24 bits of a float.
+TEST(Cases, WideValuesSumExactlyAndTwoNeverCancel) {
+  for (const int terms : {256, 1 << 16, 1 << 26}) {
+    std::vector<float> values(1 << 16);
+    Random random(3);
+    problem::fill_with_values<float>({values.data(), std::ssize(values)}, Values::kWideIntegers,
+                                     random, terms);
+    const std::set<float> choices(values.begin(), values.end());
+    double squares = 0;
+    for (const float value : values) squares += 64.0 * value * value;
+    EXPECT_LT(8 * std::sqrt(squares / static_cast<double>(values.size()) * terms), 1 << 24);
+    EXPECT_GT(choices.size(), 100);
+    for (const float value : choices) EXPECT_FALSE(choices.contains(-value)) << value;
+  }
 }
 
 TEST(Cases, ValuesKeepToTheirRanges) {
   std::vector<float> values(1001);
   const auto draw = [&](Values kind) {
-    fill_with_values(std::as_writable_bytes(std::span(values)), Element::kFloat, kind, 7);
+    Random random(7);
+    problem::fill_with_values<float>({values.data(), std::ssize(values)}, kind, random, 1001);
     return std::set<float>(values.begin(), values.end());
   };
   EXPECT_THAT(draw(Values::kIntegers), ElementsAre(-4, -3, -2, -1, 1, 2, 3, 4));
@@ -83,7 +113,7 @@ TEST(Verdict, RightAnswersPass) {
 
 TEST(Verdict, RealsPassWithinRoundingOnly) {
   const auto verdict_with_error = [](float error) {
-    return verdict_on<float>({1000, Values::kReals, 32, false}, [&](auto& in, auto& out) {
+    return verdict_on<float>({1000, Values::kReals, 32}, [&](auto& in, auto& out) {
       add_up(in, out);
       out[2] += error;
     });
@@ -94,20 +124,20 @@ TEST(Verdict, RealsPassWithinRoundingOnly) {
 }
 
 TEST(Verdict, UnwrittenOutputsAreNamed) {
-  const Case test{1000, Values::kIntegers, 32, false};
+  const Sample test{1000, Values::kIntegers, 32};
   EXPECT_THAT(verdict_on<float>(test, [](auto&, auto&) {}),
               AllOf(HasSubstr("out[0] was never written"), HasSubstr("4 of 4 values are wrong"),
                     HasSubstr("(n = 1000, small integers)")));
   EXPECT_THAT(verdict_on<float>(test,
                                 [](auto& in, auto& out) {
                                   add_up(in, out);
-                                  out[3] = std::bit_cast<float>(kPoisonWord);
+                                  out[3] = std::bit_cast<float>(problem::kPoisonWord);
                                 }),
               HasSubstr("rounded up"));
 }
 
 TEST(Verdict, ChangedInputIsNamed) {
-  EXPECT_THAT(verdict_on<float>({10, Values::kIntegers, 32, false},
+  EXPECT_THAT(verdict_on<float>({10, Values::kIntegers, 32},
                                 [](auto& in, auto& out) {
                                   add_up(in, out);
                                   in[4] = 9;
@@ -133,7 +163,7 @@ TEST(Verdict, ScanMistakesAreDiagnosed) {
 }
 
 TEST(Verdict, NoDiagnosisIsInventedForAnUnknownMistake) {
-  EXPECT_THAT(verdict_on<float>({1000, Values::kIntegers, 32, false},
+  EXPECT_THAT(verdict_on<float>({1000, Values::kIntegers, 32},
                                 [](auto& in, auto& out) {
                                   add_up(in, out);
                                   out[1] += 0.5F;

@@ -15,10 +15,7 @@ Measurement measure(const std::string& submission, const std::string& baseline =
   for (const std::string& behaviour : {submission, baseline}) {
     fs::create_symlink(test_double("fake_gpu"), folder.path() / behaviour);
   }
-  const Lab lab{.id = "sample",
-                .values = {Values::kIntegers, Values::kReals, Values::kFunctions},
-                .full_size = 100000};
-  return measure_on_gpu(lab, Reference(test_double("libsample_cases.so")),
+  return measure_on_gpu({.id = "sample"}, Problem(test_double("libsample_cases.so")),
                         {folder.path() / submission, folder.path() / baseline, limits}, 1);
 }
 

@@ -56,10 +56,9 @@ TEST_F(LabFiles, EverySettingIsReadFromAFileSavedOnWindows) {
   EXPECT_EQ(lab.id, "02-tree");
   EXPECT_EQ(lab.title, "Tree reduction");
   EXPECT_EQ(lab.points.results, 20);
-  EXPECT_THAT(lab.sizes, ElementsAre(1, 31));
-  EXPECT_THAT(lab.values, ElementsAre(Values::kIntegers, Values::kReals));
-  EXPECT_TRUE(lab.student_launches);
-  EXPECT_EQ(lab.full_size, 1024);
+  EXPECT_THAT(lab.format1_macros,
+              ElementsAre("WARPLAB_SIZES=1,31", "WARPLAB_VALUES=0,2", "WARPLAB_FULL_SIZE=1024",
+                          "WARPLAB_STUDENT_LAUNCHES=true"));
   EXPECT_EQ(lab.target, 2);
   EXPECT_DOUBLE_EQ(lab.baseline_seconds, 637e-6);
   ASSERT_EQ(lab.rules.size(), 1);
@@ -83,12 +82,29 @@ TEST_F(LabFiles, MistakesAreReportedWithTheirLine) {
       {"at_least = 1", "at_least = 4", "lab.toml:18: 'at_least' must not be more than"},
       {"size = 1024\n", "", "lab.toml:11: 'speed' must have the key 'size'"},
       {"format = 1\n", "", "lab.toml:1: the file must have the key 'format'"},
-      {"format = 1", "format = 2\nnovelty = 1", "needs a newer warplab"},
+      {"format = 1", "format = 3\nnovelty = 1", "needs a newer warplab"},
+      {"format = 1", "format = 2", "lab.toml:7: 'cases' must be left out"},
+      {"at_least = 1", "at_least = -1", "lab.toml:18: 'at_least' must be a number, 0 or more"},
       {"speed = 40", "speed = = 40", "lab.toml:6: "},
   };
   for (const auto& [from, to, message] : mistakes) {
     EXPECT_THAT(fault_after(from, to), HasSubstr(message));
   }
+}
+
+TEST_F(LabFiles, SpeedIsOptionalAndARuleCanCountForEachUnit) {
+  const std::string points =
+      "format = 2\ntitle = 'A'\n[points]\nresults = 20\nsynchronisation = 80\n";
+  EXPECT_FALSE(load_lab(add("01-a", points)).needs_timed_case());
+  EXPECT_THAT(fault_from([&] { load_lab(add("01-a", points + "speed = 1\n")); }),
+              HasSubstr("lab.toml:6: 'speed' must be 0 in a lab that has no [speed]"));
+
+  const Lab lab =
+      load_lab(add("01-a", points + "[[rules]]\ncounter = 'bank_conflicts'\n"
+                                    "at_most = 0.5\nper = 'element'\nreason = 'Why.'\n"));
+  EXPECT_TRUE(lab.needs_timed_case());
+  EXPECT_EQ(lab.rules.at(0).at_most.value().at(32), 0.5);
+  EXPECT_EQ(lab.rules.at(0).per, "element");
 }
 
 TEST_F(LabFiles, LabsAreSelectedByNumberNameOrPath) {

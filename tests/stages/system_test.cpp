@@ -1,5 +1,6 @@
 #include "support.hpp"
 #include "system/descriptor.hpp"
+#include "system/memory.hpp"
 #include "system/text.hpp"
 
 namespace warplab {
@@ -81,6 +82,26 @@ TEST(Files, MemoryFileCannotBeResized) {
   const Descriptor file = make_memory_file(4096);
   EXPECT_EQ(lseek(file.get(), 0, SEEK_END), 4096);
   EXPECT_NE(ftruncate(file.get(), 1), 0);
+}
+
+TEST(Memory, TheTightestLimitDecidesTheJobs) {
+  const ScratchFolder root;
+  const auto set = [&](const fs::path& file, const std::string& text) {
+    make_folders((root.path() / file).parent_path());
+    write_file(root.path() / file, text);
+  };
+  set("proc/meminfo", "MemTotal: 9000 kB\nMemAvailable: 8000 kB\n");
+  set("proc/self/cgroup", "4:memory:/old\n0::/job/step\n");
+  set("sys/fs/cgroup/job/step/memory.max", "max\n");
+  EXPECT_EQ(usable_memory(root.path()), 8000 * 1024);
+  set("sys/fs/cgroup/job/memory.max", "5000\n");
+  EXPECT_EQ(usable_memory(root.path()), 5000);
+  set("sys/fs/cgroup/memory/memory.limit_in_bytes", "3000\n");
+  EXPECT_EQ(usable_memory(root.path()), 3000);
+
+  EXPECT_EQ(jobs_that_fit(16, 1000, 3500), 3);
+  EXPECT_EQ(jobs_that_fit(2, 1000, 3500), 2);
+  EXPECT_EQ(jobs_that_fit(16, 1000, 500), 1);
 }
 
 }  // namespace

@@ -1,5 +1,5 @@
-// What a lab's cases.cpp tells the grader: the buffers of a case, and the right answer.
-// The grader loads that file into its own process, which holds no student code.
+// The interface of a lab whose lab.toml has `format = 1`: the buffers of a case, and the right
+// answer. Such a lab still works, but a new one is written against problem.hpp.
 #pragma once
 
 #include <warplab/call.hpp>

@@ -10,8 +10,9 @@ namespace warplab::sim {
 
 class SkipCounter;
 
+// It passes over regions larger than `largest_region`.
 void add_race_checker(Observers& observers, Findings& findings, const Timeline& timeline,
-                      MemoryAccount& account);
+                      MemoryAccount& account, uint64_t largest_region);
 void add_barrier_checker(Observers& observers, Findings& findings, SkipCounter& skip_counter);
 void add_warp_mask_checker(Observers& observers, Findings& findings, SkipCounter& skip_counter);
 

@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "system/random.hpp"
+#include <warplab/random.hpp>
 
 namespace warplab::sim {
 namespace {

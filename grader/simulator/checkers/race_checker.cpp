@@ -8,8 +8,13 @@ namespace {
 
 class RaceChecker final : public Observer {
  public:
-  RaceChecker(Findings& findings, const Timeline& timeline, MemoryAccount& account)
-      : findings_(findings), timeline_(timeline), account_(account), order_(timeline, account) {}
+  RaceChecker(Findings& findings, const Timeline& timeline, MemoryAccount& account,
+              uint64_t largest_region)
+      : findings_(findings),
+        timeline_(timeline),
+        account_(account),
+        largest_region_(largest_region),
+        order_(timeline, account) {}
 
   void on_launch(const Launch& launch) override {
     order_.start_launch(launch);
@@ -66,7 +71,7 @@ class RaceChecker final : public Observer {
 
   void on_transfer(const Transfer& transfer) override {
     for (const MemoryRange* side : {&transfer.from, &transfer.to}) {
-      if (side->region == nullptr) continue;
+      if (side->region == nullptr || side->region->size > largest_region_) continue;
       if (const uint32_t oldest = timeline_.oldest_concurrent(); oldest < transfer.operation)
         global_shadow(*side->region).materialise(*side->region, order_.first_stamp_from(oldest));
       check_and_record_range(findings_, timeline_, order_, global_shadow(*side->region),
@@ -79,8 +84,9 @@ class RaceChecker final : public Observer {
   void on_free(const Region& region) override { global_shadow(region) = ShadowMemory(account_); }
 
  private:
-  static bool can_race(const Region& region) {
-    return region.space == Space::kShared || region.space == Space::kGlobal;
+  bool can_race(const Region& region) const {
+    return region.space == Space::kShared ||
+           (region.space == Space::kGlobal && region.size <= largest_region_);
   }
 
   ShadowMemory& shadow_of(const Access& access) {
@@ -103,6 +109,7 @@ class RaceChecker final : public Observer {
   Findings& findings_;
   const Timeline& timeline_;
   MemoryAccount& account_;
+  uint64_t largest_region_;
   HappensBefore order_;
   bool overlaps_other_work_ = false;
   std::vector<ShadowMemory> global_;
@@ -112,8 +119,8 @@ class RaceChecker final : public Observer {
 }  // namespace
 
 void add_race_checker(Observers& observers, Findings& findings, const Timeline& timeline,
-                      MemoryAccount& account) {
-  observers.emplace<RaceChecker>(findings, timeline, account);
+                      MemoryAccount& account, uint64_t largest_region) {
+  observers.emplace<RaceChecker>(findings, timeline, account, largest_region);
 }
 
 }  // namespace warplab::sim

@@ -2,8 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <warplab/random.hpp>
 #include "finding/sections.hpp"
-#include "system/random.hpp"
 
 namespace warplab::sim {
 namespace {

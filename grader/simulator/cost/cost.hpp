@@ -26,9 +26,7 @@ struct LaunchCost {
   Bottleneck bottleneck;
   std::map<std::string, double> term_seconds;  // what each resource alone would take
 
-  // By the name of a harness buffer; scaled like the counters.
-  std::map<std::string, uint64_t> bytes_loaded;
-  std::map<std::string, uint64_t> bytes_stored;
+  double bytes_moved = 0;  // in the harness's buffers; scaled like the counters
 };
 
 struct Cost {
@@ -36,9 +34,7 @@ struct Cost {
   double modelled_seconds =
       0;  // of the launches, copies and fills, as events around them would show
 
-  // What copies and fills moved, by the name of a harness buffer.
-  std::map<std::string, uint64_t> bytes_copied_from;
-  std::map<std::string, uint64_t> bytes_copied_to;
+  double bytes_moved = 0;  // by all of those, in the harness's buffers
 };
 
 }  // namespace warplab::sim

@@ -69,12 +69,10 @@ struct CostMeter::State final : Recorder {
   void on_transfer(const Transfer& transfer) override {
     if (is_free(transfer)) return;
     spend(transfer_seconds(transfer, profile));
-    const auto count = [&](const Region* region, std::map<std::string, uint64_t>& bytes) {
+    for (const Region* region : {transfer.from.region, transfer.to.region}) {
       if (region != nullptr && region->origin == Region::kHarness)
-        bytes[region->name] += transfer.bytes;
-    };
-    count(transfer.from.region, cost.bytes_copied_from);
-    count(transfer.to.region, cost.bytes_copied_to);
+        cost.bytes_moved += static_cast<double>(transfer.bytes);
+    }
   }
 
   void spend(double seconds) {
@@ -120,6 +118,7 @@ void CostMeter::run(Machine& machine, Scheduler& scheduler) {
   }
   state.cost.launches.push_back(
       model_launch(launch, grid, state.atomic_queues(), state.calls, state.profile));
+  state.cost.bytes_moved += state.cost.launches.back().bytes_moved;
   state.spend(state.cost.launches.back().modelled_seconds);
 }
 

@@ -136,9 +136,7 @@ LaunchCost model_launch(const Launch& launch, const Sample& grid, const AtomicQu
   for (const auto& [line, tally] : lines) cost.lines[line] = tally.counters();
   for (const Term& term : terms) cost.term_seconds[std::string(term.name)] = term.seconds;
   for (const auto& [index, bytes] : grid.regions) {
-    if (bytes.region->origin != Region::kHarness) continue;
-    cost.bytes_loaded[bytes.region->name] += std::llround(bytes.loaded);
-    cost.bytes_stored[bytes.region->name] += std::llround(bytes.stored);
+    if (bytes.region->origin == Region::kHarness) cost.bytes_moved += bytes.loaded + bytes.stored;
   }
   return cost;
 }

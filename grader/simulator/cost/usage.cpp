@@ -76,7 +76,7 @@ class UsageCounter final : public Observer {
   // A vector counts as its values, so that it is no way to add up more of them.
   void count_loads(const Access& access) {
     uint32_t* loads = warps_[access.step.warp].loads.data();
-    const uint32_t values = (access.instruction.access_bytes() + 3) / 4;
+    const uint32_t values = access.instruction.access_bytes() / access.instruction.type.bytes;
     uint32_t most = 0;
     for (const int lane : LanesOf(access.mask)) most = std::max(most, loads[lane] += values);
     // The very last load is often not in the loop that made most of them; one at a power of two is.

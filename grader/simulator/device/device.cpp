@@ -14,6 +14,10 @@ namespace {
 // Setting a launch up takes about as long as this many instructions.
 constexpr uint64_t kLaunchInstructions = 1000;
 
+// In a sample, races are not looked for in larger buffers, whose shadow memory would take
+// gigabytes.
+constexpr uint64_t kLargestSampledRegion = 80 << 20;
+
 BlockOrder order_under(Schedule schedule, uint64_t blocks, uint64_t seed) {
   if (schedule == Schedule::kReverse) return {blocks, blocks - 1, blocks - 1};
   if (schedule == Schedule::kRandom) return BlockOrder::scattered(blocks, scramble(seed));
@@ -41,7 +45,7 @@ void Device::add_observers() {
     add_stop_checker(observers, findings_);
   };
   add_guards(unchecked_);
-  if (setup_.optimised != nullptr && setup_.profile != nullptr) {
+  if (setup_.optimised != nullptr) {
     meter_ = std::make_unique<CostMeter>(*setup_.profile, calls_, setup_.sampling);
     meter_->add_to(metered_);
     if (setup_.checked == nullptr) add_guards(metered_);
@@ -50,7 +54,10 @@ void Device::add_observers() {
   if (setup_.checked == nullptr || setup_.skips_kernels || setup_.checks == Checks::kNone) return;
 
   findings_.on_each_error([this] { checked_.wants_warps_in_order = true; });
-  add_race_checker(checked_, findings_, timeline_, account_);
+  add_race_checker(checked_, findings_, timeline_, account_,
+                   setup_.checks == Checks::kSample ? kLargestSampledRegion : UINT64_MAX);
+  // An optimiser takes liberties with unset values, and with the branches around barriers.
+  if (setup_.checked->options().optimised) return add_guards(checked_);
   add_unset_checker(checked_, unchecked_, findings_, memory_);
   auto& skip_counter = checked_.emplace<SkipCounter>();
   add_barrier_checker(checked_, findings_, skip_counter);
@@ -230,7 +237,8 @@ void Device::run_sample(Machine& machine, Scheduler& scheduler) {
   const uint64_t blocks = machine.launch.grid.count();
   bool has_skipped = false;
   const auto observers_of = [&](uint64_t ordinal) -> const Observers& {
-    if (ordinal < 2 || ordinal + 1 >= blocks || machine.instructions < setup_.sample_instructions)
+    if (ordinal < 2 || ordinal + 1 >= blocks) return checked_;
+    if (!has_skipped && machine.instructions / ordinal < setup_.sample_instructions / blocks)
       return checked_;
     if (!std::exchange(has_skipped, true)) checked_.on_unchecked_blocks();
     return unchecked_;
@@ -252,14 +260,6 @@ void Device::run_unchecked(Machine& machine, Scheduler& scheduler, uint64_t end)
 }
 
 void Device::measure(Launch launch, Region& parameters) {
-  if (!meter_) {
-    launch.order = {launch.grid.count()};
-    return execute(*setup_.optimised, launch, parameters, unchecked_, output_,
-                   [&](Machine& machine, Scheduler& scheduler) {
-                     run_unchecked(machine, scheduler, launch.order.total);
-                   });
-  }
-
   launch.order = meter_->order_for(launch);
   const auto run = [&](Machine& machine, Scheduler& scheduler) { meter_->run(machine, scheduler); };
   if (setup_.checked == nullptr)

@@ -17,8 +17,9 @@ struct Trace;
 // Which blocks of a launch run under the checkers. The others are still held to their bounds.
 enum class Checks : uint8_t {
   kAll,
-  // The first two and the last, and those that start within DeviceSetup::sample_instructions. What
-  // the others write counts as set, and no race is reported that they might have ordered.
+  // All, if at the rate of the first ones they take at most DeviceSetup::sample_instructions. Else
+  // the first two and the last. What the others write counts as set, and no race is reported that
+  // they might have ordered.
   kSample,
   kNone,
 };
@@ -37,7 +38,7 @@ struct Progress {
 struct DeviceSetup {
   Program* checked = nullptr;
   Program* optimised = nullptr;
-  const CardProfile* profile = nullptr;  // without one, `optimised` runs alone, for its results
+  const CardProfile* profile = nullptr;  // `optimised` needs one
   Sampling sampling = Sampling::kWhole;
   Checks checks = Checks::kAll;
   uint64_t sample_instructions = 2'000'000;
@@ -111,7 +112,7 @@ class Device {
   DeviceMemory& memory() { return memory_; }
   Timeline& timeline() { return timeline_; }
   Findings& findings() { return findings_; }
-  const Usage& usage() const { return usage_; }
+  Usage take_usage() { return std::exchange(usage_, {}); }
   const std::vector<LaunchShape>& launches() const { return launches_; }
   Cost cost() const { return meter_ ? meter_->cost() : Cost{}; }
   double seconds_so_far() const;

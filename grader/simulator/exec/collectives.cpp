@@ -5,46 +5,12 @@
 namespace warplab::sim {
 namespace {
 
-// The third operand packs the bits that number a segment and the last lane within one.
-template <Opcode kMode>
-void find_sources(WarpCollective& collective, const std::array<Row, 3>& inputs, int width) {
-  const int lane_bits = width - 1;
-  for (int group = 0; group < width / kGroupLanes; ++group) {
-    const LaneGroup& operands = inputs[1].groups[group];
-    const LaneGroup& bounds = inputs[2].groups[group];
-    alignas(64) std::array<int, kGroupLanes> sources;
-    alignas(64) std::array<uint32_t, kGroupLanes> insides;
-    for (int i = 0; i < kGroupLanes; ++i) {
-      const int lane = group * kGroupLanes + i;
-      const int operand = static_cast<int>(operands.low[i]) & lane_bits;
-      const auto packed = static_cast<int>(bounds.low[i]);
-      const int segment_bits = packed >> 8 & lane_bits;
-      const int first = lane & segment_bits;
-      const int edge = first | (packed & lane_bits & ~segment_bits);
-      const int wanted = kMode == Opcode::kShuffleUp          ? lane - operand
-                         : kMode == Opcode::kShuffleDown      ? lane + operand
-                         : kMode == Opcode::kShuffleButterfly ? lane ^ operand
-                                                              : first | (operand & ~segment_bits);
-      const bool inside = kMode == Opcode::kShuffleUp ? wanted >= edge : wanted <= edge;
-      sources[i] = inside ? wanted : lane;
-      insides[i] = inside ? 1 : 0;
-    }
-    std::ranges::copy(sources, &collective.sources[group * kGroupLanes]);
-    collective.results[1][group].low = insides;
-  }
-}
-
-template <Opcode kMode>
 void shuffle(WarpCollective& collective, const std::array<Row, 3>& inputs, int width,
-             uint64_t absent_lane_value) {
-  find_sources<kMode>(collective, inputs, width);
+             uint64_t absent_lane_value, const VectorUnit& unit) {
+  unit.shuffle(collective, inputs.data(), width);
+  if (collective.present == low_bits(width) && collective.instruction->type.bytes < 8) return;
   const WritableRow values{collective.results[0].data()};
   const Row offered = inputs[0];
-  if (collective.present == low_bits(width) && collective.instruction->type.bytes < 8) {
-    for (int lane = 0; lane < width; ++lane)
-      values.low(lane) = offered.low(collective.sources[lane]);
-    return;
-  }
   for (const int lane : LanesOf(collective.present)) {
     const int source = collective.sources[lane];
     values.set(lane, has_lane(collective.present, source) ? offered[source] : absent_lane_value);
@@ -84,18 +50,15 @@ uint64_t combine(const WarpCollective& collective, Row values) {
 }  // namespace
 
 void evaluate(WarpCollective& collective, const std::array<Row, 3>& inputs, int width,
-              uint64_t absent_lane_value) {
+              uint64_t absent_lane_value, const VectorUnit& unit) {
   switch (collective.instruction->opcode) {
     case Opcode::kSyncWarp:
       return;
     case Opcode::kShuffleIndex:
-      return shuffle<Opcode::kShuffleIndex>(collective, inputs, width, absent_lane_value);
     case Opcode::kShuffleUp:
-      return shuffle<Opcode::kShuffleUp>(collective, inputs, width, absent_lane_value);
     case Opcode::kShuffleDown:
-      return shuffle<Opcode::kShuffleDown>(collective, inputs, width, absent_lane_value);
     case Opcode::kShuffleButterfly:
-      return shuffle<Opcode::kShuffleButterfly>(collective, inputs, width, absent_lane_value);
+      return shuffle(collective, inputs, width, absent_lane_value, unit);
     case Opcode::kMatchAny:
     case Opcode::kMatchAll:
       return match(collective, inputs[0]);

@@ -10,10 +10,10 @@ namespace warplab::sim {
 struct Limits {
   uint64_t instructions = UINT64_MAX;  // warp instructions in one launch
   // From the end of one block to the next. This stops an endless loop, but not a large grid.
-  uint64_t instructions_between_blocks = 500'000'000;
+  uint64_t instructions_between_blocks = UINT64_MAX;
   uint64_t device_bytes = uint64_t{8} << 30;
   uint64_t bookkeeping_bytes = uint64_t{16} << 30;  // registers, stacks and the checkers' records
-  uint64_t output_bytes = uint64_t{64} << 20;
+  uint64_t output_bytes = uint64_t{64} << 20;       // with 0, what kernels print is dropped
 };
 
 // Counts the simulator's own memory, which a kernel could otherwise drive up without bound.

@@ -3,10 +3,10 @@
 
 #include <functional>
 
+#include <warplab/random.hpp>
 #include "simulator/exec/forms.hpp"
 #include "simulator/exec/limits.hpp"
 #include "simulator/exec/observers.hpp"
-#include "system/random.hpp"
 
 namespace warplab::sim {
 

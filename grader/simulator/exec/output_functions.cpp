@@ -132,7 +132,8 @@ void print(const Instruction& instruction, const Step& step) {
   machine.take_turn();
   for (const int lane : LanesOf(step.mask)) {
     const Reader reader{instruction, step, lane};
-    const uint32_t arguments = Formatter(reader).print_to(machine.output);
+    const uint32_t arguments =
+        machine.limits.output_bytes == 0 ? 0 : Formatter(reader).print_to(machine.output);
     if (!instruction.out.empty()) step.out(instruction.out[0]).set(lane, arguments);
   }
   if (machine.output.size() > machine.limits.output_bytes) {

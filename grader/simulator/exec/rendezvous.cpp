@@ -12,18 +12,8 @@ Mask lanes_naming(const Machine& machine, const Warp& warp, const Path& path, Ma
   const Instruction& instruction = path.instruction();
   const bool narrow = instruction.narrow_first || warp.width == 32;
   if (narrow && named > UINT32_MAX) return 0;
-  const uint32_t high_bits = narrow ? 0 : UINT32_MAX;
-  Mask others = 0;
-  for (size_t group = 0; group < warp.groups(); ++group) {
-    const LaneGroup& masks = warp.row(*path.frame, instruction.in[0]).groups[group];
-    alignas(64) std::array<uint32_t, kGroupLanes> differences;
-    for (int lane = 0; lane < kGroupLanes; ++lane) {
-      differences[lane] = (masks.low[lane] ^ lanes_in_group(named, 0)) |
-                          ((masks.high[lane] ^ lanes_in_group(named, 1)) & high_bits);
-    }
-    others |= Mask{machine.calls.unit().nonzero(differences.data())} << group * kGroupLanes;
-  }
-  return path.mask & ~others;
+  return path.mask & machine.calls.unit().lanes_holding(warp.row(*path.frame, instruction.in[0]),
+                                                        warp.width, named, !narrow);
 }
 
 void carry_out(Machine& machine, Warp& warp, std::span<const Path> paths, Mask named,
@@ -49,7 +39,7 @@ void carry_out(Machine& machine, Warp& warp, std::span<const Path> paths, Mask n
                        path.mask & present, true);
     }
   }
-  evaluate(collective, inputs, warp.width, machine.absent_lane_value);
+  evaluate(collective, inputs, warp.width, machine.absent_lane_value, machine.calls.unit());
   warp.block->observers->on_collective(warp, collective);
 
   const bool shuffles = instruction.warp_operation() == WarpOperation::kShuffle;

@@ -108,6 +108,7 @@ bool Scheduler::may_form_gangs(const Block& block) const {
   constexpr uint64_t kLongBlock = 100'000;  // in instructions
   if (machine_.schedule != Schedule::kLockstep || block.observers->wants_warps_in_order)
     return false;
+  if (block.observers->on_access.empty()) return true;  // no checker could see a race
   return (block.index >= 2 && block.index + 1 < machine_.launch.order.total) ||
          machine_.instructions - machine_.last_block_end > kLongBlock;
 }

@@ -99,8 +99,10 @@ bool plainly_makes_progress(Gang& gang, const Instruction& loop_head) {
     glimpse = glimpse * 31 + read_at<uint32_t>(warp.stack.bytes.data() +
                                                warp.stack_offset(frame.frame_start + offset, lane));
   }
-  if (std::exchange(warp.loop_glimpses[frame.first_loop + loop_head.index], glimpse) == glimpse)
-    return false;
+  const uint32_t place = frame.first_loop + loop_head.index;
+  if (warp.loop_glimpses[place] == glimpse) return false;
+  // A member that later leads a gang must not compare with what it saw when it last led one.
+  for (Warp& member : gang.warps()) member.loop_glimpses[place] = glimpse;
   if (loop.polls) {
     const auto is_due = [](const Warp& member) {
       return (member.polls + 1) % kPollsBeforeYielding == 0;
@@ -125,7 +127,8 @@ Mask spinning_lanes(const Machine& machine, const Warp& warp) {
   return warp.spinning_version == machine.version_seen_by(*warp.block) ? warp.spinning : 0;
 }
 
-bool should_yield(const Step& step, const Instruction& loop_head) {
+bool should_yield(Gang& step, const Instruction& loop_head) {
+  if (plainly_makes_progress(step, loop_head)) return false;
   const Loop& loop = step.frame->function->loops[loop_head.index];
   Warp& warp = step.warp;
   if (is_spinning(step, loop_head, loop)) {

@@ -10,6 +10,8 @@
 
 namespace warplab::sim {
 
+struct WarpCollective;
+
 struct VectorUnit {
   // Those that work on a whole warp at once.
   struct WarpHandlers {
@@ -41,6 +43,10 @@ struct VectorUnit {
   void (*copy)(void* to, const void* from, uint32_t lanes);
   uint32_t (*nonzero)(const uint32_t* words);
   uint32_t (*lanes_with_low_bit)(const uint32_t* words);
+
+  // These work on a whole row. A shuffle finds each lane's source, and moves the low halves.
+  Mask (*lanes_holding)(Row row, int width, uint64_t value, bool wide);
+  void (*shuffle)(WarpCollective& collective, const Row* inputs, int width);
 };
 
 // Those that this processor can run, fastest first. The last runs on any.

@@ -118,11 +118,11 @@ void Server::reply(const Response& response) {
   const std::string printed = idle && !in_handler ? device_.take_output() : "";
   const protocol::Reply header{response.status, idle ? 0U : 1U, response.value,
                                response.payload.size(), printed.size()};
-  if (!channel_.send(std::as_bytes(std::span(&header, 1)), response.descriptor)) throw Closed{};
-  for (const std::span<const std::byte> part :
-       {response.payload, std::as_bytes(std::span(printed))}) {
-    if (!part.empty() && !channel_.send(part, -1)) throw Closed{};
-  }
+  // In one piece, so that the other end wakes once.
+  std::string message(reinterpret_cast<const char*>(&header), sizeof header);
+  message.append(reinterpret_cast<const char*>(response.payload.data()), response.payload.size());
+  message += printed;
+  if (!channel_.send(std::as_bytes(std::span(message)), response.descriptor)) throw Closed{};
 }
 
 uint32_t Server::stream_argument(size_t index) {

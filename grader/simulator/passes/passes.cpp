@@ -1,4 +1,6 @@
 // The order of the passes, and the layout of the blocks as one run of code.
+#include <utility>
+
 #include "simulator/passes/dependences.hpp"
 #include "simulator/passes/skipped_waits.hpp"
 
@@ -18,6 +20,29 @@ void mark_aggregate_copies(ControlFlowGraph& graph) {
         previous->copies_aggregate = store.copies_aggregate = true;
       }
       previous = &store;
+    }
+  }
+}
+
+// Unoptimised code indexes arrays with ints that it extends as it loads them, and takes the top
+// of a word as a field. As two steps, and as a shift, those run on whole warps at once.
+void prefer_whole_words(ControlFlowGraph& graph) {
+  for (BasicBlock& block : graph.blocks) {
+    for (auto at = block.code.begin(); at != block.code.end(); ++at) {
+      if (at->opcode == Opcode::kExtractField && at->type.kind == Type::kUnsigned &&
+          graph.value_of(at->in[1]) == 32 - 8 * at->type.bytes) {
+        at->opcode = Opcode::kShiftRight;
+        at->type = kU32;
+      }
+      if (at->op != Op::kLoad || !at->widens || at->type != Type{Type::kSigned, 4} ||
+          at->out.size() != 1)
+        continue;
+      const Operand word = graph.new_register();
+      Instruction extension = graph.extract_field(word, 0, at->type);
+      extension.out = std::exchange(at->out, {word});
+      at->widens = false;
+      extension.location = at->location;
+      at = block.code.insert(at + 1, std::move(extension));
     }
   }
 }
@@ -60,7 +85,10 @@ void emit_code(ControlFlowGraph& graph, const Flow& flow, const std::vector<uint
 Function run_passes(ControlFlowGraph graph, bool optimised) {
   simplify_graph(graph);
   // An optimiser has left only escaping variables in the frame, and may reach them from above.
-  if (!optimised) promote_stack_slots(graph);
+  if (!optimised) {
+    promote_stack_slots(graph);
+    prefer_whole_words(graph);
+  }
   remove_copies(graph);
   find_wide_results(graph);
   mark_aggregate_copies(graph);

@@ -45,11 +45,11 @@ class FakeCard {
     if (behaviour_ == "faults") fail("an illegal memory access was encountered");
     if (behaviour_ == "remembers" && calls_ > 1) return;
 
-    if (case_.values == Values::kFunctions) {
+    if (case_.call.values == Values::kFunctions) {
       scan();
     } else {
       std::fill_n(buffer<float>(1), case_.buffers[1].bytes / sizeof(float), 0.0F);
-      for (int i = 0; i < case_.n; ++i) buffer<float>(1)[i / 256] += buffer<float>(0)[i];
+      for (int i = 0; i < case_.call.n; ++i) buffer<float>(1)[i / 256] += buffer<float>(0)[i];
     }
     if (behaviour_ == "slips-once" && calls_ == 7) buffer<float>(1)[3] += 1;
     if (behaviour_ == "spoils-input") buffer<float>(0)[5] = 0;
@@ -57,7 +57,7 @@ class FakeCard {
 
   void scan() const {
     int* out = buffer<int>(1);
-    for (int i = 0; i < case_.n; ++i) {
+    for (int i = 0; i < case_.call.n; ++i) {
       const int before = i % 32 == 0 ? Compose::identity : out[i - 1];
       const int own = buffer<int>(0)[i];
       out[i] =

@@ -1,35 +1,36 @@
-// A lab for tests: the sum of each 256 floats, and an inclusive scan of each warp's ints.
-#include <algorithm>
+// A lab for tests: the sum of each 256 floats, or an inclusive scan of each warp's ints.
+#include <warplab/problem/scans.hpp>
+#include <warplab/problem/sums.hpp>
 
-#include <warplab/cases.hpp>
-#include <warplab/operators.hpp>
+namespace warplab::problem {
 
-namespace warplab {
-
-Buffers lab_buffers(const Case& test) {
-  if (test.values == Values::kFunctions) {
-    return {
-        {input("in", Element::kInt, test.n), output("out", Element::kInt, test.n, test.warp_size)}};
-  }
-  return {{input("in", Element::kFloat, test.n),
-           output("out", Element::kFloat, (test.n + 255) / 256, 256),
-           scratch("scratch", Element::kFloat, 16)}};
+void list_cases(Cases& cases) {
+  cases.add(Tier::kChecked, {{"n", 1}, values_parameter(Values::kIntegers)});
+  cases.add(Tier::kTimed, {{"n", 100000}, values_parameter(Values::kWideIntegers)});
+  cases.add(Tier::kTimed, {{"n", 100000}, values_parameter(Values::kFunctions)});
 }
 
-void lab_reference(const Case& test, const Call& host) {
-  if (test.values == Values::kFunctions) {
-    int* out = host.buffer<int>(1);
-    for (int i = 0; i < test.n; ++i) {
-      const int before = i % test.warp_size == 0 ? Compose::identity : out[i - 1];
-      out[i] = Compose::combine(before, host.buffer<int>(0)[i]);
-    }
-    return;
-  }
-  for (int first = 0; first < test.n; first += 256) {
-    double sum = 0;
-    for (int i = first; i < std::min(test.n, first + 256); ++i) sum += host.buffer<float>(0)[i];
-    host.buffer<float>(1)[first / 256] = static_cast<float>(sum);
+void list_buffers(const Case& test, Buffers& buffers) {
+  const bool scans = values_of(test) == Values::kFunctions;
+  buffers.input<int>("in", test["n"]);
+  buffers.output<int>("out", scans ? test["n"] : (test["n"] + 255) / 256);
+  buffers.scratch<int>("scratch", 16);
+}
+
+void fill_inputs(const Case& test, const Data& data, Random& random) {
+  if (values_of(test) == Values::kFunctions) {
+    fill_with_values(data.input<int>("in"), Values::kFunctions, random, test.warp_size);
+  } else {
+    fill_with_values(data.input<float>("in"), values_of(test), random, 256);
   }
 }
 
-}  // namespace warplab
+void judge(const Case& test, const Data& data, Verdict& verdict) {
+  if (values_of(test) == Values::kFunctions) {
+    return judge_scan(test, data, verdict, "in", "out", test.warp_size, Scan::kInclusive);
+  }
+  const Span<float> in = data.input<float>("in");
+  judge_sums(test, data, verdict, "out", 256, [=](long long i) { return in[i]; });
+}
+
+}  // namespace warplab::problem

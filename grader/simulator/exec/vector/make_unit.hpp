@@ -3,6 +3,7 @@
 
 #include "simulator/exec/special_registers.hpp"
 #include "simulator/exec/vector/accesses.hpp"
+#include "simulator/exec/vector/shuffles.hpp"
 #include "simulator/exec/vector_unit.hpp"
 #include "simulator/ir/semantics/table.hpp"
 
@@ -192,7 +193,9 @@ constexpr VectorUnit make_unit(std::string_view name) {
           Set::template compiled<holds_affine, const LaneGroup*, const Gang&, Affine, bool>,
           Set::copy,
           Set::nonzero,
-          Set::lanes_with_low_bit};
+          Set::lanes_with_low_bit,
+          Set::template compiled<Shuffles<Set>::lanes_holding, Row, int, uint64_t, bool>,
+          Set::template compiled<Shuffles<Set>::shuffle, WarpCollective&, const Row*, int>};
 }
 
 }  // namespace warplab::sim

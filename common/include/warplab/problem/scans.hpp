@@ -1,0 +1,144 @@
+// The cases and the verdict of a lab that scans ints with the operators of operators.hpp.
+#pragma once
+
+#include <warplab/operators.hpp>
+#include <warplab/problem/compare.hpp>
+#include <warplab/problem/missing_terms.hpp>
+#include <warplab/problem/sizes.hpp>
+#include <warplab/problem/values.hpp>
+
+namespace warplab::problem {
+
+// Each case has the parameters "n" and "values". Compose shows every mistake that Add does, so Add
+// runs only where an answer might treat it differently: in some cases of each tier.
+inline void add_scan_cases(Cases& cases, Launcher launcher, int full_size) {
+  const auto add = [&](Tier tier, int n, Values values) {
+    cases.add(tier, {{"n", n}, values_parameter(values)});
+  };
+  for_checked_sizes(launcher, [&](int n) {
+    add(Tier::kChecked, n, Values::kIntegers);
+    add(Tier::kChecked, n, Values::kFunctions);
+  });
+  // A whole scan takes several launches for each size. To keep a quick grade quick, the sizes
+  // beyond two blocks wait for the ladder.
+  for_sweep_sizes(launcher, [&](int n) {
+    add(launcher == Launcher::kAnswer && n > 520 ? Tier::kLadder : Tier::kSweep, n,
+        Values::kFunctions);
+  });
+  for_ladder_sizes(launcher, usual_top(cases.warp_size()), [&](int n) {
+    if (n <= (1 << 18) + 1) add(Tier::kLadder, n, Values::kWideIntegers);
+    add(Tier::kLadder, n, Values::kFunctions);
+  });
+  add(Tier::kTimed, full_size, Values::kWideIntegers);
+  if (launcher == Launcher::kAnswer) add(Tier::kTimed, ragged(full_size), Values::kFunctions);
+}
+
+// Whether a result includes its own element.
+enum class Scan : bool { kExclusive, kInclusive };
+
+// The scans of each `group` elements of an input.
+template <typename Op>
+class Scans final : public WrongFold {
+ public:
+  Scans(const Data& data, const char* input, const char* output, long long group, Scan scan)
+      : WrongFold(data.input<int>(input).size, group),
+        data_(data),
+        input_(data.input<int>(input)),
+        output_(output),
+        group_(group),
+        scan_(scan) {}
+
+  void judge(Verdict& verdict, int warp_size) const {
+    constexpr bool kCommutes = std::is_same_v<Op, Add>;
+    const Comparison<int> comparison = compare(scan_, group_);
+    if (comparison.is_right() || verdict.is_wrong()) return;
+    comparison.report(verdict, kCommutes ? show<int> : show_function);
+
+    const long long excess = 0LL + comparison.first_actual() - comparison.first_expected();
+    if (kCommutes && excess % static_cast<int>(kPoisonWord) == 0) {
+      Comparison<int>::advise_on_unset(verdict);
+    }
+    if (!verdict.has_advice()) try_another_scan(verdict, warp_size);
+    if (!kCommutes && !verdict.has_advice()) try_another_order(verdict);
+    if (!kCommutes && input_.size <= 4096) {
+      verdict.suggest(
+          "Compose does not commute, and its identity is not 0: keep the earlier value on the "
+          "left, and pad with Op::identity.");
+    }
+    advise(verdict, warp_size);
+  }
+
+ private:
+  static Text show_function(int value) { return Text("0x%08x", static_cast<unsigned>(value)); }
+
+  // Calls visit(i, the right value of element i).
+  template <typename Visit>
+  void walk(Scan scan, long long group, const LeftOut& left_out, Visit visit) const {
+    for (long long first = 0; first < input_.size; first += group) {
+      const long long end = first + group < input_.size ? first + group : input_.size;
+      int running = Op::identity;
+      for (long long i = first; i < end; ++i) {
+        const int before = running;
+        if (!left_out.has(i)) running = Op::combine(running, input_[i]);
+        visit(i, scan == Scan::kInclusive ? running : before);
+      }
+    }
+  }
+
+  Comparison<int> compare(Scan scan, long long group, const LeftOut& left_out = {}) const {
+    Comparison<int> comparison(data_, output_);
+    walk(scan, group, left_out, [&](long long i, int right) { comparison.expect(i, right); });
+    return comparison;
+  }
+
+  bool is_explained_by(const LeftOut& left_out) const override {
+    return compare(scan_, group_, left_out).is_right();
+  }
+
+  void try_another_scan(Verdict& verdict, int warp_size) const {
+    if (scan_ == Scan::kInclusive && compare(Scan::kExclusive, group_).is_right()) {
+      verdict.advise(
+          "Every result is one place late: this is an exclusive scan, and an inclusive one is "
+          "wanted, in which each result includes its own element.");
+    } else if (scan_ == Scan::kExclusive && compare(Scan::kInclusive, group_).is_right()) {
+      verdict.advise(
+          "Every result is one place early: this is an inclusive scan, and an exclusive one is "
+          "wanted, in which each result leaves out its own element.");
+    } else if (group_ == 64 && warp_size == 64 && compare(scan_, 32).is_right()) {
+      verdict.advise(
+          "This would be right for warps of 32 lanes. A warp has 64 lanes here: write WARP_SIZE "
+          "wherever the code assumes 32 (or 16, 31 or 5).",
+          sections::kWidths);
+    }
+  }
+
+  // Compose multiplies the scales, in the upper half, so order shows in the lower half alone.
+  void try_another_order(Verdict& verdict) const {
+    const Span<const int> actual = data_.output<int>(output_);
+    bool same_scales = true;
+    walk(scan_, group_, {},
+         [&](long long i, int right) { same_scales &= actual[i] >> 16 == right >> 16; });
+    if (!same_scales) return;
+    verdict.advise(
+        "The right elements were combined in the wrong order. This operator does not commute: in "
+        "combine(earlier, later), the value from the lower index goes first.");
+  }
+
+  const Data& data_;
+  Span<int> input_;
+  const char* output_;
+  long long group_;
+  Scan scan_;
+};
+
+// `output` must hold the scan of each `group` elements of `input`, by the case's operator.
+inline void judge_scan(const Case& test, const Data& data, Verdict& verdict, const char* input,
+                       const char* output, long long group, Scan scan) {
+  if (values_of(test) == Values::kFunctions) {
+    Scans<Compose>(data, input, output, group, scan).judge(verdict, test.warp_size);
+  } else {
+    Scans<Add>(data, input, output, group, scan).judge(verdict, test.warp_size);
+  }
+}
+
+}  // namespace warplab::problem

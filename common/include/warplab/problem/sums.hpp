@@ -1,0 +1,88 @@
+// The cases and the verdict of a lab that sums floats.
+#pragma once
+
+#include <warplab/problem/compare.hpp>
+#include <warplab/problem/missing_terms.hpp>
+#include <warplab/problem/sizes.hpp>
+#include <warplab/problem/values.hpp>
+
+namespace warplab::problem {
+
+// Each case has the parameters "n" and "values".
+inline void add_sum_cases(Cases& cases, Launcher launcher, int full_size) {
+  const auto add = [&](Tier tier, int n, Values values) {
+    cases.add(tier, {{"n", n}, values_parameter(values)});
+  };
+  for_checked_sizes(launcher, [&](int n) {
+    add(Tier::kChecked, n, Values::kIntegers);
+    // At larger sizes, the bound on rounding is wide enough to hide a dropped element.
+    if (n == 2 || n == 65 || n == 1025) add(Tier::kChecked, n, Values::kReals);
+  });
+  for_sweep_sizes(launcher, [&](int n) { add(Tier::kSweep, n, Values::kWideIntegers); });
+  for_ladder_sizes(launcher, usual_top(cases.warp_size()),
+                   [&](int n) { add(Tier::kLadder, n, Values::kWideIntegers); });
+  add(Tier::kTimed, full_size, Values::kWideIntegers);
+  if (launcher == Launcher::kAnswer) add(Tier::kTimed, ragged(full_size), Values::kWideIntegers);
+}
+
+// The sums of term(0) to term(n - 1), in groups of `group`.
+template <typename Term>
+class Sums final : public WrongFold {
+ public:
+  Sums(const Case& test, const Data& data, const char* output, long long group, Term term)
+      : WrongFold(test["n"], group),
+        data_(data),
+        output_(output),
+        n_(test["n"]),
+        group_(group),
+        rounding_(values_of(test) == Values::kReals ? rounding_bound(group) : 0),
+        term_(term) {}
+
+  Comparison<float> compare(const LeftOut& left_out = {}) const {
+    Comparison<float> comparison(data_, output_);
+    for (long long first = 0; first < n_; first += group_) {
+      const long long end = first + group_ < n_ ? first + group_ : n_;
+      double sum = 0;
+      double magnitude = 0;
+      for (long long i = first; i < end; ++i) {
+        if (left_out.has(i)) continue;
+        const double term = term_(i);
+        sum += term;
+        magnitude += __builtin_fabs(term);
+      }
+      comparison.expect_near(first / group_, sum, rounding_ * magnitude);
+    }
+    return comparison;
+  }
+
+ private:
+  bool is_explained_by(const LeftOut& left_out) const override {
+    return compare(left_out).is_right();
+  }
+
+  const Data& data_;
+  const char* output_;
+  long long n_;
+  long long group_;
+  double rounding_;
+  Term term_;
+};
+
+inline void advise_on_rounding(Verdict& verdict) {
+  verdict.advise(
+      "The difference is more than rounding can explain, in any order of addition. Does a value "
+      "pass through an integer, or a narrower type?");
+}
+
+// Element g of `output` must be the sum of term(i) over the g-th `group` of the n indices.
+template <typename Term>
+void judge_sums(const Case& test, const Data& data, Verdict& verdict, const char* output,
+                long long group, Term term) {
+  const Sums<Term> sums(test, data, output, group, term);
+  sums.compare().report(verdict);
+  if (!verdict.is_wrong()) return;
+  if (values_of(test) == Values::kReals) return advise_on_rounding(verdict);
+  sums.advise(verdict, test.warp_size);
+}
+
+}  // namespace warplab::problem

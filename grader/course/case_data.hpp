@@ -1,0 +1,58 @@
+// The contents of a case's buffers, and the verdict on what a call leaves in them.
+#pragma once
+
+#include <array>
+#include <span>
+
+#include "course/problem.hpp"
+#include "finding/finding.hpp"
+#include "system/pages.hpp"
+
+namespace warplab {
+
+using BufferViews = std::vector<std::span<const std::byte>>;
+
+struct WrongResult {
+  Finding finding;
+  std::string suggestion = {};  // see problem::Verdict
+};
+
+void fill_with_poison(std::span<std::byte> bytes);
+
+// It serves one case after another, and keeps its memory, which is slow to get.
+class CaseData {
+ public:
+  explicit CaseData(const Problem& problem) : problem_(problem) {}
+
+  // Draws the inputs. The other buffers hold whatever an earlier case left.
+  void prepare(const Case& test, uint64_t seed) { fill(test, seed, false); }
+
+  // For a run whose results are not judged. Repeatable inputs take almost no time or memory.
+  void prepare_for_estimate(const Case& test) { fill(test, 0, true); }
+
+  const Case& test() const { return test_; }
+  const std::vector<Buffer>& buffers() const { return buffers_; }
+
+  // A call may work on this memory itself.
+  std::span<std::byte> bytes(size_t index) const {
+    return {memory_[index].data(), buffers_[index].bytes};
+  }
+
+  // Takes each buffer as the call left it. Yields nothing if the inputs are unchanged and the lab
+  // finds the outputs right.
+  std::optional<WrongResult> judge(const BufferViews& after) const;
+
+ private:
+  void fill(const Case& test, uint64_t seed, bool repeats);
+  Finding report_changed_input(size_t index, std::span<const std::byte> after) const;
+
+  const Problem& problem_;
+  Case test_;
+  uint64_t seed_ = 0;
+  std::vector<Buffer> buffers_;
+  std::array<Pages, kMaxBuffers> memory_;
+  std::array<size_t, kMaxBuffers> hashes_ = {};                // of the inputs
+  std::array<std::vector<std::byte>, kMaxBuffers> originals_;  // of the in-out buffers
+};
+
+}  // namespace warplab

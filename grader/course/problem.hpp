@@ -1,0 +1,72 @@
+// A lab's problem: its cases.cpp, built and loaded into the grader.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include <warplab/call.hpp>
+#include <warplab/problem.hpp>
+
+#include "system/files.hpp"
+
+namespace warplab {
+
+using problem::Role;
+using problem::Tier;
+
+// "checked", "sweep", "ladder" or "timed"
+std::string_view name_of(Tier tier);
+
+struct Case final : problem::Case {
+  struct Parameter {
+    std::string name;
+    int value;
+    std::string words;
+  };
+
+  int operator[](const char* parameter) const override;  // throws Fault
+  std::optional<int> find(std::string_view parameter) const;
+
+  std::vector<Parameter> parameters;
+  uint64_t ordinal = 0;  // in the lab's list: with the seed, it chooses the inputs
+  uint64_t bytes = 0;    // of its buffers but for scratch, which is what makes one case larger
+};
+
+// "n = 257, small integers"
+std::string describe(const Case& test);
+
+// What the harness gets, but for the buffers.
+Call call_for(const Case& test);
+
+struct Buffer {
+  std::string name;
+  Role role;
+  uint64_t element_bytes;
+  uint64_t bytes;
+  bool repeatable;
+
+  bool is_filled() const { return role == Role::kInput || role == Role::kInOut; }
+};
+
+// Safe to use from several threads. It throws Fault for a mistake in cases.cpp.
+class Problem {
+ public:
+  explicit Problem(const fs::path& shared_library);
+
+  std::vector<Case> cases(Tier tier, int warp_size) const;
+  Case timed_case(int warp_size) const;
+  std::vector<Buffer> buffers(const Case& test) const;
+  problem::Work least_work(const Case& test) const;
+
+ private:
+  friend class CaseData;
+
+  decltype(&problem::list_cases) list_cases_;
+  decltype(&problem::list_buffers) list_buffers_;
+  decltype(&problem::fill_inputs) fill_inputs_;
+  decltype(&problem::judge) judge_;
+  decltype(&problem::least_work) least_work_;
+};
+
+}  // namespace warplab

@@ -1,0 +1,187 @@
+#include "run/tier.hpp"
+
+#include <algorithm>
+
+namespace warplab {
+namespace {
+
+// Each session keeps to one core, so that even a racy answer gets the same grade on every run.
+SessionSetup setup_for(Tier tier, int warp_size, const CaseOptions& options) {
+  SessionSetup setup{.warp_size = warp_size, .device = {.limits = kLargeLimits}};
+  if (tier == Tier::kChecked) {
+    setup.device = {.counts_usage = true,
+                    .schedule = options.schedule,
+                    .seed = options.seed,
+                    .limits = kCheckedLimits};
+  } else {
+    setup.device.checks = tier == Tier::kSweep ? sim::Checks::kNone : sim::Checks::kSample;
+  }
+  if (tier == Tier::kTimed) setup.code = Code::kOptimised;
+  return setup;
+}
+
+// Calls some cases in order. A worn process is replaced by a fresh one.
+class Calls {
+ public:
+  Calls(const Problem& problem, const SimulatorBuild& build, SessionSetup setup,
+        const TierOptions& options)
+      : problem_(problem), build_(build), setup_(std::move(setup)), options_(options) {
+    setup_.device.on_progress = [this](const sim::Progress&) { stop_if_asked(); };
+    run_.counts.warp_size = setup_.warp_size;
+  }
+
+  TierRun run_all(const std::vector<Case>& cases) {
+    for (const Case& test : cases) call(test);
+    return finish();
+  }
+
+  // The last case runs whatever the limit on threads.
+  TierRun run_until_failure(const std::vector<Case>& cases, uint64_t most_threads) {
+    for (const Case& test : cases) {
+      if (threads_ > most_threads && &test != &cases.back()) {
+        ++run_.left_out;
+      } else if (!call(test) || has_errors(session_->device().findings().collect())) {
+        run_.failed = test;
+        break;
+      }
+    }
+    return finish();
+  }
+
+ private:
+  void stop_if_asked() const {
+    if (options_.stop.stop_requested()) throw Cancelled{};
+  }
+
+  // Returns whether the result is right.
+  bool call(const Case& test) {
+    stop_if_asked();
+    if (options_.on_case) options_.on_case(test);
+    if (session_ && session_->is_alive() && session_->is_worn()) close();
+    if (!session_) session_ = std::make_unique<LabSession>(build_, setup_);
+    ++run_.cases;
+    if (!session_->is_alive()) return false;
+
+    const size_t earlier_launches = session_->device().launches().size();
+    data_.prepare(test, options_.cases.seed);
+    std::optional<WrongResult> wrong =
+        session_->call_and_judge(data_, instructions_for(problem_, test, options_.grid_threads));
+    for (const sim::LaunchShape& launch :
+         std::span(session_->device().launches()).subspan(earlier_launches))
+      threads_ += launch.blocks * launch.block_size;
+    if (setup_.device.counts_usage) count(test);
+
+    if (wrong && (!run_.failed || test.bytes < run_.failed->bytes)) {
+      run_.failed = test;
+      run_.wrong = wrong;
+    }
+    if (wrong || !session_->is_alive()) return false;
+    ++run_.passed;
+    if (!run_.largest || test.bytes > run_.largest->bytes) run_.largest = test;
+    return true;
+  }
+
+  void count(const Case& test) {
+    sim::Device& device = session_->device();
+    const auto note = [&](Counter counter, const sim::Peak& peak) {
+      Count& count = run_.counts.of[counter];
+      if (peak.value <= count.value) return;
+      count = {peak.value};
+      if (peak.site != sim::kNowhere) count.sites = device.findings().lines_of(peak.site);
+    };
+    const sim::Usage usage = device.take_usage();
+    note(Counter::kAtomics, usage.atomics);
+    note(Counter::kGlobalAtomicsPerBlock, usage.global_atomics_per_block);
+    note(Counter::kShuffles, usage.shuffles);
+    note(Counter::kBlockBarriersPerThread, usage.block_barriers_per_thread);
+    note(Counter::kLoadsPerThread, usage.loads_per_thread);
+    note(Counter::kWarpStepsPerBlock, usage.warp_steps_per_block);
+    note(Counter::kBytesToHost, usage.bytes_to_host);
+    run_.counts.units = std::max(run_.counts.units, problem_.least_work(test).units);
+  }
+
+  void close() {
+    const std::string unflushed = session_->device().take_output();
+    const Session::Ending ending = session_->finish();
+    for (const Finding& finding : ending.findings) merge_into(run_.findings, finding);
+    if (run_.output.empty()) run_.output = ending.outcome.output + unflushed;
+    session_.reset();
+  }
+
+  TierRun finish() {
+    if (session_) close();
+    return std::move(run_);
+  }
+
+  const Problem& problem_;
+  const SimulatorBuild& build_;
+  SessionSetup setup_;
+  const TierOptions& options_;
+  CaseData data_{problem_};
+  std::unique_ptr<LabSession> session_;
+  uint64_t threads_ = 0;
+  TierRun run_;
+};
+
+// A failure that came after a larger case may show at a smaller size too, or may need that earlier
+// call. So the cases up to it run again, rising, in a fresh process and under the checkers.
+void shrink_failure(TierRun& run, const Case& failed, std::vector<Case> cases, Calls fresh,
+                    uint64_t most_threads) {
+  std::erase_if(cases, [&](const Case& test) { return test.bytes >= failed.bytes; });
+  std::ranges::stable_sort(cases, {}, &Case::bytes);
+  cases.push_back(failed);
+  TierRun again = fresh.run_until_failure(cases, most_threads);
+  if (again.failed) {
+    run.failed = again.failed;
+    run.wrong = again.wrong;
+    run.findings = again.findings;
+  } else if (run.wrong) {
+    run.wrong->finding.explanation =
+        "This case is right after smaller ones, and wrong after a larger one. So an earlier call "
+        "has left something behind: look at static and __device__ variables, and at memory that "
+        "is kept from call to call.";
+    run.wrong->finding.see = {};
+    run.wrong->suggestion.clear();
+  }
+}
+
+}  // namespace
+
+uint64_t instructions_for(const Problem& problem, const Case& test, uint64_t grid_threads) {
+  constexpr double kBase = 20e6;
+  constexpr double kMost = 2.4e9;
+  const bool grid_may_be_fixed = grid_threads <= (uint64_t{1} << 24);
+  const double for_grid = grid_may_be_fixed ? 20.0 * static_cast<double>(grid_threads) : 0;
+  return static_cast<uint64_t>(
+      std::min(kMost, kBase + 200 * problem.least_work(test).units + for_grid));
+}
+
+TierRun run_tier(const Problem& problem, const SimulatorBuild& build, Tier tier, int warp_size,
+                 const TierOptions& options) {
+  const std::vector<Case> cases = problem.cases(tier, warp_size);
+  const uint64_t most_threads = tier == Tier::kSweep ? options.sweep_threads : UINT64_MAX;
+  SessionSetup setup = setup_for(tier, warp_size, options.cases);
+  try {
+    if (tier == Tier::kChecked) return Calls(problem, build, setup, options).run_all(cases);
+
+    TierRun run = Calls(problem, build, setup, options).run_until_failure(cases, most_threads);
+    if (tier == Tier::kTimed && has_kind(run.findings, Kind::kSharedRace)) {
+      // An optimiser may read shared memory ahead of a guard, so the code as written decides.
+      setup.code = Code::kAsWritten;
+      run = Calls(problem, build, setup, options).run_until_failure(cases, most_threads);
+    }
+    if (tier >= Tier::kLadder && !run.wrong && has_kind(run.findings, Kind::kTimeout)) {
+      --run.cases;
+    } else if (tier != Tier::kTimed && run.failed &&
+               (tier == Tier::kSweep || (run.largest && run.largest->bytes > run.failed->bytes))) {
+      setup.device.checks = sim::Checks::kSample;
+      shrink_failure(run, Case(*run.failed), cases, Calls(problem, build, setup, options),
+                     most_threads);
+    }
+    return run;
+  } catch (const Unloadable& unloadable) {
+    return {.cases = static_cast<int>(cases.size()), .findings = {unloadable.finding}};
+  }
+}
+
+}  // namespace warplab

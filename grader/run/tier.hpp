@@ -1,0 +1,45 @@
+// Runs the cases of one tier at one warp width.
+#pragma once
+
+#include <stop_token>
+
+#include "run/counts.hpp"
+#include "run/lab_session.hpp"
+
+namespace warplab {
+
+struct CaseOptions {
+  uint64_t seed = 0;
+  sim::Schedule schedule = sim::Schedule::kLockstep;  // of the checked tier
+};
+
+struct TierOptions {
+  CaseOptions cases;
+  uint64_t grid_threads = 0;   // that the answer launches at full size, and perhaps at any
+  uint64_t sweep_threads = 0;  // the sweep ends once it has launched so many
+  std::stop_token stop = {};   // on request, run_tier throws Cancelled
+  std::function<void(const Case&)> on_case = {};
+};
+
+struct Cancelled {};
+
+struct TierRun {
+  int cases = 0;  // that count: one that takes too long for a large tier does not
+  int passed = 0;
+  int left_out = 0;             // of the sweep, for its limit on threads
+  std::optional<Case> largest;  // that passed
+  std::optional<Case> failed;   // the smallest that gave a wrong result or a large tier's error
+  std::optional<WrongResult> wrong;
+  std::vector<Finding> findings;  // of the simulator
+  Counts counts;                  // of the checked tier
+  std::string output;
+};
+
+// Far more than an honest answer takes, a serial one or one with a large fixed grid included.
+uint64_t instructions_for(const Problem& problem, const Case& test, uint64_t grid_threads);
+
+// The checked tier runs all its cases. The others stop at the first that fails.
+TierRun run_tier(const Problem& problem, const SimulatorBuild& build, Tier tier, int warp_size,
+                 const TierOptions& options);
+
+}  // namespace warplab

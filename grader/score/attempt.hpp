@@ -1,0 +1,12 @@
+// The grading of one answer, tier by tier.
+#pragma once
+
+#include "score/grader.hpp"
+
+namespace warplab {
+
+// Yields all of the report but its points.
+LabReport attempt(Builder& builder, const Lab& lab, const std::string& kernel,
+                  const GradeOptions& options);
+
+}  // namespace warplab

@@ -1,0 +1,111 @@
+// No wrong answer gets full marks, and no right one loses points, at the real sizes.
+#include "grading.hpp"
+#include "score/mutants.hpp"
+
+namespace warplab {
+namespace {
+
+std::vector<fs::path> answer_files() {
+  const std::set<fs::path> files(fs::directory_iterator(find_kit().root / "tests/answers"), {});
+  return {files.begin(), files.end()};
+}
+
+// Each is for the lab whose number starts its name, and its first line says if it is right.
+TEST(Tiers, GradeEachAnswerAsItsFirstLineSays) {
+  const std::set<std::string> slow = {"04-volatile-warpsize", "06-cg-scan", "06-two-launches"};
+  ASSERT_THAT(answer_files(), Not(IsEmpty()));
+  for (const fs::path& file : answer_files()) {
+    const std::string text = read_file(file);
+    const LabReport report = grade(lab_numbered(file.filename().string().substr(0, 2)), text,
+                                   slow.contains(file.stem()) ? Depth::kQuick : Depth::kWhole);
+    EXPECT_EQ(has_errors(report.findings), text.starts_with("// expect: wrong"))
+        << file << text_of(report.findings);
+    EXPECT_EQ(report.synchronisation.score == 0, has_errors(report.findings)) << file;
+  }
+}
+
+TEST(Tiers, TheIdentityCanBeUsedWhereItNeedsAnAddress) {
+  if (!find_nvcc()) GTEST_SKIP() << "nvcc is not installed";
+  const Submission work;
+  work.save("4", read_file(find_kit().root / "tests/answers/04-volatile-warpsize.cu"));
+  const Outcome outcome =
+      warplab({"grade", "4", "--quick", "--frontend", "nvcc", "--from", work.root()});
+  EXPECT_THAT(outcome.output, HasSubstr("synchronisation  40/40"));
+}
+
+std::string lab_5_with(const std::string& before_the_launches) {
+  return edited(solution_of(lab_numbered("5")), "  const int needed",
+                before_the_launches + "\n  const int needed");
+}
+
+TEST(Tiers, AQuickScoreIsProvisional) {
+  const std::string answer = lab_5_with("if (n == 1 << 18) --n;");
+  const LabReport quick = grade(lab_numbered("5"), answer);
+  EXPECT_EQ(quick.score(), 100);
+  EXPECT_THAT(render(quick, {}), HasSubstr("100/100 (provisional"));
+
+  const LabReport whole = grade(lab_numbered("5"), answer, Depth::kWhole);
+  EXPECT_EQ(whole.score(), 19);
+  EXPECT_THAT(render(whole, {}), AllOf(HasSubstr("n = 262144"), Not(HasSubstr("provisional"))));
+}
+
+TEST(Tiers, AWrongAnswerStopsAtItsFirstFailingTier) {
+  const auto tiers_reached = [](const std::string& mistake) {
+    std::set<Tier> tiers;
+    GradeOptions options = options_for(Depth::kWhole);
+    options.on_case = [&](const Lab&, const Case& test) { tiers.insert(test.tier); };
+    Builder builder(find_kit(), Frontend::kAuto);
+    Grader(builder, options).grade_text(lab_numbered("5"), lab_5_with(mistake));
+    return tiers.size();
+  };
+  EXPECT_EQ(tiers_reached("if (n == 2) --n;"), 1);
+  EXPECT_EQ(tiers_reached("if (n == 700) --n;"), 2);
+  EXPECT_EQ(tiers_reached("if (n == 2048) --n;"), 3);
+}
+
+TEST(Tiers, ReportAFailureAtItsSmallestSize) {
+  EXPECT_THAT(
+      text_of(grade(lab_numbered("5"), lab_5_with("if (n % 100 == 2) n -= n > 2;")).findings),
+      AllOf(HasSubstr("n = 102,"), HasSubstr("last element")));
+}
+
+TEST(Tiers, SayWhenAFailureNeedsAnEarlierCall) {
+  const std::string stale = read_file(find_kit().root / "tests/answers/05-stale-partials.cu");
+  EXPECT_THAT(text_of(grade(lab_numbered("5"), stale).findings),
+              HasSubstr("wrong after a larger one"));
+}
+
+TEST(Tiers, DoNotHoldTheNumberOfCallsAgainstAnAnswer) {
+  const LabReport report = grade(lab_numbered("5"), lab_5_with(R"(
+      void* leaked;
+      GPU_CHECK(gpuMalloc(&leaked, 8 << 20));
+      cudaStream_t stream;
+      GPU_CHECK(cudaStreamCreate(&stream));
+      printf("%2000d\n", n);)"));
+  EXPECT_EQ(report.score(), 100) << text_of(report.findings);
+}
+
+TEST(Tiers, AnAnswerThatIsTooSlowKeepsItsPointsForResults) {
+  const LabReport report = grade(
+      lab_numbered("5"),
+      edited(solution_of(lab_numbered("5")), "  float sum = 0;",
+             "  float sum = 0;\n  if (n == 4096) for (volatile int i = 0; i < 1 << 24; ++i);"),
+      Depth::kWhole);
+  EXPECT_EQ(report.score(), 20);
+  EXPECT_THAT(error_kinds(report.findings), ElementsAre("timeout"));
+  EXPECT_THAT(text_of(report.findings), HasSubstr("largest case that was checked is n = 70001"));
+}
+
+TEST(Mutants, ChangeCodeButNotComments) {
+  std::vector<std::string> sources;
+  for (const Mutant& mutant :
+       mutants_of("#include <a>\nvoid f() { // 1 < 2\nif (i < 1) g(\"+\"); }")) {
+    EXPECT_EQ(mutant.line, 3);
+    sources.push_back(mutant.source.substr(mutant.source.rfind('\n') + 1));
+  }
+  EXPECT_THAT(sources, ElementsAre("; }", "if (true) g(\"+\"); }", "if (i <= 1) g(\"+\"); }",
+                                   "if (i < 2) g(\"+\"); }", "if (i < 0) g(\"+\"); }"));
+}
+
+}  // namespace
+}  // namespace warplab
