@@ -190,7 +190,8 @@ void mark_foreign_file(Finding& finding) {
                  "kernel.cu may include its lab's headers, the standard library's and "
                  "<cooperative_groups.h>, but no other file: no header of your own, and no library "
                  "such as CUB or Thrust",
-             .sites = finding.sites};
+             .sites = finding.sites,
+             .output = finding.output};
 }
 
 }  // namespace

@@ -45,8 +45,7 @@ class Attempt {
     const std::vector<Finding> model_failure = model();
     if (may_go_on() && options_.depth != Depth::kQuick) check_large_cases();
     if (may_go_on()) add(model_failure);
-    if (may_go_on() && options_.gpu && lab_.has_speed() && options_.depth != Depth::kQuick)
-      run_on(*options_.gpu);
+    if (may_go_on() && options_.gpu && options_.depth != Depth::kQuick) run_on(*options_.gpu);
     if (!is_right()) report_.speed = {};
     refuse_impossible_speed();
   }
@@ -188,6 +187,7 @@ class Attempt {
 
   // Only code that the simulator has found clean gets here. Other code might hang the card.
   void run_on(const Gpu& gpu) {
+    if (problem_.cases(Tier::kTimed, gpu.target.warp_size).empty()) return;
     const auto build = [&](const std::string& text) {
       return builder_.lab_for_gpu(lab_, text, gpu.target);
     };
@@ -211,7 +211,7 @@ class Attempt {
     if (has_errors(measurement.findings)) return add_failed_case(measurement.findings.front());
     ++report_.cases;
     ++report_.cases_passed;
-    if (options_.speed != SpeedSource::kMeasured) return;
+    if (options_.speed != SpeedSource::kMeasured || !lab_.has_speed()) return;
     set_speed(SpeedSource::kMeasured, gpu.name, measurement.submission.median_seconds,
               measurement.baseline.median_seconds, measurement.copy_bytes_per_second);
     report_.speed.spread = measurement.submission.spread;

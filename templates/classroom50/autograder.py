@@ -9,7 +9,7 @@ import subprocess
 import sys
 from pathlib import Path
 
-# More options, as for `warplab grade`: "--thorough", say.
+# More options, as for `warplab grade`: "--seed", "7", say.
 OPTIONS: list[str] = []
 
 RESULT_FILES = ("result.json", "release-body.md")
