@@ -20,9 +20,11 @@ std::optional<Finding> smallest_failure(std::span<const TierRun> runs) {
 
   // The simulator's own errors are a likelier cause than the lab's suggestion.
   std::string cause = has_errors(run.findings) ? "" : run.wrong->suggestion;
-  const auto right =
-      std::ranges::find_if(runs, [](const TierRun& other) { return other.passed == other.cases; });
-  if (right != runs.end() && !right->failed) {
+  const auto right = std::ranges::find_if(runs, [&](const TierRun& other) {
+    return other.passed == other.cases && other.largest &&
+           other.largest->bytes >= size_of_failure(run);
+  });
+  if (right != runs.end()) {
     cause = fmt::format(
         "Every case is right at warp width {0}, so the code assumes {0} lanes somewhere. Use "
         "WARP_SIZE and FULL_MASK, also for numbers that follow from them, such as a first distance "

@@ -69,6 +69,14 @@ TEST(Tiers, ReportAFailureAtItsSmallestSize) {
       AllOf(HasSubstr("n = 102,"), HasSubstr("last element")));
 }
 
+// The ladder stops sooner with 64 lanes, so it has nothing to say of this size.
+TEST(Tiers, BlameTheWidthOnlyIfTheOtherPassesThatSize) {
+  EXPECT_THAT(
+      text_of(grade(lab_numbered("5"), lab_5_with("if (n == (1 << 24) + 1) --n;"), Depth::kWhole)
+                  .findings),
+      AllOf(HasSubstr("n = 16777217"), Not(HasSubstr("lanes"))));
+}
+
 TEST(Tiers, SayWhenAFailureNeedsAnEarlierCall) {
   const std::string stale = read_file(find_kit().root / "tests/answers/05-stale-partials.cu");
   EXPECT_THAT(text_of(grade(lab_numbered("5"), stale).findings),

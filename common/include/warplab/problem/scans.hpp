@@ -20,9 +20,9 @@ inline void add_scan_cases(Cases& cases, Launcher launcher, int full_size) {
     add(Tier::kChecked, n, Values::kFunctions);
   });
   // A whole scan takes several launches for each size. To keep a quick grade quick, the sizes
-  // beyond two blocks wait for the ladder.
+  // beyond a block and a warp wait for the ladder.
   for_sweep_sizes(launcher, [&](int n) {
-    add(launcher == Launcher::kAnswer && n > 520 ? Tier::kLadder : Tier::kSweep, n,
+    add(launcher == Launcher::kAnswer && n > 288 ? Tier::kLadder : Tier::kSweep, n,
         Values::kFunctions);
   });
   for_ladder_sizes(launcher, usual_top(cases.warp_size()), [&](int n) {
