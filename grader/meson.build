@@ -5,6 +5,7 @@ unoptimised = ['optimization=0', 'unity=on', 'unity_size=100']
 # One library a stage. Each folder defines a dependency named after it, with `_dep`.
 subdir('finding')
 subdir('system')
+subdir('advice')
 subdir('sandbox')
 subdir('course')
 subdir('build')

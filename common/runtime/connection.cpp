@@ -9,6 +9,8 @@
 #include <cstdio>
 #include <cstring>
 
+#include "runtime/callbacks.hpp"
+#include "runtime/registered_memory.hpp"
 #include "runtime/signals.hpp"
 
 // The linker defines these.
@@ -17,11 +19,6 @@ extern "C" const char etext;
 
 namespace warplab::runtime {
 namespace {
-
-std::recursive_mutex& socket_mutex() {
-  static std::recursive_mutex mutex;
-  return mutex;
-}
 
 // Returns how far a transfer got. Without the simulator there is nothing left to do.
 size_t progress(ssize_t result) {
@@ -37,15 +34,35 @@ size_t progress(ssize_t result) {
 
 }  // namespace
 
+std::recursive_mutex& socket_mutex() {
+  static std::recursive_mutex mutex;
+  return mutex;
+}
+
 Conversation::Conversation(Verb verb, const Arguments& arguments,
                            std::span<const std::byte> payload, const protocol::Trace* trace)
-    : lock_(socket_mutex()) {
+    : lock_(socket_mutex()), is_a_call_(verb != Verb::kHostTouch && verb != Verb::kSignal) {
   const protocol::Request request{verb, static_cast<uint32_t>(payload.size()), arguments,
-                                  trace != nullptr ? *trace : trace_here()};
+                                  trace != nullptr ? *trace : trace_here(), running_callback()};
+  if (is_a_call_) push_partial_pages(request.trace);
   // In one piece, so that the simulator wakes once.
   std::vector<std::byte> message(sizeof request + payload.size());
   std::memcpy(message.data(), &request, sizeof request);
   std::copy(payload.begin(), payload.end(), message.begin() + sizeof request);
+  exchange(message);
+  while (reply_.status == protocol::kCallbackDue) {
+    lock_.unlock();
+    finish_callback(reply_.value, request.trace);
+    lock_.lock();
+    exchange(message);
+  }
+}
+
+Conversation::~Conversation() {
+  if (is_a_call_) pull_partial_pages();
+}
+
+void Conversation::exchange(std::span<const std::byte> message) {
   send(message);
   receive_reply();
   payload_.resize(reply_.payload_bytes);
@@ -54,7 +71,7 @@ Conversation::Conversation(Verb verb, const Arguments& arguments,
   std::vector<std::byte> printed(reply_.printed_bytes);
   receive(printed);
   if (!printed.empty()) std::fwrite(printed.data(), 1, printed.size(), stdout);
-  if (verb != Verb::kHostTouch) guard_shared_memory(reply_.device_busy != 0);
+  if (is_a_call_) guard_shared_memory(reply_.device_busy != 0);
 }
 
 void Conversation::receive_reply() {
@@ -86,15 +103,9 @@ void Conversation::receive(std::span<std::byte> bytes) {
 }
 
 cudaError_t Conversation::status() const {
-  return reply_.status == cudaSuccess ? cudaSuccess : fail(static_cast<cudaError_t>(reply_.status));
+  const auto status = static_cast<cudaError_t>(reply_.status);
+  return status == cudaSuccess || status == cudaErrorNotReady ? status : fail(status);
 }
-
-cudaError_t& last_error() {
-  thread_local cudaError_t error = cudaSuccess;
-  return error;
-}
-
-cudaError_t fail(cudaError_t error) { return last_error() = error; }
 
 __attribute__((noinline)) protocol::Trace trace_here(bool in_signal_handler) {
   constexpr int kInterruptedFrame =

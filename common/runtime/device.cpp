@@ -1,83 +1,60 @@
-// The device as a whole, and errors.
-#include <utility>
+#include "runtime/device.hpp"
 
 #include "runtime/connection.hpp"
+#include "runtime/hints.hpp"
+#include "runtime/registered_memory.hpp"
 
 using namespace warplab::runtime;
 
-namespace {
-
-struct ErrorText {
-  cudaError_t error;
-  const char* name;
-  const char* meaning;
-};
-
-constexpr auto kErrors = std::to_array<ErrorText>({
-    {cudaSuccess, "cudaSuccess", "no error"},
-    {cudaErrorInvalidValue, "cudaErrorInvalidValue", "invalid argument"},
-    {cudaErrorMemoryAllocation, "cudaErrorMemoryAllocation", "out of memory"},
-    {cudaErrorInvalidConfiguration, "cudaErrorInvalidConfiguration",
-     "invalid configuration argument"},
-    {cudaErrorInvalidSymbol, "cudaErrorInvalidSymbol", "invalid device symbol"},
-    {cudaErrorInvalidMemcpyDirection, "cudaErrorInvalidMemcpyDirection", "invalid copy direction"},
-    {cudaErrorInvalidDeviceFunction, "cudaErrorInvalidDeviceFunction", "invalid device function"},
-    {cudaErrorInvalidDevice, "cudaErrorInvalidDevice", "invalid device ordinal"},
-    {cudaErrorInvalidResourceHandle, "cudaErrorInvalidResourceHandle", "invalid resource handle"},
-    {cudaErrorInvalidPitchValue, "cudaErrorInvalidPitchValue", "invalid pitch argument"},
-    {cudaErrorNotSupported, "cudaErrorNotSupported", "operation not supported"},
-    {cudaErrorUnknown, "cudaErrorUnknown", "unknown error"},
-});
-
-const ErrorText& text_of(cudaError_t error) {
-  for (const ErrorText& text : kErrors) {
-    if (text.error == error) return text;
+cudaError_t warplab::runtime::check_devices(std::initializer_list<int> devices) {
+  constexpr int kMostCardsInAMachine = 16;
+  constexpr auto kRefusal = static_cast<uint64_t>(protocol::Refusal::kSeveralDevices);
+  for (const int device : devices) {
+    if (device < 0 || device >= kMostCardsInAMachine) return fail(cudaErrorInvalidDevice);
+    if (device != 0)
+      return Conversation(Verb::kRefuse, {kRefusal, static_cast<uint64_t>(device)}).status();
   }
-  return kErrors.back();
+  return cudaSuccess;
 }
-
-}  // namespace
 
 extern "C" {
 
-cudaError_t cudaGetLastError() { return std::exchange(last_error(), cudaSuccess); }
-cudaError_t cudaPeekAtLastError() { return last_error(); }
-const char* cudaGetErrorName(cudaError_t error) { return text_of(error).name; }
-const char* cudaGetErrorString(cudaError_t error) { return text_of(error).meaning; }
-
 const char* warplab_device_name() { return "warplab simulator"; }
 
-cudaError_t cudaGetDeviceCount(int* count) {
-  *count = 1;
-  return cudaSuccess;
-}
+cudaError_t cudaGetDeviceCount(int* count) { return give(count, 1); }
+cudaError_t cudaGetDevice(int* device) { return give(device, 0); }
+cudaError_t cudaSetDevice(int device) { return check_devices({device}); }
 
-cudaError_t cudaGetDevice(int* device) {
-  *device = 0;
-  return cudaSuccess;
-}
-
-cudaError_t cudaSetDevice(int device) {
-  return device == 0 ? cudaSuccess : fail(cudaErrorInvalidDevice);
-}
-
+// Asking about a device that is not there is one way to count them.
 cudaError_t cudaDeviceGetAttribute(int* value, cudaDeviceAttr attribute, int device) {
   return device == 0 ? ask(value, Verb::kAttribute, {attribute}) : fail(cudaErrorInvalidDevice);
 }
 
-cudaError_t cudaRuntimeGetVersion(int* version) {
-  *version = CUDART_VERSION;
-  return cudaSuccess;
+cudaError_t cudaDeviceCanAccessPeer(int* can_access, int device, int peer) {
+  const cudaError_t status = check_devices({device, peer});
+  return status == cudaSuccess ? give(can_access, 0) : status;
 }
 
+cudaError_t cudaDeviceEnablePeerAccess(int peer, unsigned /*flags*/) {
+  const cudaError_t status = check_devices({peer});
+  return status == cudaSuccess ? fail(cudaErrorPeerAccessUnsupported) : status;
+}
+
+cudaError_t cudaDeviceDisablePeerAccess(int peer) {
+  const cudaError_t status = check_devices({peer});
+  return status == cudaSuccess ? fail(cudaErrorPeerAccessNotEnabled) : status;
+}
+
+cudaError_t cudaRuntimeGetVersion(int* version) { return give(version, CUDART_VERSION); }
 cudaError_t cudaDriverGetVersion(int* version) { return cudaRuntimeGetVersion(version); }
 
-// These change how fast a program runs, or what a profiler records, but never what it does.
-cudaError_t cudaSetDeviceFlags(unsigned /*flags*/) { return cudaSuccess; }
-cudaError_t cudaDeviceSetCacheConfig(cudaFuncCache /*preference*/) { return cudaSuccess; }
-cudaError_t cudaProfilerStart() { return cudaSuccess; }
-cudaError_t cudaProfilerStop() { return cudaSuccess; }
-
 cudaError_t cudaDeviceSynchronize() { return Conversation(Verb::kAwaitDevice, {}).status(); }
-cudaError_t cudaDeviceReset() { return Conversation(Verb::kReset, {}).status(); }
+
+cudaError_t cudaDeviceReset() {
+  const Conversation call(Verb::kReset, {});
+  if (call.status() != cudaSuccess) return call.status();
+  forget_registered_memory();
+  reset_hints();
+  return cudaSuccess;
+}
 }

@@ -1,7 +1,9 @@
 // Kernel launches.
 #include <cstring>
 
+#include "runtime/registered_memory.hpp"
 #include "runtime/registry.hpp"
+#include "runtime/streams.hpp"
 
 using namespace warplab::runtime;
 
@@ -17,7 +19,13 @@ struct Configuration {
 
 // The toolkit's cudaLaunchAttribute and cudaLaunchConfig_t.
 struct LaunchAttribute {
-  enum Id : int { kIgnore = 0, kCooperative = 2, kMayStartEarly = 6, kPriority = 8 };
+  enum Id : int {
+    kIgnore = 0,
+    kAccessPolicyWindow = 1,
+    kCooperative = 2,
+    kMayStartEarly = 6,
+    kPriority = 8
+  };
   Id id;
   alignas(8) std::array<int, 16> value;
 };
@@ -47,9 +55,10 @@ cudaError_t launch(Verb verb, const void* kernel, dim3 grid, dim3 block, void** 
     packed.resize(parameter.offset + parameter.bytes);
     std::memcpy(packed.data() + parameter.offset, *arguments++, parameter.bytes);
   }
+  translate_registered_pointers(packed);
   return Conversation(verb,
                       {handle->number, grid.x, grid.y, grid.z, block.x, block.y, block.z,
-                       shared_bytes, stream_number(stream)},
+                       shared_bytes, handle_of(stream)},
                       packed, &trace)
       .status();
 }
@@ -96,6 +105,7 @@ cudaError_t cudaLaunchKernelExC(const ExtendedConfiguration* given, const void* 
         if (attribute.value[0] != 0) verb = Verb::kLaunchCooperative;
         break;
       case LaunchAttribute::kIgnore:
+      case LaunchAttribute::kAccessPolicyWindow:
       case LaunchAttribute::kMayStartEarly:
       case LaunchAttribute::kPriority:
         break;
@@ -122,6 +132,7 @@ cudaError_t cudaFuncGetAttributes(cudaFuncAttributes* attributes, const void* ke
   const KernelHandle* handle = find_kernel(kernel);
   if (handle == nullptr) return fail(cudaErrorInvalidDeviceFunction);
   const Conversation call(Verb::kDescribeKernel, {handle->number});
+  if (call.status() != cudaSuccess) return call.status();
   std::array<uint64_t, 4> facts = {};
   std::memcpy(facts.data(), call.payload().data(), sizeof(facts));
   constexpr int kArchitecture = 80;

@@ -1,8 +1,11 @@
 // Allocation, copies and fills.
 #include <cstring>
 
+#include "runtime/device.hpp"
+#include "runtime/registered_memory.hpp"
 #include "runtime/registry.hpp"
 #include "runtime/signals.hpp"
+#include "runtime/streams.hpp"
 
 using namespace warplab::runtime;
 using warplab::protocol::is_device_address;
@@ -38,13 +41,15 @@ void touch(const void* buffer) {
 
 cudaError_t copy(void* to, const void* from, size_t bytes, cudaMemcpyKind kind, uint64_t stream) {
   if (bytes == 0) return cudaSuccess;
-  const bool to_host = !is_device_address(number_of(to));
-  const bool from_host = !is_device_address(number_of(from));
+  const uint64_t target = address_on_device(to);
+  const uint64_t source = address_on_device(from);
+  const bool to_host = !is_device_address(target);
+  const bool from_host = !is_device_address(source);
   if (to == nullptr || from == nullptr) return fail(cudaErrorInvalidValue);
   if (from_host && (kind == cudaMemcpyHostToDevice || kind == cudaMemcpyDefault)) touch(from);
   if (to_host && (kind == cudaMemcpyDeviceToHost || kind == cudaMemcpyDefault)) touch(to);
 
-  const Conversation call(Verb::kCopy, {number_of(to), number_of(from), bytes, kind, stream});
+  const Conversation call(Verb::kCopy, {target, source, bytes, kind, stream});
   if (call.status() != cudaSuccess) return call.status();
   if (to_host && from_host)
     std::memmove(to, from, bytes);
@@ -52,12 +57,16 @@ cudaError_t copy(void* to, const void* from, size_t bytes, cudaMemcpyKind kind, 
     Conversation::send({static_cast<const std::byte*>(from), bytes});
   else if (to_host)
     Conversation::receive({static_cast<std::byte*>(to), bytes});
+
+  std::array<std::byte, 1> confirmation = {};
+  if (call.value() != 0) Conversation::receive(confirmation);
   return cudaSuccess;
 }
 
 cudaError_t fill(void* to, int value, size_t bytes, uint64_t stream) {
   if (bytes == 0) return cudaSuccess;
-  return Conversation(Verb::kFill, {number_of(to), static_cast<uint8_t>(value), bytes, stream})
+  return Conversation(Verb::kFill,
+                      {address_on_device(to), static_cast<uint8_t>(value), bytes, stream})
       .status();
 }
 
@@ -72,9 +81,12 @@ cudaError_t copy_rows(void* to, size_t to_pitch, const void* from, size_t from_p
   return status;
 }
 
-// Where managed memory lies changes only a program's speed.
-cudaError_t take_hint(const void* pointer) {
-  return is_device_address(number_of(pointer)) ? cudaSuccess : fail(cudaErrorInvalidValue);
+cudaError_t fill_rows(void* to, size_t pitch, int value, size_t width, size_t height,
+                      uint64_t stream) {
+  cudaError_t status = width <= pitch ? cudaSuccess : fail(cudaErrorInvalidValue);
+  for (size_t row = 0; row < height && status == cudaSuccess; ++row)
+    status = fill(pointer_to(number_of(to) + row * pitch), value, width, stream);
+  return status;
 }
 
 cudaError_t copy_to_symbol(const void* symbol, const void* from, size_t bytes, size_t offset,
@@ -98,8 +110,13 @@ extern "C" {
 cudaError_t cudaMalloc(void** pointer, size_t bytes) {
   return allocate(pointer, bytes, Memory::kDevice);
 }
-cudaError_t cudaMallocAsync(void** pointer, size_t bytes, cudaStream_t /*stream*/) {
-  return cudaMalloc(pointer, bytes);
+cudaError_t cudaMallocAsync(void** pointer, size_t bytes, cudaStream_t stream) {
+  const cudaError_t status = check_stream(stream);
+  return status == cudaSuccess ? cudaMalloc(pointer, bytes) : status;
+}
+cudaError_t cudaMallocFromPoolAsync(void** pointer, size_t bytes, cudaMemPool_t /*pool*/,
+                                    cudaStream_t stream) {
+  return cudaMallocAsync(pointer, bytes, stream);
 }
 cudaError_t cudaMallocManaged(void** pointer, size_t bytes, unsigned /*flags*/) {
   return allocate(pointer, bytes, Memory::kManaged);
@@ -113,14 +130,25 @@ cudaError_t cudaHostAlloc(void** pointer, size_t bytes, unsigned /*flags*/) {
 
 cudaError_t cudaHostGetDevicePointer(void** device_pointer, void* host_pointer,
                                      unsigned /*flags*/) {
-  if (!is_device_address(number_of(host_pointer))) return fail(cudaErrorInvalidValue);
-  *device_pointer = host_pointer;
-  return cudaSuccess;
+  const uint64_t address = address_on_device(host_pointer);
+  return is_device_address(address) ? give(device_pointer, pointer_to(address))
+                                    : fail(cudaErrorInvalidValue);
+}
+
+cudaError_t cudaPointerGetAttributes(cudaPointerAttributes* attributes, const void* pointer) {
+  const uint64_t address = address_on_device(pointer);
+  cudaMemoryType type = cudaMemoryTypeUnregistered;
+  const cudaError_t status = ask(&type, Verb::kDescribePointer, {address});
+  if (status != cudaSuccess) return status;
+  const bool is_known = type != cudaMemoryTypeUnregistered;
+  return give(attributes,
+              {type, is_known ? 0 : cudaInvalidDeviceId, is_known ? pointer_to(address) : nullptr,
+               type == cudaMemoryTypeDevice ? nullptr : const_cast<void*>(pointer)});
 }
 
 cudaError_t cudaFree(void* pointer) { return release(pointer, Memory::kDevice, kNoStream); }
 cudaError_t cudaFreeAsync(void* pointer, cudaStream_t stream) {
-  return release(pointer, Memory::kDevice, stream_number(stream));
+  return release(pointer, Memory::kDevice, handle_of(stream));
 }
 cudaError_t cudaFreeHost(void* pointer) { return release(pointer, Memory::kPinned, kNoStream); }
 
@@ -135,14 +163,26 @@ cudaError_t cudaMemcpy(void* to, const void* from, size_t bytes, cudaMemcpyKind 
 
 cudaError_t cudaMemcpyAsync(void* to, const void* from, size_t bytes, cudaMemcpyKind kind,
                             cudaStream_t stream) {
-  return copy(to, from, bytes, kind, stream_number(stream));
+  return copy(to, from, bytes, kind, handle_of(stream));
+}
+
+cudaError_t cudaMemcpyPeerAsync(void* to, int to_device, const void* from, int from_device,
+                                size_t bytes, cudaStream_t stream) {
+  const cudaError_t status = check_devices({to_device, from_device});
+  return status == cudaSuccess ? cudaMemcpyAsync(to, from, bytes, cudaMemcpyDeviceToDevice, stream)
+                               : status;
+}
+
+cudaError_t cudaMemcpyPeer(void* to, int to_device, const void* from, int from_device,
+                           size_t bytes) {
+  return cudaMemcpyPeerAsync(to, to_device, from, from_device, bytes, nullptr);
 }
 
 cudaError_t cudaMemset(void* to, int value, size_t bytes) {
   return fill(to, value, bytes, kNoStream);
 }
 cudaError_t cudaMemsetAsync(void* to, int value, size_t bytes, cudaStream_t stream) {
-  return fill(to, value, bytes, stream_number(stream));
+  return fill(to, value, bytes, handle_of(stream));
 }
 
 cudaError_t cudaMallocPitch(void** pointer, size_t* pitch, size_t width, size_t height) {
@@ -159,24 +199,16 @@ cudaError_t cudaMemcpy2D(void* to, size_t to_pitch, const void* from, size_t fro
 cudaError_t cudaMemcpy2DAsync(void* to, size_t to_pitch, const void* from, size_t from_pitch,
                               size_t width, size_t height, cudaMemcpyKind kind,
                               cudaStream_t stream) {
-  return copy_rows(to, to_pitch, from, from_pitch, width, height, kind, stream_number(stream));
+  return copy_rows(to, to_pitch, from, from_pitch, width, height, kind, handle_of(stream));
 }
 
 cudaError_t cudaMemset2D(void* to, size_t pitch, int value, size_t width, size_t height) {
-  cudaError_t status = width <= pitch ? cudaSuccess : fail(cudaErrorInvalidValue);
-  for (size_t row = 0; row < height && status == cudaSuccess; ++row)
-    status = cudaMemset(pointer_to(number_of(to) + row * pitch), value, width);
-  return status;
+  return fill_rows(to, pitch, value, width, height, kNoStream);
 }
 
-cudaError_t cudaMemPrefetchAsync(const void* pointer, size_t /*bytes*/, int /*device*/,
-                                 cudaStream_t /*stream*/) {
-  return take_hint(pointer);
-}
-
-cudaError_t cudaMemAdvise(const void* pointer, size_t /*bytes*/, cudaMemoryAdvise /*advice*/,
-                          int /*device*/) {
-  return take_hint(pointer);
+cudaError_t cudaMemset2DAsync(void* to, size_t pitch, int value, size_t width, size_t height,
+                              cudaStream_t stream) {
+  return fill_rows(to, pitch, value, width, height, handle_of(stream));
 }
 
 cudaError_t cudaGetSymbolSize(size_t* bytes, const void* symbol) {
@@ -205,11 +237,11 @@ cudaError_t cudaMemcpyFromSymbol(void* to, const void* symbol, size_t bytes, siz
 
 cudaError_t cudaMemcpyToSymbolAsync(const void* symbol, const void* from, size_t bytes,
                                     size_t offset, cudaMemcpyKind kind, cudaStream_t stream) {
-  return copy_to_symbol(symbol, from, bytes, offset, kind, stream_number(stream));
+  return copy_to_symbol(symbol, from, bytes, offset, kind, handle_of(stream));
 }
 
 cudaError_t cudaMemcpyFromSymbolAsync(void* to, const void* symbol, size_t bytes, size_t offset,
                                       cudaMemcpyKind kind, cudaStream_t stream) {
-  return copy_from_symbol(to, symbol, bytes, offset, kind, stream_number(stream));
+  return copy_from_symbol(to, symbol, bytes, offset, kind, handle_of(stream));
 }
 }

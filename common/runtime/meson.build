@@ -1,11 +1,16 @@
 # Student programs link this, so it is built plainly even when the grader has sanitizers.
 runtime_library = static_library(
   'warplab_runtime',
+  'callbacks.cpp',
   'connection.cpp',
   'device.cpp',
+  'errors.cpp',
+  'events.cpp',
+  'hints.cpp',
   'lab_main.cpp',
   'launches.cpp',
   'memory.cpp',
+  'registered_memory.cpp',
   'registry.cpp',
   'signals.cpp',
   'streams.cpp',

@@ -17,41 +17,72 @@ constexpr bool is_device_address(uint64_t address) {
 }
 
 // Each comment gives the arguments, then what the reply holds.
+// clang-format off
 enum class Verb : uint32_t {
-  kFindKernel,    // ordinal, the name as payload -> handle; each parameter's offset and size as
-                  // payload
-  kFindVariable,  // ordinal, the name as payload -> address; its size as payload; if managed, a
-                  // file
-  kLaunch,       // handle, grid x y z, block x y z, shared bytes, stream, the parameters as payload
-  kAllowShared,  // handle, bytes
-  kOccupancy,    // handle, block size, shared bytes -> blocks
-  kAllocate,     // bytes, Memory -> address; and, unless for the device alone, a file to map there
-  kFree,         // address, Memory, stream or kNoStream
-  kCopy,  // to, from, bytes, cudaMemcpyKind, stream or kNoStream; the host's bytes then follow
-  kFill,  // to, byte, bytes, stream or kNoStream
-  kCreateStream,  // whether it waits for the default stream -> handle
-  kCreateEvent,   // -> handle
-  kRecordEvent,   // event, stream
-  kStreamWait,    // stream, event
-  kAwaitStream,   // stream
-  kAwaitEvent,    // event -> its time in nanoseconds
-  kAwaitDevice,
-  kReset,
-  kAttribute,          // cudaDeviceAttr -> value
+  kFindKernel,         // ordinal, the name as payload -> handle; the parameters' places as payload
+  kFindVariable,       // ordinal, the name as payload -> address; its size as payload; if managed,
+                       // a file
+  kLaunch,             // handle, grid x y z, block x y z, shared bytes, stream, the parameters as
+                       // payload
+  kLaunchCooperative,  // as kLaunch
+  kAllowShared,        // handle, bytes
+  kOccupancy,          // handle, block size, shared bytes -> blocks
+  kDescribeKernel,     // handle -> static shared bytes, threads, registers and dynamic shared bytes
+                       // as payload
+
+  kAllocate,           // bytes, Memory, offset in its first page -> address; and, unless for the
+                       // device alone, a file to map there
+  kFree,               // address, Memory, stream or kNoStream
+  kDescribePointer,    // address -> cudaMemoryType
+  kCopy,               // to, from, bytes, cudaMemcpyKind, stream or kNoStream -> whether a byte
+                       // will confirm that the data has arrived; the host's bytes then follow
+  kFill,               // to, byte, bytes, stream or kNoStream
   kMemoryInfo,         // whether the free bytes are wanted, or the total -> bytes
   kHostTouch,          // address, whether it writes
+
+  kCreateStream,       // whether it is non-blocking, priority, whether it is per-thread -> handle
+  kDescribeStream,     // stream, whether its priority is wanted, or its flags -> value
+  kDestroyStream,      // stream
+  kCreateEvent,        // whether it is timed -> handle
+  kDestroyEvent,       // event
+  kRecordEvent,        // event, stream
+  kStreamWait,         // stream, event
+  kAwaitStream,        // stream
+  kAwaitEvent,         // event
+  kAwaitDevice,
+  kQueryStream,        // stream
+  kQueryEvent,         // event
+  kElapsedTime,        // event, event -> seconds, as the bits of a double
+  kQueueCallback,      // stream -> callback
+  kStartCallback,      // callback
+  kEndCallback,        // callback
+
+  kReset,
+  kAttribute,          // cudaDeviceAttr -> value
+  kRefuse,             // Refusal, the device or the seconds
   kSignal,             // the faulting address, or 0; the process then dies
   kNextCall,           // the last call of the lab is done -> a warplab::Call as payload
-  kLaunchCooperative,  // as kLaunch
-  kDescribeKernel,  // handle -> static shared bytes, threads, registers and dynamic shared bytes as
-                    // payload
   kCount,
 };
+// clang-format on
 
 enum class Memory : uint32_t { kDevice, kManaged, kPinned };
+enum class Refusal : uint32_t { kSeveralDevices, kBlockedCallback };
 
+// An allocation's offset in its first page is less than the one, and a multiple of the other.
+constexpr uint64_t kLargestPage = 64 << 10;
+constexpr uint64_t kWidestAccess = 16;
+
+constexpr uint64_t kLegacyStream = 0;
 // In place of a stream, for the calls that have no "Async" in their names.
 constexpr uint64_t kNoStream = UINT64_MAX;
+// Streams and events are numbered from here, where a stray value is unlikely to name one.
+constexpr uint64_t kFirstHandle = 0x5'0000'0000;
+
+constexpr uint64_t kNoCallback = UINT64_MAX;
+
+// In place of a status: nothing was done, since the callback in `value` has to return first.
+constexpr uint32_t kCallbackDue = UINT32_MAX;
 
 // Offsets into the executable, innermost call first, padded with zeros.
 using Trace = std::array<uint64_t, 12>;
@@ -61,6 +92,7 @@ struct Request {
   uint32_t payload_bytes = 0;
   std::array<uint64_t, 9> arguments = {};
   Trace trace = {};
+  uint64_t callback = kNoCallback;  // that the calling thread is running
 };
 
 // Followed by the payload, then by what kernels have printed.

@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <csignal>
 #include <cstdio>
+#include <utility>
 
 #include "runtime/connection.hpp"
 
@@ -18,6 +19,7 @@ constexpr size_t kMostReportedPages = 32;
 struct SharedMemory {
   char* start = nullptr;
   size_t bytes = 0;
+  uint64_t device_address = 0;
   bool guarded = false;
   std::array<char*, kMostReportedPages> readable_pages = {};
   size_t readable_count = 0;
@@ -29,13 +31,24 @@ std::vector<SharedMemory>& shared_memory() {
   return *all;
 }
 
-// A page's first fault is taken for a read. If that was a write, it faults again.
+// Counts the changes of protection by guard_shared_memory.
+uint64_t generation = 0;
+
+// A page's first fault is taken for a read. If the same access faults again, it is a write.
 void report_touch(SharedMemory& memory, char* address, const protocol::Trace& trace) {
+  thread_local std::pair<char*, uint64_t> last_fault;
+  const std::pair fault(address, generation);
+  const bool is_repeated = std::exchange(last_fault, fault) == fault;
   const auto page_bytes = static_cast<size_t>(getpagesize());
   char* page = address - number_of(address) % page_bytes;
   const bool writes =
       std::count(memory.readable_pages.begin(), memory.readable_pages.end(), page) != 0;
-  const Conversation call(Verb::kHostTouch, {number_of(address), writes ? 1U : 0U}, {}, &trace);
+  // Another thread may have opened the page between the fault and now.
+  if (!memory.guarded || (writes && !is_repeated)) return;
+
+  const Conversation call(Verb::kHostTouch,
+                          {memory.device_address + (address - memory.start), writes ? 1U : 0U}, {},
+                          &trace);
   if (!writes && memory.readable_count == kMostReportedPages) {
     mprotect(memory.start, memory.bytes, PROT_READ | PROT_WRITE);
     return;
@@ -47,9 +60,12 @@ void report_touch(SharedMemory& memory, char* address, const protocol::Trace& tr
 void on_signal(int signal, siginfo_t* info, void* /*context*/) {
   const protocol::Trace trace = trace_here(true);
   char* address = signal == SIGSEGV ? static_cast<char*>(info->si_addr) : nullptr;
-  for (SharedMemory& memory : shared_memory()) {
-    const size_t offset = number_of(address) - number_of(memory.start);
-    if (memory.guarded && offset < memory.bytes) return report_touch(memory, address, trace);
+  if (address != nullptr && info->si_code == SEGV_ACCERR) {
+    const std::lock_guard lock(socket_mutex());
+    for (SharedMemory& memory : shared_memory()) {
+      if (number_of(address) - number_of(memory.start) < memory.bytes)
+        return report_touch(memory, address, trace);
+    }
   }
   std::fflush(stdout);  // what it printed before may be the student's only clue
   const Conversation call(Verb::kSignal, {number_of(address)}, {}, &trace);
@@ -77,23 +93,33 @@ bool map_shared_memory(void* start, size_t bytes, int file) {
   close(file);
   if (mapped == MAP_FAILED) return false;
   const auto page_bytes = static_cast<size_t>(getpagesize());
-  shared_memory().push_back(
-      {static_cast<char*>(start), (bytes + page_bytes - 1) / page_bytes * page_bytes});
+  watch_pages(start, (bytes + page_bytes - 1) / page_bytes * page_bytes, number_of(start));
   return true;
 }
 
 void remove_shared_memory(void* start) {
-  std::erase_if(shared_memory(), [&](const SharedMemory& memory) {
-    if (memory.start == start) munmap(start, memory.bytes);
-    return memory.start == start;
-  });
+  if (const size_t bytes = stop_watching_pages(start)) munmap(start, bytes);
+}
+
+void watch_pages(void* start, size_t bytes, uint64_t device_address) {
+  shared_memory().push_back({static_cast<char*>(start), bytes, device_address});
+}
+
+size_t stop_watching_pages(void* start) {
+  const auto found = std::ranges::find(shared_memory(), start, &SharedMemory::start);
+  if (found == shared_memory().end()) return 0;
+  const size_t bytes = found->bytes;
+  if (found->guarded) mprotect(start, bytes, PROT_READ | PROT_WRITE);
+  shared_memory().erase(found);
+  return bytes;
 }
 
 void guard_shared_memory(bool device_busy) {
   for (SharedMemory& memory : shared_memory()) {
     if (device_busy == memory.guarded && memory.readable_count == 0) continue;
     mprotect(memory.start, memory.bytes, device_busy ? PROT_NONE : PROT_READ | PROT_WRITE);
-    memory = {memory.start, memory.bytes, device_busy};
+    memory = {memory.start, memory.bytes, memory.device_address, device_busy};
+    ++generation;
   }
 }
 

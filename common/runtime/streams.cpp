@@ -1,73 +1,89 @@
-// Streams and events. The simulator has run all work by the time a call returns, so a query always
-// finds it done, and counts as a wait.
-#include "runtime/connection.hpp"
+#include "runtime/streams.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include "runtime/callbacks.hpp"
 
 using namespace warplab::runtime;
+using warplab::protocol::kLegacyStream;
 
 namespace {
 
-template <typename Handle>
-cudaError_t create(Handle* handle, Verb verb, const Arguments& arguments) {
-  if (handle == nullptr) return fail(cudaErrorInvalidValue);
-  uint64_t number = 0;
-  const cudaError_t status = ask(&number, verb, arguments);
-  *handle = reinterpret_cast<Handle>(number + kFirstHandle);  // NOLINT(performance-no-int-to-ptr)
-  return status;
-}
+// Priorities are kept, but they order nothing. The range is an H100's.
+constexpr int kLeastPriority = 0;
+constexpr int kGreatestPriority = -5;
 
-uint64_t event_number(cudaEvent_t event) { return number_of(event) - kFirstHandle; }
+// Apart from its owner, since a program's own destructors may use the stream after that has gone.
+thread_local uint64_t per_thread_stream = kLegacyStream;
+
+struct PerThreadStreamOwner {
+  ~PerThreadStreamOwner() {
+    const Conversation call(Verb::kDestroyStream,
+                            {std::exchange(per_thread_stream, kLegacyStream)});
+  }
+};
+
+bool is_legacy(cudaStream_t stream) { return stream == nullptr || stream == cudaStreamLegacy; }
 
 }  // namespace
 
+uint64_t warplab::runtime::handle_of(cudaStream_t stream) {
+  if (stream != cudaStreamPerThread) return is_legacy(stream) ? kLegacyStream : number_of(stream);
+  if (per_thread_stream == kLegacyStream &&
+      ask(&per_thread_stream, Verb::kCreateStream, {0, 0, 1}) == cudaSuccess) {
+    thread_local const PerThreadStreamOwner owner;
+  }
+  return per_thread_stream;
+}
+
+cudaError_t warplab::runtime::check_stream(cudaStream_t stream) {
+  unsigned flags = 0;
+  return cudaStreamGetFlags(stream, &flags);
+}
+
 extern "C" {
 
+cudaError_t cudaStreamCreateWithPriority(cudaStream_t* stream, unsigned flags, int priority) {
+  if (flags > cudaStreamNonBlocking) return fail(cudaErrorInvalidValue);
+  priority = std::clamp(priority, kGreatestPriority, kLeastPriority);
+  return ask(stream, Verb::kCreateStream, {flags, static_cast<uint64_t>(priority)});
+}
 cudaError_t cudaStreamCreateWithFlags(cudaStream_t* stream, unsigned flags) {
-  return create(stream, Verb::kCreateStream, {(flags & cudaStreamNonBlocking) == 0 ? 1U : 0U});
+  return cudaStreamCreateWithPriority(stream, flags, kLeastPriority);
 }
-
-// There is one priority, as on a card without the feature.
-cudaError_t cudaStreamCreateWithPriority(cudaStream_t* stream, unsigned flags, int /*priority*/) {
-  return cudaStreamCreateWithFlags(stream, flags);
-}
+cudaError_t cudaStreamCreate(cudaStream_t* stream) { return cudaStreamCreateWithFlags(stream, 0); }
 
 cudaError_t cudaDeviceGetStreamPriorityRange(int* least, int* greatest) {
-  if (least != nullptr) *least = 0;
-  if (greatest != nullptr) *greatest = 0;
+  if (least != nullptr) *least = kLeastPriority;
+  if (greatest != nullptr) *greatest = kGreatestPriority;
   return cudaSuccess;
 }
 
-cudaError_t cudaStreamCreate(cudaStream_t* stream) { return cudaStreamCreateWithFlags(stream, 0); }
-cudaError_t cudaStreamDestroy(cudaStream_t /*stream*/) { return cudaSuccess; }  // it does not wait
-cudaError_t cudaStreamSynchronize(cudaStream_t stream) {
-  return Conversation(Verb::kAwaitStream, {stream_number(stream)}).status();
+cudaError_t cudaStreamGetFlags(cudaStream_t stream, unsigned* flags) {
+  return ask(flags, Verb::kDescribeStream, {handle_of(stream), 0});
 }
-cudaError_t cudaStreamQuery(cudaStream_t stream) { return cudaStreamSynchronize(stream); }
+cudaError_t cudaStreamGetPriority(cudaStream_t stream, int* priority) {
+  return ask(priority, Verb::kDescribeStream, {handle_of(stream), 1});
+}
+
+cudaError_t cudaStreamDestroy(cudaStream_t stream) {
+  if (is_legacy(stream) || stream == cudaStreamPerThread)
+    return fail(cudaErrorInvalidResourceHandle);
+  return Conversation(Verb::kDestroyStream, {number_of(stream)}).status();
+}
+
+cudaError_t cudaStreamSynchronize(cudaStream_t stream) {
+  return Conversation(Verb::kAwaitStream, {handle_of(stream)}).status();
+}
+
+cudaError_t cudaStreamQuery(cudaStream_t stream) {
+  const cudaError_t status = Conversation(Verb::kQueryStream, {handle_of(stream)}).status();
+  if (status == cudaErrorNotReady) yield_to_callbacks();
+  return status;
+}
 
 cudaError_t cudaStreamWaitEvent(cudaStream_t stream, cudaEvent_t event, unsigned /*flags*/) {
-  return Conversation(Verb::kStreamWait, {stream_number(stream), event_number(event)}).status();
-}
-
-cudaError_t cudaEventCreate(cudaEvent_t* event) { return create(event, Verb::kCreateEvent, {}); }
-cudaError_t cudaEventCreateWithFlags(cudaEvent_t* event, unsigned /*flags*/) {
-  return cudaEventCreate(event);
-}
-cudaError_t cudaEventDestroy(cudaEvent_t /*event*/) { return cudaSuccess; }
-
-cudaError_t cudaEventRecord(cudaEvent_t event, cudaStream_t stream) {
-  return Conversation(Verb::kRecordEvent, {event_number(event), stream_number(stream)}).status();
-}
-
-cudaError_t cudaEventSynchronize(cudaEvent_t event) {
-  return Conversation(Verb::kAwaitEvent, {event_number(event)}).status();
-}
-cudaError_t cudaEventQuery(cudaEvent_t event) { return cudaEventSynchronize(event); }
-
-cudaError_t cudaEventElapsedTime(float* milliseconds, cudaEvent_t start, cudaEvent_t stop) {
-  double from = 0;
-  double to = 0;
-  cudaError_t status = ask(&from, Verb::kAwaitEvent, {event_number(start)});
-  if (status == cudaSuccess) status = ask(&to, Verb::kAwaitEvent, {event_number(stop)});
-  if (status == cudaSuccess) *milliseconds = static_cast<float>((to - from) / 1e6);
-  return status;
+  return Conversation(Verb::kStreamWait, {handle_of(stream), number_of(event)}).status();
 }
 }

@@ -11,6 +11,7 @@
 #include "build/diagnostics.hpp"
 #include "build/jobs.hpp"
 #include "build/recipes.hpp"
+#include "build/respell.hpp"
 #include "build/stage.hpp"
 #include "sandbox/file_rules.hpp"
 #include "sandbox/software.hpp"
@@ -49,6 +50,11 @@ StagedFiles lab_with_kernel(const Lab& lab, const std::string& kernel) {
   StagedFiles files = read_lab_files(lab, lab_unit().source);
   files["kernel.cu"] = kernel;
   return files;
+}
+
+// hipcc is a clang too.
+std::string spelt_for(const Compiler& compiler, const std::string& source) {
+  return compiler.family == Compiler::kNvcc ? source : respell_for_clang(source);
 }
 
 SimulatorBuild collect(const fs::path& folder, const std::vector<Unit>& units, bool optimised_too,
@@ -98,6 +104,7 @@ struct Builder::State {
       : kit(std::move(own_kit)), compilers(frontend), cache(kit.cache) {}
 
   Kit kit;
+  OnSwitch on_switch;
   Compilers compilers;
   Cache cache;
   JobRunner runner;
@@ -155,13 +162,13 @@ struct Builder::State {
 
   // Leaves the products in the stage, from the cache if it has them. Only the preprocessor knows
   // which headers a program would read today, so it is asked every time.
-  std::optional<Finding> build_program(const Recipe& recipe, const fs::path& stage,
-                                       const SourceNames& names) {
+  std::optional<Finding> follow_cached(const Compiler& frontend, const Recipe& recipe,
+                                       const fs::path& stage, const SourceNames& names) {
     const std::optional<Dependencies> scanned =
         runner.first_failure(recipe.scan, {stage}) ? std::nullopt : read_dependencies(stage);
     if (!scanned) return follow(recipe, {stage}, names);
 
-    CacheKey key = key_for(recipe, {&compilers.frontend(), &compilers.host()});
+    CacheKey key = key_for(recipe, {&frontend, &compilers.host()});
     for (const char* name : {"NVCC_CCBIN", "NVCC_PREPEND_FLAGS", "NVCC_APPEND_FLAGS"}) {
       key.add(variable_or(name));
     }
@@ -180,8 +187,7 @@ struct Builder::State {
   }
 
   // Before a student is blamed for a failed build, an empty program must build.
-  void check_simulator_tools() {
-    const Compiler& frontend = compilers.frontend();
+  void check_simulator_tools(const Compiler& frontend) {
     const Compiler& host = compilers.host();
     const Recipe recipe =
         simulator_recipe(frontend, host, kit.runtime_library, {{"empty.cu", "empty"}}, 32, false);
@@ -189,6 +195,31 @@ struct Builder::State {
         {"empty.cu", "#include <new>\n__global__ void idle() {}\nint main() {}\n"}};
     must_build(build_cached(recipe, files, {&frontend, &host}),
                "even an empty program with " + frontend.description);
+  }
+
+  Built<SimulatorBuild> build_program(const Compiler& frontend, const ProgramSources& sources,
+                                      int warp_size, bool optimised_too) {
+    const auto folder = std::make_shared<const ScratchFolder>();
+    const fs::path& stage = folder->path();
+    SourceNames names;
+    for (const fs::path& foreign :
+         {kit.root / "common", frontend.installation, fs::path("/usr"), stage}) {
+      names.add_foreign_folder(foreign);
+    }
+    set_stage(stage, kit, {});
+    const std::vector<Unit> units = stage_program(stage, sources, names);
+    for (const Unit& unit : units)
+      write_file(stage / unit.source, spelt_for(frontend, read_file(stage / unit.source)));
+
+    const Recipe recipe = simulator_recipe(frontend, compilers.host(), kit.runtime_library, units,
+                                           warp_size, optimised_too);
+    if (auto finding = follow_cached(frontend, recipe, stage, names)) {
+      check_simulator_tools(frontend);
+      return *finding;
+    }
+    SimulatorBuild build = collect(stage, units, optimised_too, names);
+    build.program_folder = folder;
+    return build;
   }
 
   std::string gpu_main_object(const Compiler& compiler, const GpuTarget& target) {
@@ -200,8 +231,10 @@ struct Builder::State {
   }
 };
 
-Builder::Builder(Kit kit, Frontend frontend)
-    : state_(std::make_unique<State>(std::move(kit), frontend)) {}
+Builder::Builder(Kit kit, Frontend frontend, OnSwitch on_switch)
+    : state_(std::make_unique<State>(std::move(kit), frontend)) {
+  if (frontend == Frontend::kAuto) state_->on_switch = std::move(on_switch);
+}
 
 Builder::~Builder() = default;
 
@@ -212,14 +245,14 @@ Built<SimulatorBuild> Builder::lab_for_simulator(const Lab& lab, const std::stri
   const Compiler& frontend = state_->compilers.frontend();
   const Compiler& host = state_->compilers.host();
   const std::vector<Unit> units = {lab_unit()};
-  StagedFiles files = lab_with_kernel(lab, kernel);
+  StagedFiles files = lab_with_kernel(lab, spelt_for(frontend, kernel));
   files[units[0].source] += "\n#include <warplab_sim/no_libraries.h>\n";
   const Built<fs::path> entry =
       state_->build_cached(simulator_recipe(frontend, host, state_->kit.runtime_library, units,
                                             warp_size, optimised_too),
                            files, {&frontend, &host});
   if (const auto* finding = std::get_if<Finding>(&entry)) {
-    state_->check_simulator_tools();
+    state_->check_simulator_tools(frontend);
     return *finding;
   }
   SimulatorBuild build =
@@ -232,7 +265,7 @@ Built<fs::path> Builder::lab_for_gpu(const Lab& lab, const std::string& kernel,
                                      const GpuTarget& target) {
   Compilers& compilers = state_->compilers;
   const Compiler& compiler = compilers.for_gpu(target);
-  StagedFiles files = lab_with_kernel(lab, kernel);
+  StagedFiles files = lab_with_kernel(lab, spelt_for(compiler, kernel));
   files[kGpuMainObject] = state_->gpu_main_object(compiler, target);
   Built<fs::path> built = state_->build_cached(gpu_recipe(compiler, lab_unit(), target), files,
                                                {&compiler, &compilers.host()});
@@ -258,27 +291,28 @@ fs::path Builder::lab_problem(const Lab& lab) {
 
 Built<SimulatorBuild> Builder::program_for_simulator(const ProgramSources& sources, int warp_size,
                                                      bool optimised_too) {
-  const Compiler& frontend = state_->compilers.frontend();
-  const auto folder = std::make_shared<const ScratchFolder>();
-  const fs::path& stage = folder->path();
-  SourceNames names;
-  for (const fs::path& foreign :
-       {state_->kit.root / "common", frontend.installation, fs::path("/usr"), stage}) {
-    names.add_foreign_folder(foreign);
+  Compilers& compilers = state_->compilers;
+  const auto build_with = [&](const Compiler& frontend) {
+    return state_->build_program(frontend, sources, warp_size, optimised_too);
+  };
+  Built<SimulatorBuild> built = build_with(compilers.frontend());
+  const auto* failure = std::get_if<Finding>(&built);
+  if (failure == nullptr || !state_->on_switch || compilers.frontend().family == Compiler::kNvcc ||
+      !find_nvcc()) {
+    return built;
   }
-  set_stage(stage, state_->kit, {});
-  const std::vector<Unit> units = stage_program(stage, sources, names);
 
-  const Recipe recipe =
-      simulator_recipe(frontend, state_->compilers.host(), state_->kit.runtime_library, units,
-                       warp_size, optimised_too);
-  if (auto finding = state_->build_program(recipe, stage, names)) {
-    state_->check_simulator_tools();
-    return *finding;
+  state_->on_switch("warplab: clang cannot build this program, so trying nvcc\n");
+  try {
+    Built<SimulatorBuild> retried = build_with(compilers.nvcc());
+    if (const auto* second = std::get_if<Finding>(&retried))
+      return merge_failures(*failure, *second);
+    return retried;
+  } catch (const Fault&) {
+    // A broken toolkit must not hide what clang found.
+    state_->on_switch("warplab: nvcc does not work here; --frontend nvcc shows why\n");
+    return built;
   }
-  SimulatorBuild build = collect(stage, units, optimised_too, names);
-  build.program_folder = folder;
-  return build;
 }
 
 }  // namespace warplab

@@ -5,6 +5,7 @@
 #include <memory>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <variant>
 #include <vector>
 
@@ -46,7 +47,12 @@ using Built = std::variant<T, Finding>;
 // is not the student's doing (no compiler, a full disk) throws Fault.
 class Builder {
  public:
-  Builder(Kit kit, Frontend frontend);
+  // Is given a line that tells the user of the switch.
+  using OnSwitch = std::function<void(std::string_view)>;
+
+  // With `on_switch` and Frontend::kAuto, a whole program that clang cannot build goes to nvcc, if
+  // that is installed. A lab never does: its grade must not depend on what else is installed.
+  Builder(Kit kit, Frontend frontend, OnSwitch on_switch = {});
   ~Builder();
 
   // "clang 14.0.6" or "nvcc 13.0"

@@ -8,6 +8,7 @@
 #include <cstdlib>
 
 #include "build/jobs.hpp"
+#include "build/missing_features.hpp"
 #include "system/demangle.hpp"
 #include "system/text.hpp"
 
@@ -92,7 +93,8 @@ bool is_runtime_name(std::string_view name) {
     return name.size() > prefix.size() && name.starts_with(prefix) &&
            std::isupper(static_cast<unsigned char>(name[prefix.size()])) != 0;
   };
-  return has_prefix("cuda") || has_prefix("__cuda") || has_prefix("hip");
+  // The runtime's are C functions, so one with a list of parameters is the student's own.
+  return (has_prefix("cuda") || has_prefix("__cuda") || has_prefix("hip")) && !contains(name, "(");
 }
 
 void mark_unsupported(Finding& finding, std::string_view name) {
@@ -103,37 +105,82 @@ void mark_unsupported(Finding& finding, std::string_view name) {
       "simulator lacks.";
 }
 
-constexpr std::string_view kToolkitAdvice =
-    "Use --frontend nvcc, which needs the CUDA toolkit but no GPU. See docs/supported.md.";
-
 bool is_toolkit_header(std::string_view name) {
   constexpr auto kPrefixes = std::to_array<std::string_view>(
-      {"cub/", "cuda/", "thrust/", "nv/", "cuda_", "cooperative_groups/", "cuComplex.h",
-       "curand_kernel.h", "math_constants.h"});
+      {"cub/", "cuda/", "thrust/", "nv/", "nvtx3/", "cuda_", "cooperative_groups/", "curand_"});
   return std::ranges::any_of(kPrefixes,
                              [&](std::string_view prefix) { return name.starts_with(prefix); });
 }
 
-// Our own headers refuse what they cannot offer with an #error in these words.
-void explain_refusal(Finding& finding, std::string_view error) {
-  const std::string_view header = between(error, "'", "'");
-  if (error.ends_with("' file not found") && is_toolkit_header(header))
-    finding.message = fmt::format("<{}> needs the nvcc front end", shortened(header));
-  else if (contains(error, "warplab: "))
-    finding.message = shortened(between(error, "warplab: ", "\""));
-  else
-    return;
-  finding.kind = Kind::kUnsupported;
-  finding.output.clear();
-  if (finding.message.ends_with("the nvcc front end")) finding.explanation = kToolkitAdvice;
+Finding needs_toolkit(std::string_view what) {
+  return {.kind = Kind::kUnsupported,
+          .message = fmt::format("{} needs the nvcc front end", shortened(what)),
+          .explanation =
+              "Use --frontend nvcc, which needs the CUDA toolkit but no GPU. See "
+              "docs/supported.md."};
 }
 
-// The student's #include that led to an error.
-std::optional<SourceLine> including_site(std::span<const std::string_view> lines,
-                                         const SourceNames& names) {
-  for (const std::string_view line : lines) {
-    const std::string place(between(line, " from ", ","));
-    if (const auto site = site_in(place + ":", names)) return site;
+// In the words of clang, or of the g++ that preprocesses for nvcc.
+std::string_view missing_header_in(std::string_view error) {
+  if (error.ends_with("' file not found")) return between(error, "'", "'");
+  return error.ends_with(": No such file or directory") ? error.substr(0, error.find(':')) : "";
+}
+
+// In the words of clang or nvcc. The name of a template gets a '<'.
+std::string unknown_name_in(std::string_view error) {
+  if (error.starts_with("no template named '")) return fmt::format("{}<", between(error, "'", "'"));
+  if (error.ends_with(" is not a template"))
+    return fmt::format("{}<", error.substr(0, error.find(' ')));
+  if (error.starts_with("use of undeclared identifier '") || error.starts_with("unknown type name"))
+    return std::string(between(error, "'", "'"));
+  return std::string(error.ends_with("\" is undefined") ? between(error, "identifier \"", "\"")
+                                                        : "");
+}
+
+bool launches_from_device_code(std::string_view error) {
+  return error.starts_with("reference to __global__ function") ||
+         error.starts_with("kernel launch from __device__ or __global__ function");
+}
+
+// If the error comes of something that the simulator, or this front end, does not offer.
+std::optional<Finding> refusal_in(std::string_view error) {
+  const std::string_view header = missing_header_in(error);
+  if (auto feature = missing_feature_with(header.empty() ? unknown_name_in(error) : header))
+    return feature;
+  if (launches_from_device_code(error)) return launch_from_a_kernel();
+  if (error.ends_with("' file not found") && is_toolkit_header(header))
+    return needs_toolkit(fmt::format("<{}>", header));
+  // Our own headers refuse with an #error that starts in one of these ways.
+  if (const std::string_view what = between(error, "warplab, only with nvcc: ", "\"");
+      !what.empty())
+    return needs_toolkit(what);
+  if (const std::string_view why = between(error, "warplab: ", "\""); !why.empty())
+    return Finding{.kind = Kind::kUnsupported, .message = shortened(why)};
+  return std::nullopt;
+}
+
+// The student's line behind an error. One inside a header has notes after it that lead back there,
+// or else the #include before it.
+std::vector<SourceLine> sites_of(Lines::const_iterator error, const Lines& lines,
+                                 const SourceNames& names, bool or_include) {
+  for (auto line = error; line != lines.end() && (line == error || !error_in(*line)); ++line) {
+    if (const auto site = site_in(*line, names)) return {*site};
+  }
+  for (auto line = error; or_include && line != lines.begin();) {
+    const std::string place(between(*--line, " from ", ","));
+    if (const auto site = site_in(place + ":", names)) return {*site};
+  }
+  return {};
+}
+
+// Any error will do, since mending those before it would not make the program run.
+std::optional<Finding> find_refusal(const Lines& lines, const SourceNames& names) {
+  for (auto line = lines.begin(); line != lines.end(); ++line) {
+    const std::optional<std::string_view> error = error_in(*line);
+    std::optional<Finding> refusal = error ? refusal_in(*error) : std::nullopt;
+    if (!refusal) continue;
+    refusal->sites = sites_of(line, lines, names, true);
+    return refusal;
   }
   return std::nullopt;
 }
@@ -208,15 +255,7 @@ Finding explain_compile_failure(const Outcome& outcome, const SourceNames& names
     const std::string_view error = error_in(*first).value_or("");
     finding.message = shortened(names.translate(std::string(error), stage));
     finding.output = trim_output({first, lines.end()}, names, stage);
-    // An error inside a header has notes that lead back to the student's line.
-    const auto next = std::find_if(first + 1, lines.end(), is_error);
-    for (auto line = first; line != next && finding.sites.empty(); ++line) {
-      if (const auto site = site_in(*line, names)) finding.sites = {*site};
-    }
-    explain_refusal(finding, error);
-    if (finding.kind == Kind::kUnsupported && finding.sites.empty()) {
-      if (const auto site = including_site({lines.begin(), first}, names)) finding.sites = {*site};
-    }
+    finding.sites = sites_of(first, lines, names, false);
 
     const std::string_view unknown = between(error, "use of undeclared identifier '", "'");
     if (is_runtime_name(unknown) && !contains(error, "did you mean")) {
@@ -226,11 +265,12 @@ Finding explain_compile_failure(const Outcome& outcome, const SourceNames& names
       return contains(line, "from __host__ function") || contains(line, "in __host__ function") ||
              contains(line, "from a __host__ function");
     };
-    if (std::any_of(first, next, needs_device)) {
+    if (std::any_of(first, std::find_if(first + 1, lines.end(), is_error), needs_device)) {
       finding.explanation =
           "This line is in a host function, but uses something that only device code has. Is "
           "__global__ missing from the kernel, or __device__ from a function that a kernel calls?";
     }
+    if (auto refusal = find_refusal(lines, names)) finding = std::move(*refusal);
     if (names.are_for_lab() && is_about_a_foreign_file(error)) mark_foreign_file(finding);
     const std::string_view missing = between(error, "Unresolved extern function '", "'");
     if (!missing.empty()) mark_undefined(finding, demangle(std::string(missing)));
@@ -249,6 +289,12 @@ Finding explain_compile_failure(const Outcome& outcome, const SourceNames& names
 Finding explain_link_failure(const Outcome& outcome, const SourceNames& names,
                              const fs::path& stage) {
   const Lines lines = split_lines(outcome.output);
+  for (const std::string_view line : lines) {
+    if (auto feature = missing_feature_with(between(line, "undefined reference to `", "'"))) {
+      if (const auto site = site_in(line, names)) feature->sites = {*site};
+      return *feature;
+    }
+  }
   Finding finding{.kind = Kind::kBuild,
                   .message = passed_limit(outcome).value_or("the program does not link")};
   for (const std::string_view line : lines) {
@@ -266,6 +312,12 @@ Finding explain_link_failure(const Outcome& outcome, const SourceNames& names,
       mark_unsupported(finding, undefined);
     } else {
       mark_undefined(finding, undefined);
+      // The linker knows a C function, or a variable, by its name alone.
+      if (!contains(undefined, "(") && !names.are_for_lab()) {
+        finding.explanation =
+            "Name every source file of the program. It is linked with the standard libraries of C "
+            "and C++, and with no other.";
+      }
     }
     if (const auto site = site_in(line, names)) finding.sites = {*site};
     return finding;
@@ -274,7 +326,20 @@ Finding explain_link_failure(const Outcome& outcome, const SourceNames& names,
   return finding;
 }
 
-bool needs_nvcc(const Finding& finding) { return finding.explanation == kToolkitAdvice; }
+Finding merge_failures(Finding of_clang, const Finding& of_nvcc) {
+  // What clang lacks is no obstacle if nvcc has it, and what nvcc lacks is the last word.
+  if (of_clang.kind == Kind::kUnsupported || of_nvcc.kind == Kind::kUnsupported) return of_nvcc;
+  // clang explains a mistake better, but it may have stopped at something that is right.
+  if (of_nvcc.sites != of_clang.sites) {
+    const std::string place =
+        of_nvcc.sites.empty()
+            ? ""
+            : fmt::format(" at {}:{}", of_nvcc.sites[0].file, of_nvcc.sites[0].line);
+    of_clang.explanation += fmt::format(
+        "{}nvcc stops{}: {}", of_clang.explanation.empty() ? "" : " ", place, of_nvcc.message);
+  }
+  return of_clang;
+}
 
 std::optional<Finding> find_undefined_device_function(std::string_view ptx) {
   constexpr std::string_view kExternal = "\n.extern .func";

@@ -16,7 +16,7 @@ Finding explain_link_failure(const Outcome& outcome, const SourceNames& names,
 // that the PTX calls and does not define.
 std::optional<Finding> find_undefined_device_function(std::string_view ptx);
 
-// Whether a build failed for lack of something that only the toolkit has.
-bool needs_nvcc(const Finding& finding);
+// The finding for a program that neither front end builds.
+Finding merge_failures(Finding of_clang, const Finding& of_nvcc);
 
 }  // namespace warplab

@@ -24,6 +24,8 @@ Job simulator_flags(const Unit& unit, int warp_size) {
   Job flags = {"-std=c++17", "-include", "warplab_sim/prelude.h", "-I" + common("include"),
                fmt::format("-DWARPLAB_WARP_SIZE={}", warp_size)};
   for (const std::string& folder : unit.include_folders) flags.push_back("-I" + folder);
+  // A lab may use no library. With nvcc, the toolkit's own headers come before these.
+  if (unit.is_of_program()) flags = flags + Job{"-isystem", common("simulator/libraries")};
   return flags;
 }
 
@@ -37,12 +39,14 @@ struct Pass {
 
 std::vector<Pass> clang_passes(const Compiler& clang, const Unit& unit, int warp_size,
                                bool optimised_too) {
+  // nvcc only warns of `dim3 grid{n / 256}` and of `register`.
+  const Job lenient = {"-Wno-c++11-narrowing", "-Wno-register"};
   Job shared = Job{clang.program, "-x", "cuda", "--cuda-gpu-arch=sm_80"} +
                Job{"-nocudainc", "-nocudalib", "--cuda-path=/nonexistent"} +
                Job{"-Xclang", "-target-sdk-version=11.0"} +
                Job{"-isystem", common("simulator/any"), "-isystem", common("simulator/clang")} +
-               Job{"-fno-crash-diagnostics", "-ferror-limit=5"} + simulator_flags(unit, warp_size) +
-               defining(unit.macros);
+               Job{"-fno-crash-diagnostics", "-ferror-limit=5"} + lenient +
+               simulator_flags(unit, warp_size) + defining(unit.macros);
   if (unit.is_of_program()) {
     shared.push_back(fmt::format("-fmacro-prefix-map={}={}", unit.source, unit.given_name));
   }
@@ -58,7 +62,7 @@ std::vector<Pass> clang_passes(const Compiler& clang, const Unit& unit, int warp
 
   std::vector<Pass> passes = {{"device",
                                device,
-                               {"-S"},
+                               {"-g", "-S"},  // for the names and bounds of variables
                                {"/bin/sh", common("simulator/clang/checked_ptx.sh"), ptx_of(unit)}},
                               {"host", host, {"-c", "-o", object_of(unit)}}};
   if (optimised_too) {

@@ -51,7 +51,9 @@ Examiner examiner_for(const ClassArguments& arguments) {
           .options =
               [kit, choices = arguments.choices](uint64_t seed) mutable {
                 choices.seed = seed;
-                return grade_options(kit, choices);
+                GradeOptions options = grade_options(kit, choices);
+                options.cites_only_own_handout = true;
+                return options;
               },
           .jobs = arguments.jobs,
           .unconfined = arguments.unconfined,

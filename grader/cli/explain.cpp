@@ -119,7 +119,7 @@ TracedRun trace(const Kit& kit, const ExplainArguments& arguments,
   const sim::CardProfile profile = load_profile(load_course_settings(kit.root).profile);
   const TraceOptions options{arguments.warp_size, counts ? &profile : nullptr,
                              arguments.wish.launch, arguments.wish.block};
-  Builder builder(kit, arguments.frontend);
+  Builder builder(kit, arguments.frontend, [](std::string_view note) { print(stderr, note); });
   if (answer) {
     TracedRun run = trace_lab(builder, answer->lab, to_plain_utf8(read_file(answer->file)),
                               arguments.size, options);
@@ -152,7 +152,8 @@ int explain_code(const ExplainArguments& arguments) {
   };
   if (!report.findings.empty() || !report.is_clean())
     print(stdout, render(report, source_of, style_for(stdout)));
-  if (!run.was_built()) return kAnythingLess;
+  const bool was_refused = run.trace.launches.empty() && has_kind(run.findings, Kind::kUnsupported);
+  if (!run.was_built() || was_refused) return kAnythingLess;
   if (!answer && !arguments.max_instructions && has_kind(run.findings, Kind::kTimeout)) {
     print(stdout, fmt::format("If the kernel is only long, raise --max-instructions from {}.\n",
                               kUsualInstructions));

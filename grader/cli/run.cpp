@@ -3,8 +3,6 @@
 
 #include <chrono>
 
-#include "build/compilers.hpp"
-#include "build/diagnostics.hpp"
 #include "cli/setup.hpp"
 #include "report/json.hpp"
 #include "run/program.hpp"
@@ -14,6 +12,10 @@
 
 namespace warplab {
 namespace {
+
+using Clock = std::chrono::steady_clock;
+
+constexpr std::chrono::seconds kLongRun(10);
 
 struct RunArguments {
   std::vector<std::string> files;
@@ -38,7 +40,7 @@ class ProgressLine {
   void show(const sim::Progress& progress) {
     using namespace std::chrono_literals;
     if (progress.blocks_done == progress.blocks) return clear();
-    const auto now = std::chrono::steady_clock::now();
+    const auto now = Clock::now();
     if (!start_) start_ = now;
     if (now - *start_ < 2s || (is_shown_ && now - drawn_ < 100ms)) return;
     const std::string text = fmt::format("warplab: launch {}, {:.24}, block {} of {}",
@@ -57,10 +59,21 @@ class ProgressLine {
   static constexpr std::string_view kSaveCursor = "\0337";
   static constexpr std::string_view kRestoreCursor = "\0338";
 
-  std::optional<std::chrono::steady_clock::time_point> start_;
-  std::chrono::steady_clock::time_point drawn_;
+  std::optional<Clock::time_point> start_;
+  Clock::time_point drawn_;
   bool is_shown_ = false;
 };
+
+// For a program whose sizes were chosen for a card, which might run here for hours.
+std::string long_run_note(const sim::Progress& progress, sim::Checks checks) {
+  return fmt::format(
+      "warplab: still running after {} s, in launch {} ({}), with {} of its {} blocks done. The "
+      "simulator is thousands of times slower than a card, so try a smaller size or fewer "
+      "rounds{}.\n",
+      kLongRun.count(), progress.launch, printable(std::string(progress.kernel)),
+      progress.blocks_done, progress.blocks,
+      checks == sim::Checks::kAll ? ", or --checks none" : "");
+}
 
 sim::Limits limits_of(const RunArguments& arguments) {
   if (!arguments.max_instructions) return {.instructions_between_blocks = 500'000'000};
@@ -89,17 +102,19 @@ int run_files(const RunArguments& arguments) {
       .limits = limits_of(arguments),
       .profile = profile ? &*profile : nullptr};
   ProgressLine line;
-  if (is_terminal(stderr))
-    request.on_progress = [&](const sim::Progress& progress) { line.show(progress); };
-  Builder builder(kit, arguments.frontend);
-  RunReport report = run_program(builder, request);
-  if (arguments.frontend == Frontend::kAuto && !report.findings.empty() &&
-      needs_nvcc(report.findings[0]) && find_nvcc()) {
-    print(stderr, "warplab: " + report.findings[0].message + ", so building with that\n");
-    Builder with_toolkit(kit, Frontend::kNvcc);
-    report = run_program(with_toolkit, request);
-  }
-
+  std::optional<Clock::time_point> note_due;
+  request.on_progress = [&, shows_line = is_terminal(stderr)](const sim::Progress& progress) {
+    const Clock::time_point now = Clock::now();
+    if (!note_due) note_due = now + kLongRun;
+    if (now >= *note_due) {
+      note_due = Clock::time_point::max();
+      line.clear();
+      print(stderr, long_run_note(progress, arguments.checks));
+    }
+    if (shows_line) line.show(progress);
+  };
+  Builder builder(kit, arguments.frontend, [](std::string_view note) { print(stderr, note); });
+  const RunReport report = run_program(builder, request);
   line.clear();
 
   // Standard output is the program's own.

@@ -73,19 +73,10 @@ Viewpoint at_block(const sim::Trace& trace, uint64_t number, uint64_t block) {
 }  // namespace
 
 std::vector<ShownRace> shown_races(const TracedRun& run) {
-  const std::vector<sim::TracedRace>& races = run.trace.races;
   std::vector<ShownRace> shown;
   for (uint32_t index = 0; index < run.findings.size(); ++index) {
-    const Finding& finding = run.findings[index];
-    // A finding goes on to cite the host's lines after those of its accesses.
-    const auto race = std::find_if(races.begin(), races.end(), [&](const sim::TracedRace& race) {
-      const Finding& reported = race.finding;
-      return reported.severity == finding.severity && reported.message == finding.message &&
-             finding.where.starts_with(reported.where) &&
-             reported.sites.size() <= finding.sites.size() &&
-             std::equal(reported.sites.begin(), reported.sites.end(), finding.sites.begin());
-    });
-    if (race != races.end()) shown.push_back({static_cast<uint32_t>(race - races.begin()), index});
+    const std::optional<uint32_t> race = run.findings[index].witness;
+    if (race && *race < run.trace.races.size()) shown.push_back({*race, index});
   }
   return shown;
 }

@@ -6,21 +6,34 @@
 namespace warplab {
 namespace {
 
-constexpr std::array<std::string_view, 16> kKindNames = {
+constexpr std::array<std::string_view, 17> kKindNames = {
     "shared-race",    "global-race",   "barrier-divergence",
     "warp-mask",      "uninitialized", "out-of-bounds",
     "misaligned",     "host-pointer",  "deadlock",
     "invalid-launch", "wrong-result",  "rule",
     "build",          "crash",         "timeout",
-    "unsupported"};
+    "unsupported",    "leak"};
 
+// One missing barrier makes races between many pairs of lines, and one wrong bound shows at every
+// line that uses the array.
 bool same_fault(const Finding& a, const Finding& b) {
   if (a.kind != b.kind || a.severity != b.severity) return false;
-  if (a.sites.empty()) return b.sites.empty() && a.message == b.message;
+  if (a.is_race() && a.shares_a_line_with(b)) return true;
+  if (a.cause == b.cause && a.facts.contains("subject") && b.facts.contains("subject") &&
+      a.facts.at("subject") == b.facts.at("subject"))
+    return true;
+  if (a.sites.empty())
+    return b.sites.empty() && a.cause == b.cause && a.facts == b.facts && a.message == b.message;
   return std::is_permutation(a.sites.begin(), a.sites.end(), b.sites.begin(), b.sites.end());
 }
 
 }  // namespace
+
+bool Finding::shares_a_line_with(const Finding& other) const {
+  return std::ranges::find_first_of(sites, other.sites) != sites.end();
+}
+
+std::string name_of(const SourceLine& line) { return line.file + ":" + std::to_string(line.line); }
 
 std::string_view name_of(Kind kind) { return kKindNames.at(static_cast<size_t>(kind)); }
 
@@ -45,10 +58,12 @@ bool has_kind(const std::vector<Finding>& findings, Kind kind) {
 
 void merge_into(std::vector<Finding>& findings, const Finding& finding) {
   for (Finding& known : findings) {
-    if (same_fault(known, finding)) {
-      known.count += finding.count;
-      return;
+    if (!same_fault(known, finding)) continue;
+    known.count += finding.count;
+    for (const SourceLine& site : finding.sites) {
+      if (std::ranges::count(known.sites, site) == 0) known.sites.push_back(site);
     }
+    return;
   }
   findings.push_back(finding);
 }

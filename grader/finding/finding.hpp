@@ -3,12 +3,14 @@
 
 #include <compare>
 #include <cstdint>
+#include <map>
 #include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
 
 #include <warplab/section.hpp>
+#include "finding/cause.hpp"
 
 namespace warplab {
 
@@ -29,6 +31,7 @@ enum class Kind : uint8_t {
   kCrash,
   kTimeout,
   kUnsupported,
+  kLeak,
 };
 
 enum class Severity : uint8_t { kError, kWarning };
@@ -41,18 +44,30 @@ struct SourceLine {
   auto operator<=>(const SourceLine&) const = default;
 };
 
+// A finding's particulars, such as {"thread", "thread 5"}. A fact may be there with no text.
+using Facts = std::map<std::string, std::string>;
+
+// The simulator gives only a cause and facts. grader/advice makes the message, the explanation and
+// the link to a handout from those.
 struct Finding {
   Kind kind = Kind::kCrash;
   Severity severity = Severity::kError;
-  std::string message;
+  std::string message = {};
   std::vector<SourceLine> sites = {};
   std::string explanation = {};
   Section see = {};
   std::string where = {};   // the circumstances, such as "block 0, warp width 32"
   std::string output = {};  // what the compiler or the program printed, if that helps
   uint64_t count = 1;
+  Cause cause = Cause::kNone;
+  Facts facts = {};
+  std::optional<uint32_t> witness = {};  // of a race: its place among the run's RaceWitnesses
+
+  bool is_race() const { return kind == Kind::kSharedRace || kind == Kind::kGlobalRace; }
+  bool shares_a_line_with(const Finding& other) const;
 };
 
+std::string name_of(const SourceLine& line);  // "kernel.cu:12"
 std::string_view name_of(Kind kind);
 std::string_view name_of(Severity severity);
 std::optional<Kind> kind_named(std::string_view name);
@@ -60,10 +75,10 @@ std::optional<Kind> kind_named(std::string_view name);
 bool has_errors(const std::vector<Finding>& findings);
 bool has_kind(const std::vector<Finding>& findings, Kind kind);
 
-// Adds `finding`, or only its count if one of its kind is already there for the same lines.
+// Adds `finding`, or only its count and its lines if one is already there for the same fault.
 void merge_into(std::vector<Finding>& findings, const Finding& finding);
 
-// The same, but a known finding keeps its count.
+// The same, but a known finding stays as it is.
 void add_unless_known(std::vector<Finding>& findings, const Finding& finding);
 
 }  // namespace warplab

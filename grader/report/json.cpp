@@ -2,6 +2,8 @@
 
 #include <nlohmann/json.hpp>
 
+#include "advice/advice.hpp"
+
 namespace warplab {
 namespace {
 
@@ -26,6 +28,8 @@ Json finding_json(const Finding& finding) {
                {"count", finding.count},
                {"where", finding.where},
                {"explanation", finding.explanation}};
+  if (finding.cause != Cause::kNone) json["cause"] = advice::name_of(finding.cause);
+  if (!finding.facts.empty()) json["facts"] = finding.facts;
   if (!finding.see.title.empty())
     json["see"] = {{"file", finding.see.file}, {"section", finding.see.title}};
   if (!finding.output.empty()) json["output"] = finding.output;

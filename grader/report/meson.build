@@ -7,8 +7,8 @@ report_dep = declare_dependency(
     'platform_results.cpp',
     'terminal.cpp',
     'workflow_commands.cpp',
-    dependencies: [system_dep, dependency('nlohmann_json')],
+    dependencies: [advice_dep, system_dep, dependency('nlohmann_json')],
     override_options: unoptimised,
   ),
-  dependencies: system_dep,
+  dependencies: [advice_dep, system_dep],
 )

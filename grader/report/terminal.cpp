@@ -169,11 +169,15 @@ std::string render(const Finding& finding, const SourceReader& read, Style style
       painted(printable(finding.message), kBold, style),
       details.empty() ? "" : " (" + details + ")");
   if (finding.kind != Kind::kBuild || finding.output.empty()) {
-    for (const SourceLine& site : finding.sites) {
+    constexpr size_t kMostLines = 8;
+    for (const SourceLine& site :
+         std::span(finding.sites).first(std::min(finding.sites.size(), kMostLines))) {
       const std::string place = fmt::format("{}:{} |", printable(site.file), site.line);
       text += fmt::format("  {} {}\n", painted(place, kDim, style),
                           line_of(read(site.file), site.line));
     }
+    if (finding.sites.size() > kMostLines)
+      text += fmt::format("  and {}\n", counted(finding.sites.size() - kMostLines, "more line"));
   }
   text += quoted_output(finding.output) + wrapped(printable(finding.explanation), "  ");
   if (!finding.see.title.empty())

@@ -40,8 +40,13 @@ void LabSession::call(const CaseData& data, uint64_t instructions) {
     // NOLINTNEXTLINE(performance-no-int-to-ptr): a device address, never dereferenced here
     call.buffers[index] = reinterpret_cast<void*>(region.address);
     if (buffer.is_filled()) {
-      device().announce(
-          {"the harness", {}, device().timeline().begin_on_host(), {&region}, {}, region.size});
+      device().announce({"the harness",
+                         {},
+                         device().timeline().begin_on_host(),
+                         {&region},
+                         {},
+                         region.size,
+                         sim::Transfer::kHarness});
     }
   }
 

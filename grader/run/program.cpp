@@ -1,5 +1,6 @@
 #include "run/program.hpp"
 
+#include "advice/advice.hpp"
 #include "run/session.hpp"
 #include "simulator/checkers/host_calls.hpp"
 
@@ -15,6 +16,7 @@ RunReport run_built_program(const SimulatorBuild& build, const ProgramRun& reque
                                        .cores = request.cores,
                                        .schedule = request.schedule,
                                        .seed = request.seed,
+                                       .tries_other_orders = request.checks == sim::Checks::kAll,
                                        // Published code counts on the 0 that cards happen to give.
                                        .absent_lane_value = 0,
                                        .limits = request.limits,
@@ -31,7 +33,8 @@ RunReport run_built_program(const SimulatorBuild& build, const ProgramRun& reque
     Session::Ending ending = session.finish(pause, false);
     report.exit_code =
         ending.outcome.end == Outcome::kExited ? ending.outcome.code : 128 + ending.outcome.code;
-    report.findings = std::move(ending.findings);
+    report.findings =
+        advice::in_words(std::move(ending.findings), advice::reader_with(find_kit().root / "labs"));
     report.output = ending.outcome.output + device.take_output();
     report.launches = device.cost().launches;
   } catch (const Unloadable& problem) {

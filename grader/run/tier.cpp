@@ -20,6 +20,13 @@ SessionSetup setup_for(Tier tier, int warp_size, const CaseOptions& options) {
   return setup;
 }
 
+// A case in which some kernel used what an atomic returned.
+struct ContestedCase {
+  Case test;
+  uint64_t blocks = 0;
+  uint64_t instructions = 0;
+};
+
 // Calls some cases in order. A worn process is replaced by a fresh one.
 class Calls {
  public:
@@ -35,12 +42,14 @@ class Calls {
     return finish();
   }
 
+  const std::vector<ContestedCase>& contested() const { return contested_; }
+
   // The last case runs whatever the limit on threads.
   TierRun run_until_failure(const std::vector<Case>& cases, uint64_t most_threads) {
     for (const Case& test : cases) {
       if (threads_ > most_threads && &test != &cases.back()) {
         ++run_.left_out;
-      } else if (!call(test) || has_errors(session_->device().findings().collect())) {
+      } else if (!call(test) || session_->device().findings().errors() != 0) {
         run_.failed = test;
         break;
       }
@@ -63,12 +72,19 @@ class Calls {
     if (!session_->is_alive()) return false;
 
     const size_t earlier_launches = session_->device().launches().size();
+    const uint64_t earlier_instructions = session_->device().instructions_so_far();
     data_.prepare(test, options_.cases.seed);
     std::optional<WrongResult> wrong =
         session_->call_and_judge(data_, instructions_for(problem_, test, options_.grid_threads));
+    uint64_t contested_blocks = 0;
     for (const sim::LaunchShape& launch :
-         std::span(session_->device().launches()).subspan(earlier_launches))
+         std::span(session_->device().launches()).subspan(earlier_launches)) {
       threads_ += launch.blocks * launch.block_size;
+      if (launch.depends_on_order) contested_blocks += launch.blocks;
+    }
+    if (contested_blocks != 0)
+      contested_.push_back({test, contested_blocks,
+                            session_->device().instructions_so_far() - earlier_instructions});
     if (setup_.device.counts_usage) count(test);
 
     if (wrong && (!run_.failed || test.bytes < run_.failed->bytes)) {
@@ -120,6 +136,7 @@ class Calls {
   CaseData data_{problem_};
   std::unique_ptr<LabSession> session_;
   uint64_t threads_ = 0;
+  std::vector<ContestedCase> contested_;
   TierRun run_;
 };
 
@@ -145,6 +162,62 @@ void shrink_failure(TierRun& run, const Case& failed, std::vector<Case> cases, C
   }
 }
 
+// Other schedules run a lane at a time, so only some cases fit. Each number of blocks gets its
+// largest case, before any gets a second.
+std::vector<Case> choose_for_other_orders(std::vector<ContestedCase> cases) {
+  constexpr uint64_t kInstructionsInAll = 250'000;
+  constexpr uint64_t kMostInOneCase = 2'000'000;
+  std::ranges::stable_sort(cases, std::greater{},
+                           [](const ContestedCase& any) { return any.test.bytes; });
+  std::map<uint64_t, int> taken;
+  std::multimap<std::tuple<int, bool, uint64_t>, const ContestedCase*> by_worth;
+  for (const ContestedCase& any : cases) {
+    if (any.instructions <= kMostInOneCase)
+      by_worth.emplace(std::tuple(taken[any.blocks]++, any.blocks == 1, any.blocks), &any);
+  }
+  std::vector<Case> chosen;
+  uint64_t instructions = 0;
+  for (const auto& [worth, any] : by_worth) {
+    if (instructions >= kInstructionsInAll) break;
+    instructions += any->instructions;
+    chosen.push_back(any->test);
+  }
+  std::ranges::stable_sort(chosen, {}, &Case::bytes);
+  return chosen;
+}
+
+// Who wins a lock or a ticket is the schedule's choice, and a fault may lie on only one of the
+// paths.
+TierRun run_checked(const Problem& problem, const SimulatorBuild& build, SessionSetup setup,
+                    const std::vector<Case>& cases, const TierOptions& options) {
+  Calls calls(problem, build, setup, options);
+  TierRun run = calls.run_all(cases);
+  if (!options.tries_other_orders || run.passed != run.cases || has_errors(run.findings))
+    return run;
+
+  const std::vector<Case> again = choose_for_other_orders(calls.contested());
+  setup.device.seed = 1;  // so that the verdict is the same for every seed of the inputs
+  for (const sim::Schedule schedule : {sim::Schedule::kReverse, sim::Schedule::kRandom}) {
+    setup.device.schedule = schedule;
+    TierRun other = Calls(problem, build, setup, options).run_until_failure(again, UINT64_MAX);
+    if (!other.failed || has_kind(other.findings, Kind::kTimeout)) continue;
+
+    const std::string order = sim::options_for(schedule, setup.device.seed);
+    const auto name_order = [&](Finding& finding) {
+      finding.where += ", with " + order;
+      finding.facts["other_order"] = order;
+    };
+    std::ranges::for_each(other.findings, name_order);
+    if (other.wrong) name_order(other.wrong->finding);
+    run.passed -= other.cases - other.passed;
+    run.failed = other.failed;
+    run.wrong = other.wrong;
+    run.findings = other.findings;
+    break;
+  }
+  return run;
+}
+
 }  // namespace
 
 uint64_t instructions_for(const Problem& problem, const Case& test, uint64_t grid_threads) {
@@ -162,7 +235,7 @@ TierRun run_tier(const Problem& problem, const SimulatorBuild& build, Tier tier,
   const uint64_t most_threads = tier == Tier::kSweep ? options.sweep_threads : UINT64_MAX;
   SessionSetup setup = setup_for(tier, warp_size, options.cases);
   try {
-    if (tier == Tier::kChecked) return Calls(problem, build, setup, options).run_all(cases);
+    if (tier == Tier::kChecked) return run_checked(problem, build, setup, cases, options);
 
     TierRun run = Calls(problem, build, setup, options).run_until_failure(cases, most_threads);
     if (tier == Tier::kTimed && has_kind(run.findings, Kind::kSharedRace)) {

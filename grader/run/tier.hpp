@@ -15,9 +15,10 @@ struct CaseOptions {
 
 struct TierOptions {
   CaseOptions cases;
-  uint64_t grid_threads = 0;   // that the answer launches at full size, and perhaps at any
-  uint64_t sweep_threads = 0;  // the sweep ends once it has launched so many
-  std::stop_token stop = {};   // on request, run_tier throws Cancelled
+  uint64_t grid_threads = 0;       // that the answer launches at full size, and perhaps at any
+  uint64_t sweep_threads = 0;      // the sweep ends once it has launched so many
+  bool tries_other_orders = true;  // in checked cases where the order of atomics matters
+  std::stop_token stop = {};       // on request, run_tier throws Cancelled
   std::function<void(const Case&)> on_case = {};
 };
 

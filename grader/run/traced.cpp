@@ -6,6 +6,7 @@
 #include <future>
 
 #include "run/full_size.hpp"
+#include "run/lab_reader.hpp"
 #include "run/tier.hpp"
 #include "system/fault.hpp"
 
@@ -126,6 +127,7 @@ TracedRun trace_lab(Builder& builder, const Lab& lab, const std::string& kernel,
     run.findings = {unloadable.finding};
     return run;
   }
+  run.findings = advice::in_words(std::move(run.findings), reader_for(lab));
   name_harness(run, lab);
   if (options.profile == nullptr || !lab.has_speed()) return run;
 

@@ -6,6 +6,7 @@
 #include <future>
 
 #include "run/full_size.hpp"
+#include "run/lab_reader.hpp"
 #include "score/failing_case.hpp"
 #include "score/points.hpp"
 #include "score/rules.hpp"
@@ -48,6 +49,20 @@ class Attempt {
     if (may_go_on() && options_.gpu && options_.depth != Depth::kQuick) run_on(*options_.gpu);
     if (!is_right()) report_.speed = {};
     refuse_impossible_speed();
+  }
+
+  void put_findings_in_words() {
+    advice::Reader reader = reader_for(lab_);
+    if (options_.cites_only_own_handout)
+      reader.has_handout = [&](const std::string& id) { return id == lab_.id; };
+    for (Finding& finding : report_.findings) {
+      advice::put_in_words(finding, reader);
+      if (finding.kind != Kind::kTimeout || !has_run_large_cases_) continue;
+      finding.explanation = fmt::format(
+          "The largest case that was checked is {}, and it is right. Either the code is far too "
+          "slow for this larger one, or a loop never ends here: can an index overflow?",
+          report_.largest_case);
+    }
   }
 
  private:
@@ -128,6 +143,7 @@ class Attempt {
     if (options_.cases.schedule != sim::Schedule::kLockstep) {
       TierOptions in_lockstep = tier_options();
       in_lockstep.cases.schedule = sim::Schedule::kLockstep;
+      in_lockstep.tries_other_orders = false;
       runs = at_both_widths(Tier::kChecked, in_lockstep);
     }
     add_broken_rules({survey_.counts, runs[0].counts, runs[1].counts});
@@ -175,14 +191,7 @@ class Attempt {
       add(std::vector{timed.get()});
     }
     no_longer_needed.request_stop();
-
-    for (Finding& finding : report_.findings) {
-      if (finding.kind != Kind::kTimeout) continue;
-      finding.explanation = fmt::format(
-          "The largest case that was checked is {}, and it is right. Either the code is far too "
-          "slow for this larger one, or a loop never ends here: can an index overflow?",
-          report_.largest_case);
-    }
+    has_run_large_cases_ = true;
   }
 
   // Only code that the simulator has found clean gets here. Other code might hang the card.
@@ -248,6 +257,7 @@ class Attempt {
   LabReport& report_;
   FullSizeRun survey_;
   uint64_t largest_bytes_ = 0;
+  bool has_run_large_cases_ = false;
 };
 
 }  // namespace
@@ -271,7 +281,9 @@ LabReport attempt(Builder& builder, const Lab& lab, const std::string& kernel,
     builds[i] = std::move(std::get<SimulatorBuild>(built[i]));
   }
 
-  Attempt(builder, lab, problem, builds, options, report).run();
+  Attempt grading(builder, lab, problem, builds, options, report);
+  grading.run();
+  grading.put_findings_in_words();
   std::ranges::stable_partition(
       report.findings, [](const Finding& finding) { return finding.severity == Severity::kError; });
   return report;

@@ -20,7 +20,8 @@ struct GradeOptions {
   std::optional<Gpu> gpu = {};                 // with one, the timed tier runs there as well
   SpeedSource speed = SpeedSource::kModelled;  // kMeasured needs the GPU
   Depth depth = Depth::kWhole;
-  std::stop_token stop = {};  // on request, grading throws Cancelled
+  bool cites_only_own_handout = false;  // for a kit that has labs which the student may not
+  std::stop_token stop = {};            // on request, grading throws Cancelled
   std::function<void(const Lab&, const Case&)> on_case = {};  // one call at a time for each answer
 };
 

@@ -6,7 +6,7 @@ namespace warplab {
 namespace {
 
 // The most specific first.
-std::vector<std::string_view> topics_of(const Lab& lab, const LabReport& report) {
+std::vector<std::string_view> topics_of(const LabReport& report) {
   if (report.score() == report.max_score()) return {};
   if (!has_errors(report.findings)) return {Hint::kSpeed};
   if (report.is_hardly_begun()) return {Hint::kStart, name_of(Kind::kWrongResult)};
@@ -14,10 +14,8 @@ std::vector<std::string_view> topics_of(const Lab& lab, const LabReport& report)
   const Finding& first = report.findings.front();
   if (first.kind == Kind::kBuild) return {name_of(first.kind)};
   std::vector<std::string_view> topics;
-  for (const Rule& rule : lab.rules) {
-    if (first.kind == Kind::kRule && first.explanation == rule.reason)
-      topics.push_back(name_of(rule.counter));
-  }
+  if (const auto counter = first.facts.find("counter"); counter != first.facts.end())
+    topics.emplace_back(counter->second);
   topics.insert(topics.end(), {name_of(first.kind), Hint::kStart});
   return topics;
 }
@@ -25,7 +23,7 @@ std::vector<std::string_view> topics_of(const Lab& lab, const LabReport& report)
 }  // namespace
 
 const Hint* choose_hint(const Lab& lab, const LabReport& report) {
-  for (const std::string_view topic : topics_of(lab, report)) {
+  for (const std::string_view topic : topics_of(report)) {
     for (const Hint& hint : lab.hints) {
       if (std::find(hint.on.begin(), hint.on.end(), topic) != hint.on.end()) return &hint;
     }

@@ -58,7 +58,8 @@ std::optional<Finding> check_rule(const Rule& rule, const Counts& counts) {
                              bound),
       .sites = host_site ? std::vector{*host_site} : count.sites,
       .explanation = rule.reason,
-      .where = fmt::format("rule {}, warp width {}", name_of(rule.counter), counts.warp_size)};
+      .where = fmt::format("rule {}, warp width {}", name_of(rule.counter), counts.warp_size),
+      .facts = {{"counter", std::string(name_of(rule.counter))}}};
 }
 
 }  // namespace

@@ -36,6 +36,7 @@ struct Message {
   decltype(protocol::Request::arguments) arguments = {};
   std::string payload = {};
   std::string copied = {};  // the host's bytes, which follow the request
+  uint64_t callback = protocol::kNoCallback;
 };
 
 template <typename T>
@@ -45,38 +46,54 @@ std::string bytes_of(const T& value) {
 
 std::vector<Message> sample() {
   constexpr uint64_t kBytes = 256;
+  constexpr uint64_t kOffset = 48;
   constexpr uint64_t kHostAddress = 0x7000'0000'0000;
-  constexpr uint64_t kStream = 2;
+  constexpr uint64_t kStream = protocol::kFirstHandle;
+  constexpr uint64_t kEvent = kStream + 1;
+  constexpr uint64_t kCallback = 8;  // as many operations come before it
   sim::DeviceMemory memory;
   const uint64_t plain = memory.add({.size = kBytes}).address;
   const uint64_t managed = memory.add({.size = kBytes}).address;
-  const uint64_t pinned = memory.add({.size = kBytes}).address;
+  const uint64_t pinned = memory.add({.size = kBytes}).address + kOffset;
   return {
       {Verb::kAttribute, {cudaDevAttrWarpSize}},
       {Verb::kFindKernel, {}, "count"},
       {Verb::kFindVariable, {}, "absent"},
       {Verb::kAllocate, {kBytes, 0}},
       {Verb::kAllocate, {kBytes, 1}},
-      {Verb::kAllocate, {kBytes, 2}},
+      {Verb::kAllocate, {kBytes, 2, kOffset}},
+      {Verb::kDescribePointer, {pinned}},
       {Verb::kMemoryInfo, {1}},
-      {Verb::kCreateStream, {0}},
-      {Verb::kCreateEvent},
+      {Verb::kCreateStream, {1}},
+      {Verb::kDescribeStream, {kStream}},
+      {Verb::kCreateEvent, {1}},
       {Verb::kAllowShared, {0, 65536}},
       {Verb::kOccupancy, {0, 64, 0}},
       {Verb::kFill, {plain, 0, kBytes, kNoStream}},
       {Verb::kCopy, {plain, kHostAddress, 4, cudaMemcpyHostToDevice, kNoStream}, "", "four"},
       {Verb::kLaunch, {0, 2, 1, 1, 40, 1, 1, 0, 0}, bytes_of(plain)},
-      {Verb::kRecordEvent, {0, 0}},
-      {Verb::kStreamWait, {kStream, 0}},
+      {Verb::kRecordEvent, {kEvent, 0}},
+      {Verb::kStreamWait, {kStream, kEvent}},
       {Verb::kCopy, {managed, plain, kBytes, cudaMemcpyDefault, kStream}},
       {Verb::kLaunch, {0, 1, 1, 1, 64, 1, 1, 16, kStream}, bytes_of(managed)},
-      {Verb::kAwaitEvent, {0}},
+      {Verb::kCopy, {pinned, managed, kBytes, cudaMemcpyDefault, kStream}},
+      {Verb::kQueueCallback, {kStream}},
+      {Verb::kAwaitDevice},
+      {Verb::kStartCallback, {kCallback}},
+      {.verb = Verb::kHostTouch, .arguments = {pinned, 1}, .callback = kCallback},
+      {Verb::kEndCallback, {kCallback}},
+      {Verb::kQueryStream, {kStream}},
+      {Verb::kQueryEvent, {kEvent}},
+      {Verb::kElapsedTime, {kEvent, kEvent}},
+      {Verb::kAwaitEvent, {kEvent}},
       {Verb::kAwaitStream, {kStream}},
       {Verb::kHostTouch, {managed, 1}},
       {Verb::kCopy, {kHostAddress, plain, kBytes, cudaMemcpyDeviceToHost, kNoStream}},
       {Verb::kNextCall},
       {Verb::kFree, {plain, 0, kStream}},
       {Verb::kFree, {pinned, 2, kNoStream}},
+      {Verb::kDestroyEvent, {kEvent}},
+      {Verb::kDestroyStream, {kStream}},
       {Verb::kAwaitDevice},
       {Verb::kReset},
       {Verb::kSignal, {0}},
@@ -87,7 +104,8 @@ std::string encode(const std::vector<Message>& messages) {
   std::string bytes;
   for (const Message& message : messages) {
     const auto payload_bytes = static_cast<uint32_t>(message.payload.size());
-    bytes += bytes_of(protocol::Request{message.verb, payload_bytes, message.arguments});
+    bytes += bytes_of(
+        protocol::Request{message.verb, payload_bytes, message.arguments, {}, message.callback});
     bytes += message.payload + message.copied;
   }
   return bytes;

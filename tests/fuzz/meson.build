@@ -3,10 +3,10 @@ fuzz_targets = declare_dependency(
     'fuzz_targets',
     'damage.cpp',
     'targets.cpp',
-    dependencies: simulator_dep,
+    dependencies: [advice_dep, simulator_dep],
     build_by_default: false,
   ),
-  dependencies: simulator_dep,
+  dependencies: [advice_dep, simulator_dep],
 )
 
 test(

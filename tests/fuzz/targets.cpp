@@ -3,6 +3,7 @@
 #include <cstring>
 
 #include "../properties/dice.hpp"
+#include "advice/advice.hpp"
 #include "simulator/decode/program.hpp"
 #include "simulator/host/server.hpp"
 
@@ -112,7 +113,7 @@ Ending run_ptx(const std::string& text, const Variation& variation) {
       ending.stopped = true;
     }
     device.cost();
-    ending.findings = device.findings().collect();
+    ending.findings = advice::in_words(device.findings().collect());
     ending.launches = device.launches().size();
   } catch (const ptx::Error& error) {
     ending.refusal = error.what();
@@ -138,7 +139,7 @@ Ending run_messages(std::string_view bytes, const sim::CardProfile& profile) {
   device.cost();
   return {.completed = pause == sim::Server::kClosed && channel.is_drained(),
           .stopped = pause == sim::Server::kStopped,
-          .findings = device.findings().collect(),
+          .findings = advice::in_words(device.findings().collect()),
           .launches = device.launches().size()};
 }
 

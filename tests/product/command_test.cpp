@@ -235,6 +235,22 @@ TEST(Run, ShowsProgressOnATerminalAfterTwoSeconds) {
   EXPECT_EQ(warplab({"run", folder.path() / "slow.cu"}).output, "warplab: no findings\n");
 }
 
+TEST(Run, SaysOnceThatALongRunMayBeTooLarge) {
+  const ScratchFolder folder;
+  write_file(folder.path() / "long.cu", R"(#include <unistd.h>
+    __global__ void step() {}
+    int main() {
+      for (int seconds : {10, 0, 0}) {
+        step<<<3, 32>>>();
+        cudaDeviceSynchronize();
+        sleep(seconds);
+      }
+    })");
+  EXPECT_THAT(warplab({"run", folder.path() / "long.cu"}).output,
+              testing::MatchesRegex("warplab: still running after 10 s, in launch 2 [^\n]*"
+                                    "--checks none.\nwarplab: no findings\n"));
+}
+
 TEST(CourseSettings, AreReadOrRefusedWithTheirLine) {
   const ScratchFolder root;
   EXPECT_EQ(load_course_settings(root.path()).speed, SpeedPolicy::kAuto);

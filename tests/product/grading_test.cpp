@@ -64,6 +64,32 @@ TEST(Grading, PutsAStrayIndexBeforeTheRacesThatItCauses) {
   EXPECT_EQ(report.findings.front().kind, Kind::kOutOfBounds);
 }
 
+TEST(Grading, TriesOtherOrdersOfATicket) {
+  const Lab lab = lab_numbered("1");
+  const std::string right = edited(solution_of(lab), "atomicAdd(result, block_sum);", R"(
+    static __device__ float sums[MAX_BLOCKS];
+    static __device__ unsigned finished;
+    sums[blockIdx.x] = block_sum;
+    __threadfence();
+    if (atomicInc(&finished, gridDim.x - 1) != gridDim.x - 1) return;
+    __threadfence();
+    for (int block = 0; block < gridDim.x; ++block) *result += sums[block];)");
+  EXPECT_THAT(grade(lab, right).findings, IsEmpty());
+
+  // This takes the block that finishes last to be the last of the grid.
+  const LabReport report = grade(lab, edited(right, "block < gridDim.x", "block <= blockIdx.x"));
+  EXPECT_LT(report.results.score, report.results.max_score);
+  EXPECT_THAT(report.findings.at(0).where, HasSubstr("--schedule reverse"));
+}
+
+TEST(Grading, AdvisesNothingThatTheLabForbids) {
+  const Lab lab = lab_numbered("2");
+  const LabReport report = grade(lab, R"(#include "lab.hpp"
+    __global__ void block_sums(const float* in, float* out, int n) { out[0] = threadIdx.x; })");
+  ASSERT_EQ(report.findings.at(0).cause, Cause::kRaceOnOneElement) << text_of(report.findings);
+  EXPECT_THAT(report.findings[0].explanation, Not(HasSubstr("atomic")));
+}
+
 // Three passes of 256 cover 2^24 elements.
 TEST(Grading, CatchesPartialSumsThatAreLostOnlyInLargeCases) {
   const Lab lab = lab_numbered("5");

@@ -1,4 +1,4 @@
-// expect: warning out-of-bounds
+// expect: warning leak
 // An allocation is never freed.
 #include "program.cuh"
 

@@ -32,7 +32,7 @@ std::vector<uint32_t> run(const Program& program, sim::DeviceSetup setup, bool o
                                 {.grid = {program.blocks},
                                  .block = program.block,
                                  .parameters = std::as_bytes(std::span(parameters))}));
-  for (const Finding& finding : device.findings().collect()) ADD_FAILURE() << finding.message;
+  for (const Finding& finding : device.findings().collect()) ADD_FAILURE() << name_of(finding.kind);
 
   std::vector<uint32_t> words;
   for (const sim::Region* buffer : {buffers[1], buffers[2]}) {

@@ -8,7 +8,7 @@ test(
     'race_program.cpp',
     'race_test.cpp',
     'race_text.cpp',
-    dependencies: [simulator_dep, gtest],
+    dependencies: [advice_dep, simulator_dep, gtest],
     kwargs: test_program,
   ),
   timeout: 600,

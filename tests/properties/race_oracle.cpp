@@ -4,6 +4,7 @@
 #include <array>
 #include <bitset>
 #include <map>
+#include <utility>
 
 namespace warplab::races {
 namespace {
@@ -132,32 +133,101 @@ class Oracle {
     }
   }
 
+  // What one thread of the kernel in hand has done so far.
+  struct Progress {
+    size_t latest;
+    std::vector<std::pair<size_t, uint32_t>> copies = {};  // each with the number of its group
+    uint32_t groups = 0;
+  };
+
+  Progress& progress_of(const Thread& thread) {
+    return threads_.try_emplace({thread.block, thread.index}, Progress{kernel_start_})
+        .first->second;
+  }
+
+  void link(size_t from, size_t to) {
+    order_.add(from, to);
+    if (from != kernel_start_) within_block_.add(from, to);
+  }
+
+  void reach(const Thread& thread, size_t event) {
+    link(std::exchange(progress_of(thread).latest, event), event);
+  }
+
+  void add_part(const Step& step, const Part& part, size_t host_step) {
+    Progress& own = progress_of(part.thread);
+    const auto phase_end = [&] {
+      return phase_ends_.try_emplace(step.number, add_event({})).first->second;
+    };
+    switch (step.action) {
+      case Step::kCopy:
+        own.copies.emplace_back(add_event({step, part, host_step}), own.groups);
+        return link(own.latest, own.copies.back().first);
+      case Step::kCommit:
+        ++own.groups;
+        return;
+      case Step::kWaitForCopies:
+        reach(part.thread, add_event({}));
+        for (const auto& [copy, group] : own.copies) {
+          if (group + step.number < own.groups) link(copy, own.latest);
+        }
+        return;
+      case Step::kArriveByCopies:
+        for (const auto& [copy, group] : own.copies) link(copy, phase_end());
+        [[fallthrough]];
+      case Step::kArrive:
+        return link(own.latest, phase_end());
+      case Step::kAwaitPhase:
+        reach(part.thread, add_event({}));
+        return link(phase_end(), own.latest);
+      default:
+        reach(part.thread, add_event({step, part, host_step}));
+    }
+  }
+
+  // A warp without actors can still pass an order on, so its first thread stands for it.
+  void add_numbered_barrier(const Step& step) {
+    for (uint32_t block = 0; block < program_.blocks; ++block) {
+      const size_t full = add_event({});
+      for (uint32_t index = 0; index < program_.block_size; ++index) {
+        const Thread thread{block, index};
+        const uint32_t warp = 1U << index / program_.warp_size;
+        if (index % program_.warp_size != 0 && std::ranges::count(program_.actors, thread) == 0)
+          continue;
+        if ((step.arriving_warps & warp) != 0) link(progress_of(thread).latest, full);
+        if ((step.waiting_warps & warp) != 0) reach(thread, full);
+      }
+    }
+  }
+
+  void add_meeting(const Step& step) {
+    std::map<std::pair<uint32_t, uint32_t>, size_t> meetings;
+    for (const Thread& thread : step.parts.empty() ? program_.actors : std::vector<Thread>{}) {
+      const uint32_t warp = step.action == Step::kBarrier ? 0 : thread.index / program_.warp_size;
+      size_t& meeting = meetings[{thread.block, warp}];
+      if (meeting == 0) meeting = add_event({});
+      reach(thread, meeting);
+    }
+    const size_t lanes_meet = step.parts.empty() ? 0 : add_event({});
+    for (const Part& part : step.parts) reach(part.thread, lanes_meet);
+  }
+
   // Returns the event that ends it.
   size_t add_kernel(size_t host_step, size_t start) {
-    std::map<std::pair<uint32_t, uint32_t>, size_t> latest;
-    const auto reach = [&](const Thread& thread, size_t event) {
-      const auto [entry, first] = latest.try_emplace({thread.block, thread.index}, start);
-      order_.add(entry->second, event);
-      if (!first) within_block_.add(entry->second, event);
-      entry->second = event;
-    };
-
+    kernel_start_ = start;
+    threads_.clear();
+    phase_ends_.clear();
     for (const Step& step : program_.host[host_step].kernel) {
-      const size_t lanes_meet = step.action == Step::kSyncLanes ? add_event({}) : 0;
-      for (const Part& part : step.parts) {
-        reach(part.thread, lanes_meet != 0 ? lanes_meet : add_event({step, part, host_step}));
-      }
-      if (!step.parts.empty()) continue;
-      std::map<std::pair<uint32_t, uint32_t>, size_t> meetings;
-      for (const Thread& thread : program_.actors) {
-        const uint32_t warp = step.action == Step::kBarrier ? 0 : thread.index / program_.warp_size;
-        size_t& meeting = meetings[{thread.block, warp}];
-        if (meeting == 0) meeting = add_event({});
-        reach(thread, meeting);
+      if (step.action == Step::kNumberedBarrier) {
+        add_numbered_barrier(step);
+      } else if (step.parts.empty() || step.action == Step::kSyncLanes) {
+        add_meeting(step);
+      } else {
+        for (const Part& part : step.parts) add_part(step, part, host_step);
       }
     }
     const size_t end = add_after(start);
-    for (const auto& [thread, event] : latest) order_.add(event, end);
+    for (size_t event = start; event < end; ++event) order_.add(event, end);
     return end;
   }
 
@@ -206,7 +276,7 @@ class Oracle {
   }
 
   static bool store_the_same(const Event& a, const Event& b) {
-    if (a.step.action != Step::kStore || b.step.action != Step::kStore) return false;
+    if (!a.step.stores() || !b.step.stores()) return false;
     for (uint32_t byte = 0; byte < kMemoryBytes; ++byte) {
       if (a.covers(byte) && b.covers(byte) && a.stored_at(byte) != b.stored_at(byte)) return false;
     }
@@ -252,10 +322,13 @@ class Oracle {
   const std::vector<uint32_t>& log_;
   bool mild_;
   std::vector<Event> events_;
-  Relation within_block_;  // program order, barriers and __syncwarp
+  Relation within_block_;  // program order, barriers, __syncwarp, and waits for copies
   Relation order_;         // those, and streams
   Relation with_chains_;
   std::vector<std::pair<size_t, size_t>> half_chains_;  // from a release to a read that sees it
+  size_t kernel_start_ = 0;
+  std::map<std::pair<uint32_t, uint32_t>, Progress> threads_;
+  std::map<uint32_t, size_t> phase_ends_;  // by mbarrier
   size_t host_ = 0;
   std::array<size_t, kStreams> last_in_stream_ = {};
   std::array<size_t, kEvents> recorded_ = {};

@@ -19,12 +19,12 @@ constexpr uint32_t kAwaitedFlag = kDataBytes + 8;
 
 class Composer {
  public:
-  explicit Composer(uint64_t seed) : dice_(seed) {}
+  Composer(uint64_t seed, bool splits_barriers) : dice_(seed), splits_barriers_(splits_barriers) {}
 
   Program compose() {
     choose_threads();
     uses_flags_ = dice_.one_in(2);
-    uses_shared_ = dice_.one_in(2);
+    uses_shared_ = splits_barriers_ || dice_.one_in(2);
     smallest_access_ = dice_.pick({1U, 4U});
     const uint32_t launches = dice_.pick({1U, 1U, 1U, 2U, 3U, 4U});
     for (uint32_t i = 0; i < launches; ++i) {
@@ -79,6 +79,7 @@ class Composer {
   }
 
   void add_launch(uint32_t turns) {
+    barriers_taken_ = 0;
     if (uses_flags_ && uses_shared_) {
       Step clear{.action = Step::kStore, .shared = true, .bytes = 16};
       for (uint32_t block = 0; block < program_.blocks; ++block) {
@@ -95,7 +96,10 @@ class Composer {
     }
     for (uint32_t turn = 0; turn < turns; ++turn) {
       if (turn != 0) hand_over(some_threads());
-      for (uint32_t count = 1 + dice_.below(2); count > 0; --count) access(owners_);
+      for (uint32_t count = 1 + dice_.below(2); count > 0; --count) {
+        access(owners_);
+        if (count > 1 || (has_copies_ && dice_.one_in(2))) wait_for_copies();
+      }
       if (errs()) access({dice_.pick(program_.actors)});
     }
     if (uses_flags_ && dice_.one_in(3)) signal(owners_, false, false);
@@ -157,7 +161,53 @@ class Composer {
       part.value = on_flag ? 0 : errs() ? 0x02020202U : value;
       place = (place + stride) % (kDataBytes / step.bytes);
     }
+    if (splits_barriers_ && step.action == Step::kStore && step.shared && step.bytes >= 4 &&
+        !on_flag && dice_.one_in(2)) {
+      step.action = Step::kCopy;
+      for (Part& part : step.parts) part.value = kCopiedValue;
+      has_copies_ = true;
+    }
     kernel_.push_back(std::move(step));
+  }
+
+  void add_numbered(Step::Action action, const std::vector<Thread>& threads, uint32_t number) {
+    kernel_.push_back(step_of(action, threads));
+    kernel_.back().number = number;
+  }
+
+  void wait_for_copies() {
+    if (!std::exchange(has_copies_, false)) return;
+    const uint32_t later_groups = dice_.below(2);
+    for (uint32_t groups = errs() ? 0 : 1 + later_groups; groups > 0; --groups)
+      kernel_.push_back(step_of(Step::kCommit, owners_));
+    add_numbered(Step::kWaitForCopies, owners_, later_groups + (errs() ? 1 : 0));
+  }
+
+  uint32_t warps_of(const std::vector<Thread>& threads) const {
+    uint32_t warps = 0;
+    for (const Thread& thread : threads) warps |= 1U << thread.index / program_.warp_size;
+    return warps;
+  }
+
+  // The threads are in one block.
+  void hand_over_by_split_barrier(std::vector<Thread> senders,
+                                  const std::vector<Thread>& receivers) {
+    const uint32_t number = ++barriers_taken_;
+    const bool by_copies = has_copies_ && !dice_.one_in(4);
+    if (!by_copies && !errs()) wait_for_copies();
+    has_copies_ = false;
+    if (senders.size() > 1 && dice_.one_in(4)) senders.pop_back();
+    if (by_copies || dice_.one_in(2)) {
+      add_numbered(by_copies ? Step::kArriveByCopies : Step::kArrive, senders, number);
+      if (!errs()) add_numbered(Step::kAwaitPhase, receivers, number);
+      return;
+    }
+    const uint32_t waiting =
+        warps_of(errs() ? senders : receivers) | (dice_.one_in(3) ? warps_of(senders) : 0);
+    kernel_.push_back({.action = Step::kNumberedBarrier,
+                       .number = number,
+                       .arriving_warps = (warps_of(senders) | warps_of(receivers)) & ~waiting,
+                       .waiting_warps = waiting});
   }
 
   void hand_over(const std::vector<Thread>& next) {
@@ -165,6 +215,12 @@ class Composer {
     for (const Thread& owner : owners_) {
       if (std::count(all.begin(), all.end(), owner) == 0) all.push_back(owner);
     }
+    if (splits_barriers_ && in_one_block(all) && !dice_.one_in(4)) {
+      hand_over_by_split_barrier(owners_, next);
+      owners_ = next;
+      return;
+    }
+    wait_for_copies();
     const std::vector<Thread> last = std::exchange(owners_, next);
     if (uses_flags_ && (!in_one_block(all) || dice_.one_in(2))) {
       const bool near = in_one_block(all) || errs();
@@ -257,6 +313,9 @@ class Composer {
   }
 
   Dice dice_;
+  bool splits_barriers_;
+  bool has_copies_ = false;  // that the owners have not waited for
+  uint32_t barriers_taken_ = 0;
   Program program_;
   bool uses_flags_ = false;
   bool uses_shared_ = false;
@@ -270,9 +329,9 @@ class Composer {
 
 }  // namespace
 
-Program random_program(uint64_t seed) {
+Program random_program(uint64_t seed, bool splits_barriers) {
   for (Dice dice(seed);;) {
-    Composer composer(dice.bits());
+    Composer composer(dice.bits(), splits_barriers);
     Program program = composer.compose();
     if (composer.had_enough_bits()) return program;
   }

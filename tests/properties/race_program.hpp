@@ -15,6 +15,9 @@ namespace warplab::races {
 constexpr uint32_t kDataBytes = 32;
 constexpr uint32_t kMemoryBytes = kDataBytes + 16;
 
+// Every word that an asynchronous copy brings has this value, and no store has.
+constexpr uint32_t kCopiedValue = 0x7f7f7f7f;
+
 struct Thread {
   uint32_t block = 0;
   uint32_t index = 0;
@@ -34,6 +37,7 @@ struct Step {
   enum Action : uint8_t {
     kLoad,
     kStore,
+    kCopy,  // asynchronous, into shared memory
     kAtomicLoad,
     kAwait,  // atomic loads, until one sees the bit `value`
     kAtomicStore,
@@ -43,6 +47,12 @@ struct Step {
     kSyncLanes,  // among `parts`, which lie in one warp
     kSyncWarps,  // in every warp, with a full mask
     kBarrier,
+    kNumberedBarrier,  // in every block
+    kCommit,
+    kWaitForCopies,  // until `number` groups are left
+    kArrive,         // at the mbarrier `number`, which awaits just these threads
+    kArriveByCopies,
+    kAwaitPhase,
   };
 
   Action action = kLoad;
@@ -52,11 +62,15 @@ struct Step {
   bool block_scope = false;
   bool acquires = false;
   bool releases = false;
+  uint32_t number = 0;
+  uint32_t arriving_warps = 0;  // of a numbered barrier, with a bit for each
+  uint32_t waiting_warps = 0;
 
   bool accesses() const { return action <= kBlindUpdate; }
   bool is_atomic() const { return action >= kAtomicLoad && action <= kBlindUpdate; }
   bool observes() const { return action == kAtomicLoad || action == kAwait || action == kUpdate; }
-  bool writes() const { return action == kStore || (action >= kAtomicStore && accesses()); }
+  bool stores() const { return action == kStore || action == kCopy; }
+  bool writes() const { return stores() || (action >= kAtomicStore && accesses()); }
 };
 
 // Stream 0 is the default one, 1 and 2 wait for it, and 3 does not.
@@ -92,7 +106,8 @@ struct Program {
   uint32_t log_slots = 0;
 };
 
-Program random_program(uint64_t seed);
+// With `splits_barriers`, it also has numbered barriers, mbarriers and asynchronous copies.
+Program random_program(uint64_t seed, bool splits_barriers);
 
 // The kernel of host step N is "kernelN", and takes the addresses of global memory and of the log.
 std::string to_ptx(const Program& program);

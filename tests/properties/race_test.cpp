@@ -5,6 +5,7 @@
 #include <cstring>
 #include <map>
 
+#include "advice/advice.hpp"
 #include "dice.hpp"
 #include "race_oracle.hpp"
 #include "simulator/decode/program.hpp"
@@ -29,8 +30,9 @@ class Execution {
         memory_(allocate_zeros(kMemoryBytes)),
         log_(allocate_zeros((program.log_slots + 1) * sizeof(uint32_t))) {
     sim::Timeline& timeline = device_.timeline();
-    streams_ = {sim::Timeline::kDefaultStream, timeline.add_stream(true), timeline.add_stream(true),
-                timeline.add_stream(false)};
+    streams_ = {sim::Timeline::kDefaultStream, timeline.add_stream(sim::StreamKind::kBlocking),
+                timeline.add_stream(sim::StreamKind::kPerThread),
+                timeline.add_stream(sim::StreamKind::kNonBlocking)};
     for (uint32_t& event : events_) event = timeline.add_event();
     for (size_t i = 0; i < program.host.size(); ++i) carry_out(i);
   }
@@ -38,7 +40,7 @@ class Execution {
   std::vector<uint32_t> log() const {
     return {log_.bytes.as<uint32_t>(), log_.bytes.as<uint32_t>() + program_.log_slots};
   }
-  std::vector<Finding> findings() { return device_.findings().collect(); }
+  std::vector<Finding> findings() { return advice::in_words(device_.findings().collect()); }
 
  private:
   const sim::Region& allocate_zeros(uint64_t bytes) {
@@ -95,10 +97,6 @@ class Execution {
   std::array<uint32_t, kEvents> events_ = {};
 };
 
-bool is_race(const Finding& finding) {
-  return finding.kind == Kind::kSharedRace || finding.kind == Kind::kGlobalRace;
-}
-
 Verdict verdict_in(const std::vector<Finding>& findings) {
   if (findings.empty()) return Verdict::kClean;
   return has_errors(findings) ? Verdict::kError : Verdict::kWarning;
@@ -106,22 +104,20 @@ Verdict verdict_in(const std::vector<Finding>& findings) {
 
 const char* name_of(Verdict verdict) { return kVerdictNames[static_cast<size_t>(verdict)]; }
 
-class RandomRaces : public testing::TestWithParam<sim::Schedule> {};
-
-TEST_P(RandomRaces, AreJudgedAsTheOracleJudgesThem) {
+void compare_with_oracle(sim::Schedule schedule, bool splits_barriers) {
   std::vector<uint64_t> seeds = test_seeds(600);
   seeds.insert(seeds.end(), kTellingSeeds.begin(), kTellingSeeds.end());
   std::map<Verdict, size_t> certain;
   size_t doubtful = 0;
   for (const uint64_t seed : seeds) {
-    const Program program = random_program(seed);
-    Execution execution(program, GetParam(), seed);
+    const Program program = random_program(seed, splits_barriers);
+    Execution execution(program, schedule, seed);
     const std::vector<Finding> findings = execution.findings();
     const Verdict found = verdict_in(findings);
     const auto [mildest, harshest] = judge(program, execution.log());
     ++(mildest == harshest ? certain[mildest] : doubtful);
     EXPECT_TRUE(mildest <= found && found <= harshest &&
-                std::all_of(findings.begin(), findings.end(), is_race))
+                std::ranges::all_of(findings, &Finding::is_race))
         << fmt::format("The checker finds {}, the oracle {}.\nseed {}: {}log: {:#x}\n{}",
                        name_of(found), name_of(found < mildest ? mildest : harshest), seed,
                        describe(program), fmt::join(execution.log(), " "),
@@ -133,6 +129,13 @@ TEST_P(RandomRaces, AreJudgedAsTheOracleJudgesThem) {
   EXPECT_GT(certain[Verdict::kWarning], seeds.size() / 20);
   EXPECT_GT(certain[Verdict::kError], seeds.size() / 4);
   EXPECT_LT(doubtful, seeds.size() / 50);
+}
+
+class RandomRaces : public testing::TestWithParam<sim::Schedule> {};
+
+TEST_P(RandomRaces, AreJudgedAsTheOracleJudgesThem) { compare_with_oracle(GetParam(), false); }
+TEST_P(RandomRaces, AreJudgedSoWithSplitBarriersAndCopies) {
+  compare_with_oracle(GetParam(), true);
 }
 
 INSTANTIATE_TEST_SUITE_P(Schedules, RandomRaces,

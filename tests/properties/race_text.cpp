@@ -2,6 +2,7 @@
 #include <fmt/format.h>
 
 #include <array>
+#include <bit>
 
 #include "race_program.hpp"
 
@@ -47,6 +48,8 @@ std::string instruction_of(const Step& step, size_t number, uint32_t warp_size) 
     case Step::kStore:
       if (step.bytes == 16) return "st.v4.u32 [%at], {%value, %value, %value, %value};";
       return fmt::format("st.u{} [%at], {};", bits, value);
+    case Step::kCopy:
+      return fmt::format("cp.async.ca.shared.global [%at], [source], {};", step.bytes);
     case Step::kAtomicLoad:
       return fmt::format("ld.{}.u32 %seen0, [%at];", ordering);
     case Step::kAwait:
@@ -66,6 +69,27 @@ std::string instruction_of(const Step& step, size_t number, uint32_t warp_size) 
       return fmt::format("bar.warp.sync {:#x};", mask_of(step, warp_size));
     case Step::kSyncWarps:
       return "bar.warp.sync -1;";
+    case Step::kNumberedBarrier:
+      return fmt::format(
+          "div.u32 %value, %thread, {0}; shl.b32 %value, 1, %value;"
+          " and.b32 %seen0, %value, {1}; setp.ne.u32 %is, %seen0, 0; @%is bar.arrive {3}, {4};"
+          " and.b32 %seen0, %value, {2}; setp.ne.u32 %is, %seen0, 0; @%is bar.sync {3}, {4};",
+          warp_size, step.arriving_warps, step.waiting_warps, step.number,
+          std::popcount(step.arriving_warps | step.waiting_warps) * warp_size);
+    case Step::kCommit:
+      return "cp.async.commit_group;";
+    case Step::kWaitForCopies:
+      return fmt::format("cp.async.wait_group {};", step.number);
+    case Step::kArrive:
+      return fmt::format("mbarrier.arrive.shared.b64 %unused, [mbarriers+{}];", step.number * 8);
+    case Step::kArriveByCopies:
+      return fmt::format("cp.async.mbarrier.arrive.noinc.shared.b64 [mbarriers+{}];",
+                         step.number * 8);
+    case Step::kAwaitPhase:
+      return fmt::format(
+          "again{0}: mbarrier.test_wait.parity.shared.b64 %is, [mbarriers+{1}], 0; @!%is bra "
+          "again{0};",
+          number, step.number * 8);
     default:
       return "bar.sync 0;";
   }
@@ -92,6 +116,16 @@ std::string ptx_of(const Step& step, size_t number, uint32_t warp_size) {
                     step.observes() ? "add.u64 %slot, %slot, %log; st.u32 [%slot], %seen0;" : "");
 }
 
+std::string start_mbarriers(const std::vector<Step>& kernel) {
+  std::string text;
+  for (const Step& step : kernel) {
+    if (step.action == Step::kArrive || step.action == Step::kArriveByCopies)
+      text += fmt::format("  @%is mbarrier.init.shared.b64 [mbarriers+{}], {};\n", step.number * 8,
+                          step.parts.size());
+  }
+  return text.empty() ? "" : "  setp.eq.u32 %is, %thread, 0;\n" + text + "  bar.sync 0;\n";
+}
+
 std::string describe(const Step& step, size_t number, uint32_t warp_size) {
   std::string text = "    " + instruction_of(step, number, warp_size);
   if (step.accesses()) text += step.shared ? " in shared memory" : " in global memory";
@@ -107,10 +141,14 @@ std::string describe(const Step& step, size_t number, uint32_t warp_size) {
 }  // namespace
 
 std::string to_ptx(const Program& program) {
-  std::string text = fmt::format(".version 7.0\n.shared .align 16 .b8 tile[{}];\n", kMemoryBytes);
+  std::string text = fmt::format(
+      ".version 7.0\n.shared .align 16 .b8 tile[{0}];\n"
+      ".shared .align 8 .b64 mbarriers[16];\n.global .align 16 .b32 source[4] = {{{1}, {1}, {1}, "
+      "{1}}};\n",
+      kMemoryBytes, kCopiedValue);
   for (size_t i = 0; i < program.host.size(); ++i) {
     if (program.host[i].action != HostStep::kLaunch) continue;
-    text += fmt::format(kKernelStart, i);
+    text += fmt::format(kKernelStart, i) + start_mbarriers(program.host[i].kernel);
     size_t number = 0;
     for (const Step& step : program.host[i].kernel) {
       text += ptx_of(step, number++, program.warp_size);

@@ -1,6 +1,6 @@
 // What findings say, and what programs see of the simulator.
 #include "../support.hpp"
-#include "finding/sections.hpp"
+#include "advice/catalogue.hpp"
 #include "run/program.hpp"
 
 namespace warplab {
@@ -70,6 +70,133 @@ TEST(Messages, AnEndlessKernelStopsAtTheLimit) {
     int main() { count<<<1, 1>>>(device_zeros(1)); return verdict(true); })",
                                     {.limits = {.instructions = 100'000}});
   EXPECT_THAT(error_kinds(report.findings), ElementsAre("timeout"));
+}
+
+Finding only_finding(const RunReport& report) {
+  EXPECT_EQ(report.findings.size(), 1U) << text_of(report.findings);
+  return report.findings.at(0);
+}
+
+TEST(Messages, OneFaultIsOneFinding) {
+  EXPECT_GT(only_finding(run_example("bad_volatile_warp_tail.cu")).sites.size(), 2U);
+}
+
+TEST(Messages, MemoryHasTheKernelsNamesAndShapes) {
+  const Finding race = only_finding(run_text(R"(
+    __global__ void turn(int* out) {
+      __shared__ int tile[2][33];
+      tile[threadIdx.y][threadIdx.x] = 1;
+      if (threadIdx.x + threadIdx.y == 0) *out = tile[1][0];
+    }
+    int main() { turn<<<1, dim3(32, 2)>>>(device_zeros(1)); return verdict(true); })"));
+  EXPECT_EQ(race.message, "thread (0, 0) reads tile[1][0] while thread (0, 1) writes it");
+  EXPECT_THAT(race.explanation,
+              AllOf(HasSubstr("tile[2][33]"), HasSubstr("between line 5 and line 6")));
+
+  const Finding overrun = only_finding(run_text(R"(
+    struct Point { float x, y; };
+    __global__ void lift(Point* all, Point* tail) { tail[2].y = all[0].x; }
+    int main() { Point* p = device_zeros<Point>(8); lift<<<1, 1>>>(p, p + 6); return verdict(true); })"));
+  EXPECT_EQ(overrun.message, "thread 0 writes tail[2].y, but it has only 2 elements");
+  EXPECT_EQ(only_finding(run_example("bad_local_array_runs_into_its_neighbour.cu")).message,
+            "thread 0 writes values[8], but it has only 8 elements");
+}
+
+TEST(Messages, ARaceWithTheNextRoundAsksForABarrierAtTheEndOfTheLoop) {
+  const Finding race = only_finding(run_text(R"(
+    __global__ void rounds(int* out) {
+      __shared__ int slot;
+      for (int round = 0; round < 2; ++round) {
+        if (threadIdx.x == 0) slot = round;
+        __syncthreads();
+        out[threadIdx.x] = slot;
+      }
+    }
+    int main() { rounds<<<1, 64>>>(device_zeros(64)); return verdict(true); })"));
+  EXPECT_THAT(race.explanation, HasSubstr("Put one after line 8"));
+}
+
+TEST(Messages, ACauseComesBeforeItsSymptoms) {
+  const RunReport flag = run_text(R"(
+    __global__ void relax() {
+      __shared__ bool again;
+      if (threadIdx.x == 0) again = true;
+      __syncthreads();
+      while (again) {
+        if (threadIdx.x == 0) again = false;
+        __syncthreads();
+      }
+    }
+    int main() { relax<<<1, 64>>>(); return verdict(true); })");
+  EXPECT_EQ(flag.findings.at(0).cause, Cause::kRaceInBlock) << text_of(flag.findings);
+
+  const RunReport vote = run_text(R"(#include <hip/hip_runtime.h>
+    __global__ void pack(int* out) {
+      const unsigned all = __ballot(1);
+      out[__popc(all & ((1ull << threadIdx.x) - 1))] = threadIdx.x;
+    }
+    int main() { pack<<<1, 64>>>(device_zeros(64)); return verdict(true); })",
+                                  {.warp_size = 64});
+  EXPECT_EQ(vote.findings.at(0).cause, Cause::kVoteCutTo32Bits) << text_of(vote.findings);
+}
+
+TEST(Messages, AnIndexThatWrapsRoundIsCalledSo) {
+  const RunReport report = run_text(R"(
+    __global__ void far(int* out, int rows) { out[rows * 65536] = 1; }
+    __global__ void left(int* out) { out[threadIdx.x - 1] = 1; }
+    int main() {
+      far<<<1, 1>>>(device_zeros(1), 40000);
+      left<<<1, 1>>>(device_zeros(1));
+      return verdict(true);
+    })");
+  EXPECT_EQ(report.findings.at(0).message,
+            "thread 0 writes at an index of about -1.7 billion, which has overflowed");
+  EXPECT_EQ(report.findings.at(1).cause, Cause::kUnsignedIndexBelowZero);
+  EXPECT_EQ(report.findings.at(1).facts.at("element"), "out[-1]");
+}
+
+TEST(Messages, AConflictWithACopySpeaksOfTheCopy) {
+  EXPECT_EQ(only_finding(run_example("bad_barrier_taken_to_finish_a_copy.cu")).cause,
+            Cause::kCopyNotAwaited);
+  EXPECT_EQ(only_finding(run_example("bad_copy_awaited_only_by_its_thread.cu")).cause,
+            Cause::kCopyAwaitedByAnother);
+  EXPECT_EQ(only_finding(run_example("bad_copy_overtakes_non_blocking_stream.cu")).cause,
+            Cause::kRaceWithTransfer);
+}
+
+TEST(Advice, EveryCauseHasWordsAndANameOfItsOwn) {
+  std::set<std::string_view> names;
+  for (uint8_t cause = 1; cause < static_cast<uint8_t>(Cause::kCount); ++cause)
+    EXPECT_TRUE(names.insert(advice::name_of(Cause{cause})).second) << int{cause};
+}
+
+TEST(Advice, SuggestsNothingThatIsForbiddenAndCitesNoMissingHandout) {
+  Finding race = run_example("bad_nonatomic_global_add.cu").findings.at(0);
+  EXPECT_THAT(race.explanation, HasSubstr("atomicAdd"));
+  EXPECT_EQ(race.see.title, sections::kAtomics.title);
+  const ScratchFolder no_labs;
+  advice::Reader reader = advice::reader_with(no_labs.path());
+  reader.forbidden = {advice::Technique::kAtomics};
+  advice::put_in_words(race, reader);
+  EXPECT_THAT(race.explanation, AllOf(HasSubstr("element of its own"), Not(HasSubstr("atomic"))));
+  EXPECT_EQ(race.see.title, "");
+}
+
+TEST(OtherOrders, AreTriedUnaskedAndCanBeRepeated) {
+  const RunReport report = run_example("bad_first_taker_skips_the_fence.cu");
+  EXPECT_EQ(report.output, "OK\n");
+  EXPECT_EQ(only_finding(report).facts.at("other_order"), "--schedule reverse");
+  const Finding repeated = only_finding(
+      run_example("bad_first_taker_skips_the_fence.cu", {.schedule = sim::Schedule::kReverse}));
+  EXPECT_EQ(repeated.cause, Cause::kLockWithoutFence);
+  EXPECT_FALSE(repeated.facts.contains("other_order"));
+}
+
+TEST(OtherOrders, LeaveNoTraceInMemoryOrOutput) {
+  const RunReport report = run_text(R"(
+    __global__ void draw(int* next) { printf("%d", atomicAdd(next, 1)); }
+    int main() { int* next = device_zeros(1); draw<<<3, 1>>>(next); return verdict(fetch(next) == 3); })");
+  EXPECT_EQ(report.output, "012OK\n");
 }
 
 TEST(Schedules, MakeTheWrongAnswerAppear) {

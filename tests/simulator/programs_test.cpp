@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include "../support.hpp"
-#include "build/diagnostics.hpp"
 #include "run/program.hpp"
 #include "system/parallel.hpp"
 #include "system/text.hpp"
@@ -167,6 +166,11 @@ TEST(Toolkit, AtomicsOrderOnlyWhatTheirOrderAndScopeSay) {
       {{"relaxed", "global-race"}, {"block", "global-race"}, {"managed", "global-race"}});
 }
 
+TEST(Toolkit, BarriersAndPipelinesOrderTheirCopies) {
+  expect_verdicts("toolkit/barriers.cu",
+                  {{"1", "shared-race"}, {"2", "shared-race"}, {"3", "shared-race"}});
+}
+
 Finding refusal_of_cub(Builder& builder, int warp_size) {
   const RunReport report = run_program(
       builder, {.sources = {{program_named("toolkit/cub.cu")}, {}}, .warp_size = warp_size});
@@ -181,7 +185,6 @@ TEST(Toolkit, ClangPointsToNvcc) {
   Builder builder(find_kit(), Frontend::kClang);
   const Finding finding = refusal_of_cub(builder, 32);
   EXPECT_THAT(finding.explanation, HasSubstr("--frontend nvcc"));
-  EXPECT_TRUE(needs_nvcc(finding));
 }
 
 TEST(Toolkit, CubRefuses64Lanes) {

@@ -4,6 +4,7 @@
 #include "build/cache.hpp"
 #include "build/compilers.hpp"
 #include "build/diagnostics.hpp"
+#include "build/respell.hpp"
 #include "course/problem.hpp"
 #include "support.hpp"
 #include "system/text.hpp"
@@ -118,6 +119,26 @@ TEST_P(Build, CallThatTheRuntimeLacksIsUnsupported) {
   EXPECT_EQ(finding.kind, Kind::kUnsupported);
   EXPECT_THAT(finding.message, HasSubstr("cudaDeviceReset"));
   EXPECT_THAT(finding.sites, ElementsAre(SourceLine{"kernel.cu", 4}));
+}
+
+TEST_P(Build, MissingFeatureIsNamedWithItsLine) {
+  const std::map<std::string, std::string> programs = {
+      {"textures", "\nint main() { cudaTextureObject_t t = 0; cudaDestroyTextureObject(t); }"},
+      {"cuBLAS", "#include <cublas_v2.h>\nint main() { cublasHandle_t h; cublasCreate(&h); }"},
+      {"MPI", "\n#include <mpi.h>\nint main() { MPI_Finalize(); }"},
+      {"OpenMP", "#include <omp.h>\nint main() { return omp_get_thread_num(); }"},
+      {"the driver API", "#include <cuda.h>\nint main() { cuInit(0); }"},
+      {"launches from a kernel",
+       "__global__ void inner() {}\n__global__ void outer() { inner<<<1, 1>>>(); }"}};
+  for (const auto& [feature, text] : programs) {
+    write_file(home / "main.cu", text);
+    const Finding finding =
+        std::get<Finding>(builder.program_for_simulator({{home / "main.cu"}}, 32, false));
+    EXPECT_EQ(finding.kind, Kind::kUnsupported) << feature;
+    EXPECT_THAT(finding.message, HasSubstr(feature));
+    if (feature == "MPI") continue;  // its line depends on whether MPI is installed
+    EXPECT_THAT(finding.sites, ElementsAre(SourceLine{home / "main.cu", 2})) << feature;
+  }
 }
 
 TEST_P(Build, ProgramFindsItsHeadersAndKeepsItsNames) {
@@ -274,6 +295,23 @@ TEST_P(AnyBuild, LabLinksWithTheGpuHarness) {
       HasSubstr("twice<int>(int) is used but never defined"));
 }
 
+TEST_P(AnyBuild, OnlyAProgramWithNoChosenFrontEndSwitchesToNvcc) {
+  if (!find_clang() || !find_nvcc()) GTEST_SKIP() << "it takes both clang and nvcc";
+  int notes = 0;
+  const auto count = [&](std::string_view) { ++notes; };
+  Builder either(kit, Frontend::kAuto, count);
+  const std::string only_nvcc = "#ifndef __NVCC__\n#error clang\n#endif\n";
+  write_file(home / "main.cu", only_nvcc + "int main() {}\n");
+  const ProgramSources sources = {{home / "main.cu"}};
+  EXPECT_TRUE(std::holds_alternative<Finding>(
+      Builder(kit, Frontend::kClang, count).program_for_simulator(sources, 32, false)));
+  EXPECT_TRUE(std::holds_alternative<Finding>(
+      either.lab_for_simulator(lab, good_kernel() + only_nvcc, 32, false)));
+  EXPECT_EQ(notes, 0);
+  expect_built(either.program_for_simulator(sources, 32, false));
+  EXPECT_EQ(notes, 1);
+}
+
 INSTANTIATE_TEST_SUITE_P(Usual, AnyBuild, testing::Values(Frontend::kAuto));
 
 TEST(Diagnostics, CompilerThatPassesALimitIsTheStudentsBuildError) {
@@ -281,6 +319,45 @@ TEST(Diagnostics, CompilerThatPassesALimitIsTheStudentsBuildError) {
       explain_compile_failure({.end = Outcome::kOutOfTime}, SourceNames::for_lab(), "/stage");
   EXPECT_EQ(finding.kind, Kind::kBuild);
   EXPECT_THAT(finding.message, HasSubstr("ran out of time"));
+}
+
+TEST(Diagnostics, ClangExplainsAMistakeAndNvccAddsWhereItStopped) {
+  const auto at = [](int line, const char* compiler, Kind kind = Kind::kBuild) {
+    return Finding{.kind = kind, .message = compiler, .sites = {{"a.cu", line}}};
+  };
+  EXPECT_EQ(merge_failures(at(5, "first"), at(5, "second")).explanation, "");
+  const Finding both = merge_failures(at(5, "first"), at(40, "second"));
+  EXPECT_EQ(both.message, "first");
+  EXPECT_EQ(both.explanation, "nvcc stops at a.cu:40: second");
+  EXPECT_EQ(merge_failures(at(1, "first", Kind::kUnsupported), at(2, "second")).message, "second");
+  EXPECT_EQ(merge_failures(at(1, "first"), at(2, "second", Kind::kUnsupported)).message, "second");
+}
+
+TEST(Diagnostics, AFeatureIsNamedBeforeOtherUndefinedFunctionsButNotForTheStudentsOwn) {
+  const auto linking = [](const std::string& output) {
+    return explain_link_failure({.output = output}, SourceNames::for_lab(), "/stage");
+  };
+  const std::string own = "x.o: undefined reference to `_Z13cudaGraphSizev'\n";
+  EXPECT_EQ(linking(own).message, "cudaGraphSize() is used but never defined");
+  EXPECT_THAT(linking(own + "x.o: undefined reference to `cudaMemcpyPeer'\n").message,
+              HasSubstr("several devices"));
+}
+
+TEST(Diagnostics, AMissingCFunctionGetsNoAdviceAboutItsParameters) {
+  const Finding finding =
+      explain_link_failure({.output = "x.o: undefined reference to `png_sig_cmp'\n"}, {}, "/stage");
+  EXPECT_THAT(finding.explanation, AllOf(HasSubstr("source file"), Not(HasSubstr("const"))));
+}
+
+TEST(Respelling, ChangesOnlyWhatClangWouldRefuse) {
+  EXPECT_EQ(respell_for_clang("k<a<b>> << <n >> 1, 1'000 >>\n> (x);"),
+            "k<a<b>> <<< n >> 1, 1'000 >>>\n (x);");
+  EXPECT_EQ(respell_for_clang("__shared__ alignas(8) int a; static __shared__ alignas(8) int b;"),
+            "__shared__ _Alignas(8) int a; static __shared__ alignas(8) int b;");
+  for (const char* same : {"friend S& operator<< <>(S&, A<B<C<int> > > (*)());", "// << <", "/*",
+                           "f('\"', \"<< <\\\" << <\", R\"x(\"<< <)x\");", "R\"", "'\\", ""}) {
+    EXPECT_EQ(respell_for_clang(same), same);
+  }
 }
 
 CacheKey key_of(std::string_view text) {

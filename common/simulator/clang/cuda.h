@@ -1,4 +1,8 @@
-// Programs include this by habit; everything it would declare is in cuda_runtime.h.
+// Programs include this by habit. The driver API, which it would declare, is not supported.
 #pragma once
 
+#include <stdint.h>
+
 #include <cuda_runtime.h>
+
+#define CUDA_VERSION CUDART_VERSION

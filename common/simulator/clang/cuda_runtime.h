@@ -13,6 +13,7 @@
 #include <warplab_clang/api.h>
 #include <warplab_clang/api_templates.h>
 #include <warplab_clang/atomics.h>
+#include <warplab_clang/conversions.h>
 #include <warplab_clang/device_math.h>
 #include <warplab_clang/intrinsics.h>
 #include <warplab_clang/vectors.h>

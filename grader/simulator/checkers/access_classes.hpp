@@ -8,6 +8,7 @@ namespace warplab::sim {
 enum AccessClass : uint8_t {
   kRead,
   kFirstGuess,  // the plain read before a compare-and-swap loop, which corrects a stale value
+  kLook,        // any other plain read that leads to a compare-and-swap
   kWrite,
   kVolatileWrite,
   kAtomicRead,
@@ -21,14 +22,14 @@ enum AccessClass : uint8_t {
 };
 
 constexpr bool is_plain_write(AccessClass c) { return c == kWrite || c == kVolatileWrite; }
+constexpr bool is_plain_read(AccessClass c) { return c <= kLook; }
 constexpr bool is_atomic(AccessClass c) { return c >= kAtomicRead && c <= kBlockAtomicWrite; }
 constexpr bool is_block_scoped(AccessClass c) {
   return c == kBlockAtomicRead || c == kBlockAtomicWrite;
 }
 constexpr bool polls(AccessClass c) { return c == kPollingRead || c == kPollingWrite; }
 constexpr bool writes(AccessClass c) {
-  return c != kRead && c != kFirstGuess && c != kAtomicRead && c != kPollingRead &&
-         c != kBlockAtomicRead;
+  return !is_plain_read(c) && c != kAtomicRead && c != kPollingRead && c != kBlockAtomicRead;
 }
 
 enum class Conflict : uint8_t { kNever, kAcrossBlocks, kAlways };
@@ -60,6 +61,10 @@ constexpr auto kConflicting = [] {
   return classes;
 }();
 
+inline bool is_swap(const Instruction& access) {
+  return access.opcode == Opcode::kSwap || access.opcode == Opcode::kCompareAndSwap;
+}
+
 // An atomic's value that nobody looks at tells the thread nothing.
 inline bool observes(const Access& access) {
   return access.instruction.op != Op::kStore && access.step.frame->uses_of(access.instruction).used;
@@ -68,12 +73,15 @@ inline bool observes(const Access& access) {
 inline AccessClass class_of(const Access& access) {
   const Ordering& ordering = access.instruction.ordering;
   const bool reads_only = access.instruction.op == Op::kLoad;
+  const auto read = [&] {
+    return access.step.frame->uses_of(access.instruction).precedes_swap ? kLook : kRead;
+  };
   if (!ordering.atomic && !ordering.is_volatile) {
-    return !reads_only ? kWrite : access.instruction.uses.seeds_loop ? kFirstGuess : kRead;
+    return !reads_only ? kWrite : access.instruction.uses.seeds_loop ? kFirstGuess : read();
   }
 
   const bool decides_loop = access.step.frame->uses_of(access.instruction).decides_loop;
-  if (!ordering.atomic) return !reads_only ? kVolatileWrite : decides_loop ? kPollingRead : kRead;
+  if (!ordering.atomic) return !reads_only ? kVolatileWrite : decides_loop ? kPollingRead : read();
   if (ordering.scope == Scope::kBlock && access.region.space != Space::kShared) {
     return reads_only ? kBlockAtomicRead : kBlockAtomicWrite;
   }

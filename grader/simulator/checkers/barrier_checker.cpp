@@ -1,7 +1,5 @@
 // Every thread of a block must reach the same barrier, through the same calls, equally often.
-#include <fmt/core.h>
-
-#include "finding/sections.hpp"
+// Numbered barriers ask less: only the lanes of a warp, and the counts that warps give, must agree.
 #include "simulator/checkers/skip_counter.hpp"
 
 namespace warplab::sim {
@@ -27,12 +25,13 @@ class BarrierChecker final : public Checker {
     for (const Warp& warp : block.warps) {
       all_present &= warp.live == warp.lanes;
       for (const Path& path : warp.paths) {
+        if (path.instruction().is_numbered_barrier()) return;
         const Witness here{&warp, first_lane(path.mask), path.site()};
         if (first == nullptr) {
           first = &path;
           waiter = here;
         }
-        if (here.site != waiter.site) return report_two_barriers(block, waiter, here);
+        if (here.site != waiter.site) return report(Cause::kDifferentBarriers, waiter, here);
       }
     }
     if (first == nullptr) return;
@@ -42,6 +41,38 @@ class BarrierChecker final : public Checker {
     if ((skip_counter_.take_dirty(block) && std::ranges::any_of(block.warps, has_skipped)) ||
         !all_present)
       check_skips(block, *first);
+  }
+
+  void on_arrival(const Arrival& arrival) override {
+    const Warp& warp = arrival.warp;
+    const Path& path = path_of(warp.paths, first_lane(warp.live));
+    const Witness first{&warp, first_lane(warp.live), path.site()};
+    const auto [number, count] = warp.barrier_named(path, first.lane);
+    if (number >= kBarriersInABlock || count % warp.width != 0) {
+      return report(Cause::kInvalidBarrier, first, first,
+                    {{"barrier", std::to_string(number)},
+                     {"count", std::to_string(count)},
+                     {"width", std::to_string(warp.width)}});
+    }
+    if (arrival.before.arrived != 0 && arrival.before.expected != count) {
+      const auto threads = [](uint32_t some) {
+        return some == 0 ? "the whole block" : counted(some, "thread");
+      };
+      return report(Cause::kBarrierCountsDiffer, first, first,
+                    {{"barrier", std::to_string(number)},
+                     {"count", threads(count)},
+                     {"other_count", threads(arrival.before.expected)}});
+    }
+    for (const Path& other : warp.paths) {
+      const Instruction& barrier = other.instruction();
+      // Two calls of __syncthreads() are left to on_barrier.
+      const bool must_be_here = barrier.is_aligned && barrier.is_numbered_barrier();
+      for (const int lane : LanesOf(other.mask)) {
+        if (warp.barrier_named(other, lane) != std::pair(number, count) ||
+            (must_be_here && other.site() != first.site))
+          return report(Cause::kLanesNameDifferentBarriers, first, {&warp, lane, other.site()});
+      }
+    }
   }
 
  private:
@@ -64,62 +95,35 @@ class BarrierChecker final : public Checker {
     }
     least_skipping.site = barrier.site();
     if (most_skipping.skips > least_skipping.skips)
-      report_absent(block, least_skipping, most_skipping, Severity::kError);
+      report(Cause::kBarrierPassedBy, least_skipping, most_skipping);
     else if (returned.warp != nullptr)
-      report_absent(block, least_skipping, returned, Severity::kWarning);
+      report(Cause::kReturnBeforeBarrier, least_skipping, returned);
   }
 
-  static std::string name_of(const Witness& thread) { return thread_at(*thread.warp, thread.lane); }
-
-  void report_two_barriers(const Block& block, const Witness& a, const Witness& b) {
-    findings().report(
-        Kind::kBarrierDivergence, Severity::kError, {a.site, b.site}, [&](Finding& finding) {
-          finding.message = fmt::format("{} waits at one __syncthreads() while {} waits at another",
-                                        name_of(a), name_of(b));
-          finding.where = where(block);
-          finding.explanation =
-              "Each call of __syncthreads() is a barrier of its own, and every thread of the block "
-              "must "
-              "reach the same one. Move it out of the branch, so that only the work is "
-              "conditional.";
-          finding.see = sections::kEveryThread;
-          cite_with_callers(finding, a.site, b.site);
-        });
+  void report(Cause cause, const Witness& a, const Witness& b, const Facts& facts = {}) {
+    const Severity severity =
+        cause == Cause::kReturnBeforeBarrier ? Severity::kWarning : Severity::kError;
+    findings().report(Kind::kBarrierDivergence, severity, {a.site, b.site}, [&](Finding& finding) {
+      finding.cause = cause;
+      finding.facts = facts;
+      finding.facts.insert(
+          {{"thread", thread_at(*a.warp, a.lane)}, {"other", thread_at(*b.warp, b.lane)}});
+      finding.where = where(*a.warp->block);
+      findings().cite(finding, a.site);
+      if (b.site != kNowhere) findings().cite(finding, b.site);
+      if (cause == Cause::kDifferentBarriers) cite_callers(finding, a.site, b.site);
+    });
   }
 
   // One line reached through different calls is two barriers, and the calls show which.
-  void cite_with_callers(Finding& finding, Site a, Site b) const {
+  void cite_callers(Finding& finding, Site a, Site b) const {
     const CallFrame* first = &findings().calls().frame_of_site(a);
     const CallFrame* second = &findings().calls().frame_of_site(b);
-    findings().cite(finding, a);
-    findings().cite(finding, b);
     for (; finding.sites.size() < 2 && first->caller != nullptr && second->caller != nullptr;
          first = first->caller, second = second->caller) {
       findings().cite(finding, first->caller->first_site + first->call_pc);
       findings().cite(finding, second->caller->first_site + second->call_pc);
     }
-  }
-
-  void report_absent(const Block& block, const Witness& waiter, const Witness& absent,
-                     Severity severity) {
-    findings().report(
-        Kind::kBarrierDivergence, severity, {waiter.site, absent.site}, [&](Finding& finding) {
-          const bool passed = severity == Severity::kError;
-          finding.message = fmt::format("{} waits at a __syncthreads() that {} {}", name_of(waiter),
-                                        name_of(absent), passed ? "passes by" : "returns before");
-          finding.where = where(block);
-          finding.explanation =
-              passed ? "Every thread of the block must reach a barrier, and equally often. Move it "
-                       "out of "
-                       "the branch, or give every thread the same number of rounds of the loop."
-                     : "Today's cards do not wait for a thread that has returned, but CUDA asks "
-                       "that every "
-                       "thread reach the barrier. Let the idle threads stay, and guard only their "
-                       "work.";
-          finding.see = sections::kEveryThread;
-          findings().cite(finding, waiter.site);
-          if (absent.site != kNowhere) findings().cite(finding, absent.site);
-        });
   }
 
   SkipCounter& skip_counter_;

@@ -1,8 +1,8 @@
 // Explains the accesses that the core refused: out of bounds, misaligned, freed, or the host's.
 #include <fmt/core.h>
 
-#include "finding/sections.hpp"
 #include "simulator/checkers/checkers.hpp"
+#include "simulator/exec/addressing.hpp"
 #include "simulator/ir/address_space.hpp"
 
 namespace warplab::sim {
@@ -17,15 +17,16 @@ class BoundsChecker final : public Checker {
     const Kind kind = kind_of(fault);
     findings().report(kind, Severity::kError, {site, site}, [&](Finding& finding) {
       const bool writes = fault.instruction.op == Op::kStore || fault.instruction.op == Op::kAtomic;
-      finding.message = fmt::format("{} {} ", thread_at(fault.step.warp, fault.lane),
-                                    writes ? "writes" : "reads");
+      finding.facts = {{"thread", thread_at(fault.step.warp, fault.lane)},
+                       {"verb", writes ? "writes" : "reads"}};
       finding.where = where(*fault.step.warp.block);
-      finding.see = kind == Kind::kHostPointer ? sections::kMemory : sections::kBounds;
       findings().cite(finding, site);
       if (kind == Kind::kHostPointer)
         describe_host_pointer(finding, fault);
       else if (kind == Kind::kMisaligned)
         describe_misaligned(finding, fault);
+      else if (is_local_variable(fault.address))
+        describe_local(finding, fault);
       else if (fault.region == nullptr)
         describe_wild(finding, fault);
       else
@@ -34,79 +35,114 @@ class BoundsChecker final : public Checker {
   }
 
  private:
+  static bool is_local_variable(uint64_t address) {
+    return address >= kVariableWindowStart && address < kVariableWindowEnd;
+  }
+
+  static uint32_t unit_of(const MemoryFault& fault) {
+    return fault.instruction.accesses_memory() ? fault.instruction.type.bytes : 1;
+  }
+
   static Kind kind_of(const MemoryFault& fault) {
     if (fault.address >= kHostWindowStart && fault.address < kHostWindowEnd)
       return Kind::kHostPointer;
-    const bool inside = fault.region != nullptr && (fault.region->space == Space::kLocal ||
-                                                    fault.region->holds(fault.address, 1));
+    const Window window = window_of(fault.step, fault.address, false);
+    const bool inside = window.region != nullptr && window.fits(fault.address, 1);
     return inside && fault.address % fault.bytes != 0 ? Kind::kMisaligned : Kind::kOutOfBounds;
   }
 
+  std::optional<NamedArray> array_near(const Step& step, uint64_t address) const {
+    if (is_local_variable(address)) {
+      const std::optional<LocalVariable> local = local_variable_at(*step.frame, address);
+      if (!local) return std::nullopt;
+      const auto& [name, type, offset] = *local->declaration;
+      return NamedArray::of_variable(name, local->address, type->bytes, type);
+    }
+    const Region* region = window_of(step, address, false).region;
+    if (region == nullptr) return std::nullopt;
+    return findings().array_at(&step.machine.launch, *region, address - region->address);
+  }
+
+  // Names the first part of a vector that lies outside. Returns whether that is before the start.
+  static bool name_element(Finding& finding, const MemoryFault& fault, const NamedArray& array) {
+    const uint32_t unit = unit_of(fault);
+    uint64_t address = fault.address;
+    while (address - array.address + unit <= array.bytes && address >= array.address &&
+           address + unit < fault.address + fault.bytes)
+      address += unit;
+    finding.facts.insert(
+        {{"name", array.name},
+         {"subject", array.name + " in " + fault.step.machine.launch.kernel->function->name},
+         {"element", array.element_at(address, unit)},
+         {"extent", array.extent(unit)}});
+    return address < array.address;
+  }
+
   void describe_host_pointer(Finding& finding, const MemoryFault& fault) const {
-    finding.message += "through a pointer into the host's memory";
-    finding.explanation =
-        "A kernel cannot reach memory from malloc, new, a std::vector or the host's stack. Pass it "
-        "a pointer from cudaMalloc, and copy the data there first.";
+    finding.cause = Cause::kKernelUsesHostPointer;
+    finding.facts["subject"] = fault.step.machine.launch.kernel->function->name;
     findings().cite(finding, fault.step.machine.launch.call);
   }
 
   void describe_misaligned(Finding& finding, const MemoryFault& fault) const {
-    finding.message += fmt::format("{} bytes at once, {} past a {}-byte boundary, in {}",
-                                   fault.bytes, counted(fault.address % fault.bytes, "byte"),
-                                   fault.bytes, findings().name_of(*fault.region));
-    finding.explanation =
-        "An access must start at a multiple of its own size: a float4 at every fourth float.";
+    finding.cause = Cause::kMisaligned;
+    finding.facts.insert(
+        {{"bytes", std::to_string(fault.bytes)},
+         {"excess", counted(fault.address % fault.bytes, "byte")},
+         {"name", array_near(fault.step, fault.address).value_or(NamedArray{}).name}});
   }
 
-  static const char* advice_for(const Region& region, int64_t offset) {
-    if (offset < 0) return "The first threads have no neighbour that far down: guard the access.";
-    if (region.space == Space::kShared)
-      return "More threads use this array than it has slots for, or they index it by their place "
-             "in the grid. Guard the access, or make the array larger.";
-    return "Which threads and blocks should make this access? Guard it, and mind that the last "
-           "block may have more threads than there are elements left.";
+  void describe_local(Finding& finding, const MemoryFault& fault) const {
+    const std::optional<NamedArray> array = array_near(fault.step, fault.address);
+    finding.cause = !array                                 ? Cause::kDanglingPointer
+                    : name_element(finding, fault, *array) ? Cause::kIndexBelowZero
+                                                           : Cause::kLocalIndexPastEnd;
   }
 
-  static void describe_wild(Finding& finding, const MemoryFault& fault) {
-    const bool null = fault.address < kParameterBase;
-    finding.message += null ? "through a null pointer"
-                            : fmt::format("at {:#x}, far from any array", fault.address);
-    finding.explanation =
-        null ? "Was the memory allocated, and did the allocation succeed?"
-             : "Either the pointer or the index is garbage. An unsigned index that goes "
-               "below zero becomes a huge one.";
+  // An index that has wrapped round in 32 bits leaves the address at a telling distance from an
+  // array.
+  void describe_wild(Finding& finding, const MemoryFault& fault) const {
+    finding.cause = fault.address < kParameterBase ? Cause::kNullPointer : Cause::kWildPointer;
+    finding.facts["address"] = fmt::format("{:#x}", fault.address);
+    const uint64_t unwrapped = fault.address - (uint64_t{fault.bytes} << 32);
+    if (const auto array = array_near(fault.step, unwrapped); array && unwrapped < array->address) {
+      finding.cause = Cause::kUnsignedIndexBelowZero;
+      finding.facts["element"] = array->element_at(unwrapped, unit_of(fault));
+      return;
+    }
+    for (const uint64_t pointer : fault.step.machine.launch.pointers) {
+      const int64_t index = static_cast<int64_t>(fault.address - pointer) / fault.bytes;
+      constexpr int64_t kSlack = 1 << 28;  // the address may come from another of the pointers
+      if (pointer == 0 || index >= 0 || index < INT32_MIN - kSlack) continue;
+      finding.cause = Cause::kIndexOverflow;
+      finding.facts["index"] = fmt::format("{:.2g} billion", static_cast<double>(index) / 1e9);
+      return;
+    }
   }
 
   void describe_outside(Finding& finding, const MemoryFault& fault, const Region& region) const {
-    if (region.space == Space::kLocal) {
-      finding.message += "outside its local variables";
-      finding.explanation =
-          "An index runs off an array that is declared in the kernel or in a function that it "
-          "calls.";
-      return;
-    }
-    const uint32_t unit = fault.instruction.accesses_memory() ? fault.instruction.type.bytes : 1;
-    auto offset = static_cast<int64_t>(fault.address - region.address);
-    while (region.holds(region.address + offset, unit) &&
-           offset + unit < static_cast<int64_t>(fault.address - region.address + fault.bytes)) {
-      offset += unit;  // to the first part of a vector that is outside
-    }
-    finding.message += findings().element_of(region, offset, unit);
+    finding.cause = Cause::kOutsideStack;
+    if (region.space == Space::kLocal) return;
+    const Launch& launch = fault.step.machine.launch;
+    const bool is_below = name_element(
+        finding, fault, findings().array_at(&launch, region, fault.address - region.address));
     if (region.freed) {
-      finding.message += ", which has been freed";
+      finding.cause = Cause::kUseAfterFree;
       findings().cite(finding, region.freed_at);
     } else if (region.holds(fault.address, fault.bytes)) {
-      finding.message += ", which is read-only";
+      finding.cause = Cause::kReadOnly;
+    } else if (is_below) {
+      finding.cause = Cause::kIndexBelowZero;
     } else if (region.address == shared_address(kDynamicShared)) {
-      finding.message +=
-          fmt::format(", but the launch gave it only {}", counted(region.size, "byte"));
-      finding.explanation =
-          "The third value in <<<>>> is the size of the `extern __shared__` array, in bytes.";
-      findings().cite(finding, fault.step.machine.launch.call);
+      finding.cause = Cause::kDynamicSharedTooSmall;
+      finding.facts["bytes"] = counted(region.size, "byte");
+      findings().cite(finding, launch.call);
     } else {
-      finding.message +=
-          fmt::format(", but it has only {}", counted(region.size / unit, "element"));
-      finding.explanation = advice_for(region, offset);
+      finding.cause =
+          region.space == Space::kShared ? Cause::kSharedIndexPastEnd : Cause::kIndexPastEnd;
+      if (!region.is_allocation()) return;
+      finding.facts["allocated"];
+      findings().cite(finding, region.allocated_at);
     }
   }
 };

@@ -8,6 +8,7 @@
 
 namespace warplab::sim {
 
+class GlobalTaints;
 class SkipCounter;
 
 // It passes over regions larger than `largest_region`.
@@ -18,7 +19,9 @@ void add_warp_mask_checker(Observers& observers, Findings& findings, SkipCounter
 
 // It adds a part of itself to `of_unchecked`, so that what unchecked blocks write counts as set.
 void add_unset_checker(Observers& observers, Observers& of_unchecked, Findings& findings,
-                       const DeviceMemory& memory);
+                       GlobalTaints& global);
+// Warns when memory that was never written is copied to the host.
+void add_unset_copy_checker(Observers& observers, Findings& findings, GlobalTaints& global);
 
 // These two only explain what the executor refuses to do, so every block has them. The second says
 // why a run ended early: a deadlock, the instruction limit, an assert, something unsupported.

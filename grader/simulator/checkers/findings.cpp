@@ -9,33 +9,41 @@
 namespace warplab::sim {
 namespace {
 
-std::string position_name(std::string_view noun, const Dim3& size, uint64_t index) {
-  const Dim3 at = size.position_of(index);
-  if (size.z > 1) return fmt::format("{} ({}, {}, {})", noun, at.x, at.y, at.z);
-  if (size.y > 1) return fmt::format("{} ({}, {})", noun, at.x, at.y);
-  return fmt::format("{} {}", noun, at.x);
-}
-
 void add_site(Finding& finding, const SourceLine& line) {
   if (line.line > 0 && std::count(finding.sites.begin(), finding.sites.end(), line) == 0) {
     finding.sites.push_back(line);
   }
 }
 
-// A barrier that some threads miss orders nothing for them, and an index that runs off an array has
-// usually strayed into other threads' slots too. So these are the things to mend first.
-bool causes_races(const Finding& finding) {
-  return finding.kind == Kind::kBarrierDivergence || finding.kind == Kind::kOutOfBounds;
+// A vote that lost lanes, a bad index and a race on what decides a barrier each lead to other
+// faults, and so does a barrier that some threads miss. These are the things to mend first.
+int place_among_causes(const Finding& finding) {
+  if (finding.cause == Cause::kVoteCutTo32Bits) return 0;
+  if (finding.kind == Kind::kInvalidLaunch || finding.kind == Kind::kOutOfBounds ||
+      finding.facts.contains("in_address"))
+    return 1;
+  if (finding.facts.contains("decides_barrier")) return 2;
+  return finding.kind == Kind::kBarrierDivergence ? 3 : 4;
 }
 
-// A race that is an error at some lines is not also called harmless there.
+// A race that is an error at some line is not also called harmless there.
 bool is_outweighed(const Finding& warning, const std::vector<Finding>& others) {
-  const bool is_race = warning.kind == Kind::kSharedRace || warning.kind == Kind::kGlobalRace;
-  return is_race && warning.severity == Severity::kWarning &&
-         std::any_of(others.begin(), others.end(), [&](const Finding& other) {
+  return warning.is_race() && warning.severity == Severity::kWarning &&
+         std::ranges::any_of(others, [&](const Finding& other) {
            return other.severity == Severity::kError && other.kind == warning.kind &&
-                  other.sites == warning.sites;
+                  other.shares_a_line_with(warning);
          });
+}
+
+// A finding that has gained lines may now belong with another.
+std::vector<Finding> one_for_each_fault(std::vector<Finding> findings) {
+  for (size_t before = 0; before != findings.size();) {
+    before = findings.size();
+    for (const Finding& finding : std::exchange(findings, {})) {
+      if (!is_outweighed(finding, findings)) merge_into(findings, finding);
+    }
+  }
+  return findings;
 }
 
 }  // namespace
@@ -59,27 +67,42 @@ void Findings::add(uint64_t hash, Kind kind, Severity severity, uint8_t rank,
                    const std::function<void(Finding&)>& describe) {
   Finding finding{.kind = kind, .severity = severity};
   describe(finding);
+  index_[hash] = entries_.size();
+  adopt(std::move(finding));
+  entries_.back().rank = rank;
+}
+
+void Findings::adopt(Finding finding) {
   if (!circumstances_.empty())
     finding.where += (finding.where.empty() ? "" : ", ") + circumstances_;
-  if (severity == Severity::kError) on_error_();
-  index_[hash] = entries_.size();
-  entries_.push_back({std::move(finding), {}, rank});
+  if (finding.severity == Severity::kError) {
+    ++errors_;
+    on_error_();
+  }
+  entries_.push_back({std::move(finding), 0, 0});
 }
 
 std::vector<Finding> Findings::collect() const {
-  std::vector<const Entry*> kept;
-  for (const Entry& entry : entries_) {
-    if (entry.unless_raced.empty() || !raced_.contains(entry.unless_raced)) kept.push_back(&entry);
+  std::vector<Entry> kept;
+  std::ranges::copy_if(entries_, std::back_inserter(kept),
+                       [&](const Entry& entry) { return !raced_.contains(entry.unless_raced); });
+
+  // Losing half of a vote may do no harm. Where threads then collide, it is the likely reason.
+  const bool threads_collide = std::ranges::any_of(kept, [](const Entry& entry) {
+    return entry.finding.severity == Severity::kError &&
+           (entry.finding.is_race() || entry.finding.kind == Kind::kOutOfBounds);
+  });
+  for (Entry& entry : kept) {
+    if (threads_collide && entry.finding.cause == Cause::kVoteCutTo32Bits)
+      entry.finding.severity = Severity::kError;
   }
-  std::stable_sort(kept.begin(), kept.end(), [](const Entry* a, const Entry* b) {
-    return std::tuple(a->finding.severity, !causes_races(a->finding), b->rank) <
-           std::tuple(b->finding.severity, !causes_races(b->finding), a->rank);
+
+  std::ranges::stable_sort(kept, {}, [](const Entry& entry) {
+    return std::tuple(entry.finding.severity, place_among_causes(entry.finding), -entry.rank);
   });
   std::vector<Finding> findings;
-  for (const Entry* entry : kept) {
-    if (!is_outweighed(entry->finding, findings)) merge_into(findings, entry->finding);
-  }
-  return findings;
+  for (Entry& entry : kept) findings.push_back(std::move(entry.finding));
+  return one_for_each_fault(std::move(findings));
 }
 
 void Findings::cite(Finding& finding, Site site) const { add_site(finding, calls_.line_of(site)); }
@@ -99,39 +122,16 @@ std::string Findings::name_of(const Region& region) const {
   return fmt::format("the allocation from {}:{}", line->file, line->line);
 }
 
-std::string Findings::element_of(const Region& region, int64_t offset, uint32_t bytes) const {
-  if (region.space == Space::kLocal) return "a local variable";
-  const int64_t index = (offset < 0 ? offset - bytes + 1 : offset) / bytes;
-  std::string name = name_of(region);
-  if (name.find(' ') != std::string::npos) return fmt::format("element {} of {}", index, name);
-  if (region.origin <= Region::kManagedVariable && region.size == bytes && offset == 0) return name;
-  return fmt::format("{}[{}]", name, index);
+NamedArray Findings::array_at(const Launch* launch, const Region& region, uint64_t offset) const {
+  if (region.origin <= Region::kManagedVariable)
+    return NamedArray::of_variable(name_of(region), region.address, region.size, region.type);
+  std::optional<NamedArray> parameter;
+  if (launch != nullptr) parameter = parameter_for(*launch, region, region.address + offset);
+  return parameter ? *parameter : NamedArray{name_of(region), region.address, region.size};
 }
 
 std::string Findings::in_block(const Launch& launch, uint64_t block) const {
   return fmt::format("{}, warp width {}", block_name(launch, block), warp_size_);
-}
-
-std::string thread_name(const Launch& launch, uint32_t thread) {
-  return position_name("thread", launch.block, thread);
-}
-
-std::string block_name(const Launch& launch, uint64_t block) {
-  return position_name("block", launch.grid, block);
-}
-
-std::string lanes_name(Mask lanes) {
-  constexpr int kMostRuns = 3;
-  std::string text = std::has_single_bit(lanes) ? "lane " : "lanes ";
-  for (int runs = 0; lanes != 0; ++runs) {
-    if (runs == kMostRuns) return text + fmt::format(" and {} more", std::popcount(lanes));
-    const int first = first_lane(lanes);
-    const int end = first + std::countr_one(lanes >> first);
-    lanes &= ~low_bits(end);
-    if (runs != 0) text += lanes == 0 ? " and " : ", ";
-    text += end == first + 1 ? std::to_string(first) : fmt::format("{}-{}", first, end - 1);
-  }
-  return text;
 }
 
 }  // namespace warplab::sim

@@ -1,14 +1,12 @@
-// Collects what the checkers find: one finding for each kind and pair of source lines, with a
-// count.
+// Collects what the checkers find: one finding for each fault, with a count.
 #pragma once
 
 #include <functional>
 #include <set>
 #include <unordered_map>
 
+#include "simulator/checkers/names.hpp"
 #include "simulator/exec/call_tree.hpp"
-#include "simulator/exec/launch.hpp"
-#include "simulator/ir/lanes.hpp"
 #include "system/text.hpp"
 
 namespace warplab::sim {
@@ -33,7 +31,6 @@ struct RaceWitness {
     uint32_t thread;
     Site site;
   };
-  Finding finding;
   uint64_t region_address;
   uint64_t offset;
   std::vector<Side> sides;  // the earlier first; only one if the other is a copy or the host
@@ -44,7 +41,7 @@ class Findings {
   Findings(const CallTree& calls, HostLocator locate, int warp_size);
 
   // Calls `describe` only the first time, since a race can recur a million times.
-  // Of several findings for the same lines, the one of the highest `rank` is shown.
+  // Of several findings for the same fault, the one of the highest `rank` is shown.
   template <typename Describe>
   void report(Kind kind, Severity severity, FaultKey key, Describe describe, uint8_t rank = 0) {
     const uint64_t hash = hash_of(kind, severity, key) + rank;
@@ -56,13 +53,20 @@ class Findings {
   }
 
   // A race can make a read come before the write that would have set the value, or not, by the
-  // schedule's choice. So the finding made last is dropped if `variable` turns out to have a race.
-  void unless_raced(const std::string& variable) { entries_.back().unless_raced = variable; }
-  void note_race(const std::string& variable) { raced_.insert(variable); }
+  // schedule's choice. So the finding made last is dropped if `region` turns out to have a race.
+  void unless_raced(const Region& region) { entries_.back().unless_raced = region.address; }
+  void note_race(const Region& region) { raced_.insert(region.address); }
+
+  // Takes in what another run found.
+  void adopt(Finding finding);
 
   size_t size() const { return entries_.size(); }
+  size_t errors() const { return errors_; }
 
-  void add_witness(RaceWitness witness) { witnesses_.push_back(std::move(witness)); }
+  void add_witness(Finding& finding, RaceWitness witness) {
+    finding.witness = witnesses_.size();
+    witnesses_.push_back(std::move(witness));
+  }
   const std::vector<RaceWitness>& witnesses() const { return witnesses_; }
 
   void on_each_error(std::function<void()> action) { on_error_ = std::move(action); }
@@ -70,10 +74,10 @@ class Findings {
   // Goes into each later finding's `where`.
   void set_circumstances(std::string text) { circumstances_ = std::move(text); }
 
-  // Errors first.
+  // Errors first, and among them causes before their symptoms.
   std::vector<Finding> collect() const;
 
-  // Words and places for messages.
+  // Names and places for facts.
   void cite(Finding& finding, Site site) const;
   void cite(Finding& finding, const HostCall& call) const;
   template <typename Place>
@@ -83,7 +87,12 @@ class Findings {
     return finding.sites;
   }
   std::string name_of(const Region& region) const;
-  std::string element_of(const Region& region, int64_t offset, uint32_t bytes) const;
+  // As the launch's kernel knows it, if there is one.
+  NamedArray array_at(const Launch* launch, const Region& region, uint64_t offset) const;
+  std::string element_of(const Launch* launch, const Region& region, uint64_t offset,
+                         uint32_t unit) const {
+    return array_at(launch, region, offset).element_at(region.address + offset, unit);
+  }
   std::string in_block(const Launch& launch, uint64_t block) const;
   const CallTree& calls() const { return calls_; }
   int warp_size() const { return warp_size_; }
@@ -91,7 +100,7 @@ class Findings {
  private:
   struct Entry {
     Finding finding;
-    std::string unless_raced;
+    uint64_t unless_raced;
     uint8_t rank;
   };
   static constexpr size_t kMostEntries = 10'000;
@@ -106,13 +115,10 @@ class Findings {
   std::vector<Entry> entries_;
   std::function<void()> on_error_ = [] {};
   std::unordered_map<uint64_t, size_t> index_;
-  std::set<std::string> raced_;
+  std::set<uint64_t> raced_;
+  size_t errors_ = 0;
   std::vector<RaceWitness> witnesses_;
   std::string circumstances_;
 };
-
-std::string thread_name(const Launch& launch, uint32_t thread);  // "thread 5", "thread (5, 2)"
-std::string block_name(const Launch& launch, uint64_t block);
-std::string lanes_name(Mask lanes);  // "lane 3", "lanes 0-7 and 16-31"
 
 }  // namespace warplab::sim

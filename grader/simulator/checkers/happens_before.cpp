@@ -2,19 +2,19 @@
 
 #include <algorithm>
 
+#include "simulator/checkers/access_classes.hpp"
+
 namespace warplab::sim {
 namespace {
-
-// Keys of VectorClock: a block's serial number, then one of its threads, one of its warps, or all
-// of it.
-constexpr uint32_t kFirstWarp = 1024;
-constexpr uint32_t kWholeBlock = 2047;
-constexpr uint64_t key_of(uint32_t serial, uint32_t part) { return uint64_t{serial} << 11 | part; }
 
 constexpr uint64_t kReleaseSequenceBytes = 256;  // roughly
 constexpr size_t kBuiltInStreams = 2;            // the default one, and the host's
 
-bool covers(const VectorClock& vector_clock, const AccessRecord& record, int width) {
+size_t scopes_within(Scope scope) { return scope == Scope::kDevice ? 2 : 1; }
+
+}  // namespace
+
+bool HappensBefore::covers(const VectorClock& vector_clock, const AccessRecord& record, int width) {
   if (vector_clock.empty()) return false;
   const auto knows = [&](uint32_t part) {
     return record.time() < vector_clock.time_of(key_of(record.serial(), part));
@@ -22,12 +22,9 @@ bool covers(const VectorClock& vector_clock, const AccessRecord& record, int wid
   return knows(record.thread) || knows(kWholeBlock) || knows(kFirstWarp + record.thread / width);
 }
 
-size_t scopes_within(Scope scope) { return scope == Scope::kDevice ? 2 : 1; }
-
-}  // namespace
-
 void HappensBefore::ThreadClocks::join(const ThreadClocks& other) {
   acquired.join(other.acquired);
+  seen_at_locks.join(other.seen_at_locks);
   for (size_t scope = 0; scope < 2; ++scope) {
     seen[scope].join(other.seen[scope]);
     released[scope].join(other.released[scope]);
@@ -46,8 +43,8 @@ void HappensBefore::start_launch(const Launch& launch) {
   first_concurrent_serial_ =
       static_cast<uint32_t>(first_stamp_from(timeline_.oldest_concurrent()) >> 32);
   const Features& features = launch.kernel->features;
-  has_other_orders_ = features.syncs_warps || tracks_release_sequences() ||
-                      first_concurrent_serial_ != launch.first_serial;
+  has_other_orders_ = features.syncs_warps || features.syncs_parts_of_blocks() ||
+                      tracks_release_sequences() || first_concurrent_serial_ != launch.first_serial;
   if (flags_are_spent && first_concurrent_serial_ == launch.first_serial) {
     charge_.remove(release_sequences_.size() * kReleaseSequenceBytes);
     release_sequences_.clear();
@@ -66,12 +63,19 @@ void HappensBefore::start_block(const Block& block) {
   clock.warps.assign(block.warps.size(), {});
   clock.common = {};
   clock.threads.clear();
+  clock.last_barrier = kNowhere;
+  clock.barriers.clear();
+  clock.mbarriers.clear();
+  if (!clock.swapped.empty()) clock.swapped = {};
 }
 
 void HappensBefore::pass_barrier(const Block& block) {
   BlockClock& clock = blocks_[block.slot];
   clock.floor = ++clock.now;
-  for (const ThreadClocks& thread : clock.threads) clock.common.join(thread);
+  if (!block.warps[0].paths.empty()) clock.last_barrier = block.warps[0].paths[0].site();
+  for (size_t i = 0; i < clock.threads.size(); ++i) {
+    if (i == 0 || clock.threads[i] != clock.threads[i - 1]) clock.common.join(clock.threads[i]);
+  }
   clock.threads.clear();
 }
 
@@ -151,19 +155,24 @@ uint64_t HappensBefore::sequence_key(const Access& access, int lane) {
   return uint64_t{1} << 63 | uint64_t{access.step.warp.block->serial} << 31 | address;
 }
 
+uint64_t HappensBefore::swap_key(const Access& access, int lane) {
+  return scramble(sequence_key(access, lane)) + access.step.warp.thread_of(lane);
+}
+
 void HappensBefore::acquire_from_sequence(const Access& access, int lane) {
+  const Warp& warp = access.step.warp;
+  if (is_swap(access.instruction)) blocks_[warp.block->slot].swapped.insert(swap_key(access, lane));
   const auto sequence = release_sequences_.find(sequence_key(access, lane));
   if (sequence == release_sequences_.end()) return;
-  const Warp& warp = access.step.warp;
   const Ordering& ordering = access.instruction.ordering;
   ThreadClocks& thread = own_clocks(warp, lane);
+  const auto see = [&](const VectorClock& released, size_t scope) {
+    (ordering.acquire ? thread.acquired : thread.seen[scope]).join(released);
+    if (!ordering.acquire && sequence->second.is_lock) thread.seen_at_locks.join(released);
+  };
   const auto near = sequence->second.for_block.find(warp.block->serial);
-  if (near != sequence->second.for_block.end()) {
-    (ordering.acquire ? thread.acquired : thread.seen[0]).join(near->second);
-  }
-  if (ordering.scope == Scope::kDevice) {
-    (ordering.acquire ? thread.acquired : thread.seen[1]).join(sequence->second.for_device);
-  }
+  if (near != sequence->second.for_block.end()) see(near->second, 0);
+  if (ordering.scope == Scope::kDevice) see(sequence->second.for_device, 1);
 }
 
 void HappensBefore::release_to_sequence(const Access& access, int lane) {
@@ -176,6 +185,8 @@ void HappensBefore::release_to_sequence(const Access& access, int lane) {
 
   const auto [sequence, added] = release_sequences_.try_emplace(sequence_key(access, lane));
   if (added) charge_.add(kReleaseSequenceBytes);
+  if (!observes(access) && blocks_[warp.block->slot].swapped.contains(swap_key(access, lane)))
+    sequence->second.is_lock = true;
   sequence->second.for_block[warp.block->serial].join(released[0]);
   if (ordering.scope == Scope::kDevice) sequence->second.for_device.join(released[1]);
 }
@@ -201,6 +212,7 @@ Order HappensBefore::order_of(const AccessRecord& earlier, const Warp& warp, int
 
   const ThreadClocks& thread = clocks_of(warp, lane);
   if (covers(thread.acquired, earlier, warp.width)) return Order::kOrdered;
+  if (covers(thread.seen_at_locks, earlier, warp.width)) return Order::kUnfencedLock;
   const bool seen =
       covers(thread.seen[0], earlier, warp.width) || covers(thread.seen[1], earlier, warp.width);
   return seen ? Order::kUnfenced : Order::kUnordered;

@@ -2,11 +2,12 @@
 //
 // Each block has a clock that ticks at its synchronisation, and an access is stamped with its block
 // and that time. Barriers and __syncwarp then only raise a floor; vector clocks appear only where a
-// kernel uses partial masks or fences.
+// kernel uses partial masks, fences, or barriers for part of a block.
 #pragma once
 
 #include <map>
 #include <unordered_map>
+#include <unordered_set>
 
 #include "simulator/checkers/vector_clock.hpp"
 #include "simulator/exec/machine.hpp"
@@ -16,6 +17,10 @@ namespace warplab::sim {
 
 // What kind of later atomic has used the value that an atomic write left.
 enum class Seen : uint8_t { kByNobody, kByLoad, kByUpdate };
+
+// A thread's asynchronous copies are an agent of their own, with this added to its number, in a
+// kernel where other threads can wait for them.
+constexpr uint16_t kCopyAgent = 1024;
 
 struct AccessRecord {
   uint64_t stamp = 0;  // the block's serial number, then its time
@@ -30,7 +35,8 @@ struct AccessRecord {
 
 enum class Order : uint8_t {
   kOrdered,
-  kUnfenced,  // it would be, had the reader a fence too
+  kUnfenced,      // it would be, had the reader a fence too
+  kUnfencedLock,  // the same, where the reader has taken a lock
   kUnordered,
 };
 
@@ -69,7 +75,8 @@ struct Accessor {
   bool tells_apart(Distance distance) const {
     const Features& features = launch->kernel->features;
     return features.orders_by_atomics || distance == Distance::kOtherLaunch ||
-           (distance == Distance::kWarp && features.syncs_warps);
+           (distance == Distance::kWarp && features.syncs_warps) ||
+           (distance <= Distance::kBlock && features.syncs_parts_of_blocks());
   }
 
   bool is_in_warp(const AccessRecord& earlier) const {
@@ -88,6 +95,25 @@ class HappensBefore {
   void pass_barrier(const Block& block);
   void sync_lanes(const Warp& warp, Mask lanes);
   void fence(const Warp& warp, Mask lanes, const Ordering& ordering);
+
+  // Numbered barriers. An arrival must follow all those of the barrier's last use; if it does not,
+  // `arrive` yields the site of one.
+  std::optional<Site> arrive(const Arrival& arrival);
+  void release(const Release& release);
+
+  // Mbarriers, each known by its address. An arrival adds to its phase, and a wait that finds the
+  // mbarrier in `phase` follows all the earlier ones.
+  void signal_phase(const Warp& warp, int lane, uint32_t address, uint32_t phase);
+  void observe_phase(const Warp& warp, Mask lanes, uint32_t address, uint32_t phase);
+
+  // For asynchronous copies that end now. What has ended so far then precedes the thread's next
+  // step, or the end of an mbarrier's phase.
+  Accessor copier_of(const Block& block, uint32_t thread, Space space) const;
+  void await_copies(const Warp& warp, int lane);
+  void signal_phase_by_copies(const Block& block, uint32_t thread, uint32_t address,
+                              uint32_t phase);
+
+  Site last_barrier(const Block& block) const { return blocks_[block.slot].last_barrier; }
 
   // An atomic read joins the release sequence at its address, an atomic write extends or restarts
   // it, and any other write ends it. None of that matters unless `tracks_release_sequences`.
@@ -133,8 +159,24 @@ class HappensBefore {
     VectorClock acquired;
     std::array<VectorClock, 2> seen;      // read from release sequences, and awaiting a fence
     std::array<VectorClock, 2> released;  // as of the last fence, and awaiting an atomic write
+    VectorClock seen_at_locks;            // the part of `seen` that came from taking a lock
 
     void join(const ThreadClocks& other);
+    bool operator==(const ThreadClocks&) const = default;
+  };
+
+  struct BarrierClock {
+    ThreadClocks pending;
+    std::vector<AccessRecord> arrivals;
+    std::vector<AccessRecord> last_arrivals;
+  };
+
+  struct PhaseClock {
+    uint32_t phase = 0;
+    ThreadClocks pending;
+    ThreadClocks completed;
+
+    void advance_to(uint32_t present);
   };
 
   struct WarpClock {
@@ -148,13 +190,27 @@ class HappensBefore {
     std::vector<WarpClock> warps;
     ThreadClocks common;
     std::vector<ThreadClocks> threads;  // empty while all know only `common`
+    Site last_barrier = kNowhere;
+    std::map<uint32_t, BarrierClock> barriers;  // by number
+    std::map<uint32_t, PhaseClock> mbarriers;   // by address
+    std::unordered_set<uint64_t> swapped;       // by swap_key
   };
 
   struct ReleaseSequence {
     VectorClock for_device;
     std::map<uint32_t, VectorClock> for_block;
+    bool is_lock = false;  // a thread that took the word by a swap has released it
   };
 
+  // Keys of VectorClock: a block's serial number, then one of its threads or their copy agents, one
+  // of its warps, or all of it.
+  static constexpr uint32_t kFirstWarp = 2048;
+  static constexpr uint32_t kWholeBlock = 4095;
+  static uint64_t key_of(uint32_t serial, uint32_t part) { return uint64_t{serial} << 12 | part; }
+  static bool covers(const VectorClock& vector_clock, const AccessRecord& record, int width);
+
+  static uint64_t swap_key(const Access& access, int lane);
+  void acquire(const Warp& warp, Mask lanes, const ThreadClocks& released);
   static uint64_t sequence_key(const Access& access, int lane);
   ThreadClocks& own_clocks(const Warp& warp, int lane);
   const ThreadClocks& clocks_of(const Warp& warp, int lane) const;

@@ -2,7 +2,6 @@
 
 #include <fmt/core.h>
 
-#include "finding/sections.hpp"
 #include "simulator/exec/card.hpp"
 
 namespace warplab::sim {
@@ -15,110 +14,97 @@ bool exceeds(const Dim3& size, const Dim3& most) {
 std::string text_of(const Dim3& size) {
   return fmt::format("{} x {} x {}", size.x, size.y, size.z);
 }
+std::string text_of(uint64_t size) { return std::to_string(size); }
 
-std::string objection_to(const Launch& launch, uint64_t allowed_dynamic_shared) {
+Stop refusal(Cause cause, Facts facts = {}) {
+  return {Kind::kInvalidLaunch, cause, std::move(facts)};
+}
+
+template <class Size>
+Stop too_large(const Size& size, const char* unit, const Size& limit, Facts facts = {}) {
+  facts.insert({{"size", text_of(size)}, {"unit", unit}, {"limit", text_of(limit)}});
+  return refusal(Cause::kLaunchTooLarge, facts);
+}
+
+std::optional<Stop> objection_to(const Launch& launch, uint64_t allowed_dynamic_shared,
+                                 bool cooperative) {
   const Kernel& kernel = *launch.kernel;
-  if (launch.grid.x == 0 || launch.grid.y == 0 || launch.grid.z == 0) {
-    return "no blocks at all (should the division have rounded up?)";
-  }
-  if (exceeds(launch.grid, card::kLargestGrid)) {
-    return fmt::format("a grid of {}, but the largest is {}", text_of(launch.grid),
-                       text_of(card::kLargestGrid));
-  }
+  if (launch.grid.x == 0 || launch.grid.y == 0 || launch.grid.z == 0)
+    return refusal(Cause::kEmptyGrid);
+  if (exceeds(launch.grid, card::kLargestGrid))
+    return too_large(launch.grid, "blocks", card::kLargestGrid);
+
   const uint64_t threads =
       uint64_t{launch.block.x} * launch.block.y > UINT32_MAX ? UINT32_MAX : launch.block.count();
-  if (threads == 0) return "no threads in a block";
-  if (threads > card::kThreadsPerBlock) {
-    return fmt::format("{} threads in a block, but the limit is {}", threads,
-                       card::kThreadsPerBlock);
-  }
-  if (exceeds(launch.block, card::kLargestBlock)) {
-    return fmt::format("a block of {}, but the largest is {}", text_of(launch.block),
-                       text_of(card::kLargestBlock));
-  }
-  if (kernel.max_threads != 0 && threads > kernel.max_threads) {
-    return fmt::format("{} threads in a block, but its __launch_bounds__ allow {}", threads,
-                       kernel.max_threads);
-  }
-  const uint64_t room = std::max<uint64_t>(card::kSharedPerBlock,
-                                           kernel.static_shared_bytes + allowed_dynamic_shared);
-  if (kernel.static_shared_bytes > card::kSharedPerBlock ||
-      launch.dynamic_shared_bytes > room - kernel.static_shared_bytes) {
-    return fmt::format(
-        "{} bytes of shared memory in a block, but the limit is {}", card::shared_bytes_of(launch),
-        kernel.static_shared_bytes > card::kSharedPerBlock ? card::kSharedPerBlock : room);
-  }
-  return "";
+  constexpr const char* kThreads = "threads in a block";
+  if (threads == 0) return refusal(Cause::kEmptyBlock);
+  if (threads > card::kThreadsPerBlock)
+    return too_large<uint64_t>(threads, kThreads, card::kThreadsPerBlock);
+  if (exceeds(launch.block, card::kLargestBlock))
+    return too_large(launch.block, kThreads, card::kLargestBlock);
+  if (kernel.max_threads != 0 && threads > kernel.max_threads)
+    return too_large(threads, kThreads, kernel.max_threads, {{"launch_bounds", ""}});
+
+  const bool static_fits = kernel.static_shared_bytes <= card::kSharedPerBlock;
+  const uint64_t room = std::max<uint64_t>(
+      card::kSharedPerBlock, static_fits ? kernel.static_shared_bytes + allowed_dynamic_shared : 0);
+  if (!static_fits || launch.dynamic_shared_bytes > room - kernel.static_shared_bytes)
+    return too_large<uint64_t>(card::shared_bytes_of(launch), "bytes of shared memory in a block",
+                               room);
+
+  if (!cooperative && kernel.features.syncs_grid) return refusal(Cause::kLaunchNotCooperative);
+  if (!cooperative || launch.grid.count() <= card::resident_blocks(launch)) return std::nullopt;
+  return refusal(
+      Cause::kCooperativeGridTooLarge,
+      {{"size", text_of(launch.grid.count())}, {"limit", text_of(card::resident_blocks(launch))}});
 }
 
-std::string objection_to_grid_sync(const Launch& launch, bool cooperative) {
-  if (!cooperative && launch.kernel->features.syncs_grid)
-    return "<<<>>>, but a grid's sync() needs cudaLaunchCooperativeKernel";
-  if (!cooperative || launch.grid.count() <= card::resident_blocks(launch)) return "";
-  return fmt::format("{} blocks, but a cooperative launch must fit on the card, which holds {}",
-                     launch.grid.count(), card::resident_blocks(launch));
-}
-
-template <typename Describe>
-void report(Findings& findings, const HostCall& call, Kind kind, Describe describe) {
-  findings.report(kind, Severity::kError, {key_of(call), 0}, [&](Finding& finding) {
+// Also cites the call that freed the region, or else the one that allocated it.
+void report_about(Findings& findings, const HostCall& call, const Region& region, Stop fault) {
+  findings.report(fault.kind, Severity::kError, {key_of(call), 0}, [&](Finding& finding) {
+    finding.cause = fault.cause;
+    finding.facts = std::move(fault.facts);
+    finding.facts["name"] = findings.name_of(region);
     findings.cite(finding, call);
-    describe(finding);
+    findings.cite(finding, region.freed ? region.freed_at : region.allocated_at);
   });
 }
 
 }  // namespace
 
-void report_at(Findings& findings, const HostCall& call, Kind kind, const std::string& message) {
-  report(findings, call, kind, [&](Finding& finding) { finding.message = message; });
+void report_at(Findings& findings, const HostCall& call, const Stop& fault, Severity severity) {
+  findings.report(fault.kind, severity, {key_of(call), 0}, [&](Finding& finding) {
+    finding.cause = fault.cause;
+    finding.facts = fault.facts;
+    findings.cite(finding, call);
+  });
 }
 
 bool check_launch(Findings& findings, const Launch& launch, uint64_t allowed_dynamic_shared,
                   bool cooperative) {
-  std::string objection = objection_to(launch, allowed_dynamic_shared);
-  if (objection.empty()) objection = objection_to_grid_sync(launch, cooperative);
-  if (objection.empty()) return true;
-  report(findings, launch.call, Kind::kInvalidLaunch, [&](Finding& finding) {
-    finding.message =
-        fmt::format("{} is launched with {}", launch.kernel->function->name, objection);
-    finding.explanation =
-        "A card refuses this launch, so the kernel never runs. Only cudaGetLastError() would say "
-        "so.";
-    finding.see = sections::kLaunches;
-  });
+  std::optional<Stop> objection = objection_to(launch, allowed_dynamic_shared, cooperative);
+  if (!objection) return true;
+  objection->facts["kernel"] = launch.kernel->function->name;
+  report_at(findings, launch.call, *objection);
   return false;
-}
-
-void report_wrong_side(Findings& findings, const HostCall& call, const std::string& message) {
-  report(findings, call, Kind::kHostPointer, [&](Finding& finding) {
-    finding.message = message;
-    finding.explanation =
-        "Host and device each have their own memory, and a pointer is good on one side only. "
-        "gpuMemcpy (cudaMemcpy) moves data between them: the destination first, then the source.";
-    finding.see = sections::kMemory;
-  });
 }
 
 Region* check_device_range(Findings& findings, const DeviceMemory& memory, const HostCall& call,
                            std::string_view name, uint64_t address, uint64_t bytes) {
   Region* region = memory.near(address);
   if (region == nullptr) {
-    report_wrong_side(findings, call,
-                      fmt::format("{} needs a device pointer, but is given a host pointer", name));
+    report_at(findings, call,
+              {Kind::kHostPointer, Cause::kCallNeedsDevicePointer, {{"call", std::string(name)}}});
     return nullptr;
   }
   if (region->holds(address, bytes)) return region;
-  report(findings, call, Kind::kOutOfBounds, [&](Finding& finding) {
-    finding.message =
-        fmt::format("{} covers {} from byte {} of {}, which ", name, counted(bytes, "byte"),
-                    static_cast<int64_t>(address - region->address), findings.name_of(*region));
-    finding.message +=
-        region->freed ? "has been freed" : "has only " + counted(region->size, "byte");
-    finding.explanation =
-        region->freed ? "" : "Sizes are in bytes, for allocations and copies alike: n * sizeof(T).";
-    finding.see = sections::kBounds;
-    findings.cite(finding, region->freed ? region->freed_at : region->allocated_at);
-  });
+  report_about(findings, call, *region,
+               {Kind::kOutOfBounds,
+                region->freed ? Cause::kCallAfterFree : Cause::kCallOutOfBounds,
+                {{"call", std::string(name)},
+                 {"bytes", counted(bytes, "byte")},
+                 {"offset", std::to_string(static_cast<int64_t>(address - region->address))},
+                 {"size", counted(region->size, "byte")}}});
   return nullptr;
 }
 
@@ -126,20 +112,16 @@ Region* check_free(Findings& findings, const DeviceMemory& memory, const HostCal
                    uint64_t address, bool frees_pinned) {
   Region* region = memory.near(address);
   if (region == nullptr || (region->origin == Region::kPinned) != frees_pinned) {
-    report_wrong_side(findings, call,
-                      frees_pinned ? "cudaFreeHost is given memory that is not from cudaMallocHost"
-                                   : "cudaFree is given a host pointer");
+    report_at(findings, call,
+              {Kind::kHostPointer,
+               Cause::kFreeOfWrongMemory,
+               {{"call", frees_pinned ? "cudaFreeHost" : "cudaFree"},
+                {"allocator", frees_pinned ? "cudaMallocHost" : "cudaMalloc"}}});
     return nullptr;
   }
   if (region->is_allocation() && !region->freed && region->address == address) return region;
-  report(findings, call, Kind::kOutOfBounds, [&](Finding& finding) {
-    finding.message = findings.name_of(*region);
-    finding.message += region->freed ? " is freed twice"
-                       : !region->is_allocation()
-                           ? " is freed, but this code did not allocate it"
-                           : " is freed through a pointer that is not to its start";
-    if (region->freed) findings.cite(finding, region->freed_at);
-  });
+  report_about(findings, call, *region,
+               {Kind::kOutOfBounds, region->freed ? Cause::kDoubleFree : Cause::kBadFree});
   return nullptr;
 }
 
@@ -147,25 +129,23 @@ bool explain_host_fault(Findings& findings, const DeviceMemory& memory, const Ho
                         uint64_t address) {
   const Region* region = memory.near(address);
   if (region == nullptr) return false;
-  const std::string touch = "host code touches " + findings.name_of(*region);
-  if (!region->host_can_access())
-    report_wrong_side(findings, call, touch + ", which is in the device's memory");
-  else
-    report_at(findings, call, Kind::kOutOfBounds,
-              touch + (region->freed ? " after it was freed" : " outside its bounds"));
+  report_about(findings, call, *region,
+               region->host_can_access()
+                   ? Stop{Kind::kOutOfBounds,
+                          Cause::kHostOutOfBounds,
+                          {{"when", region->freed ? "after it was freed" : "outside its bounds"}}}
+                   : Stop{Kind::kHostPointer, Cause::kHostUsesDevicePointer});
   return true;
 }
 
 void report_leaks(Findings& findings, const DeviceMemory& memory) {
   for (const std::unique_ptr<Region>& region : memory.regions()) {
     if (!region->is_allocation() || region->freed) continue;
-    findings.report(Kind::kOutOfBounds, Severity::kWarning, {key_of(region->allocated_at), 0},
-                    [&](Finding& finding) {
-                      finding.message =
-                          fmt::format("{} ({}) is never freed", findings.name_of(*region),
-                                      counted(region->size, "byte"));
-                      findings.cite(finding, region->allocated_at);
-                    });
+    report_at(findings, region->allocated_at,
+              {Kind::kLeak,
+               Cause::kLeak,
+               {{"name", findings.name_of(*region)}, {"size", counted(region->size, "byte")}}},
+              Severity::kWarning);
   }
 }
 

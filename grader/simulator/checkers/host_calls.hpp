@@ -21,10 +21,10 @@ Region* check_free(Findings& findings, const DeviceMemory& memory, const HostCal
 bool explain_host_fault(Findings& findings, const DeviceMemory& memory, const HostCall& call,
                         uint64_t address);
 
-void report_wrong_side(Findings& findings, const HostCall& call, const std::string& message);
 void report_leaks(Findings& findings, const DeviceMemory& memory);
 
-// For faults that need no more than a message and the call's line.
-void report_at(Findings& findings, const HostCall& call, Kind kind, const std::string& message);
+// For faults that need no more than the call's line.
+void report_at(Findings& findings, const HostCall& call, const Stop& fault,
+               Severity severity = Severity::kError);
 
 }  // namespace warplab::sim

@@ -1,4 +1,4 @@
-// Puts a race into words: the two accesses, and why nothing orders them.
+// Makes the finding for a race: the two accesses, and why nothing orders them.
 #pragma once
 
 #include "simulator/checkers/access_classes.hpp"
@@ -16,6 +16,7 @@ struct ThreadAccess {
 // A copy, a fill, or the host's touch of managed memory.
 struct RangeAccess {
   std::string_view name;
+  Transfer::Agent agent;
   HostCall call;
   uint32_t operation;
   uint64_t begin;
@@ -28,11 +29,16 @@ struct RacePlace {
   uint64_t offset;
 };
 
-// What makes a race only a warning.
-enum class BenignReason : uint8_t { kNone, kSameValue, kUnfenced };
+// Whether a race is only a warning.
+constexpr bool is_benign(Cause cause) {
+  return cause == Cause::kSameValueStored || cause == Cause::kFlagWithoutFence ||
+         cause == Cause::kLookBeforeSwap;
+}
 
+// `cause` is kNone unless the checker knows more than the two accesses show. `last_barrier` is the
+// one that the later thread's block passed last.
 void report_race(Findings& findings, const RacePlace& place, const ThreadAccess& earlier,
-                 const ThreadAccess& later, BenignReason reason);
+                 const ThreadAccess& later, Cause cause, Site last_barrier);
 void report_race(Findings& findings, const RacePlace& place, const ThreadAccess& thread,
                  const RangeAccess& range);
 void report_race(Findings& findings, const RacePlace& place, const RangeAccess& earlier,

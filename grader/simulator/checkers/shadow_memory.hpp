@@ -5,6 +5,7 @@
 #include <memory>
 
 #include "simulator/checkers/access_log.hpp"
+#include "simulator/checkers/in_flight.hpp"
 #include "simulator/checkers/race_reports.hpp"
 
 namespace warplab::sim {
@@ -37,6 +38,8 @@ class ShadowMemory {
   // For each access that goes into a set.
   void note_stamp(uint64_t stamp) { latest_stamp_ = std::max(latest_stamp_, stamp); }
 
+  InFlightTable& in_flight() { return in_flight_; }
+
   // Oldest first.
   std::vector<RangeAccess>& ranges() { return ranges_; }
 
@@ -52,6 +55,7 @@ class ShadowMemory {
   uint32_t classes_ = 0;
   uint32_t cell_shift_ = 2;
   std::array<std::unique_ptr<AccessSet>, kAccessClassCount> sets_;
+  InFlightTable in_flight_;
   std::vector<RangeAccess> ranges_;
 };
 

@@ -1,8 +1,8 @@
 // Says why a run ended early, and for a deadlock, who waits for what.
 #include <fmt/core.h>
 
-#include "finding/sections.hpp"
 #include "simulator/checkers/checkers.hpp"
+#include "simulator/ir/mbarrier.hpp"
 
 namespace warplab::sim {
 namespace {
@@ -14,51 +14,82 @@ class StopChecker final : public Checker {
   void on_stop(const Warp& warp, const Path& path, const Stop& stop) override {
     findings().report(
         stop.kind, Severity::kError, {path.site(), path.site()}, [&](Finding& finding) {
-          finding.message = stop.message;
+          finding.cause = stop.cause;
+          finding.facts = stop.facts;
+          finding.facts["kernel"] = warp.block->launch->kernel->function->name;
           finding.where =
               fmt::format("{}, {}", thread_at(warp, first_lane(path.mask)), where(*warp.block));
           findings().cite(finding, path.site());
-          if (stop.kind != Kind::kTimeout) return;
-          finding.message =
-              fmt::format("{} is still running when the limit on instructions is reached",
-                          warp.block->launch->kernel->function->name);
-          finding.explanation =
-              "Most likely a loop never ends: does its variable move towards the bound, and "
-              "can the condition become false?";
         });
   }
 
+  // Where no thread spins, the warps wait at numbered barriers.
   void on_deadlock(std::span<Block* const> resident, uint64_t not_started) override {
     const Block& block = *resident.front();
     for (const Warp& warp : block.warps) {
       for (const Path& path : warp.paths) {
         if (path.state != Path::kYielded && (path.mask & warp.spinning) == 0) continue;
-        return findings().report(Kind::kDeadlock, Severity::kError, {path.site(), path.site()},
-                                 [&](Finding& finding) {
-                                   describe_spinner(finding, warp, path);
-                                   describe_others(finding, block, resident.size(), not_started);
-                                 });
+        return report(warp, path, [&](Finding& finding) {
+          describe_spinner(finding, warp, path);
+          describe_others(finding, block, resident.size(), not_started);
+        });
       }
     }
+    const auto waiter =
+        std::ranges::find_if(block.warps, [](const Warp& warp) { return !warp.paths.empty(); });
+    report(*waiter, waiter->paths[0],
+           [&](Finding& finding) { describe_barrier(finding, *waiter); });
   }
 
  private:
+  template <class Describe>
+  void report(const Warp& warp, const Path& path, Describe describe) {
+    findings().report(Kind::kDeadlock, Severity::kError, {path.site(), path.site()},
+                      [&](Finding& finding) {
+                        finding.facts["thread"] = thread_at(warp, first_lane(path.mask));
+                        finding.where = where(*warp.block);
+                        describe(finding);
+                      });
+  }
+
+  static uint32_t barrier_awaited_by(const Warp& warp) {
+    return warp.barrier_named(warp.paths[0], first_lane(warp.paths[0].mask)).first %
+           kBarriersInABlock;
+  }
+
+  void describe_barrier(Finding& finding, const Warp& waiter) const {
+    const uint32_t number = barrier_awaited_by(waiter);
+    const NumberedBarrier& barrier = waiter.block->barriers[number];
+    finding.cause = Cause::kBarrierNeverFills;
+    finding.facts.insert(
+        {{"barrier", std::to_string(number)},
+         {"count", barrier.expected == 0 ? "the whole block" : counted(barrier.expected, "thread")},
+         {"arrived", counted(barrier.arrivals, "thread")}});
+    findings().cite(finding, waiter.paths[0].site());
+    for (const Warp& other : waiter.block->warps) {
+      if (other.paths.empty() || barrier_awaited_by(other) == number) continue;
+      finding.facts.insert({{"other", thread_at(other, first_lane(other.live))},
+                            {"other_barrier", std::to_string(barrier_awaited_by(other))}});
+      return findings().cite(finding, other.paths[0].site());
+    }
+  }
+
   void describe_spinner(Finding& finding, const Warp& warp, const Path& path) const {
     const Poll& poll = warp.last_poll;
-    const std::string thread = thread_at(warp, first_lane(path.mask));
-    finding.where = where(*warp.block);
     if ((poll.lanes & path.mask) == 0) {
-      finding.message =
-          fmt::format("{} goes round an endless loop in which nothing changes", thread);
-      findings().cite(finding, path.site());
-      return;
+      finding.cause = Cause::kEndlessLoop;
+      return findings().cite(finding, path.site());
     }
-    const uint32_t bytes = findings().calls().instruction_at(poll.site).type.bytes;
-    finding.message =
-        fmt::format("{} waits for {} to change, but no running thread will change it", thread,
-                    findings().element_of(*poll.region, static_cast<int64_t>(poll.offset), bytes));
-    finding.see = sections::kBlocks;
+    const Instruction& read = findings().calls().instruction_at(poll.site);
+    finding.cause = read.is_on_mbarrier ? Cause::kPhaseNeverEnds : Cause::kEndlessWait;
+    finding.facts["element"] =
+        findings().element_of(warp.block->launch, *poll.region, poll.offset, read.type.bytes);
     findings().cite(finding, poll.site);
+    if (!read.is_on_mbarrier) return;
+    const auto state = read_at<uint64_t>(poll.region->bytes.data() + poll.offset);
+    finding.facts["missing"] = std::to_string(state & mbarrier::kCountBits);
+    finding.facts["expected"] =
+        std::to_string(state >> mbarrier::kExpectedShift & mbarrier::kCountBits);
   }
 
   void describe_others(Finding& finding, const Block& block, size_t resident,
@@ -71,18 +102,11 @@ class StopChecker final : public Checker {
         waiting += std::popcount(path.mask);
       }
     }
-    if (waiting != 0) {
-      finding.explanation = fmt::format("Behind it, {} of its block cannot get past a barrier. ",
-                                        counted(waiting, "thread"));
-    }
-    if (not_started == 0 || finding.see.title.empty()) {
-      finding.explanation += "Every other thread is stuck likewise, or has finished.";
-      return;
-    }
-    finding.explanation += fmt::format(
-        "The {} blocks that fit on the card are all stuck likewise, and the other {} cannot start "
-        "until one of them ends: a running block is never set aside for a waiting one.",
-        resident, not_started);
+    if (waiting != 0) finding.facts["held_up"] = counted(waiting, "thread");
+    if (not_started == 0 || finding.cause != Cause::kEndlessWait) return;
+    finding.cause = Cause::kWaitForUnstartedBlock;
+    finding.facts["resident"] = std::to_string(resident);
+    finding.facts["not_started"] = std::to_string(not_started);
     findings().cite(finding, block.launch->call);
   }
 };

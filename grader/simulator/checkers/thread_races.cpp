@@ -30,6 +30,7 @@ class AccessCheck {
   }
 
   void run() {
+    if (shadow_.in_flight().may_conflict(writes(class_))) check_copies_in_flight();
     if (access_.shape == Access::kScattered && access_.region.space == Space::kGlobal) {
       for (const int lane : LanesOf(access_.mask)) own_->prefetch(access_.offset(lane) >> shift_);
     }
@@ -50,6 +51,28 @@ class AccessCheck {
     Accessor own = first_;
     own.record.thread = static_cast<uint16_t>(own.first_thread + lane);
     return own;
+  }
+
+  void report(int lane, size_t cell, const AccessRecord& record, AccessClass earlier, Cause cause) {
+    report_race(findings_, {access_.region, cell << shift_},
+                {order_.launch_of(record), record, earlier},
+                {access_.step.machine.launch, accessor(lane).record, class_}, cause,
+                order_.last_barrier(*warp_.block));
+  }
+
+  void check_copies_in_flight() {
+    for (const int lane : LanesOf(access_.mask)) {
+      for (size_t part = 0; part < bytes_ >> shift_; ++part) {
+        const size_t cell = (access_.offset(lane) >> shift_) + part;
+        const InFlight* copy =
+            shadow_.in_flight().conflict_with(cell << shift_, 1U << shift_, writes(class_));
+        if (copy == nullptr) continue;
+        const bool same_value =
+            copy->writes && is_plain_write(class_) && stores_same_value(lane, cell);
+        report(lane, cell, copy->record, copy->writes ? kWrite : kRead,
+               same_value ? Cause::kSameValueStored : Cause::kCopyNotAwaited);
+      }
+    }
   }
 
   // Calls `visit` with each lane, its accessor, and its cell.
@@ -172,21 +195,38 @@ class AccessCheck {
     if (set.newest()[cell].stamp < first_.settled_below) return;
     if (has_stand_in(set.newest()[cell], lane, cell)) return;
     const bool only_across_blocks = conflict_between(earlier, class_) == Conflict::kAcrossBlocks;
+    const Accessor own = accessor(lane);
     uint64_t visited = 0;
+    const AccessRecord* worst = nullptr;
+    Cause cause = Cause::kNone;
+    // The first two records lie furthest apart, and the further one asks for the wider barrier.
     set.any_of(cell, [&](const AccessRecord& record) {
-      ++visited;
+      if (++visited > 2 && worst != nullptr && !is_benign(cause)) return true;
       if (only_across_blocks && record.serial() == warp_.block->serial) return false;
-      const Order order = accessor(lane).order_of(record);
+      const Order order = own.order_of(record);
       if (order == Order::kOrdered || has_stand_in(record, lane, cell)) return false;
-      const BenignReason reason = order == Order::kUnfenced ? BenignReason::kUnfenced
-                                  : same_value              ? BenignReason::kSameValue
-                                                            : BenignReason::kNone;
-      report_race(findings_, {access_.region, cell << shift_},
-                  {order_.launch_of(record), record, earlier},
-                  {access_.step.machine.launch, accessor(lane).record, class_}, reason);
-      return reason != BenignReason::kUnfenced;
+      const Cause found = same_value && order != Order::kUnfenced
+                              ? Cause::kSameValueStored
+                              : cause_of(record, earlier, order);
+      if (worst == nullptr || std::pair(!is_benign(found), own.distance_to(record)) >
+                                  std::pair(!is_benign(cause), own.distance_to(*worst))) {
+        worst = &record;
+        cause = found;
+      }
+      return visited >= 2 && found == Cause::kSameValueStored;
     });
+    if (worst != nullptr) report(lane, cell, *worst, earlier, cause);
     access_.step.machine.instructions += visited / 16;  // so that the limit bounds this work too
+  }
+
+  // kNone leaves it to the distance between the threads.
+  Cause cause_of(const AccessRecord& record, AccessClass earlier, Order order) const {
+    if (order == Order::kUnfenced) return Cause::kFlagWithoutFence;
+    const auto looks = [](AccessClass any) { return any == kLook || any == kFirstGuess; };
+    if ((looks(earlier) && is_swap(access_.instruction)) ||
+        (looks(class_) && is_swap(findings_.calls().instruction_at(record.site))))
+      return Cause::kLookBeforeSwap;
+    return order == Order::kUnfencedLock ? Cause::kLockWithoutFence : Cause::kNone;
   }
 
   // A later store of the new value would still race with the stores of the old one.

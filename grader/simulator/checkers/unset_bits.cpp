@@ -156,6 +156,12 @@ void MemoryTaints::copy(uint64_t offset, MemoryTaints& source, uint64_t source_o
   std::memmove(set_bits_.data() + offset, source.set_bits_.data() + source_offset, bytes);
 }
 
+std::span<const std::byte> MemoryTaints::set_bits(uint64_t offset, uint64_t bytes) {
+  if (all_set_ || offset + bytes <= set_below_) return {};
+  write_prefix();
+  return {set_bits_.data() + offset, bytes};
+}
+
 Taint MemoryTaints::get(const Access& access, int lane, uint32_t start) {
   if (all_set_) return {};
   write_prefix();

@@ -59,6 +59,9 @@ class MemoryTaints {
   void mark_set(uint64_t offset, uint64_t bytes);
   void copy(uint64_t offset, MemoryTaints& source, uint64_t source_offset, uint64_t bytes);
 
+  // A byte for each of the range's, which is zero if all its bits are unset. Empty if none is.
+  std::span<const std::byte> set_bits(uint64_t offset, uint64_t bytes);
+
   // Of the element that starts `start` bytes into a lane's access.
   Taint get(const Access& access, int lane, uint32_t start);
   void put(const Access& access, int lane, uint32_t start, const Taint& taint);

@@ -1,7 +1,7 @@
 // Follows unset values, and reports one only when it is used: when it reaches global memory, a
 // branch or an address. A value that a shuffle takes from an absent lane is unset too.
 #include "simulator/checkers/checkers.hpp"
-#include "simulator/checkers/unset_bits.hpp"
+#include "simulator/checkers/global_taints.hpp"
 #include "simulator/checkers/unset_origins.hpp"
 
 namespace warplab::sim {
@@ -9,21 +9,14 @@ namespace {
 
 class UnsetChecker final : public Observer {
  public:
-  UnsetChecker(Findings& findings, const DeviceMemory& memory)
-      : origins_(findings), memory_(memory) {}
+  UnsetChecker(Findings& findings, GlobalTaints& global) : origins_(findings), global_(global) {}
 
   void on_launch(const Launch& /*launch*/) override {
     warps_.clear();
     shared_.clear();
   }
 
-  // Several cores may then call `mark_stored` at once, so that must find everything made.
-  void on_unchecked_blocks() override {
-    for (const std::unique_ptr<Region>& region : memory_.regions()) {
-      if (!region->freed) global(*region);
-    }
-  }
-  void mark_stored(const Access& access) { global_[access.region.index]->write_set_bits(access); }
+  void on_unchecked_blocks() override { global_.make_all(); }
 
   void on_block_start(Block& block) override {
     for (WarpState& warp : warps_.start(block)) warp.registers.reset();
@@ -48,15 +41,15 @@ class UnsetChecker final : public Observer {
 
   void on_transfer(const Transfer& transfer) override {
     if (transfer.to.region == nullptr || transfer.to.region->host_can_access()) return;
-    MemoryTaints& to = global(*transfer.to.region);
+    MemoryTaints& to = global_.of(*transfer.to.region);
     if (transfer.from.region == nullptr)
       to.mark_set(transfer.to.offset, transfer.bytes);
     else
-      to.copy(transfer.to.offset, global(*transfer.from.region), transfer.from.offset,
+      to.copy(transfer.to.offset, global_.of(*transfer.from.region), transfer.from.offset,
               transfer.bytes);
   }
 
-  void on_free(const Region& region) override { global(region).make_all_set(); }
+  void on_free(const Region& region) override { global_.of(region).make_all_set(); }
 
   void on_instruction(const Step& step, const Instruction& instruction) override {
     if (!registers(step).any()) return;
@@ -71,13 +64,13 @@ class UnsetChecker final : public Observer {
       case Op::kExit:
         return forget_frame(step);
       case Op::kWarpOperation:
-        return check_use(step, instruction, "as the mask of a warp operation");
+        return check_use(step, instruction, UnsetUse::kAsMask);
       case Op::kBranch:
       case Op::kBarrier:
-        check_use(step, instruction, "to decide a branch");
+        check_use(step, instruction, UnsetUse::kInBranch);
         break;
       default:
-        if (instruction.accesses_memory()) check_use(step, instruction, "in an address");
+        if (instruction.accesses_memory()) check_use(step, instruction, UnsetUse::kInAddress);
     }
     // An atomic's result may share a register with its operand, which on_access still needs.
     if (instruction.op != Op::kAtomic) clear_results(step, instruction, step.mask);
@@ -87,7 +80,7 @@ class UnsetChecker final : public Observer {
     const Region& region = access.region;
     if (region.space != Space::kGlobal && region.space != Space::kShared) return true;
     MemoryTaints& memory = region.space == Space::kGlobal
-                               ? global(region)
+                               ? global_.of(region)
                                : shared_[access.step.warp.block->slot][region.index];
     if (access.instruction.op == Op::kLoad) return memory.are_set(access);
     memory.mark_set(access);
@@ -97,7 +90,7 @@ class UnsetChecker final : public Observer {
   void on_access(const Access& access) override {
     const Space space = access.region.space;
     const Warp& warp = access.step.warp;
-    if (space == Space::kGlobal) follow(access, global(access.region));
+    if (space == Space::kGlobal) follow(access, global_.of(access.region));
     if (space == Space::kShared) follow(access, shared_[warp.block->slot][access.region.index]);
     if (space == Space::kLocal) follow(access, warps_[warp].stack);
   }
@@ -145,18 +138,6 @@ class UnsetChecker final : public Observer {
 
   RegisterTaints& registers(const Step& step) { return warps_[step.warp].registers; }
 
-  // The host's writes to memory that it shares are not seen, so all of that counts as set.
-  MemoryTaints& global(const Region& region) {
-    if (global_.size() <= region.index) global_.resize(region.index + 1);
-    std::unique_ptr<MemoryTaints>& taints = global_[region.index];
-    if (!taints) {
-      taints = std::make_unique<MemoryTaints>();
-      if (region.origin == Region::kVariable || region.host_can_access()) taints->make_all_set();
-      taints->cover(region.size);
-    }
-    return *taints;
-  }
-
   Mask tainted_inputs(const Step& step, const Instruction& instruction, size_t first = 0) {
     Mask lanes = 0;
     for (size_t i = first; i < instruction.in.size(); ++i)
@@ -176,12 +157,12 @@ class UnsetChecker final : public Observer {
   }
 
   void report(const Step& step, const Instruction& instruction, int lane, const Taint& taint,
-              const char* use) {
+              UnsetUse use) {
     origins_.report_use(step.machine.launch, step.warp, lane, step.frame->site_of(instruction),
                         taint, use);
   }
 
-  void check_use(const Step& step, const Instruction& instruction, const char* use) {
+  void check_use(const Step& step, const Instruction& instruction, UnsetUse use) {
     if (instruction.in.empty()) return;
     const int bits = instruction.op == Op::kBranch || instruction.op == Op::kBarrier ? 1
                      : instruction.narrow_first                                      ? 32
@@ -317,19 +298,18 @@ class UnsetChecker final : public Observer {
   }
 
   UnsetOrigins origins_;
-  const DeviceMemory& memory_;
+  GlobalTaints& global_;
   PerWarp<WarpState> warps_;
-  std::vector<std::unique_ptr<MemoryTaints>> global_;
   std::vector<std::vector<MemoryTaints>> shared_;
 };
 
 class UncheckedStores final : public Observer {
  public:
-  explicit UncheckedStores(UnsetChecker& checker) : checker_(checker) {}
+  explicit UncheckedStores(GlobalTaints& global) : global_(global) {}
 
   void on_access(const Access& access) override {
     if (access.instruction.op != Op::kLoad && access.region.space == Space::kGlobal)
-      checker_.mark_stored(access);
+      global_.of(access.region).write_set_bits(access);
   }
 
   bool on_gang_access(const Access& access) override {
@@ -338,14 +318,15 @@ class UncheckedStores final : public Observer {
   }
 
  private:
-  UnsetChecker& checker_;
+  GlobalTaints& global_;
 };
 
 }  // namespace
 
 void add_unset_checker(Observers& observers, Observers& of_unchecked, Findings& findings,
-                       const DeviceMemory& memory) {
-  of_unchecked.emplace<UncheckedStores>(observers.emplace<UnsetChecker>(findings, memory));
+                       GlobalTaints& global) {
+  observers.emplace<UnsetChecker>(findings, global);
+  of_unchecked.emplace<UncheckedStores>(global);
 }
 
 }  // namespace warplab::sim

@@ -1,9 +1,6 @@
 #include "simulator/checkers/unset_origins.hpp"
 
-#include <fmt/core.h>
-
 #include <warplab/random.hpp>
-#include "finding/sections.hpp"
 
 namespace warplab::sim {
 namespace {
@@ -34,10 +31,12 @@ uint32_t UnsetOrigins::memory(const Access& access, uint64_t offset) {
   return intern(Origin::kMemory, access.site(), region.address + offset, [&](Origin& origin) {
     origin.region = {.space = region.space,
                      .index = region.index,
+                     .address = region.address,
                      .size = region.size,
                      .name = region.name,
                      .origin = region.origin,
-                     .allocated_at = region.allocated_at};
+                     .allocated_at = region.allocated_at,
+                     .type = region.type};
     origin.offset = offset;
   });
 }
@@ -54,31 +53,21 @@ Taint UnsetOrigins::absent_lane(const Warp& warp, const WarpCollective& collecti
   return {UINT64_MAX, origin, true};
 }
 
-// Returns the words for the value, and fills in the rest.
-std::string UnsetOrigins::describe(const Origin& origin, Finding& finding) const {
-  finding.see = sections::kUnset;
-  if (origin.source == Origin::kAbsentLane) {
-    finding.explanation =
-        "A shuffle from a lane that does not make the call yields garbage. Let every lane take "
-        "part, "
-        "the idle ones with a neutral value, or leave that result unused.";
-    finding.see = sections::kMasks;
-    return fmt::format("a value shuffled from lane {}, which {},", origin.lane, origin.absence);
+// The subject makes one finding of all the uses of one variable or array.
+void UnsetOrigins::describe(Finding& finding, const Origin& origin, const Launch& launch) const {
+  if (origin.source != Origin::kMemory) {
+    finding.cause =
+        origin.source == Origin::kVariable ? Cause::kUnsetVariable : Cause::kValueFromAbsentLane;
+    finding.facts["subject"] = name_of(findings_.calls().line_of(origin.site));
+    if (origin.source == Origin::kAbsentLane)
+      finding.facts.insert({{"lane", std::to_string(origin.lane)}, {"absence", origin.absence}});
+    return;
   }
-  if (origin.source == Origin::kVariable) {
-    finding.explanation =
-        "A local variable holds garbage until it is assigned, on every path that leads to its use.";
-    return "a local variable that was never given a value";
-  }
-  finding.explanation =
-      origin.region.space == Space::kShared
-          ? "Shared memory starts as garbage. Threads with no input of their own must still "
-            "store a neutral value, such as 0 for a sum."
-          : "Device memory starts as garbage: set it, with a memset or a copy, before a "
-            "kernel reads it or adds to it.";
   const uint32_t bytes = findings_.calls().instruction_at(origin.site).type.bytes;
-  return findings_.element_of(origin.region, static_cast<int64_t>(origin.offset), bytes) +
-         ", which was never set,";
+  finding.cause = origin.region.space == Space::kShared ? Cause::kUnsetShared : Cause::kUnsetGlobal;
+  finding.facts["subject"] =
+      findings_.name_of(origin.region) + " in " + launch.kernel->function->name;
+  finding.facts["element"] = findings_.element_of(&launch, origin.region, origin.offset, bytes);
 }
 
 template <typename DescribeUse>
@@ -88,33 +77,36 @@ void UnsetOrigins::report(const Launch& launch, const Warp& warp, int lane, Site
   const Kind kind = origin.source == Origin::kAbsentLane ? Kind::kWarpMask : Kind::kUninitialized;
   const size_t known = findings_.size();
   findings_.report(kind, Severity::kError, {origin.site, site}, [&](Finding& finding) {
-    finding.message = fmt::format("{} uses {} {}", thread_name(launch, warp.thread_of(lane)),
-                                  describe(origin, finding), use());
+    finding.facts = use();
+    finding.facts["thread"] = thread_name(launch, warp.thread_of(lane));
+    describe(finding, origin, launch);
     finding.where = findings_.in_block(launch, warp.block->index);
     findings_.cite(finding, origin.site);
     findings_.cite(finding, site);
     if (origin.region.is_allocation()) findings_.cite(finding, origin.region.allocated_at);
   });
   if (findings_.size() != known && origin.source == Origin::kMemory)
-    findings_.unless_raced(findings_.name_of(origin.region));
+    findings_.unless_raced(origin.region);
 }
 
 void UnsetOrigins::report_use(const Launch& launch, const Warp& warp, int lane, Site site,
-                              const Taint& taint, const char* use) {
-  report(launch, warp, lane, site, taint, [&] { return use; });
+                              const Taint& taint, UnsetUse use) {
+  report(launch, warp, lane, site, taint, [&]() -> Facts {
+    if (use == UnsetUse::kInAddress) return {{"use", "in an address"}, {"in_address", ""}};
+    return {{"use",
+             use == UnsetUse::kAsMask ? "as the mask of a warp operation" : "to decide a branch"}};
+  });
 }
 
 void UnsetOrigins::report_stored(const Launch& launch, const Access& access, int lane,
                                  const Taint& taint) {
-  report(launch, access.step.warp, lane, access.site(), taint, [&] {
-    const auto offset = static_cast<int64_t>(access.offset(lane));
+  report(launch, access.step.warp, lane, access.site(), taint, [&]() -> Facts {
+    const uint64_t offset = access.offset(lane);
     const Origin& origin = origins_[taint.origin];
-    const bool in_place =
-        origin.region.space == Space::kGlobal && origin.source == Origin::kMemory &&
-        origin.region.index == access.region.index && origin.offset == access.offset(lane);
-    if (in_place) return std::string("and stores the result back");
-    return "in what it stores to " +
-           findings_.element_of(access.region, offset, access.instruction.type.bytes);
+    if (origin.region.address + origin.offset == access.region.address + offset)
+      return {{"use", "and stores the result back"}};
+    return {{"use", "in what it stores to " + findings_.element_of(&launch, access.region, offset,
+                                                                   access.instruction.type.bytes)}};
   });
 }
 

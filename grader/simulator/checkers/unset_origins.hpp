@@ -6,6 +6,8 @@
 
 namespace warplab::sim {
 
+enum class UnsetUse : uint8_t { kAsMask, kInBranch, kInAddress };
+
 class UnsetOrigins {
  public:
   explicit UnsetOrigins(Findings& findings) : findings_(findings) {}
@@ -16,11 +18,11 @@ class UnsetOrigins {
   Taint absent_lane(const Warp& warp, const WarpCollective& collective, int lane);
 
   void report_use(const Launch& launch, const Warp& warp, int lane, Site site, const Taint& taint,
-                  const char* use);
+                  UnsetUse use);
   void report_stored(const Launch& launch, const Access& access, int lane, const Taint& taint);
 
  private:
-  // The words are put together only for a finding: most unset values are dropped harmlessly.
+  // The facts are put together only for a finding: most unset values are dropped harmlessly.
   struct Origin {
     enum Source : uint8_t { kVariable, kMemory, kAbsentLane };
     Source source = kVariable;
@@ -36,7 +38,7 @@ class UnsetOrigins {
   template <typename DescribeUse>
   void report(const Launch& launch, const Warp& warp, int lane, Site site, const Taint& taint,
               DescribeUse use);
-  std::string describe(const Origin& origin, Finding& finding) const;
+  void describe(Finding& finding, const Origin& origin, const Launch& launch) const;
 
   Findings& findings_;
   std::vector<Origin> origins_ = std::vector<Origin>(1);

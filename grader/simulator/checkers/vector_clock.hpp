@@ -13,6 +13,9 @@ class VectorClock {
   bool empty() const { return root_ == nullptr; }
   uint32_t time_of(uint64_t key) const;  // zero if unknown
 
+  // True only of copies, and not of all that know the same.
+  bool operator==(const VectorClock&) const = default;
+
   // Both keep the later of two times.
   void join(uint64_t key, uint32_t time);
   void join(const VectorClock& other);

@@ -4,13 +4,12 @@
 
 #include <algorithm>
 
-#include "finding/sections.hpp"
 #include "simulator/checkers/skip_counter.hpp"
 
 namespace warplab::sim {
 namespace {
 
-std::string_view operation_of(const Instruction& instruction) {
+std::string operation_of(const Instruction& instruction) {
   switch (instruction.warp_operation()) {
     case WarpOperation::kSync:
       return "__syncwarp()";
@@ -19,6 +18,16 @@ std::string_view operation_of(const Instruction& instruction) {
     default:
       return "a warp vote or reduction";
   }
+}
+
+std::string text_of(Mask mask) { return fmt::format("{:#x}", mask); }
+
+// Whether nothing reads the high 32 bits of a result, here or in the callers that it is returned
+// to.
+bool is_cut_to_32_bits(const CallFrame& frame, const Instruction& instruction) {
+  if (!instruction.wide_result) return true;
+  return instruction.uses.returned && !instruction.uses.used && frame.caller != nullptr &&
+         is_cut_to_32_bits(*frame.caller, frame.caller->function->code[frame.call_pc]);
 }
 
 class WarpMaskChecker final : public Checker {
@@ -40,6 +49,7 @@ class WarpMaskChecker final : public Checker {
       check_exited(warp, collective, absent);
     }
     if ((warp.lanes & ~collective.named) != 0) remember(warp, collective);
+    if (warp.width > 32) check_vote(warp, collective);
   }
 
  private:
@@ -71,7 +81,8 @@ class WarpMaskChecker final : public Checker {
       if (call.site == path.site() && (call.present & exited) != 0 &&
           (call.named & collective.present) == 0) {
         return report_absent(warp, collective, call.present & exited, call.site,
-                             fmt::format("made the call with the mask {:#x}", call.named));
+                             Cause::kMasksDiffer,
+                             {{"other_operation", "it"}, {"other_mask", text_of(call.named)}});
       }
     }
     const SkipCounts skips = skip_counter_.around(path, warp);
@@ -82,44 +93,44 @@ class WarpMaskChecker final : public Checker {
     }
     if (skipping != 0)
       report_absent(warp, collective, skipping, skips.last_branch[first_lane(skipping)],
-                    "passed it by");
+                    Cause::kLanesPassBy);
   }
 
   void report_stuck(const Warp& warp, const WarpCollective& collective, Mask missing) {
     const int lane = first_lane(missing);
     const auto other = std::find_if(warp.paths.begin(), warp.paths.end(),
                                     [&](const Path& path) { return has_lane(path.mask, lane); });
-    const Instruction& elsewhere = other->instruction();
-    const std::string what =
-        other->state == Path::kAtBarrier
-            ? "went on to a __syncthreads()"
-            : fmt::format("called {} with the mask {:#x} instead", operation_of(elsewhere),
-                          warp.mask_named(*other, lane));
-    report_absent(warp, collective, missing & other->mask, other->site(), what);
+    const Mask absent = missing & other->mask;
+    if (other->state == Path::kAtBarrier)
+      return report_absent(warp, collective, absent, other->site(), Cause::kLanesAtBarrier);
+    report_absent(warp, collective, absent, other->site(), Cause::kMasksDiffer,
+                  {{"other_operation", operation_of(other->instruction())},
+                   {"other_mask", text_of(warp.mask_named(*other, lane))}});
+  }
+
+  void describe(Finding& finding, const Warp& warp, const WarpCollective& collective,
+                int lane) const {
+    finding.facts.insert({{"thread", thread_at(warp, lane)},
+                          {"operation", operation_of(*collective.instruction)},
+                          {"mask", text_of(collective.named)}});
+    finding.where = where(*warp.block);
+    findings().cite(finding, collective.path_of(lane).site());
   }
 
   void report_absent(const Warp& warp, const WarpCollective& collective, Mask absent, Site other,
-                     const std::string& what) {
+                     Cause cause, const Facts& facts = {}) {
     const Site site = path_of(collective).site();
     findings().report(Kind::kWarpMask, Severity::kError, {site, other}, [&](Finding& finding) {
-      finding.message = fmt::format("{} calls {} with the mask {:#x}, but {} of its warp {}",
-                                    thread_at(warp, first_lane(collective.present)),
-                                    operation_of(*collective.instruction), collective.named,
-                                    lanes_name(absent), what);
-      finding.where = where(*warp.block);
-      finding.explanation =
-          "A mask is a promise that all the lanes it names will make the call, with that same "
-          "mask. "
-          "Move the call out of the branch, or take the mask from __ballot_sync() before "
-          "branching.";
-      finding.see = sections::kMasks;
-      if (absent == ~low_bits(32)) {
-        finding.explanation +=
-            " These are just the lanes from 32 up: does a 32 in the code stand for WARP_SIZE?";
-        finding.see = sections::kWidths;
-      }
-      findings().cite(finding, site);
-      if (other != kNowhere) findings().cite(finding, other);
+      finding.cause = cause;
+      finding.facts = facts;
+      finding.facts["lanes"] = lanes_name(absent);
+      if (absent == ~low_bits(32)) finding.facts["upper_half"];
+      describe(finding, warp, collective, first_lane(collective.present));
+      if (other == kNowhere) return;
+      findings().cite(finding, other);
+      if (cause == Cause::kMasksDiffer) return;
+      // One branch takes the same lanes past every call within it.
+      finding.facts["subject"] = name_of(findings().calls().line_of(other));
     });
   }
 
@@ -127,18 +138,25 @@ class WarpMaskChecker final : public Checker {
     const int lane = first_lane(unnamed);
     const Site site = collective.path_of(lane).site();
     findings().report(Kind::kWarpMask, Severity::kError, {site, site}, [&](Finding& finding) {
-      finding.message = fmt::format(
-          "{} (lane {}) calls {} with the mask {:#x}, which leaves it out", thread_at(warp, lane),
-          lane, operation_of(*collective.instruction), collective.named);
-      finding.where = where(*warp.block);
       const bool assumes_32 = lane >= 32 && collective.named <= UINT32_MAX;
-      finding.explanation =
-          assumes_32 ? "This mask assumes 32 lanes, but here a warp has 64. Use FULL_MASK, "
-                       "LaneMask and WARP_SIZE in place of 0xffffffff, unsigned and 32."
-                     : "Every lane that makes the call must be named in its mask.";
-      finding.see = assumes_32 ? sections::kWidths : sections::kMasks;
-      findings().cite(finding, site);
+      finding.cause = assumes_32 ? Cause::kMaskAssumes32Lanes : Cause::kCallerNotInMask;
+      finding.facts = {{"lane", std::to_string(lane)}, {"subject", text_of(collective.named)}};
+      describe(finding, warp, collective, lane);
     });
+  }
+
+  void check_vote(const Warp& warp, const WarpCollective& collective) {
+    const int lane = first_lane(collective.present);
+    const Path& path = collective.path_of(lane);
+    if (collective.instruction->opcode != Opcode::kVoteBallot) return;
+    const Mask vote = Row{collective.results[0].data()}[lane];
+    if (vote <= UINT32_MAX || !is_cut_to_32_bits(*path.frame, path.instruction())) return;
+    findings().report(Kind::kWarpMask, Severity::kWarning, {path.site(), path.site()},
+                      [&](Finding& finding) {
+                        finding.cause = Cause::kVoteCutTo32Bits;
+                        finding.facts["vote"] = text_of(vote);
+                        describe(finding, warp, collective, lane);
+                      });
   }
 
   SkipCounter& skip_counter_;

@@ -19,11 +19,6 @@ Budget budget_of(Sampling sampling) {
   return {2'000'000, 1024, 64, 16'000'000};
 }
 
-bool is_free(const Transfer& transfer) {
-  return transfer.name == "the host" || transfer.name == "the harness" ||
-         transfer.name == "cudaFreeAsync";
-}
-
 // Blocks that are all resident may wait for any other, as at a barrier across the grid.
 bool needs_all_blocks(const Launch& launch) {
   return launch.kernel->waits_on_memory && launch.grid.count() <= card::resident_blocks(launch);
@@ -67,7 +62,7 @@ struct CostMeter::State final : Recorder {
       : Recorder(card), profile(card), calls(tree), sampling(how) {}
 
   void on_transfer(const Transfer& transfer) override {
-    if (is_free(transfer)) return;
+    if (transfer.agent != Transfer::kStream && transfer.agent != Transfer::kDefaultStream) return;
     spend(transfer_seconds(transfer, profile));
     for (const Region* region : {transfer.from.region, transfer.to.region}) {
       if (region != nullptr && region->origin == Region::kHarness)

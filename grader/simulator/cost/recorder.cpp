@@ -223,6 +223,12 @@ void Recorder::on_fence(const Step& step, const Instruction& fence) {
   sites_[step.frame->site_of(fence)].tally.waiting_cycles += cycles;
 }
 
+void Recorder::on_release(const Release& release) {
+  const double time = latest_issue(release.block) + profile_.barrier_cycles;
+  for (const int warp : LanesOf(release.is_of_whole_block ? 0 : release.warps))
+    warps_[release.block.warps[warp]].scoreboard.hold_until(time);
+}
+
 void Recorder::on_barrier(const Block& block) {
   const double release = latest_issue(block) + profile_.barrier_cycles +
                          profile_.barrier_cycles_per_warp * (occupancy_.warps_per_block - 1);

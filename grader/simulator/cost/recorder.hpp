@@ -33,6 +33,7 @@ class Recorder : public Observer {
   void on_instruction(const Step& step, const Instruction& instruction) override;
   void on_access(const Access& access) override;
   void on_fence(const Step& step, const Instruction& fence) override;
+  void on_release(const Release& release) override;
   void on_barrier(const Block& block) override;
 
  private:

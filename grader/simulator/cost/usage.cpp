@@ -45,12 +45,12 @@ class UsageCounter final : public Observer {
   }
 
   void on_barrier(const Block& block) override {
-    ++blocks_[block.slot].barriers;
-    for (const Warp& warp : block.warps) {
-      warps_[warp].has_stored = false;
-      if (!warp.paths.empty())
-        usage_.block_barriers_per_thread.note(blocks_[block.slot].barriers, warp.paths[0].site());
-    }
+    for (const Warp& warp : block.warps) count_barrier(warp);
+  }
+
+  void on_release(const Release& release) override {
+    for (const int warp : LanesOf(release.is_of_whole_block ? 0 : release.warps))
+      count_barrier(release.block.warps[warp]);
   }
 
   void on_collective(Warp& warp, const WarpCollective& collective) override {
@@ -64,14 +64,20 @@ class UsageCounter final : public Observer {
  private:
   struct WarpCounts {
     std::array<uint32_t, kMaxLanes> loads = {};
+    uint64_t barriers = 0;
     bool has_stored = false;
   };
 
   struct BlockCounts {
     uint64_t global_atomics = 0;
-    uint64_t barriers = 0;
     uint64_t warp_steps = 0;
   };
+
+  void count_barrier(const Warp& warp) {
+    warps_[warp].has_stored = false;
+    if (!warp.paths.empty())
+      usage_.block_barriers_per_thread.note(++warps_[warp].barriers, warp.paths[0].site());
+  }
 
   // A vector counts as its values, so that it is no way to add up more of them.
   void count_loads(const Access& access) {

@@ -149,17 +149,15 @@ Operand Decoder::emit_temporary(Instruction instruction) {
   return result;
 }
 
-void Decoder::emit_stop(Kind kind, const std::string& message) {
-  emit(stop_instruction(graph_, kind, message));
-}
+void Decoder::emit_stop(Stop stop) { emit(stop_instruction(graph_, std::move(stop))); }
 
 std::vector<Instruction> Decoder::finish() {
   if (!modifiers_.empty()) throw Unsupported(fmt::format("it has '.{}'", modifiers_.front()));
   return std::move(emitted_);
 }
 
-Instruction stop_instruction(ControlFlowGraph& graph, Kind kind, const std::string& message) {
-  graph.function.stops.push_back({kind, message});
+Instruction stop_instruction(ControlFlowGraph& graph, Stop stop) {
+  graph.function.stops.push_back(std::move(stop));
   return {.op = Op::kStop, .index = static_cast<uint32_t>(graph.function.stops.size() - 1)};
 }
 

@@ -45,7 +45,16 @@ class Decoder {
   void emit(Instruction instruction);
   // Emits `instruction` with a fresh register as its result.
   Operand emit_temporary(Instruction instruction);
-  void emit_stop(Kind kind, const std::string& message);
+  // What `emit_guarded` emits runs only where `predicate` holds. A branch stands for that, with the
+  // number of instructions that it guards as its `offset`.
+  template <class Emit>
+  void emit_if(Operand predicate, Emit emit_guarded) {
+    const size_t position = emitted_.size();
+    emit({.in = {predicate}, .op = Op::kBranch, .type = kPredicate});
+    emit_guarded();
+    emitted_[position].offset = emitted_.size() - position - 1;
+  }
+  void emit_stop(Stop stop);
 
   std::vector<Instruction> finish();
 
@@ -61,6 +70,6 @@ class Decoder {
 uint64_t literal_bits(const ptx::Operand& literal, Type type);
 
 // An instruction that ends the launch with a finding of this kind.
-Instruction stop_instruction(ControlFlowGraph& graph, Kind kind, const std::string& message);
+Instruction stop_instruction(ControlFlowGraph& graph, Stop stop);
 
 }  // namespace warplab::sim

@@ -74,8 +74,25 @@ class Lowering {
     if (ends_thread) current_ = new_block();
   }
 
+  void append(std::span<Instruction> instructions) {
+    for (size_t i = 0; i < instructions.size(); ++i) {
+      if (instructions[i].op != Op::kBranch) {
+        append(std::move(instructions[i]));
+        continue;
+      }
+      const uint32_t guarded = new_block();
+      const uint32_t after = new_block();
+      branch(instructions[i].in[0], guarded, after);
+      current_ = guarded;
+      append(instructions.subspan(i + 1, instructions[i].offset));
+      continue_in(after);
+      i += instructions[i].offset;
+    }
+  }
+
   void append(Decoder& decoder) {
-    for (Instruction& instruction : decoder.finish()) append(std::move(instruction));
+    std::vector<Instruction> instructions = decoder.finish();
+    append(std::span(instructions));
   }
 
   void branch(Operand predicate, uint32_t taken, uint32_t otherwise) {
@@ -111,9 +128,10 @@ class Lowering {
     } catch (const Unsupported& problem) {
       std::string text = statement.opcode;
       for (const std::string& modifier : statement.modifiers) text += "." + modifier;
-      append(stop_instruction(graph_, Kind::kUnsupported,
-                              fmt::format("the simulator cannot run the instruction '{:.60}': {}",
-                                          text, problem.what())));
+      append(stop_instruction(graph_,
+                              {Kind::kUnsupported,
+                               Cause::kUnknownInstruction,
+                               {{"instruction", text.substr(0, 60)}, {"reason", problem.what()}}}));
     }
     if (statement.guard) continue_in(after);
   }
@@ -152,7 +170,7 @@ class Lowering {
       branch_if(compare_equal(index, graph_.constant(position++), kU32),
                 block_labelled(label, scope), new_block());
     }
-    append(stop_instruction(graph_, Kind::kCrash, "a switch jumps outside its table"));
+    append(stop_instruction(graph_, {Kind::kCrash, Cause::kSwitchOutsideTable}));
   }
 
   // A choice among direct calls, so that nothing after this needs to know of function pointers.
@@ -169,10 +187,7 @@ class Lowering {
       continue_in(after);
       current_ = otherwise;
     }
-    append(stop_instruction(
-        graph_, Kind::kCrash,
-        "a call goes through a pointer that leads to no such __device__ function: was the "
-        "address taken, or the object made, on the host?"));
+    append(stop_instruction(graph_, {Kind::kCrash, Cause::kBadFunctionPointer}));
     continue_in(after);
   }
 

@@ -32,6 +32,8 @@ std::optional<uint32_t> find_nearest(const Index& index, const Items& items, uin
 void absorb(Kernel& kernel, const Function& function) {
   Features& all = kernel.features;
   all.syncs_grid |= function.features.syncs_grid;
+  all.numbers_barriers |= function.features.numbers_barriers;
+  all.uses_mbarriers |= function.features.uses_mbarriers;
   all.syncs_warps |= function.features.syncs_warps;
   all.reads_active_mask |= function.features.reads_active_mask;
   all.reads_clock |= function.features.reads_clock;
@@ -58,12 +60,31 @@ void classify_strong_accesses(const Program& program, uint32_t start, Kernel& ke
       const bool repeated = is_repeated || instruction.in_loop;
       if (instruction.accesses_memory() && instruction.is_strong()) {
         kernel.blocks_may_wait |= instruction.op != Op::kStore && used && repeated;
+        kernel.depends_on_order |= instruction.op != Op::kStore && used &&
+                                   instruction.ordering.atomic && !instruction.is_on_mbarrier;
         kernel.atomics_commute &=
             instruction.opcode == Opcode::kAdd && instruction.type.bytes == 4 && !used;
       }
       const Visit callee{instruction.index, used, repeated};
       if (instruction.op == Op::kCall && seen.insert(callee).second) pending.push_back(callee);
     }
+  }
+}
+
+// A pointer in a struct that is passed by value counts too, as "matrix.elements".
+void add_pointers(Kernel& kernel, const std::vector<ptx::Declaration>& parameters) {
+  if (parameters.size() != kernel.parameters.size()) return;
+  const auto add = [&](const std::string& name, const ptx::DataType* type, uint64_t offset) {
+    if (type->kind == ptx::DataType::kPointer && offset < kernel.parameter_bytes &&
+        offset + sizeof(uint64_t) <= kernel.parameter_bytes)
+      kernel.pointers.push_back({name, type, offset});
+  };
+  for (size_t i = 0; i < parameters.size(); ++i) {
+    const auto& [name, type, unused] = parameters[i];
+    if (name.empty()) continue;
+    add(name, type, kernel.parameters[i].offset);
+    for (const ptx::Declaration& member : type->members)
+      add(name + "." + member.name, member.type, kernel.parameters[i].offset + member.offset);
   }
 }
 
@@ -131,6 +152,10 @@ Kernel Program::link_kernel(uint32_t index) {
   if (!kernel.parameters.empty()) {
     kernel.parameter_bytes = kernel.parameters.back().offset + kernel.parameters.back().bytes;
   }
+
+  const auto& declared = debug_info(functions_[index].module).parameters;
+  if (const auto own = declared.find(functions_[index].syntax->name); own != declared.end())
+    add_pointers(kernel, own->second);
 
   std::set<uint32_t> seen = {index};
   for (std::vector<uint32_t> pending = {index}; !pending.empty();) {
@@ -221,7 +246,30 @@ std::optional<uint64_t> Program::global_address(uint32_t module, const std::stri
   return globals_[*index].address;
 }
 
-uint32_t Program::shared_index(const ptx::Variable& variable) {
+const ptx::DataType* Program::type_of(uint32_t module, const ptx::Variable& variable) const {
+  const auto& types = debug_info(module).variables;
+  const auto found = types.find(variable.name);
+  return found != types.end() && found->second->bytes == variable.bytes ? found->second : nullptr;
+}
+
+bool Program::may_swap(uint32_t function, int depth) {
+  constexpr int kDeepest = 16;
+  Entry& entry = functions_[function];
+  if (entry.may_swap || depth == kDeepest) return entry.may_swap.value_or(false);
+  entry.may_swap = false;  // in case it calls itself
+  const auto swaps = [&](const ptx::Statement& statement) {
+    if (statement.opcode != "call") return std::ranges::count(statement.modifiers, "cas") != 0;
+    return std::ranges::any_of(statement.operands, [&](const ptx::Operand& operand) {
+      const std::optional<uint32_t> callee = function_index(entry.module, operand.name);
+      return callee && may_swap(*callee, depth + 1);
+    });
+  };
+  const bool found = std::ranges::any_of(entry.syntax->statements, swaps);
+  entry.may_swap = found;
+  return found;
+}
+
+uint32_t Program::shared_index(uint32_t module, const ptx::Variable& variable) {
   if (variable.is_extern) {
     shared_[kDynamicShared].name = source_name(variable.name);
     return kDynamicShared;
@@ -232,7 +280,7 @@ uint32_t Program::shared_index(const ptx::Variable& variable) {
   if (shared_.size() == kMaxSharedVariables) {
     throw ptx::Error(fmt::format("it has over {} __shared__ variables", kMaxSharedVariables - 1));
   }
-  shared_.push_back({source_name(variable.name), variable.bytes});
+  shared_.push_back({source_name(variable.name), variable.bytes, type_of(module, variable)});
   return shared_index_[&variable] = static_cast<uint32_t>(shared_.size() - 1);
 }
 

@@ -26,6 +26,7 @@ struct ProgramOptions {
 struct SharedVariable {
   std::string name;
   uint64_t bytes = 0;
+  const ptx::DataType* type = nullptr;
 };
 
 // Every `extern __shared__` array is this one.
@@ -58,6 +59,7 @@ class Program {
   const Function& function(uint32_t index) const { return *functions_[index].decoded; }
   std::vector<GlobalVariable>& globals() { return globals_; }
   const std::vector<SharedVariable>& shared_variables() const { return shared_; }
+  const ptx::DataType* type_of(uint32_t module, const ptx::Variable& variable) const;  // or null
   Place place_of(const Function& function, const ptx::Location& location) const;
 
   // For the decoder. A module's own definition wins over another's.
@@ -67,7 +69,10 @@ class Program {
   std::vector<uint32_t> functions_pointed_to(uint32_t module);  // that module's own first
   const ptx::Variable* module_variable(uint32_t module, std::string_view symbol) const;
   std::optional<uint64_t> global_address(uint32_t module, const std::string& symbol) const;
-  uint32_t shared_index(const ptx::Variable& variable);
+  uint32_t shared_index(uint32_t module, const ptx::Variable& variable);
+  const ptx::DebugInfo& debug_info(uint32_t module) const { return modules_[module]->debug; }
+  bool may_swap(uint32_t function,
+                int depth = 0);  // whether it, or something it calls, has a compare-and-swap
   bool is_students_file(uint32_t module, uint32_t file) const;
 
  private:
@@ -76,6 +81,7 @@ class Program {
     const ptx::Function* syntax;
     std::unique_ptr<Function> decoded = {};
     std::unique_ptr<Kernel> kernel = {};
+    std::optional<bool> may_swap = {};
   };
   using Index = std::multimap<std::string, uint32_t>;
 

@@ -47,7 +47,21 @@ Symbols::Symbols(Program& program, uint32_t module, const ptx::Function& syntax,
 
   // The function's own variables come first in the frame: see promote_stack_slots.
   for (const auto& [name, variable] : syntax.scopes[0].variables) {
-    if (variable.space == ptx::Space::kLocal) declared_[{0, name}] = reserve_frame(variable);
+    if (variable.space != ptx::Space::kLocal) continue;
+    declared_[{0, name}] = reserve_frame(variable);
+    note_locals_in(variable, declared_[{0, name}].value);
+  }
+}
+
+void Symbols::note_locals_in(const ptx::Variable& depot, uint64_t start) {
+  const auto& all = program_.debug_info(module_).locals;
+  const auto own = all.find(depot.name);
+  if (own == all.end()) return;
+  std::vector<ptx::Declaration>& locals = graph_.function.locals;
+  for (const auto& [name, type, offset] : own->second) {
+    const bool fits = offset < depot.bytes && type->bytes <= depot.bytes - offset;
+    if (fits && type->bytes != 0 && locals.size() < kMaxLocalVariables)
+      locals.push_back({name, type, start + offset});
   }
 }
 
@@ -107,7 +121,7 @@ Symbol Symbols::declare(const ptx::Variable& variable) {
     case ptx::Space::kLocal:
       return reserve_frame(variable);
     case ptx::Space::kShared: {
-      const uint32_t index = program_.shared_index(variable);
+      const uint32_t index = program_.shared_index(module_, variable);
       graph_.function.features.shared_variables.push_back(index);
       return {.kind = Symbol::kFixed, .value = shared_address(index)};
     }

@@ -50,6 +50,7 @@ class Symbols {
  private:
   void declare_kernel_parameters();
   void declare_function_parameters();
+  void note_locals_in(const ptx::Variable& depot, uint64_t start);
   Symbol declare(const ptx::Variable& variable);
   Symbol find_in_module(const std::string& name);
 

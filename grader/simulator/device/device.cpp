@@ -18,10 +18,9 @@ constexpr uint64_t kLaunchInstructions = 1000;
 // gigabytes.
 constexpr uint64_t kLargestSampledRegion = 80 << 20;
 
-BlockOrder order_under(Schedule schedule, uint64_t blocks, uint64_t seed) {
-  if (schedule == Schedule::kReverse) return {blocks, blocks - 1, blocks - 1};
-  if (schedule == Schedule::kRandom) return BlockOrder::scattered(blocks, scramble(seed));
-  return {blocks};
+void add_guards(Observers& observers, Findings& findings) {
+  add_bounds_checker(observers, findings);
+  add_stop_checker(observers, findings);
 }
 
 }  // namespace
@@ -40,30 +39,33 @@ Device::Device(DeviceSetup setup)
 Device::~Device() = default;
 
 void Device::add_observers() {
-  const auto add_guards = [&](Observers& observers) {
-    add_bounds_checker(observers, findings_);
-    add_stop_checker(observers, findings_);
-  };
-  add_guards(unchecked_);
+  add_guards(unchecked_, findings_);
   if (setup_.optimised != nullptr) {
     meter_ = std::make_unique<CostMeter>(*setup_.profile, calls_, setup_.sampling);
     meter_->add_to(metered_);
-    if (setup_.checked == nullptr) add_guards(metered_);
+    if (setup_.checked == nullptr) add_guards(metered_, findings_);
   }
   if (setup_.counts_usage) add_usage_counter(checked_, usage_);
   if (setup_.checked == nullptr || setup_.skips_kernels || setup_.checks == Checks::kNone) return;
 
   findings_.on_each_error([this] { checked_.wants_warps_in_order = true; });
-  add_race_checker(checked_, findings_, timeline_, account_,
+  add_checkers(checked_, unchecked_, findings_, taints_);
+  if (setup_.trace != nullptr) add_tracer(checked_, *setup_.trace, findings_, timeline_);
+}
+
+void Device::add_checkers(Observers& observers, Observers& of_unchecked, Findings& findings,
+                          GlobalTaints& taints) {
+  add_race_checker(observers, findings, timeline_, account_,
                    setup_.checks == Checks::kSample ? kLargestSampledRegion : UINT64_MAX);
   // An optimiser takes liberties with unset values, and with the branches around barriers.
-  if (setup_.checked->options().optimised) return add_guards(checked_);
-  add_unset_checker(checked_, unchecked_, findings_, memory_);
-  auto& skip_counter = checked_.emplace<SkipCounter>();
-  add_barrier_checker(checked_, findings_, skip_counter);
-  add_warp_mask_checker(checked_, findings_, skip_counter);
-  add_guards(checked_);
-  if (setup_.trace != nullptr) add_tracer(checked_, *setup_.trace, findings_, timeline_);
+  if (!setup_.checked->options().optimised) {
+    add_unset_copy_checker(observers, findings, taints);
+    add_unset_checker(observers, of_unchecked, findings, taints);
+    auto& skip_counter = observers.emplace<SkipCounter>();
+    add_barrier_checker(observers, findings, skip_counter);
+    add_warp_mask_checker(observers, findings, skip_counter);
+  }
+  add_guards(observers, findings);
 }
 
 // The optimised program shares the variables that the checked one has too.
@@ -80,7 +82,8 @@ void Device::load_variables(Program& program) {
     }
     Region* region = allocate({.space = variable.syntax->space,
                                .size = variable.syntax->bytes,
-                               .name = source_name(variable.syntax->name)});
+                               .name = source_name(variable.syntax->name),
+                               .type = program.type_of(variable.module, *variable.syntax)});
     if (region == nullptr) throw std::bad_alloc();
     if (variable.syntax->is_managed && region->size != 0) share_with_host(*region);
     variable.address = region->address;
@@ -164,8 +167,8 @@ bool Device::launch(const KernelPair& kernel, const LaunchRequest& request) {
   if (!check_launch(findings_, launch, kernel.allowed_dynamic_shared, request.cooperative))
     return false;
   launch.operation = timeline_.begin(request.stream);
-  launches_.push_back(
-      {launch.kernel->function->name, launch.grid.count(), launch.block.count(), launch.call});
+  launches_.push_back({launch.kernel->function->name, launch.grid.count(), launch.block.count(),
+                       launch.call, launch.kernel->depends_on_order});
   spend(kLaunchInstructions);
   if (setup_.skips_kernels) return true;
 
@@ -183,7 +186,12 @@ bool Device::launch(const KernelPair& kernel, const LaunchRequest& request) {
   }
   if (kernel.checked != nullptr) {
     launch.kernel = kernel.checked;
+    for (const ptx::Declaration& pointer : launch.kernel->pointers)
+      launch.pointers.push_back(read_at<uint64_t>(parameters.bytes.data() + pointer.offset));
+    std::vector<Finding> in_other_orders = try_other_orders(launch, parameters);
     check(launch, parameters);
+    if (findings_.errors() != 0) in_other_orders.clear();
+    for (Finding& finding : in_other_orders) findings_.adopt(std::move(finding));
   }
   return true;
 }
@@ -204,7 +212,7 @@ void Device::execute(const Program& program, const Launch& launch, Region& param
   uint64_t memory_faults = 0;
   Machine machine({launch, calls_.enter_kernel(program, *launch.kernel->function), memory_, calls_,
                    parameters, account_, output, memory_faults, limits, schedule,
-                   setup_.seed + launch.operation, setup_.absent_lane_value});
+                   seed_for_launch(setup_.seed), setup_.absent_lane_value});
   const auto report_progress = [&](uint64_t blocks_done) {
     if (setup_.on_progress)
       setup_.on_progress(
@@ -221,7 +229,7 @@ void Device::execute(const Program& program, const Launch& launch, Region& param
 
 void Device::check(Launch launch, Region& parameters) {
   const uint64_t blocks = launch.grid.count();
-  launch.order = order_under(setup_.schedule, blocks, setup_.seed + launch.operation);
+  launch.order = BlockOrder::under(setup_.schedule, blocks, seed_for_launch(setup_.seed));
   launch.first_serial = next_serial_;
   const Observers& observers = setup_.checks == Checks::kNone ? unchecked_ : checked_;
   execute(*setup_.checked, launch, parameters, observers, output_,

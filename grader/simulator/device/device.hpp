@@ -4,6 +4,7 @@
 #include <span>
 
 #include "simulator/checkers/findings.hpp"
+#include "simulator/checkers/global_taints.hpp"
 #include "simulator/cost/meter.hpp"
 #include "simulator/cost/usage.hpp"
 #include "simulator/exec/timeline.hpp"
@@ -48,6 +49,7 @@ struct DeviceSetup {
   bool counts_usage = false;
   Schedule schedule = Schedule::kLockstep;
   uint64_t seed = 0;
+  bool tries_other_orders = false;  // see other_orders.cpp
   // What a shuffle takes from a lane that is not there. Using it is a finding whatever it is.
   uint64_t absent_lane_value = kPoison;
   Limits limits = {};
@@ -80,6 +82,7 @@ struct LaunchShape {
   uint64_t blocks;
   uint64_t block_size;
   HostCall call;
+  bool depends_on_order;
 };
 
 // Its functions throw Stopped once a finding says why the run cannot go on, std::bad_alloc at the
@@ -105,7 +108,11 @@ class Device {
   bool launch(const KernelPair& kernel, const LaunchRequest& request);
 
   // Bounds all work from now on, in warp instructions. Runtime calls use some of it up, too.
-  void allow(uint64_t instructions) { allowance_ = instructions; }
+  // A random schedule starts afresh too, so that it does not depend on what has run before.
+  void allow(uint64_t instructions) {
+    allowance_ = instructions;
+    first_launch_ = launches_.size();
+  }
   bool spend(uint64_t instructions);
 
   const DeviceSetup& setup() const { return setup_; }
@@ -116,12 +123,21 @@ class Device {
   const std::vector<LaunchShape>& launches() const { return launches_; }
   Cost cost() const { return meter_ ? meter_->cost() : Cost{}; }
   double seconds_so_far() const;
+  uint64_t instructions_so_far() const { return instructions_; }
 
   // What kernels have printed since this was last called.
   std::string take_output() { return std::exchange(output_, {}); }
 
  private:
   void add_observers();
+  void add_checkers(Observers& observers, Observers& of_unchecked, Findings& findings,
+                    GlobalTaints& taints);
+  uint64_t seed_for_launch(uint64_t seed) const {
+    return seed + (launches_.size() - first_launch_);
+  }
+  std::vector<Finding> try_other_orders(const Launch& launch, Region& parameters);
+  std::vector<Finding> try_order(Launch launch, Region& parameters, Schedule schedule,
+                                 uint64_t seed, uint64_t& steps);
   void share_with_host(Region& variable);
   void load_variables(Program& program);
   void check(Launch launch, Region& parameters);
@@ -139,6 +155,7 @@ class Device {
   CallTree calls_;
   Findings findings_;
   MemoryAccount account_;
+  GlobalTaints taints_{memory_};
   Usage usage_;
   Observers checked_;
   Observers unchecked_;
@@ -150,6 +167,8 @@ class Device {
   uint64_t allowance_ = UINT64_MAX;
   uint64_t instructions_ = 0;
   uint32_t next_serial_ = 1;
+  size_t first_launch_ = 0;
+  std::map<const Kernel*, uint64_t> trial_steps_;  // that other orders have taken
 };
 
 }  // namespace warplab::sim

@@ -27,6 +27,17 @@ void initialise(const Program& program, const GlobalVariable& variable, const Re
   }
 }
 
+uint64_t reset_variables(Program& program, const DeviceMemory& memory) {
+  uint64_t bytes = 0;
+  for (const GlobalVariable& variable : program.globals()) {
+    const Region& region = *memory.near(variable.address);
+    std::memset(region.bytes.data(), 0, region.size);
+    initialise(program, variable, region);
+    bytes += region.size;
+  }
+  return bytes;
+}
+
 bool is_named_in_source(const ptx::Variable& variable) {
   return variable.name.find('$') == std::string::npos && !variable.name.starts_with("__");
 }

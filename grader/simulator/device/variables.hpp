@@ -9,6 +9,9 @@ namespace warplab::sim {
 // All variables must have their addresses by now, as one may point to another.
 void initialise(const Program& program, const GlobalVariable& variable, const Region& region);
 
+// Gives all of a program's variables their first values again. Returns how many bytes they have.
+uint64_t reset_variables(Program& program, const DeviceMemory& memory);
+
 // False for string literals and the like, whose names can mean other things in another build.
 bool is_named_in_source(const ptx::Variable& variable);
 

@@ -14,6 +14,25 @@ void refuse(const MemoryFault& fault) {
 
 }  // namespace
 
+std::optional<LocalVariable> local_variable_at(const CallFrame& running, uint64_t address) {
+  const uint64_t number = (address - kVariableWindowStart) / kVariableSpacing;
+  const auto variable = static_cast<uint32_t>(number % kMaxLocalVariables);
+  const CallFrame* frame = &running;
+  while (frame != nullptr && frame->depth != number / kMaxLocalVariables) frame = frame->caller;
+  if (frame == nullptr || frame->function->frame_bytes == 0 ||
+      variable >= frame->function->locals.size())
+    return std::nullopt;
+  const ptx::Declaration& local = frame->function->locals[variable];
+  return LocalVariable{&local, frame_address_for(frame->depth, variable) + local.offset,
+                       frame->frame_start + local.offset};
+}
+
+Window window_of_variable(const Step& step, uint64_t address) {
+  const std::optional<LocalVariable> local = local_variable_at(*step.frame, address);
+  if (!local) return {};
+  return {&step.warp.stack, local->address, local->declaration->type->bytes, local->stack_offset};
+}
+
 void prepare_to_communicate(const Access& access) {
   const Step& step = access.step;
   const Space space = access.region.space;
@@ -47,7 +66,7 @@ void access_piecemeal(const Instruction& instruction, const Step& step) {
       together |= lane_bit(lane);
       distances[lane] = static_cast<int32_t>(distance);
     }
-    carry_out({step, instruction, *window.region, together, addresses[first] - window.start,
+    carry_out({step, instruction, *window.region, together, window.offset_of(addresses[first]),
                distances.data(), Access::kScattered});
     rest &= ~together;
   }
@@ -60,7 +79,7 @@ std::optional<std::byte> peek(const Instruction& instruction, const Step& step, 
     refuse({step, instruction, lane, address, 1, window.region});
     return std::nullopt;
   }
-  const uint64_t offset = address - window.start;
+  const uint64_t offset = window.offset_of(address);
   const bool local = window.region->space == Space::kLocal;
   return window.region->bytes.data()[local ? step.warp.stack_offset(offset, lane) : offset];
 }

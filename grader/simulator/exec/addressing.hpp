@@ -17,12 +17,23 @@ struct Window {
   const Region* region = nullptr;
   uint64_t start = 0;
   uint64_t size = 0;
+  uint64_t first_byte = 0;  // of the region, which lies at `start`
 
+  uint64_t offset_of(uint64_t address) const { return first_byte + address - start; }
   // `bytes` is a power of two.
   bool fits(uint64_t address, uint32_t bytes) const {
     return bytes <= size && address - start <= size - bytes && (address & (bytes - 1)) == 0;
   }
 };
+
+// The local variable that an address was made from, if its call has not yet returned.
+struct LocalVariable {
+  const ptx::Declaration* declaration;
+  uint64_t address;
+  uint64_t stack_offset;
+};
+std::optional<LocalVariable> local_variable_at(const CallFrame& running, uint64_t address);
+Window window_of_variable(const Step& step, uint64_t address);
 
 inline Window window_of(const Step& step, uint64_t address, bool writes) {
   Machine& machine = step.machine;
@@ -30,8 +41,10 @@ inline Window window_of(const Step& step, uint64_t address, bool writes) {
   if (address >= kSharedWindowEnd) {
     Region*& recent =
         machine.recent_regions[address / kGlobalSpacing % machine.recent_regions.size()];
-    if (recent == nullptr || address - recent->address >= recent->size)
+    if (recent == nullptr || address - recent->address >= recent->size) {
+      if (address >= kVariableWindowStart) return window_of_variable(step, address);
       recent = machine.memory.near(address);
+    }
     region = recent;
   } else if (address >= kSharedWindowStart) {
     const uint64_t variable = (address - kSharedWindowStart) / kSharedSpacing;

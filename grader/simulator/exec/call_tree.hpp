@@ -41,7 +41,9 @@ struct CallFrame {
   UseFlags uses_of(const Instruction& instruction) const {
     const UseFlags& own = instruction.uses;
     return {.used = own.used || (own.returned && result.used),
-            .decides_loop = own.decides_loop || (own.returned && result.decides_loop)};
+            .decides_loop = own.decides_loop || (own.returned && result.decides_loop),
+            .precedes_swap = own.precedes_swap || (own.returned && result.precedes_swap),
+            .decides_barrier = own.decides_barrier || (own.returned && result.decides_barrier)};
   }
 };
 

@@ -1,5 +1,6 @@
 #include "simulator/exec/gang_runner.hpp"
 
+#include "simulator/exec/barriers.hpp"
 #include "simulator/exec/calls.hpp"
 #include "simulator/exec/gang.hpp"
 #include "simulator/exec/paths.hpp"
@@ -95,7 +96,7 @@ bool run_in_gangs(Machine& machine, Warp& warp) {
     }
     // A gang that is the whole block keeps its forms through a barrier.
     if (gang.left_at->op == Op::kBarrier && gang.count == warp.block->warps.size())
-      release_barrier(machine, *warp.block);
+      release_barriers(machine, *warp.block);
   }
   return last_count != 0;
 }

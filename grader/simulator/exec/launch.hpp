@@ -19,13 +19,17 @@ struct Dim3 {
   bool operator==(const Dim3&) const = default;
 };
 
-// Findings do not depend on the schedule; the results of a racy kernel do.
+// Findings depend on the schedule only where a kernel's own path does, as at a lock or a ticket.
+// The results of a racy kernel depend on it too.
 enum class Schedule : uint8_t {
   kLockstep,  // the lanes of a warp together, warps and blocks in order: the fastest
   kForward,   // each lane alone until it has to wait, lowest first
   kReverse,
-  kRandom,  // as seeded, with several blocks at once and threads interrupted after loads
+  kRandom,  // as seeded, with several blocks at once and threads interrupted after reads
 };
+
+// For messages: "--schedule random --seed 3".
+std::string options_for(Schedule schedule, uint64_t seed);
 
 // The n-th block to start is block (first + n * step) mod total.
 struct BlockOrder {
@@ -44,6 +48,7 @@ struct BlockOrder {
 
   // Starts at `first`, and keeps the blocks started so far evenly spread over the grid.
   static BlockOrder scattered(uint64_t total, uint64_t first);
+  static BlockOrder under(Schedule schedule, uint64_t total, uint64_t seed);
 };
 
 struct Launch {
@@ -55,6 +60,7 @@ struct Launch {
   uint32_t operation = 0;     // on the timeline
   uint32_t first_serial = 0;  // blocks are numbered through the whole run, as they start
   BlockOrder order = {};
+  std::vector<uint64_t> pointers = {};  // the values of Kernel::pointers
 };
 
 }  // namespace warplab::sim

@@ -48,6 +48,7 @@ struct Machine : Execution {
   uint64_t instructions = 0;
   uint64_t last_block_end = 0;  // in instructions
   uint64_t next_review = 0;
+  uint64_t skipped_ticks = 0;   // of the clock, for threads that wait on it
   uint64_t blocks_started = 0;  // and so the next one's place in the launch's order
 
   // Changes to memory are counted only once a loop may be waiting for one.
@@ -85,7 +86,7 @@ struct Machine : Execution {
     if (on_review) on_review();
     if (instructions > limits.instructions ||
         instructions - last_block_end > limits.instructions_between_blocks) {
-      stop(warp, path, {Kind::kTimeout, ""});
+      stop(warp, path, {Kind::kTimeout, Cause::kInstructionLimit});
     }
     next_review = std::min(instructions + kReviewInterval, limits.instructions);
   }

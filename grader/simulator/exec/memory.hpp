@@ -54,6 +54,7 @@ struct Region {
   bool freed = false;
   HostCall allocated_at = {};
   HostCall freed_at = {};
+  const ptx::DataType* type = nullptr;  // of a variable, if debug information gives it
 
   bool host_can_access() const {
     return origin == kPinned || origin == kManaged || origin == kManagedVariable;

@@ -73,10 +73,23 @@ struct WarpCollective {
   std::array<RowBuffer, 2> results;
   std::array<uint8_t, kMaxLanes> sources;  // of a shuffle
 
-  const Path& path_of(int lane) const {
-    return *std::ranges::find_if(paths,
-                                 [&](const Path& path) { return has_lane(path.mask, lane); });
-  }
+  const Path& path_of(int lane) const { return sim::path_of(paths, lane); }
+};
+
+// All the live lanes of a warp have come to a barrier, in a kernel that has numbered ones.
+struct Arrival {
+  const Warp& warp;
+  uint32_t number;
+  uint32_t expected;              // as its first lane names these two
+  const NumberedBarrier& before;  // as the warp finds it
+};
+
+// A numbered barrier is full, and the warps that wait there are about to go on.
+struct Release {
+  const Block& block;
+  uint32_t number;
+  Mask warps;
+  bool is_of_whole_block;  // then on_barrier follows
 };
 
 struct MemoryRange {
@@ -86,12 +99,21 @@ struct MemoryRange {
 
 // A copy or a fill, or the host's touch of managed memory.
 struct Transfer {
+  enum Agent : uint8_t {
+    kStream,
+    kDefaultStream,  // for a call that takes no stream
+    kFree,           // cudaFreeAsync, which moves nothing
+    kHost,
+    kHarness,
+  };
+
   std::string_view name;
   const HostCall& call;
   uint32_t operation;
   MemoryRange to;
   MemoryRange from;
   uint64_t bytes;
+  Agent agent = kStream;
 };
 
 class Observer {
@@ -122,7 +144,11 @@ class Observer {
   virtual bool on_gang_access(const Access& /*access*/) { return false; }
   virtual void on_memory_fault(const MemoryFault& /*fault*/) {}
   virtual void on_fence(const Step& /*step*/, const Instruction& /*fence*/) {}
+  // For the effects that concern asynchronous copies and mbarriers.
+  virtual void on_signal(const Step& /*step*/, const Instruction& /*effect*/) {}
 
+  virtual void on_arrival(const Arrival& /*arrival*/) {}
+  virtual void on_release(const Release& /*release*/) {}
   // Every live thread waits at a barrier, and is about to go on.
   virtual void on_barrier(const Block& /*block*/) {}
   // The results are known, and about to be written.

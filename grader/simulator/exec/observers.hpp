@@ -46,6 +46,9 @@ class Observers {
     on_access.add_if_overridden(observer, &T::on_access);
     on_memory_fault.add_if_overridden(observer, &T::on_memory_fault);
     on_fence.add_if_overridden(observer, &T::on_fence);
+    on_signal.add_if_overridden(observer, &T::on_signal);
+    on_arrival.add_if_overridden(observer, &T::on_arrival);
+    on_release.add_if_overridden(observer, &T::on_release);
     on_barrier.add_if_overridden(observer, &T::on_barrier);
     on_collective.add_if_overridden(observer, &T::on_collective);
     on_deadlock.add_if_overridden(observer, &T::on_deadlock);
@@ -78,6 +81,9 @@ class Observers {
   Subscribers<&Observer::on_access> on_access;
   Subscribers<&Observer::on_memory_fault> on_memory_fault;
   Subscribers<&Observer::on_fence> on_fence;
+  Subscribers<&Observer::on_signal> on_signal;
+  Subscribers<&Observer::on_arrival> on_arrival;
+  Subscribers<&Observer::on_release> on_release;
   Subscribers<&Observer::on_barrier> on_barrier;
   Subscribers<&Observer::on_collective> on_collective;
   Subscribers<&Observer::on_deadlock> on_deadlock;

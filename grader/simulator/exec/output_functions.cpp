@@ -138,16 +138,18 @@ void print(const Instruction& instruction, const Step& step) {
   }
   if (machine.output.size() > machine.limits.output_bytes) {
     machine.stop(step, instruction,
-                 {Kind::kCrash, fmt::format("the kernel prints more than the limit of {} MiB",
-                                            machine.limits.output_bytes >> 20)});
+                 {Kind::kCrash,
+                  Cause::kOutputLimit,
+                  {{"mebibytes", std::to_string(machine.limits.output_bytes >> 20)}}});
   }
 }
 
 void fail_assertion(const Instruction& instruction, const Step& step) {
   const Reader reader{instruction, step, first_lane(step.mask)};
-  step.machine.stop(
-      step, instruction,
-      {Kind::kCrash, fmt::format("assert({:.200}) fails", reader.string(reader.argument(0)))});
+  step.machine.stop(step, instruction,
+                    {Kind::kCrash,
+                     Cause::kFailedAssertion,
+                     {{"condition", reader.string(reader.argument(0)).substr(0, 200)}}});
 }
 
 }  // namespace warplab::sim

@@ -75,8 +75,7 @@ bool complete(Machine& machine, Warp& warp, bool force) {
   Mask done = 0;
   while (rest != 0 && (!force || done == 0)) {
     const int lane = first_lane(rest);
-    const Path& first = *std::ranges::find_if(
-        warp.paths, [&](const Path& path) { return has_lane(path.mask, lane); });
+    const Path& first = path_of(warp.paths, lane);
     const Mask named = warp.mask_named(first, lane);
     Mask present = 0;
     for (const Path& path : warp.paths) {
@@ -96,39 +95,6 @@ bool complete(Machine& machine, Warp& warp, bool force) {
   return done != 0;
 }
 
-bool all_at_barrier(const Warp& warp) {
-  Mask arrived = 0;
-  for (const Path& path : warp.paths) {
-    if (path.state == Path::kAtBarrier) arrived |= path.mask;
-  }
-  return arrived == warp.live;
-}
-
-// For __syncthreads_count and its kin: gives each thread the result of the vote.
-void tally_votes(Machine& machine, Block& block) {
-  uint64_t votes = 0;
-  uint64_t voters = 0;
-  bool any_working = false;
-  for (const Warp& warp : block.warps) {
-    any_working |= (warp.live & ~spinning_lanes(machine, warp)) != 0;
-    for (const Path& path : warp.paths) {
-      if (path.instruction().in.empty()) continue;
-      const Row row = warp.row(*path.frame, path.instruction().in[0]);
-      for (const int lane : LanesOf(path.mask)) votes += row[lane] & 1;
-      voters += std::popcount(path.mask);
-    }
-  }
-  for (Warp& warp : block.warps) {
-    if (any_working) warp.spinning = 0;
-    for (const Path& path : warp.paths) {
-      const Instruction& barrier = path.instruction();
-      if (barrier.out.empty()) continue;
-      const WritableRow row = warp.writable_row(*path.frame, barrier.out[0]);
-      for (const int lane : LanesOf(path.mask)) row.set(lane, tally(barrier.opcode, votes, voters));
-    }
-  }
-}
-
 }  // namespace
 
 bool complete_warp_operation_alone(Machine& machine, Warp& warp, Path& path) {
@@ -144,26 +110,5 @@ bool complete_warp_operations(Machine& machine, Warp& warp) {
 }
 
 bool force_a_warp_operation(Machine& machine, Warp& warp) { return complete(machine, warp, true); }
-
-void release_barrier(Machine& machine, Block& block) {
-  bool any_waiting = false;
-  bool any_votes = false;
-  for (const Warp& warp : block.warps) {
-    if (!all_at_barrier(warp)) return;
-    any_waiting |= !warp.paths.empty();
-    for (const Path& path : warp.paths) any_votes |= !path.instruction().in.empty();
-  }
-  if (!any_waiting) return;
-
-  block.observers->on_barrier(block);
-  if (any_votes) tally_votes(machine, block);
-  for (Warp& warp : block.warps) {
-    for (Path& path : warp.paths) {
-      path.state = Path::kReady;
-      ++path.pc;
-    }
-    regroup(machine, warp);
-  }
-}
 
 }  // namespace warplab::sim

@@ -1,4 +1,4 @@
-// Barriers and warp operations: where threads wait for each other.
+// Warp operations: where lanes wait for each other.
 #pragma once
 
 #include "simulator/exec/machine.hpp"
@@ -15,8 +15,5 @@ bool complete_warp_operations(Machine& machine, Warp& warp);
 // Carries out one with the lanes that have come, the others being stuck elsewhere. Returns whether
 // any lane was waiting.
 bool force_a_warp_operation(Machine& machine, Warp& warp);
-
-// Lets the block go on if every live thread is at a barrier.
-void release_barrier(Machine& machine, Block& block);
 
 }  // namespace warplab::sim

@@ -105,6 +105,16 @@ bool add(const Access& access) {
   });
 }
 
+// In global memory, unlike shared, a card flushes subnormal floats to zero as it adds.
+bool add_flushing(const Access& access) {
+  return modify<uint32_t, false>(access, [](uint32_t old, uint32_t a, uint32_t /*unused*/) {
+    const auto flushed = [](float value) { return Semantics<Opcode::kFlushSubnormal>::of(value); };
+    return to_bits(flushed(Semantics<Opcode::kFloatAdd>::of(flushed(std::bit_cast<float>(old)),
+                                                            flushed(std::bit_cast<float>(a)))))
+        .low;
+  });
+}
+
 template <class T, bool kLocal>
 bool perform(const Access& access) {
   const Instruction& instruction = access.instruction;
@@ -115,7 +125,10 @@ bool perform(const Access& access) {
   if (instruction.op == Op::kStore) return store<T, kLocal>(access);
   if constexpr (sizeof(T) == 4 && !kLocal) {
     if (instruction.opcode == Opcode::kAdd) return add<Opcode::kAdd, uint32_t>(access);
-    if (instruction.opcode == Opcode::kFloatAdd) return add<Opcode::kFloatAdd, float>(access);
+    if (instruction.opcode == Opcode::kFloatAdd) {
+      return access.region.space == Space::kGlobal ? add_flushing(access)
+                                                   : add<Opcode::kFloatAdd, float>(access);
+    }
   }
   const auto evaluate = definition_of(instruction.opcode, instruction.type).evaluate;
   return modify<T, kLocal>(access, [=](T old, T a, T b) { return evaluate({old, a, b}); });

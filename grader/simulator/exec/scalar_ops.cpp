@@ -47,6 +47,16 @@ void fence(const Instruction& instruction, const Step& step) {
   step.observers().on_fence(step, instruction);
 }
 
+void signal(const Instruction& instruction, const Step& step) {
+  step.observers().on_signal(step, instruction);
+  if (instruction.opcode != Opcode::kObservePhase) return;
+  Warp& warp = step.warp;
+  warp.gives_way = false;
+  for (const int lane : LanesOf(step.mask))
+    warp.gives_way |= (step.in(instruction.in[2]).low(lane) & 1) == 0;
+  warp.failed_waits = warp.gives_way ? warp.failed_waits + 1 : 0;
+}
+
 template <void (*kRun)(const Instruction&, const Step&)>
 const MicroOp* handler(const MicroOp* op, std::byte* rows, Gang& gang) {
   if (op->instruction->op == Op::kEffect && gang.count > 1) return leave(op, rows, gang);
@@ -63,6 +73,12 @@ Handler scalar_handler(const Instruction& instruction) {
       return handler<read_by_lane>;
     case Opcode::kFence:
       return handler<fence>;
+    case Opcode::kCommitCopies:
+    case Opcode::kWaitForCopies:
+    case Opcode::kSignalPhase:
+    case Opcode::kSignalPhaseByCopies:
+    case Opcode::kObservePhase:
+      return handler<signal>;
     case Opcode::kPrint:
       return handler<print>;
     case Opcode::kFailAssertion:

@@ -4,8 +4,8 @@
 #include <cstring>
 #include <numeric>
 
+#include "simulator/exec/barriers.hpp"
 #include "simulator/exec/gang_runner.hpp"
-#include "simulator/exec/rendezvous.hpp"
 #include "simulator/exec/warp_runner.hpp"
 #include "simulator/ir/address_space.hpp"
 
@@ -27,6 +27,18 @@ BlockOrder BlockOrder::scattered(uint64_t total, uint64_t first) {
   auto step = static_cast<uint64_t>(static_cast<double>(total) * 0.6180339887);  // golden ratio
   while (std::gcd(step, total) != 1) ++step;
   return {total, first % total, step};
+}
+
+BlockOrder BlockOrder::under(Schedule schedule, uint64_t total, uint64_t seed) {
+  if (schedule == Schedule::kReverse) return {total, total - 1, total - 1};
+  if (schedule == Schedule::kRandom) return scattered(total, scramble(seed));
+  return {total};
+}
+
+std::string options_for(Schedule schedule, uint64_t seed) {
+  constexpr std::array kNames = {"lockstep", "forward", "reverse", "random"};
+  const std::string option = std::string("--schedule ") + kNames[static_cast<size_t>(schedule)];
+  return schedule == Schedule::kRandom ? option + " --seed " + std::to_string(seed) : option;
 }
 
 Scheduler::Scheduler(Machine& machine, const Observers& observers, uint64_t most_resident)
@@ -67,7 +79,8 @@ Block& Scheduler::make_block() {
                             .address = shared_address(index),
                             .size = size,
                             .bytes = Pages(size),
-                            .name = variable.name});
+                            .name = variable.name,
+                            .type = variable.type});
   }
   return block;
 }
@@ -88,6 +101,7 @@ void Scheduler::admit() {
   block.position = launch.grid.position_of(block.index);
   block.fruitless_passes = 0;
   block.polls_at_length = false;
+  block.barriers = {};
   for (const Region& region : block.shared) {
     std::memset(region.bytes.data(), kPoison & 0xff, region.size);
     machine_.instructions += region.size / 1024;  // so that the limit bounds this work too
@@ -123,7 +137,7 @@ bool Scheduler::run_pass(Block& block) {
     if (warp.live != 0 && may_form_gangs(block)) worked |= run_in_gangs(machine_, warp);
     if (warp.live != 0 && !waits_at_barrier(warp)) worked |= run_warp(machine_, warp);
   }
-  release_barrier(machine_, block);
+  release_barriers(machine_, block);
   return worked;
 }
 

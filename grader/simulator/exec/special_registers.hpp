@@ -3,7 +3,7 @@
 
 #include <cstring>
 
-#include "simulator/exec/machine.hpp"
+#include "simulator/exec/clock.hpp"
 #include "simulator/ir/address_space.hpp"
 
 namespace warplab::sim {
@@ -48,16 +48,19 @@ inline uint64_t read_special(SpecialRegister special, const Step& step, int lane
     case SpecialRegister::kClock: break;
   }
   // clang-format on
-  // Time passes with instructions. A loop that watches the clock is not stuck, so it counts as a
-  // change.
-  ++step.machine.global_version;
-  return step.machine.instructions * 8;
+  return 0;  // see uniform_result
 }
 
 // The decoder has checked that a parameter lies within the launch's.
 inline uint64_t uniform_result(const Instruction& instruction, const Step& step) {
-  if (instruction.op == Op::kFrameAddress)
-    return kLocalBase + step.frame->frame_start + instruction.offset;
+  if (instruction.op == Op::kFrameAddress) {
+    return instruction.offset + (instruction.index == kNowhere
+                                     ? kLocalBase + step.frame->frame_start
+                                     : frame_address_for(step.frame->depth, instruction.index));
+  }
+  if (instruction.opcode == Opcode::kReadSpecial &&
+      special_register_of(instruction) == SpecialRegister::kClock)
+    return read_clock(step, step.frame->site_of(instruction));
   if (instruction.opcode == Opcode::kReadSpecial)
     return read_special(special_register_of(instruction), step, 0);
   return read_value(step.machine.parameters.bytes.data() + instruction.offset, instruction.type);

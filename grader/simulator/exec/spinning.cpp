@@ -105,7 +105,7 @@ bool plainly_makes_progress(Gang& gang, const Instruction& loop_head) {
   for (Warp& member : gang.warps()) member.loop_glimpses[place] = glimpse;
   if (loop.polls) {
     const auto is_due = [](const Warp& member) {
-      return (member.polls + 1) % kPollsBeforeYielding == 0;
+      return member.gives_way || (member.polls + 1) % kPollsBeforeYielding == 0;
     };
     if (std::ranges::any_of(gang.warps(), is_due)) return false;
     for (Warp& member : gang.warps()) ++member.polls;
@@ -136,6 +136,7 @@ bool should_yield(Gang& step, const Instruction& loop_head) {
     warp.spinning_version = step.machine.version_seen_by(*warp.block);
     return true;
   }
+  if (std::exchange(warp.gives_way, false)) return true;
   if (!loop.polls || ++warp.polls % kPollsBeforeYielding != 0) return false;
   warp.block->polls_at_length = true;
   return true;

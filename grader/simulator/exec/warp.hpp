@@ -1,6 +1,9 @@
 // The state of a resident block and of its warps.
 #pragma once
 
+#include <algorithm>
+#include <span>
+
 #include "simulator/exec/call_tree.hpp"
 #include "simulator/exec/launch.hpp"
 #include "simulator/ir/lanes.hpp"
@@ -20,6 +23,10 @@ struct Path {
   const Instruction& instruction() const { return frame->function->code[pc]; }
   Site site() const { return frame->first_site + pc; }
 };
+
+inline const Path& path_of(std::span<const Path> paths, int lane) {
+  return *std::ranges::find_if(paths, [&](const Path& path) { return has_lane(path.mask, lane); });
+}
 
 // A point where lanes that a branch parted wait for each other, as long as the others can move.
 struct ReconvergencePoint {
@@ -53,6 +60,24 @@ struct Poll {
   Mask lanes = 0;
 };
 
+// How a warp has been reading the clock: see clock.hpp.
+struct ClockWatch {
+  std::array<Site, 2> last_sites = {kNowhere, kNowhere};
+  uint32_t repeats = 0;
+  uint64_t since = 0;
+  uint64_t last_reading = 0;
+};
+
+constexpr uint32_t kBarriersInABlock = 16;
+
+// The masks have a bit for each warp.
+struct NumberedBarrier {
+  Mask arrived = 0;
+  Mask waiting = 0;
+  uint32_t arrivals = 0;  // in threads, of which each warp counts as a whole one's
+  uint32_t expected = 0;  // 0 for all that have not exited
+};
+
 struct Block;
 class Observers;
 
@@ -83,6 +108,9 @@ struct Warp {
   Mask spinning = 0;  // lanes that will loop for as long as memory stays at `spinning_version`
   uint64_t spinning_version = 0;
   uint32_t polls = 0;
+  uint32_t failed_waits = 0;  // at mbarriers, since the last that succeeded
+  bool gives_way = false;     // at the next head of a loop, since such a wait has just failed
+  ClockWatch clock;
 
   uint32_t thread_of(int lane) const { return index * width + lane; }
   uint64_t stack_offset(uint64_t local_offset, int lane) const {
@@ -108,6 +136,13 @@ struct Warp {
                                  : &frame.code->constants[~operand * groups()]};
   }
 
+  // The number and the count of threads that `lane` passes to the barrier at which `path` stands.
+  std::pair<uint32_t, uint32_t> barrier_named(const Path& path, int lane) const {
+    const Instruction& barrier = path.instruction();
+    if (!barrier.is_numbered_barrier()) return {0, 0};
+    return {row(*path.frame, barrier.in[1]).low(lane), row(*path.frame, barrier.in[2]).low(lane)};
+  }
+
   // The mask that `lane` passes to the warp operation at which `path` stands.
   Mask mask_named(const Path& path, int lane) const {
     const Instruction& instruction = path.instruction();
@@ -129,6 +164,7 @@ struct Block {
   intptr_t register_stride = 0;
   std::vector<Region> shared;   // in the order of Features::shared_variables
   uint64_t shared_version = 0;  // counts changes to shared memory
+  std::array<NumberedBarrier, kBarriersInABlock> barriers = {};
 
   // For the scheduler.
   uint32_t fruitless_passes = 0;

@@ -67,7 +67,8 @@ class PathRunner {
   }
 
   bool interrupts_after(const Instruction& instruction) {
-    return instruction.op == Op::kLoad && !instruction.in_frame && machine_.random.below(2) == 0 &&
+    return (instruction.op == Op::kLoad || instruction.op == Op::kAtomic) &&
+           !instruction.in_frame && !instruction.is_on_mbarrier && machine_.random.below(2) == 0 &&
            (path_.mask & spinning_lanes(machine_, warp_)) == 0;
   }
 
@@ -86,8 +87,7 @@ class PathRunner {
         return !should_yield(step_, instruction) || park(Path::kYielded);
       case Op::kCall:
         if (enter_call(machine_, warp_, path_)) return true;
-        machine_.stop(warp_, path_,
-                      {Kind::kCrash, "the stack overflows: a recursion goes too far"});
+        machine_.stop(warp_, path_, {Kind::kCrash, Cause::kStackOverflow});
       case Op::kReturn:
         return_to_caller(machine_, warp_, path_);
         return true;
@@ -150,7 +150,9 @@ void start_warp(Machine& machine, Warp& warp) {
   warp.reconvergences.clear();
   warp.loop_visits.clear();
   warp.spinning = 0;
-  warp.polls = 0;
+  warp.polls = warp.failed_waits = 0;
+  warp.gives_way = false;
+  warp.clock = {};
   warp.last_poll = {};
   enter_kernel(machine, warp);
   regroup(machine, warp);

@@ -27,7 +27,12 @@ std::optional<uint64_t> value_of(uint64_t attribute, int warp_size) {
     case cudaDevAttrMaxSharedMemoryPerMultiprocessor: return card::kSharedPerMultiprocessor;
     case cudaDevAttrReservedSharedMemoryPerBlock: return card::kSharedReservedPerBlock;
     case cudaDevAttrMaxPitch: return INT32_MAX;
+    case cudaDevAttrSurfaceAlignment:
     case cudaDevAttrTextureAlignment: return 512;
+    case cudaDevAttrTexturePitchAlignment: return 32;
+    case cudaDevAttrMaxPersistingL2CacheSize: return 32'768'000;
+    case cudaDevAttrMaxAccessPolicyWindowSize: return 128 << 20;
+    case cudaDevAttrSingleToDoublePrecisionPerfRatio: return 2;
     case cudaDevAttrAsyncEngineCount: return 3;
     case cudaDevAttrTotalConstantMemory:
     case cudaDevAttrMaxRegistersPerMultiprocessor:
@@ -44,7 +49,24 @@ std::optional<uint64_t> value_of(uint64_t attribute, int warp_size) {
     case cudaDevAttrPciBusId:
     case cudaDevAttrPciDeviceId:
     case cudaDevAttrPciDomainId:
+    case cudaDevAttrTccDriver:
+    case cudaDevAttrIsMultiGpuBoard:
+    case cudaDevAttrMultiGpuBoardGroupID:
+    case cudaDevAttrHostNativeAtomicSupported:
+    case cudaDevAttrPageableMemoryAccess:
+    case cudaDevAttrPageableMemoryAccessUsesHostPageTables:
+    case cudaDevAttrDirectManagedMemAccessFromHost:
+    case cudaDevAttrCanUseHostPointerForRegisteredMem:
+    case cudaDevAttrHostRegisterReadOnlySupported:
+    case cudaDevAttrCooperativeMultiDeviceLaunch:
+    case cudaDevAttrMemoryPoolSupportedHandleTypes:
+    case cudaDevAttrClusterLaunch:
     case cudaDevAttrComputeMode: return 0;
+    case cudaDevAttrStreamPrioritiesSupported:
+    case cudaDevAttrGlobalL1CacheSupported:
+    case cudaDevAttrLocalL1CacheSupported:
+    case cudaDevAttrComputePreemptionSupported:
+    case cudaDevAttrHostRegisterSupported:
     case cudaDevAttrCooperativeLaunch:
     case cudaDevAttrCanMapHostMemory:
     case cudaDevAttrConcurrentKernels:
@@ -56,6 +78,18 @@ std::optional<uint64_t> value_of(uint64_t attribute, int warp_size) {
     default: return std::nullopt;
   }
   // clang-format on
+}
+
+// Why a card refuses a launch.
+cudaError_t error_of(const LaunchRequest& launch, const Kernel& kernel) {
+  const uint64_t threads = launch.block.count();
+  const bool block_fits = threads != 0 && threads <= card::kThreadsPerBlock &&
+                          launch.dynamic_shared_bytes <= card::kSharedPerBlockOnRequest;
+  const bool too_large =
+      launch.cooperative && block_fits &&
+      launch.grid.count() >
+          card::resident_blocks({&kernel, launch.grid, launch.block, launch.dynamic_shared_bytes});
+  return too_large ? cudaErrorCooperativeLaunchTooLarge : cudaErrorInvalidConfiguration;
 }
 
 }  // namespace
@@ -73,8 +107,9 @@ void Server::find_kernel() {
   const std::optional<KernelPair> kernel =
       device_.find_kernel(name_in_payload(), static_cast<uint32_t>(argument(0)));
   if (!kernel) {
-    stop(Kind::kInvalidLaunch,
-         fmt::format("the kernel {} is not in the device code", source_name(name_in_payload())));
+    stop({Kind::kInvalidLaunch,
+          Cause::kUnknownKernel,
+          {{"kernel", source_name(name_in_payload())}}});
   }
   kernels_.push_back(*kernel);
   reply({.value = kernels_.size() - 1,
@@ -98,10 +133,14 @@ void Server::launch() {
   };
   const KernelPair& kernel = kernel_argument();
   if (payload_.size() != kernel.either().parameter_bytes) throw Malformed{};
-  const bool accepted =
-      device_.launch(kernel, {size_at(1), size_at(4), argument(7), stream_argument(8), payload_,
-                              request_.trace, request_.verb == protocol::Verb::kLaunchCooperative});
-  reply({accepted ? cudaSuccess : cudaErrorInvalidConfiguration});
+  const LaunchRequest launch{size_at(1),
+                             size_at(4),
+                             argument(7),
+                             ready_stream_at(8),
+                             payload_,
+                             request_.trace,
+                             request_.verb == protocol::Verb::kLaunchCooperative};
+  reply({device_.launch(kernel, launch) ? cudaSuccess : error_of(launch, kernel.either())});
 }
 
 void Server::allow_shared() {
@@ -136,8 +175,9 @@ void Server::occupancy() {
 void Server::attribute() {
   const std::optional<uint64_t> value = value_of(argument(0), device_.findings().warp_size());
   if (!value)
-    stop(Kind::kUnsupported,
-         fmt::format("the simulator does not know device attribute {}", argument(0)));
+    stop({Kind::kUnsupported,
+          Cause::kUnsupportedCall,
+          {{"feature", fmt::format("device attribute {}", argument(0))}}});
   reply({.value = *value});
 }
 

@@ -5,6 +5,7 @@
 #include <cstring>
 
 #include "simulator/checkers/host_calls.hpp"
+#include "simulator/device/variables.hpp"
 #include "simulator/host/server.hpp"
 #include "system/descriptor.hpp"
 
@@ -13,7 +14,8 @@ namespace {
 
 using protocol::Memory;
 
-constexpr uint64_t kBytesPerInstruction = 64;  // for the limit on work
+constexpr uint64_t kBytesPerInstruction = 64;   // for the limit on work
+constexpr double kCopiedBytesPerSecond = 50e9;  // for the times of events
 
 std::span<std::byte> bytes_of(const MemoryRange& range, uint64_t count) {
   return {range.region->bytes.data() + range.offset, count};
@@ -24,31 +26,40 @@ std::span<std::byte> bytes_of(const MemoryRange& range, uint64_t count) {
 void Server::allocate() {
   const uint64_t bytes = argument(0);
   const auto memory = static_cast<Memory>(argument(1));
-  if (bytes == 0 || memory > Memory::kPinned) throw Malformed{};
+  const uint64_t offset = memory == Memory::kPinned ? argument(2) : 0;
+  if (bytes == 0 || memory > Memory::kPinned || offset >= protocol::kLargestPage ||
+      offset % protocol::kWidestAccess != 0)
+    throw Malformed{};
   if (bytes > device_.free_bytes()) {
-    device_.findings().report(
-        Kind::kCrash, Severity::kWarning, {key_of(request_.trace), 0}, [&](Finding& finding) {
-          finding.message =
-              fmt::format("an allocation of {} bytes fails: the simulated device has {} MiB in all",
-                          bytes, device_.setup().limits.device_bytes >> 20);
-          device_.findings().cite(finding, request_.trace);
-        });
+    report_at(device_.findings(), request_.trace,
+              {Kind::kCrash,
+               Cause::kAllocationFails,
+               {{"bytes", std::to_string(bytes)},
+                {"mebibytes", std::to_string(device_.setup().limits.device_bytes >> 20)}}},
+              Severity::kWarning);
     return reply({cudaErrorMemoryAllocation});
   }
 
   Region region{.size = bytes, .origin = Region::kDeviceAllocation, .allocated_at = request_.trace};
-  Descriptor file;
-  if (memory != Memory::kDevice) {
-    file = make_memory_file(bytes);
-    region.bytes = Pages::of_file(file.get(), bytes);
-    region.origin = memory == Memory::kManaged ? Region::kManaged : Region::kPinned;
-  }
-  reply({.value = device_.allocate(std::move(region))->address, .descriptor = file.get()});
+  if (memory == Memory::kDevice)
+    return reply({.value = device_.allocate(std::move(region))->address});
+
+  // Registered memory starts anywhere in a page, and the host can map only whole pages.
+  const Descriptor file = make_memory_file(offset + bytes);
+  Pages pages = Pages::of_file(file.get(), offset + bytes);
+  region.bytes = Pages::view({pages.data() + offset, bytes});
+  region.origin = memory == Memory::kManaged ? Region::kManaged : Region::kPinned;
+  Region& added = *device_.allocate(std::move(region));
+  added.address += offset;
+  mappings_[added.index] = std::move(pages);
+  reply({.value = added.address, .descriptor = file.get()});
 }
 
 void Server::free() {
   const bool is_async = argument(2) != protocol::kNoStream;
-  const uint32_t stream = stream_argument(2);
+  const uint32_t stream = stream_at(2).number;
+  Timeline& timeline = device_.timeline();
+  require_callbacks_in(is_async ? timeline.work_before_next_in(stream) : timeline.all_work());
   Region* region = check_free(device_.findings(), device_.memory(), request_.trace, argument(0),
                               static_cast<Memory>(argument(1)) == Memory::kPinned);
   if (region == nullptr) return reply({cudaErrorInvalidValue});
@@ -56,15 +67,30 @@ void Server::free() {
     // Work in other streams must be done with it by then, just as if it were overwritten.
     device_.announce({"cudaFreeAsync",
                       request_.trace,
-                      device_.timeline().begin(stream),
+                      timeline.begin(stream),
                       {region},
                       {},
-                      region->size});
+                      region->size,
+                      Transfer::kFree});
   } else {
-    device_.timeline().host_waits_for_all();
+    timeline.host_waits_for_all();
   }
   device_.free(*region, request_.trace);
+  mappings_.erase(region->index);
   reply({});
+}
+
+void Server::describe_pointer() {
+  const Region* region = device_.memory().near(argument(0));
+  if (region == nullptr || !region->holds(argument(0), 1))
+    return reply({.value = cudaMemoryTypeUnregistered});
+  reply({.value = region->origin == Region::kPinned ? cudaMemoryTypeHost
+                  : region->host_can_access()       ? cudaMemoryTypeManaged
+                                                    : cudaMemoryTypeDevice});
+}
+
+void Server::memory_info() {
+  reply({.value = argument(0) != 0 ? device_.free_bytes() : device_.setup().limits.device_bytes});
 }
 
 // Managed and pinned memory can stand on either side.
@@ -75,18 +101,20 @@ bool Server::check_direction(bool to_device, bool from_device, const Region* to,
   };
   if (fits(to_device, to) && fits(from_device, from)) return true;
   const auto side = [](bool on_device) { return on_device ? "device" : "host"; };
-  report_wrong_side(
-      device_.findings(), request_.trace,
-      fmt::format("cudaMemcpy is told to copy from the {} to the {}, but its source is a {} "
-                  "pointer and its destination a {} pointer",
-                  side(from_device), side(to_device), side(from != nullptr), side(to != nullptr)));
+  report_at(device_.findings(), request_.trace,
+            {Kind::kHostPointer,
+             Cause::kWrongCopyDirection,
+             {{"told_from", side(from_device)},
+              {"told_to", side(to_device)},
+              {"from", side(from != nullptr)},
+              {"to", side(to != nullptr)}}});
   return false;
 }
 
 void Server::copy() {
   const uint64_t bytes = argument(2);
   const uint64_t kind = argument(3);
-  const uint32_t stream = stream_argument(4);
+  const uint32_t stream = ready_stream_at(4);
   if (bytes == 0) throw Malformed{};
   if (kind > cudaMemcpyDefault) return reply({cudaErrorInvalidMemcpyDirection});
 
@@ -104,31 +132,38 @@ void Server::copy() {
     return reply({cudaErrorInvalidValue});
   }
   spend(bytes / kBytesPerInstruction);
+  seconds_outside_kernels_ += static_cast<double>(bytes) / kCopiedBytesPerSecond;
 
-  // A copy to ordinary host memory is always done on return. One from it may not have landed yet,
-  // and one within the device is never waited for.
+  // A copy to ordinary host memory, or within the host, is always done on return. One from ordinary
+  // memory may not have landed yet, and one within the device is never waited for.
   Timeline& timeline = device_.timeline();
   const bool is_async = argument(4) != protocol::kNoStream;
   const auto is_shared = [](const MemoryRange& side) {
     return side.region != nullptr && side.region->host_can_access();
   };
+  const auto is_on_host = [](const MemoryRange& side) {
+    return side.region == nullptr || side.region->origin == Region::kPinned;
+  };
+  const bool waits = to.region == nullptr || (is_on_host(to) && is_on_host(from)) ||
+                     (!is_async && (is_shared(to) || is_shared(from)));
   if (!is_async && from.region == nullptr) timeline.host_waits_for_stream(stream);
   device_.announce({is_async ? "cudaMemcpyAsync" : "cudaMemcpy", request_.trace,
-                    timeline.begin(stream), to, from, bytes});
-  if (to.region == nullptr || (!is_async && (is_shared(to) || is_shared(from))))
-    timeline.host_waits_for_stream(stream);
+                    timeline.begin(stream), to, from, bytes,
+                    is_async ? Transfer::kStream : Transfer::kDefaultStream});
+  if (waits) timeline.host_waits_for_stream(stream);
 
   if (to.region != nullptr && from.region != nullptr)
     std::memmove(bytes_of(to, bytes).data(), bytes_of(from, bytes).data(), bytes);
-  reply({});
+  const bool confirms = from.region == nullptr && is_shared(to);
+  reply({.value = confirms ? 1U : 0U, .shows_output = waits});
   if (to.region != nullptr && from.region == nullptr) receive(bytes_of(to, bytes));
-  if (to.region == nullptr && from.region != nullptr && !channel_.send(bytes_of(from, bytes), -1))
-    throw Closed{};
+  if (to.region == nullptr && from.region != nullptr) send(bytes_of(from, bytes));
+  if (confirms) send(std::array<std::byte, 1>{});
 }
 
 void Server::fill() {
   const uint64_t bytes = argument(2);
-  const uint32_t stream = stream_argument(3);
+  const uint32_t stream = ready_stream_at(3);
   if (bytes == 0) throw Malformed{};
   const Region* region = check_device_range(device_.findings(), device_.memory(), request_.trace,
                                             "cudaMemset", argument(0), bytes);
@@ -136,7 +171,14 @@ void Server::fill() {
   spend(bytes / kBytesPerInstruction);
 
   const MemoryRange to{region, argument(0) - region->address};
-  device_.announce({"cudaMemset", request_.trace, device_.timeline().begin(stream), to, {}, bytes});
+  device_.announce(
+      {"cudaMemset",
+       request_.trace,
+       device_.timeline().begin(stream),
+       to,
+       {},
+       bytes,
+       argument(3) == protocol::kNoStream ? Transfer::kDefaultStream : Transfer::kStream});
   if (argument(3) == protocol::kNoStream && region->host_can_access())
     device_.timeline().host_waits_for_stream(stream);
   std::memset(bytes_of(to, bytes).data(), static_cast<uint8_t>(argument(1)), bytes);
@@ -148,17 +190,29 @@ void Server::host_touch() {
   if (region != nullptr && region->host_can_access() && region->holds(argument(0), 1)) {
     const MemoryRange place{region, argument(0) - region->address};
     const bool writes = argument(1) != 0;
-    device_.announce({"the host", request_.trace, device_.timeline().begin_on_host(),
-                      writes ? place : MemoryRange{}, writes ? MemoryRange{} : place, 1});
+    const bool in_callback = request_.callback != protocol::kNoCallback;
+    Timeline& timeline = device_.timeline();
+    device_.announce(
+        {in_callback ? "a host function" : "the host", request_.trace,
+         in_callback ? timeline.begin_in_callback(unfinished_callback(request_.callback))
+                     : timeline.begin_on_host(),
+         writes ? place : MemoryRange{}, writes ? MemoryRange{} : place, 1, Transfer::kHost});
   }
   reply({});
 }
 
 void Server::reset() {
-  device_.timeline().host_waits_for_all();
+  wait_for(device_.timeline().all_work());
   spend(device_.memory().regions().size());
   for (const std::unique_ptr<Region>& region : device_.memory().regions()) {
     if (region->is_allocation() && !region->freed) device_.free(*region, request_.trace);
+  }
+  mappings_.clear();
+  destroy_streams_and_events();
+  // The checked program comes last, since the variables that both have hold its addresses.
+  for (Program* program : {device_.setup().optimised, device_.setup().checked}) {
+    if (program != nullptr)
+      spend(reset_variables(*program, device_.memory()) / kBytesPerInstruction);
   }
   reply({});
 }

@@ -26,17 +26,13 @@ Server::Pause Server::serve() {
       }
       return kWaitsForCaller;
     } catch (const Malformed&) {
-      stop(Kind::kCrash,
-           "the program sends the simulator a damaged message: does it write over its own memory, "
-           "or to descriptor 3?");
+      stop({Kind::kCrash, Cause::kDamagedMessage});
     } catch (const ptx::Error& error) {
-      stop(Kind::kUnsupported,
-           fmt::format("the simulator cannot load the device code: {}", error.what()));
+      stop({Kind::kUnsupported, Cause::kUnloadableCode, {{"reason", error.what()}}});
     } catch (const std::bad_alloc&) {
-      stop(Kind::kCrash,
-           fmt::format(
-               "checking this program takes more memory than the simulator's limit of {} MiB",
-               device_.setup().limits.bookkeeping_bytes >> 20));
+      stop({Kind::kCrash,
+            Cause::kMemoryLimit,
+            {{"mebibytes", std::to_string(device_.setup().limits.bookkeeping_bytes >> 20)}}});
     }
   } catch (const Closed&) {
     return kClosed;
@@ -59,93 +55,115 @@ bool Server::serve_one() {
   if (request_.payload_bytes > kLargestPayload) throw Malformed{};
   payload_.resize(request_.payload_bytes);
   receive(payload_);
-  if (request_.verb == Verb::kNextCall) return false;
-  spend(kCallInstructions + payload_.size() / 64);
 
   try {
-    // clang-format off
-    switch (request_.verb) {
-      case Verb::kFindKernel: find_kernel(); break;
-      case Verb::kFindVariable: find_variable(); break;
-      case Verb::kLaunch:
-      case Verb::kLaunchCooperative: launch(); break;
-      case Verb::kAllowShared: allow_shared(); break;
-      case Verb::kDescribeKernel: describe_kernel(); break;
-      case Verb::kOccupancy: occupancy(); break;
-      case Verb::kAllocate: allocate(); break;
-      case Verb::kFree: free(); break;
-      case Verb::kCopy: copy(); break;
-      case Verb::kFill: fill(); break;
-      case Verb::kCreateStream: create_stream(); break;
-      case Verb::kCreateEvent: create_event(); break;
-      case Verb::kRecordEvent: record_event(); break;
-      case Verb::kStreamWait: stream_wait(); break;
-      case Verb::kAwaitStream: await_stream(); break;
-      case Verb::kAwaitEvent: await_event(); break;
-      case Verb::kAwaitDevice: await_device(); break;
-      case Verb::kReset: reset(); break;
-      case Verb::kAttribute: attribute(); break;
-      case Verb::kHostTouch: host_touch(); break;
-      // clang-format on
-      case Verb::kMemoryInfo:
-        reply({.value =
-                   argument(0) != 0 ? device_.free_bytes() : device_.setup().limits.device_bytes});
-        break;
-      case Verb::kSignal:
-        fatal_signal_ = {request_.trace, explain_host_fault(device_.findings(), device_.memory(),
-                                                            request_.trace, argument(0))};
-        reply({});
-        break;
-      default:
-        throw Malformed{};
+    if (request_.verb == Verb::kNextCall) {
+      require_callbacks_in(device_.timeline().all_work());
+      return false;
     }
+    spend(kCallInstructions + payload_.size() / 64);
+    dispatch();
   } catch (const BadHandle&) {
-    report_at(device_.findings(), request_.trace, Kind::kInvalidLaunch,
-              "this call is given a stream or an event that was never created");
+    report_at(device_.findings(), request_.trace, {Kind::kInvalidLaunch, Cause::kInvalidHandle});
     reply({cudaErrorInvalidResourceHandle});
+  } catch (const CallbackDue& due) {
+    spend(kCallInstructions);
+    reply({protocol::kCallbackDue, due.callback});
   }
   return true;
+}
+
+void Server::dispatch() {
+  if (request_.callback != protocol::kNoCallback && request_.verb != Verb::kHostTouch &&
+      request_.verb != Verb::kSignal) {
+    report_at(device_.findings(), request_.trace,
+              {Kind::kInvalidLaunch, Cause::kCallInHostFunction});
+    return reply({cudaErrorNotPermitted});
+  }
+  // clang-format off
+  switch (request_.verb) {
+    case Verb::kFindKernel: return find_kernel();
+    case Verb::kFindVariable: return find_variable();
+    case Verb::kLaunch:
+    case Verb::kLaunchCooperative: return launch();
+    case Verb::kAllowShared: return allow_shared();
+    case Verb::kOccupancy: return occupancy();
+    case Verb::kDescribeKernel: return describe_kernel();
+    case Verb::kAllocate: return allocate();
+    case Verb::kFree: return free();
+    case Verb::kDescribePointer: return describe_pointer();
+    case Verb::kCopy: return copy();
+    case Verb::kFill: return fill();
+    case Verb::kMemoryInfo: return memory_info();
+    case Verb::kHostTouch: return host_touch();
+    case Verb::kCreateStream: return create_stream();
+    case Verb::kDescribeStream: return describe_stream();
+    case Verb::kDestroyStream: return destroy_stream();
+    case Verb::kCreateEvent: return create_event();
+    case Verb::kDestroyEvent: return destroy_event();
+    case Verb::kRecordEvent: return record_event();
+    case Verb::kStreamWait: return stream_wait();
+    case Verb::kAwaitStream: return await_stream();
+    case Verb::kAwaitEvent: return await_event();
+    case Verb::kAwaitDevice: return await_device();
+    case Verb::kQueryStream: return query_stream();
+    case Verb::kQueryEvent: return query_event();
+    case Verb::kElapsedTime: return elapsed_time();
+    case Verb::kQueueCallback: return queue_callback();
+    case Verb::kStartCallback: return start_callback();
+    case Verb::kEndCallback: return end_callback();
+    case Verb::kReset: return reset();
+    case Verb::kAttribute: return attribute();
+    case Verb::kRefuse: return refuse();
+    case Verb::kSignal: return note_signal();
+    default: throw Malformed{};
+  }
+  // clang-format on
 }
 
 void Server::receive(std::span<std::byte> bytes) {
   if (!bytes.empty() && !channel_.receive(bytes)) throw Closed{};
 }
 
+void Server::send(std::span<const std::byte> bytes, int descriptor) {
+  if (!channel_.send(bytes, descriptor)) throw Closed{};
+}
+
 // As on a GPU, what kernels print appears when the host has waited for them.
 void Server::reply(const Response& response) {
-  const bool idle = device_.timeline().is_idle();
-  const bool in_handler = request_.verb == Verb::kHostTouch;
-  const std::string printed = idle && !in_handler ? device_.take_output() : "";
-  const protocol::Reply header{response.status, idle ? 0U : 1U, response.value,
+  const Timeline& timeline = device_.timeline();
+  const bool idle = timeline.is_idle();
+  const bool shows_output = (idle || response.shows_output) && request_.verb != Verb::kHostTouch;
+  const std::string printed = shows_output ? device_.take_output() : "";
+  const bool busy = !idle || !timeline.unfinished_callbacks().empty();
+  const protocol::Reply header{response.status, busy ? 1U : 0U, response.value,
                                response.payload.size(), printed.size()};
   // In one piece, so that the other end wakes once.
   std::string message(reinterpret_cast<const char*>(&header), sizeof header);
   message.append(reinterpret_cast<const char*>(response.payload.data()), response.payload.size());
   message += printed;
-  if (!channel_.send(std::as_bytes(std::span(message)), response.descriptor)) throw Closed{};
+  send(std::as_bytes(std::span(message)), response.descriptor);
 }
 
-uint32_t Server::stream_argument(size_t index) {
-  if (argument(index) == protocol::kNoStream) return Timeline::kDefaultStream;
-  if (!device_.timeline().has_stream(argument(index))) throw BadHandle{};
-  return static_cast<uint32_t>(argument(index));
+void Server::note_signal() {
+  fatal_signal_ = {request_.trace, explain_host_fault(device_.findings(), device_.memory(),
+                                                      request_.trace, argument(0))};
+  reply({});
 }
 
-uint32_t Server::event_argument(size_t index) {
-  if (!device_.timeline().has_event(argument(index))) throw BadHandle{};
-  return static_cast<uint32_t>(argument(index));
+void Server::refuse() {
+  const std::string number = std::to_string(argument(1));
+  if (static_cast<protocol::Refusal>(argument(0)) == protocol::Refusal::kSeveralDevices)
+    stop({Kind::kUnsupported, Cause::kSeveralDevices, {{"device", number}}});
+  stop({Kind::kUnsupported, Cause::kBlockedHostFunction, {{"seconds", number}}});
 }
 
 void Server::spend(uint64_t instructions) {
-  if (!device_.spend(instructions)) {
-    stop(Kind::kTimeout,
-         "the host code is still making runtime calls when the limit on work is reached: does a "
-         "loop never end?");
-  }
+  if (!device_.spend(instructions)) stop({Kind::kTimeout, Cause::kCallLimit});
 }
 
-void Server::stop(Kind kind, const std::string& message) {
-  report_at(device_.findings(), request_.trace, kind, message);
+void Server::stop(const Stop& why) {
+  report_at(device_.findings(), request_.trace, why);
   throw Stopped{};
 }
 

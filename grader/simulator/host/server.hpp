@@ -1,6 +1,8 @@
 // Carries out the runtime calls of a program's host code on a simulated device.
 #pragma once
 
+#include <map>
+
 #include "runtime/protocol.hpp"
 #include "simulator/device/device.hpp"
 #include "simulator/host/channel.hpp"
@@ -35,24 +37,42 @@ class Server {
   struct Closed {};
   struct Malformed {};
   struct BadHandle {};  // an argument names no stream or event
+  struct CallbackDue {
+    uint32_t callback;
+  };
 
   struct Response {
     uint32_t status = 0;
     uint64_t value = 0;
     std::span<const std::byte> payload = {};
     int descriptor = -1;
+    bool shows_output = false;  // even if the device is still busy
+  };
+
+  struct Stream {
+    uint32_t number;  // on the timeline
+    StreamKind kind;
+    uint64_t priority = 0;
+  };
+
+  struct Event {
+    uint32_t number;
+    bool is_timed;
+    std::optional<double> seconds = {};
   };
 
   bool serve_one();
+  void dispatch();
   void receive(std::span<std::byte> bytes);
+  void send(std::span<const std::byte> bytes, int descriptor = -1);
   void reply(const Response& response);
   uint64_t argument(size_t index) const { return request_.arguments[index]; }
-  uint32_t stream_argument(size_t index);
-  uint32_t event_argument(size_t index);
   KernelPair& kernel_argument();
   std::string name_in_payload() const;
+  void note_signal();
+  void refuse();
   void spend(uint64_t instructions);
-  [[noreturn]] void stop(Kind kind, const std::string& message);
+  [[noreturn]] void stop(const Stop& why);
 
   // In kernel_calls.cpp.
   void find_kernel();
@@ -66,27 +86,52 @@ class Server {
   // In memory_calls.cpp.
   void allocate();
   void free();
+  void describe_pointer();
   void copy();
   void fill();
   void host_touch();
   void reset();
+  void memory_info();
   bool check_direction(bool to_device, bool from_device, const Region* to, const Region* from);
 
   // In stream_calls.cpp.
+  const Stream& stream_at(size_t index) const;
+  Event& event_at(size_t index);
+  uint32_t unfinished_callback(uint64_t number);
+  // These throw CallbackDue, and so come before a call has any effect.
+  void require_callbacks_in(const Timeline::Clock& work);
+  uint32_t ready_stream_at(size_t index);
+  void wait_for(const Timeline::Clock& work);
+  void check_room(size_t count, size_t most, std::string_view things);
   void create_stream();
+  void describe_stream();
+  void destroy_stream();
   void create_event();
+  void destroy_event();
+  void destroy_streams_and_events();
   void record_event();
   void stream_wait();
   void await_stream();
   void await_event();
   void await_device();
+  void query_stream();
+  void query_event();
+  void elapsed_time();
+  void queue_callback();
+  void start_callback();
+  void end_callback();
 
   Device& device_;
   Channel& channel_;
   protocol::Request request_;
   std::vector<std::byte> payload_;
   std::vector<KernelPair> kernels_;
-  std::vector<double> event_seconds_;
+  // By handle. No handle is used twice, so a destroyed one stays invalid.
+  std::map<uint64_t, Stream> streams_;
+  std::map<uint64_t, Event> events_;
+  uint64_t next_handle_ = protocol::kFirstHandle;
+  double seconds_outside_kernels_ = 0;
+  std::map<uint32_t, Pages> mappings_;  // behind pinned and managed allocations, by region
   std::optional<FatalSignal> fatal_signal_;
 };
 

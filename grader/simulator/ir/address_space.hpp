@@ -29,6 +29,19 @@ constexpr uint64_t kGlobalSpacing = 1 << 25;
 constexpr uint64_t kHostWindowStart = 0x5000'0000'0000;
 constexpr uint64_t kHostWindowEnd = 0x1'0000'0000'0000;
 
+// A pointer to a local variable says which one it is: the depth of its call, and its place among
+// that function's. The rest of the address is an offset into the call's frame.
+constexpr uint64_t kVariableWindowStart = uint64_t{1} << 60;
+constexpr uint64_t kVariableSpacing = uint64_t{1} << 36;
+constexpr uint64_t kMaxLocalVariables = 1 << 12;
+constexpr uint64_t kVariableWindowEnd =
+    kVariableWindowStart + (kVariableSpacing * kMaxLocalVariables << 11);
+
+constexpr uint64_t frame_address_for(uint32_t depth, uint32_t variable) {
+  return kVariableWindowStart + (depth * kMaxLocalVariables + variable) * kVariableSpacing +
+         kVariableSpacing / 2;
+}
+
 constexpr uint64_t shared_address(uint32_t variable) {
   return kSharedWindowStart + variable * kSharedSpacing + kSharedSpacing / 2;
 }

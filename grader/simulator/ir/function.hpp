@@ -26,7 +26,8 @@ struct SkippedWaits {
 // Why an instruction ends the launch.
 struct Stop {
   Kind kind;
-  std::string message;
+  Cause cause;
+  Facts facts = {};
 };
 
 // What a function, or a kernel with all that it calls, makes use of.
@@ -34,9 +35,13 @@ struct Features {
   bool orders_by_atomics = false;  // fences, acquires or releases
   bool syncs_warps = false;
   bool syncs_grid = false;
+  bool numbers_barriers = false;
+  bool uses_mbarriers = false;
   bool reads_active_mask = false;
   bool reads_clock = false;
   std::vector<uint32_t> shared_variables;
+
+  bool syncs_parts_of_blocks() const { return numbers_barriers || uses_mbarriers; }
 };
 
 struct Function {
@@ -47,6 +52,7 @@ struct Function {
   uint32_t first_temporary = 0;  // registers from here on never outlive a basic block
   std::vector<uint64_t> constants;
   uint64_t frame_bytes = 0;
+  std::vector<ptx::Declaration> locals;  // in the frame, as far as debug information tells
 
   // Aggregates travel by address, the result's as a last parameter.
   std::vector<Operand> parameters;
@@ -66,6 +72,8 @@ struct Kernel {
   const Function* function = nullptr;
   std::vector<KernelParameter> parameters;
   uint32_t parameter_bytes = 0;
+  std::vector<ptx::Declaration>
+      pointers;  // among the parameters, as far as debug information tells
   uint64_t max_threads = 0;
   uint64_t static_shared_bytes = 0;
   Features features;
@@ -74,6 +82,8 @@ struct Kernel {
   bool blocks_may_wait = false;
   // Its only atomic or volatile accesses are integer sums whose results go unused.
   bool atomics_commute = true;
+  // It uses what an atomic returns, so it may do something else when another thread comes first.
+  bool depends_on_order = false;
 };
 
 }  // namespace warplab::sim

@@ -35,12 +35,13 @@ enum class Op : uint8_t {
   // After these, the lanes go on to the next instruction.
   kCompute,       // out = opcode(in), with no other effect
   kMove,          // out[0] = in[0]
-  kFrameAddress,  // out[0] = the address `offset` bytes into this call's local memory
+  kFrameAddress,  // out[0] = the address `offset` bytes into this call's local memory, which is
+                  // good only for the local variable `index` if there is one
   kUndefine,      // each of `out` starts out unset
   kLoad,          // out = memory at in[0] + offset
   kStore,         // memory at in[0] + offset = in[1...]
   kAtomic,        // out[0] = memory at in[0] + offset, which becomes opcode(out[0], in[1...])
-  kEffect,        // fences, printf and assert
+  kEffect,        // fences and other points of order, printf and assert
   // These steer: they decide where the lanes go on, and when.
   kJump,
   kBranch,  // to `target` where in[0] holds, else to `otherwise`
@@ -48,7 +49,7 @@ enum class Op : uint8_t {
   kCall,
   kReturn,
   kExit,
-  kBarrier,        // may count or combine in[0] into out[0]
+  kBarrier,        // may count or combine in[0] into out[0]; see `is_numbered_barrier`
   kWarpOperation,  // in[0] is the mask; with a lanewise opcode, it reduces in[1]
   kStop,           // ends the launch: a trap, a failed assert, or something unsupported
 };
@@ -79,10 +80,12 @@ enum class WarpOperation : uint8_t { kSync, kShuffle, kCombine };
 
 // What becomes of the value that a load, an atomic or a call yields.
 struct UseFlags {
-  bool used = true;           // by something other than the function's return
-  bool returned = false;      // it flows into the function's result
-  bool decides_loop = false;  // it flows into the exit test of a loop that reads it afresh
-  bool seeds_loop = false;    // it is only the first value that such a loop tries
+  bool used = true;              // by something other than the function's return
+  bool returned = false;         // it flows into the function's result
+  bool decides_loop = false;     // it flows into the exit test of a loop that reads it afresh
+  bool seeds_loop = false;       // it is only the first value that such a loop tries
+  bool precedes_swap = false;    // it decides whether, or with what, a compare-and-swap is tried
+  bool decides_barrier = false;  // it decides whether a block barrier is reached
 };
 
 struct Ordering {
@@ -122,6 +125,10 @@ struct Instruction {
   uint32_t frame_offset = 0;
   bool copies_aggregate = false;     // one of several stores that copy a struct, padding and all
   bool only_return_follows = false;  // for a call
+  bool swaps = false;                // a compare-and-swap, or a call that may come to one
+  bool is_async_copy = false;        // the load or the store that cp.async is made of
+  bool is_on_mbarrier = false;       // an access that an effect on the same mbarrier follows
+  bool is_aligned = false;           // a barrier that a warp's lanes must all reach at one place
 
   ptx::Location location = {};
 
@@ -133,6 +140,8 @@ struct Instruction {
   bool accesses_memory() const { return op == Op::kLoad || op == Op::kStore || op == Op::kAtomic; }
   bool is_wide_argument(size_t i) const { return i >= 64 || (narrow_arguments >> i & 1) == 0; }
   bool is_strong() const { return ordering.atomic || ordering.is_volatile; }
+  // Any but __syncthreads(). in[1] is its number, and in[2] its count of threads, or 0 for all.
+  bool is_numbered_barrier() const { return op == Op::kBarrier && in.size() == 3; }
   bool steers() const { return op >= Op::kJump; }
   WarpOperation warp_operation() const {
     if (opcode == Opcode::kSyncWarp) return WarpOperation::kSync;

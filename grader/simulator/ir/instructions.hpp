@@ -15,8 +15,9 @@ inline Instruction copy_of(Operand value) {
           .cost_class = CostClass::kFree};
 }
 
-inline Instruction frame_address(uint64_t offset) {
-  return {.offset = offset, .op = Op::kFrameAddress, .cost_class = CostClass::kFree};
+inline Instruction frame_address(uint64_t offset, uint32_t variable = kNowhere) {
+  return {
+      .offset = offset, .op = Op::kFrameAddress, .index = variable, .cost_class = CostClass::kFree};
 }
 
 inline Instruction undefine(std::vector<Operand> registers) {

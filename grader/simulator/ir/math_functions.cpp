@@ -24,6 +24,33 @@ double log_gamma(double x) {
   return lgamma_r(x, &sign);
 }
 
+double inverse_cube_root(double x) { return 1 / cbrt(x); }
+
+// The x within [-30, 30] at which a rising function reaches y, by bisection.
+template <class Function>
+double solve(Function function, double y) {
+  double low = -30;
+  double high = 30;
+  for (double middle = 0; low < middle && middle < high; middle = (low + high) / 2)
+    (function(middle) < y ? low : high) = middle;
+  return high;
+}
+
+double inverse_erfc(double y) {
+  if (!(y > 0 && y < 2)) return y == 0 ? INFINITY : y == 2 ? -INFINITY : NAN;
+  // erf keeps the digits near its zero, and erfc those in its tail.
+  if (y > 1) return -inverse_erfc(2 - y);
+  if (y >= 0.5) return y == 1 ? 0 : solve([](double x) { return erf(x); }, 1 - y);
+  return solve([](double x) { return -erfc(x); }, -y);
+}
+
+double inverse_erf(double y) {
+  if (!(fabs(y) < 0.5)) return copysign(inverse_erfc(1 - fabs(y)), y);
+  return y == 0 ? y : solve([](double x) { return erf(x); }, y);
+}
+
+double inverse_normal_distribution(double y) { return -M_SQRT2 * inverse_erfc(2 * y); }
+
 constexpr std::array kFunctions = {
     unary<cbrt>("cbrt"),
     unary<round>("round"),
@@ -55,6 +82,14 @@ constexpr std::array kFunctions = {
     unary<sine_of_half_turns>("sinpi"),
     unary<cosine_of_half_turns>("cospi"),
     unary<normal_distribution>("normcdf"),
+    unary<inverse_cube_root>("rcbrt"),
+    unary<inverse_erf>("erfinv"),
+    unary<inverse_erfc>("erfcinv"),
+    unary<inverse_normal_distribution>("normcdfinv"),
+    unary<j0>("j0"),
+    unary<j1>("j1"),
+    unary<y0>("y0"),
+    unary<y1>("y1"),
     binary<fdim>("fdim"),
     binary<remainder>("remainder"),
     binary<fmod>("fmod"),

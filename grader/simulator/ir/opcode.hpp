@@ -33,6 +33,7 @@ enum class Opcode : uint8_t {
   kAddScaled,
   kIncrement,
   kDecrement,
+  kArriveOnMbarrier,
 
   // semantics/bits.hpp
   kMove,
@@ -128,6 +129,13 @@ enum class Opcode : uint8_t {
   kLoadParameter,  // from `offset` bytes into the launch's parameters
   kReadSpecial,    // the SpecialRegister `index`
   kFence,
+  kCommitCopies,   // the thread's asynchronous copies so far form a group
+  kWaitForCopies,  // of all but the `offset` latest groups; with `offset` kNowhere, for every copy
+  // For the mbarrier at in[0] + offset, which was found in the phase in[1]:
+  kSignalPhase,          // the thread has arrived
+  kSignalPhaseByCopies,  // the phase also waits for the thread's copies so far
+  kObservePhase,         // where in[2] holds, the thread's wait is over
+  kArrive,               // at a numbered barrier, without waiting there
   kPrint,
   kFailAssertion,
   kSyncWarp,

@@ -32,6 +32,9 @@ class Slice {
     }
   }
 
+  // Keeps it from following values that pass between threads.
+  void stay_within_thread() { has_barrier_ = false; }
+
   template <typename Predicate>
   void grow_from(Predicate is_seed) {
     for (const Located& candidate : all_) {
@@ -122,6 +125,19 @@ void trace_uses(ControlFlowGraph& graph, const Flow& flow) {
   });
 }
 
+// Sets `flag` on all that decides whether, and with what, an instruction for which `is_goal` runs.
+void mark_deciders(ControlFlowGraph& graph, const Flow& flow, bool (*is_goal)(const Instruction&),
+                   bool UseFlags::*flag) {
+  bool has_goal = false;
+  graph.for_each_instruction([&](const Instruction& any) { has_goal |= is_goal(any); });
+  if (!has_goal) return;
+  const BlockSet everywhere(graph.blocks.size(), true);
+  Slice deciders(graph, flow, everywhere, Slice::kDataAndControl);
+  deciders.stay_within_thread();
+  deciders.grow_from([&](const Instruction& any, uint32_t) { return is_goal(any); });
+  for (Instruction* instruction : deciders.instructions()) instruction->uses.*flag = true;
+}
+
 Slice exit_test_of(ControlFlowGraph& graph, const Flow& flow, const NaturalLoop& loop) {
   const auto leaves = [&](uint32_t block) { return !loop.body[block] && flow.can_return[block]; };
   Slice exit_test(graph, flow, loop.body, Slice::kDataAndControl);
@@ -195,6 +211,11 @@ void trace_dependences(ControlFlowGraph& graph, const Flow& flow, const Liveness
   }
 
   trace_uses(graph, flow);
+  mark_deciders(
+      graph, flow, [](const Instruction& any) { return any.swaps; }, &UseFlags::precedes_swap);
+  mark_deciders(
+      graph, flow, [](const Instruction& any) { return any.op == Op::kBarrier; },
+      &UseFlags::decides_barrier);
   for (const NaturalLoop& loop : flow.loops) {
     for (uint32_t block = 0; block < graph.blocks.size(); ++block) {
       for (Instruction& instruction : graph.blocks[block].code)

@@ -1,8 +1,9 @@
 // Unoptimised code keeps every variable in its stack frame. This pass moves those whose address
 // never escapes into registers, which wins back the speed without changing any other access.
 //
-// PTX does not say where one variable of a frame ends and the next begins. A pointer that escapes
-// may therefore reach anything above it, and only what lies below all such pointers is promoted.
+// Debug information does not name all that a frame holds. So a pointer that escapes is taken to
+// reach anything above it, and only what lies below all such pointers is promoted. A pointer to a
+// variable that it does name is marked, so that the executor can hold it to that variable.
 #include <algorithm>
 #include <map>
 
@@ -15,6 +16,7 @@ struct FramePointer {
   uint64_t offset;
   uint64_t object;  // the lowest offset that pointers derived from it may reach
   bool is_base;     // the start of the frame: each object's pointer is one addition away
+  uint32_t variable = kNowhere;
 };
 
 using FramePointers = std::vector<std::optional<FramePointer>>;
@@ -25,6 +27,29 @@ struct Slot {
 };
 
 using Slots = std::map<uint64_t, Slot>;
+
+// Variables of different scopes may share a place. Then it is the largest of them.
+uint32_t variable_at(const Function& function, uint64_t offset) {
+  uint32_t found = kNowhere;
+  for (uint32_t i = 0; i < function.locals.size(); ++i) {
+    const ptx::Declaration& local = function.locals[i];
+    if (local.offset == offset &&
+        (found == kNowhere || local.type->bytes > function.locals[found].type->bytes))
+      found = i;
+  }
+  return found;
+}
+
+bool stays_within(const Function& function, const FramePointer& pointer, uint64_t offset,
+                  uint64_t bytes) {
+  uint64_t start = 0;
+  uint64_t end = function.frame_bytes;
+  if (pointer.variable != kNowhere) {
+    start = function.locals[pointer.variable].offset;
+    end = start + function.locals[pointer.variable].type->bytes;
+  }
+  return offset >= start && offset < end && offset + bytes <= end;
+}
 
 std::optional<FramePointer> derive(const ControlFlowGraph& graph, const Instruction& instruction,
                                    const FramePointers& pointers) {
@@ -46,8 +71,9 @@ std::optional<FramePointer> derive(const ControlFlowGraph& graph, const Instruct
   if (!adds && !ors_low_bits) return {};
   const uint64_t offset = from->offset + *step;
   if (offset > graph.function.frame_bytes) return {};
-  const bool names_object = from->is_base && adds;
-  return FramePointer{offset, names_object ? offset : std::min(offset, from->object), false};
+  if (from->is_base && adds)
+    return FramePointer{offset, offset, false, variable_at(graph.function, offset)};
+  return FramePointer{offset, std::min(offset, from->object), false, from->variable};
 }
 
 FramePointers fold_frame_pointers(ControlFlowGraph& graph) {
@@ -59,15 +85,14 @@ FramePointers fold_frame_pointers(ControlFlowGraph& graph) {
     const std::optional<FramePointer> pointer = derive(graph, instruction, pointers);
     if (!pointer) return;
     pointers[result] = pointer;
-    instruction = rewritten(instruction, frame_address(pointer->offset), result);
+    instruction = rewritten(instruction, frame_address(pointer->offset, pointer->variable), result);
   });
   return pointers;
 }
 
 // Marks the accesses at known offsets, and returns the lowest offset that others could reach.
 uint64_t find_escapes(ControlFlowGraph& graph, const FramePointers& pointers) {
-  const uint64_t frame_bytes = graph.function.frame_bytes;
-  uint64_t lowest = frame_bytes;
+  uint64_t lowest = graph.function.frame_bytes;
   graph.for_each_instruction([&](Instruction& instruction) {
     if (instruction.op == Op::kFrameAddress && !pointers[instruction.out[0]]) {
       lowest = std::min(lowest, instruction.offset);
@@ -78,7 +103,7 @@ uint64_t find_escapes(ControlFlowGraph& graph, const FramePointers& pointers) {
       if (!pointer) continue;
       const uint64_t offset = pointer->offset + instruction.offset;
       if (i == 0 && (instruction.op == Op::kLoad || instruction.op == Op::kStore) &&
-          offset < frame_bytes && offset + instruction.access_bytes() <= frame_bytes &&
+          stays_within(graph.function, *pointer, offset, instruction.access_bytes()) &&
           offset % instruction.access_bytes() == 0) {
         instruction.in_frame = true;
         instruction.frame_offset = static_cast<uint32_t>(offset);

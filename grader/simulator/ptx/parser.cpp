@@ -27,6 +27,7 @@ class Parser {
         module_.variables.push_back(std::move(variable));
       }
     }
+    module_.debug = read_debug_info(abbreviations_, entries_);
     return std::move(module_);
   }
 
@@ -43,7 +44,12 @@ class Parser {
     } else if (lexer_.take(".file")) {
       parse_file();
     } else if (lexer_.take(".section")) {
-      lexer_.skip_past("}");
+      if (lexer_.take(".debug_abbrev"))
+        abbreviations_ = parse_section(lexer_);
+      else if (lexer_.take(".debug_info"))
+        entries_ = parse_section(lexer_);
+      else
+        lexer_.skip_past("}");
       return true;
     } else if (lexer_.take(".pragma") || lexer_.take(".alias")) {
       lexer_.skip_past(";");
@@ -160,6 +166,8 @@ class Parser {
   Lexer lexer_;
   Module module_;
   Location location_;
+  DebugSection abbreviations_;
+  DebugSection entries_;
 };
 
 }  // namespace

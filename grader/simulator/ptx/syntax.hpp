@@ -9,6 +9,8 @@
 #include <string_view>
 #include <vector>
 
+#include "simulator/ptx/debug_info.hpp"
+
 namespace warplab::ptx {
 
 // The text is not PTX. It is untrusted, so this is an expected outcome.
@@ -96,6 +98,7 @@ struct Module {
   std::vector<Variable> variables;
   std::vector<Function> functions;  // those with a body
   std::map<uint32_t, std::string> files;
+  DebugInfo debug;
 };
 
 // Throws Error, naming the line of the PTX.

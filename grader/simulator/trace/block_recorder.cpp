@@ -102,9 +102,8 @@ void BlockRecorder::add_access(const Access& access) {
   if (!has_room(warp)) return;
   const Instruction& instruction = access.instruction;
   TracedStep& step = step_for(warp, access.site(), access.mask, instruction.op == Op::kLoad);
-  TracedOperation& operation = step.operations.emplace_back(
-      TracedOperation{action_of(instruction.op), catalogue_.buffer_of(access.region),
-                      instruction.type, access.site()});
+  TracedOperation& operation = step.operations.emplace_back(TracedOperation{
+      action_of(instruction.op), catalogue_.buffer_of(access), instruction.type, access.site()});
   for (const int lane : LanesOf(access.mask)) {
     for (size_t element = 0; element < instruction.elements(); ++element) {
       const uint64_t offset = access.offset(lane) + element * instruction.type.bytes;

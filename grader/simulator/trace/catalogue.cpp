@@ -1,5 +1,7 @@
 #include "simulator/trace/catalogue.hpp"
 
+#include "simulator/exec/machine.hpp"
+
 namespace warplab::sim {
 namespace {
 
@@ -26,12 +28,16 @@ uint32_t Catalogue::place_of(Site site) {
   return by_site_[site] = entry->second;
 }
 
-uint32_t Catalogue::buffer_of(const Region& region) {
+uint32_t Catalogue::buffer_of(const Access& access) {
+  const Region& region = access.region;
   const auto [entry, is_new] =
       by_address_.try_emplace(region.address, static_cast<uint32_t>(trace_.buffers.size()));
   if (is_new) {
-    trace_.buffers.push_back(
-        {findings_.name_of(region), region.space == Space::kShared, region.size});
+    // A picture's indices count from the start of the region, and a lab's pictures span launches.
+    const NamedArray array = findings_.array_at(access.step.warp.block->launch, region, 0);
+    const bool goes_by_parameter = region.is_allocation() && array.address == region.address;
+    trace_.buffers.push_back({goes_by_parameter ? array.name : findings_.name_of(region),
+                              region.space == Space::kShared, region.size});
   }
   return entry->second;
 }

@@ -4,6 +4,7 @@
 #include <unordered_map>
 
 #include "simulator/checkers/findings.hpp"
+#include "simulator/exec/observer.hpp"
 #include "simulator/trace/trace.hpp"
 
 namespace warplab::sim {
@@ -15,7 +16,7 @@ class Catalogue {
   uint32_t place_of(Site site);
   bool has_line(uint32_t place) const { return trace_.places[place].line > 0; }
 
-  uint32_t buffer_of(const Region& region);
+  uint32_t buffer_of(const Access& access);
   std::optional<uint32_t> buffer_at(uint64_t address) const;
 
  private:

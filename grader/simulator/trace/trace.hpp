@@ -99,7 +99,6 @@ struct TracedRace {
     uint64_t block = 0;
     uint32_t thread = 0;
   };
-  Finding finding;
   std::vector<Side> sides = {};  // those in recorded launches, the earlier first
 };
 

@@ -141,7 +141,7 @@ class Tracer final : public Observer {
     std::vector<Footprint>& footprints = current().footprints;
     const Instruction& instruction = access.instruction;
     const Footprint fresh{access.step.warp.block->index / current().blocks_per_group,
-                          catalogue_.buffer_of(access.region), instruction.op != Op::kLoad};
+                          catalogue_.buffer_of(access), instruction.op != Op::kLoad};
     const auto known =
         std::find_if(footprints.rbegin(), footprints.rend(), [&](const Footprint& footprint) {
           return footprint.group == fresh.group && footprint.buffer == fresh.buffer &&
@@ -162,7 +162,7 @@ class Tracer final : public Observer {
     const std::vector<RaceWitness>& witnesses = findings_.witnesses();
     while (trace_.races.size() < std::min(witnesses.size(), kMostRaces)) {
       const RaceWitness& witness = witnesses[trace_.races.size()];
-      trace_.races.push_back({witness.finding});
+      trace_.races.emplace_back();
       for (const RaceWitness::Side& side : witness.sides) add_side(witness, side);
     }
   }

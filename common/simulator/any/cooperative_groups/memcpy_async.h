@@ -1,15 +1,23 @@
-// A group's copy. It is made at once, each thread taking a share, so only wait() makes the whole
-// of it safe to read.
+// A group's asynchronous copy. Each thread starts a share of it, so only wait() makes any of it
+// safe to read.
 #pragma once
 
 #include <cooperative_groups.h>
+#include <warplab_sim/async_copy.h>
 
 namespace cooperative_groups {
 
 template <typename Group, typename T, typename Size>
-__device__ void memcpy_async(const Group& group, T* to, const T* from, const Size& bytes) {
-  for (size_t i = group.thread_rank(); i < static_cast<size_t>(bytes); i += group.size())
-    ((char*)to)[i] = ((const char*)from)[i];
+__device__ void memcpy_async(const Group& group, T* to, const T* from, const Size& size) {
+  const size_t bytes = static_cast<size_t>(size);
+  const size_t step = ((size_t)to | (size_t)from | bytes) % 4 == 0 ? 4 : 1;
+  for (size_t i = step * group.thread_rank(); i < bytes; i += step * group.size()) {
+    if (step == 4)
+      warplab_sim::start_copy<4>((char*)to + i, (const char*)from + i, 4);
+    else
+      warplab_sim::start_copy_of_byte((char*)to + i, (const char*)from + i);
+  }
+  warplab_sim::commit_copies();
 }
 
 template <typename Group, typename T>
@@ -17,14 +25,15 @@ __device__ void memcpy_async(const Group& group, T* to, size_t room, const T* fr
   memcpy_async(group, to, from, (room < count ? room : count) * sizeof(T));
 }
 
-template <typename Group>
-WARPLAB_WARP_FUNCTION void wait(const Group& group) {
+template <unsigned kStillPending, typename Group>
+WARPLAB_WARP_FUNCTION void wait_prior(const Group& group) {
+  warplab_sim::wait_for_copies<kStillPending>();
   group.sync();
 }
 
-template <unsigned kStillPending, typename Group>
-WARPLAB_WARP_FUNCTION void wait_prior(const Group& group) {
-  group.sync();
+template <typename Group>
+WARPLAB_WARP_FUNCTION void wait(const Group& group) {
+  wait_prior<0>(group);
 }
 
 }  // namespace cooperative_groups

@@ -63,6 +63,8 @@
 #define hipHostMallocDefault cudaHostAllocDefault
 #define hipHostMallocMapped cudaHostAllocMapped
 #define hipHostFree cudaFreeHost
+#define hipErrorInvalidHandle cudaErrorInvalidResourceHandle
+#define hipPointerAttribute_t cudaPointerAttributes
 
 #define hipError_t cudaError_t
 #define hipSuccess cudaSuccess
@@ -164,6 +166,48 @@
 #define hipErrorInvalidDevice cudaErrorInvalidDevice
 #define hipErrorNotSupported cudaErrorNotSupported
 #define hipErrorUnknown cudaErrorUnknown
+#define hipLaunchHostFunc cudaLaunchHostFunc
+#define hipStreamAddCallback cudaStreamAddCallback
+#define hipHostFn_t cudaHostFn_t
+#define hipStreamCallback_t cudaStreamCallback_t
+#define hipStreamGetFlags cudaStreamGetFlags
+#define hipStreamGetPriority cudaStreamGetPriority
+#define hipStreamAttachMemAsync cudaStreamAttachMemAsync
+#define hipMemAttachHost cudaMemAttachHost
+#define hipMemAttachSingle cudaMemAttachSingle
+#define hipHostRegister cudaHostRegister
+#define hipHostUnregister cudaHostUnregister
+#define hipHostRegisterDefault cudaHostRegisterDefault
+#define hipHostRegisterPortable cudaHostRegisterPortable
+#define hipHostRegisterMapped cudaHostRegisterMapped
+#define hipMemset2DAsync cudaMemset2DAsync
+#define hipGetDeviceFlags cudaGetDeviceFlags
+#define hipDeviceGetCacheConfig cudaDeviceGetCacheConfig
+#define hipDeviceSetLimit cudaDeviceSetLimit
+#define hipDeviceGetLimit cudaDeviceGetLimit
+#define hipLimitStackSize cudaLimitStackSize
+#define hipLimitPrintfFifoSize cudaLimitPrintfFifoSize
+#define hipLimitMallocHeapSize cudaLimitMallocHeapSize
+#define hipPointerGetAttributes cudaPointerGetAttributes
+#define hipMemoryTypeUnregistered cudaMemoryTypeUnregistered
+#define hipMemoryTypeHost cudaMemoryTypeHost
+#define hipMemoryTypeDevice cudaMemoryTypeDevice
+#define hipMemoryTypeManaged cudaMemoryTypeManaged
+#define hipMemPool_t cudaMemPool_t
+#define hipDeviceGetDefaultMemPool cudaDeviceGetDefaultMemPool
+#define hipMemPoolSetAttribute cudaMemPoolSetAttribute
+#define hipMemPoolGetAttribute cudaMemPoolGetAttribute
+#define hipMemPoolAttrReleaseThreshold cudaMemPoolAttrReleaseThreshold
+#define hipMemPoolTrimTo cudaMemPoolTrimTo
+#define hipMallocFromPoolAsync cudaMallocFromPoolAsync
+#define hipDeviceCanAccessPeer cudaDeviceCanAccessPeer
+#define hipDeviceEnablePeerAccess cudaDeviceEnablePeerAccess
+#define hipDeviceDisablePeerAccess cudaDeviceDisablePeerAccess
+#define hipMemcpyPeer cudaMemcpyPeer
+#define hipMemcpyPeerAsync cudaMemcpyPeerAsync
+#define hipErrorCooperativeLaunchTooLarge cudaErrorCooperativeLaunchTooLarge
+#define hipErrorHostMemoryAlreadyRegistered cudaErrorHostMemoryAlreadyRegistered
+#define hipErrorHostMemoryNotRegistered cudaErrorHostMemoryNotRegistered
 
 inline cudaError_t hipMemcpyHtoD(void* to, const void* from, size_t bytes) {
   return cudaMemcpy(to, from, bytes, cudaMemcpyHostToDevice);

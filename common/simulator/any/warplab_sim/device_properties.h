@@ -51,7 +51,20 @@ inline cudaError_t warplab_get_device_properties(cudaDeviceProp* card, int devic
   card->regsPerMultiprocessor = get(cudaDevAttrMaxRegistersPerMultiprocessor);
   card->asyncEngineCount = get(cudaDevAttrAsyncEngineCount);
   card->concurrentManagedAccess = get(cudaDevAttrConcurrentManagedAccess);
+  card->texturePitchAlignment = get(cudaDevAttrTexturePitchAlignment);
+  card->surfaceAlignment = get(cudaDevAttrSurfaceAlignment);
+  card->persistingL2CacheMaxSize = get(cudaDevAttrMaxPersistingL2CacheSize);
+  card->accessPolicyMaxWindowSize = get(cudaDevAttrMaxAccessPolicyWindowSize);
+  card->streamPrioritiesSupported = get(cudaDevAttrStreamPrioritiesSupported);
+  card->globalL1CacheSupported = get(cudaDevAttrGlobalL1CacheSupported);
+  card->localL1CacheSupported = get(cudaDevAttrLocalL1CacheSupported);
+  card->computePreemptionSupported = get(cudaDevAttrComputePreemptionSupported);
+#if CUDART_VERSION >= 12000
+  card->memoryPoolsSupported = get(cudaDevAttrMemoryPoolsSupported);
+  card->hostRegisterSupported = get(cudaDevAttrHostRegisterSupported);
+#endif
 #if !defined(__NVCC__) || CUDART_VERSION < 13000
+  card->singleToDoublePrecisionPerfRatio = get(cudaDevAttrSingleToDoublePrecisionPerfRatio);
   card->deviceOverlap = get(cudaDevAttrGpuOverlap);
   card->clockRate = get(cudaDevAttrClockRate);
   card->memoryClockRate = get(cudaDevAttrMemoryClockRate);

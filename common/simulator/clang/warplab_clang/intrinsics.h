@@ -1,5 +1,7 @@
-// Barriers, integer, bit and conversion intrinsics, and cache-hinted accesses.
+// Barriers, integer, bit and floating-point intrinsics, and cache-hinted accesses.
 #pragma once
+
+#include <warplab_clang/one_instruction.h>
 
 // Not clang's built-in one: clang 14 moves loads of a __shared__ scalar across that.
 WARPLAB_BUILTIN void warplab_syncthreads() { asm volatile("bar.sync 0;" ::: "memory"); }
@@ -18,26 +20,6 @@ WARPLAB_COUNTING_BARRIER(__syncthreads_count, "bar.red.popc.u32 %0, 0, p;")
 WARPLAB_COUNTING_BARRIER(__syncthreads_and, "bar.red.and.pred p, 0, p; selp.s32 %0, 1, 0, p;")
 WARPLAB_COUNTING_BARRIER(__syncthreads_or, "bar.red.or.pred p, 0, p; selp.s32 %0, 1, 0, p;")
 
-// A function that is one PTX instruction. `out` and `in` are the asm register classes.
-#define WARPLAB_UNARY(Result, name, Type, ptx, out, in) \
-  WARPLAB_BUILTIN Result name(Type a) {                 \
-    Result result;                                      \
-    asm(ptx " %0, %1;" : "=" out(result) : in(a));      \
-    return result;                                      \
-  }
-#define WARPLAB_BINARY(Type, name, ptx, reg)                    \
-  WARPLAB_BUILTIN Type name(Type a, Type b) {                   \
-    Type result;                                                \
-    asm(ptx " %0, %1, %2;" : "=" reg(result) : reg(a), reg(b)); \
-    return result;                                              \
-  }
-#define WARPLAB_TERNARY(Type, name, ptx, reg)                               \
-  WARPLAB_BUILTIN Type name(Type a, Type b, Type c) {                       \
-    Type result;                                                            \
-    asm(ptx " %0, %1, %2, %3;" : "=" reg(result) : reg(a), reg(b), reg(c)); \
-    return result;                                                          \
-  }
-
 WARPLAB_UNARY(int, __popc, unsigned, "popc.b32", "r", "r")
 WARPLAB_UNARY(int, __popcll, unsigned long long, "popc.b64", "r", "l")
 WARPLAB_UNARY(int, __clz, int, "clz.b32", "r", "r")
@@ -55,6 +37,23 @@ WARPLAB_BINARY(int, __mulhi, "mul.hi.s32", "r")
 WARPLAB_BINARY(unsigned, __umulhi, "mul.hi.u32", "r")
 WARPLAB_BINARY(long long, __mul64hi, "mul.hi.s64", "l")
 WARPLAB_BINARY(unsigned long long, __umul64hi, "mul.hi.u64", "l")
+WARPLAB_TERNARY(int, __sad, "sad.s32", "r")
+WARPLAB_TERNARY(unsigned, __usad, "sad.u32", "r")
+WARPLAB_TERNARY(int, __dp4a, "dp4a.s32.s32", "r")
+WARPLAB_TERNARY(unsigned, __dp4a, "dp4a.u32.u32", "r")
+WARPLAB_TERNARY(int, __dp2a_lo, "dp2a.lo.s32.s32", "r")
+WARPLAB_TERNARY(unsigned, __dp2a_lo, "dp2a.lo.u32.u32", "r")
+WARPLAB_TERNARY(int, __dp2a_hi, "dp2a.hi.s32.s32", "r")
+WARPLAB_TERNARY(unsigned, __dp2a_hi, "dp2a.hi.u32.u32", "r")
+
+// Averages, rounded down or up, whose sum cannot overflow.
+WARPLAB_BUILTIN int __hadd(int a, int b) { return (a & b) + ((a ^ b) >> 1); }
+WARPLAB_BUILTIN int __rhadd(int a, int b) { return (a | b) - ((a ^ b) >> 1); }
+WARPLAB_BUILTIN unsigned __uhadd(unsigned a, unsigned b) { return (a & b) + ((a ^ b) >> 1); }
+WARPLAB_BUILTIN unsigned __urhadd(unsigned a, unsigned b) { return (a | b) - ((a ^ b) >> 1); }
+
+WARPLAB_TERNARY(unsigned, __funnelshift_lc, "shf.l.clamp.b32", "r")
+WARPLAB_TERNARY(unsigned, __funnelshift_rc, "shf.r.clamp.b32", "r")
 WARPLAB_TERNARY(unsigned, __funnelshift_l, "shf.l.wrap.b32", "r")
 WARPLAB_TERNARY(unsigned, __funnelshift_r, "shf.r.wrap.b32", "r")
 WARPLAB_TERNARY(unsigned, warplab_permute_bytes, "prmt.b32", "r")
@@ -62,44 +61,28 @@ WARPLAB_BUILTIN unsigned __byte_perm(unsigned a, unsigned b, unsigned selector) 
   return warplab_permute_bytes(a, b, selector & 0x7777);
 }
 
-WARPLAB_UNARY(int, __float_as_int, float, "mov.b32", "r", "f")
-WARPLAB_UNARY(unsigned, __float_as_uint, float, "mov.b32", "r", "f")
-WARPLAB_UNARY(float, __int_as_float, int, "mov.b32", "f", "r")
-WARPLAB_UNARY(float, __uint_as_float, unsigned, "mov.b32", "f", "r")
-WARPLAB_UNARY(long long, __double_as_longlong, double, "mov.b64", "l", "d")
-WARPLAB_UNARY(double, __longlong_as_double, long long, "mov.b64", "d", "l")
-WARPLAB_UNARY(int, __float2int_rn, float, "cvt.rni.s32.f32", "r", "f")
-WARPLAB_UNARY(int, __float2int_rz, float, "cvt.rzi.s32.f32", "r", "f")
-WARPLAB_UNARY(int, __float2int_rd, float, "cvt.rmi.s32.f32", "r", "f")
-WARPLAB_UNARY(int, __float2int_ru, float, "cvt.rpi.s32.f32", "r", "f")
-WARPLAB_UNARY(unsigned, __float2uint_rn, float, "cvt.rni.u32.f32", "r", "f")
-WARPLAB_UNARY(unsigned, __float2uint_rz, float, "cvt.rzi.u32.f32", "r", "f")
-WARPLAB_UNARY(int, __double2int_rn, double, "cvt.rni.s32.f64", "r", "d")
-WARPLAB_UNARY(int, __double2int_rz, double, "cvt.rzi.s32.f64", "r", "d")
-WARPLAB_UNARY(float, __double2float_rn, double, "cvt.rn.f32.f64", "f", "d")
+#define WARPLAB_ROUNDED(mode, ptx)                                            \
+  WARPLAB_BINARY(float, __fadd_##mode, "add." ptx ".f32", "f")                \
+  WARPLAB_BINARY(float, __fsub_##mode, "sub." ptx ".f32", "f")                \
+  WARPLAB_BINARY(float, __fmul_##mode, "mul." ptx ".f32", "f")                \
+  WARPLAB_BINARY(float, __fdiv_##mode, "div." ptx ".f32", "f")                \
+  WARPLAB_TERNARY(float, __fmaf_##mode, "fma." ptx ".f32", "f")               \
+  WARPLAB_UNARY(float, __fsqrt_##mode, float, "sqrt." ptx ".f32", "f", "f")   \
+  WARPLAB_UNARY(float, __frcp_##mode, float, "rcp." ptx ".f32", "f", "f")     \
+  WARPLAB_BINARY(double, __dadd_##mode, "add." ptx ".f64", "d")               \
+  WARPLAB_BINARY(double, __dsub_##mode, "sub." ptx ".f64", "d")               \
+  WARPLAB_BINARY(double, __dmul_##mode, "mul." ptx ".f64", "d")               \
+  WARPLAB_BINARY(double, __ddiv_##mode, "div." ptx ".f64", "d")               \
+  WARPLAB_TERNARY(double, __fma_##mode, "fma." ptx ".f64", "d")               \
+  WARPLAB_UNARY(double, __dsqrt_##mode, double, "sqrt." ptx ".f64", "d", "d") \
+  WARPLAB_UNARY(double, __drcp_##mode, double, "rcp." ptx ".f64", "d", "d")
+WARPLAB_ROUNDED(rn, "rn")
+WARPLAB_ROUNDED(rz, "rz")
+WARPLAB_ROUNDED(rd, "rm")
+WARPLAB_ROUNDED(ru, "rp")
 WARPLAB_UNARY(float, __frsqrt_rn, float, "rsqrt.approx.f32", "f", "f")
-WARPLAB_UNARY(float, __int2float_rn, int, "cvt.rn.f32.s32", "f", "r")
-WARPLAB_UNARY(float, __uint2float_rn, unsigned, "cvt.rn.f32.u32", "f", "r")
 WARPLAB_UNARY(float, __saturatef, float, "cvt.sat.f32.f32", "f", "f")
-WARPLAB_UNARY(float, __fsqrt_rn, float, "sqrt.rn.f32", "f", "f")
-WARPLAB_UNARY(float, __frcp_rn, float, "rcp.rn.f32", "f", "f")
-WARPLAB_BINARY(float, __fadd_rn, "add.rn.f32", "f")
-WARPLAB_BINARY(float, __fsub_rn, "sub.rn.f32", "f")
-WARPLAB_BINARY(float, __fmul_rn, "mul.rn.f32", "f")
-WARPLAB_BINARY(float, __fdiv_rn, "div.rn.f32", "f")
 WARPLAB_BINARY(float, __fdividef, "div.approx.f32", "f")
-WARPLAB_BINARY(double, __dadd_rn, "add.rn.f64", "d")
-WARPLAB_BINARY(double, __dmul_rn, "mul.rn.f64", "d")
-WARPLAB_TERNARY(float, __fmaf_rn, "fma.rn.f32", "f")
-
-WARPLAB_BUILTIN int __double2loint(double a) { return static_cast<int>(__double_as_longlong(a)); }
-WARPLAB_BUILTIN int __double2hiint(double a) {
-  return static_cast<int>(__double_as_longlong(a) >> 32);
-}
-WARPLAB_BUILTIN double __hiloint2double(int high, int low) {
-  return __longlong_as_double(static_cast<unsigned long long>(high) << 32 |
-                              static_cast<unsigned>(low));
-}
 
 #define WARPLAB_HINTED_LOAD(name)            \
   template <typename T>                      \
@@ -110,6 +93,8 @@ WARPLAB_HINTED_LOAD(__ldg)
 WARPLAB_HINTED_LOAD(__ldca)
 WARPLAB_HINTED_LOAD(__ldcg)
 WARPLAB_HINTED_LOAD(__ldcs)
+WARPLAB_HINTED_LOAD(__ldlu)
+WARPLAB_HINTED_LOAD(__ldcv)
 
 #define WARPLAB_HINTED_STORE(name)                 \
   template <typename T>                            \
@@ -118,9 +103,29 @@ WARPLAB_HINTED_LOAD(__ldcs)
   }
 WARPLAB_HINTED_STORE(__stcg)
 WARPLAB_HINTED_STORE(__stcs)
+WARPLAB_HINTED_STORE(__stwb)
+WARPLAB_HINTED_STORE(__stwt)
+
+// On the simulator, an address is the same number in every state space.
+#define WARPLAB_SPACE(test, space)                                                             \
+  WARPLAB_BUILTIN size_t __cvta_generic_to_##space(const void* pointer) {                      \
+    return (size_t)pointer;                                                                    \
+  }                                                                                            \
+  WARPLAB_BUILTIN void* __cvta_##space##_to_generic(size_t address) { return (void*)address; } \
+  WARPLAB_BUILTIN unsigned test(const void* pointer) {                                         \
+    unsigned result;                                                                           \
+    asm("{ .reg .pred p; isspacep." #space " p, %1; selp.u32 %0, 1, 0, p; }"                   \
+        : "=r"(result)                                                                         \
+        : "l"(pointer));                                                                       \
+    return result;                                                                             \
+  }
+WARPLAB_SPACE(__isGlobal, global)
+WARPLAB_SPACE(__isShared, shared)
+WARPLAB_SPACE(__isLocal, local)
 
 WARPLAB_BUILTIN void __nanosleep(unsigned time) { asm volatile("nanosleep.u32 %0;" ::"r"(time)); }
 WARPLAB_BUILTIN void __trap() { asm volatile("trap;"); }
+WARPLAB_BUILTIN void __brkpt() { asm volatile("brkpt;"); }
 
 WARPLAB_BUILTIN long long clock64() {
   long long now;

@@ -2,6 +2,8 @@
 #pragma once
 
 #define __CUDACC__ 1
+#define __CUDACC_VER_MAJOR__ 12
+#define __CUDACC_VER_MINOR__ 0
 #define __host__ __attribute__((host))
 #define __device__ __attribute__((device))
 #define __global__ __attribute__((global))
@@ -10,9 +12,11 @@
 #define __forceinline__ __inline__ __attribute__((always_inline))
 #define __launch_bounds__(...) __attribute__((launch_bounds(__VA_ARGS__)))
 #define __align__(bytes) __attribute__((aligned(bytes)))
+#define __builtin_align__(bytes) __align__(bytes)
 #define __grid_constant__
-#define __managed__ \
-  _Pragma("GCC error \"warplab: a __managed__ variable needs the nvcc front end\"")
+#define __inline_hint__
+#define __maxnreg__(count)
+#define __managed__ _Pragma("GCC error \"warplab, only with nvcc: a __managed__ variable\"")
 
 // A keyword from clang 15 on. Before that it must be empty: libstdc++ uses it as an attribute name.
 #if __clang_major__ < 15

@@ -48,6 +48,7 @@ void emit_atomic(Decoder& decoder, Opcode opcode, Type type) {
   for (size_t i = address + 1; i < decoder.operand_count(); ++i)
     atomic.in.push_back(decoder.read(i, type));
   atomic.ordering.atomic = true;
+  atomic.swaps = opcode == Opcode::kCompareAndSwap;
 
   decoder.emit(std::move(atomic));
 }

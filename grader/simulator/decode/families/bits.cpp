@@ -49,6 +49,32 @@ void decode_find(Decoder& decoder) {
   decoder.emit(decoder.simple(opcode, decoder.take_type(), 1));
 }
 
+// A position or a length, which either stops at 32 or wraps round.
+Operand read_bit_count(Decoder& decoder, size_t operand, bool clamps) {
+  return decoder.emit_temporary(
+      {.opcode = clamps ? Opcode::kMinimum : Opcode::kAnd,
+       .in = {decoder.read(operand, kU32), decoder.graph().constant(clamps ? 32 : 31)},
+       .type = kU32,
+       .cost_class = CostClass::kFree});
+}
+
+// bmsk d, start, length
+void decode_bit_mask(Decoder& decoder) {
+  const bool clamps = decoder.take_any({"clamp", "wrap"}) == "clamp";
+  Instruction mask = decoder.simple(Opcode::kInsertBits, decoder.take_type(), 2);
+  mask.in = {decoder.graph().constant(UINT32_MAX), decoder.graph().constant(0),
+             read_bit_count(decoder, 1, clamps), read_bit_count(decoder, 2, clamps)};
+  decoder.emit(std::move(mask));
+}
+
+// szext d, value, length
+void decode_extend(Decoder& decoder) {
+  const bool clamps = decoder.take_any({"clamp", "wrap"}) == "clamp";
+  Instruction field = moving(decoder, Opcode::kExtractBits, 2, 1);
+  field.in = {field.in[0], decoder.graph().constant(0), read_bit_count(decoder, 2, clamps)};
+  decoder.emit(std::move(field));
+}
+
 constexpr auto kMnemonics = std::to_array<Mnemonic>({
     {"and", decode_plain<Opcode::kAnd, 2, TaintRule::kAnd>},
     {"or", decode_plain<Opcode::kOr, 2, TaintRule::kOr>},
@@ -64,6 +90,8 @@ constexpr auto kMnemonics = std::to_array<Mnemonic>({
     {"brev", decode_moving<Opcode::kReverseBits, 1, 1>},
     {"bfe", decode_moving<Opcode::kExtractBits, 3, 1>},
     {"bfi", decode_moving<Opcode::kInsertBits, 4, 2>},
+    {"bmsk", decode_bit_mask},
+    {"szext", decode_extend},
     {"prmt", decode_moving<Opcode::kPermuteBytes, 3, 2>},
 });
 

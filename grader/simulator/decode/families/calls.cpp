@@ -48,6 +48,7 @@ void emit_call(Decoder& decoder, Instruction call, uint32_t index) {
   const ptx::Function& callee = decoder.symbols().program().function_syntax(index);
   if (callee.is_kernel) throw Unsupported("a kernel launches another");
   if (!fits(call, callee)) throw Unsupported("its arguments do not match the function");
+  call.swaps = decoder.symbols().program().may_swap(index);
   decoder.emit(call_to(std::move(call), index, callee));
 }
 
@@ -86,15 +87,12 @@ void decode_call(Decoder& decoder) {
   }
   if (emit_output_function(decoder, name, call) || emit_math_function(decoder, name, call)) return;
   decoder.emit_stop(
-      Kind::kUnsupported,
-      fmt::format("a kernel calls {}(), which is not defined in device code and which "
-                  "the simulator does not supply",
-                  source_name(name)));
+      {Kind::kUnsupported, Cause::kUnknownFunction, {{"function", source_name(name)}}});
 }
 
 void decode_exit(Decoder& decoder) { decoder.emit({.op = Op::kExit}); }
 
-void decode_trap(Decoder& decoder) { decoder.emit_stop(Kind::kCrash, "the kernel hits a trap"); }
+void decode_trap(Decoder& decoder) { decoder.emit_stop({Kind::kCrash, Cause::kTrap}); }
 
 constexpr auto kMnemonics = std::to_array<Mnemonic>({
     {"call", decode_call},

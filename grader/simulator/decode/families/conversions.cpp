@@ -74,7 +74,12 @@ Opcode take_whole_rounding(Decoder& decoder) {
 }
 
 void emit_from_double(Decoder& decoder, Type to, Operand value, Operand result) {
-  emit_from_float(decoder, to, {.out = {result}, .in = {value}, .type = {Type::kFloat, 8}});
+  // A float holds any half exactly, and a NaN of either gives the same integer.
+  const Operand single = decoder.emit_temporary({.opcode = Opcode::kToFloat,
+                                                 .in = {value},
+                                                 .type = {Type::kFloat, 8},
+                                                 .cost_class = CostClass::kFree});
+  emit_from_float(decoder, to, {.out = {result}, .in = {single}, .type = {Type::kFloat, 4}});
 }
 
 std::span<const Mnemonic> conversion_mnemonics() { return kMnemonics; }

@@ -20,7 +20,7 @@ void decode_statement(Decoder& decoder) {
   for (const std::span<const Mnemonic> family :
        {move_mnemonics(), memory_mnemonics(), integer_mnemonics(), bit_mnemonics(),
         comparison_mnemonics(), conversion_mnemonics(), call_mnemonics(), atomic_mnemonics(),
-        synchronisation_mnemonics()}) {
+        synchronisation_mnemonics(), asynchronous_mnemonics()}) {
     if (decode_with(family, decoder)) return;
   }
   throw Unsupported("it has no such instruction");

@@ -21,6 +21,7 @@ std::span<const Mnemonic> move_mnemonics();
 std::span<const Mnemonic> memory_mnemonics();
 std::span<const Mnemonic> atomic_mnemonics();
 std::span<const Mnemonic> synchronisation_mnemonics();
+std::span<const Mnemonic> asynchronous_mnemonics();
 std::span<const Mnemonic> call_mnemonics();
 
 // Finds the statement's family and has it emit the instructions. Throws Unsupported.

@@ -48,6 +48,7 @@ constexpr auto kOperations = std::to_array<Operation>({
     {"min", 2, Opcode::kFloatMinimum},
     {"max", 2, Opcode::kFloatMaximum},
     {"ex2", 1, Opcode::kExp2},
+    {"tanh", 1, Opcode::kTanh},
 });
 
 // Only the steps that stand for the instruction itself are given a cost.
@@ -85,15 +86,42 @@ void write_parts(Decoder& decoder, const HalfType& type, const std::vector<Opera
   write_result(decoder, whole);
 }
 
+// A double cannot hold every a * b + c of bfloats, and rounding twice can go wrong at a tie. It
+// cannot if the first rounding is to the neighbour whose last bit is odd.
+Operand emit_fma_to_odd(Decoder& decoder, const std::vector<Operand>& in) {
+  const auto rounded = [&](Rounding mode) {
+    Instruction sum{.opcode = Opcode::kFusedMultiplyAdd,
+                    .in = in,
+                    .type = kDouble,
+                    .cost_class = CostClass::kFree};
+    sum.rounding = mode;
+    return decoder.emit_temporary(sum);
+  };
+  const Operand below = rounded(Rounding::kDown);
+  const Operand is_odd =
+      emit_step(decoder, Opcode::kAnd, {below, decoder.graph().constant(1)}, kU64);
+  return emit_step(decoder, Opcode::kSelect, {below, rounded(Rounding::kUp), is_odd}, kU64);
+}
+
 void decode_arithmetic(Decoder& decoder, const HalfType& type) {
   const auto* operation = std::ranges::find(kOperations, decoder.opcode(), &Operation::name);
   if (operation == kOperations.end()) throw Unsupported("the simulator lacks it for this type");
   decoder.expect_operands(operation->inputs + 1);
+  const bool keeps_nan = decoder.take("NaN");
   std::vector<Operand> results;
   for (size_t part = 0; part < type.parts; ++part) {
     std::vector<Operand> in;
     for (size_t i = 1; i <= operation->inputs; ++i) in.push_back(read_part(decoder, type, i, part));
-    results.push_back(emit_step(decoder, operation->opcode, in, kDouble));
+    Operand result =
+        operation->opcode == Opcode::kFusedMultiplyAdd && type.widen == Opcode::kFromBfloat
+            ? emit_fma_to_odd(decoder, in)
+            : emit_step(decoder, operation->opcode, in, kDouble);
+    if (keeps_nan && in.size() == 2) {
+      const Operand nan = decoder.graph().constant(INT64_MAX);
+      result = emit_step(decoder, Opcode::kSelect,
+                         {nan, result, emit_step(decoder, Opcode::kUnordered, in, kDouble)}, kU64);
+    }
+    results.push_back(result);
   }
   write_parts(decoder, type, results);
 }

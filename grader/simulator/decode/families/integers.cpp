@@ -86,6 +86,44 @@ void decode_plain(Decoder& decoder) {
   emit_costed(decoder, decoder.simple(kOpcode, take_integer_type(decoder), kInputs));
 }
 
+// sad d, a, b, c is d = |a - b| + c.
+void decode_absolute_difference(Decoder& decoder) {
+  const Type type = take_integer_type(decoder);
+  Instruction sum = decoder.simple(Opcode::kAdd, type, 3);
+  const auto step = [&](Opcode opcode, Operand a, Operand b) {
+    return decoder.emit_temporary(
+        {.opcode = opcode, .in = {a, b}, .type = type, .cost_class = CostClass::kFree});
+  };
+  const Operand larger = step(Opcode::kMaximum, sum.in[0], sum.in[1]);
+  const Operand smaller = step(Opcode::kMinimum, sum.in[0], sum.in[1]);
+  sum.in = {step(Opcode::kSubtract, larger, smaller), sum.in[2]};
+  emit_costed(decoder, std::move(sum));
+}
+
+// Adds to c the products of a's four bytes, or two halves, with as many of b's bytes.
+template <uint8_t kParts>
+void decode_dot_product(Decoder& decoder) {
+  decoder.expect_operands(4);
+  const uint64_t first_byte = kParts == 2 && decoder.take_any({"lo", "hi"}) == "hi" ? 2 : 0;
+  const Type part_of_a{take_integer_type(decoder).kind, 4 / kParts};
+  const Type part_of_b{take_integer_type(decoder).kind, 1};
+  const auto part = [&](size_t operand, Type type, uint64_t index) {
+    Instruction extraction =
+        decoder.graph().extract_field(decoder.read(operand, kU32), index * type.bytes * 8, type);
+    extraction.cost_class = CostClass::kFree;
+    return decoder.emit_temporary(extraction);
+  };
+  Operand sum = decoder.read(3, kU32);
+  for (uint64_t i = 0; i < kParts; ++i) {
+    sum = decoder.emit_temporary(
+        {.opcode = Opcode::kMultiplyAdd,
+         .in = {part(1, part_of_a, i), part(2, part_of_b, first_byte + i), sum},
+         .type = kU32,
+         .cost_class = i == 0 ? CostClass::kSimple : CostClass::kFree});
+  }
+  decoder.emit(rewritten({}, copy_of(sum), decoder.write(0)));
+}
+
 constexpr auto kMnemonics = std::to_array<Mnemonic>({
     {"add", decode_sum<Opcode::kAdd>},
     {"addc", decode_sum<Opcode::kAdd>},
@@ -96,6 +134,9 @@ constexpr auto kMnemonics = std::to_array<Mnemonic>({
     {"mad", decode_multiply_add},
     {"mad24", decode_multiply_add},
     {"madc", decode_multiply_add},
+    {"sad", decode_absolute_difference},
+    {"dp4a", decode_dot_product<4>},
+    {"dp2a", decode_dot_product<2>},
     {"div", decode_division<Opcode::kDivide>},
     {"rem", decode_division<Opcode::kRemainder>},
     {"neg", decode_plain<Opcode::kNegate, 1>},

@@ -64,20 +64,29 @@ void decode_barrier(Decoder& decoder) {
     return emit_collective(decoder, Opcode::kSyncWarp, kU32, 0);
   }
   decoder.take("cta");
-  decoder.take("aligned");
   Instruction barrier{.op = Op::kBarrier, .type = kPredicate};
-  const bool has_result = decoder.take_any({"sync", "red"}) == "red";
-  if (decoder.operand_count() != (has_result ? 3 : 1)) {
-    throw Unsupported("it has only barriers for the whole block");
-  }
-  if (has_result) {
+  barrier.is_aligned = decoder.take("aligned") || decoder.opcode() == "bar";
+  const std::string_view action = decoder.take_any({"sync", "red", "arrive"});
+  if (action == "arrive") barrier.opcode = Opcode::kArrive;
+  const size_t first = action == "red" ? 1 : 0;
+  const bool has_count = action == "arrive" || decoder.operand_count() > 2 * first + 1;
+  decoder.expect_operands(2 * first + (has_count ? 2 : 1));
+  if (action == "red") {
     const std::string_view tally = decoder.take_any({"popc", "and", "or"});
     barrier.opcode = tally == "and"  ? Opcode::kVoteAll
                      : tally == "or" ? Opcode::kVoteAny
                                      : Opcode::kVoteCount;
     decoder.take_type();
     barrier.out = {decoder.write(0)};
-    barrier.in = {decoder.read(2, kPredicate)};
+    barrier.in = {decoder.read(decoder.operand_count() - 1, kPredicate)};
+  }
+
+  const Operand zero = decoder.graph().constant(0);
+  const Operand number = decoder.read(first, kU32);
+  if (number != zero || has_count || !barrier.is_aligned) {
+    decoder.graph().function.features.numbers_barriers = true;
+    barrier.in = {barrier.in.empty() ? zero : barrier.in[0], number,
+                  has_count ? decoder.read(first + 1, kU32) : zero};
   }
   decoder.emit(std::move(barrier));
 }

@@ -168,7 +168,7 @@ class GangAccess {
         std::min({window.size - bytes_ - offset, uint64_t{~low}, kFurthestLane / 2});
     region_ = window.region;
     data_ = region_->bytes.data();
-    start_ = offset - below;
+    start_ = window.offset_of(address) - below;
     lowest_ = static_cast<uint32_t>(low - below);
     span_ = static_cast<uint32_t>(below + above);
     high_ = row.high(first_);

@@ -1,6 +1,7 @@
 // Integer arithmetic. It wraps, and division by zero gives what NVIDIA's cards give: all ones.
 #pragma once
 
+#include "simulator/ir/mbarrier.hpp"
 #include "simulator/ir/semantics/define.hpp"
 
 namespace warplab::sim {
@@ -113,6 +114,17 @@ template <> struct Semantics<Opcode::kIncrement> : Scalar<OnBits<uint32_t>> {
 };
 template <> struct Semantics<Opcode::kDecrement> : Scalar<OnBits<uint32_t>> {
   template <class T> static T of(T old, T bound) { return old == 0 || old > bound ? bound : old - 1; }
+};
+
+// `dropped` of the arrivals will not come again in later phases.
+template <> struct Semantics<Opcode::kArriveOnMbarrier> : Scalar<OnBits<uint64_t>> {
+  template <class T> static T of(T state, uint32_t arrivals, uint32_t dropped) {
+    state -= T{dropped} << mbarrier::kExpectedShift;
+    const T pending = state & mbarrier::kCountBits;
+    if (arrivals < pending) return state - arrivals;
+    const T expected = state >> mbarrier::kExpectedShift & mbarrier::kCountBits;
+    return state - pending + expected + (T{1} << mbarrier::kPhaseShift);
+  }
 };
 // clang-format on
 

@@ -1,0 +1,119 @@
+#include "runtime/callbacks.hpp"
+
+#include <chrono>
+#include <condition_variable>
+#include <functional>
+#include <map>
+#include <set>
+#include <thread>
+
+#include "runtime/streams.hpp"
+
+namespace warplab::runtime {
+namespace {
+
+using namespace std::chrono_literals;
+using Clock = std::chrono::steady_clock;
+
+constexpr auto kFirstDelay = 500ms;
+constexpr auto kLongestWait = 10s;
+
+thread_local uint64_t running = protocol::kNoCallback;
+
+struct Callback {
+  std::function<void()> function;
+  Clock::time_point queued_at;
+};
+
+struct Queue {
+  std::condition_variable_any changed;  // all of this is under socket_mutex()
+  std::map<uint64_t, Callback> unfinished;
+  std::set<uint64_t> due;
+  Clock::duration delay = kFirstDelay;
+  bool has_thread = false;
+};
+
+// Never destroyed, since its thread never ends.
+Queue& queue() {
+  static auto* queue = new Queue;
+  return *queue;
+}
+
+uint64_t wait_for_next(std::unique_lock<std::recursive_mutex>& lock) {
+  while (queue().due.empty()) {
+    queue().changed.wait(lock, [] { return !queue().unfinished.empty(); });
+    const auto& [number, oldest] = *queue().unfinished.begin();
+    if (!queue().changed.wait_until(lock, oldest.queued_at + queue().delay,
+                                    [] { return !queue().due.empty(); })) {
+      queue().delay /= 2;  // this program does wait for signals, perhaps thousands of times
+      return number;
+    }
+  }
+  return *queue().due.begin();
+}
+
+[[noreturn]] void run_callbacks() {
+  std::unique_lock lock(socket_mutex());
+  for (;;) {
+    const uint64_t number = wait_for_next(lock);
+    const Callback& callback = queue().unfinished.at(number);
+    Conversation(Verb::kStartCallback, {number}).status();
+    lock.unlock();
+    running = number;
+    callback.function();
+    running = protocol::kNoCallback;
+    lock.lock();
+    Conversation(Verb::kEndCallback, {number}).status();
+    queue().unfinished.erase(number);
+    queue().due.erase(number);
+    queue().changed.notify_all();
+  }
+}
+
+cudaError_t queue_callback(cudaStream_t stream, std::function<void()> function) {
+  const Conversation call(Verb::kQueueCallback, {handle_of(stream)});
+  if (call.status() != cudaSuccess) return call.status();
+  queue().unfinished[call.value()] = {std::move(function), Clock::now()};
+  if (!queue().has_thread) std::thread(run_callbacks).detach();
+  queue().has_thread = true;
+  queue().changed.notify_all();
+  return cudaSuccess;
+}
+
+}  // namespace
+
+uint64_t running_callback() { return running; }
+
+void finish_callback(uint64_t callback, const protocol::Trace& caller) {
+  std::unique_lock lock(socket_mutex());
+  const auto has_returned = [&] { return !queue().unfinished.contains(callback); };
+  if (has_returned()) return;
+  queue().due.insert(callback);
+  queue().changed.notify_all();
+  if (queue().changed.wait_for(lock, kLongestWait, has_returned)) return;
+  constexpr auto kRefusal = static_cast<uint64_t>(protocol::Refusal::kBlockedCallback);
+  const Conversation call(Verb::kRefuse, {kRefusal, kLongestWait.count()}, {}, &caller);
+}
+
+void yield_to_callbacks() {
+  std::unique_lock lock(socket_mutex());
+  queue().changed.wait_for(lock, 1ms, [] { return queue().unfinished.empty(); });
+}
+
+}  // namespace warplab::runtime
+
+using namespace warplab::runtime;
+
+extern "C" {
+
+cudaError_t cudaLaunchHostFunc(cudaStream_t stream, cudaHostFn_t function, void* data) {
+  if (function == nullptr) return fail(cudaErrorInvalidValue);
+  return queue_callback(stream, [=] { function(data); });
+}
+
+cudaError_t cudaStreamAddCallback(cudaStream_t stream, cudaStreamCallback_t function, void* data,
+                                  unsigned flags) {
+  if (function == nullptr || flags != 0) return fail(cudaErrorInvalidValue);
+  return queue_callback(stream, [=] { function(stream, cudaSuccess, data); });
+}
+}

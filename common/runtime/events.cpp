@@ -1,0 +1,54 @@
+// Events.
+#include <bit>
+
+#include "runtime/callbacks.hpp"
+#include "runtime/streams.hpp"
+
+using namespace warplab::runtime;
+
+extern "C" {
+
+cudaError_t cudaEventCreateWithFlags(cudaEvent_t* event, unsigned flags) {
+  const bool is_timed = (flags & cudaEventDisableTiming) == 0;
+  const unsigned allowed =
+      cudaEventBlockingSync | cudaEventDisableTiming | (is_timed ? 0 : cudaEventInterprocess);
+  if ((flags & ~allowed) != 0) return fail(cudaErrorInvalidValue);
+  return ask(event, Verb::kCreateEvent, {is_timed ? 1U : 0U});
+}
+cudaError_t cudaEventCreate(cudaEvent_t* event) { return cudaEventCreateWithFlags(event, 0); }
+
+// Destructors often pass a null event, which does no harm on a card. So that is no finding.
+cudaError_t cudaEventDestroy(cudaEvent_t event) {
+  if (event == nullptr) return fail(cudaErrorInvalidResourceHandle);
+  return Conversation(Verb::kDestroyEvent, {number_of(event)}).status();
+}
+
+cudaError_t cudaEventRecord(cudaEvent_t event, cudaStream_t stream) {
+  return Conversation(Verb::kRecordEvent, {number_of(event), handle_of(stream)}).status();
+}
+
+// The flags concern only graphs.
+cudaError_t cudaEventRecordWithFlags(cudaEvent_t event, cudaStream_t stream, unsigned /*flags*/) {
+  return cudaEventRecord(event, stream);
+}
+
+cudaError_t cudaEventSynchronize(cudaEvent_t event) {
+  return Conversation(Verb::kAwaitEvent, {number_of(event)}).status();
+}
+
+cudaError_t cudaEventQuery(cudaEvent_t event) {
+  const cudaError_t status = Conversation(Verb::kQueryEvent, {number_of(event)}).status();
+  if (status == cudaErrorNotReady) yield_to_callbacks();
+  return status;
+}
+
+cudaError_t cudaEventElapsedTime(float* milliseconds, cudaEvent_t start, cudaEvent_t stop) {
+  if (milliseconds == nullptr) return fail(cudaErrorInvalidValue);
+  uint64_t seconds = 0;
+  const cudaError_t status = ask(&seconds, Verb::kElapsedTime, {number_of(start), number_of(stop)});
+  if (status == cudaSuccess)
+    *milliseconds = static_cast<float>(std::bit_cast<double>(seconds) * 1e3);
+  if (status == cudaErrorNotReady) yield_to_callbacks();
+  return status;
+}
+}

@@ -1,0 +1,28 @@
+// The instructions behind asynchronous copies. On the simulator an address is the same number in
+// every state space, and a copy may go between any two.
+#pragma once
+
+#include <warplab_sim/prelude.h>
+
+namespace warplab_sim {
+
+template <int kBytes>
+WARPLAB_WARP_FUNCTION void start_copy(void* to, const void* from, unsigned bytes_read) {
+  asm volatile("cp.async.ca.shared.global [%0], [%1], %2, %3;" ::"l"(to), "l"(from), "n"(kBytes),
+               "r"(bytes_read)
+               : "memory");
+}
+
+// A card cannot copy one byte in this way, and copies it at once. But CUDA promises no more for it.
+WARPLAB_WARP_FUNCTION void start_copy_of_byte(void* to, const void* from) {
+  asm volatile("cp.async.ca.shared.global.warplab [%0], [%1], 1;" ::"l"(to), "l"(from) : "memory");
+}
+
+WARPLAB_WARP_FUNCTION void commit_copies() { asm volatile("cp.async.commit_group;" ::: "memory"); }
+
+template <unsigned kStillPending>
+WARPLAB_WARP_FUNCTION void wait_for_copies() {
+  asm volatile("cp.async.wait_group %0;" ::"n"(kStillPending) : "memory");
+}
+
+}  // namespace warplab_sim

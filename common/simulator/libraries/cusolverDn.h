@@ -1,0 +1,7 @@
+// The types of cuSOLVER's dense solvers. See README.md.
+#pragma once
+
+#include <cublas_v2.h>
+
+using cusolverDnHandle_t = struct cusolverDnContext*;
+enum cusolverStatus_t { CUSOLVER_STATUS_SUCCESS };

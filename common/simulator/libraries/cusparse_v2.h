@@ -1,0 +1,4 @@
+// An older name of the header.
+#pragma once
+
+#include <cusparse.h>

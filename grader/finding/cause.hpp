@@ -1,0 +1,110 @@
+// Why a finding was made, more closely than its kind says. grader/advice has each cause's stable
+// name and its words.
+#pragma once
+
+#include <cstdint>
+
+namespace warplab {
+
+enum class Cause : uint8_t {
+  kNone,  // the finding was made outside the simulator, with words of its own
+
+  kRaceInWarp,
+  kRaceInBlock,
+  kRaceOnOneElement,
+  kRaceAcrossBlocks,
+  kRaceDespiteAtomics,
+  kAtomicScopeTooNarrow,
+  kLockWithoutFence,
+  kFlagWithoutFence,
+  kSameValueStored,
+  kLookBeforeSwap,
+  kCopyNotAwaited,
+  kCopyAwaitedByAnother,
+  kRaceBetweenKernels,
+  kRaceWithTransfer,
+  kRaceWithHost,
+
+  kDifferentBarriers,
+  kBarrierPassedBy,
+  kReturnBeforeBarrier,
+  kLanesNameDifferentBarriers,
+  kInvalidBarrier,
+  kBarrierCountsDiffer,
+  kBarrierReusedTooSoon,
+  kBarrierNeverFills,
+  kPhaseNeverEnds,
+  kEndlessLoop,
+  kEndlessWait,
+  kWaitForUnstartedBlock,
+
+  kCallerNotInMask,
+  kMaskAssumes32Lanes,
+  kMasksDiffer,
+  kLanesAtBarrier,
+  kLanesPassBy,
+  kValueFromAbsentLane,
+  kVoteCutTo32Bits,
+
+  kUnsetVariable,
+  kUnsetShared,
+  kUnsetGlobal,
+  kUnsetCopiedToHost,
+
+  kIndexPastEnd,
+  kSharedIndexPastEnd,
+  kLocalIndexPastEnd,
+  kIndexBelowZero,
+  kUnsignedIndexBelowZero,
+  kIndexOverflow,
+  kDynamicSharedTooSmall,
+  kOutsideStack,
+  kDanglingPointer,
+  kUseAfterFree,
+  kReadOnly,
+  kNullPointer,
+  kWildPointer,
+  kMisaligned,
+  kKernelUsesHostPointer,
+
+  kInstructionLimit,
+  kStackOverflow,
+  kOutputLimit,
+  kFailedAssertion,
+  kTrap,
+  kSwitchOutsideTable,
+  kBadFunctionPointer,
+  kUnknownInstruction,
+  kUnknownFunction,
+
+  kEmptyGrid,
+  kEmptyBlock,
+  kLaunchTooLarge,
+  kLaunchNotCooperative,
+  kCooperativeGridTooLarge,
+  kCallNeedsDevicePointer,
+  kWrongCopyDirection,
+  kFreeOfWrongMemory,
+  kHostUsesDevicePointer,
+  kHostOutOfBounds,
+  kCallOutOfBounds,
+  kCallAfterFree,
+  kDoubleFree,
+  kBadFree,
+  kLeak,
+  kAllocationFails,
+  kInvalidHandle,
+  kCallInHostFunction,
+  kUnknownKernel,
+  kUnloadableCode,
+  kUnsupportedCall,
+  kSeveralDevices,
+  kBlockedHostFunction,
+  kDamagedMessage,
+  kMemoryLimit,
+  kCallLimit,
+
+  kCount,
+};
+
+}  // namespace warplab

@@ -1,0 +1,50 @@
+// Which bits of global memory are unset, region by region.
+#pragma once
+
+#include "simulator/checkers/unset_bits.hpp"
+
+namespace warplab::sim {
+
+class GlobalTaints {
+ public:
+  // With `start`, it begins as a copy of that, except that large regions count as set.
+  explicit GlobalTaints(const DeviceMemory& memory, GlobalTaints* start = nullptr)
+      : memory_(memory), start_(start) {}
+
+  const DeviceMemory& memory() const { return memory_; }
+
+  MemoryTaints& of(const Region& region) {
+    if (regions_.size() <= region.index) regions_.resize(region.index + 1);
+    std::unique_ptr<MemoryTaints>& taints = regions_[region.index];
+    if (!taints) taints = make(region);
+    return *taints;
+  }
+
+  // After this, several cores may call `of` at once.
+  void make_all() {
+    for (const std::unique_ptr<Region>& region : memory_.regions()) {
+      if (!region->freed) of(*region);
+    }
+  }
+
+ private:
+  static constexpr uint64_t kLargestCopied = 4 << 20;
+
+  // The host's writes to memory that it shares are not seen, so all of that counts as set.
+  std::unique_ptr<MemoryTaints> make(const Region& region) const {
+    auto taints = std::make_unique<MemoryTaints>();
+    if (region.origin == Region::kVariable || region.host_can_access() ||
+        (start_ != nullptr && region.size > kLargestCopied))
+      taints->make_all_set();
+    taints->cover(region.size);
+    if (start_ != nullptr && !taints->all_set())
+      taints->copy(0, start_->of(region), 0, region.size);
+    return taints;
+  }
+
+  const DeviceMemory& memory_;
+  GlobalTaints* start_;
+  std::vector<std::unique_ptr<MemoryTaints>> regions_;
+};
+
+}  // namespace warplab::sim

@@ -1,0 +1,34 @@
+// Names for threads and for memory, as the kernel's source has them.
+#pragma once
+
+#include "simulator/exec/launch.hpp"
+#include "simulator/ir/lanes.hpp"
+
+namespace warplab::sim {
+
+std::string thread_name(const Launch& launch, uint32_t thread);  // "thread 5", "thread (5, 2)"
+std::string block_name(const Launch& launch, uint64_t block);
+std::string lanes_name(Mask lanes);  // "lane 3", "lanes 0-7 and 16-31"
+
+// A variable, or the memory from one of a kernel's pointers to the end of its allocation.
+struct NamedArray {
+  std::string name;  // may be a phrase: "the allocation from main.cu:12"
+  uint64_t address = 0;
+  uint64_t bytes = 0;
+  const ptx::DataType* element = nullptr;  // null if unknown
+  bool is_scalar = false;                  // unless it is used like an array
+
+  static NamedArray of_variable(std::string name, uint64_t address, uint64_t bytes,
+                                const ptx::DataType* type);
+
+  // An access of `unit` bytes stands in for an unknown type.
+  std::string element_at(uint64_t where, uint32_t unit) const;  // "tile[1][0]", "points[3].x"
+  std::string extent(uint32_t unit) const;                      // "16 x 17 elements"
+  std::optional<std::string> declaration() const;  // "tile[16][17]", with two dimensions or more
+};
+
+// The parameter through which the launch most likely reaches `address` of `region`.
+std::optional<NamedArray> parameter_for(const Launch& launch, const Region& region,
+                                        uint64_t address);
+
+}  // namespace warplab::sim

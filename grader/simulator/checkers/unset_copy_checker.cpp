@@ -1,0 +1,97 @@
+// Warns when memory that nothing has written is copied to the host. The host may never look at it,
+// so this is no error. A struct's padding does not count.
+#include "simulator/checkers/checkers.hpp"
+#include "simulator/checkers/global_taints.hpp"
+
+namespace warplab::sim {
+namespace {
+
+bool is_padding(const ptx::DataType* type, uint64_t offset) {
+  constexpr int kDeepest = 16;
+  for (int depth = 0; type != nullptr && type->bytes != 0 && depth < kDeepest; ++depth) {
+    offset %= type->bytes;
+    if (type->kind == ptx::DataType::kArray) {
+      type = type->element;
+      continue;
+    }
+    const auto member = std::ranges::find_if(type->members, [&](const ptx::Declaration& any) {
+      return offset - any.offset < any.type->bytes;
+    });
+    if (member == type->members.end()) return !type->members.empty();
+    offset -= member->offset;
+    type = member->type;
+  }
+  return false;
+}
+
+class UnsetCopyChecker final : public Checker {
+ public:
+  UnsetCopyChecker(Findings& findings, GlobalTaints& global) : Checker(findings), global_(global) {}
+
+  void on_launch(const Launch& launch) override {
+    for (const uint64_t pointer : launch.pointers) {
+      if (const Region* region = global_.memory().near(pointer))
+        last_users_[region->index] = launch;
+    }
+  }
+
+  void on_free(const Region& region) override { last_users_.erase(region.index); }
+
+  void on_transfer(const Transfer& transfer) override {
+    const auto [region, start] = transfer.from;
+    if (region == nullptr ||
+        (transfer.to.region != nullptr && !transfer.to.region->host_can_access()))
+      return;
+    const std::span<const std::byte> set = global_.of(*region).set_bits(start, transfer.bytes);
+    const auto user = last_users_.find(region->index);
+    const Launch* launch = user == last_users_.end() ? nullptr : &user->second;
+    const NamedArray array =
+        (launch != nullptr ? parameter_for(*launch, *region, region->address + start)
+                           : std::nullopt)
+            .value_or(NamedArray{.address = region->address});
+
+    for (auto byte = set.begin(); (byte = std::find(byte, set.end(), std::byte{0})) != set.end();
+         ++byte) {
+      const uint64_t offset = start + (byte - set.begin());
+      if (!is_padding(array.element, region->address + offset - array.address))
+        return report(transfer, launch, offset, std::count(byte, set.end(), std::byte{0}));
+    }
+  }
+
+ private:
+  void report(const Transfer& transfer, const Launch* launch, uint64_t offset, uint64_t unset) {
+    const Region& region = *transfer.from.region;
+    const size_t known = findings().size();
+    findings().report(
+        Kind::kUninitialized, Severity::kWarning, {key_of(transfer.call), 0},
+        [&](Finding& finding) {
+          const NamedArray array = findings().array_at(launch, region, offset);
+          finding.cause = Cause::kUnsetCopiedToHost;
+          finding.facts = {
+              {"call", std::string(transfer.name)},
+              {"element", array.element != nullptr
+                              ? array.element_at(region.address + offset, 1)
+                              : "byte " + std::to_string(offset) + " of " + array.name},
+              {"bytes", counted(transfer.bytes, "byte")},
+              {"unset", std::to_string(unset) + (unset == 1 ? " was" : " were")}};
+          findings().cite(finding, transfer.call);
+          if (launch != nullptr) {
+            finding.facts["kernel"] = launch->kernel->function->name;
+            findings().cite(finding, launch->call);
+          }
+          findings().cite(finding, region.allocated_at);
+        });
+    if (findings().size() != known) findings().unless_raced(region);
+  }
+
+  GlobalTaints& global_;
+  std::unordered_map<uint32_t, Launch> last_users_;  // by region
+};
+
+}  // namespace
+
+void add_unset_copy_checker(Observers& observers, Findings& findings, GlobalTaints& global) {
+  observers.emplace<UnsetCopyChecker>(findings, global);
+}
+
+}  // namespace warplab::sim

@@ -1,0 +1,85 @@
+// A kernel that uses what an atomic returns may take another path when another thread wins a lock
+// or a ticket, and a fault may lie only on that path. So before such a launch runs, it is tried
+// under other schedules, with checkers of its own, and its stores are taken back.
+#include "simulator/device/device.hpp"
+#include "simulator/device/undo_log.hpp"
+#include "simulator/exec/card.hpp"
+#include "simulator/exec/scheduler.hpp"
+
+namespace warplab::sim {
+namespace {
+
+// A step is one instruction of one lane. A trial that runs out of steps has still checked its
+// start.
+constexpr uint64_t kStepsForAKernel = 8'000'000;
+constexpr uint64_t kStepsForATrial = 2'000'000;
+constexpr uint64_t kStepsToSetUp = 20'000;
+
+constexpr auto kOrders = std::to_array<std::pair<Schedule, uint64_t>>({
+    {Schedule::kReverse, 0},
+    {Schedule::kRandom, 1},
+    {Schedule::kRandom, 2},
+    {Schedule::kForward, 0},
+    {Schedule::kRandom, 3},
+    {Schedule::kRandom, 4},
+    {Schedule::kRandom, 5},
+    {Schedule::kRandom, 6},
+});
+
+}  // namespace
+
+std::vector<Finding> Device::try_other_orders(const Launch& launch, Region& parameters) {
+  if (!setup_.tries_other_orders || !launch.kernel->depends_on_order || findings_.errors() != 0)
+    return {};
+  uint64_t& steps = trial_steps_[launch.kernel];
+  for (const auto& [schedule, seed] : kOrders) {
+    if (steps >= kStepsForAKernel) break;
+    std::vector<Finding> found = try_order(launch, parameters, schedule, seed, steps);
+    std::erase_if(found, [](const Finding& finding) {
+      return finding.severity != Severity::kError || finding.kind == Kind::kTimeout;
+    });
+    for (Finding& finding : found) {
+      finding.where += ", with " + options_for(schedule, seed);
+      finding.facts["other_order"] = options_for(schedule, seed);
+      finding.witness.reset();
+      // Much published code, CUB's scan for one, counts on blocks starting in rising order.
+      if (finding.cause == Cause::kWaitForUnstartedBlock) finding.severity = Severity::kWarning;
+    }
+    if (found.empty()) continue;
+    steps = kStepsForAKernel;
+    return found;
+  }
+  return {};
+}
+
+std::vector<Finding> Device::try_order(Launch launch, Region& parameters, Schedule schedule,
+                                       uint64_t seed, uint64_t& steps) {
+  launch.order = BlockOrder::under(schedule, launch.grid.count(), seed_for_launch(seed));
+  launch.first_serial = next_serial_;
+  Findings findings(calls_, setup_.locate, findings_.warp_size());
+  GlobalTaints taints(memory_, &taints_);
+  Observers observers;
+  Observers of_unchecked;
+  add_checkers(observers, of_unchecked, findings, taints);
+  const UndoLog& undo = observers.emplace<UndoLog>();
+
+  Limits limits = setup_.limits;
+  limits.instructions = kStepsForATrial;
+  std::string output;
+  uint64_t memory_faults = 0;
+  Machine machine({launch, calls_.enter_kernel(*setup_.checked, *launch.kernel->function), memory_,
+                   calls_, parameters, account_, output, memory_faults, limits, schedule,
+                   seed_for_launch(seed), setup_.absent_lane_value});
+  try {
+    Scheduler scheduler(machine, observers, card::resident_blocks(launch));
+    observers.on_launch(launch);
+    scheduler.run(launch.grid.count());
+  } catch (const Stopped&) {
+    // The findings say why.
+  }
+  undo.restore();
+  steps += kStepsToSetUp + machine.instructions;
+  return findings.collect();
+}
+
+}  // namespace warplab::sim

@@ -1,0 +1,37 @@
+// The card's clock. Time passes with instructions, and ever faster for a warp that keeps reading it
+// in a loop. So a wait of any length takes a few hundred rounds, and runs over by at most an
+// eighth.
+#pragma once
+
+#include "simulator/exec/machine.hpp"
+
+namespace warplab::sim {
+
+inline uint64_t read_clock(const Step& step, Site site) {
+  constexpr uint64_t kTicksAnInstruction = 8;
+  constexpr uint32_t kRepeatsAtTheUsualPace = 64;
+  constexpr uint64_t kLongestSkip = 1 << 28;   // well short of what makes 32 bits wrap round
+  constexpr uint32_t kMostFailedWaits = 1024;  // by then, minutes have passed
+
+  // cuda::barrier watches the clock while it waits, even with no time limit. Stopping the clock
+  // lets that loop be proven to spin.
+  ClockWatch& watch = step.warp.clock;
+  if (step.warp.failed_waits > kMostFailedWaits && watch.repeats > kMostFailedWaits / 2)
+    return watch.last_reading;
+
+  Machine& machine = step.machine;
+  const auto now = [&] {
+    return machine.instructions * kTicksAnInstruction + machine.skipped_ticks;
+  };
+  if (site != watch.last_sites[0] && site != watch.last_sites[1]) {
+    watch.repeats = 0;
+    watch.since = now();
+  } else if (++watch.repeats > kRepeatsAtTheUsualPace) {
+    machine.skipped_ticks += std::min((now() - watch.since) / 8, kLongestSkip);
+  }
+  watch.last_sites = {site, watch.last_sites[0]};
+  ++machine.global_version;  // a loop that watches the clock is not stuck
+  return watch.last_reading = now();
+}
+
+}  // namespace warplab::sim

@@ -1,0 +1,52 @@
+// What the compiler's debug information (DWARF) says of variables. PTX itself knows only bytes: it
+// does not say where one local variable ends, what shape an array has, or what a parameter is
+// called.
+#pragma once
+
+#include <deque>
+#include <map>
+#include <string>
+#include <vector>
+
+#include "simulator/ptx/lexer.hpp"
+
+namespace warplab::ptx {
+
+struct DataType;
+
+// A variable, a parameter or a member of a struct.
+struct Declaration {
+  std::string name;
+  const DataType* type = nullptr;
+  uint64_t offset = 0;  // in its struct, or in its function's local memory
+};
+
+// Types can refer to themselves, so a walk through them needs a bound.
+struct DataType {
+  enum Class : uint8_t { kPlain, kPointer, kArray };
+  Class kind = kPlain;
+  uint64_t bytes = 0;                 // 0 if unknown
+  const DataType* element = nullptr;  // of an array or a pointer, never null
+  std::vector<Declaration> members = {};
+};
+
+// Each map's key is a name in the PTX.
+struct DebugInfo {
+  std::deque<DataType> types;
+  std::map<std::string, const DataType*> variables;            // global and shared ones
+  std::map<std::string, std::vector<Declaration>> locals;      // by the array that holds them all
+  std::map<std::string, std::vector<Declaration>> parameters;  // by function
+};
+
+struct DebugSection {
+  std::vector<uint8_t> bytes;
+  std::map<size_t, std::string_view> symbols;  // whose addresses stand at these offsets
+};
+
+// Reads from after the section's name to its closing brace.
+DebugSection parse_section(Lexer& lexer);
+
+// Yields nothing if the sections are empty or damaged: a program runs without.
+DebugInfo read_debug_info(const DebugSection& abbreviations, const DebugSection& entries);
+
+}  // namespace warplab::ptx

@@ -1,0 +1,169 @@
+#include "simulator/ptx/dwarf.hpp"
+
+#include <stdexcept>
+
+namespace warplab::ptx::dwarf {
+namespace {
+
+enum Attribute : uint16_t {
+  kLocation = 0x02,
+  kName = 0x03,
+  kByteSize = 0x0b,
+  kUpperBound = 0x2f,
+  kAbstractOrigin = 0x31,
+  kCount = 0x37,
+  kMemberLocation = 0x38,
+  kSpecification = 0x47,
+  kType = 0x49,
+  kLinkageName = 0x6e,
+  kOlderLinkageName = 0x2007,
+};
+
+constexpr uint8_t kPushAddress = 0x03;  // the two operations of a location that are understood
+constexpr uint8_t kAddConstant = 0x23;
+
+struct Abbreviation {
+  Tag tag = {};
+  bool has_children = false;
+  std::vector<std::pair<uint64_t, uint64_t>> attributes = {};  // each with its form
+};
+
+struct Value {
+  uint64_t number = 0;
+  std::string_view text = {};
+  std::optional<Address> address = {};
+};
+
+class Reader {
+ public:
+  explicit Reader(const DebugSection& section) : section_(section) {}
+
+  size_t position() const { return position_; }
+  bool at_end() const { return position_ >= section_.bytes.size(); }
+
+  uint64_t fixed(int bytes) {
+    uint64_t value = 0;
+    for (int i = 0; i < bytes; ++i) value |= uint64_t{section_.bytes.at(position_++)} << 8 * i;
+    return value;
+  }
+
+  uint64_t leb128() {
+    uint64_t value = 0;
+    for (uint64_t shift = 0, byte = 0x80; byte >= 0x80; shift += 7) {
+      byte = fixed(1);
+      value |= (byte & 0x7f) << shift % 64;
+    }
+    return value;
+  }
+
+  Value value(uint64_t form) {
+    // clang-format off
+    switch (form) {
+      case 0x19: return {};
+      case 0x0b: case 0x0c: case 0x11: return {fixed(1)};
+      case 0x05: case 0x12: return {fixed(2)};
+      case 0x06: case 0x0e: case 0x13: case 0x17: return {fixed(4)};
+      case 0x01: case 0x07: case 0x10: case 0x14: return {fixed(8)};
+      case 0x0d: case 0x0f: case 0x15: return {leb128()};
+      case 0x08: return {.text = text()};
+      case 0x0a: return block(fixed(1));
+      case 0x03: return block(fixed(2));
+      case 0x04: return block(fixed(4));
+      case 0x09: case 0x18: return block(leb128());
+      default: throw std::out_of_range("form");
+    }
+    // clang-format on
+  }
+
+ private:
+  std::string_view text() {
+    const size_t start = position_;
+    while (fixed(1) != 0) {
+    }
+    return {reinterpret_cast<const char*>(&section_.bytes[start]), position_ - 1 - start};
+  }
+
+  Value block(uint64_t bytes) {
+    if (bytes > section_.bytes.size()) throw std::out_of_range("block");
+    const size_t end = position_ + bytes;
+    const auto take = [&](uint8_t operation) {
+      const bool is_next = position_ < end && section_.bytes.at(position_) == operation;
+      if (is_next) ++position_;
+      return is_next;
+    };
+    Address address;
+    if (take(kPushAddress)) {
+      if (section_.symbols.contains(position_)) address.symbol = section_.symbols.at(position_);
+      fixed(8);
+    }
+    if (take(kAddConstant)) address.offset = leb128();
+    const bool is_understood = position_ == end;
+    position_ = end;
+    return is_understood ? Value{.address = address} : Value{};
+  }
+
+  const DebugSection& section_;
+  size_t position_ = 0;
+};
+
+std::map<uint64_t, Abbreviation> read_abbreviations(const DebugSection& section) {
+  constexpr size_t kMostAttributes = 64;  // some take no bytes, so this bounds an entry's work
+  std::map<uint64_t, Abbreviation> all;
+  Reader reader(section);
+  while (const uint64_t code = reader.leb128()) {
+    Abbreviation& abbreviation =
+        all[code] = {static_cast<Tag>(reader.leb128()), reader.fixed(1) != 0};
+    for (;;) {
+      const std::pair attribute{reader.leb128(), reader.leb128()};
+      if (attribute.first == 0) break;
+      if (abbreviation.attributes.size() == kMostAttributes) throw std::out_of_range("attributes");
+      abbreviation.attributes.push_back(attribute);
+    }
+  }
+  return all;
+}
+
+void set(Entry& entry, uint64_t attribute, const Value& value) {
+  // clang-format off
+  switch (attribute) {
+    case kName: entry.name = value.text; break;
+    case kLinkageName: case kOlderLinkageName: entry.linkage_name = value.text; break;
+    case kType: entry.type = value.number; break;
+    case kAbstractOrigin: case kSpecification: entry.origin = value.number; break;
+    case kByteSize: entry.bytes = value.number; break;
+    case kCount: entry.count = value.number; break;
+    case kUpperBound: entry.count = value.number + 1; break;
+    case kLocation: case kMemberLocation: entry.address = value.address; break;
+    default: break;
+  }
+  // clang-format on
+}
+
+}  // namespace
+
+std::map<uint64_t, Entry> read_entries(const DebugSection& abbreviations,
+                                       const DebugSection& entries) {
+  const std::map<uint64_t, Abbreviation> layouts = read_abbreviations(abbreviations);
+  Reader reader(entries);
+  for (const int header_field : {4, 2, 4, 1}) reader.fixed(header_field);
+
+  std::map<uint64_t, Entry> all;
+  for (std::vector<Entry*> parents; !reader.at_end();) {
+    const uint64_t offset = reader.position();
+    const uint64_t code = reader.leb128();
+    if (code == 0) {
+      if (parents.size() <= 1) break;
+      parents.pop_back();
+      continue;
+    }
+    const Abbreviation& layout = layouts.at(code);
+    Entry& entry = all[offset] = {layout.tag};
+    for (const auto& [attribute, form] : layout.attributes)
+      set(entry, attribute, reader.value(form));
+    if (!parents.empty()) parents.back()->children.push_back(offset);
+    if (layout.has_children) parents.push_back(&entry);
+  }
+  return all;
+}
+
+}  // namespace warplab::ptx::dwarf
