@@ -62,6 +62,7 @@ SimulatorBuild collect(const fs::path& folder, const std::vector<Unit>& units, b
   SimulatorBuild build;
   build.executable = folder / kExecutable;
   for (const Unit& unit : units) {
+    if (unit.is_plain_cpp) continue;
     build.ptx.push_back(read_file(folder / ptx_of(unit)));
     if (optimised_too) build.optimised_ptx.push_back(read_file(folder / optimised_ptx_of(unit)));
   }
@@ -207,9 +208,15 @@ struct Builder::State {
       names.add_foreign_folder(foreign);
     }
     set_stage(stage, kit, {});
-    const std::vector<Unit> units = stage_program(stage, sources, names);
-    for (const Unit& unit : units)
-      write_file(stage / unit.source, spelt_for(frontend, read_file(stage / unit.source)));
+    std::vector<Unit> units = stage_program(stage, sources, names);
+    for (Unit& unit : units) {
+      // As under nvcc, such a file may use CUDA's names, such as umin or uchar4, for its own ends.
+      const fs::path extension = fs::path(unit.given_name).extension();
+      unit.is_plain_cpp = extension != ".cu" && extension != ".hip" &&
+                          !runner.first_failure({plain_cpp_check(compilers.host(), unit)}, {stage});
+      if (!unit.is_plain_cpp)
+        write_file(stage / unit.source, spelt_for(frontend, read_file(stage / unit.source)));
+    }
 
     const Recipe recipe = simulator_recipe(frontend, compilers.host(), kit.runtime_library, units,
                                            warp_size, optimised_too);

@@ -20,6 +20,10 @@ Job defining(const std::vector<std::string>& macros) {
   return flags;
 }
 
+std::string prefix_map(const Unit& unit) {
+  return fmt::format("-fmacro-prefix-map={}={}", unit.source, unit.given_name);
+}
+
 Job simulator_flags(const Unit& unit, int warp_size) {
   Job flags = {"-std=c++17", "-include", "warplab_sim/prelude.h", "-I" + common("include"),
                fmt::format("-DWARPLAB_WARP_SIZE={}", warp_size)};
@@ -47,9 +51,7 @@ std::vector<Pass> clang_passes(const Compiler& clang, const Unit& unit, int warp
                Job{"-isystem", common("simulator/any"), "-isystem", common("simulator/clang")} +
                Job{"-fno-crash-diagnostics", "-ferror-limit=5"} + lenient +
                simulator_flags(unit, warp_size) + defining(unit.macros);
-  if (unit.is_of_program()) {
-    shared.push_back(fmt::format("-fmacro-prefix-map={}={}", unit.source, unit.given_name));
-  }
+  if (unit.is_of_program()) shared.push_back(prefix_map(unit));
 
   const Job device = shared + Job{"--cuda-device-only", "-gline-tables-only", unit.source} +
                      Job{"-Xclang", "-target-feature", "-Xclang", "+ptx70"};
@@ -114,6 +116,16 @@ std::vector<Pass> nvcc_passes(const Compiler& nvcc, const Unit& unit, int warp_s
   return passes;
 }
 
+// The kit's CUDA headers refuse a plain compiler, and they hide any that the system has.
+Pass plain_pass(const Compiler& host, const Unit& unit) {
+  Job compiler = Job{host.program, "-x", "c++", "-std=c++17", "-gdwarf-4", "-g1", "-fPIE"} +
+                 defining(unit.macros) + Job{prefix_map(unit), unit.source};
+  for (const std::string& folder : unit.include_folders) compiler.push_back("-I" + folder);
+  for (const char* folder : {"simulator/any", "simulator/clang", "simulator/libraries"})
+    compiler = compiler + Job{"-isystem", common(folder)};
+  return {"host", compiler, {"-c", "-o", object_of(unit)}};
+}
+
 Job for_card(const Compiler& compiler, const GpuTarget& target) {
   const std::string option = target.platform == GpuTarget::kHip ? "--offload-arch=" : "-arch=";
   return {compiler.program,
@@ -137,7 +149,10 @@ Recipe simulator_recipe(const Compiler& frontend, const Compiler& host, const fs
   // The linker would demangle a name of any size.
   Job link = {host.program, "-pie", "-pthread", "-Wl,--no-demangle", "-o", kExecutable};
   for (const Unit& unit : units) {
-    for (const Pass& pass : passes_for(frontend, unit, warp_size, optimised_too)) {
+    const std::vector<Pass> passes = unit.is_plain_cpp
+                                         ? std::vector{plain_pass(host, unit)}
+                                         : passes_for(frontend, unit, warp_size, optimised_too);
+    for (const Pass& pass : passes) {
       Job job = pass.script + pass.compiler + pass.output;
       if (unit.is_of_program()) {
         const std::string list = fmt::format("{}.{}.d", unit.stem, pass.name);
@@ -147,12 +162,17 @@ Recipe simulator_recipe(const Compiler& frontend, const Compiler& host, const fs
       recipe.compile.push_back(std::move(job));
     }
     link.push_back(object_of(unit));
+    if (unit.is_plain_cpp) continue;
     recipe.products.push_back(ptx_of(unit));
     if (optimised_too) recipe.products.push_back(optimised_ptx_of(unit));
   }
   link.push_back(fs::absolute(runtime));
   recipe.link = {link};
   return recipe;
+}
+
+Job plain_cpp_check(const Compiler& host, const Unit& unit) {
+  return plain_pass(host, unit).compiler + Job{"-fsyntax-only", "-Wfatal-errors"};
 }
 
 Recipe gpu_main_recipe(const Compiler& compiler, const GpuTarget& target) {

@@ -27,6 +27,9 @@ struct Recipe {
 Recipe simulator_recipe(const Compiler& frontend, const Compiler& host, const fs::path& runtime,
                         const std::vector<Unit>& units, int warp_size, bool optimised_too);
 
+// Succeeds if the unit needs nothing of CUDA.
+Job plain_cpp_check(const Compiler& host, const Unit& unit);
+
 // `compiler` is the target's: nvcc or hipcc.
 Recipe gpu_main_recipe(const Compiler& compiler, const GpuTarget& target);
 

@@ -27,6 +27,7 @@ struct Unit {
   std::vector<std::string> include_folders = {};
   std::string given_name = {};  // for __FILE__, if that is not `source`
   std::vector<std::string> macros = {};
+  bool is_plain_cpp = false;  // with no device code, and built without CUDA's names
 
   bool is_of_program() const { return !given_name.empty(); }
 };

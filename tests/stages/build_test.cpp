@@ -150,7 +150,7 @@ TEST_P(Build, ProgramFindsItsHeadersAndKeepsItsNames) {
              "int main() { return other(); }\r\n");
   write_file(sources / "near.h", "__device__ int near(int x) { return x + 1; }\n");
   write_file(sources / "more/far.h", "__device__ int far(int x) { return x + 2; }\n");
-  write_file(sources / "other.cpp", "int other() { return 7; }\n");
+  write_file(sources / "other.cpp", "__global__ void idle() {}\nint other() { return 7; }\n");
 
   const SimulatorBuild build =
       program({{sources / "main \u00e9.cu", sources / "other.cpp"}, {sources / "more"}});
@@ -159,6 +159,14 @@ TEST_P(Build, ProgramFindsItsHeadersAndKeepsItsNames) {
               ElementsAre(sources / "main \u00e9.cu", sources / "more/far.h", sources / "near.h"));
   EXPECT_EQ(run({.arguments = {build.executable}}).code, 7);
   EXPECT_EQ(std::distance(fs::directory_iterator(sources), {}), 4);
+}
+
+TEST_P(Build, PlainCppFileMayUseCudasNamesForItself) {
+  write_file(home / "main.cu", "int other();\nint main() { return other(); }\n");
+  write_file(home / "other.cpp",
+             "struct uchar4 { int x; };\nstatic unsigned umin(unsigned, unsigned) { return 7; }\n"
+             "int other() { return umin(uchar4{1}.x, 2); }\n");
+  EXPECT_EQ(status_of({{home / "main.cu", home / "other.cpp"}}), 7);
 }
 
 TEST_P(Build, ProgramsErrorNamesTheFileAsGiven) {

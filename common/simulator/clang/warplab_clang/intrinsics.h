@@ -37,7 +37,10 @@ WARPLAB_BINARY(int, __mulhi, "mul.hi.s32", "r")
 WARPLAB_BINARY(unsigned, __umulhi, "mul.hi.u32", "r")
 WARPLAB_BINARY(long long, __mul64hi, "mul.hi.s64", "l")
 WARPLAB_BINARY(unsigned long long, __umul64hi, "mul.hi.u64", "l")
-WARPLAB_TERNARY(int, __sad, "sad.s32", "r")
+WARPLAB_BUILTIN unsigned __sad(int a, int b, unsigned sum) {
+  asm("sad.s32 %0, %1, %2, %0;" : "+r"(sum) : "r"(a), "r"(b));
+  return sum;
+}
 WARPLAB_TERNARY(unsigned, __usad, "sad.u32", "r")
 WARPLAB_TERNARY(int, __dp4a, "dp4a.s32.s32", "r")
 WARPLAB_TERNARY(unsigned, __dp4a, "dp4a.u32.u32", "r")

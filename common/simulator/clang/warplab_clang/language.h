@@ -1,6 +1,10 @@
 // CUDA's keywords and built-in variables, and the part of the C library that kernels may call.
 #pragma once
 
+#ifndef __CUDA__
+#error "this header is only for a file that clang builds as CUDA"
+#endif
+
 #define __CUDACC__ 1
 #define __CUDACC_VER_MAJOR__ 12
 #define __CUDACC_VER_MINOR__ 0

@@ -86,16 +86,13 @@ void write_parts(Decoder& decoder, const HalfType& type, const std::vector<Opera
   write_result(decoder, whole);
 }
 
-// A double cannot hold every a * b + c of bfloats, and rounding twice can go wrong at a tie. It
-// cannot if the first rounding is to the neighbour whose last bit is odd.
-Operand emit_fma_to_odd(Decoder& decoder, const std::vector<Operand>& in) {
+// A double cannot hold every a * b + c of bfloats, or every integer, and rounding twice can go
+// wrong. It cannot if the first rounding is to the neighbour whose last bit is odd.
+Operand emit_to_odd(Decoder& decoder, Opcode opcode, const std::vector<Operand>& in, Type type) {
   const auto rounded = [&](Rounding mode) {
-    Instruction sum{.opcode = Opcode::kFusedMultiplyAdd,
-                    .in = in,
-                    .type = kDouble,
-                    .cost_class = CostClass::kFree};
-    sum.rounding = mode;
-    return decoder.emit_temporary(sum);
+    Instruction step{.opcode = opcode, .in = in, .type = type, .cost_class = CostClass::kFree};
+    step.rounding = mode;
+    return decoder.emit_temporary(step);
   };
   const Operand below = rounded(Rounding::kDown);
   const Operand is_odd =
@@ -114,7 +111,7 @@ void decode_arithmetic(Decoder& decoder, const HalfType& type) {
     for (size_t i = 1; i <= operation->inputs; ++i) in.push_back(read_part(decoder, type, i, part));
     Operand result =
         operation->opcode == Opcode::kFusedMultiplyAdd && type.widen == Opcode::kFromBfloat
-            ? emit_fma_to_odd(decoder, in)
+            ? emit_to_odd(decoder, operation->opcode, in, kDouble)
             : emit_step(decoder, operation->opcode, in, kDouble);
     if (keeps_nan && in.size() == 2) {
       const Operand nan = decoder.graph().constant(INT64_MAX);
@@ -169,9 +166,14 @@ void decode_conversion(Decoder& decoder, const HalfType& half, bool is_result) {
   // The low part of a pair is written last.
   std::vector<Operand> values;
   for (size_t operand = half.parts; operand > 0; --operand) {
-    values.push_back(source != nullptr ? read_part(decoder, *source, operand, 0)
-                                       : emit_step(decoder, Opcode::kToDouble,
-                                                   {decoder.read(operand, plain)}, plain));
+    if (source != nullptr) {
+      values.push_back(read_part(decoder, *source, operand, 0));
+    } else {
+      const std::vector<Operand> in = {decoder.read(operand, plain)};
+      const bool is_exact = plain.kind == Type::kFloat || plain.bytes < 8;
+      values.push_back(is_exact ? emit_step(decoder, Opcode::kToDouble, in, plain)
+                                : emit_to_odd(decoder, Opcode::kToDouble, in, plain));
+    }
   }
   if (const Opcode round = take_whole_rounding(decoder); round != Opcode::kNone)
     values[0] = emit_step(decoder, round, {values[0]}, kDouble);
