@@ -76,8 +76,9 @@ std::string long_run_note(const sim::Progress& progress, sim::Checks checks) {
 }
 
 sim::Limits limits_of(const RunArguments& arguments) {
-  if (!arguments.max_instructions) return {.instructions_between_blocks = 500'000'000};
-  return {.instructions = *arguments.max_instructions};
+  if (arguments.max_instructions) return {.instructions = *arguments.max_instructions};
+  return {.instructions_between_blocks =
+              arguments.checks == sim::Checks::kNone ? 1'000'000'000U : 500'000'000U};
 }
 
 int run_files(const RunArguments& arguments) {

@@ -17,6 +17,7 @@ RunReport run_built_program(const SimulatorBuild& build, const ProgramRun& reque
                                        .schedule = request.schedule,
                                        .seed = request.seed,
                                        .tries_other_orders = request.checks == sim::Checks::kAll,
+                                       .caches_launches = request.checks == sim::Checks::kNone,
                                        // Published code counts on the 0 that cards happen to give.
                                        .absent_lane_value = 0,
                                        .limits = request.limits,

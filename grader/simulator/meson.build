@@ -95,6 +95,7 @@ simulator_sources = files(
   'trace/catalogue.cpp',
   'trace/tracer.cpp',
   'device/device.cpp',
+  'device/launch_cache.cpp',
   'device/other_orders.cpp',
   'device/variables.cpp',
   'host/kernel_calls.cpp',

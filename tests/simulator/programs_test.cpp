@@ -2,6 +2,8 @@
 // whatever the schedule.
 #include <fmt/core.h>
 
+#include <set>
+
 #include "../support.hpp"
 #include "run/program.hpp"
 #include "system/parallel.hpp"
@@ -128,6 +130,19 @@ TEST(EverydayCuda, AProjectRunsAt64Lanes) { expect_ok("default", project(), 64);
 TEST(EverydayCuda, AProjectRunsWithTheToolkitsRuntimeHeaders) { expect_ok("nvcc", project(), 32); }
 TEST(EverydayCuda, CooperativeGroupsWorkAt64Lanes) {
   expect_ok("default", {{program_named("ok_cooperative_groups.cu")}, {}}, 64);
+}
+
+TEST(EverydayCuda, ARepeatedLaunchIsReplayedOnlyOnTheSameMemory) {
+  std::set<uint64_t> launches_run;
+  ProgramRun request{.sources = {{program_named("ok_timing_loops.cu")}, {}},
+                     .shares_terminal = false};
+  request.checks = sim::Checks::kNone;
+  request.on_progress = [&](const sim::Progress& progress) {
+    launches_run.insert(progress.launch);
+  };
+  const RunReport report = run_program(*builder_for("default"), request);
+  EXPECT_EQ(verdict_of(report), "clean") << report.output << text_of(report.findings);
+  EXPECT_THAT(launches_run, ElementsAre(1, 2, 5, 9, 13, 17, 18, 19, 20));
 }
 
 TEST(EverydayCuda, AnAbsentLaneGivesZeroAndIsStillReported) {

@@ -145,6 +145,7 @@ void Device::free(Region& region, const HostCall& call) {
 void Device::announce(const Transfer& transfer) {
   checked_.on_transfer(transfer);
   metered_.on_transfer(transfer);
+  if (transfer.to.region != nullptr) launch_cache_.note_write(*transfer.to.region);
 }
 
 bool Device::spend(uint64_t instructions) {
@@ -189,7 +190,7 @@ bool Device::launch(const KernelPair& kernel, const LaunchRequest& request) {
     for (const ptx::Declaration& pointer : launch.kernel->pointers)
       launch.pointers.push_back(read_at<uint64_t>(parameters.bytes.data() + pointer.offset));
     std::vector<Finding> in_other_orders = try_other_orders(launch, parameters);
-    check(launch, parameters);
+    check_or_replay(launch, parameters);
     if (findings_.errors() != 0) in_other_orders.clear();
     for (Finding& finding : in_other_orders) findings_.adopt(std::move(finding));
   }
@@ -239,6 +240,21 @@ void Device::check(Launch launch, Region& parameters) {
             if (setup_.checks == Checks::kNone) run_unchecked(machine, scheduler, blocks);
           });
   next_serial_ += static_cast<uint32_t>(blocks);
+}
+
+void Device::check_or_replay(const Launch& launch, Region& parameters) {
+  if (!setup_.caches_launches || setup_.schedule == Schedule::kRandom)
+    return check(launch, parameters);
+  const uint64_t saved = launch_cache_.run_or_replay(launch, parameters, [&] {
+    const uint64_t start = instructions_;
+    const size_t printed = output_.size();
+    check(launch, parameters);
+    const bool repeats = !launch.kernel->features.reads_clock && output_.size() == printed &&
+                         findings_.errors() == 0;
+    return repeats ? std::optional(instructions_ - start) : std::nullopt;
+  });
+  instructions_ += saved;
+  spend(saved);
 }
 
 void Device::run_sample(Machine& machine, Scheduler& scheduler) {

@@ -7,6 +7,7 @@
 #include "simulator/checkers/global_taints.hpp"
 #include "simulator/cost/meter.hpp"
 #include "simulator/cost/usage.hpp"
+#include "simulator/device/launch_cache.hpp"
 #include "simulator/exec/timeline.hpp"
 #include "simulator/ir/address_space.hpp"
 #include "system/descriptor.hpp"
@@ -50,6 +51,7 @@ struct DeviceSetup {
   Schedule schedule = Schedule::kLockstep;
   uint64_t seed = 0;
   bool tries_other_orders = false;  // see other_orders.cpp
+  bool caches_launches = false;     // only with Checks::kNone; see LaunchCache
   // What a shuffle takes from a lane that is not there. Using it is a finding whatever it is.
   uint64_t absent_lane_value = kPoison;
   Limits limits = {};
@@ -141,6 +143,7 @@ class Device {
   void share_with_host(Region& variable);
   void load_variables(Program& program);
   void check(Launch launch, Region& parameters);
+  void check_or_replay(const Launch& launch, Region& parameters);
   void run_sample(Machine& machine, Scheduler& scheduler);
   void run_unchecked(Machine& machine, Scheduler& scheduler, uint64_t end);
   void measure(Launch launch, Region& parameters);
@@ -156,6 +159,7 @@ class Device {
   Findings findings_;
   MemoryAccount account_;
   GlobalTaints taints_{memory_};
+  LaunchCache launch_cache_{memory_};
   Usage usage_;
   Observers checked_;
   Observers unchecked_;

@@ -1,0 +1,46 @@
+// A timing loop makes the same launch on the same data many times. The simulator is deterministic,
+// so where only results are wanted it can repeat the launch's effects without running it.
+#pragma once
+
+#include <functional>
+#include <map>
+
+#include "simulator/exec/launch.hpp"
+#include "simulator/exec/memory.hpp"
+
+namespace warplab::sim {
+
+class LaunchCache {
+ public:
+  // Runs a launch, and returns its instructions if it did nothing but change device memory.
+  using Run = std::function<std::optional<uint64_t>()>;
+
+  explicit LaunchCache(const DeviceMemory& memory) : memory_(memory) {}
+
+  // Returns the instructions that were saved.
+  uint64_t run_or_replay(const Launch& launch, const Region& parameters, const Run& run);
+
+  void note_write(const Region& region) { hashes_.erase(&region); }
+
+ private:
+  using Key = std::tuple<const Kernel*, std::array<uint64_t, 7>, std::string>;
+  using State = std::map<Region*, size_t>;  // the hash of each live region
+
+  struct Entry {
+    uint64_t instructions = 0;
+    std::optional<State> before = {};
+    State after = {};
+    std::map<Region*, std::string> changes = {};
+  };
+
+  uint64_t live_bytes() const;
+  State state();
+  void record(Entry& entry, State before);
+
+  const DeviceMemory& memory_;
+  std::map<Key, Entry> entries_;
+  std::map<const Region*, size_t> hashes_;  // that are known to be current
+  uint64_t stored_bytes_ = 0;
+};
+
+}  // namespace warplab::sim
