@@ -51,13 +51,15 @@ std::vector<Entry> memory_entries() {
       {Cause::kLocalIndexPastEnd,
        "local-index-past-end",
        kOutside,
-       {"Each thread has a copy of its own of {name}, so its index should not depend on the "
-        "thread's place in the block. If it does not, the array is too small for the loop."},
+       {"Either the array is too small for the loop, or the index is wrong. Each thread has its "
+        "own copy of {name}, so the index should not depend on the thread's place in the block."},
        sections::kBounds},
       {Cause::kIndexBelowZero,
        "index-below-zero",
        "{thread} {verb} {element}, before its start",
-       {"The first threads have no neighbour that far down: guard the access."},
+       {"If the index is that of a neighbour, the first threads have none: guard the access.",
+        "If it comes of a product or a hash, an int may have overflowed and turned negative, and % "
+        "keeps that sign. Work it out as a size_t."},
        sections::kBounds},
       {Cause::kUnsignedIndexBelowZero,
        "unsigned-index-below-zero",

@@ -13,7 +13,8 @@ constexpr const char* kVolatile =
     "{volatile}`volatile` does not order the accesses of two threads.";
 constexpr const char* kMixed = "{one_atomic}An atomic is safe only against other atomics.";
 constexpr const char* kCopyOverwrites =
-    "{async_copy}A copy may take place as soon as it is started, and until it has been waited for.";
+    "{async_copy}A copy may take place as soon as it is started, and until it has been waited for. "
+    "So the barrier goes after the wait for the copy, or before the line that starts it.";
 constexpr const char* kTheseWait =
     "Only cudaDeviceSynchronize(), cudaStreamSynchronize() and cudaEventSynchronize() are sure to "
     "wait. Recording an event or asking for the time between two does not, and a query counts only "
@@ -25,13 +26,13 @@ std::vector<Entry> races_within_a_block() {
        "race-in-warp",
        kRace,
        {"Both are in warp {warp}, but lanes of a warp need not run in lockstep, and no "
-        "__syncwarp() "
-        "that names both lies between the two accesses.",
+        "__syncwarp() that names both lies between the two accesses.",
         "Put one between line {line_before} and line {line_after}.",
         "Put one after line {last_line}, since line {first_line} runs again after it.",
         "{one_line}Both accesses are on one line. So read into a local variable, call "
-        "__syncwarp(), "
-        "write, and call __syncwarp() again, in every step of this kind.",
+        "__syncwarp(), write, and call __syncwarp() again, in every step of this kind.",
+        "{volatile}A step such as s[t] += s[t + 16] needs one in its middle too: read into a local "
+        "variable, call __syncwarp(), and then write.",
         kCopyOverwrites, kMixed, kVolatile, kShape},
        sections::kLockstep},
       {Cause::kRaceInBlock,
@@ -52,8 +53,9 @@ std::vector<Entry> races_within_a_block() {
         {"{one_line}If a thread reads what another overwrites in the same step, read into a local "
          "variable, wait at a barrier, and then write.",
          Technique::kBlockBarriers},
-        "{numbered_barriers}A barrier with a count orders only the warps that take part in it, and "
-        "one that arrives without waiting learns nothing from the others.",
+        "{numbered_barriers}A barrier with a count orders only the warps that take part in it. An "
+        "arrival covers only what its thread did before it, and only a wait learns from the "
+        "others.",
         kCopyOverwrites,
         kMixed,
         kVolatile,
@@ -101,6 +103,10 @@ std::vector<Entry> races_between_blocks() {
       "To use what other blocks have produced, end the kernel there, and do the rest in a second "
       "launch.",
       Technique::kMoreLaunches, "Let each block keep to its own part of the array."};
+  const Sentence one_atomic{
+      "If several threads test the element and then change it, do both in one step, with an atomic "
+      "such as atomicCAS() or atomicMax().",
+      Technique::kAtomics};
   return {
       {Cause::kRaceAcrossBlocks,
        "race-across-blocks",
@@ -108,7 +114,7 @@ std::vector<Entry> races_between_blocks() {
        {kApart, "{fences}A __threadfence() makes nobody wait either.", second_launch,
         "{one_line}If a block overwrites what its neighbour still has to read, write the results "
         "to a second array.",
-        kMixed, kVolatile},
+        one_atomic, kMixed, kVolatile},
        sections::kBlocks},
       {Cause::kRaceDespiteAtomics,
        "race-despite-atomics",
@@ -120,6 +126,7 @@ std::vector<Entry> races_between_blocks() {
          "__syncthreads() between their accesses and its atomic.",
          Technique::kAtomics},
         second_launch,
+        one_atomic,
         kMixed,
         kVolatile},
        sections::kFences},
@@ -179,8 +186,7 @@ std::vector<Entry> races_between_streams() {
        kRace,
        {"{transfer} is queued in a stream, like a kernel, and can overlap work in other streams.",
         "{no_stream}It names no stream, so it is in the default one, and may return before the "
-        "data "
-        "has arrived. A non-blocking stream does not wait for the default one. Use the call's "
+        "data has arrived. A non-blocking stream does not wait for the default one. Use the call's "
         "Async form, with the other's stream.",
         kOrderStreams},
        sections::kStreams},
@@ -188,8 +194,7 @@ std::vector<Entry> races_between_streams() {
        "race-with-host",
        kRace,
        {"{with_kernel}A launch returns before its kernel has run. Wait for it before the host "
-        "touches "
-        "its memory.",
+        "touches its memory.",
         "{transfer} returns before it has read or written the host's buffer. Wait for its stream "
         "before the host touches that buffer, or give each copy a buffer of its own.",
         kTheseWait},

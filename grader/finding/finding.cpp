@@ -14,11 +14,12 @@ constexpr std::array<std::string_view, 17> kKindNames = {
     "build",          "crash",         "timeout",
     "unsupported",    "leak"};
 
-// One missing barrier makes races between many pairs of lines, and one wrong bound shows at every
-// line that uses the array.
+// One missing barrier makes races between many pairs of lines, one branch can pass by many
+// barriers, and one wrong bound shows at every line that uses the array.
 bool same_fault(const Finding& a, const Finding& b) {
   if (a.kind != b.kind || a.severity != b.severity) return false;
-  if (a.is_race() && a.shares_a_line_with(b)) return true;
+  const bool both_pass_by = a.cause == Cause::kBarrierPassedBy && b.cause == a.cause;
+  if ((a.is_race() || both_pass_by) && a.shares_a_line_with(b)) return true;
   if (a.cause == b.cause && a.facts.contains("subject") && b.facts.contains("subject") &&
       a.facts.at("subject") == b.facts.at("subject"))
     return true;

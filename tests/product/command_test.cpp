@@ -197,7 +197,7 @@ TEST(Run, ACachedBuildGivesTheSameFindings) {
         .output;
   };
   const std::string first = output();
-  EXPECT_THAT(first, AllOf(HasSubstr("fill.h:1"), HasSubstr("main.cu:4"), HasSubstr("sums[4]")));
+  EXPECT_THAT(first, AllOf(HasSubstr("fill.h:1"), HasSubstr("main.cu:4"), HasSubstr("out[4]")));
   EXPECT_EQ(output(), first);
   EXPECT_EQ(std::distance(fs::directory_iterator(cache / "builds"), {}), 1);
 }

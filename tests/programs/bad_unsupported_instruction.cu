@@ -4,7 +4,7 @@
 
 __global__ void kernel(const int* in, int* out) {
   const int t = threadIdx.x;
-  asm volatile("bar.sync 1, 32;");  // here
+  asm volatile("pmevent 1;");  // here
   out[t] = in[t];
 }
 

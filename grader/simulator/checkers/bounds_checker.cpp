@@ -27,10 +27,8 @@ class BoundsChecker final : public Checker {
         describe_misaligned(finding, fault);
       else if (is_local_variable(fault.address))
         describe_local(finding, fault);
-      else if (fault.region == nullptr)
-        describe_wild(finding, fault);
-      else
-        describe_outside(finding, fault, *fault.region);
+      else if (!describe_wrapped(finding, fault))
+        describe_outside(finding, fault);
     });
   }
 
@@ -101,26 +99,34 @@ class BoundsChecker final : public Checker {
 
   // An index that has wrapped round in 32 bits leaves the address at a telling distance from an
   // array.
-  void describe_wild(Finding& finding, const MemoryFault& fault) const {
-    finding.cause = fault.address < kParameterBase ? Cause::kNullPointer : Cause::kWildPointer;
-    finding.facts["address"] = fmt::format("{:#x}", fault.address);
+  bool describe_wrapped(Finding& finding, const MemoryFault& fault) const {
+    constexpr int64_t kFar = 1 << 24;  // in elements
     const uint64_t unwrapped = fault.address - (uint64_t{fault.bytes} << 32);
-    if (const auto array = array_near(fault.step, unwrapped); array && unwrapped < array->address) {
+    if (const auto array = array_near(fault.step, unwrapped);
+        array && array->address - unwrapped - 1 < kFar) {
       finding.cause = Cause::kUnsignedIndexBelowZero;
       finding.facts["element"] = array->element_at(unwrapped, unit_of(fault));
-      return;
+      return true;
     }
+    // The address may come from any of the pointers, so the index is known only roughly.
+    int64_t nearest = INT64_MIN;
     for (const uint64_t pointer : fault.step.machine.launch.pointers) {
-      const int64_t index = static_cast<int64_t>(fault.address - pointer) / fault.bytes;
-      constexpr int64_t kSlack = 1 << 28;  // the address may come from another of the pointers
-      if (pointer == 0 || index >= 0 || index < INT32_MIN - kSlack) continue;
-      finding.cause = Cause::kIndexOverflow;
-      finding.facts["index"] = fmt::format("{:.2g} billion", static_cast<double>(index) / 1e9);
-      return;
+      if (pointer != 0)
+        nearest = std::max(nearest, static_cast<int64_t>(fault.address - pointer) / fault.bytes);
     }
+    if (nearest > -kFar || nearest < INT32_MIN) return false;
+    finding.cause = Cause::kIndexOverflow;
+    finding.facts["index"] = fmt::format("{} million", nearest / 1'000'000);
+    return true;
   }
 
-  void describe_outside(Finding& finding, const MemoryFault& fault, const Region& region) const {
+  void describe_outside(Finding& finding, const MemoryFault& fault) const {
+    if (fault.region == nullptr) {
+      finding.cause = fault.address < kParameterBase ? Cause::kNullPointer : Cause::kWildPointer;
+      finding.facts["address"] = fmt::format("{:#x}", fault.address);
+      return;
+    }
+    const Region& region = *fault.region;
     finding.cause = Cause::kOutsideStack;
     if (region.space == Space::kLocal) return;
     const Launch& launch = fault.step.machine.launch;

@@ -27,13 +27,16 @@ class StopChecker final : public Checker {
   void on_deadlock(std::span<Block* const> resident, uint64_t not_started) override {
     const Block& block = *resident.front();
     for (const Warp& warp : block.warps) {
+      const Path* spinner = nullptr;  // if possible, one for which it is known what it polls
       for (const Path& path : warp.paths) {
         if (path.state != Path::kYielded && (path.mask & warp.spinning) == 0) continue;
-        return report(warp, path, [&](Finding& finding) {
-          describe_spinner(finding, warp, path);
-          describe_others(finding, block, resident.size(), not_started);
-        });
+        if (spinner == nullptr || (path.mask & warp.last_poll.lanes) != 0) spinner = &path;
       }
+      if (spinner == nullptr) continue;
+      return report(warp, *spinner, [&](Finding& finding) {
+        describe_spinner(finding, warp, *spinner);
+        describe_others(finding, block, resident.size(), not_started);
+      });
     }
     const auto waiter =
         std::ranges::find_if(block.warps, [](const Warp& warp) { return !warp.paths.empty(); });

@@ -6,7 +6,13 @@
 namespace warplab::sim {
 namespace {
 
-bool is_padding(const ptx::DataType* type, uint64_t offset) {
+struct Scalar {
+  uint64_t bytes_before = 0;
+  uint64_t bytes = 1;
+};
+
+// The number to which a byte belongs, unless the byte is padding.
+std::optional<Scalar> scalar_at(const ptx::DataType* type, uint64_t offset) {
   constexpr int kDeepest = 16;
   for (int depth = 0; type != nullptr && type->bytes != 0 && depth < kDeepest; ++depth) {
     offset %= type->bytes;
@@ -14,14 +20,15 @@ bool is_padding(const ptx::DataType* type, uint64_t offset) {
       type = type->element;
       continue;
     }
+    if (type->members.empty()) return Scalar{offset, type->bytes};
     const auto member = std::ranges::find_if(type->members, [&](const ptx::Declaration& any) {
       return offset - any.offset < any.type->bytes;
     });
-    if (member == type->members.end()) return !type->members.empty();
+    if (member == type->members.end()) return std::nullopt;
     offset -= member->offset;
     type = member->type;
   }
-  return false;
+  return Scalar{};
 }
 
 class UnsetCopyChecker final : public Checker {
@@ -52,9 +59,14 @@ class UnsetCopyChecker final : public Checker {
 
     for (auto byte = set.begin(); (byte = std::find(byte, set.end(), std::byte{0})) != set.end();
          ++byte) {
-      const uint64_t offset = start + (byte - set.begin());
-      if (!is_padding(array.element, region->address + offset - array.address))
-        return report(transfer, launch, offset, std::count(byte, set.end(), std::byte{0}));
+      const uint64_t place = byte - set.begin();
+      const auto scalar = scalar_at(array.element, region->address + start + place - array.address);
+      if (!scalar) continue;
+      // A bit-field sets only some bytes of its number.
+      const auto number = set.subspan(place - std::min(place, scalar->bytes_before));
+      if (std::ranges::all_of(number.first(std::min(scalar->bytes, number.size())),
+                              [](std::byte bits) { return bits == std::byte{0}; }))
+        return report(transfer, launch, start + place, std::count(byte, set.end(), std::byte{0}));
     }
   }
 

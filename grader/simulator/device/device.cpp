@@ -213,7 +213,7 @@ void Device::execute(const Program& program, const Launch& launch, Region& param
   uint64_t memory_faults = 0;
   Machine machine({launch, calls_.enter_kernel(program, *launch.kernel->function), memory_, calls_,
                    parameters, account_, output, memory_faults, limits, schedule,
-                   seed_for_launch(setup_.seed), setup_.absent_lane_value});
+                   seed_for(launch, setup_.seed), setup_.absent_lane_value});
   const auto report_progress = [&](uint64_t blocks_done) {
     if (setup_.on_progress)
       setup_.on_progress(
@@ -230,7 +230,7 @@ void Device::execute(const Program& program, const Launch& launch, Region& param
 
 void Device::check(Launch launch, Region& parameters) {
   const uint64_t blocks = launch.grid.count();
-  launch.order = BlockOrder::under(setup_.schedule, blocks, seed_for_launch(setup_.seed));
+  launch.order = BlockOrder::under(setup_.schedule, blocks, seed_for(launch, setup_.seed));
   launch.first_serial = next_serial_;
   const Observers& observers = setup_.checks == Checks::kNone ? unchecked_ : checked_;
   execute(*setup_.checked, launch, parameters, observers, output_,

@@ -113,7 +113,7 @@ class Device {
   // A random schedule starts afresh too, so that it does not depend on what has run before.
   void allow(uint64_t instructions) {
     allowance_ = instructions;
-    first_launch_ = launches_.size();
+    first_operation_ = timeline_.operation_count();
   }
   bool spend(uint64_t instructions);
 
@@ -134,8 +134,8 @@ class Device {
   void add_observers();
   void add_checkers(Observers& observers, Observers& of_unchecked, Findings& findings,
                     GlobalTaints& taints);
-  uint64_t seed_for_launch(uint64_t seed) const {
-    return seed + (launches_.size() - first_launch_);
+  uint64_t seed_for(const Launch& launch, uint64_t seed) const {
+    return seed + (launch.operation - first_operation_);
   }
   std::vector<Finding> try_other_orders(const Launch& launch, Region& parameters);
   std::vector<Finding> try_order(Launch launch, Region& parameters, Schedule schedule,
@@ -171,7 +171,7 @@ class Device {
   uint64_t allowance_ = UINT64_MAX;
   uint64_t instructions_ = 0;
   uint32_t next_serial_ = 1;
-  size_t first_launch_ = 0;
+  size_t first_operation_ = 0;
   std::map<const Kernel*, uint64_t> trial_steps_;  // that other orders have taken
 };
 

@@ -6,6 +6,7 @@ namespace {
 constexpr uint64_t kMostStoredBytes = 256 << 20;
 // Hashing and copying this much takes a small part of an instruction's time.
 constexpr uint64_t kBytesPerInstruction = 8;
+constexpr uint64_t kBytesPerRegion = 64;  // in a State
 constexpr uint64_t kFewestInstructions = 100'000;
 
 std::string_view contents_of(const Region& region) {
@@ -32,22 +33,19 @@ LaunchCache::State LaunchCache::state() {
   return state;
 }
 
-void LaunchCache::record(Entry& entry, State before) {
-  entry = {.instructions = entry.instructions, .after = state()};
-  uint64_t bytes = 0;
-  for (const auto& [region, hash] : entry.after) bytes += hash != before[region] ? region->size : 0;
+void LaunchCache::record(const Key& key, const State& before, uint64_t instructions) {
+  State changed = state();
+  uint64_t bytes = changed.size() * kBytesPerRegion;
+  std::erase_if(changed, [&](const auto& now) { return before.at(now.first) == now.second; });
+  for (const auto& [region, hash] : changed) bytes += region->size;
   if (bytes > kMostStoredBytes) return;
   if ((stored_bytes_ += bytes) > kMostStoredBytes) {
-    for (auto& [key, other] : entries_) {
-      other.before.reset();
-      other.changes.clear();
-    }
+    effects_.clear();
     stored_bytes_ = bytes;
   }
-  for (const auto& [region, hash] : entry.after) {
-    if (hash != before[region]) entry.changes[region] = contents_of(*region);
-  }
-  entry.before = std::move(before);
+  Effects& effects = effects_[{key, before}] = {instructions};
+  for (const auto& [region, hash] : changed)
+    effects.changes.push_back({region, std::string(contents_of(*region)), hash});
 }
 
 uint64_t LaunchCache::run_or_replay(const Launch& launch, const Region& parameters,
@@ -56,27 +54,25 @@ uint64_t LaunchCache::run_or_replay(const Launch& launch, const Region& paramete
                 {launch.grid.x, launch.grid.y, launch.grid.z, launch.block.x, launch.block.y,
                  launch.block.z, launch.dynamic_shared_bytes},
                 std::string(contents_of(parameters))};
-  const auto known = entries_.find(key);
   std::optional<State> before;
-  if (known != entries_.end()) before = state();
-  if (before && known->second.before == before) {
-    const Entry& entry = known->second;
-    for (const auto& [region, contents] : entry.changes) {
+  if (long_launches_.contains(key)) before = state();
+  if (const auto known = before ? effects_.find({key, *before}) : effects_.end();
+      known != effects_.end()) {
+    for (const auto& [region, contents, hash] : known->second.changes) {
       contents.copy(region->bytes.as<char>(), contents.size());
-      hashes_[region] = entry.after.at(region);
+      hashes_[region] = hash;
     }
-    return entry.instructions;
+    return known->second.instructions;
   }
 
   hashes_.clear();
   const uint64_t instructions = run().value_or(0);
-  if (instructions < kFewestInstructions || instructions * kBytesPerInstruction < live_bytes()) {
-    entries_.erase(key);
-    return 0;
-  }
-  Entry& entry = entries_[key];
-  entry.instructions = instructions;
-  if (before) record(entry, std::move(*before));
+  if (instructions < kFewestInstructions || instructions * kBytesPerInstruction < live_bytes())
+    long_launches_.erase(key);
+  else if (before)
+    record(key, *before, instructions);
+  else
+    long_launches_.insert(key);
   return 0;
 }
 

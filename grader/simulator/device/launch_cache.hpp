@@ -4,6 +4,7 @@
 
 #include <functional>
 #include <map>
+#include <set>
 
 #include "simulator/exec/launch.hpp"
 #include "simulator/exec/memory.hpp"
@@ -26,19 +27,24 @@ class LaunchCache {
   using Key = std::tuple<const Kernel*, std::array<uint64_t, 7>, std::string>;
   using State = std::map<Region*, size_t>;  // the hash of each live region
 
-  struct Entry {
-    uint64_t instructions = 0;
-    std::optional<State> before = {};
-    State after = {};
-    std::map<Region*, std::string> changes = {};
+  struct Change {
+    Region* region;
+    std::string contents;
+    size_t hash;
+  };
+
+  struct Effects {
+    uint64_t instructions;
+    std::vector<Change> changes = {};
   };
 
   uint64_t live_bytes() const;
   State state();
-  void record(Entry& entry, State before);
+  void record(const Key& key, const State& before, uint64_t instructions);
 
   const DeviceMemory& memory_;
-  std::map<Key, Entry> entries_;
+  std::set<Key> long_launches_;
+  std::map<std::pair<Key, State>, Effects> effects_;
   std::map<const Region*, size_t> hashes_;  // that are known to be current
   uint64_t stored_bytes_ = 0;
 };

@@ -54,7 +54,7 @@ std::vector<Finding> Device::try_other_orders(const Launch& launch, Region& para
 
 std::vector<Finding> Device::try_order(Launch launch, Region& parameters, Schedule schedule,
                                        uint64_t seed, uint64_t& steps) {
-  launch.order = BlockOrder::under(schedule, launch.grid.count(), seed_for_launch(seed));
+  launch.order = BlockOrder::under(schedule, launch.grid.count(), seed_for(launch, seed));
   launch.first_serial = next_serial_;
   Findings findings(calls_, setup_.locate, findings_.warp_size());
   GlobalTaints taints(memory_, &taints_);
@@ -69,7 +69,7 @@ std::vector<Finding> Device::try_order(Launch launch, Region& parameters, Schedu
   uint64_t memory_faults = 0;
   Machine machine({launch, calls_.enter_kernel(*setup_.checked, *launch.kernel->function), memory_,
                    calls_, parameters, account_, output, memory_faults, limits, schedule,
-                   seed_for_launch(seed), setup_.absent_lane_value});
+                   seed_for(launch, seed), setup_.absent_lane_value});
   try {
     Scheduler scheduler(machine, observers, card::resident_blocks(launch));
     observers.on_launch(launch);

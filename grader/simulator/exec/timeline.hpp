@@ -33,6 +33,7 @@ class Timeline {
 
   // How many numbers have been given out.
   size_t stream_count() const { return streams_.size(); }
+  size_t operation_count() const { return operations_.size(); }
   size_t event_count() const { return events_.size(); }
 
   // These number a new operation, which becomes the current one.

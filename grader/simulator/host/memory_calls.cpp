@@ -171,16 +171,15 @@ void Server::fill() {
   spend(bytes / kBytesPerInstruction);
 
   const MemoryRange to{region, argument(0) - region->address};
-  device_.announce(
-      {"cudaMemset",
-       request_.trace,
-       device_.timeline().begin(stream),
-       to,
-       {},
-       bytes,
-       argument(3) == protocol::kNoStream ? Transfer::kDefaultStream : Transfer::kStream});
-  if (argument(3) == protocol::kNoStream && region->host_can_access())
-    device_.timeline().host_waits_for_stream(stream);
+  const bool is_async = argument(3) != protocol::kNoStream;
+  device_.announce({is_async ? "cudaMemsetAsync" : "cudaMemset",
+                    request_.trace,
+                    device_.timeline().begin(stream),
+                    to,
+                    {},
+                    bytes,
+                    is_async ? Transfer::kStream : Transfer::kDefaultStream});
+  if (!is_async && region->host_can_access()) device_.timeline().host_waits_for_stream(stream);
   std::memset(bytes_of(to, bytes).data(), static_cast<uint8_t>(argument(1)), bytes);
   reply({});
 }

@@ -228,6 +228,8 @@ void trace_dependences(ControlFlowGraph& graph, const Flow& flow, const Liveness
          .size = static_cast<uint32_t>(std::count(loop.body.begin(), loop.body.end(), true)),
          .polls = mark_deciding_reads(graph, flow, loop, exit_test)});
   }
+  for (const NaturalLoop& loop : flow.inner_loops)
+    mark_deciding_reads(graph, flow, loop, exit_test_of(graph, flow, loop));
   for (uint32_t i = 0; i < flow.loops.size(); ++i) {
     BasicBlock& head = graph.blocks[flow.loops[i].head];
     head.code.insert(head.code.begin(), Instruction{.op = Op::kLoopHead,

@@ -80,21 +80,35 @@ void find_controllers(const Edges& successors, Flow& flow) {
   }
 }
 
-void find_loops(Flow& flow) {
-  std::map<uint32_t, BlockSet> bodies;
-  for (const auto& [latch, head] : flow.back_edges) {
-    BlockSet& body = bodies.try_emplace(head, flow.predecessors.size()).first->second;
-    body[head] = true;
-    for (std::vector<uint32_t> pending = {latch}; !pending.empty();) {
-      const uint32_t block = pending.back();
-      pending.pop_back();
-      if (body[block]) continue;
-      body[block] = true;
-      pending.insert(pending.end(), flow.predecessors[block].begin(),
-                     flow.predecessors[block].end());
-    }
+BlockSet body_of(const Flow& flow, uint32_t latch, uint32_t head) {
+  BlockSet body(flow.predecessors.size());
+  body[head] = true;
+  for (std::vector<uint32_t> pending = {latch}; !pending.empty();) {
+    const uint32_t block = pending.back();
+    pending.pop_back();
+    if (body[block]) continue;
+    body[block] = true;
+    pending.insert(pending.end(), flow.predecessors[block].begin(), flow.predecessors[block].end());
   }
-  for (auto& [head, body] : bodies) flow.loops.push_back({head, std::move(body)});
+  return body;
+}
+
+void find_loops(Flow& flow) {
+  std::map<uint32_t, std::vector<BlockSet>> parts;
+  for (const auto& [latch, head] : flow.back_edges)
+    parts[head].push_back(body_of(flow, latch, head));
+  for (auto& [head, bodies] : parts) {
+    BlockSet whole = bodies[0];
+    for (const BlockSet& body : bodies) {
+      for (size_t block = 0; block < body.size(); ++block)
+        whole[block] = whole[block] || body[block];
+    }
+    const auto size = [](const BlockSet& body) {
+      return std::count(body.begin(), body.end(), true);
+    };
+    if (bodies.size() > 1) flow.inner_loops.push_back({head, std::ranges::min(bodies, {}, size)});
+    flow.loops.push_back({head, std::move(whole)});
+  }
 }
 
 }  // namespace

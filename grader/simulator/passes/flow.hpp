@@ -27,6 +27,8 @@ struct Flow {
 
   std::set<std::pair<uint32_t, uint32_t>> back_edges;
   std::vector<NaturalLoop> loops;
+  // Where several loops share a head, as in `do { while (busy); } while (!taken);`, the smallest.
+  std::vector<NaturalLoop> inner_loops;
 };
 
 Flow analyse_flow(const ControlFlowGraph& graph);

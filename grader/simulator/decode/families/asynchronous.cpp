@@ -106,7 +106,9 @@ void decode_mbarrier(Decoder& decoder) {
       {"init", "inval", "arrive", "arrive_drop", "test_wait", "try_wait", "pending_count"});
   if (action.starts_with("arrive")) return decode_arrival(decoder, action == "arrive_drop");
   if (action.ends_with("wait")) return decode_wait(decoder);
-  if (action == "inval") return Mbarrier(decoder, 0).store(constant(decoder, 0));
+  // libcu++ invalidates a pipeline's mbarriers with only a match between that and other lanes'
+  // waits.
+  if (action == "inval") return static_cast<void>(Mbarrier(decoder, 0).load());
   if (action == "init") {
     const Operand both_counts = constant(decoder, 1 + (1 << mbarrier::kExpectedShift));
     return Mbarrier(decoder, 0)
