@@ -166,6 +166,12 @@ std::vector<Entry> benign_races() {
        {"The plain read may see an old value. That does no harm as long as the compare-and-swap "
         "that follows has the last word. An atomic load would say so."},
        sections::kFences},
+      {Cause::kSystemAtomicBesideHost,
+       "system-atomic-beside-host",
+       kRace,
+       {"This is right if the host's access is atomic too, which the simulator cannot see. If it "
+        "is not, wait for the kernel first."},
+       sections::kStreams},
   };
 }
 

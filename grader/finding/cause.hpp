@@ -19,6 +19,7 @@ enum class Cause : uint8_t {
   kFlagWithoutFence,
   kSameValueStored,
   kLookBeforeSwap,
+  kSystemAtomicBesideHost,
   kCopyNotAwaited,
   kCopyAwaitedByAnother,
   kRaceBetweenKernels,

@@ -155,6 +155,21 @@ TEST(Messages, AnIndexThatWrapsRoundIsCalledSo) {
   EXPECT_EQ(report.findings.at(1).facts.at("element"), "out[-1]");
 }
 
+TEST(Messages, AListOnTheHostIsOneFault) {
+  const RunReport report = run_text(R"(
+    struct Node { Node* next; };
+    __global__ void walk(Node* node) {
+      node = node->next;
+      node->next = nullptr;
+    }
+    int main() {
+      Node node{&node};
+      walk<<<1, 1>>>(&node);
+      return verdict(true);
+    })");
+  EXPECT_EQ(only_finding(report).cause, Cause::kKernelUsesHostPointer);
+}
+
 TEST(Messages, AConflictWithACopySpeaksOfTheCopy) {
   EXPECT_EQ(only_finding(run_example("bad_barrier_taken_to_finish_a_copy.cu")).cause,
             Cause::kCopyNotAwaited);

@@ -1,5 +1,5 @@
 // CUDA for the simulator, with clang and no toolkit. Every source file includes it, so it keeps to
-// C headers: one C++ header would double the time of a build.
+// C headers: nearly any C++ header would double the time of a build.
 #pragma once
 
 // Other headers, such as those of NVIDIA's samples, test the toolkit's include guards.
@@ -9,6 +9,8 @@
 #define __VECTOR_TYPES_H__
 
 #include <warplab_clang/language.h>
+
+#include <initializer_list>
 
 #include <warplab_clang/api.h>
 #include <warplab_clang/api_templates.h>

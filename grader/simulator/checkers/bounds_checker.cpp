@@ -13,6 +13,9 @@ class BoundsChecker final : public Checker {
   using Checker::Checker;
 
   void on_memory_fault(const MemoryFault& fault) override {
+    // A load that was refused gives 0, so a null pointer after it is likely its symptom.
+    if (fault.address < kParameterBase && has_refused_a_load_) return;
+    has_refused_a_load_ |= fault.address >= kParameterBase && fault.instruction.op == Op::kLoad;
     const Site site = fault.step.frame->site_of(fault.instruction);
     const Kind kind = kind_of(fault);
     findings().report(kind, Severity::kError, {site, site}, [&](Finding& finding) {
@@ -151,6 +154,8 @@ class BoundsChecker final : public Checker {
       findings().cite(finding, region.allocated_at);
     }
   }
+
+  bool has_refused_a_load_ = false;
 };
 
 }  // namespace

@@ -156,11 +156,14 @@ void report_race(Findings& findings, const RacePlace& place, const ThreadAccess&
 
 void report_race(Findings& findings, const RacePlace& place, const ThreadAccess& thread,
                  const RangeAccess& range) {
+  const bool with_host = range.agent == Transfer::kHost;
+  const bool may_be_atomic = with_host && instruction_of(findings, thread).ordering.includes_host;
   findings.report(
-      Kind::kGlobalRace, Severity::kError, {thread.record.site, key_of(range.call)},
-      [&](Finding& finding) {
-        finding.cause =
-            range.agent == Transfer::kHost ? Cause::kRaceWithHost : Cause::kRaceWithTransfer;
+      Kind::kGlobalRace, may_be_atomic ? Severity::kWarning : Severity::kError,
+      {thread.record.site, key_of(range.call)}, [&](Finding& finding) {
+        finding.cause = may_be_atomic ? Cause::kSystemAtomicBesideHost
+                        : with_host   ? Cause::kRaceWithHost
+                                      : Cause::kRaceWithTransfer;
         finding.facts = {{"second", std::string(range.name)},
                          {"second_verb", verb_of(range)},
                          {"with_kernel", ""}};
@@ -169,7 +172,7 @@ void report_race(Findings& findings, const RacePlace& place, const ThreadAccess&
         findings.cite(finding, range.call);
         findings.cite(finding, thread.launch.call);
         findings.add_witness(finding, {place.region.address, place.offset, {side_of(thread)}});
-        findings.note_race(place.region);
+        if (!may_be_atomic) findings.note_race(place.region);
       });
 }
 

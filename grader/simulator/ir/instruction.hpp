@@ -94,6 +94,7 @@ struct Ordering {
   bool acquire = false;
   bool release = false;
   Scope scope = Scope::kDevice;
+  bool includes_host = false;  // system scope
 };
 
 struct Instruction {

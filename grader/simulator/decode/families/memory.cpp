@@ -101,7 +101,8 @@ Ordering decode_ordering(Decoder& decoder) {
           .is_volatile = order == "volatile",
           .acquire = both || order == "acquire",
           .release = both || order == "release",
-          .scope = scope == "cta" ? Scope::kBlock : Scope::kDevice};
+          .scope = scope == "cta" ? Scope::kBlock : Scope::kDevice,
+          .includes_host = scope == "sys"};
 }
 
 void decode_addressing(Decoder& decoder, size_t operand, Instruction& access) {
