@@ -112,10 +112,10 @@ const Compiler& Compilers::hipcc() { return remember(hipcc_, require_hipcc); }
 
 const Compiler& Compilers::host() { return remember(host_, require_host); }
 
-const Compiler& Compilers::remember(std::optional<Compiler>& slot, Compiler (*find)()) {
-  const std::lock_guard lock(mutex_);
-  if (!slot) slot = find();
-  return *slot;
+const Compiler& Compilers::remember(Slot& slot, Compiler (*find)()) {
+  const std::lock_guard lock(slot.mutex);
+  if (!slot.compiler) slot.compiler = find();
+  return *slot.compiler;
 }
 
 }  // namespace warplab

@@ -40,14 +40,18 @@ class Compilers {
   }
 
  private:
-  const Compiler& remember(std::optional<Compiler>& slot, Compiler (*find)());
+  struct Slot {
+    std::mutex mutex;
+    std::optional<Compiler> compiler;
+  };
+
+  static const Compiler& remember(Slot& slot, Compiler (*find)());
 
   Frontend frontend_;
-  std::mutex mutex_;
-  std::optional<Compiler> clang_;
-  std::optional<Compiler> nvcc_;
-  std::optional<Compiler> hipcc_;
-  std::optional<Compiler> host_;
+  Slot clang_;
+  Slot nvcc_;
+  Slot hipcc_;
+  Slot host_;
 };
 
 }  // namespace warplab

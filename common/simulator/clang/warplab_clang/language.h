@@ -32,8 +32,17 @@
 
 // This macro makes libstdc++ step aside, so that these are the plain C headers.
 #define _GLIBCXX_INCLUDE_NEXT_C_HEADERS
-#include <math.h>
 #include <stdlib.h>
+// glibc would declare every math function again for each _FloatN, in a tenth of a build's time.
+#undef __HAVE_FLOAT32
+#undef __HAVE_FLOAT64
+#undef __HAVE_FLOAT32X
+#undef __HAVE_FLOAT64X
+#define __HAVE_FLOAT32 0
+#define __HAVE_FLOAT64 0
+#define __HAVE_FLOAT32X 0
+#define __HAVE_FLOAT64X 0
+#include <math.h>
 #undef _GLIBCXX_INCLUDE_NEXT_C_HEADERS
 #include <assert.h>
 #include <limits.h>
