@@ -126,6 +126,13 @@ std::vector<Entry> warp_entries() {
        "{thread} calls {operation} with the mask {mask}, but {lanes} of its warp called "
        "{other_operation} with the mask {other_mask} instead",
        promise, sections::kMasks},
+      {Cause::kShuffleWidth,
+       "shuffle-width",
+       "{thread} calls a shuffle with the width {width}, which is not a power of two",
+       {"The width cuts the warp into equal parts, and any other value gives an undefined result. "
+        "To work on fewer lanes, round the width up, and let the spare lanes give a value that "
+        "changes nothing."},
+       sections::kMasks},
       {Cause::kLanesAtBarrier, "lanes-at-barrier",
        "{thread} calls {operation} with the mask {mask}, but {lanes} of its warp went on to a "
        "__syncthreads()",

@@ -46,6 +46,7 @@ enum class Cause : uint8_t {
   kLanesPassBy,
   kValueFromAbsentLane,
   kVoteCutTo32Bits,
+  kShuffleWidth,
 
   kUnsetVariable,
   kUnsetShared,

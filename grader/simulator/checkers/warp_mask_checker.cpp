@@ -49,6 +49,8 @@ class WarpMaskChecker final : public Checker {
       check_exited(warp, collective, absent);
     }
     if ((warp.lanes & ~collective.named) != 0) remember(warp, collective);
+    if (collective.instruction->warp_operation() == WarpOperation::kShuffle)
+      check_width(warp, collective);
     if (warp.width > 32) check_vote(warp, collective);
   }
 
@@ -143,6 +145,21 @@ class WarpMaskChecker final : public Checker {
       finding.facts = {{"lane", std::to_string(lane)}, {"subject", text_of(collective.named)}};
       describe(finding, warp, collective, lane);
     });
+  }
+
+  // The last operand holds the warp's width less the shuffle's, from bit 8 up.
+  void check_width(const Warp& warp, const WarpCollective& collective) {
+    const int lane = first_lane(collective.present);
+    const Path& path = collective.path_of(lane);
+    const uint32_t packed = warp.row(*path.frame, path.instruction().in[3])[lane];
+    const uint32_t width = warp.width - (packed >> 8 & (warp.width - 1));
+    if (std::has_single_bit(width)) return;
+    findings().report(
+        Kind::kWarpMask, Severity::kError, {path.site(), path.site()}, [&](Finding& finding) {
+          finding.cause = Cause::kShuffleWidth;
+          finding.facts = {{"width", std::to_string(width)}, {"subject", std::to_string(width)}};
+          describe(finding, warp, collective, lane);
+        });
   }
 
   void check_vote(const Warp& warp, const WarpCollective& collective) {
