@@ -13,7 +13,7 @@
 #include "build/recipes.hpp"
 #include "build/respell.hpp"
 #include "build/stage.hpp"
-#include "sandbox/file_rules.hpp"
+#include "sandbox/confinement.hpp"
 #include "sandbox/software.hpp"
 #include "system/fault.hpp"
 #include "system/variables.hpp"
@@ -143,7 +143,7 @@ struct Builder::State {
   Built<fs::path> build_cached(const Recipe& recipe, const StagedFiles& files,
                                std::initializer_list<const Compiler*> tools) {
     CacheKey key = key_for(recipe, tools);
-    key.add(FileRules::available() ? "confined" : "could have included anything");
+    key.add(working_confinement().landlock ? "confined" : "could have included anything");
     for (const auto& [name, text] : files) {
       key.add(name);
       key.add(text);

@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "sandbox/process.hpp"
 #include "system/fault.hpp"
 #include "system/text.hpp"
@@ -100,6 +102,13 @@ std::optional<fs::path> find_nvcc() {
 }
 
 std::optional<fs::path> find_hipcc() { return find_in_toolkit("hipcc", "ROCM_PATH", "/opt/rocm"); }
+
+bool can_target(const fs::path& nvcc, const std::string& architecture) {
+  // The option is new in CUDA 11.1.
+  const Outcome list =
+      run({.arguments = {nvcc, "--list-gpu-code"}, .limits = {.waiting_seconds = 60}});
+  return !list.succeeded() || std::ranges::count(split_lines(list.output), architecture) != 0;
+}
 
 const Compiler& Compilers::frontend() {
   const bool only_nvcc = frontend_ == Frontend::kAuto && !find_clang() && find_nvcc();

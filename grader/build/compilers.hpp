@@ -26,6 +26,9 @@ std::optional<fs::path> find_clang();
 std::optional<fs::path> find_nvcc();
 std::optional<fs::path> find_hipcc();
 
+// Each release of CUDA drops old cards, and knows nothing of later ones.
+bool can_target(const fs::path& nvcc, const std::string& architecture);
+
 // Safe to use from several threads. The lookups throw Fault, saying what to install.
 class Compilers {
  public:

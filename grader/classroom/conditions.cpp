@@ -8,7 +8,7 @@
 #include "build/cache.hpp"
 #include "build/compilers.hpp"
 #include "course/settings.hpp"
-#include "sandbox/file_rules.hpp"
+#include "sandbox/confinement.hpp"
 #include "score/grader.hpp"
 #include "system/fault.hpp"
 
@@ -51,7 +51,7 @@ std::string describe_options(const GradeOptions& options) {
                      : schedule == sim::Schedule::kReverse ? "reverse"
                                                            : "random",
                      options.depth == Depth::kQuick ? ", quick" : "",
-                     FileRules::available() ? "" : ", unconfined");
+                     confinement_gap({}) ? ", unconfined" : "");
 }
 
 }  // namespace

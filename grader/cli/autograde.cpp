@@ -122,6 +122,7 @@ void for_classroom50(const AutogradeArguments& arguments) {
 void for_gradescope(const AutogradeArguments& arguments) {
   cleared(arguments, "results.json");
   const std::optional<std::string> gap = confinement_gap({arguments.out});
+  if (gap && !working_confinement().seccomp) throw Fault(*gap);
   if (gap) print(stderr, fmt::format("warning: {}\n", *gap));
   try {
     const Report report = grade(arguments, Layout::kUpload);
@@ -165,7 +166,8 @@ Subcommand autograde_command() {
       {"--from", &own->from, "The submission (default: this folder)", Option::kFolder},
       {"--out", &own->out, "Where result files go (default: this folder)", Option::kFolder},
       {"--junit", &own->junit, "Also write the report as JUnit XML", Option::kFile},
-      {"--unconfined", &own->unconfined, "On Classroom 50, grade even without Landlock"}};
+      {"--unconfined", &own->unconfined,
+       "On Classroom 50, grade even where an answer cannot be confined"}};
   return {"autograde", "Grade for a platform; the scripts that release writes call this",
           options + grading_options(own->choices), [own] { return autograde(*own); }};
 }

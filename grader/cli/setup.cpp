@@ -35,9 +35,13 @@ std::optional<Gpu> find_amd_gpu(const Kit& kit) {
 // A card that cannot be used is no reason not to grade.
 std::optional<Gpu> any_usable_gpu(const Kit& kit) {
   try {
-    std::optional<Gpu> gpu = find_cuda_gpu();
-    if (gpu && find_nvcc()) return gpu;
-    if (gpu) throw Fault(fmt::format("there is an {}, but no nvcc to build for it", gpu->name));
+    if (std::optional<Gpu> gpu = find_cuda_gpu()) {
+      const std::optional<fs::path> nvcc = find_nvcc();
+      if (!nvcc) throw Fault(fmt::format("there is an {}, but no nvcc to build for it", gpu->name));
+      if (can_target(*nvcc, gpu->target.architecture)) return gpu;
+      throw Fault(fmt::format("{} cannot build for the {} ({})", nvcc->string(), gpu->name,
+                              gpu->target.architecture));
+    }
     if (has_amd_driver() && find_hipcc()) return find_amd_gpu(kit);
   } catch (const Fault& fault) {
     print(stderr, fmt::format("warplab: only the simulator is used, since {}\n", fault.what()));

@@ -63,6 +63,7 @@ FileRules::FileRules(const Command& command, const fs::path& program) {
   for (const char* path : {"/etc/ld.so.cache", "/etc/ld.so.conf", "/etc/ld.so.conf.d",
                            "/etc/localtime", "/dev/zero", "/dev/urandom"})
     allow(path, kRead);
+  allow("/etc/nvcc.profile", kRead);  // Debian's and Ubuntu's nvcc keep their settings here
   allow("/dev/null", kRead | kOverwrite);
   if (!command.folder.empty()) allow(command.folder.c_str(), ~kMakeDevices);
 

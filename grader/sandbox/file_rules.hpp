@@ -12,7 +12,7 @@ class FileRules {
  public:
   FileRules(const Command& command, const fs::path& program);
 
-  static bool available();
+  static bool available();  // in the kernel; working_confinement() says whether they work
 
   // Confines the calling process. Makes system calls only; on failure, errno says why.
   bool apply() const;

@@ -10,6 +10,7 @@
 #include <algorithm>
 #include <csignal>
 
+#include "sandbox/confinement.hpp"
 #include "sandbox/environment.hpp"
 #include "sandbox/file_rules.hpp"
 #include "sandbox/system_call_filter.hpp"
@@ -129,7 +130,8 @@ const char* become_child(Plan& plan) {
   if (!command.folder.empty() && chdir(command.folder.c_str()) != 0) {
     return "cannot enter the folder for";
   }
-  if (plan.filter && prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0) != 0) return "cannot confine";
+  if ((plan.filter || plan.file_rules) && prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0) != 0)
+    return "cannot confine";
   if (plan.file_rules && !plan.file_rules->apply()) return "cannot apply Landlock rules to";
   if (command.is_confined() && !drop_privileges()) return "cannot take privileges from";
   if (!connect_descriptors(plan)) return "cannot connect to";
@@ -167,8 +169,9 @@ pid_t spawn(const Command& command, ChildEnds ends) {
             .program = *program,
             .arguments = as_c_array(command.arguments),
             .environment = as_c_array(environment)};
-  if (command.role != Command::kTool) plan.filter.emplace(command);
-  if (command.is_confined()) plan.file_rules.emplace(command, *program);
+  if (command.role != Command::kTool && working_confinement().seccomp) plan.filter.emplace(command);
+  if (command.is_confined() && working_confinement().landlock)
+    plan.file_rules.emplace(command, *program);
 
   const pid_t child = start_child(plan);
   if (child < 0) throw system_fault("cannot start a process for " + name);
