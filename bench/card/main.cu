@@ -13,7 +13,7 @@ namespace {
 constexpr size_t kBufferBytes = size_t{512} << 20;
 constexpr int kBlockSize = 256;
 
-void report(const char* key, double value) { std::printf("%s %.6g\n", key, value); }
+void report(const char* key, double value) { std::printf("%s %.10g\n", key, value); }
 
 class Bench {
  public:
@@ -133,6 +133,13 @@ void measure_blocks(Bench& bench, double clock, double overhead) {
 int main() {
   Bench bench;
   report("multiprocessors", bench.card.multiProcessorCount);
+  report("threads_per_multiprocessor", bench.card.maxThreadsPerMultiProcessor);
+  report("blocks_per_multiprocessor", bench.card.maxBlocksPerMultiProcessor);
+  const size_t shared_bytes = bench.card.sharedMemPerMultiprocessor;
+  report("shared_bytes_per_multiprocessor", shared_bytes);
+  report("shared_bytes_per_block", bench.card.sharedMemPerBlockOptin);
+  // No call gives this. From Volta to Hopper it is the next multiple of 32 KiB.
+  report("l1_bytes", (shared_bytes / 32768 + 1) * 32768);
   report("l2_bytes", bench.card.l2CacheSize);
 
   constexpr int kSpinCycles = 10'000'000;

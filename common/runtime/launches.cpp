@@ -133,15 +133,14 @@ cudaError_t cudaFuncGetAttributes(cudaFuncAttributes* attributes, const void* ke
   if (handle == nullptr) return fail(cudaErrorInvalidDeviceFunction);
   const Conversation call(Verb::kDescribeKernel, {handle->number});
   if (call.status() != cudaSuccess) return call.status();
-  std::array<uint64_t, 4> facts = {};
+  std::array<uint64_t, 5> facts = {};
   std::memcpy(facts.data(), call.payload().data(), sizeof(facts));
-  constexpr int kArchitecture = 80;
   *attributes = {};
   attributes->sharedSizeBytes = facts[0];
   attributes->maxThreadsPerBlock = static_cast<int>(facts[1]);
   attributes->numRegs = static_cast<int>(facts[2]);
   attributes->maxDynamicSharedSizeBytes = static_cast<int>(facts[3]);
-  attributes->ptxVersion = attributes->binaryVersion = kArchitecture;
+  attributes->ptxVersion = attributes->binaryVersion = static_cast<int>(facts[4]);
   return cudaSuccess;
 }
 

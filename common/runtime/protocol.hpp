@@ -27,8 +27,8 @@ enum class Verb : uint32_t {
   kLaunchCooperative,  // as kLaunch
   kAllowShared,        // handle, bytes
   kOccupancy,          // handle, block size, shared bytes -> blocks
-  kDescribeKernel,     // handle -> static shared bytes, threads, registers and dynamic shared bytes
-                       // as payload
+  kDescribeKernel,     // handle -> static shared bytes, threads, registers, dynamic shared bytes
+                       // and architecture as payload
 
   kAllocate,           // bytes, Memory, offset in its first page -> address; and, unless for the
                        // device alone, a file to map there

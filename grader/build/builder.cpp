@@ -13,6 +13,7 @@
 #include "build/recipes.hpp"
 #include "build/respell.hpp"
 #include "build/stage.hpp"
+#include "course/profile_file.hpp"
 #include "sandbox/confinement.hpp"
 #include "sandbox/software.hpp"
 #include "system/fault.hpp"
@@ -58,8 +59,9 @@ std::string spelt_for(const Compiler& compiler, const std::string& source) {
 }
 
 SimulatorBuild collect(const fs::path& folder, const std::vector<Unit>& units, bool optimised_too,
-                       const SourceNames& names) {
+                       const SourceNames& names, const sim::DeviceSpec& device) {
   SimulatorBuild build;
+  build.device = device;
   build.executable = folder / kExecutable;
   for (const Unit& unit : units) {
     if (unit.is_plain_cpp) continue;
@@ -106,6 +108,7 @@ struct Builder::State {
 
   Kit kit;
   OnSwitch on_switch;
+  sim::DeviceSpec card;
   Compilers compilers;
   Cache cache;
   JobRunner runner;
@@ -123,6 +126,19 @@ struct Builder::State {
       return explain_link_failure(*failure, names, place.folder);
     }
     return std::nullopt;
+  }
+
+  // For an old card that nvcc has dropped, the code is built for the oldest that it still knows.
+  sim::DeviceSpec device_for(const Compiler& frontend) const {
+    constexpr uint32_t kLatest = sim::DeviceSpec::kLatestArchitecture;
+    sim::DeviceSpec device = card;
+    device.architecture = std::min(device.architecture, kLatest);
+    for (const uint32_t next : {70U, 75U, kLatest}) {
+      if (frontend.family == Compiler::kNvcc && device.architecture < next &&
+          !can_target(frontend.program, fmt::format("sm_{}", device.architecture)))
+        device.architecture = next;
+    }
+    return device;
   }
 
   // Covers all but the sources.
@@ -191,7 +207,8 @@ struct Builder::State {
   void check_simulator_tools(const Compiler& frontend) {
     const Compiler& host = compilers.host();
     const Recipe recipe =
-        simulator_recipe(frontend, host, kit.runtime_library, {{"empty.cu", "empty"}}, 32, false);
+        simulator_recipe(frontend, host, kit.runtime_library, {{"empty.cu", "empty"}},
+                         {device_for(frontend).architecture, 32, false});
     const StagedFiles files = {
         {"empty.cu", "#include <new>\n__global__ void idle() {}\nint main() {}\n"}};
     must_build(build_cached(recipe, files, {&frontend, &host}),
@@ -218,13 +235,14 @@ struct Builder::State {
         write_file(stage / unit.source, spelt_for(frontend, read_file(stage / unit.source)));
     }
 
+    const sim::DeviceSpec device = device_for(frontend);
     const Recipe recipe = simulator_recipe(frontend, compilers.host(), kit.runtime_library, units,
-                                           warp_size, optimised_too);
+                                           {device.architecture, warp_size, optimised_too});
     if (auto finding = follow_cached(frontend, recipe, stage, names)) {
       check_simulator_tools(frontend);
       return *finding;
     }
-    SimulatorBuild build = collect(stage, units, optimised_too, names);
+    SimulatorBuild build = collect(stage, units, optimised_too, names, device);
     build.program_folder = folder;
     return build;
   }
@@ -238,8 +256,10 @@ struct Builder::State {
   }
 };
 
-Builder::Builder(Kit kit, Frontend frontend, OnSwitch on_switch)
+Builder::Builder(Kit kit, Frontend frontend, OnSwitch on_switch,
+                 std::optional<sim::DeviceSpec> device)
     : state_(std::make_unique<State>(std::move(kit), frontend)) {
+  state_->card = device ? *device : load_course_device(state_->kit.root);
   if (frontend == Frontend::kAuto) state_->on_switch = std::move(on_switch);
 }
 
@@ -254,16 +274,17 @@ Built<SimulatorBuild> Builder::lab_for_simulator(const Lab& lab, const std::stri
   const std::vector<Unit> units = {lab_unit()};
   StagedFiles files = lab_with_kernel(lab, spelt_for(frontend, kernel));
   files[units[0].source] += "\n#include <warplab_sim/no_libraries.h>\n";
+  const sim::DeviceSpec device = state_->device_for(frontend);
   const Built<fs::path> entry =
       state_->build_cached(simulator_recipe(frontend, host, state_->kit.runtime_library, units,
-                                            warp_size, optimised_too),
+                                            {device.architecture, warp_size, optimised_too}),
                            files, {&frontend, &host});
   if (const auto* finding = std::get_if<Finding>(&entry)) {
     state_->check_simulator_tools(frontend);
     return *finding;
   }
   SimulatorBuild build =
-      collect(std::get<fs::path>(entry), units, optimised_too, SourceNames::for_lab());
+      collect(std::get<fs::path>(entry), units, optimised_too, SourceNames::for_lab(), device);
   if (auto finding = find_undefined_device_function(build.ptx.front())) return *finding;
   return build;
 }

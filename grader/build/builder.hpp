@@ -13,6 +13,7 @@
 #include "course/kit.hpp"
 #include "course/lab.hpp"
 #include "finding/finding.hpp"
+#include "simulator/exec/device_spec.hpp"
 #include "system/files.hpp"
 
 namespace warplab {
@@ -23,6 +24,7 @@ struct SimulatorBuild {
   fs::path executable;                     // the host code, linked with the simulator's runtime
   std::vector<std::string> ptx;            // unoptimised, one for each source file
   std::vector<std::string> optimised_ptx;  // likewise, if asked for
+  sim::DeviceSpec device;  // the course's card, with the architecture that the code was built for
 
   // Takes a path from debug information (PTX or host). Yields the name under which the student
   // knows the file, or nothing for a file of the kit, the toolkit or the system.
@@ -52,7 +54,9 @@ class Builder {
 
   // With `on_switch` and Frontend::kAuto, a whole program that clang cannot build goes to nvcc, if
   // that is installed. A lab never does: its grade must not depend on what else is installed.
-  Builder(Kit kit, Frontend frontend, OnSwitch on_switch = {});
+  // Without `device`, it builds for the course's card.
+  Builder(Kit kit, Frontend frontend, OnSwitch on_switch = {},
+          std::optional<sim::DeviceSpec> device = {});
   ~Builder();
 
   // "clang 14.0.6" or "nvcc 13.0"

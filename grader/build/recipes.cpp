@@ -41,16 +41,17 @@ struct Pass {
   Job script = {};  // that starts the compiler
 };
 
-std::vector<Pass> clang_passes(const Compiler& clang, const Unit& unit, int warp_size,
-                               bool optimised_too) {
+std::vector<Pass> clang_passes(const Compiler& clang, const Unit& unit,
+                               const SimulatorTarget& target) {
+  const std::string architecture = fmt::format("sm_{}", target.architecture);
   // nvcc only warns of `dim3 grid{n / 256}` and of `register`.
   const Job lenient = {"-Wno-c++11-narrowing", "-Wno-register"};
-  Job shared = Job{clang.program, "-x", "cuda", "--cuda-gpu-arch=sm_80"} +
+  Job shared = Job{clang.program, "-x", "cuda", "--cuda-gpu-arch=" + architecture} +
                Job{"-nocudainc", "-nocudalib", "--cuda-path=/nonexistent"} +
                Job{"-Xclang", "-target-sdk-version=11.0"} +
                Job{"-isystem", common("simulator/any"), "-isystem", common("simulator/clang")} +
                Job{"-fno-crash-diagnostics", "-ferror-limit=5"} + lenient +
-               simulator_flags(unit, warp_size) + defining(unit.macros);
+               simulator_flags(unit, target.warp_size) + defining(unit.macros);
   if (unit.is_of_program()) shared.push_back(prefix_map(unit));
 
   const Job device = shared + Job{"--cuda-device-only", "-gline-tables-only", unit.source} +
@@ -62,12 +63,13 @@ std::vector<Pass> clang_passes(const Compiler& clang, const Unit& unit, int warp
                        common("simulator/any/warplab_sim/prelude.h")} +
                    Job{"-fPIE", unit.source};
 
-  std::vector<Pass> passes = {{"device",
-                               device,
-                               {"-g", "-S"},  // for the names and bounds of variables
-                               {"/bin/sh", common("simulator/clang/checked_ptx.sh"), ptx_of(unit)}},
-                              {"host", host, {"-c", "-o", object_of(unit)}}};
-  if (optimised_too) {
+  std::vector<Pass> passes = {
+      {"device",
+       device,
+       {"-g", "-S"},  // for the names and bounds of variables
+       {"/bin/sh", common("simulator/clang/checked_ptx.sh"), ptx_of(unit), architecture}},
+      {"host", host, {"-c", "-o", object_of(unit)}}};
+  if (target.optimised_too) {
     // Unroll as nvcc does: by four, even where the number of rounds takes a division to work out.
     // A grid-stride loop would otherwise be modelled with a quarter of its loads in flight.
     const Job unrolling = {"-mllvm", "-unroll-runtime",
@@ -94,10 +96,12 @@ std::string escaped(std::string_view text, std::string_view special) {
 std::string nvcc_value(std::string_view text) { return escaped(escaped(text, "\\$`"), "\\,\""); }
 
 // The target is a virtual architecture, so ptxas never runs: it would refuse 64-bit lane masks.
-std::vector<Pass> nvcc_passes(const Compiler& nvcc, const Unit& unit, int warp_size,
-                              bool optimised_too) {
-  Job shared = Job{nvcc.program, "-gencode", "arch=compute_80,code=compute_80"} +
-               Job{"-I" + common("simulator/any"), unit.source} + simulator_flags(unit, warp_size);
+std::vector<Pass> nvcc_passes(const Compiler& nvcc, const Unit& unit,
+                              const SimulatorTarget& target) {
+  Job shared = Job{nvcc.program, "-gencode",
+                   fmt::format("arch=compute_{0},code=compute_{0}", target.architecture)} +
+               Job{"-I" + common("simulator/any"), unit.source} +
+               simulator_flags(unit, target.warp_size);
   for (const std::string& macro : unit.macros) shared.push_back("-D" + nvcc_value(macro));
   Job optimising = {"-O3", "-lineinfo"};
   if (unit.is_of_program()) {
@@ -110,7 +114,7 @@ std::vector<Pass> nvcc_passes(const Compiler& nvcc, const Unit& unit, int warp_s
   std::vector<Pass> passes = {{"checked",
                                shared + Job{"-G", "-g", "-Xcompiler", "-gdwarf-4,-fPIE", "--keep"},
                                {"-c", "-o", object_of(unit)}}};
-  if (optimised_too) {
+  if (target.optimised_too) {
     passes.push_back({"optimised", shared + optimising, {"-ptx", "-o", optimised_ptx_of(unit)}});
   }
   return passes;
@@ -143,15 +147,14 @@ std::string ptx_of(const Unit& unit) { return unit.stem + ".ptx"; }
 std::string optimised_ptx_of(const Unit& unit) { return unit.stem + ".optimised.ptx"; }
 
 Recipe simulator_recipe(const Compiler& frontend, const Compiler& host, const fs::path& runtime,
-                        const std::vector<Unit>& units, int warp_size, bool optimised_too) {
+                        const std::vector<Unit>& units, const SimulatorTarget& target) {
   const auto passes_for = frontend.family == Compiler::kNvcc ? nvcc_passes : clang_passes;
   Recipe recipe{.products = {kExecutable}};
   // The linker would demangle a name of any size.
   Job link = {host.program, "-pie", "-pthread", "-Wl,--no-demangle", "-o", kExecutable};
   for (const Unit& unit : units) {
-    const std::vector<Pass> passes = unit.is_plain_cpp
-                                         ? std::vector{plain_pass(host, unit)}
-                                         : passes_for(frontend, unit, warp_size, optimised_too);
+    const std::vector<Pass> passes = unit.is_plain_cpp ? std::vector{plain_pass(host, unit)}
+                                                       : passes_for(frontend, unit, target);
     for (const Pass& pass : passes) {
       Job job = pass.script + pass.compiler + pass.output;
       if (unit.is_of_program()) {
@@ -164,7 +167,7 @@ Recipe simulator_recipe(const Compiler& frontend, const Compiler& host, const fs
     link.push_back(object_of(unit));
     if (unit.is_plain_cpp) continue;
     recipe.products.push_back(ptx_of(unit));
-    if (optimised_too) recipe.products.push_back(optimised_ptx_of(unit));
+    if (target.optimised_too) recipe.products.push_back(optimised_ptx_of(unit));
   }
   link.push_back(fs::absolute(runtime));
   recipe.link = {link};

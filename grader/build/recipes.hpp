@@ -24,8 +24,14 @@ struct Recipe {
   std::vector<std::string> products;
 };
 
+struct SimulatorTarget {
+  uint32_t architecture;  // 75 for sm_75
+  int warp_size;
+  bool optimised_too;
+};
+
 Recipe simulator_recipe(const Compiler& frontend, const Compiler& host, const fs::path& runtime,
-                        const std::vector<Unit>& units, int warp_size, bool optimised_too);
+                        const std::vector<Unit>& units, const SimulatorTarget& target);
 
 // Succeeds if the unit needs nothing of CUDA.
 Job plain_cpp_check(const Compiler& host, const Unit& unit);

@@ -2,6 +2,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cctype>
 #include <cmath>
 #include <sstream>
 
@@ -9,13 +10,17 @@
 #include "build/jobs.hpp"
 #include "cli/answer_times.hpp"
 #include "cli/setup.hpp"
+#include "course/calibration.hpp"
+#include "course/profile_file.hpp"
 #include "system/fault.hpp"
 
 namespace warplab {
 namespace {
 
-// A target lies this far under the slowest valid answer, to allow for answers not thought of.
-constexpr double kTargetShare = 0.9;
+struct CalibrateArguments {
+  std::string out;
+  bool apply = false;
+};
 
 // Checked first, so that a slip cannot cost a source file or a long wait.
 void check_out_path(const fs::path& path) {
@@ -52,76 +57,111 @@ std::string run_microbenchmarks(const Kit& kit, const Gpu& gpu) {
 // What the microbenchmarks do not report keeps its value from `profile`.
 sim::CardProfile measure_profile(const Kit& kit, const Gpu& gpu, sim::CardProfile profile) {
   profile.name = gpu.name;
-  const std::span<const ProfileField> fields = profile_fields();
+  profile.architecture = std::stoi(gpu.target.architecture.substr(std::size("sm")));
   std::istringstream figures(run_microbenchmarks(kit, gpu));
   for (std::string key; figures >> key;) {
-    const auto field = std::ranges::find(fields, key, &ProfileField::key);
     double value = 0;
-    if (field == fields.end() || !(figures >> value) || value <= 0) {
+    if (!(figures >> value) || value <= 0 || !set_figure(profile, key, value)) {
       throw Fault(
           fmt::format("the microbenchmarks give no sound figure for '{}': is the card busy?", key));
     }
-    profile.*field->value = value;
   }
   return profile;
 }
 
-// As comments, so that all of the output is a profile.
-void propose(const Lab& lab, const std::vector<Answer>& answers) {
+// Times the lab's answers, and prints them as comments, so that all of the output is a profile.
+// A target must be within reach of each, on the card and in the model of either front end's code.
+LabFigures calibrate_lab(const Kit& kit, const Lab& lab, const Gpu& gpu,
+                         const sim::CardProfile& profile) {
+  std::vector<Answer> answers = shipped_answers(kit, lab);
+  std::vector<Answer> by_default = answers;
+  Builder nvcc(kit, Frontend::kNvcc, {}, profile);
+  measure_answers(answers, nvcc, lab, gpu);
+  model_answers(answers, nvcc, lab, profile);
+  Builder usual(kit, Frontend::kAuto, {}, profile);
+  model_answers(by_default, usual, lab, profile);
+
   const Answer& baseline = answers.front();
   fmt::print("\n# {}\n", lab.id);
   double least = HUGE_VAL;
-  for (const Answer& answer : std::span(answers).subspan(1)) {
-    const double measured = baseline.measured_seconds / answer.measured_seconds;
-    const double modelled = baseline.modelled_seconds / answer.modelled_seconds;
-    fmt::print("#   {}: {:.2f}x measured, {:.2f}x modelled\n", answer.name, measured, modelled);
+  for (size_t i = 1; i < answers.size(); ++i) {
+    const double measured = baseline.measured_seconds / answers[i].measured_seconds;
+    const double modelled = baseline.modelled_seconds /
+                            std::max(answers[i].modelled_seconds, by_default[i].modelled_seconds);
+    fmt::print("#   {}: {:.2f}x measured, {:.2f}x modelled\n", answers[i].name, measured, modelled);
     least = std::min({least, measured, modelled});
   }
-  if (kTargetShare * least > 1) {
-    fmt::print("#   target = {:.2f} (now {})\n", kTargetShare * least, lab.target);
-  } else {
+  const std::optional<double> target = target_for(least);
+  if (target)
+    fmt::print("#   target = {:.2f} (now {})\n", *target, lab.target);
+  else
     fmt::print("#   no target: an answer is hardly faster than the baseline on this card\n");
-  }
   fmt::print("#   baseline_microseconds = {:.1f} (now {:.1f}; measured {:.1f})\n",
              baseline.modelled_seconds * 1e6, lab.baseline_seconds * 1e6,
              baseline.measured_seconds * 1e6);
   std::fflush(stdout);
+  return {lab.folder, baseline.modelled_seconds, target};
 }
 
-// Without `out`, the profile goes to standard output.
-int calibrate(const std::string& out) {
-  if (!out.empty()) check_out_path(out);
+// "NVIDIA A40" gives profiles/nvidia-a40.toml.
+fs::path profile_file_for(const Kit& kit, std::string card) {
+  std::ranges::transform(card, card.begin(), [](unsigned char c) {
+    return std::isalnum(c) != 0 ? static_cast<char>(std::tolower(c)) : '-';
+  });
+  return kit.root / "profiles" / (card + ".toml");
+}
+
+bool verifies(const std::string& backend, const std::string& speed) {
+  print(stdout, fmt::format("\nVerifying with {} speeds:\n", speed));
+  return run({.arguments = {fs::read_symlink("/proc/self/exe"), "verify", "--backend", backend,
+                            "--speed", speed},
+              .shares_terminal = true})
+      .succeeded();
+}
+
+int calibrate(const CalibrateArguments& arguments) {
+  if (!arguments.out.empty()) check_out_path(arguments.out);
   const Kit kit = find_kit();
-  const GradeOptions options = grade_options(kit, {});
+  if (arguments.apply && !fs::is_directory(kit.root / "solutions"))
+    throw Fault("this copy of the course has no solutions to set targets by");
+  const GradeOptions options = grade_options(kit, {.speed = SpeedPolicy::kAuto});
   if (!options.gpu || options.gpu->target.platform != GpuTarget::kCuda)
     throw Fault("calibrate needs an NVIDIA GPU and nvcc, and this machine lacks one of them");
 
   const sim::CardProfile profile = measure_profile(kit, *options.gpu, options.profile);
-  if (out.empty()) {
+  if (arguments.out.empty() || arguments.apply) {
     print(stdout, to_toml(profile));
   } else {
-    write_file(out, to_toml(profile));
-    fmt::print("# The profile of the {} is in {}\n", profile.name, out);
+    write_file(arguments.out, to_toml(profile));
+    fmt::print("# The profile of the {} is in {}\n", profile.name, arguments.out);
   }
 
-  Builder builder(kit, Frontend::kNvcc);
-  for (const Lab& lab : timed_labs(kit)) {
-    std::vector<Answer> answers = shipped_answers(kit, lab);
-    measure_answers(answers, builder, lab, *options.gpu);
-    model_answers(answers, builder, lab, profile);
-    propose(lab, answers);
-  }
-  return kSuccess;
+  std::vector<LabFigures> labs;
+  for (const Lab& lab : timed_labs(kit))
+    labs.push_back(calibrate_lab(kit, lab, *options.gpu, profile));
+  if (!arguments.apply) return kSuccess;
+
+  const fs::path file =
+      arguments.out.empty() ? profile_file_for(kit, profile.name) : fs::absolute(arguments.out);
+  print(stdout, "\n");
+  for (const fs::path& written : apply_calibration(kit.root, file, profile, labs))
+    print(stdout, fmt::format("wrote {}\n", for_display(written).string()));
+  const bool modelled = verifies("sim", "modelled");
+  const bool measured = verifies("cuda", "measured");
+  print(stdout,
+        "\nThe handouts still state the old targets. Edit them before you release the labs.\n");
+  return modelled && measured ? kSuccess : kAnythingLess;
 }
 
 }  // namespace
 
 Subcommand calibrate_command() {
-  const auto out = std::make_shared<std::string>();
+  const auto own = std::make_shared<CalibrateArguments>();
   return {"calibrate",
-          "Measure this GPU's profile, and propose targets",
-          {{"--out", out.get(), "Write the profile here", Option::kFile}},
-          [out] { return calibrate(*out); }};
+          "Measure this GPU's profile, and propose or set targets",
+          {{"--out", &own->out, "Write the profile here", Option::kFile},
+           {"--apply", &own->apply, "Make it the course's card, renew each lab.toml, and verify"}},
+          [own] { return calibrate(*own); }};
 }
 
 }  // namespace warplab

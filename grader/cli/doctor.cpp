@@ -1,11 +1,12 @@
 // warplab doctor
-#include <fmt/core.h>
+#include <fmt/ranges.h>
 #include <sys/utsname.h>
 
 #include <thread>
 
 #include "build/compilers.hpp"
 #include "cli/setup.hpp"
+#include "course/profile_file.hpp"
 #include "sandbox/confinement.hpp"
 #include "score/trial.hpp"
 #include "system/fault.hpp"
@@ -44,6 +45,20 @@ std::string describe_speed(const Kit& kit) {
   return options.gpu && options.speed == SpeedSource::kMeasured
              ? "measured on the " + options.gpu->name
              : "modelled for the " + options.profile.name;
+}
+
+std::string describe_baselines(const Kit& kit) {
+  const sim::CardProfile profile = load_profile(load_course_settings(kit.root).profile);
+  std::vector<std::string> unnamed;
+  for (const Lab& lab : select_labs(kit.root, {})) {
+    check_baseline_card(lab, profile);
+    if (lab.has_speed() && lab.baseline_card.empty()) unnamed.push_back(lab.id);
+  }
+  if (unnamed.empty()) return "modelled on the course's card";
+  return fmt::format(
+      "warning: no baseline_card in {}. Modelled grades are right only if those times are the "
+      "{}'s.",
+      fmt::join(unnamed, ", "), profile.name);
 }
 
 std::string describe_confinement(const Kit& kit) {
@@ -89,6 +104,7 @@ int doctor() {
   check("simulator", describe_simulator);
   check("GPU", [&] { return describe_gpu(kit); });
   check("speed", [&] { return describe_speed(kit); });
+  check("baselines", [&] { return describe_baselines(kit); });
   check("confinement", [&] { return describe_confinement(kit); });
   check("editor", describe_editor);
   if (healthy) check("trial", [&] { return try_grading(kit); });

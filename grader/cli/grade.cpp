@@ -2,6 +2,7 @@
 #include <fmt/core.h>
 
 #include "cli/setup.hpp"
+#include "course/settings_editor.hpp"
 #include "release/new_lab.hpp"
 #include "report/json.hpp"
 #include "report/junit.hpp"
@@ -30,6 +31,8 @@ std::string render_baseline_times(const std::vector<Lab>& labs, const Report& re
   std::string text;
   for (size_t i = 0; i < labs.size(); ++i) {
     if (!labs[i].has_speed()) continue;
+    text += fmt::format("labs/{}/lab.toml: baseline_card = {}\n", labs[i].id,
+                        toml_string(report.labs[i].speed.card));
     text += fmt::format("labs/{}/lab.toml: baseline_microseconds = {}\n", labs[i].id,
                         baseline_microseconds(report.labs[i]));
   }
@@ -45,7 +48,11 @@ int grade(GradeArguments arguments) {
   }
   const char* file = arguments.baseline ? "baseline.cu" : "kernel.cu";
   const Kit kit = find_kit();
-  const std::vector<Lab> labs = select_labs(kit.root, arguments.choices.labs);
+  std::vector<Lab> labs = select_labs(kit.root, arguments.choices.labs);
+  // This is how a baseline's time is renewed for another card.
+  if (arguments.baseline) {
+    for (Lab& lab : labs) lab.baseline_card.clear();
+  }
   const fs::path answers =
       arguments.solutions ? solutions_folder(kit) : answers_folder(kit, arguments.from);
   GradeOptions options = grade_options(kit, arguments.choices);

@@ -82,7 +82,8 @@ struct Lab {
   std::vector<std::string> format1_macros;
 
   double target = 1;
-  double baseline_seconds = 0;  // as modelled on the course's card; 0 if speed is not graded
+  double baseline_seconds = 0;  // as modelled; 0 if speed is not graded
+  std::string baseline_card;    // that it was modelled on; empty if lab.toml does not say
 
   std::vector<Rule> rules;
   std::vector<Hint> hints;

@@ -62,17 +62,18 @@ std::vector<std::string> read_format1_cases(const Setting& cases, const Setting&
 void read_cases_and_speed(const Setting& file, Lab& lab) {
   const std::optional<Setting> speed = file.find("speed");
   if (file["format"].whole_number(1) == 1) {
-    file["speed"].allow_only({"size", "target", "baseline_microseconds"});
+    file["speed"].allow_only({"size", "target", "baseline_microseconds", "baseline_card"});
     lab.format1_macros = read_format1_cases(file["cases"], file["speed"]["size"]);
   } else if (const std::optional<Setting> cases = file.find("cases")) {
     cases->must("be left out: in format 2, cases.cpp lists the cases");
   } else if (speed) {
-    speed->allow_only({"target", "baseline_microseconds"});
+    speed->allow_only({"target", "baseline_microseconds", "baseline_card"});
   }
 
   if (speed) {
     lab.target = (*speed)["target"].number_above(1);
     lab.baseline_seconds = (*speed)["baseline_microseconds"].number_above(0) * 1e-6;
+    if (const auto card = speed->find("baseline_card")) lab.baseline_card = card->text();
   } else if (lab.points.speed != 0) {
     file["points"]["speed"].must("be 0 in a lab that has no [speed]");
   }

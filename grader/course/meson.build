@@ -15,6 +15,7 @@ configure_file(output: 'kit_location.hpp', configuration: kit_location)
 course_dep = declare_dependency(
   link_with: static_library(
     'course',
+    'calibration.cpp',
     'case_data.cpp',
     'kit.cpp',
     'lab.cpp',
@@ -22,6 +23,7 @@ course_dep = declare_dependency(
     'problem.cpp',
     'profile_file.cpp',
     'settings.cpp',
+    'settings_editor.cpp',
     dependencies: [system_dep, dependency('dl')],
   ),
   dependencies: system_dep,

@@ -2,32 +2,54 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <array>
-#include <iomanip>
+#include <cmath>
 #include <sstream>
 
+#include "course/settings.hpp"
+#include "course/settings_editor.hpp"
 #include "system/settings.hpp"
-#include "system/text.hpp"
 
 namespace warplab {
 namespace {
 
 using sim::CardProfile;
 
-constexpr int kFormat = 1;
+constexpr int kFormat = 2;
+
+struct ProfileField {
+  std::string_view section;
+  std::string_view key;
+  double CardProfile::*value;
+};
+
+// A whole number in [card]. The least values leave room for a block of the largest size.
+struct DeviceField {
+  std::string_view key;
+  uint32_t CardProfile::*value;
+  int since_format;
+  uint32_t least = 1;
+};
+
+constexpr auto kDeviceFields = std::to_array<DeviceField>({
+    {"multiprocessors", &CardProfile::multiprocessors, 1},
+    {"threads_per_multiprocessor", &CardProfile::threads_per_multiprocessor, 2, 1024},
+    {"blocks_per_multiprocessor", &CardProfile::blocks_per_multiprocessor, 2},
+    {"shared_bytes_per_multiprocessor", &CardProfile::shared_bytes_per_multiprocessor, 2, 48 << 10},
+    {"shared_bytes_per_block", &CardProfile::shared_bytes_per_block, 2, 48 << 10},
+    {"l2_bytes", &CardProfile::l2_bytes, 1},
+});
 
 constexpr auto kFields = std::to_array<ProfileField>({
-    {"card", "multiprocessors", &CardProfile::multiprocessors},
     {"card", "cycles_per_second", &CardProfile::cycles_per_second},
     {"card", "l1_bytes", &CardProfile::l1_bytes},
-    {"card", "l2_bytes", &CardProfile::l2_bytes},
     {"throughput", "read_bytes_per_second", &CardProfile::read_bytes_per_second},
     {"throughput", "copy_bytes_per_second", &CardProfile::copy_bytes_per_second},
     {"throughput", "l2_bytes_per_second", &CardProfile::l2_bytes_per_second},
     {"throughput", "multiprocessor_bytes_per_cycle", &CardProfile::multiprocessor_bytes_per_cycle},
     {"throughput", "shuffle_cycles", &CardProfile::shuffle_cycles},
     {"throughput", "atomic_seconds", &CardProfile::atomic_seconds},
-
     {"throughput", "block_start_seconds", &CardProfile::block_start_seconds},
     {"latency", "arithmetic_cycles", &CardProfile::arithmetic_cycles},
     {"latency", "shared_cycles", &CardProfile::shared_cycles},
@@ -57,29 +79,76 @@ Setting::Words keys_in(std::string_view section) {
   for (const ProfileField& field : kFields) {
     if (field.section == section) keys.push_back(field.key);
   }
+  if (section != "card") return keys;
+  for (const DeviceField& field : kDeviceFields) keys.push_back(field.key);
+  keys.emplace_back("architecture");
   return keys;
+}
+
+uint32_t read_architecture(const Setting& setting) {
+  const std::string text = setting.text();
+  for (uint32_t number = 50; number < 1000; ++number) {
+    if (text == fmt::format("sm_{}", number)) return number;
+  }
+  setting.must(R"(be "sm_50" or later, such as "sm_75")");
+}
+
+// Format 1 wrote its whole numbers as reals.
+void read_device(const Setting& card, int64_t format, CardProfile& profile) {
+  for (const DeviceField& field : kDeviceFields) {
+    if (format < field.since_format && !card.find(field.key)) continue;
+    const double value = card[field.key].number_from(field.least);
+    if (value > UINT32_MAX) card[field.key].must("be less than 2^32");
+    set_figure(profile, field.key, value);
+  }
+  if (profile.shared_bytes_per_block > profile.shared_bytes_per_multiprocessor)
+    card["shared_bytes_per_block"].must("not be more than 'shared_bytes_per_multiprocessor'");
+  if (const std::optional<Setting> architecture = card.find("architecture"))
+    profile.architecture = read_architecture(*architecture);
 }
 
 }  // namespace
 
-std::span<const ProfileField> profile_fields() { return kFields; }
+bool set_figure(CardProfile& profile, std::string_view key, double value) {
+  if (const auto* field = std::ranges::find(kFields, key, &ProfileField::key);
+      field != kFields.end()) {
+    profile.*field->value = value;
+    return true;
+  }
+  const auto* field = std::ranges::find(kDeviceFields, key, &DeviceField::key);
+  if (field != kDeviceFields.end())
+    profile.*field->value = static_cast<uint32_t>(std::llround(value));
+  return field != kDeviceFields.end();
+}
 
 CardProfile load_profile(const fs::path& file) {
   const Setting settings =
       Setting::load(file, kFormat, {"format", "name", "card", "throughput", "latency", "fitted"});
-  CardProfile profile{.name = settings["name"].text()};
+  CardProfile profile;
+  profile.name = settings["name"].text();
   for (const ProfileField& field : kFields) {
     const Setting section = settings[field.section];
     section.allow_only(keys_in(field.section));
     profile.*field.value = section[field.key].number_above(0);
   }
+  read_device(settings["card"], settings["format"].whole_number(1), profile);
   return profile;
+}
+
+sim::DeviceSpec load_course_device(const fs::path& root) {
+  const fs::path file = load_course_settings(root).profile;
+  if (!fs::exists(file)) return {};
+  const CardProfile profile = load_profile(file);
+  return static_cast<const sim::DeviceSpec&>(profile);
 }
 
 std::string to_toml(const CardProfile& profile) {
   std::ostringstream text;
-  text << "format = " << kFormat << "\nname = " << std::quoted(printable(profile.name)) << '\n';
-  std::string_view section;
+  text << "format = " << kFormat << "\nname = " << toml_string(profile.name) << '\n';
+  text << fmt::format("\n[card]\narchitecture = \"sm_{}\"\n", profile.architecture);
+  for (const DeviceField& field : kDeviceFields)
+    text << fmt::format("{} = {}\n", field.key, profile.*field.value);
+  std::string_view section = "card";
   for (const ProfileField& field : kFields) {
     if (field.section != section) text << "\n[" << field.section << "]\n";
     section = field.section;

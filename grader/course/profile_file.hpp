@@ -1,7 +1,6 @@
 // A card's profile as a TOML file.
 #pragma once
 
-#include <span>
 #include <string>
 #include <string_view>
 
@@ -10,17 +9,14 @@
 
 namespace warplab {
 
-struct ProfileField {
-  std::string_view section;
-  std::string_view key;
-  double sim::CardProfile::*value;
-};
-
-// In the order of the file.
-std::span<const ProfileField> profile_fields();
+// Sets the figure that a profile's file calls `key`. Returns false if there is no such key.
+bool set_figure(sim::CardProfile& profile, std::string_view key, double value);
 
 // Throws Fault, with the file and line of a mistake.
 sim::CardProfile load_profile(const fs::path& file);
+
+// The card of the course in `root`, or the default one if it has no profile. Throws Fault.
+sim::DeviceSpec load_course_device(const fs::path& root);
 
 // The text of a file that load_profile reads.
 std::string to_toml(const sim::CardProfile& profile);

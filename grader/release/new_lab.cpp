@@ -5,6 +5,9 @@
 #include <algorithm>
 #include <cctype>
 
+#include "course/profile_file.hpp"
+#include "course/settings.hpp"
+#include "course/settings_editor.hpp"
 #include "release/allow_list.hpp"
 #include "report/terminal.hpp"
 #include "system/fault.hpp"
@@ -44,10 +47,12 @@ std::string title_of(const std::string& words) {
 
 ReleasedFiles filled_templates(const Kit& kit, const std::string& id, const std::string& start,
                                const std::string& baseline) {
+  const std::string card = load_profile(load_course_settings(kit.root).profile).name;
   const std::map<std::string, std::string> values = {{"id", id},
                                                      {"number", std::to_string(std::stoi(id))},
                                                      {"title", title_of(split_name(id).words)},
-                                                     {"baseline", baseline}};
+                                                     {"baseline", baseline},
+                                                     {"card", toml_string(card)}};
   const auto filled = [&](const fs::path& name) {
     return ReleasedFile{fill_template(read_template(kit, fs::path("lab") / start / name), values)};
   };

@@ -47,6 +47,7 @@ Session::Session(const SimulatorBuild& build, SessionSetup setup) : limits_(setu
     if (setup.measures) optimised_ = load(build.optimised_ptx, true);
     setup.device.checked = checked_.get();
     setup.device.optimised = optimised_.get();
+    setup.device.spec = build.device;
     setup.device.vector_unit = &chosen_vector_unit();
     setup.device.locate = make_host_locator(build);
     device_ = std::make_unique<sim::Device>(setup.device);

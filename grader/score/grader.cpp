@@ -6,6 +6,7 @@
 
 #include "score/attempt.hpp"
 #include "score/points.hpp"
+#include "system/fault.hpp"
 #include "system/memory.hpp"
 #include "system/text.hpp"
 
@@ -39,6 +40,15 @@ uint64_t memory_to_grade(const Problem& problem, Depth depth) {
 
 }  // namespace
 
+void check_baseline_card(const Lab& lab, const sim::CardProfile& profile) {
+  if (lab.baseline_card.empty() || lab.baseline_card == profile.name) return;
+  throw Fault(
+      fmt::format("the baseline of {} was modelled on the {}, but the course's profile is of the "
+                  "{}. On that card, `warplab calibrate --apply` renews every lab; without it, "
+                  "`warplab grade {} --baseline` gives the lines for lab.toml",
+                  lab.id, lab.baseline_card, profile.name, lab.id));
+}
+
 size_t Grader::jobs_for(const std::vector<Lab>& labs, size_t cores) {
   uint64_t most = 1;
   for (const Lab& lab : labs)
@@ -47,6 +57,7 @@ size_t Grader::jobs_for(const std::vector<Lab>& labs, size_t cores) {
 }
 
 LabReport Grader::grade_text(const Lab& lab, const std::string& kernel) {
+  if (options_.speed == SpeedSource::kModelled) check_baseline_card(lab, options_.profile);
   LabReport report = attempt(builder_, lab, kernel, options_);
   report.provisional = options_.depth == Depth::kQuick;
   if (report.speed.source == SpeedSource::kNone) report.speed.target = lab.target;

@@ -42,6 +42,9 @@ class Grader {
   GradeOptions options_;
 };
 
+// A speedup means nothing if its two times are of different cards. Throws Fault.
+void check_baseline_card(const Lab& lab, const sim::CardProfile& profile);
+
 // The report on a file that is not graded at all.
 LabReport refusal(const Lab& lab, const fs::path& kernel_file, const std::string& reason);
 

@@ -8,6 +8,7 @@ test(
     'install_test.cpp',
     'machines_test.cpp',
     'misbehaviour_test.cpp',
+    'other_card_test.cpp',
     'problem_test.cpp',
     'student_loop_test.cpp',
     'subtle_mistakes_test.cpp',

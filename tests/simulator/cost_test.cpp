@@ -128,7 +128,7 @@ std::string complaint_about(const std::string& text) {
 TEST(Profile, ReadsWhatItWritesAndNamesAMistake) {
   const std::string text = to_toml(load_profile(shipped_profile()));
   EXPECT_EQ(complaint_about(text), "");
-  EXPECT_THAT(complaint_about(replace_all(text, "format = 1", "format = 2")),
+  EXPECT_THAT(complaint_about(replace_all(text, "format = 2", "format = 3")),
               HasSubstr("card.toml:1:"));
   EXPECT_THAT(complaint_about(replace_all(text, "l1_cycles", "l0_cycles")),
               HasSubstr("unknown key 'l0_cycles'"));
@@ -136,6 +136,9 @@ TEST(Profile, ReadsWhatItWritesAndNamesAMistake) {
               HasSubstr("must have the key 'l1_cycles'"));
   EXPECT_THAT(complaint_about(replace_all(text, "l1_cycles = ", "l1_cycles = -")),
               HasSubstr("above 0"));
+  EXPECT_THAT(complaint_about(replace_all(text, "sm_90", "9.0")), HasSubstr("such as \"sm_75\""));
+  EXPECT_THAT(complaint_about(replace_all(text, "= 233472", "= 65536")),
+              HasSubstr("not be more than"));
 }
 
 }  // namespace

@@ -1,5 +1,5 @@
 #!/bin/sh
-# Usage: checked_ptx.sh OUTPUT CLANG ARGUMENT...
+# Usage: checked_ptx.sh OUTPUT ARCHITECTURE CLANG ARGUMENT...
 # Makes the unoptimised PTX that the checker runs. See whole_vectors.awk for why it takes two steps.
 
 # Ends as a failed step did: the grader tells a limit, or a lack of memory, by the signal.
@@ -11,8 +11,9 @@ step() {
 }
 
 output=$1
-shift
+architecture=$2
+shift 2
 step "$@" -O0 -emit-llvm -o "$output.ll"
 step awk -f "${0%/*}/whole_vectors.awk" "$output.ll" >"$output.whole.ll"
-exec "$1" -cc1 -triple nvptx64-nvidia-cuda -target-cpu sm_80 -target-feature +ptx70 \
+exec "$1" -cc1 -triple nvptx64-nvidia-cuda -target-cpu "$architecture" -target-feature +ptx70 \
   -fno-dwarf-directory-asm -O0 -S "$output.whole.ll" -o "$output"

@@ -2,8 +2,6 @@
 
 #include <fmt/core.h>
 
-#include "simulator/exec/card.hpp"
-
 namespace warplab::sim {
 namespace {
 
@@ -26,37 +24,34 @@ Stop too_large(const Size& size, const char* unit, const Size& limit, Facts fact
   return refusal(Cause::kLaunchTooLarge, facts);
 }
 
-std::optional<Stop> objection_to(const Launch& launch, uint64_t allowed_dynamic_shared,
-                                 bool cooperative) {
+std::optional<Stop> objection_to(const DeviceSpec& spec, const Launch& launch,
+                                 uint64_t allowed_dynamic_shared, bool cooperative) {
   const Kernel& kernel = *launch.kernel;
   if (launch.grid.x == 0 || launch.grid.y == 0 || launch.grid.z == 0)
     return refusal(Cause::kEmptyGrid);
-  if (exceeds(launch.grid, card::kLargestGrid))
-    return too_large(launch.grid, "blocks", card::kLargestGrid);
+  if (exceeds(launch.grid, kLargestGrid)) return too_large(launch.grid, "blocks", kLargestGrid);
 
   const uint64_t threads =
       uint64_t{launch.block.x} * launch.block.y > UINT32_MAX ? UINT32_MAX : launch.block.count();
   constexpr const char* kThreads = "threads in a block";
   if (threads == 0) return refusal(Cause::kEmptyBlock);
-  if (threads > card::kThreadsPerBlock)
-    return too_large<uint64_t>(threads, kThreads, card::kThreadsPerBlock);
-  if (exceeds(launch.block, card::kLargestBlock))
-    return too_large(launch.block, kThreads, card::kLargestBlock);
+  if (threads > kMostThreadsInABlock)
+    return too_large<uint64_t>(threads, kThreads, kMostThreadsInABlock);
+  if (exceeds(launch.block, kLargestBlock)) return too_large(launch.block, kThreads, kLargestBlock);
   if (kernel.max_threads != 0 && threads > kernel.max_threads)
     return too_large(threads, kThreads, kernel.max_threads, {{"launch_bounds", ""}});
 
-  const bool static_fits = kernel.static_shared_bytes <= card::kSharedPerBlock;
+  const bool static_fits = kernel.static_shared_bytes <= kUsualSharedBytes;
   const uint64_t room = std::max<uint64_t>(
-      card::kSharedPerBlock, static_fits ? kernel.static_shared_bytes + allowed_dynamic_shared : 0);
+      kUsualSharedBytes, static_fits ? kernel.static_shared_bytes + allowed_dynamic_shared : 0);
   if (!static_fits || launch.dynamic_shared_bytes > room - kernel.static_shared_bytes)
-    return too_large<uint64_t>(card::shared_bytes_of(launch), "bytes of shared memory in a block",
-                               room);
+    return too_large<uint64_t>(launch.shared_bytes(), "bytes of shared memory in a block", room);
 
   if (!cooperative && kernel.features.syncs_grid) return refusal(Cause::kLaunchNotCooperative);
-  if (!cooperative || launch.grid.count() <= card::resident_blocks(launch)) return std::nullopt;
+  if (!cooperative || launch.grid.count() <= launch.resident_blocks(spec)) return std::nullopt;
   return refusal(
       Cause::kCooperativeGridTooLarge,
-      {{"size", text_of(launch.grid.count())}, {"limit", text_of(card::resident_blocks(launch))}});
+      {{"size", text_of(launch.grid.count())}, {"limit", text_of(launch.resident_blocks(spec))}});
 }
 
 // Also cites the call that freed the region, or else the one that allocated it.
@@ -80,9 +75,9 @@ void report_at(Findings& findings, const HostCall& call, const Stop& fault, Seve
   });
 }
 
-bool check_launch(Findings& findings, const Launch& launch, uint64_t allowed_dynamic_shared,
-                  bool cooperative) {
-  std::optional<Stop> objection = objection_to(launch, allowed_dynamic_shared, cooperative);
+bool check_launch(Findings& findings, const DeviceSpec& spec, const Launch& launch,
+                  uint64_t allowed_dynamic_shared, bool cooperative) {
+  std::optional<Stop> objection = objection_to(spec, launch, allowed_dynamic_shared, cooperative);
   if (!objection) return true;
   objection->facts["kernel"] = launch.kernel->function->name;
   report_at(findings, launch.call, *objection);

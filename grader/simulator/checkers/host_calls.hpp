@@ -6,8 +6,8 @@
 
 namespace warplab::sim {
 
-bool check_launch(Findings& findings, const Launch& launch, uint64_t allowed_dynamic_shared,
-                  bool cooperative);
+bool check_launch(Findings& findings, const DeviceSpec& spec, const Launch& launch,
+                  uint64_t allowed_dynamic_shared, bool cooperative);
 
 // Returns the region, if it holds all the bytes. `name` is the call's.
 Region* check_device_range(Findings& findings, const DeviceMemory& memory, const HostCall& call,

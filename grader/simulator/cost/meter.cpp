@@ -20,8 +20,8 @@ Budget budget_of(Sampling sampling) {
 }
 
 // Blocks that are all resident may wait for any other, as at a barrier across the grid.
-bool needs_all_blocks(const Launch& launch) {
-  return launch.kernel->waits_on_memory && launch.grid.count() <= card::resident_blocks(launch);
+bool needs_all_blocks(const Launch& launch, const DeviceSpec& spec) {
+  return launch.kernel->waits_on_memory && launch.grid.count() <= launch.resident_blocks(spec);
 }
 
 // The first and the last block are often unlike the rest, so each stands only for itself.
@@ -104,7 +104,7 @@ void CostMeter::run(Machine& machine, Scheduler& scheduler) {
   State& state = *state_;
   const Launch& launch = machine.launch;
   Sample grid;
-  if (state.sampling == Sampling::kWhole || needs_all_blocks(launch)) {
+  if (state.sampling == Sampling::kWhole || needs_all_blocks(launch, state.profile)) {
     state.set_instruction_budget(UINT64_MAX);
     scheduler.run(launch.grid.count());
     grid = state.take();

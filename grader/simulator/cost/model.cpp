@@ -80,7 +80,7 @@ Term latency_term(const Sample& grid, const Occupancy& occupancy, const CardProf
       std::max(grid.longest_block_cycles, last_start + grid.block_cycles / occupancy.blocks);
   const double warps = occupancy.resident_on_card * occupancy.warps_per_block;
   const bool is_sparse =
-      2 * 32 * warps <= profile.multiprocessors * card::kThreadsPerMultiprocessor;
+      2 * 32 * warps <= 1.0 * profile.multiprocessors * profile.threads_per_multiprocessor;
   const std::string_view description =
       !is_sparse              ? "latency: warps wait for results and for each other"
       : occupancy.waves() > 1 ? "latency, with too few warps on each multiprocessor to hide it"

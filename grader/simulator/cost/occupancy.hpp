@@ -4,7 +4,7 @@
 #include <cmath>
 
 #include "simulator/cost/profile.hpp"
-#include "simulator/exec/card.hpp"
+#include "simulator/exec/launch.hpp"
 
 namespace warplab::sim {
 
@@ -13,12 +13,11 @@ struct Occupancy {
   Occupancy(const Launch& launch, const CardProfile& profile)
       : blocks(static_cast<double>(launch.grid.count())),
         warps_per_block(std::ceil(static_cast<double>(launch.block.count()) / 32)),
-        shared_bytes_per_block(static_cast<double>(card::shared_bytes_of(launch))),
+        shared_bytes_per_block(static_cast<double>(launch.shared_bytes())),
         room(static_cast<double>(std::max<uint64_t>(
-            1,
-            card::blocks_per_multiprocessor(launch.block.count(), card::shared_bytes_of(launch))))),
-        room_but_for_threads(static_cast<double>(std::max<uint64_t>(
-            1, card::blocks_per_multiprocessor(1, card::shared_bytes_of(launch))))),
+            1, profile.room_for_blocks(launch.block.count(), launch.shared_bytes())))),
+        room_but_for_threads(static_cast<double>(
+            std::max<uint64_t>(1, profile.room_for_blocks(1, launch.shared_bytes())))),
         busiest(std::ceil(blocks / profile.multiprocessors)),
         resident(std::min(room, busiest)),
         resident_on_card(std::min(blocks, room * profile.multiprocessors)) {}

@@ -3,15 +3,15 @@
 
 #include <string>
 
+#include "simulator/exec/device_spec.hpp"
+
 namespace warplab::sim {
 
-struct CardProfile {
+struct CardProfile : DeviceSpec {
   std::string name;
 
-  double multiprocessors = 0;
   double cycles_per_second = 0;
   double l1_bytes = 0;  // of one multiprocessor, shared memory included
-  double l2_bytes = 0;
 
   double read_bytes_per_second = 0;  // from device memory
   double copy_bytes_per_second = 0;  // read plus written

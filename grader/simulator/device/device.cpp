@@ -4,7 +4,6 @@
 #include "simulator/checkers/skip_counter.hpp"
 #include "simulator/device/undo_log.hpp"
 #include "simulator/device/variables.hpp"
-#include "simulator/exec/card.hpp"
 #include "simulator/exec/cores.hpp"
 #include "simulator/trace/tracer.hpp"
 
@@ -165,7 +164,8 @@ double Device::seconds_so_far() const {
 bool Device::launch(const KernelPair& kernel, const LaunchRequest& request) {
   Launch launch{&kernel.either(), request.grid, request.block, request.dynamic_shared_bytes,
                 request.call};
-  if (!check_launch(findings_, launch, kernel.allowed_dynamic_shared, request.cooperative))
+  if (!check_launch(findings_, setup_.spec, launch, kernel.allowed_dynamic_shared,
+                    request.cooperative))
     return false;
   launch.operation = timeline_.begin(request.stream);
   launches_.push_back({launch.kernel->function->name, launch.grid.count(), launch.block.count(),
@@ -220,7 +220,7 @@ void Device::execute(const Program& program, const Launch& launch, Region& param
           {launch.kernel->function->name, launches_.size(), blocks_done, launch.grid.count()});
   };
   machine.on_review = [&] { report_progress(machine.blocks_started - 1); };
-  Scheduler scheduler(machine, observers, card::resident_blocks(launch));
+  Scheduler scheduler(machine, observers, launch.resident_blocks(setup_.spec));
   observers.on_launch(launch);
   run(machine, scheduler);
   report_progress(launch.grid.count());

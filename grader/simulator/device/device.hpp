@@ -40,6 +40,7 @@ struct Progress {
 struct DeviceSetup {
   Program* checked = nullptr;
   Program* optimised = nullptr;
+  DeviceSpec spec = {};
   const CardProfile* profile = nullptr;  // `optimised` needs one
   Sampling sampling = Sampling::kWhole;
   Checks checks = Checks::kAll;

@@ -3,7 +3,6 @@
 // under other schedules, with checkers of its own, and its stores are taken back.
 #include "simulator/device/device.hpp"
 #include "simulator/device/undo_log.hpp"
-#include "simulator/exec/card.hpp"
 #include "simulator/exec/scheduler.hpp"
 
 namespace warplab::sim {
@@ -71,7 +70,7 @@ std::vector<Finding> Device::try_order(Launch launch, Region& parameters, Schedu
                    calls_, parameters, account_, output, memory_faults, limits, schedule,
                    seed_for(launch, seed), setup_.absent_lane_value});
   try {
-    Scheduler scheduler(machine, observers, card::resident_blocks(launch));
+    Scheduler scheduler(machine, observers, launch.resident_blocks(setup_.spec));
     observers.on_launch(launch);
     scheduler.run(launch.grid.count());
   } catch (const Stopped&) {

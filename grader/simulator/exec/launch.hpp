@@ -1,6 +1,7 @@
 // One launch of a kernel, and the order in which its parts run.
 #pragma once
 
+#include "simulator/exec/device_spec.hpp"
 #include "simulator/exec/memory.hpp"
 #include "simulator/ir/function.hpp"
 
@@ -18,6 +19,12 @@ struct Dim3 {
   }
   bool operator==(const Dim3&) const = default;
 };
+
+// These limits are the same on every card.
+constexpr uint32_t kMostThreadsInABlock = 1024;
+constexpr uint32_t kUsualSharedBytes = 48 << 10;  // of a block, unless its kernel asks for more
+constexpr Dim3 kLargestBlock{1024, 1024, 64};
+constexpr Dim3 kLargestGrid{INT32_MAX, 65535, 65535};
 
 // Findings depend on the schedule only where a kernel's own path does, as at a lock or a ticket.
 // The results of a racy kernel depend on it too.
@@ -61,6 +68,11 @@ struct Launch {
   uint32_t first_serial = 0;  // blocks are numbered through the whole run, as they start
   BlockOrder order = {};
   std::vector<uint64_t> pointers = {};  // the values of Kernel::pointers
+
+  uint64_t shared_bytes() const { return kernel->static_shared_bytes + dynamic_shared_bytes; }
+  uint64_t resident_blocks(const DeviceSpec& spec) const {
+    return spec.multiprocessors * spec.room_for_blocks(block.count(), shared_bytes());
+  }
 };
 
 }  // namespace warplab::sim

@@ -2,30 +2,29 @@
 #include <fmt/core.h>
 #include <warplab_clang/api.h>
 
-#include "simulator/exec/card.hpp"
 #include "simulator/host/server.hpp"
 
 namespace warplab::sim {
 namespace {
 
-std::optional<uint64_t> value_of(uint64_t attribute, int warp_size) {
+std::optional<uint64_t> value_of(uint64_t attribute, const DeviceSpec& spec, int warp_size) {
   // clang-format off
   switch (attribute) {
     case cudaDevAttrWarpSize: return warp_size;
-    case cudaDevAttrMaxThreadsPerBlock: return card::kThreadsPerBlock;
-    case cudaDevAttrMaxBlockDimX: return card::kLargestBlock.x;
-    case cudaDevAttrMaxBlockDimY: return card::kLargestBlock.y;
-    case cudaDevAttrMaxBlockDimZ: return card::kLargestBlock.z;
-    case cudaDevAttrMaxGridDimX: return card::kLargestGrid.x;
-    case cudaDevAttrMaxGridDimY: return card::kLargestGrid.y;
-    case cudaDevAttrMaxGridDimZ: return card::kLargestGrid.z;
-    case cudaDevAttrMultiProcessorCount: return card::kMultiprocessors;
-    case cudaDevAttrMaxThreadsPerMultiProcessor: return card::kThreadsPerMultiprocessor;
-    case cudaDevAttrMaxBlocksPerMultiprocessor: return card::kBlocksPerMultiprocessor;
-    case cudaDevAttrMaxSharedMemoryPerBlock: return card::kSharedPerBlock;
-    case cudaDevAttrMaxSharedMemoryPerBlockOptin: return card::kSharedPerBlockOnRequest;
-    case cudaDevAttrMaxSharedMemoryPerMultiprocessor: return card::kSharedPerMultiprocessor;
-    case cudaDevAttrReservedSharedMemoryPerBlock: return card::kSharedReservedPerBlock;
+    case cudaDevAttrMaxThreadsPerBlock: return kMostThreadsInABlock;
+    case cudaDevAttrMaxBlockDimX: return kLargestBlock.x;
+    case cudaDevAttrMaxBlockDimY: return kLargestBlock.y;
+    case cudaDevAttrMaxBlockDimZ: return kLargestBlock.z;
+    case cudaDevAttrMaxGridDimX: return kLargestGrid.x;
+    case cudaDevAttrMaxGridDimY: return kLargestGrid.y;
+    case cudaDevAttrMaxGridDimZ: return kLargestGrid.z;
+    case cudaDevAttrMultiProcessorCount: return spec.multiprocessors;
+    case cudaDevAttrMaxThreadsPerMultiProcessor: return spec.threads_per_multiprocessor;
+    case cudaDevAttrMaxBlocksPerMultiprocessor: return spec.blocks_per_multiprocessor;
+    case cudaDevAttrMaxSharedMemoryPerBlock: return kUsualSharedBytes;
+    case cudaDevAttrMaxSharedMemoryPerBlockOptin: return spec.shared_bytes_per_block;
+    case cudaDevAttrMaxSharedMemoryPerMultiprocessor: return spec.shared_bytes_per_multiprocessor;
+    case cudaDevAttrReservedSharedMemoryPerBlock: return spec.reserved_shared_bytes();
     case cudaDevAttrMaxPitch: return INT32_MAX;
     case cudaDevAttrSurfaceAlignment:
     case cudaDevAttrTextureAlignment: return 512;
@@ -37,12 +36,12 @@ std::optional<uint64_t> value_of(uint64_t attribute, int warp_size) {
     case cudaDevAttrTotalConstantMemory:
     case cudaDevAttrMaxRegistersPerMultiprocessor:
     case cudaDevAttrMaxRegistersPerBlock: return 64 << 10;
-    case cudaDevAttrL2CacheSize: return 50 << 20;
+    case cudaDevAttrL2CacheSize: return spec.l2_bytes;
     case cudaDevAttrClockRate: return 1'980'000;
     case cudaDevAttrMemoryClockRate: return 2'619'000;
     case cudaDevAttrGlobalMemoryBusWidth: return 5120;
-    case cudaDevAttrComputeCapabilityMajor: return 8;  // what the code is compiled for
-    case cudaDevAttrComputeCapabilityMinor:
+    case cudaDevAttrComputeCapabilityMajor: return spec.architecture / 10;
+    case cudaDevAttrComputeCapabilityMinor: return spec.architecture % 10;
     case cudaDevAttrIntegrated:
     case cudaDevAttrKernelExecTimeout:
     case cudaDevAttrEccEnabled:
@@ -81,14 +80,15 @@ std::optional<uint64_t> value_of(uint64_t attribute, int warp_size) {
 }
 
 // Why a card refuses a launch.
-cudaError_t error_of(const LaunchRequest& launch, const Kernel& kernel) {
+cudaError_t error_of(const DeviceSpec& spec, const LaunchRequest& launch, const Kernel& kernel) {
   const uint64_t threads = launch.block.count();
-  const bool block_fits = threads != 0 && threads <= card::kThreadsPerBlock &&
-                          launch.dynamic_shared_bytes <= card::kSharedPerBlockOnRequest;
+  const bool block_fits = threads != 0 && threads <= kMostThreadsInABlock &&
+                          launch.dynamic_shared_bytes <= spec.shared_bytes_per_block;
   const bool too_large =
       launch.cooperative && block_fits &&
       launch.grid.count() >
-          card::resident_blocks({&kernel, launch.grid, launch.block, launch.dynamic_shared_bytes});
+          Launch{&kernel, launch.grid, launch.block, launch.dynamic_shared_bytes}.resident_blocks(
+              spec);
   return too_large ? cudaErrorCooperativeLaunchTooLarge : cudaErrorInvalidConfiguration;
 }
 
@@ -140,14 +140,16 @@ void Server::launch() {
                              payload_,
                              request_.trace,
                              request_.verb == protocol::Verb::kLaunchCooperative};
-  reply({device_.launch(kernel, launch) ? cudaSuccess : error_of(launch, kernel.either())});
+  reply({device_.launch(kernel, launch) ? cudaSuccess
+                                        : error_of(device_.setup().spec, launch, kernel.either())});
 }
 
 void Server::allow_shared() {
+  const DeviceSpec& spec = device_.setup().spec;
   KernelPair& kernel = kernel_argument();
   const uint64_t taken =
-      std::min<uint64_t>(kernel.either().static_shared_bytes, card::kSharedPerBlockOnRequest);
-  if (argument(1) > card::kSharedPerBlockOnRequest - taken) return reply({cudaErrorInvalidValue});
+      std::min<uint64_t>(kernel.either().static_shared_bytes, spec.shared_bytes_per_block);
+  if (argument(1) > spec.shared_bytes_per_block - taken) return reply({cudaErrorInvalidValue});
   kernel.allowed_dynamic_shared = argument(1);
   reply({});
 }
@@ -155,25 +157,28 @@ void Server::allow_shared() {
 void Server::describe_kernel() {
   const KernelPair& pair = kernel_argument();
   const Kernel& kernel = pair.either();
-  const uint64_t threads = kernel.max_threads != 0 ? kernel.max_threads : card::kThreadsPerBlock;
+  const uint64_t threads = kernel.max_threads != 0 ? kernel.max_threads : kMostThreadsInABlock;
   const uint64_t spare =
-      card::kSharedPerBlock - std::min<uint64_t>(kernel.static_shared_bytes, card::kSharedPerBlock);
+      kUsualSharedBytes - std::min<uint64_t>(kernel.static_shared_bytes, kUsualSharedBytes);
   // PTX does not say how many registers a kernel needs: these are the most that limit nothing.
-  const std::array<uint64_t, 4> facts = {kernel.static_shared_bytes, threads, 32,
-                                         std::max(pair.allowed_dynamic_shared, spare)};
+  const std::array<uint64_t, 5> facts = {kernel.static_shared_bytes, threads, 32,
+                                         std::max(pair.allowed_dynamic_shared, spare),
+                                         device_.setup().spec.architecture};
   reply({.payload = std::as_bytes(std::span(facts))});
 }
 
 void Server::occupancy() {
+  const DeviceSpec& spec = device_.setup().spec;
   const uint64_t static_bytes = kernel_argument().either().static_shared_bytes;
   if (argument(1) == 0) return reply({cudaErrorInvalidValue});
-  if (argument(1) > card::kThreadsPerBlock || argument(2) > card::kSharedPerBlockOnRequest)
+  if (argument(1) > kMostThreadsInABlock || argument(2) > spec.shared_bytes_per_block)
     return reply({.value = 0});
-  reply({.value = card::blocks_per_multiprocessor(argument(1), static_bytes + argument(2))});
+  reply({.value = spec.room_for_blocks(argument(1), static_bytes + argument(2))});
 }
 
 void Server::attribute() {
-  const std::optional<uint64_t> value = value_of(argument(0), device_.findings().warp_size());
+  const std::optional<uint64_t> value =
+      value_of(argument(0), device_.setup().spec, device_.findings().warp_size());
   if (!value)
     stop({Kind::kUnsupported,
           Cause::kUnsupportedCall,

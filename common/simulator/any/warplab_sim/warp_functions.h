@@ -119,11 +119,13 @@ WARPLAB_REDUCE(xor, unsigned, b32)
 #define __shfl_xor_sync ::warplab_sim::shuffle_bfly
 #define __match_any_sync ::warplab_sim::match_any
 #define __match_all_sync ::warplab_sim::match_all
+#if !defined(__CUDA_ARCH__) || __CUDA_ARCH__ >= 800
 #define __reduce_add_sync ::warplab_sim::reduce_add
 #define __reduce_min_sync ::warplab_sim::reduce_min
 #define __reduce_max_sync ::warplab_sim::reduce_max
 #define __reduce_and_sync ::warplab_sim::reduce_and
 #define __reduce_or_sync ::warplab_sim::reduce_or
 #define __reduce_xor_sync ::warplab_sim::reduce_xor
+#endif
 
 #endif
