@@ -52,7 +52,7 @@ std::vector<Pass> clang_passes(const Compiler& clang, const Unit& unit,
                Job{"-isystem", common("simulator/any"), "-isystem", common("simulator/clang")} +
                Job{"-fno-crash-diagnostics", "-ferror-limit=5"} + lenient +
                simulator_flags(unit, target.warp_size) + defining(unit.macros);
-  if (unit.is_of_program()) shared.push_back(prefix_map(unit));
+  shared.push_back(unit.is_of_program() ? prefix_map(unit) : "-DWARPLAB_LAB");
 
   const Job device = shared + Job{"--cuda-device-only", "-gline-tables-only", unit.source} +
                      Job{"-Xclang", "-target-feature", "-Xclang", "+ptx70"};

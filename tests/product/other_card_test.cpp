@@ -59,6 +59,17 @@ TEST(OtherCard, IsNeverComparedWithAnotherCardsBaseline) {
   EXPECT_EQ(grader.grade_text(lab, solution_of(lab)).synchronisation.score, 40);
 }
 
+// An H100 runs this answer at 1.09x. With a constant warpSize it would be modelled at 1.5x.
+TEST(AnyCard, TakesWarpSizeForNoConstant) {
+  const Lab lab = lab_numbered("3");
+  const std::string answer = read_file(find_kit().root / "tests/answers/03-warpsize-xor.cu");
+  const LabReport report = grade(lab, answer);
+  EXPECT_EQ(report.synchronisation.score, report.synchronisation.max_score);
+  EXPECT_NEAR(report.speed.speedup, 1.09, 0.16);
+  const std::string sized = edited(answer, "shared[32]", "shared[1024 / warpSize]");
+  EXPECT_THAT(error_kinds(grade(lab, sized).findings), ElementsAre("build"));
+}
+
 class Calibration : public testing::Test {
  protected:
   void apply(const std::string& speed) {

@@ -56,7 +56,13 @@
 #define warpSize warplab_unused_warp_size
 #include <__clang_cuda_builtin_vars.h>
 #undef warpSize
+#if defined(WARPLAB_LAB) && defined(__OPTIMIZE__)
+// To nvcc it is no constant: it cannot size an array, and a loop up to it is not unrolled. A weak
+// variable is none to clang. This pass gives a lab its modelled speed.
+extern __constant__ __attribute__((weak)) const int warpSize = WARPLAB_WARP_SIZE;
+#else
 __device__ const int warpSize = WARPLAB_WARP_SIZE;
+#endif
 
 #define WARPLAB_CONVERSIONS(Builtin)                                         \
   __device__ inline Builtin::operator dim3() const { return dim3(x, y, z); } \
