@@ -151,7 +151,8 @@ struct Process::State {
     if (limit == 0) return true;
     if (outcome.output.size() > limit)
       outcome.output.erase(limit / 2, outcome.output.size() - limit);
-    if ((recent_output += count) <= limit) return true;
+    recent_output += count;
+    if (recent_output <= limit) return true;
     kill_for(Outcome::kFlooded);
     return false;
   }

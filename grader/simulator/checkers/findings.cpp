@@ -101,6 +101,7 @@ std::vector<Finding> Findings::collect() const {
     return std::tuple(entry.finding.severity, place_among_causes(entry.finding), -entry.rank);
   });
   std::vector<Finding> findings;
+  findings.reserve(kept.size());
   for (Entry& entry : kept) findings.push_back(std::move(entry.finding));
   return one_for_each_fault(std::move(findings));
 }

@@ -39,7 +39,8 @@ void LaunchCache::record(const Key& key, const State& before, uint64_t instructi
   std::erase_if(changed, [&](const auto& now) { return before.at(now.first) == now.second; });
   for (const auto& [region, hash] : changed) bytes += region->size;
   if (bytes > kMostStoredBytes) return;
-  if ((stored_bytes_ += bytes) > kMostStoredBytes) {
+  stored_bytes_ += bytes;
+  if (stored_bytes_ > kMostStoredBytes) {
     effects_.clear();
     stored_bytes_ = bytes;
   }

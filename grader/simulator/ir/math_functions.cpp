@@ -31,13 +31,16 @@ template <class Function>
 double solve(Function function, double y) {
   double low = -30;
   double high = 30;
-  for (double middle = 0; low < middle && middle < high; middle = (low + high) / 2)
+  double middle = 0;
+  while (low < middle && middle < high) {
     (function(middle) < y ? low : high) = middle;
+    middle = (low + high) / 2;
+  }
   return high;
 }
 
 double inverse_erfc(double y) {
-  if (!(y > 0 && y < 2)) return y == 0 ? INFINITY : y == 2 ? -INFINITY : NAN;
+  if (std::isnan(y) || y <= 0 || y >= 2) return y == 0 ? INFINITY : y == 2 ? -INFINITY : NAN;
   // erf keeps the digits near its zero, and erfc those in its tail.
   if (y > 1) return -inverse_erfc(2 - y);
   if (y >= 0.5) return y == 1 ? 0 : solve([](double x) { return erf(x); }, 1 - y);

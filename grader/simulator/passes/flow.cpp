@@ -1,5 +1,6 @@
 #include "simulator/passes/flow.hpp"
 
+#include <algorithm>
 #include <map>
 #include <utility>
 

@@ -29,12 +29,12 @@ class Collector {
   }
 
  private:
-  const Entry& origin_of(const Entry& entry) const {
-    return entry.origin != 0 ? entries_.at(entry.origin) : entry;
+  const Entry* origin_of(const Entry* entry) const {
+    return entry->origin != 0 ? &entries_.at(entry->origin) : entry;
   }
 
   void add_parameters(const Entry& function) {
-    const Entry& named = function.name.empty() ? origin_of(function) : function;
+    const Entry& named = function.name.empty() ? *origin_of(&function) : function;
     std::vector<Declaration> parameters;
     for (const uint64_t child : function.children) {
       if (entries_.at(child).tag == Tag::kParameter)
@@ -45,7 +45,7 @@ class Collector {
   }
 
   Declaration declaration_of(const Entry& entry, int depth) {
-    const Entry& described = entry.type != 0 ? entry : origin_of(entry);
+    const Entry& described = entry.type != 0 ? entry : *origin_of(&entry);
     return {std::string(described.name), type_at(described.type, depth),
             entry.address ? entry.address->offset : 0};
   }

@@ -8,6 +8,7 @@
 namespace warplab::ptx::dwarf {
 
 enum class Tag : uint16_t {
+  kNone = 0,
   kArray = 0x01,
   kParameter = 0x05,
   kMember = 0x0d,
