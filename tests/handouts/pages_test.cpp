@@ -7,7 +7,7 @@
 
 #include "../product/grading.hpp"
 #include "finding/sections.hpp"
-#include "simulator/exec/card.hpp"
+#include "simulator/exec/launch.hpp"
 #include "transcript.hpp"
 
 namespace warplab {
@@ -213,9 +213,9 @@ int constant_in(const fs::path& file, const std::string& name) {
 
 TEST(Figures, OfSizesAreTheKitsOwn) {
   const Page introduction = read_page("handouts/00-introduction.md");
-  expect_says(introduction, fmt::format("up to {} threads", sim::card::kThreadsPerBlock));
-  expect_says(introduction, fmt::format("more than {} threads", sim::card::kThreadsPerBlock));
-  expect_says(introduction, fmt::format("may have: {} KiB", sim::card::kSharedPerBlock / 1024));
+  expect_says(introduction, fmt::format("up to {} threads", sim::kMostThreadsInABlock));
+  expect_says(introduction, fmt::format("more than {} threads", sim::kMostThreadsInABlock));
+  expect_says(introduction, fmt::format("may have: {} KiB", sim::kUsualSharedBytes / 1024));
 
   const Page tree = handout_of(lab_numbered("2"));
   const unsigned block = constant_in("labs/02-tree-reduction/shape.hpp", "BLOCK_SIZE");
