@@ -20,6 +20,7 @@ constexpr const char* kTheseWait =
     "wait. Recording an event or asking for the time between two does not, and a query counts only "
     "once it has returned cudaSuccess.";
 
+// NOLINTBEGIN(bugprone-suspicious-missing-comma): long sentences span lines among short ones
 std::vector<Entry> races_within_a_block() {
   return {
       {Cause::kRaceInWarp,
@@ -145,6 +146,7 @@ std::vector<Entry> races_between_blocks() {
        sections::kFences},
   };
 }
+// NOLINTEND(bugprone-suspicious-missing-comma)
 
 std::vector<Entry> benign_races() {
   return {
