@@ -95,9 +95,11 @@ void finish_callback(uint64_t callback, const protocol::Trace& caller) {
   const Conversation call(Verb::kRefuse, {kRefusal, kLongestWait.count()}, {}, &caller);
 }
 
-void yield_to_callbacks() {
+cudaError_t yield_if_not_ready(cudaError_t status) {
+  if (status != cudaErrorNotReady) return status;
   std::unique_lock lock(socket_mutex());
   queue().changed.wait_for(lock, 1ms, [] { return queue().unfinished.empty(); });
+  return status;
 }
 
 }  // namespace warplab::runtime

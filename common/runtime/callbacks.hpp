@@ -5,7 +5,7 @@
 // waiting for such a signal.
 #pragma once
 
-#include "runtime/protocol.hpp"
+#include "runtime/connection.hpp"
 
 namespace warplab::runtime {
 
@@ -16,6 +16,6 @@ uint64_t running_callback();
 void finish_callback(uint64_t callback, const protocol::Trace& caller);
 
 // Keeps a loop that polls for a callback from using up the limit on work.
-void yield_to_callbacks();
+cudaError_t yield_if_not_ready(cudaError_t status);  // returns it
 
 }  // namespace warplab::runtime

@@ -37,9 +37,7 @@ cudaError_t cudaEventSynchronize(cudaEvent_t event) {
 }
 
 cudaError_t cudaEventQuery(cudaEvent_t event) {
-  const cudaError_t status = Conversation(Verb::kQueryEvent, {number_of(event)}).status();
-  if (status == cudaErrorNotReady) yield_to_callbacks();
-  return status;
+  return yield_if_not_ready(Conversation(Verb::kQueryEvent, {number_of(event)}).status());
 }
 
 cudaError_t cudaEventElapsedTime(float* milliseconds, cudaEvent_t start, cudaEvent_t stop) {
@@ -48,7 +46,6 @@ cudaError_t cudaEventElapsedTime(float* milliseconds, cudaEvent_t start, cudaEve
   const cudaError_t status = ask(&seconds, Verb::kElapsedTime, {number_of(start), number_of(stop)});
   if (status == cudaSuccess)
     *milliseconds = static_cast<float>(std::bit_cast<double>(seconds) * 1e3);
-  if (status == cudaErrorNotReady) yield_to_callbacks();
-  return status;
+  return yield_if_not_ready(status);
 }
 }

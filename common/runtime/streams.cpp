@@ -78,9 +78,7 @@ cudaError_t cudaStreamSynchronize(cudaStream_t stream) {
 }
 
 cudaError_t cudaStreamQuery(cudaStream_t stream) {
-  const cudaError_t status = Conversation(Verb::kQueryStream, {handle_of(stream)}).status();
-  if (status == cudaErrorNotReady) yield_to_callbacks();
-  return status;
+  return yield_if_not_ready(Conversation(Verb::kQueryStream, {handle_of(stream)}).status());
 }
 
 cudaError_t cudaStreamWaitEvent(cudaStream_t stream, cudaEvent_t event, unsigned /*flags*/) {

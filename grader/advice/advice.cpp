@@ -38,6 +38,13 @@ std::string explanation_of(const Entry& entry, const Facts& facts, const Reader&
 
 }  // namespace
 
+std::vector<Entry> joined(std::initializer_list<std::vector<Entry>> parts) {
+  std::vector<Entry> entries;
+  for (const std::vector<Entry>& part : parts)
+    entries.insert(entries.end(), part.begin(), part.end());
+  return entries;
+}
+
 const Entry& entry_for(Cause cause) {
   static const std::map<Cause, Entry> entries = [] {
     std::map<Cause, Entry> all;

@@ -26,6 +26,8 @@ struct Entry {
   Section see = {};
 };
 
+std::vector<Entry> joined(std::initializer_list<std::vector<Entry>> parts);
+
 std::vector<Entry> race_entries();
 std::vector<Entry> synchronisation_entries();
 std::vector<Entry> memory_entries();

@@ -1,6 +1,4 @@
 // The words for the host's calls, and for runs that end early.
-#include <algorithm>
-
 #include "advice/catalogue.hpp"
 
 namespace warplab::advice {
@@ -140,10 +138,7 @@ std::vector<Entry> early_end_entries() {
 }  // namespace
 
 std::vector<Entry> host_entries() {
-  std::vector<Entry> entries;
-  for (const auto part : {launch_entries, call_entries, early_end_entries})
-    std::ranges::move(part(), std::back_inserter(entries));
-  return entries;
+  return joined({launch_entries(), call_entries(), early_end_entries()});
 }
 
 }  // namespace warplab::advice

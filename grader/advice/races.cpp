@@ -1,6 +1,4 @@
 // The words for races.
-#include <algorithm>
-
 #include "advice/catalogue.hpp"
 
 namespace warplab::advice {
@@ -213,11 +211,8 @@ std::vector<Entry> races_between_streams() {
 }  // namespace
 
 std::vector<Entry> race_entries() {
-  std::vector<Entry> entries;
-  for (const auto part :
-       {races_within_a_block, races_between_blocks, benign_races, races_between_streams})
-    std::ranges::move(part(), std::back_inserter(entries));
-  return entries;
+  return joined(
+      {races_within_a_block(), races_between_blocks(), benign_races(), races_between_streams()});
 }
 
 }  // namespace warplab::advice

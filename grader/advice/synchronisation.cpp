@@ -1,6 +1,4 @@
 // The words for barriers, deadlocks and warp operations.
-#include <algorithm>
-
 #include "advice/catalogue.hpp"
 
 namespace warplab::advice {
@@ -159,10 +157,7 @@ std::vector<Entry> warp_entries() {
 }  // namespace
 
 std::vector<Entry> synchronisation_entries() {
-  std::vector<Entry> entries;
-  for (const auto part : {barrier_entries, deadlock_entries, warp_entries})
-    std::ranges::move(part(), std::back_inserter(entries));
-  return entries;
+  return joined({barrier_entries(), deadlock_entries(), warp_entries()});
 }
 
 }  // namespace warplab::advice

@@ -331,10 +331,7 @@ Finding merge_failures(Finding of_clang, const Finding& of_nvcc) {
   if (of_clang.kind == Kind::kUnsupported || of_nvcc.kind == Kind::kUnsupported) return of_nvcc;
   // clang explains a mistake better, but it may have stopped at something that is right.
   if (of_nvcc.sites != of_clang.sites) {
-    const std::string place =
-        of_nvcc.sites.empty()
-            ? ""
-            : fmt::format(" at {}:{}", of_nvcc.sites[0].file, of_nvcc.sites[0].line);
+    const std::string place = of_nvcc.sites.empty() ? "" : " at " + name_of(of_nvcc.sites[0]);
     of_clang.explanation += fmt::format(
         "{}nvcc stops{}: {}", of_clang.explanation.empty() ? "" : " ", place, of_nvcc.message);
   }

@@ -48,7 +48,7 @@ std::string describe_speed(const Kit& kit) {
 }
 
 std::string describe_baselines(const Kit& kit) {
-  const sim::CardProfile profile = load_profile(load_course_settings(kit.root).profile);
+  const sim::CardProfile profile = load_course_profile(kit.root);
   std::vector<std::string> unnamed;
   for (const Lab& lab : select_labs(kit.root, {})) {
     check_baseline_card(lab, profile);

@@ -116,7 +116,7 @@ fs::path choose_output(const std::string& given, const std::string& stem) {
 
 TracedRun trace(const Kit& kit, const ExplainArguments& arguments,
                 const std::optional<Answer>& answer, bool counts) {
-  const sim::CardProfile profile = load_profile(load_course_settings(kit.root).profile);
+  const sim::CardProfile profile = load_course_profile(kit.root);
   const TraceOptions options{arguments.warp_size, counts ? &profile : nullptr,
                              arguments.wish.launch, arguments.wish.block};
   Builder builder(kit, arguments.frontend, [](std::string_view note) { print(stderr, note); });

@@ -88,7 +88,7 @@ int run_files(const RunArguments& arguments) {
   std::optional<sim::CardProfile> profile;
   // Counting takes far longer than running for the results.
   if (arguments.counters || (!arguments.json.empty() && arguments.checks == sim::Checks::kAll))
-    profile = load_profile(load_course_settings(kit.root).profile);
+    profile = load_course_profile(kit.root);
 
   ProgramRun request = {
       .sources = {{arguments.files.begin(), arguments.files.end()},

@@ -135,6 +135,10 @@ CardProfile load_profile(const fs::path& file) {
   return profile;
 }
 
+CardProfile load_course_profile(const fs::path& root) {
+  return load_profile(load_course_settings(root).profile);
+}
+
 sim::DeviceSpec load_course_device(const fs::path& root) {
   const fs::path file = load_course_settings(root).profile;
   if (!fs::exists(file)) return {};

@@ -14,6 +14,7 @@ bool set_figure(sim::CardProfile& profile, std::string_view key, double value);
 
 // Throws Fault, with the file and line of a mistake.
 sim::CardProfile load_profile(const fs::path& file);
+sim::CardProfile load_course_profile(const fs::path& root);  // the one that course.toml names
 
 // The card of the course in `root`, or the default one if it has no profile. Throws Fault.
 sim::DeviceSpec load_course_device(const fs::path& root);

@@ -34,6 +34,10 @@ bool Finding::shares_a_line_with(const Finding& other) const {
   return std::ranges::find_first_of(sites, other.sites) != sites.end();
 }
 
+void Finding::add_site(const SourceLine& site) {
+  if (std::ranges::count(sites, site) == 0) sites.push_back(site);
+}
+
 std::string name_of(const SourceLine& line) { return line.file + ":" + std::to_string(line.line); }
 
 std::string_view name_of(Kind kind) { return kKindNames.at(static_cast<size_t>(kind)); }
@@ -61,9 +65,7 @@ void merge_into(std::vector<Finding>& findings, const Finding& finding) {
   for (Finding& known : findings) {
     if (!same_fault(known, finding)) continue;
     known.count += finding.count;
-    for (const SourceLine& site : finding.sites) {
-      if (std::ranges::count(known.sites, site) == 0) known.sites.push_back(site);
-    }
+    for (const SourceLine& site : finding.sites) known.add_site(site);
     return;
   }
   findings.push_back(finding);

@@ -65,6 +65,7 @@ struct Finding {
 
   bool is_race() const { return kind == Kind::kSharedRace || kind == Kind::kGlobalRace; }
   bool shares_a_line_with(const Finding& other) const;
+  void add_site(const SourceLine& site);  // unless it is there already
 };
 
 std::string name_of(const SourceLine& line);  // "kernel.cu:12"

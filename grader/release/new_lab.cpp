@@ -6,7 +6,6 @@
 #include <cctype>
 
 #include "course/profile_file.hpp"
-#include "course/settings.hpp"
 #include "course/settings_editor.hpp"
 #include "release/allow_list.hpp"
 #include "report/terminal.hpp"
@@ -47,7 +46,7 @@ std::string title_of(const std::string& words) {
 
 ReleasedFiles filled_templates(const Kit& kit, const std::string& id, const std::string& start,
                                const std::string& baseline) {
-  const std::string card = load_profile(load_course_settings(kit.root).profile).name;
+  const std::string card = load_course_profile(kit.root).name;
   const std::map<std::string, std::string> values = {{"id", id},
                                                      {"number", std::to_string(std::stoi(id))},
                                                      {"title", title_of(split_name(id).words)},

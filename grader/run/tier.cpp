@@ -202,13 +202,8 @@ TierRun run_checked(const Problem& problem, const SimulatorBuild& build, Session
     TierRun other = Calls(problem, build, setup, options).run_until_failure(again, UINT64_MAX);
     if (!other.failed || has_kind(other.findings, Kind::kTimeout)) continue;
 
-    const std::string order = sim::options_for(schedule, setup.device.seed);
-    const auto name_order = [&](Finding& finding) {
-      finding.where += ", with " + order;
-      finding.facts["other_order"] = order;
-    };
-    std::ranges::for_each(other.findings, name_order);
-    if (other.wrong) name_order(other.wrong->finding);
+    for (Finding& finding : other.findings) sim::note_order(finding, schedule, setup.device.seed);
+    if (other.wrong) sim::note_order(other.wrong->finding, schedule, setup.device.seed);
     run.passed -= other.cases - other.passed;
     run.failed = other.failed;
     run.wrong = other.wrong;

@@ -55,13 +55,10 @@ class BarrierChecker final : public Checker {
                      {"width", std::to_string(warp.width)}});
     }
     if (arrival.before.arrived != 0 && arrival.before.expected != count) {
-      const auto threads = [](uint32_t some) {
-        return some == 0 ? "the whole block" : counted(some, "thread");
-      };
       return report(Cause::kBarrierCountsDiffer, first, first,
                     {{"barrier", std::to_string(number)},
-                     {"count", threads(count)},
-                     {"other_count", threads(arrival.before.expected)}});
+                     {"count", barrier_count_name(count)},
+                     {"other_count", barrier_count_name(arrival.before.expected)}});
     }
     for (const Path& other : warp.paths) {
       const Instruction& barrier = other.instruction();

@@ -9,10 +9,8 @@
 namespace warplab::sim {
 namespace {
 
-void add_site(Finding& finding, const SourceLine& line) {
-  if (line.line > 0 && std::count(finding.sites.begin(), finding.sites.end(), line) == 0) {
-    finding.sites.push_back(line);
-  }
+void add_if_known(Finding& finding, const SourceLine& line) {
+  if (line.line > 0) finding.add_site(line);
 }
 
 // A vote that lost lanes, a bad index and a race on what decides a barrier each lead to other
@@ -106,10 +104,12 @@ std::vector<Finding> Findings::collect() const {
   return one_for_each_fault(std::move(findings));
 }
 
-void Findings::cite(Finding& finding, Site site) const { add_site(finding, calls_.line_of(site)); }
+void Findings::cite(Finding& finding, Site site) const {
+  add_if_known(finding, calls_.line_of(site));
+}
 
 void Findings::cite(Finding& finding, const HostCall& call) const {
-  if (const std::optional<SourceLine> line = locate_.line_of(call)) add_site(finding, *line);
+  if (const std::optional<SourceLine> line = locate_.line_of(call)) add_if_known(finding, *line);
 }
 
 std::string Findings::name_of(const Region& region) const {

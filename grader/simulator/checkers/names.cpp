@@ -82,6 +82,10 @@ std::string lanes_name(Mask lanes) {
   return text;
 }
 
+std::string barrier_count_name(uint32_t count) {
+  return count == 0 ? "the whole block" : counted(count, "thread");
+}
+
 NamedArray NamedArray::of_variable(std::string name, uint64_t address, uint64_t bytes,
                                    const DataType* type) {
   return {std::move(name), address, bytes, is_array(type) ? type->element : type, !is_array(type)};

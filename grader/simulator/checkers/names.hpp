@@ -8,7 +8,8 @@ namespace warplab::sim {
 
 std::string thread_name(const Launch& launch, uint32_t thread);  // "thread 5", "thread (5, 2)"
 std::string block_name(const Launch& launch, uint64_t block);
-std::string lanes_name(Mask lanes);  // "lane 3", "lanes 0-7 and 16-31"
+std::string lanes_name(Mask lanes);              // "lane 3", "lanes 0-7 and 16-31"
+std::string barrier_count_name(uint32_t count);  // "64 threads"; for 0, "the whole block"
 
 // A variable, or the memory from one of a kernel's pointers to the end of its allocation.
 struct NamedArray {

@@ -64,10 +64,9 @@ class StopChecker final : public Checker {
     const uint32_t number = barrier_awaited_by(waiter);
     const NumberedBarrier& barrier = waiter.block->barriers[number];
     finding.cause = Cause::kBarrierNeverFills;
-    finding.facts.insert(
-        {{"barrier", std::to_string(number)},
-         {"count", barrier.expected == 0 ? "the whole block" : counted(barrier.expected, "thread")},
-         {"arrived", counted(barrier.arrivals, "thread")}});
+    finding.facts.insert({{"barrier", std::to_string(number)},
+                          {"count", barrier_count_name(barrier.expected)},
+                          {"arrived", counted(barrier.arrivals, "thread")}});
     findings().cite(finding, waiter.paths[0].site());
     for (const Warp& other : waiter.block->warps) {
       if (other.paths.empty() || barrier_awaited_by(other) == number) continue;

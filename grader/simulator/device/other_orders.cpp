@@ -38,8 +38,7 @@ std::vector<Finding> Device::try_other_orders(const Launch& launch, Region& para
       return finding.severity != Severity::kError || finding.kind == Kind::kTimeout;
     });
     for (Finding& finding : found) {
-      finding.where += ", with " + options_for(schedule, seed);
-      finding.facts["other_order"] = options_for(schedule, seed);
+      note_order(finding, schedule, seed);
       finding.witness.reset();
       // Much published code, CUB's scan for one, counts on blocks starting in rising order.
       if (finding.cause == Cause::kWaitForUnstartedBlock) finding.severity = Severity::kWarning;

@@ -35,8 +35,8 @@ enum class Schedule : uint8_t {
   kRandom,  // as seeded, with several blocks at once and threads interrupted after reads
 };
 
-// For messages: "--schedule random --seed 3".
-std::string options_for(Schedule schedule, uint64_t seed);
+// Marks a finding as seen only in this order, with the options that repeat it.
+void note_order(Finding& finding, Schedule schedule, uint64_t seed);
 
 // The n-th block to start is block (first + n * step) mod total.
 struct BlockOrder {

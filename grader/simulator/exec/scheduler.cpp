@@ -35,10 +35,12 @@ BlockOrder BlockOrder::under(Schedule schedule, uint64_t total, uint64_t seed) {
   return {total};
 }
 
-std::string options_for(Schedule schedule, uint64_t seed) {
+void note_order(Finding& finding, Schedule schedule, uint64_t seed) {
   constexpr std::array kNames = {"lockstep", "forward", "reverse", "random"};
-  const std::string option = std::string("--schedule ") + kNames[static_cast<size_t>(schedule)];
-  return schedule == Schedule::kRandom ? option + " --seed " + std::to_string(seed) : option;
+  std::string options = std::string("--schedule ") + kNames[static_cast<size_t>(schedule)];
+  if (schedule == Schedule::kRandom) options += " --seed " + std::to_string(seed);
+  finding.where += ", with " + options;
+  finding.facts["other_order"] = options;
 }
 
 Scheduler::Scheduler(Machine& machine, const Observers& observers, uint64_t most_resident)
