@@ -7,6 +7,8 @@ constexpr int kChainSteps = 1024;
 
 __global__ void idle() {}
 
+__global__ void print_line() { printf("block %d has %f\n", blockIdx.x, 0.5 * blockIdx.x); }
+
 __global__ void spin(int cycles) {
   const long long start = clock64();
   while (clock64() - start < cycles) {

@@ -13,7 +13,8 @@ namespace {
 constexpr size_t kBufferBytes = size_t{512} << 20;
 constexpr int kBlockSize = 256;
 
-void report(const char* key, double value) { std::printf("%s %.10g\n", key, value); }
+// Standard output is for the kernel that prints.
+void report(const char* key, double value) { std::fprintf(stderr, "%s %.10g\n", key, value); }
 
 class Bench {
  public:
@@ -128,9 +129,38 @@ void measure_blocks(Bench& bench, double clock, double overhead) {
   report("atomic_seconds", (atomics - overhead) / kAtomics);
 }
 
+void measure_host_calls(Bench& bench, double overhead) {
+  const double waiting = bench.seconds([] {
+    GPU_CHECK(cudaDeviceSynchronize());
+    idle<<<1, 1>>>();
+  });
+  report("wait_seconds", waiting - overhead);
+
+  const double allocating = bench.seconds([] {
+    void* pages = nullptr;
+    GPU_CHECK(cudaDeviceSynchronize());
+    GPU_CHECK(cudaMalloc(&pages, 2 << 20));
+    idle<<<1, 1>>>();
+    GPU_CHECK(cudaFree(pages));
+  });
+  report("allocation_seconds", allocating - waiting);
+
+  constexpr int kLines = 1024;
+  const auto printing = [&](int lines) {
+    return bench.seconds([&] {
+      print_line<<<lines, 1>>>();
+      GPU_CHECK(cudaDeviceSynchronize());
+    });
+  };
+  const double one = printing(1);
+  report("first_print_seconds", one - waiting);
+  report("print_seconds", (printing(kLines) - one) / (kLines - 1));
+}
+
 }  // namespace
 
 int main() {
+  if (std::freopen("/dev/null", "w", stdout) == nullptr) return 1;
   Bench bench;
   report("multiprocessors", bench.card.multiProcessorCount);
   report("threads_per_multiprocessor", bench.card.maxThreadsPerMultiProcessor);
@@ -159,4 +189,5 @@ int main() {
   measure_latencies(bench);
   measure_blocks(bench, clock, one);
   report("shuffle_cycles", bench.seconds_a_step(Shuffle{}, 16) * clock);
+  measure_host_calls(bench, one);
 }

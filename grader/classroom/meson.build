@@ -27,7 +27,7 @@ classroom_dep = declare_dependency(
       score_dep,
       report_dep,
       dependency('iconv'),
-      dependency('libarchive'),
+      libarchive,
       dependency('nlohmann_json'),
     ],
     override_options: unoptimised,

@@ -4,6 +4,7 @@
 
 #include <future>
 #include <set>
+#include <sstream>
 
 #include "run/full_size.hpp"
 #include "system/fault.hpp"
@@ -13,7 +14,19 @@ namespace warplab {
 namespace {
 
 Answer answer_in(const Kit& kit, const fs::path& file, Answer::Role role) {
-  return {file, file.lexically_relative(kit.root).string(), role};
+  return {file.lexically_relative(kit.root).string(), to_plain_utf8(read_file(file)), role};
+}
+
+Answer with_constants(Answer answer, const std::string& constants) {
+  std::istringstream words(constants);
+  for (std::string name, value; std::getline(words >> std::ws, name, '=') && words >> value;) {
+    const size_t start = answer.source.find(" " + name + " = ");
+    if (start == std::string::npos) throw Fault(answer.name + " has no constant " + name);
+    answer.source.replace(start, answer.source.find(';', start) - start,
+                          fmt::format(" {} = {}", name, value));
+  }
+  answer.name += ":" + replace_all(constants, " ", ",");
+  return answer;
 }
 
 Fault failure_of(const Answer& answer, const Finding& finding) {
@@ -25,9 +38,8 @@ template <typename Product, typename Build>
 std::vector<Product> build_all(const std::vector<Answer>& answers, Build build) {
   std::vector<std::future<Built<Product>>> builds;
   builds.reserve(answers.size());
-  for (const Answer& answer : answers) {
-    builds.push_back(std::async(std::launch::async, build, to_plain_utf8(read_file(answer.file))));
-  }
+  for (const Answer& answer : answers)
+    builds.push_back(std::async(std::launch::async, build, answer.source));
   std::vector<Product> products;
   for (size_t i = 0; i < answers.size(); ++i) {
     Built<Product> built = builds[i].get();
@@ -46,7 +58,15 @@ void add_answers(std::vector<Answer>& answers, const Kit& kit, const fs::path& f
   for (const auto& entry : fs::directory_iterator(folder, error)) {
     if (entry.path().extension() == ".cu") files.insert(entry.path());
   }
-  for (const fs::path& file : files) answers.push_back(answer_in(kit, file, role));
+  constexpr std::string_view kAlso = "// also: ";
+  for (const fs::path& file : files) {
+    const Answer answer = answer_in(kit, file, role);
+    answers.push_back(answer);
+    for (const std::string_view line : split_lines(answer.source)) {
+      if (line.starts_with(kAlso))
+        answers.push_back(with_constants(answer, std::string(line.substr(kAlso.size()))));
+    }
+  }
 }
 
 std::vector<Lab> timed_labs(const Kit& kit) {
@@ -85,7 +105,7 @@ double measure_answers(std::vector<Answer>& answers, Builder& builder, const Lab
   std::vector<std::string> names;
   names.reserve(answers.size());
   for (const Answer& answer : answers) names.push_back(answer.name);
-  const Survey survey = survey_on_gpu(Problem(builder.lab_problem(lab)), programs, names);
+  const Survey survey = survey_on_gpu(gpu, Problem(builder.lab_problem(lab)), programs, names);
   for (size_t i = 0; i < answers.size(); ++i)
     answers[i].measured_seconds = survey.timings[i].median_seconds;
   return survey.copy_bytes_per_second;

@@ -8,8 +8,8 @@ namespace warplab {
 struct Answer {
   enum Role : uint8_t { kBaseline, kSolution, kVariant, kHeldOut };
 
-  fs::path file;
-  std::string name;  // the path within the kit
+  std::string name;  // the path within the kit, and after a colon any constants that were changed
+  std::string source;
   Role role;
   double modelled_seconds = 0;
   double measured_seconds = 0;
@@ -21,7 +21,8 @@ std::vector<Lab> timed_labs(const Kit& kit);
 // The baseline, then the model solution and its alternatives.
 std::vector<Answer> shipped_answers(const Kit& kit, const Lab& lab);
 
-// Adds the .cu files of `folder`, if it exists, by name.
+// Adds the .cu files of `folder`, if it exists, by name. A line such as "// also: ITEMS=8 ROWS=2"
+// adds the file again, with those values for its constexpr constants.
 void add_answers(std::vector<Answer>& answers, const Kit& kit, const fs::path& folder,
                  Answer::Role role);
 

@@ -174,7 +174,7 @@ int bench_repeat() {
 
   std::vector<double> speedups;
   for (int grading = 0; grading < kGradings; ++grading) {
-    const Speed speed = grader.grade_file(lab, answer.file).speed;
+    const Speed speed = grader.grade_text(lab, answer.source).speed;
     if (speed.source != SpeedSource::kMeasured)
       throw Fault(answer.name + " gets no measured speed");
     fmt::print("{}: {:.1f} us, {:.3f}x, measured on an {}\n", answer.name, speed.seconds * 1e6,

@@ -10,6 +10,8 @@ namespace warplab {
 namespace {
 
 // From cuda.h.
+constexpr int kComputeMode = 20;
+constexpr int kExclusiveProcess = 3;
 constexpr int kComputeCapabilityMajor = 75;
 constexpr int kComputeCapabilityMinor = 76;
 
@@ -26,6 +28,7 @@ std::optional<Gpu> find_cuda_gpu() {
   int card = 0;
   int major = 0;
   int minor = 0;
+  int mode = 0;
   std::array<char, 256> name{};
   std::array<char, 32> place{};
   const bool found =
@@ -36,9 +39,13 @@ std::optional<Gpu> find_cuda_gpu() {
       call_driver(driver, "cuDeviceGetPCIBusId", place.data(), static_cast<int>(place.size() - 1),
                   card) &&
       call_driver(driver, "cuDeviceGetAttribute", &major, kComputeCapabilityMajor, card) &&
-      call_driver(driver, "cuDeviceGetAttribute", &minor, kComputeCapabilityMinor, card);
+      call_driver(driver, "cuDeviceGetAttribute", &minor, kComputeCapabilityMinor, card) &&
+      call_driver(driver, "cuDeviceGetAttribute", &mode, kComputeMode, card);
   if (!found) return std::nullopt;
-  return Gpu{name.data(), {GpuTarget::kCuda, fmt::format("sm_{}{}", major, minor)}, place.data()};
+  return Gpu{name.data(),
+             {GpuTarget::kCuda, fmt::format("sm_{}{}", major, minor)},
+             place.data(),
+             mode == kExclusiveProcess};
 }
 
 }  // namespace warplab

@@ -16,7 +16,8 @@ namespace warplab {
 struct Gpu {
   std::string name;  // "NVIDIA H100 80GB HBM3"
   GpuTarget target = {};
-  std::string place = {};  // on the PCI bus, which tells it from the machine's other cards
+  std::string place = {};     // on the PCI bus, which tells it from the machine's other cards
+  bool is_exclusive = false;  // it takes one process at a time
 };
 
 // Nothing if there is no driver or no card.
@@ -55,22 +56,21 @@ struct GpuPrograms {
   fs::path submission;
   fs::path baseline;
   ProcessLimits limits = kGpuLimits;  // on the submission
-  int warp_size = 32;
 };
 
 // Checks the submission in each case of the timed tier, and times it in the first.
 // Throws Fault if the baseline fails or the card cannot be used.
-Measurement measure_on_gpu(const Lab& lab, const Problem& problem, const GpuPrograms& programs,
-                           uint64_t seed);
+Measurement measure_on_gpu(const Gpu& gpu, const Lab& lab, const Problem& problem,
+                           const GpuPrograms& programs, uint64_t seed);
 
 struct Survey {
   std::vector<Timing> timings;  // one for each program
   double copy_bytes_per_second = 0;
 };
 
-// For the kit's own programs: checks each once at full size, then times it as measure_on_gpu times
-// a baseline, which is far quicker. Throws Fault if one fails, naming it by its `names` entry.
-Survey survey_on_gpu(const Problem& problem, const std::vector<fs::path>& programs,
+// For the kit's own programs, of which the first is the baseline. Each is checked only once, which
+// is far quicker. Throws Fault if one fails, naming it by its `names` entry.
+Survey survey_on_gpu(const Gpu& gpu, const Problem& problem, const std::vector<fs::path>& programs,
                      const std::vector<std::string>& names);
 
 }  // namespace warplab

@@ -16,22 +16,30 @@ using gpu_protocol::Verb;
 // The baseline's process holds no student code, so whatever goes wrong there is a Fault.
 class Baseline {
  public:
-  Baseline(const Lab& lab, const fs::path& program) : lab_(lab), process_(program, kGpuLimits) {}
+  Baseline(const Lab& lab, const fs::path& program)
+      : lab_(lab), process_(std::in_place, program, kGpuLimits) {}
 
   // The first call is checked, and warms the program up.
   void prepare(const CaseData& data) {
     guarded([&] {
-      process_.prepare(data);
-      process_.checked_call(data);
-      process_.ask(Verb::kCopy);
+      process_->prepare(data);
+      process_->checked_call(data);
+      process_->ask(Verb::kCopy);
     });
   }
 
   void take_sample() {
+    if (!process_) return;
     guarded([&] {
-      if (!is_settled(calls_)) calls_.push_back(process_.ask(Verb::kRepeatedCall));
-      copies_.push_back(process_.ask(Verb::kCopy));
+      if (!is_settled(calls_)) calls_.push_back(process_->ask(Verb::kRepeatedCall));
+      copies_.push_back(process_->ask(Verb::kCopy));
     });
+  }
+
+  // Takes all its samples now, and leaves the card.
+  void finish() {
+    while (!is_settled(calls_)) take_sample();
+    process_.reset();
   }
 
   const Samples& calls() const { return calls_; }
@@ -49,7 +57,7 @@ class Baseline {
   }
 
   const Lab& lab_;
-  HarnessProcess process_;
+  std::optional<HarnessProcess> process_;
   Samples calls_;
   Samples copies_;
 };
@@ -67,7 +75,6 @@ void prepare_first_case(HarnessProcess& submission, const CaseData& data) {
 
 Measurement time_both(HarnessProcess& submission, Baseline& baseline, const Case& test,
                       CaseData& data, uint64_t seed) {
-  baseline.prepare(data);
   prepare_first_case(submission, data);
   submission.checked_call(data);  // to warm up
 
@@ -90,25 +97,31 @@ Measurement time_both(HarnessProcess& submission, Baseline& baseline, const Case
 
 }  // namespace
 
-Measurement measure_on_gpu(const Lab& lab, const Problem& problem, const GpuPrograms& programs,
-                           uint64_t seed) {
-  const Case timed = problem.timed_case(programs.warp_size);
+Measurement measure_on_gpu(const Gpu& gpu, const Lab& lab, const Problem& problem,
+                           const GpuPrograms& programs, uint64_t seed) {
+  const Case timed = problem.timed_case(gpu.target.warp_size);
   Case current = timed;
   CaseData data(problem);
   Measurement measurement;
   try {
-    HarnessProcess submission(programs.submission, programs.limits);
+    std::optional<HarnessProcess> submission;
+    if (!gpu.is_exclusive) submission.emplace(programs.submission, programs.limits);
     {
       Baseline baseline(lab, programs.baseline);
       data.prepare(timed, seed);
-      measurement = time_both(submission, baseline, timed, data, seed);
+      baseline.prepare(data);
+      if (gpu.is_exclusive) {
+        baseline.finish();
+        submission.emplace(programs.submission, programs.limits);
+      }
+      measurement = time_both(*submission, baseline, timed, data, seed);
     }
-    for (const Case& test : problem.cases(Tier::kTimed, programs.warp_size)) {
+    for (const Case& test : problem.cases(Tier::kTimed, gpu.target.warp_size)) {
       if (test.ordinal == timed.ordinal) continue;
       current = test;
       data.prepare(test, seed);
-      submission.prepare(data);
-      submission.checked_call(data);
+      submission->prepare(data);
+      submission->checked_call(data);
     }
   } catch (const HarnessFailure& failure) {
     measurement.findings = {failure.finding};

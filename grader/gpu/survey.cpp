@@ -37,15 +37,17 @@ double copy_rate(HarnessProcess& program) {
 }  // namespace
 
 // Programs start and are checked side by side, but are timed only while the others are idle.
-Survey survey_on_gpu(const Problem& problem, const std::vector<fs::path>& programs,
+Survey survey_on_gpu(const Gpu& gpu, const Problem& problem, const std::vector<fs::path>& programs,
                      const std::vector<std::string>& names) {
   CaseData data(problem);
   data.prepare(problem.timed_case(32), 0);
+  const size_t at_once = gpu.is_exclusive ? 1 : kProgramsAtOnce;
   Survey survey;
-  for (size_t first = 0; first < programs.size(); first += kProgramsAtOnce) {
+  Samples baseline;
+  for (size_t first = 0; first < programs.size(); first += at_once) {
     std::deque<HarnessProcess> batch;
     std::vector<std::future<void>> checks;
-    for (size_t i = first; i < std::min(first + kProgramsAtOnce, programs.size()); ++i) {
+    for (size_t i = first; i < std::min(first + at_once, programs.size()); ++i) {
       HarnessProcess& program = batch.emplace_back(programs[i], kGpuLimits);
       checks.push_back(
           std::async(std::launch::async, check_once, std::ref(program), std::cref(data)));
@@ -54,8 +56,12 @@ Survey survey_on_gpu(const Problem& problem, const std::vector<fs::path>& progra
     for (size_t i = 0; i < batch.size(); ++i) {
       try {
         checks[i].get();
-        survey.timings.push_back(time_on_default_stream(repeat(batch[i], Verb::kRepeatedCall)));
-        if (first + i == 0) survey.copy_bytes_per_second = copy_rate(batch[i]);
+        const Samples calls = repeat(batch[i], Verb::kRepeatedCall);
+        if (first + i == 0) {
+          baseline = calls;
+          survey.copy_bytes_per_second = copy_rate(batch[i]);
+        }
+        survey.timings.push_back(time_on_all_streams(calls, baseline));
       } catch (const HarnessFailure& failure) {
         throw Fault(fmt::format("{} fails on this GPU: {}\n{}", names[first + i],
                                 failure.finding.message, failure.finding.output));

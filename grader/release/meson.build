@@ -9,7 +9,7 @@ release_dep = declare_dependency(
     'new_lab.cpp',
     'packages.cpp',
     'zip.cpp',
-    dependencies: [score_dep, report_dep, dependency('libarchive')],
+    dependencies: [score_dep, report_dep, libarchive],
     override_options: unoptimised,
   ),
   dependencies: [score_dep, report_dep],

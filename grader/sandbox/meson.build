@@ -10,7 +10,7 @@ sandbox_dep = declare_dependency(
     'software.cpp',
     'spawn.cpp',
     'system_call_filter.cpp',
-    dependencies: [system_dep, dependency('libseccomp')],
+    dependencies: [system_dep, libseccomp],
     override_options: unoptimised,
   ),
   dependencies: system_dep,

@@ -212,11 +212,10 @@ class Attempt {
     if (const auto* failure = std::get_if<Finding>(&submission)) return add_failed_case(*failure);
 
     const Descriptor turn = wait_for_turn(gpu);
-    const Measurement measurement = measure_on_gpu(lab_, problem_,
-                                                   {.submission = std::get<fs::path>(submission),
-                                                    .baseline = std::get<fs::path>(baseline),
-                                                    .warp_size = gpu.target.warp_size},
-                                                   options_.cases.seed);
+    const Measurement measurement = measure_on_gpu(
+        gpu, lab_, problem_,
+        {.submission = std::get<fs::path>(submission), .baseline = std::get<fs::path>(baseline)},
+        options_.cases.seed);
     if (has_errors(measurement.findings)) return add_failed_case(measurement.findings.front());
     ++report_.cases;
     ++report_.cases_passed;

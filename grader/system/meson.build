@@ -20,5 +20,12 @@ system_dep = declare_dependency(
     'text.cpp',
     dependencies: [finding_dep, dependency('tomlplusplus')],
   ),
+  link_whole: static_library(
+    'own_fmt',
+    'fmt.cpp',
+    cpp_args: compiler.get_supported_arguments('-fkeep-inline-functions'),
+    dependencies: fmt.partial_dependency(compile_args: true),
+    override_options: 'optimization=0',
+  ),
   dependencies: finding_dep,
 )

@@ -1,5 +1,9 @@
 #include "system/settings.hpp"
 
+// Its headers alone will do, whatever pkg-config says.
+#undef TOML_HEADER_ONLY
+#undef TOML_SHARED_LIB
+
 #include <fmt/ranges.h>
 #include <toml++/toml.h>
 

@@ -6,8 +6,8 @@ test(
     'parts_test.cpp',
     dependencies: [
       classroom_dep,
-      dependency('libarchive'),
-      dependency('libseccomp'),
+      libarchive,
+      libseccomp,
       gtest,
       gmock,
     ],

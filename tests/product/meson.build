@@ -17,7 +17,7 @@ test(
     dependencies: [
       score_dep,
       report_dep,
-      dependency('libseccomp'),
+      libseccomp,
       dependency('nlohmann_json'),
       gtest,
       gmock,

@@ -10,12 +10,12 @@ namespace warplab {
 namespace {
 
 Measurement measure(const std::string& submission, const std::string& baseline = "baseline",
-                    const ProcessLimits& limits = kGpuLimits) {
+                    const ProcessLimits& limits = kGpuLimits, const Gpu& gpu = {}) {
   const ScratchFolder folder;
   for (const std::string& behaviour : {submission, baseline}) {
     fs::create_symlink(test_double("fake_gpu"), folder.path() / behaviour);
   }
-  return measure_on_gpu({.id = "sample"}, Problem(test_double("libsample_cases.so")),
+  return measure_on_gpu(gpu, {.id = "sample"}, Problem(test_double("libsample_cases.so")),
                         {folder.path() / submission, folder.path() / baseline, limits}, 1);
 }
 
@@ -33,6 +33,16 @@ TEST(Gpu, RightSubmissionIsTimedBesideTheBaseline) {
   EXPECT_DOUBLE_EQ(measurement.submission.median_seconds, 300e-6);
   EXPECT_DOUBLE_EQ(measurement.baseline.median_seconds, 600e-6);
   EXPECT_DOUBLE_EQ(measurement.copy_bytes_per_second, 2e12);
+}
+
+TEST(Gpu, AnExclusiveCardGetsOneProgramAtATime) {
+  const auto on_card = [](bool is_exclusive) {
+    return measure("right-alone", "baseline-alone", kGpuLimits, {.is_exclusive = is_exclusive});
+  };
+  EXPECT_THAT(fault_from([&] { on_card(false); }), HasSubstr("busy or unavailable"));
+  const Measurement measurement = on_card(true);
+  EXPECT_DOUBLE_EQ(measurement.submission.median_seconds, 300e-6);
+  EXPECT_DOUBLE_EQ(measurement.baseline.median_seconds, 600e-6);
 }
 
 TEST(Gpu, WorkOnASideStreamIsCounted) {

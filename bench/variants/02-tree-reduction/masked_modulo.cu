@@ -1,5 +1,8 @@
 // The baseline's tree, with a mask in place of the division.
+// also: UNROLLED=false
 #include "lab.hpp"
+
+constexpr bool UNROLLED = true;
 
 __global__ void block_sums(const float* in, float* out, int n) {
   __shared__ float sums[BLOCK_SIZE];
@@ -7,7 +10,8 @@ __global__ void block_sums(const float* in, float* out, int n) {
   const int i = blockIdx.x * BLOCK_SIZE + t;
   sums[t] = i < n ? in[i] : 0.0f;
   __syncthreads();
-  for (int distance = 1; distance < BLOCK_SIZE; distance *= 2) {
+  const int size = UNROLLED ? BLOCK_SIZE : blockDim.x;
+  for (int distance = 1; distance < size; distance *= 2) {
     if ((t & (2 * distance - 1)) == 0) sums[t] += sums[t + distance];
     __syncthreads();
   }

@@ -1,5 +1,8 @@
 // Packed threads, but indices that conflict on the banks.
+// also: UNROLLED=false
 #include "lab.hpp"
+
+constexpr bool UNROLLED = true;
 
 __global__ void block_sums(const float* in, float* out, int n) {
   __shared__ float sums[BLOCK_SIZE];
@@ -7,9 +10,10 @@ __global__ void block_sums(const float* in, float* out, int n) {
   const int i = blockIdx.x * BLOCK_SIZE + t;
   sums[t] = i < n ? in[i] : 0.0f;
   __syncthreads();
-  for (int distance = 1; distance < blockDim.x; distance *= 2) {
+  const int size = UNROLLED ? BLOCK_SIZE : blockDim.x;
+  for (int distance = 1; distance < size; distance *= 2) {
     const int k = 2 * distance * t;
-    if (k < blockDim.x) sums[k] += sums[k + distance];
+    if (k < size) sums[k] += sums[k + distance];
     __syncthreads();
   }
   if (t == 0) out[blockIdx.x] = sums[0];

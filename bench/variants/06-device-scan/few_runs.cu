@@ -1,4 +1,7 @@
 // Reduce then scan, with runs so long that the grid has only 64 blocks.
+// also: RUN=256*TILE
+// also: RUN=64*TILE
+// also: RUN=TILE
 #include "lab.hpp"
 
 constexpr int BLOCK_SIZE = 256;

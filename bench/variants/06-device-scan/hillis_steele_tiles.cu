@@ -1,4 +1,6 @@
 // Scan then propagate, with a Hillis-Steele scan of each tile.
+// also: BLOCK_SIZE=128
+// also: BLOCK_SIZE=512
 #include "lab.hpp"
 
 constexpr int BLOCK_SIZE = 1024;

@@ -1,4 +1,8 @@
 // Each thread scans a run of its own, so no access is coalesced.
+// also: RUN=20
+// also: RUN=64
+// also: RUN=128
+// also: RUN=512
 #include "lab.hpp"
 
 constexpr int BLOCK_SIZE = 256;

@@ -1,4 +1,6 @@
 // Scan then propagate, with two trees over each tile and their bank conflicts.
+// also: BLOCK_SIZE=512
+// also: BLOCK_SIZE=1024
 #include "lab.hpp"
 
 constexpr int BLOCK_SIZE = 256;

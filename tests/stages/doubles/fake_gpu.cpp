@@ -1,7 +1,11 @@
 // Speaks the protocol of gpu_main.cu for the sample lab, on the CPU, and makes up its times. The
 // name that it is run by says how it behaves.
+#include <fcntl.h>
+#include <sys/file.h>
+
 #include <algorithm>
 #include <cstdlib>
+#include <cstring>
 #include <string>
 #include <vector>
 
@@ -14,11 +18,14 @@ namespace {
 
 class FakeCard {
  public:
-  explicit FakeCard(std::string behaviour) : behaviour_(std::move(behaviour)) {}
+  explicit FakeCard(const char* program)
+      : program_(program), behaviour_(std::strrchr(program, '/') + 1) {}
 
   void serve() {
     if (behaviour_ == "no-card") fail("no CUDA-capable device is detected");
     if (behaviour_ == "crashes-at-start") std::abort();
+    if (behaviour_.ends_with("-alone") && flock(open(program_, O_RDONLY), LOCK_EX | LOCK_NB) != 0)
+      fail("CUDA-capable device(s) is/are busy or unavailable");
     send({});
     Request request{};
     int file = -1;
@@ -68,11 +75,12 @@ class FakeCard {
   Reply reply_to(Verb verb) const {
     constexpr double kOverhead = 90e-6;
     if (verb == Verb::kCopy) return {100e-6, 100e-6 + kOverhead, 200'000'000, ""};
-    if (behaviour_ == "baseline") return {600e-6, 600e-6 + kOverhead, 0, ""};
+    if (behaviour_.starts_with("baseline")) return {600e-6, 600e-6 + kOverhead, 0, ""};
     if (behaviour_ == "side-stream") return {2e-6, 300e-6 + kOverhead, 0, ""};
     return {300e-6, 303e-6 + kOverhead, 0, ""};
   }
 
+  const char* program_;
   std::string behaviour_;
   Request case_{};
   char* memory_ = nullptr;
@@ -82,7 +90,4 @@ class FakeCard {
 }  // namespace
 }  // namespace warplab::gpu_protocol
 
-int main(int /*count*/, char** arguments) {
-  const std::string path = arguments[0];
-  warplab::gpu_protocol::FakeCard(path.substr(path.rfind('/') + 1)).serve();
-}
+int main(int /*count*/, char** arguments) { warplab::gpu_protocol::FakeCard(arguments[0]).serve(); }

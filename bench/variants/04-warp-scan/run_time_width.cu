@@ -1,0 +1,16 @@
+// Hillis-Steele, in a loop of unknown length.
+#include "lab.hpp"
+
+template <typename Op>
+__device__ int warp_scan(int value, int* scratch) {
+  const int lane = threadIdx.x % WARP_SIZE;
+  scratch[lane] = value;
+  __syncwarp();
+  for (int distance = 1; distance < warpSize; distance *= 2) {
+    if (lane >= distance) value = Op::combine(scratch[lane - distance], value);
+    __syncwarp();
+    scratch[lane] = value;
+    __syncwarp();
+  }
+  return lane > 0 ? scratch[lane - 1] : Op::identity;
+}
