@@ -39,6 +39,8 @@ add_project_link_arguments('-Wl,--defsym=archive_write_set_format_xar=0', langua
 includes = include_directories('grader', 'common', 'common/include')
 runtime_api_includes = include_directories('common/simulator/clang')
 
+version_macro = '-DWARPLAB_VERSION="@0@"'.format(meson.project_version())
+
 installed_kit = get_option('datadir') / 'warplab'
 installed_library = get_option('libdir') / 'warplab'
 

@@ -136,14 +136,14 @@ void measure_host_calls(Bench& bench, double overhead) {
   });
   report("wait_seconds", waiting - overhead);
 
-  const double allocating = bench.seconds([] {
+  // The host allocates while the card is still emptying its cache.
+  const double freeing = bench.seconds([] {
     void* pages = nullptr;
-    GPU_CHECK(cudaDeviceSynchronize());
     GPU_CHECK(cudaMalloc(&pages, 2 << 20));
     idle<<<1, 1>>>();
     GPU_CHECK(cudaFree(pages));
   });
-  report("allocation_seconds", allocating - waiting);
+  report("free_seconds", freeing - waiting);
 
   constexpr int kLines = 1024;
   const auto printing = [&](int lines) {
@@ -152,9 +152,7 @@ void measure_host_calls(Bench& bench, double overhead) {
       GPU_CHECK(cudaDeviceSynchronize());
     });
   };
-  const double one = printing(1);
-  report("first_print_seconds", one - waiting);
-  report("print_seconds", (printing(kLines) - one) / (kLines - 1));
+  report("print_seconds", (printing(kLines + 1) - printing(1)) / kLines);
 }
 
 }  // namespace

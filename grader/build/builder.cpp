@@ -26,9 +26,8 @@ namespace {
 std::string digest_kit(const Kit& kit) {
   std::set<fs::path> files;
   std::error_code error;
-  for (const char* folder :
-       {"common/include", "common/simulator", "common/harness", "common/format1"}) {
-    for (const auto& entry : fs::recursive_directory_iterator(kit.root / folder, error)) {
+  for (const char* folder : {"include", "simulator", "harness", "format1"}) {
+    for (const auto& entry : fs::recursive_directory_iterator(kit.common / folder, error)) {
       if (entry.is_regular_file()) files.insert(entry.path());
     }
   }
@@ -36,7 +35,7 @@ std::string digest_kit(const Kit& kit) {
 
   CacheKey contents;
   for (const fs::path& file : files) {
-    contents.add(file.lexically_relative(kit.root).string());
+    contents.add(file.lexically_relative(kit.common).string());
     contents.add(read_file(file));
   }
   return digest(contents.text());
@@ -168,7 +167,7 @@ struct Builder::State {
 
     const ScratchFolder stage;
     set_stage(stage.path(), kit, files);
-    Workplace place{stage.path(), true, {kit.root / "common", kit.runtime_library}};
+    Workplace place{stage.path(), true, {kit.common, kit.runtime_library}};
     // A job may reach its compiler through a script, or through another compiler.
     for (const Compiler* tool : tools) {
       for (const fs::path& part : parts_of(tool->program)) place.readable.push_back(part);
@@ -220,8 +219,7 @@ struct Builder::State {
     const auto folder = std::make_shared<const ScratchFolder>();
     const fs::path& stage = folder->path();
     SourceNames names;
-    for (const fs::path& foreign :
-         {kit.root / "common", frontend.installation, fs::path("/usr"), stage}) {
+    for (const fs::path& foreign : {kit.common, frontend.installation, fs::path("/usr"), stage}) {
       names.add_foreign_folder(foreign);
     }
     set_stage(stage, kit, {});

@@ -63,9 +63,10 @@ Compiler require_hipcc() {
 }
 
 Compiler require_host() {
-  for (const char* name : {"g++", "c++", "clang++"}) {
+  for (const char* name : {"g++", "c++"}) {
     if (const auto program = find_program(name)) return examine(Compiler::kHost, *program);
   }
+  if (const auto clang = find_clang()) return examine(Compiler::kHost, *clang);
   throw Fault("cannot find a C++ compiler (apt install g++)");
 }
 

@@ -71,10 +71,11 @@ std::vector<Pass> clang_passes(const Compiler& clang, const Unit& unit,
       {"host", host, {"-c", "-o", object_of(unit)}}};
   if (target.optimised_too) {
     // Unroll as nvcc does: by four, even where the number of rounds takes a division to work out.
-    // A grid-stride loop would otherwise be modelled with a quarter of its loads in flight.
-    const Job unrolling = {"-mllvm", "-unroll-runtime",
-                           "-mllvm", "-unroll-max-count=4",
-                           "-mllvm", "-scev-cheap-expansion-budget=1000"};
+    // A grid-stride loop would otherwise be modelled with a quarter of its loads in flight. Loops
+    // of known length are unrolled whole up to a far greater size than clang's own limit.
+    const Job unrolling = {
+        "-mllvm", "-unroll-runtime",        "-mllvm", "-unroll-max-count=4",
+        "-mllvm", "-unroll-threshold=1500", "-mllvm", "-scev-cheap-expansion-budget=1000"};
     // It takes longest, so it starts first.
     passes.insert(passes.begin(), {"optimised",
                                    device + unrolling + Job{"-O3", "--cuda-noopt-device-debug"},

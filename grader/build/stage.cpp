@@ -105,7 +105,7 @@ StagedFiles read_lab_files(const Lab& lab, const std::string& main_file) {
 
 void set_stage(const fs::path& stage, const Kit& kit, const StagedFiles& files) {
   make_folders(stage);
-  link(kit.root / "common", stage / kCommonLink);
+  link(kit.common, stage / kCommonLink);
   for (const auto& [name, text] : files) write_file(stage / name, text);
 }
 

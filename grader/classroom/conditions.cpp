@@ -60,9 +60,8 @@ Conditions conditions_here(const Kit& kit, const GradeOptions& options, Frontend
                            uint64_t round) {
   Compilers compilers(frontend);
   const std::string gpu = options.gpu ? options.gpu->name : "";
-  const std::string grader =
-      digest(digest_file("/proc/self/exe") + digest_file(kit.runtime_library) +
-             digest_folder(kit.root / "common"));
+  const std::string grader = digest(digest_file("/proc/self/exe") +
+                                    digest_file(kit.runtime_library) + digest_folder(kit.common));
   return {
       .seed = options.cases.seed,
       .round = round,

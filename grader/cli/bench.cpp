@@ -90,13 +90,13 @@ namespace {
 
 using Benchmark = std::function<int()>;
 
-int bench_all(const Benchmark& whole_class) {
+int bench_all(const Benchmark& whole_class, const Benchmark& model) {
   std::vector<std::pair<std::string_view, Benchmark>> benchmarks = {
       {"simulator", bench_simulator}, {"regrade", bench_regrade}, {"class", whole_class}};
   const bool has_gpu = find_cuda_gpu() && find_nvcc();
   if (has_gpu)
     benchmarks.insert(benchmarks.end(),
-                      {{"vendor", bench_vendor}, {"model", bench_model}, {"repeat", bench_repeat}});
+                      {{"vendor", bench_vendor}, {"model", model}, {"repeat", bench_repeat}});
   int status = kSuccess;
   for (const auto& [name, benchmark] : benchmarks) {
     print(stdout, fmt::format("\n## warplab bench {}\n\n", name));
@@ -112,19 +112,24 @@ int bench_all(const Benchmark& whole_class) {
 Subcommand bench_command() {
   const auto size = std::make_shared<ClassSize>();
   const Benchmark whole_class = [size] { return bench_class(*size); };
-  const auto chosen = std::make_shared<Benchmark>([whole_class] { return bench_all(whole_class); });
+  const auto frontend = std::make_shared<Frontend>(Frontend::kAuto);
+  const Benchmark model = [frontend] { return bench_model(*frontend); };
+  const auto chosen = std::make_shared<Benchmark>([=] { return bench_all(whole_class, model); });
+  Option compiler = frontend_option(*frontend);
+  compiler.help = "For model: whose PTX (default: nvcc's, if it is installed)";
   const Choice names = one_of<Benchmark>(*chosen, {{"simulator", bench_simulator},
                                                    {"regrade", bench_regrade},
                                                    {"class", whole_class},
                                                    {"vendor", bench_vendor},
-                                                   {"model", bench_model},
+                                                   {"model", model},
                                                    {"repeat", bench_repeat}});
   return {"bench",
           "Reproduce the figures in docs/",
           {{"NAME", names, "Which one (default: all that this machine can run)"},
            {"--students", &size->students, "For class: how many"},
-           {"--lab", &size->lab, "For class: which lab (default: the first)", Option::kLab}},
-          [chosen, size] { return (*chosen)(); }};
+           {"--lab", &size->lab, "For class: which lab (default: the first)", Option::kLab},
+           compiler},
+          [chosen, size, frontend] { return (*chosen)(); }};
 }
 
 }  // namespace warplab

@@ -18,9 +18,9 @@
 namespace warplab {
 namespace {
 
-constexpr double kMedianErrorGoal = 0.15;
-constexpr double kWorstErrorGoal = 0.35;
-constexpr double kNearTarget = 0.10;  // no verdict is expected of the model this close to a target
+constexpr double kMedianErrorGoal = 0.05;
+constexpr double kWorstErrorGoal = 0.15;
+constexpr int kPointsApartGoal = 5;
 constexpr double kRepeatGoal = 0.03;
 constexpr int kGradings = 10;
 constexpr const char* kRecordFile = "bench/variants/h100.txt";
@@ -65,11 +65,14 @@ std::vector<Answer> all_answers(const Kit& kit, const Lab& lab) {
   return answers;
 }
 
+struct Errors {
+  std::vector<double> of_speedups;
+  int most_points_apart = 0;
+};
+
 struct Accuracy {
-  std::vector<double> fitted_errors;
-  std::vector<double> held_out_errors;
-  int verdicts = 0;
-  int same_verdicts = 0;
+  Errors fitted;
+  Errors held_out;
 };
 
 struct Floors {
@@ -86,48 +89,43 @@ void compare(const Lab& lab, const std::vector<Answer>& answers, const Floors& f
     const Speed modelled = compare_times(
         lab, {answer.modelled_seconds, lab.baseline_seconds, floors.modelled_seconds});
     const double error = modelled.speedup / measured.speedup - 1;
-    const bool is_clear = std::abs(measured.speedup / measured.target - 1) > kNearTarget;
-    const bool agrees =
-        (measured.speedup >= measured.target) == (modelled.speedup >= modelled.target);
-    fmt::print("{:<72} {:>9.1f} {:>9.1f} {:>8.2f} {:>8.2f} {:>+5.0f}%{}\n", answer.name,
+    const int points = speed_points(lab, modelled) - speed_points(lab, measured);
+    fmt::print("{:>9.1f} {:>9.1f} {:>8.2f} {:>8.2f} {:>+5.0f}% {:>+6}  {}\n",
                measured.seconds * 1e6, modelled.seconds * 1e6, measured.speedup, modelled.speedup,
-               100 * error, is_clear && !agrees ? "  other verdict" : "");
+               100 * error, points, answer.name);
     if (answer.role == Answer::kBaseline) continue;  // its speedup is 1 by definition
-    (answer.role == Answer::kHeldOut ? accuracy.held_out_errors : accuracy.fitted_errors)
-        .push_back(std::abs(error));
-    accuracy.verdicts += is_clear ? 1 : 0;
-    accuracy.same_verdicts += is_clear && agrees ? 1 : 0;
+    Errors& errors = answer.role == Answer::kHeldOut ? accuracy.held_out : accuracy.fitted;
+    errors.of_speedups.push_back(std::abs(error));
+    errors.most_points_apart = std::max(errors.most_points_apart, std::abs(points));
   }
   std::fflush(stdout);
 }
 
 // Returns whether the goals hold.
-bool summarise(std::string_view group, std::vector<double> errors) {
-  if (errors.empty()) return true;
-  std::ranges::sort(errors);
-  const double median = median_of(errors);
-  fmt::print(
-      "{} {}: error of the speedup {:.1f}% at the median, {:.1f}% at worst (goals {:.0f}% and "
-      "{:.0f}%)\n",
-      errors.size(), group, 100 * median, 100 * errors.back(), 100 * kMedianErrorGoal,
-      100 * kWorstErrorGoal);
-  return median <= kMedianErrorGoal && errors.back() <= kWorstErrorGoal;
+bool summarise(std::string_view group, const Errors& errors) {
+  if (errors.of_speedups.empty()) return true;
+  const double median = median_of(errors.of_speedups);
+  const double worst = std::ranges::max(errors.of_speedups);
+  fmt::print("{} {}: {:.1f}% off at the median, {:.1f}% at worst, and at most {} points apart\n",
+             errors.of_speedups.size(), group, 100 * median, 100 * worst, errors.most_points_apart);
+  return median <= kMedianErrorGoal && worst <= kWorstErrorGoal &&
+         errors.most_points_apart <= kPointsApartGoal;
 }
 
 }  // namespace
 
-int bench_model() {
+int bench_model(Frontend frontend) {
   const Kit kit = find_kit();
   const GradeOptions options = grade_options(kit, {});
-  Builder builder(kit, find_nvcc() ? Frontend::kNvcc : Frontend::kAuto);
+  Builder builder(kit, frontend == Frontend::kAuto && find_nvcc() ? Frontend::kNvcc : frontend);
   const std::string compiler = builder.frontend_description();
   Record record = options.gpu ? Record{} : read_record(kit.root / kRecordFile);
   fmt::print("Modelled for an {} from the PTX of {}; measured {}.\n", options.profile.name,
              compiler,
              options.gpu ? "now, on an " + options.gpu->name
                          : fmt::format("earlier, as recorded in {}", kRecordFile));
-  fmt::print("{:<72} {:>19} {:>17}\n{:<72} {:>9} {:>9} {:>8} {:>8} {:>6}\n", "", "microseconds",
-             "speedup", "", "measured", "modelled", "measured", "modelled", "error");
+  fmt::print("{:>19} {:>17}\n{:>9} {:>9} {:>8} {:>8} {:>6} {:>6}\n", "microseconds", "speedup",
+             "measured", "modelled", "measured", "modelled", "error", "points");
 
   Accuracy accuracy;
   for (const Lab& lab : timed_labs(kit)) {
@@ -146,19 +144,17 @@ int bench_model() {
             accuracy);
   }
 
-  const bool fitted_hold = summarise("used in fitting", accuracy.fitted_errors);
-  const bool held_out_hold = summarise("held out", accuracy.held_out_errors);
-  fmt::print("The same verdict on {} of the {} that are over {:.0f}% from their target\n",
-             accuracy.same_verdicts, accuracy.verdicts, 100 * kNearTarget);
+  summarise("used in fitting", accuracy.fitted);
+  const bool goals_hold = summarise("held out", accuracy.held_out);
+  fmt::print("The goals for those held out are {:.0f}%, {:.0f}% and {} points\n",
+             100 * kMedianErrorGoal, 100 * kWorstErrorGoal, kPointsApartGoal);
   if (options.gpu) {
     const fs::path file = kit.cache / "measured.txt";
     write_record(file, record, *options.gpu, compiler);
     fmt::print("The measured times are in {}, in the form of {}\n", for_display(file).string(),
                kRecordFile);
   }
-  return fitted_hold && held_out_hold && accuracy.same_verdicts == accuracy.verdicts
-             ? kSuccess
-             : kAnythingLess;
+  return goals_hold ? kSuccess : kAnythingLess;
 }
 
 // The answer is the model solution with the shortest time, on which noise tells most.

@@ -5,6 +5,8 @@
 #include <cstdint>
 #include <string>
 
+#include "build/compilers.hpp"
+
 namespace warplab {
 
 struct ClassSize {
@@ -16,7 +18,7 @@ int bench_simulator();
 int bench_regrade();
 int bench_class(const ClassSize& size);
 int bench_vendor();
-int bench_model();
+int bench_model(Frontend frontend);
 int bench_repeat();
 
 template <typename Action>

@@ -40,13 +40,13 @@ std::string must_run(const Command& command, std::string_view what) {
 std::string run_microbenchmarks(const Kit& kit, const Gpu& gpu) {
   const ScratchFolder folder;
   const fs::path program = folder.path() / "card";
-  must_run({.arguments = {Compilers(Frontend::kNvcc).nvcc().program, "-O3", "-std=c++17",
-                          "-arch=" + gpu.target.architecture,
-                          "-I" + (kit.root / "common/include").string(), "-DWARPLAB_WARP_SIZE=32",
-                          kit.root / "bench/card/main.cu", "-o", program},
-            .folder = folder.path(),
-            .limits = kCompilerLimits},
-           "build the microbenchmarks");
+  must_run(
+      {.arguments = {Compilers(Frontend::kNvcc).nvcc().program, "-O3", "-std=c++17",
+                     "-arch=" + gpu.target.architecture, "-I" + (kit.common / "include").string(),
+                     "-DWARPLAB_WARP_SIZE=32", kit.root / "bench/card/main.cu", "-o", program},
+       .folder = folder.path(),
+       .limits = kCompilerLimits},
+      "build the microbenchmarks");
   return must_run({.arguments = {program},
                    .folder = folder.path(),
                    .role = Command::kGpuHost,

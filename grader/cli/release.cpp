@@ -2,10 +2,10 @@
 #include <fmt/ranges.h>
 
 #include "cli/setup.hpp"
+#include "release/archives.hpp"
+#include "release/bundles.hpp"
 #include "release/folder.hpp"
 #include "release/leaks.hpp"
-#include "release/packages.hpp"
-#include "release/zip.hpp"
 #include "system/fault.hpp"
 #include "system/parallel.hpp"
 
@@ -19,6 +19,7 @@ struct ReleaseArguments {
   std::vector<std::string> labs;
   std::string classroom50;
   std::string gradescope;
+  std::vector<std::string> packages;
   bool head_start = false;
 };
 
@@ -144,12 +145,16 @@ int release(const ReleaseArguments& arguments) {
   }
 
   // All is gathered and checked before anything is written.
+  const ShippedGrader grader = ship_grader(kit, arguments.packages);
   const bool zipped = !arguments.gradescope.empty();
   const ReleasedFiles template_files =
-      students ? student_template(kit, labs_among(kit, in_template)) : ReleasedFiles();
-  const ReleasedFiles bundle_files = bundle ? classroom50_bundle(kit, graded) : ReleasedFiles();
-  const std::string zip = zipped ? to_zip(gradescope_autograder(kit, graded)) : "";
+      students ? student_template(kit, grader, labs_among(kit, in_template), arguments.folder)
+               : ReleasedFiles();
+  const ReleasedFiles bundle_files =
+      bundle ? classroom50_bundle(kit, grader, graded) : ReleasedFiles();
+  const std::string zip = zipped ? to_zip(gradescope_autograder(kit, grader, graded)) : "";
   look_for_leaks(kit, arguments, in_template, chosen);
+  for (const std::string& warning : grader.warnings) warn(warning);
   if ((bundle || zipped) && load_course_settings(kit.root).speed == SpeedPolicy::kMeasured)
     warn("course.toml asks for measured speed, so the autograder will refuse to run without a GPU");
 
@@ -175,6 +180,8 @@ Subcommand release_command() {
         Option::kLab},
        {"--classroom50", &own->classroom50, "Write a Classroom 50 bundle", Option::kFolder},
        {"--gradescope", &own->gradescope, "Write a Gradescope autograder, as a zip", Option::kFile},
+       {"--package", &own->packages, "Ship the grader of these packages (default: those in dist/)",
+        Option::kFile},
        {"--head-start", &own->head_start,
         "Release a kernel.cu even if it is more than a skeleton"}},
       [own] { return release(*own); }};

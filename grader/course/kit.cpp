@@ -52,6 +52,7 @@ Kit find_kit() {
   const fs::path libraries =
       installed ? folder / WARPLAB_LIBRARY_FROM_BIN : build / "common/runtime";
   return {.root = root,
+          .common = (!installed && is_kit(build) ? build : root) / "common",
           .runtime_library = libraries.lexically_normal() / "libwarplab_runtime.a",
           .cache = find_cache(root, installed),
           .installed = installed};

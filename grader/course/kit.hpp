@@ -6,7 +6,8 @@
 namespace warplab {
 
 struct Kit {
-  fs::path root;             // holds labs/, common/, handouts/, profiles/ and perhaps solutions/
+  fs::path root;             // holds labs/, handouts/, profiles/ and perhaps solutions/
+  fs::path common;           // common/, which a released copy unpacks into its build/
   fs::path runtime_library;  // the simulator's CUDA runtime, a static library
   fs::path cache;            // of builds
   bool installed = false;    // else `root` is a checkout, and holds the answers too

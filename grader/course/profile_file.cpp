@@ -22,6 +22,7 @@ struct ProfileField {
   std::string_view section;
   std::string_view key;
   double CardProfile::*value;
+  int since_format = 1;
 };
 
 // A whole number in [card]. The least values leave room for a block of the largest size.
@@ -62,6 +63,9 @@ constexpr auto kFields = std::to_array<ProfileField>({
     {"latency", "block_turnover_cycles", &CardProfile::block_turnover_cycles},
     {"latency", "call_seconds", &CardProfile::call_seconds},
     {"latency", "launch_seconds", &CardProfile::launch_seconds},
+    {"latency", "wait_seconds", &CardProfile::wait_seconds, 2},
+    {"latency", "free_seconds", &CardProfile::free_seconds, 2},
+    {"latency", "print_seconds", &CardProfile::print_seconds, 2},
     {"fitted", "slots_per_cycle", &CardProfile::slots_per_cycle},
     {"fitted", "shared_atomic_cycles", &CardProfile::shared_atomic_cycles},
     {"fitted", "branch_cycles", &CardProfile::branch_cycles},
@@ -124,14 +128,16 @@ bool set_figure(CardProfile& profile, std::string_view key, double value) {
 CardProfile load_profile(const fs::path& file) {
   const Setting settings =
       Setting::load(file, kFormat, {"format", "name", "card", "throughput", "latency", "fitted"});
+  const int64_t format = settings["format"].whole_number(1);
   CardProfile profile;
   profile.name = settings["name"].text();
   for (const ProfileField& field : kFields) {
     const Setting section = settings[field.section];
     section.allow_only(keys_in(field.section));
+    if (format < field.since_format && !section.find(field.key)) continue;
     profile.*field.value = section[field.key].number_above(0);
   }
-  read_device(settings["card"], settings["format"].whole_number(1), profile);
+  read_device(settings["card"], format, profile);
   return profile;
 }
 

@@ -79,13 +79,21 @@ bool belongs_to_lab(const fs::path& path, const std::string& id) {
          path.filename().string().starts_with(number_prefix(id));
 }
 
+ReleasedFiles grader_sources(const Kit& kit) {
+  if (!fs::exists(kit.root / "meson.build"))
+    throw Fault("this copy of the course is itself a release: use the instructor's");
+  Collector collector(kit);
+  collector.add("meson.build");
+  collector.add("meson_options.txt");
+  for (const char* folder : {"grader", "common"})
+    collector.add_folder(folder, [](const fs::path&) { return true; });
+  return collector.take();
+}
+
 ReleasedFiles grading_files(const Kit& kit, const std::vector<Lab>& labs) {
   Collector collector(kit);
   collector.add("warplab");
-  collector.add("meson.build");
-  collector.add_if_there({"meson_options.txt", "LICENSE", "course.toml"});
-  for (const char* folder : {"grader", "common"})
-    collector.add_folder(folder, [](const fs::path&) { return true; });
+  collector.add_if_there({"LICENSE", "course.toml"});
 
   const fs::path profile = load_course_settings(kit.root).profile.lexically_normal();
   if (!is_inside(profile, kit.root))

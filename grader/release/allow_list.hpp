@@ -7,7 +7,10 @@
 
 namespace warplab {
 
-// All that it takes to build the grader and to grade these labs. No skeletons.
+// All that it takes to build the grader.
+ReleasedFiles grader_sources(const Kit& kit);
+
+// What else it takes to grade these labs. No skeletons.
 ReleasedFiles grading_files(const Kit& kit, const std::vector<Lab>& labs);
 
 // What only a student needs: skeletons, handouts, the manual, and settings for editors.

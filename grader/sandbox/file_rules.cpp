@@ -29,7 +29,7 @@ constexpr uint64_t kRightsOfAFile = (kRead | kOverwrite) & ~LANDLOCK_ACCESS_FS_R
 constexpr uint64_t kMakeDevices = LANDLOCK_ACCESS_FS_MAKE_CHAR | LANDLOCK_ACCESS_FS_MAKE_BLOCK;
 
 long landlock_version() {
-  return syscall(SYS_landlock_create_ruleset, nullptr, 0, LANDLOCK_CREATE_RULESET_VERSION);
+  return syscall(__NR_landlock_create_ruleset, nullptr, 0, LANDLOCK_CREATE_RULESET_VERSION);
 }
 
 // NVIDIA's, AMD's, and the one through which WSL reaches either.
@@ -55,7 +55,7 @@ FileRules::FileRules(const Command& command, const fs::path& program) {
   const Handled handled{.files = handled_, .scoped = version >= 6 ? kAbstractSocketsAndSignals : 0};
   // An older kernel takes the longer structure, as long as what it does not know is zero.
   ruleset_ = Descriptor(
-      static_cast<int>(syscall(SYS_landlock_create_ruleset, &handled, sizeof handled, 0)));
+      static_cast<int>(syscall(__NR_landlock_create_ruleset, &handled, sizeof handled, 0)));
 
   for (const auto& paths : {parts_of(program), software_folders(), command.readable}) {
     for (const fs::path& path : paths) allow(path.c_str(), kRead);
@@ -82,14 +82,14 @@ void FileRules::allow(const char* path, uint64_t rights) const {
   const landlock_path_beneath_attr rule{
       .allowed_access = rights & handled_ & (S_ISDIR(status.st_mode) ? handled_ : kRightsOfAFile),
       .parent_fd = place.get()};
-  syscall(SYS_landlock_add_rule, ruleset_.get(), LANDLOCK_RULE_PATH_BENEATH, &rule, 0);
+  syscall(__NR_landlock_add_rule, ruleset_.get(), LANDLOCK_RULE_PATH_BENEATH, &rule, 0);
 }
 
 bool FileRules::apply() const {
   if (handled_ == 0) return true;
   // The CUDA driver fails to start without this. Only here does "self" mean the child.
   if (names_its_threads_) allow("/proc/self", kRead | kOverwrite);
-  return syscall(SYS_landlock_restrict_self, ruleset_.get(), 0) == 0;
+  return syscall(__NR_landlock_restrict_self, ruleset_.get(), 0) == 0;
 }
 
 }  // namespace warplab

@@ -160,7 +160,7 @@ struct Process::State {
   // The waiting time is sampled, which costs the channel nothing. A grader that was suspended
   // with Ctrl-Z charges one tick for it.
   void watch_until_end() {
-    const Descriptor end(static_cast<int>(syscall(SYS_pidfd_open, child, 0)));  // else, by ticks
+    const Descriptor end(static_cast<int>(syscall(__NR_pidfd_open, child, 0)));  // else, by ticks
     Clock::duration waited{};
     Clock::time_point next_tick = Clock::now() + kTick;
     while (!has_ended(child, WNOHANG)) {

@@ -67,7 +67,7 @@ bool connect_descriptors(const Plan& plan) {
   if (plan.command.has_channel && dup2(channel, kChannel) < 0) return false;
 
   const int first = plan.command.has_channel ? kChannel + 1 : kChannel;
-  if (syscall(SYS_close_range, first, ~0U, 0) != 0) {  // new in Linux 5.9
+  if (syscall(__NR_close_range, first, ~0U, 0) != 0) {  // new in Linux 5.9
     const long end = std::min(sysconf(_SC_OPEN_MAX), 65536L);
     for (int descriptor = first; descriptor < end; ++descriptor) close(descriptor);
   }

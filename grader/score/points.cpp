@@ -8,15 +8,15 @@ namespace {
 // No answer is asked to come closer than this to the card's own copy.
 constexpr double kFloorMargin = 1.15;
 
-int speed_points(int most, const Speed& speed) {
-  if (speed.source == SpeedSource::kNone) return 0;
+}  // namespace
+
+int speed_points(const Lab& lab, const Speed& speed) {
+  const int most = lab.points.speed;
   if (speed.speedup >= speed.target)
     return most;  // at or under 1x, that is within the floor's margin
   if (speed.speedup <= 1) return 0;
   return static_cast<int>(most * (speed.speedup - 1) / (speed.target - 1));
 }
-
-}  // namespace
 
 Speed compare_times(const Lab& lab, const Times& times) {
   return {.seconds = times.seconds,
@@ -36,7 +36,8 @@ void award_points(const Lab& lab, LabReport& report) {
   report.results = {report.cases == 0 ? 0 : most.results * report.cases_passed / report.cases,
                     most.results};
   report.synchronisation = {clean ? most.synchronisation : 0, most.synchronisation};
-  report.speed_points = {clean ? speed_points(most.speed, report.speed) : 0, most.speed};
+  const bool is_timed = report.speed.source != SpeedSource::kNone;
+  report.speed_points = {clean && is_timed ? speed_points(lab, report.speed) : 0, most.speed};
 }
 
 }  // namespace warplab

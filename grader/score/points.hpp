@@ -15,6 +15,8 @@ struct Times {
 // Fills in the times, the speedup, and the target that this card allows.
 Speed compare_times(const Lab& lab, const Times& times);
 
+int speed_points(const Lab& lab, const Speed& speed);
+
 // Less than half the floor: the work cannot have been done.
 bool is_impossibly_fast(const Speed& speed);
 

@@ -2,6 +2,8 @@
 
 #include <fcntl.h>
 #include <sys/stat.h>
+#include <sys/syscall.h>
+#include <unistd.h>
 
 #include <algorithm>
 #include <array>
@@ -83,7 +85,7 @@ void write_file(const fs::path& path, std::string_view text) {
     return;
   }
 
-  const fs::path draft = path.parent_path() / (".warplab-" + std::to_string(gettid()));
+  const fs::path draft = path.parent_path() / (".warplab-" + std::to_string(syscall(SYS_gettid)));
   if (!write_in_place(draft, text) || rename(draft.c_str(), path.c_str()) != 0) {
     const int error = errno;
     unlink(draft.c_str());

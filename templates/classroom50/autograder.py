@@ -1,4 +1,4 @@
-"""Classroom 50's entry point: builds the instructor's grader, and grades the checkout with it.
+"""Classroom 50's entry point: unpacks the instructor's grader, and grades the checkout with it.
 
 It exits with 0 whatever the score. Any other status is a fault of the machine, and leaves no result.
 """

@@ -24,32 +24,8 @@ jobs:
         with:
           persist-credentials: false
 
-      - name: Restore the grader
-        id: cache
-        uses: actions/cache/restore@27d5ce7f107fe9357f9df03efb73ab90386fccae # v5.0.5
-        with:
-          key: >-
-            warplab-${{ vars.WARPLAB_GPU_RUNNER || 'ubuntu-24.04' }}-${{
-            hashFiles('warplab', 'meson.build', 'grader/**', 'common/**') }}
-          path: |
-            build/.sources
-            build/grader/cli/warplab
-            build/common/runtime/libwarplab_runtime.a
-
-      # A restored grader still needs clang and its shared libraries.
-      - name: Install what is missing, and build the grader
+      - name: Unpack the grader
         run: bash warplab prepare
-
-      # Saved now, because the job fails below full marks.
-      - name: Save the grader
-        if: steps.cache.outputs.cache-hit != 'true'
-        uses: actions/cache/save@27d5ce7f107fe9357f9df03efb73ab90386fccae # v5.0.5
-        with:
-          key: ${{ steps.cache.outputs.cache-primary-key }}
-          path: |
-            build/.sources
-            build/grader/cli/warplab
-            build/common/runtime/libwarplab_runtime.a
 
       # Fails only if the machine is at fault. Then no points are reported, rather than a zero.
       - name: Grade

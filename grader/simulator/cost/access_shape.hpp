@@ -23,9 +23,9 @@ class Lines {
   uint32_t size() const { return size_; }
   uint32_t sectors() const;
 
-  // Whether most of the lines between the first and the last are left out.
+  // Whether many of the lines between the first and the last are left out.
   bool are_scattered() const {
-    return size_ > 2 && lines_[size_ - 1].line - lines_[0].line > 2 * uint64_t{size_};
+    return size_ > 2 && lines_[size_ - 1].line - lines_[0].line > size_ + size_ / 2;
   }
 
  private:

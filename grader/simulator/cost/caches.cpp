@@ -4,7 +4,6 @@ namespace warplab::sim {
 namespace {
 
 constexpr int kEntryBits = 14;
-constexpr uint32_t kNever = UINT32_MAX;
 
 size_t slot_of(uint64_t line) { return line * 0x9e37'79b9'7f4a'7c15 >> (64 - kEntryBits); }
 
@@ -27,22 +26,21 @@ double chance_to_survive(double age, double capacity) {
 void Caches::start_launch(const Occupancy& occupancy) {
   entries_.resize(size_t{1} << kEntryBits);
   ++launch_;
+  is_flooded_ = false;
   const double l1_bytes =
       std::max(0.0, profile_.l1_bytes - occupancy.resident * occupancy.shared_bytes_per_block);
   const double line_for_each_warp = kLineBytes * occupancy.warps_per_block;
   l1_lines_ = profile_.l1_share * l1_bytes / (occupancy.resident * line_for_each_warp);
   l2_lines_ =
       profile_.l2_share * profile_.l2_bytes / (occupancy.resident_on_card * line_for_each_warp);
+  // Fitted: the more warps of a block store at once, the less of the buffer each one gets.
+  store_buffer_lines_ = 7.8 / std::pow(std::max(1.0, occupancy.warps_per_block / 4), 0.63);
 }
 
-void Caches::note_use(const Region& region) {
-  if (region.index >= first_use_.size()) first_use_.resize(region.index + 1, kNever);
-  first_use_[region.index] = std::min(first_use_[region.index], launch_);
-}
-
-bool Caches::is_left_in_l2(const Region& region) const {
-  return first_use_[region.index] < launch_ &&
-         static_cast<double>(region.size) <= profile_.l2_share * profile_.l2_bytes;
+bool Caches::is_left_in_l2(const Region& region) {
+  is_flooded_ |= static_cast<double>(region.size) > profile_.l2_share * profile_.l2_bytes;
+  if (is_flooded_) in_l2_since_.clear();
+  return !is_flooded_ && in_l2_since_.try_emplace(region.index, launch_).first->second < launch_;
 }
 
 Caches::Survival Caches::revisit(Entry& entry, uint64_t line, uint64_t block, double cycle,
@@ -85,10 +83,31 @@ void Caches::store(Entry& entry, uint32_t sectors, uint32_t fetched, Survival su
   entry.in_l2 |= sectors;
 }
 
+// A store merges with one just before it to the same line, if that is still in the store buffer.
+double Caches::store_weight(const Lines& lines, double cycle) const {
+  constexpr double kOfALine = 0.4;
+  constexpr double kOfASector = 0.3;
+  const double chance_to_merge = 1 / (1 + std::pow(lines.size() / store_buffer_lines_, 4));
+  double weight = 0;
+  for (const LineAccess& line : lines) {
+    const Entry& entry = entries_[slot_of(line.line)];
+    const bool follows_store = entry.line == line.line && entry.launch == launch_ &&
+                               entry.written != 0 &&
+                               std::abs(cycle - entry.cycle) < profile_.l1_cycles;
+    weight += (follows_store ? 1 - chance_to_merge : 1) *
+              (kOfALine + kOfASector * std::popcount(line.sectors));
+  }
+  return lines.are_scattered() ? weight * profile_.scatter_factor : weight;
+}
+
 Traffic Caches::access(const Access& access, const Lines& lines, double cycle, float& clock) {
   const Instruction& instruction = access.instruction;
   const bool skips_l1 = instruction.is_strong();
   Traffic traffic;
+  if (instruction.op != Op::kLoad) {
+    traffic.l2_bytes =
+        store_weight(lines, cycle) * profile_.store_line_seconds * profile_.l2_bytes_per_second;
+  }
   for (const LineAccess& line : lines) {
     Entry& entry = entries_[slot_of(line.line)];
     Survival survival = revisit(entry, line.line, access.step.warp.block->index, cycle, clock);
@@ -99,15 +118,11 @@ Traffic Caches::access(const Access& access, const Lines& lines, double cycle, f
     if (instruction.op != Op::kLoad) store(entry, line.sectors, fetched, survival, traffic);
   }
 
-  if (instruction.op != Op::kLoad) {
-    traffic.l2_bytes += lines.size() * profile_.store_line_seconds * profile_.l2_bytes_per_second;
-  }
   if (lines.are_scattered()) {
     traffic.memory_bytes_read *= profile_.scatter_factor;
     traffic.memory_bytes_written *= profile_.scatter_factor;
   }
 
-  note_use(access.region);
   // An atomic's line is as a rule kept in L2 by the blocks that the sample leaves out.
   if (is_left_in_l2(access.region) || instruction.op == Op::kAtomic) {
     traffic.memory_bytes_read = traffic.memory_bytes_written = traffic.l2_miss = 0;

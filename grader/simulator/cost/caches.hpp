@@ -3,6 +3,8 @@
 // against that warp's share of each cache.
 #pragma once
 
+#include <map>
+
 #include "simulator/cost/access_shape.hpp"
 #include "simulator/cost/occupancy.hpp"
 
@@ -23,9 +25,6 @@ class Caches {
   explicit Caches(const CardProfile& profile) : profile_(profile) {}
 
   void start_launch(const Occupancy& occupancy);
-
-  // A buffer that fits in L2 is found there by later launches.
-  void note_use(const Region& region);
 
   // The access starts at `cycle`. `clock` is the warp's own count of lines, and is moved on.
   Traffic access(const Access& access, const Lines& lines, double cycle, float& clock);
@@ -53,14 +52,19 @@ class Caches {
                    Traffic& traffic);
   static void store(Entry& entry, uint32_t sectors, uint32_t fetched, Survival survival,
                     Traffic& traffic);
-  bool is_left_in_l2(const Region& region) const;
+  // What a store costs L2, in lines of two sectors.
+  double store_weight(const Lines& lines, double cycle) const;
+  // Later launches find a buffer in L2, unless one that is too large for it has passed through.
+  bool is_left_in_l2(const Region& region);
 
   const CardProfile& profile_;
   std::vector<Entry> entries_;
-  std::vector<uint32_t> first_use_;  // the launch, by region
+  std::map<uint32_t, uint32_t> in_l2_since_;  // the launch, by region
+  bool is_flooded_ = false;                   // in this launch
   uint32_t launch_ = 0;
   double l1_lines_ = 0;  // one warp's share
   double l2_lines_ = 0;
+  double store_buffer_lines_ = 0;
 };
 
 }  // namespace warplab::sim

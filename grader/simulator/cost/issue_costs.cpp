@@ -1,13 +1,17 @@
 #include "simulator/cost/issue_costs.hpp"
 
+#include <algorithm>
+#include <array>
+#include <map>
 #include <optional>
+#include <set>
 #include <utility>
 
 namespace warplab::sim {
 namespace {
 
 // ptxas does not branch around this many instructions or fewer: it puts a predicate on them.
-constexpr float kLongestPredicated = 7;
+constexpr float kLongestPredicated = 8;
 
 // The length of the sequence that ptxas emits, and of the longest chain within it.
 struct Sequence {
@@ -25,7 +29,7 @@ Sequence sequence_of(const Instruction& instruction) {
     case CostClass::kWide:
       return instruction.opcode == Opcode::kAdd ? Sequence{1, 1} : Sequence{2, 2};
     case CostClass::kDivide:
-      return {20, 28};
+      return {instruction.type.kind == Type::kSigned ? 29.0F : 23.0F, 28};
     case CostClass::kWideDivide:
       return {40, 50};
     case CostClass::kSpecial:
@@ -82,11 +86,43 @@ void predicate(const Function& function, uint32_t pc, std::vector<IssueCost>& co
   if (!taken || !otherwise) return;
   costs[pc].slots = costs[pc].latency = 0;
   for (const auto& arm : {*taken, *otherwise}) {
-    for (const uint32_t inner : arm) costs[pc].slots += std::exchange(costs[inner].slots, 0);
+    for (const uint32_t inner : arm) {
+      costs[pc].slots += std::exchange(costs[inner].slots, 0);
+      if (function.code[inner].op != Op::kLoad && function.code[inner].op != Op::kStore) continue;
+      costs[pc].predicated_accesses += 1;
+      costs[inner].predicated_accesses = -1;
+    }
   }
 }
 
-void find_continued_loads(const Function& function, std::vector<IssueCost>& costs) {
+// ptxas works out the reciprocal of each divisor once.
+void share_reciprocals(const Function& function, std::vector<IssueCost>& costs) {
+  constexpr float kSlotsWithReciprocal = 5;
+  std::set<Operand> divisors;
+  for (uint32_t pc = 0; pc < costs.size(); ++pc) {
+    const Instruction& instruction = function.code[pc];
+    if (instruction.cost_class == CostClass::kDivide && instruction.type.kind != Type::kFloat &&
+        !divisors.insert(instruction.in.back()).second) {
+      costs[pc].slots = kSlotsWithReciprocal;
+    }
+  }
+}
+
+// ptxas joins a shift or a product to the addition that first reads it.
+bool is_fused_into_addition(const Function& function, uint32_t pc) {
+  constexpr std::array kScaling = {Opcode::kShiftLeft, Opcode::kShiftRight, Opcode::kMultiply,
+                                   Opcode::kMultiplyWide};
+  const Instruction& instruction = function.code[pc];
+  if (instruction.op != Op::kCompute || std::ranges::count(kScaling, instruction.opcode) == 0)
+    return false;
+  const auto reader = std::find_if(
+      function.code.begin() + pc + 1, function.code.end(),
+      [&](const Instruction& other) { return std::ranges::count(other.in, instruction.out[0]); });
+  return reader != function.code.end() && reader->op == Op::kCompute &&
+         reader->opcode == Opcode::kAdd;
+}
+
+void find_continued_accesses(const Function& function, std::vector<IssueCost>& costs) {
   const Instruction* previous = nullptr;
   bool opens_loop = false;
   for (uint32_t pc = 0; pc < costs.size(); ++pc) {
@@ -94,12 +130,31 @@ void find_continued_loads(const Function& function, std::vector<IssueCost>& cost
     if (instruction.is_pure()) continue;
     if (instruction.steers()) opens_loop = instruction.op == Op::kLoopHead;
     costs[pc].opens_loop = opens_loop;
-    const bool is_plain_load = instruction.op == Op::kLoad && !instruction.is_strong();
-    costs[pc].continues_load = is_plain_load && previous != nullptr &&
-                               previous->in[0] == instruction.in[0] &&
-                               previous->offset + previous->access_bytes() == instruction.offset;
-    previous = is_plain_load ? &instruction : nullptr;
+    const bool is_plain =
+        (instruction.op == Op::kLoad || instruction.op == Op::kStore) && !instruction.is_strong();
+    costs[pc].continues_access = is_plain && previous != nullptr &&
+                                 previous->op == instruction.op &&
+                                 previous->in[0] == instruction.in[0] &&
+                                 previous->offset + previous->access_bytes() == instruction.offset;
+    previous = is_plain ? &instruction : nullptr;
   }
+}
+
+// The compiler unrolls a loop by four. If it is straight code that steps through memory by a
+// constant, ptxas unrolls it by four again.
+void find_unrolled_loop(const Function& function, uint32_t head, std::vector<IssueCost>& costs) {
+  std::map<Operand, int> loads_by_address;
+  uint32_t pc = head + 1;
+  for (; !function.code[pc].steers(); ++pc) {
+    if (function.code[pc].op == Op::kLoad) ++loads_by_address[function.code[pc].in[0]];
+  }
+  const auto leads_back = [&](uint32_t next) {
+    return (function.code[next].op == Op::kJump ? function.code[next].target : next) == head;
+  };
+  const Instruction& end = function.code[pc];
+  costs[head].is_unrolled = costs[pc].is_unrolled =
+      end.op == Op::kBranch && (leads_back(end.target) || leads_back(end.otherwise)) &&
+      std::ranges::any_of(loads_by_address, [](const auto& loads) { return loads.second >= 4; });
 }
 
 }  // namespace
@@ -109,10 +164,15 @@ std::vector<IssueCost> issue_costs(const Function& function, const CardProfile& 
   costs.reserve(function.code.size());
   for (const Instruction& instruction : function.code)
     costs.push_back(cost_of(instruction, profile));
+  share_reciprocals(function, costs);
+  for (uint32_t pc = 0; pc < costs.size(); ++pc) {
+    if (is_fused_into_addition(function, pc)) costs[pc].slots = costs[pc].latency = 0;
+  }
   for (uint32_t pc = 0; pc < costs.size(); ++pc) {
     if (function.code[pc].op == Op::kBranch) predicate(function, pc, costs);
+    if (function.code[pc].op == Op::kLoopHead) find_unrolled_loop(function, pc, costs);
   }
-  find_continued_loads(function, costs);
+  find_continued_accesses(function, costs);
   return costs;
 }
 

@@ -10,8 +10,11 @@ struct IssueCost {
   float slots = 0;      // machine instructions
   float latency = 0;    // cycles until the result, for all but accesses to memory
   bool counts = false;  // as a warp instruction: copies and the simulator's own markers do not
-  bool continues_load = false;  // a load of the words after those of the load before it
-  bool opens_loop = false;      // it lies in the straight code at the top of a loop
+  // A predicated access takes the load/store unit even if no lane wants it, so its branch pays.
+  float predicated_accesses = 0;  // of a branch; an access among those has -1
+  bool continues_access = false;  // it takes the words after those of the like access before it
+  bool is_unrolled = false;  // the head or the closing branch of a loop that ptxas unrolls further
+  bool opens_loop = false;   // it lies in the straight code at the top of a loop
 };
 
 // One for each instruction.

@@ -1,5 +1,7 @@
 #include "simulator/cost/meter.hpp"
 
+#include <utility>
+
 #include "simulator/cost/model.hpp"
 #include "simulator/cost/recorder.hpp"
 
@@ -73,12 +75,14 @@ struct CostMeter::State final : Recorder {
   void spend(double seconds) {
     if (cost.modelled_seconds == 0) cost.modelled_seconds = profile.call_seconds;
     cost.modelled_seconds += seconds;
+    is_busy = true;
   }
 
   const CardProfile& profile;
   const CallTree& calls;
   Sampling sampling;
   Cost cost;
+  bool is_busy = false;  // since the host last waited
 };
 
 CostMeter::CostMeter(const CardProfile& profile, const CallTree& calls, Sampling sampling)
@@ -87,6 +91,24 @@ CostMeter::CostMeter(const CardProfile& profile, const CallTree& calls, Sampling
 CostMeter::~CostMeter() = default;
 
 void CostMeter::add_to(Observers& observers) { observers.add(*state_); }
+
+void CostMeter::add_wait() {
+  if (std::exchange(state_->is_busy, false))
+    state_->cost.modelled_seconds += state_->profile.wait_seconds;
+}
+
+// Small allocations share a page, which only the last of them gives back. An allocation itself
+// takes place while the card is busy with earlier work.
+void CostMeter::add_free(const Region& region, const DeviceMemory& memory) {
+  constexpr uint64_t kPageBytes = 2 << 20;
+  const auto keeps_page = [&](const std::unique_ptr<Region>& other) {
+    return other.get() != &region && other->origin >= Region::kHarness && !other->freed &&
+           other->size != 0 && other->size < kPageBytes;
+  };
+  add_wait();
+  if (region.size >= kPageBytes || std::ranges::none_of(memory.regions(), keeps_page))
+    state_->cost.modelled_seconds += state_->profile.free_seconds;
+}
 
 const Cost& CostMeter::cost() const { return state_->cost; }
 
@@ -109,7 +131,9 @@ void CostMeter::run(Machine& machine, Scheduler& scheduler) {
     scheduler.run(launch.grid.count());
     grid = state.take();
   } else {
-    grid = sample_grid(machine, scheduler, state, budget_of(state.sampling));
+    // A line printed by one block in fifty can decide the time.
+    const Sampling sampling = launch.kernel->features.prints ? Sampling::kThorough : state.sampling;
+    grid = sample_grid(machine, scheduler, state, budget_of(sampling));
   }
   state.cost.launches.push_back(
       model_launch(launch, grid, state.atomic_queues(), state.calls, state.profile));

@@ -28,6 +28,10 @@ class CostMeter {
   // Has the scheduler run as many blocks as it needs, and adds the launch to `cost`.
   void run(Machine& machine, Scheduler& scheduler);
 
+  // The host waits for the card, which then has nothing to do until the host's next call.
+  void add_wait();
+  void add_free(const Region& region, const DeviceMemory& memory);
+
   const Cost& cost() const;
 
  private:

@@ -8,8 +8,11 @@ namespace {
 // PCI Express 5, sixteen lanes. No lab may copy to the host, so a profile does not measure it.
 constexpr double kHostBytesPerSecond = 50e9;
 
-// No warp waits for what the card does one at a time, so that overlaps almost fully with the rest.
-constexpr double kSerialNorm = 8;
+// No warp waits for what the card does one at a time, so that overlaps well with the rest.
+constexpr double kSerialNorm = 5;
+
+// Fitted: a block of more than eight warps takes longer to replace, and a smaller one less long.
+constexpr double kTurnoverCyclesPerWarp = 7.6;
 
 // The time that one part of the card needs, and what to blame a line by.
 struct Term {
@@ -65,9 +68,10 @@ Term block_start_term(const Occupancy& occupancy, const CardProfile& profile) {
 
 // What the launch would take if no block ever got in another's way.
 Term latency_term(const Sample& grid, const Occupancy& occupancy, const CardProfile& profile) {
+  const double turnover =
+      profile.block_turnover_cycles + kTurnoverCyclesPerWarp * (occupancy.warps_per_block - 8);
   const auto wait_for_room = [&](double room, double held_cycles) {
-    return (std::ceil(occupancy.busiest / room) - 1) *
-           (held_cycles / occupancy.blocks + profile.block_turnover_cycles);
+    return (std::ceil(occupancy.busiest / room) - 1) * (held_cycles / occupancy.blocks + turnover);
   };
   // A warp gives its place back as it exits, but a block keeps its own until its last warp does.
   // Places that come back singly lie unused until there are enough for a block.
@@ -92,6 +96,11 @@ Term latency_term(const Sample& grid, const Occupancy& occupancy, const CardProf
 double blend(double a, double b, double norm) {
   const double longer = std::max(a, b);
   return longer == 0 ? 0 : longer * std::pow(1 + std::pow(std::min(a, b) / longer, norm), 1 / norm);
+}
+
+// With fewer than eight blocks on a multiprocessor, one's waits overlap less with another's work.
+double latency_norm(const Occupancy& occupancy, const CardProfile& profile) {
+  return profile.latency_norm * std::pow(std::min(occupancy.resident / 8, 1.0), 1.0 / 6);
 }
 
 Bottleneck bottleneck_of(const std::vector<Term>& terms, const LineTallies& lines,
@@ -120,13 +129,16 @@ LaunchCost model_launch(const Launch& launch, const Sample& grid, const AtomicQu
   double seconds = 0;
   for (const Term& term : terms) seconds = blend(seconds, term.seconds, profile.throughput_norm);
   terms.push_back(latency_term(grid, occupancy, profile));
-  seconds = blend(seconds, terms.back().seconds, profile.latency_norm);
+  seconds = blend(seconds, terms.back().seconds, latency_norm(occupancy, profile));
   terms.push_back(block_start_term(occupancy, profile));
   seconds = blend(seconds, terms.back().seconds, kSerialNorm);
   // A block's atomics mostly come last, so they overlap only with the work of later waves.
   terms.push_back(atomic_term(total, atomics, profile));
   const double first_wave = seconds / occupancy.waves();
   seconds = first_wave + blend(seconds - first_wave, terms.back().seconds, kSerialNorm);
+  // The host formats the lines one by one, once the kernel has ended.
+  terms.push_back({"printf", "printf", total.prints * profile.print_seconds, &Tally::prints});
+  seconds += terms.back().seconds;
 
   LaunchCost cost{.kernel = launch.kernel->function->name,
                   .counters = total.counters(),

@@ -33,6 +33,10 @@ struct CardProfile : DeviceSpec {
       0;                      // from a block's end to the start of the one that takes its place
   double call_seconds = 0;    // what two events add to the work between them
   double launch_seconds = 0;  // for each launch, copy or fill
+  // A profile of format 1 has none of these three, and gets an H100's.
+  double wait_seconds = 10e-6;    // that the card stands idle after the host has waited for it
+  double free_seconds = 35e-6;    // more than that, for a cudaFree that gives pages back
+  double print_seconds = 2.7e-6;  // for each printf in a kernel
 
   double slots_per_cycle = 0;       // instructions that a multiprocessor issues
   double shared_atomic_cycles = 0;  // for each turn of a float addition at one shared address

@@ -5,6 +5,12 @@
 namespace warplab::sim {
 namespace {
 
+// Fitted. Cycles of the load/store unit:
+constexpr double kPredicatedAccessCycles = 0.73;
+constexpr double kBarrierCycles = 0.42;
+// A barrier waits for the slowest warp's load: so much longer for each doubling of the warps.
+constexpr double kStragglerCyclesOfWarps = 24;
+
 // The card has no such instruction for shared memory, so the lanes retry a compare-and-swap.
 bool is_emulated_in_shared(const Instruction& atomic) {
   return atomic.type.kind == Type::kFloat || atomic.type.bytes == 8;
@@ -17,10 +23,10 @@ uint32_t turns_of(const Instruction& atomic, const Collisions& collisions) {
   return combines && collisions.addresses == 1 ? 1 : collisions.longest_queue;
 }
 
-// ptxas merges neighbouring loads from shared memory into one of 16 bytes, if it can show that
+// ptxas merges neighbouring accesses to shared memory into one of 16 bytes, if it can show that
 // they are aligned. Of a pointer that differs by lane and moves in a loop, it seldom can.
-bool joins_vector_load(const Access& access, const IssueCost& cost) {
-  if (!cost.continues_load) return false;
+bool joins_vector_access(const Access& access, const IssueCost& cost) {
+  if (!cost.continues_access) return false;
   constexpr uint64_t kVectorBytes = 16;
   const uint64_t first = access.offset(first_lane(access.mask));
   for (const int lane : LanesOf(access.mask)) {
@@ -92,9 +98,15 @@ void Recorder::on_instruction(const Step& step, const Instruction& instruction) 
     tally.active_lanes += std::popcount(step.mask);
     tally.issue_slots += site.cost.slots;
   }
+  tally.load_store_cycles += kPredicatedAccessCycles * site.cost.predicated_accesses;
+  if (instruction.opcode == Opcode::kPrint) tally.prints += std::popcount(step.mask);
 
   Scoreboard& scoreboard = warps_[step.warp].scoreboard;
   const double start = scoreboard.issue(step, instruction, site.cost.slots);
+  // Only every fourth trip of such a loop ends in a branch.
+  if (site.cost.is_unrolled &&
+      (instruction.op == Op::kLoopHead || ++warps_[step.warp].unrolled_trips % 4 != 0))
+    return;
   switch (instruction.op) {
     case Op::kLoad:
     case Op::kStore:
@@ -110,7 +122,7 @@ void Recorder::on_instruction(const Step& step, const Instruction& instruction) 
       return scoreboard.hold_until(scoreboard.issued() + site.cost.latency);
     case Op::kBarrier:
       tally.barriers += 1;
-      tally.load_store_cycles += 1;
+      tally.load_store_cycles += kBarrierCycles;
       tally.waiting_cycles += profile_.barrier_cycles;
       return;
     case Op::kWarpOperation:
@@ -136,7 +148,7 @@ void Recorder::on_access(const Access& access) {
   const AccessTime time = space == Space::kGlobal   ? access_global(access, tally)
                           : space == Space::kShared ? access_shared(access, tally)
                                                     : AccessTime{profile_.l1_cycles, 1};
-  if (space == Space::kShared && joins_vector_load(access, sites_[access.site()].cost)) {
+  if (space == Space::kShared && joins_vector_access(access, sites_[access.site()].cost)) {
     tally.issue_slots -= sites_[access.site()].cost.slots;
     warps_[access.step.warp].scoreboard.finish(access.step, instruction,
                                                access_start_ + time.latency);
@@ -169,6 +181,7 @@ Recorder::AccessTime Recorder::access_global(const Access& access, Tally& tally)
   const Traffic traffic = caches_.access(
       access, lines, warp.scoreboard.earliest_access(Space::kGlobal, op, access_start_),
       warp.cache_clock);
+  warp.has_missed_l2 |= op == Op::kLoad && traffic.l2_miss > 0.5;
   tally.l2_bytes += traffic.l2_bytes;
   tally.memory_bytes_read += traffic.memory_bytes_read;
   tally.memory_bytes_written += traffic.memory_bytes_written;
@@ -207,7 +220,9 @@ Recorder::AccessTime Recorder::access_shared(const Access& access, Tally& tally)
   if (access.instruction.op == Op::kAtomic) {
     const double turns = turns_of(access.instruction, collisions_among(access, access.mask));
     if (is_emulated_in_shared(access.instruction)) {
-      return {turns * 2 * profile_.shared_cycles, turns * profile_.shared_atomic_cycles};
+      // A warp loses its turn to each of the block's others.
+      return {turns * 2 * profile_.shared_cycles * occupancy_.warps_per_block,
+              turns * profile_.shared_atomic_cycles};
     }
     busy = 2 * std::max(busy, turns);  // each is a read and a write
   }
@@ -230,9 +245,18 @@ void Recorder::on_release(const Release& release) {
 }
 
 void Recorder::on_barrier(const Block& block) {
+  double live = 0;
+  double loading = 0;
+  for (const Warp& warp : block.warps) {
+    live += warp.live != 0 ? 1 : 0;
+    loading += std::exchange(warps_[warp].has_missed_l2, false) ? 1 : 0;
+  }
   const double release = latest_issue(block) + profile_.barrier_cycles +
-                         profile_.barrier_cycles_per_warp * (occupancy_.warps_per_block - 1);
-  for (const Warp& warp : block.warps) warps_[warp].scoreboard.hold_until(release);
+                         profile_.barrier_cycles_per_warp * (live - 1) +
+                         kStragglerCyclesOfWarps * std::log2(std::max(1.0, loading));
+  for (const Warp& warp : block.warps) {
+    if (warp.live != 0) warps_[warp].scoreboard.hold_until(release);
+  }
 }
 
 // A block this long is walking through its share of a buffer, and the rest of the walk will be like

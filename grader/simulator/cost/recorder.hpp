@@ -48,6 +48,8 @@ class Recorder : public Observer {
     Scoreboard scoreboard;
     float cache_clock = 0;
     double bytes_loaded = 0;
+    bool has_missed_l2 = false;  // since the last barrier
+    uint32_t unrolled_trips = 0;
   };
 
   // Of one access: the cycles until its result, and those for which it takes the load/store unit.

@@ -25,6 +25,7 @@ struct Tally {
   double memory_bytes_written = 0;
   double atomic_turns = 0;
   double waiting_cycles = 0;
+  double prints = 0;
 
   void add(const Tally& other, double weight);
   Counters counters() const;

@@ -37,6 +37,7 @@ void absorb(Kernel& kernel, const Function& function) {
   all.syncs_warps |= function.features.syncs_warps;
   all.reads_active_mask |= function.features.reads_active_mask;
   all.reads_clock |= function.features.reads_clock;
+  all.prints |= function.features.prints;
   for (const uint32_t variable : function.features.shared_variables) {
     if (std::count(all.shared_variables.begin(), all.shared_variables.end(), variable) == 0) {
       all.shared_variables.push_back(variable);

@@ -124,6 +124,7 @@ class Device {
   Findings& findings() { return findings_; }
   Usage take_usage() { return std::exchange(usage_, {}); }
   const std::vector<LaunchShape>& launches() const { return launches_; }
+  CostMeter* meter() { return meter_.get(); }  // null unless costs are worked out
   Cost cost() const { return meter_ ? meter_->cost() : Cost{}; }
   double seconds_so_far() const;
   uint64_t instructions_so_far() const { return instructions_; }

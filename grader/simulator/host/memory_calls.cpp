@@ -74,6 +74,7 @@ void Server::free() {
                       Transfer::kFree});
   } else {
     timeline.host_waits_for_all();
+    if (CostMeter* meter = device_.meter()) meter->add_free(*region, device_.memory());
   }
   device_.free(*region, request_.trace);
   mappings_.erase(region->index);

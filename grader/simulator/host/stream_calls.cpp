@@ -52,6 +52,7 @@ uint32_t Server::ready_stream_at(size_t index) {
 void Server::wait_for(const Timeline::Clock& work) {
   require_callbacks_in(work);
   device_.timeline().host_waits_for(work);
+  if (CostMeter* meter = device_.meter()) meter->add_wait();
 }
 
 void Server::check_room(size_t count, size_t most, std::string_view things) {

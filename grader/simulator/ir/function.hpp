@@ -39,6 +39,7 @@ struct Features {
   bool uses_mbarriers = false;
   bool reads_active_mask = false;
   bool reads_clock = false;
+  bool prints = false;
   std::vector<uint32_t> shared_variables;
 
   bool syncs_parts_of_blocks() const { return numbers_barriers || uses_mbarriers; }

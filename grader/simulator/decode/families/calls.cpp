@@ -39,6 +39,7 @@ bool emit_output_function(Decoder& decoder, const std::string& name, Instruction
   if (name == "vprintf" && call.in.size() == 2) call.opcode = Opcode::kPrint;
   if (name == "__assertfail" && !call.in.empty()) call.opcode = Opcode::kFailAssertion;
   if (call.opcode == Opcode::kNone) return false;
+  decoder.graph().function.features.prints |= call.opcode == Opcode::kPrint;
   decoder.emit(call);
   if (call.opcode == Opcode::kFailAssertion) decoder.emit({.op = Op::kExit});  // it never returns
   return true;

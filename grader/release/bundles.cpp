@@ -1,9 +1,10 @@
-#include "release/packages.hpp"
+#include "release/bundles.hpp"
 
 #include <fmt/core.h>
 
 #include "release/allow_list.hpp"
 #include "release/links.hpp"
+#include "release/notebook.hpp"
 #include "sandbox/process.hpp"
 #include "system/fault.hpp"
 #include "system/markup.hpp"
@@ -28,8 +29,9 @@ constexpr Library kCarriedLibraries[] = {{"CLI11", "CLI", "libcli11-dev"},
 std::string ask_pkg_config(const char* question, const Library& library) {
   const Outcome outcome = run({.arguments = {"pkg-config", question, library.name}});
   if (!outcome.succeeded())
-    throw Fault(fmt::format("the Gradescope zip carries {}, which is not installed ({})",
-                            library.name, library.package));
+    throw Fault(
+        fmt::format("with no package, the Gradescope zip carries {}, which is not installed ({})",
+                    library.name, library.package));
   return outcome.output.substr(0, outcome.output.find('\n'));
 }
 
@@ -60,9 +62,11 @@ void carry(const Kit& kit, const Library& library, ReleasedFiles& files) {
                      {"flags", library.flags}})};
 }
 
-ReleasedFiles instructors_copy(const Kit& kit, const std::vector<Lab>& labs) {
+ReleasedFiles instructors_copy(const Kit& kit, const ShippedGrader& grader,
+                               const std::vector<Lab>& labs) {
   ReleasedFiles files;
   for (auto& [path, file] : grading_files(kit, labs)) files["kit" / path] = std::move(file);
+  for (const auto& [path, file] : grader.files) files["kit" / path] = file;
   return files;
 }
 
@@ -82,27 +86,40 @@ std::string students_readme(const Kit& kit, const std::vector<Lab>& labs) {
 
 }  // namespace
 
-ReleasedFiles student_template(const Kit& kit, const std::vector<Lab>& labs) {
+ReleasedFiles student_template(const Kit& kit, const ShippedGrader& grader,
+                               const std::vector<Lab>& labs, const fs::path& folder) {
   ReleasedFiles files = grading_files(kit, labs);
   files.merge(learning_files(kit, labs));
+  files.insert(grader.files.begin(), grader.files.end());
   files["warplab"].executable = true;
+  if (const auto flags = files.find("labs/compile_flags.txt"); flags != files.end()) {
+    flags->second.bytes =
+        replace_all(flags->second.bytes, "../common/simulator", "../build/common/simulator");
+  }
+  files["labs.ipynb"] = {students_notebook(kit, labs, folder)};
+  files["warplab_notebook.py"] = {read_template(kit, "student/warplab_notebook.py")};
   files["README.md"] = {students_readme(kit, labs)};
   files[".github/workflows/classroom.yml"] = {read_template(kit, "student/classroom.yml")};
   remove_dead_links(files);
   return files;
 }
 
-ReleasedFiles classroom50_bundle(const Kit& kit, const std::vector<Lab>& labs) {
-  ReleasedFiles files = instructors_copy(kit, labs);
+ReleasedFiles classroom50_bundle(const Kit& kit, const ShippedGrader& grader,
+                                 const std::vector<Lab>& labs) {
+  ReleasedFiles files = instructors_copy(kit, grader, labs);
   files["autograder.py"] = {read_template(kit, "classroom50/autograder.py")};
   return files;
 }
 
-ReleasedFiles gradescope_autograder(const Kit& kit, const std::vector<Lab>& labs) {
-  ReleasedFiles files = instructors_copy(kit, labs);
+ReleasedFiles gradescope_autograder(const Kit& kit, const ShippedGrader& grader,
+                                    const std::vector<Lab>& labs) {
+  ReleasedFiles files = instructors_copy(kit, grader, labs);
   for (const char* script : {"setup.sh", "run_autograder"})
     files[script] = {read_template(kit, fs::path("gradescope") / script), true};
-  for (const Library& library : kCarriedLibraries) carry(kit, library, files);
+  // Gradescope's Ubuntu may have to compile the grader, and its own libraries are too old for that.
+  if (!grader.suits_any_x86) {
+    for (const Library& library : kCarriedLibraries) carry(kit, library, files);
+  }
   return files;
 }
 

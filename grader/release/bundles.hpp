@@ -1,0 +1,17 @@
+// The three things that a course is released as.
+#pragma once
+
+#include "course/lab.hpp"
+#include "release/shipped_grader.hpp"
+
+namespace warplab {
+
+// `folder` is where it will be written.
+ReleasedFiles student_template(const Kit& kit, const ShippedGrader& grader,
+                               const std::vector<Lab>& labs, const fs::path& folder);
+ReleasedFiles classroom50_bundle(const Kit& kit, const ShippedGrader& grader,
+                                 const std::vector<Lab>& labs);
+ReleasedFiles gradescope_autograder(const Kit& kit, const ShippedGrader& grader,
+                                    const std::vector<Lab>& labs);
+
+}  // namespace warplab
