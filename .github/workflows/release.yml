@@ -27,7 +27,7 @@ jobs:
       - name: Grade the model answers with the x86-64 package
         run: |
           tar --extract --file dist/warplab-*-x86_64.tar.gz --directory "$RUNNER_TEMP"
-          "$RUNNER_TEMP"/warplab-*/bin/warplab grade --from solutions --quick
+          "$RUNNER_TEMP"/warplab-*/bin/warplab grade --solutions --quick
       - uses: actions/upload-artifact@v4
         with:
           name: packages

@@ -261,14 +261,20 @@ Finding explain_compile_failure(const Outcome& outcome, const SourceNames& names
     if (is_runtime_name(unknown) && !contains(error, "did you mean")) {
       mark_unsupported(finding, unknown);
     }
-    const auto needs_device = [](std::string_view line) {
-      return contains(line, "from __host__ function") || contains(line, "in __host__ function") ||
-             contains(line, "from a __host__ function");
+    const auto says = [&](std::initializer_list<std::string_view> phrases) {
+      return std::any_of(first, std::find_if(first + 1, lines.end(), is_error), [&](auto line) {
+        return std::ranges::any_of(phrases, [&](auto phrase) { return contains(line, phrase); });
+      });
     };
-    if (std::any_of(first, std::find_if(first + 1, lines.end(), is_error), needs_device)) {
+    if (says({"from __host__ function", "in __host__ function", "from a __host__ function"})) {
       finding.explanation =
           "This line is in a host function, but uses something that only device code has. Is "
           "__global__ missing from the kernel, or __device__ from a function that a kernel calls?";
+    } else if (says({"to __host__ function", "a __host__ function",
+                     "constexpr __host__ function"})) {
+      finding.explanation =
+          "Device code cannot call a host function, and the standard library's are host functions. "
+          "Mark your own function __host__ __device__, and write min or max without std::.";
     }
     if (auto refusal = find_refusal(lines, names)) finding = std::move(*refusal);
     if (names.are_for_lab() && is_about_a_foreign_file(error)) mark_foreign_file(finding);

@@ -52,7 +52,10 @@ std::vector<Pass> clang_passes(const Compiler& clang, const Unit& unit,
                Job{"-isystem", common("simulator/any"), "-isystem", common("simulator/clang")} +
                Job{"-fno-crash-diagnostics", "-ferror-limit=5"} + lenient +
                simulator_flags(unit, target.warp_size) + defining(unit.macros);
-  shared.push_back(unit.is_of_program() ? prefix_map(unit) : "-DWARPLAB_LAB");
+  // As in a lab's build for a card, a kernel may not call a constexpr host function.
+  const Job of_lab = {"-DWARPLAB_LAB", "-Xclang", "-fno-cuda-host-device-constexpr", "-isystem",
+                      common("simulator/clang/lab")};
+  shared = shared + (unit.is_of_program() ? Job{prefix_map(unit)} : of_lab);
 
   const Job device = shared + Job{"--cuda-device-only", "-gline-tables-only", unit.source} +
                      Job{"-Xclang", "-target-feature", "-Xclang", "+ptx70"};
@@ -132,13 +135,11 @@ Pass plain_pass(const Compiler& host, const Unit& unit) {
 }
 
 Job for_card(const Compiler& compiler, const GpuTarget& target) {
-  const std::string option = target.platform == GpuTarget::kHip ? "--offload-arch=" : "-arch=";
-  return {compiler.program,
-          "-O3",
-          "-std=c++17",
-          option + target.architecture,
-          "-I" + common("include"),
-          fmt::format("-DWARPLAB_WARP_SIZE={}", target.warp_size)};
+  const Job shared = {compiler.program, "-O3", "-std=c++17", "-I" + common("include"),
+                      fmt::format("-DWARPLAB_WARP_SIZE={}", target.warp_size)};
+  if (target.platform == GpuTarget::kCuda) return shared + Job{"-arch=" + target.architecture};
+  // Without NDEBUG, ROCm 7 traps where a mask names a lane that has left the kernel.
+  return shared + Job{"--offload-arch=" + target.architecture, "-DNDEBUG"};
 }
 
 }  // namespace

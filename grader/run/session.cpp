@@ -22,6 +22,16 @@ const sim::VectorUnit& chosen_vector_unit() {
                           fmt::join(names, ", ")));
 }
 
+// On a card this is ptxas's job, which a build for the simulator does not run.
+void check_constant_memory(const sim::Program& program) {
+  if (program.constant_bytes() <= sim::kConstantBytes) return;
+  throw Unloadable{
+      {.kind = Kind::kBuild,
+       .message = fmt::format("the __constant__ variables take {} bytes, and a card has {}",
+                              program.constant_bytes(), sim::kConstantBytes),
+       .explanation = "Keep a larger table in a __device__ variable."}};
+}
+
 }  // namespace
 
 class Session::ProcessChannel final : public sim::Channel {
@@ -45,6 +55,7 @@ Session::Session(const SimulatorBuild& build, SessionSetup setup) : limits_(setu
     if (setup.code == Code::kAsWritten) checked_ = load(build.ptx, false);
     if (setup.code == Code::kOptimised) checked_ = load(build.optimised_ptx, true);
     if (setup.measures) optimised_ = load(build.optimised_ptx, true);
+    if (checked_) check_constant_memory(*checked_);
     setup.device.checked = checked_.get();
     setup.device.optimised = optimised_.get();
     setup.device.spec = build.device;

@@ -70,6 +70,51 @@ TEST(AnyCard, TakesWarpSizeForNoConstant) {
   EXPECT_THAT(error_kinds(grade(lab, sized).findings), ElementsAre("build"));
 }
 
+// Each verdict is that of nvcc's build for a card.
+TEST(AnyCard, BuildsWhatNvccBuildsAndNoMore) {
+  const Lab lab = lab_numbered("2");
+  const auto errors = [&](const std::string& declaration, const std::string& value) {
+    const std::string answer = "#include <algorithm>\n#include <cmath>\n#include <limits>\n" +
+                               declaration + "\n__global__ void more(int* x) { *x = " + value +
+                               "; }\n" + solution_of(lab);
+    return text_of(grade(lab, answer).findings);
+  };
+  EXPECT_THAT(errors("", "std::min(*x, 1)"), HasSubstr("without std::"));
+  EXPECT_THAT(errors("", "std::numeric_limits<int>::max()"), HasSubstr("max"));
+  EXPECT_THAT(errors("constexpr int twice(int x) { return 2 * x; }", "twice(*x)"),
+              HasSubstr("__host__ __device__"));
+  EXPECT_THAT(errors("__constant__ int a[10000], b[10000];", "a[*x] + b[*x]"),
+              HasSubstr("take 80000 bytes"));
+  EXPECT_EQ(errors("__constant__ int a[16384];\n__device__ const int b[20000] = {1};\n"
+                   "constexpr int kMost = std::min(std::numeric_limits<int>::max(), 9);",
+                   "a[*x] + b[*x] + min(std::move(*x), +kMost) + std::isnan(1.f * *x) + "
+                   "std::sqrt(*x) + dim3(*x).y"),
+            "");
+}
+
+// The limits are just above today's figures, which docs/speed-model.md gives.
+TEST(SpeedModel, StaysCloseToTheRecordedTimes) {
+  if (find_cuda_gpu()) GTEST_SKIP() << "with a GPU, the benchmark measures anew";
+  const std::string output = warplab({"bench", "model", "--frontend", "clang"}).output;
+  const auto expect_within = [&](const std::string& group, double worst_limit, int points_limit) {
+    const size_t line = output.find(group);
+    ASSERT_NE(line, std::string::npos) << output;
+    double median = 0;
+    double worst = 0;
+    int points = 0;
+    // NOLINTNEXTLINE(bugprone-unchecked-string-to-number-conversion)
+    ASSERT_EQ(std::sscanf(&output[line + group.size()],
+                          "%lf%% off at the median, %lf%% at worst, and at most %d", &median,
+                          &worst, &points),
+              3);
+    EXPECT_LE(median, 4) << output;
+    EXPECT_LE(worst, worst_limit) << output;
+    EXPECT_LE(points, points_limit) << output;
+  };
+  expect_within("used in fitting:", 28, 12);
+  expect_within("held out:", 15, 9);
+}
+
 class Calibration : public testing::Test {
  protected:
   void apply(const std::string& speed) {

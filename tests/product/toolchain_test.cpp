@@ -55,6 +55,33 @@ TEST(Toolchain, HipccLinksEveryLabForGfx1030At32Lanes) {
   expect_all_to_link({GpuTarget::kHip, "gfx1030", 32});
 }
 
+// With the headers alone there is no device library, so nothing is linked. ROCm 6's own clang
+// defines the size of a wavefront.
+TEST(Toolchain, EveryLabCompilesWithRocm6sHeaders) {
+  const fs::path rocm = find_kit().root / "build-tools/rocm6/usr";
+  if (!fs::exists(rocm) || !find_program("clang-22"))
+    GTEST_SKIP() << "it needs clang-22, and the headers that .ci/fetch-rocm6 unpacks";
+  const std::vector<Answer> answers = skeletons_baselines_and_solutions();
+  const auto compile = [&](size_t i) {
+    const ScratchFolder stage;
+    fs::copy(answers[i].lab.folder, stage.path());
+    write_file(stage.path() / "kernel.cu",
+               read_file(answers[i].file) + "static_assert(HIP_VERSION_MAJOR == 6);\n");
+    return run({.arguments = {"sh", "-ec", R"(
+        set -- clang-22 -x hip -std=c++17 -O3 -DNDEBUG -nogpulib -S harness.cu --rocm-path="$1" \
+          -isystem "$1/include" -I"$2/common/include" \
+          -D__AMDGCN_WAVEFRONT_SIZE=WARPLAB_WARP_SIZE
+        "$@" --offload-arch=gfx90a -DWARPLAB_WARP_SIZE=64 --cuda-host-only
+        "$@" --offload-arch=gfx90a -DWARPLAB_WARP_SIZE=64 --cuda-device-only
+        "$@" --offload-arch=gfx1100 -DWARPLAB_WARP_SIZE=32 --cuda-device-only)",
+                              "sh", rocm, find_kit().root},
+                .folder = stage.path()});
+  };
+  in_parallel(answers.size(), compile, [&](size_t i, const Outcome& outcome) {
+    EXPECT_TRUE(outcome.succeeded()) << answers[i].file << "\n" << outcome.output;
+  });
+}
+
 TEST(Toolchain, HipccsErrorsPointAtTheStudentsLine) {
   if (!find_hipcc()) GTEST_SKIP() << "hipcc is not installed";
   Builder builder(find_kit(), Frontend::kAuto);

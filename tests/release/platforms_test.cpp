@@ -75,9 +75,9 @@ TEST(Workflow, GivesPartialCreditInAFreshClone) {
                            "commit", "-qm", "Go"},
                           {"git", "clone", "-q", ".", clone}})
     succeeding(run_in(origin, command));
-  lend_build(clone);
 
   const std::string log = succeeding(run_workflow(clone, {}));
+  EXPECT_THAT(log, Not(HasSubstr("building")));
   const std::string output = read_file(scratch.path() / "GITHUB_OUTPUT");
   ASSERT_THAT(output, testing::MatchesRegex("result=[A-Za-z0-9+/]+=*\n"));
   write_file(scratch.path() / "encoded", output.substr(output.find('=') + 1));
@@ -105,7 +105,8 @@ TEST(Workflow, GivesPartialCreditInAFreshClone) {
 
 TEST(Workflow, PassesActionlint) {
   if (!find_program("actionlint")) GTEST_SKIP() << "actionlint is not installed";
-  succeeding(run_in(find_kit().root, {"actionlint", "templates/student/classroom.yml"}));
+  succeeding(run_in(find_kit().root, {"actionlint", "templates/student/classroom.yml",
+                                      ".github/workflows/release.yml"}));
 }
 
 TEST(Classroom50, GradesWithTheInstructorsCopy) {
@@ -115,7 +116,6 @@ TEST(Classroom50, GradesWithTheInstructorsCopy) {
   const fs::path checkout = scratch.path() / "checkout";
   succeeding(warplab({"release", "--classroom50", bundle, "--labs", "2", "4"}));
   expect_no_answers_in(bundle);
-  lend_build(bundle / "kit");
 
   const fs::path secret = scratch.path() / "secret";
   save(secret, "the-token");
@@ -157,7 +157,8 @@ TEST(Classroom50, GradesWithTheInstructorsCopy) {
                                .dump());
   EXPECT_EQ(read_file(secret), "the-token");
   EXPECT_THAT(log + read_file(checkout / "release-body.md"),
-              AllOf(HasSubstr("is a symbolic link"), Not(HasSubstr("the-token"))));
+              AllOf(HasSubstr("is a symbolic link"), Not(HasSubstr("building")),
+                    Not(HasSubstr("the-token"))));
 
   environment.emplace_back(kNoCompiler);
   EXPECT_EQ(run_in(checkout, entry, environment).code, 2);
@@ -176,7 +177,6 @@ class Gradescope {
   fs::path root() const { return scratch_.path(); }
 
   Outcome start(const std::string& variable = "A=") const {
-    if (!fs::exists(root() / "source/kit/build")) lend_build(root() / "source/kit");
     return run_in(root(), {root() / "source/run_autograder"},
                   {"AUTOGRADER=" + root().string(), variable});
   }

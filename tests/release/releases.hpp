@@ -2,6 +2,7 @@
 #pragma once
 
 #include "../product/grading.hpp"
+#include "release/archives.hpp"
 
 namespace warplab {
 
@@ -27,8 +28,8 @@ inline void save(const fs::path& file, const std::string& bytes) {
   write_file(file, bytes);
 }
 
-// Stands in for a build of that copy, or for its restoring from a cache: the two built files, and
-// the stamp, which the copy's own launcher computes.
+// Stands in for a build of that copy of the checkout: the two built files, and the stamp, which the
+// copy's own launcher computes.
 inline void lend_build(const fs::path& copy) {
   for (const auto& [from, to] :
        {std::pair{program(), "build/grader/cli/warplab"},
@@ -38,7 +39,8 @@ inline void lend_build(const fs::path& copy) {
   }
   const std::string launcher = read_file(copy / "warplab");
   const size_t start = launcher.find("fingerprint() (");
-  const std::string function = launcher.substr(start, launcher.find("\n)\n", start) + 3 - start);
+  const std::string function = "is_released() { false; }\n" +
+                               launcher.substr(start, launcher.find("\n)\n", start) + 3 - start);
   write_file(copy / "build/.sources",
              succeeding(run_in(copy, {"bash", "-c", function + "fingerprint"}, {"root=."})));
 }
@@ -55,7 +57,11 @@ inline std::vector<fs::path> all_files(const fs::path& folder) {
 inline void expect_no_answers_in(const fs::path& folder) {
   const auto text_under = [](const fs::path& top) {
     std::string text;
-    for (const fs::path& file : all_files(top)) text += read_file(file);
+    for (const fs::path& file : all_files(top)) {
+      text += read_file(file);
+      if (file.extension() != ".gz") continue;
+      for (const auto& [name, member] : read_tar_gz(file)) text += member.bytes;
+    }
     return text;
   };
   const fs::path root = find_kit().root;

@@ -1,43 +1,9 @@
 // The students' template, and new labs, made from a copy of the kit that a test may edit.
+#include "instructor.hpp"
 #include "release/links.hpp"
-#include "releases.hpp"
 
 namespace warplab {
 namespace {
-
-class Instructor : public testing::Test {
- protected:
-  void SetUp() override {
-    make_folders(kit);
-    for (const fs::path& entry : fs::directory_iterator(find_kit().root)) {
-      const std::string name = entry.filename();
-      if (!name.starts_with("build") && name != ".cache" && name != ".git")
-        fs::copy(entry, kit / name, fs::copy_options::recursive);
-    }
-    lend_build(kit);
-  }
-
-  Outcome call(std::vector<std::string> arguments) const {
-    arguments.insert(arguments.begin(), kit / "build/grader/cli/warplab");
-    return run_in(kit, arguments);
-  }
-
-  std::string refusal(const std::vector<std::string>& arguments) const {
-    const Outcome outcome = call(arguments);
-    EXPECT_EQ(outcome.code, 2) << outcome.output;
-    return outcome.output;
-  }
-
-  void append(const fs::path& file, const std::string& text) const {
-    write_file(file, read_file(file) + text);
-  }
-
-  // NOLINTBEGIN(misc-non-private-member-variables-in-classes)
-  ScratchFolder scratch;
-  fs::path kit = scratch.path() / "kit";
-  fs::path out = scratch.path() / "Zoë's course";
-  // NOLINTEND(misc-non-private-member-variables-in-classes)
-};
 
 TEST_F(Instructor, ReleasesOnlyWhatIsAllowedAndItCanBeBuilt) {
   for (const char* stray : {"labs/02-tree-reduction/mine.cu", "labs/02-tree-reduction/kernel.cu~",
@@ -67,12 +33,13 @@ TEST_F(Instructor, ReleasesOnlyWhatIsAllowedAndItCanBeBuilt) {
   const Outcome tests = run_in(out, {"./warplab", "test"});
   EXPECT_EQ(tests.code, 2);
   EXPECT_THAT(tests.output, HasSubstr("has no tests"));
+  succeeding(run_in(out, {"tar", "xf", "grader/source.tar.gz"}));
   EXPECT_THAT(succeeding(run_in(out, {"meson", "setup", "build"})), Not(HasSubstr("gtest")));
   succeeding(run_in(out, {"ninja", "-C", "build", "-n", "kit"}));
 }
 
 TEST_F(Instructor, ALaterReleaseKeepsWorkAndUpdatesTheRest) {
-  save(kit / "common/old/gone.hpp", "");
+  save(kit / "common/include/old/gone.hpp", "");
   append(kit / "handouts/00-introduction.md",
          "[One](01-scalar-product.md), [two](02-tree-reduction.md)\n");
   succeeding(call({"release", out, "--labs", "2"}));
@@ -80,7 +47,7 @@ TEST_F(Instructor, ALaterReleaseKeepsWorkAndUpdatesTheRest) {
   write_file(out / kLab2, "my work");
   write_file(out / "notes.txt", "my notes");
   write_file(out / "handouts/programs/02-barrier.cu", "my experiment");
-  fs::remove_all(kit / "common/old");
+  fs::remove_all(kit / "common/include/old");
   for (const char* name : {"handouts/programs/02-barrier.cu", "grader/cli/main.cpp"})
     append(kit / name, "// newer\n");
 
@@ -89,8 +56,9 @@ TEST_F(Instructor, ALaterReleaseKeepsWorkAndUpdatesTheRest) {
   EXPECT_EQ(read_file(out / kLab2), "my work");
   EXPECT_EQ(read_file(out / "notes.txt"), "my notes");
   EXPECT_EQ(read_file(out / "handouts/programs/02-barrier.cu"), "my experiment");
-  EXPECT_THAT(read_file(out / "grader/cli/main.cpp"), HasSubstr("// newer"));
-  EXPECT_FALSE(fs::exists(out / "common/old"));
+  EXPECT_THAT(read_tar_gz(out / "grader/source.tar.gz")["grader/cli/main.cpp"].bytes,
+              HasSubstr("// newer"));
+  EXPECT_FALSE(fs::exists(out / "common/include/old"));
   EXPECT_THAT(read_file(out / "handouts/00-introduction.md"),
               AllOf(HasSubstr("(01-scalar-product.md)"), HasSubstr("(02-tree-reduction.md)")));
 
@@ -160,7 +128,7 @@ TEST_F(Instructor, GetsANewLabThatVerifiesAndIsReleased) {
   EXPECT_THAT(read_file(kit / "labs/03-next-door/lab.toml"),
               HasSubstr(timed.substr(line, timed.find('\n', line) - line)));
 
-  EXPECT_THAT(succeeding(call({"release", out, "--labs", "3"})), Not(HasSubstr("warning")));
+  EXPECT_THAT(succeeding(call({"release", out, "--labs", "3"})), Not(HasSubstr("labs/")));
   EXPECT_THAT(read_file(out / "handouts/03-next-door.md"), HasSubstr("# Lab 3: Next door"));
   EXPECT_TRUE(fs::exists(out / "labs/03-next-door/kernel.cu"));
 }

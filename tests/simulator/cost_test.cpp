@@ -114,6 +114,14 @@ TEST(Model, ABlockThatIsCutShortStandsForItsWholeWalk) {
   EXPECT_THAT(walk.bottleneck.what, HasSubstr("too few threads"));
 }
 
+// The times are those measured on an H100.
+TEST(Model, ChargesForPrintingAndForFreeingInTheCall) {
+  const sim::Cost printing = model("1", "tests/answers/01-2d-warpsize-printf.cu");
+  EXPECT_EQ(printing.launches.at(0).bottleneck.what, "printf");
+  EXPECT_NEAR(printing.modelled_seconds, 3084e-6, 300e-6);
+  EXPECT_NEAR(model("6", "tests/answers/06-blelloch-recursive.cu").modelled_seconds, 725e-6, 70e-6);
+}
+
 std::string complaint_about(const std::string& text) {
   const ScratchFolder folder;
   write_file(folder.path() / "card.toml", text);

@@ -10,7 +10,9 @@
 
 #include <warplab_clang/language.h>
 
+#pragma clang force_cuda_host_device begin
 #include <initializer_list>
+#pragma clang force_cuda_host_device end
 
 #include <warplab_clang/api.h>
 #include <warplab_clang/api_templates.h>
@@ -19,3 +21,7 @@
 #include <warplab_clang/device_math.h>
 #include <warplab_clang/intrinsics.h>
 #include <warplab_clang/vectors.h>
+
+#ifdef WARPLAB_LAB
+#include <warplab_clang/device_std.h>
+#endif

@@ -136,6 +136,18 @@ void Program::add_module(const std::string& text) {
   }
 }
 
+uint64_t Program::constant_bytes() const {
+  std::vector<uint64_t> bytes(modules_.size() + 1);
+  for (const GlobalVariable& global : globals_) {
+    const ptx::Variable& variable = *global.syntax;
+    // clang puts a const __device__ table into this space too, where nvcc does not.
+    const bool may_be_table = variable.name.starts_with("_ZL") && !variable.initializer.empty();
+    if (variable.space == ptx::Space::kConstant && !may_be_table)
+      bytes[global.module] += variable.bytes;
+  }
+  return std::ranges::max(bytes);
+}
+
 const Kernel* Program::find_kernel(const std::string& symbol, uint32_t ordinal) {
   const auto index = find_in(function_index_, symbol, [&](uint32_t i) {
     return functions_[i].syntax->is_kernel && ordinal-- == 0;

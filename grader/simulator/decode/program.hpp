@@ -58,6 +58,7 @@ class Program {
 
   const Function& function(uint32_t index) const { return *functions_[index].decoded; }
   std::vector<GlobalVariable>& globals() { return globals_; }
+  uint64_t constant_bytes() const;  // of the module whose __constant__ variables take the most
   const std::vector<SharedVariable>& shared_variables() const { return shared_; }
   const ptx::DataType* type_of(uint32_t module, const ptx::Variable& variable) const;  // or null
   Place place_of(const Function& function, const ptx::Location& location) const;

@@ -22,6 +22,7 @@ struct Dim3 {
 
 // These limits are the same on every card.
 constexpr uint32_t kMostThreadsInABlock = 1024;
+constexpr uint32_t kConstantBytes = 64 << 10;
 constexpr uint32_t kUsualSharedBytes = 48 << 10;  // of a block, unless its kernel asks for more
 constexpr Dim3 kLargestBlock{1024, 1024, 64};
 constexpr Dim3 kLargestGrid{INT32_MAX, 65535, 65535};

@@ -1,6 +1,12 @@
 // The shape of a grid or a block. The runtime library includes this too.
 #pragma once
 
+#ifdef __CUDA__
+#define WARPLAB_ANYWHERE __host__ __device__ constexpr
+#else
+#define WARPLAB_ANYWHERE constexpr
+#endif
+
 struct uint3 {
   unsigned x, y, z;
 };
@@ -8,9 +14,8 @@ struct uint3 {
 struct dim3 {
   unsigned x, y, z;
 
-  // In CUDA, clang lets both host and device call a constexpr function.
-  constexpr dim3(unsigned width = 1, unsigned height = 1, unsigned depth = 1)
+  WARPLAB_ANYWHERE dim3(unsigned width = 1, unsigned height = 1, unsigned depth = 1)
       : x(width), y(height), z(depth) {}
-  constexpr dim3(uint3 size) : x(size.x), y(size.y), z(size.z) {}
-  constexpr operator uint3() const { return {x, y, z}; }
+  WARPLAB_ANYWHERE dim3(uint3 size) : x(size.x), y(size.y), z(size.z) {}
+  WARPLAB_ANYWHERE operator uint3() const { return {x, y, z}; }
 };
