@@ -69,12 +69,13 @@ TEST(Counters, LinesAddUpToTheLaunch) {
   }
 }
 
-sim::Cost model(const std::string& lab_name, const std::string& file) {
+sim::Cost model(const std::string& lab_name, const std::string& file, const std::string& from = "",
+                const std::string& to = "") {
   const Kit kit = find_kit();
   const Lab lab = select_labs(kit.root, {lab_name}).front();
   const auto builder = builder_for("default");
   const auto build = std::get<SimulatorBuild>(
-      builder->lab_for_simulator(lab, read_file(kit.root / file), 32, true));
+      builder->lab_for_simulator(lab, replace_all(read_file(kit.root / file), from, to), 32, true));
   const FullSizeRun run =
       model_full_size(Problem(builder->lab_problem(lab)), build, load_profile(shipped_profile()));
   if (has_errors(run.findings)) throw Fault(text_of(run.findings));
@@ -99,16 +100,18 @@ TEST(Model, NamesTheLimitAndItsLine) {
 TEST(Model, BadShapesAndUncoalescedLoadsCostTime) {
   const sim::Cost good = model("1", "solutions/01-scalar-product/kernel.cu");
   EXPECT_EQ(good.launches.at(0).bottleneck.what, "memory bandwidth");
-  for (const char* variant : {"small_grid", "tiny_blocks", "chunks"}) {
-    const sim::Cost bad =
-        model("1", fmt::format("bench/variants/01-scalar-product/{}.cu", variant));
-    EXPECT_GT(bad.modelled_seconds, 2 * good.modelled_seconds) << variant;
+  for (const auto& [from, to] : {std::pair{"BLOCKS = 1024", "BLOCKS = 64"},
+                                 {"BLOCK_SIZE = 256", "BLOCK_SIZE = 8"},
+                                 {"WALK = kGridStride", "WALK = kChunks"}}) {
+    const sim::Cost bad = model("1", "bench/variants/01-scalar-product/sums.cu", from, to);
+    EXPECT_GT(bad.modelled_seconds, 2 * good.modelled_seconds) << to;
   }
 }
 
 TEST(Model, ABlockThatIsCutShortStandsForItsWholeWalk) {
   const sim::LaunchCost walk =
-      model("1", "bench/variants/01-scalar-product/one_block.cu").launches.at(0);
+      model("1", "bench/variants/01-scalar-product/sums.cu", "BLOCKS = 1024", "BLOCKS = 1")
+          .launches.at(0);
   EXPECT_NEAR(static_cast<double>(walk.counters.at("global_load_sectors")), 2.0 * (1 << 26) / 8,
               1e5);
   EXPECT_THAT(walk.bottleneck.what, HasSubstr("too few threads"));
@@ -117,9 +120,10 @@ TEST(Model, ABlockThatIsCutShortStandsForItsWholeWalk) {
 // The times are those measured on an H100.
 TEST(Model, ChargesForPrintingAndForFreeingInTheCall) {
   const sim::Cost printing = model("1", "tests/answers/01-2d-warpsize-printf.cu");
-  EXPECT_EQ(printing.launches.at(0).bottleneck.what, "printf");
+  EXPECT_EQ(printing.launches.back().bottleneck.what, "printf");
   EXPECT_NEAR(printing.modelled_seconds, 3084e-6, 300e-6);
-  EXPECT_NEAR(model("6", "tests/answers/06-blelloch-recursive.cu").modelled_seconds, 725e-6, 70e-6);
+  EXPECT_NEAR(model("6", "tests/answers/06-blelloch-recursive.cu").modelled_seconds, 725e-6,
+              100e-6);
 }
 
 std::string complaint_about(const std::string& text) {

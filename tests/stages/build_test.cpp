@@ -81,7 +81,7 @@ class Build : public testing::TestWithParam<Frontend> {
 
   ScratchFolder scratch;
   fs::path home = scratch.path() / "my caf\u00e9";
-  Kit kit{home, test_double("libidle_runtime.a"), home / "cache"};
+  Kit kit{home, home / "common", test_double("libidle_runtime.a"), home / "cache"};
   Lab lab{.folder = home / "lab"};
   Builder builder{kit, GetParam()};
 };

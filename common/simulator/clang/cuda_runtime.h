@@ -10,6 +10,8 @@
 
 #include <warplab_clang/language.h>
 
+// Kernels may use an initializer_list, but not what its header includes.
+#include <bits/c++config.h>
 #pragma clang force_cuda_host_device begin
 #include <initializer_list>
 #pragma clang force_cuda_host_device end
