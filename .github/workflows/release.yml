@@ -26,8 +26,9 @@ jobs:
         run: ./warplab package
       - name: Grade the model answers with the x86-64 package
         run: |
-          tar --extract --file dist/warplab-*-x86_64.tar.gz --directory "$RUNNER_TEMP"
-          "$RUNNER_TEMP"/warplab-*/bin/warplab grade --solutions --quick
+          tar --extract --file dist/warplab-*-x86_64.tar.gz --directory "$RUNNER_TEMP" --strip-components 1
+          cp -R solutions "$RUNNER_TEMP/share/warplab"
+          "$RUNNER_TEMP/bin/warplab" grade --solutions --quick
       - uses: actions/upload-artifact@v4
         with:
           name: packages

@@ -273,8 +273,9 @@ TEST(Figures, OfWarpStepsAreWhatTheGraderCounts) {
 TEST(Figures, OfTheTreeWithBankConflictsAreItsGrade) {
   const Lab lab = lab_numbered("2");
   expect_says(notes_of(lab), "keeps every rule, and loses only speed points");
-  const LabReport report =
-      grade(lab, read_file(find_kit().root / "bench/variants" / lab.id / "strided_index.cu"));
+  const std::string tree =
+      read_file(find_kit().root / "bench/variants" / lab.id / "strided_index.cu");
+  const LabReport report = grade(lab, edited(tree, "UNROLLED = true", "UNROLLED = false"));
   EXPECT_EQ(report.synchronisation.score, lab.points.synchronisation);
   EXPECT_LT(report.speed_points.score, lab.points.speed);
 }

@@ -172,6 +172,9 @@ class Gradescope {
     arguments.insert(arguments.end(), labs.begin(), labs.end());
     succeeding(warplab(arguments));
     succeeding(run_in(root(), {"unzip", "-q", "it.zip", "-d", "source"}));
+    expect_no_answers_in(root() / "source");
+    EXPECT_THAT(succeeding(run_in(root(), {"source/setup.sh"}, {"AUTOGRADER=" + root().string()})),
+                Not(HasSubstr("building")));
   }
 
   fs::path root() const { return scratch_.path(); }
@@ -195,8 +198,6 @@ class Gradescope {
 TEST(GradescopeZip, GradesARepositoryAndNeverScoresAFault) {
   if (!find_program("unzip")) GTEST_SKIP() << "unzip is not installed";
   const Gradescope site({"2", "4"});
-  expect_no_answers_in(site.root() / "source");
-  EXPECT_EQ(access((site.root() / "source/setup.sh").c_str(), X_OK), 0);
   EXPECT_THAT(succeeding(run_in(site.root() / "source/libraries",
                                 {"pkg-config", "--cflags", "tomlplusplus", "fmt", "CLI11"},
                                 {"PKG_CONFIG_LIBDIR=pkgconfig", "PKG_CONFIG_PATH="})),
