@@ -42,11 +42,13 @@ Answer explain_absence(const Submission& submission, const Lab& lab) {
   return {Status::kRefused, absent + ": " + listed(near)};
 }
 
-Answer choose_answer(const Submission& submission, const Lab& lab, bool is_only_lab) {
+Answer choose_kernel(const Submission& submission, const Lab& lab, bool is_only_lab) {
   if (!submission.fault.empty()) return {Status::kUngraded, submission.fault};
   if (!submission.problem.empty()) return {Status::kRefused, submission.problem};
-  const Candidates files = those_for(submission.kernels, lab.id, is_only_lab);
+  Candidates files = those_for(submission.kernels, lab.id, is_only_lab);
   if (files.empty()) return explain_absence(submission, lab);
+  std::erase_if(files,
+                [best = files.front().rank](const Candidate& file) { return file.rank > best; });
 
   const Candidate& file = files.front();
   const auto differs = [&](const Candidate& other) { return other.sha256 != file.sha256; };
@@ -71,24 +73,20 @@ bool are_download_times(const std::vector<Submission>& submissions,
   return times.size() > 2 && times.back() - times.front() < kMinutes;
 }
 
-void date(Answer& answer, const Submission& submission, const Store& store, bool times_are_uploads,
-          std::optional<time_t> deadline) {
-  const Sender::Origin origin = submission.sender.origin;
-  if (origin == Sender::kCanvas && answer.status != Status::kMissing)
-    answer.late = submission.marked_late;
-  if (answer.sha256.empty()) return;
+std::string kernel_path(const std::string& lab) { return "labs/" + lab + "/kernel.cu"; }
 
-  answer.time_source = origin != Sender::kFolder && times_are_uploads ? "upload" : "file";
-  if (!submission.folder.empty()) {
-    const std::string text = to_plain_utf8(store.file(answer.sha256));
-    if (const std::optional<Commit> commit = last_commit(submission.folder, answer.path, text)) {
-      answer.commit = commit->id;
-      answer.time = commit->time;
-      answer.time_source = "commit";
-    }
-  }
-  if (origin != Sender::kCanvas && deadline && answer.time_source != "file")
-    answer.late = answer.time > deadline;
+// The last commit dates the answer only if it left this very text.
+void read_history(Answer& answer, const Repository& repository, const Lab& lab,
+                  const Store& store) {
+  for (const Commit& commit : repository.commits_of(kernel_path(lab.id)))
+    answer.history.push_back({commit.id, commit.time});
+  if (answer.history.empty() || answer.sha256.empty()) return;
+  const Version& last = answer.history.front();
+  const std::string committed = repository.file_at(last.commit, answer.path).value_or("");
+  if (to_plain_utf8(committed) != to_plain_utf8(store.file(answer.sha256))) return;
+  answer.commit = last.commit;
+  answer.time = last.time;
+  answer.time_source = "commit";
 }
 
 }  // namespace
@@ -96,6 +94,16 @@ void date(Answer& answer, const Submission& submission, const Store& store, bool
 std::string_view name_of(Status status) {
   constexpr std::array<std::string_view, 4> kNames = {"graded", "missing", "refused", "ungraded"};
   return kNames.at(static_cast<size_t>(status));
+}
+
+Answer choose_answer(const Submission& submission, const Lab& lab, bool is_only_lab) {
+  Answer answer = choose_kernel(submission, lab, is_only_lab);
+  for (const Candidate& file : those_for(submission.written, lab.id, is_only_lab)) {
+    if (answer.written.empty()) answer.written = file.sha256;
+  }
+  answer.sender = submission.sender;
+  answer.repository = submission.folder;
+  return answer;
 }
 
 std::vector<Answers> choose_answers(const std::vector<Submission>& submissions,
@@ -113,23 +121,33 @@ std::vector<Answers> choose_answers(const std::vector<Submission>& submissions,
   return all;
 }
 
-std::vector<std::string> date_answers(const std::vector<Submission>& submissions,
-                                      std::vector<Answers>& answers, const Store& store,
-                                      std::optional<time_t> deadline, size_t jobs) {
+void date_answers(const std::vector<Submission>& submissions, const std::vector<Lab>& labs,
+                  std::vector<Answers>& answers, const Store& store, size_t jobs) {
   const bool times_are_uploads = !are_download_times(submissions, answers);
   for_each_in_parallel(submissions.size(), jobs, [&](size_t i) {
-    for (Answer& answer : answers[i])
-      date(answer, submissions[i], store, times_are_uploads, deadline);
+    const Submission& submission = submissions[i];
+    const Sender::Origin origin = submission.sender.origin;
+    for (Answer& answer : answers[i]) {
+      if (origin == Sender::kCanvas && answer.status != Status::kMissing)
+        answer.late = submission.marked_late;
+      if (!answer.sha256.empty())
+        answer.time_source = origin != Sender::kFolder && times_are_uploads ? "upload" : "file";
+    }
+    if (submission.folder.empty()) return;
+    const Repository repository(submission.folder);
+    for (size_t lab = 0; lab < labs.size(); ++lab)
+      read_history(answers[i][lab], repository, labs[lab], store);
   });
-  if (!deadline) return {};
+}
 
-  std::vector<std::string> unknown;
-  for (size_t i = 0; i < submissions.size(); ++i) {
-    if (std::any_of(answers[i].begin(), answers[i].end(),
-                    [](const Answer& answer) { return !answer.sha256.empty() && !answer.late; }))
-      unknown.push_back(submissions[i].sender.label());
-  }
-  return unknown;
+void read_version(const Answer& answer, const std::string& lab, Version& version,
+                  const Store& store) {
+  const std::string bytes =
+      Repository(answer.repository).file_at(version.commit, kernel_path(lab)).value_or("");
+  version.is_read = true;
+  if (bytes.empty() || bytes.size() > kLargestKernel) return;
+  version.sha256 = sha256(bytes);
+  store.keep_file(version.sha256, bytes);
 }
 
 }  // namespace warplab::classroom

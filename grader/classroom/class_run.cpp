@@ -6,9 +6,13 @@
 #include <cstdlib>
 #include <random>
 
+#include "classroom/copying.hpp"
 #include "classroom/marking.hpp"
 #include "classroom/names.hpp"
+#include "classroom/opening.hpp"
+#include "classroom/policy.hpp"
 #include "classroom/publish.hpp"
+#include "classroom/rows.hpp"
 #include "classroom/slurm.hpp"
 #include "course/settings.hpp"
 #include "sandbox/confinement.hpp"
@@ -43,23 +47,37 @@ void check_confinement(const Plan& plan, const Examiner& examiner) {
   examiner.say("Submissions are not confined: " + *gap + ".");
 }
 
-// Starting on the wrong machine must not turn a class's measured speeds into modelled ones.
-void check_same_gpu(const Store& store, const Conditions& now) {
-  const std::optional<Conditions> before = store.record().value_or(Record{}).conditions;
-  if (!before || before->gpu == now.gpu || before->round != now.round) return;
-  const auto card = [](const std::string& gpu) { return gpu.empty() ? "no GPU" : "an " + gpu; };
-  throw Fault(fmt::format(
-      "{} was graded with {}, and this run has {}; --regrade grades everybody again here",
-      store.output().string(), card(before->gpu), card(now.gpu)));
+// Starting on the wrong machine must not turn a class's measured speeds into modelled ones. A lab
+// that is new to the folder is held to the others.
+void check_same_gpu(const Store& store, const std::vector<Lab>& labs, const Conditions& now) {
+  const Sheets sheets = load_sheets(store);
+  for (const Lab& lab : labs) {
+    if (sheets.empty()) return;
+    const Conditions& before =
+        (sheets.contains(lab.id) ? sheets.at(lab.id) : sheets.rbegin()->second).lab.conditions;
+    if (before.kit.empty() || before.gpu == now.gpu ||
+        round_of(before.rounds, lab.id) != round_of(now.rounds, lab.id))
+      continue;
+    const auto card = [](const std::string& gpu) { return gpu.empty() ? "no GPU" : "an " + gpu; };
+    throw Fault(fmt::format(
+        "{} was graded with {}, and this run has {}; --regrade grades everybody again here",
+        store.output().string(), card(before.gpu), card(now.gpu)));
+  }
 }
 
-void adopt(const Conditions& now, const Store& store, const Examiner& examiner) {
-  if (const std::optional<Conditions> before = store.record().value_or(Record{}).conditions) {
-    const std::vector<std::string> changes = differences(*before, now);
-    if (!changes.empty())
-      examiner.say("Earlier grades do not stand, after a change of " + joined(changes, ", ") + ".");
+void adopt(const Conditions& now, Gradebook& book, const std::vector<Lab>& labs,
+           const Examiner& examiner) {
+  std::set<std::string> changes;
+  for (const Lab& lab : labs) {
+    GradedLab& graded = *std::ranges::find(book.labs, lab.id, &GradedLab::id);
+    if (!graded.conditions.kit.empty())
+      changes.insert(joined(differences(graded.conditions, now), ", "));
+    graded.conditions = now;
+    graded.edition = edition_of(lab, now);
   }
-  store.save(Record{now.seed, now.round, now});
+  changes.erase("");
+  for (const std::string& change : changes)
+    examiner.say("Earlier grades do not stand, after a change of " + change + ".");
 }
 
 // Grades in this process. `accept` sees the conditions first, and may throw.
@@ -69,10 +87,15 @@ Marked grade_here(const Plan& plan, const Store& store, const Examiner& examiner
   Builder builder(examiner.kit, examiner.frontend);
   Grader grader(builder, options);
   Marking marking{
-      .conditions = conditions_here(examiner.kit, options, examiner.frontend, plan.round),
+      .conditions = conditions_here(examiner.kit, options, examiner.frontend, plan.rounds),
       .grade = std::bind_front(&Grader::grade_text, &grader),
       .progress = examiner.progress,
-      .private_paths = {plan.secrets.begin(), plan.secrets.end()}};
+      .private_paths = {plan.secrets.begin(), plan.secrets.end()},
+      .device_code = [&](const Lab& lab, const std::string& kernel) {
+        const Built<SimulatorBuild> built = builder.lab_for_simulator(lab, kernel, 32, true);
+        const auto* build = std::get_if<SimulatorBuild>(&built);
+        return build == nullptr ? "" : device_code_digest(build->optimised_ptx.front());
+      }};
   marking.private_paths.push_back(examiner.kit.root);
   for (const char* variable : {"HOME", "TMPDIR"}) {
     if (const char* folder = std::getenv(variable)) marking.private_paths.emplace_back(folder);
@@ -83,7 +106,7 @@ Marked grade_here(const Plan& plan, const Store& store, const Examiner& examiner
     examiner.say(fmt::format("There is memory for {} at a time; --jobs changes that.",
                              counted(marking.jobs, "file")));
   }
-  check_same_gpu(store, marking.conditions);
+  check_same_gpu(store, marking.labs, marking.conditions);
   accept(marking.conditions);
   return mark_all(plan.work, marking, store);
 }
@@ -100,8 +123,8 @@ size_t count_results(const Plan& plan, const std::vector<Lab>& labs, const Condi
 }
 
 // The tasks settle the conditions, since this machine may lack their compiler or their GPU.
-Marked grade_on_slurm(Plan plan, const ClassRequest& request, const SlurmRequest& slurm,
-                      const Store& store, const Examiner& examiner, Conditions& conditions) {
+Marked grade_on_slurm(Plan plan, const std::vector<Lab>& labs, const SlurmRequest& slurm,
+                      const Store& store, const Examiner& examiner, Gradebook& book) {
   const std::string name = fmt::format("warplab-{:08x}", std::random_device{}());
   plan.tasks = std::clamp<size_t>(plan.work.size(), 1, slurm.tasks);
   JobArray job{name, store.job_folder(name), plan.tasks, slurm.sbatch_options, slurm.command};
@@ -110,113 +133,88 @@ Marked grade_on_slurm(Plan plan, const ClassRequest& request, const SlurmRequest
   fs::remove_all(job.folder.parent_path(),
                  error);  // an earlier job's queued tasks then end at once
   store.save(name, plan);
-  const std::optional<Conditions> earlier = store.record().value_or(Record{}).conditions;
-  const size_t kept = earlier ? count_results(plan, request.labs, *earlier, store) : 0;
+  const Conditions earlier = book.conditions();
+  const size_t kept = count_results(plan, labs, earlier, store);
 
   examiner.say(fmt::format("Waiting for a job array of {}; `scancel --name {}` stops it.",
                            counted(plan.tasks, "task"), name));
   Marked marked{.halt = run_job_array(job, [&] {
                   if (const std::optional<Conditions> agreed = store.agreed(name))
-                    examiner.progress(count_results(plan, request.labs, *agreed, store),
-                                      plan.work.size());
+                    examiner.progress(count_results(plan, labs, *agreed, store), plan.work.size());
                 })};
   const std::optional<Conditions> agreed = store.agreed(name);
   if (!agreed) {
     if (marked.halt.empty()) marked.halt = "no task of the job array ran";
-    if (earlier) throw Fault(marked.halt + ". The gradebook is as it was");
+    if (!load_sheets(store).empty()) throw Fault(marked.halt + ". The gradebook is as it was");
     return marked;
   }
-  conditions = *agreed;
-  adopt(conditions, store, examiner);
-  marked.graded = count_results(plan, request.labs, conditions, store);
+  adopt(*agreed, book, labs, examiner);
+  marked.graded = count_results(plan, labs, *agreed, store);
   if (marked.halt.empty() && marked.graded < plan.work.size())
     marked.halt = "a task of the job array was cancelled, or ended early";
   if (earlier == agreed) marked.graded -= std::min(kept, marked.graded);
   return marked;
 }
 
-// Recorded before anything is graded, so that a run that is killed goes on with the same cases.
-Record settle_seed(const ClassRequest& request, const Store& store, bool regrade) {
-  Record record = store.record().value_or(Record{fresh_seed()});
-  record.seed = request.seed.value_or(record.seed);
-  record.round += regrade ? 1 : 0;
-  store.save(record);
-  return record;
-}
-
-Intake take_in(const ClassRequest& request, const Store& store, const Kit& kit) {
-  IntakeRequest intake{.source = request.submissions,
-                       .output = store.output(),
-                       .labs = request.labs,
-                       .keep = [&](const std::string& hash, const std::string& bytes) {
-                         store.keep_file(hash, bytes);
-                       }};
-  for (const Lab& lab : request.labs) intake.all_labs.insert(lab.id);
-  for (const fs::path& folder : fs::directory_iterator(kit.root / "labs"))
-    intake.all_labs.insert(folder.filename());
-  return take_in(intake);
-}
-
-// Everything but the grades.
-Gradebook open_gradebook(const ClassRequest& request, const Store& store, const Examiner& examiner,
-                         size_t jobs) {
-  const Intake intake = take_in(request, store, examiner.kit);
-  std::vector<Answers> answers = choose_answers(intake.submissions, request.labs);
-  const std::vector<std::string> undated =
-      date_answers(intake.submissions, answers, store, request.deadline, jobs);
-
-  std::vector<Sender> senders;
-  senders.reserve(intake.submissions.size());
-  for (const Submission& submission : intake.submissions) senders.push_back(submission.sender);
-  const std::string prefix =
-      request.prefix.value_or(infer_prefix(senders, request.roster, resolved(request.submissions)));
-  if (!request.prefix && !prefix.empty())
-    examiner.say(fmt::format("Taking logins from after '{}'; --prefix changes that.", prefix));
-
-  Gradebook book{.labs = request.labs,
-                 .deadline = request.deadline,
-                 .assignment = request.assignment,
-                 .roster_columns = request.roster.columns};
-  add_rows(book, intake.submissions, std::move(answers), request.roster, prefix);
-  const auto is_matched = [](const Row& row) { return !row.matched_by.empty(); };
-  if (!request.roster.people.empty() &&
-      std::none_of(book.rows.begin(), book.rows.end(), is_matched))
-    examiner.say(
-        "Nobody matches the roster. For repositories, it needs a column of logins, and "
-        "--prefix says what stands before them in the folders' names.");
-  book.add_notice("No commit or upload time to hold against the deadline", undated);
-  book.add_notice("Passed over, as no student's", intake.strays);
-  return book;
-}
-
-std::vector<Work> work_in(const Gradebook& book) {
+// The latest version of each answer to an open lab, and those that its deadlines select.
+std::vector<Work> gather_work(Gradebook& book, const Store& store, size_t jobs) {
   std::set<Work> work;
-  for (const Row& row : book.rows) {
-    for (size_t i = 0; i < book.labs.size(); ++i) {
-      if (!row.answers[i].sha256.empty()) work.insert({book.labs[i].id, row.answers[i].sha256});
+  for (size_t i = 0; i < book.labs.size(); ++i) {
+    const GradedLab& lab = book.labs[i];
+    if (!lab.is_open) continue;
+    for_each_in_parallel(book.rows.size(), jobs, [&](size_t row) {
+      Answer& answer = book.rows[row].answers[i];
+      for (Version* version : selected_versions(book, lab, answer)) {
+        if (!version->is_read) read_version(answer, lab.id, *version, store);
+      }
+    });
+    for (const Row& row : book.rows) {
+      work.insert({lab.id, row.answers[i].sha256});
+      for (const Version& version : row.answers[i].history) work.insert({lab.id, version.sha256});
     }
+    work.erase({lab.id, ""});
   }
   return {work.begin(), work.end()};
 }
 
-void enter_marks(Gradebook& book, const Marked& marked, const Store& store) {
-  for (size_t i = 0; i < book.labs.size(); ++i) {
-    const std::string edition =
-        book.editions.emplace_back(edition_of(book.labs[i], book.conditions));
-    for (Row& row : book.rows) {
-      Answer& answer = row.answers[i];
-      if (answer.sha256.empty()) continue;
-      const auto fault = marked.faults.find({book.labs[i].id, answer.sha256});
-      if (std::optional<Result> result = store.result(edition, answer.sha256)) {
-        answer.status = Status::kGraded;
-        answer.mark = std::move(result->mark);
-      } else {
-        answer.reason = one_line(fault != marked.faults.end() ? fault->second
-                                 : marked.halt.empty()        ? "its result has gone"
-                                                              : marked.halt);
-      }
-    }
+void enter_marks(Answer& answer, const GradedLab& lab, const Marked& marked, const Store& store) {
+  for (Version& version : answer.history) {
+    if (version.sha256.empty()) continue;
+    if (const std::optional<Result> result = store.result(lab.edition, version.sha256))
+      version.mark = result->mark;
   }
+  if (answer.sha256.empty()) return;
+  const auto fault = marked.faults.find({lab.id, answer.sha256});
+  if (std::optional<Result> result = store.result(lab.edition, answer.sha256)) {
+    answer.status = Status::kGraded;
+    answer.mark = std::move(result->mark);
+  } else {
+    answer.reason = one_line(fault != marked.faults.end() ? fault->second
+                             : marked.halt.empty()        ? "its result has gone"
+                                                          : marked.halt);
+  }
+}
+
+Marked grade_open_labs(Plan& plan, Gradebook& book, const ClassRequest& request, const Store& store,
+                       const Examiner& examiner) {
+  std::vector<Lab> labs = request.labs;
+  std::erase_if(labs, [&](const Lab& lab) {
+    return !std::ranges::find(book.labs, lab.id, &GradedLab::id)->is_open;
+  });
+  if (labs.empty()) return {};
+  for (const Lab& lab : labs) plan.labs.push_back(fs::absolute(lab.folder));
+  plan.work = gather_work(book, store, examiner.jobs.value_or(usable_cores()));
+  Marked marked = request.slurm ? grade_on_slurm(plan, labs, *request.slurm, store, examiner, book)
+                                : grade_here(plan, store, examiner, usable_cores(),
+                                             [&](const Conditions& conditions) {
+                                               adopt(conditions, book, labs, examiner);
+                                             });
+  for (size_t i = 0; i < book.labs.size(); ++i) {
+    if (!book.labs[i].is_open) continue;
+    for (Row& row : book.rows) enter_marks(row.answers[i], book.labs[i], marked, store);
+    save_sheet(store, sheet_of(book, i));
+  }
+  return marked;
 }
 
 }  // namespace
@@ -229,26 +227,22 @@ ClassOutcome grade_class(const ClassRequest& request, const Examiner& examiner) 
                         kit.cache}};
   if (!request.slurm) check_confinement(plan, examiner);
   const Descriptor lock = store.claim();
+  upgrade_from_format_1(store, kit);
 
-  const size_t jobs = examiner.jobs.value_or(usable_cores());
-  ClassOutcome outcome{open_gradebook(request, store, examiner, jobs)};
+  Record record = store.record().value_or(Record{fresh_seed()});
+  plan.seed = record.seed = request.seed.value_or(record.seed);
+  for (const Lab& lab : request.labs) record.rounds[lab.id] += examiner.regrade ? 1 : 0;
+  plan.rounds = record.rounds;
+  ClassOutcome outcome = open_gradebook(request, record, store, examiner);
+  // Before anything is graded, so that a run that is killed goes on with the same cases.
+  store.save(record);
+
   Gradebook& book = outcome.book;
-  const Record record = settle_seed(request, store, examiner.regrade);
-  book.conditions.seed = plan.seed = record.seed;
-  plan.round = record.round;
-  plan.work = work_in(book);
-  for (const Lab& lab : request.labs) plan.labs.push_back(fs::absolute(lab.folder));
-
-  const Marked marked =
-      request.slurm
-          ? grade_on_slurm(plan, request, *request.slurm, store, examiner, book.conditions)
-          : grade_here(plan, store, examiner, usable_cores(), [&](const Conditions& conditions) {
-              book.conditions = conditions;
-              adopt(conditions, store, examiner);
-            });
-  enter_marks(book, marked, store);
+  const Marked marked = grade_open_labs(plan, book, request, store, examiner);
+  apply_policy(book);
   add_answer_notices(book);
-  outcome.written = publish(book, store);
+  add_copying_notices(book);
+  outcome.written = publish(book, store, kit);
   outcome.files = plan.work.size();
   outcome.graded = marked.graded;
   outcome.fault = marked.halt;

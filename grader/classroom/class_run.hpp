@@ -34,14 +34,17 @@ struct ClassRequest {
   std::optional<uint64_t> seed = {};
   std::string assignment = {};
   std::optional<SlurmRequest> slurm = {};
+  std::optional<Term> term = {};
+  fs::path adjustments = {};  // without it, those of the last run hold
 };
 
 struct ClassOutcome {
   Gradebook book;
   std::vector<std::string> written;
-  size_t files = 0;   // different ones
-  size_t graded = 0;  // of those, in this run
-  std::string fault;  // that stopped the grading
+  size_t files = 0;    // different ones
+  size_t graded = 0;   // of those, in this run
+  size_t waiting = 0;  // files that this grader, being newer, has left alone
+  std::string fault;   // that stopped the grading
 };
 
 // Throws Fault if no gradebook can be written.

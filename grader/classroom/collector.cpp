@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <regex>
 
 #include "classroom/names.hpp"
 #include "system/fault.hpp"
@@ -11,7 +12,6 @@
 namespace warplab::classroom {
 namespace {
 
-constexpr size_t kLargestKernel = 1 << 20;
 constexpr size_t kLargestZip = 32 << 20;
 constexpr size_t kMostKernels = 32;
 constexpr size_t kMostZips = 8;
@@ -25,12 +25,27 @@ std::string shown(const std::string& path) {
   return one_line(path.size() > kLongest ? "..." + path.substr(path.size() - kLongest) : path);
 }
 
-// Canvas calls a second kernel.cu kernel-1.cu.
-bool is_numbered_kernel(std::string_view name) {
-  constexpr std::string_view kStart = "kernel-";
-  constexpr std::string_view kEnd = ".cu";
-  return name.starts_with(kStart) && name.ends_with(kEnd) &&
-         is_number(name.substr(kStart.size(), name.size() - kStart.size() - kEnd.size()));
+// Canvas calls a second kernel.cu kernel-1.cu, and a ninth kernel-<uuid>.cu. Browsers call it
+// "kernel (1).cu".
+std::string first_name_of(const std::string& name, bool canvas_only) {
+  constexpr size_t kLongest = 255;
+  static const std::string of_canvas = "-[0-9]+|-[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}";
+  static const std::regex canvas("(" + of_canvas + R"()(?=\.\w+$))");
+  static const std::regex any("(" + of_canvas + R"(|[ +_]?\([0-9]+\))+(?=\.\w+$))");
+  return name.size() > kLongest ? name : std::regex_replace(name, canvas_only ? canvas : any, "");
+}
+
+// Such as 03-subgroup-reduction, which need not be a lab that this kit has.
+bool is_named_like_a_lab(const std::string& folder) {
+  return folder.find_first_not_of("0123456789") == 2 && folder[2] == '-';
+}
+
+int rank_of_place(const fs::path& path, const std::string& lab) {
+  const fs::path folder = path.parent_path();
+  if (lab.empty()) return is_named_like_a_lab(folder.filename()) ? 5 : 4;
+  if (folder.filename() != lab) return 3;
+  if (folder.parent_path() == "labs") return 0;
+  return folder.parent_path().filename() == "labs" ? 1 : 2;
 }
 
 }  // namespace
@@ -61,34 +76,46 @@ void Collector::add_upload(Submission& submission, const Item& item) {
 void Collector::add_file(Submission& submission, const Item& item, bool is_upload) {
   if (is_litter(item.path)) return;
   const std::string name = file_name(item.path);
-  const bool renamed = is_upload && submission.sender.origin == Sender::kCanvas;
-  if (name == "kernel.cu" || (renamed && is_numbered_kernel(name)))
-    add_kernel(submission, item);
+  const std::string first_name = first_name_of(name, false);
+  const std::string lab = lab_of(item.path);
+  // Canvas's own renaming says nothing of which file is the newer.
+  const bool by_canvas = is_upload && submission.sender.origin == Sender::kCanvas;
+  const bool is_copy = first_name != (by_canvas ? first_name_of(name, true) : name);
+  const int rank = 2 * rank_of_place(item.path, lab) + (is_copy ? 1 : 0);
+  if (first_name == "kernel.cu" ||
+      (!lab.empty() && (first_name == lab + ".cu" || name == lab + ".cu")))
+    add_candidate(submission, submission.kernels, item, rank);
+  else if (lower_case(first_name) == "answers.md" || lower_case(first_name) == "answers.txt")
+    add_candidate(submission, submission.written, item, rank);
   else if (item.type == Item::kLink)
     add_near_miss(submission, item.path, "is a symbolic link");
   else if (is_upload || resembles_kernel(name))
     add_near_miss(submission, item.path, "has another name");
 }
 
-void Collector::add_kernel(Submission& submission, const Item& item) {
-  Candidate kernel{.path = shown(item.path), .lab = lab_of(item.path), .time = item.time};
-  if (!is_wanted(kernel.lab)) return;
-  if (submission.kernels.size() == std::max(kMostKernels, request_.labs.size())) {
-    submission.problem = fmt::format("there are more than {} files called kernel.cu", kMostKernels);
+void Collector::add_candidate(Submission& submission, std::vector<Candidate>& list,
+                              const Item& item, int rank) {
+  Candidate file{
+      .path = shown(item.path), .lab = lab_of(item.path), .time = item.time, .rank = rank};
+  if (!is_wanted(file.lab)) return;
+  if (list.size() == std::max(kMostKernels, request_.labs.size())) {
+    if (&list == &submission.kernels)
+      submission.problem =
+          fmt::format("there are more than {} files called kernel.cu", kMostKernels);
     return;
   }
 
   if (item.type != Item::kFile) {
-    kernel.problem = item.type == Item::kLink ? "is a symbolic link" : "is not a plain file";
+    file.problem = item.type == Item::kLink ? "is a symbolic link" : "is not a plain file";
   } else if (const std::optional<std::string> bytes = read(item, kLargestKernel); !bytes) {
-    kernel.problem = fmt::format("is larger than {} MiB", kLargestKernel >> 20);
+    file.problem = fmt::format("is larger than {} MiB", kLargestKernel >> 20);
   } else if (to_plain_utf8(*bytes).find_first_not_of(" \t\n") == std::string::npos) {
-    kernel.problem = "is empty";
+    file.problem = "is empty";
   } else {
-    kernel.sha256 = sha256(*bytes);
-    request_.keep(kernel.sha256, *bytes);
+    file.sha256 = sha256(*bytes);
+    request_.keep(file.sha256, *bytes);
   }
-  submission.kernels.push_back(std::move(kernel));
+  list.push_back(std::move(file));
 }
 
 void Collector::add_near_miss(Submission& submission, const std::string& path,
@@ -132,6 +159,10 @@ std::optional<std::string> Collector::read(const Item& item, size_t most_bytes) 
 }
 
 std::string Collector::lab_of(const std::string& path) const {
+  const std::string name = file_name(path);
+  for (const fs::path file : {name, first_name_of(name, false)}) {
+    if (file.extension() == ".cu" && request_.all_labs.contains(file.stem())) return file.stem();
+  }
   const std::string parent = fs::path(path).parent_path().filename();
   return request_.all_labs.contains(parent) ? parent : "";
 }
@@ -143,12 +174,14 @@ bool Collector::is_wanted(const std::string& lab) const {
 
 // In an order that does not depend on the file system's.
 std::vector<Submission> Collector::finish() {
-  const auto by_path = [](const Candidate& a, const Candidate& b) { return a.path < b.path; };
+  const auto by_rank = [](const Candidate& a, const Candidate& b) {
+    return std::tie(a.rank, a.path) < std::tie(b.rank, b.path);
+  };
   std::vector<Submission> all;
   all.reserve(submissions_.size());
   for (auto& [key, submission] : submissions_) {
-    std::stable_sort(submission.kernels.begin(), submission.kernels.end(), by_path);
-    std::stable_sort(submission.near_misses.begin(), submission.near_misses.end(), by_path);
+    for (auto* list : {&submission.kernels, &submission.written, &submission.near_misses})
+      std::ranges::stable_sort(*list, by_rank);
     all.push_back(std::move(submission));
   }
   return all;

@@ -17,13 +17,14 @@ class Collector {
 
   // The item's path is the one that the student gave it.
   void add_upload(Submission& submission, const Item& item);
-  void add_kernel(Submission& submission, const Item& item);
   void add_near_miss(Submission& submission, const std::string& path, const std::string& problem);
 
   std::vector<Submission> finish();
 
  private:
   void add_file(Submission& submission, const Item& item, bool is_upload);
+  void add_candidate(Submission& submission, std::vector<Candidate>& list, const Item& item,
+                     int rank);
   void add_zip(Submission& submission, const Item& item);
   std::optional<std::string> read(const Item& item, size_t most_bytes);
   std::string lab_of(const std::string& path) const;

@@ -26,13 +26,13 @@ std::string digest_file(const fs::path& path) {
   return sum;
 }
 
-// But for skeletons, which no grade depends on, and editors' hidden files and backups.
+// But for lab.toml, the files that students edit, and editors' hidden files and backups.
 std::string digest_folder(const fs::path& folder) {
   std::set<fs::path> files;
   for (const fs::directory_entry& entry : fs::recursive_directory_iterator(folder)) {
     const std::string name = entry.path().filename();
-    if (entry.is_regular_file() && name != "kernel.cu" && !name.starts_with('.') &&
-        !name.ends_with('~'))
+    if (entry.is_regular_file() && name != "kernel.cu" && name != "answers.md" &&
+        name != "lab.toml" && !name.starts_with('.') && !name.ends_with('~'))
       files.insert(entry.path());
   }
   CacheKey contents;
@@ -41,6 +41,19 @@ std::string digest_folder(const fs::path& folder) {
     contents.add(digest_file(file));
   }
   return digest(contents.text());
+}
+
+// What a result depends on in lab.toml.
+std::string describe_settings(const Lab& lab) {
+  std::string text = fmt::format("{} {} {} {} {}", lab.points.results, lab.points.synchronisation,
+                                 lab.points.speed, lab.baseline_seconds, lab.baseline_card);
+  for (const std::string& macro : lab.format1_macros) text += "\n" + macro;
+  for (const Rule& rule : lab.rules) {
+    text += fmt::format("\n{} {} {}", name_of(rule.counter), rule.per, rule.reason);
+    for (const std::optional<Bound>& bound : {rule.at_least, rule.at_most})
+      text += bound ? fmt::format(" {} {}", bound->at_32, bound->at_64) : " none";
+  }
+  return text;
 }
 
 std::string describe_options(const GradeOptions& options) {
@@ -56,16 +69,24 @@ std::string describe_options(const GradeOptions& options) {
 
 }  // namespace
 
-Conditions conditions_here(const Kit& kit, const GradeOptions& options, Frontend frontend,
-                           uint64_t round) {
-  Compilers compilers(frontend);
-  const std::string gpu = options.gpu ? options.gpu->name : "";
+uint64_t round_of(const Rounds& rounds, const std::string& lab) {
+  return rounds.contains(lab) ? rounds.at(lab) : 0;
+}
+
+std::string kit_version(const Kit& kit) {
   const std::string grader = digest(digest_file("/proc/self/exe") +
                                     digest_file(kit.runtime_library) + digest_folder(kit.common));
+  return WARPLAB_VERSION "+" + grader.substr(0, 12);
+}
+
+Conditions conditions_here(const Kit& kit, const GradeOptions& options, Frontend frontend,
+                           const Rounds& rounds) {
+  Compilers compilers(frontend);
+  const std::string gpu = options.gpu ? options.gpu->name : "";
   return {
       .seed = options.cases.seed,
-      .round = round,
-      .kit = WARPLAB_VERSION "+" + grader.substr(0, 12),
+      .rounds = rounds,
+      .kit = kit_version(kit),
       .compiler = compilers.frontend().description +
                   (options.gpu ? ", " + compilers.for_gpu(options.gpu->target).description : ""),
       .toolchain = digest(compilers.frontend().identity + compilers.host().identity +
@@ -96,12 +117,12 @@ std::vector<std::string> differences(const Conditions& before, const Conditions&
 }
 
 std::string edition_of(const Lab& lab, const Conditions& conditions) {
-  const auto& [seed, round, kit, compiler, toolchain, speed, card, gpu, profile, options] =
+  const auto& [seed, rounds, kit, compiler, toolchain, speed, card, gpu, profile, options] =
       conditions;
   CacheKey all;
   for (const std::string& part :
-       {std::to_string(seed), std::to_string(round), kit, compiler, toolchain, speed, card, gpu,
-        profile, options, digest_folder(lab.folder)})
+       {std::to_string(seed), std::to_string(round_of(rounds, lab.id)), kit, compiler, toolchain,
+        speed, card, gpu, profile, options, digest_folder(lab.folder), describe_settings(lab)})
     all.add(part);
   return lab.id + "-" + digest(all.text());
 }

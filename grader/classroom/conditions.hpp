@@ -1,6 +1,7 @@
-// All that decides a grade, beside the file and the lab. A gradebook never mixes two sets of them.
+// All that decides a grade, beside the file and the lab. No lab of a gradebook mixes two sets.
 #pragma once
 
+#include <map>
 #include <vector>
 
 #include "course/kit.hpp"
@@ -13,9 +14,14 @@ enum class Frontend : uint8_t;
 
 namespace warplab::classroom {
 
+// How often each lab was given --regrade.
+using Rounds = std::map<std::string, uint64_t>;
+
+uint64_t round_of(const Rounds& rounds, const std::string& lab);
+
 struct Conditions {
   uint64_t seed = 0;
-  uint64_t round = 0;     // how often --regrade was given
+  Rounds rounds;
   std::string kit;        // the version, and a digest of the grader and common/
   std::string compiler;   // "clang 14.0.6"
   std::string toolchain;  // a digest of all that the compilers say of their versions
@@ -28,13 +34,17 @@ struct Conditions {
   bool operator==(const Conditions&) const = default;
 };
 
+// As Conditions::kit has it.
+std::string kit_version(const Kit& kit);
+
 Conditions conditions_here(const Kit& kit, const GradeOptions& options, Frontend frontend,
-                           uint64_t round);
+                           const Rounds& rounds);
 
 // In words: "the seed (1, now 2)".
 std::vector<std::string> differences(const Conditions& before, const Conditions& now);
 
-// "02-tree-reduction-<digest>": results may stand side by side only if they share it.
+// "02-tree-reduction-<digest>": results may stand side by side only if they share it. The lab's
+// target is no part of it, since a stored speedup can be held to another.
 std::string edition_of(const Lab& lab, const Conditions& conditions);
 
 }  // namespace warplab::classroom

@@ -1,10 +1,12 @@
 // No CSV library is packaged by both Debian and conda-forge, so the few rules are here.
 #include "classroom/csv.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
-#include <optional>
 
 #include "classroom/names.hpp"
+#include "system/fault.hpp"
 #include "system/text.hpp"
 
 namespace warplab::classroom {
@@ -73,19 +75,72 @@ std::string without_formulas(const std::string& text) {
 
 Table parse_csv(std::string_view text, char separator) {
   Table table;
-  while (!text.empty()) {
+  for (size_t line = 1; !text.empty();) {
+    const char* start = text.data();
     Cells row;
     for (bool more = !text.starts_with('\n'); more;) {
       const std::optional<std::string> cell = take_cell(text, separator);
-      if (!cell) return {table.rows, false};
+      if (!cell) return {table.rows, table.lines, false};
       row.push_back(one_line(*cell));
       more = text.starts_with(separator);
       if (more) text.remove_prefix(1);
     }
     text.remove_prefix(std::min<size_t>(text.size(), 1));
     table.rows.push_back(std::move(row));
+    table.lines.push_back(line);
+    line += std::count(start, text.data(), '\n');
   }
   return table;
+}
+
+Spreadsheet read_spreadsheet(const fs::path& file,
+                             const std::function<int(const Cells&)>& count_known) {
+  constexpr uintmax_t kLargest = 16 << 20;
+  constexpr size_t kMostTitleRows = 30;
+  std::error_code error;
+  if (fs::is_regular_file(file, error) && fs::file_size(file, error) > kLargest)
+    throw Fault(file.string() + " is too large: over 16 MiB");
+  const std::string bytes = read_file(file);
+  if (bytes.starts_with("PK\3\4") || bytes.starts_with("\xd0\xcf\x11\xe0"))
+    throw Fault(file.string() + " is a workbook; save it as CSV");
+
+  const std::string text = to_plain_utf8(bytes);
+  Spreadsheet best{parse_csv(text, ',')};
+  for (const char separator : {',', ';', '\t', '|'}) {
+    const Table table = parse_csv(text, separator);
+    for (size_t row = 0; row < std::min(table.rows.size(), kMostTitleRows); ++row) {
+      const int known = count_known(table.rows[row]);
+      if (known > best.known) best = {table, row, known};
+    }
+  }
+  if (!best.table.is_whole) {
+    throw Fault(fmt::format("{}, row {}: a quotation mark is out of place or never closed",
+                            file.string(), best.table.rows.size() + 1));
+  }
+  return best;
+}
+
+size_t filled_width(const Cells& row) {
+  size_t width = row.size();
+  while (width > 0 && row[width - 1].empty()) --width;
+  return width;
+}
+
+std::string as_identifier(std::string cell) {
+  if (cell.size() > 2 && cell.starts_with("=\"") && cell.ends_with('"'))
+    cell = cell.substr(2, cell.size() - 3);
+  if (cell.starts_with('\'')) cell.erase(0, 1);
+  const size_t mark = cell.find_first_of(".,");
+  if (mark != std::string::npos && is_number(cell.substr(0, mark)) &&
+      (cell.substr(mark + 1) == "0" || cell.substr(mark + 1) == "00"))
+    cell.resize(mark);
+  return cell;
+}
+
+std::optional<double> as_number(const std::string& cell) {
+  const Cells parts = split(replace_all(as_identifier(cell), ",", "."), '.');
+  if (parts.size() > 2 || !std::ranges::all_of(parts, is_number)) return std::nullopt;
+  return std::strtod(joined(parts, ".").c_str(), nullptr);
 }
 
 std::string csv_line(const Cells& cells) {

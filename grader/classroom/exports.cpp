@@ -16,23 +16,50 @@ Cells operator+(Cells cells, const Cells& more) {
   return cells;
 }
 
-std::string text_of(std::optional<int> score) { return score ? std::to_string(*score) : ""; }
+std::string text_of(std::optional<double> score) { return score ? points_text(*score) : ""; }
+std::string text_of(std::optional<time_t> time) { return time ? utc_text(*time) : ""; }
 std::string flag(std::optional<bool> late) { return !late ? "" : *late ? "yes" : "no"; }
 
-std::string if_graded(const Answer& answer, int points) {
-  return answer.status == Status::kGraded ? std::to_string(points) : "";
+// Of some answers from format 1, only the score is known.
+Cells parts_of(const Answer& answer) {
+  if (answer.status != Status::kGraded || answer.sha256.empty()) return Cells(3);
+  const Mark& mark = answer.mark;
+  return {std::to_string(mark.results), std::to_string(mark.synchronisation),
+          std::to_string(mark.speed_points)};
 }
 
-Cells lab_ids(const Gradebook& book) {
-  Cells ids;
-  for (const Lab& lab : book.labs) ids.push_back(lab.id);
-  return ids;
+Cells lab_titles(const Gradebook& book) {
+  Cells titles;
+  for (const GradedLab& lab : book.labs) {
+    titles.push_back(lab.id);
+    if (lab.policy.written_points > 0) titles.push_back(lab.id + " written");
+  }
+  return titles;
 }
 
-Cells lab_scores(const Row& row) {
+Cells lab_scores(const Row& row, const Gradebook& book) {
   Cells scores;
-  for (const Answer& answer : row.answers) scores.push_back(if_graded(answer, answer.mark.score()));
+  for (size_t i = 0; i < book.labs.size(); ++i) {
+    scores.push_back(text_of(row.answers[i].grade.score));
+    if (book.labs[i].policy.written_points > 0)
+      scores.push_back(text_of(row.answers[i].adjustment.written));
+  }
   return scores;
+}
+
+Cells policy_cells(const Answer& answer, const GradedLab& lab) {
+  const Grade& grade = answer.grade;
+  const bool is_graded = answer.status == Status::kGraded;
+  return {is_graded ? std::to_string(answer.mark.score()) : "",
+          text_of(grade.due),
+          std::to_string(grade.days_late),
+          std::to_string(grade.free_days),
+          points_text(grade.penalty_percent),
+          grade.remark,
+          text_of(grade.unadjusted),
+          joined(answer.adjustment.reasons, " | "),
+          text_of(answer.adjustment.written),
+          fmt::format("{:g}", lab.policy.weight)};
 }
 
 std::string status_of(const Row& row) {
@@ -42,7 +69,7 @@ std::string status_of(const Row& row) {
 }
 
 std::string reasons_of(const Row& row, const Gradebook& book) {
-  if (!row.sender || book.labs.size() == 1) return row.answers.front().reason;
+  if (!row.last_handed_in().sender || book.labs.size() == 1) return row.answers.front().reason;
   Cells reasons;
   for (size_t i = 0; i < book.labs.size(); ++i) {
     if (!row.answers[i].reason.empty())
@@ -52,11 +79,29 @@ std::string reasons_of(const Row& row, const Gradebook& book) {
 }
 
 Cells platform_titles(const Gradebook& book) {
-  return book.assignment.empty() ? lab_ids(book) : Cells{book.assignment};
+  if (!book.assignment.empty()) return {book.assignment};
+  Cells titles;
+  for (const GradedLab& lab : book.labs)
+    titles.push_back(lab.policy.column.empty() ? lab.id : lab.policy.column);
+  return titles;
 }
 
-Cells platform_scores(const Row& row, const Gradebook& book) {
-  return book.assignment.empty() ? lab_scores(row) : Cells{text_of(row.score())};
+// The score as a share of `column_most`, if the platform has said what that is.
+std::string scaled(std::optional<double> score, double most, double column_most) {
+  if (score && most > 0 && column_most > 0) *score *= column_most / most;
+  return text_of(score);
+}
+
+Cells platform_scores(const Row& row, const Gradebook& book,
+                      std::vector<double> points_possible = {}) {
+  points_possible.resize(book.labs.size());
+  if (!book.assignment.empty())
+    return {scaled(book.total(row, true), book.max_total(true), points_possible[0])};
+  Cells scores;
+  for (size_t i = 0; i < book.labs.size(); ++i)
+    scores.push_back(
+        scaled(with_written(row.answers[i]), book.labs[i].max_with_written(), points_possible[i]));
+  return scores;
 }
 
 // "Lab 2 (123)" from "Lab 2", so that Canvas fills its assignment and proposes no new one.
@@ -97,43 +142,48 @@ std::string under(const Cells& header, const std::string& lines) {
 
 std::string gradebook_csv(const Gradebook& book) {
   std::string text = csv_line(
-      Cells{"student", "name", "id", "email", "section", "score", "max_score"} + lab_ids(book) +
+      Cells{"student", "name", "id", "email", "section", "score", "max_score"} + lab_titles(book) +
       Cells{"late", "status", "reason", "submission", "matched_by", "feedback"});
   for (const Row& row : book.rows) {
     const Person& person = row.person;
-    text +=
-        csv_line(Cells{row.student, person.name, person.id, person.email, person.section,
-                       text_of(row.score()), std::to_string(book.max_score())} +
-                 lab_scores(row) +
-                 Cells{flag(row.late()), status_of(row), reasons_of(row, book),
-                       row.sender ? row.sender->label() : "", row.matched_by, row.feedback_file});
+    const Answer& last = row.last_handed_in();
+    text += csv_line(Cells{row.student, person.name, person.id, person.email, person.section,
+                           text_of(book.total(row)), points_text(book.max_total())} +
+                     lab_scores(row, book) +
+                     Cells{flag(row.late()), status_of(row), reasons_of(row, book),
+                           last.sender ? last.sender->label() : "", last.matched_by,
+                           row.feedback_file(".txt")});
   }
   return text;
 }
 
 std::string details_csv(const Gradebook& book) {
-  const Conditions& conditions = book.conditions;
   std::string text = csv_line(Cells{"student", "lab", "status", "reason", "score", "max_score",
                                     "results", "synchronisation", "speed", "speedup", "mistakes"} +
                               Cells{"file", "sha256", "commit", "time", "time_source", "late"} +
-                              Cells{"seed", "kit", "compiler", "speed_source", "card", "options"});
+                              Cells{"seed", "kit", "compiler", "speed_source", "card", "options"} +
+                              Cells{"graded_score", "due", "days_late", "free_days",
+                                    "penalty_percent", "other_version", "score_before_adjustment",
+                                    "adjustment_reason", "written", "weight"});
   for (const Row& row : book.rows) {
     for (size_t i = 0; i < book.labs.size(); ++i) {
       const Answer& answer = row.answers[i];
+      const Conditions& conditions = book.labs[i].conditions;
       const Mark& mark = answer.mark;
       Cells kinds;
       for (const Mistake& mistake : mark.mistakes) kinds.push_back(mistake.kind);
       kinds.erase(std::unique(kinds.begin(), kinds.end()), kinds.end());
       text += csv_line(
-          Cells{row.student, book.labs[i].id, std::string(name_of(answer.status)), answer.reason,
-                if_graded(answer, mark.score()), std::to_string(max_score(book.labs[i])),
-                if_graded(answer, mark.results), if_graded(answer, mark.synchronisation),
-                if_graded(answer, mark.speed_points),
-                mark.speedup > 0 ? fmt::format("{:.2f}", mark.speedup) : "", joined(kinds, " ")} +
-          Cells{answer.path, answer.sha256, answer.commit,
-                answer.time ? utc_text(*answer.time) : "", answer.time_source, flag(answer.late)} +
+          Cells{row.student, book.labs[i].id, std::string(name_of(answer.standing())),
+                answer.reason, text_of(answer.grade.score),
+                std::to_string(book.labs[i].max_score())} +
+          parts_of(answer) +
+          Cells{mark.speedup > 0 ? fmt::format("{:.2f}", mark.speedup) : "", joined(kinds, " ")} +
+          Cells{answer.path, answer.sha256, answer.commit, text_of(answer.time), answer.time_source,
+                flag(answer.late)} +
           Cells{std::to_string(conditions.seed), conditions.kit, conditions.compiler,
-                conditions.speed, conditions.card, conditions.options});
+                conditions.speed, conditions.card, conditions.options} +
+          policy_cells(answer, book.labs[i]));
     }
   }
   return text;
@@ -142,8 +192,12 @@ std::string details_csv(const Gradebook& book) {
 // There is no "Points Possible" row, which could change an assignment's maximum.
 std::string canvas_csv(const Gradebook& book) {
   Cells header = {"Student", "ID", "SIS User ID", "SIS Login ID", "Section"};
-  for (const std::string& title : platform_titles(book))
-    header.push_back(with_canvas_number(title, book.roster_columns));
+  std::vector<double> points_possible;
+  for (const std::string& title : platform_titles(book)) {
+    header.push_back(with_canvas_number(title, book.roster.columns));
+    const auto points = book.roster.points_possible.find(header.back());
+    points_possible.push_back(points == book.roster.points_possible.end() ? 0 : points->second);
+  }
   std::string lines;
   for (const Row& row : book.rows) {
     const Person& person = row.person;
@@ -152,7 +206,7 @@ std::string canvas_csv(const Gradebook& book) {
     const bool from_canvas = !person.sis_login.empty();
     lines += csv_line(Cells{person.name.empty() ? row.student : person.name, person.canvas_id,
                             from_canvas ? person.id : "", person.sis_login, person.section} +
-                      platform_scores(row, book));
+                      platform_scores(row, book, points_possible));
   }
   return under(header, lines);
 }
@@ -173,7 +227,7 @@ Notice left_out_of_moodle(const Gradebook& book) {
   const MoodleKey key = moodle_key(book);
   Notice notice{fmt::format("Left out of moodle.csv, with no '{}'", key.title)};
   for (const Row& row : book.rows) {
-    if (key.is_known && row.on_roster && row.score() && (row.person.*key.field).empty())
+    if (key.is_known && row.on_roster && book.total(row) && (row.person.*key.field).empty())
       notice.lines.push_back(row.student);
   }
   return notice;
@@ -184,8 +238,10 @@ std::string moodle_worksheet_csv(const Gradebook& book) {
   for (const Row& row : book.rows) {
     const Person& person = row.person;
     if (person.participant.empty()) continue;
-    lines += csv_line({"Participant " + person.participant, person.name, text_of(row.score()),
-                       person.graded_at.empty() ? "-" : person.graded_at});
+    lines +=
+        csv_line({"Participant " + person.participant, person.name,
+                  scaled(book.total(row, true), book.max_total(true), book.roster.maximum_grade),
+                  person.graded_at.empty() ? "-" : person.graded_at});
   }
   return under({"Identifier", "Full name", "Grade", "Last modified (grade)"}, lines);
 }

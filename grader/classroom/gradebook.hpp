@@ -1,24 +1,21 @@
 // What grading a class yields. Its writers only read this.
 #pragma once
 
-#include "classroom/answers.hpp"
-#include "classroom/matching.hpp"
+#include "classroom/sheets.hpp"
 
 namespace warplab::classroom {
 
 struct Row {
-  std::string student;           // unique
-  Person person;                 // from the roster, or as far as the submission tells
-  std::optional<Sender> sender;  // nothing if nothing came
-  std::string matched_by;        // empty unless both sides have the student
+  std::string student;  // unique
+  Person person;        // from the roster, or as far as the submission tells
   bool on_roster = false;
-  Answers answers;
-  std::string feedback_file;
+  Answers answers;        // one for each of the gradebook's labs
+  std::string file_stem;  // unique, and safe in a path or a link
 
-  // Nothing if no lab has a grade, or one is still owed.
-  std::optional<int> score() const;
   std::optional<bool> late() const;
   bool has(Status status) const;
+  const Answer& last_handed_in() const;  // or else the first, which has no sender
+  std::string feedback_file(std::string_view extension) const;
 };
 
 // Things of one kind that the instructor should see.
@@ -28,26 +25,25 @@ struct Notice {
 };
 
 struct Gradebook {
-  std::vector<Lab> labs;
-  std::vector<std::string> editions;  // one for each lab
-  Conditions conditions;
-  std::optional<time_t> deadline;
+  std::vector<GradedLab> labs;
   std::vector<Row> rows;
   std::vector<Notice> notices;
+  std::optional<Term> term;
+  Roster roster;
   std::string assignment;  // if the platforms get one column for the total, its title
-  std::vector<std::string> roster_columns;
 
-  int max_score() const;
+  // Weighted, with the written answers. Nothing if no lab has a grade, or one is still owed.
+  std::optional<double> total(const Row& row, bool named_labs_only = false) const;
+  double max_total(bool named_labs_only = false) const;
+
+  const Conditions& conditions() const;  // of the first lab that this run names
   void add_notice(const std::string& title, const std::vector<std::string>& lines);
 };
 
-int max_score(const Lab& lab);
+// The lab's score and that of its written answers, if there is either.
+std::optional<double> with_written(const Answer& answer);
 
-// One row a student, from either side, in the order of their names. Notes who is on only one.
-void add_rows(Gradebook& book, const std::vector<Submission>& submissions,
-              std::vector<Answers> answers, const Roster& roster, const std::string& prefix);
-
-// Notes the answers that have no grade, a doubtful one, or a twin.
+// Notes the answers that have no grade, or a doubtful one.
 void add_answer_notices(Gradebook& book);
 
 // Notes how the scores differ from those published, and brings `published` up to date.

@@ -3,7 +3,6 @@
 #include <sstream>
 
 #include "sandbox/process.hpp"
-#include "system/text.hpp"
 
 namespace warplab::classroom {
 namespace {
@@ -26,35 +25,44 @@ void borrow_history(const fs::path& theirs, const fs::path& ours) {
 
 }  // namespace
 
-std::optional<Commit> last_commit(const fs::path& repository, const std::string& path,
-                                  const std::string& text) {
-  const fs::path theirs = fs::absolute(repository / ".git");
+Repository::Repository(const fs::path& folder) {
+  const fs::path theirs = fs::absolute(folder / ".git");
   std::error_code error;
   if (!fs::is_directory(fs::symlink_status(theirs, error)) ||
       fs::is_symlink(theirs / "HEAD", error) || !find_program("git"))
-    return std::nullopt;
+    return;
+  theirs_ = theirs;
+  borrow_history(theirs_, ours_.path());
+}
 
-  const ScratchFolder ours;
-  borrow_history(theirs, ours.path());
-  const auto git = [&](std::vector<std::string> arguments) {
-    arguments.insert(arguments.begin(), {"git", "--bare", "--no-pager", "--no-replace-objects"});
-    const Outcome outcome = run(
-        {.arguments = std::move(arguments),
-         .folder = ours.path(),
-         .role = Command::kCompiler,
-         .limits = kGitLimits,
-         .environment = {"GIT_DIR=.", "GIT_CONFIG_NOSYSTEM=1", "GIT_ATTR_NOSYSTEM=1", "LC_ALL=C"},
-         .readable = {theirs}});
-    return outcome.succeeded() ? outcome.output : "";
-  };
+std::optional<std::string> Repository::git(std::vector<std::string> arguments) const {
+  if (theirs_.empty()) return std::nullopt;
+  arguments.insert(arguments.begin(), {"git", "--bare", "--no-pager", "--no-replace-objects"});
+  Outcome outcome =
+      run({.arguments = std::move(arguments),
+           .folder = ours_.path(),
+           .role = Command::kCompiler,
+           .limits = kGitLimits,
+           .environment = {"GIT_DIR=.", "GIT_CONFIG_NOSYSTEM=1", "GIT_ATTR_NOSYSTEM=1", "LC_ALL=C"},
+           .readable = {theirs_}});
+  if (!outcome.succeeded()) return std::nullopt;
+  return std::move(outcome.output);
+}
 
-  Commit commit;
-  std::istringstream line(git({"log", "-1", "--format=%H %ct", "HEAD", "--", path}));
-  if (!(line >> commit.id >> commit.time) ||
-      commit.id.find_first_not_of("0123456789abcdef") != std::string::npos ||
-      to_plain_utf8(git({"cat-file", "blob", commit.id + ":" + path})) != text)
-    return std::nullopt;
-  return commit;
+std::vector<Commit> Repository::commits_of(const std::string& path) const {
+  std::istringstream lines(
+      git({"log", "-1000", "--format=%H %ct", "HEAD", "--", path}).value_or(""));
+  std::vector<Commit> commits;
+  for (Commit commit; lines >> commit.id >> commit.time;) {
+    if (commit.id.find_first_not_of("0123456789abcdef") != std::string::npos) return {};
+    commits.push_back(commit);
+  }
+  return commits;
+}
+
+std::optional<std::string> Repository::file_at(const std::string& commit,
+                                               const std::string& path) const {
+  return git({"cat-file", "blob", commit + ":" + path});
 }
 
 }  // namespace warplab::classroom

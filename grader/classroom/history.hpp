@@ -1,8 +1,9 @@
-// When a file was committed, from a repository that is not trusted.
+// The versions of a file, from a repository that is not trusted.
 #pragma once
 
 #include <ctime>
 #include <optional>
+#include <vector>
 
 #include "system/files.hpp"
 
@@ -13,8 +14,22 @@ struct Commit {
   time_t time = 0;  // the committer's
 };
 
-// The last commit that changed `path`. Nothing unless it left `text` there, and git can tell.
-std::optional<Commit> last_commit(const fs::path& repository, const std::string& path,
-                                  const std::string& text);
+// Git runs confined, and reads nothing of the repository but its objects and references.
+class Repository {
+ public:
+  explicit Repository(const fs::path& folder);
+
+  // Those that changed the file, the last first. None if git cannot tell.
+  std::vector<Commit> commits_of(const std::string& path) const;
+
+  // Nothing if that commit has no such file.
+  std::optional<std::string> file_at(const std::string& commit, const std::string& path) const;
+
+ private:
+  std::optional<std::string> git(std::vector<std::string> arguments) const;
+
+  fs::path theirs_;  // empty if it has no history that can be used
+  ScratchFolder ours_;
+};
 
 }  // namespace warplab::classroom

@@ -9,6 +9,7 @@
 
 #include "classroom/names.hpp"
 #include "report/terminal.hpp"
+#include "score/points.hpp"
 #include "system/fault.hpp"
 #include "system/parallel.hpp"
 #include "system/text.hpp"
@@ -32,6 +33,8 @@ Mark mark_of(const LabReport& report) {
   std::set<std::pair<std::string, std::string>> mistakes;
   for (const Finding& finding : report.findings) {
     if (finding.severity != Severity::kError) continue;
+    if (mistakes.empty())
+      mark.first_error = {std::string(name_of(finding.kind)), one_line(finding.message)};
     mistakes.emplace(name_of(finding.kind), finding.kind == Kind::kRule ? finding.explanation : "");
     if (load_could_cause(finding))
       mark.doubt = "also when graded alone, " + one_line(finding.message);
@@ -45,6 +48,41 @@ Mark mark_of(const LabReport& report) {
   }
   for (const auto& [kind, detail] : mistakes) mark.mistakes.push_back({kind, detail});
   return mark;
+}
+
+std::map<int, std::string> lines_of(const LabReport& report) {
+  std::map<int, std::string> lines;
+  for (const Finding& finding : report.findings) {
+    for (const SourceLine& site : finding.sites) {
+      if (finding.severity == Severity::kError && site.file == "kernel.cu")
+        lines.emplace(site.line, one_line(finding.message));
+    }
+  }
+  return lines;
+}
+
+// The rows of points with which a feedback starts.
+std::string head_of(const LabReport& outline) {
+  std::string text = printable(render(outline, Style{}));
+  text.pop_back();
+  return text;
+}
+
+Result with_target_of(const Lab& lab, Result result) {
+  LabReport& outline = result.outline;
+  const size_t head = head_of(outline).size();
+  const Speed& speed = outline.speed;
+  outline.speed.target =
+      speed.source == SpeedSource::kNone
+          ? lab.target
+          : compare_times(lab, {speed.seconds, speed.baseline_seconds, speed.floor_seconds}).target;
+  if (result.mark.speedup > 0) {
+    result.mark.speed_points = outline.speed_points.score = speed_points(lab, speed);
+    result.mark.mistakes = mark_of(outline).mistakes;
+  }
+  result.feedback.replace(0, head, head_of(outline));
+  result.target = lab.target;
+  return result;
 }
 
 std::string without_paths(std::string text, std::vector<fs::path> paths) {
@@ -64,7 +102,11 @@ class Session {
 
   Marked run(std::vector<Work> work) {
     std::erase_if(work, [&](const Work& item) {
-      return store_.result(labs_.at(item.lab).name, item.sha256).has_value();
+      const auto& [lab, edition] = labs_.at(item.lab);
+      const std::optional<Result> result = store_.result(edition, item.sha256);
+      if (result && result->target != lab->target)
+        store_.save(edition, item.sha256, with_target_of(*lab, *result));
+      return result.has_value();
     });
     total_ = work.size();
     if (total_ != 0) marking_.progress(0, total_);
@@ -95,9 +137,14 @@ class Session {
   void grade(const Work& item, bool alone) {
     const auto& [lab, edition] = labs_.at(item.lab);
     std::optional<LabReport> report;
+    std::string device_code;
     try {
-      report = marking_.grade(*lab, to_plain_utf8(store_.file(item.sha256)));
+      const std::string kernel = to_plain_utf8(store_.file(item.sha256));
+      report = marking_.grade(*lab, kernel);
+      if (marking_.device_code && report->cases > 0 && !report->is_hardly_begun())
+        device_code = marking_.device_code(*lab, kernel);
     } catch (const std::exception& fault) {
+      report.reset();
       const std::lock_guard lock(mutex_);
       marked_.faults[item] = fault.what();
     }
@@ -111,7 +158,7 @@ class Session {
 
     if (edition_of(*lab, marking_.conditions) != edition)
       throw Fault(lab->folder.string() + " was changed during the run");
-    if (report) store_.save(edition, item.sha256, result_of(*report));
+    if (report) store_.save(edition, item.sha256, result_of(*lab, *report, device_code));
     const std::lock_guard lock(mutex_);
     if (report) {
       marked_.faults.erase(item);
@@ -121,7 +168,7 @@ class Session {
   }
 
   // Paths go before rendering, which cuts long lines short.
-  Result result_of(LabReport report) const {
+  Result result_of(const Lab& lab, LabReport report, const std::string& device_code) const {
     const auto hide = [&](std::string& text) {
       text = without_paths(text, marking_.private_paths);
     };
@@ -130,7 +177,10 @@ class Session {
       hide(finding.message);
       hide(finding.output);
     }
-    return {mark_of(report), printable(render(report, Style{}))};
+    Result result{mark_of(report), printable(render(report, Style{})), lines_of(report), report,
+                  lab.target};
+    result.mark.device_code = device_code;
+    return result;
   }
 
   const Marking& marking_;

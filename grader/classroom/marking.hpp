@@ -16,6 +16,7 @@ struct Marking {
   GradeText grade;
   std::function<void(size_t done, size_t total)> progress;  // from one thread at a time
   std::vector<fs::path> private_paths = {};                 // kept out of the feedback
+  std::function<std::string(const Lab&, const std::string& kernel)> device_code = {};  // as Mark's
 };
 
 struct Marked {
@@ -24,7 +25,8 @@ struct Marked {
   std::string halt;  // why the rest were not tried
 };
 
-// Grades the work that has no result yet, and stores each result as it comes.
+// Grades the work that has no result yet, and stores each result as it comes. A result that
+// was held to another target gets the points for the lab's present one.
 Marked mark_all(const std::vector<Work>& work, const Marking& marking, const Store& store);
 
 }  // namespace warplab::classroom

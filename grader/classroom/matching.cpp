@@ -26,6 +26,13 @@ Index index_by(const Roster& roster, std::string Person::*field) {
   return index;
 }
 
+Index index_by_group(const Roster& roster) {
+  Index index;
+  for (size_t i = 0; i < roster.people.size(); ++i) index[folded(roster.people[i].group)].insert(i);
+  index.erase("");
+  return index;
+}
+
 // A roster without logins may name folders by something else.
 Index index_by_folder(const Roster& roster) {
   for (const auto field : {&Person::login, &Person::id, &Person::name}) {
@@ -34,25 +41,111 @@ Index index_by_folder(const Roster& roster) {
   return index_by(roster, &Person::email);
 }
 
-// Given names may stand first or last, and either part may have several words.
 Index index_by_name(const Roster& roster) {
   Index index;
   for (size_t i = 0; i < roster.people.size(); ++i) {
-    std::vector<std::string> words = split(roster.people[i].name, ' ');
-    for (size_t turn = 0; turn < words.size(); ++turn) {
-      index[folded(joined(words, ""))].insert(i);
-      std::rotate(words.begin(), words.begin() + 1, words.end());
-    }
+    for (const std::string& spelling : spellings_of(roster.people[i].name))
+      index[spelling].insert(i);
   }
-  index.erase("");
   return index;
 }
 
-Match look_up(const Index& index, const std::string& key, const std::string& by) {
-  const auto found = index.find(key);
-  if (found == index.end()) return {};
-  if (found->second.size() == 1) return {*found->second.begin(), by};
-  return {.doubt = fmt::format("{} people on the roster have this {}", found->second.size(), by)};
+// A platform may put a group or a username before the name, and Canvas drops letters beyond ASCII.
+bool names_agree(const Sender& sender, const Person& person) {
+  std::string ascii = person.name;
+  std::erase_if(ascii, [](char c) { return (c & 0x80) != 0; });
+  const std::string given = folded(sender.name);
+  const auto is_given = [&](const std::string& name) {
+    return given.find(name) != std::string::npos;
+  };
+  return person.name.empty() || given == folded(ascii) ||
+         std::ranges::any_of(spellings_of(person.name), is_given) ||
+         (sender.origin == Sender::kCanvas && std::ranges::any_of(spellings_of(ascii), is_given));
+}
+
+Match team_in(const Index& index, const std::string& key) {
+  Match team;
+  if (const auto found = index.find(key); found != index.end()) {
+    for (const size_t person : found->second) team.members.push_back({person, "team"});
+  }
+  return team;
+}
+
+Match one_in(const Index& index, const std::string& key, const std::string& by) {
+  Match found = team_in(index, key);
+  if (found.members.size() > 1)
+    return {.doubt = fmt::format("{} people on the roster have this {}", found.members.size(), by)};
+  for (Member& member : found.members) member.by = by;
+  return found;
+}
+
+class Matcher {
+ public:
+  Matcher(const Roster& roster, const std::string& prefix) : roster_(roster), prefix_(prefix) {}
+
+  Match find(const Sender& sender) const {
+    if (sender.anonymous) return {.doubt = "Canvas has made it anonymous"};
+    const bool is_folder = sender.origin == Sender::kFolder;
+    const std::string name = is_folder ? login_of(sender, prefix_) : sender.name;
+    Match found = is_folder ? by_login(lower_case(name)) : by_number(sender);
+    Match team = team_in(groups_, folded(name));
+    return found.members.empty() && !team.members.empty() ? team : found;
+  }
+
+  // Canvas gives a group's one file to one of its members.
+  void add_team(Match& found, const std::map<size_t, size_t>& claims) const {
+    Match team = team_in(groups_, folded(roster_.people[found.members[0].person].group));
+    std::erase_if(team.members,
+                  [&](const Member& mate) { return mate.person == found.members[0].person; });
+    if (std::ranges::none_of(team.members,
+                             [&](const Member& mate) { return claims.contains(mate.person); }))
+      found.members.insert(found.members.end(), team.members.begin(), team.members.end());
+  }
+
+ private:
+  Match by_login(const std::string& login) const {
+    Match sharing = team_in(logins_, login);
+    const bool is_team = sharing.members.size() > 1 && any_has(roster_, &Person::login);
+    return is_team ? sharing : one_in(logins_, login, "login");
+  }
+
+  // Where the roster has the platform's numbers, a name that happens to fit counts for nothing.
+  Match by_number(const Sender& sender) const {
+    const Index& numbers = sender.origin == Sender::kCanvas ? canvas_ids_ : participants_;
+    if (numbers.empty()) return one_in(names_, folded(sender.name), "name");
+    Match found = one_in(numbers, sender.id, "id");
+    if (found.members.empty()) return found;
+
+    const Person& person = roster_.people[found.members[0].person];
+    const bool is_blind = sender.origin == Sender::kMoodle && sender.name == "Participant";
+    const bool is_canvas = sender.origin == Sender::kCanvas;
+    if (is_blind || names_agree(sender, person) ||
+        (is_canvas && !person.group.empty() && folded(sender.name) == folded(person.group)))
+      return found;
+    // Canvas's number is always a user's. Moodle's may be a group's.
+    if (!is_canvas) found.members.clear();
+    found.doubt = fmt::format("on the roster, number {} is {}", sender.id, person.name);
+    return found;
+  }
+
+  const Roster& roster_;
+  const std::string& prefix_;
+  Index logins_ = index_by_folder(roster_);
+  Index canvas_ids_ = index_by(roster_, &Person::canvas_id);
+  Index participants_ = index_by(roster_, &Person::participant);
+  Index names_ = index_by_name(roster_);
+  Index groups_ = index_by_group(roster_);
+};
+
+// How many submissions name each person, in person or through a team.
+std::map<size_t, size_t> count_claims(const std::vector<Match>& matches, bool of_teams) {
+  std::map<size_t, size_t> claims;
+  for (const Match& found : matches) {
+    for (const Member& member : found.members) {
+      if ((member.by == "team") == of_teams) ++claims[member.person];
+    }
+  }
+  return claims;
 }
 
 }  // namespace
@@ -79,10 +172,12 @@ std::string infer_prefix(const std::vector<Sender>& senders, const Roster& roste
 
   // A login may hold hyphens, and end in another login. Only the whole class can tell.
   const Index logins = index_by_folder(roster);
+  const Index groups = index_by_group(roster);
   std::map<std::string, size_t> votes;
   for (const std::string& name : names) {
     for (size_t cut = 0; cut < name.size(); ++cut) {
-      if ((cut == 0 || name[cut - 1] == '-') && logins.contains(name.substr(cut)))
+      if ((cut == 0 || name[cut - 1] == '-') &&
+          (logins.contains(name.substr(cut)) || groups.contains(folded(name.substr(cut)))))
         ++votes[name.substr(0, cut)];
     }
   }
@@ -104,28 +199,31 @@ std::string login_of(const Sender& sender, const std::string& prefix) {
 
 std::vector<Match> match(const std::vector<Sender>& senders, const Roster& roster,
                          const std::string& prefix) {
-  const Index logins = index_by_folder(roster);
-  const Index canvas_ids = index_by(roster, &Person::canvas_id);
-  const Index participants = index_by(roster, &Person::participant);
-  const Index names = index_by_name(roster);
-
+  const Matcher matcher(roster, prefix);
   std::vector<Match> matches;
-  std::map<size_t, size_t> claims;
-  for (const Sender& sender : senders) {
-    // Where the roster has the platform's numbers, a name that happens to fit counts for nothing.
-    const Index& ids = sender.origin == Sender::kCanvas ? canvas_ids : participants;
-    const Match& found =
-        matches.emplace_back(sender.origin == Sender::kFolder
-                                 ? look_up(logins, lower_case(login_of(sender, prefix)), "login")
-                             : sender.anonymous ? Match{.doubt = "Canvas has made it anonymous"}
-                             : ids.empty()      ? look_up(names, folded(sender.name), "name")
-                                                : look_up(ids, sender.id, "id"));
-    if (found.person) ++claims[*found.person];
+  matches.reserve(senders.size());
+  for (const Sender& sender : senders) matches.push_back(matcher.find(sender));
+
+  std::map<size_t, size_t> own = count_claims(matches, false);
+  for (size_t i = 0; i < senders.size(); ++i) {
+    Match& found = matches[i];
+    if (found.members.empty() || found.members[0].by == "team") continue;
+    if (const size_t count = own[found.members[0].person]; count > 1)
+      found = {.doubt = fmt::format("{} submissions have this {}", count, found.members[0].by)};
+    else if (senders[i].origin == Sender::kCanvas)
+      matcher.add_team(found, own);
   }
+
+  // A student's own submission goes before the team's.
+  std::map<size_t, size_t> through_teams = count_claims(matches, true);
   for (Match& found : matches) {
-    if (found.person && claims[*found.person] > 1)
-      found = {.doubt =
-                   fmt::format("{} submissions have this {}", claims[*found.person], found.by)};
+    const size_t dropped = std::erase_if(found.members, [&](const Member& member) {
+      return member.by == "team" &&
+             (own.contains(member.person) || through_teams[member.person] > 1);
+    });
+    if (dropped > 0)
+      found.doubt =
+          fmt::format("another submission names {} of this team", counted(dropped, "member"));
   }
   return matches;
 }

@@ -8,10 +8,14 @@
 
 namespace warplab::classroom {
 
+struct Member {
+  size_t person = 0;
+  std::string by;  // "login", "id", "name" or "team"
+};
+
 struct Match {
-  std::optional<size_t> person;
-  std::string by;     // "login", "id" or "name"
-  std::string doubt;  // why a likely person was not taken
+  std::vector<Member> members;  // who get the mark
+  std::string doubt;            // why a likely person was not taken, or deserves a second look
 };
 
 // What stands before the login in the repositories' names: "lab2-". Empty if that is not certain.

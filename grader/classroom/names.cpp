@@ -4,6 +4,7 @@
 #include <iconv.h>
 
 #include <algorithm>
+#include <cmath>
 #include <optional>
 
 #include "system/text.hpp"
@@ -62,6 +63,17 @@ std::string folded(std::string_view name) {
   return text;
 }
 
+std::vector<std::string> spellings_of(std::string_view name) {
+  std::vector<std::string> words = split(name, ' ');
+  std::vector<std::string> spellings;
+  for (size_t turn = 0; turn < words.size(); ++turn) {
+    spellings.push_back(folded(joined(words, "")));
+    std::rotate(words.begin(), words.begin() + 1, words.end());
+  }
+  std::erase(spellings, "");
+  return spellings;
+}
+
 std::string lower_case(std::string_view ascii) {
   std::string text(ascii);
   for (char& c : text) {
@@ -76,8 +88,13 @@ bool is_number(std::string_view text) {
 
 std::string one_line(std::string_view bytes) {
   std::string text = printable(bytes);
-  for (const char* space : {"\n", "\t", "\u00a0"}) text = replace_all(std::move(text), space, " ");
-  for (const char* unseen : {"\u200b", "\ufeff"}) text = replace_all(std::move(text), unseen, "");
+  for (const char* space : {"\n", "\t", "\u00a0", "\u2028", "\u2029"})
+    text = replace_all(std::move(text), space, " ");
+  // NOLINTBEGIN(misc-misleading-bidirectional): most of these change the direction of writing
+  for (const char* unseen : {"\u200b", "\ufeff", "\u061c", "\u200e", "\u200f", "\u202a", "\u202b",
+                             "\u202c", "\u202d", "\u202e", "\u2066", "\u2067", "\u2068", "\u2069"})
+    text = replace_all(std::move(text), unseen, "");
+  // NOLINTEND(misc-misleading-bidirectional)
   text.erase(text.find_last_not_of(' ') + 1);
   return text.erase(0, text.find_first_not_of(' '));
 }
@@ -98,6 +115,10 @@ std::string file_stem_for(std::string_view name) {
       stem += c == '-' ? '-' : '_';
   }
   return stem.empty() ? "student" : stem.substr(0, kLongest);
+}
+
+std::string points_text(double points) {
+  return fmt::format("{:.12g}", std::round(100 * points) / 100);
 }
 
 std::vector<std::string> split(std::string_view text, char separator) {

@@ -26,6 +26,9 @@ class Utf8Locale {
 // Letters and digits only, in lower case and without accents: "O'Neil, Zoë" gives "oneilzoe".
 std::string folded(std::string_view name);
 
+// Folded, once for each word that may stand first, since given names stand first or last.
+std::vector<std::string> spellings_of(std::string_view name);
+
 std::string lower_case(std::string_view ascii);
 bool is_number(std::string_view text);
 
@@ -37,6 +40,9 @@ std::string from_zip_encoding(std::string_view bytes);
 
 // Up to 60 ASCII letters, digits, hyphens and underscores, starting with neither of the last two.
 std::string file_stem_for(std::string_view name);
+
+// To two decimals at most: "76.5".
+std::string points_text(double points);
 
 std::vector<std::string> split(std::string_view text, char separator);
 std::string joined(const std::vector<std::string>& parts, std::string_view separator);

@@ -5,36 +5,41 @@
 #include <algorithm>
 
 #include "classroom/names.hpp"
+#include "classroom/page.hpp"
 #include "classroom/times.hpp"
-#include "system/markup.hpp"
 #include "system/statistics.hpp"
 
 namespace warplab::embedded {
-extern const std::string_view overview_css;
-extern const std::string_view overview_html;
-extern const std::string_view overview_parts_html;
+extern const std::string_view sort_table_js;
 }  // namespace warplab::embedded
 
 namespace warplab::classroom {
 namespace {
 
-using Values = std::map<std::string, std::string>;
+using Rows = std::vector<const Row*>;
 
-// Fills one of the parts in overview_parts.html.
-std::string part(std::string_view name, Values text, Values markup = {}) {
-  const std::string_view parts = embedded::overview_parts_html;
-  const size_t start = parts.find('\n', parts.find(fmt::format("-- {} --", name))) + 1;
-  for (auto& [key, value] : text) value = escape_markup(value);
-  text.merge(markup);
-  return fill_template(parts.substr(start, parts.find("<!", start) - start), text);
+// A longer list starts folded up.
+constexpr size_t kShortList = 12;
+
+std::string link_to(const Row& row) {
+  return part("link", {{"address", row.feedback_file(".html")}, {"text", row.student}});
 }
+
+std::string people(const std::string& title, const Rows& rows) {
+  std::vector<std::string> links;
+  for (const Row* row : rows) links.push_back(link_to(*row));
+  return part("people", {{"title", title}, {"open", rows.size() <= kShortList ? "open" : ""}},
+              {{"links", joined(links, ", ")}});
+}
+
+bool is_low(std::optional<double> score, double most) { return score && 5 * *score <= most; }
 
 std::string percent(double value, double most) {
   return fmt::format("{:.1f}", most > 0 ? 100 * value / most : 0);
 }
 
-std::string median_text(const std::vector<double>& scores, int most) {
-  return scores.empty() ? "none" : fmt::format("{:g}/{}", median_of(scores), most);
+std::string median_text(const std::vector<double>& scores, double most) {
+  return scores.empty() ? "none" : points_text(median_of(scores)) + "/" + points_text(most);
 }
 
 std::string figures(const Gradebook& book) {
@@ -42,7 +47,7 @@ std::string figures(const Gradebook& book) {
   size_t late = 0;
   size_t ungraded = 0;
   for (const Row& row : book.rows) {
-    if (const std::optional<int> score = row.score()) scores.push_back(*score);
+    if (const std::optional<double> score = book.total(row)) scores.push_back(*score);
     late += row.late() == true ? 1 : 0;
     ungraded += row.has(Status::kUngraded) ? 1 : 0;
   }
@@ -52,74 +57,97 @@ std::string figures(const Gradebook& book) {
   const bool dated = std::any_of(book.rows.begin(), book.rows.end(),
                                  [](const Row& row) { return row.late().has_value(); });
   return figure("Students", book.rows.size()) +
-         figure("Median score", median_text(scores, book.max_score())) +
-         figure("Full marks", std::count(scores.begin(), scores.end(), book.max_score())) +
+         figure("Median score", median_text(scores, book.max_total())) +
+         figure("Full marks", std::count(scores.begin(), scores.end(), book.max_total())) +
          figure("Nothing to grade", book.rows.size() - scores.size() - ungraded) +
          (dated ? figure("Late", late) : "") +
          (ungraded > 0 ? figure("Still to be graded", ungraded, "alarm") : "");
 }
 
-std::string notices(const Gradebook& book) {
-  constexpr size_t kShort = 5;
-  std::string html;
-  for (const auto& [title, lines] : book.notices) {
-    std::string items;
-    for (const std::string& line : lines) items += part("line", {{"text", line}});
-    html += part("notice",
-                 {{"title", title},
-                  {"count", std::to_string(lines.size())},
-                  {"open", lines.size() <= kShort ? "open" : ""}},
-                 {{"lines", items}});
-  }
-  return html.empty() ? part("nothing", {{"text", "Nothing."}}) : html;
+std::string notice(const std::string& title, const std::vector<std::string>& items) {
+  if (items.empty()) return "";
+  return part("notice",
+              {{"title", title},
+               {"count", std::to_string(items.size())},
+               {"open", items.size() <= kShortList ? "open" : ""}},
+              {{"lines", joined(items, "")}});
 }
 
-// In tenths, and full marks on their own.
-std::string spread(const std::vector<double>& scores, int most) {
-  const int step = std::max(1, (most + 9) / 10);
-  std::vector<int> counts((most + step - 1) / step + 1);
-  for (const double score : scores)
-    ++(score >= most ? counts.back() : counts[static_cast<int>(score) / step]);
-  const int highest = *std::max_element(counts.begin(), counts.end());
-  std::string html;
-  for (size_t i = 0; i < counts.size(); ++i) {
-    const bool full = i + 1 == counts.size();
-    html += part("column", {{"count", counts[i] > 0 ? std::to_string(counts[i]) : ""},
-                            {"percent", percent(counts[i], highest)},
-                            {"range", full ? std::to_string(most) : fmt::format("{}+", i * step)},
-                            {"tone", full ? "good" : ""}});
+std::string notices(const Gradebook& book) {
+  std::vector<std::string> low;
+  for (size_t i = 0; i < book.labs.size(); ++i) {
+    const GradedLab& lab = book.labs[i];
+    for (const Row& row : book.rows) {
+      const std::optional<double> score = row.answers[i].grade.score;
+      if (!score || !is_low(score, lab.max_score())) continue;
+      low.push_back(part("linked line",
+                         {{"text", fmt::format("has {} in {}. {}", points_text(*score), lab.id,
+                                               first_cause(row.answers[i], lab))}},
+                         {{"link", link_to(row)}}));
+    }
   }
-  return html;
+  std::string html = notice("A fifth of the points, or less", low);
+  for (const auto& [title, lines] : book.notices) {
+    std::vector<std::string> items;
+    items.reserve(lines.size());
+    for (const std::string& line : lines) items.push_back(part("line", {{"text", line}}));
+    html += notice(title, items);
+  }
+  return html.empty() ? part("nothing", {{"text", "Nothing."}}) : html;
 }
 
 struct Graded {
   const Row* row;
   const Mark* mark;
+  double score;
 };
 
+// In tenths, and full marks on their own.
+std::string spread(const std::vector<Graded>& graded, int most) {
+  const int step = std::max(1, (most + 9) / 10);
+  std::vector<Rows> bars((most + step - 1) / step + 1);
+  for (const Graded& one : graded)
+    (one.score >= most ? bars.back() : bars[static_cast<int>(one.score) / step]).push_back(one.row);
+  const auto highest = static_cast<double>(std::ranges::max(bars, {}, &Rows::size).size());
+  std::string columns;
+  std::string lists;
+  for (size_t i = 0; i < bars.size(); ++i) {
+    const bool full = i + 1 == bars.size();
+    const size_t count = bars[i].size();
+    const std::string range = full ? std::to_string(most) : fmt::format("{}+", i * step);
+    columns += part("column", {{"count", count > 0 ? std::to_string(count) : ""},
+                               {"percent", percent(static_cast<double>(count), highest)},
+                               {"range", range},
+                               {"tone", full ? "good" : ""}});
+    if (count > 0) lists += people(range + " points: " + counted(count, "student"), bars[i]);
+  }
+  return part("spread", {}, {{"columns", columns}, {"people", lists}});
+}
+
 std::string mistakes(const std::vector<Graded>& graded) {
-  constexpr size_t kMost = 8;
   using Key = std::pair<std::string, std::string>;
-  std::map<Key, int> counts;
+  std::map<Key, Rows> students;
   for (const Graded& one : graded) {
     for (const auto& [kind, detail] : one.mark->mistakes)
-      ++counts[{kind, kind == "slow" ? "Right, but short of the target speed." : detail}];
+      students[{kind, detail}].push_back(one.row);
   }
-  std::vector<std::pair<Key, int>> order(counts.begin(), counts.end());
-  std::stable_sort(order.begin(), order.end(),
-                   [](const auto& a, const auto& b) { return a.second > b.second; });
-  order.resize(std::min(order.size(), kMost));
+  std::vector<std::pair<Key, Rows>> order(students.begin(), students.end());
+  std::ranges::stable_sort(order, std::greater(),
+                           [](const auto& entry) { return entry.second.size(); });
   std::string html;
-  for (const auto& [key, count] : order) {
-    html += part("mistake", {{"name", key.first},
-                             {"detail", key.second},
-                             {"count", counted(count, "student")},
-                             {"percent", percent(count, static_cast<double>(graded.size()))}});
+  for (const auto& [key, rows] : order) {
+    html += part("mistake",
+                 {{"name", mistake_in_words(key.first)},
+                  {"detail", key.second},
+                  {"count", counted(rows.size(), "student")},
+                  {"percent",
+                   percent(static_cast<double>(rows.size()), static_cast<double>(graded.size()))}},
+                 {{"people", people("Who", rows)}});
   }
   return html.empty() ? part("nothing", {{"text", "None."}}) : html;
 }
 
-std::string ranking(std::vector<Graded> graded, const Lab& lab) {
+std::string ranking(std::vector<Graded> graded, const GradedLab& lab) {
   std::erase_if(graded, [](const Graded& one) { return one.mark->speedup <= 0; });
   std::stable_sort(graded.begin(), graded.end(), [](const Graded& a, const Graded& b) {
     return a.mark->speedup > b.mark->speedup;
@@ -129,55 +157,94 @@ std::string ranking(std::vector<Graded> graded, const Lab& lab) {
   for (size_t i = 0; i < graded.size(); ++i) {
     const Mark& mark = *graded[i].mark;
     if (i > 0 && mark.speedup < graded[i - 1].mark->speedup) rank = i + 1;
-    html += part("rank", {{"rank", std::to_string(rank)},
-                          {"student", graded[i].row->student},
-                          {"speedup", fmt::format("{:.2f}", mark.speedup)},
-                          {"microseconds", fmt::format("{:.1f}", mark.seconds * 1e6)},
-                          {"percent", percent(mark.speedup, graded[0].mark->speedup)},
-                          {"tone", mark.speed_points == lab.points.speed ? "good" : ""}});
+    html += part("rank",
+                 {{"rank", std::to_string(rank)},
+                  {"speedup", fmt::format("{:.2f}", mark.speedup)},
+                  {"microseconds", fmt::format("{:.1f}", mark.seconds * 1e6)},
+                  {"percent", percent(mark.speedup, graded[0].mark->speedup)},
+                  {"tone", mark.speed_points == lab.points.speed ? "good" : ""}},
+                 {{"link", link_to(*graded[i].row)}});
   }
   return html.empty() ? part("nothing", {{"text", "No answer's speed counts yet."}}) : html;
 }
 
 std::string lab_section(const Gradebook& book, size_t index) {
-  const Lab& lab = book.labs[index];
+  const GradedLab& lab = book.labs[index];
   std::vector<Graded> graded;
   std::vector<double> scores;
+  bool has_written = false;
   for (const Row& row : book.rows) {
     const Answer& answer = row.answers[index];
-    if (answer.status != Status::kGraded) continue;
-    graded.push_back({&row, &answer.mark});
-    scores.push_back(answer.mark.score());
+    has_written |= !answer.written.empty();
+    if (!answer.grade.score) continue;
+    graded.push_back({&row, &answer.mark, *answer.grade.score});
+    scores.push_back(*answer.grade.score);
   }
+  const std::optional<time_t> due = lab.policy.due ? lab.policy.due : lab.deadline;
+  const std::string written =
+      part("link", {{"address", "written/" + lab.id + ".html"}, {"text", "Written answers"}});
   return part("lab",
               {{"title", lab.title},
                {"id", lab.id},
-               {"summary", fmt::format("{} graded · median {}", graded.size(),
-                                       median_text(scores, max_score(lab)))},
-               {"source", book.conditions.speed},
-               {"card", book.conditions.card},
+               {"summary", fmt::format("{} graded · median {}{}", graded.size(),
+                                       median_text(scores, lab.max_score()),
+                                       due ? " · due " + utc_text(*due) : "")},
+               {"source", lab.conditions.speed},
+               {"card", lab.conditions.card},
                {"target", fmt::format("{:g}", lab.target)}},
-              {{"spread", spread(scores, max_score(lab))},
+              {{"written", has_written ? written : ""},
+               {"spread", spread(graded, lab.max_score())},
                {"mistakes", mistakes(graded)},
                {"ranking", ranking(graded, lab)}});
+}
+
+std::string score_cell(std::optional<double> score, double most) {
+  return part("score", {{"text", score ? points_text(*score) : "–"},
+                        {"value", points_text(score.value_or(-1))},
+                        {"tone", score == most         ? "good"
+                                 : is_low(score, most) ? "alarm"
+                                                       : ""}});
+}
+
+std::string student_row(const Gradebook& book, const Row& row) {
+  std::string cells =
+      part("cell", {{"text", row.person.name}}) + score_cell(book.total(row), book.max_total());
+  std::vector<std::string> causes;
+  for (size_t i = 0; i < book.labs.size(); ++i) {
+    const GradedLab& lab = book.labs[i];
+    const bool is_alone = book.labs.size() == 1;
+    if (!is_alone) cells += score_cell(with_written(row.answers[i]), lab.max_with_written());
+    if (const std::string cause = first_cause(row.answers[i], lab); !cause.empty())
+      causes.push_back(is_alone ? cause : lab.id + " · " + cause);
+  }
+  cells += part("cell", {{"text", row.late() == true ? "late" : ""}}) +
+           part("cell", {{"text", joined(causes, "\n")}});
+  return part("student", {}, {{"link", link_to(row)}, {"cells", cells}});
 }
 
 }  // namespace
 
 std::string overview_html(const Gradebook& book) {
-  const Conditions& conditions = book.conditions;
-  std::vector<std::string> facts = {fmt::format("Seed {}", conditions.seed),
-                                    "warplab " + conditions.kit, conditions.compiler,
-                                    conditions.options};
-  if (book.deadline) facts.push_back("due " + utc_text(*book.deadline));
+  const auto title = [](const std::string& text) { return part("title", {{"text", text}}); };
   std::string labs;
-  for (size_t i = 0; i < book.labs.size(); ++i) labs += lab_section(book, i);
-  return fill_template(embedded::overview_html,
-                       {{"css", std::string(embedded::overview_css)},
-                        {"conditions", escape_markup(joined(facts, " · "))},
-                        {"figures", figures(book)},
-                        {"notices", notices(book)},
-                        {"labs", labs}});
+  std::string titles = title("Student") + title("Name") + title("Total");
+  for (size_t i = 0; i < book.labs.size(); ++i) {
+    labs += lab_section(book, i);
+    if (book.labs.size() > 1) titles += title("Lab " + split(book.labs[i].id, '-').front());
+  }
+  std::string rows;
+  for (const Row& row : book.rows) rows += student_row(book, row) + "\n";
+  const Conditions& conditions = book.conditions();
+  return page("Class overview",
+              fmt::format("Seed {} · warplab {} · {} · {}", conditions.seed, conditions.kit,
+                          conditions.compiler, conditions.options),
+              part("overview", {},
+                   {{"figures", figures(book)},
+                    {"notices", notices(book)},
+                    {"labs", labs},
+                    {"titles", titles + title("Late") + title("First cause")},
+                    {"rows", rows},
+                    {"script", std::string(embedded::sort_table_js)}}));
 }
 
 }  // namespace warplab::classroom

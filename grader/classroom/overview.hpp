@@ -1,4 +1,4 @@
-// A class on one page, which needs no network and runs no script.
+// A class on one page, which leads to each student's feedback.
 #pragma once
 
 #include "classroom/gradebook.hpp"

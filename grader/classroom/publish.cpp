@@ -3,42 +3,15 @@
 #include <fmt/core.h>
 
 #include "build/cache.hpp"
+#include "classroom/copying.hpp"
 #include "classroom/exports.hpp"
+#include "classroom/feedback.hpp"
 #include "classroom/overview.hpp"
-#include "classroom/times.hpp"
-#include "system/fault.hpp"
+#include "classroom/written.hpp"
+#include "system/text.hpp"
 
 namespace warplab::classroom {
 namespace {
-
-// The cause of a fault may name the instructor's files, so the student is not told it.
-std::string feedback_on(const Answer& answer, const Lab& lab, const std::string& edition,
-                        const Store& store) {
-  if (answer.status == Status::kUngraded)
-    return lab.id + ": not graded yet, through no fault of yours\n\n";
-  if (answer.status != Status::kGraded)
-    return fmt::format("{}: no grade, because {}\n\n", lab.id, answer.reason);
-
-  const std::optional<Result> result = store.result(edition, answer.sha256);
-  if (!result) throw Fault("a result has gone from " + store.folder().string());
-  std::string text =
-      result->feedback + fmt::format("Graded: {}\nSHA-256: {}\n", answer.path, answer.sha256);
-  if (!answer.commit.empty())
-    text += fmt::format("Commit: {}, of {}\n", answer.commit, utc_text(answer.time.value_or(0)));
-  return text + (answer.late == true ? "It is marked as late.\n\n" : "\n");
-}
-
-std::string feedback_for(const Row& row, const Gradebook& book, const Store& store) {
-  const std::optional<int> score = row.score();
-  std::string text = fmt::format(
-      "Feedback for {}\nTotal: {}\n\n", row.person.name.empty() ? row.student : row.person.name,
-      score ? fmt::format("{}/{}", *score, book.max_score()) : "no grade");
-  for (size_t i = 0; i < book.labs.size(); ++i)
-    text += feedback_on(row.answers[i], book.labs[i], book.editions[i], store);
-  if (!row.has(Status::kGraded)) return text;
-  return text + fmt::format("Checked with {}. To repeat these cases: ./warplab grade --seed {}\n",
-                            book.conditions.compiler, book.conditions.seed);
-}
 
 // Replaces the files of the last run, but loses nothing that somebody has written into one.
 class Folder {
@@ -61,6 +34,8 @@ class Folder {
       if (now_.contains(name) || leads_out) continue;
       save_edits(name);
       fs::remove(store_.output() / name);
+      std::error_code not_empty;
+      fs::remove((store_.output() / name).parent_path(), not_empty);
     }
   }
 
@@ -88,16 +63,38 @@ class Folder {
   std::vector<std::string> moves_;
 };
 
+// A folder for each submission, and the skeleton as base code: what JPlag and MOSS take.
+void export_for_comparison(const Gradebook& book, size_t lab, const Store& store, Folder& folder) {
+  const auto write = [&](const std::string& place, const std::string& hash) {
+    folder.write(fmt::format("copying/{}/{}/kernel.cu", book.labs[lab].id, place),
+                 to_plain_utf8(store.file(hash)));
+  };
+  if (!book.labs[lab].skeleton.empty()) write("base", book.labs[lab].skeleton);
+  for (const Row* row : authors_of(book, lab))
+    write("answers/" + row->file_stem, row->answers[lab].sha256);
+}
+
 }  // namespace
 
-std::vector<std::string> publish(Gradebook& book, const Store& store) {
+std::vector<std::string> publish(Gradebook& book, const Store& store, const Kit& kit) {
   Published published = store.published();
   const Notice left_out = left_out_of_moodle(book);
   book.add_notice(left_out.title, left_out.lines);
   add_changes(book, published);
 
   Folder folder(store, published.files);
-  for (const Row& row : book.rows) folder.write(row.feedback_file, feedback_for(row, book, store));
+  for (const Row& row : book.rows) {
+    const Feedback feedback = feedback_for(row, book, store);
+    folder.write(row.feedback_file(".txt"), feedback.text);
+    folder.write(row.feedback_file(".html"), feedback.html);
+  }
+  bool has_written = false;
+  for (size_t lab = 0; lab < book.labs.size(); ++lab) {
+    export_for_comparison(book, lab, store, folder);
+    const std::string page = written_html(book, lab, store, kit);
+    if (!page.empty()) folder.write("written/" + book.labs[lab].id + ".html", page);
+    has_written |= !page.empty();
+  }
   using Writer = std::string (*)(const Gradebook&);
   const std::pair<const char*, Writer> writers[] = {{"gradebook.csv", gradebook_csv},
                                                     {"details.csv", details_csv},
@@ -112,7 +109,8 @@ std::vector<std::string> publish(Gradebook& book, const Store& store) {
     folder.write(name, text);
     written.emplace_back(name);
   }
-  written.emplace_back("feedback/");
+  written.insert(written.end(), {"feedback/", "copying/"});
+  if (has_written) written.emplace_back("written/");
   folder.remove_stale();
   book.add_notice("Edited since the last run, and so moved aside", folder.moves());
 

@@ -6,6 +6,6 @@
 namespace warplab::classroom {
 
 // Adds to the notices what has changed since the last time. Returns the names that it wrote.
-std::vector<std::string> publish(Gradebook& book, const Store& store);
+std::vector<std::string> publish(Gradebook& book, const Store& store, const Kit& kit);
 
 }  // namespace warplab::classroom

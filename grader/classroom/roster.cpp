@@ -28,6 +28,8 @@ struct Layout {
     last = find({"lastname", "surname", "familyname"});
     email = find({"email", "emailaddress"});
     section = find({"section", "group", "groups"});
+    group = find({"team", "teamname", "group", "groupname", "groups"});
+    maximum_grade = find({"maximumgrade"});
     graded_at = find({"lastmodifiedgrade"});
     // A typed "Student, ID, Section" has the institution's numbers, and no assignment's "(123)".
     const bool has_assignment = std::any_of(header.begin(), header.end(), [](const auto& title) {
@@ -65,47 +67,10 @@ struct Layout {
   Cells titles;
   std::string repeated;
   bool from_canvas = false;
-  Column github, username, sis_login, name, first, last, email, section, graded_at;
+  Column github, username, sis_login, name, first, last, email, section, group, graded_at,
+      maximum_grade;
   Column canvas_id, participant, id;
 };
-
-struct Sheet {
-  Table table;
-  size_t header = 0;
-  int known = 0;
-};
-
-// The separator and the header are those under which the most columns have a meaning.
-Sheet find_header(const std::string& text) {
-  constexpr size_t kMostTitleRows = 30;
-  Sheet best{parse_csv(text, ',')};
-  for (const char separator : {',', ';', '\t', '|'}) {
-    const Table table = parse_csv(text, separator);
-    for (size_t row = 0; row < std::min(table.rows.size(), kMostTitleRows); ++row) {
-      const int known = Layout(table.rows[row]).known();
-      if (known > best.known) best = {table, row, known};
-    }
-  }
-  return best;
-}
-
-size_t filled_width(const Cells& row) {
-  size_t width = row.size();
-  while (width > 0 && row[width - 1].empty()) --width;
-  return width;
-}
-
-// Spreadsheets keep a cell as text with ="007" or '007, and may turn 123 into 123.0.
-std::string as_identifier(std::string cell) {
-  if (cell.size() > 2 && cell.starts_with("=\"") && cell.ends_with('"'))
-    cell = cell.substr(2, cell.size() - 3);
-  if (cell.starts_with('\'')) cell.erase(0, 1);
-  const size_t mark = cell.find_first_of(".,");
-  if (mark != std::string::npos && is_number(cell.substr(0, mark)) &&
-      (cell.substr(mark + 1) == "0" || cell.substr(mark + 1) == "00"))
-    cell.resize(mark);
-  return cell;
-}
 
 Person person_in(const Cells& row, const Layout& layout) {
   const auto cell = [&](Column column) {
@@ -119,7 +84,8 @@ Person person_in(const Cells& row, const Layout& layout) {
                 .sis_login = as_identifier(cell(layout.sis_login)),
                 .username = as_identifier(cell(layout.username)),
                 .participant = cell(layout.participant),
-                .graded_at = cell(layout.graded_at)};
+                .graded_at = cell(layout.graded_at),
+                .group = cell(layout.group)};
   if (!cell(layout.name).empty() && !(layout.first && layout.last)) person.name = cell(layout.name);
   person.login = layout.github     ? as_identifier(cell(layout.github))
                  : layout.username ? person.username
@@ -154,7 +120,7 @@ Roster list_of_logins(const Table& table, const fs::path& file) {
   return roster;
 }
 
-Roster people_under_header(const Sheet& sheet, const fs::path& file) {
+Roster people_under_header(const Spreadsheet& sheet, const fs::path& file) {
   const std::vector<Cells>& rows = sheet.table.rows;
   const Layout layout(rows[sheet.header]);
   const auto fault = [&](size_t row, const std::string& cause) {
@@ -169,12 +135,20 @@ Roster people_under_header(const Sheet& sheet, const fs::path& file) {
       throw fault(i,
                   "it has more cells than the header; does a name with a comma lack its quotes?");
     const Person person = person_in(rows[i], layout);
+    if (layout.from_canvas && folded(person.name) == "pointspossible") {
+      for (size_t column = 0; column < filled_width(rows[i]); ++column)
+        roster.points_possible[roster.columns[column]] = as_number(rows[i][column]).value_or(0);
+    }
+    if (layout.maximum_grade && *layout.maximum_grade < rows[i].size())
+      roster.maximum_grade =
+          as_number(rows[i][*layout.maximum_grade]).value_or(roster.maximum_grade);
     if (rows[i] == roster.columns || is_nobody(person, layout)) continue;
     if (!person.canvas_id.empty() && !is_number(person.canvas_id))
       throw fault(i, fmt::format("'{}' is not a Canvas ID, which is all digits", person.canvas_id));
     // Two people may share a name, but nothing else.
-    const bool repeats = person != Person{.name = person.name, .section = person.section} &&
-                         std::count(roster.people.begin(), roster.people.end(), person) > 0;
+    const bool repeats =
+        person != Person{.name = person.name, .section = person.section, .group = person.group} &&
+        std::count(roster.people.begin(), roster.people.end(), person) > 0;
     if (!repeats) roster.people.push_back(person);
   }
   return roster;
@@ -183,19 +157,8 @@ Roster people_under_header(const Sheet& sheet, const fs::path& file) {
 }  // namespace
 
 Roster read_roster(const fs::path& file) {
-  constexpr uintmax_t kLargest = 16 << 20;
-  std::error_code error;
-  if (fs::is_regular_file(file, error) && fs::file_size(file, error) > kLargest)
-    throw Fault(fmt::format("{} is too large for a roster: over 16 MiB", file.string()));
-  const std::string bytes = read_file(file);
-  if (bytes.starts_with("PK\3\4") || bytes.starts_with("\xd0\xcf\x11\xe0"))
-    throw Fault(file.string() + " is a workbook; save it as CSV");
-
-  const Sheet sheet = find_header(to_plain_utf8(bytes));
-  if (!sheet.table.is_whole) {
-    throw Fault(fmt::format("{}, row {}: a quotation mark is out of place or never closed",
-                            file.string(), sheet.table.rows.size() + 1));
-  }
+  const Spreadsheet sheet =
+      read_spreadsheet(file, [](const Cells& row) { return Layout(row).known(); });
   Roster roster =
       sheet.known == 0 ? list_of_logins(sheet.table, file) : people_under_header(sheet, file);
   if (roster.people.empty()) throw Fault(file.string() + " lists no students");

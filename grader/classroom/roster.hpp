@@ -1,6 +1,7 @@
 // The list of a class, as a platform exports it or a person types it.
 #pragma once
 
+#include <map>
 #include <vector>
 
 #include "system/files.hpp"
@@ -19,6 +20,7 @@ struct Person {
   std::string username;     // at the institution, so not a GitHub login
   std::string participant;  // Moodle's number, for one assignment
   std::string graded_at;    // a Moodle worksheet's "Last modified (grade)"
+  std::string group;        // the team, if work is handed in by teams
 
   bool operator==(const Person&) const = default;
 };
@@ -26,6 +28,8 @@ struct Person {
 struct Roster {
   std::vector<Person> people;
   std::vector<std::string> columns;
+  std::map<std::string, double> points_possible = {};  // of Canvas's columns, by title
+  double maximum_grade = 0;                            // of a Moodle worksheet
 };
 
 // Throws Fault, naming the file, the row and the cause.

@@ -30,6 +30,8 @@ std::string complaint_in_logs(const JobArray& job) {
   for (size_t task = 0; task < job.tasks; ++task) {
     const std::string log = text_to_quote(job.folder / fmt::format("task-{}.log", task));
     for (const std::string_view line : split_lines(log)) {
+      if (line.find("TMPDIR") != std::string_view::npos && !line.starts_with("warplab: "))
+        continue;  // Slurm then uses /tmp, and goes on
       if (line.starts_with("warplab: ") || line.find("error: ") != std::string_view::npos)
         return fmt::format("task {} says '{}'", task, one_line(line));
     }

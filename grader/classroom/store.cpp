@@ -4,51 +4,32 @@
 #include <fmt/core.h>
 #include <sys/file.h>
 
-#include <nlohmann/json.hpp>
-
 #include "classroom/archive.hpp"
+#include "classroom/stored_json.hpp"
 #include "system/fault.hpp"
 
 namespace warplab::classroom {
 
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Conditions, seed, round, kit, compiler, toolchain, speed, card,
-                                   gpu, profile, options)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Mistake, kind, detail)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Mark, results, synchronisation, speed_points, speedup, seconds,
-                                   mistakes, doubt)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Result, mark, feedback)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Published::Student, label, scores)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Published, students, files)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Work, lab, sha256)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Plan, seed, round, tasks, labs, secrets, work)
-
-namespace {
-
-using Json = nlohmann::json;
-
-constexpr int kFormat = 1;
-
-std::string text_of(Json json) {
-  json["format"] = kFormat;
+std::string stored_text(Json json) {
+  json["format"] = kStoreFormat;
   return json.dump(1, ' ', false, Json::error_handler_t::replace) + "\n";
 }
 
-// Calls `take` unless there is no such file.
-void load(const fs::path& file, const std::function<void(const Json&)>& take) {
+void load_stored(const fs::path& file, const char* needed,
+                 const std::function<void(const Json&)>& take) {
   if (!fs::exists(file)) return;
   try {
     const Json json = Json::parse(read_file(file));
-    if (json.at("format") != kFormat) {
-      throw Fault(fmt::format("{} has format {}, and this warplab knows only {}; use another --out",
-                              file.string(), json.at("format").dump(), kFormat));
+    if (json.at("format").get<int>() > kStoreFormat) {
+      throw Fault(fmt::format("{} has format {}, which needs a newer warplab than this one",
+                              file.string(), json.at("format").dump()));
     }
+    json.at(needed);
     take(json);
   } catch (const Json::exception&) {
     throw Fault(file.string() + " is damaged; restore it, or use another --out");
   }
 }
-
-}  // namespace
 
 Descriptor Store::claim() const {
   if (fs::exists(output_) && !fs::is_directory(folder()) &&
@@ -79,27 +60,22 @@ void Store::put(const fs::path& path, std::string_view text) const {
 
 std::optional<Record> Store::record() const {
   std::optional<Record> record;
-  load(folder() / "class.json", [&](const Json& json) {
-    record = Record{json.at("seed").get<uint64_t>(), json.at("round").get<uint64_t>()};
-    if (json.contains("conditions")) record->conditions = json["conditions"].get<Conditions>();
-  });
+  load_stored(folder() / "class.json", "seed",
+              [&](const Json& json) { record = json.get<Record>(); });
   return record;
 }
 
-void Store::save(const Record& record) const {
-  Json json = {{"seed", record.seed}, {"round", record.round}};
-  if (record.conditions) json["conditions"] = *record.conditions;
-  put(folder() / "class.json", text_of(json));
-}
+void Store::save(const Record& record) const { put(folder() / "class.json", stored_text(record)); }
 
 Published Store::published() const {
   Published published;
-  load(folder() / "published.json", [&](const Json& json) { json.get_to(published); });
+  load_stored(folder() / "published.json", "students",
+              [&](const Json& json) { json.get_to(published); });
   return published;
 }
 
 void Store::save(const Published& published) const {
-  put(folder() / "published.json", text_of(published));
+  put(folder() / "published.json", stored_text(published));
 }
 
 void Store::keep_file(const std::string& sha256, const std::string& bytes) const {
@@ -117,8 +93,8 @@ std::string Store::file(const std::string& sha256) const {
 std::optional<Result> Store::result(const std::string& edition, const std::string& sha256) const {
   std::optional<Result> result;
   try {
-    load(folder() / "results" / edition / (sha256 + ".json"),
-         [&](const Json& json) { result = json.get<Result>(); });
+    load_stored(folder() / "results" / edition / (sha256 + ".json"), "mark",
+                [&](const Json& json) { result = json.get<Result>(); });
   } catch (const Fault&) {
     // As after a power cut. It is graded again.
   }
@@ -127,32 +103,32 @@ std::optional<Result> Store::result(const std::string& edition, const std::strin
 
 void Store::save(const std::string& edition, const std::string& sha256,
                  const Result& result) const {
-  put(folder() / "results" / edition / (sha256 + ".json"), text_of(result));
+  put(folder() / "results" / edition / (sha256 + ".json"), stored_text(result));
 }
 
 Plan Store::plan(const std::string& job) const {
   Plan plan;
-  load(job_folder(job) / "plan.json", [&](const Json& json) { json.get_to(plan); });
+  load_stored(job_folder(job) / "plan.json", "work", [&](const Json& json) { json.get_to(plan); });
   if (plan.tasks == 0) throw Fault("there is no plan in " + job_folder(job).string());
   return plan;
 }
 
 void Store::save(const std::string& job, const Plan& plan) const {
-  put(job_folder(job) / "plan.json", text_of(plan));
+  put(job_folder(job) / "plan.json", stored_text(plan));
 }
 
 // A folder cannot be renamed over one that holds something, on network file systems too.
 void Store::propose(const std::string& job, const Conditions& conditions) const {
   const ScratchFolder drafts(job_folder(job));
-  put(drafts.path() / "agreed/conditions.json", text_of(conditions));
+  put(drafts.path() / "agreed/conditions.json", stored_text(conditions));
   std::error_code lost;
   fs::rename(drafts.path() / "agreed", job_folder(job) / "agreed", lost);
 }
 
 std::optional<Conditions> Store::agreed(const std::string& job) const {
   std::optional<Conditions> conditions;
-  load(job_folder(job) / "agreed/conditions.json",
-       [&](const Json& json) { conditions = json.get<Conditions>(); });
+  load_stored(job_folder(job) / "agreed/conditions.json", "kit",
+              [&](const Json& json) { conditions = json.get<Conditions>(); });
   return conditions;
 }
 

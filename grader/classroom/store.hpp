@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "classroom/conditions.hpp"
+#include "report/report.hpp"
 #include "system/descriptor.hpp"
 
 namespace warplab::classroom {
@@ -23,7 +24,9 @@ struct Mark {
   double speedup = 0;  // 0 unless the speed counts
   double seconds = 0;
   std::vector<Mistake> mistakes;
-  std::string doubt;  // why a person should look at it
+  std::string doubt;             // why a person should look at it
+  Mistake first_error = {};      // with its message as the detail
+  std::string device_code = {};  // a digest, which names and comments do not change
 
   int score() const { return results + synchronisation + speed_points; }
 };
@@ -31,23 +34,26 @@ struct Mark {
 struct Result {
   Mark mark;
   std::string feedback;
+  std::map<int, std::string> lines = {};  // of the answer that an error names, with its message
+  LabReport outline = {};  // the report with no findings or output, from which the feedback starts
+  double target = 0;       // of the lab, at the time
 };
 
 struct Record {
   uint64_t seed = 0;
-  uint64_t round = 0;
-  std::optional<Conditions> conditions;
+  Rounds rounds = {};
 };
 
 // The last gradebook that was written, to tell what has changed since.
 struct Published {
   struct Student {
     std::string label;
-    std::map<std::string, int> scores;  // by lab
+    std::map<std::string, double> scores;  // by lab
   };
 
-  std::map<std::string, Student> students;   // by Sender::key()
+  std::map<std::string, Student> students;   // by Sender::key(), where there is one
   std::map<std::string, std::string> files;  // the digest of each, by its path in the folder
+  bool had_term = false;
 };
 
 // One file to grade. Students who hand in the same bytes share one.
@@ -64,7 +70,7 @@ struct Work {
 // What the tasks of a job array are told.
 struct Plan {
   uint64_t seed = 0;
-  uint64_t round = 0;
+  Rounds rounds;
   size_t tasks = 0;
   std::vector<std::string> labs;     // their folders
   std::vector<std::string> secrets;  // that no submission may read
@@ -95,6 +101,8 @@ class Store {
   // Nothing if it is absent or damaged.
   std::optional<Result> result(const std::string& edition, const std::string& sha256) const;
   void save(const std::string& edition, const std::string& sha256, const Result& result) const;
+
+  fs::path adjustments() const { return folder() / "adjustments.csv"; }
 
   fs::path job_folder(const std::string& job) const { return folder() / "slurm" / job; }
   Plan plan(const std::string& job) const;

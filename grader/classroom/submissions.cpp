@@ -58,9 +58,12 @@ void search_lab(Collector& collector, Submission& submission, const Lab& lab) {
     }
     if (!is_real_folder(submission.folder / step)) return;
   }
+  const std::string written = folder + "/answers.md";
+  if (is_there(submission.folder / written))
+    collector.add_upload(submission, item_at(submission.folder / written, written));
   const std::string kernel = folder + "/kernel.cu";
   if (is_there(submission.folder / kernel))
-    return collector.add_kernel(submission, item_at(submission.folder / kernel, kernel));
+    return collector.add_upload(submission, item_at(submission.folder / kernel, kernel));
 
   for (const fs::path& file : fs::directory_iterator(submission.folder / folder)) {
     const std::string name = file.filename();
@@ -181,6 +184,18 @@ Intake take_in(const IntakeRequest& request) {
                   : "nothing is named as Canvas or Moodle names it. Unzip a zip of repositories"));
   }
   return intake;
+}
+
+Submission take_in_one(const IntakeRequest& request, Arrangement arrangement) {
+  Collector collector(request);
+  Submission& submission = collector.submission_of({});
+  if (arrangement == Arrangement::kRepository) {
+    submission.folder = request.source;
+    search_repository(collector, submission, request.labs);
+  } else {
+    search_uploads(collector, submission, request.source, "");
+  }
+  return collector.finish().front();
 }
 
 }  // namespace warplab::classroom

@@ -10,6 +10,8 @@
 
 namespace warplab::classroom {
 
+constexpr size_t kLargestKernel = 1 << 20;
+
 // A kernel.cu, or something that may have been meant as one.
 struct Candidate {
   std::string path;
@@ -17,12 +19,14 @@ struct Candidate {
   std::string sha256 = {};
   std::string problem = {};  // why there is no hash: "is empty"
   std::optional<time_t> time = {};
+  int rank = 0;  // of several that could be the answer, the lowest is
 };
 
 struct Submission {
   Sender sender;
   fs::path folder = {};  // of a repository
   std::vector<Candidate> kernels = {};
+  std::vector<Candidate> written = {};      // answers to the handouts' questions
   std::vector<Candidate> near_misses = {};  // the first few
   std::string problem = {};                 // the student's, which rules out every file
   std::string fault = {};                   // the machine's, likewise
@@ -44,5 +48,13 @@ struct IntakeRequest {
 
 // Throws Fault if the source as a whole cannot be used.
 Intake take_in(const IntakeRequest& request);
+
+enum class Arrangement : uint8_t {
+  kRepository,  // labs/NN-name/kernel.cu, and nowhere else
+  kUpload,      // any files
+};
+
+// The source is one student's folder, as a platform hands it to an autograder.
+Submission take_in_one(const IntakeRequest& request, Arrangement arrangement);
 
 }  // namespace warplab::classroom

@@ -6,7 +6,8 @@
 
 namespace warplab::classroom {
 
-// The last second that is on time, from "2026-03-01T23:59+01:00" and the like. Throws Fault.
+// The last second that is on time, from "2026-03-01T23:59+01:00" and the like. Throws Fault with a
+// sentence on the text, for the caller to say where it stands.
 time_t parse_deadline(const std::string& text);
 
 // "2026-03-01T22:59:00Z"

@@ -1,12 +1,12 @@
 // warplab autograde
 #include <fmt/core.h>
 
-#include <array>
 #include <ctime>
 #include <fstream>
 
+#include "classroom/handed_in.hpp"
+#include "classroom/times.hpp"
 #include "cli/setup.hpp"
-#include "release/handed_in.hpp"
 #include "report/junit.hpp"
 #include "report/markdown.hpp"
 #include "report/platform_results.hpp"
@@ -49,7 +49,7 @@ fs::path cleared(const AutogradeArguments& arguments, const char* name) {
   return path;
 }
 
-Report grade(const AutogradeArguments& arguments, Layout layout) {
+Report grade(const AutogradeArguments& arguments, classroom::Arrangement arrangement) {
   check_output_path("--junit", arguments.junit);
   const Kit kit = find_kit();
   const std::vector<Lab> labs = select_labs(kit.root, arguments.choices.labs);
@@ -63,7 +63,7 @@ Report grade(const AutogradeArguments& arguments, Layout layout) {
   Report report{.seed = options.cases.seed,
                 .compiler = builder.frontend_description(),
                 .gpu = options.gpu ? options.gpu->name : "",
-                .labs = grade_handed_in(grader, labs, arguments.from, layout)};
+                .labs = grade_handed_in(grader, labs, arguments.from, arrangement)};
   if (!arguments.junit.empty()) write_file(arguments.junit, to_junit(report));
   return report;
 }
@@ -77,18 +77,10 @@ std::string log_of(const Report& report) {
 void for_github(const AutogradeArguments& arguments) {
   const std::string outputs = variable("GITHUB_OUTPUT");
   const std::string summary = variable("GITHUB_STEP_SUMMARY");
-  const Report report = grade(arguments, Layout::kRepository);
+  const Report report = grade(arguments, classroom::Arrangement::kRepository);
   print(stdout, without_commands(log_of(report)) + to_annotations(report));
   append_to(summary, to_markdown(report));
   append_to(outputs, fmt::format("result={}\n", to_reporter_result(report)));
-}
-
-std::string time_now() {
-  const std::time_t now = std::time(nullptr);
-  std::tm parts = {};
-  std::array<char, 32> text = {};
-  std::strftime(text.data(), text.size(), "%Y-%m-%dT%H:%M:%SZ", gmtime_r(&now, &parts));
-  return text.data();
 }
 
 // The platform's runner puts in the owner, the type and the time of the commit for itself.
@@ -101,7 +93,7 @@ Classroom50Job classroom50_job() {
           .commit = variable("COMMIT_URL"),
           .release = variable("RELEASE_URL"),
           .review = variable_or("REVIEW_URL", variable("COMMIT_URL")),
-          .datetime = time_now()};
+          .datetime = classroom::utc_text(std::time(nullptr))};
 }
 
 void for_classroom50(const AutogradeArguments& arguments) {
@@ -112,7 +104,7 @@ void for_classroom50(const AutogradeArguments& arguments) {
   if (gap && !arguments.unconfined)
     throw Fault(*gap + ", the job's token included; --unconfined grades all the same");
 
-  const Report report = grade(arguments, Layout::kRepository);
+  const Report report = grade(arguments, classroom::Arrangement::kRepository);
   print(stdout, without_commands(log_of(report)) + to_annotations(report));
   write_file(body, to_markdown(report));
   write_file(result, to_classroom50_result(report, job));
@@ -125,7 +117,7 @@ void for_gradescope(const AutogradeArguments& arguments) {
   if (gap && !working_confinement().seccomp) throw Fault(*gap);
   if (gap) print(stderr, fmt::format("warning: {}\n", *gap));
   try {
-    const Report report = grade(arguments, Layout::kUpload);
+    const Report report = grade(arguments, classroom::Arrangement::kUpload);
     print(stdout, log_of(report));
     write_file(cleared(arguments, "results.json"), to_gradescope_results(report, !gap));
   } catch (const std::exception&) {

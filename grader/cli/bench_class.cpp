@@ -101,9 +101,9 @@ int bench_class(const ClassSize& size) {
     if (outcome.graded != students)
       throw Fault(
           fmt::format("only {} of {} were graded. {}", outcome.graded, students, outcome.fault));
-    const auto full =
-        std::count_if(outcome.book.rows.begin(), outcome.book.rows.end(),
-                      [&](const auto& row) { return row.score() == outcome.book.max_score(); });
+    const auto full = std::count_if(
+        outcome.book.rows.begin(), outcome.book.rows.end(),
+        [&](const auto& row) { return outcome.book.total(row) == outcome.book.max_total(); });
     print(stdout, fmt::format("| {} | {} | {:.1f} | {:.0f} |\n", students, full, time.count(),
                               peak_megabytes()));
   }

@@ -23,6 +23,8 @@ struct ClassArguments {
   std::string roster;
   std::string prefix;
   std::string due;
+  std::string term;
+  std::string adjustments;
   std::string assignment;
   std::optional<uint64_t> jobs;
   bool regrade = false;
@@ -82,16 +84,30 @@ ClassRequest request_for(const ClassArguments& arguments, const Kit& kit) {
     throw Fault("--jobs and --tasks must be at least 1");
   if (!arguments.slurm && (arguments.tasks || !arguments.sbatch.empty()))
     throw Fault("--tasks and --sbatch go with --slurm");
+  if (!arguments.term.empty() && !arguments.due.empty())
+    throw Fault("--term has the deadlines, so --due cannot go with it");
 
+  std::optional<Term> term;
+  std::vector<std::string> labs = arguments.choices.labs;
+  if (!arguments.term.empty()) term = read_term(arguments.term, kit.root);
+  if (term && labs.empty()) {
+    for (const auto& [id, policy] : term->labs) labs.push_back(id);
+  }
   ClassRequest request{.submissions = arguments.submissions,
                        .output = arguments.out,
-                       .labs = select_labs(kit.root, arguments.choices.labs),
+                       .labs = select_labs(kit.root, labs),
                        .seed = arguments.choices.seed,
-                       .assignment = arguments.assignment};
+                       .assignment = arguments.assignment,
+                       .term = term,
+                       .adjustments = arguments.adjustments};
   if (!arguments.roster.empty()) request.roster = read_roster(arguments.roster);
   if (!arguments.prefix.empty())
     request.prefix = arguments.prefix + (arguments.prefix.ends_with('-') ? "" : "-");
-  if (!arguments.due.empty()) request.deadline = parse_deadline(arguments.due);
+  try {
+    if (!arguments.due.empty()) request.deadline = parse_deadline(arguments.due);
+  } catch (const Fault& fault) {
+    throw Fault(fmt::format("--due: {}", fault.what()));
+  }
   if (arguments.slurm) request.slurm = slurm_request(arguments);
   return request;
 }
@@ -107,11 +123,11 @@ std::string summary_of(const ClassOutcome& outcome, const std::string& out) {
     if (lines.size() > kMostLines) text += "  and more, which overview.html lists\n";
   }
   const auto scored = std::count_if(book.rows.begin(), book.rows.end(),
-                                    [](const Row& row) { return row.score().has_value(); });
+                                    [&](const Row& row) { return book.total(row).has_value(); });
   text += fmt::format("\n{}, {} with a score. Of {}, {} graded in this run.\n",
                       counted(book.rows.size(), "student"), scored,
                       counted(outcome.files, "different file"), outcome.graded);
-  const Conditions& conditions = book.conditions;
+  const Conditions& conditions = book.conditions();
   if (!conditions.speed.empty()) {
     text += fmt::format("Seed {}, {}, speed {} on {}.\n", conditions.seed, conditions.compiler,
                         conditions.speed, conditions.card);
@@ -135,7 +151,12 @@ int run_class(const ClassArguments& arguments) {
     throw Fault("the gradebook is not complete, and the same command grades the rest" +
                 (outcome.fault.empty() ? "" : ": " + one_line(outcome.fault)));
   }
-  const auto is_full = [&](const Row& row) { return row.score() == outcome.book.max_score(); };
+  if (outcome.waiting > 0)
+    throw Fault(fmt::format("the gradebook is not complete: --regrade grades {} with the rest",
+                            counted(outcome.waiting, "new file")));
+  const auto is_full = [&](const Row& row) {
+    return outcome.book.total(row) == outcome.book.max_total();
+  };
   return std::all_of(rows.begin(), rows.end(), is_full) ? kSuccess : kAnythingLess;
 }
 
@@ -158,11 +179,14 @@ Subcommand class_command() {
       {"--roster", &own->roster, "The list of the class, as CSV", Option::kFile},
       {"--prefix", &own->prefix, "What stands before the login in each repository's name"},
       {"--due", &own->due, "Flag what came after this time: 2026-03-01T23:59+01:00"},
+      {"--term", &own->term, "Deadlines, weights and what lateness costs, as TOML", Option::kFile},
+      {"--adjustments", &own->adjustments, "Extensions and scores set by hand, as CSV",
+       Option::kFile},
       {"--assignment", &own->assignment,
        "Give Canvas and Moodle the total under this title, instead of a column a lab"},
       {"--jobs", &own->jobs,
        "Files to grade at a time (default: one for each core, if memory allows)"},
-      {"--regrade", &own->regrade, "Grade everybody again, changed or not"},
+      {"--regrade", &own->regrade, "Grade these labs again, changed or not"},
       {"--unconfined", &own->unconfined, "Go on even if submissions cannot be confined"},
       {"--slurm", &own->slurm, "Grade in a Slurm job array, and wait for it"},
       {"--tasks", &own->tasks, "The size of that array (default: 8)"},

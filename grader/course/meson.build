@@ -22,6 +22,7 @@ course_dep = declare_dependency(
     'lab_file.cpp',
     'problem.cpp',
     'profile_file.cpp',
+    'questions.cpp',
     'settings.cpp',
     'settings_editor.cpp',
     dependencies: [system_dep, dependency('dl')],

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "course/questions.hpp"
 #include "release/allow_list.hpp"
 #include "release/links.hpp"
 #include "release/notebook.hpp"
@@ -95,6 +96,11 @@ ReleasedFiles student_template(const Kit& kit, const ShippedGrader& grader,
   if (const auto flags = files.find("labs/compile_flags.txt"); flags != files.end()) {
     flags->second.bytes =
         replace_all(flags->second.bytes, "../common/simulator", "../build/common/simulator");
+  }
+  for (const Lab& lab : labs) {
+    if (const std::vector<std::string> questions = questions_of(kit.root, lab.id);
+        !questions.empty())
+      files[fs::path("labs") / lab.id / "answers.md"] = {blank_answers(questions)};
   }
   files["labs.ipynb"] = {students_notebook(kit, labs, folder)};
   files["warplab_notebook.py"] = {read_template(kit, "student/warplab_notebook.py")};

@@ -87,11 +87,13 @@ void ReleaseFolder::write_record() const {
   write_file(path_ / kRecord, text);
 }
 
-// Even an untouched kernel.cu is not: a change to it would clash with every student's.
+// Even an untouched kernel.cu or answers.md is not: a change to it would clash with every
+// student's.
 bool ReleaseFolder::is_as_released(const fs::path& name) const {
   const auto recorded = checksums_.find(name);
-  return name.filename() != "kernel.cu" && recorded != checksums_.end() &&
-         is_plain_file(path_ / name) && recorded->second == checksum(read_file(path_ / name));
+  return name.filename() != "kernel.cu" && name.filename() != "answers.md" &&
+         recorded != checksums_.end() && is_plain_file(path_ / name) &&
+         recorded->second == checksum(read_file(path_ / name));
 }
 
 void ReleaseFolder::update_file(const fs::path& name, const ReleasedFile& file,

@@ -5,7 +5,6 @@ release_dep = declare_dependency(
     'archives.cpp',
     'bundles.cpp',
     'folder.cpp',
-    'handed_in.cpp',
     'leaks.cpp',
     'links.cpp',
     'new_lab.cpp',

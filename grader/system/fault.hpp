@@ -14,7 +14,8 @@ struct Fault : std::runtime_error {
 
 // "cannot read x: No such file or directory", from "cannot read x" and a value of errno.
 inline Fault system_fault(const std::string& what, int error = errno) {
-  return Fault(what + ": " + std::generic_category().message(error));
+  const char* cause = error == ENOSPC || error == EDQUOT ? ": the disk is full: " : ": ";
+  return Fault(what + cause + std::generic_category().message(error));
 }
 
 }  // namespace warplab

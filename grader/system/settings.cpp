@@ -9,6 +9,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <sstream>
 
 #include "system/fault.hpp"
 #include "system/text.hpp"
@@ -95,6 +96,13 @@ std::vector<Setting> Setting::list() const {
   return items;
 }
 
+std::vector<std::string> Setting::keys() const {
+  if (!is_table()) must("be a table");
+  std::vector<std::string> keys;
+  for (const auto& [key, value] : *node_->value.as_table()) keys.emplace_back(key.str());
+  return keys;
+}
+
 int64_t Setting::whole_number(int64_t least, int64_t most) const {
   const std::optional<int64_t> value = node_->value.value_exact<int64_t>();
   if (!value || *value < least) must(fmt::format("be a whole number, {} or more", least));
@@ -126,6 +134,13 @@ std::string Setting::text() const {
   const std::optional<std::string> value = node_->value.value_exact<std::string>();
   if (!value || value->empty()) must("be some text in quotes");
   return *value;
+}
+
+std::string Setting::date_or_text() const {
+  if (node_->value.is_string()) return text();
+  std::ostringstream written;
+  node_->value.visit([&](const auto& value) { written << value; });
+  return written.str();
 }
 
 size_t Setting::one_of(const Words& choices) const {

@@ -26,12 +26,14 @@ class Setting {
   std::optional<Setting> find(std::string_view key) const;
   Setting operator[](std::string_view key) const;
   std::vector<Setting> list() const;
+  std::vector<std::string> keys() const;
 
   int64_t whole_number(int64_t least, int64_t most = INT64_MAX) const;
   double number_above(double bound) const;
   double number_from(double least) const;
   bool truth() const;
   std::string text() const;
+  std::string date_or_text() const;  // a TOML date or time comes back as RFC 3339 writes it
   size_t one_of(const Words& choices) const;
 
  private:

@@ -1,0 +1,106 @@
+#include "classroom/copying.hpp"
+
+#include <fmt/ranges.h>
+
+#include <algorithm>
+
+#include "build/cache.hpp"
+#include "classroom/names.hpp"
+#include "simulator/ptx/syntax.hpp"
+
+namespace warplab::classroom {
+namespace {
+
+// Each name becomes the number of its first appearance. %tid and its kin mean what they say.
+void describe(const ptx::Operand& operand, std::map<std::string, size_t>& names,
+              std::string& text) {
+  const std::string& name = operand.name;
+  const bool is_special = name.starts_with('%') && !is_number(name.substr(name.size() - 1));
+  text += fmt::format(
+      " ({} {} {} {}", static_cast<int>(operand.form), operand.negated, operand.value,
+      is_special ? name : std::to_string(names.try_emplace(name, names.size()).first->second));
+  for (const ptx::Operand& item : operand.items) describe(item, names, text);
+  text += ")";
+}
+
+std::string describe(const ptx::Function& function) {
+  std::map<std::string, size_t> names;
+  std::string text;
+  for (const ptx::Statement& statement : function.statements) {
+    text += fmt::format("\n{} {}", statement.opcode, fmt::join(statement.modifiers, ""));
+    if (statement.guard) describe(*statement.guard, names, text);
+    for (const ptx::Operand& operand : statement.operands) describe(operand, names, text);
+  }
+  return text;
+}
+
+using Groups = std::map<std::string, std::vector<const Row*>>;
+
+std::string listed(const std::vector<const Row*>& rows) {
+  std::vector<std::string> students;
+  students.reserve(rows.size());
+  for (const Row* row : rows) students.push_back(row->student);
+  return joined(students, ", ");
+}
+
+}  // namespace
+
+// A function that was inlined everywhere is still there, and is left out unless there are calls.
+std::string device_code_digest(std::string_view ptx) {
+  try {
+    const ptx::Module module = ptx::parse(ptx);
+    const bool has_calls = std::ranges::any_of(module.functions, [](const ptx::Function& function) {
+      return function.is_kernel &&
+             std::ranges::count(function.statements, "call", &ptx::Statement::opcode) > 0;
+    });
+    std::multiset<std::string> functions;
+    for (const ptx::Function& function : module.functions) {
+      if (function.is_kernel || has_calls) functions.insert(describe(function));
+    }
+    return digest(fmt::format("{}", fmt::join(functions, "\n")));
+  } catch (const ptx::Error&) {
+    return "";
+  }
+}
+
+std::vector<const Row*> authors_of(const Gradebook& book, size_t lab) {
+  std::set<std::string> senders;
+  std::vector<const Row*> rows;
+  for (const Row& row : book.rows) {
+    const Answer& answer = row.answers[lab];
+    if (answer.status == Status::kGraded && !answer.sha256.empty() &&
+        answer.sha256 != book.labs[lab].skeleton && answer.sender &&
+        senders.insert(answer.sender->key()).second)
+      rows.push_back(&row);
+  }
+  return rows;
+}
+
+void add_copying_notices(Gradebook& book) {
+  std::vector<std::string> same_file;
+  std::vector<std::string> same_code;
+  for (size_t lab = 0; lab < book.labs.size(); ++lab) {
+    const std::string& id = book.labs[lab].id;
+    const std::vector<const Row*> authors = authors_of(book, lab);
+    Groups by_file;
+    Groups by_code;
+    for (const Row* row : authors) {
+      by_file[row->answers[lab].sha256].push_back(row);
+      by_code[row->answers[lab].mark.device_code].push_back(row);
+    }
+    by_code.erase("");
+    for (const auto& [hash, rows] : by_file) {
+      if (rows.size() > 1) same_file.push_back(id + ": " + listed(rows));
+    }
+    for (const auto& [hash, rows] : by_code) {
+      if (rows != by_file[rows.front()->answers[lab].sha256])
+        same_code.push_back(
+            fmt::format("{}, {} of {} answers: {}", id, rows.size(), authors.size(), listed(rows)));
+    }
+  }
+  book.add_notice("The same file, byte for byte", same_file);
+  book.add_notice("The same device code, as honest answers to a small lab often have too",
+                  same_code);
+}
+
+}  // namespace warplab::classroom

@@ -1,0 +1,15 @@
+// What one student is told. It names no other student, and no path of the instructor's.
+#pragma once
+
+#include "classroom/gradebook.hpp"
+
+namespace warplab::classroom {
+
+struct Feedback {
+  std::string text;
+  std::string html;  // the same, with the code and the lines that the errors name
+};
+
+Feedback feedback_for(const Row& row, const Gradebook& book, const Store& store);
+
+}  // namespace warplab::classroom

@@ -1,0 +1,55 @@
+#include "classroom/handed_in.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "classroom/answers.hpp"
+#include "score/trial.hpp"
+#include "system/fault.hpp"
+#include "system/text.hpp"
+
+namespace warplab::classroom {
+namespace {
+
+// What a broken compiler, a full disk or a starved machine would look like.
+bool may_be_the_machine(const Finding& finding) {
+  return finding.kind == Kind::kBuild || finding.kind == Kind::kCrash ||
+         finding.kind == Kind::kTimeout || finding.kind == Kind::kUnsupported;
+}
+
+}  // namespace
+
+std::vector<LabReport> grade_handed_in(Grader& grader, const std::vector<Lab>& labs,
+                                       const fs::path& folder, Arrangement arrangement) {
+  if (!fs::is_directory(folder)) throw Fault("there is no submission at " + folder.string());
+  std::map<std::string, std::string> files;
+  IntakeRequest request{
+      .source = folder,
+      .labs = labs,
+      .keep = [&](const std::string& hash, const std::string& bytes) { files[hash] = bytes; }};
+  for (const Lab& lab : labs) request.all_labs.insert(lab.id);
+  const Submission submission = take_in_one(request, arrangement);
+
+  std::vector<LabReport> reports;
+  for (const Lab& lab : labs) {
+    const Answer answer = choose_answer(submission, lab, labs.size() == 1);
+    if (answer.sha256.empty()) {
+      const std::string advice =
+          fmt::format(". Upload {}, or the file renamed to {}.cu",
+                      labs.size() == 1 ? "one kernel.cu" : "a zip of your labs folder", lab.id);
+      reports.push_back(
+          refusal(lab, fs::path("labs") / lab.id / "kernel.cu",
+                  answer.reason + (arrangement == Arrangement::kUpload ? advice : "")));
+      continue;
+    }
+    LabReport& report =
+        reports.emplace_back(grader.grade_text(lab, to_plain_utf8(files.at(answer.sha256))));
+    if (std::ranges::any_of(report.findings, may_be_the_machine))
+      try_baseline(lab, std::bind_front(&Grader::grade_text, &grader));
+    report.file = answer.path;
+  }
+  return reports;
+}
+
+}  // namespace warplab::classroom

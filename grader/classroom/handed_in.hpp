@@ -1,0 +1,14 @@
+// Grades what one student has handed in to a platform. Only each lab's kernel.cu is read.
+#pragma once
+
+#include "classroom/submissions.hpp"
+#include "score/grader.hpp"
+
+namespace warplab::classroom {
+
+// One lab at a time, since a platform's machine may show many cores and have little memory. Each
+// `file` is relative to `folder`. Throws Fault rather than blame an answer for a broken machine.
+std::vector<LabReport> grade_handed_in(Grader& grader, const std::vector<Lab>& labs,
+                                       const fs::path& folder, Arrangement arrangement);
+
+}  // namespace warplab::classroom

@@ -1,0 +1,120 @@
+#include "classroom/opening.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "classroom/adjustments.hpp"
+#include "classroom/matching.hpp"
+#include "classroom/rows.hpp"
+#include "classroom/written.hpp"
+#include "system/parallel.hpp"
+#include "system/text.hpp"
+
+namespace warplab::classroom {
+namespace {
+
+// Another grader has published scores for this lab, and nobody has asked for a regrade since.
+bool is_held(const Sheet& sheet, const Record& record, const std::string& version) {
+  const GradedLab& lab = sheet.lab;
+  return lab.conditions.kit != version &&
+         round_of(lab.conditions.rounds, lab.id) == round_of(record.rounds, lab.id) &&
+         std::ranges::any_of(sheet.entries, [](const SheetEntry& entry) {
+           return entry.answer.status == Status::kGraded;
+         });
+}
+
+std::vector<GradedLab> labs_of(const ClassRequest& request, const Record& record,
+                               const Sheets& sheets, const Store& store, const Examiner& examiner) {
+  const std::string version = kit_version(examiner.kit);
+  std::map<std::string, GradedLab> labs;
+  for (const auto& [id, sheet] : sheets) labs[id] = sheet.lab;
+  for (const Lab& lab : request.labs) {
+    GradedLab& graded = labs[lab.id];
+    const Conditions earlier = graded.conditions;
+    if (sheets.contains(lab.id) && is_held(sheets.at(lab.id), record, version)) {
+      examiner.say(fmt::format(
+          "This grader ({}) is newer than the one that graded {} ({}), or is another build. That "
+          "lab's scores stand, and nothing of it is graded until you give --regrade.",
+          version, lab.id, earlier.kit));
+    } else {
+      graded = graded_lab_of(lab, store);
+      graded.conditions = earlier.kit.empty() ? Conditions{.seed = record.seed} : earlier;
+      graded.is_open = true;
+    }
+    graded.is_named = true;
+    if (graded.is_open || request.deadline) graded.deadline = request.deadline;
+  }
+
+  std::vector<GradedLab> in_order;
+  for (auto& [id, lab] : labs) {
+    if (request.term) {
+      lab.deadline.reset();
+      if (request.term->labs.contains(id))
+        lab.policy = request.term->labs.at(id);
+      else
+        examiner.say(
+            fmt::format("The term does not list {}, so it has no deadline, and the weight 1.", id));
+    }
+    in_order.push_back(lab);
+  }
+  return in_order;
+}
+
+void adjust(Gradebook& book, const fs::path& file, const std::set<std::string>& all_labs,
+            const Store& store, const Examiner& examiner) {
+  if (!file.empty()) {
+    add_adjustments(book, file, all_labs);
+    store.put(store.adjustments(), read_file(file));
+  } else if (fs::exists(store.adjustments())) {
+    examiner.say("The adjustments of the last run still hold; --adjustments replaces them.");
+    add_adjustments(book, store.adjustments(), all_labs);
+  }
+}
+
+}  // namespace
+
+ClassOutcome open_gradebook(const ClassRequest& request, const Record& record, const Store& store,
+                            const Examiner& examiner) {
+  const Sheets sheets = load_sheets(store);
+  ClassOutcome outcome{{.labs = labs_of(request, record, sheets, store, examiner),
+                        .term = request.term,
+                        .roster = request.roster,
+                        .assignment = request.assignment}};
+  Gradebook& book = outcome.book;
+
+  IntakeRequest wanted{.source = request.submissions,
+                       .output = store.output(),
+                       .labs = request.labs,
+                       .keep = std::bind_front(&Store::keep_file, &store)};
+  std::ranges::sort(wanted.labs, {}, &Lab::id);
+  for (const GradedLab& lab : book.labs) wanted.all_labs.insert(lab.id);
+  for (const fs::path& folder : fs::directory_iterator(examiner.kit.root / "labs")) {
+    if (fs::is_directory(folder)) wanted.all_labs.insert(folder.filename());
+  }
+  const Intake intake = take_in(wanted);
+  std::vector<Answers> answers = choose_answers(intake.submissions, wanted.labs);
+  date_answers(intake.submissions, wanted.labs, answers, store,
+               examiner.jobs.value_or(usable_cores()));
+
+  std::vector<Sender> senders;
+  senders.reserve(intake.submissions.size());
+  for (const Submission& submission : intake.submissions) senders.push_back(submission.sender);
+  const std::string prefix = request.prefix.value_or(
+      infer_prefix(senders, request.roster, fs::canonical(request.submissions)));
+  if (!request.prefix && !prefix.empty())
+    examiner.say(fmt::format("Taking logins from after '{}'; --prefix changes that.", prefix));
+
+  outcome.waiting = add_rows(book, senders, answers, sheets, prefix);
+  const auto is_unmatched = [](const Row& row) { return row.last_handed_in().matched_by.empty(); };
+  if (!request.roster.people.empty() && std::ranges::all_of(book.rows, is_unmatched))
+    examiner.say(
+        "Nobody matches the roster. For repositories, it needs a column of logins, and "
+        "--prefix says what stands before them in the folders' names.");
+  book.add_notice("Passed over, as no student's", intake.strays);
+  drop_blank_answers(book, store, examiner.kit);
+  adjust(book, request.adjustments, wanted.all_labs, store, examiner);
+  return outcome;
+}
+
+}  // namespace warplab::classroom

@@ -1,0 +1,21 @@
+// What the HTML pages of a class are made of. They need no network.
+#pragma once
+
+#include "classroom/gradebook.hpp"
+
+namespace warplab::classroom {
+
+using Values = std::map<std::string, std::string>;
+
+// Fills one of the parts in page_parts.html. `text` is escaped, and `markup` is not.
+std::string part(std::string_view name, Values text, Values markup = {});
+
+std::string page(const std::string& title, const std::string& subtitle, const std::string& body);
+
+// "Race in shared memory", from a kind of finding or "slow".
+std::string mistake_in_words(const std::string& kind);
+
+// Why the answer has less than full marks, in words; empty if it has them.
+std::string first_cause(const Answer& answer, const GradedLab& lab);
+
+}  // namespace warplab::classroom

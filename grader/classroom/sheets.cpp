@@ -1,0 +1,27 @@
+#include "classroom/sheets.hpp"
+
+#include "classroom/stored_json.hpp"
+
+namespace warplab::classroom {
+
+GradedLab graded_lab_of(const Lab& lab, const Store& store) {
+  const std::string skeleton = text_to_quote(lab.folder / "kernel.cu");
+  store.keep_file(sha256(skeleton), skeleton);
+  return {lab.id, lab.title, lab.points, lab.target, sha256(skeleton)};
+}
+
+Sheets load_sheets(const Store& store) {
+  Sheets sheets;
+  if (!fs::exists(store.folder() / "labs")) return sheets;
+  for (const fs::path& file : fs::directory_iterator(store.folder() / "labs")) {
+    if (file.extension() != ".json" || file.filename().string().starts_with('.')) continue;
+    load_stored(file, "entries", [&](const Json& json) { json.get_to(sheets[file.stem()]); });
+  }
+  return sheets;
+}
+
+void save_sheet(const Store& store, const Sheet& sheet) {
+  store.put(store.folder() / "labs" / (sheet.lab.id + ".json"), stored_text(sheet));
+}
+
+}  // namespace warplab::classroom

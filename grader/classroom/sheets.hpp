@@ -1,0 +1,53 @@
+// What each student handed in for one lab, and how it was marked, before any policy. A store keeps
+// one sheet for each lab, so that a later run needs the submissions of its own labs only.
+#pragma once
+
+#include "classroom/answers.hpp"
+#include "classroom/roster.hpp"
+#include "classroom/term.hpp"
+
+namespace warplab::classroom {
+
+struct GradedLab {
+  std::string id;
+  std::string title;
+  Points points;
+  double target = 1;
+  std::string skeleton;  // its SHA-256
+  std::string edition;
+  Conditions conditions;
+  std::optional<time_t> deadline;  // from --due
+
+  // These belong to the present run, and are not stored.
+  bool is_named = false;  // by --labs
+  bool is_open = false;   // named, and this grader may grade it
+  LabPolicy policy;
+
+  int max_score() const { return points.results + points.synchronisation + points.speed; }
+  double max_with_written() const { return max_score() + policy.written_points; }
+};
+
+GradedLab graded_lab_of(const Lab& lab, const Store& store);
+
+struct SheetEntry {
+  std::string student;
+  Person person;
+  bool on_roster = false;
+  Answer answer;
+};
+
+struct Sheet {
+  GradedLab lab;
+  std::vector<SheetEntry> entries;
+};
+
+using Sheets = std::map<std::string, Sheet>;  // by lab
+
+// These throw Fault.
+Sheets load_sheets(const Store& store);
+void save_sheet(const Store& store, const Sheet& sheet);
+
+// Gives a store of format 1 its sheets, from what that run published. Any other is left as it is.
+void upgrade_from_format_1(const Store& store, const Kit& kit);
+
+}  // namespace warplab::classroom
