@@ -3,73 +3,12 @@
 
 #include <thread>
 
-#include "classes.hpp"
-#include "classroom/csv.hpp"
-#include "classroom/store.hpp"
-#include "system/markup.hpp"
+#include "class_fixture.hpp"
+#include "classroom/sheets.hpp"
+#include "course/questions.hpp"
 
 namespace warplab::classroom {
 namespace {
-
-using Words = std::vector<std::string>;
-
-class Class : public testing::Test {
- protected:
-  Words command(const Words& more) const {
-    Words words = {program(), "class", in, "--out", out, "--labs", "2", "--quick"};
-    words.insert(words.end(), more.begin(), more.end());
-    return words;
-  }
-
-  Outcome grade_all(const Words& more = {}, const Words& environment = {}) const {
-    return run({.arguments = command(more), .environment = environment});
-  }
-
-  Words column(const std::string& title, const std::string& file = "gradebook.csv") const {
-    const std::vector<Cells> rows = parse_csv(read_file(out / file), ',').rows;
-    const size_t index = std::find(rows[0].begin(), rows[0].end(), title) - rows[0].begin();
-    Words cells;
-    for (size_t i = 1; i < rows.size(); ++i) cells.push_back(rows[i].at(index));
-    return cells;
-  }
-
-  void hand_in(const std::string& student, const std::string& kernel) const {
-    save(in / student / kKernel, kernel);
-  }
-
-  void hand_in_three() const {
-    hand_in("ann", right);
-    hand_in("bo", slow);
-    hand_in("cy", racy);
-  }
-
-  // One of the scripts beside this file, as a program of that name.
-  fs::path install(const std::string& script, const std::string& name) const {
-    const std::string text =
-        fill_template(read_file(scripts / script), {{"clang", find_clang().value_or("").string()}});
-    fs::path file = save(scratch.path() / "tools" / name, text);
-    fs::permissions(file, fs::perms::owner_all);
-    return file;
-  }
-
-  size_t results() const {
-    size_t count = 0;
-    std::error_code error;
-    for (const auto& entry :
-         fs::recursive_directory_iterator(out / Store::kFolder / "results", error))
-      count += entry.is_regular_file() ? 1 : 0;
-    return count;
-  }
-
-  ScratchFolder scratch;
-  fs::path scripts = find_kit().root / "tests/classroom";
-  fs::path in = scratch.path() / "Zoë's class";
-  fs::path out = scratch.path() / "grades (100%)";
-  Lab lab = lab_numbered("2");
-  std::string right = solution_of(lab);
-  std::string racy = solution_of(lab, "mistakes/missing_barrier.cu");
-  std::string slow = read_file(lab.folder / "baseline.cu");
-};
 
 TEST_F(Class, GradesRepositoriesAndThenOnlyWhatChanged) {
   hand_in("lab-2-ann-lee", right);
@@ -145,6 +84,152 @@ TEST_F(Class, AnswersDownloadsInThePlatformsOwnFormats) {
   EXPECT_THAT(grade_all({"--due", "2026-03-01T12:00Z"}).output,
               HasSubstr("against the deadline (3)"));
   EXPECT_THAT(column("late"), ElementsAre("", "", ""));
+}
+
+TEST_F(Class, GivesEveryMemberOfATeamItsMark) {
+  for (const auto& [folder, kernel] : {std::pair{"Ann Lee_1", right},
+                                       {"Team Blue_2", right},
+                                       {"Team Red_77", slow},
+                                       {"Team Grey_7", right}})
+    save(in / (std::string(folder) + "_assignsubmission_file/kernel.cu"), kernel);
+  const fs::path worksheet =
+      save(scratch.path() / "moodle.csv",
+           "Identifier,Full name,Group,Grade,Maximum Grade\n"
+           "Participant 1,Ann Lee,,,50.00\nParticipant 2,Bo Fox,,,50.00\n"
+           "Participant 3,Cy Ito,Team Blue,,50.00\nParticipant 4,Di Ng,Team Blue,,50.00\n"
+           "Participant 5,Ed Orr,Team Red,,50.00\nParticipant 7,Flo Poe,,,50.00\n");
+  EXPECT_THAT(
+      grade_all({"--roster", worksheet}).output,
+      AllOf(
+          HasSubstr("Team Grey_7: on the roster, number 7 is Flo Poe"),
+          HasSubstr("Team Blue_2: Cy Ito, Di Ng"),
+          HasSubstr("byte for byte (1):\n  - 02-tree-reduction: Ann Lee, Cy Ito, Team Grey_7\n")));
+  EXPECT_THAT(column("Grade", "moodle-worksheet.csv"), ElementsAre("50", "", "50", "50", "10", ""));
+
+  in = save(scratch.path() / "canvas.zip",
+            zip_of({{"blue_31_5_kernel-3f2b8c1e-7a4d-4e9b-9c55-0d1e2f3a4b5c.cu", right},
+                    {"itocy_33_6_kernel (1).cu", slow},
+                    {"ngdi_34_7_02-tree-reduction.cu", right},
+                    {"roe_36_8_kernel.cu", right}}));
+  const fs::path roster =
+      save(scratch.path() / "canvas.csv",
+           "Student,ID,SIS Login ID,Group,Lab 2 (77)\n    Points Possible,,,,\"12,5\"\n"
+           "\"Lee, Ann\",31,a,Blue,\n\"Fox, Bo\",32,b,Blue,\n\"Ito, Cy\",33,c,Red,\n"
+           "\"Ng, Di\",34,d,Red,\n\"Orr, Ed\",35,e,Red,\n\"Poe, Flo\",36,f,,\n");
+  EXPECT_THAT(grade_all({"--roster", roster, "--assignment", "Lab 2"}).output,
+              HasSubstr("worth a look (1):\n  - roe_36: on the roster, number 36 is Poe, Flo\n"));
+  EXPECT_THAT(column("Lab 2 (77)", "canvas.csv"),
+              ElementsAre("12.5", "12.5", "2.5", "12.5", "", "12.5"));
+}
+
+TEST_F(Class, KeepsEarlierLabsWhoseDownloadsNumberedEverybodyOtherwise) {
+  const auto worksheet = [&](const std::string& ann, const std::string& bo) {
+    return save(scratch.path() / "moodle.csv",
+                "Identifier,Full name,Email address,Grade\nParticipant " + ann +
+                    ",Ann Lee,a@x.edu,\nParticipant " + bo + ",Bo Fox,b@x.edu,\n");
+  };
+  in = save(scratch.path() / "2.zip", zip_of({{"Ann Lee_1_assignsubmission_file/kernel.cu", right},
+                                              {"Bo Fox_2_assignsubmission_file/kernel.cu", slow}}));
+  grade_all({"--roster", worksheet("1", "2")});
+  const fs::path lab_2 = in;
+
+  labs = {"3"};
+  in = save(scratch.path() / "3.zip",
+            zip_of({{"Bo Fox_1_assignsubmission_file/kernel.cu", solution_of(lab_numbered("3"))}}));
+  EXPECT_THAT(grade_all({"--roster", worksheet("2", "1"), "--regrade"}).output,
+              HasSubstr("Changed scores (1)"));
+  EXPECT_THAT(column(lab.id), ElementsAre("100", "20"));
+  EXPECT_THAT(column("score"), ElementsAre("100", "120"));
+  EXPECT_THAT(column("Grade", "moodle-worksheet.csv"), ElementsAre("", "100"));
+  EXPECT_THAT(read_file(out / "feedback/b_x_edu.txt"), HasSubstr("error[rule]"));
+
+  labs = {"2"};
+  in = lab_2;
+  EXPECT_THAT(grade_all().output, AllOf(HasSubstr(" 0 graded in"), Not(HasSubstr("Changed"))));
+  EXPECT_THAT(column("score"), ElementsAre("100", "120"));
+}
+
+TEST_F(Class, OpensAFolderOfTheFirstReleaseAndWaitsToRegradeIt) {
+  ASSERT_TRUE(
+      run({.arguments = {"tar", "xf", find_kit().root / "tests/releases/0.1.0-class.tar.gz"},
+           .folder = scratch.path()})
+          .succeeded());
+  in = scratch.path() / "in";
+  out = scratch.path() / "out";
+  const Words roster = {"--roster", scratch.path() / "roster.csv"};
+  const Words hashes = column("sha256", "details.csv");
+  const Words scores = column(lab.id);
+  ASSERT_THAT(scores, ElementsAre("100", "20", "20", ""));
+
+  Outcome outcome = grade_all(roster);
+  EXPECT_EQ(outcome.code, 1);
+  EXPECT_THAT(outcome.output, AllOf(HasSubstr("is newer than"), HasSubstr("--regrade"),
+                                    HasSubstr("Seed 4242"), Not(HasSubstr("Changed"))));
+  EXPECT_EQ(column(lab.id), scores);
+  EXPECT_THAT(column("03-subgroup-reduction"),
+              ElementsAre("100", "", "", ""));  // of a run before that
+  EXPECT_THAT(column("sha256", "details.csv"), testing::IsSupersetOf(hashes));
+  EXPECT_THAT(read_file(out / "feedback/cy.html"),
+              AllOf(HasSubstr("shared-race"), HasSubstr("__global__")));
+  EXPECT_FALSE(fs::exists(out / "edited"));
+
+  hand_in("bo", right);
+  hand_in("di", right);
+  fs::remove_all(in / "ann");
+  outcome = grade_all(roster);
+  EXPECT_EQ(outcome.code, 2);
+  EXPECT_THAT(outcome.output, HasSubstr("wait for --regrade (2)"));
+  EXPECT_EQ(column(lab.id), scores);
+
+  EXPECT_THAT(grade_all({roster[0], roster[1], "--regrade"}).output,
+              AllOf(HasSubstr("bo, 02-tree-reduction: 20 -> 100"), HasSubstr("Seed 4242")));
+  EXPECT_THAT(column("score"), ElementsAre("100", "100", "20", "100"));
+}
+
+TEST_F(Class, GathersWrittenAnswersAndListsTheSameDeviceCode) {
+  const std::string blank = blank_answers(questions_of(find_kit().root, lab.id));
+  const fs::path answers = fs::path(kKernel).replace_filename("answers.md");
+  hand_in("ann", right);
+  save(in / "ann" / answers,
+       edited(blank, "## Question 2", "1. <b>Disjoint</b> halves.\n## Question 2") + "No.\n");
+  hand_in("bo", "// My own work.\n__device__ int unused() { return 1; }\n" +
+                    replace_all(right, "distance", "stride"));
+  ASSERT_THAT(right, HasSubstr("distance"));
+  save(in / "bo" / answers, blank);
+  save(in / "cy/kernel.cu", solution_of(lab, "alternatives/mirror.cu"));
+  save(in / "cy/answers.txt", "Dear all,\r\n1) They differ.\r\n5: Yes.\r\n");
+  hand_in("di", read_file(lab.folder / "kernel.cu"));
+
+  EXPECT_THAT(grade_all().output,
+              HasSubstr("too (1):\n  - 02-tree-reduction, 2 of 3 answers: ann, bo\n"));
+  EXPECT_THAT(column("score"), ElementsAre("100", "100", "100", "0"));
+  EXPECT_EQ(read_file(out / "copying" / lab.id / "answers/ann/kernel.cu"), right);
+  EXPECT_EQ(read_file(out / "copying" / lab.id / "base/kernel.cu"),
+            read_file(lab.folder / "kernel.cu"));
+  EXPECT_FALSE(fs::exists(out / "copying" / lab.id / "answers/di"));
+  EXPECT_THAT(
+      read_file(out / "written" / (lab.id + ".html")),
+      AllOf(testing::ContainsRegex(
+                "1\\. At each level.*1\\. &lt;b&gt;Disjoint.*They differ.*2\\. Work out.*Nobody has"
+                ".*5\\. Is a barrier.*<pre>No\\.<.*<pre>Yes\\.<.*no question.*Dear all"),
+            Not(HasSubstr("bo.html"))));
+}
+
+TEST_F(Class, CallsAFullDiskThat) {
+  if (!run({.arguments = {"unshare", "--mount", "true"}}).succeeded())
+    GTEST_SKIP() << "a private disk needs root";
+  hand_in_three();
+  make_folders(out);
+  for (const std::string full : {"WARPLAB_UNUSED", "WARPLAB_CACHE"}) {
+    const fs::path disk = full == "WARPLAB_CACHE" ? scratch.path() / "cache" : out;
+    make_folders(disk);
+    Words words = command({});
+    words.insert(words.begin(), {"unshare", "--mount", "sh", "-c",
+                                 R"(mount -t tmpfs -o size=64k none "$0" && exec "$@")", disk});
+    const Outcome outcome = run({.arguments = words, .environment = {full + "=" + disk.string()}});
+    EXPECT_EQ(outcome.code, 2);
+    EXPECT_THAT(outcome.output, HasSubstr("the disk is full"));
+  }
 }
 
 TEST_F(Class, NamesAndOutputStayTextAndNothingLeaks) {
@@ -272,11 +357,11 @@ TEST_F(Class, GuardsItsOutputFolder) {
     const Descriptor lock = store.claim();
     refused(out, "another `warplab class`");
   }
-  store.save(Record{.conditions = Conditions{.gpu = "NVIDIA H100"}});
+  save_sheet(store, {{.id = lab.id, .conditions = {.kit = "any", .gpu = "NVIDIA H100"}}});
   refused(out, "was graded with an NVIDIA H100");
   EXPECT_EQ(grade_all({"--regrade"}).code, 1);
-  write_file(store.folder() / "class.json", R"({"format": 2})");
-  refused(out, "has format 2");
+  write_file(store.folder() / "class.json", R"({"format": 3})");
+  refused(out, "has format 3");
 }
 
 TEST_F(Class, TheBenchmarkGradesEverySubmissionAnew) {

@@ -3,7 +3,9 @@ test(
   executable(
     'classroom_test',
     'class_test.cpp',
+    'overview_test.cpp',
     'parts_test.cpp',
+    'term_test.cpp',
     dependencies: [
       classroom_dep,
       libarchive,

@@ -87,7 +87,7 @@ std::vector<int> rows_for(const std::vector<Sender>& senders, const std::string&
   const Roster roster = roster_of(bytes);
   std::vector<int> rows;
   for (const Match& found : match(senders, roster, infer_prefix(senders, roster, "in")))
-    rows.push_back(found.person ? static_cast<int>(*found.person) : -1);
+    rows.push_back(found.members.empty() ? -1 : static_cast<int>(found.members[0].person));
   return rows;
 }
 
@@ -123,6 +123,10 @@ TEST(Deadline, NeedsItsZone) {
   EXPECT_EQ(utc_text(parse_deadline("2026-03-01T23:59+01:00")), "2026-03-01T22:59:59Z");
   EXPECT_EQ(utc_text(parse_deadline("2026-03-01 20:00:00 -0530")), "2026-03-02T01:30:00Z");
   EXPECT_EQ(utc_text(parse_deadline("2026-03-01T12:00:00Z")), "2026-03-01T12:00:00Z");
+  for (const char* text :
+       {"2026/03/01 13:00:00 +01:00", "1.3.2026 12:00:00 UTC", "1 March 2026, 12:00:00 GMT",
+        "Mar 1, 2026 7:00:00 AM UTC-05", "2026-03-01T12:00:00.000Z"})
+    EXPECT_EQ(utc_text(parse_deadline(text)), "2026-03-01T12:00:00Z") << text;
   for (const char* text : {"2026-03-01T23:59", "2026-03-01", "01/03/2026 12:00Z", "26-03-01T12:00Z",
                            "2026-02-30T12:00Z", "2026-03-01 12:00 CET"})
     EXPECT_THAT(fault_of([&] { parse_deadline(text); }), HasSubstr("offset from UTC")) << text;
@@ -131,6 +135,7 @@ TEST(Deadline, NeedsItsZone) {
 TEST(Csv, CellsStayText) {
   EXPECT_EQ(csv_line({"=1+1", " @a", "\t-2", "a;+b", "x\ny\"", "-", "a-b"}),
             "'=1+1,'@a,'-2,\"a;'+b\",\"x y\"\"\",-,a-b\n");
+  EXPECT_EQ(csv_line({"a\033b\x7f\u0085c\u2028d\u200f\r"}), "a\ufffdb\ufffd\ufffdc d\n");
 }
 
 TEST(Hash, IsSha256) {
@@ -267,10 +272,12 @@ TEST(History, GivesTheFilesCommitWhateverTheRepositoryConfigures) {
   write_file(repository.path() / ".git/config",
              "[core]\nfsmonitor = touch " + trace.string() + "\n[broken\n");
 
-  const Commit found = last_commit(repository.path(), kKernel, "text\n").value_or(Commit{});
+  const Repository history(repository.path());
+  const Commit found = history.commits_of(kKernel).at(0);
   EXPECT_EQ(utc_text(found.time), "2026-03-01T11:00:00Z");
   EXPECT_EQ(found.id.size(), 40);
-  EXPECT_FALSE(last_commit(repository.path(), kKernel, "edited since\n"));
+  EXPECT_EQ(history.file_at(found.id, kKernel), "text\r\n");
+  EXPECT_EQ(history.file_at(found.id, "README.md"), std::nullopt);
   EXPECT_FALSE(fs::exists(trace));
 }
 
@@ -347,6 +354,10 @@ TEST_F(Marks, OnlyAChangedLabOrADamagedResultIsGradedAgain) {
   write_file(store.folder() / "results" / edition_of(lab, {}) / (sha256("a") + ".json"), "");
   EXPECT_EQ(graded(), 1);
   write_file(lab.folder / "cases.cpp", "// other cases");
+  EXPECT_EQ(graded(), 2);
+  lab.target += 1;
+  EXPECT_EQ(graded(), 0);
+  lab.rules.pop_back();
   EXPECT_EQ(graded(), 2);
 }
 

@@ -1,6 +1,7 @@
 // warplab explain as a user meets it: the command, its page in a real browser, and the figures.
 #include <unistd.h>
 
+#include "../browser.hpp"
 #include "../product/grading.hpp"
 #include "system/markup.hpp"
 
@@ -21,10 +22,7 @@ Outcome explain_in(const ScratchFolder& folder, std::vector<std::string> argumen
 class Browser : public testing::Test {
  protected:
   void SetUp() override {
-    for (const char* name : {"chromium", "chromium-browser", "google-chrome"}) {
-      if (!browser_) browser_ = find_program(name);
-    }
-    if (!browser_) GTEST_SKIP() << "chromium is not installed";
+    if (!find_browser()) GTEST_SKIP() << "chromium is not installed";
   }
 
   // What drive.js sees in the page, by name. Angle brackets come back as entities.
@@ -36,23 +34,9 @@ class Browser : public testing::Test {
     write_file(driven, edited(read_file(folder_.path() / page), "<body>",
                               "<body>" + script("watch_errors.js")) +
                            script("drive.js"));
-    Command command{
-        .arguments = {browser_.value_or("").string(), "--headless", "--disable-gpu",
-                      "--disable-quic", "--no-first-run", "--disable-background-networking",
-                      "--disable-component-update", "--disable-sync",
-                      "--user-data-dir=" + (folder_.path() / "profile").string(),
-                      "--window-size=1400,900",
-                      std::string("--blink-settings=preferredColorScheme=") + (dark ? "0" : "1"),
-                      "--dump-dom", "file://" + driven.string()},
-        .limits = {.waiting_seconds = 300}};
-    if (geteuid() == 0) command.arguments.insert(command.arguments.begin() + 1, "--no-sandbox");
-    const Outcome outcome = run(command);
-    std::map<std::string, std::string> seen;
-    for (const std::string_view line : split_lines(outcome.output)) {
-      if (const size_t colon = line.find(": "); colon != std::string_view::npos)
-        seen.emplace(line.substr(0, colon), line.substr(colon + 2));
-    }
-    EXPECT_EQ(seen["problems"], "none") << outcome.output.substr(0, 2000);
+    const std::string markup = open_in_browser(driven, dark);
+    std::map<std::string, std::string> seen = facts_in(markup);
+    EXPECT_EQ(seen["problems"], "none") << markup.substr(0, 2000);
     EXPECT_EQ(seen["links"], "0");
     EXPECT_EQ(seen["intruders"], "0");
     return seen;
@@ -61,7 +45,6 @@ class Browser : public testing::Test {
   const ScratchFolder& folder() const { return folder_; }
 
  private:
-  std::optional<fs::path> browser_;
   ScratchFolder folder_;
 };
 

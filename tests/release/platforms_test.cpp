@@ -225,8 +225,9 @@ TEST(GradescopeZip, TakesAFlatUploadOfItsOneLab) {
   const Gradescope site({"2"});
   const std::string answer = solution_of(lab_numbered("2"));
   EXPECT_EQ(site.submit({{"kernel.cu", answer}, {kLab4, "another lab"}})["score"], 100);
-  EXPECT_THAT(site.submit({{"a/kernel.cu", answer}, {"b/kernel.cu", answer}}).dump(),
-              HasSubstr("hand in one"));
+  EXPECT_THAT(site.submit({{"a/kernel.cu", answer}, {"b/kernel.cu", "other"}}).dump(),
+              HasSubstr("different files could be the answer"));
+  EXPECT_EQ(site.submit({{"kernel (1).cu", answer}})["score"], 100);
 }
 
 // Every text that a student can choose is hostile, and there is far too much of it.

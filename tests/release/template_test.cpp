@@ -46,6 +46,9 @@ TEST_F(Instructor, ALaterReleaseKeepsWorkAndUpdatesTheRest) {
   EXPECT_THAT(read_file(out / "handouts/00-introduction.md"), HasSubstr("\nOne, [two]"));
   write_file(out / kLab2, "my work");
   write_file(out / "notes.txt", "my notes");
+  const fs::path answers = (out / kLab2).replace_filename("answers.md");
+  EXPECT_THAT(read_file(answers), HasSubstr("## Question 5\n\n> Is a barrier needed"));
+  write_file(answers, "my answers");
   write_file(out / "handouts/programs/02-barrier.cu", "my experiment");
   fs::remove_all(kit / "common/include/old");
   for (const char* name : {"handouts/programs/02-barrier.cu", "grader/cli/main.cpp"})
@@ -54,6 +57,7 @@ TEST_F(Instructor, ALaterReleaseKeepsWorkAndUpdatesTheRest) {
   EXPECT_THAT(succeeding(call({"release", out, "--labs", "1"})),
               AllOf(HasSubstr("02-barrier.cu; to take"), Not(HasSubstr("kernel.cu"))));
   EXPECT_EQ(read_file(out / kLab2), "my work");
+  EXPECT_EQ(read_file(answers), "my answers");
   EXPECT_EQ(read_file(out / "notes.txt"), "my notes");
   EXPECT_EQ(read_file(out / "handouts/programs/02-barrier.cu"), "my experiment");
   EXPECT_THAT(read_tar_gz(out / "grader/source.tar.gz")["grader/cli/main.cpp"].bytes,

@@ -1,0 +1,75 @@
+// Runs `warplab class` as an instructor would, and reads what it wrote.
+#pragma once
+
+#include "classes.hpp"
+#include "classroom/csv.hpp"
+#include "classroom/store.hpp"
+#include "system/markup.hpp"
+
+namespace warplab::classroom {
+
+using Words = std::vector<std::string>;
+
+class Class : public testing::Test {
+ protected:
+  Words command(const Words& more) const {
+    Words words = {program(), "class", in, "--out", out, "--quick", "--labs"};
+    words.insert(words.end(), labs.begin(), labs.end());
+    words.insert(words.end(), more.begin(), more.end());
+    return words;
+  }
+
+  Outcome grade_all(const Words& more = {}, const Words& environment = {}) const {
+    return run({.arguments = command(more), .environment = environment});
+  }
+
+  Words column(const std::string& title, const std::string& file = "gradebook.csv") const {
+    const std::vector<Cells> rows = parse_csv(read_file(out / file), ',').rows;
+    const size_t index = std::find(rows[0].begin(), rows[0].end(), title) - rows[0].begin();
+    Words cells;
+    for (size_t i = 1; i < rows.size(); ++i) cells.push_back(rows[i].at(index));
+    return cells;
+  }
+
+  void hand_in(const std::string& student, const std::string& kernel) const {
+    save(in / student / kKernel, kernel);
+  }
+
+  void hand_in_three() const {
+    hand_in("ann", right);
+    hand_in("bo", slow);
+    hand_in("cy", racy);
+  }
+
+  // One of the scripts beside this file, as a program of that name.
+  fs::path install(const std::string& script, const std::string& name) const {
+    const std::string text =
+        fill_template(read_file(scripts / script), {{"clang", find_clang().value_or("").string()}});
+    fs::path file = save(scratch.path() / "tools" / name, text);
+    fs::permissions(file, fs::perms::owner_all);
+    return file;
+  }
+
+  size_t results() const {
+    size_t count = 0;
+    std::error_code error;
+    for (const auto& entry :
+         fs::recursive_directory_iterator(out / Store::kFolder / "results", error))
+      count += entry.is_regular_file() ? 1 : 0;
+    return count;
+  }
+
+  // NOLINTBEGIN(misc-non-private-member-variables-in-classes)
+  Words labs = {"2"};
+  ScratchFolder scratch;
+  fs::path scripts = find_kit().root / "tests/classroom";
+  fs::path in = scratch.path() / "Zoë's class";
+  fs::path out = scratch.path() / "grades (100%)";
+  Lab lab = lab_numbered("2");
+  std::string right = solution_of(lab);
+  std::string racy = solution_of(lab, "mistakes/missing_barrier.cu");
+  std::string slow = read_file(lab.folder / "baseline.cu");
+  // NOLINTEND(misc-non-private-member-variables-in-classes)
+};
+
+}  // namespace warplab::classroom
