@@ -33,7 +33,7 @@ classroom_dep = declare_dependency(
     'term.cpp',
     'times.cpp',
     'written.cpp',
-    embed.process('page.css', 'page.html', 'page_parts.html', 'sort_table.js', 'task.sh'),
+    embed.process('class_page.css', 'class_page.html', 'class_parts.html', 'sort_table.js', 'task.sh'),
     cpp_args: '-DWARPLAB_VERSION="@0@"'.format(meson.project_version()),
     dependencies: [
       score_dep,

@@ -6,15 +6,15 @@
 #include "system/markup.hpp"
 
 namespace warplab::embedded {
-extern const std::string_view page_css;
-extern const std::string_view page_html;
-extern const std::string_view page_parts_html;
+extern const std::string_view class_page_css;
+extern const std::string_view class_page_html;
+extern const std::string_view class_parts_html;
 }  // namespace warplab::embedded
 
 namespace warplab::classroom {
 
 std::string part(std::string_view name, Values text, Values markup) {
-  const std::string_view parts = embedded::page_parts_html;
+  const std::string_view parts = embedded::class_parts_html;
   const size_t start = parts.find('\n', parts.find(fmt::format("-- {} --", name))) + 1;
   for (auto& [key, value] : text) value = escape_markup(value);
   text.merge(markup);
@@ -22,10 +22,10 @@ std::string part(std::string_view name, Values text, Values markup) {
 }
 
 std::string page(const std::string& title, const std::string& subtitle, const std::string& body) {
-  return fill_template(embedded::page_html, {{"css", std::string(embedded::page_css)},
-                                             {"title", escape_markup(title)},
-                                             {"subtitle", escape_markup(subtitle)},
-                                             {"body", body}});
+  return fill_template(embedded::class_page_html, {{"css", std::string(embedded::class_page_css)},
+                                                   {"title", escape_markup(title)},
+                                                   {"subtitle", escape_markup(subtitle)},
+                                                   {"body", body}});
 }
 
 std::string mistake_in_words(const std::string& kind) {

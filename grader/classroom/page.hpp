@@ -7,7 +7,7 @@ namespace warplab::classroom {
 
 using Values = std::map<std::string, std::string>;
 
-// Fills one of the parts in page_parts.html. `text` is escaped, and `markup` is not.
+// Fills one of the parts in class_parts.html. `text` is escaped, and `markup` is not.
 std::string part(std::string_view name, Values text, Values markup = {});
 
 std::string page(const std::string& title, const std::string& subtitle, const std::string& body);
