@@ -95,8 +95,9 @@ fs::path Cache::store(const CacheKey& key, const std::vector<fs::path>& files) {
   make_folders(draft);
   write_file(draft / "key", key.text());
   for (const fs::path& file : files) {
-    fs::copy_file(file, draft / file.filename(), error);
-    if (error) throw system_fault("cannot add to the cache in " + folder_.string(), error.value());
+    // fs::copy_file would report a full disk as an input/output error.
+    write_file(draft / file.filename(), read_file(file));
+    fs::permissions(draft / file.filename(), fs::status(file).permissions());
   }
 
   // If another grader got there first, the rename fails and its entry serves as well.

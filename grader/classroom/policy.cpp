@@ -52,7 +52,8 @@ Version* last_on_time(const Gradebook& book, Answer& answer, std::optional<time_
 struct Verdict {
   Grade grade;
   const Version* version = nullptr;  // if that counts, and not the latest
-  bool lacks_a_mark = false;
+  bool lacks_a_mark = false;         // of the last version on time
+  bool is_unreadable = false;        // likewise
 };
 
 Verdict judge(const Gradebook& book, Answer& answer, std::optional<time_t> due, int free_days) {
@@ -73,7 +74,8 @@ Verdict judge(const Gradebook& book, Answer& answer, std::optional<time_t> due, 
   }
 
   const Version* earlier = last_on_time(book, answer, due);
-  if (earlier == nullptr || (earlier->is_read && earlier->sha256.empty())) return {latest};
+  if (earlier == nullptr) return {latest};
+  if (earlier->is_read && earlier->sha256.empty()) return {.grade = latest, .is_unreadable = true};
   if (!earlier->mark) return {.grade = {.due = due}, .lacks_a_mark = true};
   if (latest.score > earlier->mark->score()) {
     latest.remark = fmt::format("the last version on time, of {}, scores {}",
@@ -106,6 +108,8 @@ void settle(const Gradebook& book, const GradedLab& lab, const Row& row, Answer&
   answer.grade.unadjusted = judge(book, answer, due_of(lab), free_days).grade.score;
   answer.late =
       is_late(answer, cutoff_of(book, verdict.grade.due), book.term || answer.adjustment.due);
+  if (verdict.is_unreadable && verdict.grade.days_late > 0)
+    answer.mark.doubt = "it is late, and its last commit on time has no file that can be read";
   if (verdict.version != nullptr) put_in_place(answer, *verdict.version, lab);
 
   if (answer.adjustment.score) {
