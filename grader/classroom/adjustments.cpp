@@ -40,11 +40,12 @@ std::map<std::string, size_t> columns_of(const Cells& header) {
 
 // A student by any identifier or by name, or a whole team by its login or its group.
 std::vector<Row*> rows_named(const std::string& name, Gradebook& book) {
+  if (name.empty()) throw Fault("it names no student");
   const std::string key = lower_case(name);
   const auto those = [&](const auto& fits) {
     std::vector<Row*> rows;
     for (Row& row : book.rows) {
-      if (!key.empty() && fits(row)) rows.push_back(&row);
+      if (fits(row)) rows.push_back(&row);
     }
     return rows;
   };

@@ -45,17 +45,20 @@ Answer explain_absence(const Submission& submission, const Lab& lab) {
 Answer choose_kernel(const Submission& submission, const Lab& lab, bool is_only_lab) {
   if (!submission.fault.empty()) return {Status::kUngraded, submission.fault};
   if (!submission.problem.empty()) return {Status::kRefused, submission.problem};
-  Candidates files = those_for(submission.kernels, lab.id, is_only_lab);
+  const Candidates files = those_for(submission.kernels, lab.id, is_only_lab);
   if (files.empty()) return explain_absence(submission, lab);
-  std::erase_if(files,
-                [best = files.front().rank](const Candidate& file) { return file.rank > best; });
 
   const Candidate& file = files.front();
   const auto differs = [&](const Candidate& other) { return other.sha256 != file.sha256; };
-  if (std::any_of(files.begin(), files.end(), differs))
+  const auto rival = std::ranges::find_if(files, differs);
+  if (rival != files.end() && rival->rank == file.rank)
     return {Status::kRefused, "different files could be the answer: " + listed(files)};
   if (!file.problem.empty()) return {Status::kRefused, listed(files), file.path};
-  return {.status = Status::kUngraded, .path = file.path, .sha256 = file.sha256, .time = file.time};
+  return {.status = Status::kUngraded,
+          .path = file.path,
+          .sha256 = file.sha256,
+          .time = file.time,
+          .rival = rival == files.end() ? "" : rival->path};
 }
 
 // Uploads that all came within minutes bear the time of the download.

@@ -53,6 +53,7 @@ struct Answer {
   std::string time_source;   // "commit", "upload" or "file"
   std::optional<bool> late;  // nothing if there is no telling
   Mark mark;
+  std::string rival;             // the path of a different file that could have been meant
   std::string written;           // the SHA-256 of the written answers
   std::vector<Version> history;  // the last first
   std::optional<Sender> sender;  // nothing if nothing came

@@ -11,20 +11,35 @@
 namespace warplab::classroom {
 namespace {
 
-// Each name becomes the number of its first appearance. %tid and its kin mean what they say.
-void describe(const ptx::Operand& operand, std::map<std::string, size_t>& names,
-              std::string& text) {
-  const std::string& name = operand.name;
-  const bool is_special = name.starts_with('%') && !is_number(name.substr(name.size() - 1));
-  text += fmt::format(
-      " ({} {} {} {}", static_cast<int>(operand.form), operand.negated, operand.value,
-      is_special ? name : std::to_string(names.try_emplace(name, names.size()).first->second));
+class Names {
+ public:
+  explicit Names(const ptx::Function& function) {
+    for (const ptx::Scope& scope : function.scopes)
+      labels_.insert(scope.labels.begin(), scope.labels.end());
+  }
+
+  // A label becomes its place, and another name the number of its first appearance. %tid and its
+  // kin mean what they say.
+  std::string neutral(const std::string& name) {
+    if (labels_.contains(name)) return fmt::format("to {}", labels_.at(name));
+    if (name.starts_with('%') && !is_number(name.substr(name.size() - 1))) return name;
+    return std::to_string(others_.try_emplace(name, others_.size()).first->second);
+  }
+
+ private:
+  std::map<std::string, size_t> labels_;
+  std::map<std::string, size_t> others_;
+};
+
+void describe(const ptx::Operand& operand, Names& names, std::string& text) {
+  text += fmt::format(" ({} {} {} {}", static_cast<int>(operand.form), operand.negated,
+                      operand.value, names.neutral(operand.name));
   for (const ptx::Operand& item : operand.items) describe(item, names, text);
   text += ")";
 }
 
 std::string describe(const ptx::Function& function) {
-  std::map<std::string, size_t> names;
+  Names names(function);
   std::string text;
   for (const ptx::Statement& statement : function.statements) {
     text += fmt::format("\n{} {}", statement.opcode, fmt::join(statement.modifiers, ""));

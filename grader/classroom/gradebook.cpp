@@ -90,6 +90,9 @@ void add_answer_notices(Gradebook& book) {
       if (answer.standing() == Status::kUngraded) ungraded.push_back(whose + ": " + answer.reason);
       if (answer.standing() == Status::kRefused) refused.push_back(whose + ": " + answer.reason);
       if (answer.status != Status::kGraded) continue;
+      if (!answer.rival.empty())
+        doubtful.push_back(
+            fmt::format("{}: {} is graded, and not {}", whose, answer.path, answer.rival));
       answer.reason =
           answer.sha256 == lab.skeleton ? "unchanged from the skeleton" : answer.mark.doubt;
       if (!answer.mark.doubt.empty() && !answer.adjustment.score)

@@ -47,8 +47,8 @@ WARPLAB_STORED(Person, name, login, id, email, section, canvas_id, sis_login, us
                graded_at, group)
 WARPLAB_STORED(Sender, origin, name, id, anonymous)
 WARPLAB_STORED(Version, commit, time, is_read, sha256, mark)
-WARPLAB_STORED(Answer, status, reason, path, sha256, commit, time, time_source, late, mark, written,
-               history, sender, matched_by)
+WARPLAB_STORED(Answer, status, reason, path, sha256, commit, time, time_source, late, mark, rival,
+               written, history, sender, matched_by)
 WARPLAB_STORED(SheetEntry, student, person, on_roster, answer)
 WARPLAB_STORED(GradedLab, id, title, points, target, skeleton, edition, conditions, deadline)
 WARPLAB_STORED(Sheet, lab, entries)

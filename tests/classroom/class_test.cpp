@@ -109,6 +109,7 @@ TEST_F(Class, GivesEveryMemberOfATeamItsMark) {
   in = save(scratch.path() / "canvas.zip",
             zip_of({{"blue_31_5_kernel-3f2b8c1e-7a4d-4e9b-9c55-0d1e2f3a4b5c.cu", right},
                     {"itocy_33_6_kernel (1).cu", slow},
+                    {"ngdi_34_9_kernel.cu", slow},
                     {"ngdi_34_7_02-tree-reduction.cu", right},
                     {"roe_36_8_kernel.cu", right}}));
   const fs::path roster =
@@ -116,8 +117,10 @@ TEST_F(Class, GivesEveryMemberOfATeamItsMark) {
            "Student,ID,SIS Login ID,Group,Lab 2 (77)\n    Points Possible,,,,\"12,5\"\n"
            "\"Lee, Ann\",31,a,Blue,\n\"Fox, Bo\",32,b,Blue,\n\"Ito, Cy\",33,c,Red,\n"
            "\"Ng, Di\",34,d,Red,\n\"Orr, Ed\",35,e,Red,\n\"Poe, Flo\",36,f,,\n");
-  EXPECT_THAT(grade_all({"--roster", roster, "--assignment", "Lab 2"}).output,
-              HasSubstr("worth a look (1):\n  - roe_36: on the roster, number 36 is Poe, Flo\n"));
+  EXPECT_THAT(
+      grade_all({"--roster", roster, "--assignment", "Lab 2"}).output,
+      AllOf(HasSubstr("worth a look (1):\n  - roe_36: on the roster, number 36 is Poe, Flo\n"),
+            HasSubstr("02-tree-reduction.cu is graded, and not kernel.cu")));
   EXPECT_THAT(column("Lab 2 (77)", "canvas.csv"),
               ElementsAre("12.5", "12.5", "2.5", "12.5", "", "12.5"));
 }
@@ -199,10 +202,11 @@ TEST_F(Class, GathersWrittenAnswersAndListsTheSameDeviceCode) {
   save(in / "cy/kernel.cu", solution_of(lab, "alternatives/mirror.cu"));
   save(in / "cy/answers.txt", "Dear all,\r\n1) They differ.\r\n5: Yes.\r\n");
   hand_in("di", read_file(lab.folder / "kernel.cu"));
+  hand_in("ed", edited(right, "    }\n    __syncthreads();", "    __syncthreads();\n    }"));
 
   EXPECT_THAT(grade_all().output,
-              HasSubstr("too (1):\n  - 02-tree-reduction, 2 of 3 answers: ann, bo\n"));
-  EXPECT_THAT(column("score"), ElementsAre("100", "100", "100", "0"));
+              HasSubstr("too (1):\n  - 02-tree-reduction, 2 of 4 answers: ann, bo\n"));
+  EXPECT_THAT(column("score"), ElementsAre("100", "100", "100", "0", "20"));
   EXPECT_EQ(read_file(out / "copying" / lab.id / "answers/ann/kernel.cu"), right);
   EXPECT_EQ(read_file(out / "copying" / lab.id / "base/kernel.cu"),
             read_file(lab.folder / "kernel.cu"));

@@ -213,7 +213,7 @@ TEST(Adjustments, NameTheLineAndTheCause) {
   for (const auto& [line, cause] : std::vector<std::pair<std::string, std::string>>{
            {"anne,2,,50,",
             "line 4: the student 'anne' fits nobody in the gradebook; did you mean 'ann'?"},
-           {",2,,50,", "fits nobody"},
+           {",2,,50,", "names no student"},
            {"ann,9,,50,", "there is no lab '9'"},
            {"ann,2,,,Ill", "neither a due date nor a score"},
            {"ann,2,,+5,", "not a plain number"},
