@@ -11,9 +11,9 @@
 namespace warplab::classroom {
 namespace {
 
-class Names {
+class Renaming {
  public:
-  explicit Names(const ptx::Function& function) {
+  explicit Renaming(const ptx::Function& function) {
     for (const ptx::Scope& scope : function.scopes)
       labels_.insert(scope.labels.begin(), scope.labels.end());
   }
@@ -31,7 +31,7 @@ class Names {
   std::map<std::string, size_t> others_;
 };
 
-void describe(const ptx::Operand& operand, Names& names, std::string& text) {
+void describe(const ptx::Operand& operand, Renaming& names, std::string& text) {
   text += fmt::format(" ({} {} {} {}", static_cast<int>(operand.form), operand.negated,
                       operand.value, names.neutral(operand.name));
   for (const ptx::Operand& item : operand.items) describe(item, names, text);
@@ -39,7 +39,7 @@ void describe(const ptx::Operand& operand, Names& names, std::string& text) {
 }
 
 std::string describe(const ptx::Function& function) {
-  Names names(function);
+  Renaming names(function);
   std::string text;
   for (const ptx::Statement& statement : function.statements) {
     text += fmt::format("\n{} {}", statement.opcode, fmt::join(statement.modifiers, ""));
