@@ -11,6 +11,7 @@ dependencies:
   - ninja
   - pkg-config
   - cli11
+  - cmark-gfm
   - fmt <13
   - libarchive
   - libseccomp

@@ -23,15 +23,15 @@ if fmt.version().version_compare('>= 12')
 endif
 threads = dependency('threads')
 
-# The built grader is released to students, who should need no library for it. So these two are
+# The built grader is released to students, who should need no library for it. So these three are
 # linked statically where the system has them that way, and fmt and toml++ come from their headers.
 compiler = meson.get_compiler('cpp')
-foreach name : ['libarchive', 'libseccomp']
+foreach name : ['libarchive', 'libcmark-gfm', 'libseccomp']
   library = dependency(name, static: true, required: false)
   if not library.found() or not compiler.links('int main() {}', dependencies: library)
     library = dependency(name)
   endif
-  set_variable(name, library)
+  set_variable(name.underscorify(), library)
 endforeach
 # libarchive's table of formats would bring in libxml2 and ICU, for one that the kit never writes.
 add_project_link_arguments('-Wl,--defsym=archive_write_set_format_xar=0', language: 'cpp')

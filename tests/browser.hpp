@@ -22,7 +22,7 @@ inline std::string open_in_browser(const fs::path& page, bool dark = false) {
                     "--disable-component-update", "--disable-sync",
                     "--user-data-dir=" + profile.path().string(), "--window-size=1400,900",
                     std::string("--blink-settings=preferredColorScheme=") + (dark ? "0" : "1"),
-                    "--dump-dom", "file://" + page.string()},
+                    "--virtual-time-budget=5000", "--dump-dom", "file://" + page.string()},
       .limits = {.waiting_seconds = 300}};
   if (geteuid() == 0) command.arguments.insert(command.arguments.begin() + 1, "--no-sandbox");
   return run(command).output;

@@ -19,6 +19,7 @@ Subcommand doctor_command();
 
 // The instructor's.
 Subcommand release_command();
+Subcommand handouts_command();
 Subcommand package_command();
 Subcommand class_command();
 Subcommand autograde_command();

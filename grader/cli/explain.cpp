@@ -21,7 +21,7 @@ struct ExplainArguments {
   std::string output;
   std::string title;
   explain::Wish wish;
-  int warp_size = 32;
+  int warp_size = 0;  // unless one is asked for
   Frontend frontend = Frontend::kAuto;
 
   bool solution = false;
@@ -114,15 +114,30 @@ fs::path choose_output(const std::string& given, const std::string& stem) {
   return output;
 }
 
+KnownFaults grade_quickly(const Kit& kit, Builder& builder, const Answer& answer) {
+  KnownFaults known;
+  GradeOptions options = grade_options(kit, {.quick = true});
+  options.cases.seed = kPictureSeed;
+  options.on_failure = [&](const Case& test) {
+    if (!known.failing_case) known.failing_case = test;
+  };
+  known.findings = Grader(builder, options).grade_file(answer.lab, answer.file).findings;
+  if (known.findings.empty()) known.failing_case.reset();
+  return known;
+}
+
 TracedRun trace(const Kit& kit, const ExplainArguments& arguments,
                 const std::optional<Answer>& answer, bool counts) {
   const sim::CardProfile profile = load_course_profile(kit.root);
-  const TraceOptions options{arguments.warp_size, counts ? &profile : nullptr,
-                             arguments.wish.launch, arguments.wish.block};
+  TraceOptions options{std::max(arguments.warp_size, 32), counts ? &profile : nullptr,
+                       arguments.wish.launch, arguments.wish.block};
   Builder builder(kit, arguments.frontend, [](std::string_view note) { print(stderr, note); });
   if (answer) {
+    const bool seeks_fault = !arguments.size && arguments.warp_size == 0 && !arguments.baseline;
+    const KnownFaults known = seeks_fault ? grade_quickly(kit, builder, *answer) : KnownFaults{};
+    if (known.failing_case) options.warp_size = known.failing_case->warp_size;
     TracedRun run = trace_lab(builder, answer->lab, to_plain_utf8(read_file(answer->file)),
-                              arguments.size, options);
+                              arguments.size, options, known);
     if (answer->file != answer->lab.folder / "kernel.cu")
       run.circumstances = for_display(answer->file).string() + ", " + run.circumstances;
     return run;
@@ -144,6 +159,8 @@ int explain_code(const ExplainArguments& arguments) {
   const fs::path output = choose_output(
       arguments.output, answer ? answer->lab.id : fs::path(arguments.subjects[0]).stem().string());
   const bool whole_page = output.extension() == ".html";
+  if (!whole_page && arguments.wish.view == explain::View::kMemory)
+    throw Fault("only the page has the view of memory: give -o a name that ends in .html");
 
   const TracedRun run = trace(kit, arguments, answer, whole_page);
   const RunReport report{.exit_code = run.exit_code, .findings = run.findings};
@@ -163,7 +180,10 @@ int explain_code(const ExplainArguments& arguments) {
   write_file(output, whole_page ? explain::render_page(run, point, arguments.title)
                                 : explain::render_figure(run, point, arguments.title));
   print(stdout, fmt::format("Wrote {}. Open it in a browser.\n", printable(output.string())));
-  return report.is_clean() ? kSuccess : kAnythingLess;
+  const bool ran_clean = std::ranges::none_of(run.findings, [](const Finding& finding) {
+    return finding.severity == Severity::kError && finding.kind != Kind::kRule;
+  });
+  return ran_clean && run.exit_code == 0 ? kSuccess : kAnythingLess;
 }
 
 }  // namespace
@@ -185,11 +205,13 @@ Subcommand explain_command() {
            {"--baseline", &own->baseline, "Explain the lab's baseline"},
            {"--solution", &own->solution, "Explain the lab's model answer"},
            {"--from", &own->from, "Explain DIR/labs/NN-name/kernel.cu", Option::kFolder},
-           {"--size", &own->size, "Elements in the lab's input (default: enough for a few blocks)"},
+           {"--size", &own->size,
+            "Elements in the lab's input (default: a case that fails, or a few blocks)"},
            {"--view",
-            one_of<View>(
-                own->wish.view,
-                {{"launches", View::kLaunches}, {"block", View::kBlock}, {"warp", View::kWarp}}),
+            one_of<View>(own->wish.view, {{"launches", View::kLaunches},
+                                          {"block", View::kBlock},
+                                          {"warp", View::kWarp},
+                                          {"memory", View::kMemory}}),
             "The picture to show (default: the one that tells most)"},
            {"--launch", &own->wish.launch, "Show this launch, counting from 1"},
            {"--block", &own->wish.block, "Show this block, counting from 0"},

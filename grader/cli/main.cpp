@@ -13,11 +13,10 @@ std::vector<Subcommand> all_commands() {
         throw Fault("the tests are run by the ./warplab script in a checkout");
       }};
   return {
-      grade_command(),     watch_command(),   hint_command(),
-      explain_command(),   run_command(),     doctor_command(),
-      release_command(),   package_command(), class_command(),
-      autograde_command(), new_lab_command(), verify_command(),
-      calibrate_command(), bench_command(),   test,
+      grade_command(),    watch_command(),     hint_command(),      explain_command(),
+      run_command(),      doctor_command(),    release_command(),   handouts_command(),
+      package_command(),  class_command(),     autograde_command(), new_lab_command(),
+      verify_command(),   calibrate_command(), bench_command(),     test,
       complete_command(),
   };
 }

@@ -1,11 +1,12 @@
-// warplab release
+// warplab release, and warplab handouts
 #include <fmt/ranges.h>
 
 #include "cli/setup.hpp"
-#include "release/archives.hpp"
 #include "release/bundles.hpp"
 #include "release/folder.hpp"
 #include "release/leaks.hpp"
+#include "release/site.hpp"
+#include "system/archives.hpp"
 #include "system/fault.hpp"
 #include "system/parallel.hpp"
 
@@ -115,7 +116,7 @@ void look_for_leaks(const Kit& kit, const ReleaseArguments& arguments, const Ids
   clear_progress();
 }
 
-void update(ReleaseFolder& folder, const std::string& name, const ReleasedFiles& files,
+void update(ReleaseFolder& folder, const std::string& name, const FileTree& files,
             const Ids& labs) {
   const FolderChanges changes = folder.update(files, labs);
   for (const fs::path& file : changes.kept) {
@@ -147,11 +148,10 @@ int release(const ReleaseArguments& arguments) {
   // All is gathered and checked before anything is written.
   const ShippedGrader grader = ship_grader(kit, arguments.packages);
   const bool zipped = !arguments.gradescope.empty();
-  const ReleasedFiles template_files =
+  const FileTree template_files =
       students ? student_template(kit, grader, labs_among(kit, in_template), arguments.folder)
-               : ReleasedFiles();
-  const ReleasedFiles bundle_files =
-      bundle ? classroom50_bundle(kit, grader, graded) : ReleasedFiles();
+               : FileTree();
+  const FileTree bundle_files = bundle ? classroom50_bundle(kit, grader, graded) : FileTree();
   const std::string zip = zipped ? to_zip(gradescope_autograder(kit, grader, graded)) : "";
   look_for_leaks(kit, arguments, in_template, chosen);
   for (const std::string& warning : grader.warnings) warn(warning);
@@ -168,7 +168,34 @@ int release(const ReleaseArguments& arguments) {
   return kSuccess;
 }
 
+Option labs_to_add(std::vector<std::string>& labs) {
+  return {"--labs", &labs, "The labs to add (default: those released there before, or else all)",
+          Option::kLab};
+}
+
+int write_handouts(const ReleaseArguments& arguments) {
+  const Kit kit = find_kit();
+  ReleaseFolder site(kit, arguments.folder, "site of handouts");
+  Ids labs = choose_labs(kit, arguments.labs, site.labs());
+  labs.insert(site.labs().begin(), site.labs().end());
+  update(site, arguments.folder, handouts_site(kit, labs_among(kit, labs)), labs);
+  return kSuccess;
+}
+
 }  // namespace
+
+Subcommand handouts_command() {
+  const auto own = std::make_shared<ReleaseArguments>();
+  return {"handouts",
+          "Write the handouts as a static site, to upload or to print",
+          {{.name = "DIR",
+            .destination = &own->folder,
+            .help = "The site: new, or one that this command wrote",
+            .names = Option::kFolder,
+            .required = true},
+           labs_to_add(own->labs)},
+          [own] { return write_handouts(*own); }};
+}
 
 Subcommand release_command() {
   const auto own = std::make_shared<ReleaseArguments>();
@@ -176,8 +203,7 @@ Subcommand release_command() {
       "release",
       "Write the students' template, and autograders, with no answers in them",
       {{"DIR", &own->folder, "The students' template: new, or an earlier release", Option::kFolder},
-       {"--labs", &own->labs, "The labs to add (default: those released there before, or else all)",
-        Option::kLab},
+       labs_to_add(own->labs),
        {"--classroom50", &own->classroom50, "Write a Classroom 50 bundle", Option::kFolder},
        {"--gradescope", &own->gradescope, "Write a Gradescope autograder, as a zip", Option::kFile},
        {"--package", &own->packages, "Ship the grader of these packages (default: those in dist/)",

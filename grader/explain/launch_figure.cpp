@@ -21,7 +21,7 @@ constexpr double kLaunchHeight = 2 * (kBarHeight + kRibbonHeight) + kBlockHeight
 constexpr double kBetweenLaunches = 46;
 constexpr size_t kMostBars = 4;
 constexpr uint64_t kMostTicks = 32;
-constexpr size_t kMostRaces = 4;
+constexpr size_t kMostFaults = 4;
 
 // The stretch of one buffer that a launch reads, or writes.
 struct Bar {
@@ -107,7 +107,7 @@ class Painter {
     }
     figure_.height += 8;
     add_legend();
-    for (const ShownRace race : shown_races(run_)) draw_race(race);
+    for (const ShownFault fault : shown_faults(run_)) draw_fault(fault);
     return std::move(figure_);
   }
 
@@ -139,14 +139,14 @@ class Painter {
     if (!blocks_.contains(launch.number - 1)) written_.clear();
     const double top = figure_.height;
     if (on_page_) under_ += box("step", {8, top + kLaunchHeight / 2 - 44}, kLeft - 14, 80, 8);
-    const uint64_t groups = (launch.grid_size - 1) / launch.blocks_per_group + 1;
+    const uint64_t groups = (launch.grid_size() - 1) / launch.blocks_per_group + 1;
     const double pitch = std::min(130.0, kPlotWidth / static_cast<double>(groups));
     const Blocks& blocks =
         blocks_[launch.number] = {kLeft + (kPlotWidth - pitch * static_cast<double>(groups)) / 2,
                                   pitch, top + kBarHeight + kRibbonHeight, launch.blocks_per_group};
 
-    const std::string shape = fmt::format("{} of {}", counted(launch.grid_size, "block"),
-                                          counted(launch.block_size, "thread"));
+    const std::string shape = fmt::format("{} of {}", counted(launch.grid_size(), "block"),
+                                          counted(launch.block_size(), "thread"));
     const double middle = blocks.top + kBlockHeight / 2;
     figure_.body += text("title", {20, middle - 22}, fmt::format("Launch {}", launch.number)) +
                     text("", {20, middle}, shortened(launch.kernel, 26)) +
@@ -161,7 +161,7 @@ class Painter {
 
   void draw_group(const sim::TracedLaunch& launch, const Blocks& blocks, uint64_t group) {
     const uint64_t first = group * blocks.per_group;
-    const uint64_t last = std::min(first + blocks.per_group, launch.grid_size) - 1;
+    const uint64_t last = std::min(first + blocks.per_group, launch.grid_size()) - 1;
     const Point middle{blocks.left_of(group) + blocks.width() / 2, blocks.top + kBlockHeight / 2};
     std::string markup =
         box("block", {blocks.left_of(group), blocks.top}, blocks.width(), kBlockHeight, 6);
@@ -239,10 +239,10 @@ class Painter {
                          shortened(name_of(trace_, bar), static_cast<size_t>(bar.width / 7)));
   }
 
-  void draw_race(const ShownRace& race) {
+  void draw_fault(const ShownFault& fault) {
     std::vector<Point> ends;
     std::string outline;
-    for (const sim::TracedRace::Side& side : trace_.races[race.race].sides) {
+    for (const sim::TracedFault::Side& side : trace_.faults[fault.fault].sides) {
       const auto found = blocks_.find(side.launch);
       if (found == blocks_.end()) continue;
       const Blocks& blocks = found->second;
@@ -250,19 +250,21 @@ class Painter {
                       blocks.top + kBlockHeight});
       outline += ring(ends.back(), 6);
     }
-    if (ends.empty() || figure_.alarms.size() == kMostRaces) return;
+    if (ends.empty() || figure_.alarms.size() == kMostFaults) return;
     const auto [a, b] = std::pair(ends.front(), ends.back());
     const Point middle{(a.x + b.x) / 2, a.y == b.y ? a.y + 24 : (a.y + b.y) / 2};
-    outline += zigzag(a, middle) + zigzag(middle, b);
-    figure_.body += element("g", {{"data-finding", std::to_string(race.finding)}},
+    const bool is_race = run_.findings[fault.finding].is_race();
+    if (is_race) outline += zigzag(a, middle) + zigzag(middle, b);
+    const std::string caption = caption_of(run_, fault);
+    figure_.body += element("g", {{"data-finding", std::to_string(fault.finding)}},
                             path("halo", outline) + path("race", outline) +
-                                box("badge", {middle.x - 32, middle.y - 8}, 64, 20, 10) +
+                                box("badge", {middle.x - 40, middle.y - 8}, 80, 20, 10) +
                                 text("on-solid middle", {middle.x, middle.y + 2},
-                                     fmt::format("race {}", race.finding + 1)));
-    if (figure_.alarms.empty())
+                                     caption.substr(0, caption.find(':'))));
+    if (is_race && !std::exchange(has_race_, true))
       figure_.legend.push_back({path("race", zigzag({-11, 0}, {11, 0})), "race"});
-    figure_.alarms.push_back(caption_of(run_, race));
-    figure_.description += " R" + figure_.alarms.back().substr(1) + ".";
+    figure_.alarms.push_back(caption);
+    figure_.description += " " + as_sentence(caption);
   }
 
   void add_legend() {
@@ -277,6 +279,7 @@ class Painter {
 
   const TracedRun& run_;
   const sim::Trace& trace_;
+  bool has_race_ = false;
   bool on_page_;
   Figure figure_{.width = kWidth, .height = 10};
   std::string under_;

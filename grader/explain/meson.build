@@ -11,7 +11,7 @@ explain_dep = declare_dependency(
     'thread_marks.cpp',
     'views.cpp',
     'words.cpp',
-    embed.process('figure.css', 'page.css', 'page.html', 'page.js'),
+    embed.process('counters.js', 'figure.css', 'memory_view.js', 'page.css', 'page.html', 'page.js'),
     dependencies: [run_dep, dependency('nlohmann_json')],
     override_options: unoptimised,
   ),

@@ -7,10 +7,13 @@
 #include "explain/launch_figure.hpp"
 #include "explain/thread_figure.hpp"
 #include "explain/words.hpp"
+#include "system/archives.hpp"
 #include "system/markup.hpp"
 
 namespace warplab::embedded {
+extern const std::string_view counters_js;
 extern const std::string_view figure_css;
+extern const std::string_view memory_view_js;
 extern const std::string_view page_css;
 extern const std::string_view page_html;
 extern const std::string_view page_js;
@@ -21,6 +24,8 @@ namespace {
 
 using nlohmann::json;
 
+constexpr size_t kMostBytesOfBlocks = 2'600'000;  // which keeps a page under 3 MB
+
 json json_of(const SourceLine& line) { return {{"file", line.file}, {"line", line.line}}; }
 
 json json_of(const std::vector<SourceLine>& lines) {
@@ -29,75 +34,116 @@ json json_of(const std::vector<SourceLine>& lines) {
   return list;
 }
 
-json json_of(const Finding& finding) {
-  return {{"kind", name_of(finding.kind)},  {"severity", name_of(finding.severity)},
-          {"message", finding.message},     {"where", finding.where},
-          {"count", finding.count},         {"explanation", finding.explanation},
-          {"handout", finding.see.file},    {"section", finding.see.title},
-          {"sites", json_of(finding.sites)}};
+json json_of(const sim::Dim3& size) { return {size.x, size.y, size.z}; }
+
+json json_of(const Viewpoint& point) {
+  constexpr std::array kViews = {"launches", "block", "warp", "memory"};
+  return {{"view", kViews.at(static_cast<size_t>(point.view))},
+          {"launch", point.launch != nullptr ? point.launch->number : 0},
+          {"block", point.block},
+          {"thread", point.thread},
+          {"step", point.row ? json(*point.row) : json()},
+          {"finding", point.finding ? json(*point.finding) : json()}};
 }
 
-// There can be half a million, so each is a line of tab-separated fields: thread, action, element,
-// value, and the thread and the row that the value came from.
-std::string touches_of(const sim::Trace& trace, const Rows& rows, const Row& row) {
-  std::string lines;
-  for (const sim::TracedOperation* operation : row.operations) {
-    for (const sim::Touch& touch : operation->touches) {
-      const uint32_t origin = rows.origin_of(touch);
-      const bool has_sender =
-          touch.from_step != sim::kNoStep || operation->action == sim::TracedOperation::kShuffle;
-      lines +=
-          fmt::format("{}\t{}\t{}\t{}\t{}\t{}\n", touch.thread, static_cast<int>(operation->action),
-                      element_of(trace, *operation, touch), value_of(trace, *operation, touch),
-                      has_sender ? std::to_string(touch.from_thread) : "",
-                      origin != kNoRow ? std::to_string(origin) : "");
-    }
+json json_of(const Finding& finding, const std::vector<Viewpoint>& points) {
+  json viewpoints = json::array();
+  for (const Viewpoint& point : points) viewpoints.push_back(json_of(point));
+  return {{"kind", name_of(finding.kind)},   {"severity", name_of(finding.severity)},
+          {"message", finding.message},      {"where", finding.where},
+          {"count", finding.count},          {"explanation", finding.explanation},
+          {"handout", finding.see.file},     {"section", finding.see.title},
+          {"sites", json_of(finding.sites)}, {"viewpoints", std::move(viewpoints)}};
+}
+
+std::string text_of(const json& data) {
+  return data.dump(-1, ' ', false, json::error_handler_t::replace);
+}
+
+// There can be half a million touches, so each is a line of tab-separated fields: thread, offset,
+// element, value, and the thread and the row that the value came from.
+json json_of(const sim::Trace& trace, const Rows& rows, const sim::TracedOperation& operation) {
+  std::string touches;
+  for (const sim::Touch& touch : operation.touches) {
+    const uint32_t origin = rows.origin_of(touch);
+    const bool has_sender =
+        touch.from_step != sim::kNoStep || operation.action == sim::TracedOperation::kShuffle;
+    touches += fmt::format("{}\t{}\t{}\t{}\t{}\t{}\n", touch.thread, touch.offset,
+                           element_of(trace, operation, touch), value_of(trace, operation, touch),
+                           has_sender ? std::to_string(touch.from_thread) : "",
+                           origin != kNoRow ? std::to_string(origin) : "");
   }
-  return lines;
+  return {{"action", operation.action},        {"site", operation.site},
+          {"buffer", operation.buffer},        {"bytes", operation.type.bytes},
+          {"passes", operation.passes.needed}, {"fewestPasses", operation.passes.fewest},
+          {"sectors", operation.sectors},      {"touches", std::move(touches)}};
 }
 
 json json_of(const BlockScene& scene) {
-  constexpr std::array kKinds = {"work", "exchange", "warp-barrier", "block-barrier", "stopped"};
+  constexpr std::array kKinds = {"work",          "exchange", "warp-barrier",
+                                 "block-barrier", "stopped",  "unrecorded"};
   const sim::Trace& trace = scene.run.trace;
-  const std::vector<ShownRace> races = shown_races(scene.run);
+  const auto flags_of = [&](const Threads& threads) {
+    std::string flags;
+    for (uint32_t thread = 0; thread < scene.launch.block_size(); ++thread)
+      flags += threads[thread] ? '1' : '0';
+    return flags;
+  };
   json rows = json::array();
   for (const Row& row : scene.rows.list) {
-    std::string threads;
-    for (uint32_t thread = 0; thread < scene.launch.block_size; ++thread)
-      threads += row.threads[thread] ? '1' : '0';
-    json ends = json::array();
-    for (const ShownRace shown : races) {
-      for (const sim::RaceEnd end : row.race_ends) {
-        if (end.race == shown.race)
-          ends.push_back({{"finding", shown.finding}, {"thread", end.thread}});
-      }
-    }
+    json operations = json::array();
+    for (const sim::TracedOperation* operation : row.operations)
+      operations.push_back(json_of(trace, scene.rows, *operation));
     rows.push_back({{"kind", kKinds.at(row.kind)},
                     {"site", json_of(trace.places[row.place])},
                     {"deeds", deeds_of(trace, row)},
                     {"rounds", row.rounds},
-                    {"threads", threads},
-                    {"races", ends},
-                    {"touches", touches_of(trace, scene.rows, row)}});
+                    {"threads", flags_of(row.threads)},
+                    {"absent", row.is_broken ? flags_of(row.absent) : ""},
+                    {"operations", std::move(operations)}});
   }
   json warps = json::array();
-  for (uint32_t first = 0; first < scene.launch.block_size; first += trace.warp_size)
+  for (uint32_t first = 0; first < scene.launch.block_size(); first += trace.warp_size)
     warps.push_back(to_svg(draw_threads(scene, scene.warp_of(first), true), false));
-  return {{"index", scene.block},
-          {"rows", std::move(rows)},
+  return {{"rows", std::move(rows)},
           {"figure", to_svg(draw_threads(scene, scene.whole(), true), false)},
           {"warps", std::move(warps)}};
 }
 
-json json_of(const TracedRun& run, const sim::TracedLaunch& launch) {
-  json blocks = json::array();
-  for (const auto& [index, block] : launch.blocks) {
-    const Rows rows = arrange(run.trace, block);
-    blocks.push_back(json_of(BlockScene{run, launch, index, rows}));
+// As many as fit, compressed: first the one that the page opens at, and then those with a fault.
+json packed_blocks(const TracedRun& run, const Viewpoint& start) {
+  std::vector<Viewpoint> blocks;
+  for (const sim::TracedLaunch& launch : run.trace.launches) {
+    for (const auto& [index, block] : launch.blocks)
+      blocks.push_back({.launch = &launch, .block = index});
   }
-  return {{"number", launch.number},        {"kernel", launch.kernel},
-          {"sites", json_of(launch.sites)}, {"gridSize", launch.grid_size},
-          {"blockSize", launch.block_size}, {"blocks", std::move(blocks)}};
+  std::ranges::stable_sort(blocks, {}, [&](const Viewpoint& point) {
+    return std::tuple(point.launch != start.launch || point.block != start.block,
+                      point.launch->blocks.at(point.block).marks.empty(), point.block != 0);
+  });
+  json list = json::array();
+  size_t bytes = 0;
+  for (const Viewpoint& point : blocks) {
+    const Rows rows = arrange(run.trace, point.launch->blocks.at(point.block));
+    std::string packed =
+        to_gzip_base64(text_of(json_of(BlockScene{run, *point.launch, point.block, rows})));
+    bytes += packed.size() + std::ranges::count(packed, '\n');  // JSON escapes these
+    if (bytes > kMostBytesOfBlocks && !list.empty()) break;
+    list.push_back(
+        {{"launch", point.launch->number}, {"index", point.block}, {"packed", std::move(packed)}});
+  }
+  return list;
+}
+
+json json_of(const sim::TracedLaunch& launch) {
+  return {{"number", launch.number},         {"kernel", launch.kernel},
+          {"sites", json_of(launch.sites)},  {"grid", json_of(launch.grid)},
+          {"block", json_of(launch.block)},  {"gridSize", launch.grid_size()},
+          {"blockSize", launch.block_size()}};
+}
+
+json json_of(const sim::TracedBuffer& buffer) {
+  return {{"name", buffer.name}, {"bytes", buffer.bytes}, {"strides", buffer.strides}};
 }
 
 json json_of(const CountedCode& code) {
@@ -120,7 +166,6 @@ json json_of(const CountedCode& code) {
 }
 
 json json_of(const TracedRun& run, const Viewpoint& start) {
-  constexpr std::array kViews = {"launches", "block", "warp"};
   json data = {{"circumstances", run.circumstances},
                {"exitCode", run.exit_code},
                {"warpSize", run.trace.warp_size},
@@ -131,14 +176,15 @@ json json_of(const TracedRun& run, const Viewpoint& start) {
                {"findings", json::array()},
                {"launches", json::array()},
                {"counted", json::array()},
-               {"start",
-                {{"view", kViews.at(static_cast<size_t>(start.view))},
-                 {"launch", start.launch != nullptr ? start.launch->number : 0},
-                 {"block", start.block},
-                 {"thread", start.thread}}}};
-  for (const Finding& finding : run.findings) data["findings"].push_back(json_of(finding));
+               {"buffers", json::array()},
+               {"blocks", packed_blocks(run, start)},
+               {"start", json_of(start)}};
+  for (uint32_t index = 0; index < run.findings.size(); ++index)
+    data["findings"].push_back(json_of(run.findings[index], viewpoints_of(run, index)));
   for (const sim::TracedLaunch& launch : run.trace.launches)
-    data["launches"].push_back(json_of(run, launch));
+    data["launches"].push_back(json_of(launch));
+  for (const sim::TracedBuffer& buffer : run.trace.buffers)
+    data["buffers"].push_back(json_of(buffer));
   for (const CountedCode& code : run.counted) data["counted"].push_back(json_of(code));
   return data;
 }
@@ -159,11 +205,13 @@ std::string without_angle_brackets(const std::string& json_text) {
 }  // namespace
 
 std::string render_page(const TracedRun& run, const Viewpoint& start, const std::string& title) {
-  const std::string data = json_of(run, start).dump(-1, ' ', false, json::error_handler_t::replace);
+  const std::string data = text_of(json_of(run, start));
   return fill_template(embedded::page_html,
                        {{"title", escape_markup(title.empty() ? run.subject : title)},
                         {"figure_css", std::string(embedded::figure_css)},
                         {"page_css", std::string(embedded::page_css)},
+                        {"counters_js", std::string(embedded::counters_js)},
+                        {"memory_view_js", std::string(embedded::memory_view_js)},
                         {"page_js", std::string(embedded::page_js)},
                         {"data", without_angle_brackets(data)}});
 }
@@ -176,7 +224,7 @@ bool is_page(std::string_view text) {
 
 std::string render_figure(const TracedRun& run, const Viewpoint& point, const std::string& title) {
   Figure figure;
-  if (point.view == View::kLaunches || point.launch == nullptr) {
+  if (point.view == View::kLaunches) {
     figure = draw_launches(run, false);
   } else {
     const Rows rows = arrange(run.trace, point.launch->blocks.at(point.block));

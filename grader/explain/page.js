@@ -1,23 +1,15 @@
-// Steps through the pictures, which come ready drawn, and keeps the source and the values in step.
-// Only the pictures are put in as markup; all else goes in as text.
-'use strict';
+// Steps through the pictures, and keeps the source and the values in step. Only the pictures that
+// come ready drawn are put in as markup; all else goes in as text.
 
 const byId = (id) => document.getElementById(id);
 const data = JSON.parse(byId('data').textContent);
-const VIEWS = ['launches', 'block', 'warp'];
+const VIEWS = ['launches', 'block', 'warp', 'memory'];
 const SHUFFLE = 3;
 const MOST_TOUCHES_SHOWN = 6;
 
-const places = data.launches.flatMap((launch) => launch.blocks.map((block) => ({launch, block})));
-const state = {
-  view: data.start.view,
-  place: Math.max(0, places.findIndex(({launch, block}) =>
-    launch.number === data.start.launch && block.index === data.start.block)),
-  launch: Math.max(0, data.launches.findIndex((launch) => launch.number === data.start.launch)),
-  step: 0,
-  thread: data.start.thread,
-  zoom: 1,
-};
+const places = [];  // each block that is kept, with its launch
+const state = {view: 'launches', place: 0, launch: 0, step: 0, thread: 0, zoom: 1,
+               fault: -1, finding: null};
 const drawn = {figure: null, file: null};
 
 const clamp = (value, low, high) => Math.max(low, Math.min(value, high));
@@ -25,6 +17,26 @@ const counted = (n, noun, plural = noun + 's') => `${n.toLocaleString('en')} ${n
 const here = () => places[state.place];
 const warpOf = (thread) => Math.floor(thread / data.warpSize);
 const linesOf = (sources, file) => (Object.hasOwn(sources, file) ? sources[file] : '').split('\n');
+
+// "thread 5", "thread (5, 2)"
+function positionName(noun, [x, y, z], index) {
+  const at = [index % x, Math.floor(index / x) % y, Math.floor(index / x / y)];
+  return y * z === 1 ? `${noun} ${index}` : `${noun} (${at.slice(0, z > 1 ? 3 : 2).join(', ')})`;
+}
+
+const placeOf = (number, index) =>
+  places.findIndex(({launch, block}) => launch.number === number && block.index === index);
+
+// The text is gzip in base64, between a first and a last line that are not.
+async function unpack(text) {
+  const bytes = Uint8Array.from(atob(text.split('\n').slice(1, -2).join('')), (c) => c.charCodeAt(0));
+  const source = new ReadableStream({start(stream) { stream.enqueue(bytes); stream.close(); }});
+  const reader = source.pipeThrough(new DecompressionStream('gzip'))
+    .pipeThrough(new TextDecoderStream()).getReader();
+  let json = '';
+  for (let part; !(part = await reader.read()).done;) json += part.value;
+  return JSON.parse(json);
+}
 
 function make(tag, className, ...children) {
   const element = document.createElement(tag);
@@ -44,21 +56,28 @@ function scrollWithin(box, element) {
 
 // The values of a step.
 
+function touchesIn(operation) {
+  return operation.parsed ??= operation.touches.split('\n').filter(Boolean).map((line) => {
+    const [thread, offset, element, value, sender, origin] = line.split('\t');
+    return {action: operation.action, thread: Number(thread), offset: Number(offset), element, value, sender, origin};
+  });
+}
+
 function touchesOf(row) {
-  row.byThread ??= row.touches.split('\n').filter(Boolean).reduce((byThread, line) => {
-    const [thread, action, element, value, sender, origin] = line.split('\t');
-    (byThread[thread] ??= []).push({action: Number(action), element, value, sender, origin});
+  return row.byThread ??= row.operations.flatMap(touchesIn).reduce((byThread, touch) => {
+    (byThread[touch.thread] ??= []).push(touch);
     return byThread;
   }, {});
-  return row.byThread;
 }
+
+const threadName = (thread, noun = 'thread') => positionName(noun, here().launch.block, Number(thread));
 
 function phrase({action, element, value, sender}) {
   return [
     `reads ${element} = ${value}`,
     `writes ${element} ← ${value}`,
     `atomic on ${element} with ${value}`,
-    `gets ${value} from thread ${sender}`,
+    `gets ${value} from ${threadName(sender)}`,
     `gets ${value}`,
     'uses a bad address',
   ][action];
@@ -67,7 +86,7 @@ function phrase({action, element, value, sender}) {
 function phraseWithOrigin(touch) {
   if (touch.sender === '' || touch.action === SHUFFLE) return phrase(touch);
   const when = touch.origin === '' ? '' : ` in step ${Number(touch.origin) + 1}`;
-  return `${phrase(touch)} (written by thread ${touch.sender}${when})`;
+  return `${phrase(touch)} (written by ${threadName(touch.sender)}${when})`;
 }
 
 function phrasesOf(row, thread, say) {
@@ -80,6 +99,8 @@ function phrasesOf(row, thread, say) {
 function summaryOf(row) {
   const active = [...row.threads].flatMap((flag, thread) => (flag === '1' ? [thread] : []));
   const threads = counted(active.length, 'thread');
+  const absent = [...row.absent].filter((flag) => flag === '1').length;
+  if (absent > 0) return `Broken ${row.deeds[0]}: it waits for ${counted(absent, 'thread')} in vain.`;
   if (row.kind === 'block-barrier') {
     return `Block barrier: ${threads} of ${row.threads.length} wait here until all have come.`;
   }
@@ -89,6 +110,8 @@ function summaryOf(row) {
 }
 
 function threadStory(row) {
+  if (row.absent[state.thread] === '1') return 'is awaited, but never comes';
+  if (row.kind === 'unrecorded') return row.threads[state.thread] === '1' ? 'goes wrong' : 'was not recorded';
   if (row.threads[state.thread] !== '1') return 'is idle';
   const plain = {work: 'computes in its registers', stopped: 'is here when the run ends'};
   return phrasesOf(row, state.thread, phraseWithOrigin).join('; ') || (plain[row.kind] ?? 'waits');
@@ -101,7 +124,7 @@ function showValues(row) {
     const phrases = phrasesOf(row, thread, phrase);
     if (phrases.length === 0) continue;
     lines.push(make('tr', thread === state.thread ? 'current' : '',
-                    make('td', '', thread), make('td', '', phrases.join('\n'))));
+                    make('td', '', threadName(thread, '').trim()), make('td', '', phrases.join('\n'))));
   }
   if (lines.length === 0) return;
   byId('values').append(makeTable(['thread', `in warp ${warpOf(state.thread)}`], lines));
@@ -110,7 +133,9 @@ function showValues(row) {
 
 // The source.
 
-function showSource(site) {
+// On a jump to a finding, its first line is marked in place of `usual`.
+function showSource(usual) {
+  const site = data.findings[state.finding]?.sites[0] ?? usual;
   const file = site?.file ?? drawn.file ?? Object.keys(data.sources).at(-1);
   if (drawn.file !== file) {
     drawn.file = file;
@@ -166,6 +191,11 @@ function pointAtThread(row) {
 }
 
 function showPicture() {
+  if (state.view === 'memory') {
+    drawn.figure = null;
+    byId('picture').replaceChildren(...makeMemoryView(here().block.rows[state.step]));
+    return;
+  }
   const figure = state.view === 'launches' ? data.figure
     : state.view === 'block' ? here().block.figure : here().block.warps[warpOf(state.thread)];
   if (drawn.figure !== figure) byId('picture').innerHTML = drawn.figure = figure;
@@ -173,6 +203,9 @@ function showPicture() {
   svg.style.width = `${100 * state.zoom}%`;
   svg.style.maxWidth = `${1.25 * state.zoom * svg.viewBox.baseVal.width}px`;
   svg.querySelector('.pointer')?.remove();
+  for (const block of svg.querySelectorAll('[data-block]')) {
+    if (placeOf(Number(block.dataset.launch), Number(block.dataset.block)) < 0) delete block.dataset.block;
+  }
   const current = state.view === 'launches' ? state.launch : state.step;
   stepBoxes().forEach((box, index) => box.classList.toggle('current', index === current));
 }
@@ -182,8 +215,9 @@ function showLaunch() {
   byId('step').textContent = launch ? `Launch ${launch.number} of ${data.launchCount}` : 'No launch';
   byId('summary').textContent = !launch ? 'The code launched no kernel.'
     : `${launch.kernel} runs as ${counted(launch.gridSize, 'block')} of ${counted(launch.blockSize, 'thread')}.`;
-  if (launch?.blocks.length) byId('thread').append('Click an underlined block, or press v, to look inside.');
-  showSource(launch?.sites[0] ?? launch?.blocks[0]?.rows[0]?.site);
+  const first = places.find((place) => place.launch === launch);
+  if (first) byId('thread').append('Click an underlined block, or press v, to look inside.');
+  showSource(launch?.sites[0] ?? first?.block.rows[0]?.site);
 }
 
 function showStep() {
@@ -194,9 +228,9 @@ function showStep() {
   byId('summary').textContent = row ? summaryOf(row) : 'This block does nothing yet.';
   showSource(row?.site);
   if (!row) return;
-  byId('thread').append(make('b', '', `Thread ${state.thread} `), `${threadStory(row)}.`);
+  byId('thread').append(make('b', '', `${threadName(state.thread, 'Thread')} `), `${threadStory(row)}.`);
   showValues(row);
-  pointAtThread(row);
+  if (state.view !== 'memory') pointAtThread(row);
 }
 
 function show() {
@@ -237,14 +271,23 @@ function goToStep(step) {
   if (place >= 0) Object.assign(state, {place, step: 0});
 }
 
-const raceEnds = places.flatMap(({block}, place) => block.rows.flatMap((row, step) =>
-  row.races.map(({finding, thread}) => ({finding, place, step, thread}))))
-  .sort((a, b) => a.finding - b.finding);
+function goTo({view, launch, block, step, thread, finding}) {
+  const place = placeOf(launch, block);
+  Object.assign(state, {
+    view: place < 0 ? 'launches' : view,
+    place: Math.max(place, 0),
+    launch: Math.max(data.launches.findIndex(({number}) => number === launch), 0),
+    step: step ?? 0,
+    thread,
+    finding,
+  });
+}
 
-function goToRace(end) {
-  if (!end) return;
-  goToPlace(end.place);
-  Object.assign(state, {step: end.step, thread: end.thread, raceEnd: raceEnds.indexOf(end)});
+const faults = data.findings.flatMap((finding) => finding.viewpoints);
+
+function goToFault(index) {
+  state.fault = index % faults.length;
+  if (faults.length > 0) goTo(faults[state.fault]);
 }
 
 const currentStep = () => (state.view === 'launches' ? state.launch : state.step);
@@ -261,16 +304,37 @@ const KEYS = {
   },
   b: () => goToPlace((state.place + 1) % places.length),
   v: () => { state.view = VIEWS[(VIEWS.indexOf(state.view) + 1) % VIEWS.length]; },
-  r: () => goToRace(raceEnds[((state.raceEnd ?? -1) + 1) % raceEnds.length]),
+  f: () => goToFault(state.fault + 1),
+  r: () => KEYS.f(),
   '+': () => { state.zoom = Math.min(state.zoom * 1.5, 8); },
   '-': () => { state.zoom = Math.max(state.zoom / 1.5, 1); },
 };
 
+// Back leads to the last view or block. A page that was written anew forgets the old one's place.
+const stamp = JSON.stringify([data.start, data.sources, data.circumstances]);
+
 function act(change) {
+  const {view, place} = state;
+  state.finding = null;
   change();
   show();
+  scrollToStep();
+  history[view === state.view && place === state.place ? 'replaceState' : 'pushState']({stamp, state}, '');
+}
+
+function restore(saved) {
+  if (saved?.stamp === stamp) Object.assign(state, saved.state);
+  show();
+  scrollToStep();
+  history.replaceState({stamp, state}, '');
+}
+
+function scrollToStep() {
   const picture = byId('picture');
-  picture.querySelector('.step.current')?.scrollIntoView({block: 'nearest', inline: 'nearest'});
+  const step = picture.querySelector('.step.current')?.getBoundingClientRect();
+  const {top, bottom} = picture.getBoundingClientRect();
+  const end = Math.min(bottom, innerHeight);
+  if (step && (step.top < top + 50 || step.bottom > end - 20)) picture.scrollTop += step.top - (top + end) / 2;
   const pointer = picture.querySelector('.pointer');
   if (pointer) {
     const svg = picture.firstElementChild;
@@ -280,12 +344,10 @@ function act(change) {
 }
 
 function pick(event) {
-  const target = event.target.closest('[data-block]')?.dataset;
-  if (target) {
-    goToPlace(places.findIndex(({launch, block}) =>
-      launch.number === Number(target.launch) && block.index === Number(target.block)));
-    return;
-  }
+  const target = event.target.closest('[data-block], [data-thread]')?.dataset;
+  if (target?.block) goToPlace(placeOf(Number(target.launch), Number(target.block)));
+  if (target?.thread) state.thread = Number(target.thread);
+  if (target) return;
   const boxes = stepBoxes();
   if (boxes.length === 0) return;
   const nearest = (items, distance) => items.reduce((a, b) => (distance(b) < distance(a) ? b : a));
@@ -310,7 +372,7 @@ function pickLine(event) {
 function listen() {
   document.addEventListener('keydown', (event) => {
     // The lists scroll with the arrow keys while they have the focus.
-    const inList = event.target.closest?.('select, #values:focus-visible, #source:focus-visible');
+    const inList = event.key.length > 1 && event.target.closest?.('#values:focus-visible, #source:focus-visible');
     if (event.ctrlKey || event.metaKey || event.altKey || inList || !Object.hasOwn(KEYS, event.key)) return;
     event.preventDefault();
     act(KEYS[event.key]);
@@ -319,7 +381,11 @@ function listen() {
     if (dataset.key) act(KEYS[dataset.key]);
     if (dataset.view) act(() => { state.view = dataset.view; });
   });
-  byId('blocks').addEventListener('change', (event) => act(() => goToPlace(event.target.selectedIndex)));
+  byId('blocks').addEventListener('change', (event) => {
+    byId('picture').focus({preventScroll: true});
+    act(() => goToPlace(event.target.selectedIndex));
+  });
+  addEventListener('popstate', (event) => restore(event.state));
   byId('picture').addEventListener('click', (event) => act(() => pick(event)));
   byId('source').addEventListener('click', (event) => {
     byId('picture').focus({preventScroll: true});
@@ -334,12 +400,9 @@ function makeFinding(finding, index) {
   const details = [finding.where, more].filter(Boolean).join('; ');
   const summary = make('summary', '', make('b', 'kind', `${index + 1}. ${finding.severity}[${finding.kind}]: `),
                        make('b', '', finding.message), details ? ` (${details})` : '');
-  const end = raceEnds.find((candidate) => candidate.finding === index);
-  if (end) {
+  if (finding.viewpoints.length > 0) {
     summary.append(make('button', '', 'Show'));
-    summary.lastChild.addEventListener('click', () => act(() => goToRace(end)));
-  } else if (finding.kind.endsWith('-race')) {
-    summary.append(make('span', 'note', ' Its accesses lie outside the steps that are kept.'));
+    summary.lastChild.addEventListener('click', () => act(() => goToFault(faults.indexOf(finding.viewpoints[0]))));
   }
   const quotes = finding.sites.map(({file, line}) =>
     make('pre', '', `${file}:${line} | ${(linesOf(data.sources, file)[line - 1] ?? '').trim()}`));
@@ -359,7 +422,8 @@ function showHead() {
   byId('verdict').classList.toggle('bad', errors > 0 || data.exitCode !== 0);
   byId('findings').append(...data.findings.map(makeFinding));
   byId('blocks').append(...places.map(({launch, block}) =>
-    make('option', '', `${data.launchCount > 1 ? `launch ${launch.number}, ` : ''}block ${block.index}`)));
+    make('option', '', `${data.launchCount > 1 ? `launch ${launch.number}, ` : ''}` +
+                       positionName('block', launch.grid, block.index))));
   const blocks = data.launches.reduce((sum, launch) => sum + launch.gridSize, 0);
   byId('left-out').textContent =
     'Warps that share a row run the same line, but need not run it at the same time: only a barrier makes them wait. ' +
@@ -367,62 +431,22 @@ function showHead() {
       ? `The steps of ${counted(places.length, 'block')} are kept; for another, use --launch and --block.` : '');
 }
 
-const COLUMNS = [
-  ['warp instructions', (c) => c.warp_instructions],
-  ['lanes at work', (c) => (c.warp_instructions ? c.active_lanes / c.warp_instructions : 0)],
-  ['global sectors', (c) => c.global_load_sectors + c.global_store_sectors],
-  ['bank conflicts', (c) => c.bank_conflicts],
-  ['barriers', (c) => c.barriers],
-  ['shuffles', (c) => c.shuffles],
-  ['atomics', (c) => c.atomics],
-];
+function firstStepThatPassesValues() {
+  return Math.max(0, here().block.rows.findIndex((row) => row.operations.flatMap(touchesIn).some(
+    ({thread, sender}) => sender !== '' && Number(sender) !== thread)));
+}
 
-function makeCounterCard(code, columns, most) {
-  const compact = new Intl.NumberFormat('en', {notation: 'compact', maximumSignificantDigits: 3});
-  const cells = (counters) => columns.map(([, value]) => make('td', '', value(counters) ? compact.format(value(counters)) : '·'));
-  if (code.lines.length === 0) {
-    return make('div', 'card', make('h3', '', code.name),
-                make('p', 'note', 'No counters: it has no run that gets through the whole input.'));
+async function start() {
+  for (const {launch, index, packed} of data.blocks.sort((a, b) => a.launch - b.launch || a.index - b.index)) {
+    places.push({launch: data.launches.find(({number}) => number === launch), block: {index, ...await unpack(packed)}});
   }
-  const total = {};
-  const rows = code.lines.map(({site, counters}) => {
-    for (const [name, count] of Object.entries(counters)) total[name] = (total[name] ?? 0) + count;
-    const text = site.line ? (linesOf(code.sources, site.file)[site.line - 1] ?? '').trim() : '(other code)';
-    const row = make('tr', '', make('td', '', site.line || ''), make('td', 'code', text), ...cells(counters));
-    Object.assign(row.dataset, site);
-    row.children[1].title = site.line ? `${site.file}:${site.line}: ${text}` : '';
-    row.children[2].className = 'share';
-    row.children[2].style.setProperty('--share', `${100 * counters.warp_instructions / most}%`);
-    return row;
-  });
-  rows.push(make('tr', 'total', make('td'), make('td', '', 'in all'), ...cells(total)));
-  const time = `${(code.seconds * 1e6).toLocaleString('en', {maximumFractionDigits: 1})} µs`;
-  return make('div', 'card',
-              make('h3', '', `${code.name}: ${time} modelled, in ${counted(code.launches, 'launch', 'launches')}`),
-              makeTable(['line', 'source', ...columns.map(([heading]) => heading)], rows));
+  showHead();
+  showCounters();
+  listen();
+  goTo(data.start);
+  state.fault = faults.findIndex(({finding}) => finding !== null && finding === state.finding);
+  if (data.start.step === null && state.view !== 'launches') state.step = firstStepThatPassesValues();
+  restore(history.state);
 }
 
-function showCounters() {
-  const all = data.counted.flatMap((code) => code.lines.map((line) => line.counters));
-  const columns = COLUMNS.filter(([, value], index) => index === 0 || all.some(value));
-  const most = Math.max(1, ...all.map((counters) => counters.warp_instructions));
-  byId('counters').hidden = data.counted.length === 0;
-  byId('counted-at').textContent = `The optimised code, modelled for ${data.countedAt}. Nothing here ` +
-    'is measured. “Lanes at work” is the mean over a line’s instructions; a sector is 32 bytes.';
-  byId('tables').append(...data.counted.map((code) => makeCounterCard(code, columns, most)));
-}
-
-// The page opens at the first race, or else at the first step in which values change hands.
-function chooseFirstStep() {
-  const end = raceEnds.find(({place, thread}) => place === state.place && thread === state.thread);
-  const passes = (row) => Object.entries(touchesOf(row)).some(([thread, touches]) =>
-    touches.some(({sender}) => sender !== '' && sender !== thread));
-  if (end) Object.assign(state, {step: end.step, raceEnd: raceEnds.indexOf(end)});
-  else if (state.view !== 'launches') state.step = Math.max(0, here().block.rows.findIndex(passes));
-}
-
-showHead();
-showCounters();
-listen();
-chooseFirstStep();
-show();
+const ready = start();

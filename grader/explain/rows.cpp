@@ -19,7 +19,9 @@ struct Draft {
   AlignedSteps steps;
   Row row;
 
-  bool only_computes() const { return row.kind == TracedStep::kWork && row.operations.empty(); }
+  bool only_computes() const {
+    return row.kind == TracedStep::kWork && row.operations.empty() && row.marks.empty();
+  }
 };
 
 Draft draft_of(AlignedSteps steps, const sim::TracedBlock& block, int warp_size) {
@@ -28,13 +30,18 @@ Draft draft_of(AlignedSteps steps, const sim::TracedBlock& block, int warp_size)
   for (const StepOfWarp member : steps.members) {
     const TracedStep& step = block.warps[member.warp].steps[member.step];
     present |= Threads(step.lanes) << member.warp * warp_size;
-    row.race_ends.insert(row.race_ends.end(), step.race_ends.begin(), step.race_ends.end());
+    row.absent |= Threads(step.absent) << member.warp * warp_size;
+    std::ranges::copy_if(block.marks, std::back_inserter(row.marks), [&](const sim::Mark& mark) {
+      return mark.thread / warp_size == member.warp && mark.step == member.step;
+    });
     for (const TracedOperation& operation : step.operations) {
       row.operations.push_back(&operation);
       for (const sim::Touch& touch : operation.touches) row.threads.set(touch.thread);
     }
   }
   if (row.operations.empty()) row.threads = present;
+  if (row.kind == TracedStep::kBlockBarrier) row.absent = ~present;
+  for (const sim::Mark& mark : row.marks) row.threads.set(mark.thread);
   return {std::move(steps), std::move(row)};
 }
 
@@ -85,7 +92,7 @@ std::vector<Draft> with_loops_folded(std::vector<Draft> drafts) {
       Draft& into = kept[first->second];
       append(into.steps.members, draft.steps.members);
       append(into.row.operations, draft.row.operations);
-      append(into.row.race_ends, draft.row.race_ends);
+      append(into.row.marks, draft.row.marks);
       ++into.row.rounds;
     }
   }
@@ -96,7 +103,7 @@ std::vector<Draft> with_loops_folded(std::vector<Draft> drafts) {
 void take_rows(Rows& rows, std::vector<Draft> drafts) {
   bool gap = false;
   for (Draft& draft : drafts) {
-    if (rows.list.size() >= kMostRows && draft.row.race_ends.empty() &&
+    if (rows.list.size() >= kMostRows && draft.row.marks.empty() &&
         draft.row.kind != TracedStep::kStopped) {
       gap = rows.cut_short = true;
       continue;
@@ -105,6 +112,29 @@ void take_rows(Rows& rows, std::vector<Draft> drafts) {
       rows.row_of_step[member.warp][member.step] = static_cast<uint32_t>(rows.list.size());
     draft.row.follows_gap = std::exchange(gap, false);
     rows.list.push_back(std::move(draft.row));
+  }
+}
+
+void add_unrecorded_faults(Rows& rows, const sim::TracedBlock& block) {
+  for (const sim::Mark& mark : block.marks) {
+    if (mark.step != sim::kNoStep &&
+        rows.row_of_step[mark.thread / rows.warp_size][mark.step] != kNoRow)
+      continue;
+    rows.list.push_back({.kind = TracedStep::kUnrecorded,
+                         .place = mark.place,
+                         .threads = Threads().set(mark.thread),
+                         .marks = {mark},
+                         .follows_gap = rows.cut_short});
+  }
+}
+
+// A finding marks only the first round of a loop, though later rounds may lack threads too.
+void mark_broken_waits(Rows& rows) {
+  std::set<uint32_t> places;
+  for (Row& row : rows.list) {
+    if (row.kind == TracedStep::kWork) continue;
+    if (!row.marks.empty()) places.insert(row.place);
+    row.is_broken = row.absent.any() && places.contains(row.place);
   }
 }
 
@@ -154,6 +184,8 @@ Rows arrange(const sim::Trace& trace, const sim::TracedBlock& block) {
   for (AlignedSteps& steps : align(trace, block))
     drafts.push_back(draft_of(std::move(steps), block, trace.warp_size));
   take_rows(rows, with_loops_folded(without_routine_work(std::move(drafts))));
+  add_unrecorded_faults(rows, block);
+  mark_broken_waits(rows);
   for (uint32_t index = 0; index < rows.list.size(); ++index) add_flows(rows, index);
   if (!rows.cut_short) mark_wasted_shuffles(rows);
   return rows;

@@ -28,10 +28,12 @@ struct Row {
   uint32_t place = 0;
   Threads threads = {};
   std::vector<const sim::TracedOperation*> operations = {};
-  std::vector<sim::RaceEnd> race_ends = {};
+  Threads absent = {};  // that a barrier or a warp's mask waits for in vain
+  std::vector<sim::Mark> marks = {};
   std::vector<Flow> flows = {};  // into this row
   uint32_t rounds = 1;           // of a long loop that is folded into it
   bool follows_gap = false;      // rows before it are left out
+  bool is_broken = false;  // a barrier or an exchange whose absent threads a finding speaks of
 
   bool is_barrier() const {
     return kind == sim::TracedStep::kBlockBarrier || kind == sim::TracedStep::kWarpBarrier;

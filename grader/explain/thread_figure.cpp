@@ -19,7 +19,7 @@ constexpr double kLineNumberWidth = 36;
 constexpr double kTallyWidth = 112;
 constexpr double kLeastWidth = 720;
 constexpr size_t kLongestLabel = 18;
-constexpr size_t kMostRacesDrawn = 4;
+constexpr size_t kMostFaultsDrawn = 4;
 
 class ThreadPainter {
  public:
@@ -46,7 +46,7 @@ class ThreadPainter {
       draw_labels(rows_[row], grid_.ys[row]);
     }
     draw_ending();
-    for (const ShownRace race : shown_races(scene_.run)) draw_race(race);
+    for (const ShownFault fault : shown_faults(scene_.run)) draw_fault(fault);
     figure_.legend = legend_of(symbols_);
     describe();
     return std::move(figure_);
@@ -123,12 +123,13 @@ class ThreadPainter {
     if (!wasted.empty()) symbols_.insert(Symbol::kWastedFlow);
   }
 
-  std::pair<size_t, size_t> threads_and_warps_in(const Row& row) const {
+  // Threads, and warps.
+  std::pair<size_t, size_t> count_in(const Threads& threads) const {
     std::pair<size_t, size_t> counts;
     for (const ThreadSpan warp : grid_.warps()) {
       size_t lanes = 0;
       for (uint32_t thread = warp.first; thread < warp.end(); ++thread)
-        lanes += row.threads[thread] ? 1 : 0;
+        lanes += threads[thread] ? 1 : 0;
       counts.first += lanes;
       counts.second += lanes != 0 ? 1 : 0;
     }
@@ -151,12 +152,13 @@ class ThreadPainter {
     if (row.follows_gap) body += text("soft", {grid_.left + 4, y - 32}, "⋮ steps left out");
     if (on_page_) body += text("soft small end", {40, y}, line_number_of(row));
     std::vector<std::string> deeds = deeds_of(trace_, row);
-    const auto [threads, warps] = threads_and_warps_in(row);
+    const auto [threads, warps] = count_in(row.threads);
     if (row.is_barrier()) {
       const bool of_block = row.kind == TracedStep::kBlockBarrier;
       body += text(of_block ? "soft small end" : "sync small end", {grid_.left - 12, y}, deeds[0]);
-      if (of_block && threads != grid_.span.count)
-        body += text("alarm small", {right, y}, fmt::format("{} of {}", threads, grid_.span.count));
+      const size_t absent = count_in(row.absent).first;
+      if (absent != 0 && (of_block || row.is_broken))
+        body += text("alarm small", {right, y}, fmt::format("{} of {}", threads, threads + absent));
       return;
     }
     if (deeds.size() > 2) deeds = {deeds.front() + ", …", deeds.back()};
@@ -173,26 +175,28 @@ class ThreadPainter {
 
   void draw_ending() {
     if (!rows_.empty() && !scene_.rows.cut_short) return;
-    figure_.body += text("soft", {grid_.left, figure_.height + 16},
-                         rows_.empty() ? "This block does nothing yet."
-                                       : "⋮ The block goes on. Its later steps are left out.");
+    figure_.body +=
+        text("soft", {grid_.left, figure_.height + 16},
+             scene_.rows.cut_short ? "⋮ The block goes on. Its later steps are left out."
+                                   : "This block does nothing yet.");
     figure_.height += 26;
   }
 
-  std::vector<Point> ends_of(uint32_t race) const {
+  std::vector<Point> ends_of(uint32_t fault) const {
     std::vector<Point> ends;
     for (uint32_t row = 0; row < rows_.size(); ++row) {
-      for (const sim::RaceEnd end : rows_[row].race_ends) {
-        if (end.race == race && grid_.span.holds(end.thread))
-          ends.push_back(grid_.at(row, end.thread));
+      for (const sim::Mark& mark : rows_[row].marks) {
+        if (mark.fault == fault && grid_.span.holds(mark.thread))
+          ends.push_back(grid_.at(row, mark.thread));
       }
     }
     return ends;
   }
 
-  void draw_race(const ShownRace& race) {
-    const std::vector<Point> ends = ends_of(race.race);
-    if (ends.empty() || captions_.size() == kMostRacesDrawn) return;
+  void draw_fault(const ShownFault& fault) {
+    const std::vector<Point> ends = ends_of(fault.fault);
+    if (ends.empty() || captions_.size() == kMostFaultsDrawn) return;
+    const bool is_race = scene_.run.findings[fault.finding].is_race();
     const double radius = grid_.radius() + 5;
     const auto [a, b] = std::pair(ends.front(), ends.back());
     std::string outline;
@@ -200,12 +204,12 @@ class ThreadPainter {
 
     // The label goes in the room above the lower end. Two ends in one row meet there.
     const Point middle{(a.x + b.x) / 2, b.y - radius - 18};
-    if (ends.size() == 2 && a.y == b.y) {
+    if (is_race && ends.size() == 2 && a.y == b.y) {
       outline += zigzag({a.x, a.y - radius}, middle) + zigzag(middle, {b.x, b.y - radius});
-    } else if (ends.size() == 2) {
+    } else if (is_race && ends.size() == 2) {
       outline += zigzag({a.x, a.y + radius}, {b.x, b.y - radius});
     }
-    const std::string caption = caption_of(scene_.run, race);
+    const std::string caption = caption_of(scene_.run, fault);
     const std::string label =
         captions_.empty() ? shortened(caption, 70) : caption.substr(0, caption.find(':'));
     const double width = width_of(label) * 1.1 + 18;
@@ -213,39 +217,41 @@ class ThreadPainter {
     double left = std::max(crossing, b.x) + 20;
     if (left + width > figure_.width - 8)
       left = std::max(std::min(crossing, b.x) - 20 - width, 8.0);
-    figure_.body += element("g", {{"data-finding", std::to_string(race.finding)}},
+    figure_.body += element("g", {{"data-finding", std::to_string(fault.finding)}},
                             path("halo", outline) + path("race", outline) +
                                 box("badge", {left, middle.y - 11}, width, 22, 11) +
                                 text("on-solid middle", {left + width / 2, middle.y}, label));
-    captions_.push_back(caption + (ends.size() == 1 ? " (one side is outside this picture)" : ""));
+    captions_.push_back(caption +
+                        (is_race && ends.size() == 1 ? " (one side is outside this picture)" : ""));
     if (label != captions_.back()) figure_.alarms.push_back(captions_.back());
-    symbols_.insert(Symbol::kRace);
+    if (is_race) symbols_.insert(Symbol::kRace);
   }
 
   void describe() {
     const sim::TracedLaunch& launch = scene_.launch;
-    const std::string block = fmt::format("block {} of {}", scene_.block, launch.kernel);
-    const bool is_close_up = grid_.span.count < launch.block_size;
+    const std::string block =
+        sim::position_name("block", launch.grid, scene_.block) + " of " + launch.kernel;
+    const bool is_close_up = grid_.span.count < launch.block_size();
     figure_.title = is_close_up
                         ? fmt::format("Warp {} in {}", grid_.span.first / grid_.warp_size, block)
                         : "B" + block.substr(1);
-    figure_.subtitle = fmt::format(
-        "{} of {}, {} lanes a warp. Each column is a thread, and time runs down.",
-        counted(launch.grid_size, "block"), counted(launch.block_size, "thread"), grid_.warp_size);
+    figure_.subtitle =
+        fmt::format("{} of {}, {} lanes a warp. Each column is a thread, and time runs down.",
+                    counted(launch.grid_size(), "block"), counted(launch.block_size(), "thread"),
+                    grid_.warp_size);
     std::vector<size_t> threads;
     std::array<size_t, 2> barriers = {};
     for (const Row& row : rows_) {
       if (row.is_barrier())
         ++barriers[row.kind == TracedStep::kBlockBarrier ? 0 : 1];
       else
-        threads.push_back(threads_and_warps_in(row).first);
+        threads.push_back(count_in(row.threads).first);
     }
     figure_.description =
         fmt::format("{} Threads at work, step by step: {}. {} and {}.", figure_.subtitle,
                     fmt::join(threads, ", "), counted(barriers[0], "block barrier"),
                     counted(barriers[1], "warp barrier"));
-    for (const std::string& caption : captions_)
-      figure_.description += " R" + caption.substr(1) + ".";
+    for (const std::string& caption : captions_) figure_.description += " " + as_sentence(caption);
   }
 
   const BlockScene& scene_;
@@ -255,7 +261,7 @@ class ThreadPainter {
   ThreadGrid grid_;
   Figure figure_;
   Symbols symbols_;
-  std::vector<std::string> captions_;  // of the races drawn
+  std::vector<std::string> captions_;  // of the faults drawn
 };
 
 }  // namespace
@@ -263,7 +269,7 @@ class ThreadPainter {
 ThreadSpan BlockScene::warp_of(uint32_t thread) const {
   const auto width = static_cast<uint32_t>(rows.warp_size);
   const uint32_t first = thread / width * width;
-  return {first, std::min(width, launch.block_size - first)};
+  return {first, std::min(width, launch.block_size() - first)};
 }
 
 Figure draw_threads(const BlockScene& scene, ThreadSpan span, bool on_page) {

@@ -12,7 +12,7 @@ struct BlockScene {
   uint64_t block;
   const Rows& rows;
 
-  ThreadSpan whole() const { return {0, launch.block_size}; }
+  ThreadSpan whole() const { return {0, launch.block_size()}; }
   ThreadSpan warp_of(uint32_t thread) const;
 };
 

@@ -47,7 +47,7 @@ struct Cast {
 
 Cast cast_of(const sim::Trace& trace, const Row& row, const ThreadGrid& grid) {
   Cast cast;
-  cast.roles[row.kind == TracedStep::kStopped ? kFaults : kComputes] = row.threads;
+  cast.roles[row.kind >= TracedStep::kStopped ? kFaults : kComputes] = row.threads;
   for (const TracedOperation* operation : row.operations) {
     const Role role = role_of(operation->action);
     const bool global =
@@ -69,11 +69,16 @@ Cast cast_of(const sim::Trace& trace, const Row& row, const ThreadGrid& grid) {
   return cast;
 }
 
+std::string lines_over(const Threads& threads, const ThreadGrid& grid, double y) {
+  std::string outline;
+  for (const ThreadSpan run : grid.runs_of(threads)) outline += grid.line_over(run, y);
+  return outline;
+}
+
 // One dash for each thread: far less markup than a shape each.
 std::string dashes(const std::string& look, const Threads& threads, const ThreadGrid& grid,
                    double y, double dash) {
-  std::string outline;
-  for (const ThreadSpan run : grid.runs_of(threads)) outline += grid.line_over(run, y);
+  const std::string outline = lines_over(threads, grid, y);
   if (outline.empty() || dash >= grid.pitch) return path(look, outline);
   const double side = grid.pitch < kRoomForAShape ? 0 : (grid.pitch - dash) / 2;
   return element("path", {{"class", look},
@@ -98,15 +103,21 @@ bool is_crowded(const Threads& threads, const ThreadGrid& grid) {
 }
 
 std::string draw_values(const Cast& cast, Role role, const ThreadGrid& grid, double y) {
-  constexpr size_t kLongestValue = 3;
+  const size_t longest = grid.pitch < 24 ? 2 : 3;  // that fits in a shape
   std::string markup;
   for (const auto& [thread, value] : cast.values) {
-    if (cast.roles[role][thread] && !value.empty() && value.size() <= kLongestValue)
-      markup += text("", {grid.x_of(thread), y - 0.5}, value);
+    if (cast.roles[role][thread] && !value.empty() && value.size() <= longest)
+      markup += text(value.size() > 2 ? "long" : "", {grid.x_of(thread), y - 0.5}, value);
   }
   const std::string look = fmt::format("values{}{}", role == kWrites ? " on-solid" : "",
                                        grid.pitch < 24 ? " tight" : "");
   return markup.empty() ? "" : element("g", {{"class", look}}, markup);
+}
+
+std::string draw_absent(const Row& row, const ThreadGrid& grid, double y, Symbols& symbols) {
+  const std::string outline = row.is_broken ? lines_over(row.absent, grid, y) : "";
+  if (!outline.empty()) symbols.insert(Symbol::kBrokenWait);
+  return path("absent", outline);
 }
 
 std::string draw_barrier(const Row& row, const ThreadGrid& grid, double y, Symbols& symbols) {
@@ -114,9 +125,9 @@ std::string draw_barrier(const Row& row, const ThreadGrid& grid, double y, Symbo
   symbols.insert(of_block ? Symbol::kBlockBarrier : Symbol::kWarpBarrier);
   if (of_block && members_of(row.threads, grid.span).size() == grid.span.count)
     return path("barrier", line({grid.left - 6, y}, {grid.right() + 6, y}));
-  std::string outline;
-  for (const ThreadSpan run : grid.runs_of(row.threads)) outline += grid.line_over(run, y);
-  return path(of_block ? "barrier" : "warp-barrier", outline);
+  const std::string look = of_block ? "barrier" : "warp-barrier";
+  return path(row.is_broken ? look + " broken" : look, lines_over(row.threads, grid, y)) +
+         draw_absent(row, grid, y, symbols);
 }
 
 }  // namespace
@@ -146,7 +157,7 @@ std::string draw_marks(const sim::Trace& trace, const Row& row, const ThreadGrid
   if (!idle.empty()) symbols.insert(Symbol::kIdle);
   if (!global.empty()) symbols.insert(Symbol::kGlobal);
 
-  std::string markup = idle + global;
+  std::string markup = idle + global + draw_absent(row, grid, y, symbols);
   for (uint8_t role = 0; role < kRoleCount; ++role) {
     const Look& look = kLooks[role];
     const std::vector<uint32_t> members = members_of(cast.roles[role], grid.span);
@@ -189,6 +200,7 @@ std::vector<LegendEntry> legend_of(const Symbols& symbols) {
         "from or to global memory"}},
       {Symbol::kBlockBarrier, {path("barrier", across), "block barrier"}},
       {Symbol::kWarpBarrier, {path("warp-barrier", across), "warp barrier"}},
+      {Symbol::kBrokenWait, {path("absent", across), "awaited, but never come"}},
       {Symbol::kRace, {path("race", zigzag({-11, 0}, {11, 0})), "race"}}};
   std::vector<LegendEntry> legend;
   for (const Symbol symbol : symbols) legend.push_back(entries.at(symbol));

@@ -23,6 +23,7 @@ enum class Symbol : uint8_t {
   kGlobal,
   kBlockBarrier,
   kWarpBarrier,
+  kBrokenWait,
   kRace,
 };
 using Symbols = std::set<Symbol>;

@@ -28,29 +28,87 @@ bool warps_keep_to_themselves(const Rows& rows) {
   return any;
 }
 
-View view_of_block(const sim::Trace& trace, const sim::TracedBlock& block) {
-  return warps_keep_to_themselves(arrange(trace, block)) ? View::kWarp : View::kBlock;
+// The row whose accesses take the most passes beyond those needed, or else the first that reads
+// shared memory.
+std::optional<uint32_t> row_of_worst_access(const Rows& rows) {
+  std::optional<uint32_t> worst;
+  uint32_t most = 0;
+  for (uint32_t row = 0; row < rows.list.size(); ++row) {
+    for (const sim::TracedOperation* operation : rows.list[row].operations) {
+      const auto [needed, fewest] = operation->passes;
+      const bool reads = operation->action == sim::TracedOperation::kRead;
+      const uint32_t weight = needed == 0 ? 0 : 2 * (needed - fewest) + (reads ? 2 : 1);
+      if (weight > most) worst = row;
+      most = std::max(most, weight);
+    }
+  }
+  return worst;
+}
+
+// Curves between the threads of a block in two dimensions make only a mesh.
+Viewpoint within_block(const sim::Trace& trace, const sim::TracedLaunch& launch, uint64_t block) {
+  const Rows rows = arrange(trace, launch.blocks.at(block));
+  if (launch.block.y > 1) return {View::kMemory, &launch, block, 0, row_of_worst_access(rows)};
+  return {warps_keep_to_themselves(rows) ? View::kWarp : View::kBlock, &launch, block};
+}
+
+View view_of_fault(const TracedRun& run, const ShownFault& shown) {
+  const std::vector<sim::TracedFault::Side>& sides = run.trace.faults[shown.fault].sides;
+  const auto warp_of = [&](const sim::TracedFault::Side& side) {
+    return std::tuple(side.launch, side.block, side.thread / run.trace.warp_size);
+  };
+  const Kind kind = run.findings[shown.finding].kind;
+  const bool in_one_warp = kind != Kind::kBarrierDivergence && kind != Kind::kDeadlock &&
+                           warp_of(sides.front()) == warp_of(sides.back());
+  return in_one_warp ? View::kWarp : View::kBlock;
+}
+
+// Those at the finding's first line come first.
+std::vector<Viewpoint> at_marks(const TracedRun& run, const ShownFault& shown) {
+  std::vector<Viewpoint> points;
+  const std::vector<SourceLine>& sites = run.findings[shown.finding].sites;
+  const auto is_own = [&](const sim::Mark& mark) { return mark.fault == shown.fault; };
+  for (const sim::TracedLaunch& launch : run.trace.launches) {
+    for (const auto& [index, block] : launch.blocks) {
+      if (std::ranges::none_of(block.marks, is_own)) continue;
+      const Rows rows = arrange(run.trace, block);
+      for (uint32_t row = 0; row < rows.list.size(); ++row) {
+        for (const sim::Mark& mark : rows.list[row].marks) {
+          if (!is_own(mark)) continue;
+          const bool leads = !sites.empty() && run.trace.places[mark.place] == sites[0];
+          points.insert(leads ? points.begin() : points.end(),
+                        {view_of_fault(run, shown), &launch, index, mark.thread, row});
+        }
+      }
+    }
+  }
+  return points;
+}
+
+Viewpoint at_line(const sim::Trace& trace, const SourceLine& line) {
+  for (const sim::TracedLaunch& launch : trace.launches) {
+    for (const auto& [index, block] : launch.blocks) {
+      const Rows rows = arrange(trace, block);
+      for (uint32_t row = 0; row < rows.list.size(); ++row) {
+        if (trace.places[rows.list[row].place] != line) continue;
+        uint32_t thread = 0;
+        while (!rows.list[row].threads[thread]) ++thread;
+        return {launch.block.y > 1 ? View::kMemory : View::kBlock, &launch, index, thread, row};
+      }
+    }
+  }
+  const auto called_there = std::ranges::find_if(trace.launches, [&](const auto& launch) {
+    return std::ranges::count(launch.sites, line) != 0;
+  });
+  return {.launch = called_there == trace.launches.end() ? nullptr : &*called_there};
 }
 
 std::optional<Viewpoint> at_first_fault(const TracedRun& run) {
-  const sim::Trace& trace = run.trace;
-  for (const ShownRace shown : shown_races(run)) {
-    const std::vector<sim::TracedRace::Side>& sides = trace.races[shown.race].sides;
-    const sim::TracedLaunch* launch = sides.empty() ? nullptr : find_launch(trace, sides[0].launch);
-    if (launch == nullptr || !launch->blocks.contains(sides[0].block)) continue;
-    const auto& [a, b] = std::pair(sides.front(), sides.back());
-    const bool one_block = a.launch == b.launch && a.block == b.block;
-    const bool one_warp =
-        sides.size() == 2 && a.thread / trace.warp_size == b.thread / trace.warp_size;
-    return Viewpoint{!one_block ? View::kLaunches
-                     : one_warp ? View::kWarp
-                                : View::kBlock,
-                     launch, a.block, a.thread};
-  }
-  for (const sim::TracedLaunch& launch : trace.launches) {
-    for (const auto& [index, block] : launch.blocks) {
-      if (block.at_fault) return Viewpoint{View::kBlock, &launch, index};
-    }
+  for (uint32_t index = 0; index < run.findings.size(); ++index) {
+    const Finding& finding = run.findings[index];
+    if (finding.severity != Severity::kError && !finding.witness) continue;
+    const std::vector<Viewpoint> points = viewpoints_of(run, index);
+    if (!points.empty()) return points[0];
   }
   return std::nullopt;
 }
@@ -61,42 +119,57 @@ Viewpoint at_block(const sim::Trace& trace, uint64_t number, uint64_t block) {
     throw Fault(fmt::format("there is no launch {}: they count from 1, and the run made {}", number,
                             trace.launch_count));
   }
-  if (block >= launch->grid_size) {
+  if (block >= launch->grid_size()) {
     throw Fault(fmt::format("there is no block {}: they count from 0, and launch {} has {}", block,
-                            number, counted(launch->grid_size, "block")));
+                            number, counted(launch->grid_size(), "block")));
   }
   if (!launch->blocks.contains(block))
     throw Fault(fmt::format("the run stopped before block {} of launch {} began", block, number));
-  return {view_of_block(trace, launch->blocks.at(block)), launch, block};
+  return within_block(trace, *launch, block);
 }
 
 }  // namespace
 
-std::vector<ShownRace> shown_races(const TracedRun& run) {
-  std::vector<ShownRace> shown;
+std::vector<ShownFault> shown_faults(const TracedRun& run) {
+  std::vector<ShownFault> shown;
   for (uint32_t index = 0; index < run.findings.size(); ++index) {
-    const std::optional<uint32_t> race = run.findings[index].witness;
-    if (race && *race < run.trace.races.size()) shown.push_back({*race, index});
+    const std::optional<uint32_t> fault = run.findings[index].witness;
+    if (fault && *fault < run.trace.faults.size()) shown.push_back({*fault, index});
   }
   return shown;
 }
 
-std::string caption_of(const TracedRun& run, const ShownRace& shown) {
-  return fmt::format("race {}: {}", shown.finding + 1, run.findings[shown.finding].message);
+std::string caption_of(const TracedRun& run, const ShownFault& shown) {
+  const Finding& finding = run.findings[shown.finding];
+  return fmt::format("{} {}: {}", finding.is_race() ? "race" : name_of(finding.severity),
+                     shown.finding + 1, finding.message);
+}
+
+std::vector<Viewpoint> viewpoints_of(const TracedRun& run, uint32_t finding) {
+  std::vector<Viewpoint> points;
+  for (const ShownFault shown : shown_faults(run)) {
+    if (shown.finding == finding) points = at_marks(run, shown);
+  }
+  const std::vector<SourceLine>& sites = run.findings[finding].sites;
+  if (points.empty() && !sites.empty()) points.push_back(at_line(run.trace, sites[0]));
+  if (!points.empty()) points[0].finding = finding;
+  return points;
 }
 
 Viewpoint choose_viewpoint(const TracedRun& run, const Wish& wish) {
   const sim::Trace& trace = run.trace;
-  if (trace.launches.empty() || trace.launches[0].blocks.empty()) return {};
   const bool names_block = wish.launch || wish.block || wish.thread;
   const std::optional<Viewpoint> fault = names_block ? std::nullopt : at_first_fault(run);
+  if (trace.launches.empty() || trace.launches[0].blocks.empty())
+    return fault.value_or(Viewpoint{});
+  const bool has_block = fault && (fault->row || !wish.view);
   Viewpoint point =
-      fault ? *fault : at_block(trace, wish.launch.value_or(1), wish.block.value_or(0));
+      has_block ? *fault : at_block(trace, wish.launch.value_or(1), wish.block.value_or(0));
   if (!names_block && !fault && trace.launch_count > 1) point.view = View::kLaunches;
   if (wish.thread) {
-    if (*wish.thread >= point.launch->block_size) {
+    if (*wish.thread >= point.launch->block_size()) {
       throw Fault(fmt::format("there is no thread {}: they count from 0, and the block has {}",
-                              *wish.thread, point.launch->block_size));
+                              *wish.thread, point.launch->block_size()));
     }
     point.thread = static_cast<uint32_t>(*wish.thread);
     point.view = View::kWarp;

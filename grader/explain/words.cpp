@@ -51,6 +51,7 @@ std::vector<std::string> deeds_of(const sim::Trace& trace, const Row& row) {
   if (row.kind == sim::TracedStep::kBlockBarrier) return {"block barrier"};
   if (row.kind == sim::TracedStep::kWarpBarrier) return {"warp barrier"};
   if (row.kind == sim::TracedStep::kStopped) return {"stopped here"};
+  if (row.kind == sim::TracedStep::kUnrecorded) return {"goes wrong here"};
   if (row.operations.empty()) return {"compute"};
   std::set<std::pair<int, std::string>> distinct;
   for (const TracedOperation* operation : row.operations)
@@ -66,12 +67,18 @@ std::string element_of(const sim::Trace& trace, const TracedOperation& operation
   if (!touches_memory(operation)) return "";
   const sim::TracedBuffer& buffer = trace.buffers[operation.buffer];
   const uint32_t bytes = element_bytes(trace, operation);
-  const uint64_t index = touch.offset / bytes;
   if (buffer.name.find(' ') != std::string::npos)
-    return fmt::format("element {} of {}", index, buffer.name);
+    return fmt::format("element {} of {}", touch.offset / bytes, buffer.name);
   if (buffer.shared && buffer.bytes == bytes) return buffer.name;
-  if (operation.type.bytes <= bytes) return fmt::format("{}[{}]", buffer.name, index);
-  return fmt::format("{}[{}…{}]", buffer.name, index, index + operation.type.bytes / bytes - 1);
+  std::string row = buffer.name;
+  uint64_t offset = touch.offset;
+  for (const uint64_t stride : buffer.strides) {
+    row += fmt::format("[{}]", offset / stride);
+    offset %= stride;
+  }
+  const uint64_t index = offset / bytes;
+  if (operation.type.bytes <= bytes) return fmt::format("{}[{}]", row, index);
+  return fmt::format("{}[{}…{}]", row, index, index + operation.type.bytes / bytes - 1);
 }
 
 std::string value_of(const sim::Trace& trace, const TracedOperation& operation,
@@ -90,6 +97,11 @@ std::string value_of(const sim::Trace& trace, const TracedOperation& operation,
                         {ptx::Type::kBits, static_cast<uint8_t>(bytes)});
   }
   return values;
+}
+
+std::string as_sentence(std::string caption) {
+  caption[0] = static_cast<char>(std::toupper(caption[0]));
+  return caption + ".";
 }
 
 std::string shortened(const std::string& text, size_t most) {

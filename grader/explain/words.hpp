@@ -16,6 +16,9 @@ std::string element_of(const sim::Trace& trace, const sim::TracedOperation& oper
 std::string value_of(const sim::Trace& trace, const sim::TracedOperation& operation,
                      const sim::Touch& touch);
 
+// With a capital and a full stop.
+std::string as_sentence(std::string caption);
+
 // At most `most` characters, the last an ellipsis if any are left out.
 std::string shortened(const std::string& text, size_t most);
 

@@ -14,6 +14,8 @@ constexpr std::array<std::string_view, 17> kKindNames = {
     "build",          "crash",         "timeout",
     "unsupported",    "leak"};
 
+}  // namespace
+
 // One missing barrier makes races between many pairs of lines, one branch can pass by many
 // barriers, and one wrong bound shows at every line that uses the array.
 bool same_fault(const Finding& a, const Finding& b) {
@@ -27,8 +29,6 @@ bool same_fault(const Finding& a, const Finding& b) {
     return b.sites.empty() && a.cause == b.cause && a.facts == b.facts && a.message == b.message;
   return std::is_permutation(a.sites.begin(), a.sites.end(), b.sites.begin(), b.sites.end());
 }
-
-}  // namespace
 
 bool Finding::shares_a_line_with(const Finding& other) const {
   return std::ranges::find_first_of(sites, other.sites) != sites.end();

@@ -61,7 +61,7 @@ struct Finding {
   uint64_t count = 1;
   Cause cause = Cause::kNone;
   Facts facts = {};
-  std::optional<uint32_t> witness = {};  // of a race: its place among the run's RaceWitnesses
+  std::optional<uint32_t> witness = {};  // its place among the run's Witnesses, if a thread erred
 
   bool is_race() const { return kind == Kind::kSharedRace || kind == Kind::kGlobalRace; }
   bool shares_a_line_with(const Finding& other) const;
@@ -75,6 +75,9 @@ std::optional<Kind> kind_named(std::string_view name);
 
 bool has_errors(const std::vector<Finding>& findings);
 bool has_kind(const std::vector<Finding>& findings, Kind kind);
+
+// Whether one change to the code would mend both.
+bool same_fault(const Finding& a, const Finding& b);
 
 // Adds `finding`, or only its count and its lines if one is already there for the same fault.
 void merge_into(std::vector<Finding>& findings, const Finding& finding);

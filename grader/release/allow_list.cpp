@@ -28,7 +28,7 @@ class Collector {
 
   void add(const fs::path& name) {
     const fs::path file = root_ / name;
-    ReleasedFile released{.bytes = read_file(file)};
+    FileEntry released{.bytes = read_file(file)};
     for (const char* secret : {"solutions", "tests", "bench", "templates"}) {
       if (is_inside(fs::canonical(file), fs::weakly_canonical(root_ / secret)))
         throw Fault(name.string() + " leads into " + secret + "/, which is never released");
@@ -50,11 +50,11 @@ class Collector {
     }
   }
 
-  ReleasedFiles take() { return std::move(files_); }
+  FileTree take() { return std::move(files_); }
 
  private:
   fs::path root_;
-  ReleasedFiles files_;
+  FileTree files_;
 };
 
 }  // namespace
@@ -79,7 +79,7 @@ bool belongs_to_lab(const fs::path& path, const std::string& id) {
          path.filename().string().starts_with(number_prefix(id));
 }
 
-ReleasedFiles grader_sources(const Kit& kit) {
+FileTree grader_sources(const Kit& kit) {
   if (!fs::exists(kit.root / "meson.build"))
     throw Fault("this copy of the course is itself a release: use the instructor's");
   Collector collector(kit);
@@ -90,7 +90,7 @@ ReleasedFiles grader_sources(const Kit& kit) {
   return collector.take();
 }
 
-ReleasedFiles grading_files(const Kit& kit, const std::vector<Lab>& labs) {
+FileTree grading_files(const Kit& kit, const std::vector<Lab>& labs) {
   Collector collector(kit);
   collector.add("warplab");
   collector.add_if_there({"LICENSE", "course.toml"});
@@ -111,7 +111,7 @@ ReleasedFiles grading_files(const Kit& kit, const std::vector<Lab>& labs) {
   return collector.take();
 }
 
-ReleasedFiles learning_files(const Kit& kit, const std::vector<Lab>& labs) {
+FileTree learning_files(const Kit& kit, const std::vector<Lab>& labs) {
   Collector collector(kit);
   collector.add_if_there({".clangd", ".clang-format", ".gitattributes", ".gitignore",
                           "labs/compile_flags.txt", ".devcontainer/Dockerfile",

@@ -3,18 +3,18 @@
 
 #include "course/kit.hpp"
 #include "course/lab.hpp"
-#include "release/contents.hpp"
+#include "system/archives.hpp"
 
 namespace warplab {
 
 // All that it takes to build the grader.
-ReleasedFiles grader_sources(const Kit& kit);
+FileTree grader_sources(const Kit& kit);
 
 // What else it takes to grade these labs. No skeletons.
-ReleasedFiles grading_files(const Kit& kit, const std::vector<Lab>& labs);
+FileTree grading_files(const Kit& kit, const std::vector<Lab>& labs);
 
 // What only a student needs: skeletons, handouts, the manual, and settings for editors.
-ReleasedFiles learning_files(const Kit& kit, const std::vector<Lab>& labs);
+FileTree learning_files(const Kit& kit, const std::vector<Lab>& labs);
 
 // Whether a released path belongs to that lab alone.
 bool belongs_to_lab(const fs::path& path, const std::string& id);

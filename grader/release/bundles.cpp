@@ -46,7 +46,7 @@ fs::path find_headers(const Library& library) {
   throw Fault(fmt::format("cannot find the headers of {} ({})", library.name, library.package));
 }
 
-void carry(const Kit& kit, const Library& library, ReleasedFiles& files) {
+void carry(const Kit& kit, const Library& library, FileTree& files) {
   const fs::path home = "libraries";
   const fs::path headers = find_headers(library);
   for (const fs::path& file : files_under(headers))
@@ -63,9 +63,9 @@ void carry(const Kit& kit, const Library& library, ReleasedFiles& files) {
                      {"flags", library.flags}})};
 }
 
-ReleasedFiles instructors_copy(const Kit& kit, const ShippedGrader& grader,
-                               const std::vector<Lab>& labs) {
-  ReleasedFiles files;
+FileTree instructors_copy(const Kit& kit, const ShippedGrader& grader,
+                          const std::vector<Lab>& labs) {
+  FileTree files;
   for (auto& [path, file] : grading_files(kit, labs)) files["kit" / path] = std::move(file);
   for (const auto& [path, file] : grader.files) files["kit" / path] = file;
   return files;
@@ -87,9 +87,9 @@ std::string students_readme(const Kit& kit, const std::vector<Lab>& labs) {
 
 }  // namespace
 
-ReleasedFiles student_template(const Kit& kit, const ShippedGrader& grader,
-                               const std::vector<Lab>& labs, const fs::path& folder) {
-  ReleasedFiles files = grading_files(kit, labs);
+FileTree student_template(const Kit& kit, const ShippedGrader& grader, const std::vector<Lab>& labs,
+                          const fs::path& folder) {
+  FileTree files = grading_files(kit, labs);
   files.merge(learning_files(kit, labs));
   files.insert(grader.files.begin(), grader.files.end());
   files["warplab"].executable = true;
@@ -110,16 +110,16 @@ ReleasedFiles student_template(const Kit& kit, const ShippedGrader& grader,
   return files;
 }
 
-ReleasedFiles classroom50_bundle(const Kit& kit, const ShippedGrader& grader,
-                                 const std::vector<Lab>& labs) {
-  ReleasedFiles files = instructors_copy(kit, grader, labs);
+FileTree classroom50_bundle(const Kit& kit, const ShippedGrader& grader,
+                            const std::vector<Lab>& labs) {
+  FileTree files = instructors_copy(kit, grader, labs);
   files["autograder.py"] = {read_template(kit, "classroom50/autograder.py")};
   return files;
 }
 
-ReleasedFiles gradescope_autograder(const Kit& kit, const ShippedGrader& grader,
-                                    const std::vector<Lab>& labs) {
-  ReleasedFiles files = instructors_copy(kit, grader, labs);
+FileTree gradescope_autograder(const Kit& kit, const ShippedGrader& grader,
+                               const std::vector<Lab>& labs) {
+  FileTree files = instructors_copy(kit, grader, labs);
   for (const char* script : {"setup.sh", "run_autograder"})
     files[script] = {read_template(kit, fs::path("gradescope") / script), true};
   // Gradescope's Ubuntu may have to compile the grader, and its own libraries are too old for that.

@@ -7,11 +7,11 @@
 namespace warplab {
 
 // `folder` is where it will be written.
-ReleasedFiles student_template(const Kit& kit, const ShippedGrader& grader,
-                               const std::vector<Lab>& labs, const fs::path& folder);
-ReleasedFiles classroom50_bundle(const Kit& kit, const ShippedGrader& grader,
-                                 const std::vector<Lab>& labs);
-ReleasedFiles gradescope_autograder(const Kit& kit, const ShippedGrader& grader,
-                                    const std::vector<Lab>& labs);
+FileTree student_template(const Kit& kit, const ShippedGrader& grader, const std::vector<Lab>& labs,
+                          const fs::path& folder);
+FileTree classroom50_bundle(const Kit& kit, const ShippedGrader& grader,
+                            const std::vector<Lab>& labs);
+FileTree gradescope_autograder(const Kit& kit, const ShippedGrader& grader,
+                               const std::vector<Lab>& labs);
 
 }  // namespace warplab

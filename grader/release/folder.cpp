@@ -96,7 +96,7 @@ bool ReleaseFolder::is_as_released(const fs::path& name) const {
          recorded->second == checksum(read_file(path_ / name));
 }
 
-void ReleaseFolder::update_file(const fs::path& name, const ReleasedFile& file,
+void ReleaseFolder::update_file(const fs::path& name, const FileEntry& file,
                                 FolderChanges& changes) {
   const fs::path target = path_ / name;
   const std::string sum = checksum(file.bytes);
@@ -127,7 +127,7 @@ void ReleaseFolder::remove_file(const fs::path& name, FolderChanges& changes) {
   checksums_.erase(name);
 }
 
-FolderChanges ReleaseFolder::update(const ReleasedFiles& files, const std::set<std::string>& labs) {
+FolderChanges ReleaseFolder::update(const FileTree& files, const std::set<std::string>& labs) {
   std::vector<fs::path> obsolete;
   for (const auto& entry : checksums_) {
     const auto is_left_with = [&](const std::string& lab) {

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "course/kit.hpp"
-#include "release/contents.hpp"
+#include "system/archives.hpp"
 
 namespace warplab {
 
@@ -26,13 +26,13 @@ class ReleaseFolder {
 
   // Never replaces or removes a kernel.cu, or a file that was changed here. A lab among `labs` that
   // has no new files keeps its old ones.
-  FolderChanges update(const ReleasedFiles& files, const std::set<std::string>& labs);
+  FolderChanges update(const FileTree& files, const std::set<std::string>& labs);
 
  private:
   void read_record();
   void write_record() const;
   bool is_as_released(const fs::path& name) const;
-  void update_file(const fs::path& name, const ReleasedFile& file, FolderChanges& changes);
+  void update_file(const fs::path& name, const FileEntry& file, FolderChanges& changes);
   void remove_file(const fs::path& name, FolderChanges& changes);
 
   fs::path path_;

@@ -7,7 +7,7 @@ namespace {
 
 constexpr size_t kNowhere = std::string::npos;
 
-bool is_dead(const ReleasedFiles& files, const fs::path& page, std::string_view target) {
+bool is_dead(const FileTree& files, const fs::path& page, std::string_view target) {
   target = target.substr(0, target.find_first_of("# "));
   if (target.empty() || target.find(':') != kNowhere) return false;
   fs::path path = (page.parent_path() / replace_all(std::string(target), "%20", " "));
@@ -18,8 +18,7 @@ bool is_dead(const ReleasedFiles& files, const fs::path& page, std::string_view 
 }
 
 // Code is skipped, where `table[i](x)` is no link.
-std::string with_live_links(const ReleasedFiles& files, const fs::path& page,
-                            std::string_view text) {
+std::string with_live_links(const FileTree& files, const fs::path& page, std::string_view text) {
   std::string result;
   std::vector<size_t> brackets;  // those still open, as places in the result
   for (size_t at = 0; at < text.size();) {
@@ -49,7 +48,7 @@ std::string with_live_links(const ReleasedFiles& files, const fs::path& page,
 
 }  // namespace
 
-void remove_dead_links(ReleasedFiles& files) {
+void remove_dead_links(FileTree& files) {
   for (auto& [path, file] : files) {
     if (path.extension() == ".md") file.bytes = with_live_links(files, path, file.bytes);
   }

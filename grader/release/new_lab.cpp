@@ -44,8 +44,8 @@ std::string title_of(const std::string& words) {
   return title;
 }
 
-ReleasedFiles filled_templates(const Kit& kit, const std::string& id, const std::string& start,
-                               const std::string& baseline) {
+FileTree filled_templates(const Kit& kit, const std::string& id, const std::string& start,
+                          const std::string& baseline) {
   const std::string card = load_course_profile(kit.root).name;
   const std::map<std::string, std::string> values = {{"id", id},
                                                      {"number", std::to_string(std::stoi(id))},
@@ -53,9 +53,9 @@ ReleasedFiles filled_templates(const Kit& kit, const std::string& id, const std:
                                                      {"baseline", baseline},
                                                      {"card", toml_string(card)}};
   const auto filled = [&](const fs::path& name) {
-    return ReleasedFile{fill_template(read_template(kit, fs::path("lab") / start / name), values)};
+    return FileEntry{fill_template(read_template(kit, fs::path("lab") / start / name), values)};
   };
-  ReleasedFiles files = {{fs::path("handouts") / (id + ".md"), filled("handout.md")}};
+  FileTree files = {{fs::path("handouts") / (id + ".md"), filled("handout.md")}};
   for (const fs::path& file : files_under(kit.root / "templates/lab" / start / "lab"))
     files[fs::path("labs") / id / file] = filled("lab" / file);
   for (const fs::path& file : files_under(kit.root / "templates/lab" / start / "solutions"))
@@ -63,7 +63,7 @@ ReleasedFiles filled_templates(const Kit& kit, const std::string& id, const std:
   return files;
 }
 
-void write_all(const fs::path& root, const ReleasedFiles& files) {
+void write_all(const fs::path& root, const FileTree& files) {
   for (const auto& [name, file] : files) {
     make_folders((root / name).parent_path());
     write_file(root / name, file.bytes);
@@ -94,7 +94,7 @@ std::string new_lab_id(const Kit& kit, const std::string& name) {
 
 std::vector<fs::path> create_lab(const Kit& kit, Grader& grader, const std::string& id,
                                  const std::string& start) {
-  const ReleasedFiles draft = filled_templates(kit, id, start, "1");
+  const FileTree draft = filled_templates(kit, id, start, "1");
   std::vector<fs::path> names;
   for (const auto& [name, file] : draft) {
     if (fs::exists(fs::symlink_status(kit.root / name)))

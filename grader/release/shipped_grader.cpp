@@ -4,7 +4,7 @@
 #include <sys/utsname.h>
 
 #include "release/allow_list.hpp"
-#include "release/archives.hpp"
+#include "system/archives.hpp"
 #include "system/fault.hpp"
 
 namespace warplab {
@@ -24,8 +24,8 @@ struct Build {
 using Builds = std::map<std::string, Build>;  // by processor
 
 // A package has one folder, whose name ends in its processor.
-Builds read_package(const fs::path& file, const ReleasedFiles& sources) {
-  ReleasedFiles files = read_tar_gz(file);
+Builds read_package(const fs::path& file, const FileTree& sources) {
+  FileTree files = read_tar_gz(file);
   const fs::path top = files.empty() ? fs::path() : *files.begin()->first.begin();
   const Build build{files[top / "bin/warplab"].bytes,
                     files[top / "lib/warplab/libwarplab_runtime.a"].bytes};
@@ -53,7 +53,7 @@ fs::path package_path(const Kit& kit, const std::string& processor) {
 
 ShippedGrader ship_grader(const Kit& kit, const std::vector<std::string>& packages) {
   ShippedGrader shipped;
-  ReleasedFiles sources = grader_sources(kit);
+  FileTree sources = grader_sources(kit);
   Builds builds;
   for (const std::string& package : packages) builds.merge(read_package(package, sources));
   for (const std::string processor : kProcessors) {
@@ -89,7 +89,7 @@ ShippedGrader ship_grader(const Kit& kit, const std::vector<std::string>& packag
         to_tar_gz({{"grader/cli/warplab", {build.program, true}},
                    {"common/runtime/libwarplab_runtime.a", {build.runtime_library}}})};
   }
-  ReleasedFiles packed;
+  FileTree packed;
   for (auto& [name, file] : sources)
     (is_inside(name, "common/include") ? shipped.files : packed)[name] = std::move(file);
   shipped.files["grader/source.tar.gz"] = {to_tar_gz(packed)};

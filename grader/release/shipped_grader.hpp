@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "course/kit.hpp"
-#include "release/contents.hpp"
+#include "system/archives.hpp"
 
 namespace warplab {
 
@@ -14,7 +14,7 @@ namespace warplab {
 inline constexpr std::array kProcessors = {"x86_64", "aarch64"};
 
 struct ShippedGrader {
-  ReleasedFiles files;  // the archives in grader/, and common/include/ for students to read
+  FileTree files;  // the archives in grader/, and common/include/ for students to read
   std::vector<std::string> warnings;
   bool suits_any_x86 = false;
 };

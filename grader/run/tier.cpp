@@ -86,6 +86,7 @@ class Calls {
       contested_.push_back({test, contested_blocks,
                             session_->device().instructions_so_far() - earlier_instructions});
     if (setup_.device.counts_usage) count(test);
+    if (!run_.faulty && session_->device().findings().errors() != 0) run_.faulty = test;
 
     if (wrong && (!run_.failed || test.bytes < run_.failed->bytes)) {
       run_.failed = test;
@@ -150,6 +151,7 @@ void shrink_failure(TierRun& run, const Case& failed, std::vector<Case> cases, C
   TierRun again = fresh.run_until_failure(cases, most_threads);
   if (again.failed) {
     run.failed = again.failed;
+    run.faulty = again.faulty;
     run.wrong = again.wrong;
     run.findings = again.findings;
   } else if (run.wrong) {
@@ -206,6 +208,7 @@ TierRun run_checked(const Problem& problem, const SimulatorBuild& build, Session
     if (other.wrong) sim::note_order(other.wrong->finding, schedule, setup.device.seed);
     run.passed -= other.cases - other.passed;
     run.failed = other.failed;
+    run.faulty = other.faulty;
     run.wrong = other.wrong;
     run.findings = other.findings;
     break;

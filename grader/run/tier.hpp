@@ -30,6 +30,7 @@ struct TierRun {
   int left_out = 0;             // of the sweep, for its limit on threads
   std::optional<Case> largest;  // that passed
   std::optional<Case> failed;   // the smallest that gave a wrong result or a large tier's error
+  std::optional<Case> faulty;   // the first in which the simulator found an error
   std::optional<WrongResult> wrong;
   std::vector<Finding> findings;  // of the simulator
   Counts counts;                  // of the checked tier

@@ -13,7 +13,6 @@
 namespace warplab {
 namespace {
 
-constexpr uint64_t kSeed = 1;  // fixed, so that the same code gives the same picture
 constexpr double kFewestUnits = 256;
 constexpr uint64_t kFewestBlocks = 3;
 constexpr uint64_t kInstructionsForAnEstimate = 40'000'000;
@@ -30,7 +29,7 @@ Case usual_case(const Problem& problem, const SimulatorBuild& build, int warp_si
       build, {.warp_size = warp_size, .device = {.skips_kernels = true, .limits = kCheckedLimits}});
   CaseData data(problem);
   for (const Case& test : cases) {
-    data.prepare(test, kSeed);
+    data.prepare(test, kPictureSeed);
     session.call(data, instructions_for(problem, test, 0));
     for (const sim::LaunchShape& launch : session.device().launches()) {
       if (launch.blocks >= kFewestBlocks) return test;
@@ -51,8 +50,9 @@ Case case_of_size(const Problem& problem, int size, int warp_size) {
 void run_case(TracedRun& run, const SimulatorBuild& build, const Problem& problem,
               const Case& test) {
   run.circumstances = describe(test);
+  run.trace = {run.trace.wanted_launch, run.trace.wanted_block};
   CaseData data(problem);
-  data.prepare(test, kSeed);
+  data.prepare(test, kPictureSeed);
   LabSession session(build, {.warp_size = test.warp_size,
                              .device = {.limits = kCheckedLimits, .trace = &run.trace}});
   const std::optional<WrongResult> wrong =
@@ -66,6 +66,22 @@ void run_case(TracedRun& run, const SimulatorBuild& build, const Problem& proble
       if (!traced.shared && traced.name == buffer.name) traced.element_bytes = buffer.element_bytes;
     }
   }
+}
+
+// Each case has its own words for a wrong result.
+bool shows(const TracedRun& run, const Finding& known) {
+  return std::ranges::any_of(run.findings, [&](const Finding& own) {
+    return own.kind == Kind::kWrongResult ? known.kind == own.kind : same_fault(own, known);
+  });
+}
+
+// Rules, and faults that only another case or another schedule shows.
+void add_unseen(TracedRun& run, const std::vector<Finding>& known) {
+  for (Finding finding : known) {
+    finding.witness.reset();
+    if (!shows(run, finding)) run.findings.push_back(std::move(finding));
+  }
+  std::ranges::stable_sort(run.findings, {}, &Finding::severity);
 }
 
 // Lines of the harness come under the name that the compiler saw.
@@ -106,7 +122,8 @@ void read_sources(TracedRun& run) {
 }  // namespace
 
 TracedRun trace_lab(Builder& builder, const Lab& lab, const std::string& kernel,
-                    std::optional<int> size, const TraceOptions& options) {
+                    std::optional<int> size, const TraceOptions& options,
+                    const KnownFaults& known) {
   TracedRun run{.subject = lab.id,
                 .sources = {{"kernel.cu", kernel}},
                 .trace = {options.launch, options.block}};
@@ -123,11 +140,14 @@ TracedRun trace_lab(Builder& builder, const Lab& lab, const std::string& kernel,
     run_case(run, build, problem,
              size ? case_of_size(problem, *size, options.warp_size)
                   : usual_case(problem, build, options.warp_size));
+    if (known.failing_case && !shows(run, known.findings.front()))
+      run_case(run, build, problem, *known.failing_case);
   } catch (const Unloadable& unloadable) {
     run.findings = {unloadable.finding};
     return run;
   }
   run.findings = advice::in_words(std::move(run.findings), reader_for(lab));
+  add_unseen(run, known.findings);
   name_harness(run, lab);
   if (options.profile == nullptr || !lab.has_speed()) return run;
 

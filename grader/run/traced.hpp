@@ -2,10 +2,13 @@
 // explain the run.
 #pragma once
 
+#include "run/lab_session.hpp"
 #include "run/program.hpp"
 #include "simulator/trace/trace.hpp"
 
 namespace warplab {
+
+constexpr uint64_t kPictureSeed = 1;  // fixed, so that the same code gives the same picture
 
 using SourceTexts = std::map<std::string, std::string>;  // by the name that findings use
 
@@ -37,9 +40,17 @@ struct TraceOptions {
   std::optional<uint64_t> block = {};
 };
 
+// What a grade of the same answer found.
+struct KnownFaults {
+  std::vector<Finding> findings = {};
+  std::optional<Case> failing_case = {};
+};
+
 // Without a `size`, it takes the smallest of the lab's own at which the code launches a few blocks.
+// If that does not show the first of the known faults, it takes the case that does.
 TracedRun trace_lab(Builder& builder, const Lab& lab, const std::string& kernel,
-                    std::optional<int> size, const TraceOptions& options);
+                    std::optional<int> size, const TraceOptions& options,
+                    const KnownFaults& known = {});
 
 // `options` takes the place of the request's warp size and profile.
 TracedRun trace_program(Builder& builder, ProgramRun request, const TraceOptions& options);

@@ -90,6 +90,12 @@ class Attempt {
       largest_bytes_ = run.largest->bytes;
       report_.largest_case = describe(*run.largest);
     }
+    for (const auto failure : {&TierRun::faulty, &TierRun::failed}) {
+      for (const TierRun& run : runs) {
+        if (const std::optional<Case>& test = run.*failure; test && options_.on_failure)
+          options_.on_failure(*test);
+      }
+    }
     if (const std::optional<Finding> wrong = smallest_failure(runs)) {
       // A fault explains a wrong result, but a larger case that runs out of time does not.
       std::vector<Finding>& findings = report_.findings;

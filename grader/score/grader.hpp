@@ -23,6 +23,7 @@ struct GradeOptions {
   bool cites_only_own_handout = false;  // for a kit that has labs which the student may not
   std::stop_token stop = {};            // on request, grading throws Cancelled
   std::function<void(const Lab&, const Case&)> on_case = {};  // one call at a time for each answer
+  std::function<void(const Case&)> on_failure = {};  // those with a checker's error come first
 };
 
 // Safe to use from several threads. It throws Fault, but never for anything that an answer does.

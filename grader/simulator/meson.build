@@ -93,6 +93,7 @@ simulator_sources = files(
   'cost/usage.cpp',
   'trace/block_recorder.cpp',
   'trace/catalogue.cpp',
+  'trace/marks.cpp',
   'trace/tracer.cpp',
   'device/device.cpp',
   'device/launch_cache.cpp',

@@ -8,6 +8,7 @@ embed = generator(
 system_dep = declare_dependency(
   link_with: static_library(
     'system',
+    'archives.cpp',
     'cleanup.cpp',
     'demangle.cpp',
     'descriptor.cpp',
@@ -18,7 +19,7 @@ system_dep = declare_dependency(
     'pages.cpp',
     'settings.cpp',
     'text.cpp',
-    dependencies: [finding_dep, dependency('tomlplusplus')],
+    dependencies: [finding_dep, libarchive, dependency('tomlplusplus')],
   ),
   link_whole: static_library(
     'own_fmt',

@@ -1,6 +1,8 @@
 // warplab explain as a user meets it: the command, its page in a real browser, and the figures.
 #include <unistd.h>
 
+#include <regex>
+
 #include "../browser.hpp"
 #include "../product/grading.hpp"
 #include "system/markup.hpp"
@@ -25,20 +27,23 @@ class Browser : public testing::Test {
     if (!find_browser()) GTEST_SKIP() << "chromium is not installed";
   }
 
-  // What drive.js sees in the page, by name. Angle brackets come back as entities.
-  std::map<std::string, std::string> drive(const std::string& page, bool dark) const {
+  // What a script sees in the page, by name. Angle brackets come back as entities.
+  std::map<std::string, std::string> drive(const std::string& page, bool dark,
+                                           const char* driver = "drive.js") const {
     const auto script = [](const char* name) {
       return "<script>" + read_file(here() / name) + "</script>";
     };
     const fs::path driven = folder_.path() / "driven.html";
     write_file(driven, edited(read_file(folder_.path() / page), "<body>",
                               "<body>" + script("watch_errors.js")) +
-                           script("drive.js"));
+                           script(driver));
     const std::string markup = open_in_browser(driven, dark);
     std::map<std::string, std::string> seen = facts_in(markup);
     EXPECT_EQ(seen["problems"], "none") << markup.substr(0, 2000);
-    EXPECT_EQ(seen["links"], "0");
-    EXPECT_EQ(seen["intruders"], "0");
+    if (std::string_view(driver) == "drive.js") {
+      EXPECT_EQ(seen["links"], "0");
+      EXPECT_EQ(seen["intruders"], "0");
+    }
     return seen;
   }
 
@@ -73,9 +78,65 @@ TEST_F(Browser, StepsByKeyboardThroughARacyProgramWhoseTextLooksLikeMarkup) {
   EXPECT_EQ(seen["ArrowDown ArrowRight"], seen["start"]);
   EXPECT_THAT(seen["w"], HasSubstr("Thread 32 reads s[33] = 330"));
   EXPECT_THAT(seen["End"], StartsWith("Warp | Step 4 of 4"));
-  EXPECT_THAT(seen["v"], StartsWith("Launches | Launch 1 of 2 | row 0 | line 19"));
+  EXPECT_THAT(seen["v v"], StartsWith("Launches | Launch 1 of 2 | row 0 | line 19"));
   EXPECT_THAT(seen["v Home"], StartsWith("Block | Step 1 of 4"));
+  EXPECT_THAT(seen["from the menu"], StartsWith("Block | Step 2 of 4"));
   EXPECT_EQ(seen["zoom"], "1.5");
+
+  seen = drive("page.html", false, "history.js");
+  EXPECT_THAT(seen["left"], StartsWith("Memory Step 1 of 4"));
+  EXPECT_EQ(seen["reloaded"], seen["left"]);
+  EXPECT_THAT(seen["back"], StartsWith("Warp Step 4 of 4"));
+}
+
+TEST_F(Browser, ShowsATilesBanksAndAnAccesssSectors) {
+  const auto with_padding = [&](const std::string& columns) {
+    const Outcome outcome = explain_in(folder(), {(here() / "programs/transpose.cu").string(), "-D",
+                                                  "PADDING=" + columns, "-o", "page.html"});
+    EXPECT_EQ(outcome.code, 0) << outcome.output;
+    return drive("page.html", false);
+  };
+  const std::string coalesced = "4 sectors: 128 bytes move, and 128 are used";
+  std::map<std::string, std::string> seen = with_padding("0");
+  EXPECT_THAT(seen["start"], AllOf(StartsWith("Memory | Step 3 of 3"),
+                                   HasSubstr("Thread (0, 0) reads tile[0][0]")));
+  EXPECT_EQ(seen["costs"], "Bank conflict: 32 passes, where 1 would do | " + coalesced);
+  EXPECT_EQ(seen["cells"], "96 64 992");
+  EXPECT_EQ(seen["first costs"],
+            "32 sectors: 1024 bytes move, and 128 are used | No bank conflict: 1 pass");
+
+  seen = with_padding("1");
+  EXPECT_EQ(seen["costs"], "No bank conflict: 1 pass | " + coalesced);
+  EXPECT_EQ(seen["cells"], "96 0 992");
+}
+
+TEST_F(Browser, OpensAtTheLineAndTheBlockOfEveryShippedMistake) {
+  int pages = 0;
+  for (const Lab& lab : select_labs(find_kit().root, {})) {
+    const fs::path mistakes = find_kit().root / "solutions" / lab.id / "mistakes";
+    for (const fs::path& file : fs::directory_iterator(mistakes)) {
+      SCOPED_TRACE(file);
+      const std::vector<Finding> findings = grade(lab, read_file(file)).findings;
+      if (!has_errors(findings) || findings[0].sites.empty()) continue;
+      explain_in(folder(), {file.string(), "-o", "page.html"});
+      EXPECT_LT(fs::file_size(folder().path() / "page.html"), 3'000'000);
+      std::map<std::string, std::string> seen = drive("page.html", false, "glance.js");
+      fs::remove(folder().path() / "page.html");
+      ++pages;
+
+      const Finding& finding = findings[0];
+      EXPECT_THAT(seen["finding"], HasSubstr(name_of(finding.kind)));
+      EXPECT_EQ(seen["line"], std::to_string(finding.sites[0].line));
+      if (!finding.witness) continue;
+      EXPECT_THAT(seen["step"], EndsWith(name_of(finding.sites[0])));
+      EXPECT_EQ(seen["fault drawn"], "true");
+      std::smatch block;
+      ASSERT_TRUE(std::regex_search(seen["picture"], block, std::regex(R"(lock \d+)")));
+      if (!finding.where.starts_with("block")) continue;  // a race between launches or blocks
+      EXPECT_THAT(seen["finding"], HasSubstr(block.str() + ","));
+    }
+  }
+  EXPECT_GE(pages, 25);
 }
 
 TEST_F(Browser, ShowsALabsLaunchesAndItsCountersBesideTheBaselinesInTheDark) {
@@ -103,6 +164,13 @@ TEST_F(Browser, AnAnswerThatLaunchesNothingStillGetsAPage) {
   EXPECT_THAT(seen["End"], StartsWith("Launches | No launch"));
 }
 
+TEST(Explain, ABrokenRuleIsShownButLeavesTheStatusAtZero) {
+  const fs::path file = find_kit().root / "solutions/04-warp-scan/mistakes/block_barriers.cu";
+  const Outcome outcome = explain_in(ScratchFolder(), {file.string(), "-o", "figure.svg"});
+  EXPECT_EQ(outcome.code, 0);
+  EXPECT_THAT(outcome.output, HasSubstr("error[rule]"));
+}
+
 TEST(Explain, CodeThatDoesNotBuildGetsItsFindingAndNoPage) {
   const ScratchFolder folder;
   write_file(folder.path() / "broken.cu", "int main() { return nothing; }\n");
@@ -124,6 +192,7 @@ TEST(Explain, RefusesABadCallAndOverwritesOnlyItsOwnPages) {
       {{"2", "3"}, "one lab"},
       {{"2", "-o", "own.cu"}, "looks like a source file"},
       {{"2", "-o", "notes.md"}, "ends in .html"},
+      {{"2", "--view", "memory", "-o", "x.svg"}, "only the page has the view of memory"},
       {{"2", "--size", "0"}, "--size must be"},
       {{"2", "--solution", "--baseline"}, "choose one"},
       {{"2", "--from", "."}, "there is no file"},

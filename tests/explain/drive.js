@@ -1,6 +1,7 @@
 // Goes after the page's own script. It uses the page as a person would, and then replaces it with
 // what it saw: one "name: text" to a line.
-addEventListener('load', () => {
+addEventListener('load', async () => {
+  await ready;
   const seen = [];
   const note = (name, value) => seen.push(`${name}: ${value}`);
   const one = (selector) => document.querySelector(selector);
@@ -23,22 +24,32 @@ addEventListener('load', () => {
   note('picture', text('.figure .title'));
   note('counters', all('#tables h3').map((heading) => heading.textContent).join(' | '));
   note('colours', [getComputedStyle(document.body).backgroundColor,
-                   getComputedStyle(one('.figure .paper')).fill].join(' '));
+                   getComputedStyle(one('.figure .paper') ?? document.body).fill].join(' '));
+  note('faults drawn', all('.figure [data-finding]').length);
   look('start');
-  for (const keys of ['r', 'Home', 'ArrowUp', 'ArrowDown', 'ArrowDown ArrowRight', 'w', 'End', 'v', 'v Home']) {
+  const costs = () => all('.cost').map((cost) => cost.textContent).join(' | ');
+  note('costs', costs());
+  note('cells', ['.own', '.clash', '.other'].map((look) => all(`.cells ${look}`).length).join(' '));
+  if (costs() !== '') {
+    press('Home');
+    note('first costs', costs());
+  }
+  for (const keys of ['r', 'Home', 'ArrowUp', 'ArrowDown', 'ArrowDown ArrowRight', 'w', 'End', 'v v', 'v Home']) {
     press(...keys.split(' '));
     look(keys);
   }
-  const width = () => one('.figure').getBoundingClientRect().width;
+  one('#blocks').dispatchEvent(new KeyboardEvent('keydown', {key: 'ArrowDown', bubbles: true}));
+  look('from the menu');
+  const width = () => one('.figure, .cells, #picture p').getBoundingClientRect().width;
   const before = width();
   press('+');
   note('zoom', (width() / before).toFixed(1));
 
   // Every step of every view of every block.
   for (let block = 0; block < all('#blocks option').length; ++block, press('b')) {
-    for (let view = 0; view < 3; ++view, press('v')) {
+    for (let view = 0; view < 4; ++view, press('v')) {
       press('Home');
-      all('.figure .step').forEach(() => press('ArrowDown'));
+      for (let step = 0; step < (here()?.block.rows.length ?? 0) + data.launches.length; ++step) press('ArrowDown');
     }
   }
   note('intruders', all('#intruder, img').length);

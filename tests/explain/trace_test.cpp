@@ -56,12 +56,12 @@ std::vector<uint64_t> blocks_of(const sim::TracedLaunch& launch) {
   return blocks;
 }
 
-// The row and the thread of each end of the first race.
-std::vector<std::pair<size_t, uint32_t>> race_ends_in(const TracedRun& run, const Rows& rows) {
+// The row and the thread of each mark of the first fault.
+std::vector<std::pair<size_t, uint32_t>> marks_in(const TracedRun& run, const Rows& rows) {
   std::vector<std::pair<size_t, uint32_t>> ends;
   for (size_t row = 0; row < rows.list.size(); ++row) {
-    for (const sim::RaceEnd end : rows.list[row].race_ends) {
-      if (end.race == shown_races(run).at(0).race) ends.emplace_back(row, end.thread);
+    for (const sim::Mark& end : rows.list[row].marks) {
+      if (end.fault == shown_faults(run).at(0).fault) ends.emplace_back(row, end.thread);
     }
   }
   return ends;
@@ -128,9 +128,9 @@ TEST(Trace, ARaceLiesInTheBlockAndTheRoundThatTheCheckerSaw) {
   EXPECT_EQ(run.findings[0].message, "thread 5 reads s[9] while thread 9 writes it");
   EXPECT_THAT(blocks_of(run.trace.launches.at(0)), ElementsAre(0, 1, 40, 49));
   const Rows rows = rows_of(run, 40);
-  ASSERT_THAT(race_ends_in(run, rows), ElementsAre(Pair(8, 9), Pair(9, 5)));
+  ASSERT_THAT(marks_in(run, rows), ElementsAre(Pair(8, 9), Pair(9, 5)));
   EXPECT_THAT(touches_of(run, rows.list[8], 9), ElementsAre("s[9]=2"));
-  EXPECT_THAT(race_ends_in(run, rows_of(run, 0)), IsEmpty());
+  EXPECT_THAT(marks_in(run, rows_of(run, 0)), IsEmpty());
 
   const Viewpoint point = choose_viewpoint(run, {});
   EXPECT_EQ(std::pair(point.view, point.block), std::pair(View::kWarp, uint64_t{40}));
@@ -138,9 +138,9 @@ TEST(Trace, ARaceLiesInTheBlockAndTheRoundThatTheCheckerSaw) {
 
 TEST(Trace, LaunchesInTwoStreamsAreNotDrawnAsOrdered) {
   const TracedRun run = scene("streams");
-  EXPECT_THAT(race_ends_in(run, rows_of(run, 0, 0)), ElementsAre(Pair(13, 0)));
-  EXPECT_THAT(race_ends_in(run, rows_of(run, 0, 1)), ElementsAre(Pair(13, 0)));
-  EXPECT_THAT(render_figure(run, choose_viewpoint(run, {}), ""),
+  EXPECT_THAT(marks_in(run, rows_of(run, 0, 0)), ElementsAre(Pair(13, 0)));
+  EXPECT_THAT(marks_in(run, rows_of(run, 0, 1)), ElementsAre(Pair(13, 0)));
+  EXPECT_THAT(render_figure(run, choose_viewpoint(run, {.view = View::kLaunches}), ""),
               AllOf(HasSubstr("may overlap"), Not(HasSubstr("all blocks above")),
                     HasSubstr(run.findings.at(0).message)));
 }
@@ -152,13 +152,47 @@ TEST(Trace, OpensAtTheBlockThatGoesOutOfBounds) {
   EXPECT_THAT(deeds_of(run.trace, rows_of(run, 8).list.back()), ElementsAre("bad address"));
 }
 
+TEST(Trace, OpensAtABrokenBarrierInABlockThatWouldNotBeKept) {
+  const TracedRun run = scene("skipped_barrier");
+  const Viewpoint point = choose_viewpoint(run, {});
+  ASSERT_EQ(point.block, 4);
+  const Row row = rows_of(run, 4).list.at(point.row.value_or(kNoRow));
+  EXPECT_EQ(run.trace.places[row.place].line, 69);
+  EXPECT_TRUE(row.is_broken);
+  EXPECT_EQ(row.threads.count(), 40);
+  EXPECT_THAT(render_figure(run, point, ""), AllOf(HasSubstr("40 of 64"), HasSubstr("never come")));
+  EXPECT_THAT(render_figure(run, choose_viewpoint(run, {.block = 0}), ""),
+              Not(HasSubstr("never come")));
+}
+
+TEST(Trace, DrawsAFaultThatComesAfterTheRecordHasEnded) {
+  const TracedRun run = scene("late_overrun");
+  const Viewpoint point = choose_viewpoint(run, {});
+  const Row row = rows_of(run).list.at(point.row.value_or(kNoRow));
+  EXPECT_EQ(run.trace.places[row.place].line, 78);
+  EXPECT_EQ(point.thread, 31);
+  EXPECT_TRUE(row.follows_gap);
+}
+
+TEST(Trace, AVectorsStoreBelongsToItsOwnLine) {
+  const Lab lab = lab_numbered("6");
+  const std::string solution = solution_of(lab);
+  const TracedRun run = trace_lab(*builder_for("default"), lab, solution, 1024, {});
+  const Row row = rows_of(run, 0, 2).list.back();
+  ASSERT_THAT(deeds_of(run.trace, row), ElementsAre("write out"));
+  EXPECT_THAT(std::string(split_lines(solution).at(run.trace.places[row.place].line - 1)),
+              HasSubstr("(out + i) = values;"));
+}
+
 TEST(Trace, AnEndlessKernelIsCutShortAndSaysSo) {
   const TracedRun run = scene("endless");
   EXPECT_THAT(error_kinds(run.findings), ElementsAre("timeout"));
   const Rows rows = rows_of(run);
-  EXPECT_THAT(rows.list.size(), AllOf(testing::Gt(20), testing::Le(160)));
+  EXPECT_THAT(rows.list.size(), AllOf(testing::Gt(20), testing::Le(161)));
   // No warp may seem idle only because its record has ended.
-  for (const Row& row : rows.list) EXPECT_EQ(row.threads.count(), 1024);
+  for (const Row& row : std::span(rows.list).first(rows.list.size() - 1))
+    EXPECT_EQ(row.threads.count(), 1024);
+  EXPECT_EQ(rows.list.back().kind, sim::TracedStep::kUnrecorded);
   EXPECT_THAT(render_figure(run, choose_viewpoint(run, {}), ""), HasSubstr("steps are left out"));
 }
 

@@ -3,6 +3,7 @@ test(
   executable(
     'release_test',
     'platforms_test.cpp',
+    'site_test.cpp',
     'student_test.cpp',
     'template_test.cpp',
     dependencies: [release_dep, dependency('nlohmann_json'), gtest, gmock],

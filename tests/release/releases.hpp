@@ -2,7 +2,7 @@
 #pragma once
 
 #include "../product/grading.hpp"
-#include "release/archives.hpp"
+#include "system/archives.hpp"
 
 namespace warplab {
 

@@ -184,10 +184,10 @@ TEST_F(Instructor, KeepsTheLabsOfTheFirstRelease) {
 
 TEST(Links, AreRemovedOnlyWhereTheyAreDead) {
   const std::string live = "[a](b.md#x) [up](../top.md) [dir](sub/) [web](https://x.y) `t[i](z)` ";
-  ReleasedFiles files = {{"docs/a.md", {live + "[`c[0]`](c.md) ![alt](no.svg) [s](su)"}},
-                         {"docs/b.md", {}},
-                         {"docs/sub/file", {}},
-                         {"top.md", {}}};
+  FileTree files = {{"docs/a.md", {live + "[`c[0]`](c.md) ![alt](no.svg) [s](su)"}},
+                    {"docs/b.md", {}},
+                    {"docs/sub/file", {}},
+                    {"top.md", {}}};
   remove_dead_links(files);
   EXPECT_EQ(files["docs/a.md"].bytes, live + "`c[0]` alt s");
 }

@@ -6,7 +6,7 @@ namespace warplab::sim {
 namespace {
 
 // A thread, and where it waits or the branch that took it away.
-struct Witness {
+struct Thread {
   const Warp* warp = nullptr;
   int lane = 0;
   Site site = kNowhere;
@@ -20,13 +20,13 @@ class BarrierChecker final : public Checker {
 
   void on_barrier(const Block& block) override {
     const Path* first = nullptr;
-    Witness waiter;
+    Thread waiter;
     bool all_present = true;
     for (const Warp& warp : block.warps) {
       all_present &= warp.live == warp.lanes;
       for (const Path& path : warp.paths) {
         if (path.instruction().is_numbered_barrier()) return;
-        const Witness here{&warp, first_lane(path.mask), path.site()};
+        const Thread here{&warp, first_lane(path.mask), path.site()};
         if (first == nullptr) {
           first = &path;
           waiter = here;
@@ -46,7 +46,7 @@ class BarrierChecker final : public Checker {
   void on_arrival(const Arrival& arrival) override {
     const Warp& warp = arrival.warp;
     const Path& path = path_of(warp.paths, first_lane(warp.live));
-    const Witness first{&warp, first_lane(warp.live), path.site()};
+    const Thread first{&warp, first_lane(warp.live), path.site()};
     const auto [number, count] = warp.barrier_named(path, first.lane);
     if (number >= kBarriersInABlock || count % warp.width != 0) {
       return report(Cause::kInvalidBarrier, first, first,
@@ -74,13 +74,13 @@ class BarrierChecker final : public Checker {
 
  private:
   void check_skips(const Block& block, const Path& barrier) {
-    Witness least_skipping;  // of those that wait
-    Witness most_skipping;
-    Witness returned;
+    Thread least_skipping;  // of those that wait
+    Thread most_skipping;
+    Thread returned;
     for (const Warp& warp : block.warps) {
       const SkipCounts skips = skip_counter_.around(barrier, warp);
       for (const int lane : LanesOf(warp.lanes)) {
-        const Witness thread{&warp, lane, skips.last_branch[lane], skips.counts[lane]};
+        const Thread thread{&warp, lane, skips.last_branch[lane], skips.counts[lane]};
         if (most_skipping.warp == nullptr || thread.skips > most_skipping.skips)
           most_skipping = thread;
         if (!has_lane(warp.live, lane)) {
@@ -97,7 +97,7 @@ class BarrierChecker final : public Checker {
       report(Cause::kReturnBeforeBarrier, least_skipping, returned);
   }
 
-  void report(Cause cause, const Witness& a, const Witness& b, const Facts& facts = {}) {
+  void report(Cause cause, const Thread& a, const Thread& b, const Facts& facts = {}) {
     const Severity severity =
         cause == Cause::kReturnBeforeBarrier ? Severity::kWarning : Severity::kError;
     findings().report(Kind::kBarrierDivergence, severity, {a.site, b.site}, [&](Finding& finding) {
@@ -106,8 +106,8 @@ class BarrierChecker final : public Checker {
       finding.facts.insert(
           {{"thread", thread_at(*a.warp, a.lane)}, {"other", thread_at(*b.warp, b.lane)}});
       finding.where = where(*a.warp->block);
-      findings().cite(finding, a.site);
-      if (b.site != kNowhere) findings().cite(finding, b.site);
+      findings().cite(finding, a.site, *a.warp, a.lane);
+      if (b.site != kNowhere) findings().cite(finding, b.site, *b.warp, b.lane);
       if (cause == Cause::kDifferentBarriers) cite_callers(finding, a.site, b.site);
     });
   }

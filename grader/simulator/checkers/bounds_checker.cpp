@@ -23,7 +23,7 @@ class BoundsChecker final : public Checker {
       finding.facts = {{"thread", thread_at(fault.step.warp, fault.lane)},
                        {"verb", writes ? "writes" : "reads"}};
       finding.where = where(*fault.step.warp.block);
-      findings().cite(finding, site);
+      findings().cite(finding, site, fault.step.warp, fault.lane);
       if (kind == Kind::kHostPointer)
         describe_host_pointer(finding, fault);
       else if (kind == Kind::kMisaligned)

@@ -112,6 +112,19 @@ void Findings::cite(Finding& finding, const HostCall& call) const {
   if (const std::optional<SourceLine> line = locate_.line_of(call)) add_if_known(finding, *line);
 }
 
+void Findings::cite(Finding& finding, Site site, const Warp& warp, int lane) {
+  cite(finding, site);
+  add_witness(finding, {warp.block->serial, warp.thread_of(lane), site});
+}
+
+void Findings::add_witness(Finding& finding, const WitnessStep& step) {
+  if (!finding.witness) {
+    finding.witness = witnesses_.size();
+    witnesses_.emplace_back();
+  }
+  witnesses_[*finding.witness].push_back(step);
+}
+
 std::string Findings::name_of(const Region& region) const {
   if (region.space == Space::kLocal) return "the thread's local variables";
   if (region.space == Space::kParameter) return "the kernel's parameters";

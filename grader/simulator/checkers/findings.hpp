@@ -7,6 +7,7 @@
 
 #include "simulator/checkers/names.hpp"
 #include "simulator/exec/call_tree.hpp"
+#include "simulator/exec/warp.hpp"
 #include "system/text.hpp"
 
 namespace warplab::sim {
@@ -24,17 +25,18 @@ struct HostLocator {
 using FaultKey = std::pair<uint64_t, uint64_t>;
 uint64_t key_of(const HostCall& call);
 
-// The very accesses that a race's finding speaks of.
-struct RaceWitness {
-  struct Side {
-    uint32_t block_serial;
-    uint32_t thread;
-    Site site;
-  };
-  uint64_t region_address;
-  uint64_t offset;
-  std::vector<Side> sides;  // the earlier first; only one if the other is a copy or the host
+// One of the very steps that a finding speaks of.
+struct WitnessStep {
+  uint32_t block_serial;
+  uint32_t thread;
+  Site site;
+  uint64_t region_address = 0;  // with `offset`, where the step is a certain access
+  uint64_t offset = 0;
+  bool is_source = false;  // of a value that `thread` went on to use; it may be another's step
 };
+
+// Of a race, the earlier access comes first. A copy or the host has no step.
+using Witness = std::vector<WitnessStep>;
 
 class Findings {
  public:
@@ -63,11 +65,8 @@ class Findings {
   size_t size() const { return entries_.size(); }
   size_t errors() const { return errors_; }
 
-  void add_witness(Finding& finding, RaceWitness witness) {
-    finding.witness = witnesses_.size();
-    witnesses_.push_back(std::move(witness));
-  }
-  const std::vector<RaceWitness>& witnesses() const { return witnesses_; }
+  void add_witness(Finding& finding, const WitnessStep& step);
+  const std::vector<Witness>& witnesses() const { return witnesses_; }
 
   void on_each_error(std::function<void()> action) { on_error_ = std::move(action); }
 
@@ -80,6 +79,8 @@ class Findings {
   // Names and places for facts.
   void cite(Finding& finding, Site site) const;
   void cite(Finding& finding, const HostCall& call) const;
+  // Cites the site, and makes the lane's latest step there a witness.
+  void cite(Finding& finding, Site site, const Warp& warp, int lane);
   template <typename Place>
   std::vector<SourceLine> lines_of(const Place& place) const {
     Finding finding;
@@ -117,7 +118,7 @@ class Findings {
   std::unordered_map<uint64_t, size_t> index_;
   std::set<uint64_t> raced_;
   size_t errors_ = 0;
-  std::vector<RaceWitness> witnesses_;
+  std::vector<Witness> witnesses_;
   std::string circumstances_;
 };
 

@@ -13,13 +13,6 @@ using ptx::DataType;
 
 constexpr int kDeepestPath = 8;
 
-std::string position_name(std::string_view noun, const Dim3& size, uint64_t index) {
-  const Dim3 at = size.position_of(index);
-  if (size.z > 1) return fmt::format("{} ({}, {}, {})", noun, at.x, at.y, at.z);
-  if (size.y > 1) return fmt::format("{} ({}, {})", noun, at.x, at.y);
-  return fmt::format("{} {}", noun, at.x);
-}
-
 bool is_array(const DataType* type) {
   return type != nullptr && type->kind == DataType::kArray && type->element->bytes != 0;
 }
@@ -59,6 +52,13 @@ std::vector<uint64_t> dimensions_of(const NamedArray& array, uint32_t unit) {
 }
 
 }  // namespace
+
+std::string position_name(std::string_view noun, const Dim3& size, uint64_t index) {
+  const Dim3 at = size.position_of(index);
+  if (size.z > 1) return fmt::format("{} ({}, {}, {})", noun, at.x, at.y, at.z);
+  if (size.y > 1) return fmt::format("{} ({}, {})", noun, at.x, at.y);
+  return fmt::format("{} {}", noun, at.x);
+}
 
 std::string thread_name(const Launch& launch, uint32_t thread) {
   return position_name("thread", launch.block, thread);

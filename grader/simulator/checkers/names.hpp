@@ -6,6 +6,7 @@
 
 namespace warplab::sim {
 
+std::string position_name(std::string_view noun, const Dim3& size, uint64_t index);
 std::string thread_name(const Launch& launch, uint32_t thread);  // "thread 5", "thread (5, 2)"
 std::string block_name(const Launch& launch, uint64_t block);
 std::string lanes_name(Mask lanes);              // "lane 3", "lanes 0-7 and 16-31"

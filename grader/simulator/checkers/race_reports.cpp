@@ -20,8 +20,9 @@ uint64_t block_of(const ThreadAccess& access) {
   return access.launch.order.block_at(access.record.serial() - access.launch.first_serial);
 }
 
-RaceWitness::Side side_of(const ThreadAccess& access) {
-  return {access.record.serial(), thread_of(access), access.record.site};
+WitnessStep step_of(const ThreadAccess& access, const RacePlace& place) {
+  return {access.record.serial(), thread_of(access), access.record.site, place.region.address,
+          place.offset};
 }
 
 const Instruction& instruction_of(const Findings& findings, const ThreadAccess& access) {
@@ -146,8 +147,8 @@ void report_race(Findings& findings, const RacePlace& place, const ThreadAccess&
       findings.cite(finding, first.launch.call);
       findings.cite(finding, second.launch.call);
     }
-    findings.add_witness(finding,
-                         {place.region.address, place.offset, {side_of(earlier), side_of(later)}});
+    findings.add_witness(finding, step_of(earlier, place));
+    findings.add_witness(finding, step_of(later, place));
     if (severity == Severity::kError) findings.note_race(place.region);
   };
   findings.report(kind, severity, {earlier.record.site, later.record.site}, describe,
@@ -158,22 +159,21 @@ void report_race(Findings& findings, const RacePlace& place, const ThreadAccess&
                  const RangeAccess& range) {
   const bool with_host = range.agent == Transfer::kHost;
   const bool may_be_atomic = with_host && instruction_of(findings, thread).ordering.includes_host;
-  findings.report(
-      Kind::kGlobalRace, may_be_atomic ? Severity::kWarning : Severity::kError,
-      {thread.record.site, key_of(range.call)}, [&](Finding& finding) {
-        finding.cause = may_be_atomic ? Cause::kSystemAtomicBesideHost
-                        : with_host   ? Cause::kRaceWithHost
-                                      : Cause::kRaceWithTransfer;
-        finding.facts = {{"second", std::string(range.name)},
-                         {"second_verb", verb_of(range)},
-                         {"with_kernel", ""}};
-        name_first(finding, findings, place, thread, Distance::kOtherLaunch);
-        name_transfer(finding.facts, range);
-        findings.cite(finding, range.call);
-        findings.cite(finding, thread.launch.call);
-        findings.add_witness(finding, {place.region.address, place.offset, {side_of(thread)}});
-        if (!may_be_atomic) findings.note_race(place.region);
-      });
+  findings.report(Kind::kGlobalRace, may_be_atomic ? Severity::kWarning : Severity::kError,
+                  {thread.record.site, key_of(range.call)}, [&](Finding& finding) {
+                    finding.cause = may_be_atomic ? Cause::kSystemAtomicBesideHost
+                                    : with_host   ? Cause::kRaceWithHost
+                                                  : Cause::kRaceWithTransfer;
+                    finding.facts = {{"second", std::string(range.name)},
+                                     {"second_verb", verb_of(range)},
+                                     {"with_kernel", ""}};
+                    name_first(finding, findings, place, thread, Distance::kOtherLaunch);
+                    name_transfer(finding.facts, range);
+                    findings.cite(finding, range.call);
+                    findings.cite(finding, thread.launch.call);
+                    findings.add_witness(finding, step_of(thread, place));
+                    if (!may_be_atomic) findings.note_race(place.region);
+                  });
 }
 
 void report_race(Findings& findings, const RacePlace& place, const RangeAccess& earlier,

@@ -19,7 +19,7 @@ class StopChecker final : public Checker {
           finding.facts["kernel"] = warp.block->launch->kernel->function->name;
           finding.where =
               fmt::format("{}, {}", thread_at(warp, first_lane(path.mask)), where(*warp.block));
-          findings().cite(finding, path.site());
+          cite(finding, path.site(), warp, path);
         });
   }
 
@@ -45,6 +45,10 @@ class StopChecker final : public Checker {
   }
 
  private:
+  void cite(Finding& finding, Site site, const Warp& warp, const Path& path) const {
+    findings().cite(finding, site, warp, first_lane(path.mask));
+  }
+
   template <class Describe>
   void report(const Warp& warp, const Path& path, Describe describe) {
     findings().report(Kind::kDeadlock, Severity::kError, {path.site(), path.site()},
@@ -67,12 +71,12 @@ class StopChecker final : public Checker {
     finding.facts.insert({{"barrier", std::to_string(number)},
                           {"count", barrier_count_name(barrier.expected)},
                           {"arrived", counted(barrier.arrivals, "thread")}});
-    findings().cite(finding, waiter.paths[0].site());
+    cite(finding, waiter.paths[0].site(), waiter, waiter.paths[0]);
     for (const Warp& other : waiter.block->warps) {
       if (other.paths.empty() || barrier_awaited_by(other) == number) continue;
       finding.facts.insert({{"other", thread_at(other, first_lane(other.live))},
                             {"other_barrier", std::to_string(barrier_awaited_by(other))}});
-      return findings().cite(finding, other.paths[0].site());
+      return cite(finding, other.paths[0].site(), other, other.paths[0]);
     }
   }
 
@@ -80,13 +84,13 @@ class StopChecker final : public Checker {
     const Poll& poll = warp.last_poll;
     if ((poll.lanes & path.mask) == 0) {
       finding.cause = Cause::kEndlessLoop;
-      return findings().cite(finding, path.site());
+      return cite(finding, path.site(), warp, path);
     }
     const Instruction& read = findings().calls().instruction_at(poll.site);
     finding.cause = read.is_on_mbarrier ? Cause::kPhaseNeverEnds : Cause::kEndlessWait;
     finding.facts["element"] =
         findings().element_of(warp.block->launch, *poll.region, poll.offset, read.type.bytes);
-    findings().cite(finding, poll.site);
+    cite(finding, poll.site, warp, path);
     if (!read.is_on_mbarrier) return;
     const auto state = read_at<uint64_t>(poll.region->bytes.data() + poll.offset);
     finding.facts["missing"] = std::to_string(state & mbarrier::kCountBits);
@@ -100,7 +104,7 @@ class StopChecker final : public Checker {
     for (const Warp& warp : block.warps) {
       for (const Path& path : warp.paths) {
         if (path.state != Path::kAtBarrier && path.state != Path::kAtWarpOperation) continue;
-        if (waiting == 0) findings().cite(finding, path.site());
+        if (waiting == 0) cite(finding, path.site(), warp, path);
         waiting += std::popcount(path.mask);
       }
     }

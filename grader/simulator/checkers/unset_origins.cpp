@@ -82,7 +82,9 @@ void UnsetOrigins::report(const Launch& launch, const Warp& warp, int lane, Site
     describe(finding, origin, launch);
     finding.where = findings_.in_block(launch, warp.block->index);
     findings_.cite(finding, origin.site);
-    findings_.cite(finding, site);
+    findings_.add_witness(finding, {warp.block->serial, warp.thread_of(lane), origin.site,
+                                    origin.region.address, origin.offset, true});
+    findings_.cite(finding, site, warp, lane);
     if (origin.region.is_allocation()) findings_.cite(finding, origin.region.allocated_at);
   });
   if (findings_.size() != known && origin.source == Origin::kMemory)

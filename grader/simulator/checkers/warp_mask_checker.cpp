@@ -116,7 +116,7 @@ class WarpMaskChecker final : public Checker {
                           {"operation", operation_of(*collective.instruction)},
                           {"mask", text_of(collective.named)}});
     finding.where = where(*warp.block);
-    findings().cite(finding, collective.path_of(lane).site());
+    findings().cite(finding, collective.path_of(lane).site(), warp, lane);
   }
 
   void report_absent(const Warp& warp, const WarpCollective& collective, Mask absent, Site other,
@@ -129,7 +129,7 @@ class WarpMaskChecker final : public Checker {
       if (absent == ~low_bits(32)) finding.facts["upper_half"];
       describe(finding, warp, collective, first_lane(collective.present));
       if (other == kNowhere) return;
-      findings().cite(finding, other);
+      findings().cite(finding, other, warp, first_lane(absent));
       if (cause == Cause::kMasksDiffer) return;
       // One branch takes the same lanes past every call within it.
       finding.facts["subject"] = name_of(findings().calls().line_of(other));

@@ -104,6 +104,8 @@ void BlockRecorder::add_access(const Access& access) {
   TracedStep& step = step_for(warp, access.site(), access.mask, instruction.op == Op::kLoad);
   TracedOperation& operation = step.operations.emplace_back(TracedOperation{
       action_of(instruction.op), catalogue_.buffer_of(access), instruction.type, access.site()});
+  if (access.region.space == Space::kShared) operation.passes = bank_passes(access);
+  if (access.region.space == Space::kGlobal) operation.sectors = Lines(access).sectors();
   for (const int lane : LanesOf(access.mask)) {
     for (size_t element = 0; element < instruction.elements(); ++element) {
       const uint64_t offset = access.offset(lane) + element * instruction.type.bytes;
@@ -117,7 +119,6 @@ void BlockRecorder::add_access(const Access& access) {
 
 void BlockRecorder::add_refusal(const MemoryFault& fault) {
   const Warp& warp = fault.step.warp;
-  traced_.at_fault = true;
   if (!has_room(warp)) return;
   const Site site = fault.step.frame->site_of(fault.instruction);
   step_for(warp, site, lane_bit(fault.lane), false)
@@ -131,10 +132,11 @@ void BlockRecorder::add_collective(const Warp& warp, const WarpCollective& colle
   if (!has_room(warp)) return;
   const Instruction& instruction = *collective.instruction;
   const Site site = collective.path_of(first_lane(collective.present)).site();
-  if (instruction.warp_operation() == WarpOperation::kSync) {
-    begin_step(warp, TracedStep::kWarpBarrier, site, collective.present);
-    return;
-  }
+  const bool only_waits = instruction.warp_operation() == WarpOperation::kSync;
+  TracedStep& step = begin_step(warp, only_waits ? TracedStep::kWarpBarrier : TracedStep::kExchange,
+                                site, collective.present);
+  step.absent = collective.named & warp.lanes & ~collective.present;
+  if (only_waits) return;
   const bool shuffles = instruction.warp_operation() == WarpOperation::kShuffle;
   const ptx::Type mask_type{ptx::Type::kPredicate, static_cast<uint8_t>(warp.width / 8)};
   TracedOperation operation{
@@ -148,8 +150,7 @@ void BlockRecorder::add_collective(const Warp& warp, const WarpCollective& colle
          .from_thread = warp.thread_of(shuffles ? collective.sources[lane] : lane)});
   }
   entries_[warp.index] += operation.touches.size();
-  begin_step(warp, TracedStep::kExchange, site, collective.present)
-      .operations.push_back(std::move(operation));
+  step.operations.push_back(std::move(operation));
 }
 
 // Once one warp's record has ended, the others' would show values from nowhere.
@@ -166,7 +167,6 @@ void BlockRecorder::add_barrier() {
 }
 
 void BlockRecorder::add_stop(const Warp& warp, const Path& path) {
-  traced_.at_fault = true;
   if (has_room(warp)) begin_step(warp, TracedStep::kStopped, path.site(), path.mask);
 }
 

@@ -16,6 +16,17 @@ const CallFrame& students_call(const CallTree& calls, Site site) {
   return *frame;
 }
 
+std::vector<uint64_t> strides_of(const NamedArray& array) {
+  constexpr size_t kMostDimensions = 4;
+  std::vector<uint64_t> strides;
+  for (const ptx::DataType* row = array.element;
+       row != nullptr && row->kind == ptx::DataType::kArray && row->bytes != 0 &&
+       strides.size() < kMostDimensions;
+       row = row->element)
+    strides.push_back(row->bytes);
+  return strides;
+}
+
 }  // namespace
 
 uint32_t Catalogue::place_of(Site site) {
@@ -37,7 +48,7 @@ uint32_t Catalogue::buffer_of(const Access& access) {
     const NamedArray array = findings_.array_at(access.step.warp.block->launch, region, 0);
     const bool goes_by_parameter = region.is_allocation() && array.address == region.address;
     trace_.buffers.push_back({goes_by_parameter ? array.name : findings_.name_of(region),
-                              region.space == Space::kShared, region.size});
+                              region.space == Space::kShared, region.size, 0, strides_of(array)});
   }
   return entry->second;
 }

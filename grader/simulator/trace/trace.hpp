@@ -6,6 +6,8 @@
 #include <optional>
 
 #include "finding/finding.hpp"
+#include "simulator/cost/access_shape.hpp"
+#include "simulator/exec/launch.hpp"
 #include "simulator/ir/lanes.hpp"
 #include "simulator/ptx/syntax.hpp"
 
@@ -18,6 +20,7 @@ struct TracedBuffer {
   bool shared = false;
   uint64_t bytes = 0;
   uint32_t element_bytes = 0;  // 0 unless the owner of the trace knows better than the accesses do
+  std::vector<uint64_t> strides = {};  // in bytes, of each dimension of an array but its last
 };
 
 // One thread's part in an operation.
@@ -39,33 +42,39 @@ struct TracedOperation {
   ptx::Type type = {};
   uint32_t site = 0;
   std::vector<Touch> touches = {};
-};
-
-struct RaceEnd {
-  uint32_t race = 0;  // in Trace::races
-  uint32_t thread = 0;
+  BankPasses passes = {};  // in shared memory
+  uint32_t sectors = 0;    // in global memory
 };
 
 // One warp's pass over one source line. It reads, then writes, and runs no access twice.
 struct TracedStep {
-  enum Kind : uint8_t { kWork, kExchange, kWarpBarrier, kBlockBarrier, kStopped };
+  // The last stands in a picture for a faulty step that was not recorded.
+  enum Kind : uint8_t { kWork, kExchange, kWarpBarrier, kBlockBarrier, kStopped, kUnrecorded };
 
   Kind kind = kWork;
   uint32_t place = 0;  // in Trace::places
   uint32_t phase = 0;  // how many block barriers came before
   Mask lanes = 0;
   std::vector<TracedOperation> operations = {};
-  std::vector<RaceEnd> race_ends = {};
+  Mask absent = 0;  // that the mask of a warp operation names, but that do not come
 };
 
 struct TracedWarp {
-  std::vector<TracedStep> steps;
+  std::vector<TracedStep> steps = {};
   bool cut_short = false;  // it did more than was recorded
+};
+
+// A step that a finding speaks of.
+struct Mark {
+  uint32_t fault = 0;  // in Trace::faults
+  uint32_t thread = 0;
+  uint32_t place = 0;
+  uint32_t step = kNoStep;  // of the thread's warp, if it was recorded
 };
 
 struct TracedBlock {
   std::vector<TracedWarp> warps;
-  bool at_fault = false;  // it has a race or a refused access, or the run stopped in it
+  std::vector<Mark> marks = {};
 };
 
 // The part of one buffer that a group of neighbouring blocks read, or wrote.
@@ -84,22 +93,25 @@ struct TracedLaunch {
   uint64_t number = 0;  // from 1
   std::string kernel;
   std::vector<SourceLine> sites = {};
-  uint64_t grid_size = 0;
-  uint32_t block_size = 0;
+  Dim3 grid = {};
+  Dim3 block = {};
   bool follows_previous = true;  // else the two may overlap
   uint64_t blocks_per_group = 1;
   std::vector<Footprint> footprints = {};
   std::map<uint64_t, TracedBlock> blocks = {};
+
+  uint64_t grid_size() const { return grid.count(); }
+  uint32_t block_size() const { return static_cast<uint32_t>(block.count()); }
 };
 
-// A race as the checker reported it.
-struct TracedRace {
+// The threads of a finding's witness.
+struct TracedFault {
   struct Side {
     uint64_t launch = 0;
     uint64_t block = 0;
     uint32_t thread = 0;
   };
-  std::vector<Side> sides = {};  // those in recorded launches, the earlier first
+  std::vector<Side> sides = {};  // those in recorded launches
 };
 
 struct Trace {
@@ -112,7 +124,7 @@ struct Trace {
   std::vector<TracedLaunch> launches = {};
   std::vector<SourceLine> places = {};  // a line appears once for each chain of calls to it
   std::vector<TracedBuffer> buffers = {};
-  std::vector<TracedRace> races = {};
+  std::vector<TracedFault> faults = {};
 };
 
 }  // namespace warplab::sim

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "simulator/trace/block_recorder.hpp"
+#include "simulator/trace/marks.hpp"
 
 namespace warplab::sim {
 namespace {
@@ -14,14 +15,14 @@ constexpr size_t kMostLaunches = 16;
 constexpr uint64_t kMostLaunchesOnTrial = 1000;
 constexpr size_t kMostBlocksInLaunch = 6;
 constexpr uint64_t kMostEntriesKept = 250'000;
-constexpr uint64_t kMostEntriesOnTrial = 4'000'000;
+constexpr uint64_t kMostEntriesOnTrial = 40'000'000;
 constexpr uint64_t kMostGroups = 16;
 constexpr size_t kMostFootprints = 16 * kMostGroups;
-constexpr size_t kMostRaces = 100;
+constexpr size_t kMostFaults = 100;
 
 bool has_fault(const TracedLaunch& launch) {
   return std::any_of(launch.blocks.begin(), launch.blocks.end(),
-                     [](const auto& entry) { return entry.second.at_fault; });
+                     [](const auto& entry) { return !entry.second.marks.empty(); });
 }
 
 class Tracer final : public Observer {
@@ -37,13 +38,12 @@ class Tracer final : public Observer {
     const uint64_t number = ++trace_.launch_count;
     recording_ = is_usual(number) ||
                  (trace_.launches.size() < kMostLaunches && number <= kMostLaunchesOnTrial);
-    if (!recording_) return;
     trace_.launches.push_back(
         {.number = number,
          .kernel = launch.kernel->function->name,
          .sites = findings_.lines_of(launch.call),
-         .grid_size = launch.grid.count(),
-         .block_size = static_cast<uint32_t>(launch.block.count()),
+         .grid = launch.grid,
+         .block = launch.block,
          .follows_previous =
              launches_.empty() || timeline_.precedes_current(launches_.back().operation),
          .blocks_per_group = (launch.grid.count() + kMostGroups - 1) / kMostGroups});
@@ -61,14 +61,14 @@ class Tracer final : public Observer {
   }
 
   void on_block_end(const Block& block) override {
+    take_new_faults();
     if (const BlockRecorder* recorder = recorder_of(block)) {
-      const bool kept = is_kept(block.index) || recorder->traced().at_fault;
+      const bool kept = is_kept(block.index) || !recorder->traced().marks.empty();
       (kept ? entries_kept_ : entries_on_trial_) += recorder->entries();
       recorders_.erase(block.slot);
       if (!kept) current().blocks.erase(block.index);
     }
-    if (--blocks_to_end_ == 0 && recording_ && !is_usual(current().number) &&
-        !has_fault(current())) {
+    if (--blocks_to_end_ == 0 && !is_usual(current().number) && !has_fault(current())) {
       trace_.launches.pop_back();
       launches_.pop_back();
     }
@@ -77,6 +77,7 @@ class Tracer final : public Observer {
   void on_instruction(const Step& step, const Instruction& instruction) override {
     if (BlockRecorder* recorder = recorder_of(*step.warp.block))
       recorder->add_instruction(step, instruction);
+    take_new_faults();
   }
 
   void on_access(const Access& access) override {
@@ -85,37 +86,46 @@ class Tracer final : public Observer {
     if (recording_ && space != Space::kShared) extend_footprint(access);
     if (BlockRecorder* recorder = recorder_of(*access.step.warp.block))
       recorder->add_access(access);
-    take_new_races();
+    take_new_faults();
   }
 
-  void on_transfer(const Transfer& /*transfer*/) override { take_new_races(); }
+  void on_transfer(const Transfer& /*transfer*/) override { take_new_faults(); }
 
   void on_memory_fault(const MemoryFault& fault) override {
     if (BlockRecorder* recorder = recorder_of(*fault.step.warp.block)) recorder->add_refusal(fault);
+    take_new_faults();
   }
 
   void on_collective(Warp& warp, const WarpCollective& collective) override {
     if (BlockRecorder* recorder = recorder_of(*warp.block))
       recorder->add_collective(warp, collective);
+    take_new_faults();
   }
 
   void on_barrier(const Block& block) override {
     if (BlockRecorder* recorder = recorder_of(block)) recorder->add_barrier();
+    take_new_faults();
   }
 
   void on_deadlock(std::span<Block* const> resident, uint64_t /*not_started*/) override {
     for (const Block* block : resident) {
       for (const Warp& warp : block->warps) {
-        for (const Path& path : warp.paths) on_stop(warp, path, {});
+        for (const Path& path : warp.paths) add_stop(warp, path);
       }
     }
+    take_new_faults();
   }
 
   void on_stop(const Warp& warp, const Path& path, const Stop& /*stop*/) override {
-    if (BlockRecorder* recorder = recorder_of(*warp.block)) recorder->add_stop(warp, path);
+    add_stop(warp, path);
+    take_new_faults();
   }
 
  private:
+  void add_stop(const Warp& warp, const Path& path) {
+    if (BlockRecorder* recorder = recorder_of(*warp.block)) recorder->add_stop(warp, path);
+  }
+
   TracedLaunch& current() const { return trace_.launches.back(); }
 
   bool is_usual(uint64_t launch) const {
@@ -129,7 +139,7 @@ class Tracer final : public Observer {
       return true;
     }
     return is_usual(launch.number) && entries_kept_ < kMostEntriesKept &&
-           (block < 2 || block + 1 == launch.grid_size);
+           (block < 2 || block + 1 == launch.grid_size());
   }
 
   BlockRecorder* recorder_of(const Block& block) {
@@ -158,55 +168,29 @@ class Tracer final : public Observer {
     }
   }
 
-  void take_new_races() {
-    const std::vector<RaceWitness>& witnesses = findings_.witnesses();
-    while (trace_.races.size() < std::min(witnesses.size(), kMostRaces)) {
-      const RaceWitness& witness = witnesses[trace_.races.size()];
-      trace_.races.emplace_back();
-      for (const RaceWitness::Side& side : witness.sides) add_side(witness, side);
+  void take_new_faults() {
+    const std::vector<Witness>& witnesses = findings_.witnesses();
+    while (trace_.faults.size() < std::min(witnesses.size(), kMostFaults)) {
+      const Witness& witness = witnesses[trace_.faults.size()];
+      trace_.faults.emplace_back();
+      for (const WitnessStep& step : witness) add_side(witness, step);
     }
   }
 
-  void add_side(const RaceWitness& witness, const RaceWitness::Side& side) {
+  // A block that was not recorded is kept all the same, with no steps but the faulty ones.
+  void add_side(const Witness& witness, const WitnessStep& step) {
     for (size_t i = 0; i < launches_.size(); ++i) {
-      const uint32_t ordinal = side.block_serial - launches_[i].first_serial;
+      const uint32_t ordinal = step.block_serial - launches_[i].first_serial;
       if (ordinal >= launches_[i].grid.count()) continue;
       TracedLaunch& launch = trace_.launches[i];
       const uint64_t index = launches_[i].order.block_at(ordinal);
-      trace_.races.back().sides.push_back({launch.number, index, side.thread});
-      if (const auto block = launch.blocks.find(index); block != launch.blocks.end())
-        mark_access(block->second, witness, side);
-    }
-  }
-
-  // Of a thread's accesses to one place from one site, the checker remembers the latest.
-  void mark_access(TracedBlock& block, const RaceWitness& witness, const RaceWitness::Side& side) {
-    block.at_fault = true;
-    TracedWarp& warp = block.warps[side.thread / trace_.warp_size];
-    if (warp.cut_short) return;
-    const std::optional<uint32_t> buffer = catalogue_.buffer_at(witness.region_address);
-    const auto is_the_access = [&](const TracedOperation& operation) {
-      return operation.site == side.site && operation.buffer == buffer &&
-             std::any_of(operation.touches.begin(), operation.touches.end(),
-                         [&](const Touch& touch) {
-                           return touch.thread == side.thread &&
-                                  witness.offset - touch.offset < operation.type.bytes;
-                         });
-    };
-    // The lanes of one instruction are checked from the lowest up, so a higher lane's part in the
-    // present instruction cannot be the earlier access.
-    const RaceWitness::Side& later = witness.sides.back();
-    const bool skips_present = side.block_serial == later.block_serial && side.site == later.site &&
-                               side.thread > later.thread &&
-                               side.thread / trace_.warp_size == later.thread / trace_.warp_size;
-    for (auto step = warp.steps.rbegin(); step != warp.steps.rend(); ++step) {
-      const bool skips = skips_present && step == warp.steps.rbegin() && !step->operations.empty();
-      if (std::none_of(step->operations.begin(), step->operations.end() - (skips ? 1 : 0),
-                       is_the_access)) {
-        continue;
-      }
-      step->race_ends.push_back({static_cast<uint32_t>(trace_.races.size() - 1), side.thread});
-      return;
+      TracedBlock& block = launch.blocks[index];
+      block.warps.resize((launch.block_size() - 1) / trace_.warp_size + 1, {.cut_short = true});
+      std::optional<Mark> mark = mark_for(witness, step, block, catalogue_, trace_.warp_size);
+      if (!mark) continue;
+      mark->fault = static_cast<uint32_t>(trace_.faults.size() - 1);
+      block.marks.push_back(*mark);
+      trace_.faults.back().sides.push_back({launch.number, index, mark->thread});
     }
   }
 

@@ -9,7 +9,7 @@ namespace warplab::sim {
 
 struct Trace;
 
-// It must come after the race checker, whose reports it ties to the accesses. `trace` is whole at
+// It must come after the checkers, whose reports it ties to the steps. `trace` is whole at
 // every moment, however the run ends.
 void add_tracer(Observers& observers, Trace& trace, const Findings& findings,
                 const Timeline& timeline);

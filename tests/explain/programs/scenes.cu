@@ -64,6 +64,20 @@ __global__ void endless(int* out) {
 
 __global__ void fill(int* out) { out[blockIdx.x * blockDim.x + threadIdx.x] = 1; }
 
+__global__ void skipped_barrier(int* out) {
+  if (blockIdx.x != 4 || threadIdx.x < 40) {
+    __syncthreads();
+  }
+  out[blockIdx.x * 64 + threadIdx.x] = 1;
+}
+
+__global__ void late_overrun(int* out) {
+  for (int i = threadIdx.x; i < 32 * 500; i += 32) {
+    out[i % 1024] = i;
+  }
+  out[993 + threadIdx.x] = 0;
+}
+
 int main(int, char** argv) {
   const auto is = [&](const char* name) { return std::strcmp(argv[1], name) == 0; };
   int* out = nullptr;
@@ -74,6 +88,8 @@ int main(int, char** argv) {
   if (is("branches")) branches<<<1, 64>>>(out);
   if (is("serial")) serial<<<1, 64>>>(out);
   if (is("endless")) endless<<<1, 1024>>>(out);
+  if (is("skipped_barrier")) skipped_barrier<<<8, 64>>>(out);
+  if (is("late_overrun")) late_overrun<<<1, 32>>>(out);
   if (is("beyond")) fill<<<9, 128>>>(out);
   for (int i = 0; is("many") && i < 100; ++i) fill<<<32, 32>>>(out);
   for (int i = 0; is("streams") && i < 2; ++i) {

@@ -1,4 +1,4 @@
-#include "release/archives.hpp"
+#include "system/archives.hpp"
 
 #include <archive.h>
 #include <archive_entry.h>
@@ -38,7 +38,7 @@ la_ssize_t append(archive* /*unused*/, void* bytes, const void* more, size_t siz
   return static_cast<la_ssize_t>(size);
 }
 
-std::string pack(const ReleasedFiles& files, void (*choose_format)(const Archive&)) {
+std::string pack(const FileTree& files, void (*choose_format)(const Archive&)) {
   std::string bytes;
   const Archive writer(archive_write_new(), "cannot make an archive");
   choose_format(writer);
@@ -60,11 +60,11 @@ std::string pack(const ReleasedFiles& files, void (*choose_format)(const Archive
 
 }  // namespace
 
-std::string to_zip(const ReleasedFiles& files) {
+std::string to_zip(const FileTree& files) {
   return pack(files, [](const Archive& writer) { writer.call(archive_write_set_format_zip); });
 }
 
-std::string to_tar_gz(const ReleasedFiles& files) {
+std::string to_tar_gz(const FileTree& files) {
   return pack(files, [](const Archive& writer) {
     writer.call(archive_write_set_format_gnutar);
     writer.call(archive_write_add_filter_gzip);
@@ -72,18 +72,27 @@ std::string to_tar_gz(const ReleasedFiles& files) {
   });
 }
 
-ReleasedFiles read_tar_gz(const fs::path& file) {
+std::string to_gzip_base64(std::string bytes) {
+  return pack({{"-", {std::move(bytes)}}}, [](const Archive& writer) {
+    writer.call(archive_write_set_format_raw);
+    writer.call(archive_write_add_filter_gzip);
+    writer.call(archive_write_add_filter_b64encode);
+    writer.call(archive_write_set_options, "gzip:!timestamp");
+  });
+}
+
+FileTree read_tar_gz(const fs::path& file) {
   const std::string bytes = read_file(file);
   const Archive reader(archive_read_new(), "cannot unpack " + file.string());
   reader.call(archive_read_support_filter_gzip);
   reader.call(archive_read_support_format_tar);
   reader.call(archive_read_open_memory, bytes.data(), bytes.size());
-  ReleasedFiles files;
+  FileTree files;
   std::array<char, 1 << 16> buffer;
   for (archive_entry* entry = nullptr;
        reader.call(archive_read_next_header, &entry) != ARCHIVE_EOF;) {
     if (archive_entry_filetype(entry) != AE_IFREG) continue;
-    ReleasedFile& member = files[archive_entry_pathname(entry)];
+    FileEntry& member = files[archive_entry_pathname(entry)];
     member.executable = (archive_entry_mode(entry) & S_IXUSR) != 0;
     while (const la_ssize_t size = reader.call(archive_read_data, buffer.data(), buffer.size()))
       member.bytes.append(buffer.data(), size);
