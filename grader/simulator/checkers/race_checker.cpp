@@ -52,7 +52,7 @@ class RaceChecker final : public Checker {
                                          {"barrier", std::to_string(arrival.number)},
                                          {"subject", std::to_string(arrival.number)}};
                         finding.where = where(*warp.block);
-                        findings().cite(finding, site);
+                        findings().cite(finding, site, warp, first_lane(warp.live));
                         findings().cite(finding, *earlier);
                       });
   }
