@@ -76,7 +76,7 @@ std::string without_formulas(const std::string& text) {
 Table parse_csv(std::string_view text, char separator) {
   Table table;
   for (size_t line = 1; !text.empty();) {
-    const char* start = text.data();
+    const std::string_view rest = text;
     Cells row;
     for (bool more = !text.starts_with('\n'); more;) {
       const std::optional<std::string> cell = take_cell(text, separator);
@@ -88,7 +88,7 @@ Table parse_csv(std::string_view text, char separator) {
     text.remove_prefix(std::min<size_t>(text.size(), 1));
     table.rows.push_back(std::move(row));
     table.lines.push_back(line);
-    line += std::count(start, text.data(), '\n');
+    line += std::ranges::count(rest.substr(0, rest.size() - text.size()), '\n');
   }
   return table;
 }

@@ -144,6 +144,7 @@ void add_changes(Gradebook& book, Published& published) {
   std::vector<std::string> gone;
   for (auto& [key, student] : left) {
     std::vector<std::string> scores;
+    scores.reserve(student.scores.size());
     for (const auto& [lab, score] : student.scores)
       scores.push_back(fmt::format("{} in {}", points_text(score), lab));
     if (scores.empty()) continue;
