@@ -29,6 +29,11 @@ jobs:
           tar --extract --file dist/warplab-*-x86_64.tar.gz --directory "$RUNNER_TEMP" --strip-components 1
           cp -R solutions "$RUNNER_TEMP/share/warplab"
           "$RUNNER_TEMP/bin/warplab" grade --solutions --quick
+      - name: Try the same package in a student's copy
+        run: |
+          ./warplab release "$RUNNER_TEMP/course" --labs 2
+          cp solutions/02-tree-reduction/kernel.cu "$RUNNER_TEMP/course/labs/02-tree-reduction"
+          cd "$RUNNER_TEMP/course" && ./warplab grade
       - uses: actions/upload-artifact@v4
         with:
           name: packages

@@ -1,9 +1,11 @@
 # Relative, so that a checkout can be moved together with its build, and an installation as a whole.
 prefix = get_option('prefix')
 programs = prefix / get_option('bindir')
+# A package is cross-built elsewhere, and a student's copy unpacks it into build/.
+build_folder = meson.is_cross_build() ? meson.project_source_root() / 'build' : meson.project_build_root()
 kit_location = configuration_data()
 foreach name, ends : {
-  'WARPLAB_ROOT_FROM_BUILD': [meson.project_build_root(), meson.project_source_root()],
+  'WARPLAB_ROOT_FROM_BUILD': [build_folder, meson.project_source_root()],
   'WARPLAB_ROOT_FROM_BIN': [programs, prefix / installed_kit],
   'WARPLAB_LIBRARY_FROM_BIN': [programs, prefix / installed_library],
 }
