@@ -6,6 +6,7 @@
 #include "course/lab.hpp"
 #include "system/fault.hpp"
 #include "system/settings.hpp"
+#include "course/selection.hpp"
 
 namespace warplab::classroom {
 namespace {

@@ -69,8 +69,7 @@ void add_answers(std::vector<Answer>& answers, const Kit& kit, const fs::path& f
   }
 }
 
-std::vector<Lab> timed_labs(const Kit& kit) {
-  std::vector<Lab> labs = select_labs(kit.root, {});
+std::vector<Lab> timed_labs(std::vector<Lab> labs) {
   std::erase_if(labs, [](const Lab& lab) { return !lab.has_speed(); });
   return labs;
 }

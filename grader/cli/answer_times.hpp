@@ -16,7 +16,7 @@ struct Answer {
 };
 
 // Those whose speed is graded.
-std::vector<Lab> timed_labs(const Kit& kit);
+std::vector<Lab> timed_labs(std::vector<Lab> labs);
 
 // The baseline, then the model solution and its alternatives.
 std::vector<Answer> shipped_answers(const Kit& kit, const Lab& lab);

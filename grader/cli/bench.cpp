@@ -24,7 +24,7 @@ Outcome must_run(const Command& command) {
 
 }  // namespace
 
-int bench_regrade() {
+int bench_regrade(const std::vector<std::string>& labs) {
   const Kit kit = find_kit();
   const ScratchFolder work;
   // A new comment is an edit, so nothing of the answer comes from the cache.
@@ -49,7 +49,7 @@ int bench_regrade() {
   print(stdout, fmt::format("{} cores, {}\n\n| regraded after an edit | quick, s | of an nvcc "
                             "build | whole, s | peak MB |\n|---|--:|--:|--:|--:|\n",
                             usable_cores(), Builder(kit, Frontend::kAuto).frontend_description()));
-  for (const Lab& lab : select_labs(kit.root, {})) {
+  for (const Lab& lab : select_labs(kit.root, labs)) {
     edit_and_grade(lab, "--quick");
     std::vector<double> quick;
     std::vector<double> bare;
@@ -90,9 +90,9 @@ namespace {
 
 using Benchmark = std::function<int()>;
 
-int bench_all(const Benchmark& whole_class, const Benchmark& model) {
+int bench_all(const Benchmark& regrade, const Benchmark& whole_class, const Benchmark& model) {
   std::vector<std::pair<std::string_view, Benchmark>> benchmarks = {
-      {"simulator", bench_simulator}, {"regrade", bench_regrade}, {"class", whole_class}};
+      {"simulator", bench_simulator}, {"regrade", regrade}, {"class", whole_class}};
   const bool has_gpu = find_cuda_gpu() && find_nvcc();
   if (has_gpu)
     benchmarks.insert(benchmarks.end(),
@@ -113,12 +113,14 @@ Subcommand bench_command() {
   const auto size = std::make_shared<ClassSize>();
   const Benchmark whole_class = [size] { return bench_class(*size); };
   const auto frontend = std::make_shared<Frontend>(Frontend::kAuto);
-  const Benchmark model = [frontend] { return bench_model(*frontend); };
-  const auto chosen = std::make_shared<Benchmark>([=] { return bench_all(whole_class, model); });
+  const auto labs = std::make_shared<std::vector<std::string>>();
+  const Benchmark regrade = [labs] { return bench_regrade(*labs); };
+  const Benchmark model = [=] { return bench_model(*frontend, *labs); };
+  const auto chosen = std::make_shared<Benchmark>([=] { return bench_all(regrade, whole_class, model); });
   Option compiler = frontend_option(*frontend);
   compiler.help = "For model: whose PTX (default: nvcc's, if it is installed)";
   const Choice names = one_of<Benchmark>(*chosen, {{"simulator", bench_simulator},
-                                                   {"regrade", bench_regrade},
+                                                   {"regrade", regrade},
                                                    {"class", whole_class},
                                                    {"vendor", bench_vendor},
                                                    {"model", model},
@@ -128,6 +130,7 @@ Subcommand bench_command() {
           {{"NAME", names, "Which one (default: all that this machine can run)"},
            {"--students", &size->students, "For class: how many"},
            {"--lab", &size->lab, "For class: which lab (default: the first)", Option::kLab},
+{"--labs", labs.get(), "For regrade and model: which labs (default: the course's)", Option::kLab},
            compiler},
           [chosen, size, frontend] { return (*chosen)(); }};
 }

@@ -114,7 +114,7 @@ bool summarise(std::string_view group, const Errors& errors) {
 
 }  // namespace
 
-int bench_model(Frontend frontend) {
+int bench_model(Frontend frontend, const std::vector<std::string>& labs) {
   const Kit kit = find_kit();
   const GradeOptions options = grade_options(kit, {});
   Builder builder(kit, frontend == Frontend::kAuto && find_nvcc() ? Frontend::kNvcc : frontend);
@@ -128,7 +128,7 @@ int bench_model(Frontend frontend) {
              "measured", "modelled", "measured", "modelled", "error", "points");
 
   Accuracy accuracy;
-  for (const Lab& lab : timed_labs(kit)) {
+  for (const Lab& lab : timed_labs(select_labs(kit.root, labs))) {
     std::vector<Answer> answers = all_answers(kit, lab);
     if (options.gpu) {
       record[kCopyEntry] = 1e9 / measure_answers(answers, builder, lab, *options.gpu) * 1e6;
@@ -163,7 +163,7 @@ int bench_repeat() {
   const GradeOptions options =
       grade_options(kit, {.backend = Backend::kCuda, .speed = SpeedPolicy::kMeasured});
   const Lab lab = std::ranges::min(
-      timed_labs(kit), {}, [](const Lab& each) { return each.baseline_seconds / each.target; });
+      timed_labs(select_labs(kit.root, {})), {}, [](const Lab& each) { return each.baseline_seconds / each.target; });
   const Answer answer = shipped_answers(kit, lab)[1];
   Builder builder(kit, Frontend::kAuto);
   Grader grader(builder, options);

@@ -4,6 +4,7 @@
 #include <chrono>
 #include <cstdint>
 #include <string>
+#include <vector>
 
 #include "build/compilers.hpp"
 
@@ -15,10 +16,10 @@ struct ClassSize {
 };
 
 int bench_simulator();
-int bench_regrade();
+int bench_regrade(const std::vector<std::string>& labs);
 int bench_class(const ClassSize& size);
 int bench_vendor();
-int bench_model(Frontend frontend);
+int bench_model(Frontend frontend, const std::vector<std::string>& labs);
 int bench_repeat();
 
 template <typename Action>

@@ -137,7 +137,7 @@ int calibrate(const CalibrateArguments& arguments) {
   }
 
   std::vector<LabFigures> labs;
-  for (const Lab& lab : timed_labs(kit))
+  for (const Lab& lab : timed_labs(all_labs(kit.root)))
     labs.push_back(calibrate_lab(kit, lab, *options.gpu, profile));
   if (!arguments.apply) return kSuccess;
 

@@ -1,5 +1,6 @@
 // warplab complete, which the scripts in completions/ call.
 #include "cli/setup.hpp"
+#include "course/selection.hpp"
 
 namespace warplab {
 namespace {
@@ -18,7 +19,7 @@ Words values_of(const Option& option) {
   if (const auto* choice = std::get_if<Choice>(&option.destination)) return choice->words;
   Words labs;
   if (option.names == Option::kLab) {
-    for (const Lab& lab : select_labs(find_kit().root, {})) labs.push_back(lab.id);
+    for (const Lab& lab : all_labs(find_kit().root)) labs.push_back(lab.id);
   }
   return labs;
 }

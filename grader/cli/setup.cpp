@@ -13,7 +13,7 @@ namespace {
 
 // Nobody edits an installation, so the answers are sought from the working folder upwards.
 fs::path nearest_labs(const Kit& kit) {
-  const std::vector<Lab> labs = select_labs(kit.root, {});
+  const std::vector<Lab> labs = all_labs(kit.root);
   for (fs::path folder = fs::current_path(); folder.has_relative_path();
        folder = folder.parent_path()) {
     const auto is_here = [&](const Lab& lab) {

@@ -3,6 +3,7 @@
 
 #include <cstdio>
 
+#include "course/selection.hpp"
 #include "cli/commands.hpp"
 #include "course/profile_file.hpp"
 #include "course/settings.hpp"

@@ -1,62 +1,127 @@
-#include "course/lab.hpp"
-
+// Reads lab.toml.
 #include <fmt/ranges.h>
 
 #include <algorithm>
-#include <charconv>
 
-#include "system/fault.hpp"
+#include <warplab/call.hpp>
+
+#include "course/lab.hpp"
+#include "finding/finding.hpp"
+#include "system/settings.hpp"
 
 namespace warplab {
 namespace {
 
-bool is_lab(const fs::path& folder) {
-  std::error_code error;
-  return fs::exists(folder / "lab.toml", error);
+constexpr int kFormat = 2;
+constexpr int kMostPoints = 100000;
+constexpr int kLargestSize = 1 << 30;
+
+// In the order of Counter.
+constexpr auto kCounterNames = std::to_array<std::string_view>(
+    {"atomics", "global_atomics_per_block", "shuffles", "block_barriers_per_thread",
+     "loads_per_thread", "warp_steps_per_block", "launches", "main_launch_blocks",
+     "main_launch_block_size", "bytes_to_host", "warp_instructions", "active_lanes",
+     "global_load_sectors", "global_store_sectors", "bank_conflicts", "barriers",
+     "global_atomics", "atomic_contention"});
+static_assert(kCounterNames.size() == static_cast<size_t>(Counter::kAtomicContention) + 1);
+
+int read_size(const Setting& size) { return static_cast<int>(size.whole_number(1, kLargestSize)); }
+
+Points read_points(const Setting& points) {
+  points.allow_only({"results", "synchronisation", "speed"});
+  const auto read = [&](std::string_view key) {
+    return static_cast<int>(points[key].whole_number(0, kMostPoints));
+  };
+  return {read("results"), read("synchronisation"), points.find("speed") ? read("speed") : 0};
 }
 
-std::vector<fs::path> lab_folders(const fs::path& root) {
-  std::vector<fs::path> folders;
-  std::error_code error;
-  for (const fs::directory_entry& entry : fs::directory_iterator(root / "labs", error)) {
-    if (is_lab(entry.path())) folders.push_back(entry.path());
+std::vector<std::string> read_format1_cases(const Setting& cases, const Setting& full_size) {
+  cases.allow_only({"sizes", "values", "student_launches"});
+  std::vector<int> sizes;
+  for (const Setting& size : cases["sizes"].list()) sizes.push_back(read_size(size));
+  if (sizes.empty()) cases["sizes"].must("list at least one size");
+
+  constexpr std::array kValues = {Values::kIntegers, Values::kReals, Values::kFunctions};
+  std::vector<int> values;
+  for (const Setting& item : cases["values"].list()) {
+    const auto kind = static_cast<int>(kValues.at(item.one_of({"integers", "reals", "functions"})));
+    if (std::ranges::count(values, kind) > 0) item.must("appear once");
+    values.push_back(kind);
   }
-  std::sort(folders.begin(), folders.end());
-  return folders;
-}
-
-std::optional<int> whole_number(std::string_view text) {
-  int number = 0;
-  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
-  if (error != std::errc() || end != text.data() + text.size()) return std::nullopt;
-  return number;
-}
-
-bool answers_to(const fs::path& folder, const std::string& name) {
-  const std::string id = folder.filename();
-  const std::optional<int> number = whole_number(name);
-  return id == name || (number && number == whole_number(id.substr(0, id.find('-'))));
-}
-
-fs::path find_lab(const fs::path& root, const std::string& name) {
-  const std::vector<fs::path> folders = lab_folders(root);
-  for (const fs::path& folder : folders) {
-    if (answers_to(folder, name)) return folder;
+  if (values.empty() || values.front() == static_cast<int>(Values::kReals)) {
+    cases["values"].must(R"(start with "integers" or "functions", which are checked exactly)");
   }
 
-  fs::path path = name;
-  if (path.filename() == "kernel.cu") path.replace_filename(".");
-  for (const fs::path& candidate : {path, root / path}) {
-    if (!name.empty() && is_lab(candidate)) return candidate;
+  const std::optional<Setting> launches = cases.find("student_launches");
+  return {fmt::format("WARPLAB_SIZES={}", fmt::join(sizes, ",")),
+          fmt::format("WARPLAB_VALUES={}", fmt::join(values, ",")),
+          fmt::format("WARPLAB_FULL_SIZE={}", read_size(full_size)),
+          fmt::format("WARPLAB_STUDENT_LAUNCHES={}", launches && launches->truth())};
+}
+
+void read_cases_and_speed(const Setting& file, Lab& lab) {
+  const std::optional<Setting> speed = file.find("speed");
+  if (file["format"].whole_number(1) == 1) {
+    file["speed"].allow_only({"size", "target", "baseline_microseconds", "baseline_card"});
+    lab.format1_macros = read_format1_cases(file["cases"], file["speed"]["size"]);
+  } else if (const std::optional<Setting> cases = file.find("cases")) {
+    cases->must("be left out: in format 2, cases.cpp lists the cases");
+  } else if (speed) {
+    speed->allow_only({"target", "baseline_microseconds", "baseline_card"});
   }
 
-  std::vector<std::string> ids;
-  ids.reserve(folders.size());
-  for (const fs::path& folder : folders) ids.push_back(folder.filename());
-  throw Fault(fmt::format("there is no lab '{}'; the labs are {}", name, fmt::join(ids, ", ")));
+  if (speed) {
+    lab.target = (*speed)["target"].number_above(1);
+    lab.baseline_seconds = (*speed)["baseline_microseconds"].number_above(0) * 1e-6;
+    if (const auto card = speed->find("baseline_card")) lab.baseline_card = card->text();
+  } else if (lab.points.speed != 0) {
+    file["points"]["speed"].must("be 0 in a lab that has no [speed]");
+  }
+}
+
+std::optional<Bound> read_bound(const std::optional<Setting>& bound) {
+  const auto read = [](const Setting& number) { return number.number_from(0); };
+  if (!bound) return std::nullopt;
+  if (!bound->is_table()) return Bound{read(*bound), read(*bound)};
+  bound->allow_only({"warp32", "warp64"});
+  return Bound{read((*bound)["warp32"]), read((*bound)["warp64"])};
+}
+
+Rule read_rule(const Setting& setting) {
+  setting.allow_only({"counter", "at_least", "at_most", "per", "reason"});
+  const size_t counter = setting["counter"].one_of({kCounterNames.begin(), kCounterNames.end()});
+  Rule rule{.counter = static_cast<Counter>(counter),
+            .at_least = read_bound(setting.find("at_least")),
+            .at_most = read_bound(setting.find("at_most")),
+            .reason = setting["reason"].text()};
+  if (const std::optional<Setting> per = setting.find("per")) rule.per = per->text();
+  if (!rule.at_least && !rule.at_most) setting.must("have 'at_least' or 'at_most'");
+  if (rule.at_least && rule.at_most &&
+      (rule.at_least->at_32 > rule.at_most->at_32 || rule.at_least->at_64 > rule.at_most->at_64)) {
+    setting["at_least"].must("not be more than 'at_most'");
+  }
+  return rule;
+}
+
+Hint read_hint(const Setting& setting) {
+  Setting::Words topics = {Hint::kStart, Hint::kSpeed};
+  for (int kind = 0; kind <= static_cast<int>(Kind::kUnsupported); ++kind)
+    topics.push_back(name_of(static_cast<Kind>(kind)));
+  topics.insert(topics.end(), kCounterNames.begin(), kCounterNames.end());
+
+  setting.allow_only({"on", "texts"});
+  Hint hint;
+  for (const Setting& topic : setting["on"].list())
+    hint.on.emplace_back(topics[topic.one_of(topics)]);
+  for (const Setting& text : setting["texts"].list()) hint.texts.push_back(text.text());
+  if (hint.on.empty()) setting["on"].must("list at least one topic");
+  if (hint.texts.empty()) setting["texts"].must("list at least one text");
+  return hint;
 }
 
 }  // namespace
+
+std::string_view name_of(Counter counter) { return kCounterNames.at(static_cast<size_t>(counter)); }
 
 bool Lab::needs_timed_case() const {
   return has_speed() || std::ranges::any_of(rules, [](const Rule& rule) {
@@ -64,18 +129,25 @@ bool Lab::needs_timed_case() const {
          });
 }
 
-std::vector<Lab> select_labs(const fs::path& root, const std::vector<std::string>& names) {
-  std::vector<fs::path> folders = names.empty() ? lab_folders(root) : std::vector<fs::path>();
-  for (const std::string& name : names) folders.push_back(find_lab(root, name));
-  if (folders.empty()) throw Fault("there are no labs in " + (root / "labs").string());
+Lab load_lab(const fs::path& folder) {
+  const Setting file =
+      Setting::load(folder / "lab.toml", kFormat,
+                    {"format", "title", "elective", "points", "cases", "speed", "rules", "hints"});
 
-  std::vector<Lab> labs;
-  for (const fs::path& folder : folders) {
-    Lab lab = load_lab(folder);
-    const auto same = [&](const Lab& other) { return other.folder == lab.folder; };
-    if (std::none_of(labs.begin(), labs.end(), same)) labs.push_back(std::move(lab));
+  Lab lab;
+  lab.folder = fs::canonical(folder);
+  lab.id = lab.folder.filename();
+  lab.title = file["title"].text();
+  if (const auto elective = file.find("elective")) lab.is_elective = elective->truth();
+  lab.points = read_points(file["points"]);
+  read_cases_and_speed(file, lab);
+  if (const auto rules = file.find("rules")) {
+    for (const Setting& rule : rules->list()) lab.rules.push_back(read_rule(rule));
   }
-  return labs;
+  if (const auto hints = file.find("hints")) {
+    for (const Setting& hint : hints->list()) lab.hints.push_back(read_hint(hint));
+  }
+  return lab;
 }
 
 }  // namespace warplab

@@ -31,13 +31,14 @@ enum class Counter : uint8_t {
   kGlobalStoreSectors,
   kBankConflicts,
   kBarriers,
+  kGlobalAtomics,
   kAtomicContention,
 };
 
 inline constexpr std::array kModelCounters = {
     Counter::kWarpInstructions,   Counter::kActiveLanes,   Counter::kGlobalLoadSectors,
     Counter::kGlobalStoreSectors, Counter::kBankConflicts, Counter::kBarriers,
-    Counter::kAtomicContention};
+    Counter::kGlobalAtomics, Counter::kAtomicContention};
 
 std::string_view name_of(Counter counter);
 
@@ -76,6 +77,7 @@ struct Lab {
   std::string id;  // the folder's name: "02-tree-reduction"
   fs::path folder;
   std::string title;
+  bool is_elective = false;  // a course has it only if it asks for it
   Points points;
 
   // A lab of format 1 lists its cases in lab.toml. These hand them to common/format1/adapter.cpp.
@@ -92,11 +94,7 @@ struct Lab {
   bool needs_timed_case() const;  // for its speed, or for a rule
 };
 
-// These throw Fault; for a mistake in lab.toml, with its file and line.
+// Throws Fault; for a mistake in lab.toml, with its file and line.
 Lab load_lab(const fs::path& folder);
-
-// Each name is "2", "02", "02-tree-reduction", or a path to the lab's folder or its kernel.cu.
-// No names means all the labs under `root`/labs, in order.
-std::vector<Lab> select_labs(const fs::path& root, const std::vector<std::string>& names);
 
 }  // namespace warplab

@@ -11,7 +11,7 @@ CourseSettings load_course_settings(const fs::path& root) {
   CourseSettings settings{.profile = root / "profiles/h100.toml"};
   if (!fs::exists(root / "course.toml")) return settings;
 
-  const Setting file = Setting::load(root / "course.toml", kFormat, {"format", "speed", "profile"});
+  const Setting file = Setting::load(root / "course.toml", kFormat, {"format", "speed", "profile", "labs"});
   if (const std::optional<Setting> speed = file.find("speed")) {
     settings.speed = static_cast<SpeedPolicy>(speed->one_of({"auto", "measured", "modelled"}));
   }
@@ -19,6 +19,10 @@ CourseSettings load_course_settings(const fs::path& root) {
     settings.profile = root / profile->text();
     if (!fs::is_regular_file(settings.profile))
       profile->must("name a file, relative to course.toml");
+  }
+  if (const std::optional<Setting> labs = file.find("labs")) {
+    for (const Setting& lab : labs->list()) settings.labs.push_back(lab.name_or_number());
+    if (settings.labs.empty()) labs->must("name at least one lab");
   }
   return settings;
 }

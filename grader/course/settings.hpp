@@ -1,6 +1,8 @@
 // What the instructor has fixed for the whole course, in course.toml.
 #pragma once
 
+#include <vector>
+
 #include "system/files.hpp"
 
 namespace warplab {
@@ -14,6 +16,7 @@ enum class SpeedPolicy : uint8_t {
 struct CourseSettings {
   SpeedPolicy speed = SpeedPolicy::kAuto;
   fs::path profile;  // of the card that is modelled
+  std::vector<std::string> labs = {};  // their folders' names or numbers; empty if it has no list
 };
 
 // Without a course.toml in `root`, the defaults. Throws Fault.

@@ -4,6 +4,7 @@
 
 #include "course/settings.hpp"
 #include "system/fault.hpp"
+#include "course/selection.hpp"
 
 namespace warplab {
 namespace {
@@ -119,10 +120,19 @@ FileTree learning_files(const Kit& kit, const std::vector<Lab>& labs) {
                           "docs/explain.md", "docs/grading.md", "docs/setting-up.md",
                           "docs/speed-model.md", "docs/supported.md", "environment.yml"});
   for (const Lab& lab : labs) collector.add(fs::path("labs") / lab.id / "kernel.cu");
+
+  // An instructor's own lab may share an elective's number, so an elective's files have its whole id.
+  std::vector<Lab> electives = all_labs(kit.root);
+  std::erase_if(electives, [](const Lab& lab) { return !lab.is_elective; });
   collector.add_folder("handouts", [&](const fs::path& file) {
-    return belongs_to_lab(file, "00-introduction") ||
-           std::any_of(labs.begin(), labs.end(),
-                       [&](const Lab& lab) { return belongs_to_lab(file, lab.id); });
+    const auto is_named_after = [&](const Lab& lab) {
+      return file.stem() == lab.id || file.filename().string().starts_with(lab.id + "-");
+    };
+    const auto owns = [&](const Lab& lab) {
+      const bool is_unclaimed = !lab.is_elective && std::ranges::none_of(electives, is_named_after);
+      return belongs_to_lab(file, lab.id) && (is_named_after(lab) || is_unclaimed);
+    };
+    return belongs_to_lab(file, "00-introduction") || std::ranges::any_of(labs, owns);
   });
   return collector.take();
 }

@@ -8,6 +8,7 @@
 #include "system/parallel.hpp"
 #include "system/settings.hpp"
 #include "system/text.hpp"
+#include "course/selection.hpp"
 
 namespace warplab {
 namespace {
@@ -78,7 +79,7 @@ std::optional<std::string> skeleton_leak(Grader& grader, const Kit& kit, const L
 
 std::vector<std::string> baseline_leaks(Grader& grader, Builder& builder, const Kit& kit,
                                         const std::vector<Lab>& released) {
-  const std::vector<Lab> all = select_labs(kit.root, {});
+  const std::vector<Lab> all = all_labs(kit.root);
   std::vector<std::string> warnings;
   std::vector<std::pair<const Lab*, const Lab*>> trials;
   for (const Lab& lab : released) {

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cctype>
+#include <set>
 
 #include "course/profile_file.hpp"
 #include "course/settings_editor.hpp"
@@ -12,6 +13,7 @@
 #include "system/fault.hpp"
 #include "system/markup.hpp"
 #include "system/text.hpp"
+#include "course/selection.hpp"
 
 namespace warplab {
 namespace {
@@ -78,10 +80,17 @@ std::string new_lab_id(const Kit& kit, const std::string& name) {
     throw Fault(
         "a lab's name is lower-case words with hyphens, such as prefix-max or 07-prefix-max");
 
+  // A lab may take the number of an elective that the course does not have.
+  std::set<fs::path> unused;
+  for (const Lab& lab : all_labs(kit.root)) {
+    if (lab.is_elective) unused.insert(lab.id);
+  }
+  for (const Lab& lab : select_labs(kit.root, {})) unused.erase(lab.id);
+
   int highest = 0;
   for (const fs::path& folder : fs::directory_iterator(kit.root / "labs")) {
     const Name taken = split_name(folder.filename());
-    if (!taken.number) continue;
+    if (!taken.number || unused.contains(folder.filename())) continue;
     if (taken.number == wanted.number || taken.words == wanted.words)
       throw Fault("there is already labs/" + folder.filename().string());
     highest = std::max(highest, *taken.number);

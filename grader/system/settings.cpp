@@ -136,6 +136,10 @@ std::string Setting::text() const {
   return *value;
 }
 
+std::string Setting::name_or_number() const {
+  return node_->value.is_integer() ? std::to_string(whole_number(0)) : text();
+}
+
 std::string Setting::date_or_text() const {
   if (node_->value.is_string()) return text();
   std::ostringstream written;

@@ -36,3 +36,15 @@ draw 0 05-launches "A sum in two launches: the end of the first is the barrier a
   5 --solution --size 2048
 draw 0 06-launches "A scan in three launches: total the runs, scan the totals, scan the runs" \
   6 --solution --size 65536
+draw 0 07-histogram "A private histogram: clear, count and read out, with a barrier between each two" \
+  handouts/programs/07-histogram-phases.cu
+draw 0 08-transpose "A tile of 8 by 8 is written by rows and read by columns" \
+  handouts/programs/08-transpose-two-layouts.cu --view block
+draw 0 09-stencil "Three steps of a stencil, from one buffer to the other and back" \
+  handouts/programs/09-stencil-in-place.cu
+draw 0 10-matrix-product "Two rounds of a tile loop: write, wait, read, wait" \
+  handouts/programs/10-matrix-product-barriers.cu
+draw 0 11-compaction "A warp votes, and the five lanes that keep an element store it" \
+  handouts/programs/11-compaction-votes.cu --view warp
+draw 0 12-single-pass-scan "One launch: the blocks pass their totals on through scratch" \
+  12 --solution --size 65536 --view launches

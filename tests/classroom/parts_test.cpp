@@ -12,6 +12,7 @@
 #include "classroom/matching.hpp"
 #include "classroom/times.hpp"
 #include "system/fault.hpp"
+#include "course/selection.hpp"
 
 namespace warplab::classroom {
 namespace {

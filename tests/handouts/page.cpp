@@ -7,6 +7,7 @@
 #include "course/kit.hpp"
 #include "course/lab.hpp"
 #include "system/text.hpp"
+#include "course/selection.hpp"
 
 namespace warplab {
 namespace {

@@ -6,6 +6,7 @@
 #include "course/settings.hpp"
 #include "score/grader.hpp"
 #include "system/text.hpp"
+#include "course/selection.hpp"
 
 namespace warplab {
 

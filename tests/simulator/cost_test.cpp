@@ -8,6 +8,7 @@
 #include "run/program.hpp"
 #include "system/fault.hpp"
 #include "system/text.hpp"
+#include "course/selection.hpp"
 
 namespace warplab {
 namespace {

@@ -3,6 +3,7 @@
 #include "course/kit.hpp"
 #include "support.hpp"
 #include "system/text.hpp"
+#include "course/selection.hpp"
 
 namespace warplab {
 namespace {

@@ -142,6 +142,7 @@ void Recorder::on_access(const Access& access) {
   if (instruction.op == Op::kAtomic) {
     const int lanes = std::popcount(access.mask);
     tally.atomics += lanes;
+    if (space == Space::kGlobal) tally.global_atomics += lanes;
     tally.atomic_contention += lanes - collisions_among(access, access.mask).addresses;
   }
 

@@ -15,6 +15,7 @@ constexpr auto kCounters = std::to_array<std::pair<const char*, double Tally::*>
     {"barriers", &Tally::barriers},
     {"shuffles", &Tally::shuffles},
     {"atomics", &Tally::atomics},
+    {"global_atomics", &Tally::global_atomics},
     {"atomic_contention", &Tally::atomic_contention},
 });
 

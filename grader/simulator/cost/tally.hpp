@@ -15,6 +15,7 @@ struct Tally {
   double barriers = 0;
   double shuffles = 0;
   double atomics = 0;
+  double global_atomics = 0;
   double atomic_contention = 0;
 
   // These are estimates for one card.

@@ -1,0 +1,120 @@
+// The cases of this lab, their buffers and inputs, and the verdict on what comes back.
+#include <warplab/problem/compare.hpp>
+#include <warplab/problem/values.hpp>
+
+namespace warplab::problem {
+namespace {
+
+constexpr int kLongestSide = 4096;
+
+struct Product {
+  Product(const Case& test, const Data& data)
+      : rows(test["rows"]),
+        columns(test["columns"]),
+        depth(test["depth"]),
+        a(data.input<float>("a")),
+        b(data.input<float>("b")),
+        c(data.output<float>("c")) {}
+
+  // Freivalds' test, which takes far less time than the product: c w must equal a (b w), for a
+  // vector w of random weights. All values are whole eighths, so the sums are exact modulo 2^64.
+  bool is_right() const {
+    const auto whole = [](float value) {
+      return static_cast<uint64_t>(static_cast<long long>(value));
+    };
+    uint64_t weighed_b[kLongestSide] = {};
+    for (int k = 0; k < depth; ++k) {
+      for (int j = 0; j < columns; ++j) weighed_b[k] += whole(8 * b[k * columns + j]) * weight(j);
+    }
+    for (int i = 0; i < rows; ++i) {
+      uint64_t difference = 0;
+      for (int k = 0; k < depth; ++k) difference += whole(8 * a[i * depth + k]) * weighed_b[k];
+      for (int j = 0; j < columns; ++j) {
+        const float value = 64 * c[i * columns + j];
+        if (!(__builtin_fabsf(value) < 0x1p40f) || __builtin_truncf(value) != value) return false;
+        difference -= whole(value) * weight(j);
+      }
+      if (difference != 0) return false;
+    }
+    return true;
+  }
+
+  static uint64_t weight(int column) { return scramble(column + 1) | 1; }
+
+  Comparison<float> compare(const Data& data) const {
+    Comparison<float> comparison(data, "c");
+    for (int i = 0; i < rows; ++i) {
+      float sums[kLongestSide] = {};
+      for (int k = 0; k < depth; ++k) {
+        for (int j = 0; j < columns; ++j) sums[j] += a[i * depth + k] * b[k * columns + j];
+      }
+      for (int j = 0; j < columns; ++j) comparison.expect(i * columns + j, sums[j]);
+    }
+    return comparison;
+  }
+
+  int rows;
+  int columns;
+  int depth;
+  Span<float> a;
+  Span<float> b;
+  Span<const float> c;
+};
+
+}  // namespace
+
+void list_cases(Cases& cases) {
+  const auto add = [&](Tier tier, int rows, int columns, int depth) {
+    cases.add(tier, {{"rows", rows}, {"columns", columns}, {"depth", depth}});
+  };
+  const auto add_each_way = [&](Tier tier, int first, int second, int third) {
+    add(tier, first, second, third);
+    add(tier, second, third, first);
+    add(tier, third, first, second);
+  };
+  for (const int side : {1, 2, 16, 17, 64}) add(Tier::kChecked, side, side, side);
+  add_each_way(Tier::kChecked, 1, 2, 3);
+  add_each_way(Tier::kChecked, 33, 70, 19);
+  add(Tier::kChecked, 130, 131, 5);
+
+  for (int side = 1; side <= 70; ++side) add_each_way(Tier::kSweep, side, 1 + side % 7, 3);
+
+  for (const int side : {128, 129, 256, 257}) add(Tier::kLadder, side, side, side);
+  add_each_way(Tier::kLadder, 300, 128, 193);
+  add_each_way(Tier::kLadder, kLongestSide, 3, 20);
+  add_each_way(Tier::kLadder, kLongestSide - 1, 66, 1);
+  add(Tier::kLadder, 2, 3, 4);
+
+  add(Tier::kTimed, 1024, 1024, 1024);
+  add(Tier::kTimed, 1001, 1150, 515);
+}
+
+void list_buffers(const Case& test, Buffers& buffers) {
+  buffers.repeatable_input<float>("a", test["rows"] * test["depth"]);
+  buffers.repeatable_input<float>("b", test["depth"] * test["columns"]);
+  buffers.output<float>("c", test["rows"] * test["columns"]);
+}
+
+// Every sum is exact in a float, in any order.
+void fill_inputs(const Case& test, const Data& data, Random& random) {
+  const Values values = test.tier == Tier::kChecked ? Values::kIntegers : Values::kWideIntegers;
+  for (const char* name : {"a", "b"}) {
+    fill_with_values(data.input<float>(name), values, random, test["depth"], 2);
+  }
+}
+
+void judge(const Case& test, const Data& data, Verdict& verdict) {
+  const Product product(test, data);
+  if (product.is_right()) return;
+  product.compare(data).report(verdict);
+  verdict.suggest(
+      "A row of a is `depth` long, and a row of b or c is `columns` long. Where a tile reaches "
+      "past the end of its matrix, is it filled with zeros, and does the last, partial tile get "
+      "its round?");
+}
+
+void least_work(const Case& test, Work& work) {
+  work.units = 1.0 * test["rows"] * test["columns"] * test["depth"];
+}
+
+}  // namespace warplab::problem

@@ -1,0 +1,12 @@
+// Lab 10: what kernel.cu must define.
+#pragma once
+
+#include <warplab/gpu.hpp>
+
+// Sets c to the matrix product of a and b. All three are stored row after row: a is `rows` by
+// `depth`, b is `depth` by `columns`, and c is `rows` by `columns`. Each side is from 1 to 4096.
+//
+// This is a host function: it launches the kernels, and need not wait for them. All three pointers
+// are to device memory, and are aligned to 256 bytes. `c` holds rubbish at first; `a` and `b` must
+// not be changed.
+void multiply(const float* a, const float* b, float* c, int rows, int columns, int depth);

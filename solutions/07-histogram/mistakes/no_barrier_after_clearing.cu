@@ -1,0 +1,29 @@
+// expect: shared-race
+// A fast warp counts in a bin that a slow one has yet to clear.
+#include "lab.hpp"
+
+constexpr int BLOCK_SIZE = 256;
+constexpr int MAX_BLOCKS = 1024;  // enough to fill a GPU; each further block has bins to merge
+
+__global__ void count_bytes(const unsigned char* in, unsigned* counts, int n) {
+  __shared__ unsigned bins[BINS];
+  for (int bin = threadIdx.x; bin < BINS; bin += BLOCK_SIZE) {
+    bins[bin] = 0;
+  }
+
+  for (int i = blockIdx.x * BLOCK_SIZE + threadIdx.x; i < n; i += gridDim.x * BLOCK_SIZE) {
+    atomicAdd(&bins[in[i]], 1u);
+  }
+  // A bin is complete only when every thread has finished counting.
+  __syncthreads();
+
+  for (int bin = threadIdx.x; bin < BINS; bin += BLOCK_SIZE) {
+    atomicAdd(&counts[bin], bins[bin]);
+  }
+}
+
+void histogram(const unsigned char* in, unsigned* counts, int n) {
+  GPU_CHECK(gpuMemsetAsync(counts, 0, BINS * sizeof(unsigned)));
+  const int blocks = min((n + BLOCK_SIZE - 1) / BLOCK_SIZE, MAX_BLOCKS);
+  count_bytes<<<blocks, BLOCK_SIZE>>>(in, counts, n);
+}

@@ -1,0 +1,61 @@
+// expect: warp-mask
+// Only the lanes that keep their element vote, but the mask names them all.
+#include "lab.hpp"
+
+constexpr int BLOCK_SIZE = 256;
+constexpr int WARPS = BLOCK_SIZE / WARP_SIZE;
+constexpr int ROUNDS = 8;  // the elements of each thread
+constexpr int TILE = ROUNDS * BLOCK_SIZE;
+
+// Reserves `wanted` places for this warp, and returns the first. Every thread of the block must
+// call it, once, and all the lanes of a warp must want the same.
+__device__ int reserve(int* count, int wanted) {
+  __shared__ int starts[WARPS];  // within the block's room
+  __shared__ int block_start;
+  const int warp = threadIdx.x / WARP_SIZE;
+  if (threadIdx.x % WARP_SIZE == 0) {
+    starts[warp] = wanted;
+  }
+  __syncthreads();
+
+  if (threadIdx.x == 0) {
+    int total = 0;
+    for (int w = 0; w < WARPS; ++w) {
+      const int own = starts[w];
+      starts[w] = total;
+      total += own;
+    }
+    block_start = atomicAdd(count, total);
+  }
+  __syncthreads();
+  return block_start + starts[warp];
+}
+
+__global__ void keep_small(const int* in, int* out, int* count, int n, int limit) {
+  int values[ROUNDS];
+  int kept = 0;
+  for (int round = 0; round < ROUNDS; ++round) {
+    const int i = blockIdx.x * TILE + round * BLOCK_SIZE + threadIdx.x;
+    values[round] = i < n ? in[i] : limit;  // a lane past the end stays in, and votes no
+  }
+  for (int round = 0; round < ROUNDS; ++round) {
+    kept += count_lanes(__ballot_sync(FULL_MASK, values[round] < limit));
+  }
+
+  int place = reserve(count, kept);
+
+  const LaneMask earlier_lanes = (LaneMask{1} << threadIdx.x % WARP_SIZE) - 1;
+  for (int round = 0; round < ROUNDS; ++round) {
+    LaneMask votes = 0;
+    if (values[round] < limit) {
+      votes = __ballot_sync(FULL_MASK, true);
+      out[place + count_lanes(votes & earlier_lanes)] = values[round];
+    }
+    place += count_lanes(votes);
+  }
+}
+
+void compact(const int* in, int* out, int* count, int n, int limit) {
+  GPU_CHECK(gpuMemsetAsync(count, 0, sizeof(int)));
+  keep_small<<<(n + TILE - 1) / TILE, BLOCK_SIZE>>>(in, out, count, n, limit);
+}
