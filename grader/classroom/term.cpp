@@ -4,9 +4,9 @@
 
 #include "classroom/times.hpp"
 #include "course/lab.hpp"
+#include "course/selection.hpp"
 #include "system/fault.hpp"
 #include "system/settings.hpp"
-#include "course/selection.hpp"
 
 namespace warplab::classroom {
 namespace {

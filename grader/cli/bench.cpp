@@ -116,7 +116,8 @@ Subcommand bench_command() {
   const auto labs = std::make_shared<std::vector<std::string>>();
   const Benchmark regrade = [labs] { return bench_regrade(*labs); };
   const Benchmark model = [=] { return bench_model(*frontend, *labs); };
-  const auto chosen = std::make_shared<Benchmark>([=] { return bench_all(regrade, whole_class, model); });
+  const auto chosen =
+      std::make_shared<Benchmark>([=] { return bench_all(regrade, whole_class, model); });
   Option compiler = frontend_option(*frontend);
   compiler.help = "For model: whose PTX (default: nvcc's, if it is installed)";
   const Choice names = one_of<Benchmark>(*chosen, {{"simulator", bench_simulator},
@@ -130,7 +131,8 @@ Subcommand bench_command() {
           {{"NAME", names, "Which one (default: all that this machine can run)"},
            {"--students", &size->students, "For class: how many"},
            {"--lab", &size->lab, "For class: which lab (default: the first)", Option::kLab},
-{"--labs", labs.get(), "For regrade and model: which labs (default: the course's)", Option::kLab},
+           {"--labs", labs.get(), "For regrade and model: which labs (default: the course's)",
+            Option::kLab},
            compiler},
           [chosen, size, frontend] { return (*chosen)(); }};
 }

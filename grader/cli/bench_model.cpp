@@ -162,8 +162,9 @@ int bench_repeat() {
   const Kit kit = find_kit();
   const GradeOptions options =
       grade_options(kit, {.backend = Backend::kCuda, .speed = SpeedPolicy::kMeasured});
-  const Lab lab = std::ranges::min(
-      timed_labs(select_labs(kit.root, {})), {}, [](const Lab& each) { return each.baseline_seconds / each.target; });
+  const Lab lab = std::ranges::min(timed_labs(select_labs(kit.root, {})), {}, [](const Lab& each) {
+    return each.baseline_seconds / each.target;
+  });
   const Answer answer = shipped_answers(kit, lab)[1];
   Builder builder(kit, Frontend::kAuto);
   Grader grader(builder, options);

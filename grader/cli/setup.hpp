@@ -3,9 +3,9 @@
 
 #include <cstdio>
 
-#include "course/selection.hpp"
 #include "cli/commands.hpp"
 #include "course/profile_file.hpp"
+#include "course/selection.hpp"
 #include "course/settings.hpp"
 #include "report/terminal.hpp"
 #include "score/grader.hpp"

@@ -21,8 +21,8 @@ constexpr auto kCounterNames = std::to_array<std::string_view>(
     {"atomics", "global_atomics_per_block", "shuffles", "block_barriers_per_thread",
      "loads_per_thread", "warp_steps_per_block", "launches", "main_launch_blocks",
      "main_launch_block_size", "bytes_to_host", "warp_instructions", "active_lanes",
-     "global_load_sectors", "global_store_sectors", "bank_conflicts", "barriers",
-     "global_atomics", "atomic_contention"});
+     "global_load_sectors", "global_store_sectors", "bank_conflicts", "barriers", "global_atomics",
+     "atomic_contention"});
 static_assert(kCounterNames.size() == static_cast<size_t>(Counter::kAtomicContention) + 1);
 
 int read_size(const Setting& size) { return static_cast<int>(size.whole_number(1, kLargestSize)); }

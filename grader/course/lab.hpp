@@ -36,9 +36,9 @@ enum class Counter : uint8_t {
 };
 
 inline constexpr std::array kModelCounters = {
-    Counter::kWarpInstructions,   Counter::kActiveLanes,   Counter::kGlobalLoadSectors,
-    Counter::kGlobalStoreSectors, Counter::kBankConflicts, Counter::kBarriers,
-    Counter::kGlobalAtomics, Counter::kAtomicContention};
+    Counter::kWarpInstructions,   Counter::kActiveLanes,     Counter::kGlobalLoadSectors,
+    Counter::kGlobalStoreSectors, Counter::kBankConflicts,   Counter::kBarriers,
+    Counter::kGlobalAtomics,      Counter::kAtomicContention};
 
 std::string_view name_of(Counter counter);
 

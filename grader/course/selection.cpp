@@ -59,9 +59,9 @@ std::string no_such_lab(const fs::path& root, const std::string& name) {
 fs::path find_lab(const fs::path& root, const std::string& name) {
   const std::vector<fs::path> folders = candidates_for(root, name);
   if (folders.size() > 1) {
-    for (const std::string& listed : load_course_settings(root).labs) {
-      const auto own = std::ranges::find(folders, listed, &fs::path::filename);
-      if (own != folders.end()) return *own;
+    const std::vector<std::string> listed = load_course_settings(root).labs;
+    for (const fs::path& folder : folders) {
+      if (std::ranges::count(listed, folder.filename().string()) > 0) return folder;
     }
   }
   if (!folders.empty()) return folders.front();

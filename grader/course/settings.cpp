@@ -11,7 +11,8 @@ CourseSettings load_course_settings(const fs::path& root) {
   CourseSettings settings{.profile = root / "profiles/h100.toml"};
   if (!fs::exists(root / "course.toml")) return settings;
 
-  const Setting file = Setting::load(root / "course.toml", kFormat, {"format", "speed", "profile", "labs"});
+  const Setting file =
+      Setting::load(root / "course.toml", kFormat, {"format", "speed", "profile", "labs"});
   if (const std::optional<Setting> speed = file.find("speed")) {
     settings.speed = static_cast<SpeedPolicy>(speed->one_of({"auto", "measured", "modelled"}));
   }

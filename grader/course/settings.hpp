@@ -15,7 +15,7 @@ enum class SpeedPolicy : uint8_t {
 
 struct CourseSettings {
   SpeedPolicy speed = SpeedPolicy::kAuto;
-  fs::path profile;  // of the card that is modelled
+  fs::path profile;                    // of the card that is modelled
   std::vector<std::string> labs = {};  // their folders' names or numbers; empty if it has no list
 };
 

@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
+#include "course/selection.hpp"
 #include "course/settings.hpp"
 #include "system/fault.hpp"
-#include "course/selection.hpp"
 
 namespace warplab {
 namespace {
@@ -121,7 +121,8 @@ FileTree learning_files(const Kit& kit, const std::vector<Lab>& labs) {
                           "docs/speed-model.md", "docs/supported.md", "environment.yml"});
   for (const Lab& lab : labs) collector.add(fs::path("labs") / lab.id / "kernel.cu");
 
-  // An instructor's own lab may share an elective's number, so an elective's files have its whole id.
+  // An instructor's own lab may share an elective's number, so an elective's files have its whole
+  // id.
   std::vector<Lab> electives = all_labs(kit.root);
   std::erase_if(electives, [](const Lab& lab) { return !lab.is_elective; });
   collector.add_folder("handouts", [&](const fs::path& file) {

@@ -4,11 +4,11 @@
 
 #include <cctype>
 
+#include "course/selection.hpp"
 #include "release/allow_list.hpp"
 #include "system/parallel.hpp"
 #include "system/settings.hpp"
 #include "system/text.hpp"
-#include "course/selection.hpp"
 
 namespace warplab {
 namespace {

@@ -7,13 +7,13 @@
 #include <set>
 
 #include "course/profile_file.hpp"
+#include "course/selection.hpp"
 #include "course/settings_editor.hpp"
 #include "release/allow_list.hpp"
 #include "report/terminal.hpp"
 #include "system/fault.hpp"
 #include "system/markup.hpp"
 #include "system/text.hpp"
-#include "course/selection.hpp"
 
 namespace warplab {
 namespace {

@@ -34,7 +34,7 @@ class Setting {
   bool truth() const;
   std::string text() const;
   std::string name_or_number() const;  // a whole number comes back as its digits
-  std::string date_or_text() const;  // a TOML date or time comes back as RFC 3339 writes it
+  std::string date_or_text() const;    // a TOML date or time comes back as RFC 3339 writes it
   size_t one_of(const Words& choices) const;
 
  private:

@@ -1,5 +1,5 @@
-// What does an atomic wait for? Both kernels make one atomic for each of 4096 threads. In the first,
-// the lanes of a warp all name different bins. In the second, they name only four.
+// What does an atomic wait for? Both kernels make one atomic for each of 4096 threads. In the
+// first, the lanes of a warp all name different bins. In the second, they name only four.
 #include "00-lesson.hpp"
 
 constexpr int BINS = 256;

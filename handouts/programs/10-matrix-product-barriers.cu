@@ -1,5 +1,5 @@
-// Why does a tile loop have two barriers? In each of two rounds, eight threads fill a tile, and each
-// then adds up all of it. The tiles hold ones and then tens, so every thread should get 88.
+// Why does a tile loop have two barriers? In each of two rounds, eight threads fill a tile, and
+// each then adds up all of it. The tiles hold ones and then tens, so every thread should get 88.
 //
 //   both          a barrier after the tile is written, and one after it is read
 //   only-first    none after it is read

@@ -1,5 +1,5 @@
-// How can a block safely wait for another? Each block waits for a count from the one before it, adds
-// 1, and hands that on. There are more blocks than the GPU has room for.
+// How can a block safely wait for another? Each block waits for a count from the one before it,
+// adds 1, and hands that on. There are more blocks than the GPU has room for.
 //
 //   tickets       a block's place in the chain is the ticket that it draws
 //   block-index   its place is its blockIdx.x

@@ -61,13 +61,15 @@ void judge(const Case& test, const Data& data, Verdict& verdict) {
   long long total = 0;
   for (const unsigned count : data.output<unsigned>("counts")) total += count;
   if (total < test["n"]) {
-    verdict.suggest(Text("The counts add up to %lld, so some bytes were lost. Does each byte have a "
-                         "thread, and is every one of a block's bins added to the result?",
-                         total));
+    verdict.suggest(
+        Text("The counts add up to %lld, so some bytes were lost. Does each byte have a "
+             "thread, and is every one of a block's bins added to the result?",
+             total));
   } else if (total > test["n"]) {
-    verdict.suggest(Text("The counts add up to %lld, so something was counted that is not in the "
-                         "input, or was counted twice.",
-                         total));
+    verdict.suggest(
+        Text("The counts add up to %lld, so something was counted that is not in the "
+             "input, or was counted twice.",
+             total));
   }
 }
 

@@ -70,10 +70,11 @@ void judge(const Case& test, const Data& data, Verdict& verdict) {
   for (long long i = 0; i < in.size && test.tier == Tier::kChecked; ++i) {
     if (in[i] != comparison.first_actual()) continue;
     const long long right = static_cast<long long>(comparison.first_expected() - in[0]);
-    verdict.advise(Text("That value comes from row %lld, column %lld of `in`, and the right one "
-                        "from row %lld, column %lld. The tiles must change places, and each must "
-                        "be turned over too. A row of `out` is `rows` long.",
-                        i / columns, i % columns, right / columns, right % columns));
+    verdict.advise(
+        Text("That value comes from row %lld, column %lld of `in`, and the right one "
+             "from row %lld, column %lld. The tiles must change places, and each must "
+             "be turned over too. A row of `out` is `rows` long.",
+             i / columns, i % columns, right / columns, right % columns));
   }
 }
 

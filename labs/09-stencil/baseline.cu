@@ -1,5 +1,5 @@
-// The baseline to beat: one launch for each step. It is right, but the whole row goes through global
-// memory in every step.
+// The baseline to beat: one launch for each step. It is right, but the whole row goes through
+// global memory in every step.
 #include "lab.hpp"
 
 constexpr int BLOCK_SIZE = 256;

@@ -36,9 +36,10 @@ void judge_look_back(const Data& data, Verdict& verdict) {
     verdict.wrong(Text("look_back(slots, %d) returns 0x%08x, expected 0x%08x", tile,
                        static_cast<unsigned>(comparison.first_actual()),
                        static_cast<unsigned>(total)));
-    verdict.advise(Text("The nearest running total is in slot %d, and %d totals follow it. Combine "
-                        "just those, with the earlier on the left.",
-                        running, tile - 1 - running));
+    verdict.advise(
+        Text("The nearest running total is in slot %d, and %d totals follow it. Combine "
+             "just those, with the earlier on the left.",
+             running, tile - 1 - running));
     return;
   }
 }

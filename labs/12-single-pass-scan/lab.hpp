@@ -6,10 +6,10 @@
 #include "slot.hpp"
 #include "tile.hpp"
 
-// Returns, in lane 0, the elements of all the tiles before `tile`, combined in their order. It takes
-// them from slots[0] to slots[tile - 1], and writes to no slot. It may wait for a slot whose state
-// is NOTHING, but never for a TOTAL to become a RUNNING_TOTAL. `tile` is at least 1, and the state
-// of slot 0 is never TOTAL. Every lane of the block's first warp calls it.
+// Returns, in lane 0, the elements of all the tiles before `tile`, combined in their order. It
+// takes them from slots[0] to slots[tile - 1], and writes to no slot. It may wait for a slot whose
+// state is NOTHING, but never for a TOTAL to become a RUNNING_TOTAL. `tile` is at least 1, and the
+// state of slot 0 is never TOTAL. Every lane of the block's first warp calls it.
 //
 // The grader also calls it by itself, on slots that it has filled in.
 template <typename Op>

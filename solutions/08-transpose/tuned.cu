@@ -21,7 +21,8 @@ __device__ void move_tile(const float* __restrict__ in, float* __restrict__ out,
   for (int item = 0; item < kItems; ++item) {
     const int row = item * (kThreads / kTileColumns) + threadIdx.x / kTileColumns;
     const int column = threadIdx.x % kTileColumns;
-    if (kIsWhole || (row < height && column < width)) tile[row][column] = in[row * columns + column];
+    if (kIsWhole || (row < height && column < width))
+      tile[row][column] = in[row * columns + column];
   }
   __syncthreads();
 

@@ -1,7 +1,7 @@
 // Compaction at nearly the speed of memory.
 //
-// A thread loads its elements as vectors, all before it waits for any. The block packs what it keeps
-// into shared memory while its one atomic is under way, and then stores it in whole lines.
+// A thread loads its elements as vectors, all before it waits for any. The block packs what it
+// keeps into shared memory while its one atomic is under way, and then stores it in whole lines.
 #include "lab.hpp"
 
 namespace {

@@ -11,8 +11,8 @@
 #include "classroom/marking.hpp"
 #include "classroom/matching.hpp"
 #include "classroom/times.hpp"
-#include "system/fault.hpp"
 #include "course/selection.hpp"
+#include "system/fault.hpp"
 
 namespace warplab::classroom {
 namespace {

@@ -112,7 +112,7 @@ TEST_F(Browser, ShowsATilesBanksAndAnAccesssSectors) {
 
 TEST_F(Browser, OpensAtTheLineAndTheBlockOfEveryShippedMistake) {
   int pages = 0;
-  for (const Lab& lab : select_labs(find_kit().root, {})) {
+  for (const Lab& lab : all_labs(find_kit().root)) {
     const fs::path mistakes = find_kit().root / "solutions" / lab.id / "mistakes";
     for (const fs::path& file : fs::directory_iterator(mistakes)) {
       SCOPED_TRACE(file);
@@ -231,7 +231,7 @@ TEST(Figures, AreWhatTheProductDrawsTodayAndQuoteNoSolution) {
   EXPECT_TRUE(fs::is_empty(folder.path())) << "a figure is drawn, but not committed";
 
   constexpr size_t kShortestTellingLine = 12;
-  for (const Lab& lab : select_labs(root, {})) {
+  for (const Lab& lab : all_labs(root)) {
     const std::string solution = solution_of(lab);
     for (std::string_view line : split_lines(solution)) {
       line.remove_prefix(std::min(line.find_first_not_of(' '), line.size()));

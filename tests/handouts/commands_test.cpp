@@ -49,7 +49,7 @@ Lines mentioned_commands() {
       if (span.find("warplab ") != std::string::npos) commands.insert(span);
     }
   }
-  for (const Lab& lab : select_labs(find_kit().root, {})) {
+  for (const Lab& lab : all_labs(find_kit().root)) {
     const std::string skeleton = read_file(lab.folder / "kernel.cu");
     for (const std::string_view line : split_lines(skeleton)) {
       const size_t start = line.find(kLauncher);

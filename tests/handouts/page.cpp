@@ -6,8 +6,8 @@
 
 #include "course/kit.hpp"
 #include "course/lab.hpp"
-#include "system/text.hpp"
 #include "course/selection.hpp"
+#include "system/text.hpp"
 
 namespace warplab {
 namespace {
@@ -105,7 +105,7 @@ std::vector<Page> handouts() {
 
 std::vector<Page> handouts_and_notes() {
   std::vector<Page> pages = handouts();
-  for (const Lab& lab : select_labs(find_kit().root, {}))
+  for (const Lab& lab : all_labs(find_kit().root))
     pages.push_back(read_page("solutions/" + lab.id + "/notes.md"));
   return pages;
 }

@@ -13,7 +13,6 @@
 namespace warplab {
 namespace {
 
-std::vector<Lab> all_labs() { return select_labs(find_kit().root, {}); }
 Page handout_of(const Lab& lab) { return read_page("handouts/" + lab.id + ".md"); }
 Page notes_of(const Lab& lab) { return read_page("solutions/" + lab.id + "/notes.md"); }
 
@@ -45,7 +44,7 @@ Lines item_numbers(const Lines& section) {
 }
 
 TEST(Handouts, HaveEveryPartAndAnAnswerToEveryQuestion) {
-  for (const Lab& lab : all_labs()) {
+  for (const Lab& lab : all_labs(find_kit().root)) {
     const Page handout = handout_of(lab);
     const Page notes = notes_of(lab);
     SCOPED_TRACE(handout.name);
@@ -181,17 +180,24 @@ int full_size_of(const Lab& lab) {
   return Problem(Builder(find_kit(), Frontend::kAuto).lab_problem(lab)).timed_case(32)["n"];
 }
 
+// As the handouts write them: a length as a power of two, and the sides of a matrix in full.
+std::string timed_size_of(const Lab& lab) {
+  const Case timed = Problem(Builder(find_kit(), Frontend::kAuto).lab_problem(lab)).timed_case(32);
+  const Case::Parameter& first = timed.parameters[0];
+  if (first.name != "n") return std::to_string(first.value);
+  return fmt::format("2^{}", std::countr_zero<unsigned>(first.value));
+}
+
 TEST(Handouts, StateThePointsTargetAndRulesOfLabToml) {
-  for (const Lab& lab : all_labs()) {
-    Lines expected = {
-        "| part | points | for |",
-        "|---|---|---|",
-        fmt::format("| results | {} | ... |", lab.points.results),
-        fmt::format("| synchronisation | {} | ... |", lab.points.synchronisation),
-        fmt::format("| speed | {} | {:g} times the baseline's speed, on 2^{} elements |",
-                    lab.points.speed, lab.target, std::countr_zero<unsigned>(full_size_of(lab))),
-        "| rule | what is counted | bound |",
-        "|---|---|---|"};
+  for (const Lab& lab : all_labs(find_kit().root)) {
+    Lines expected = {"| part | points | for |",
+                      "|---|---|---|",
+                      fmt::format("| results | {} | ... |", lab.points.results),
+                      fmt::format("| synchronisation | {} | ... |", lab.points.synchronisation),
+                      fmt::format("| speed | {} | {:g} times the baseline's speed, ...{}... |",
+                                  lab.points.speed, lab.target, timed_size_of(lab)),
+                      "| rule | what is counted | bound |",
+                      "|---|---|---|"};
     for (const Rule& rule : lab.rules)
       expected.push_back(fmt::format("| `{}` | ... | {} |", name_of(rule.counter), in_words(rule)));
 

@@ -28,8 +28,16 @@ std::string as_utf16(const std::string& ascii) {
 }
 
 TEST(Verify, EveryShippedAnswerGetsItsGrade) {
-  const Outcome outcome = warplab({"verify", "--quick", "--seed", "1"});
+  std::vector<std::string> arguments = {"verify", "--quick", "--seed", "1"};
+  for (const Lab& lab : all_labs(find_kit().root)) arguments.push_back(lab.id);
+  const Outcome outcome = warplab(arguments);
   EXPECT_EQ(outcome.code, 0) << outcome.output;
+}
+
+TEST(Grade, TheElectivesModelSolutionsGetFullMarks) {
+  const Outcome outcome =
+      warplab({"grade", "7", "8", "9", "10", "11", "12", "--solutions", "--backend", "sim"});
+  EXPECT_THAT(outcome.output, HasSubstr("Total: 600/600"));
 }
 
 TEST(Grade, ModelSolutionsGetFullMarksWithEveryCompiler) {

@@ -3,10 +3,10 @@
 
 #include "../support.hpp"
 #include "course/profile_file.hpp"
+#include "course/selection.hpp"
 #include "course/settings.hpp"
 #include "score/grader.hpp"
 #include "system/text.hpp"
-#include "course/selection.hpp"
 
 namespace warplab {
 

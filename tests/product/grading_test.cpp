@@ -14,7 +14,7 @@ TEST(Grading, DeletingAnyBarrierFromAModelSolutionIsCaught) {
     size_t position;
   };
   std::vector<Mutant> mutants;
-  for (const Lab& lab : select_labs(find_kit().root, {})) {
+  for (const Lab& lab : all_labs(find_kit().root)) {
     const std::string solution = solution_of(lab);
     const size_t before = mutants.size();
     for (const std::string barrier : {"__syncthreads();", "__syncwarp();"}) {

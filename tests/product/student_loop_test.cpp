@@ -39,7 +39,7 @@ TEST(Hint, IsLedByTheFirstFinding) {
 }
 
 TEST(Hint, TurnsToSpeedOnceAllElseIsEarned) {
-  for (const Lab& lab : select_labs(find_kit().root, {})) {
+  for (const Lab& lab : all_labs(find_kit().root)) {
     const Hint* chosen = choose_hint(lab, {.results = {20, 20}, .speed_points = {5, 40}});
     ASSERT_NE(chosen, nullptr) << lab.id;
     EXPECT_THAT(chosen->on, Contains("speed")) << lab.id;
@@ -122,7 +122,7 @@ TEST(Editor, ClangdReadsTheLabsWithNoToolkit) {
   for (const char* part : {"labs", "common", "handouts", ".clangd"})
     fs::copy(root / part, copy.path() / part, fs::copy_options::recursive);
 
-  for (const Lab& lab : select_labs(copy.path(), {})) {
+  for (const Lab& lab : all_labs(copy.path())) {
     write_file(lab.folder / "kernel.cu", solution_of(lab));
     EXPECT_THAT(complaints_of_clangd(lab.folder / "kernel.cu"), IsEmpty()) << lab.id;
   }

@@ -13,7 +13,7 @@ struct Answer {
 std::vector<Answer> skeletons_baselines_and_solutions() {
   const fs::path root = find_kit().root;
   std::vector<Answer> answers;
-  for (const Lab& lab : select_labs(root, {})) {
+  for (const Lab& lab : all_labs(root)) {
     for (const fs::path& file : {lab.folder / "kernel.cu", lab.folder / "baseline.cu",
                                  root / "solutions" / lab.id / "kernel.cu"})
       answers.push_back({lab, file});

@@ -142,6 +142,7 @@ TEST_F(Instructor, GetsAStartForA2dProblemAndForAResultInAnyOrder) {
   succeeding(call({"new-lab", "turn", "--start", "2d"}));
   succeeding(call({"new-lab", "keep", "--start", "any-order"}));
   EXPECT_THAT(succeeding(call({"verify", "7", "8"})), HasSubstr("8 of 8 answers"));
+  const std::string skeleton = read_file(kit / "labs/07-turn/kernel.cu");
 
   const auto grade_as = [&](const std::string& id, const std::string& text) {
     save(kit / "labs" / id / "kernel.cu", text);
@@ -155,6 +156,13 @@ TEST_F(Instructor, GetsAStartForA2dProblemAndForAResultInAnyOrder) {
               AllOf(HasSubstr("100/100"), Not(HasSubstr("speed"))));
   EXPECT_THAT(grade_as("08-keep", edited(compaction, "place] = value", "place] = value | 1")),
               HasSubstr("is among the first"));
+
+  // The electives with the same numbers stay out of a release.
+  save(kit / "labs/07-turn/kernel.cu", skeleton);
+  succeeding(call({"release", out, "--labs", "7"}));
+  EXPECT_TRUE(fs::exists(out / "handouts/07-turn.md"));
+  for (const fs::path& file : fs::recursive_directory_iterator(out))
+    EXPECT_THAT(file.string(), Not(HasSubstr("07-histogram")));
 }
 
 TEST_F(Instructor, LearnsFromMutantsThatTheCasesAreWeak) {

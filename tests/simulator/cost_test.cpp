@@ -4,11 +4,11 @@
 
 #include "../support.hpp"
 #include "course/profile_file.hpp"
+#include "course/selection.hpp"
 #include "run/full_size.hpp"
 #include "run/program.hpp"
 #include "system/fault.hpp"
 #include "system/text.hpp"
-#include "course/selection.hpp"
 
 namespace warplab {
 namespace {

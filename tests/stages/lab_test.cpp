@@ -1,9 +1,9 @@
 #include "course/lab.hpp"
 
 #include "course/kit.hpp"
+#include "course/selection.hpp"
 #include "support.hpp"
 #include "system/text.hpp"
-#include "course/selection.hpp"
 
 namespace warplab {
 namespace {
@@ -46,6 +46,12 @@ class LabFiles : public testing::Test {
     std::vector<std::string> ids;
     for (const Lab& lab : select_labs(root_.path(), names)) ids.push_back(lab.id);
     return ids;
+  }
+
+  void add_elective(const std::string& id) { add(id, std::string("elective = true\n") + kLabFile); }
+
+  void list_labs(const std::string& list) {
+    write_file(root_.path() / "course.toml", "format = 1\nlabs = " + list + "\n");
   }
 
  private:
@@ -115,6 +121,35 @@ TEST_F(LabFiles, LabsAreSelectedByNumberNameOrPath) {
   EXPECT_THAT(select({"2", "02", "02-b", "labs/02-b", second / "", second / "kernel.cu"}),
               ElementsAre("02-b"));
   EXPECT_THAT(fault_from([&] { select({"3"}); }), HasSubstr("no lab '3'; the labs are 01-a, 02-b"));
+}
+
+TEST_F(LabFiles, AnElectiveIsLeftOutUntilItIsNamedOrListed) {
+  add("01-a");
+  add("02-b");
+  add_elective("07-extra");
+  EXPECT_THAT(select({}), ElementsAre("01-a", "02-b"));
+  EXPECT_THAT(select({"7"}), ElementsAre("07-extra"));
+
+  list_labs("[1, '07-extra']");
+  EXPECT_THAT(select({}), ElementsAre("01-a", "07-extra"));
+  EXPECT_THAT(select({"2"}), ElementsAre("02-b"));
+
+  list_labs("[1, 8]");
+  EXPECT_THAT(fault_from([&] { select({}); }), HasSubstr("course.toml: there is no lab '8'"));
+}
+
+TEST_F(LabFiles, TheNumberOfAnInstructorsOwnLabStillMeansThatLab) {
+  add_elective("07-extra");
+  add("07-own");
+  EXPECT_THAT(select({}), ElementsAre("07-own"));
+  EXPECT_THAT(select({"7"}), ElementsAre("07-own"));
+  EXPECT_THAT(select({"07-extra"}), ElementsAre("07-extra"));
+
+  list_labs("['07-extra']");
+  EXPECT_THAT(select({"7"}), ElementsAre("07-extra"));
+
+  list_labs("['07-extra', '07-own']");
+  EXPECT_THAT(select({"7"}), ElementsAre("07-own"));
 }
 
 TEST(Kit, IsFoundFromTheRunningProgramAndItsLabsLoad) {

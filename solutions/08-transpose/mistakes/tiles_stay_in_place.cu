@@ -24,7 +24,8 @@ __global__ void transpose_tiles(const float* in, float* out, int rows, int colum
   // Now x runs down a column of the tile, and so along a row of `out`.
   for (int offset = 0; offset < TILE; offset += BLOCK_ROWS) {
     const int y = threadIdx.y + offset;
-    if (first_column + y < columns && first_row + x < rows && first_row + y < columns && first_column + x < rows) {
+    if (first_column + y < columns && first_row + x < rows && first_row + y < columns &&
+        first_column + x < rows) {
       out[(first_row + y) * rows + first_column + x] = tile[x][y];
     }
   }

@@ -1,5 +1,5 @@
-// A thread's elements of c lie side by side, in a rectangle. The block is flat, and loads each slice
-// as one long run.
+// A thread's elements of c lie side by side, in a rectangle. The block is flat, and loads each
+// slice as one long run.
 #include "lab.hpp"
 
 constexpr int TILE = 64;
