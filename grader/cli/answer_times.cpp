@@ -104,6 +104,7 @@ double measure_answers(std::vector<Answer>& answers, Builder& builder, const Lab
   std::vector<std::string> names;
   names.reserve(answers.size());
   for (const Answer& answer : answers) names.push_back(answer.name);
+  const Descriptor turn = wait_for_turn(gpu);
   const Survey survey = survey_on_gpu(gpu, Problem(builder.lab_problem(lab)), programs, names);
   for (size_t i = 0; i < answers.size(); ++i)
     answers[i].measured_seconds = survey.timings[i].median_seconds;
