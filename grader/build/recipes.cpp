@@ -79,10 +79,15 @@ std::vector<Pass> clang_passes(const Compiler& clang, const Unit& unit,
     const Job unrolling = {
         "-mllvm", "-unroll-runtime",        "-mllvm", "-unroll-max-count=4",
         "-mllvm", "-unroll-threshold=1500", "-mllvm", "-scev-cheap-expansion-budget=1000"};
+    // Like nvcc, inline nearly everything, and do not merge the ends of two branches. Either
+    // would break a vector's load or store into pieces, and a rule may count their sectors.
+    const Job keeping_vectors = {"-mllvm", "-inline-threshold=10000", "-mllvm",
+                                 "-sink-common-insts=false"};
     // It takes longest, so it starts first.
-    passes.insert(passes.begin(), {"optimised",
-                                   device + unrolling + Job{"-O3", "--cuda-noopt-device-debug"},
-                                   {"-S", "-o", optimised_ptx_of(unit)}});
+    passes.insert(passes.begin(),
+                  {"optimised",
+                   device + unrolling + keeping_vectors + Job{"-O3", "--cuda-noopt-device-debug"},
+                   {"-S", "-o", optimised_ptx_of(unit)}});
   }
   return passes;
 }

@@ -8,7 +8,7 @@ namespace {
 
 constexpr int kTileRows = 64;
 constexpr int kTileColumns = 64;
-constexpr int kThreads = 256;
+constexpr int kThreads = 512;
 constexpr int kItems = kTileRows * kTileColumns / kThreads;
 
 using Tile = float[kTileRows][kTileColumns + 1];

@@ -7,7 +7,7 @@
 namespace {
 
 constexpr int kThreads = 256;
-constexpr int kVectors = 4;  // of each thread
+constexpr int kVectors = 6;  // of each thread
 constexpr int kWarps = kThreads / WARP_SIZE;
 constexpr int kItems = 4 * kVectors;
 constexpr int kTileSize = kThreads * kItems;

@@ -1,4 +1,4 @@
-// Global atomics on one cache line take turns. This finds how long a launch's queues are.
+// Global atomics on nearby addresses take turns. This finds how long a launch's queues are.
 #pragma once
 
 #include <cstdint>

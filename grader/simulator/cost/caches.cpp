@@ -88,16 +88,17 @@ double Caches::store_weight(const Lines& lines, double cycle) const {
   constexpr double kOfALine = 0.4;
   constexpr double kOfASector = 0.3;
   const double chance_to_merge = 1 / (1 + std::pow(lines.size() / store_buffer_lines_, 4));
+  const double of_a_fresh_line = lines.are_scattered() ? profile_.scatter_factor : 1;
   double weight = 0;
   for (const LineAccess& line : lines) {
     const Entry& entry = entries_[slot_of(line.line)];
     const bool follows_store = entry.line == line.line && entry.launch == launch_ &&
                                entry.written != 0 &&
                                std::abs(cycle - entry.cycle) < profile_.l1_cycles;
-    weight += (follows_store ? 1 - chance_to_merge : 1) *
+    weight += (follows_store ? 1 - chance_to_merge : of_a_fresh_line) *
               (kOfALine + kOfASector * std::popcount(line.sectors));
   }
-  return lines.are_scattered() ? weight * profile_.scatter_factor : weight;
+  return weight;
 }
 
 Traffic Caches::access(const Access& access, const Lines& lines, double cycle, float& clock) {

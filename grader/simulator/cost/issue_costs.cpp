@@ -141,11 +141,12 @@ void find_continued_accesses(const Function& function, std::vector<IssueCost>& c
 }
 
 // The compiler unrolls a loop by four. If it is straight code that steps through memory by a
-// constant, ptxas unrolls it by four again.
+// constant, and has no atomic, ptxas unrolls it by four again.
 void find_unrolled_loop(const Function& function, uint32_t head, std::vector<IssueCost>& costs) {
   std::map<Operand, int> loads_by_address;
   uint32_t pc = head + 1;
   for (; !function.code[pc].steers(); ++pc) {
+    if (function.code[pc].op == Op::kAtomic) return;
     if (function.code[pc].op == Op::kLoad) ++loads_by_address[function.code[pc].in[0]];
   }
   const auto leads_back = [&](uint32_t next) {

@@ -10,6 +10,10 @@ constexpr double kPredicatedAccessCycles = 0.73;
 constexpr double kBarrierCycles = 0.42;
 // A barrier waits for the slowest warp's load: so much longer for each doubling of the warps.
 constexpr double kStragglerCyclesOfWarps = 24;
+// Global atomics queue by the kilobyte. These are in turns of one atomic on a float.
+constexpr uint64_t kLinesOfOneQueue = 8;
+constexpr double kIntegerTurn = 0.47;
+constexpr double kSectorTurn = 0.19;
 
 // The card has no such instruction for shared memory, so the lanes retry a compare-and-swap.
 bool is_emulated_in_shared(const Instruction& atomic) {
@@ -34,6 +38,13 @@ bool joins_vector_access(const Access& access, const IssueCost& cost) {
     if (cost.opens_loop ? distance != 0 : distance % kVectorBytes != 0) return false;
   }
   return first % kVectorBytes != 0;
+}
+
+void follow_copies(Scoreboard& scoreboard, const Instruction& effect) {
+  const bool waits = effect.opcode == Opcode::kWaitForCopies;
+  const bool waits_for_all = waits && effect.offset == kNowhere;
+  if (waits_for_all || effect.opcode == Opcode::kCommitCopies) scoreboard.commit_copies();
+  if (waits) scoreboard.wait_for_copies(waits_for_all ? 0 : effect.offset);
 }
 
 }  // namespace
@@ -113,6 +124,10 @@ void Recorder::on_instruction(const Step& step, const Instruction& instruction) 
     case Op::kAtomic:
       access_start_ = start;
       return;
+    case Op::kEffect:
+      follow_copies(scoreboard, instruction);
+      tally.waiting_cycles += scoreboard.finish(step, instruction, start + site.cost.latency);
+      return;
     case Op::kBranch:
       if (site.cost.latency == 0) return;  // predicated
       [[fallthrough]];
@@ -156,6 +171,7 @@ void Recorder::on_access(const Access& access) {
     return;
   }
   tally.load_store_cycles += time.busy;
+  if (instruction.is_async_copy && instruction.op == Op::kStore) return;  // no warp waits for it
 
   Scoreboard& scoreboard = warps_[access.step.warp].scoreboard;
   const double start =
@@ -207,8 +223,11 @@ double Recorder::queue_global_atomic(const Access& access, const Lines& lines) {
       if ((access.region.address + access.offset(lane)) / kLineBytes == line.line)
         lanes |= lane_bit(lane);
     }
-    const double turns = turns_of(access.instruction, collisions_among(access, lanes));
-    atomic_queues_.add(line.line, access.step.warp.block->index, turns);
+    const double each = access.instruction.type.kind == Type::kFloat ? 1 : kIntegerTurn;
+    const double turns =
+        std::max(each * turns_of(access.instruction, collisions_among(access, lanes)),
+                 kSectorTurn * std::popcount(line.sectors));
+    atomic_queues_.add(line.line / kLinesOfOneQueue, access.step.warp.block->index, turns);
     all_turns += turns;
   }
   return all_turns;
@@ -225,7 +244,7 @@ Recorder::AccessTime Recorder::access_shared(const Access& access, Tally& tally)
       return {turns * 2 * profile_.shared_cycles * occupancy_.warps_per_block,
               turns * profile_.shared_atomic_cycles};
     }
-    busy = 2 * std::max(busy, turns);  // each is a read and a write
+    busy = std::max(busy, turns);
   }
   return {profile_.shared_cycles + 2 * (busy - 1), busy};
 }

@@ -20,7 +20,9 @@ class Scoreboard {
       if (is_register(operand)) start = std::max(start, ready[operand]);
     }
     earliest_ += slots;
-    if (instruction.cost_class != CostClass::kFree)
+    if (instruction.is_async_copy && instruction.op == Op::kStore)
+      copies_.back() = std::max(copies_.back(), start);
+    else if (instruction.cost_class != CostClass::kFree)
       issued_ = std::max(issued_ + slots * kCyclesPerSlot, start);
     return start;
   }
@@ -59,6 +61,13 @@ class Scoreboard {
     issued_ = std::max(issued_, cycle);
   }
 
+  void commit_copies() { copies_.push_back(copies_.back()); }
+
+  // Waits for all groups of asynchronous copies but the latest `pending`.
+  void wait_for_copies(size_t pending) {
+    if (pending + 1 < copies_.size()) hold_until(copies_[copies_.size() - 2 - pending]);
+  }
+
   double issued() const { return issued_; }
 
  private:
@@ -73,7 +82,8 @@ class Scoreboard {
     double last_store = 0;
   };
 
-  std::vector<double> ready_;  // by register row
+  std::vector<double> ready_;         // by register row
+  std::vector<double> copies_ = {0};  // when each group has arrived; the last is still open
   double earliest_ = 0;
   double issued_ = 0;
   double finished_ = 0;
