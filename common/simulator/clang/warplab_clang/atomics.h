@@ -8,6 +8,19 @@
     return old;                                                                                    \
   }
 
+// clang never unrolls a loop of unknown length that holds inline assembly. nvcc unrolls one that
+// counts with atomics, so the code whose speed is modelled adds integers with a built-in.
+#ifdef __OPTIMIZE__
+#define WARPLAB_ADD(name, op, Type, reg)                                                      \
+  WARPLAB_BUILTIN Type name(Type* address, Type value) {                                      \
+    return __atomic_fetch_add(static_cast<volatile Type*>(address), value, __ATOMIC_RELAXED); \
+  }
+#else
+#define WARPLAB_ADD WARPLAB_ATOMIC
+#endif
+#define WARPLAB_ADD_block WARPLAB_ATOMIC
+#define WARPLAB_ADD_system WARPLAB_ATOMIC
+
 #define WARPLAB_CAS(name, op, Type, reg)                                \
   WARPLAB_BUILTIN Type name(Type* address, Type expected, Type value) { \
     Type old;                                                           \
@@ -18,15 +31,15 @@
     return old;                                                         \
   }
 
-#define WARPLAB_INTEGER_ATOMICS(suffix, scope, Type, sign, bits, reg)   \
-  WARPLAB_ATOMIC(atomicAdd##suffix, scope ".add.u" bits, Type, reg)     \
-  WARPLAB_ATOMIC(atomicExch##suffix, scope ".exch.b" bits, Type, reg)   \
-  WARPLAB_ATOMIC(atomicMin##suffix, scope ".min." sign bits, Type, reg) \
-  WARPLAB_ATOMIC(atomicMax##suffix, scope ".max." sign bits, Type, reg) \
-  WARPLAB_ATOMIC(atomicAnd##suffix, scope ".and.b" bits, Type, reg)     \
-  WARPLAB_ATOMIC(atomicOr##suffix, scope ".or.b" bits, Type, reg)       \
-  WARPLAB_ATOMIC(atomicXor##suffix, scope ".xor.b" bits, Type, reg)     \
-  WARPLAB_CAS(atomicCAS##suffix, scope ".cas.b" bits, Type, reg)
+#define WARPLAB_INTEGER_ATOMICS(suffix, scope, Type, sign, bits, reg)                       \
+  WARPLAB_ADD##suffix(atomicAdd##suffix, scope ".add.u" bits, Type, reg)                    \
+      WARPLAB_ATOMIC(atomicExch##suffix, scope ".exch.b" bits, Type, reg)                   \
+          WARPLAB_ATOMIC(atomicMin##suffix, scope ".min." sign bits, Type, reg)             \
+              WARPLAB_ATOMIC(atomicMax##suffix, scope ".max." sign bits, Type, reg)         \
+                  WARPLAB_ATOMIC(atomicAnd##suffix, scope ".and.b" bits, Type, reg)         \
+                      WARPLAB_ATOMIC(atomicOr##suffix, scope ".or.b" bits, Type, reg)       \
+                          WARPLAB_ATOMIC(atomicXor##suffix, scope ".xor.b" bits, Type, reg) \
+                              WARPLAB_CAS(atomicCAS##suffix, scope ".cas.b" bits, Type, reg)
 
 // Only the overloads that CUDA has, so that what builds here also builds for a GPU.
 #define WARPLAB_ATOMICS(suffix, scope)                                            \
