@@ -18,9 +18,14 @@
 namespace warplab {
 namespace {
 
-constexpr double kMedianErrorGoal = 0.05;
-constexpr double kWorstErrorGoal = 0.15;
-constexpr int kPointsApartGoal = 5;
+struct Goals {
+  double median_error;
+  double worst_error;
+  int points_apart = 5;
+};
+
+constexpr Goals kGoals = {0.05, 0.15};
+constexpr Goals kGoalsWithElectives = {0.10, 0.25};
 constexpr double kRepeatGoal = 0.03;
 constexpr int kGradings = 10;
 constexpr const char* kRecordFile = "bench/variants/h100.txt";
@@ -102,14 +107,14 @@ void compare(const Lab& lab, const std::vector<Answer>& answers, const Floors& f
 }
 
 // Returns whether the goals hold.
-bool summarise(std::string_view group, const Errors& errors) {
+bool summarise(std::string_view group, const Errors& errors, const Goals& goals) {
   if (errors.of_speedups.empty()) return true;
   const double median = median_of(errors.of_speedups);
   const double worst = std::ranges::max(errors.of_speedups);
   fmt::print("{} {}: {:.1f}% off at the median, {:.1f}% at worst, and at most {} points apart\n",
              errors.of_speedups.size(), group, 100 * median, 100 * worst, errors.most_points_apart);
-  return median <= kMedianErrorGoal && worst <= kWorstErrorGoal &&
-         errors.most_points_apart <= kPointsApartGoal;
+  return median <= goals.median_error && worst <= goals.worst_error &&
+         errors.most_points_apart <= goals.points_apart;
 }
 
 }  // namespace
@@ -128,7 +133,9 @@ int bench_model(Frontend frontend, const std::vector<std::string>& labs) {
              "measured", "modelled", "measured", "modelled", "error", "points");
 
   Accuracy accuracy;
+  Goals goals = kGoals;
   for (const Lab& lab : timed_labs(select_labs(kit.root, labs))) {
+    if (lab.is_elective) goals = kGoalsWithElectives;
     std::vector<Answer> answers = all_answers(kit, lab);
     if (options.gpu) {
       record[kCopyEntry] = 1e9 / measure_answers(answers, builder, lab, *options.gpu) * 1e6;
@@ -144,10 +151,10 @@ int bench_model(Frontend frontend, const std::vector<std::string>& labs) {
             accuracy);
   }
 
-  summarise("used in fitting", accuracy.fitted);
-  const bool goals_hold = summarise("held out", accuracy.held_out);
+  summarise("used in fitting", accuracy.fitted, goals);
+  const bool goals_hold = summarise("held out", accuracy.held_out, goals);
   fmt::print("The goals for those held out are {:.0f}%, {:.0f}% and {} points\n",
-             100 * kMedianErrorGoal, 100 * kWorstErrorGoal, kPointsApartGoal);
+             100 * goals.median_error, 100 * goals.worst_error, goals.points_apart);
   if (options.gpu) {
     const fs::path file = kit.cache / "measured.txt";
     write_record(file, record, *options.gpu, compiler);

@@ -1,4 +1,6 @@
 // A course whose card is not an H100.
+#include <regex>
+
 #include "course/calibration.hpp"
 #include "grading.hpp"
 #include "run/program.hpp"
@@ -6,6 +8,9 @@
 
 namespace warplab {
 namespace {
+
+using testing::FieldsAre;
+using testing::Le;
 
 // A T4's limits. The speeds stay an H100's, but for the memory's.
 sim::CardProfile small_card() {
@@ -93,26 +98,29 @@ TEST(AnyCard, BuildsWhatNvccBuildsAndNoMore) {
 }
 
 // The limits are just above today's figures, which docs/speed-model.md gives.
+// Of a line of `bench model`: the errors in percent, and the most points apart.
+std::tuple<double, double, int> errors_of(const std::string& group, const std::string& output) {
+  const std::regex line(group +
+                        R"(: (\S+)% off at the median, (\S+)% at worst, and at most (\d+))");
+  std::smatch found;
+  if (!std::regex_search(output, found, line)) throw std::runtime_error(output);
+  return {std::stod(found[1]), std::stod(found[2]), std::stoi(found[3])};
+}
+
 TEST(SpeedModel, StaysCloseToTheRecordedTimes) {
   if (find_cuda_gpu()) GTEST_SKIP() << "with a GPU, the benchmark measures anew";
   const std::string output = warplab({"bench", "model", "--frontend", "clang"}).output;
-  const auto expect_within = [&](const std::string& group, double worst_limit, int points_limit) {
-    const size_t line = output.find(group);
-    ASSERT_NE(line, std::string::npos) << output;
-    double median = 0;
-    double worst = 0;
-    int points = 0;
-    // NOLINTNEXTLINE(bugprone-unchecked-string-to-number-conversion)
-    ASSERT_EQ(std::sscanf(&output[line + group.size()],
-                          "%lf%% off at the median, %lf%% at worst, and at most %d", &median,
-                          &worst, &points),
-              3);
-    EXPECT_LE(median, 4) << output;
-    EXPECT_LE(worst, worst_limit) << output;
-    EXPECT_LE(points, points_limit) << output;
-  };
-  expect_within("used in fitting:", 28, 12);
-  expect_within("held out:", 15, 9);
+  EXPECT_THAT(errors_of("used in fitting", output), FieldsAre(Le(4), Le(28), Le(12))) << output;
+  EXPECT_THAT(errors_of("held out", output), FieldsAre(Le(4), Le(15), Le(9))) << output;
+}
+
+TEST(SpeedModel, StaysCloseToTheElectivesRecordedTimes) {
+  if (find_cuda_gpu()) GTEST_SKIP() << "with a GPU, the benchmark measures anew";
+  const std::string output =
+      warplab({"bench", "model", "--frontend", "clang", "--labs", "7", "8", "9", "10", "11"})
+          .output;
+  EXPECT_THAT(errors_of("used in fitting", output), FieldsAre(Le(5), Le(26), Le(12))) << output;
+  EXPECT_THAT(errors_of("held out", output), FieldsAre(Le(16), Le(40), Le(8))) << output;
 }
 
 class Calibration : public testing::Test {

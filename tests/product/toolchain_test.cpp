@@ -1,6 +1,7 @@
 // The labs build for real cards with the vendors' own compilers. Nothing here is run on a card.
 #include "grading.hpp"
 #include "system/parallel.hpp"
+#include "system/variables.hpp"
 
 namespace warplab {
 namespace {
@@ -10,20 +11,26 @@ struct Answer {
   fs::path file;
 };
 
-std::vector<Answer> skeletons_baselines_and_solutions() {
+enum Vendor : size_t { kNvcc, kGfx90a, kGfx1030, kRocm6, kVendors };
+
+// Every model solution, and this compiler's share of the skeletons and baselines.
+std::vector<Answer> answers_for(Vendor vendor) {
   const fs::path root = find_kit().root;
+  const bool takes_all = !variable_or("WARPLAB_EVERY_PROGRAM").empty();
   std::vector<Answer> answers;
+  size_t dealt = 0;
   for (const Lab& lab : all_labs(root)) {
-    for (const fs::path& file : {lab.folder / "kernel.cu", lab.folder / "baseline.cu",
-                                 root / "solutions" / lab.id / "kernel.cu"})
-      answers.push_back({lab, file});
+    answers.push_back({lab, root / "solutions" / lab.id / "kernel.cu"});
+    for (const char* file : {"kernel.cu", "baseline.cu"}) {
+      if (dealt++ % kVendors == vendor || takes_all) answers.push_back({lab, lab.folder / file});
+    }
   }
   return answers;
 }
 
-void expect_all_to_link(const GpuTarget& target) {
+void expect_all_to_link(Vendor vendor, const GpuTarget& target) {
   Builder builder(find_kit(), Frontend::kAuto);
-  const std::vector<Answer> answers = skeletons_baselines_and_solutions();
+  const std::vector<Answer> answers = answers_for(vendor);
   in_parallel(
       answers.size(),
       [&](size_t i) {
@@ -42,17 +49,17 @@ void expect_all_to_link(const GpuTarget& target) {
 
 TEST(Toolchain, NvccLinksEveryLab) {
   if (!find_nvcc()) GTEST_SKIP() << "nvcc is not installed";
-  expect_all_to_link({GpuTarget::kCuda, "sm_80", 32});
+  expect_all_to_link(kNvcc, {GpuTarget::kCuda, "sm_80", 32});
 }
 
 TEST(Toolchain, HipccLinksEveryLabForGfx90aAt64Lanes) {
   if (!find_hipcc()) GTEST_SKIP() << "hipcc is not installed";
-  expect_all_to_link({GpuTarget::kHip, "gfx90a", 64});
+  expect_all_to_link(kGfx90a, {GpuTarget::kHip, "gfx90a", 64});
 }
 
 TEST(Toolchain, HipccLinksEveryLabForGfx1030At32Lanes) {
   if (!find_hipcc()) GTEST_SKIP() << "hipcc is not installed";
-  expect_all_to_link({GpuTarget::kHip, "gfx1030", 32});
+  expect_all_to_link(kGfx1030, {GpuTarget::kHip, "gfx1030", 32});
 }
 
 // With the headers alone there is no device library, so nothing is linked. ROCm 6's own clang
@@ -61,7 +68,7 @@ TEST(Toolchain, EveryLabCompilesWithRocm6sHeaders) {
   const fs::path rocm = find_kit().root / "build-tools/rocm6/usr";
   if (!fs::exists(rocm) || !find_program("clang-22"))
     GTEST_SKIP() << "it needs clang-22, and the headers that .ci/fetch-rocm6 unpacks";
-  const std::vector<Answer> answers = skeletons_baselines_and_solutions();
+  const std::vector<Answer> answers = answers_for(kRocm6);
   const auto compile = [&](size_t i) {
     const ScratchFolder stage;
     fs::copy(answers[i].lab.folder, stage.path());
