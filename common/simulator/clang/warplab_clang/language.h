@@ -64,13 +64,18 @@ extern __constant__ __attribute__((weak)) const int warpSize = WARPLAB_WARP_SIZE
 __device__ const int warpSize = WARPLAB_WARP_SIZE;
 #endif
 
-#define WARPLAB_CONVERSIONS(Builtin)                                         \
-  __device__ inline Builtin::operator dim3() const { return dim3(x, y, z); } \
-  __device__ inline Builtin::operator uint3() const { return {x, y, z}; }
-WARPLAB_CONVERSIONS(__cuda_builtin_threadIdx_t)
-WARPLAB_CONVERSIONS(__cuda_builtin_blockIdx_t)
-WARPLAB_CONVERSIONS(__cuda_builtin_blockDim_t)
-WARPLAB_CONVERSIONS(__cuda_builtin_gridDim_t)
+#define WARPLAB_CONVERSION(Builtin, Type) \
+  __device__ inline __cuda_builtin_##Builtin##_t::operator Type() const { return {x, y, z}; }
+WARPLAB_CONVERSION(threadIdx, uint3)
+WARPLAB_CONVERSION(blockIdx, uint3)
+WARPLAB_CONVERSION(blockDim, dim3)
+WARPLAB_CONVERSION(gridDim, dim3)
+#if __clang_major__ >= 12  // which declares these too
+WARPLAB_CONVERSION(threadIdx, dim3)
+WARPLAB_CONVERSION(blockIdx, dim3)
+WARPLAB_CONVERSION(blockDim, uint3)
+WARPLAB_CONVERSION(gridDim, uint3)
+#endif
 
 extern "C" {
 __device__ int printf(const char* format, ...);
