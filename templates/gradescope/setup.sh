@@ -6,6 +6,9 @@ export DEBIAN_FRONTEND=noninteractive
 
 install() { apt-get -qq install --yes --no-install-recommends "$@"; }
 
+# run_autograder needs it.
+command -v python3 >/dev/null || { apt-get -qq update && install python3; }
+
 # A zip that was released with no package may have to compile the grader. Ubuntu 22.04's libraries
 # are too old for that, so the zip has its own, and so is its Meson.
 export PKG_CONFIG_PATH=$source/libraries/pkgconfig
