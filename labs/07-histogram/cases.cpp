@@ -56,7 +56,9 @@ void judge(const Case& test, const Data& data, Verdict& verdict) {
   if (counts.is_right()) return;
 
   if (counts.first_actual() - counts.first_expected() == kPoisonWord) {
-    return Comparison<unsigned>::advise_on_unset(verdict);
+    return verdict.advise(
+        "This count was not cleared. Clear all of `counts` before the launch: gpuMemsetAsync takes "
+        "a size in bytes.");
   }
   long long total = 0;
   for (const unsigned count : data.output<unsigned>("counts")) total += count;

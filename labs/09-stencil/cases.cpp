@@ -73,19 +73,19 @@ void judge(const Case& test, const Data& data, Verdict& verdict) {
   const int steps = test["steps"];
   const Span<const unsigned> out = data.output<unsigned>("out");
   Comparison<unsigned> comparison(data, "out");
-  bool only_at_the_ends = true;
+  bool only_at_the_ends = out.size > 2 * steps;  // a shorter row has nothing else
   walk(data.input<unsigned>("in"), steps, [&](long long i, unsigned right) {
     comparison.expect(i, right);
     only_at_the_ends &= out[i] == right || i < steps || i >= out.size - steps;
   });
   comparison.report(verdict);
   if (comparison.is_right()) return;
-  verdict.suggest(only_at_the_ends
-                      ? "Only cells near the ends of the row are wrong. Does the value beyond the "
-                        "ends stay 0 in every step?"
-                      : "If the wrong cells lie at the edges of tiles, the halo is narrower than "
-                        "the number of steps in a launch. If all are wrong, count the steps, and "
-                        "see which buffer the last one writes.");
+  verdict.suggest(
+      only_at_the_ends
+          ? "Only cells near the ends of the row are wrong. Does the value beyond the "
+            "ends stay 0 in every step?"
+          : "Does the last launch write `out`, and not `scratch`? Is the halo as wide as the "
+            "number of steps in a launch? Does the value beyond the ends stay 0 in every step?");
 }
 
 void least_work(const Case& test, Work& work) { work.units = 1.0 * test["n"] * test["steps"]; }

@@ -113,8 +113,14 @@ void judge(const Case& test, const Data& data, Verdict& verdict) {
       "its round?");
 }
 
+// The units also set the limit on instructions, and a thin matrix takes whole tiles to cover.
 void least_work(const Case& test, Work& work) {
-  work.units = 1.0 * test["rows"] * test["columns"] * test["depth"];
+  const int tile = test.tier == Tier::kLadder ? 64 : 1;
+  work.units = 1;
+  for (const char* side : {"rows", "columns", "depth"}) {
+    const int tiles = (test[side] + tile - 1) / tile;
+    work.units *= tiles * tile;
+  }
 }
 
 }  // namespace warplab::problem

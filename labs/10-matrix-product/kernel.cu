@@ -6,7 +6,7 @@
 
 __global__ void multiply_tiles(const float* a, const float* b, float* c, int rows, int columns,
                                int depth) {
-  // TODO: Walk along the depth. In each round, load a tile of a and a tile of b into shared
+  // TODO: Walk along the depth. In each round, load a slice of a and a slice of b into shared
   // memory, and add their product to this thread's sums.
 
   // TODO: Store the sums.

@@ -24,6 +24,14 @@ TEST(Tiers, GradeEachAnswerAsItsFirstLineSays) {
   }
 }
 
+TEST(Tiers, AWastefulProductOfThinMatricesLosesOnlyItsSpeed) {
+  const Lab lab = lab_numbered("10");
+  const std::string answer =
+      edited(solution_of(lab), "(columns + TILE - 1) / TILE, (rows + TILE - 1) / TILE",
+             "(columns + SIDE - 1) / SIDE, (rows + SIDE - 1) / SIDE");
+  EXPECT_EQ(grade(lab, answer, Depth::kWhole).score(), 60);
+}
+
 TEST(Tiers, TheIdentityCanBeUsedWhereItNeedsAnAddress) {
   if (!find_nvcc()) GTEST_SKIP() << "nvcc is not installed";
   const Submission work;
