@@ -126,12 +126,17 @@ TEST_F(Browser, OpensAtTheLineAndTheBlockOfEveryShippedMistake) {
 
       const Finding& finding = findings[0];
       EXPECT_THAT(seen["finding"], HasSubstr(name_of(finding.kind)));
-      EXPECT_EQ(seen["line"], std::to_string(finding.sites[0].line));
+      // A race has two lines, and so has an unset value: where it is read, and where it is used.
+      std::vector<std::string> lines;
+      lines.reserve(finding.sites.size());
+      for (const SourceLine& site : finding.sites) lines.push_back(std::to_string(site.line));
+      EXPECT_THAT(lines, Contains(seen["line"]));
       if (!finding.witness) continue;
-      EXPECT_THAT(seen["step"], EndsWith(name_of(finding.sites[0])));
+      EXPECT_THAT(lines, Contains(seen["step"].substr(seen["step"].rfind(':') + 1)));
       EXPECT_EQ(seen["fault drawn"], "true");
       std::smatch block;
-      ASSERT_TRUE(std::regex_search(seen["picture"], block, std::regex(R"(lock \d+)")));
+      ASSERT_TRUE(std::regex_search(seen["picture"], block, std::regex(R"(lock (\d+|\(.*?\)))")))
+          << seen["picture"];
       if (!finding.where.starts_with("block")) continue;  // a race between launches or blocks
       EXPECT_THAT(seen["finding"], HasSubstr(block.str() + ","));
     }
