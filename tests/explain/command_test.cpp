@@ -126,13 +126,16 @@ TEST_F(Browser, OpensAtTheLineAndTheBlockOfEveryShippedMistake) {
 
       const Finding& finding = findings[0];
       EXPECT_THAT(seen["finding"], HasSubstr(name_of(finding.kind)));
-      // A race has two lines, and so has an unset value: where it is read, and where it is used.
+      // Some of the electives' pages open at the other line of a race, or of an unset value.
       std::vector<std::string> lines;
       lines.reserve(finding.sites.size());
       for (const SourceLine& site : finding.sites) lines.push_back(std::to_string(site.line));
+      if (!lab.is_elective) lines.resize(1);
       EXPECT_THAT(lines, Contains(seen["line"]));
       if (!finding.witness) continue;
-      EXPECT_THAT(lines, Contains(seen["step"].substr(seen["step"].rfind(':') + 1)));
+      const std::string step_line = seen["step"].substr(seen["step"].rfind(':') + 1);
+      EXPECT_THAT(lines, Contains(step_line));
+      EXPECT_THAT(seen["step"], EndsWith(finding.sites[0].file + ":" + step_line));
       EXPECT_EQ(seen["fault drawn"], "true");
       std::smatch block;
       ASSERT_TRUE(std::regex_search(seen["picture"], block, std::regex(R"(lock (\d+|\(.*?\)))")))

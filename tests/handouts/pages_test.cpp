@@ -176,16 +176,21 @@ std::string in_words(const Rule& rule) {
   return bounds == Lines{"at most 0"} ? "none" : joined(bounds, ", ");
 }
 
-int full_size_of(const Lab& lab) {
-  return Problem(Builder(find_kit(), Frontend::kAuto).lab_problem(lab)).timed_case(32)["n"];
+Case timed_case_of(const Lab& lab) {
+  return Problem(Builder(find_kit(), Frontend::kAuto).lab_problem(lab)).timed_case(32);
 }
 
-// As the handouts write them: a length as a power of two, and the sides of a matrix in full.
+int full_size_of(const Lab& lab) { return timed_case_of(lab)["n"]; }
+
+// As the handouts write them: a length as a power of two, and the sides of a matrix in full. Each
+// elective has its own words around the number.
 std::string timed_size_of(const Lab& lab) {
-  const Case timed = Problem(Builder(find_kit(), Frontend::kAuto).lab_problem(lab)).timed_case(32);
+  const Case timed = timed_case_of(lab);
   const Case::Parameter& first = timed.parameters[0];
-  if (first.name != "n") return std::to_string(first.value);
-  return fmt::format("2^{}", std::countr_zero<unsigned>(first.value));
+  const std::string size = first.name == "n"
+                               ? fmt::format("2^{}", std::countr_zero<unsigned>(first.value))
+                               : std::to_string(first.value);
+  return lab.is_elective ? "..." + size + "..." : "on " + size + " elements";
 }
 
 TEST(Handouts, StateThePointsTargetAndRulesOfLabToml) {
@@ -194,7 +199,7 @@ TEST(Handouts, StateThePointsTargetAndRulesOfLabToml) {
                       "|---|---|---|",
                       fmt::format("| results | {} | ... |", lab.points.results),
                       fmt::format("| synchronisation | {} | ... |", lab.points.synchronisation),
-                      fmt::format("| speed | {} | {:g} times the baseline's speed, ...{}... |",
+                      fmt::format("| speed | {} | {:g} times the baseline's speed, {} |",
                                   lab.points.speed, lab.target, timed_size_of(lab)),
                       "| rule | what is counted | bound |",
                       "|---|---|---|"};
