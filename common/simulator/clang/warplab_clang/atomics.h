@@ -31,15 +31,15 @@
     return old;                                                         \
   }
 
-#define WARPLAB_INTEGER_ATOMICS(suffix, scope, Type, sign, bits, reg)                       \
-  WARPLAB_ADD##suffix(atomicAdd##suffix, scope ".add.u" bits, Type, reg)                    \
-      WARPLAB_ATOMIC(atomicExch##suffix, scope ".exch.b" bits, Type, reg)                   \
-          WARPLAB_ATOMIC(atomicMin##suffix, scope ".min." sign bits, Type, reg)             \
-              WARPLAB_ATOMIC(atomicMax##suffix, scope ".max." sign bits, Type, reg)         \
-                  WARPLAB_ATOMIC(atomicAnd##suffix, scope ".and.b" bits, Type, reg)         \
-                      WARPLAB_ATOMIC(atomicOr##suffix, scope ".or.b" bits, Type, reg)       \
-                          WARPLAB_ATOMIC(atomicXor##suffix, scope ".xor.b" bits, Type, reg) \
-                              WARPLAB_CAS(atomicCAS##suffix, scope ".cas.b" bits, Type, reg)
+#define WARPLAB_INTEGER_ATOMICS(suffix, scope, Type, sign, bits, reg)   \
+  WARPLAB_ATOMIC(atomicExch##suffix, scope ".exch.b" bits, Type, reg)   \
+  WARPLAB_ATOMIC(atomicMin##suffix, scope ".min." sign bits, Type, reg) \
+  WARPLAB_ATOMIC(atomicMax##suffix, scope ".max." sign bits, Type, reg) \
+  WARPLAB_ATOMIC(atomicAnd##suffix, scope ".and.b" bits, Type, reg)     \
+  WARPLAB_ATOMIC(atomicOr##suffix, scope ".or.b" bits, Type, reg)       \
+  WARPLAB_ATOMIC(atomicXor##suffix, scope ".xor.b" bits, Type, reg)     \
+  WARPLAB_CAS(atomicCAS##suffix, scope ".cas.b" bits, Type, reg)        \
+  WARPLAB_ADD##suffix(atomicAdd##suffix, scope ".add.u" bits, Type, reg)
 
 // Only the overloads that CUDA has, so that what builds here also builds for a GPU.
 #define WARPLAB_ATOMICS(suffix, scope)                                            \
