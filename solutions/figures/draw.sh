@@ -46,3 +46,5 @@ draw 0 10-matrix-product "Two rounds of a tile loop: write, wait, read, wait" \
   handouts/programs/10-matrix-product-barriers.cu
 draw 0 11-compaction "A warp votes, and the five lanes that keep an element store it" \
   handouts/programs/11-compaction-votes.cu --view warp
+draw 0 12-single-pass-scan "One launch: the blocks pass their totals on through scratch" \
+  12 --solution --size 65536 --view launches

@@ -36,8 +36,8 @@ TEST(Verify, EveryShippedAnswerGetsItsGrade) {
 
 TEST(Grade, TheElectivesModelSolutionsGetFullMarks) {
   const Outcome outcome =
-      warplab({"grade", "7", "8", "9", "10", "11", "--solutions", "--backend", "sim"});
-  EXPECT_THAT(outcome.output, HasSubstr("Total: 500/500"));
+      warplab({"grade", "7", "8", "9", "10", "11", "12", "--solutions", "--backend", "sim"});
+  EXPECT_THAT(outcome.output, HasSubstr("Total: 600/600"));
 }
 
 TEST(Grade, ModelSolutionsGetFullMarksWithEveryCompiler) {

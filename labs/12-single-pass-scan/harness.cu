@@ -1,0 +1,24 @@
+// How the grader calls kernel.cu. The buffers come in the order that cases.cpp lists them.
+#include "lab.hpp"
+
+#include <warplab/call.hpp>
+
+// How far a tile must look back depends on the timing of the blocks. Here the slots are given, so
+// every distance is tried on every run.
+__global__ void look_back_alone(Slot* slots, int* running_totals) {
+  const int total = look_back<Compose>(slots, blockIdx.x + 1);
+  if (threadIdx.x == 0) running_totals[blockIdx.x] = total;
+}
+
+void warplab::call_lab(const Call& call) {
+  if (call["alone"] != 0) {
+    look_back_alone<<<call.n, WARP_SIZE>>>(call.buffer<Slot>(0), call.buffer<int>(1));
+  } else if (call.values == Values::kFunctions) {
+    device_scan<Compose>(call.buffer<int>(0), call.buffer<int>(1), call.buffer<int>(2), call.n);
+  } else {
+    device_scan<Add>(call.buffer<int>(0), call.buffer<int>(1), call.buffer<int>(2), call.n);
+  }
+}
+
+// The answer comes last, so that its macros cannot change the code above.
+#include "kernel.cu"
