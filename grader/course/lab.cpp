@@ -130,15 +130,17 @@ bool Lab::needs_timed_case() const {
 }
 
 Lab load_lab(const fs::path& folder) {
-  const Setting file =
-      Setting::load(folder / "lab.toml", kFormat,
-                    {"format", "title", "elective", "points", "cases", "speed", "rules", "hints"});
+  const Setting file = Setting::load(folder / "lab.toml", kFormat,
+                                     {"format", "title", "elective", "strict_between_blocks",
+                                      "points", "cases", "speed", "rules", "hints"});
 
   Lab lab;
   lab.folder = fs::canonical(folder);
   lab.id = lab.folder.filename();
   lab.title = file["title"].text();
   if (const auto elective = file.find("elective")) lab.is_elective = elective->truth();
+  if (const auto strict = file.find("strict_between_blocks"))
+    lab.is_strict_between_blocks = strict->truth();
   lab.points = read_points(file["points"]);
   read_cases_and_speed(file, lab);
   if (const auto rules = file.find("rules")) {

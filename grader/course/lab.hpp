@@ -78,6 +78,9 @@ struct Lab {
   fs::path folder;
   std::string title;
   bool is_elective = false;  // a course has it only if it asks for it
+  // Two habits that work on today's cards are errors: to count on blocks starting in rising order,
+  // and to read a flag with no fence after it.
+  bool is_strict_between_blocks = false;
   Points points;
 
   // A lab of format 1 lists its cases in lab.toml. These hand them to common/format1/adapter.cpp.

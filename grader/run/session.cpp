@@ -59,6 +59,7 @@ Session::Session(const SimulatorBuild& build, SessionSetup setup) : limits_(setu
     setup.device.checked = checked_.get();
     setup.device.optimised = optimised_.get();
     setup.device.spec = build.device;
+    if (setup.has_one_multiprocessor) setup.device.spec.multiprocessors = 1;
     setup.device.vector_unit = &chosen_vector_unit();
     setup.device.locate = make_host_locator(build);
     device_ = std::make_unique<sim::Device>(setup.device);

@@ -13,6 +13,7 @@ struct SessionSetup {
   int warp_size = 32;
   Code code = Code::kAsWritten;  // that runs for its results, under the checkers
   bool measures = false;         // work out the cost of the optimised code
+  bool has_one_multiprocessor = false;
   sim::DeviceSetup device = {};  // but for its programs and its locator
   Command command = {};          // but for the executable and its role
 };

@@ -6,13 +6,12 @@ namespace warplab {
 namespace {
 
 // Each session keeps to one core, so that even a racy answer gets the same grade on every run.
-SessionSetup setup_for(Tier tier, int warp_size, const CaseOptions& options) {
+SessionSetup setup_for(Tier tier, int warp_size, const TierOptions& options) {
   SessionSetup setup{.warp_size = warp_size, .device = {.limits = kLargeLimits}};
   if (tier == Tier::kChecked) {
-    setup.device = {.counts_usage = true,
-                    .schedule = options.schedule,
-                    .seed = options.seed,
-                    .limits = kCheckedLimits};
+    setup.device = {.counts_usage = true, .limits = kCheckedLimits};
+    // On a whole card, all the blocks of a small case are resident, whichever starts first.
+    setup.has_one_multiprocessor = options.is_strict_between_blocks;
   } else {
     setup.device.checks = tier == Tier::kSweep ? sim::Checks::kNone : sim::Checks::kSample;
   }
@@ -20,11 +19,12 @@ SessionSetup setup_for(Tier tier, int warp_size, const CaseOptions& options) {
   return setup;
 }
 
-// A case in which some kernel used what an atomic returned.
-struct ContestedCase {
+// What a case did, as far as that bears on running it under another schedule.
+struct CaseRecord {
   Case test;
-  uint64_t blocks = 0;
   uint64_t instructions = 0;
+  uint64_t contested_blocks = 0;  // of kernels that poll, or use what an atomic returns
+  bool fills_the_card = false;    // blocks that may wait keep others from starting
 };
 
 // Calls some cases in order. A worn process is replaced by a fresh one.
@@ -42,7 +42,14 @@ class Calls {
     return finish();
   }
 
-  const std::vector<ContestedCase>& contested() const { return contested_; }
+  const std::vector<CaseRecord>& records() const { return records_; }
+
+  // Other schedules run a lane at a time, and would take minutes to give up on an endless loop.
+  Calls& with_budgets_from(const std::vector<CaseRecord>& in_lockstep) {
+    for (const CaseRecord& record : in_lockstep)
+      budgets_[record.test.ordinal] = 4 * record.instructions + 100'000;
+    return *this;
+  }
 
   // The last case runs whatever the limit on threads.
   TierRun run_until_failure(const std::vector<Case>& cases, uint64_t most_threads) {
@@ -74,17 +81,19 @@ class Calls {
     const size_t earlier_launches = session_->device().launches().size();
     const uint64_t earlier_instructions = session_->device().instructions_so_far();
     data_.prepare(test, options_.cases.seed);
-    std::optional<WrongResult> wrong =
-        session_->call_and_judge(data_, instructions_for(problem_, test, options_.grid_threads));
-    uint64_t contested_blocks = 0;
+    const auto budget = budgets_.find(test.ordinal);
+    std::optional<WrongResult> wrong = session_->call_and_judge(
+        data_, budget != budgets_.end() ? budget->second
+                                        : instructions_for(problem_, test, options_.grid_threads));
+    CaseRecord& record = records_.emplace_back(
+        CaseRecord{test, session_->device().instructions_so_far() - earlier_instructions});
     for (const sim::LaunchShape& launch :
          std::span(session_->device().launches()).subspan(earlier_launches)) {
       threads_ += launch.blocks * launch.block_size;
-      if (launch.depends_on_order) contested_blocks += launch.blocks;
+      if (launch.depends_on_order || launch.blocks_may_wait)
+        record.contested_blocks += launch.blocks;
+      record.fills_the_card |= launch.blocks_may_wait && launch.blocks > launch.resident_blocks;
     }
-    if (contested_blocks != 0)
-      contested_.push_back({test, contested_blocks,
-                            session_->device().instructions_so_far() - earlier_instructions});
     if (setup_.device.counts_usage) count(test);
     if (!run_.faulty && session_->device().findings().errors() != 0) run_.faulty = test;
 
@@ -119,8 +128,11 @@ class Calls {
 
   void close() {
     const std::string unflushed = session_->device().take_output();
-    const Session::Ending ending = session_->finish();
-    for (const Finding& finding : ending.findings) merge_into(run_.findings, finding);
+    Session::Ending ending = session_->finish();
+    for (Finding& finding : ending.findings) {
+      if (options_.is_strict_between_blocks) make_strict_between_blocks(finding);
+      merge_into(run_.findings, finding);
+    }
     if (run_.output.empty()) run_.output = ending.outcome.output + unflushed;
     session_.reset();
   }
@@ -137,7 +149,8 @@ class Calls {
   CaseData data_{problem_};
   std::unique_ptr<LabSession> session_;
   uint64_t threads_ = 0;
-  std::vector<ContestedCase> contested_;
+  std::map<uint64_t, uint64_t> budgets_;  // of instructions, by a case's ordinal
+  std::vector<CaseRecord> records_;
   TierRun run_;
 };
 
@@ -166,16 +179,23 @@ void shrink_failure(TierRun& run, const Case& failed, std::vector<Case> cases, C
 
 // Other schedules run a lane at a time, so only some cases fit. Each number of blocks gets its
 // largest case, before any gets a second.
-std::vector<Case> choose_for_other_orders(std::vector<ContestedCase> cases) {
+std::vector<Case> choose_for_other_orders(std::vector<CaseRecord> cases, bool must_fill_the_card) {
   constexpr uint64_t kInstructionsInAll = 250'000;
   constexpr uint64_t kMostInOneCase = 2'000'000;
+  std::erase_if(cases, [](const CaseRecord& any) {
+    return any.contested_blocks == 0 || any.instructions > kMostInOneCase;
+  });
   std::ranges::stable_sort(cases, std::greater{},
-                           [](const ContestedCase& any) { return any.test.bytes; });
+                           [](const CaseRecord& any) { return any.test.bytes; });
+  const auto filling = std::find_if(cases.rbegin(), cases.rend(), [&](const CaseRecord& any) {
+    return must_fill_the_card && any.fills_the_card;
+  });
   std::map<uint64_t, int> taken;
-  std::multimap<std::tuple<int, bool, uint64_t>, const ContestedCase*> by_worth;
-  for (const ContestedCase& any : cases) {
-    if (any.instructions <= kMostInOneCase)
-      by_worth.emplace(std::tuple(taken[any.blocks]++, any.blocks == 1, any.blocks), &any);
+  std::multimap<std::tuple<int, bool, uint64_t>, const CaseRecord*> by_worth;
+  for (const CaseRecord& any : cases) {
+    const uint64_t blocks = any.contested_blocks;
+    const bool is_needed = filling != cases.rend() && &any == &*filling;
+    by_worth.emplace(std::tuple(is_needed ? -1 : taken[blocks]++, blocks == 1, blocks), &any);
   }
   std::vector<Case> chosen;
   uint64_t instructions = 0;
@@ -188,35 +208,87 @@ std::vector<Case> choose_for_other_orders(std::vector<ContestedCase> cases) {
   return chosen;
 }
 
-// Who wins a lock or a ticket is the schedule's choice, and a fault may lie on only one of the
-// paths.
-TierRun run_checked(const Problem& problem, const SimulatorBuild& build, SessionSetup setup,
-                    const std::vector<Case>& cases, const TierOptions& options) {
-  Calls calls(problem, build, setup, options);
-  TierRun run = calls.run_all(cases);
-  if (!options.tries_other_orders || run.passed != run.cases || has_errors(run.findings))
-    return run;
-
-  const std::vector<Case> again = choose_for_other_orders(calls.contested());
-  setup.device.seed = 1;  // so that the verdict is the same for every seed of the inputs
-  for (const sim::Schedule schedule : {sim::Schedule::kReverse, sim::Schedule::kRandom}) {
-    setup.device.schedule = schedule;
-    TierRun other = Calls(problem, build, setup, options).run_until_failure(again, UINT64_MAX);
-    if (!other.failed || has_kind(other.findings, Kind::kTimeout)) continue;
-
-    for (Finding& finding : other.findings) sim::note_order(finding, schedule, setup.device.seed);
-    if (other.wrong) sim::note_order(other.wrong->finding, schedule, setup.device.seed);
-    run.passed -= other.cases - other.passed;
-    run.failed = other.failed;
-    run.faulty = other.faulty;
-    run.wrong = other.wrong;
-    run.findings = other.findings;
-    break;
-  }
-  return run;
+// Returns whether a fault is left once the budget's end, which proves nothing, is taken out.
+bool drop_timeouts(TierRun& run) {
+  std::erase_if(run.findings, [](const Finding& any) { return any.kind == Kind::kTimeout; });
+  return run.wrong || has_errors(run.findings);
 }
 
+// The checked cases run in lockstep first, whatever schedule was asked for: how often a loop
+// retries depends on the schedule, and the rules must not.
+class CheckedTier {
+ public:
+  CheckedTier(const Problem& problem, const SimulatorBuild& build, SessionSetup setup,
+              const TierOptions& options)
+      : problem_(problem), build_(build), setup_(std::move(setup)), options_(options) {}
+
+  TierRun run(const std::vector<Case>& cases) {
+    Calls in_lockstep = calls(sim::Schedule::kLockstep, options_.cases.seed);
+    TierRun run = in_lockstep.run_all(cases);
+    records_ = in_lockstep.records();
+    if (options_.cases.schedule != sim::Schedule::kLockstep &&
+        !has_kind(run.findings, Kind::kTimeout)) {
+      const Counts counts = run.counts;
+      run = run_as_asked(cases);
+      run.counts = counts;
+    }
+    if (run.passed == run.cases && !has_errors(run.findings)) try_other_orders(run);
+    return run;
+  }
+
+ private:
+  Calls calls(sim::Schedule schedule, uint64_t seed) const {
+    SessionSetup setup = setup_;
+    setup.device.schedule = schedule;
+    setup.device.seed = seed;
+    return {problem_, build_, setup, options_};
+  }
+
+  TierRun run_as_asked(const std::vector<Case>& cases) const {
+    const auto [seed, schedule] = options_.cases;
+    TierRun run = calls(schedule, seed).with_budgets_from(records_).run_all(cases);
+    if (!has_kind(run.findings, Kind::kTimeout) || drop_timeouts(run)) return run;
+    return calls(schedule, seed).run_all(cases);
+  }
+
+  // Who wins a lock or a ticket is the schedule's choice, and a fault may lie on only one path.
+  void try_other_orders(TierRun& run) const {
+    constexpr uint64_t kSeed = 1;  // so that the verdict is the same for every seed of the inputs
+    const std::vector<Case> cases =
+        choose_for_other_orders(records_, options_.is_strict_between_blocks);
+    for (const sim::Schedule schedule : {sim::Schedule::kReverse, sim::Schedule::kRandom}) {
+      TierRun other =
+          calls(schedule, kSeed).with_budgets_from(records_).run_until_failure(cases, UINT64_MAX);
+      // Much published code, CUB's scan for one, counts on blocks starting in rising order.
+      std::erase_if(other.findings, [&](const Finding& any) {
+        return any.cause == Cause::kWaitForUnstartedBlock && !options_.is_strict_between_blocks;
+      });
+      if (!drop_timeouts(other)) continue;
+
+      for (Finding& finding : other.findings) sim::note_order(finding, schedule, kSeed);
+      if (other.wrong) sim::note_order(other.wrong->finding, schedule, kSeed);
+      run.passed -= other.cases - other.passed;
+      run.failed = other.failed;
+      run.faulty = other.faulty;
+      run.wrong = other.wrong;
+      run.findings = other.findings;
+      return;
+    }
+  }
+
+  const Problem& problem_;
+  const SimulatorBuild& build_;
+  SessionSetup setup_;
+  const TierOptions& options_;
+  std::vector<CaseRecord> records_;
+};
+
 }  // namespace
+
+void make_strict_between_blocks(Finding& finding) {
+  if (finding.cause == Cause::kFlagWithoutFence && finding.kind == Kind::kGlobalRace)
+    finding.severity = Severity::kError;
+}
 
 uint64_t instructions_for(const Problem& problem, const Case& test, uint64_t grid_threads) {
   constexpr double kBase = 20e6;
@@ -231,9 +303,9 @@ TierRun run_tier(const Problem& problem, const SimulatorBuild& build, Tier tier,
                  const TierOptions& options) {
   const std::vector<Case> cases = problem.cases(tier, warp_size);
   const uint64_t most_threads = tier == Tier::kSweep ? options.sweep_threads : UINT64_MAX;
-  SessionSetup setup = setup_for(tier, warp_size, options.cases);
+  SessionSetup setup = setup_for(tier, warp_size, options);
   try {
-    if (tier == Tier::kChecked) return run_checked(problem, build, setup, cases, options);
+    if (tier == Tier::kChecked) return CheckedTier(problem, build, setup, options).run(cases);
 
     TierRun run = Calls(problem, build, setup, options).run_until_failure(cases, most_threads);
     if (tier == Tier::kTimed && has_kind(run.findings, Kind::kSharedRace)) {

@@ -15,10 +15,10 @@ struct CaseOptions {
 
 struct TierOptions {
   CaseOptions cases;
-  uint64_t grid_threads = 0;       // that the answer launches at full size, and perhaps at any
-  uint64_t sweep_threads = 0;      // the sweep ends once it has launched so many
-  bool tries_other_orders = true;  // in checked cases where the order of atomics matters
-  std::stop_token stop = {};       // on request, run_tier throws Cancelled
+  uint64_t grid_threads = 0;   // that the answer launches at full size, and perhaps at any
+  uint64_t sweep_threads = 0;  // the sweep ends once it has launched so many
+  bool is_strict_between_blocks = false;  // as the lab says
+  std::stop_token stop = {};              // on request, run_tier throws Cancelled
   std::function<void(const Case&)> on_case = {};
 };
 
@@ -33,9 +33,12 @@ struct TierRun {
   std::optional<Case> faulty;   // the first in which the simulator found an error
   std::optional<WrongResult> wrong;
   std::vector<Finding> findings;  // of the simulator
-  Counts counts;                  // of the checked tier
+  Counts counts;                  // of the checked tier, in lockstep
   std::string output;
 };
+
+// Turns a warning into an error, if a lab that is strict between blocks counts it as one.
+void make_strict_between_blocks(Finding& finding);
 
 // Far more than an honest answer takes, a serial one or one with a large fixed grid included.
 uint64_t instructions_for(const Problem& problem, const Case& test, uint64_t grid_threads);

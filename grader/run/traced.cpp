@@ -146,6 +146,7 @@ TracedRun trace_lab(Builder& builder, const Lab& lab, const std::string& kernel,
     run.findings = {unloadable.finding};
     return run;
   }
+  if (lab.is_strict_between_blocks) std::ranges::for_each(run.findings, make_strict_between_blocks);
   run.findings = advice::in_words(std::move(run.findings), reader_for(lab));
   add_unseen(run, known.findings);
   name_harness(run, lab);

@@ -112,6 +112,7 @@ class Attempt {
     return {.cases = options_.cases,
             .grid_threads = survey_.grid_threads,
             .sweep_threads = options_.depth == Depth::kQuick ? kQuickSweepThreads : kSweepThreads,
+            .is_strict_between_blocks = lab_.is_strict_between_blocks,
             .stop = options_.stop};
   }
 
@@ -140,18 +141,11 @@ class Attempt {
 
   // Returns whether every case is right.
   bool check_small_cases() {
-    std::vector<TierRun> runs = at_both_widths(Tier::kChecked, tier_options());
+    const std::vector<TierRun> runs = at_both_widths(Tier::kChecked, tier_options());
     add(runs);
     report_.output = runs[0].output;
     if (!is_right()) return false;
 
-    // How often a loop retries depends on the schedule, so the rules always go by the default one.
-    if (options_.cases.schedule != sim::Schedule::kLockstep) {
-      TierOptions in_lockstep = tier_options();
-      in_lockstep.cases.schedule = sim::Schedule::kLockstep;
-      in_lockstep.tries_other_orders = false;
-      runs = at_both_widths(Tier::kChecked, in_lockstep);
-    }
     add_broken_rules({survey_.counts, runs[0].counts, runs[1].counts});
     add(survey_.findings);
     return true;

@@ -50,7 +50,7 @@ void list_cases(Cases& cases) {
   const auto add = [&](Tier tier, int n, Values values) {
     cases.add(tier, {{"n", n}, values_parameter(values), {"alone", 0, "the whole scan"}});
   };
-  for (const int n : {1, 2, 3, 33, 1025, 16384, 16385, 32769, 70001}) {
+  for (const int n : {1, 2, 3, 33, 1025, 16384, 16385, 32769, 70001, 140001}) {
     add(Tier::kChecked, n, Values::kFunctions);
   }
   for (const int n : {1, 6, 40000}) add(Tier::kChecked, n, Values::kIntegers);

@@ -14,7 +14,8 @@ __device__ int scan_lanes(int value) {
   return value;
 }
 
-// Every thread of a block of THREADS makes one, and calls `scan` and then `store`, once each.
+// Every thread of a block of THREADS makes one, and calls `scan` and then `store`, once each. A
+// block that goes on to another tile needs a barrier first, since tiles share their shared memory.
 template <typename Op, int THREADS = 512, int ROWS = 8>
 class Tile {
  public:

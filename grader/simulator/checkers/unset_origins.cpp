@@ -2,6 +2,8 @@
 
 #include <warplab/random.hpp>
 
+#include "simulator/checkers/access_classes.hpp"
+
 namespace warplab::sim {
 namespace {
 
@@ -38,6 +40,7 @@ uint32_t UnsetOrigins::memory(const Access& access, uint64_t offset) {
                      .allocated_at = region.allocated_at,
                      .type = region.type};
     origin.offset = offset;
+    origin.is_polled = polls(class_of(access));
   });
 }
 
@@ -68,6 +71,7 @@ void UnsetOrigins::describe(Finding& finding, const Origin& origin, const Launch
   finding.facts["subject"] =
       findings_.name_of(origin.region) + " in " + launch.kernel->function->name;
   finding.facts["element"] = findings_.element_of(&launch, origin.region, origin.offset, bytes);
+  if (origin.is_polled) finding.facts["is_polled"] = "";
 }
 
 template <typename DescribeUse>
@@ -87,7 +91,8 @@ void UnsetOrigins::report(const Launch& launch, const Warp& warp, int lane, Site
     findings_.cite(finding, site, warp, lane);
     if (origin.region.is_allocation()) findings_.cite(finding, origin.region.allocated_at);
   });
-  if (findings_.size() != known && origin.source == Origin::kMemory)
+  // A race explains a read that comes before its write, but a poll is meant to come first.
+  if (findings_.size() != known && origin.source == Origin::kMemory && !origin.is_polled)
     findings_.unless_raced(origin.region);
 }
 

@@ -29,6 +29,7 @@ class UnsetOrigins {
     Site site = 0;
     Region region = {};  // without its bytes
     uint64_t offset = 0;
+    bool is_polled = false;
     int lane = 0;  // the absent one
     const char* absence = "";
   };

@@ -1,6 +1,7 @@
 // A kernel that uses what an atomic returns may take another path when another thread wins a lock
-// or a ticket, and a fault may lie only on that path. So before such a launch runs, it is tried
-// under other schedules, with checkers of its own, and its stores are taken back.
+// or a ticket, and one that polls may look before another block has written. So before such a
+// launch runs, it is tried under other schedules, with checkers of its own, and its stores are
+// taken back.
 #include "simulator/device/device.hpp"
 #include "simulator/device/undo_log.hpp"
 #include "simulator/exec/scheduler.hpp"
@@ -28,8 +29,8 @@ constexpr auto kOrders = std::to_array<std::pair<Schedule, uint64_t>>({
 }  // namespace
 
 std::vector<Finding> Device::try_other_orders(const Launch& launch, Region& parameters) {
-  if (!setup_.tries_other_orders || !launch.kernel->depends_on_order || findings_.errors() != 0)
-    return {};
+  const bool order_matters = launch.kernel->depends_on_order || launch.kernel->blocks_may_wait;
+  if (!setup_.tries_other_orders || !order_matters || findings_.errors() != 0) return {};
   uint64_t& steps = trial_steps_[launch.kernel];
   for (const auto& [schedule, seed] : kOrders) {
     if (steps >= kStepsForAKernel) break;

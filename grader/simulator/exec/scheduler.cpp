@@ -14,7 +14,7 @@ namespace {
 
 // Spinning lanes may need a pass to reach a barrier at which working lanes wait.
 constexpr uint32_t kPassesUntilStuck = 3;
-constexpr uint64_t kBlocksInterleavedAtRandom = 8;
+constexpr uint64_t kInterleavedBlocks = 8;
 
 bool waits_at_barrier(const Warp& warp) {
   return warp.paths.size() == 1 && warp.paths[0].state == Path::kAtBarrier &&
@@ -92,7 +92,7 @@ void Scheduler::admit() {
   if (spare_.empty()) spare_.push_back(&make_block());
   Block& block = *spare_.back();
   spare_.pop_back();
-  resident_.push_back(&block);
+  resident_.insert(lets_blocks_overtake() ? resident_.begin() : resident_.end(), &block);
 
   const Launch& launch = machine_.launch;
   const uint64_t ordinal = machine_.blocks_started++;
@@ -111,6 +111,22 @@ void Scheduler::admit() {
   for (Warp& warp : block.warps) warp.watchers = 0;
   block.observers->on_block_start(block);
   for (Warp& warp : block.warps) start_warp(machine_, warp);
+  if (lets_blocks_overtake()) run_to_first_atomic(block);
+}
+
+// Blocks that draw tickets undo a reversed order of starts. So each is set aside once it has its
+// ticket, and the one with the latest ticket goes on first.
+bool Scheduler::lets_blocks_overtake() const {
+  const Kernel& kernel = *machine_.launch.kernel;
+  return machine_.schedule == Schedule::kReverse && kernel.depends_on_order &&
+         kernel.blocks_may_wait;
+}
+
+void Scheduler::run_to_first_atomic(Block& block) {
+  block.pauses_at_next_atomic = true;
+  while (block.pauses_at_next_atomic && !block.polls_at_length && run_pass(block)) {
+  }
+  block.pauses_at_next_atomic = false;
 }
 
 size_t Scheduler::turn_of(size_t position, size_t count, uint64_t rotation) const {
@@ -184,7 +200,8 @@ void Scheduler::review_last_block() {
 void Scheduler::run(uint64_t count, const std::function<bool()>& has_enough) {
   const uint64_t& started = machine_.blocks_started;
   const uint64_t end = started + count;
-  const uint64_t usual = machine_.schedule == Schedule::kRandom ? kBlocksInterleavedAtRandom : 1;
+  const uint64_t usual =
+      machine_.schedule == Schedule::kRandom || lets_blocks_overtake() ? kInterleavedBlocks : 1;
   uint64_t wanted = usual;
   while (started < end || !resident_.empty()) {
     if (resident_.empty() && has_enough && has_enough()) return;

@@ -29,6 +29,8 @@ class Scheduler {
 
   Block& make_block();
   void admit();
+  bool lets_blocks_overtake() const;
+  void run_to_first_atomic(Block& block);
   void stop_deadlocked();
   Standing give_turn(Block& block);
   bool may_form_gangs(const Block& block) const;

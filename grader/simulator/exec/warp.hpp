@@ -169,6 +169,7 @@ struct Block {
   // For the scheduler.
   uint32_t fruitless_passes = 0;
   bool polls_at_length = false;
+  bool pauses_at_next_atomic = false;
   uint64_t seen_version = 0;
 };
 

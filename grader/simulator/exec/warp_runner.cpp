@@ -43,7 +43,8 @@ class PathRunner {
     step_.frame = path_.frame;
     step_.mask = path_.mask;
     step_.reconvergence_pc = reconvergence_pc();
-    const bool may_interrupt = machine_.schedule == Schedule::kRandom;
+    const bool may_interrupt =
+        machine_.schedule == Schedule::kRandom || warp_.block->pauses_at_next_atomic;
     if (warp_.watchers == 0 && !may_interrupt) {
       const Code& streams = *path_.frame->code;
       const bool converged = path_.mask == warp_.live && step_.reconvergence_pc == kNowhere;
@@ -67,6 +68,9 @@ class PathRunner {
   }
 
   bool interrupts_after(const Instruction& instruction) {
+    if (machine_.schedule != Schedule::kRandom)
+      return instruction.op == Op::kAtomic &&
+             std::exchange(warp_.block->pauses_at_next_atomic, false);
     return (instruction.op == Op::kLoad || instruction.op == Op::kAtomic) &&
            !instruction.in_frame && !instruction.is_on_mbarrier && machine_.random.below(2) == 0 &&
            (path_.mask & spinning_lanes(machine_, warp_)) == 0;
