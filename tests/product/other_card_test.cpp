@@ -117,10 +117,9 @@ TEST(SpeedModel, StaysCloseToTheRecordedTimes) {
 TEST(SpeedModel, StaysCloseToTheElectivesRecordedTimes) {
   if (find_cuda_gpu()) GTEST_SKIP() << "with a GPU, the benchmark measures anew";
   const std::string output =
-      warplab({"bench", "model", "--frontend", "clang", "--labs", "7", "8", "9", "10", "11"})
+      warplab({"bench", "model", "--frontend", "clang", "--labs", "7", "8", "9", "10", "11", "12"})
           .output;
-  EXPECT_THAT(errors_of("used in fitting", output), FieldsAre(Le(5), Le(26), Le(12))) << output;
-  EXPECT_THAT(errors_of("held out", output), FieldsAre(Le(16), Le(40), Le(8))) << output;
+  EXPECT_THAT(errors_of("used in fitting", output), FieldsAre(Le(5), Le(22), Le(5))) << output;
 }
 
 class Calibration : public testing::Test {

@@ -29,6 +29,33 @@ __global__ void exchange(int* out) {
 
 __global__ void four_queues(int* out) { atomicAdd(out + threadIdx.x % 4, 1); }
 
+// Every lane adds up the same row, whose place ptxas knows only as a multiple of kWidth.
+template <int kWidth>
+__device__ void sum_row(int* out) {
+  __shared__ int tile[2][kWidth];
+  tile[0][threadIdx.x] = threadIdx.x;
+  __syncthreads();
+  int sum = 0;
+  for (int k = 0; k < 32; ++k) sum += tile[threadIdx.y][k * 5 % 32] * out[0] >> k;
+  out[1] = sum;
+}
+
+__global__ void aligned_row(int* out) { sum_row<32>(out); }
+
+__global__ void padded_row(int* out) { sum_row<33>(out); }
+
+__global__ void nested_guards(const int* in, int* out, int rows, int columns) {
+  __shared__ int tile[4][32];
+  for (int k = 0; k < 4; ++k) {
+    if (k < rows && threadIdx.x + k * rows < columns)
+      tile[k][threadIdx.x] = in[32 * k + threadIdx.x];
+    else
+      tile[k][threadIdx.x] = 0;
+  }
+  __syncthreads();
+  out[threadIdx.x] = tile[threadIdx.x % 4][0];
+}
+
 int main() {
   constexpr int kBytes = 256 * sizeof(int);
   int* in;
@@ -43,6 +70,9 @@ int main() {
   padded_column<<<1, 32>>>(out);
   exchange<<<3, 64>>>(out);
   four_queues<<<1, 32>>>(out);
+  aligned_row<<<1, 32>>>(out);
+  padded_row<<<1, 32>>>(out);
+  nested_guards<<<1, 32>>>(in, out, 4, 64);
 
   cudaFree(in);
   cudaFree(out);

@@ -70,6 +70,19 @@ TEST(Counters, LinesAddUpToTheLaunch) {
   }
 }
 
+double cycles(const std::string& kernel, const std::string& term) {
+  return launch(kernel).term_seconds.at(term) * load_profile(shipped_profile()).cycles_per_second;
+}
+
+// 32 loads of one cycle become 8 of two.
+TEST(Model, MergesSharedLoadsOnlyWhereTheyAreKnownToBeAligned) {
+  EXPECT_NEAR(cycles("padded_row", "load_store") - cycles("aligned_row", "load_store"), 16, 0.1);
+}
+
+TEST(Model, OverlapsLoadsUnderNestedConditions) {
+  EXPECT_LT(cycles("nested_guards", "latency"), 2 * load_profile(shipped_profile()).memory_cycles);
+}
+
 sim::Cost model(const std::string& lab_name, const std::string& file, const std::string& from = "",
                 const std::string& to = "") {
   const Kit kit = find_kit();
@@ -125,6 +138,39 @@ TEST(Model, ChargesForPrintingAndForFreeingInTheCall) {
   EXPECT_NEAR(printing.modelled_seconds, 3084e-6, 300e-6);
   EXPECT_NEAR(model("6", "tests/answers/06-blelloch-recursive.cu").modelled_seconds, 725e-6,
               100e-6);
+}
+
+TEST(Model, ReadsABufferThatFitsInL2FromMemoryOnce) {
+  const sim::LaunchCost product = model("10", "labs/10-matrix-product/baseline.cu").launches.at(0);
+  EXPECT_LT(product.term_seconds.at("memory"), 10e-6);
+}
+
+// The times in these four are those measured on an H100.
+TEST(Model, WritesDelayTheLoadsThatABarrierWaitsFor) {
+  const sim::Cost cost =
+      model("8", "bench/variants/08-transpose/tiles.cu", "BLOCK_ROWS = 16", "BLOCK_ROWS = 32");
+  EXPECT_NEAR(cost.modelled_seconds, 318e-6, 32e-6);
+}
+
+TEST(Model, StoresMergeWhereWarpsMostlyCompute) {
+  const sim::Cost cost = model("9", "solutions/09-stencil/alternatives/cells_in_registers.cu");
+  EXPECT_NEAR(cost.modelled_seconds, 104e-6, 20e-6);
+}
+
+TEST(Model, AtomicsQueueWithStores) {
+  const sim::Cost cost = model("11", "bench/variants/11-compaction/staged.cu",
+                               "BLOCK_SIZE = 128;\nconstexpr int WARPS = BLOCK_SIZE / WARP_SIZE;\n"
+                               "constexpr int ROUNDS = 8",
+                               "BLOCK_SIZE = 64, WARPS = 2, ROUNDS = 4");
+  EXPECT_NEAR(cost.modelled_seconds, 326e-6, 50e-6);
+}
+
+TEST(Model, ANarrowLookBackHoldsBlocksUp) {
+  const sim::Cost narrow = model("12", "bench/variants/12-single-pass-scan/one_lane_looks_back.cu");
+  EXPECT_NEAR(narrow.modelled_seconds, 365e-6, 55e-6);
+  EXPECT_EQ(narrow.launches.at(0).bottleneck.what, "blocks that wait for earlier blocks");
+  EXPECT_NEAR(model("12", "solutions/12-single-pass-scan/kernel.cu").modelled_seconds, 211e-6,
+              20e-6);
 }
 
 std::string complaint_about(const std::string& text) {

@@ -5,6 +5,7 @@
 
 namespace warplab::sim {
 
+constexpr uint32_t kWordBytes = 4;
 constexpr uint64_t kSectorBytes = 32;
 constexpr uint64_t kLineBytes = 128;
 
@@ -40,6 +41,10 @@ struct BankPasses {
 };
 
 BankPasses bank_passes(const Access& access);
+
+// The cycles for which shared memory is busy if each lane moves the `width` bytes round its
+// address.
+uint32_t shared_cycles(const Access& access, uint32_t width);
 
 // How the lanes of an atomic share addresses.
 struct Collisions {

@@ -84,10 +84,14 @@ void Caches::store(Entry& entry, uint32_t sectors, uint32_t fetched, Survival su
 }
 
 // A store merges with one just before it to the same line, if that is still in the store buffer.
-double Caches::store_weight(const Lines& lines, double cycle) const {
+double Caches::store_weight(const Lines& lines, double cycle, double slots_per_access) const {
   constexpr double kOfALine = 0.4;
   constexpr double kOfASector = 0.3;
-  const double chance_to_merge = 1 / (1 + std::pow(lines.size() / store_buffer_lines_, 4));
+  // Fitted: warps that compute for longer than this between accesses seldom store all at once.
+  constexpr double kSlotsOfACrowdedBuffer = 27;
+  const double buffer_lines =
+      store_buffer_lines_ * std::max(1.0, slots_per_access / kSlotsOfACrowdedBuffer);
+  const double chance_to_merge = 1 / (1 + std::pow(lines.size() / buffer_lines, 4));
   const double of_a_fresh_line = lines.are_scattered() ? profile_.scatter_factor : 1;
   double weight = 0;
   for (const LineAccess& line : lines) {
@@ -101,13 +105,14 @@ double Caches::store_weight(const Lines& lines, double cycle) const {
   return weight;
 }
 
-Traffic Caches::access(const Access& access, const Lines& lines, double cycle, float& clock) {
+Traffic Caches::access(const Access& access, const Lines& lines, double cycle, float& clock,
+                       double slots_per_access) {
   const Instruction& instruction = access.instruction;
   const bool skips_l1 = instruction.is_strong();
   Traffic traffic;
   if (instruction.op != Op::kLoad) {
-    traffic.l2_bytes =
-        store_weight(lines, cycle) * profile_.store_line_seconds * profile_.l2_bytes_per_second;
+    traffic.l2_bytes = store_weight(lines, cycle, slots_per_access) * profile_.store_line_seconds *
+                       profile_.l2_bytes_per_second;
   }
   for (const LineAccess& line : lines) {
     Entry& entry = entries_[slot_of(line.line)];

@@ -27,7 +27,9 @@ class Caches {
   void start_launch(const Occupancy& occupancy);
 
   // The access starts at `cycle`. `clock` is the warp's own count of lines, and is moved on.
-  Traffic access(const Access& access, const Lines& lines, double cycle, float& clock);
+  // `slots_per_access` is how many instructions the warp has issued for each access so far.
+  Traffic access(const Access& access, const Lines& lines, double cycle, float& clock,
+                 double slots_per_access);
 
  private:
   struct Entry {
@@ -53,7 +55,7 @@ class Caches {
   static void store(Entry& entry, uint32_t sectors, uint32_t fetched, Survival survival,
                     Traffic& traffic);
   // What a store costs L2, in lines of two sectors.
-  double store_weight(const Lines& lines, double cycle) const;
+  double store_weight(const Lines& lines, double cycle, double slots_per_access) const;
   // Later launches find a buffer in L2, unless one that is too large for it has passed through.
   bool is_left_in_l2(const Region& region);
 

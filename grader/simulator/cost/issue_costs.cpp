@@ -7,11 +7,16 @@
 #include <set>
 #include <utility>
 
+#include "simulator/cost/alignment.hpp"
+
 namespace warplab::sim {
 namespace {
 
 // ptxas does not branch around this many instructions or fewer: it puts a predicate on them.
 constexpr float kLongestPredicated = 8;
+
+// Fitted: the three operands of a multiply-add often meet in one bank of the register file.
+constexpr float kFusedMultiplyAddSlots = 1.2F;
 
 // The length of the sequence that ptxas emits, and of the longest chain within it.
 struct Sequence {
@@ -24,7 +29,7 @@ Sequence sequence_of(const Instruction& instruction) {
     case CostClass::kFree:
       return {0, 0};
     case CostClass::kSimple:
-      return {1, 1};
+      return {instruction.opcode == Opcode::kFusedMultiplyAdd ? kFusedMultiplyAddSlots : 1, 1};
     // A 64-bit addition nearly always makes an address, in one step with the product before it.
     case CostClass::kWide:
       return instruction.opcode == Opcode::kAdd ? Sequence{1, 1} : Sequence{2, 2};
@@ -66,14 +71,18 @@ std::optional<std::vector<uint32_t>> short_arm(const Function& function,
   std::vector<uint32_t> arm;
   float slots = 0;
   while (pc != reconvergence) {
+    if (pc == kNowhere) return std::nullopt;
     const Instruction& instruction = function.code[pc];
     slots += costs[pc].slots;
-    if (instruction.op > Op::kJump || slots > kLongestPredicated ||
+    const bool is_predicated = instruction.op == Op::kBranch && costs[pc].latency == 0;
+    if ((instruction.op > Op::kJump && !is_predicated) || slots > kLongestPredicated ||
         arm.size() == function.code.size()) {
       return std::nullopt;
     }
     arm.push_back(pc);
-    pc = instruction.op == Op::kJump ? instruction.target : pc + 1;
+    pc = is_predicated                 ? instruction.reconvergence
+         : instruction.op == Op::kJump ? instruction.target
+                                       : pc + 1;
   }
   return arm;
 }
@@ -81,6 +90,7 @@ std::optional<std::vector<uint32_t>> short_arm(const Function& function,
 // Predicated instructions are issued whether or not a lane wants them, so the branch bears them.
 void predicate(const Function& function, uint32_t pc, std::vector<IssueCost>& costs) {
   const Instruction& branch = function.code[pc];
+  if (costs[pc].latency == 0) return;
   const auto taken = short_arm(function, costs, branch.target, branch.reconvergence);
   const auto otherwise = short_arm(function, costs, branch.otherwise, branch.reconvergence);
   if (!taken || !otherwise) return;
@@ -88,7 +98,10 @@ void predicate(const Function& function, uint32_t pc, std::vector<IssueCost>& co
   for (const auto& arm : {*taken, *otherwise}) {
     for (const uint32_t inner : arm) {
       costs[pc].slots += std::exchange(costs[inner].slots, 0);
+      if (function.code[inner].op == Op::kBranch)
+        costs[pc].predicated_accesses += std::exchange(costs[inner].predicated_accesses, 0);
       if (function.code[inner].op != Op::kLoad && function.code[inner].op != Op::kStore) continue;
+      if (costs[inner].predicated_accesses < 0) continue;  // in the arms of two branches
       costs[pc].predicated_accesses += 1;
       costs[inner].predicated_accesses = -1;
     }
@@ -122,24 +135,6 @@ bool is_fused_into_addition(const Function& function, uint32_t pc) {
          reader->opcode == Opcode::kAdd;
 }
 
-void find_continued_accesses(const Function& function, std::vector<IssueCost>& costs) {
-  const Instruction* previous = nullptr;
-  bool opens_loop = false;
-  for (uint32_t pc = 0; pc < costs.size(); ++pc) {
-    const Instruction& instruction = function.code[pc];
-    if (instruction.is_pure()) continue;
-    if (instruction.steers()) opens_loop = instruction.op == Op::kLoopHead;
-    costs[pc].opens_loop = opens_loop;
-    const bool is_plain =
-        (instruction.op == Op::kLoad || instruction.op == Op::kStore) && !instruction.is_strong();
-    costs[pc].continues_access = is_plain && previous != nullptr &&
-                                 previous->op == instruction.op &&
-                                 previous->in[0] == instruction.in[0] &&
-                                 previous->offset + previous->access_bytes() == instruction.offset;
-    previous = is_plain ? &instruction : nullptr;
-  }
-}
-
 // The compiler unrolls a loop by four. If it is straight code that steps through memory by a
 // constant, and has no atomic, ptxas unrolls it by four again.
 void find_unrolled_loop(const Function& function, uint32_t head, std::vector<IssueCost>& costs) {
@@ -153,8 +148,9 @@ void find_unrolled_loop(const Function& function, uint32_t head, std::vector<Iss
     return (function.code[next].op == Op::kJump ? function.code[next].target : next) == head;
   };
   const Instruction& end = function.code[pc];
+  if (end.op != Op::kBranch || !(leads_back(end.target) || leads_back(end.otherwise))) return;
+  costs[head].is_straight_loop = costs[pc].is_straight_loop = true;
   costs[head].is_unrolled = costs[pc].is_unrolled =
-      end.op == Op::kBranch && (leads_back(end.target) || leads_back(end.otherwise)) &&
       std::ranges::any_of(loads_by_address, [](const auto& loads) { return loads.second >= 4; });
 }
 
@@ -169,11 +165,18 @@ std::vector<IssueCost> issue_costs(const Function& function, const CardProfile& 
   for (uint32_t pc = 0; pc < costs.size(); ++pc) {
     if (is_fused_into_addition(function, pc)) costs[pc].slots = costs[pc].latency = 0;
   }
+  // clang leaves each && of a condition as a branch of its own, and the inner one must go first.
+  constexpr int kDeepestCondition = 4;
+  for (int depth = 0; depth < kDeepestCondition; ++depth) {
+    for (uint32_t pc = 0; pc < costs.size(); ++pc) {
+      if (function.code[pc].op == Op::kBranch) predicate(function, pc, costs);
+    }
+  }
+  const std::vector<uint32_t> alignments = known_alignments(function);
   for (uint32_t pc = 0; pc < costs.size(); ++pc) {
-    if (function.code[pc].op == Op::kBranch) predicate(function, pc, costs);
+    costs[pc].alignment = alignments[pc];
     if (function.code[pc].op == Op::kLoopHead) find_unrolled_loop(function, pc, costs);
   }
-  find_continued_accesses(function, costs);
   return costs;
 }
 

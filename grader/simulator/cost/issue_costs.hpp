@@ -12,9 +12,9 @@ struct IssueCost {
   bool counts = false;  // as a warp instruction: copies and the simulator's own markers do not
   // A predicated access takes the load/store unit even if no lane wants it, so its branch pays.
   float predicated_accesses = 0;  // of a branch; an access among those has -1
-  bool continues_access = false;  // it takes the words after those of the like access before it
-  bool is_unrolled = false;  // the head or the closing branch of a loop that ptxas unrolls further
-  bool opens_loop = false;   // it lies in the straight code at the top of a loop
+  uint32_t alignment = 1;         // of an access: ptxas knows its address modulo this many bytes
+  bool is_straight_loop = false;  // the head or the closing branch of a loop with no other branch
+  bool is_unrolled = false;       // likewise of such a loop that ptxas unrolls further
 };
 
 // One for each instruction.

@@ -57,8 +57,10 @@ std::vector<Term> throughput_terms(const Tally& total, const Occupancy& occupanc
 Term atomic_term(const Tally& total, const AtomicQueues& atomics, const CardProfile& profile) {
   const double queue = std::max(total.atomic_turns * atomics.collision_probability(),
                                 atomics.longest_of_one_block());
-  return {"atomics", "atomics that queue for one address", queue * profile.atomic_seconds,
-          &Tally::atomic_turns};
+  const double seconds = queue * profile.atomic_seconds;
+  // The slice of L2 that holds the queue has its share of the launch's stores to take in between.
+  const double stores = std::min(seconds, total.l2_bytes_stored / profile.l2_bytes_per_second);
+  return {"atomics", "atomics that queue for one address", seconds + stores, &Tally::atomic_turns};
 }
 
 Term block_start_term(const Occupancy& occupancy, const CardProfile& profile) {
@@ -90,6 +92,40 @@ Term latency_term(const Sample& grid, const Occupancy& occupancy, const CardProf
       : occupancy.waves() > 1 ? "latency, with too few warps on each multiprocessor to hide it"
                               : "latency, with too few threads to fill the card";
   return {"latency", description, cycles / profile.cycles_per_second, &Tally::waiting_cycles};
+}
+
+// Device memory serves writes in bursts, behind which a read has to wait. Few reads meet one, but a
+// barrier waits for the slowest read of its block.
+double delay_by_writes(const Tally& total, double seconds, const CardProfile& profile) {
+  constexpr double kWhileOnlyWriting = 0.7;  // fitted
+  if (total.barriers == 0 || seconds == 0) return 1;
+  return 1 + kWhileOnlyWriting * memory_seconds(0, total.memory_bytes_written, profile) / seconds;
+}
+
+// Blocks that look back for the result of earlier ones, a window at a time. The faster blocks
+// start, the more unfinished ones lie in between: at a rate r, with a handover h and a window w, a
+// block holds its place for h * h * r / w. This is the launch's time if there were nothing else.
+Term polling_term(const Sample& grid, const Occupancy& occupancy, const CardProfile& profile) {
+  // Fitted. It also stands for registers, which leave room for fewer such blocks than threads do.
+  constexpr double kContention = 2.6;
+  // Blocks that are all resident keep no other from starting.
+  const bool holds_others_up = grid.poll_width > 0 && occupancy.waves() > 1;
+  const double cycles =
+      holds_others_up ? grid.handover_cycles *
+                            std::sqrt(kContention / (grid.poll_width * occupancy.resident_on_card))
+                      : 0;
+  return {"polling", "blocks that wait for earlier blocks", cycles / profile.cycles_per_second,
+          &Tally::waiting_cycles};
+}
+
+// The sample cannot see other blocks bring a buffer into L2. One that fits there is read only once.
+double bytes_left_in_l2(const Sample& grid, const CardProfile& profile) {
+  double bytes = 0;
+  for (const auto& [index, traffic] : grid.regions) {
+    const auto size = static_cast<double>(traffic.region->size);
+    if (size <= profile.l2_share * profile.l2_bytes) bytes += std::max(0.0, traffic.fetched - size);
+  }
+  return bytes;
 }
 
 // Between the sum of two times and the longer of them: parts of a card overlap, but not perfectly.
@@ -124,18 +160,27 @@ LaunchCost model_launch(const Launch& launch, const Sample& grid, const AtomicQu
     if (tally.warp_instructions > 0) lines[calls.line_of(site)].add(tally, 1);
   }
 
+  total.memory_bytes_read =
+      std::max(0.0, total.memory_bytes_read - bytes_left_in_l2(grid, profile));
+
   const Occupancy occupancy(launch, profile);
   std::vector<Term> terms = throughput_terms(total, occupancy, profile);
   double seconds = 0;
   for (const Term& term : terms) seconds = blend(seconds, term.seconds, profile.throughput_norm);
   terms.push_back(latency_term(grid, occupancy, profile));
-  seconds = blend(seconds, terms.back().seconds, latency_norm(occupancy, profile));
+  const double norm = latency_norm(occupancy, profile);
+  terms.back().seconds *=
+      delay_by_writes(total, blend(seconds, terms.back().seconds, norm), profile);
+  seconds = blend(seconds, terms.back().seconds, norm);
   terms.push_back(block_start_term(occupancy, profile));
   seconds = blend(seconds, terms.back().seconds, kSerialNorm);
   // A block's atomics mostly come last, so they overlap only with the work of later waves.
   terms.push_back(atomic_term(total, atomics, profile));
   const double first_wave = seconds / occupancy.waves();
   seconds = first_wave + blend(seconds - first_wave, terms.back().seconds, kSerialNorm);
+  // The waits shrink as the launch slows down, so its time t solves t = seconds + polling^2 / t.
+  terms.push_back(polling_term(grid, occupancy, profile));
+  seconds = seconds / 2 + std::hypot(seconds / 2, terms.back().seconds);
   // The host formats the lines one by one, once the kernel has ended.
   terms.push_back({"printf", "printf", total.prints * profile.print_seconds, &Tally::prints});
   seconds += terms.back().seconds;

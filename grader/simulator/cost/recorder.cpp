@@ -6,8 +6,9 @@ namespace warplab::sim {
 namespace {
 
 // Fitted. Cycles of the load/store unit:
-constexpr double kPredicatedAccessCycles = 0.73;
-constexpr double kBarrierCycles = 0.42;
+constexpr double kPredicatedAccessCycles = 0.55;
+constexpr double kBarrierCycles = 0.7;
+constexpr double kConflictCycles = 0.15;  // on top of the pass that a bank conflict takes
 // A barrier waits for the slowest warp's load: so much longer for each doubling of the warps.
 constexpr double kStragglerCyclesOfWarps = 24;
 // Global atomics queue by the kilobyte. These are in turns of one atomic on a float.
@@ -25,19 +26,6 @@ uint32_t turns_of(const Instruction& atomic, const Collisions& collisions) {
   const bool combines =
       atomic.type.kind != Type::kFloat && atomic.in.size() == 2 && atomic.opcode != Opcode::kSwap;
   return combines && collisions.addresses == 1 ? 1 : collisions.longest_queue;
-}
-
-// ptxas merges neighbouring accesses to shared memory into one of 16 bytes, if it can show that
-// they are aligned. Of a pointer that differs by lane and moves in a loop, it seldom can.
-bool joins_vector_access(const Access& access, const IssueCost& cost) {
-  if (!cost.continues_access) return false;
-  constexpr uint64_t kVectorBytes = 16;
-  const uint64_t first = access.offset(first_lane(access.mask));
-  for (const int lane : LanesOf(access.mask)) {
-    const uint64_t distance = access.offset(lane) - first;
-    if (cost.opens_loop ? distance != 0 : distance % kVectorBytes != 0) return false;
-  }
-  return first % kVectorBytes != 0;
 }
 
 void follow_copies(Scoreboard& scoreboard, const Instruction& effect) {
@@ -80,10 +68,16 @@ double Recorder::latest_issue(const Block& block) const {
 void Recorder::on_block_end(const Block& block) {
   const double cycles = latest_issue(block);
   sample_.block_cycles += cycles;
+  double poll = 0;
+  double publication = 0;
   for (const Warp& warp : block.warps) {
+    poll = std::max(poll, warps_[warp].last_poll);
+    publication = std::max(publication, warps_[warp].last_publication);
     sample_.warp_cycles +=
         warps_[warp].scoreboard.issued() / static_cast<double>(block.warps.size());
   }
+  if (poll > 0 && publication > poll)
+    sample_.handover_cycles += publication + profile_.l2_cycles - poll;
   sample_.longest_block_cycles = std::max(sample_.longest_block_cycles, cycles);
 }
 
@@ -113,7 +107,10 @@ void Recorder::on_instruction(const Step& step, const Instruction& instruction) 
   if (instruction.opcode == Opcode::kPrint) tally.prints += std::popcount(step.mask);
 
   Scoreboard& scoreboard = warps_[step.warp].scoreboard;
+  warps_[step.warp].slots += site.cost.slots;
   const double start = scoreboard.issue(step, instruction, site.cost.slots);
+  if (instruction.steers() && instruction.op != Op::kJump && !site.cost.is_straight_loop)
+    warps_[step.warp].vectors.close();
   // Only every fourth trip of such a loop ends in a branch.
   if (site.cost.is_unrolled &&
       (instruction.op == Op::kLoopHead || ++warps_[step.warp].unrolled_trips % 4 != 0))
@@ -161,23 +158,50 @@ void Recorder::on_access(const Access& access) {
     tally.atomic_contention += lanes - collisions_among(access, access.mask).addresses;
   }
 
+  Scoreboard& scoreboard = warps_[access.step.warp].scoreboard;
+  // ptxas puts a fence before a release.
+  if (space == Space::kGlobal && instruction.ordering.release) {
+    on_fence(access.step, instruction);
+    access_start_ = scoreboard.issued();
+  }
+
   const AccessTime time = space == Space::kGlobal   ? access_global(access, tally)
                           : space == Space::kShared ? access_shared(access, tally)
                                                     : AccessTime{profile_.l1_cycles, 1};
-  if (space == Space::kShared && joins_vector_access(access, sites_[access.site()].cost)) {
-    tally.issue_slots -= sites_[access.site()].cost.slots;
-    warps_[access.step.warp].scoreboard.finish(access.step, instruction,
-                                               access_start_ + time.latency);
-    return;
-  }
+  if (space == Space::kShared && merge_into_vector(access, time, tally)) return;
   tally.load_store_cycles += time.busy;
   if (instruction.is_async_copy && instruction.op == Op::kStore) return;  // no warp waits for it
 
-  Scoreboard& scoreboard = warps_[access.step.warp].scoreboard;
   const double start =
       scoreboard.order_access(space, instruction.op, access_start_, time.latency, time.busy);
+  if (space == Space::kGlobal && instruction.is_strong()) follow_polls(access, start);
   if (instruction.op == Op::kStore) return;
   tally.waiting_cycles += scoreboard.finish(access.step, instruction, start + time.latency);
+}
+
+bool Recorder::merge_into_vector(const Access& access, const AccessTime& time, Tally& tally) {
+  WarpRecord& warp = warps_[access.step.warp];
+  const IssueCost& cost = sites_[access.site()].cost;
+  const std::optional<double> more_cycles = warp.vectors.merge(access, time.busy, cost.alignment);
+  if (!more_cycles) return false;
+  tally.issue_slots -= cost.slots;
+  tally.load_store_cycles += *more_cycles;
+  warp.scoreboard.finish(access.step, access.instruction, access_start_ + time.latency);
+  return true;
+}
+
+void Recorder::follow_polls(const Access& access, double start) {
+  WarpRecord& warp = warps_[access.step.warp];
+  if (!access.instruction.uses.decides_loop) {
+    if (access.instruction.op != Op::kLoad) warp.last_publication = start;
+    return;
+  }
+  warp.last_poll = start;
+  // The sample is the start of the grid, where a window over the earlier blocks is not yet full.
+  const uint32_t addresses = collisions_among(access, access.mask).addresses;
+  const bool is_cut_off = addresses > 1 && addresses >= access.step.warp.block->index;
+  sample_.poll_width =
+      std::max<double>(sample_.poll_width, is_cut_off ? access.step.width : addresses);
 }
 
 Recorder::AccessTime Recorder::access_global(const Access& access, Tally& tally) {
@@ -197,10 +221,12 @@ Recorder::AccessTime Recorder::access_global(const Access& access, Tally& tally)
   if (op != Op::kStore) warp.bytes_loaded += moved;
   const Traffic traffic = caches_.access(
       access, lines, warp.scoreboard.earliest_access(Space::kGlobal, op, access_start_),
-      warp.cache_clock);
+      warp.cache_clock, warp.slots / ++warp.global_accesses);
   warp.has_missed_l2 |= op == Op::kLoad && traffic.l2_miss > 0.5;
   tally.l2_bytes += traffic.l2_bytes;
+  if (op == Op::kStore) tally.l2_bytes_stored += traffic.l2_bytes;
   tally.memory_bytes_read += traffic.memory_bytes_read;
+  bytes.fetched += traffic.memory_bytes_read;
   tally.memory_bytes_written += traffic.memory_bytes_written;
   // A warp waits for the slowest of its sectors.
   const double memory_cycles =
@@ -236,7 +262,8 @@ double Recorder::queue_global_atomic(const Access& access, const Lines& lines) {
 Recorder::AccessTime Recorder::access_shared(const Access& access, Tally& tally) const {
   const BankPasses passes = bank_passes(access);
   tally.bank_conflicts += passes.needed - passes.fewest;
-  double busy = passes.needed;
+  const uint32_t width = access.instruction.access_bytes();
+  double busy = width <= kWordBytes ? passes.needed : shared_cycles(access, width);
   if (access.instruction.op == Op::kAtomic) {
     const double turns = turns_of(access.instruction, collisions_among(access, access.mask));
     if (is_emulated_in_shared(access.instruction)) {
@@ -245,6 +272,8 @@ Recorder::AccessTime Recorder::access_shared(const Access& access, Tally& tally)
               turns * profile_.shared_atomic_cycles};
     }
     busy = std::max(busy, turns);
+  } else {
+    busy += kConflictCycles * (passes.needed - passes.fewest);
   }
   return {profile_.shared_cycles + 2 * (busy - 1), busy};
 }

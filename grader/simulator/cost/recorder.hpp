@@ -6,6 +6,7 @@
 #include "simulator/cost/issue_costs.hpp"
 #include "simulator/cost/sample.hpp"
 #include "simulator/cost/scoreboard.hpp"
+#include "simulator/cost/vector_accesses.hpp"
 #include "simulator/exec/per_warp.hpp"
 
 namespace warplab::sim {
@@ -46,6 +47,11 @@ class Recorder : public Observer {
 
   struct WarpRecord {
     Scoreboard scoreboard;
+    VectorAccesses vectors;
+    double last_poll = 0;  // the cycle; 0 for none
+    double last_publication = 0;
+    double slots = 0;
+    double global_accesses = 0;
     float cache_clock = 0;
     double bytes_loaded = 0;
     bool has_missed_l2 = false;  // since the last barrier
@@ -61,7 +67,9 @@ class Recorder : public Observer {
   SiteRecord& visit(const CallFrame& frame, Site site);
   AccessTime access_global(const Access& access, Tally& tally);
   AccessTime access_shared(const Access& access, Tally& tally) const;
+  bool merge_into_vector(const Access& access, const AccessTime& time, Tally& tally);
   double queue_global_atomic(const Access& access, const Lines& lines);
+  void follow_polls(const Access& access, double start);
   double latest_issue(const Block& block) const;
   void cut_short_if_steady(const Block& block);
 

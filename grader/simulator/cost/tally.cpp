@@ -19,14 +19,10 @@ constexpr auto kCounters = std::to_array<std::pair<const char*, double Tally::*>
     {"atomic_contention", &Tally::atomic_contention},
 });
 
-constexpr std::array kEstimates = {&Tally::issue_slots,
-                                   &Tally::load_store_cycles,
-                                   &Tally::l2_bytes,
-                                   &Tally::memory_bytes_read,
-                                   &Tally::memory_bytes_written,
-                                   &Tally::atomic_turns,
-                                   &Tally::waiting_cycles,
-                                   &Tally::prints};
+constexpr std::array kEstimates = {
+    &Tally::issue_slots,     &Tally::load_store_cycles, &Tally::l2_bytes,
+    &Tally::l2_bytes_stored, &Tally::memory_bytes_read, &Tally::memory_bytes_written,
+    &Tally::atomic_turns,    &Tally::waiting_cycles,    &Tally::prints};
 
 }  // namespace
 

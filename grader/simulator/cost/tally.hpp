@@ -22,6 +22,7 @@ struct Tally {
   double issue_slots = 0;
   double load_store_cycles = 0;
   double l2_bytes = 0;
+  double l2_bytes_stored = 0;  // among those
   double memory_bytes_read = 0;
   double memory_bytes_written = 0;
   double atomic_turns = 0;
