@@ -44,16 +44,29 @@ __global__ void aligned_row(int* out) { sum_row<32>(out); }
 
 __global__ void padded_row(int* out) { sum_row<33>(out); }
 
-__global__ void nested_guards(const int* in, int* out, int rows, int columns) {
+// The second condition reads memory, so the compiler cannot join it to the first.
+__global__ void nested_guards(const int* in, int* out, int wanted) {
   __shared__ int tile[4][32];
+  __shared__ unsigned limits[32];
+  limits[threadIdx.x] = 32;
+  __syncthreads();
   for (int k = 0; k < 4; ++k) {
-    if (k < rows && threadIdx.x + k * rows < columns)
-      tile[k][threadIdx.x] = in[32 * k + threadIdx.x];
-    else
-      tile[k][threadIdx.x] = 0;
+    const bool loads = (wanted >> k & 1) != 0 && threadIdx.x < limits[k];
+    tile[k][threadIdx.x] = loads ? in[32 * k + threadIdx.x] : 0;
   }
   __syncthreads();
   out[threadIdx.x] = tile[threadIdx.x % 4][0];
+}
+
+__global__ void guarded_atomics(const int* in, int* out, int n) {
+  __shared__ int bins[32];
+  bins[threadIdx.x] = 0;
+  __syncthreads();
+  for (int k = 0; k < 4; ++k) {
+    if (32 * k + threadIdx.x < n) atomicAdd(&bins[in[32 * k + threadIdx.x]], 1);
+  }
+  __syncthreads();
+  out[threadIdx.x] = bins[threadIdx.x];
 }
 
 int main() {
@@ -72,7 +85,8 @@ int main() {
   four_queues<<<1, 32>>>(out);
   aligned_row<<<1, 32>>>(out);
   padded_row<<<1, 32>>>(out);
-  nested_guards<<<1, 32>>>(in, out, 4, 64);
+  guarded_atomics<<<1, 32>>>(in, out, 128);
+  nested_guards<<<1, 32>>>(in, out, 0b1111);
 
   cudaFree(in);
   cudaFree(out);

@@ -79,8 +79,11 @@ TEST(Model, MergesSharedLoadsOnlyWhereTheyAreKnownToBeAligned) {
   EXPECT_NEAR(cycles("padded_row", "load_store") - cycles("aligned_row", "load_store"), 16, 0.1);
 }
 
-TEST(Model, OverlapsLoadsUnderNestedConditions) {
-  EXPECT_LT(cycles("nested_guards", "latency"), 2 * load_profile(shipped_profile()).memory_cycles);
+// Each kernel has four loads, which find their buffer in L2.
+TEST(Model, OverlapsGuardedLoadsUnlessAnAtomicNeedsABranch) {
+  const double one_load = load_profile(shipped_profile()).l2_cycles;
+  EXPECT_LT(cycles("nested_guards", "latency"), 3 * one_load);
+  EXPECT_GT(cycles("guarded_atomics", "latency"), 4 * one_load);
 }
 
 sim::Cost model(const std::string& lab_name, const std::string& file, const std::string& from = "",

@@ -74,6 +74,8 @@ std::optional<std::vector<uint32_t>> short_arm(const Function& function,
     if (pc == kNowhere) return std::nullopt;
     const Instruction& instruction = function.code[pc];
     slots += costs[pc].slots;
+    // ptxas has the lanes combine their integer atomics, which takes a branch.
+    if (instruction.op == Op::kAtomic && instruction.type.kind != Type::kFloat) return std::nullopt;
     const bool is_predicated = instruction.op == Op::kBranch && costs[pc].latency == 0;
     if ((instruction.op > Op::kJump && !is_predicated) || slots > kLongestPredicated ||
         arm.size() == function.code.size()) {

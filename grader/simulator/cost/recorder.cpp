@@ -6,8 +6,8 @@ namespace warplab::sim {
 namespace {
 
 // Fitted. Cycles of the load/store unit:
-constexpr double kPredicatedAccessCycles = 0.55;
-constexpr double kBarrierCycles = 0.7;
+constexpr double kPredicatedAccessCycles = 0.65;
+constexpr double kBarrierCycles = 0.65;
 constexpr double kConflictCycles = 0.15;  // on top of the pass that a bank conflict takes
 // A barrier waits for the slowest warp's load: so much longer for each doubling of the warps.
 constexpr double kStragglerCyclesOfWarps = 24;
