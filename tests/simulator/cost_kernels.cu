@@ -29,6 +29,46 @@ __global__ void exchange(int* out) {
 
 __global__ void four_queues(int* out) { atomicAdd(out + threadIdx.x % 4, 1); }
 
+// Every lane adds up the same row, whose place ptxas knows only as a multiple of kWidth.
+template <int kWidth>
+__device__ void sum_row(int* out) {
+  __shared__ int tile[2][kWidth];
+  tile[0][threadIdx.x] = threadIdx.x;
+  __syncthreads();
+  int sum = 0;
+  for (int k = 0; k < 32; ++k) sum += tile[threadIdx.y][k * 5 % 32] * out[0] >> k;
+  out[1] = sum;
+}
+
+__global__ void aligned_row(int* out) { sum_row<32>(out); }
+
+__global__ void padded_row(int* out) { sum_row<33>(out); }
+
+// The second condition reads memory, so the compiler cannot join it to the first.
+__global__ void nested_guards(const int* in, int* out, int wanted) {
+  __shared__ int tile[4][32];
+  __shared__ unsigned limits[32];
+  limits[threadIdx.x] = 32;
+  __syncthreads();
+  for (int k = 0; k < 4; ++k) {
+    const bool loads = (wanted >> k & 1) != 0 && threadIdx.x < limits[k];
+    tile[k][threadIdx.x] = loads ? in[32 * k + threadIdx.x] : 0;
+  }
+  __syncthreads();
+  out[threadIdx.x] = tile[threadIdx.x % 4][0];
+}
+
+__global__ void guarded_atomics(const int* in, int* out, int n) {
+  __shared__ int bins[32];
+  bins[threadIdx.x] = 0;
+  __syncthreads();
+  for (int k = 0; k < 4; ++k) {
+    if (32 * k + threadIdx.x < n) atomicAdd(&bins[in[32 * k + threadIdx.x]], 1);
+  }
+  __syncthreads();
+  out[threadIdx.x] = bins[threadIdx.x];
+}
+
 int main() {
   constexpr int kBytes = 256 * sizeof(int);
   int* in;
@@ -43,6 +83,10 @@ int main() {
   padded_column<<<1, 32>>>(out);
   exchange<<<3, 64>>>(out);
   four_queues<<<1, 32>>>(out);
+  aligned_row<<<1, 32>>>(out);
+  padded_row<<<1, 32>>>(out);
+  guarded_atomics<<<1, 32>>>(in, out, 128);
+  nested_guards<<<1, 32>>>(in, out, 0b1111);
 
   cudaFree(in);
   cudaFree(out);
