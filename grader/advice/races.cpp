@@ -151,7 +151,8 @@ std::vector<Entry> benign_races() {
       {Cause::kFlagWithoutFence,
        "flag-without-fence",
        kRace,
-       {"The first thread has a fence before its atomic, but the second has none after its own. "
+       {"One thread has a fence before it sets a flag, but the one that reads the flag has none "
+        "after it. "
         "That works on today's cards, yet only a fence on each side is promised to."},
        sections::kFences},
       {Cause::kSameValueStored,

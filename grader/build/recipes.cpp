@@ -76,9 +76,11 @@ std::vector<Pass> clang_passes(const Compiler& clang, const Unit& unit,
     // Unroll as nvcc does: by four, even where the number of rounds takes a division to work out.
     // A grid-stride loop would otherwise be modelled with a quarter of its loads in flight. Loops
     // of known length are unrolled whole up to a far greater size than clang's own limit.
-    const Job unrolling = {
-        "-mllvm", "-unroll-runtime",        "-mllvm", "-unroll-max-count=4",
-        "-mllvm", "-unroll-threshold=1500", "-mllvm", "-scev-cheap-expansion-budget=1000"};
+    const Job unrolling = {"-mllvm", "-unroll-runtime",
+                           "-mllvm", "-unroll-max-count=4",
+                           "-mllvm", "-unroll-threshold=1500",
+                           "-mllvm", "-scev-cheap-expansion-budget=1000",
+                           "-mllvm", "-unroll-partial-threshold=150"};
     // Like nvcc, inline nearly everything, and do not merge the ends of two branches. Either
     // would break a vector's load or store into pieces, and a rule may count their sectors.
     const Job keeping_vectors = {"-mllvm", "-inline-threshold=10000", "-mllvm",

@@ -24,7 +24,6 @@ struct CaseRecord {
   Case test;
   uint64_t instructions = 0;
   uint64_t contested_blocks = 0;  // of kernels that poll, or use what an atomic returns
-  bool fills_the_card = false;    // blocks that may wait keep others from starting
 };
 
 // Calls some cases in order. A worn process is replaced by a fresh one.
@@ -92,7 +91,6 @@ class Calls {
       threads_ += launch.blocks * launch.block_size;
       if (launch.depends_on_order || launch.blocks_may_wait)
         record.contested_blocks += launch.blocks;
-      record.fills_the_card |= launch.blocks_may_wait && launch.blocks > launch.resident_blocks;
     }
     if (setup_.device.counts_usage) count(test);
     if (!run_.faulty && session_->device().findings().errors() != 0) run_.faulty = test;
@@ -179,7 +177,7 @@ void shrink_failure(TierRun& run, const Case& failed, std::vector<Case> cases, C
 
 // Other schedules run a lane at a time, so only some cases fit. Each number of blocks gets its
 // largest case, before any gets a second.
-std::vector<Case> choose_for_other_orders(std::vector<CaseRecord> cases, bool must_fill_the_card) {
+std::vector<Case> choose_for_other_orders(std::vector<CaseRecord> cases) {
   constexpr uint64_t kInstructionsInAll = 250'000;
   constexpr uint64_t kMostInOneCase = 2'000'000;
   std::erase_if(cases, [](const CaseRecord& any) {
@@ -187,15 +185,11 @@ std::vector<Case> choose_for_other_orders(std::vector<CaseRecord> cases, bool mu
   });
   std::ranges::stable_sort(cases, std::greater{},
                            [](const CaseRecord& any) { return any.test.bytes; });
-  const auto filling = std::find_if(cases.rbegin(), cases.rend(), [&](const CaseRecord& any) {
-    return must_fill_the_card && any.fills_the_card;
-  });
   std::map<uint64_t, int> taken;
   std::multimap<std::tuple<int, bool, uint64_t>, const CaseRecord*> by_worth;
   for (const CaseRecord& any : cases) {
     const uint64_t blocks = any.contested_blocks;
-    const bool is_needed = filling != cases.rend() && &any == &*filling;
-    by_worth.emplace(std::tuple(is_needed ? -1 : taken[blocks]++, blocks == 1, blocks), &any);
+    by_worth.emplace(std::tuple(taken[blocks]++, blocks == 1, blocks), &any);
   }
   std::vector<Case> chosen;
   uint64_t instructions = 0;
@@ -232,7 +226,9 @@ class CheckedTier {
       run = run_as_asked(cases);
       run.counts = counts;
     }
-    if (run.passed == run.cases && !has_errors(run.findings)) try_other_orders(run);
+    if (run.passed == run.cases && !has_errors(run.findings))
+      try_other_orders(
+          run, options_.is_strict_between_blocks ? cases : choose_for_other_orders(records_));
     return run;
   }
 
@@ -252,10 +248,8 @@ class CheckedTier {
   }
 
   // Who wins a lock or a ticket is the schedule's choice, and a fault may lie on only one path.
-  void try_other_orders(TierRun& run) const {
+  void try_other_orders(TierRun& run, const std::vector<Case>& cases) const {
     constexpr uint64_t kSeed = 1;  // so that the verdict is the same for every seed of the inputs
-    const std::vector<Case> cases =
-        choose_for_other_orders(records_, options_.is_strict_between_blocks);
     for (const sim::Schedule schedule : {sim::Schedule::kReverse, sim::Schedule::kRandom}) {
       TierRun other =
           calls(schedule, kSeed).with_budgets_from(records_).run_until_failure(cases, UINT64_MAX);

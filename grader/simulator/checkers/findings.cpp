@@ -13,13 +13,13 @@ void add_if_known(Finding& finding, const SourceLine& line) {
   if (line.line > 0) finding.add_site(line);
 }
 
-// A vote that lost lanes, a bad index, an unset flag and a race on what decides a barrier each lead
-// to other faults, and so does a barrier that some threads miss. These are the things to mend
-// first.
+// A vote that lost lanes, an unset flag or counter, a bad index and a race on what decides a
+// barrier each lead to other faults, and so does a barrier that some threads miss. These are the
+// things to mend first.
 int place_among_causes(const Finding& finding) {
-  if (finding.cause == Cause::kVoteCutTo32Bits) return 0;
+  if (finding.cause == Cause::kVoteCutTo32Bits || finding.facts.contains("is_flag")) return 0;
   if (finding.kind == Kind::kInvalidLaunch || finding.kind == Kind::kOutOfBounds ||
-      finding.facts.contains("in_address") || finding.facts.contains("is_polled"))
+      finding.facts.contains("in_address"))
     return 1;
   if (finding.facts.contains("decides_barrier")) return 2;
   return finding.kind == Kind::kBarrierDivergence ? 3 : 4;

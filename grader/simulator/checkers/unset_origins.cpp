@@ -71,7 +71,7 @@ void UnsetOrigins::describe(Finding& finding, const Origin& origin, const Launch
   finding.facts["subject"] =
       findings_.name_of(origin.region) + " in " + launch.kernel->function->name;
   finding.facts["element"] = findings_.element_of(&launch, origin.region, origin.offset, bytes);
-  if (origin.is_polled) finding.facts["is_polled"] = "";
+  if (findings_.calls().instruction_at(origin.site).is_strong()) finding.facts["is_flag"] = "";
 }
 
 template <typename DescribeUse>

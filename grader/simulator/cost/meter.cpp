@@ -26,6 +26,12 @@ bool needs_all_blocks(const Launch& launch, const DeviceSpec& spec) {
   return launch.kernel->waits_on_memory && launch.grid.count() <= launch.resident_blocks(spec);
 }
 
+bool draws_tickets_in_a_loop(const Kernel& kernel) {
+  return std::ranges::any_of(kernel.function->code, [](const Instruction& any) {
+    return any.op == Op::kAtomic && any.uses.decides_loop && !any.swaps;
+  });
+}
+
 // The first and the last block are often unlike the rest, so each stands only for itself.
 Sample sample_grid(const Machine& machine, Scheduler& scheduler, Recorder& recorder,
                    const Budget& budget) {
@@ -130,6 +136,10 @@ void CostMeter::run(Machine& machine, Scheduler& scheduler) {
     state.set_instruction_budget(UINT64_MAX);
     scheduler.run(launch.grid.count());
     grid = state.take();
+    // Here the first block has drawn every ticket. On a card the blocks share them, and end
+    // together.
+    if (draws_tickets_in_a_loop(*launch.kernel))
+      grid.longest_block_cycles = grid.block_cycles / static_cast<double>(launch.grid.count());
   } else {
     // A line printed by one block in fifty can decide the time.
     const Sampling sampling = launch.kernel->features.prints ? Sampling::kThorough : state.sampling;

@@ -169,8 +169,8 @@ bool Device::launch(const KernelPair& kernel, const LaunchRequest& request) {
     return false;
   launch.operation = timeline_.begin(request.stream);
   launches_.push_back({launch.kernel->function->name, launch.grid.count(), launch.block.count(),
-                       launch.call, launch.kernel->depends_on_order, launch.kernel->blocks_may_wait,
-                       launch.resident_blocks(setup_.spec)});
+                       launch.call, launch.kernel->depends_on_order,
+                       launch.kernel->blocks_may_wait});
   spend(kLaunchInstructions);
   if (setup_.skips_kernels) return true;
 

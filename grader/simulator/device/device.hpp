@@ -87,7 +87,6 @@ struct LaunchShape {
   HostCall call;
   bool depends_on_order;  // as Kernel has these two
   bool blocks_may_wait;
-  uint64_t resident_blocks;  // that the card holds at once
 };
 
 // Its functions throw Stopped once a finding says why the run cannot go on, std::bad_alloc at the
