@@ -22,12 +22,12 @@ FullSizeRun run_sample(const CaseData& data, const SimulatorBuild& build,
     session.call(data, instructions);
     if (!session.is_alive()) return {session.finish().findings};
     return {.cost = session.device().cost()};
-  } catch (const Unloadable& unloadable) {
-    return {{unloadable.finding}};
+  } catch (const LoadFailure& failure) {
+    return {{failure.finding}};
   }
 }
 
-// Its line is the one that adds most to it.
+// Sums a counter over all launches, and cites the source line that adds most to it.
 Count total_of(const sim::Cost& cost, const std::string& counter) {
   Count count;
   uint64_t most = 0;
@@ -76,8 +76,8 @@ FullSizeRun survey_launches(const Problem& problem, const SimulatorBuild& build,
       counts[Counter::kMainLaunchBlockSize] = {main.block_size, {}, site};
     }
     return run;
-  } catch (const Unloadable& unloadable) {
-    return {{unloadable.finding}};
+  } catch (const LoadFailure& failure) {
+    return {{failure.finding}};
   }
 }
 

@@ -19,10 +19,12 @@ struct FullSizeRun {
 // Runs the host code alone. It counts the launches and the copies to the host.
 FullSizeRun survey_launches(const Problem& problem, const SimulatorBuild& build, const Case& timed);
 
-// Allows for a valid answer of any shape. An answer that has already lost its points gets less.
+// Enough to model a valid answer of any shape.
 constexpr uint64_t kFullSizeInstructions = 600'000'000;
+// For an answer that has already lost the points for speed.
+constexpr uint64_t kInstructionsForAnEstimate = 40'000'000;
 
-// Runs a sample of the blocks of the optimised code. It counts what the model counts.
+// Runs a sample of the blocks of the optimised code. It gives the modelled time and the counters.
 FullSizeRun model_full_size(const Problem& problem, const SimulatorBuild& build,
                             const sim::CardProfile& profile,
                             uint64_t instructions = kFullSizeInstructions);

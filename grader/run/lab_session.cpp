@@ -19,7 +19,7 @@ LabSession::LabSession(const SimulatorBuild& build, SessionSetup setup)
   free_at_start_ = device().free_bytes();
 }
 
-bool LabSession::is_worn() {
+bool LabSession::is_low_on_resources() {
   return device().free_bytes() < free_at_start_ / 2 ||
          device().memory().regions().size() > 10'000 || device().timeline().stream_count() > 256 ||
          device().timeline().event_count() > 10'000;

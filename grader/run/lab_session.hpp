@@ -20,7 +20,7 @@ constexpr sim::Limits kLargeLimits{
 
 class LabSession {
  public:
-  // Throws Unloadable or Fault.
+  // Throws LoadFailure or Fault.
   LabSession(const SimulatorBuild& build, SessionSetup setup);
 
   // False once the process has ended or been stopped: no more calls can be made.
@@ -28,11 +28,11 @@ class LabSession {
 
   // Whether the calls so far have used up much of what is never given back: memory that they did
   // not free, addresses, streams and events. An answer must not fail for the number of its calls.
-  bool is_worn();
+  bool is_low_on_resources();
 
   void call(const CaseData& data, uint64_t instructions);
 
-  // Poisons the outputs first. Yields something if the call completes with a wrong result.
+  // Poisons the outputs first. Returns the wrong result, if the call completes with one.
   std::optional<WrongResult> call_and_judge(const CaseData& data, uint64_t instructions);
 
   sim::Device& device() { return session_.device(); }

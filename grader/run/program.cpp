@@ -38,7 +38,7 @@ RunReport run_built_program(const SimulatorBuild& build, const ProgramRun& reque
         advice::in_words(std::move(ending.findings), advice::reader_with(find_kit().root / "labs"));
     report.output = ending.outcome.output + device.take_output();
     report.launches = device.cost().launches;
-  } catch (const Unloadable& problem) {
+  } catch (const LoadFailure& problem) {
     report.findings = {problem.finding};
   }
   return report;

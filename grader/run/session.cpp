@@ -25,7 +25,7 @@ const sim::VectorUnit& chosen_vector_unit() {
 // On a card this is ptxas's job, which a build for the simulator does not run.
 void check_constant_memory(const sim::Program& program) {
   if (program.constant_bytes() <= sim::kConstantBytes) return;
-  throw Unloadable{
+  throw LoadFailure{
       {.kind = Kind::kBuild,
        .message = fmt::format("the __constant__ variables take {} bytes, and a card has {}",
                               program.constant_bytes(), sim::kConstantBytes),
@@ -64,14 +64,15 @@ Session::Session(const SimulatorBuild& build, SessionSetup setup) : limits_(setu
     setup.device.locate = make_host_locator(build);
     device_ = std::make_unique<sim::Device>(setup.device);
   } catch (const ptx::Error& error) {
-    throw Unloadable{{.kind = Kind::kBuild,
-                      .message = fmt::format("the device code is not valid PTX ({})", error.what()),
-                      .explanation = "Is there a mistake in an asm statement?"}};
+    throw LoadFailure{
+        {.kind = Kind::kBuild,
+         .message = fmt::format("the device code is not valid PTX ({})", error.what()),
+         .explanation = "Is there a mistake in an asm statement?"}};
   } catch (const std::bad_alloc&) {
-    throw Unloadable{{.kind = Kind::kCrash,
-                      .message = fmt::format(
-                          "the __device__ variables take more than the simulated device's {} MiB",
-                          setup.device.limits.device_bytes >> 20)}};
+    throw LoadFailure{{.kind = Kind::kCrash,
+                       .message = fmt::format(
+                           "the __device__ variables take more than the simulated device's {} MiB",
+                           setup.device.limits.device_bytes >> 20)}};
   }
 
   Command& command = setup.command;

@@ -11,21 +11,21 @@ enum class Code : uint8_t { kAsWritten, kOptimised, kNone };
 
 struct SessionSetup {
   int warp_size = 32;
-  Code code = Code::kAsWritten;  // that runs for its results, under the checkers
+  Code code = Code::kAsWritten;  // which build runs for its results, under the checkers
   bool measures = false;         // work out the cost of the optimised code
   bool has_one_multiprocessor = false;
-  sim::DeviceSetup device = {};  // but for its programs and its locator
-  Command command = {};          // but for the executable and its role
+  sim::DeviceSetup device = {};  // the session fills in its programs and its locator
+  Command command = {};          // the session fills in the executable and its role
 };
 
 // The device code cannot be loaded, so no process was started.
-struct Unloadable {
+struct LoadFailure {
   Finding finding;
 };
 
 class Session {
  public:
-  // `build` must outlive the session. Throws Unloadable or Fault.
+  // `build` must outlive the session. Throws LoadFailure or Fault.
   Session(const SimulatorBuild& build, SessionSetup setup);
 
   sim::Device& device() { return *device_; }

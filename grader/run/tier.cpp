@@ -26,11 +26,11 @@ struct CaseRecord {
   uint64_t contested_blocks = 0;  // of kernels that poll, or use what an atomic returns
 };
 
-// Calls some cases in order. A worn process is replaced by a fresh one.
-class Calls {
+// Runs cases in order in the answer's process, and replaces that when its resources run low.
+class CaseRunner {
  public:
-  Calls(const Problem& problem, const SimulatorBuild& build, SessionSetup setup,
-        const TierOptions& options)
+  CaseRunner(const Problem& problem, const SimulatorBuild& build, SessionSetup setup,
+             const TierOptions& options)
       : problem_(problem), build_(build), setup_(std::move(setup)), options_(options) {
     setup_.device.on_progress = [this](const sim::Progress&) { stop_if_asked(); };
     run_.counts.warp_size = setup_.warp_size;
@@ -44,7 +44,7 @@ class Calls {
   const std::vector<CaseRecord>& records() const { return records_; }
 
   // Other schedules run a lane at a time, and would take minutes to give up on an endless loop.
-  Calls& with_budgets_from(const std::vector<CaseRecord>& in_lockstep) {
+  CaseRunner& with_budgets_from(const std::vector<CaseRecord>& in_lockstep) {
     for (const CaseRecord& record : in_lockstep)
       budgets_[record.test.ordinal] = 4 * record.instructions + 100'000;
     return *this;
@@ -72,7 +72,7 @@ class Calls {
   bool call(const Case& test) {
     stop_if_asked();
     if (options_.on_case) options_.on_case(test);
-    if (session_ && session_->is_alive() && session_->is_worn()) close();
+    if (session_ && session_->is_alive() && session_->is_low_on_resources()) close();
     if (!session_) session_ = std::make_unique<LabSession>(build_, setup_);
     ++run_.cases;
     if (!session_->is_alive()) return false;
@@ -154,7 +154,7 @@ class Calls {
 
 // A failure that came after a larger case may show at a smaller size too, or may need that earlier
 // call. So the cases up to it run again, rising, in a fresh process and under the checkers.
-void shrink_failure(TierRun& run, const Case& failed, std::vector<Case> cases, Calls fresh,
+void shrink_failure(TierRun& run, const Case& failed, std::vector<Case> cases, CaseRunner fresh,
                     uint64_t most_threads) {
   std::erase_if(cases, [&](const Case& test) { return test.bytes >= failed.bytes; });
   std::ranges::stable_sort(cases, {}, &Case::bytes);
@@ -217,7 +217,7 @@ class CheckedTier {
       : problem_(problem), build_(build), setup_(std::move(setup)), options_(options) {}
 
   TierRun run(const std::vector<Case>& cases) {
-    Calls in_lockstep = calls(sim::Schedule::kLockstep, options_.cases.seed);
+    CaseRunner in_lockstep = runner(sim::Schedule::kLockstep, options_.cases.seed);
     TierRun run = in_lockstep.run_all(cases);
     records_ = in_lockstep.records();
     if (options_.cases.schedule != sim::Schedule::kLockstep &&
@@ -233,7 +233,7 @@ class CheckedTier {
   }
 
  private:
-  Calls calls(sim::Schedule schedule, uint64_t seed) const {
+  CaseRunner runner(sim::Schedule schedule, uint64_t seed) const {
     SessionSetup setup = setup_;
     setup.device.schedule = schedule;
     setup.device.seed = seed;
@@ -242,9 +242,9 @@ class CheckedTier {
 
   TierRun run_as_asked(const std::vector<Case>& cases) const {
     const auto [seed, schedule] = options_.cases;
-    TierRun run = calls(schedule, seed).with_budgets_from(records_).run_all(cases);
+    TierRun run = runner(schedule, seed).with_budgets_from(records_).run_all(cases);
     if (!has_kind(run.findings, Kind::kTimeout) || drop_timeouts(run)) return run;
-    return calls(schedule, seed).run_all(cases);
+    return runner(schedule, seed).run_all(cases);
   }
 
   // Who wins a lock or a ticket is the schedule's choice, and a fault may lie on only one path.
@@ -252,7 +252,7 @@ class CheckedTier {
     constexpr uint64_t kSeed = 1;  // so that the verdict is the same for every seed of the inputs
     for (const sim::Schedule schedule : {sim::Schedule::kReverse, sim::Schedule::kRandom}) {
       TierRun other =
-          calls(schedule, kSeed).with_budgets_from(records_).run_until_failure(cases, UINT64_MAX);
+          runner(schedule, kSeed).with_budgets_from(records_).run_until_failure(cases, UINT64_MAX);
       // Much published code, CUB's scan for one, counts on blocks starting in rising order.
       std::erase_if(other.findings, [&](const Finding& any) {
         return any.cause == Cause::kWaitForUnstartedBlock && !options_.is_strict_between_blocks;
@@ -301,23 +301,23 @@ TierRun run_tier(const Problem& problem, const SimulatorBuild& build, Tier tier,
   try {
     if (tier == Tier::kChecked) return CheckedTier(problem, build, setup, options).run(cases);
 
-    TierRun run = Calls(problem, build, setup, options).run_until_failure(cases, most_threads);
+    TierRun run = CaseRunner(problem, build, setup, options).run_until_failure(cases, most_threads);
     if (tier == Tier::kTimed && has_kind(run.findings, Kind::kSharedRace)) {
       // An optimiser may read shared memory ahead of a guard, so the code as written decides.
       setup.code = Code::kAsWritten;
-      run = Calls(problem, build, setup, options).run_until_failure(cases, most_threads);
+      run = CaseRunner(problem, build, setup, options).run_until_failure(cases, most_threads);
     }
     if (tier >= Tier::kLadder && !run.wrong && has_kind(run.findings, Kind::kTimeout)) {
       --run.cases;
     } else if (tier != Tier::kTimed && run.failed &&
                (tier == Tier::kSweep || (run.largest && run.largest->bytes > run.failed->bytes))) {
       setup.device.checks = sim::Checks::kSample;
-      shrink_failure(run, Case(*run.failed), cases, Calls(problem, build, setup, options),
+      shrink_failure(run, Case(*run.failed), cases, CaseRunner(problem, build, setup, options),
                      most_threads);
     }
     return run;
-  } catch (const Unloadable& unloadable) {
-    return {.cases = static_cast<int>(cases.size()), .findings = {unloadable.finding}};
+  } catch (const LoadFailure& failure) {
+    return {.cases = static_cast<int>(cases.size()), .findings = {failure.finding}};
   }
 }
 

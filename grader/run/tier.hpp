@@ -15,8 +15,8 @@ struct CaseOptions {
 
 struct TierOptions {
   CaseOptions cases;
-  uint64_t grid_threads = 0;   // that the answer launches at full size, and perhaps at any
-  uint64_t sweep_threads = 0;  // the sweep ends once it has launched so many
+  uint64_t grid_threads = 0;              // in the answer's largest launch at full size
+  uint64_t sweep_threads = 0;             // the sweep ends once it has launched so many
   bool is_strict_between_blocks = false;  // as the lab says
   std::stop_token stop = {};              // on request, run_tier throws Cancelled
   std::function<void(const Case&)> on_case = {};
@@ -25,10 +25,10 @@ struct TierOptions {
 struct Cancelled {};
 
 struct TierRun {
-  int cases = 0;  // that count: one that takes too long for a large tier does not
+  int cases = 0;  // except for one that takes too long in a large tier
   int passed = 0;
-  int left_out = 0;             // of the sweep, for its limit on threads
-  std::optional<Case> largest;  // that passed
+  int left_out = 0;             // cases of the sweep that its limit on threads cut off
+  std::optional<Case> largest;  // among those that passed
   std::optional<Case> failed;   // the smallest that gave a wrong result or a large tier's error
   std::optional<Case> faulty;   // the first in which the simulator found an error
   std::optional<WrongResult> wrong;
@@ -40,7 +40,8 @@ struct TierRun {
 // Turns a warning into an error, if a lab that is strict between blocks counts it as one.
 void make_strict_between_blocks(Finding& finding);
 
-// Far more than an honest answer takes, a serial one or one with a large fixed grid included.
+// The instruction budget of a case. It is far more than a right answer takes, even a serial one or
+// one with a large fixed grid.
 uint64_t instructions_for(const Problem& problem, const Case& test, uint64_t grid_threads);
 
 // The checked tier runs all its cases. The others stop at the first that fails.

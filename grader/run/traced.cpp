@@ -15,7 +15,6 @@ namespace {
 
 constexpr double kFewestUnits = 256;
 constexpr uint64_t kFewestBlocks = 3;
-constexpr uint64_t kInstructionsForAnEstimate = 40'000'000;
 constexpr uint64_t kGridThreads = 1 << 20;  // the most that a picture waits for
 
 // The smallest checked case in which the code launches a few blocks.
@@ -75,7 +74,8 @@ bool shows(const TracedRun& run, const Finding& known) {
   });
 }
 
-// Rules, and faults that only another case or another schedule shows.
+// Adds the grade's findings that this run lacks: broken rules, and faults that only another case or
+// another schedule shows.
 void add_unseen(TracedRun& run, const std::vector<Finding>& known) {
   for (Finding finding : known) {
     finding.witness.reset();
@@ -142,8 +142,8 @@ TracedRun trace_lab(Builder& builder, const Lab& lab, const std::string& kernel,
                   : usual_case(problem, build, options.warp_size));
     if (known.failing_case && !shows(run, known.findings.front()))
       run_case(run, build, problem, *known.failing_case);
-  } catch (const Unloadable& unloadable) {
-    run.findings = {unloadable.finding};
+  } catch (const LoadFailure& failure) {
+    run.findings = {failure.finding};
     return run;
   }
   if (lab.is_strict_between_blocks) std::ranges::for_each(run.findings, make_strict_between_blocks);

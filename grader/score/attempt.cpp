@@ -17,15 +17,13 @@
 namespace warplab {
 namespace {
 
-constexpr uint64_t kInstructionsForAnEstimate = 40'000'000;
-
 // Only an answer that launches a large grid for a small input comes near these.
 constexpr uint64_t kSweepThreads = 1 << 26;
 constexpr uint64_t kQuickSweepThreads = 1 << 23;
 
 using Builds = std::array<SimulatorBuild, 2>;  // for 32 lanes, and for 64
 
-// Each phase adds to the report.
+// Takes one answer through the tiers. Each phase adds what it sees to the report.
 class Attempt {
  public:
   Attempt(Builder& builder, const Lab& lab, const Problem& problem, const Builds& builds,
@@ -43,7 +41,7 @@ class Attempt {
     if (may_go_on()) add(at_both_widths(Tier::kSweep, tier_options()));
     if (!is_right()) return;
 
-    const std::vector<Finding> model_failure = model();
+    const std::vector<Finding> model_failure = model_speed();
     if (may_go_on() && options_.depth != Depth::kQuick) check_large_cases();
     if (may_go_on()) add(model_failure);
     if (may_go_on() && options_.gpu && options_.depth != Depth::kQuick) run_on(*options_.gpu);
@@ -75,7 +73,7 @@ class Attempt {
            });
   }
 
-  // The two widths see the same faults, and their counts do not add up to anything.
+  // Both warp widths usually show the same fault, which is reported once, with the first's count.
   void add(const std::vector<Finding>& findings) {
     for (const Finding& finding : findings) add_unless_known(report_.findings, finding);
   }
@@ -116,7 +114,7 @@ class Attempt {
             .stop = options_.stop};
   }
 
-  std::vector<TierRun> at_both_widths(Tier tier, const TierOptions& quietly) const {
+  std::vector<TierRun> at_both_widths(Tier tier, const TierOptions& without_progress) const {
     const int here = sched_getcpu();
     const auto run = [&](int width, const TierOptions& options) {
       // The sweep is mostly messages between the simulator and the answer's process.
@@ -124,8 +122,8 @@ class Attempt {
       if (tier == Tier::kSweep) together.emplace(here + width);
       return run_tier(problem_, builds_[width], tier, 32 << width, options);
     };
-    auto wide = std::async(std::launch::async, run, 1, quietly);
-    TierOptions with_progress = quietly;
+    auto wide = std::async(std::launch::async, run, 1, without_progress);
+    TierOptions with_progress = without_progress;
     with_progress.on_case = [&](const Case& test) { show(test); };
     return {run(0, with_progress), wide.get()};
   }
@@ -156,9 +154,10 @@ class Attempt {
     report_.findings.insert(report_.findings.end(), broken.begin(), broken.end());
   }
 
-  // An answer that has lost these points already gets an estimate, if one comes cheaply. Yields
-  // why there is none, which the large cases will usually explain better.
-  std::vector<Finding> model() {
+  // Models the speed. An answer that has already lost the points for speed gets a smaller budget.
+  // Returns the findings that stopped the model. They are held back, since the large cases usually
+  // explain the same fault better.
+  std::vector<Finding> model_speed() {
     if (!lab_.needs_timed_case()) return {};
     const FullSizeRun run =
         model_full_size(problem_, builds_[0], options_.profile,
@@ -225,7 +224,7 @@ class Attempt {
     report_.speed.spread = measurement.submission.spread;
   }
 
-  // The limit on the speed always comes from the model.
+  // The bottleneck always comes from the model, even where the time is measured.
   void set_speed(SpeedSource source, const std::string& card, double seconds,
                  double baseline_seconds, double copy_bytes_per_second) {
     const double bytes = problem_.least_work(problem_.timed_case(kModelledWarpSize)).bytes;

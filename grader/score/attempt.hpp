@@ -5,7 +5,7 @@
 
 namespace warplab {
 
-// Yields all of the report but its points.
+// Returns the whole report except for its points.
 LabReport attempt(Builder& builder, const Lab& lab, const std::string& kernel,
                   const GradeOptions& options);
 

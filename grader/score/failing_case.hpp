@@ -1,4 +1,4 @@
-// Picks the one wrong result to show of a tier, and says what the other runs suggest.
+// Picks which of a tier's wrong results to report, and adds its likely cause.
 #pragma once
 
 #include "run/tier.hpp"

@@ -4,18 +4,18 @@
 
 #include <algorithm>
 
+#include "score/answer_file.hpp"
 #include "score/attempt.hpp"
 #include "score/points.hpp"
 #include "system/fault.hpp"
 #include "system/memory.hpp"
-#include "system/text.hpp"
 
 namespace warplab {
 namespace {
 
 constexpr uintmax_t kLargestSource = 1 << 20;
 
-std::optional<std::string> objection_to(const fs::path& file) {
+std::optional<std::string> why_unreadable(const fs::path& file) {
   std::error_code error;
   if (!fs::exists(file, error)) return "there is no such file";
   if (!fs::is_regular_file(file, error)) return "it is not a plain file";
@@ -66,9 +66,8 @@ LabReport Grader::grade_text(const Lab& lab, const std::string& kernel) {
 }
 
 LabReport Grader::grade_file(const Lab& lab, const fs::path& kernel_file) {
-  if (const auto objection = objection_to(kernel_file))
-    return refusal(lab, kernel_file, *objection);
-  LabReport report = grade_text(lab, to_plain_utf8(read_file(kernel_file)));
+  if (const auto reason = why_unreadable(kernel_file)) return refusal(lab, kernel_file, *reason);
+  LabReport report = grade_text(lab, read_answer(kernel_file));
   report.file = kernel_file.string();
   return report;
 }

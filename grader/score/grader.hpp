@@ -20,10 +20,11 @@ struct GradeOptions {
   std::optional<Gpu> gpu = {};                 // with one, the timed tier runs there as well
   SpeedSource speed = SpeedSource::kModelled;  // kMeasured needs the GPU
   Depth depth = Depth::kWhole;
-  bool cites_only_own_handout = false;  // for a kit that has labs which the student may not
+  bool cites_only_own_handout = false;  // for when the student may not have the kit's other labs
   std::stop_token stop = {};            // on request, grading throws Cancelled
   std::function<void(const Lab&, const Case&)> on_case = {};  // one call at a time for each answer
-  std::function<void(const Case&)> on_failure = {};  // those with a checker's error come first
+  std::function<void(const Case&)> on_failure =
+      {};  // told of failing cases, those with an error first
 };
 
 // Safe to use from several threads. It throws Fault, but never for anything that an answer does.

@@ -5,7 +5,7 @@
 namespace warplab {
 namespace {
 
-// The most specific first.
+// The topics that a hint for this report may have, with the most specific first.
 std::vector<std::string_view> topics_of(const LabReport& report) {
   if (report.score() == report.max_score()) return {};
   if (!has_errors(report.findings)) return {Hint::kSpeed};

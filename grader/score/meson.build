@@ -1,6 +1,7 @@
 score_dep = declare_dependency(
   link_with: static_library(
     'score',
+    'answer_file.cpp',
     'attempt.cpp',
     'failing_case.cpp',
     'grader.cpp',

@@ -12,8 +12,8 @@ constexpr double kFloorMargin = 1.15;
 
 int speed_points(const Lab& lab, const Speed& speed) {
   const int most = lab.points.speed;
-  if (speed.speedup >= speed.target)
-    return most;  // at or under 1x, that is within the floor's margin
+  // On a card whose baseline is close to the floor, the target can be 1x or less.
+  if (speed.speedup >= speed.target) return most;
   if (speed.speedup <= 1) return 0;
   return static_cast<int>(most * (speed.speedup - 1) / (speed.target - 1));
 }

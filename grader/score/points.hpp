@@ -9,7 +9,7 @@ namespace warplab {
 struct Times {
   double seconds;
   double baseline_seconds;
-  double floor_seconds;
+  double floor_seconds;  // that the card needs just to move the data
 };
 
 // Fills in the times, the speedup, and the target that this card allows.

@@ -1,4 +1,4 @@
-// Holds what was counted to a lab's rules.
+// Checks the counters of a run against a lab's rules.
 #pragma once
 
 #include <span>

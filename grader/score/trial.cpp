@@ -6,14 +6,13 @@
 #include <random>
 
 #include "system/fault.hpp"
-
 #include "system/text.hpp"
 
 namespace warplab {
 
 LabReport try_baseline(const Lab& lab, const GradeText& grade) {
   const fs::path baseline = lab.folder / "baseline.cu";
-  // The comment keeps an earlier build, from a healthier day, from being used.
+  // The random comment bypasses the build cache, which could hide a compiler that is now broken.
   LabReport report = grade(
       lab, fmt::format("{}\n// {}\n", to_plain_utf8(read_file(baseline)), std::random_device{}()));
   const auto failure =

@@ -4,6 +4,8 @@
 
 #include <algorithm>
 
+#include "system/text.hpp"
+
 namespace warplab {
 namespace {
 
@@ -13,7 +15,8 @@ void add_folder(std::vector<Specimen>& specimens, const Lab& lab, const fs::path
   std::vector<fs::path> files(fs::directory_iterator(folder), fs::directory_iterator{});
   std::sort(files.begin(), files.end());
   for (const fs::path& file : files) {
-    if (file.extension() == ".cu") specimens.push_back({&lab, file, role});
+    if (file.extension() == ".cu" || file.extension() == ".diff")
+      specimens.push_back({&lab, file, role});
   }
 }
 
@@ -22,9 +25,10 @@ bool any_finding(const LabReport& report, Predicate predicate) {
   return std::any_of(report.findings.begin(), report.findings.end(), predicate);
 }
 
-std::optional<std::string> check_mistake(const LabReport& report) {
+std::optional<std::string> check_mistake(const fs::path& file, const LabReport& report) {
   constexpr std::string_view kMarker = "// expect: ";
-  const std::string first_line = report.source.substr(0, report.source.find('\n'));
+  const std::string text = to_plain_utf8(read_file(file));
+  const std::string first_line = text.substr(0, text.find('\n'));
   const std::optional<Kind> kind = first_line.starts_with(kMarker)
                                        ? kind_named(first_line.substr(kMarker.size()))
                                        : std::nullopt;
@@ -35,7 +39,7 @@ std::optional<std::string> check_mistake(const LabReport& report) {
       })) {
     return std::nullopt;
   }
-  return fmt::format("it should get a {} error", name_of(*kind));
+  return fmt::format("it should get an error of the kind {}", name_of(*kind));
 }
 
 }  // namespace
@@ -70,7 +74,7 @@ std::optional<std::string> check_grade(const Specimen& specimen, const LabReport
       if (report.results.score == report.results.max_score && only_rules) return std::nullopt;
       return "a tuned answer should be right and clean";
     case Specimen::kMistake:
-      return check_mistake(report);
+      return check_mistake(specimen.file, report);
   }
   return std::nullopt;
 }

@@ -21,7 +21,7 @@ struct Specimen {
 
 std::vector<Specimen> find_specimens(const Lab& lab, const fs::path& solutions_root);
 
-// Yields what is wrong with the grade, or nothing.
+// Returns what is wrong with the grade, or nothing.
 std::optional<std::string> check_grade(const Specimen& specimen, const LabReport& report);
 
 }  // namespace warplab

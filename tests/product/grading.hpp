@@ -5,6 +5,7 @@
 #include "course/profile_file.hpp"
 #include "course/selection.hpp"
 #include "course/settings.hpp"
+#include "score/answer_file.hpp"
 #include "score/grader.hpp"
 #include "system/text.hpp"
 
@@ -42,7 +43,7 @@ class Submission {
 };
 
 inline std::string solution_of(const Lab& lab, const std::string& file = "kernel.cu") {
-  return read_file(find_kit().root / "solutions" / lab.id / file);
+  return read_answer(find_kit().root / "solutions" / lab.id / file);
 }
 
 inline GradeOptions options_for(Depth depth, uint64_t seed = 1) {

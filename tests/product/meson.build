@@ -2,6 +2,7 @@ test(
   'product',
   executable(
     'product_test',
+    'answer_file_test.cpp',
     'cheating_test.cpp',
     'command_test.cpp',
     'grading_test.cpp',

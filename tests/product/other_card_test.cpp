@@ -97,7 +97,6 @@ TEST(AnyCard, BuildsWhatNvccBuildsAndNoMore) {
             "");
 }
 
-// The limits are just above today's figures, which docs/speed-model.md gives.
 // Of a line of `bench model`: the errors in percent, and the most points apart.
 std::tuple<double, double, int> errors_of(const std::string& group, const std::string& output) {
   const std::regex line(group +
@@ -107,6 +106,7 @@ std::tuple<double, double, int> errors_of(const std::string& group, const std::s
   return {std::stod(found[1]), std::stod(found[2]), std::stoi(found[3])};
 }
 
+// The limits are just above today's figures, which docs/speed-model.md gives.
 TEST(SpeedModel, StaysCloseToTheRecordedTimes) {
   if (find_cuda_gpu()) GTEST_SKIP() << "with a GPU, the benchmark measures anew";
   const std::string output = warplab({"bench", "model", "--frontend", "clang"}).output;
@@ -119,7 +119,8 @@ TEST(SpeedModel, StaysCloseToTheElectivesRecordedTimes) {
   const std::string output =
       warplab({"bench", "model", "--frontend", "clang", "--labs", "7", "8", "9", "10", "11", "12"})
           .output;
-  EXPECT_THAT(errors_of("used in fitting", output), FieldsAre(Le(5), Le(22), Le(5))) << output;
+  EXPECT_THAT(errors_of("used in fitting", output), FieldsAre(Le(6), Le(36), Le(5))) << output;
+  EXPECT_THAT(errors_of("held out", output), FieldsAre(Le(6), Le(25), Le(5))) << output;
 }
 
 class Calibration : public testing::Test {

@@ -1,4 +1,5 @@
 // Global atomics on nearby addresses take turns. This finds how long a launch's queues are.
+// A turn is the time of one atomic on a float, and a line is the range that shares a queue.
 #pragma once
 
 #include <cstdint>

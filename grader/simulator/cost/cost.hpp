@@ -31,9 +31,8 @@ struct LaunchCost {
 
 struct Cost {
   std::vector<LaunchCost> launches;
-  double modelled_seconds =
-      0;  // of the launches, copies and fills, as events around them would show
-
+  // Of the launches, copies and fills, as two events around them would measure it.
+  double modelled_seconds = 0;
   double bytes_moved = 0;  // by all of those, in the harness's buffers
 };
 

@@ -103,8 +103,9 @@ void CostMeter::add_wait() {
     state_->cost.modelled_seconds += state_->profile.wait_seconds;
 }
 
-// Small allocations share a page, which only the last of them gives back. An allocation itself
-// takes place while the card is busy with earlier work.
+// Freeing costs time only if it returns a page to the driver. Small allocations share a page, which
+// only the last of them gives back. An allocation itself takes place while the card is busy with
+// earlier work.
 void CostMeter::add_free(const Region& region, const DeviceMemory& memory) {
   constexpr uint64_t kPageBytes = 2 << 20;
   const auto keeps_page = [&](const std::unique_ptr<Region>& other) {

@@ -20,7 +20,7 @@ class CostMeter {
   CostMeter(const CardProfile& profile, const CallTree& calls, Sampling sampling);
   ~CostMeter();
 
-  // It is to be told of the launches that `run` is given, and of all copies and fills.
+  // These observers must see the launches that `run` is given, and all copies and fills.
   void add_to(Observers& observers);
 
   BlockOrder order_for(const Launch& launch) const;

@@ -34,7 +34,8 @@ double memory_seconds(double read, double written, const CardProfile& profile) {
 std::vector<Term> throughput_terms(const Tally& total, const Occupancy& occupancy,
                                    const CardProfile& profile) {
   // Turns cycles of all the blocks into seconds of the busiest multiprocessor.
-  const double on_busiest = occupancy.busiest / occupancy.blocks / profile.cycles_per_second;
+  const double on_busiest =
+      occupancy.blocks_on_busiest / occupancy.blocks / profile.cycles_per_second;
   const bool has_conflicts = 3 * total.bank_conflicts > total.load_store_cycles;
   const bool mostly_writes = total.memory_bytes_written > total.memory_bytes_read;
 
@@ -72,16 +73,17 @@ Term block_start_term(const Occupancy& occupancy, const CardProfile& profile) {
 Term latency_term(const Sample& grid, const Occupancy& occupancy, const CardProfile& profile) {
   const double turnover =
       profile.block_turnover_cycles + kTurnoverCyclesPerWarp * (occupancy.warps_per_block - 8);
-  const auto wait_for_room = [&](double room, double held_cycles) {
-    return (std::ceil(occupancy.busiest / room) - 1) * (held_cycles / occupancy.blocks + turnover);
+  const auto wait_for_room = [&](double block_limit, double held_cycles) {
+    return (std::ceil(occupancy.blocks_on_busiest / block_limit) - 1) *
+           (held_cycles / occupancy.blocks + turnover);
   };
   // A warp gives its place back as it exits, but a block keeps its own until its last warp does.
   // Places that come back singly lie unused until there are enough for a block.
   const double for_warp_places =
-      std::min(wait_for_room(occupancy.room, grid.block_cycles),
-               wait_for_room(std::max(occupancy.room - 1, 0.5), grid.warp_cycles));
-  const double last_start =
-      std::max(for_warp_places, wait_for_room(occupancy.room_but_for_threads, grid.block_cycles));
+      std::min(wait_for_room(occupancy.block_limit, grid.block_cycles),
+               wait_for_room(std::max(occupancy.block_limit - 1, 0.5), grid.warp_cycles));
+  const double last_start = std::max(
+      for_warp_places, wait_for_room(occupancy.block_limit_without_threads, grid.block_cycles));
   const double cycles =
       std::max(grid.longest_block_cycles, last_start + grid.block_cycles / occupancy.blocks);
   const double warps = occupancy.resident_on_card * occupancy.warps_per_block;

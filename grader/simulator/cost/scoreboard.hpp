@@ -43,7 +43,7 @@ class Scoreboard {
     return start;
   }
 
-  // Returns by how much this result comes later than all before it.
+  // Records when the results are ready. Returns the stall that this adds to the warp.
   double finish(const Step& step, const Instruction& instruction, double cycle) {
     double* ready = ready_.data() + step.frame->first_row;
     const bool keeps_some_lanes = step.mask != step.warp.live;

@@ -79,7 +79,7 @@ class UsageCounter final : public Observer {
       usage_.block_barriers_per_thread.note(++warps_[warp].barriers, warp.paths[0].site());
   }
 
-  // A vector counts as its values, so that it is no way to add up more of them.
+  // A vector counts as all its values, so that vector loads cannot get round the rule.
   void count_loads(const Access& access) {
     uint32_t* loads = warps_[access.step.warp].loads.data();
     const uint32_t values = access.instruction.access_bytes() / access.instruction.type.bytes;
@@ -87,9 +87,9 @@ class UsageCounter final : public Observer {
     for (const int lane : LanesOf(access.mask)) most = std::max(most, loads[lane] += values);
     // The very last load is often not in the loop that made most of them; one at a power of two is.
     if (most > usage_.loads_per_thread.value) {
-      const bool telling =
+      const bool is_typical =
           std::has_single_bit(most / values) || usage_.loads_per_thread.site == kNowhere;
-      usage_.loads_per_thread = {most, telling ? access.site() : usage_.loads_per_thread.site};
+      usage_.loads_per_thread = {most, is_typical ? access.site() : usage_.loads_per_thread.site};
     }
   }
 

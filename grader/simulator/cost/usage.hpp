@@ -21,10 +21,10 @@ struct Usage {
   Peak shuffles;  // likewise; votes, matches and reductions too
   Peak global_atomics_per_block;
   Peak block_barriers_per_thread;
-  Peak loads_per_thread;      // from shared and global memory
-  Peak warp_steps_per_block;  // stretches between synchronisations in which a warp stores to shared
-                              // memory
-  Peak bytes_to_host;         // by copies, and by stores to memory that the host shares
+  Peak loads_per_thread;  // from shared and global memory
+  // The intervals between a warp's synchronisations in which it stores to shared memory.
+  Peak warp_steps_per_block;
+  Peak bytes_to_host;  // by copies, and by stores to memory that the host shares
 };
 
 void add_usage_counter(Observers& observers, Usage& usage);

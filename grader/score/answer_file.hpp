@@ -1,0 +1,14 @@
+// Reads an answer, which may be stored as a change to its lab's model answer.
+#pragma once
+
+#include <string>
+
+#include "system/files.hpp"
+
+namespace warplab {
+
+// Returns the source as plain UTF-8. A file that ends in .diff is applied to the kernel.cu in the
+// folder above its own. Throws Fault.
+std::string read_answer(const fs::path& file);
+
+}  // namespace warplab
