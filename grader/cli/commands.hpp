@@ -1,37 +1,19 @@
-// The commands, one to a file.
+// Declares the commands to CLI11. Each command fills in a request, and hands it to a library.
 #pragma once
 
-#include "cli/command_line.hpp"
+#include <CLI/CLI.hpp>
+
+#include <string>
+#include <vector>
 
 namespace warplab {
 
-constexpr int kSuccess = 0;  // full marks, or a clean run
-constexpr int kAnythingLess = 1;
-constexpr int kFault = 2;  // of the call or the machine, never of the student
+// `after_dashes` holds the words that follow "--" on the command line.
+void add_student_commands(CLI::App& app, const std::vector<std::string>& after_dashes);
+void add_instructor_commands(CLI::App& app);
 
-// The student's.
-Subcommand grade_command();
-Subcommand watch_command();
-Subcommand hint_command();
-Subcommand explain_command();
-Subcommand run_command();
-Subcommand doctor_command();
-
-// The instructor's.
-Subcommand release_command();
-Subcommand handouts_command();
-Subcommand package_command();
-Subcommand class_command();
-Subcommand autograde_command();
-Subcommand new_lab_command();
-Subcommand verify_command();
-Subcommand calibrate_command();
-Subcommand bench_command();
-
-// The shell's.
-Subcommand complete_command();
-
-// All of them, in the order of the help.
-std::vector<Subcommand> all_commands();
+// Adds the hidden command that the scripts in completions/ call. It reads the other commands from
+// `app`. The last of the `words` is the one to complete.
+void add_complete_command(CLI::App& app, const std::vector<std::string>& words);
 
 }  // namespace warplab

@@ -1,5 +1,11 @@
-// warplab complete, which the scripts in completions/ call.
-#include "cli/setup.hpp"
+// Shell completion, read from CLI11's own description of the commands.
+#include <algorithm>
+#include <sstream>
+
+#include "cli/commands.hpp"
+#include "cli/options.hpp"
+#include "console/output.hpp"
+#include "course/kit.hpp"
 #include "course/selection.hpp"
 
 namespace warplab {
@@ -7,62 +13,65 @@ namespace {
 
 using Words = std::vector<std::string>;
 
-bool is_positional(const Option& option) { return !option.name.starts_with('-'); }
-
-Words names_of(const Option& option) {
-  const size_t comma = option.name.find(',');
-  if (comma == std::string::npos) return {option.name};
-  return {option.name.substr(0, comma), option.name.substr(comma + 1)};
+// Returns "-o" and "--out", or nothing for a positional argument.
+Words names_of(const CLI::Option& option) {
+  Words names;
+  for (const std::string& name : option.get_snames()) names.push_back("-" + name);
+  for (const std::string& name : option.get_lnames()) names.push_back("--" + name);
+  return names;
 }
 
-Words values_of(const Option& option) {
-  if (const auto* choice = std::get_if<Choice>(&option.destination)) return choice->words;
-  Words labs;
-  if (option.names == Option::kLab) {
-    for (const Lab& lab : all_labs(find_kit().root)) labs.push_back(lab.id);
+Words values_of(const CLI::Option& option) {
+  const std::string type = option.get_type_name();
+  Words values;
+  if (type == kLabType) {
+    for (const Lab& lab : all_labs(find_kit().root)) values.push_back(lab.id);
+  } else if (const size_t brace = type.find('{'); brace != std::string::npos) {
+    // CLI11 tells an option's choices only through the name of its type: "TEXT:{clang,nvcc}".
+    std::istringstream choices(type.substr(brace + 1, type.find('}') - brace - 1));
+    for (std::string choice; std::getline(choices, choice, ',');) values.push_back(choice);
   }
-  return labs;
+  return values;
 }
 
-Words offers_within(const Subcommand& command, const std::string& previous,
-                    const std::string& begun) {
-  Words offers;
-  for (const Option& option : command.options) {
-    if (option.help.empty()) continue;
-    const Words names = is_positional(option) ? Words() : names_of(option);
-    const bool takes_value = !std::holds_alternative<bool*>(option.destination);
-    if (takes_value && std::count(names.begin(), names.end(), previous) > 0)
-      return values_of(option);
+Words completions_within(const CLI::App& command, const std::string& previous,
+                         const std::string& prefix) {
+  Words completions;
+  for (const CLI::Option* option : command.get_options()) {
+    if (option->get_group().empty() || option == command.get_help_ptr()) continue;
+    const Words names = names_of(*option);
+    const bool takes_value = option->get_expected_min() > 0;
+    if (takes_value && std::ranges::count(names, previous) > 0) return values_of(*option);
 
-    const Words more = begun.starts_with('-')  ? names
-                       : is_positional(option) ? values_of(option)
+    const Words more = prefix.starts_with('-') ? names
+                       : names.empty()         ? values_of(*option)
                                                : Words();
-    offers.insert(offers.end(), more.begin(), more.end());
+    completions.insert(completions.end(), more.begin(), more.end());
   }
-  return offers;
+  return completions;
 }
 
-// The last of the `words` is the one to complete.
-Words offers_for(const Words& words) {
-  Words offers;
-  for (const Subcommand& command : all_commands()) {
-    if (words.size() == 1 && !command.help.empty()) offers.push_back(command.name);
-    if (words.size() > 1 && command.name == words.front())
-      offers = offers_within(command, words[words.size() - 2], words.back());
+Words completions_for(const CLI::App& app, const Words& words) {
+  Words completions;
+  // With an empty filter, CLI11 lists every command, and not only the one that was parsed.
+  for (const CLI::App* command : app.get_subcommands({})) {
+    if (words.size() == 1 && !command->get_group().empty())
+      completions.push_back(command->get_name());
+    if (words.size() > 1 && command->get_name() == words.front())
+      completions = completions_within(*command, words[words.size() - 2], words.back());
   }
-  std::erase_if(offers, [&](const std::string& offer) { return !offer.starts_with(words.back()); });
-  return offers;
+  std::erase_if(completions,
+                [&](const std::string& word) { return !word.starts_with(words.back()); });
+  return completions;
 }
 
 }  // namespace
 
-Subcommand complete_command() {
-  const auto words = std::make_shared<Words>();
-  const auto complete = [words] {
-    for (const std::string& offer : offers_for(*words)) print(stdout, offer + "\n");
-    return kSuccess;
-  };
-  return {.name = "complete", .run = complete, .after_dashes = words.get()};
+void add_complete_command(CLI::App& app, const std::vector<std::string>& words) {
+  app.add_subcommand("complete")->group(kHidden)->callback([&app, words] {
+    for (const std::string& completion : completions_for(app, words))
+      print(stdout, completion + "\n");
+  });
 }
 
 }  // namespace warplab

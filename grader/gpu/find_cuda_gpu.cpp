@@ -9,7 +9,7 @@
 namespace warplab {
 namespace {
 
-// From cuda.h.
+// These are values of CUdevice_attribute and CUcomputemode in cuda.h.
 constexpr int kComputeMode = 20;
 constexpr int kExclusiveProcess = 3;
 constexpr int kComputeCapabilityMajor = 75;
@@ -30,21 +30,21 @@ std::optional<Gpu> find_cuda_gpu() {
   int minor = 0;
   int mode = 0;
   std::array<char, 256> name{};
-  std::array<char, 32> place{};
+  std::array<char, 32> pci_bus_id{};
   const bool found =
       driver != nullptr && call_driver(driver, "cuInit", 0U) &&
       call_driver(driver, "cuDeviceGet", &card, 0) &&
       call_driver(driver, "cuDeviceGetName", name.data(), static_cast<int>(name.size() - 1),
                   card) &&
-      call_driver(driver, "cuDeviceGetPCIBusId", place.data(), static_cast<int>(place.size() - 1),
-                  card) &&
+      call_driver(driver, "cuDeviceGetPCIBusId", pci_bus_id.data(),
+                  static_cast<int>(pci_bus_id.size() - 1), card) &&
       call_driver(driver, "cuDeviceGetAttribute", &major, kComputeCapabilityMajor, card) &&
       call_driver(driver, "cuDeviceGetAttribute", &minor, kComputeCapabilityMinor, card) &&
       call_driver(driver, "cuDeviceGetAttribute", &mode, kComputeMode, card);
   if (!found) return std::nullopt;
   return Gpu{name.data(),
              {GpuTarget::kCuda, fmt::format("sm_{}{}", major, minor)},
-             place.data(),
+             pci_bus_id.data(),
              mode == kExclusiveProcess};
 }
 

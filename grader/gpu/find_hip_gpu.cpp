@@ -1,3 +1,4 @@
+// Asks the HIP runtime through a small program, so that the grader need not link against ROCm.
 #include <map>
 
 #include "gpu/gpu.hpp"
@@ -14,7 +15,7 @@ std::optional<Gpu> find_hip_gpu(const fs::path& card_finder) {
   if (!outcome.succeeded())
     throw Fault("the HIP runtime does not start: " + printable(outcome.output));
 
-  // The runtime may print warnings of its own among these.
+  // The program prints lines of KEY=VALUE. The runtime may add warnings of its own.
   std::map<std::string_view, std::string> card;
   for (const std::string_view line : split_lines(outcome.output)) {
     const size_t equals = line.find('=');
@@ -25,7 +26,7 @@ std::optional<Gpu> find_hip_gpu(const fs::path& card_finder) {
     throw Fault("the AMD card has " + card["lanes"] +
                 " lanes in a wave, and the labs serve 32 or 64");
 
-  // "gfx90a:sramecc+:xnack-" names features, and code that names none runs with any.
+  // The features in "gfx90a:sramecc+:xnack-" are dropped: code built without them runs either way.
   const std::string architecture = card["architecture"].substr(0, card["architecture"].find(':'));
   return Gpu{.name = card["name"].empty() ? "AMD " + architecture : card["name"],
              .target = {GpuTarget::kHip, architecture, std::stoi(card["lanes"])},

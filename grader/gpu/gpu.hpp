@@ -1,4 +1,4 @@
-// Runs a lab on a real GPU: results at full size, and the time beside the baseline's.
+// Runs a lab on a real GPU, to check its results at full size and to time it against the baseline.
 #pragma once
 
 #include <optional>
@@ -16,26 +16,27 @@ namespace warplab {
 struct Gpu {
   std::string name;  // "NVIDIA H100 80GB HBM3"
   GpuTarget target = {};
-  std::string place = {};     // on the PCI bus, which tells it from the machine's other cards
-  bool is_exclusive = false;  // it takes one process at a time
+  std::string place = {};     // its PCI bus id, which no other card of the machine has
+  bool is_exclusive = false;  // its compute mode allows only one process at a time
 };
 
-// Nothing if there is no driver or no card.
+// Returns nothing if there is no driver or no card. Most callers want gpu/discovery.hpp instead.
 std::optional<Gpu> find_cuda_gpu();
 
-// Whether it is worth looking for an AMD card, which takes a compiler.
+// Looking for an AMD card needs a build with hipcc, which is not worth trying without a driver.
 bool has_amd_driver();
 
-// Runs a build of common/harness/hip_card.cpp. Nothing if there is no card. Throws Fault.
+// `card_finder` is a build of common/harness/hip_card.cpp. Returns nothing if there is no card.
+// Throws Fault.
 std::optional<Gpu> find_hip_gpu(const fs::path& card_finder);
 
-// One timing at a time on each card, among all of this machine's graders and their threads. The
-// turn lasts until the descriptor is closed.
+// Locks the card against all of this machine's other graders and their threads, so that no two
+// timings disturb each other. The lock is held until the descriptor is closed.
 Descriptor wait_for_turn(const Gpu& gpu);
 
 struct Timing {
   double median_seconds = 0;
-  double spread = 0;  // the distance between the quartiles, over the median
+  double spread = 0;  // the interquartile range, divided by the median
 };
 
 struct Measurement {
@@ -45,8 +46,8 @@ struct Measurement {
   double copy_bytes_per_second = 0;  // read plus written
 };
 
-// For all the calls of one lab together. The host spins while it waits for the card, so a limit
-// on processor time would add nothing.
+// These limits cover all the calls of one lab together. The host spins while it waits for the card,
+// so a limit on processor time would add nothing.
 constexpr ProcessLimits kGpuLimits{.waiting_seconds = 60,
                                    .memory_bytes = uint64_t{8} << 30,
                                    .output_bytes = 64 << 20,
@@ -68,8 +69,8 @@ struct Survey {
   double copy_bytes_per_second = 0;
 };
 
-// For the kit's own programs, of which the first is the baseline. Each is checked only once, which
-// is far quicker. Throws Fault if one fails, naming it by its `names` entry.
+// Times the kit's own programs, of which the first must be the baseline. They are trusted, so each
+// is checked only once, which is far quicker. Throws Fault if one fails, naming it from `names`.
 Survey survey_on_gpu(const Gpu& gpu, const Problem& problem, const std::vector<fs::path>& programs,
                      const std::vector<std::string>& names);
 

@@ -17,6 +17,7 @@ using gpu_protocol::Verb;
 
 constexpr uint64_t kAlignment = 4096;
 
+// Places each buffer on its own pages of the file that the two processes share.
 Request lay_out(const CaseData& data) {
   Request request{.verb = Verb::kPrepare, .call = call_for(data.test())};
   for (size_t i = 0; i < data.buffers().size(); ++i) {
@@ -47,7 +48,7 @@ void restate_as_runtime_error(Finding& finding, const std::string& error) {
   }
 }
 
-bool is_a_time(double seconds) { return std::isfinite(seconds) && seconds >= 0; }
+bool is_valid_time(double seconds) { return std::isfinite(seconds) && seconds >= 0; }
 
 }  // namespace
 
@@ -69,6 +70,7 @@ void HarnessProcess::prepare(const CaseData& data) {
   for (const gpu_protocol::BufferPlace& place : std::span(request.buffers, data.buffers().size()))
     buffers_.emplace_back(memory_.data() + place.offset,
                           place.role == Role::kScratch ? 0 : place.bytes);
+  // The program sends one reply unasked, once it has started.
   if (!std::exchange(ready_, true)) await_reply();
   exchange(request, file.get());
 }
@@ -98,7 +100,7 @@ Reply HarnessProcess::exchange(const Request& request, int file) {
 Reply HarnessProcess::await_reply() {
   Reply reply{};
   const bool answered = process_.receive(std::as_writable_bytes(std::span(&reply, 1))) &&
-                        is_a_time(reply.work_seconds) && is_a_time(reply.whole_seconds);
+                        is_valid_time(reply.work_seconds) && is_valid_time(reply.whole_seconds);
   const std::string_view error(reply.error,
                                answered ? strnlen(reply.error, sizeof reply.error) : 0);
   if (answered && error.empty()) return reply;

@@ -16,7 +16,7 @@ struct HarnessFailure : std::exception {
   bool reported_by_runtime;
 };
 
-// The requests throw HarnessFailure.
+// Each request throws HarnessFailure if the program fails.
 class HarnessProcess {
  public:
   // Returns at once, so that the program starts the card while the grader does other work.
@@ -25,9 +25,11 @@ class HarnessProcess {
   // Starts a new case.
   void prepare(const CaseData& data);
 
-  // Calls the lab on the inputs of `data`, which is for that case. A wrong result is a failure.
+  // Calls the lab on the inputs of `data`, which must be of the prepared case. A wrong result
+  // counts as a failure.
   gpu_protocol::Reply checked_call(const CaseData& data);
 
+  // Sends a request that has no arguments.
   gpu_protocol::Reply ask(gpu_protocol::Verb verb);
 
  private:

@@ -14,14 +14,14 @@ namespace {
 using gpu_protocol::Verb;
 
 // The baseline's process holds no student code, so whatever goes wrong there is a Fault.
-class Baseline {
+class BaselineProcess {
  public:
-  Baseline(const Lab& lab, const fs::path& program)
+  BaselineProcess(const Lab& lab, const fs::path& program)
       : lab_(lab), process_(std::in_place, program, kGpuLimits) {}
 
   // The first call is checked, and warms the program up.
   void prepare(const CaseData& data) {
-    guarded([&] {
+    failing_as_fault([&] {
       process_->prepare(data);
       process_->checked_call(data);
       process_->ask(Verb::kCopy);
@@ -30,13 +30,13 @@ class Baseline {
 
   void take_sample() {
     if (!process_) return;
-    guarded([&] {
+    failing_as_fault([&] {
       if (!is_settled(calls_)) calls_.push_back(process_->ask(Verb::kRepeatedCall));
       copies_.push_back(process_->ask(Verb::kCopy));
     });
   }
 
-  // Takes all its samples now, and leaves the card.
+  // Takes all its samples now and ends the process, for a card that allows only one at a time.
   void finish() {
     while (!is_settled(calls_)) take_sample();
     process_.reset();
@@ -47,7 +47,7 @@ class Baseline {
 
  private:
   template <typename Action>
-  void guarded(Action action) {
+  void failing_as_fault(Action action) {
     try {
       action();
     } catch (const HarnessFailure& failure) {
@@ -73,12 +73,12 @@ void prepare_first_case(HarnessProcess& submission, const CaseData& data) {
   }
 }
 
-Measurement time_both(HarnessProcess& submission, Baseline& baseline, const Case& test,
+Measurement time_both(HarnessProcess& submission, BaselineProcess& baseline, const Case& test,
                       CaseData& data, uint64_t seed) {
   prepare_first_case(submission, data);
   submission.checked_call(data);  // to warm up
 
-  // Turn and turn about, so that a drift in the card's speed touches both alike.
+  // The samples are interleaved, so that a drift in the card's speed affects both programs alike.
   Random seeds(seed);
   Samples calls;
   while (!is_settled(calls) || !is_settled(baseline.calls())) {
@@ -88,11 +88,9 @@ Measurement time_both(HarnessProcess& submission, Baseline& baseline, const Case
     calls.push_back(submission.checked_call(data));
   }
 
-  const Samples& copies = baseline.copies();
   return {.submission = time_on_all_streams(calls, baseline.calls()),
           .baseline = time_on_default_stream(baseline.calls()),
-          .copy_bytes_per_second = static_cast<double>(copies.front().bytes_moved) /
-                                   time_on_default_stream(copies).median_seconds};
+          .copy_bytes_per_second = copy_bytes_per_second(baseline.copies())};
 }
 
 }  // namespace
@@ -107,7 +105,7 @@ Measurement measure_on_gpu(const Gpu& gpu, const Lab& lab, const Problem& proble
     std::optional<HarnessProcess> submission;
     if (!gpu.is_exclusive) submission.emplace(programs.submission, programs.limits);
     {
-      Baseline baseline(lab, programs.baseline);
+      BaselineProcess baseline(lab, programs.baseline);
       data.prepare(timed, seed);
       baseline.prepare(data);
       if (gpu.is_exclusive) {

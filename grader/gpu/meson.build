@@ -1,15 +1,16 @@
 gpu_dep = declare_dependency(
   link_with: static_library(
     'gpu',
+    'discovery.cpp',
     'find_cuda_gpu.cpp',
     'find_hip_gpu.cpp',
     'harness_process.cpp',
+    'lock.cpp',
     'measure.cpp',
     'survey.cpp',
     'timing.cpp',
-    'turns.cpp',
-    dependencies: [course_dep, sandbox_dep, dependency('dl')],
+    dependencies: [build_dep, course_dep, sandbox_dep, dependency('dl')],
     override_options: unoptimised,
   ),
-  dependencies: [course_dep, sandbox_dep],
+  dependencies: [build_dep, course_dep, sandbox_dep],
 )

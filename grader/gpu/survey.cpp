@@ -14,7 +14,7 @@ namespace {
 
 using gpu_protocol::Verb;
 
-// Each holds about a gigabyte, on the card and on the host.
+// Each program holds about a gigabyte, on the card and on the host.
 constexpr size_t kProgramsAtOnce = 4;
 
 void check_once(HarnessProcess& program, const CaseData& data) {
@@ -26,12 +26,6 @@ Samples repeat(HarnessProcess& program, Verb verb) {
   Samples samples;
   while (!is_settled(samples)) samples.push_back(program.ask(verb));
   return samples;
-}
-
-double copy_rate(HarnessProcess& program) {
-  const Samples copies = repeat(program, Verb::kCopy);
-  return static_cast<double>(copies.front().bytes_moved) /
-         time_on_default_stream(copies).median_seconds;
 }
 
 }  // namespace
@@ -59,7 +53,7 @@ Survey survey_on_gpu(const Gpu& gpu, const Problem& problem, const std::vector<f
         const Samples calls = repeat(batch[i], Verb::kRepeatedCall);
         if (first + i == 0) {
           baseline = calls;
-          survey.copy_bytes_per_second = copy_rate(batch[i]);
+          survey.copy_bytes_per_second = copy_bytes_per_second(repeat(batch[i], Verb::kCopy));
         }
         survey.timings.push_back(time_on_all_streams(calls, baseline));
       } catch (const HarnessFailure& failure) {

@@ -10,15 +10,16 @@ namespace {
 
 using gpu_protocol::Reply;
 
-constexpr size_t kFewestCalls = 3;
+constexpr size_t kMinCalls = 3;
 constexpr size_t kUsualCalls = 9;
-constexpr size_t kMostCalls = 31;
+constexpr size_t kMaxCalls = 31;
 constexpr double kEnoughSeconds = 2;  // on the card, for all the calls of one program
 
 // At this standard error, ten medians lie within 3% of each other with room to spare.
-constexpr double kWantedError = 0.004;
+constexpr double kTargetError = 0.004;
 
-// The wait for the card differs by this much between two processes that both hide nothing.
+// The wait for the card can differ by this much between two processes even if neither uses another
+// stream.
 constexpr double kJitterSeconds = 10e-6;
 constexpr double kJitterShare = 0.03;
 
@@ -29,8 +30,8 @@ Timing summarise(const Samples& samples, Seconds seconds_of) {
   std::sort(times.begin(), times.end());
   const size_t last = times.size() - 1;
   const double median = median_of(times);
-  const double between_quartiles = times[last - last / 4] - times[last / 4];
-  return {median, median > 0 ? between_quartiles / median : 0};
+  const double interquartile_range = times[last - last / 4] - times[last / 4];
+  return {median, median > 0 ? interquartile_range / median : 0};
 }
 
 Timing overhead_of(const Samples& samples) {
@@ -45,25 +46,32 @@ Timing time_on_default_stream(const Samples& samples) {
 }
 
 Timing time_on_all_streams(const Samples& submission, const Samples& baseline) {
-  const Timing usual = overhead_of(baseline);
-  const double excess = overhead_of(submission).median_seconds - usual.median_seconds;
+  const Timing baseline_overhead = overhead_of(baseline);
+  const double excess = overhead_of(submission).median_seconds - baseline_overhead.median_seconds;
   const double jitter =
-      std::max(kJitterSeconds, usual.median_seconds * std::max(kJitterShare, 2 * usual.spread));
+      std::max(kJitterSeconds, baseline_overhead.median_seconds *
+                                   std::max(kJitterShare, 2 * baseline_overhead.spread));
   if (excess <= jitter) return time_on_default_stream(submission);
-  return summarise(submission,
-                   [&](const Reply& call) { return call.whole_seconds - usual.median_seconds; });
+  return summarise(submission, [&](const Reply& call) {
+    return call.whole_seconds - baseline_overhead.median_seconds;
+  });
+}
+
+double copy_bytes_per_second(const Samples& copies) {
+  return static_cast<double>(copies.front().bytes_moved) /
+         time_on_default_stream(copies).median_seconds;
 }
 
 bool is_settled(const Samples& samples) {
-  if (samples.size() < kFewestCalls) return false;
+  if (samples.size() < kMinCalls) return false;
   double spent = 0;
   for (const Reply& call : samples) spent += call.whole_seconds;
-  if (spent >= kEnoughSeconds || samples.size() >= kMostCalls) return true;
+  if (spent >= kEnoughSeconds || samples.size() >= kMaxCalls) return true;
 
   // For a normal distribution, the median's standard error is about the spread over sqrt(n).
   const double error =
       time_on_default_stream(samples).spread / std::sqrt(static_cast<double>(samples.size()));
-  return samples.size() >= kUsualCalls && error <= kWantedError;
+  return samples.size() >= kUsualCalls && error <= kTargetError;
 }
 
 }  // namespace warplab

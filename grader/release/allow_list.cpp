@@ -13,19 +13,20 @@ bool is_one_of(const fs::path& name, std::initializer_list<const char*> names) {
   return std::find(names.begin(), names.end(), name.string()) != names.end();
 }
 
-bool is_litter(const fs::path& path) {
+bool is_hidden_or_temporary(const fs::path& path) {
   const std::string name = path.filename();
   return name.starts_with('.') || name.starts_with('#') || name.ends_with('~') ||
          name == "__pycache__" ||
          is_one_of(path.extension(), {".bak", ".orig", ".rej", ".o", ".a", ".so", ".gch"});
 }
 
-// "02-" for 02-tree-reduction.
+// Returns "02-" for 02-tree-reduction.
 std::string number_prefix(const std::string& id) { return id.substr(0, id.find('-')) + "-"; }
 
-class Collector {
+// Reads files of the kit, and refuses any that is a link into a folder with answers.
+class FileCollector {
  public:
-  explicit Collector(const Kit& kit) : root_(fs::canonical(kit.root)) {}
+  explicit FileCollector(const Kit& kit) : root_(fs::canonical(kit.root)) {}
 
   void add(const fs::path& name) {
     const fs::path file = root_ / name;
@@ -38,7 +39,7 @@ class Collector {
     files_[name] = std::move(released);
   }
 
-  void add_if_there(std::initializer_list<const char*> names) {
+  void add_if_present(std::initializer_list<const char*> names) {
     for (const char* name : names) {
       if (fs::exists(root_ / name)) add(name);
     }
@@ -64,7 +65,7 @@ std::vector<fs::path> files_under(const fs::path& folder) {
   std::vector<fs::path> files;
   if (!fs::is_directory(folder)) return files;
   for (fs::recursive_directory_iterator entry(folder), end; entry != end; ++entry) {
-    if (is_litter(entry->path()))
+    if (is_hidden_or_temporary(entry->path()))
       entry.disable_recursion_pending();
     else if (entry->is_regular_file())
       files.push_back(entry->path().lexically_relative(folder));
@@ -83,7 +84,7 @@ bool belongs_to_lab(const fs::path& path, const std::string& id) {
 FileTree grader_sources(const Kit& kit) {
   if (!fs::exists(kit.root / "meson.build"))
     throw Fault("this copy of the course is itself a release: use the instructor's");
-  Collector collector(kit);
+  FileCollector collector(kit);
   collector.add("meson.build");
   collector.add("meson_options.txt");
   for (const char* folder : {"grader", "common"})
@@ -92,9 +93,9 @@ FileTree grader_sources(const Kit& kit) {
 }
 
 FileTree grading_files(const Kit& kit, const std::vector<Lab>& labs) {
-  Collector collector(kit);
+  FileCollector collector(kit);
   collector.add("warplab");
-  collector.add_if_there({"LICENSE", "course.toml"});
+  collector.add_if_present({"LICENSE", "course.toml"});
 
   const fs::path profile = load_course_settings(kit.root).profile.lexically_normal();
   if (!is_inside(profile, kit.root))
@@ -113,16 +114,16 @@ FileTree grading_files(const Kit& kit, const std::vector<Lab>& labs) {
 }
 
 FileTree learning_files(const Kit& kit, const std::vector<Lab>& labs) {
-  Collector collector(kit);
-  collector.add_if_there({".clangd", ".clang-format", ".gitattributes", ".gitignore",
-                          "labs/compile_flags.txt", ".devcontainer/Dockerfile",
-                          ".devcontainer/devcontainer.json", "docs/checker.md", "docs/commands.md",
-                          "docs/explain.md", "docs/grading.md", "docs/setting-up.md",
-                          "docs/speed-model.md", "docs/supported.md", "environment.yml"});
+  FileCollector collector(kit);
+  collector.add_if_present(
+      {".clangd", ".clang-format", ".gitattributes", ".gitignore", "labs/compile_flags.txt",
+       ".devcontainer/Dockerfile", ".devcontainer/devcontainer.json", "docs/checker.md",
+       "docs/commands.md", "docs/explain.md", "docs/grading.md", "docs/setting-up.md",
+       "docs/speed-model.md", "docs/supported.md", "environment.yml"});
   for (const Lab& lab : labs) collector.add(fs::path("labs") / lab.id / "kernel.cu");
 
-  // An instructor's own lab may share an elective's number, so an elective's files have its whole
-  // id.
+  // An instructor's own lab may have the same number as an elective. So an elective's files start
+  // with its whole id, and the other files with that number belong to the other lab.
   std::vector<Lab> electives = all_labs(kit.root);
   std::erase_if(electives, [](const Lab& lab) { return !lab.is_elective; });
   collector.add_folder("handouts", [&](const fs::path& file) {

@@ -1,4 +1,4 @@
-// Which of the kit's files may leave it. What is not named here stays.
+// Lists the files of the kit that may be released. No other file ever is.
 #pragma once
 
 #include "course/kit.hpp"
@@ -7,22 +7,23 @@
 
 namespace warplab {
 
-// All that it takes to build the grader.
+// The files that are needed to build the grader.
 FileTree grader_sources(const Kit& kit);
 
-// What else it takes to grade these labs. No skeletons.
+// The other files that are needed to grade these labs. The skeletons are not among them.
 FileTree grading_files(const Kit& kit, const std::vector<Lab>& labs);
 
-// What only a student needs: skeletons, handouts, the manual, and settings for editors.
+// The files that only a student needs: skeletons, handouts, the manual, and settings for editors.
 FileTree learning_files(const Kit& kit, const std::vector<Lab>& labs);
 
 // Whether a released path belongs to that lab alone.
 bool belongs_to_lab(const fs::path& path, const std::string& id);
 
-// All under `folder`, but for hidden files and what editors and compilers leave behind.
+// Lists the files under `folder`, sorted and relative to it. It leaves out hidden files, and those
+// that editors and compilers leave behind.
 std::vector<fs::path> files_under(const fs::path& folder);
 
-// A file of templates/. Throws Fault in a copy that has none.
+// Reads a file of templates/. Throws Fault in a copy that has none.
 std::string read_template(const Kit& kit, const fs::path& name);
 
 }  // namespace warplab

@@ -14,20 +14,20 @@
 namespace warplab {
 namespace {
 
-// One that works as headers alone.
-struct Library {
-  const char* name;  // to pkg-config
+struct HeaderOnlyLibrary {
+  const char* name;  // as pkg-config knows it
   const char* folder;
-  const char* package;  // Debian's
+  const char* package;  // as Debian knows it
   const char* flags = "";
 };
 
-constexpr Library kCarriedLibraries[] = {{"CLI11", "CLI", "libcli11-dev"},
-                                         {"fmt", "fmt", "libfmt-dev", "-DFMT_HEADER_ONLY"},
-                                         {"nlohmann_json", "nlohmann", "nlohmann-json3-dev"},
-                                         {"tomlplusplus", "toml++", "libtomlplusplus-dev"}};
+constexpr HeaderOnlyLibrary kVendoredLibraries[] = {
+    {"CLI11", "CLI", "libcli11-dev"},
+    {"fmt", "fmt", "libfmt-dev", "-DFMT_HEADER_ONLY"},
+    {"nlohmann_json", "nlohmann", "nlohmann-json3-dev"},
+    {"tomlplusplus", "toml++", "libtomlplusplus-dev"}};
 
-std::string ask_pkg_config(const char* question, const Library& library) {
+std::string ask_pkg_config(const char* question, const HeaderOnlyLibrary& library) {
   const Outcome outcome = run({.arguments = {"pkg-config", question, library.name}});
   if (!outcome.succeeded())
     throw Fault(
@@ -36,7 +36,7 @@ std::string ask_pkg_config(const char* question, const Library& library) {
   return outcome.output.substr(0, outcome.output.find('\n'));
 }
 
-fs::path find_headers(const Library& library) {
+fs::path find_headers(const HeaderOnlyLibrary& library) {
   for (const fs::path& folder : {fs::path(ask_pkg_config("--variable=includedir", library)),
                                  fs::path(ask_pkg_config("--variable=prefix", library)) / "include",
                                  fs::path("/usr/include")}) {
@@ -46,13 +46,13 @@ fs::path find_headers(const Library& library) {
   throw Fault(fmt::format("cannot find the headers of {} ({})", library.name, library.package));
 }
 
-void carry(const Kit& kit, const Library& library, FileTree& files) {
+void vendor_library(const Kit& kit, const HeaderOnlyLibrary& library, FileTree& files) {
   const fs::path home = "libraries";
   const fs::path headers = find_headers(library);
   for (const fs::path& file : files_under(headers))
     files[home / "include" / library.folder / file] = {read_file(headers / file)};
 
-  // Elsewhere than on Debian and Ubuntu, there is only the notice that heads each header.
+  // Only Debian and Ubuntu have this file. Elsewhere, the notice at the top of each header must do.
   const fs::path licence = headers / "../../share/doc" / library.package / "copyright";
   if (fs::exists(licence)) files[home / "licences" / library.name] = {read_file(licence)};
 
@@ -63,8 +63,9 @@ void carry(const Kit& kit, const Library& library, FileTree& files) {
                      {"flags", library.flags}})};
 }
 
-FileTree instructors_copy(const Kit& kit, const ShippedGrader& grader,
-                          const std::vector<Lab>& labs) {
+// An autograder has its own copy of the kit, in kit/, so that students cannot change how they are
+// graded.
+FileTree autograder_kit(const Kit& kit, const ShippedGrader& grader, const std::vector<Lab>& labs) {
   FileTree files;
   for (auto& [path, file] : grading_files(kit, labs)) files["kit" / path] = std::move(file);
   for (const auto& [path, file] : grader.files) files["kit" / path] = file;
@@ -112,19 +113,19 @@ FileTree student_template(const Kit& kit, const ShippedGrader& grader, const std
 
 FileTree classroom50_bundle(const Kit& kit, const ShippedGrader& grader,
                             const std::vector<Lab>& labs) {
-  FileTree files = instructors_copy(kit, grader, labs);
+  FileTree files = autograder_kit(kit, grader, labs);
   files["autograder.py"] = {read_template(kit, "classroom50/autograder.py")};
   return files;
 }
 
 FileTree gradescope_autograder(const Kit& kit, const ShippedGrader& grader,
                                const std::vector<Lab>& labs) {
-  FileTree files = instructors_copy(kit, grader, labs);
+  FileTree files = autograder_kit(kit, grader, labs);
   for (const char* script : {"setup.sh", "run_autograder"})
     files[script] = {read_template(kit, fs::path("gradescope") / script), true};
   // Gradescope's Ubuntu may have to compile the grader, and its own libraries are too old for that.
   if (!grader.suits_any_x86) {
-    for (const Library& library : kCarriedLibraries) carry(kit, library, files);
+    for (const HeaderOnlyLibrary& library : kVendoredLibraries) vendor_library(kit, library, files);
   }
   return files;
 }

@@ -1,4 +1,4 @@
-// The three things that a course is released as.
+// Gathers the files of each form of release: the students' template, and the two autograders.
 #pragma once
 
 #include "course/lab.hpp"
@@ -6,7 +6,7 @@
 
 namespace warplab {
 
-// `folder` is where it will be written.
+// `folder` is where the template will be written.
 FileTree student_template(const Kit& kit, const ShippedGrader& grader, const std::vector<Lab>& labs,
                           const fs::path& folder);
 FileTree classroom50_bundle(const Kit& kit, const ShippedGrader& grader,

@@ -11,11 +11,11 @@
 namespace warplab {
 namespace {
 
-constexpr const char* kRecord = ".warplab-release";
+constexpr const char* kManifest = ".warplab-release";
 constexpr std::string_view kFormat = "format 1";
 constexpr size_t kChecksumLength = 16;
 
-// FNV-1a. It only has to notice an edit.
+// This is FNV-1a, which is enough to notice an edit. Earlier releases have stored its values.
 std::string checksum(std::string_view bytes) {
   uint64_t hash = 0xcbf29ce484222325;
   for (const char byte : bytes) hash = (hash ^ static_cast<unsigned char>(byte)) * 0x100000001b3;
@@ -24,13 +24,14 @@ std::string checksum(std::string_view bytes) {
 
 bool is_plain_file(const fs::path& path) { return fs::is_regular_file(fs::symlink_status(path)); }
 
-// A clone of an empty repository counts.
+// A clone of an empty repository counts as unused.
 bool is_unused(const fs::path& folder) {
   return std::all_of(fs::directory_iterator(folder), fs::directory_iterator(),
                      [](const fs::path& entry) { return entry.filename() == ".git"; });
 }
 
-void refuse_links_on_the_way(const fs::path& root, const fs::path& name) {
+// A symbolic link among the parents could lead a write out of the release.
+void require_plain_parents(const fs::path& root, const fs::path& name) {
   fs::path folder = root;
   for (const fs::path& step : name.parent_path()) {
     folder /= step;
@@ -48,19 +49,19 @@ ReleaseFolder::ReleaseFolder(const Kit& kit, fs::path path, std::string kind)
     throw Fault(path_.string() + " is the kit itself, or inside it: name a folder beside the kit");
   if (!fs::exists(path_)) return;
   if (!fs::is_directory(path_)) throw Fault(path_.string() + " is not a folder");
-  if (is_plain_file(path_ / kRecord))
-    read_record();
+  if (is_plain_file(path_ / kManifest))
+    read_manifest();
   else if (!is_unused(path_))
     throw Fault(fmt::format("{} is not empty, and has no {} from an earlier release",
-                            path_.string(), kRecord));
+                            path_.string(), kManifest));
 }
 
-void ReleaseFolder::read_record() {
-  const std::string text = to_plain_utf8(read_file(path_ / kRecord));
+void ReleaseFolder::read_manifest() {
+  const std::string text = to_plain_utf8(read_file(path_ / kManifest));
   const std::vector<std::string_view> lines = split_lines(text);
   const auto damaged = [&](size_t index) {
     return Fault(fmt::format("{}:{}: this is damaged, or comes from a newer warplab",
-                             (path_ / kRecord).string(), index + 1));
+                             (path_ / kManifest).string(), index + 1));
   };
   if (lines.size() < 2 || lines[0] != kFormat) throw damaged(0);
   if (lines[1] != "kind " + kind_)
@@ -80,16 +81,16 @@ void ReleaseFolder::read_record() {
   }
 }
 
-void ReleaseFolder::write_record() const {
+void ReleaseFolder::write_manifest() const {
   std::string text = fmt::format("{}\nkind {}\n", kFormat, kind_);
   for (const std::string& lab : labs_) text += fmt::format("lab {}\n", lab);
   for (const auto& [name, sum] : checksums_) text += fmt::format("{} {}\n", sum, name.string());
-  write_file(path_ / kRecord, text);
+  write_file(path_ / kManifest, text);
 }
 
-// Even an untouched kernel.cu or answers.md is not: a change to it would clash with every
-// student's.
-bool ReleaseFolder::is_as_released(const fs::path& name) const {
+// A file may be replaced if it is still as it was released. A kernel.cu or an answers.md never may,
+// because the change would conflict with every student's own.
+bool ReleaseFolder::is_replaceable(const fs::path& name) const {
   const auto recorded = checksums_.find(name);
   return name.filename() != "kernel.cu" && name.filename() != "answers.md" &&
          recorded != checksums_.end() && is_plain_file(path_ / name) &&
@@ -101,7 +102,7 @@ void ReleaseFolder::update_file(const fs::path& name, const FileEntry& file,
   const fs::path target = path_ / name;
   const std::string sum = checksum(file.bytes);
   if (!is_plain_file(target) || read_file(target) != file.bytes) {
-    if (fs::exists(fs::symlink_status(target)) && !is_as_released(name)) {
+    if (fs::exists(fs::symlink_status(target)) && !is_replaceable(name)) {
       if (!checksums_.contains(name) || checksums_[name] != sum) changes.kept.push_back(name);
       return;
     }
@@ -117,7 +118,7 @@ void ReleaseFolder::update_file(const fs::path& name, const FileEntry& file,
 }
 
 void ReleaseFolder::remove_file(const fs::path& name, FolderChanges& changes) {
-  if (is_as_released(name)) {
+  if (is_replaceable(name)) {
     fs::remove(path_ / name);
     ++changes.removed;
     for (fs::path folder = name.parent_path(); !folder.empty() && fs::is_empty(path_ / folder);
@@ -130,25 +131,25 @@ void ReleaseFolder::remove_file(const fs::path& name, FolderChanges& changes) {
 FolderChanges ReleaseFolder::update(const FileTree& files, const std::set<std::string>& labs) {
   std::vector<fs::path> obsolete;
   for (const auto& entry : checksums_) {
-    const auto is_left_with = [&](const std::string& lab) {
+    const auto is_kept_with = [&](const std::string& lab) {
       return belongs_to_lab(entry.first, lab) &&
              !files.contains(fs::path("labs") / lab / "lab.toml");
     };
-    if (!files.contains(entry.first) && std::none_of(labs.begin(), labs.end(), is_left_with))
+    if (!files.contains(entry.first) && std::none_of(labs.begin(), labs.end(), is_kept_with))
       obsolete.push_back(entry.first);
   }
-  for (const fs::path& name : obsolete) refuse_links_on_the_way(path_, name);
-  for (const auto& [name, file] : files) refuse_links_on_the_way(path_, name);
+  for (const fs::path& name : obsolete) require_plain_parents(path_, name);
+  for (const auto& [name, file] : files) require_plain_parents(path_, name);
 
-  // First too, so that a release that is cut short can be run again.
+  // The manifest is also written before the files, so that an interrupted release can be run again.
   labs_ = labs;
   make_folders(path_);
-  write_record();
+  write_manifest();
 
   FolderChanges changes;
   for (const fs::path& name : obsolete) remove_file(name, changes);
   for (const auto& [name, file] : files) update_file(name, file, changes);
-  write_record();
+  write_manifest();
   return changes;
 }
 

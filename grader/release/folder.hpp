@@ -1,5 +1,5 @@
-// A folder that is released into, now or again. A record in it says what was put there, so that a
-// later release can tell the kit's files from other people's work.
+// Writes a release into a folder, or updates an earlier one. A manifest in the folder lists what
+// was written, so that a later release can tell the kit's files from other people's work.
 #pragma once
 
 #include <set>
@@ -13,7 +13,7 @@ namespace warplab {
 struct FolderChanges {
   int written = 0;
   int removed = 0;
-  std::vector<fs::path> kept;  // although the kit's version has changed
+  std::vector<fs::path> kept;  // left as they are, although the kit's version has changed
 };
 
 class ReleaseFolder {
@@ -29,9 +29,9 @@ class ReleaseFolder {
   FolderChanges update(const FileTree& files, const std::set<std::string>& labs);
 
  private:
-  void read_record();
-  void write_record() const;
-  bool is_as_released(const fs::path& name) const;
+  void read_manifest();
+  void write_manifest() const;
+  bool is_replaceable(const fs::path& name) const;
   void update_file(const fs::path& name, const FileEntry& file, FolderChanges& changes);
   void remove_file(const fs::path& name, FolderChanges& changes);
 

@@ -15,8 +15,8 @@ namespace {
 
 std::string source_of(const fs::path& file) { return to_plain_utf8(read_file(file)); }
 
-// Without its line comments and its layout.
-std::string code_of(const fs::path& file) {
+// Returns the source without its line comments and its white space.
+std::string normalised_code(const fs::path& file) {
   const std::string source = source_of(file);
   std::string code;
   for (const std::string_view line : split_lines(source)) code += line.substr(0, line.find("//"));
@@ -24,7 +24,7 @@ std::string code_of(const fs::path& file) {
   return code;
 }
 
-std::string warning(const Lab& lab, const std::string& other, const std::string& how) {
+std::string leak_warning(const Lab& lab, const std::string& other, const std::string& how) {
   return fmt::format("labs/{}/baseline.cu gives away {}: {}. Release it once that lab is due.",
                      lab.id, other, how);
 }
@@ -44,15 +44,16 @@ std::map<std::string, std::string> declared_leaks(const Kit& kit, const Lab& lab
   return leaks;
 }
 
-// Empty unless it earns more than the earlier lab's own baseline does.
+// Returns a warning if the baseline of `lab`, handed in as an answer to `earlier`, earns more than
+// that lab's own baseline does. Otherwise it returns "".
 std::string graded_leak(Grader& grader, Builder& builder, const Lab& lab, const Lab& earlier) {
   const std::string baseline = source_of(lab.folder / "baseline.cu");
-  // Most do not even build, which one build shows sooner than a grading.
+  // Most baselines do not even build for another lab, and one build shows that sooner than grading.
   if (std::holds_alternative<Finding>(builder.lab_for_simulator(earlier, baseline, 64, false)))
     return "";
   const LabReport report = grader.grade_text(earlier, baseline);
   if (report.score() <= earlier.points.results) return "";
-  return warning(
+  return leak_warning(
       lab, earlier.id,
       fmt::format("handed in there, it scores {}/{}", report.score(), report.max_score()));
 }
@@ -68,10 +69,10 @@ std::optional<std::string> skeleton_leak(Grader& grader, const Kit& kit, const L
   if (report.cases == 0) return name + " does not build";
 
   // A mistake may score nothing, and still be one line from the answer.
-  const std::string code = code_of(skeleton);
+  const std::string code = normalised_code(skeleton);
   const fs::path solutions = kit.root / "solutions" / lab.id;
   for (const fs::path& file : files_under(solutions)) {
-    if (file.extension() == ".cu" && code_of(solutions / file) == code)
+    if (file.extension() == ".cu" && normalised_code(solutions / file) == code)
       return fmt::format("{} is solutions/{}/{}", name, lab.id, file.string());
   }
   return std::nullopt;
@@ -81,18 +82,17 @@ std::vector<std::string> baseline_leaks(Grader& grader, Builder& builder, const 
                                         const std::vector<Lab>& released) {
   const std::vector<Lab> all = all_labs(kit.root);
   std::vector<std::string> warnings;
-  std::vector<std::pair<const Lab*, const Lab*>> trials;
+  std::vector<std::pair<const Lab*, const Lab*>> pairs;
   for (const Lab& lab : released) {
     const std::map<std::string, std::string> declared = declared_leaks(kit, lab);
-    for (const auto& [other, how] : declared) warnings.push_back(warning(lab, other, how));
+    for (const auto& [other, how] : declared) warnings.push_back(leak_warning(lab, other, how));
     for (const Lab& earlier : all) {
-      if (earlier.id < lab.id && !declared.contains(earlier.id))
-        trials.emplace_back(&lab, &earlier);
+      if (earlier.id < lab.id && !declared.contains(earlier.id)) pairs.emplace_back(&lab, &earlier);
     }
   }
   in_parallel(
-      trials.size(),
-      [&](size_t i) { return graded_leak(grader, builder, *trials[i].first, *trials[i].second); },
+      pairs.size(),
+      [&](size_t i) { return graded_leak(grader, builder, *pairs[i].first, *pairs[i].second); },
       [&](size_t, const std::string& leak) {
         if (!leak.empty()) warnings.push_back(leak);
       });

@@ -8,7 +8,7 @@ namespace warplab {
 
 struct MarkdownPage {
   std::string title;  // the text of its first heading
-  std::string body;   // markup
+  std::string body;   // HTML
 };
 
 // Headings get the anchors that GitHub gives them. Each link's target goes through `relink`.

@@ -6,7 +6,7 @@
 
 namespace warplab {
 
-// The template's cells, and three more for each lab. `folder` is where it is released to.
+// Returns the template's cells, and three more for each lab. `folder` is where it is released to.
 std::string students_notebook(const Kit& kit, const std::vector<Lab>& labs, const fs::path& folder);
 
 }  // namespace warplab

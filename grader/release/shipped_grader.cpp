@@ -16,19 +16,19 @@ constexpr bool kIsPackaged = true;
 constexpr bool kIsPackaged = false;
 #endif
 
-struct Build {
+struct GraderBuild {
   std::string program;
   std::string runtime_library;
 };
 
-using Builds = std::map<std::string, Build>;  // by processor
+using GraderBuilds = std::map<std::string, GraderBuild>;  // by processor
 
 // A package has one folder, whose name ends in its processor.
-Builds read_package(const fs::path& file, const FileTree& sources) {
+GraderBuilds read_package(const fs::path& file, const FileTree& sources) {
   FileTree files = read_tar_gz(file);
   const fs::path top = files.empty() ? fs::path() : *files.begin()->first.begin();
-  const Build build{files[top / "bin/warplab"].bytes,
-                    files[top / "lib/warplab/libwarplab_runtime.a"].bytes};
+  const GraderBuild build{files[top / "bin/warplab"].bytes,
+                          files[top / "lib/warplab/libwarplab_runtime.a"].bytes};
   if (build.program.empty() || build.runtime_library.empty())
     throw Fault(file.string() + " does not come from `warplab package`");
   for (const auto& [name, source] : sources) {
@@ -54,7 +54,7 @@ fs::path package_path(const Kit& kit, const std::string& processor) {
 ShippedGrader ship_grader(const Kit& kit, const std::vector<std::string>& packages) {
   ShippedGrader shipped;
   FileTree sources = grader_sources(kit);
-  Builds builds;
+  GraderBuilds builds;
   for (const std::string& package : packages) builds.merge(read_package(package, sources));
   for (const std::string processor : kProcessors) {
     if (!packages.empty() || !fs::exists(package_path(kit, processor))) continue;

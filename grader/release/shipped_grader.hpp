@@ -10,16 +10,16 @@
 
 namespace warplab {
 
-// As `uname -m` names them.
+// The processors that students may have, as `uname -m` names them.
 inline constexpr std::array kProcessors = {"x86_64", "aarch64"};
 
 struct ShippedGrader {
   FileTree files;  // the archives in grader/, and common/include/ for students to read
   std::vector<std::string> warnings;
-  bool suits_any_x86 = false;
+  bool suits_any_x86 = false;  // the x86_64 build is a packaged one, and so runs on an older Linux
 };
 
-// Where `warplab package` leaves it.
+// Returns the path at which `warplab package` writes the package for a processor.
 fs::path package_path(const Kit& kit, const std::string& processor);
 
 // Takes the builds from `packages`, or else from those that `warplab package` left. If none is for

@@ -5,7 +5,8 @@
 
 namespace warplab {
 
-// A page for the introduction, for each lab's handout and for each lesson program, and an index.
+// Makes a page for the introduction, for each lab's handout and for each lesson program, and an
+// index.
 FileTree handouts_site(const Kit& kit, const std::vector<Lab>& labs);
 
 }  // namespace warplab

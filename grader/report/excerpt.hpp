@@ -1,4 +1,4 @@
-// Text for places that limit its size.
+// Shortens text for platforms and formats that limit its size.
 #pragma once
 
 #include "report/terminal.hpp"
@@ -6,19 +6,19 @@
 
 namespace warplab {
 
-// Printable, at most `most` bytes, and cut between characters.
-inline std::string excerpt(std::string_view bytes, size_t most) {
+// Makes the text printable, and cuts it between two UTF-8 characters if it is too long.
+inline std::string excerpt(std::string_view bytes, size_t max_bytes) {
   constexpr std::string_view kMark = "\n(cut short)\n";
   std::string text = printable(bytes);
-  if (text.size() <= most) return text;
-  size_t end = most > kMark.size() ? most - kMark.size() : 0;
+  if (text.size() <= max_bytes) return text;
+  size_t end = max_bytes > kMark.size() ? max_bytes - kMark.size() : 0;
   while (end > 0 && (static_cast<unsigned char>(text[end]) & 0xc0) == 0x80) --end;
-  return text.substr(0, end).append(kMark.substr(0, most));
+  return text.substr(0, end).append(kMark.substr(0, max_bytes));
 }
 
-// What the terminal shows of a lab.
-inline std::string feedback(const LabReport& lab, size_t most = 32'000) {
-  return excerpt(render(lab, {}), most);
+// Returns what the terminal shows for a lab, without colour.
+inline std::string feedback_text(const LabReport& lab, size_t max_bytes = 32'000) {
+  return excerpt(render(lab, {}), max_bytes);
 }
 
 }  // namespace warplab

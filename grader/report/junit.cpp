@@ -34,7 +34,7 @@ std::string suite(const LabReport& lab, uint64_t seed) {
       "\n" + element("properties", {},
                      property("score", lab.score()) + property("max_score", lab.max_score()) +
                          property("seed", seed));
-  const std::string details = escape_markup(feedback(lab));
+  const std::string details = escape_markup(feedback_text(lab));
   for (const NamedPart& part : parts_of(lab)) {
     const std::string points = fmt::format("{} of {} points", part.score, part.max_score);
     markup += element("testcase", {{"classname", lab.id}, {"name", part.name}, {"file", lab.file}},

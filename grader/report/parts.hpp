@@ -19,10 +19,9 @@ inline std::array<NamedPart, 3> parts_of(const LabReport& lab) {
            {lab.speed_points, "speed"}}};
 }
 
-// 0 until the answer is right and clean, since only then does its speed count.
+// Returns 0 until the answer is right and clean, since only then does its speed count.
 inline double counted_speedup(const LabReport& lab) {
-  const bool right = lab.cases != 0 && lab.cases_passed == lab.cases;
-  return right && !has_errors(lab.findings) ? lab.speed.speedup : 0;
+  return lab.all_cases_passed() && !has_errors(lab.findings) ? lab.speed.speedup : 0;
 }
 
 }  // namespace warplab

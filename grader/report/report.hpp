@@ -1,4 +1,4 @@
-// What grading or running yields. Writers only read these.
+// The outcome of grading labs or of running a program, which the other files here write out.
 #pragma once
 
 #include <algorithm>
@@ -25,12 +25,13 @@ struct Speed {
   double seconds = 0;
   double baseline_seconds = 0;
   double floor_seconds = 0;  // to move the lab's bytes as fast as the card copies
-  double spread = 0;         // of a measured time
+  double spread = 0;         // of measured times: see Timing
   double speedup = 0;
   double target = 0;  // the lab's, or less where this card's memory cannot allow that
-  std::optional<sim::Bottleneck> limit;  // always from the model
+  std::optional<sim::Bottleneck> limit;  // from the model, even if the time is measured
 };
 
+// One of the three parts of a lab's points.
 struct Part {
   int score = 0;
   int max_score = 0;
@@ -46,14 +47,14 @@ struct LabReport {
   Part speed_points;
   int cases_passed = 0;
   int cases = 0;
-  int cases_left_out = 0;    // of the sweep, because the answer launches a large grid for each
-  std::string largest_case;  // that came out right: "n = 1025, small integers"
+  int cases_left_out = 0;    // small cases skipped because each launches a large grid
+  std::string largest_case;  // that passed: "n = 1025, small integers"
   bool provisional = false;  // the large cases were not asked for
   Speed speed;
   std::vector<Finding> findings;
   std::string output;  // what the student's code printed
 
-  // For advice only: no point depends on it.
+  // Guesses that the file is still the skeleton. This chooses advice, and never affects points.
   bool is_hardly_begun() const {
     return cases_passed == 0 && findings.size() == 1 && findings[0].kind == Kind::kWrongResult &&
            source.find("TODO") != std::string::npos;
@@ -62,6 +63,8 @@ struct LabReport {
   int max_score() const {
     return results.max_score + synchronisation.max_score + speed_points.max_score;
   }
+  bool has_full_marks() const { return score() == max_score(); }
+  bool all_cases_passed() const { return cases != 0 && cases_passed == cases; }
 };
 
 struct Report {
@@ -81,13 +84,14 @@ struct Report {
     for (const LabReport& lab : labs) sum += lab.max_score();
     return sum;
   }
+  bool has_full_marks() const { return score() == max_score(); }
 };
 
 struct RunReport {
   int exit_code = 1;  // the program's; 128 plus the signal if one ended it
   std::vector<Finding> findings;
   std::vector<sim::LaunchCost> launches;
-  std::string output;  // what has not already gone to the terminal
+  std::string output;  // the program's, unless it already went to the terminal
 
   bool is_clean() const { return exit_code == 0 && !has_errors(findings); }
 };

@@ -12,14 +12,15 @@ namespace warplab {
 namespace {
 
 constexpr size_t kColumns = 100;
-constexpr size_t kMostFindings = 6;
-constexpr size_t kMostOutputLines = 20;
-constexpr size_t kLongestLine = 200;
+constexpr size_t kMaxFindings = 6;
+constexpr size_t kMaxOutputLines = 20;
+constexpr size_t kMaxLineLength = 200;
 
-enum Paint : uint8_t { kBold = 1, kDim = 2, kRed = 31, kGreen = 32, kYellow = 33 };
+// The parameters of the ANSI escape sequence that sets colours (Select Graphic Rendition).
+enum Sgr : uint8_t { kBold = 1, kDim = 2, kRed = 31, kGreen = 32, kYellow = 33 };
 
-std::string painted(std::string_view text, Paint paint, Style style) {
-  return style.colour ? fmt::format("\033[{}m{}\033[0m", static_cast<int>(paint), text)
+std::string styled(std::string_view text, Sgr sgr, Style style) {
+  return style.colour ? fmt::format("\033[{}m{}\033[0m", static_cast<int>(sgr), text)
                       : std::string(text);
 }
 
@@ -28,11 +29,11 @@ std::string quoted_output(const std::string& output) {
   std::istringstream lines(output);
   size_t count = 0;
   for (std::string line; std::getline(lines, line);) {
-    if (++count <= kMostOutputLines)
-      result += "  | " + printable(line.substr(0, kLongestLine)) + "\n";
+    if (++count <= kMaxOutputLines)
+      result += "  | " + printable(line.substr(0, kMaxLineLength)) + "\n";
   }
-  if (count > kMostOutputLines)
-    result += fmt::format("  | ({} more lines)\n", count - kMostOutputLines);
+  if (count > kMaxOutputLines)
+    result += fmt::format("  | ({} more lines)\n", count - kMaxOutputLines);
   return result;
 }
 
@@ -42,31 +43,32 @@ std::string line_of(const std::string& text, int number) {
   while (number-- > 0) {
     if (!std::getline(lines, line)) return "";
   }
-  return printable(line.substr(0, kLongestLine));
+  return printable(line.substr(0, kMaxLineLength));
 }
 
 std::string render_findings(const std::vector<Finding>& findings, const SourceReader& read,
-                            Style style, size_t most) {
+                            Style style, size_t limit) {
   std::string text;
-  for (size_t i = 0; i < std::min(findings.size(), most); ++i) {
+  for (size_t i = 0; i < std::min(findings.size(), limit); ++i) {
     Finding finding = findings[i];
+    // An explanation is not repeated for the next finding of the same kind.
     if (i > 0 && finding.explanation == findings[i - 1].explanation) {
       finding.explanation.clear();
       finding.see = {};
     }
     text += "\n" + render(finding, read, style);
   }
-  if (findings.size() > most)
-    text += fmt::format("\n({} more findings; --json lists them all)\n", findings.size() - most);
+  if (findings.size() > limit)
+    text += fmt::format("\n({} more findings; --json lists them all)\n", findings.size() - limit);
   return text;
 }
 
-std::string duration(double seconds) {
+std::string format_duration(double seconds) {
   return seconds < 0.01 ? fmt::format("{:.1f} us", seconds * 1e6)
                         : fmt::format("{:.1f} ms", seconds * 1e3);
 }
 
-std::string times(double ratio) {
+std::string format_ratio(double ratio) {
   return ratio < 100 ? fmt::format("{:.2f}x", ratio) : fmt::format("{:.0f}x", ratio);
 }
 
@@ -76,10 +78,11 @@ std::string limit_text(const sim::Bottleneck& limit) {
                      limit.line.line);
 }
 
-std::string row(std::string_view name, const Part& part, const std::string& remark, Style style) {
-  const Paint paint = part.score == part.max_score ? kGreen : part.score == 0 ? kRed : kYellow;
+std::string points_row(std::string_view name, const Part& part, const std::string& remark,
+                       Style style) {
+  const Sgr sgr = part.score == part.max_score ? kGreen : part.score == 0 ? kRed : kYellow;
   return fmt::format("  {:<16}{}  {}\n", name,
-                     painted(fmt::format("{:>3}/{:<3}", part.score, part.max_score), paint, style),
+                     styled(fmt::format("{:>3}/{:<3}", part.score, part.max_score), sgr, style),
                      remark);
 }
 
@@ -89,24 +92,25 @@ std::string speed_rows(const LabReport& lab, Style style) {
       lab.synchronisation.score == lab.synchronisation.max_score && lab.cases_passed == lab.cases;
   if (speed.source == SpeedSource::kNone && lab.speed_points.max_score == 0) return "";
   if (speed.source == SpeedSource::kNone)
-    return row("speed", lab.speed_points, "counts once the two above are earned", style);
+    return points_row("speed", lab.speed_points, "counts once the two above are earned", style);
 
-  std::string text = row("speed", lab.speed_points,
-                         fmt::format("{} the baseline, {}; the target is {}{}",
-                                     times(speed.speedup), name_of(speed.source),
-                                     times(speed.target), counts ? "" : " (does not count yet)"),
-                         style);
+  std::string text =
+      points_row("speed", lab.speed_points,
+                 fmt::format("{} the baseline, {}; the target is {}{}", format_ratio(speed.speedup),
+                             name_of(speed.source), format_ratio(speed.target),
+                             counts ? "" : " (does not count yet)"),
+                 style);
   const std::string spread = speed.source == SpeedSource::kMeasured
                                  ? fmt::format(" (spread {:.1f}%)", 100 * speed.spread)
                                  : "";
   const std::string indent(27, ' ');
   text += indent +
-          painted(fmt::format("{}{} against {} on {}", duration(speed.seconds), spread,
-                              duration(speed.baseline_seconds), speed.card),
-                  kDim, style) +
+          styled(fmt::format("{}{} against {} on {}", format_duration(speed.seconds), spread,
+                             format_duration(speed.baseline_seconds), speed.card),
+                 kDim, style) +
           "\n";
   if (speed.limit)
-    text += indent + painted("modelled as " + limit_text(*speed.limit), kDim, style) + "\n";
+    text += indent + styled("modelled as " + limit_text(*speed.limit), kDim, style) + "\n";
   return text;
 }
 
@@ -120,7 +124,7 @@ std::string results_remark(const LabReport& lab) {
                             "", lab.cases_left_out);
 }
 
-// "2" for 02-tree-reduction.
+// Returns "2" for 02-tree-reduction.
 std::string short_name(const LabReport& lab) {
   const long number = std::strtol(lab.id.c_str(), nullptr, 10);
   return number > 0 ? std::to_string(number) : lab.id;
@@ -165,19 +169,19 @@ std::string render(const Finding& finding, const SourceReader& read, Style style
   const std::string label =
       fmt::format("{}[{}]:", name_of(finding.severity), name_of(finding.kind));
   std::string text = fmt::format(
-      "{} {}{}\n", painted(label, finding.severity == Severity::kError ? kRed : kYellow, style),
-      painted(printable(finding.message), kBold, style),
+      "{} {}{}\n", styled(label, finding.severity == Severity::kError ? kRed : kYellow, style),
+      styled(printable(finding.message), kBold, style),
       details.empty() ? "" : " (" + details + ")");
   if (finding.kind != Kind::kBuild || finding.output.empty()) {
-    constexpr size_t kMostLines = 8;
+    constexpr size_t kMaxSites = 8;
     for (const SourceLine& site :
-         std::span(finding.sites).first(std::min(finding.sites.size(), kMostLines))) {
+         std::span(finding.sites).first(std::min(finding.sites.size(), kMaxSites))) {
       const std::string place = fmt::format("{}:{} |", printable(site.file), site.line);
-      text += fmt::format("  {} {}\n", painted(place, kDim, style),
-                          line_of(read(site.file), site.line));
+      text +=
+          fmt::format("  {} {}\n", styled(place, kDim, style), line_of(read(site.file), site.line));
     }
-    if (finding.sites.size() > kMostLines)
-      text += fmt::format("  and {}\n", counted(finding.sites.size() - kMostLines, "more line"));
+    if (finding.sites.size() > kMaxSites)
+      text += fmt::format("  and {}\n", counted(finding.sites.size() - kMaxSites, "more line"));
   }
   text += quoted_output(finding.output) + wrapped(printable(finding.explanation), "  ");
   if (!finding.see.title.empty())
@@ -190,20 +194,20 @@ std::string render(const Finding& finding, const LabReport& lab, Style style) {
 }
 
 std::string render(const LabReport& lab, Style style) {
-  const bool right = lab.cases != 0 && lab.cases_passed == lab.cases;
+  const bool right = lab.all_cases_passed();
   const bool clean = lab.synchronisation.score == lab.synchronisation.max_score;
   std::string text =
-      painted(fmt::format("{}: {}/{}", lab.id, lab.score(), lab.max_score()), kBold, style) +
+      styled(fmt::format("{}: {}/{}", lab.id, lab.score(), lab.max_score()), kBold, style) +
       (lab.provisional ? " (provisional: the large cases were not run)\n" : "\n");
-  text += row("results", lab.results, results_remark(lab), style);
-  text += row("synchronisation", lab.synchronisation,
-              !right  ? "counts once the results are right"
-              : clean ? "no errors at warp widths 32 and 64, and every rule kept"
-                      : "see below",
-              style);
+  text += points_row("results", lab.results, results_remark(lab), style);
+  text += points_row("synchronisation", lab.synchronisation,
+                     !right  ? "counts once the results are right"
+                     : clean ? "no errors at warp widths 32 and 64, and every rule kept"
+                             : "see below",
+                     style);
   text += speed_rows(lab, style);
 
-  text += render_findings(lab.findings, source_of(lab), style, kMostFindings);
+  text += render_findings(lab.findings, source_of(lab), style, kMaxFindings);
   const bool shown = std::any_of(lab.findings.begin(), lab.findings.end(),
                                  [](const Finding& finding) { return !finding.output.empty(); });
   if (!lab.output.empty() && !shown)
@@ -212,29 +216,27 @@ std::string render(const LabReport& lab, Style style) {
 }
 
 std::string render(const RunReport& report, const SourceReader& read, Style style) {
-  std::string text = render_findings(report.findings, read, style, 2 * kMostFindings);
+  std::string text = render_findings(report.findings, read, style, 2 * kMaxFindings);
   const auto errors =
       std::count_if(report.findings.begin(), report.findings.end(),
                     [](const Finding& finding) { return finding.severity == Severity::kError; });
   const auto warnings = static_cast<ptrdiff_t>(report.findings.size()) - errors;
-  const std::string verdict =
-      report.findings.empty()
-          ? "no findings"
-          : fmt::format("{} error{}, {} warning{}", errors, errors == 1 ? "" : "s", warnings,
-                        warnings == 1 ? "" : "s");
+  const std::string verdict = report.findings.empty()
+                                  ? "no findings"
+                                  : counted(errors, "error") + ", " + counted(warnings, "warning");
   const std::string status =
       report.exit_code != 0 && errors == 0
           ? fmt::format(", but the program's exit status is {}", report.exit_code)
           : "";
   return text + (text.empty() ? "" : "\n") +
-         painted("warplab: " + verdict + status, report.is_clean() ? kGreen : kRed, style) + "\n";
+         styled("warplab: " + verdict + status, report.is_clean() ? kGreen : kRed, style) + "\n";
 }
 
 std::string render_counters(const std::vector<sim::LaunchCost>& launches) {
   std::string text;
   for (const sim::LaunchCost& launch : launches) {
     text += fmt::format("\n{}: {} modelled, {}\n", printable(launch.kernel),
-                        duration(launch.modelled_seconds), limit_text(launch.bottleneck));
+                        format_duration(launch.modelled_seconds), limit_text(launch.bottleneck));
     for (const auto& [name, value] : launch.counters) {
       if (value != 0) text += fmt::format("  {:<24}{:>14}\n", name, value);
     }
@@ -243,13 +245,12 @@ std::string render_counters(const std::vector<sim::LaunchCost>& launches) {
 }
 
 std::string render_summary(const Report& report, Style style) {
-  const bool full = report.score() == report.max_score();
-  std::string text = painted(fmt::format("Total: {}/{}", report.score(), report.max_score()),
-                             full ? kGreen : kBold, style);
+  const bool full = report.has_full_marks();
+  std::string text = styled(fmt::format("Total: {}/{}", report.score(), report.max_score()),
+                            full ? kGreen : kBold, style);
   text += fmt::format(" (to repeat these cases, add --seed {})\n", report.seed);
-  const auto unfinished =
-      std::find_if(report.labs.begin(), report.labs.end(),
-                   [](const LabReport& lab) { return lab.score() < lab.max_score(); });
+  const auto unfinished = std::find_if(report.labs.begin(), report.labs.end(),
+                                       [](const LabReport& lab) { return !lab.has_full_marks(); });
   if (unfinished != report.labs.end())
     text += "Next: " + next_step(*unfinished) + "\n";
   else if (report.is_provisional())

@@ -11,7 +11,7 @@ struct Style {
   bool colour = false;
 };
 
-// Yields the text of a source file that a finding names, or "" if there is none to be had.
+// Returns the text of a source file that a finding names, or "" if there is none to be had.
 using SourceReader = std::function<std::string(const std::string& file)>;
 
 std::string render(const Finding& finding, const SourceReader& read, Style style);
@@ -20,10 +20,10 @@ std::string render(const LabReport& lab, Style style);
 std::string render(const RunReport& report, const SourceReader& read, Style style);
 std::string render_counters(const std::vector<sim::LaunchCost>& launches);
 
-// A paragraph, filled to the usual width.
+// Wraps a paragraph at 100 columns.
 std::string wrapped(const std::string& text, std::string_view indent);
 
-// The lines that close a grading: the total, the seed, and what to do next.
+// Returns the lines that close a grading: the total, the seed, and what to do next.
 std::string render_summary(const Report& report, Style style);
 
 }  // namespace warplab

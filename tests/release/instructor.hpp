@@ -1,4 +1,4 @@
-// An instructor, with a copy of the kit that a test may edit.
+// A fixture that runs commands as an instructor does, in a copy of the kit that the test may edit.
 #pragma once
 
 #include "releases.hpp"
@@ -14,7 +14,7 @@ class Instructor : public testing::Test {
       if (!name.starts_with("build") && name != ".cache" && name != ".git" && name != "dist")
         fs::copy(entry, kit / name, fs::copy_options::recursive);
     }
-    lend_build(kit);
+    fake_build(kit);
   }
 
   Outcome call(std::vector<std::string> arguments) const {
@@ -22,6 +22,7 @@ class Instructor : public testing::Test {
     return run_in(kit, arguments);
   }
 
+  // Expects exit status 2, and returns the output.
   std::string refusal(const std::vector<std::string>& arguments) const {
     const Outcome outcome = call(arguments);
     EXPECT_EQ(outcome.code, 2) << outcome.output;

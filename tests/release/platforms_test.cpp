@@ -1,11 +1,11 @@
 // Each platform's entry point, on a mock of its folders and variables; and the writers behind them.
 #include <nlohmann/json.hpp>
 
+#include "platforms/markdown.hpp"
+#include "platforms/platform_results.hpp"
+#include "platforms/workflow_commands.hpp"
 #include "releases.hpp"
 #include "report/junit.hpp"
-#include "report/markdown.hpp"
-#include "report/platform_results.hpp"
-#include "report/workflow_commands.hpp"
 #include "sandbox/confinement.hpp"
 
 namespace warplab {
@@ -26,8 +26,8 @@ int sum_of(const Json& tests, const char* key) {
 
 std::string racy_tree() { return solution_of(lab_numbered("2"), "mistakes/missing_barrier.cu"); }
 
-// The script of each `run:`, on its own line or as a block.
-Words run_steps(const std::string& yaml) {
+// Returns the script of each `run:` step, whether it is on one line or in a block.
+Words step_scripts(const std::string& yaml) {
   Words scripts;
   size_t block_indent = std::string::npos;
   for (const std::string_view line : split_lines(yaml)) {
@@ -46,13 +46,13 @@ Words run_steps(const std::string& yaml) {
   return scripts;
 }
 
-// As the runner does: it stops at the first that fails.
+// Runs the steps as GitHub's runner does, stopping at the first that fails.
 Outcome run_workflow(const fs::path& clone, Words environment) {
   for (const std::string name : {"GITHUB_OUTPUT", "GITHUB_STEP_SUMMARY"}) {
     write_file(clone / ".." / name, "");
     environment.push_back(name + "=" + (clone / ".." / name).string());
   }
-  const Words steps = run_steps(read_file(clone / ".github/workflows/classroom.yml"));
+  const Words steps = step_scripts(read_file(clone / ".github/workflows/classroom.yml"));
   EXPECT_EQ(steps.size(), 2);
   Outcome outcome;
   for (const std::string& step : steps) {
@@ -289,7 +289,7 @@ TEST(StudentText, IsPlainTextOnGradescope) {
   EXPECT_EQ(results["extra_data"]["confined"], false);
 }
 
-// Each element's tag, as a real parser sees them.
+// Returns the tag of each element, as a real XML parser sees them.
 std::string tags_in(const fs::path& file) {
   return succeeding(run({.arguments = {"python3", "-c",
                                        "import sys, xml.etree.ElementTree as xml; "

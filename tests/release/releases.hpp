@@ -18,6 +18,7 @@ inline Outcome run_in(const fs::path& folder, std::vector<std::string> arguments
   return run({.arguments = std::move(arguments), .folder = folder});
 }
 
+// Expects success, and returns the output.
 inline std::string succeeding(const Outcome& outcome) {
   EXPECT_TRUE(outcome.succeeded()) << outcome.output;
   return outcome.output;
@@ -28,9 +29,9 @@ inline void save(const fs::path& file, const std::string& bytes) {
   write_file(file, bytes);
 }
 
-// Stands in for a build of that copy of the checkout: the two built files, and the stamp, which the
-// copy's own launcher computes.
-inline void lend_build(const fs::path& copy) {
+// Makes a copy of the checkout look built, so that its launcher compiles nothing. That takes the
+// two built files, and the fingerprint of the sources, which the launcher's own function computes.
+inline void fake_build(const fs::path& copy) {
   for (const auto& [from, to] :
        {std::pair{program(), "build/grader/cli/warplab"},
         std::pair{find_kit().runtime_library, "build/common/runtime/libwarplab_runtime.a"}}) {
@@ -53,7 +54,7 @@ inline std::vector<fs::path> all_files(const fs::path& folder) {
   return files;
 }
 
-// Each answer and each page of notes is known by its longest line that no lab or handout has too.
+// Looks for each secret file by its longest line that is not also in a lab or a handout.
 inline void expect_no_answers_in(const fs::path& folder) {
   const auto text_under = [](const fs::path& top) {
     std::string text;
@@ -66,21 +67,22 @@ inline void expect_no_answers_in(const fs::path& folder) {
   };
   const fs::path root = find_kit().root;
   const std::string released = text_under(folder);
-  const std::string open = text_under(root / "labs") + text_under(root / "handouts");
+  const std::string public_text = text_under(root / "labs") + text_under(root / "handouts");
   int sought = 0;
   for (const char* secrets :
        {"solutions", "templates/lab/reduction/solutions", "templates/lab/2d/solutions",
         "templates/lab/any-order/solutions", "bench/variants"}) {
     for (const fs::path& file : all_files(root / secrets)) {
       const std::string text = read_file(file);
-      std::string_view mark;
+      std::string_view telltale;
       for (const std::string_view line : split_lines(text)) {
-        if (line.size() > mark.size() && open.find(line) == std::string::npos) mark = line;
+        if (line.size() > telltale.size() && public_text.find(line) == std::string::npos)
+          telltale = line;
       }
-      if (mark.size() < 40) continue;
+      if (telltale.size() < 40) continue;
       ++sought;
-      EXPECT_EQ(memmem(released.data(), released.size(), mark.data(), mark.size()), nullptr)
-          << file << ": " << mark;
+      EXPECT_EQ(memmem(released.data(), released.size(), telltale.data(), telltale.size()), nullptr)
+          << file << ": " << telltale;
     }
   }
   EXPECT_GT(sought, 100);

@@ -6,7 +6,7 @@
 namespace warplab {
 namespace {
 
-// Returns how many there are.
+// Returns the number of links.
 int expect_links_to_lead_somewhere(const fs::path& site) {
   const std::regex link(R"re((?:href|src)="([^"#]*)(?:#([^"]*))?")re");
   int links = 0;

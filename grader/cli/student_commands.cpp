@@ -1,0 +1,153 @@
+// The options of the students' commands.
+#include "cli/commands.hpp"
+#include "cli/options.hpp"
+#include "inspect/check_program.hpp"
+#include "inspect/explain_code.hpp"
+#include "setup/doctor.hpp"
+#include "student/grade.hpp"
+#include "student/hint.hpp"
+#include "student/watch.hpp"
+
+namespace warplab {
+namespace {
+
+constexpr const char* kDashesFooter = "Whatever follows -- goes to the program.";
+
+void add_from(CLI::App& command, std::string& folder) {
+  command.add_option("--from", folder, "Take the answers from DIR/labs/NN-name/kernel.cu")
+      ->type_name("DIR");
+}
+
+void add_warp_size(CLI::App& command, int& warp_size) {
+  add_choice<int>(command, "--warp", warp_size, {{"32", 32}, {"64", 64}},
+                  "Lanes in a warp (default: 32)");
+}
+
+// As for a compiler, each -I and -D takes one value.
+void add_preprocessor_options(CLI::App& command, ProgramChoices& program) {
+  command.add_option("-I", program.include_folders, "Look for headers here too")
+      ->type_name("DIR")
+      ->allow_extra_args(false)
+      ->check(CLI::ExistingDirectory.description(""));
+  command.add_option("-D", program.macros, "Define a macro: NAME or NAME=VALUE")
+      ->allow_extra_args(false);
+}
+
+void add_grade_command(CLI::App& app) {
+  CLI::App& command = *app.add_subcommand("grade", "Build, check and score your labs");
+  GradeRequest& request = dispatch_to(command, grade_labs);
+  add_labs(command, "LAB", request.choices.labs);
+  add_from(command, request.from);
+  command.add_flag("--solutions", request.solutions, "Grade the model answers")->excludes("--from");
+  command
+      .add_flag("--baseline", request.baseline,
+                "Grade the baselines, and show their modelled times for lab.toml")
+      ->excludes("--from");
+  command.add_option("--json", request.json, "Also write the report as JSON")->type_name("FILE");
+  add_junit(command, request.junit);
+  add_grading_options(command, request.choices);
+}
+
+void add_watch_command(CLI::App& app) {
+  CLI::App& command = *app.add_subcommand("watch", "Grade a lab again whenever you save it");
+  WatchRequest& request = dispatch_to(command, watch_labs);
+  add_labs(command, "LAB", request.choices.labs);
+  add_from(command, request.from);
+  add_grading_options(command, request.choices);
+}
+
+void add_hint_command(CLI::App& app) {
+  CLI::App& command =
+      *app.add_subcommand("hint", "Get a hint for the first thing that is wrong with a lab");
+  HintRequest& request = dispatch_to(command, give_hint);
+  command.add_option("LAB", request.lab, "A number, a name or a path: 2, 02-tree-reduction")
+      ->type_name(kLabType)
+      ->required();
+  add_number(command, "--level", request.level, "How much to give away, from 1 up")
+      ->default_str(std::to_string(request.level));
+  add_from(command, request.from);
+}
+
+void add_explain_command(CLI::App& app, const std::vector<std::string>& after_dashes) {
+  using explain::View;
+  CLI::App& command =
+      *app.add_subcommand("explain", "Draw what a lab's kernel, or a program, does, step by step");
+  command.footer(kDashesFooter);
+  ExplainRequest& request = dispatch_to(command, explain_code);
+  request.program.arguments = after_dashes;
+  command
+      .add_option("LAB|FILE", request.subjects,
+                  "A lab (2, 02-tree-reduction), an answer to one, or a program's source files")
+      ->type_name(kLabType)
+      ->required();
+  command
+      .add_option("-o,--out", request.output,
+                  "The page (.html), or one figure (.svg) (default: explain-NAME.html)")
+      ->type_name("FILE");
+  command.add_flag("--baseline", request.baseline, "Explain the lab's baseline");
+  command.add_flag("--solution", request.solution, "Explain the lab's model answer");
+  command.add_option("--from", request.from, "Explain DIR/labs/NN-name/kernel.cu")
+      ->type_name("DIR");
+  add_number(command, "--size", request.size,
+             "Elements in the lab's input (default: a case that fails, or a few blocks)");
+  add_choice<View>(command, "--view", request.selection.view,
+                   {{"launches", View::kLaunches},
+                    {"block", View::kBlock},
+                    {"warp", View::kWarp},
+                    {"memory", View::kMemory}},
+                   "The picture to show (default: the one that tells most)");
+  add_number(command, "--launch", request.selection.launch, "Show this launch, counting from 1");
+  add_number(command, "--block", request.selection.block, "Show this block, counting from 0");
+  add_number(command, "--thread", request.selection.thread, "Show the warp of this thread");
+  command.add_option("--title", request.title, "A heading of your own");
+  add_warp_size(command, request.warp_size);
+  add_frontend(command, request.frontend);
+  add_preprocessor_options(command, request.program);
+  add_number(command, "--max-instructions", request.program.max_instructions,
+             "Stop a program's launch after this many warp instructions");
+}
+
+void add_run_command(CLI::App& app, const std::vector<std::string>& after_dashes) {
+  using sim::Checks;
+  CLI::App& command =
+      *app.add_subcommand("run", "Run a CUDA or HIP program on the checking simulator");
+  command.footer(kDashesFooter);
+  CheckRequest& request = dispatch_to(command, check_program);
+  request.program.arguments = after_dashes;
+  command.add_option("FILE", request.files, "Its source files")
+      ->type_name("FILE")
+      ->required()
+      ->check(CLI::ExistingFile.description(""));
+  add_warp_size(command, request.warp_size);
+  add_preprocessor_options(command, request.program);
+  add_frontend(command, request.frontend);
+  add_choice<Checks>(command, "--checks", request.checks,
+                     {{"all", Checks::kAll}, {"none", Checks::kNone}},
+                     "With none, give results only, within bounds, on all cores (default: all)");
+  add_number(command, "--jobs", request.jobs, "Use at most this many cores (default: all)");
+  add_schedule(command, request.schedule);
+  add_number(command, "--seed", request.seed, "For --schedule random");
+  add_number(command, "--max-instructions", request.program.max_instructions,
+             "Stop a launch after this many warp instructions");
+  command.add_flag("--counters", request.counters, "Show each launch's counters and modelled time");
+  command.add_option("--json", request.json, "Also write findings and counters as JSON")
+      ->type_name("FILE");
+}
+
+void add_doctor_command(CLI::App& app) {
+  app.add_subcommand("doctor", "Show what this machine has, and check that it can grade")
+      ->callback([] { exit_with(diagnose_machine()); });
+}
+
+}  // namespace
+
+void add_student_commands(CLI::App& app, const std::vector<std::string>& after_dashes) {
+  add_grade_command(app);
+  add_watch_command(app);
+  add_hint_command(app);
+  add_explain_command(app, after_dashes);
+  add_run_command(app, after_dashes);
+  add_doctor_command(app);
+}
+
+}  // namespace warplab

@@ -1,0 +1,11 @@
+# Exit statuses, and text and progress on the user's terminal.
+console_dep = declare_dependency(
+  link_with: static_library(
+    'console',
+    'output.cpp',
+    'paths.cpp',
+    dependencies: [report_dep],
+    override_options: unoptimised,
+  ),
+  dependencies: [report_dep],
+)
