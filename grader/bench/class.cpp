@@ -4,12 +4,12 @@
 #include <algorithm>
 #include <fstream>
 #include <random>
-#include <set>
 
 #include "bench/benchmarks.hpp"
 #include "classroom/class_run.hpp"
 #include "console/output.hpp"
 #include "course/selection.hpp"
+#include "score/verify.hpp"
 #include "setup/grading.hpp"
 #include "system/fault.hpp"
 #include "system/parallel.hpp"
@@ -19,27 +19,20 @@ namespace {
 
 using Texts = std::vector<std::string>;
 
-Texts answers_in(const fs::path& folder) {
-  std::set<fs::path> files;
-  std::error_code error;
-  for (const fs::path& file : fs::directory_iterator(folder, error)) {
-    if (file.extension() == ".cu") files.insert(file);
-  }
-  Texts texts;
-  for (const fs::path& file : files) texts.push_back(read_file(file));
-  return texts;
-}
-
 // Of every ten students, five are right, three make a shipped mistake, one hands in the baseline,
 // and one has code that does not build. Each file also gets a function of its own, so that no two
 // share a build or a result.
 void write_class(const fs::path& folder, size_t students, const Kit& kit, const Lab& lab) {
-  const fs::path solutions = kit.root / "solutions" / lab.id;
-  Texts right = answers_in(solutions / "alternatives");
-  right.push_back(read_file(solutions / "kernel.cu"));
+  Texts right;
+  Texts wrong;
+  for (const Specimen& specimen : find_specimens(lab, kit.root / "solutions")) {
+    if (specimen.role == Specimen::kValid) right.push_back(read_file(specimen.file));
+    if (specimen.role == Specimen::kMistake) wrong.push_back(read_file(specimen.file));
+  }
+  // The model answer takes its turn after the alternatives.
+  std::rotate(right.begin(), right.begin() + 1, right.end());
   const Texts slow = {read_file(lab.folder / "baseline.cu")};
   const Texts broken = {right.back() + "int unfinished(\n"};
-  Texts wrong = answers_in(solutions / "mistakes");
   if (wrong.empty()) wrong = slow;
 
   const std::array<const Texts*, 10> mix = {&right, &wrong, &right, &slow,  &right,

@@ -107,10 +107,11 @@ double measure_answers(std::vector<TimedAnswer>& answers, Builder& builder, cons
   names.reserve(answers.size());
   for (const TimedAnswer& answer : answers) names.push_back(answer.name);
   const Descriptor turn = wait_for_turn(gpu);
-  const Survey survey = survey_on_gpu(gpu, Problem(builder.lab_problem(lab)), programs, names);
+  const ProgramTimings measured =
+      time_programs_on_gpu(gpu, Problem(builder.lab_problem(lab)), programs, names);
   for (size_t i = 0; i < answers.size(); ++i)
-    answers[i].measured_seconds = survey.timings[i].median_seconds;
-  return survey.copy_bytes_per_second;
+    answers[i].measured_seconds = measured.timings[i].median_seconds;
+  return measured.copy_bytes_per_second;
 }
 
 }  // namespace warplab

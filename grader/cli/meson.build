@@ -1,3 +1,4 @@
+# The program. It only parses the command line, and calls the libraries.
 warplab = executable(
   'warplab',
   'complete.cpp',

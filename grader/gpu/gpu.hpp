@@ -64,14 +64,15 @@ struct GpuPrograms {
 Measurement measure_on_gpu(const Gpu& gpu, const Lab& lab, const Problem& problem,
                            const GpuPrograms& programs, uint64_t seed);
 
-struct Survey {
+struct ProgramTimings {
   std::vector<Timing> timings;  // one for each program
   double copy_bytes_per_second = 0;
 };
 
 // Times the kit's own programs, of which the first must be the baseline. They are trusted, so each
 // is checked only once, which is far quicker. Throws Fault if one fails, naming it from `names`.
-Survey survey_on_gpu(const Gpu& gpu, const Problem& problem, const std::vector<fs::path>& programs,
-                     const std::vector<std::string>& names);
+ProgramTimings time_programs_on_gpu(const Gpu& gpu, const Problem& problem,
+                                    const std::vector<fs::path>& programs,
+                                    const std::vector<std::string>& names);
 
 }  // namespace warplab

@@ -1,3 +1,4 @@
+# Finds a real GPU, and checks and times labs on it.
 gpu_dep = declare_dependency(
   link_with: static_library(
     'gpu',
@@ -7,7 +8,7 @@ gpu_dep = declare_dependency(
     'harness_process.cpp',
     'lock.cpp',
     'measure.cpp',
-    'survey.cpp',
+    'time_programs.cpp',
     'timing.cpp',
     dependencies: [build_dep, course_dep, sandbox_dep, dependency('dl')],
     override_options: unoptimised,

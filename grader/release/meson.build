@@ -1,3 +1,4 @@
+# Releases the course to students and autograders, without its answers.
 release_dep = declare_dependency(
   link_with: static_library(
     'release',

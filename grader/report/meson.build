@@ -1,3 +1,4 @@
+# Reports, and their text, JSON and JUnit forms.
 report_dep = declare_dependency(
   link_with: static_library(
     'report',

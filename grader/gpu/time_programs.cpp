@@ -31,12 +31,13 @@ Samples repeat(HarnessProcess& program, Verb verb) {
 }  // namespace
 
 // Programs start and are checked side by side, but are timed only while the others are idle.
-Survey survey_on_gpu(const Gpu& gpu, const Problem& problem, const std::vector<fs::path>& programs,
-                     const std::vector<std::string>& names) {
+ProgramTimings time_programs_on_gpu(const Gpu& gpu, const Problem& problem,
+                                    const std::vector<fs::path>& programs,
+                                    const std::vector<std::string>& names) {
   CaseData data(problem);
   data.prepare(problem.timed_case(32), 0);
   const size_t at_once = gpu.is_exclusive ? 1 : kProgramsAtOnce;
-  Survey survey;
+  ProgramTimings measured;
   Samples baseline;
   for (size_t first = 0; first < programs.size(); first += at_once) {
     std::deque<HarnessProcess> batch;
@@ -53,16 +54,16 @@ Survey survey_on_gpu(const Gpu& gpu, const Problem& problem, const std::vector<f
         const Samples calls = repeat(batch[i], Verb::kRepeatedCall);
         if (first + i == 0) {
           baseline = calls;
-          survey.copy_bytes_per_second = copy_bytes_per_second(repeat(batch[i], Verb::kCopy));
+          measured.copy_bytes_per_second = copy_bytes_per_second(repeat(batch[i], Verb::kCopy));
         }
-        survey.timings.push_back(time_on_all_streams(calls, baseline));
+        measured.timings.push_back(time_on_all_streams(calls, baseline));
       } catch (const HarnessFailure& failure) {
         throw Fault(fmt::format("{} fails on this GPU: {}\n{}", names[first + i],
                                 failure.finding.message, failure.finding.output));
       }
     }
   }
-  return survey;
+  return measured;
 }
 
 }  // namespace warplab
