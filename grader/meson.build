@@ -1,9 +1,10 @@
 # These options are for the tests, and for libraries whose speed does not matter. Most of their
-# compile time goes on headers, so each is a unity build: private names must differ between its files.
+# compile time goes on headers, so each is a unity build: private names must differ between its
+# files.
 unoptimised = ['optimization=0', 'unity=on', 'unity_size=100']
 
-# Each folder is one library, and defines a dependency named after it, such as `score_dep`. A library
-# may depend only on those above it.
+# Each folder is one library, and defines a dependency named after it, such as `score_dep`. A
+# library may depend only on those above it.
 subdir('finding')
 subdir('system')
 subdir('advice')
@@ -12,9 +13,9 @@ subdir('course')
 subdir('build')
 subdir('gpu')
 subdir('simulator')
+subdir('report')
 subdir('run')
 subdir('score')
-subdir('report')
 subdir('explain')
 subdir('classroom')
 
