@@ -1,3 +1,4 @@
+# Releases the course to students and autograders, without its answers.
 release_dep = declare_dependency(
   link_with: static_library(
     'release',
@@ -7,14 +8,15 @@ release_dep = declare_dependency(
     'leaks.cpp',
     'links.cpp',
     'markdown_page.cpp',
-    'new_lab.cpp',
     'notebook.cpp',
+    'package.cpp',
+    'release.cpp',
     'shipped_grader.cpp',
     'site.cpp',
     embed.process('site.css', 'site_page.html'),
     cpp_args: version_macro,
-    dependencies: [score_dep, report_dep, libcmark_gfm, dependency('nlohmann_json')],
+    dependencies: [setup_dep, libcmark_gfm, dependency('nlohmann_json')],
     override_options: unoptimised,
   ),
-  dependencies: [score_dep, report_dep],
+  dependencies: [setup_dep],
 )
