@@ -1,4 +1,5 @@
-// One call of a lab's code, as its harness.cu receives it on any backend.
+// The arguments of one call of a lab's code. The lab's harness.cu receives them in the same form on
+// the simulator and on a GPU.
 #pragma once
 
 #include <stdio.h>
@@ -6,12 +7,12 @@
 
 namespace warplab {
 
-// What the inputs of a sum or a scan are filled with. <warplab/problem/values.hpp> draws them.
+// The kinds of input for a sum or a scan. <warplab/problem/values.hpp> generates them.
 enum class Values : int {
   kIntegers,      // small, nonzero, of random sign: easy to follow on paper
   kSigns,         // +1 and -1
   kReals,         // floats between -1 and 1
-  kFunctions,     // operands of Compose
+  kFunctions,     // operands of Compose, in <warplab/operators.hpp>
   kWideIntegers,  // as large as an exact sum allows, so that two mistakes hardly ever cancel
 };
 
@@ -25,7 +26,7 @@ struct Call {
   };
 
   int n;                       // the parameter "n", or 0 if the case has none
-  Values values;               // likewise, the parameter "values"
+  Values values;               // the parameter "values", or kIntegers if the case has none
   void* buffers[kMaxBuffers];  // on the device, in the order that cases.cpp lists them
   Parameter parameters[kMaxParameters];
 
@@ -34,6 +35,7 @@ struct Call {
     return static_cast<T*>(buffers[index]);
   }
 
+  // Returns the value of one of the case's parameters, as in call["rows"].
   int operator[](const char* name) const {
     for (const Parameter& parameter : parameters) {
       if (__builtin_strcmp(parameter.name, name) == 0) return parameter.value;
@@ -43,7 +45,7 @@ struct Call {
   }
 };
 
-// Each lab's harness.cu defines this: it hands the buffers to the student's code.
+// Each lab's harness.cu defines this function, which passes the buffers to the student's code.
 void call_lab(const Call& call);
 
 }  // namespace warplab

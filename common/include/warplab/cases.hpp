@@ -1,5 +1,5 @@
-// The interface of a lab whose lab.toml has `format = 1`: the buffers of a case, and the right
-// answer. Such a lab still works, but a new one is written against problem.hpp.
+// The older interface of a lab's cases.cpp, for labs whose lab.toml says `format = 1`. Such labs
+// still work, but write a new one against <warplab/problem.hpp>.
 #pragma once
 
 #include <warplab/call.hpp>
@@ -10,7 +10,7 @@ struct Case {
   int n;
   Values values;
   int warp_size;
-  bool timed;  // at full size, for speed: leave out any output that only serves a check
+  bool timed;  // if true, the case is timed: leave out any output that is only for checking
 };
 
 enum class Role : int { kUnused, kInput, kOutput, kScratch };

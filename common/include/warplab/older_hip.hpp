@@ -1,5 +1,6 @@
-// The warp functions that HIP lacks before ROCm 7. AMD's lanes run in lockstep, so the masks have
-// no work to do there; what remains of __syncwarp is its fence.
+// Supplies the warp functions that HIP lacks before ROCm 7. The lanes of an AMD warp run in
+// lockstep, so these functions never have to wait for a lane, and __syncwarp only has to order
+// memory accesses.
 #pragma once
 
 #include <hip/hip_runtime.h>
@@ -12,7 +13,8 @@ __device__ inline void __syncwarp(unsigned long long /*mask*/ = ~0ull) {
   __builtin_amdgcn_fence(__ATOMIC_ACQUIRE, "wavefront");
 }
 
-// In 6.2 to 6.4, this macro makes HIP supply the rest itself.
+// ROCm 6.2 to 6.4 has the functions below too, but only if HIP_ENABLE_WARP_SYNC_BUILTINS is
+// defined.
 #if !defined(HIP_ENABLE_WARP_SYNC_BUILTINS) || HIP_VERSION < 60200000 || HIP_VERSION_MAJOR >= 7
 #define __shfl_sync(mask, ...) ((void)(mask), __shfl(__VA_ARGS__))
 #define __shfl_up_sync(mask, ...) ((void)(mask), __shfl_up(__VA_ARGS__))

@@ -1,8 +1,10 @@
-// What a lab's cases.cpp tells the grader: its cases, their buffers and inputs, and the verdict on
-// what comes back. The grader loads that file into its own process, which holds no student code.
+// The interface between a lab's cases.cpp and the grader. That file lists the test cases and their
+// buffers, fills the inputs, and judges the outputs, in the functions that are declared at the end
+// of this header. The grader loads it into its own process, where no student code runs.
 //
-// This header and the helpers in problem/ keep to light headers, since a student's first grade of a
-// lab has to compile them.
+// This header and the helpers in problem/ avoid large standard headers, since a student's first
+// grade of a lab has to compile them. That is also why they call __builtin_fabs and the like in
+// place of <cmath>.
 #pragma once
 
 #include <stdarg.h>
@@ -17,20 +19,21 @@ namespace warplab::problem {
 
 // A grade takes the tiers in this order, and stops at the first that fails.
 enum class Tier : int {
-  kChecked,  // under all the checkers
-  kSweep,    // for results only: many small cases
-  kLadder,   // large cases, with the checkers on small launches and on a sample of the others
-  kTimed,    // the optimised code, for results. The first of these is also timed.
+  kChecked,  // small cases, run under all the checkers
+  kSweep,    // many small cases, of which only the results are checked
+  kLadder,   // ever larger cases; the checkers watch small launches, and sample the others
+  kTimed,    // cases for the optimised build, whose results are checked; the first is timed
 };
 
-// A report shows it as "rows = 3", or by its `words` if it has any.
+// A named integer that describes a case. A report shows it as "rows = 3", or shows `words` in its
+// place if that is set.
 struct Parameter {
   const char* name;
   int value;
   const char* words = nullptr;
 };
 
-// The cases of a tier are called in the order in which they are added.
+// The list to which list_cases adds. The cases of a tier run in the order in which they are added.
 class Cases {
  public:
   virtual void add(Tier tier, std::initializer_list<Parameter> parameters) = 0;
@@ -40,6 +43,7 @@ class Cases {
   ~Cases() = default;
 };
 
+// One test case. test["rows"] returns the value of its parameter "rows".
 class Case {
  public:
   virtual int operator[](const char* parameter) const = 0;
@@ -51,6 +55,7 @@ class Case {
   ~Case() = default;
 };
 
+// What a buffer is for.
 enum class Role : int {
   kInput,    // must come back unchanged
   kOutput,   // starts out poisoned
@@ -58,21 +63,24 @@ enum class Role : int {
   kScratch,  // starts out poisoned, and is not read back
 };
 
-// Every 32-bit word of poisoned memory is this, which is a NaN as a float.
+// Memory is "poisoned" by filling it with this word, so that the grader can recognise an element
+// that was never written. Read as a float, it is a NaN.
 constexpr unsigned kPoisonWord = 0xffdead00;
 
 struct Buffer {
   const char* name;
   Role role;
   int element_bytes;
-  long long count;  // with none, the harness gets a null pointer
+  long long count;  // of elements; if it is 0, the harness gets a null pointer
 
-  // Any stretch of this input is like any other. To estimate a time, the grader may then have only
-  // its start filled, and repeat that, so `fill_inputs` must go by the size of its Span.
+  // True if any part of this input could stand in for any other. To estimate a time, the grader may
+  // then have only the start of it filled, and repeat that. So `fill_inputs` must take the number
+  // of elements from its Span, and not from the case.
   bool repeatable = false;
 };
 
-// The harness gets the buffers in the order in which they are added.
+// The list to which list_buffers adds. The harness gets the buffers in the order in which they are
+// added.
 class Buffers {
  public:
   virtual void add(const Buffer& buffer) = 0;
@@ -102,6 +110,7 @@ class Buffers {
   ~Buffers() = default;
 };
 
+// A view of an array, like C++20's std::span.
 template <typename T>
 struct Span {
   T* data;
@@ -115,14 +124,14 @@ struct Span {
 // The buffers of a case, in host memory.
 class Data {
  public:
-  // An input, or an in-out buffer as it is before the call.
+  // Returns an input, or an in-out buffer as it is before the call.
   template <typename T>
   Span<T> input(const char* name) const {
     const Span<char> bytes = find(name, sizeof(T), false);
     return {reinterpret_cast<T*>(bytes.data), bytes.size / static_cast<long long>(sizeof(T))};
   }
 
-  // An output, or an in-out buffer as the call has left it.
+  // Returns an output, or an in-out buffer as the call has left it.
   template <typename T>
   Span<const T> output(const char* name) const {
     const Span<char> bytes = find(name, sizeof(T), true);
@@ -134,7 +143,7 @@ class Data {
   ~Data() = default;
 };
 
-// Text that is formatted as by printf.
+// A short string that is formatted as by printf: Text("%d rows", rows).
 class Text {
  public:
   __attribute__((format(printf, 2, 3))) explicit Text(const char* format, ...) {
@@ -151,15 +160,17 @@ class Text {
   char text_[512];
 };
 
-// A case is right unless `wrong` is called. Of several calls of one function, the first counts.
+// Receives what `judge` finds. A case passes unless `wrong` is called. If `wrong`, `advise` or
+// `suggest` is called more than once, only its first call counts.
 class Verdict {
  public:
-  // What is wrong: "out[3] is 7, expected 9".
+  // Fails the case, and says what is wrong: "out[3] is 7, expected 9".
   virtual void wrong(const char* message) = 0;
-  // The mistake that these numbers point to. The section's texts must be literals.
+  // Explains the mistake that the wrong values point to, and may cite a section of a handout. The
+  // section's strings are not copied, so they must be literals.
   virtual void advise(const char* advice, Section see = {}) = 0;
-  // A likely cause, given that every smaller case is right. It is left out if a checker, or the
-  // other warp width, gives a better one.
+  // Offers a likely cause, given that every smaller case has passed. The report leaves it out if a
+  // checker, or the run at the other warp width, has found a better one.
   virtual void suggest(const char* cause) = 0;
 
   virtual bool is_wrong() const = 0;
@@ -169,13 +180,13 @@ class Verdict {
   ~Verdict() = default;
 };
 
-// The least that any answer must do for a case.
+// The least work that any answer must do for a case. `least_work` may change these defaults.
 struct Work {
-  double bytes;  // read plus written; at first, the inputs and outputs once each
-  double units;  // for rules that count for each unit; at first, the first buffer's elements
+  double bytes;  // read plus written; by default, the size of all the buffers except scratch
+  double units;  // for rules and limits that scale; by default, the first buffer's length
 };
 
-// A lab defines these. They may be called from several threads at once.
+// A lab's cases.cpp defines these functions. The grader may call them from several threads at once.
 extern "C" {
 
 void list_cases(Cases& cases);

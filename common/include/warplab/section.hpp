@@ -10,7 +10,7 @@ struct Section {
   std::string_view title;
 };
 
-// Those that the advice on a wrong result cites.
+// The sections that the advice in <warplab/problem/> cites.
 namespace sections {
 
 constexpr Section kBounds{"handouts/00-introduction.md", "Staying in bounds"};

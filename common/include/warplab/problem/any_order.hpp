@@ -1,4 +1,4 @@
-// Judges an output of integers whose order is left to the answer.
+// Judges an output of integers that may be in any order.
 #pragma once
 
 #include <algorithm>
@@ -21,6 +21,7 @@ void expect_in_any_order(const Data& data, const char* name, std::vector<T> righ
   const auto [found, wanted] = std::mismatch(actual.begin(), actual.end(), right.begin());
   if (wanted == right.end()) return;
 
+  // Both lists are sorted, so the smaller value at the first mismatch has the wrong count.
   const T value = found == actual.end() ? *wanted : std::min(*found, *wanted);
   verdict.wrong(Text("%s is among the first %zu values of %s %td times, expected %td",
                      show(value).c_str(), right.size(), name,

@@ -1,4 +1,5 @@
-// Compares an output with the right values, one at a time, so that those need not be stored.
+// Compares an output with the expected values. It takes them one at a time, so that a large case
+// needs no second copy of its output.
 #pragma once
 
 #include <type_traits>
@@ -7,6 +8,7 @@
 
 namespace warplab::problem {
 
+// Formats a value for a report.
 template <typename T>
 Text show(T value) {
   if constexpr (std::is_floating_point_v<T>) {
@@ -20,35 +22,41 @@ Text show(T value) {
   }
 }
 
+// Call `expect` or `expect_near` for each element of the output, and then `report`.
 template <typename T>
 class Comparison {
  public:
   Comparison(const Data& data, const char* name) : name_(name), actual_(data.output<T>(name)) {}
 
-  // Give the indices in rising order. The two zeros are equal, and NaN equals nothing.
+  // Give the indices in rising order, since the first mismatch is the one that is reported. As with
+  // ==, 0.0 equals -0.0, and NaN equals nothing.
   void expect(long long index, T right) {
-    if (!(actual_[index] == right)) note(index, right);
+    if (!(actual_[index] == right)) record_mismatch(index, right);
   }
   void expect_near(long long index, double right, double tolerance) {
-    if (!(__builtin_fabs(actual_[index] - right) <= tolerance)) note(index, static_cast<T>(right));
+    if (!(__builtin_fabs(actual_[index] - right) <= tolerance))
+      record_mismatch(index, static_cast<T>(right));
   }
 
-  bool is_right() const { return wrong_ == 0; }
-  T first_actual() const { return actual_[first_]; }
-  T first_expected() const { return expected_; }
+  bool is_right() const { return mismatches_ == 0; }
 
-  // Tells the verdict of the first wrong value, if there is one.
+  // The first wrong element, and what it should have been.
+  T first_actual() const { return actual_[first_index_]; }
+  T first_expected() const { return first_expected_; }
+
+  // Reports the first wrong value, if there is one. `text_of` formats the values.
   void report(Verdict& verdict, Text (*text_of)(T) = show<T>) const {
     if (is_right() || verdict.is_wrong()) return;
-    const Text found = is_poison(first_) ? Text("was never written")
-                                         : Text("is %s", text_of(first_actual()).c_str());
+    const Text found = is_poison(first_index_) ? Text("was never written")
+                                               : Text("is %s", text_of(first_actual()).c_str());
     const Text others = actual_.size == 1 ? Text("%s", "")
-                                          : Text("; %lld of %lld values %s wrong", wrong_,
-                                                 actual_.size, wrong_ == 1 ? "is" : "are");
-    verdict.wrong(Text("%s[%lld] %s, expected %s%s", name_, first_, found.c_str(),
-                       text_of(expected_).c_str(), others.c_str()));
-    if (is_poison(first_)) advise_on_unwritten(verdict);
-    if (first_actual() != first_actual()) advise_on_unset(verdict);
+                                          : Text("; %lld of %lld values %s wrong", mismatches_,
+                                                 actual_.size, mismatches_ == 1 ? "is" : "are");
+    verdict.wrong(Text("%s[%lld] %s, expected %s%s", name_, first_index_, found.c_str(),
+                       text_of(first_expected_).c_str(), others.c_str()));
+    if (is_poison(first_index_)) advise_on_unwritten(verdict);
+    const bool is_nan = first_actual() != first_actual();
+    if (is_nan) advise_on_unset(verdict);
   }
 
   static void advise_on_unset(Verdict& verdict) {
@@ -59,13 +67,14 @@ class Comparison {
   }
 
  private:
-  void note(long long index, T right) {
-    if (wrong_++ > 0) return;
-    first_ = index;
-    expected_ = right;
+  void record_mismatch(long long index, T right) {
+    if (mismatches_++ > 0) return;
+    first_index_ = index;
+    first_expected_ = right;
   }
 
-  // A smaller element could hold its part of the poison by chance.
+  // An element that is smaller than the poison word could match a part of it by chance, so it is
+  // never taken for poison.
   bool is_poison(long long index) const {
     return sizeof(T) >= sizeof kPoisonWord &&
            __builtin_memcmp(&actual_[index], &kPoisonWord, sizeof kPoisonWord) == 0;
@@ -80,7 +89,7 @@ class Comparison {
           Text("Nothing was stored in %s: it still holds the marker that the grader put there "
                "before the call.",
                name_));
-    } else if (first_ + unwritten == actual_.size) {
+    } else if (first_index_ + unwritten == actual_.size) {
       const Text last =
           unwritten == 1 ? Text("element was") : Text("%lld elements were", unwritten);
       verdict.advise(Text("The last %s never written. Check the bounds test, and that the number "
@@ -96,9 +105,9 @@ class Comparison {
 
   const char* name_;
   Span<const T> actual_;
-  long long wrong_ = 0;
-  long long first_ = 0;
-  T expected_ = {};
+  long long mismatches_ = 0;
+  long long first_index_ = 0;
+  T first_expected_ = {};
 };
 
 }  // namespace warplab::problem

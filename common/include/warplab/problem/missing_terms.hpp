@@ -1,12 +1,14 @@
-// Advice on a wrong sum or scan. A guess is tested by making the mistake on purpose: it stands if
-// leaving out some of the terms gives exactly the student's output.
+// Works out which terms a wrong sum or scan has missed, and gives advice. Each guess is tested by
+// making that mistake on purpose: the guess is accepted if leaving out those terms gives exactly
+// the student's output.
 #pragma once
 
 #include <warplab/problem.hpp>
 
 namespace warplab::problem {
 
-// The terms from `begin` up to `end`: of the whole input, or of each `period` terms.
+// The terms to leave out: those with indices in [begin, end). If `period` is not 0, that range is
+// left out of every `period` terms, so {32, 64, 64} is the second half of every 64.
 struct LeftOut {
   long long begin = 0;
   long long end = 0;
@@ -18,7 +20,8 @@ struct LeftOut {
   }
 };
 
-// A wrong output, made from `n` terms in groups of `group`.
+// Diagnoses a wrong fold, that is, a sum or a scan, of `n` terms in groups of `group`. A subclass
+// recomputes the fold in `is_explained_by`.
 class WrongFold {
  public:
   WrongFold(long long n, long long group) : n_(n), group_(group) {}
@@ -30,23 +33,25 @@ class WrongFold {
           "here: write WARP_SIZE wherever the code assumes 32 (or 16, 31 or 5).",
           sections::kWidths);
     }
-    if (!verdict.has_advice()) try_the_ends(verdict);
-    if (!verdict.has_advice() && n_ <= kLargestCheapCase) try_a_ragged_end(verdict);
-    if (!verdict.has_advice() && n_ <= kLargestCheapCase && group_ > 1) try_each_group(verdict);
-    suggest(verdict);
+    if (!verdict.has_advice()) check_first_and_last(verdict);
+    if (!verdict.has_advice() && n_ <= kLargestCheapCase) check_partial_last_group(verdict);
+    if (!verdict.has_advice() && n_ <= kLargestCheapCase && group_ > 1)
+      check_within_groups(verdict);
+    suggest_from_size(verdict);
   }
 
  protected:
+  // Returns true if the fold without these terms equals the student's output.
   virtual bool is_explained_by(const LeftOut& left_out) const = 0;
   ~WrongFold() = default;
 
  private:
-  // Each guess at a larger case takes a noticeable time, so fewer are tried.
+  // Beyond this size each guess takes a noticeable time, so fewer guesses are tried.
   static constexpr long long kLargestCheapCase = 1 << 20;
 
-  void try_the_ends(Verdict& verdict) const {
+  void check_first_and_last(Verdict& verdict) const {
     const long long last = n_ - 1;
-    const long long power = 1LL << (63 - __builtin_clzll(n_));
+    const long long power = 1LL << (63 - __builtin_clzll(n_));  // the largest power of two <= n
     if (is_explained_by({last, n_})) {
       // At some sizes the last element is also all that lies beyond a power of two.
       const Text also = last != power ? Text("%s", "")
@@ -54,6 +59,8 @@ class WrongFold {
                                             " Code that handles only powers of two, or only whole "
                                             "warps or blocks, also stops at %lld.",
                                             last);
+      // With one or two elements, the code is easy to trace by hand. The first advice is the one
+      // shown.
       if (n_ <= 2) {
         verdict.advise(
             Text("The last element (index %lld) did not reach the result. Follow it "
@@ -66,7 +73,7 @@ class WrongFold {
                           last, also.c_str()),
                      sections::kBounds);
     } else if (power < n_ && is_explained_by({power, n_})) {
-      // A large power of two is more likely the size of the grid.
+      // Beyond the largest block, a power of two is more likely to be the size of the grid.
       verdict.advise(
           Text("This is the result of the first %lld elements alone.%s", power,
                power > 1024
@@ -79,7 +86,7 @@ class WrongFold {
     }
   }
 
-  void try_a_ragged_end(Verdict& verdict) const {
+  void check_partial_last_group(Verdict& verdict) const {
     for (long long size = 1024; size >= 2; size /= 2) {
       const long long whole = n_ / size * size;
       if (whole == 0 || whole == n_ || !is_explained_by({whole, n_})) continue;
@@ -90,7 +97,7 @@ class WrongFold {
     }
   }
 
-  void try_each_group(Verdict& verdict) const {
+  void check_within_groups(Verdict& verdict) const {
     if (is_explained_by({group_ - 1, group_, group_})) {
       return verdict.advise(Text("The last of every %lld elements was left out.", group_));
     }
@@ -111,7 +118,7 @@ class WrongFold {
     }
   }
 
-  void suggest(Verdict& verdict) const {
+  void suggest_from_size(Verdict& verdict) const {
     if (n_ > 4096) {
       verdict.suggest(
           "Every smaller case is right. Here there may be more elements than the grid has threads, "

@@ -1,4 +1,4 @@
-// The cases and the verdict of a lab that scans ints with the operators of operators.hpp.
+// The cases and the verdict for a lab that scans ints with the operators Add and Compose.
 #pragma once
 
 #include <warplab/operators.hpp>
@@ -9,8 +9,8 @@
 
 namespace warplab::problem {
 
-// Each case has the parameters "n" and "values". Compose shows every mistake that Add does, so Add
-// runs only where an answer might treat it differently: in some cases of each tier.
+// Adds the cases of every tier, each with the parameters "n" and "values". Compose exposes every
+// mistake that Add does. But an answer might have separate code for Add, so some cases use that.
 inline void add_scan_cases(Cases& cases, Launcher launcher, int full_size) {
   const auto add = [&](Tier tier, int n, Values values) {
     cases.add(tier, {{"n", n}, values_parameter(values)});
@@ -19,8 +19,8 @@ inline void add_scan_cases(Cases& cases, Launcher launcher, int full_size) {
     add(Tier::kChecked, n, Values::kIntegers);
     add(Tier::kChecked, n, Values::kFunctions);
   });
-  // A whole scan takes several launches for each size. To keep a quick grade quick, the sizes
-  // beyond a block and a warp wait for the ladder.
+  // A device-wide scan takes several launches for each size. To keep a quick grade quick, sizes
+  // above 288 (a block of 256 and a warp) are moved to the ladder tier.
   for_sweep_sizes(launcher, [&](int n) {
     add(launcher == Launcher::kAnswer && n > 288 ? Tier::kLadder : Tier::kSweep, n,
         Values::kFunctions);
@@ -36,7 +36,7 @@ inline void add_scan_cases(Cases& cases, Launcher launcher, int full_size) {
 // Whether a result includes its own element.
 enum class Scan : bool { kExclusive, kInclusive };
 
-// The scans of each `group` elements of an input.
+// Judges an output that should hold a separate scan of each `group` elements of an input.
 template <typename Op>
 class Scans final : public WrongFold {
  public:
@@ -54,12 +54,13 @@ class Scans final : public WrongFold {
     if (comparison.is_right() || verdict.is_wrong()) return;
     comparison.report(verdict, kCommutes ? show<int> : show_function);
 
+    // A sum that is off by a multiple of the poison word has had unset memory added to it.
     const long long excess = 0LL + comparison.first_actual() - comparison.first_expected();
     if (kCommutes && excess % static_cast<int>(kPoisonWord) == 0) {
       Comparison<int>::advise_on_unset(verdict);
     }
-    if (!verdict.has_advice()) try_another_scan(verdict, warp_size);
-    if (!kCommutes && !verdict.has_advice()) try_another_order(verdict);
+    if (!verdict.has_advice()) check_other_scans(verdict, warp_size);
+    if (!kCommutes && !verdict.has_advice()) check_operand_order(verdict);
     if (!kCommutes && input_.size <= 4096) {
       verdict.suggest(
           "Compose does not commute, and its identity is not 0: keep the earlier value on the "
@@ -71,9 +72,9 @@ class Scans final : public WrongFold {
  private:
   static Text show_function(int value) { return Text("0x%08x", static_cast<unsigned>(value)); }
 
-  // Calls visit(i, the right value of element i).
+  // Computes the scan on the CPU, and calls visit(i, expected) for each element i.
   template <typename Visit>
-  void walk(Scan scan, long long group, const LeftOut& left_out, Visit visit) const {
+  void for_each_expected(Scan scan, long long group, const LeftOut& left_out, Visit visit) const {
     for (long long first = 0; first < input_.size; first += group) {
       const long long end = first + group < input_.size ? first + group : input_.size;
       int running = Op::identity;
@@ -87,7 +88,8 @@ class Scans final : public WrongFold {
 
   Comparison<int> compare(Scan scan, long long group, const LeftOut& left_out = {}) const {
     Comparison<int> comparison(data_, output_);
-    walk(scan, group, left_out, [&](long long i, int right) { comparison.expect(i, right); });
+    for_each_expected(scan, group, left_out,
+                      [&](long long i, int right) { comparison.expect(i, right); });
     return comparison;
   }
 
@@ -95,7 +97,7 @@ class Scans final : public WrongFold {
     return compare(scan_, group_, left_out).is_right();
   }
 
-  void try_another_scan(Verdict& verdict, int warp_size) const {
+  void check_other_scans(Verdict& verdict, int warp_size) const {
     if (scan_ == Scan::kInclusive && compare(Scan::kExclusive, group_).is_right()) {
       verdict.advise(
           "Every result is one place late: this is an exclusive scan, and an inclusive one is "
@@ -112,12 +114,14 @@ class Scans final : public WrongFold {
     }
   }
 
-  // Compose multiplies the scales, in the upper half, so order shows in the lower half alone.
-  void try_another_order(Verdict& verdict) const {
+  // Compose multiplies the scales, in the upper 16 bits, and multiplication commutes. So if every
+  // scale is right, the right operands were combined in the wrong order.
+  void check_operand_order(Verdict& verdict) const {
     const Span<const int> actual = data_.output<int>(output_);
     bool same_scales = true;
-    walk(scan_, group_, {},
-         [&](long long i, int right) { same_scales &= actual[i] >> 16 == right >> 16; });
+    for_each_expected(scan_, group_, {}, [&](long long i, int right) {
+      same_scales &= actual[i] >> 16 == right >> 16;
+    });
     if (!same_scales) return;
     verdict.advise(
         "The right elements were combined in the wrong order. This operator does not commute: in "
@@ -131,7 +135,8 @@ class Scans final : public WrongFold {
   Scan scan_;
 };
 
-// `output` must hold the scan of each `group` elements of `input`, by the case's operator.
+// Checks that `output` holds the scan of each `group` elements of `input`, with the case's
+// operator.
 inline void judge_scan(const Case& test, const Data& data, Verdict& verdict, const char* input,
                        const char* output, long long group, Scan scan) {
   if (values_of(test) == Values::kFunctions) {

@@ -1,14 +1,16 @@
-// The usual sizes of each tier, for a problem with one size n. Each function calls `add(n)`.
+// The usual sizes of each tier, for a problem with one size n. Each for_..._sizes function calls
+// `add(n)` once for each size.
 #pragma once
 
 #include <initializer_list>
 
 namespace warplab::problem {
 
-// Who chooses the grid. An answer that does so has more ways to go wrong, and gets more sizes.
+// Who launches the kernels, and so chooses the grid. An answer that does this itself has more ways
+// to go wrong, so it is tested at more sizes.
 enum class Launcher : bool { kHarness, kAnswer };
 
-// Every residue mod 8, and each side of a warp and of a block, with their exact multiples.
+// Sizes with every remainder mod 8, and sizes at and next to multiples of a warp and of a block.
 template <typename Add>
 void for_checked_sizes(Launcher launcher, Add add) {
   for (int n = 1; n <= 8; ++n) add(n);
@@ -17,20 +19,21 @@ void for_checked_sizes(Launcher launcher, Add add) {
   for (const int n : {4099, 70001}) add(n);
 }
 
-// Every n up to a few blocks. The order is mixed, so that small calls follow large ones, and so
-// that any start of it is a fair sample.
+// Every n up to a few blocks. The order is shuffled, so that small calls follow large ones, and so
+// that a run which stops early has still seen a fair sample.
 template <typename Add>
 void for_sweep_sizes(Launcher launcher, Add add) {
   const int count = launcher == Launcher::kHarness ? 768 : 1056;
-  constexpr int kStep = 401;  // a prime, so the steps reach every size
+  constexpr int kStep = 401;  // shares no factor with `count`, so every size is reached once
   for (int turn = 0; turn < count; ++turn) add(turn * kStep % count + 1);
 }
 
-// The usual top of the ladder. Only some cards have 64 lanes, and the top rung takes longest.
+// The usual `top` for for_ladder_sizes. The largest size takes the longest, and only some cards
+// have 64 lanes, so at that width the ladder stops one step earlier.
 constexpr int usual_top(int warp_size) { return warp_size == 64 ? 23 : 24; }
 
-// Rises to 2^top + 1, and then comes back to small sizes. Between the powers of two are sizes that
-// end in all sorts of ways, and multiples of tiles that are not powers of two.
+// Sizes that rise to 2^top + 1, and then two small ones, which catch state that a large call has
+// left behind.
 template <typename Add>
 void for_ladder_sizes(Launcher launcher, int top, Add add) {
   for (int k = 10; k <= top; ++k) {
@@ -38,6 +41,8 @@ void for_ladder_sizes(Launcher launcher, int top, Add add) {
     if (k <= 20) add(power);
     add(power + 1);
     if (k > 20 || launcher == Launcher::kHarness) continue;
+    // Between the powers of two come sizes that leave various remainders, and exact multiples of
+    // tiles whose sizes are not powers of two.
     add(power / 4 * 5 + 32 * (k % 4));
     if (k == 19) add((3 * 5 * 7) << 13);
     if (k == 20) add((9 * 11 * 13) << 10);
@@ -47,8 +52,8 @@ void for_ladder_sizes(Launcher launcher, int top, Add add) {
   add(1);
 }
 
-// The timed size is a round one. An answer that chooses its grid also gets this one beside it,
-// which no tile divides and no float holds.
+// The timed size is a round number, so an answer that chooses its own grid is also tested at this
+// one. It is odd, so no usual tile divides it, and above 2^24 a float cannot hold it exactly.
 constexpr int ragged(int full_size) { return full_size - 1021; }
 
 }  // namespace warplab::problem

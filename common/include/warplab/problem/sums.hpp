@@ -1,4 +1,4 @@
-// The cases and the verdict of a lab that sums floats.
+// The cases and the verdict for a lab that sums floats.
 #pragma once
 
 #include <warplab/problem/compare.hpp>
@@ -8,14 +8,15 @@
 
 namespace warplab::problem {
 
-// Each case has the parameters "n" and "values".
+// Adds the cases of every tier, each with the parameters "n" and "values".
 inline void add_sum_cases(Cases& cases, Launcher launcher, int full_size) {
   const auto add = [&](Tier tier, int n, Values values) {
     cases.add(tier, {{"n", n}, values_parameter(values)});
   };
   for_checked_sizes(launcher, [&](int n) {
     add(Tier::kChecked, n, Values::kIntegers);
-    // At larger sizes, the bound on rounding is wide enough to hide a dropped element.
+    // Reals are used at small sizes only. At larger ones, the tolerance for rounding is wide enough
+    // to hide a dropped element.
     if (n == 2 || n == 65 || n == 1025) add(Tier::kChecked, n, Values::kReals);
   });
   for_sweep_sizes(launcher, [&](int n) { add(Tier::kSweep, n, Values::kWideIntegers); });
@@ -25,7 +26,7 @@ inline void add_sum_cases(Cases& cases, Launcher launcher, int full_size) {
   if (launcher == Launcher::kAnswer) add(Tier::kTimed, ragged(full_size), Values::kWideIntegers);
 }
 
-// The sums of term(0) to term(n - 1), in groups of `group`.
+// Compares an output with the sums of term(0) to term(n - 1), taken in groups of `group`.
 template <typename Term>
 class Sums final : public WrongFold {
  public:
@@ -64,7 +65,7 @@ class Sums final : public WrongFold {
   const char* output_;
   long long n_;
   long long group_;
-  double rounding_;
+  double rounding_;  // the relative tolerance; 0 if the inputs sum exactly
   Term term_;
 };
 
@@ -74,7 +75,8 @@ inline void advise_on_rounding(Verdict& verdict) {
       "pass through an integer, or a narrower type?");
 }
 
-// Element g of `output` must be the sum of term(i) over the g-th `group` of the n indices.
+// Checks that element g of `output` is the sum of term(i), for i from g * group up to but not
+// including (g + 1) * group or n, whichever is less.
 template <typename Term>
 void judge_sums(const Case& test, const Data& data, Verdict& verdict, const char* output,
                 long long group, Term term) {
