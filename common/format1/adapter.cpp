@@ -1,5 +1,6 @@
-// Makes a lab of format 1, which has `lab_buffers` and `lab_reference`, into a problem. It is
-// compiled with the lab's cases.cpp, and gets the cases of its lab.toml as macros.
+// Implements <warplab/problem.hpp> for a lab of format 1, which defines only `lab_buffers` and
+// `lab_reference`. This file is compiled with the lab's cases.cpp, and gets the [cases] of its
+// lab.toml as macros.
 #include <algorithm>
 #include <vector>
 
@@ -10,33 +11,35 @@
 namespace warplab::problem {
 namespace {
 
-using OldBuffer = warplab::Buffer;
-using OldRole = warplab::Role;
+using Format1Buffer = warplab::Buffer;
+using Format1Role = warplab::Role;
 
 constexpr int kSizes[] = {WARPLAB_SIZES};
 constexpr int kValues[] = {WARPLAB_VALUES};
 constexpr int kFullSize = WARPLAB_FULL_SIZE;
 constexpr Launcher kLauncher = WARPLAB_STUDENT_LAUNCHES ? Launcher::kAnswer : Launcher::kHarness;
 
-bool has(Values values) { return std::count(kValues, std::end(kValues), static_cast<int>(values)); }
+bool lab_uses(Values values) {
+  return std::count(kValues, std::end(kValues), static_cast<int>(values));
+}
 
-warplab::Case old_case(const Case& test) {
+warplab::Case format1_case(const Case& test) {
   return {test["n"], values_of(test), test.warp_size, test.tier == Tier::kTimed};
 }
 
-// The inputs of a case with the outputs that `lab_reference` gives for them. An input is copied
-// only if `change` alters it.
+// The outputs that `lab_reference` gives for a case. Unless `change` is nullptr, each word of each
+// input is first replaced, in a copy, by change(buffer, index, word).
 class Reference {
  public:
   template <typename Change>
   Reference(const Case& test, const Data& data, Change change) {
-    const warplab::Buffers buffers = lab_buffers(old_case(test));
+    const warplab::Buffers buffers = lab_buffers(format1_case(test));
     call_ = {test["n"], values_of(test), {}, {}};
     for (int i = 0; i < kMaxBuffers; ++i) {
-      const OldBuffer& buffer = buffers.list[i];
+      const Format1Buffer& buffer = buffers.list[i];
       if (buffer.count == 0) continue;
-      if (buffer.role == OldRole::kOutput) words_[i].resize(buffer.count);
-      if (buffer.role == OldRole::kInput) {
+      if (buffer.role == Format1Role::kOutput) words_[i].resize(buffer.count);
+      if (buffer.role == Format1Role::kInput) {
         const Span<unsigned> input = data.input<unsigned>(buffer.name);
         if constexpr (std::is_null_pointer_v<Change>) {
           call_.buffers[i] = input.data;
@@ -47,7 +50,7 @@ class Reference {
       }
       if (!words_[i].empty()) call_.buffers[i] = words_[i].data();
     }
-    lab_reference(old_case(test), call_);
+    lab_reference(format1_case(test), call_);
   }
 
   template <typename T>
@@ -60,10 +63,11 @@ class Reference {
   Call call_;
 };
 
+// Judges one output buffer, whose elements have the type T.
 template <typename T>
-class Output final : public WrongFold {
+class OutputJudge final : public WrongFold {
  public:
-  Output(const Case& test, const Data& data, const OldBuffer& buffer, int index)
+  OutputJudge(const Case& test, const Data& data, const Format1Buffer& buffer, int index)
       : WrongFold(test["n"], std::max(buffer.terms, 1LL)),
         test_(test),
         data_(data),
@@ -88,9 +92,12 @@ class Output final : public WrongFold {
   }
 
   Comparison<T> compare_reals(const Reference& right) const {
-    const Reference magnitudes(test_, data_, [](const OldBuffer& input, long long, unsigned word) {
-      return input.element == Element::kFloat ? word & 0x7fffffff : word;
-    });
+    // The tolerance depends on the sum of the magnitudes, which the reference computes if the sign
+    // bits of its inputs are cleared.
+    const Reference magnitudes(test_, data_,
+                               [](const Format1Buffer& input, long long, unsigned word) {
+                                 return input.element == Element::kFloat ? word & 0x7fffffff : word;
+                               });
     Comparison<T> comparison(data_, buffer_.name);
     for (long long i = 0; i < buffer_.count; ++i) {
       comparison.expect_near(i, right.value<T>(index_, i),
@@ -101,7 +108,7 @@ class Output final : public WrongFold {
 
   bool is_explained_by(const LeftOut& left_out) const override {
     const unsigned identity = values_of(test_) == Values::kFunctions ? Compose::identity : 0;
-    const Reference without(test_, data_, [&](const OldBuffer&, long long i, unsigned word) {
+    const Reference without(test_, data_, [&](const Format1Buffer&, long long i, unsigned word) {
       return left_out.has(i) ? identity : word;
     });
     return compare(without).is_right();
@@ -109,7 +116,7 @@ class Output final : public WrongFold {
 
   const Case& test_;
   const Data& data_;
-  const OldBuffer& buffer_;
+  const Format1Buffer& buffer_;
   int index_;
 };
 
@@ -124,12 +131,13 @@ void list_cases(Cases& cases) {
   for (const int n : sizes) {
     for (const int kind : kValues) {
       const auto values = static_cast<Values>(kind);
+      // At larger sizes, the tolerance for reals is wide enough to hide a dropped element.
       if (values != Values::kReals || n <= 1025) add(Tier::kChecked, n, values);
     }
   }
 
   // In a lab whose buffers grow faster than n, the larger sizes of the sweep are left out.
-  const Values exact = has(Values::kFunctions) ? Values::kFunctions : Values::kIntegers;
+  const Values exact = lab_uses(Values::kFunctions) ? Values::kFunctions : Values::kIntegers;
   for_sweep_sizes(kLauncher, [&](int n) {
     const warplab::Buffers buffers = lab_buffers({n, exact, cases.warp_size(), false});
     if (n >= sizes.front() && buffers.list[0].count <= 1 << 14) add(Tier::kSweep, n, exact);
@@ -139,22 +147,22 @@ void list_cases(Cases& cases) {
     if (n >= sizes.front() && n <= kFullSize / 4 + 1)
       add(Tier::kLadder, n, could_round ? Values::kSigns : exact);
   });
-  if (has(Values::kIntegers)) add(Tier::kTimed, kFullSize, Values::kSigns);
-  if (has(Values::kFunctions)) add(Tier::kTimed, kFullSize, Values::kFunctions);
+  if (lab_uses(Values::kIntegers)) add(Tier::kTimed, kFullSize, Values::kSigns);
+  if (lab_uses(Values::kFunctions)) add(Tier::kTimed, kFullSize, Values::kFunctions);
 }
 
 void list_buffers(const Case& test, Buffers& buffers) {
-  for (const OldBuffer& buffer : lab_buffers(old_case(test)).list) {
-    const Role role = buffer.role == OldRole::kInput    ? Role::kInput
-                      : buffer.role == OldRole::kOutput ? Role::kOutput
-                                                        : Role::kScratch;
+  for (const Format1Buffer& buffer : lab_buffers(format1_case(test)).list) {
+    const Role role = buffer.role == Format1Role::kInput    ? Role::kInput
+                      : buffer.role == Format1Role::kOutput ? Role::kOutput
+                                                            : Role::kScratch;
     buffers.add({buffer.name != nullptr ? buffer.name : "", role, 4, buffer.count, true});
   }
 }
 
 void fill_inputs(const Case& test, const Data& data, Random& random) {
-  for (const OldBuffer& buffer : lab_buffers(old_case(test)).list) {
-    if (buffer.role != OldRole::kInput || buffer.count == 0) continue;
+  for (const Format1Buffer& buffer : lab_buffers(format1_case(test)).list) {
+    if (buffer.role != Format1Role::kInput || buffer.count == 0) continue;
     const Values values = values_of(test);
     if (buffer.element == Element::kFloat && values != Values::kFunctions) {
       fill_with_values(data.input<float>(buffer.name), values, random, test["n"]);
@@ -166,15 +174,15 @@ void fill_inputs(const Case& test, const Data& data, Random& random) {
 }
 
 void judge(const Case& test, const Data& data, Verdict& verdict) {
-  const warplab::Buffers buffers = lab_buffers(old_case(test));
+  const warplab::Buffers buffers = lab_buffers(format1_case(test));
   const Reference right(test, data, nullptr);
   for (int i = 0; i < kMaxBuffers && !verdict.is_wrong(); ++i) {
-    const OldBuffer& buffer = buffers.list[i];
-    if (buffer.role != OldRole::kOutput || buffer.count == 0) continue;
+    const Format1Buffer& buffer = buffers.list[i];
+    if (buffer.role != Format1Role::kOutput || buffer.count == 0) continue;
     if (buffer.element == Element::kFloat) {
-      Output<float>(test, data, buffer, i).judge(right, verdict);
+      OutputJudge<float>(test, data, buffer, i).judge(right, verdict);
     } else {
-      Output<int>(test, data, buffer, i).judge(right, verdict);
+      OutputJudge<int>(test, data, buffer, i).judge(right, verdict);
     }
   }
 }

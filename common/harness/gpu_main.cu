@@ -1,5 +1,6 @@
-// The main() of a lab on a real GPU. At the grader's request it moves the buffers of a case, calls
-// the lab, and times the call. It never learns the right answer: the grader judges.
+// The main() of a lab on a real GPU. At the grader's request it copies the buffers of a case to and
+// from the card, calls the lab, and times the call. The grader judges the outputs, so the expected
+// ones are never in this process.
 #include <algorithm>
 #include <optional>
 
@@ -36,7 +37,7 @@ __global__ void evict(int4* zeros, size_t count) {
   if (sum != 0) zeros[0].y = sum;  // never happens, but the compiler cannot know
 }
 
-// Device memory, freed with its owner. Null if it has no bytes.
+// Owns an allocation of device memory. The pointer is null if the size is 0.
 class DeviceMemory {
  public:
   explicit DeviceMemory(size_t bytes) {
@@ -55,7 +56,7 @@ class DeviceMemory {
   void* pointer_ = nullptr;
 };
 
-// A moment on the card's own clock: when the default stream gets this far.
+// Owns an event, which records the time at which the card reaches it in the default stream.
 class Event {
  public:
   Event() { check(gpuEventCreate(&event_)); }
@@ -84,12 +85,12 @@ gpuDeviceProp card_properties() {
   return card;
 }
 
-// Enough blocks to fill the card once.
+// Returns as many blocks as the card can run at once.
 int full_grid(const gpuDeviceProp& card) {
   return card.multiProcessorCount * (card.maxThreadsPerMultiProcessor / kBlockSize);
 }
 
-// Times work on a busy card with a cold cache.
+// Times work with the card's clocks at full speed and its L2 cache flushed.
 class Stopwatch {
  public:
   explicit Stopwatch(const gpuDeviceProp& card)
@@ -102,18 +103,18 @@ class Stopwatch {
   template <typename Work>
   Reply time(Work work) {
     // The card may have slowed its clocks while the grader was judging the last call.
-    for (int pass = 0; pass < kWarmUpPasses; ++pass) empty_cache();
+    for (int pass = 0; pass < kWarmUpPasses; ++pass) flush_l2();
     check(gpuDeviceSynchronize());
 
     // The work is queued while the last pass still runs, so the card never waits for the host.
     before_.record();
-    empty_cache();
+    flush_l2();
     start_.record();
     work();
     stop_.record();
 
-    // `start_` and `stop_` miss work on a stream that does not wait for the default one.
-    // `before_` and `idle_` cannot: the card has nothing to do at either.
+    // `start_` and `stop_` miss any work in a stream that does not synchronise with the default
+    // one. `before_` and `idle_` enclose that work too, since the whole card is idle at both.
     check(gpuGetLastError());
     check(gpuDeviceSynchronize());
     idle_.record();
@@ -136,7 +137,7 @@ class Stopwatch {
  private:
   static constexpr int kWarmUpPasses = 20;
 
-  void empty_cache() { evict<<<blocks_, kBlockSize>>>(zeros_.get<int4>(), bytes_ / sizeof(int4)); }
+  void flush_l2() { evict<<<blocks_, kBlockSize>>>(zeros_.get<int4>(), bytes_ / sizeof(int4)); }
 
   int blocks_;
   size_t bytes_;
@@ -155,7 +156,7 @@ class CaseBuffers {
       device_[i].emplace(words_in(place) * sizeof(unsigned));
       originals_[i].emplace(place.role == Role::kInOut ? place.bytes : 0);
     }
-    // Pinned memory moves several times faster, but all works without it.
+    // Pinned memory moves several times faster, but pinning may fail, and is not needed.
     pinned_ = WARPLAB_RUNTIME(HostRegister)(host_, case_.file_bytes, 0) == gpuSuccess;
     (void)gpuGetLastError();
   }
@@ -189,7 +190,8 @@ class CaseBuffers {
     }
   }
 
-  // Undoes what an earlier call wrote.
+  // Undoes what an earlier call wrote: restores the in-out buffers, and poisons outputs and
+  // scratch.
   void reset() {
     for (int i = 0; i < kMaxBuffers; ++i) {
       const BufferPlace& place = case_.buffers[i];

@@ -1,6 +1,6 @@
-// What the grader and gpu_main.cu say to each other. The program sends one Reply when the card is
-// ready, and then one for each Request. Bulk data does not travel with them: it lies in a memory
-// file that both sides map.
+// The messages between the grader and gpu_main.cu. The program sends one Reply when the card is
+// ready, and then one for each Request. The contents of buffers are not sent in messages: they are
+// in a memory file that both sides map.
 #pragma once
 
 #include <cstdint>
@@ -24,14 +24,14 @@ enum class Verb : int {
 struct BufferPlace {
   Role role;
   uint64_t bytes;
-  uint64_t offset;  // in the memory file, where scratch has no place
+  uint64_t offset;  // in the memory file, which does not hold scratch buffers
 };
 
 struct Request {
   Verb verb;
 
-  // The rest is for kPrepare.
-  Call call;  // but for its buffers
+  // Only kPrepare uses the other members.
+  Call call;  // its `buffers` are left null, for the program to fill in
   uint64_t file_bytes;
   BufferPlace buffers[kMaxBuffers];
 };

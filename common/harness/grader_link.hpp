@@ -1,4 +1,4 @@
-// The program's end of its connection to the grader.
+// The GPU program's end of its connection to the grader.
 #pragma once
 
 #include <sys/mman.h>
@@ -12,7 +12,8 @@
 
 namespace warplab::gpu_protocol {
 
-// Waits for a request, and for the file that may come with it. False once the grader has hung up.
+// Waits for a request, and for the file descriptor that may come with it. Returns false once the
+// grader has closed the socket.
 inline bool receive(Request& request, int& file) {
   iovec data{&request, sizeof request};
   alignas(cmsghdr) char control[CMSG_SPACE(sizeof file)];

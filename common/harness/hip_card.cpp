@@ -1,6 +1,6 @@
-// Prints the AMD card that HIP would use, a property a line, or nothing if there is none. It is a
-// program of its own, built with the installed headers, because their structures change from one
-// ROCm to the next.
+// Prints the properties of the AMD card that HIP would use, one to a line, or nothing if there is
+// no card. This is a separate program, built with the installed headers, because the layout of
+// hipDeviceProp_t changes from one ROCm to the next.
 #include <hip/hip_runtime_api.h>
 
 #include <cstdio>
