@@ -25,10 +25,11 @@ struct Callback {
   Clock::time_point queued_at;
 };
 
+// Guarded by socket_mutex().
 struct Queue {
-  std::condition_variable_any changed;  // all of this is under socket_mutex()
+  std::condition_variable_any changed;
   std::map<uint64_t, Callback> unfinished;
-  std::set<uint64_t> due;
+  std::set<uint64_t> due;  // those that a runtime call is waiting for
   Clock::duration delay = kFirstDelay;
   bool has_thread = false;
 };
@@ -39,13 +40,15 @@ Queue& queue() {
   return *queue;
 }
 
+// Returns the next callback to run: one that is due, or else the oldest, once its delay has passed.
 uint64_t wait_for_next(std::unique_lock<std::recursive_mutex>& lock) {
   while (queue().due.empty()) {
     queue().changed.wait(lock, [] { return !queue().unfinished.empty(); });
     const auto& [number, oldest] = *queue().unfinished.begin();
     if (!queue().changed.wait_until(lock, oldest.queued_at + queue().delay,
                                     [] { return !queue().due.empty(); })) {
-      queue().delay /= 2;  // this program does wait for signals, perhaps thousands of times
+      // The program seems to wait for signals, and may do so thousands of times.
+      queue().delay /= 2;
       return number;
     }
   }
@@ -57,13 +60,13 @@ uint64_t wait_for_next(std::unique_lock<std::recursive_mutex>& lock) {
   for (;;) {
     const uint64_t number = wait_for_next(lock);
     const Callback& callback = queue().unfinished.at(number);
-    Conversation(Verb::kStartCallback, {number}).status();
+    RemoteCall(Verb::kStartCallback, {number}).status();
     lock.unlock();
     running = number;
     callback.function();
     running = protocol::kNoCallback;
     lock.lock();
-    Conversation(Verb::kEndCallback, {number}).status();
+    RemoteCall(Verb::kEndCallback, {number}).status();
     queue().unfinished.erase(number);
     queue().due.erase(number);
     queue().changed.notify_all();
@@ -71,7 +74,7 @@ uint64_t wait_for_next(std::unique_lock<std::recursive_mutex>& lock) {
 }
 
 cudaError_t queue_callback(cudaStream_t stream, std::function<void()> function) {
-  const Conversation call(Verb::kQueueCallback, {handle_of(stream)});
+  const RemoteCall call(Verb::kQueueCallback, {handle_of(stream)});
   if (call.status() != cudaSuccess) return call.status();
   queue().unfinished[call.value()] = {std::move(function), Clock::now()};
   if (!queue().has_thread) std::thread(run_callbacks).detach();
@@ -92,7 +95,7 @@ void finish_callback(uint64_t callback, const protocol::Trace& caller) {
   queue().changed.notify_all();
   if (queue().changed.wait_for(lock, kLongestWait, has_returned)) return;
   constexpr auto kRefusal = static_cast<uint64_t>(protocol::Refusal::kBlockedCallback);
-  const Conversation call(Verb::kRefuse, {kRefusal, kLongestWait.count()}, {}, &caller);
+  const RemoteCall call(Verb::kRefuse, {kRefusal, kLongestWait.count()}, {}, &caller);
 }
 
 cudaError_t yield_if_not_ready(cudaError_t status) {
@@ -109,13 +112,13 @@ using namespace warplab::runtime;
 extern "C" {
 
 cudaError_t cudaLaunchHostFunc(cudaStream_t stream, cudaHostFn_t function, void* data) {
-  if (function == nullptr) return fail(cudaErrorInvalidValue);
+  if (function == nullptr) return set_last_error(cudaErrorInvalidValue);
   return queue_callback(stream, [=] { function(data); });
 }
 
 cudaError_t cudaStreamAddCallback(cudaStream_t stream, cudaStreamCallback_t function, void* data,
                                   unsigned flags) {
-  if (function == nullptr || flags != 0) return fail(cudaErrorInvalidValue);
+  if (function == nullptr || flags != 0) return set_last_error(cudaErrorInvalidValue);
   return queue_callback(stream, [=] { function(stream, cudaSuccess, data); });
 }
 }

@@ -1,21 +1,22 @@
 // Host functions that are queued in streams. As on a card, they run on a thread of their own.
 //
-// Each starts as late as it can, since from then on the simulator must assume that it has signalled
-// the host: when a call needs it to have returned, or else after a delay, in case the host is
-// waiting for such a signal.
+// Once a callback has started, the simulator must assume that it may have signalled the host, which
+// can hide a race. So each one starts as late as it can: when a runtime call needs it to have
+// returned, or else after a delay, in case the host is waiting for such a signal.
 #pragma once
 
 #include "runtime/connection.hpp"
 
 namespace warplab::runtime {
 
-// The callback that the calling thread is running, or kNoCallback.
+// Returns the callback that the calling thread is running, or kNoCallback.
 uint64_t running_callback();
 
-// Returns when the callback has. The caller must not hold socket_mutex().
+// Has the callback run now, and waits until it returns. The caller must not hold socket_mutex().
 void finish_callback(uint64_t callback, const protocol::Trace& caller);
 
-// Keeps a loop that polls for a callback from using up the limit on work.
-cudaError_t yield_if_not_ready(cudaError_t status);  // returns it
+// Returns `status`. If that is cudaErrorNotReady, it first gives pending callbacks a moment to run,
+// so that a loop which polls for one does not use up the limit on work.
+cudaError_t yield_if_not_ready(cudaError_t status);
 
 }  // namespace warplab::runtime

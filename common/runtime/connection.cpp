@@ -20,8 +20,9 @@ extern "C" const char etext;
 namespace warplab::runtime {
 namespace {
 
-// Returns how far a transfer got. Without the simulator there is nothing left to do.
-size_t progress(ssize_t result) {
+// Takes the result of a read or a write on the socket, and returns the number of bytes transferred.
+// If the simulator has gone, the program exits.
+size_t bytes_transferred(ssize_t result) {
   if (result > 0) return static_cast<size_t>(result);
   if (result < 0 && errno == EINTR) return 0;
   if (result < 0 && errno == EFAULT) {  // the program gave a copy a buffer that is too short
@@ -39,13 +40,13 @@ std::recursive_mutex& socket_mutex() {
   return mutex;
 }
 
-Conversation::Conversation(Verb verb, const Arguments& arguments,
-                           std::span<const std::byte> payload, const protocol::Trace* trace)
-    : lock_(socket_mutex()), is_a_call_(verb != Verb::kHostTouch && verb != Verb::kSignal) {
+RemoteCall::RemoteCall(Verb verb, const Arguments& arguments, std::span<const std::byte> payload,
+                       const protocol::Trace* trace)
+    : lock_(socket_mutex()), is_api_call_(verb != Verb::kHostTouch && verb != Verb::kSignal) {
   const protocol::Request request{verb, static_cast<uint32_t>(payload.size()), arguments,
-                                  trace != nullptr ? *trace : trace_here(), running_callback()};
-  if (is_a_call_) push_partial_pages(request.trace);
-  // In one piece, so that the simulator wakes once.
+                                  trace != nullptr ? *trace : capture_trace(), running_callback()};
+  if (is_api_call_) push_partial_pages(request.trace);
+  // The request and its payload are sent together, so that the simulator wakes only once.
   std::vector<std::byte> message(sizeof request + payload.size());
   std::memcpy(message.data(), &request, sizeof request);
   std::copy(payload.begin(), payload.end(), message.begin() + sizeof request);
@@ -58,11 +59,11 @@ Conversation::Conversation(Verb verb, const Arguments& arguments,
   }
 }
 
-Conversation::~Conversation() {
-  if (is_a_call_) pull_partial_pages();
+RemoteCall::~RemoteCall() {
+  if (is_api_call_) pull_partial_pages();
 }
 
-void Conversation::exchange(std::span<const std::byte> message) {
+void RemoteCall::exchange(std::span<const std::byte> message) {
   send(message);
   receive_reply();
   payload_.resize(reply_.payload_bytes);
@@ -71,10 +72,10 @@ void Conversation::exchange(std::span<const std::byte> message) {
   std::vector<std::byte> printed(reply_.printed_bytes);
   receive(printed);
   if (!printed.empty()) std::fwrite(printed.data(), 1, printed.size(), stdout);
-  if (is_a_call_) guard_shared_memory(reply_.device_busy != 0);
+  if (is_api_call_) protect_watched_pages(reply_.device_busy != 0);
 }
 
-void Conversation::receive_reply() {
+void RemoteCall::receive_reply() {
   iovec part{&reply_, sizeof(reply_)};
   alignas(cmsghdr) std::array<char, CMSG_SPACE(sizeof(int))> control = {};
   msghdr message = {};
@@ -84,42 +85,42 @@ void Conversation::receive_reply() {
   size_t received = 0;
   while (received == 0) {
     message.msg_controllen = control.size();
-    received = progress(recvmsg(protocol::kSocket, &message, 0));
+    received = bytes_transferred(recvmsg(protocol::kSocket, &message, 0));
   }
   if (const cmsghdr* header = CMSG_FIRSTHDR(&message))
     std::memcpy(&file_, CMSG_DATA(header), sizeof(int));
   receive(std::as_writable_bytes(std::span(&reply_, 1)).subspan(received));
 }
 
-void Conversation::send(std::span<const std::byte> bytes) {
+void RemoteCall::send(std::span<const std::byte> bytes) {
   while (!bytes.empty())
     bytes = bytes.subspan(
-        progress(::send(protocol::kSocket, bytes.data(), bytes.size(), MSG_NOSIGNAL)));
+        bytes_transferred(::send(protocol::kSocket, bytes.data(), bytes.size(), MSG_NOSIGNAL)));
 }
 
-void Conversation::receive(std::span<std::byte> bytes) {
+void RemoteCall::receive(std::span<std::byte> bytes) {
   while (!bytes.empty())
-    bytes = bytes.subspan(progress(read(protocol::kSocket, bytes.data(), bytes.size())));
+    bytes = bytes.subspan(bytes_transferred(read(protocol::kSocket, bytes.data(), bytes.size())));
 }
 
-cudaError_t Conversation::status() const {
+cudaError_t RemoteCall::status() const {
   const auto status = static_cast<cudaError_t>(reply_.status);
-  return status == cudaSuccess || status == cudaErrorNotReady ? status : fail(status);
+  return status == cudaSuccess || status == cudaErrorNotReady ? status : set_last_error(status);
 }
 
-__attribute__((noinline)) protocol::Trace trace_here(bool in_signal_handler) {
-  constexpr int kInterruptedFrame =
-      3;  // after this function, the handler, and the kernel's trampoline
+__attribute__((noinline)) protocol::Trace capture_trace(bool in_signal_handler) {
+  // The frames before it are this function, the handler, and the kernel's signal trampoline.
+  constexpr int kInterruptedFrame = 3;
   std::array<void*, 32> frames = {};
   const int count = backtrace(frames.data(), frames.size());
   protocol::Trace trace = {};
   size_t used = 0;
   for (int i = 1; i < count && used < trace.size(); ++i) {
-    // A return address lies just after its call.
+    // A return address points just past its call, so step back into the call instruction.
     const uint64_t address =
-        number_of(frames[i]) - (in_signal_handler && i == kInterruptedFrame ? 0 : 1);
-    if (address >= number_of(&__executable_start) && address < number_of(&etext)) {
-      trace[used++] = address - number_of(&__executable_start);
+        as_integer(frames[i]) - (in_signal_handler && i == kInterruptedFrame ? 0 : 1);
+    if (address >= as_integer(&__executable_start) && address < as_integer(&etext)) {
+      trace[used++] = address - as_integer(&__executable_start);
     }
   }
   return trace;

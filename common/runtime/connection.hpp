@@ -1,4 +1,4 @@
-// The student's process's end of the socket to the simulator.
+// The program's end of the socket to the simulator, and the helpers that most runtime calls use.
 #pragma once
 
 #include <warplab_clang/api.h>
@@ -15,19 +15,22 @@ namespace warplab::runtime {
 using protocol::Verb;
 using Arguments = decltype(protocol::Request::arguments);
 
-// Holds the socket for one call, from its request to the last byte that belongs to it.
-class Conversation {
+// One request to the simulator and its reply. The constructor sends the request and waits for the
+// reply. The object holds the socket until it is destroyed, so that the data of a copy can follow.
+class RemoteCall {
  public:
-  Conversation(Verb verb, const Arguments& arguments, std::span<const std::byte> payload = {},
-               const protocol::Trace* trace = nullptr);
-  ~Conversation();
+  RemoteCall(Verb verb, const Arguments& arguments, std::span<const std::byte> payload = {},
+             const protocol::Trace* trace = nullptr);
+  ~RemoteCall();
 
-  // Also makes a failure the thread's last error. "Not ready" is no failure.
+  // Returns the reply's status. If that is an error other than cudaErrorNotReady, it also becomes
+  // the thread's last error.
   cudaError_t status() const;
   uint64_t value() const { return reply_.value; }
   const std::vector<std::byte>& payload() const { return payload_; }
   int received_file() const { return file_; }
 
+  // These transfer the data of a copy, after its reply.
   static void send(std::span<const std::byte> bytes);
   static void receive(std::span<std::byte> bytes);
 
@@ -36,47 +39,48 @@ class Conversation {
   void receive_reply();
 
   std::unique_lock<std::recursive_mutex> lock_;
-  bool is_a_call_;  // and not a report of what the host has touched, or of a signal
+  bool is_api_call_;  // false if it reports a host access or a signal
   protocol::Reply reply_;
   std::vector<std::byte> payload_;
   int file_ = -1;
 };
 
-// A Conversation holds this. It also guards what the library knows of the simulator's memory.
+// A RemoteCall holds this mutex. It also guards the lists of watched and registered memory.
 std::recursive_mutex& socket_mutex();
 
-// Makes an error the thread's last, and returns it.
-cudaError_t fail(cudaError_t error);
+// Records the error for cudaGetLastError, and returns it.
+cudaError_t set_last_error(cudaError_t error);
 
-// Where the program is. In a signal's handler, the interrupted instruction counts as a call.
-protocol::Trace trace_here(bool in_signal_handler = false);
+// Returns the calling thread's stack trace. In a signal handler, the interrupted instruction counts
+// as a call.
+protocol::Trace capture_trace(bool in_signal_handler = false);
 
 template <typename T>
-uint64_t number_of(T* pointer) {
+uint64_t as_integer(T* pointer) {
   return reinterpret_cast<uint64_t>(pointer);
 }
 
-inline void* pointer_to(uint64_t address) {
+inline void* as_pointer(uint64_t address) {
   return reinterpret_cast<void*>(address);  // NOLINT(performance-no-int-to-ptr)
 }
 
-// Makes a call whose reply is one value.
+// Makes a remote call, and stores the value of its reply in *result.
 template <typename T>
-cudaError_t ask(T* result, Verb verb, const Arguments& arguments = {}) {
-  if (result == nullptr) return fail(cudaErrorInvalidValue);
-  const Conversation call(verb, arguments);
+cudaError_t call_for_result(T* result, Verb verb, const Arguments& arguments = {}) {
+  if (result == nullptr) return set_last_error(cudaErrorInvalidValue);
+  const RemoteCall call(verb, arguments);
   if (call.status() != cudaSuccess) return call.status();
   if constexpr (std::is_pointer_v<T>)
-    *result = static_cast<T>(pointer_to(call.value()));
+    *result = static_cast<T>(as_pointer(call.value()));
   else
     *result = static_cast<T>(call.value());
   return cudaSuccess;
 }
 
-// Answers a call that needs nothing from the simulator.
+// Stores a value in *result, for a runtime call that needs nothing from the simulator.
 template <typename T>
-cudaError_t give(T* result, std::type_identity_t<T> value) {
-  if (result == nullptr) return fail(cudaErrorInvalidValue);
+cudaError_t store_result(T* result, std::type_identity_t<T> value) {
+  if (result == nullptr) return set_last_error(cudaErrorInvalidValue);
   *result = value;
   return cudaSuccess;
 }

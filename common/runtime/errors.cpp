@@ -23,7 +23,7 @@ ErrorText text_of(cudaError_t error) {
 
 }  // namespace
 
-cudaError_t warplab::runtime::fail(cudaError_t error) { return last_error = error; }
+cudaError_t warplab::runtime::set_last_error(cudaError_t error) { return last_error = error; }
 
 extern "C" {
 

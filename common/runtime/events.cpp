@@ -1,4 +1,4 @@
-// Events.
+// The runtime calls that create, record and wait for events.
 #include <bit>
 
 #include "runtime/callbacks.hpp"
@@ -12,19 +12,20 @@ cudaError_t cudaEventCreateWithFlags(cudaEvent_t* event, unsigned flags) {
   const bool is_timed = (flags & cudaEventDisableTiming) == 0;
   const unsigned allowed =
       cudaEventBlockingSync | cudaEventDisableTiming | (is_timed ? 0 : cudaEventInterprocess);
-  if ((flags & ~allowed) != 0) return fail(cudaErrorInvalidValue);
-  return ask(event, Verb::kCreateEvent, {is_timed ? 1U : 0U});
+  if ((flags & ~allowed) != 0) return set_last_error(cudaErrorInvalidValue);
+  return call_for_result(event, Verb::kCreateEvent, {is_timed ? 1U : 0U});
 }
 cudaError_t cudaEventCreate(cudaEvent_t* event) { return cudaEventCreateWithFlags(event, 0); }
 
-// Destructors often pass a null event, which does no harm on a card. So that is no finding.
+// Destructors often pass a null event, which does no harm on a card. So the error is returned here,
+// and the simulator does not report it.
 cudaError_t cudaEventDestroy(cudaEvent_t event) {
-  if (event == nullptr) return fail(cudaErrorInvalidResourceHandle);
-  return Conversation(Verb::kDestroyEvent, {number_of(event)}).status();
+  if (event == nullptr) return set_last_error(cudaErrorInvalidResourceHandle);
+  return RemoteCall(Verb::kDestroyEvent, {as_integer(event)}).status();
 }
 
 cudaError_t cudaEventRecord(cudaEvent_t event, cudaStream_t stream) {
-  return Conversation(Verb::kRecordEvent, {number_of(event), handle_of(stream)}).status();
+  return RemoteCall(Verb::kRecordEvent, {as_integer(event), handle_of(stream)}).status();
 }
 
 // The flags concern only graphs.
@@ -33,17 +34,18 @@ cudaError_t cudaEventRecordWithFlags(cudaEvent_t event, cudaStream_t stream, uns
 }
 
 cudaError_t cudaEventSynchronize(cudaEvent_t event) {
-  return Conversation(Verb::kAwaitEvent, {number_of(event)}).status();
+  return RemoteCall(Verb::kAwaitEvent, {as_integer(event)}).status();
 }
 
 cudaError_t cudaEventQuery(cudaEvent_t event) {
-  return yield_if_not_ready(Conversation(Verb::kQueryEvent, {number_of(event)}).status());
+  return yield_if_not_ready(RemoteCall(Verb::kQueryEvent, {as_integer(event)}).status());
 }
 
 cudaError_t cudaEventElapsedTime(float* milliseconds, cudaEvent_t start, cudaEvent_t stop) {
-  if (milliseconds == nullptr) return fail(cudaErrorInvalidValue);
+  if (milliseconds == nullptr) return set_last_error(cudaErrorInvalidValue);
   uint64_t seconds = 0;
-  const cudaError_t status = ask(&seconds, Verb::kElapsedTime, {number_of(start), number_of(stop)});
+  const cudaError_t status =
+      call_for_result(&seconds, Verb::kElapsedTime, {as_integer(start), as_integer(stop)});
   if (status == cudaSuccess)
     *milliseconds = static_cast<float>(std::bit_cast<double>(seconds) * 1e3);
   return yield_if_not_ready(status);

@@ -1,5 +1,6 @@
-// The calls that change how fast a program runs, what a card sets aside for it, or what a profiler
-// records. The simulator checks their arguments, and keeps the values that a program can read back.
+// The runtime calls that are only hints: they change how fast a program runs, what a card reserves
+// for it, or what a profiler records. Here they check their arguments, and store the values that a
+// program can read back.
 #pragma once
 
 namespace warplab::runtime {

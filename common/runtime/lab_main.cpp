@@ -1,4 +1,5 @@
-// main() for a lab. The grader owns the buffers, and asks for one call at a time.
+// The main() of a lab on the simulator. The grader owns the buffers, asks for one call at a time,
+// and ends the process when it has no more.
 #include <cstdio>
 #include <cstring>
 
@@ -12,7 +13,7 @@ int main() {
     std::fflush(stdout);
     Call call = {};
     {
-      const runtime::Conversation next(protocol::Verb::kNextCall, {});
+      const runtime::RemoteCall next(protocol::Verb::kNextCall, {});
       std::memcpy(&call, next.payload().data(), sizeof(call));
     }
     call_lab(call);

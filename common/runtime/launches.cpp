@@ -1,4 +1,4 @@
-// Kernel launches.
+// The runtime calls that launch kernels, and that query and set their attributes.
 #include <cstring>
 
 #include "runtime/registered_memory.hpp"
@@ -9,7 +9,8 @@ using namespace warplab::runtime;
 
 namespace {
 
-struct Configuration {
+// The arguments between <<< and >>>.
+struct LaunchConfig {
   dim3 grid;
   dim3 block;
   size_t shared_bytes = 0;
@@ -17,7 +18,7 @@ struct Configuration {
   warplab::protocol::Trace trace = {};  // of the <<<>>>; the launch itself comes from a stub
 };
 
-// The toolkit's cudaLaunchAttribute and cudaLaunchConfig_t.
+// These two have the layouts of the toolkit's cudaLaunchAttribute and cudaLaunchConfig_t.
 struct LaunchAttribute {
   enum Id : int {
     kIgnore = 0,
@@ -30,7 +31,7 @@ struct LaunchAttribute {
   alignas(8) std::array<int, 16> value;
 };
 
-struct ExtendedConfiguration {
+struct ExtendedLaunchConfig {
   dim3 grid;
   dim3 block;
   size_t shared_bytes;
@@ -39,16 +40,16 @@ struct ExtendedConfiguration {
   unsigned attribute_count;
 };
 
-// A stack, as the arguments of one launch may make another.
-thread_local std::vector<Configuration> pushed;
+// This is a stack because evaluating the arguments of one launch may make another launch.
+thread_local std::vector<LaunchConfig> pushed_configs;
 thread_local std::optional<warplab::protocol::Trace> popped_trace;
 
 cudaError_t launch(Verb verb, const void* kernel, dim3 grid, dim3 block, void** arguments,
                    size_t shared_bytes, cudaStream_t stream) {
-  const warplab::protocol::Trace trace = popped_trace ? *popped_trace : trace_here();
+  const warplab::protocol::Trace trace = popped_trace ? *popped_trace : capture_trace();
   popped_trace.reset();
   const KernelHandle* handle = find_kernel(kernel);
-  if (handle == nullptr) return fail(cudaErrorInvalidDeviceFunction);
+  if (handle == nullptr) return set_last_error(cudaErrorInvalidDeviceFunction);
 
   std::vector<std::byte> packed;
   for (const Parameter& parameter : handle->parameters) {
@@ -56,10 +57,10 @@ cudaError_t launch(Verb verb, const void* kernel, dim3 grid, dim3 block, void** 
     std::memcpy(packed.data() + parameter.offset, *arguments++, parameter.bytes);
   }
   translate_registered_pointers(packed);
-  return Conversation(verb,
-                      {handle->number, grid.x, grid.y, grid.z, block.x, block.y, block.z,
-                       shared_bytes, handle_of(stream)},
-                      packed, &trace)
+  return RemoteCall(verb,
+                    {handle->number, grid.x, grid.y, grid.z, block.x, block.y, block.z,
+                     shared_bytes, handle_of(stream)},
+                    packed, &trace)
       .status();
 }
 
@@ -70,19 +71,19 @@ extern "C" {
 
 unsigned __cudaPushCallConfiguration(dim3 grid, dim3 block, size_t shared_bytes,
                                      cudaStream_t stream) {
-  pushed.push_back({grid, block, shared_bytes, stream, trace_here()});
+  pushed_configs.push_back({grid, block, shared_bytes, stream, capture_trace()});
   return 0;
 }
 
 cudaError_t __cudaPopCallConfiguration(dim3* grid, dim3* block, size_t* shared_bytes,
                                        cudaStream_t* stream) {
-  if (pushed.empty()) return fail(cudaErrorInvalidConfiguration);
-  *grid = pushed.back().grid;
-  *block = pushed.back().block;
-  *shared_bytes = pushed.back().shared_bytes;
-  *stream = pushed.back().stream;
-  popped_trace = pushed.back().trace;
-  pushed.pop_back();
+  if (pushed_configs.empty()) return set_last_error(cudaErrorInvalidConfiguration);
+  *grid = pushed_configs.back().grid;
+  *block = pushed_configs.back().block;
+  *shared_bytes = pushed_configs.back().shared_bytes;
+  *stream = pushed_configs.back().stream;
+  popped_trace = pushed_configs.back().trace;
+  pushed_configs.pop_back();
   return cudaSuccess;
 }
 
@@ -96,10 +97,10 @@ cudaError_t cudaLaunchCooperativeKernel(const void* kernel, dim3 grid, dim3 bloc
   return launch(Verb::kLaunchCooperative, kernel, grid, block, arguments, shared_bytes, stream);
 }
 
-cudaError_t cudaLaunchKernelExC(const ExtendedConfiguration* given, const void* kernel,
+cudaError_t cudaLaunchKernelExC(const ExtendedLaunchConfig* config, const void* kernel,
                                 void** arguments) {
   Verb verb = Verb::kLaunch;
-  for (const LaunchAttribute& attribute : std::span(given->attributes, given->attribute_count)) {
+  for (const LaunchAttribute& attribute : std::span(config->attributes, config->attribute_count)) {
     switch (attribute.id) {
       case LaunchAttribute::kCooperative:
         if (attribute.value[0] != 0) verb = Verb::kLaunchCooperative;
@@ -110,11 +111,11 @@ cudaError_t cudaLaunchKernelExC(const ExtendedConfiguration* given, const void* 
       case LaunchAttribute::kPriority:
         break;
       default:
-        return fail(cudaErrorNotSupported);
+        return set_last_error(cudaErrorNotSupported);
     }
   }
-  return launch(verb, kernel, given->grid, given->block, arguments, given->shared_bytes,
-                given->stream);
+  return launch(verb, kernel, config->grid, config->block, arguments, config->shared_bytes,
+                config->stream);
 }
 
 // nvcc 13 launches in these two steps.
@@ -130,39 +131,42 @@ cudaError_t __cudaLaunchKernel(const void* kernel, dim3 grid, dim3 block, void**
 
 cudaError_t cudaFuncGetAttributes(cudaFuncAttributes* attributes, const void* kernel) {
   const KernelHandle* handle = find_kernel(kernel);
-  if (handle == nullptr) return fail(cudaErrorInvalidDeviceFunction);
-  const Conversation call(Verb::kDescribeKernel, {handle->number});
+  if (handle == nullptr) return set_last_error(cudaErrorInvalidDeviceFunction);
+  const RemoteCall call(Verb::kDescribeKernel, {handle->number});
   if (call.status() != cudaSuccess) return call.status();
   std::array<uint64_t, 5> facts = {};
   std::memcpy(facts.data(), call.payload().data(), sizeof(facts));
+  const auto [static_shared_bytes, threads, registers, dynamic_shared_bytes, architecture] = facts;
   *attributes = {};
-  attributes->sharedSizeBytes = facts[0];
-  attributes->maxThreadsPerBlock = static_cast<int>(facts[1]);
-  attributes->numRegs = static_cast<int>(facts[2]);
-  attributes->maxDynamicSharedSizeBytes = static_cast<int>(facts[3]);
-  attributes->ptxVersion = attributes->binaryVersion = static_cast<int>(facts[4]);
+  attributes->sharedSizeBytes = static_shared_bytes;
+  attributes->maxThreadsPerBlock = static_cast<int>(threads);
+  attributes->numRegs = static_cast<int>(registers);
+  attributes->maxDynamicSharedSizeBytes = static_cast<int>(dynamic_shared_bytes);
+  attributes->ptxVersion = attributes->binaryVersion = static_cast<int>(architecture);
   return cudaSuccess;
 }
 
 cudaError_t cudaFuncSetCacheConfig(const void* kernel, cudaFuncCache /*preference*/) {
-  return find_kernel(kernel) != nullptr ? cudaSuccess : fail(cudaErrorInvalidDeviceFunction);
+  return find_kernel(kernel) != nullptr ? cudaSuccess
+                                        : set_last_error(cudaErrorInvalidDeviceFunction);
 }
 
 cudaError_t cudaFuncSetAttribute(const void* kernel, cudaFuncAttribute attribute, int value) {
   const KernelHandle* handle = find_kernel(kernel);
-  if (handle == nullptr) return fail(cudaErrorInvalidDeviceFunction);
-  if (attribute == cudaFuncAttributePreferredSharedMemoryCarveout)
-    return cudaSuccess;  // only a hint
-  if (attribute != cudaFuncAttributeMaxDynamicSharedMemorySize) return fail(cudaErrorInvalidValue);
-  return Conversation(Verb::kAllowShared, {handle->number, static_cast<uint64_t>(value)}).status();
+  if (handle == nullptr) return set_last_error(cudaErrorInvalidDeviceFunction);
+  // The carveout is only a hint.
+  if (attribute == cudaFuncAttributePreferredSharedMemoryCarveout) return cudaSuccess;
+  if (attribute != cudaFuncAttributeMaxDynamicSharedMemorySize)
+    return set_last_error(cudaErrorInvalidValue);
+  return RemoteCall(Verb::kAllowShared, {handle->number, static_cast<uint64_t>(value)}).status();
 }
 
 cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessor(int* blocks, const void* kernel,
                                                           int block_size, size_t shared_bytes) {
   const KernelHandle* handle = find_kernel(kernel);
-  if (handle == nullptr) return fail(cudaErrorInvalidDeviceFunction);
-  return ask(blocks, Verb::kOccupancy,
-             {handle->number, static_cast<uint64_t>(block_size), shared_bytes});
+  if (handle == nullptr) return set_last_error(cudaErrorInvalidDeviceFunction);
+  return call_for_result(blocks, Verb::kOccupancy,
+                         {handle->number, static_cast<uint64_t>(block_size), shared_bytes});
 }
 
 // The toolkit's templates call this one.

@@ -1,4 +1,4 @@
-// Allocation, copies and fills.
+// The runtime calls that allocate, copy and fill memory.
 #include <cstring>
 
 #include "runtime/device.hpp"
@@ -15,27 +15,28 @@ using warplab::protocol::Memory;
 namespace {
 
 cudaError_t allocate(void** pointer, size_t bytes, Memory memory) {
-  if (pointer == nullptr) return fail(cudaErrorInvalidValue);
+  if (pointer == nullptr) return set_last_error(cudaErrorInvalidValue);
   *pointer = nullptr;
   if (bytes == 0) return cudaSuccess;
-  const Conversation call(Verb::kAllocate, {bytes, static_cast<uint64_t>(memory)});
+  const RemoteCall call(Verb::kAllocate, {bytes, static_cast<uint64_t>(memory)});
   if (call.status() != cudaSuccess) return call.status();
   if (memory != Memory::kDevice &&
-      !map_shared_memory(pointer_to(call.value()), bytes, call.received_file()))
-    return fail(cudaErrorMemoryAllocation);
-  *pointer = pointer_to(call.value());
+      !map_device_memory(as_pointer(call.value()), bytes, call.received_file()))
+    return set_last_error(cudaErrorMemoryAllocation);
+  *pointer = as_pointer(call.value());
   return cudaSuccess;
 }
 
-cudaError_t release(void* pointer, Memory memory, uint64_t stream) {
+cudaError_t deallocate(void* pointer, Memory memory, uint64_t stream) {
   if (pointer == nullptr) return cudaSuccess;
-  const Conversation call(Verb::kFree, {number_of(pointer), static_cast<uint64_t>(memory), stream});
-  if (call.status() == cudaSuccess) remove_shared_memory(pointer);
+  const RemoteCall call(Verb::kFree, {as_integer(pointer), static_cast<uint64_t>(memory), stream});
+  if (call.status() == cudaSuccess) unmap_device_memory(pointer);
   return call.status();
 }
 
-// A bad buffer should fault here, where the line can be told, and not in the middle of a message.
-void touch(const void* buffer) {
+// Reads the first byte, so that a bad pointer faults here, where the stack trace gives its line,
+// and not in the middle of a transfer.
+void probe(const void* buffer) {
   [[maybe_unused]] const char first = *static_cast<const volatile char*>(buffer);
 }
 
@@ -45,62 +46,62 @@ cudaError_t copy(void* to, const void* from, size_t bytes, cudaMemcpyKind kind, 
   const uint64_t source = address_on_device(from);
   const bool to_host = !is_device_address(target);
   const bool from_host = !is_device_address(source);
-  if (to == nullptr || from == nullptr) return fail(cudaErrorInvalidValue);
-  if (from_host && (kind == cudaMemcpyHostToDevice || kind == cudaMemcpyDefault)) touch(from);
-  if (to_host && (kind == cudaMemcpyDeviceToHost || kind == cudaMemcpyDefault)) touch(to);
+  if (to == nullptr || from == nullptr) return set_last_error(cudaErrorInvalidValue);
+  if (from_host && (kind == cudaMemcpyHostToDevice || kind == cudaMemcpyDefault)) probe(from);
+  if (to_host && (kind == cudaMemcpyDeviceToHost || kind == cudaMemcpyDefault)) probe(to);
 
-  const Conversation call(Verb::kCopy, {target, source, bytes, kind, stream});
+  const RemoteCall call(Verb::kCopy, {target, source, bytes, kind, stream});
   if (call.status() != cudaSuccess) return call.status();
   if (to_host && from_host)
     std::memmove(to, from, bytes);
   else if (from_host)
-    Conversation::send({static_cast<const std::byte*>(from), bytes});
+    RemoteCall::send({static_cast<const std::byte*>(from), bytes});
   else if (to_host)
-    Conversation::receive({static_cast<std::byte*>(to), bytes});
+    RemoteCall::receive({static_cast<std::byte*>(to), bytes});
 
   std::array<std::byte, 1> confirmation = {};
-  if (call.value() != 0) Conversation::receive(confirmation);
+  if (call.value() != 0) RemoteCall::receive(confirmation);
   return cudaSuccess;
 }
 
 cudaError_t fill(void* to, int value, size_t bytes, uint64_t stream) {
   if (bytes == 0) return cudaSuccess;
-  return Conversation(Verb::kFill,
-                      {address_on_device(to), static_cast<uint8_t>(value), bytes, stream})
+  return RemoteCall(Verb::kFill,
+                    {address_on_device(to), static_cast<uint8_t>(value), bytes, stream})
       .status();
 }
 
 cudaError_t copy_rows(void* to, size_t to_pitch, const void* from, size_t from_pitch, size_t width,
                       size_t height, cudaMemcpyKind kind, uint64_t stream) {
-  if (width > to_pitch || width > from_pitch) return fail(cudaErrorInvalidPitchValue);
+  if (width > to_pitch || width > from_pitch) return set_last_error(cudaErrorInvalidPitchValue);
   cudaError_t status = cudaSuccess;
   for (size_t row = 0; row < height && status == cudaSuccess; ++row) {
-    status = copy(pointer_to(number_of(to) + row * to_pitch),
-                  pointer_to(number_of(from) + row * from_pitch), width, kind, stream);
+    status = copy(as_pointer(as_integer(to) + row * to_pitch),
+                  as_pointer(as_integer(from) + row * from_pitch), width, kind, stream);
   }
   return status;
 }
 
 cudaError_t fill_rows(void* to, size_t pitch, int value, size_t width, size_t height,
                       uint64_t stream) {
-  cudaError_t status = width <= pitch ? cudaSuccess : fail(cudaErrorInvalidValue);
+  cudaError_t status = width <= pitch ? cudaSuccess : set_last_error(cudaErrorInvalidValue);
   for (size_t row = 0; row < height && status == cudaSuccess; ++row)
-    status = fill(pointer_to(number_of(to) + row * pitch), value, width, stream);
+    status = fill(as_pointer(as_integer(to) + row * pitch), value, width, stream);
   return status;
 }
 
 cudaError_t copy_to_symbol(const void* symbol, const void* from, size_t bytes, size_t offset,
                            cudaMemcpyKind kind, uint64_t stream) {
   const std::optional<Variable> variable = find_variable(symbol);
-  return variable ? copy(pointer_to(variable->address + offset), from, bytes, kind, stream)
-                  : fail(cudaErrorInvalidSymbol);
+  return variable ? copy(as_pointer(variable->address + offset), from, bytes, kind, stream)
+                  : set_last_error(cudaErrorInvalidSymbol);
 }
 
 cudaError_t copy_from_symbol(void* to, const void* symbol, size_t bytes, size_t offset,
                              cudaMemcpyKind kind, uint64_t stream) {
   const std::optional<Variable> variable = find_variable(symbol);
-  return variable ? copy(to, pointer_to(variable->address + offset), bytes, kind, stream)
-                  : fail(cudaErrorInvalidSymbol);
+  return variable ? copy(to, as_pointer(variable->address + offset), bytes, kind, stream)
+                  : set_last_error(cudaErrorInvalidSymbol);
 }
 
 }  // namespace
@@ -131,30 +132,31 @@ cudaError_t cudaHostAlloc(void** pointer, size_t bytes, unsigned /*flags*/) {
 cudaError_t cudaHostGetDevicePointer(void** device_pointer, void* host_pointer,
                                      unsigned /*flags*/) {
   const uint64_t address = address_on_device(host_pointer);
-  return is_device_address(address) ? give(device_pointer, pointer_to(address))
-                                    : fail(cudaErrorInvalidValue);
+  return is_device_address(address) ? store_result(device_pointer, as_pointer(address))
+                                    : set_last_error(cudaErrorInvalidValue);
 }
 
 cudaError_t cudaPointerGetAttributes(cudaPointerAttributes* attributes, const void* pointer) {
   const uint64_t address = address_on_device(pointer);
   cudaMemoryType type = cudaMemoryTypeUnregistered;
-  const cudaError_t status = ask(&type, Verb::kDescribePointer, {address});
+  const cudaError_t status = call_for_result(&type, Verb::kDescribePointer, {address});
   if (status != cudaSuccess) return status;
   const bool is_known = type != cudaMemoryTypeUnregistered;
-  return give(attributes,
-              {type, is_known ? 0 : cudaInvalidDeviceId, is_known ? pointer_to(address) : nullptr,
-               type == cudaMemoryTypeDevice ? nullptr : const_cast<void*>(pointer)});
+  return store_result(
+      attributes,
+      {type, is_known ? 0 : cudaInvalidDeviceId, is_known ? as_pointer(address) : nullptr,
+       type == cudaMemoryTypeDevice ? nullptr : const_cast<void*>(pointer)});
 }
 
-cudaError_t cudaFree(void* pointer) { return release(pointer, Memory::kDevice, kNoStream); }
+cudaError_t cudaFree(void* pointer) { return deallocate(pointer, Memory::kDevice, kNoStream); }
 cudaError_t cudaFreeAsync(void* pointer, cudaStream_t stream) {
-  return release(pointer, Memory::kDevice, handle_of(stream));
+  return deallocate(pointer, Memory::kDevice, handle_of(stream));
 }
-cudaError_t cudaFreeHost(void* pointer) { return release(pointer, Memory::kPinned, kNoStream); }
+cudaError_t cudaFreeHost(void* pointer) { return deallocate(pointer, Memory::kPinned, kNoStream); }
 
 cudaError_t cudaMemGetInfo(size_t* free_bytes, size_t* total_bytes) {
-  const cudaError_t status = ask(free_bytes, Verb::kMemoryInfo, {1});
-  return status == cudaSuccess ? ask(total_bytes, Verb::kMemoryInfo, {0}) : status;
+  const cudaError_t status = call_for_result(free_bytes, Verb::kMemoryInfo, {1});
+  return status == cudaSuccess ? call_for_result(total_bytes, Verb::kMemoryInfo, {0}) : status;
 }
 
 cudaError_t cudaMemcpy(void* to, const void* from, size_t bytes, cudaMemcpyKind kind) {
@@ -213,15 +215,15 @@ cudaError_t cudaMemset2DAsync(void* to, size_t pitch, int value, size_t width, s
 
 cudaError_t cudaGetSymbolSize(size_t* bytes, const void* symbol) {
   const std::optional<Variable> variable = find_variable(symbol);
-  if (!variable) return fail(cudaErrorInvalidSymbol);
+  if (!variable) return set_last_error(cudaErrorInvalidSymbol);
   *bytes = variable->bytes;
   return cudaSuccess;
 }
 
 cudaError_t cudaGetSymbolAddress(void** pointer, const void* symbol) {
   const std::optional<Variable> variable = find_variable(symbol);
-  if (!variable) return fail(cudaErrorInvalidSymbol);
-  *pointer = pointer_to(variable->address);
+  if (!variable) return set_last_error(cudaErrorInvalidSymbol);
+  *pointer = as_pointer(variable->address);
   return cudaSuccess;
 }
 

@@ -1,4 +1,4 @@
-# Student programs link this, so it is built plainly even when the grader has sanitizers.
+# Student programs link this, so it has no sanitizers even when the grader has them.
 runtime_library = static_library(
   'warplab_runtime',
   'callbacks.cpp',

@@ -1,5 +1,6 @@
-// The messages between a program's host code and the simulator. Each runtime call is one request
-// and one reply over a socket. The simulator trusts none of it.
+// The messages between a program's host code and the simulator. Each CUDA runtime call is one
+// request and one reply over a socket. The program is untrusted, so the simulator checks everything
+// in a request.
 #pragma once
 
 #include <array>
@@ -9,17 +10,19 @@ namespace warplab::protocol {
 
 constexpr int kSocket = 3;
 
-// Pointers in this range mean device memory. The host can touch only its managed and pinned parts.
+// An address in this range refers to device memory. The host can access only the parts that are
+// managed or pinned.
 constexpr uint64_t kDeviceStart = 0x2000'0000'0000;
 constexpr uint64_t kDeviceEnd = 0x4000'0000'0000;
 constexpr bool is_device_address(uint64_t address) {
   return address >= kDeviceStart && address < kDeviceEnd;
 }
 
-// Each comment gives the arguments, then what the reply holds.
+// What a request asks for. Each comment lists the request's arguments and then, after the arrow,
+// what the reply holds.
 // clang-format off
 enum class Verb : uint32_t {
-  kFindKernel,         // ordinal, the name as payload -> handle; the parameters' places as payload
+  kFindKernel,         // ordinal, the name as payload -> handle; the parameters' layout as payload
   kFindVariable,       // ordinal, the name as payload -> address; its size as payload; if managed,
                        // a file
   kLaunch,             // handle, grid x y z, block x y z, shared bytes, stream, the parameters as
@@ -67,24 +70,28 @@ enum class Verb : uint32_t {
 // clang-format on
 
 enum class Memory : uint32_t { kDevice, kManaged, kPinned };
+
+// Something that the simulator does not support, and that ends the run.
 enum class Refusal : uint32_t { kSeveralDevices, kBlockedCallback };
 
-// An allocation's offset in its first page is less than the one, and a multiple of the other.
+// An allocation's offset in its first page is less than kLargestPage, and is a multiple of
+// kWidestAccess.
 constexpr uint64_t kLargestPage = 64 << 10;
 constexpr uint64_t kWidestAccess = 16;
 
 constexpr uint64_t kLegacyStream = 0;
-// In place of a stream, for the calls that have no "Async" in their names.
+// Sent in place of a stream by the calls that have no "Async" in their names.
 constexpr uint64_t kNoStream = UINT64_MAX;
 // Streams and events are numbered from here, where a stray value is unlikely to name one.
 constexpr uint64_t kFirstHandle = 0x5'0000'0000;
 
 constexpr uint64_t kNoCallback = UINT64_MAX;
 
-// In place of a status: nothing was done, since the callback in `value` has to return first.
+// Sent in place of a status if the callback in Reply::value has to return first. Nothing was done,
+// so the program must run that callback and then repeat the request.
 constexpr uint32_t kCallbackDue = UINT32_MAX;
 
-// Offsets into the executable, innermost call first, padded with zeros.
+// A stack trace: offsets into the executable, innermost call first, padded with zeros.
 using Trace = std::array<uint64_t, 12>;
 
 struct Request {
@@ -92,10 +99,10 @@ struct Request {
   uint32_t payload_bytes = 0;
   std::array<uint64_t, 9> arguments = {};
   Trace trace = {};
-  uint64_t callback = kNoCallback;  // that the calling thread is running
+  uint64_t callback = kNoCallback;  // the one that the calling thread is running
 };
 
-// Followed by the payload, then by what kernels have printed.
+// On the socket, this is followed by the payload, and then by what kernels have printed.
 struct Reply {
   uint32_t status = 0;       // a cudaError
   uint32_t device_busy = 0;  // there is work that the host has not waited for

@@ -18,18 +18,18 @@ constexpr auto kPinned = static_cast<uint64_t>(protocol::Memory::kPinned);
 
 uint64_t round_down(uint64_t value, uint64_t step) { return value - value % step; }
 uint64_t page_of(uint64_t address) { return round_down(address, getpagesize()); }
-std::byte* bytes_at(uint64_t address) { return static_cast<std::byte*>(pointer_to(address)); }
+std::byte* bytes_at(uint64_t address) { return static_cast<std::byte*>(as_pointer(address)); }
 
 struct PartialPage {
   uint64_t start;
-  std::vector<std::byte> snapshot;  // of when the two sides were last the same
+  std::vector<std::byte> snapshot;  // the bytes when the host and the device last agreed
 
-  // Copies only what has changed, since other threads may be writing the rest. Returns the offset
-  // of the first such byte.
+  // Copies only the bytes that differ from the snapshot, since other threads may be writing the
+  // rest. Returns the offset of the first such byte.
   std::optional<size_t> copy_changes(uint64_t from, uint64_t to) {
-    // A program may free the memory, and never unregister it.
-    if (msync(pointer_to(page_of(start)), 1, MS_ASYNC) != 0) return std::nullopt;
-    if (std::memcmp(pointer_to(from), snapshot.data(), snapshot.size()) == 0) return std::nullopt;
+    // A program may free the memory without unregistering it. msync fails if the page is unmapped.
+    if (msync(as_pointer(page_of(start)), 1, MS_ASYNC) != 0) return std::nullopt;
+    if (std::memcmp(as_pointer(from), snapshot.data(), snapshot.size()) == 0) return std::nullopt;
     std::optional<size_t> first;
     for (size_t i = 0; i < snapshot.size(); ++i) {
       if (bytes_at(from)[i] == snapshot[i]) continue;
@@ -40,38 +40,40 @@ struct PartialPage {
   }
 };
 
-struct Range {
+struct RegisteredRange {
   uint64_t start;
   uint64_t end;
-  uint64_t shift = 0;  // from a host address to the device's
+  uint64_t device_offset = 0;  // added to a host address, it gives the device's
   std::vector<PartialPage> partial_pages = {};
 
   uint64_t whole_start() const { return std::min(page_of(start + getpagesize() - 1), end); }
   uint64_t whole_end() const { return std::max(page_of(end), whole_start()); }
-  // So that an address is aligned on the device as it is on the host.
+  // Rounded down, so that each address has the same alignment on the device as on the host.
   uint64_t allocation_start() const { return round_down(start, protocol::kWidestAccess); }
 };
 
-// By their ends. Never destroyed, since a program's own destructors may still make calls.
-std::map<uint64_t, Range>& ranges() {
-  static auto* all = new std::map<uint64_t, Range>;
+// Keyed by their end addresses. The map is never destroyed, since a program's own destructors may
+// still make calls.
+std::map<uint64_t, RegisteredRange>& ranges() {
+  static auto* all = new std::map<uint64_t, RegisteredRange>;
   return *all;
 }
 
-Range* range_overlapping(uint64_t start, uint64_t bytes) {
+RegisteredRange* range_overlapping(uint64_t start, uint64_t bytes) {
   const auto found = ranges().upper_bound(start);
   return found != ranges().end() && found->second.start < start + bytes ? &found->second : nullptr;
 }
 
 bool map_pages(uint64_t start, uint64_t end, int file, uint64_t offset) {
-  return mmap(pointer_to(start), end - start, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_FIXED, file,
+  return mmap(as_pointer(start), end - start, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_FIXED, file,
               static_cast<off_t>(offset)) != MAP_FAILED;
 }
 
-bool share_with_device(Range& range, int file) {
+bool share_with_device(RegisteredRange& range, int file) {
   const uint64_t first_page = page_of(range.start);
-  if (!map_pages(first_page + range.shift, range.end + range.shift, file, 0)) return false;
-  std::memcpy(pointer_to(range.start + range.shift), pointer_to(range.start),
+  if (!map_pages(first_page + range.device_offset, range.end + range.device_offset, file, 0))
+    return false;
+  std::memcpy(as_pointer(range.start + range.device_offset), as_pointer(range.start),
               range.end - range.start);
 
   const uint64_t whole_start = range.whole_start();
@@ -81,24 +83,24 @@ bool share_with_device(Range& range, int file) {
   }
   if (whole_start == whole_end) return true;
   if (!map_pages(whole_start, whole_end, file, whole_start - first_page)) return false;
-  watch_pages(pointer_to(whole_start), whole_end - whole_start, whole_start + range.shift);
+  watch_pages(as_pointer(whole_start), whole_end - whole_start, whole_start + range.device_offset);
   return true;
 }
 
-// The whole pages keep their new mapping, which serves as ordinary memory does.
-void forget(const Range& range) {
+// The whole pages keep their new mapping, which behaves like ordinary memory from now on.
+void unmap_range(const RegisteredRange& range) {
   if (range.whole_start() != range.whole_end())
-    stop_watching_pages(pointer_to(range.whole_start()));
+    stop_watching_pages(as_pointer(range.whole_start()));
   const uint64_t first_page = page_of(range.start);
-  munmap(pointer_to(first_page + range.shift), range.end - first_page);
+  munmap(as_pointer(first_page + range.device_offset), range.end - first_page);
 }
 
 }  // namespace
 
 uint64_t address_on_device(const void* pointer) {
   const std::lock_guard lock(socket_mutex());
-  const Range* range = range_overlapping(number_of(pointer), 1);
-  return number_of(pointer) + (range != nullptr ? range->shift : 0);
+  const RegisteredRange* range = range_overlapping(as_integer(pointer), 1);
+  return as_integer(pointer) + (range != nullptr ? range->device_offset : 0);
 }
 
 void translate_registered_pointers(std::span<std::byte> kernel_parameters) {
@@ -106,9 +108,9 @@ void translate_registered_pointers(std::span<std::byte> kernel_parameters) {
   for (size_t i = 0; i + sizeof(uint64_t) <= kernel_parameters.size(); i += sizeof(uint64_t)) {
     uint64_t word = 0;
     std::memcpy(&word, &kernel_parameters[i], sizeof(word));
-    const Range* range = range_overlapping(word, 1);
-    if (range == nullptr) range = range_overlapping(word - 1, 1);  // it may mark the end
-    if (range != nullptr) word += range->shift;
+    const RegisteredRange* range = range_overlapping(word, 1);
+    if (range == nullptr) range = range_overlapping(word - 1, 1);  // an end pointer
+    if (range != nullptr) word += range->device_offset;
     std::memcpy(&kernel_parameters[i], &word, sizeof(word));
   }
 }
@@ -116,9 +118,9 @@ void translate_registered_pointers(std::span<std::byte> kernel_parameters) {
 void push_partial_pages(const protocol::Trace& caller) {
   for (auto& [end, range] : ranges()) {
     for (PartialPage& page : range.partial_pages) {
-      const uint64_t on_device = page.start + range.shift;
+      const uint64_t on_device = page.start + range.device_offset;
       if (const std::optional<size_t> written = page.copy_changes(page.start, on_device))
-        Conversation(Verb::kHostTouch, {on_device + *written, 1}, {}, &caller).status();
+        RemoteCall(Verb::kHostTouch, {on_device + *written, 1}, {}, &caller).status();
     }
   }
 }
@@ -126,12 +128,12 @@ void push_partial_pages(const protocol::Trace& caller) {
 void pull_partial_pages() {
   for (auto& [end, range] : ranges()) {
     for (PartialPage& page : range.partial_pages)
-      page.copy_changes(page.start + range.shift, page.start);
+      page.copy_changes(page.start + range.device_offset, page.start);
   }
 }
 
 void forget_registered_memory() {
-  for (const auto& [end, range] : ranges()) forget(range);
+  for (const auto& [end, range] : ranges()) unmap_range(range);
   ranges().clear();
 }
 
@@ -142,40 +144,40 @@ using namespace warplab::runtime;
 extern "C" {
 
 cudaError_t cudaHostRegister(void* pointer, size_t bytes, unsigned flags) {
-  constexpr unsigned kEveryFlag = 0xf;
-  Range range{number_of(pointer), number_of(pointer) + bytes};
+  constexpr unsigned kAllFlags = 0xf;
+  RegisteredRange range{as_integer(pointer), as_integer(pointer) + bytes};
   const uint64_t first_page = page_of(range.start);
-  if (range.end <= range.start || flags > kEveryFlag ||
+  if (range.end <= range.start || flags > kAllFlags ||
       warplab::protocol::is_device_address(range.start) ||
-      msync(pointer_to(first_page), range.end - first_page, MS_ASYNC) != 0)
-    return fail(cudaErrorInvalidValue);
+      msync(as_pointer(first_page), range.end - first_page, MS_ASYNC) != 0)
+    return set_last_error(cudaErrorInvalidValue);
 
   const std::lock_guard lock(socket_mutex());
   if (range_overlapping(range.start, bytes) != nullptr)
-    return fail(cudaErrorHostMemoryAlreadyRegistered);
+    return set_last_error(cudaErrorHostMemoryAlreadyRegistered);
   const uint64_t start = range.allocation_start();
-  const Conversation call(Verb::kAllocate, {range.end - start, kPinned, start - first_page});
+  const RemoteCall call(Verb::kAllocate, {range.end - start, kPinned, start - first_page});
   if (call.status() != cudaSuccess) return call.status();
-  range.shift = call.value() - start;
+  range.device_offset = call.value() - start;
   const bool is_shared = share_with_device(range, call.received_file());
   close(call.received_file());
-  if (!is_shared) return fail(cudaErrorMemoryAllocation);
+  if (!is_shared) return set_last_error(cudaErrorMemoryAllocation);
   ranges().emplace(range.end, range);
   return cudaSuccess;
 }
 
 cudaError_t cudaHostUnregister(void* pointer) {
   std::unique_lock lock(socket_mutex());
-  const Range* found = range_overlapping(number_of(pointer), 1);
-  if (found == nullptr) return fail(cudaErrorHostMemoryNotRegistered);
-  if (found->start != number_of(pointer)) return fail(cudaErrorInvalidValue);
-  const Range range = *found;
+  const RegisteredRange* found = range_overlapping(as_integer(pointer), 1);
+  if (found == nullptr) return set_last_error(cudaErrorHostMemoryNotRegistered);
+  if (found->start != as_integer(pointer)) return set_last_error(cudaErrorInvalidValue);
+  const RegisteredRange range = *found;
   lock.unlock();  // the call may have to wait for a callback
 
-  const Conversation call(
-      Verb::kFree, {range.allocation_start() + range.shift, kPinned, warplab::protocol::kNoStream});
+  const RemoteCall call(Verb::kFree, {range.allocation_start() + range.device_offset, kPinned,
+                                      warplab::protocol::kNoStream});
   if (call.status() != cudaSuccess) return call.status();
-  forget(range);
+  unmap_range(range);
   ranges().erase(range.end);
   return cudaSuccess;
 }

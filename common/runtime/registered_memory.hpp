@@ -1,9 +1,10 @@
 // Ordinary host memory that cudaHostRegister has pinned. The simulator holds it as a pinned
 // allocation, at an address of its own.
 //
-// The whole pages of a range are replaced by that allocation's, and are watched as other pinned
-// memory is. A partial page at either end also holds other things, such as the stack or malloc's
-// records, and cannot be protected. Its bytes are copied to and fro around each runtime call.
+// The whole pages of a range are remapped to that allocation, and are watched like other pinned
+// memory. A partial page at either end also holds other data, such as the stack or malloc's
+// records, so it can be neither remapped nor protected. Its bytes are copied to the device before
+// each runtime call, and back after it.
 #pragma once
 
 #include <span>
@@ -12,10 +13,12 @@
 
 namespace warplab::runtime {
 
-// Unchanged, unless it points into registered memory.
+// Returns the device's address for a pointer into registered memory, and any other pointer
+// unchanged.
 uint64_t address_on_device(const void* pointer);
 
-// A card with unified addressing takes the host's pointers to registered memory as they are.
+// A card with unified addressing accepts host pointers to registered memory. To do the same, this
+// replaces each such pointer among a kernel's parameters with the device's address.
 void translate_registered_pointers(std::span<std::byte> kernel_parameters);
 
 // The caller of each of these holds socket_mutex().

@@ -12,7 +12,7 @@ namespace {
 
 struct Symbol {
   std::string name;
-  uint64_t ordinal;  // among the files that register this name
+  uint64_t ordinal;  // tells apart the static symbols of one name in different files
   std::optional<KernelHandle> kernel = {};
   std::optional<Variable> variable = {};
 };
@@ -29,11 +29,11 @@ Registry& registry() {
   return *registry;
 }
 
-void add(const void* host_address, const char* name) {
+void register_symbol(const void* host_address, const char* name) {
   registry().symbols.try_emplace(host_address, Symbol{name, registry().name_counts[name]++});
 }
 
-Conversation look_up(Verb verb, const Symbol& symbol) {
+RemoteCall look_up(Verb verb, const Symbol& symbol) {
   return {verb, {symbol.ordinal}, std::as_bytes(std::span(symbol.name))};
 }
 
@@ -45,7 +45,7 @@ const KernelHandle* find_kernel(const void* host_function) {
   if (found == registry().symbols.end()) return nullptr;
   std::optional<KernelHandle>& kernel = found->second.kernel;
   if (!kernel) {
-    const Conversation call = look_up(Verb::kFindKernel, found->second);
+    const RemoteCall call = look_up(Verb::kFindKernel, found->second);
     if (call.status() != cudaSuccess) return nullptr;
     kernel = {call.value(), std::vector<Parameter>(call.payload().size() / sizeof(Parameter))};
     std::copy(call.payload().begin(), call.payload().end(),
@@ -60,13 +60,13 @@ std::optional<Variable> find_variable(const void* host_variable) {
   if (found == registry().symbols.end()) return std::nullopt;
   std::optional<Variable>& known = found->second.variable;
   if (!known) {
-    const Conversation call = look_up(Verb::kFindVariable, found->second);
+    const RemoteCall call = look_up(Verb::kFindVariable, found->second);
     if (call.status() != cudaSuccess) return std::nullopt;
     Variable variable{call.value()};
     std::memcpy(&variable.bytes, call.payload().data(), sizeof(variable.bytes));
     if (call.received_file() >= 0) {
-      void* managed = pointer_to(variable.address);
-      if (!map_shared_memory(managed, variable.bytes, call.received_file())) return std::nullopt;
+      void* managed = as_pointer(variable.address);
+      if (!map_device_memory(managed, variable.bytes, call.received_file())) return std::nullopt;
       registry().symbols[managed].variable = variable;
     }
     known = variable;
@@ -87,7 +87,7 @@ char __cudaInitModule(void** /*module*/) { return 1; }
 
 void __cudaRegisterFunction(void** /*module*/, const void* host_function,
                             const char* /*device_function*/, const char* name) {
-  warplab::runtime::add(host_function, name);
+  warplab::runtime::register_symbol(host_function, name);
 }
 
 // Host code reaches a __managed__ variable through this pointer.
@@ -95,13 +95,13 @@ void __cudaRegisterManagedVar(void** /*module*/, void** pointer, const char* /*d
                               const char* name) {
   using namespace warplab::runtime;
   const auto* key = static_cast<const void*>(pointer);
-  add(key, name);
-  *pointer = pointer_to(find_variable(key).value_or(Variable{}).address);
+  register_symbol(key, name);
+  *pointer = as_pointer(find_variable(key).value_or(Variable{}).address);
 }
 
 void __cudaRegisterVar(void** /*module*/, const void* host_variable, const char* /*device_address*/,
                        const char* name) {
-  warplab::runtime::add(host_variable, name);
+  warplab::runtime::register_symbol(host_variable, name);
 }
 }
 // NOLINTEND(bugprone-reserved-identifier)

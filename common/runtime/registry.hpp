@@ -8,6 +8,7 @@
 
 namespace warplab::runtime {
 
+// Where one parameter lies in the packed parameters of a kernel.
 struct Parameter {
   uint32_t offset;
   uint32_t bytes;
@@ -23,7 +24,8 @@ struct Variable {
   uint64_t bytes = 0;
 };
 
-// Both take the address of the host's stand-in, and ask the simulator on first use.
+// Both take the address of the host's stub or shadow variable, and ask the simulator on first use.
+// They return nothing for an unknown address.
 const KernelHandle* find_kernel(const void* host_function);
 std::optional<Variable> find_variable(const void* host_variable);
 
