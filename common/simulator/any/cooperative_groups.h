@@ -42,7 +42,7 @@ class thread_block_tile : public details::Tile<kSize> {
   unsigned parent_size_;
 };
 
-// Stands for a block, or for a group within a warp, whichever it is given at run time.
+// Holds either a block or a group within a warp. The choice is made at run time.
 class thread_group {
  public:
   WARPLAB_WARP_FUNCTION thread_group(const thread_block&) : lanes_(0) {}
@@ -67,7 +67,7 @@ class thread_group {
  private:
   friend __device__ thread_group tiled_partition(const thread_group& parent, unsigned size);
 
-  details::Lanes lanes_;  // none for a block
+  details::Lanes lanes_;  // 0 if the group is a block
 };
 
 template <unsigned kSize, typename Parent>
@@ -87,14 +87,15 @@ __device__ inline coalesced_group tiled_partition(const coalesced_group& parent,
 __device__ inline thread_group tiled_partition(const thread_group& parent, unsigned size) {
   assert(size <= WARPLAB_WARP_SIZE && (size & (size - 1)) == 0);
   if (parent.lanes_ != 0) return tiled_partition(coalesced_group(parent.lanes_), size);
-  const unsigned from_warp_on =
+  // The block's last warp may be partial, and a tile must not name lanes that it lacks.
+  const unsigned threads_left =
       thread_block::size() - (thread_block::thread_rank() - details::lane());
-  return coalesced_group(details::run_of_lanes(size) & ~0ull >> (64 - min(from_warp_on, 64u)));
+  return coalesced_group(details::aligned_lanes(size) & ~0ull >> (64 - min(threads_left, 64u)));
 }
 
 WARPLAB_WARP_FUNCTION thread_block_tile<1> this_thread() { return thread_block_tile<1>(1); }
 
-// Tiles of several warps find their own shared memory here, as they do on sm_80.
+// As on sm_80, tiles of several warps declare their own shared memory, so this type is empty.
 template <unsigned kLargestBlock = details::kLargestBlock>
 struct block_tile_memory {};
 
@@ -103,7 +104,7 @@ WARPLAB_WARP_FUNCTION thread_block this_thread_block(block_tile_memory<kLargestB
   return {};
 }
 
-// Where CUDA 11 had them.
+// CUDA 11 had these names in this namespace.
 namespace experimental {
 template <unsigned kValueBytes = 8, unsigned kLargestBlock = details::kLargestBlock>
 using block_tile_memory = cooperative_groups::block_tile_memory<kLargestBlock>;

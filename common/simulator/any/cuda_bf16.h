@@ -1,4 +1,5 @@
-// The front end's own cuda_bf16.h, and shuffles of its types at either warp width.
+// Includes the front end's own cuda_bf16.h, and adds shuffles of its types that work at either warp
+// width.
 #pragma once
 
 #include <cuda_fp16.h>
@@ -7,20 +8,11 @@
 #include_next <cuda_bf16.h>
 #else
 
-// The toolkit's declares shuffles under the names that are our macros.
-#pragma push_macro("__shfl_sync")
-#undef __shfl_sync
-#pragma push_macro("__shfl_up_sync")
-#undef __shfl_up_sync
-#pragma push_macro("__shfl_down_sync")
-#undef __shfl_down_sync
-#pragma push_macro("__shfl_xor_sync")
-#undef __shfl_xor_sync
+#include <warplab_sim/push_shuffle_macros.h>
+
 #include_next <cuda_bf16.h>
-#pragma pop_macro("__shfl_sync")
-#pragma pop_macro("__shfl_up_sync")
-#pragma pop_macro("__shfl_down_sync")
-#pragma pop_macro("__shfl_xor_sync")
+
+#include <warplab_sim/pop_shuffle_macros.h>
 
 namespace warplab_sim {
 

@@ -2,7 +2,8 @@
 # Usage: checked_ptx.sh OUTPUT ARCHITECTURE CLANG ARGUMENT...
 # Makes the unoptimised PTX that the checker runs. See whole_vectors.awk for why it takes two steps.
 
-# Ends as a failed step did: the grader tells a limit, or a lack of memory, by the signal.
+# Runs one step. If it fails, the script ends with the same status or signal, since the grader uses
+# the signal to recognise an exceeded limit or a lack of memory.
 step() {
   "$@" && return
   status=$?

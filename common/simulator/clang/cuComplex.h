@@ -8,30 +8,30 @@ using cuDoubleComplex = double2;
 using cuComplex = cuFloatComplex;
 
 // Division scales the divisor first, so that its square cannot overflow.
-#define WARPLAB_COMPLEX(Complex, T, f)                                                    \
-  WARPLAB_MAKE Complex make_##Complex(T real, T imaginary) { return {real, imaginary}; }  \
-  WARPLAB_MAKE T cuCreal##f(Complex a) { return a.x; }                                    \
-  WARPLAB_MAKE T cuCimag##f(Complex a) { return a.y; }                                    \
-  WARPLAB_MAKE T cuCabs##f(Complex a) { return hypot##f(a.x, a.y); }                      \
-  WARPLAB_MAKE Complex cuConj##f(Complex a) { return {a.x, -a.y}; }                       \
-  WARPLAB_MAKE Complex cuCadd##f(Complex a, Complex b) { return {a.x + b.x, a.y + b.y}; } \
-  WARPLAB_MAKE Complex cuCsub##f(Complex a, Complex b) { return {a.x - b.x, a.y - b.y}; } \
-  WARPLAB_MAKE Complex cuCmul##f(Complex a, Complex b) {                                  \
-    return {a.x * b.x - a.y * b.y, a.x * b.y + a.y * b.x};                                \
-  }                                                                                       \
-  WARPLAB_MAKE Complex cuCfma##f(Complex a, Complex b, Complex c) {                       \
-    return cuCadd##f(cuCmul##f(a, b), c);                                                 \
-  }                                                                                       \
-  WARPLAB_MAKE Complex cuCdiv##f(Complex a, Complex b) {                                  \
-    const T size = cuCabs##f(b);                                                          \
-    const Complex turned = cuCmul##f(a, {b.x / size, -b.y / size});                       \
-    return {turned.x / size, turned.y / size};                                            \
+#define WARPLAB_COMPLEX(Complex, T, f)                                                  \
+  WARPLAB_HD Complex make_##Complex(T real, T imaginary) { return {real, imaginary}; }  \
+  WARPLAB_HD T cuCreal##f(Complex a) { return a.x; }                                    \
+  WARPLAB_HD T cuCimag##f(Complex a) { return a.y; }                                    \
+  WARPLAB_HD T cuCabs##f(Complex a) { return hypot##f(a.x, a.y); }                      \
+  WARPLAB_HD Complex cuConj##f(Complex a) { return {a.x, -a.y}; }                       \
+  WARPLAB_HD Complex cuCadd##f(Complex a, Complex b) { return {a.x + b.x, a.y + b.y}; } \
+  WARPLAB_HD Complex cuCsub##f(Complex a, Complex b) { return {a.x - b.x, a.y - b.y}; } \
+  WARPLAB_HD Complex cuCmul##f(Complex a, Complex b) {                                  \
+    return {a.x * b.x - a.y * b.y, a.x * b.y + a.y * b.x};                              \
+  }                                                                                     \
+  WARPLAB_HD Complex cuCfma##f(Complex a, Complex b, Complex c) {                       \
+    return cuCadd##f(cuCmul##f(a, b), c);                                               \
+  }                                                                                     \
+  WARPLAB_HD Complex cuCdiv##f(Complex a, Complex b) {                                  \
+    const T magnitude = cuCabs##f(b);                                                   \
+    const Complex rotated = cuCmul##f(a, {b.x / magnitude, -b.y / magnitude});          \
+    return {rotated.x / magnitude, rotated.y / magnitude};                              \
   }
 WARPLAB_COMPLEX(cuFloatComplex, float, f)
 WARPLAB_COMPLEX(cuDoubleComplex, double, )
 
-WARPLAB_MAKE cuComplex make_cuComplex(float real, float imaginary) { return {real, imaginary}; }
-WARPLAB_MAKE cuDoubleComplex cuComplexFloatToDouble(cuFloatComplex a) { return {a.x, a.y}; }
-WARPLAB_MAKE cuFloatComplex cuComplexDoubleToFloat(cuDoubleComplex a) {
+WARPLAB_HD cuComplex make_cuComplex(float real, float imaginary) { return {real, imaginary}; }
+WARPLAB_HD cuDoubleComplex cuComplexFloatToDouble(cuFloatComplex a) { return {a.x, a.y}; }
+WARPLAB_HD cuFloatComplex cuComplexDoubleToFloat(cuDoubleComplex a) {
   return {static_cast<float>(a.x), static_cast<float>(a.y)};
 }

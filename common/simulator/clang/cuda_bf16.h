@@ -14,4 +14,4 @@
 using nv_bfloat16 = __nv_bfloat16;
 using nv_bfloat162 = __nv_bfloat162;
 
-WARPLAB_HALF nv_bfloat162 __bfloat162bfloat162(nv_bfloat16 a) { return {a, a}; }
+WARPLAB_HD nv_bfloat162 __bfloat162bfloat162(nv_bfloat16 a) { return {a, a}; }

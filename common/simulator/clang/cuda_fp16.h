@@ -14,4 +14,4 @@ using half2 = __half2;
 using nv_half = __half;
 using nv_half2 = __half2;
 
-WARPLAB_HALF half2 __half2half2(half a) { return {a, a}; }
+WARPLAB_HD half2 __half2half2(half a) { return {a, a}; }

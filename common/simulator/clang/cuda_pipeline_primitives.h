@@ -1,4 +1,4 @@
-// The toolkit's other name for these.
+// The toolkit's other header for the primitives in cuda_pipeline.h.
 #pragma once
 
 #include <cuda_pipeline.h>

@@ -1,5 +1,5 @@
-// CUDA for the simulator, with clang and no toolkit. Every source file includes it, so it keeps to
-// C headers: nearly any C++ header would double the time of a build.
+// The CUDA headers for building with clang and no toolkit. Every source file includes this one, so
+// it uses only C headers: nearly any C++ header would double the time of a build.
 #pragma once
 
 // Other headers, such as those of NVIDIA's samples, test the toolkit's include guards.
@@ -10,7 +10,8 @@
 
 #include <warplab_clang/language.h>
 
-// Kernels may use an initializer_list, but not what its header includes.
+// Kernels may use std::initializer_list. Its header includes c++config.h, which must not be marked
+// for the device, so that comes first.
 #include <bits/c++config.h>
 #pragma clang force_cuda_host_device begin
 #include <initializer_list>

@@ -45,7 +45,8 @@ enum cublasComputeType_t {
   CUBLAS_COMPUTE_32F_FAST_TF32 = 77,
 };
 
-// Those that a shared header's inline functions and templates are likely to name.
+// The functions that a program's shared header is likely to name in its inline functions and
+// templates. They are declared, but never defined.
 extern "C" {
 const char* cublasGetStatusName(cublasStatus_t status);
 const char* cublasGetStatusString(cublasStatus_t status);

@@ -1,4 +1,4 @@
-// An older name of the header.
+// An older name of cusparse.h.
 #pragma once
 
 #include <cusparse.h>

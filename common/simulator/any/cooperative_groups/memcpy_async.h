@@ -1,5 +1,5 @@
-// A group's asynchronous copy. Each thread starts a share of it, so only wait() makes any of it
-// safe to read.
+// A group's asynchronous copy. Each thread starts its share of the copy, so no part of the
+// destination is safe to read before wait().
 #pragma once
 
 #include <cooperative_groups.h>
@@ -21,8 +21,9 @@ __device__ void memcpy_async(const Group& group, T* to, const T* from, const Siz
 }
 
 template <typename Group, typename T>
-__device__ void memcpy_async(const Group& group, T* to, size_t room, const T* from, size_t count) {
-  memcpy_async(group, to, from, (room < count ? room : count) * sizeof(T));
+__device__ void memcpy_async(const Group& group, T* to, size_t capacity, const T* from,
+                             size_t count) {
+  memcpy_async(group, to, from, (capacity < count ? capacity : count) * sizeof(T));
 }
 
 template <unsigned kStillPending, typename Group>

@@ -37,7 +37,7 @@ __device__ T reduce(const coalesced_group& group, T value, Combine combine) {
 template <unsigned kSize, typename T, typename Combine>
 __device__ T reduce(const details::WideTile<kSize>& tile, T value, Combine combine) {
   value = reduce(details::WarpTile<WARPLAB_WARP_SIZE>(), value, combine);
-  return tile.gather(value, details::lane() == 0, 0, tile.kWarps, combine);
+  return tile.fold_across_warps(value, details::lane() == 0, 0, tile.kWarps, combine);
 }
 
 }  // namespace cooperative_groups

@@ -23,9 +23,10 @@ template <unsigned kSize, typename T, typename Combine>
 __device__ T scan(const WideTile<kSize>& tile, T value, Combine combine, bool inclusive) {
   const WarpTile<WARPLAB_WARP_SIZE> warp;
   const unsigned warps_before = tile.thread_rank() / warp.size();
-  const T through = scan(warp, value, combine, true);
-  const T carry = tile.gather(through, lane() == warp.size() - 1, 0, warps_before, combine);
-  value = warps_before == 0 ? through : combine(carry, through);
+  const T warp_scan = scan(warp, value, combine, true);
+  const T carry =
+      tile.fold_across_warps(warp_scan, lane() == warp.size() - 1, 0, warps_before, combine);
+  value = warps_before == 0 ? warp_scan : combine(carry, warp_scan);
   if (inclusive) return value;
   value = warp.shfl_up(value, 1);
   return lane() != 0 ? value : warps_before == 0 ? T{} : carry;

@@ -1,4 +1,4 @@
-// Every header of CUB's includes this one.
+// Rejects CUB at 64 lanes. Every CUB header includes this one, so this wrapper catches them all.
 #pragma once
 
 #if WARPLAB_WARP_SIZE != 32

@@ -13,7 +13,8 @@ WARPLAB_WARP_FUNCTION void start_copy(void* to, const void* from, unsigned bytes
                : "memory");
 }
 
-// A card cannot copy one byte in this way, and copies it at once. But CUDA promises no more for it.
+// A card has no asynchronous copy of one byte, and copies it at once. CUDA does not promise that,
+// so the simulator has an instruction of its own that treats it as asynchronous.
 WARPLAB_WARP_FUNCTION void start_copy_of_byte(void* to, const void* from) {
   asm volatile("cp.async.ca.shared.global.warplab [%0], [%1], 1;" ::"l"(to), "l"(from) : "memory");
 }

@@ -44,12 +44,14 @@ class grid_group {
     return block_rank() * thread_block::size() + thread_block::thread_rank();
   }
 
-  // The checker sees this as what it is: fences and an atomic between two block barriers.
+  // The barrier is built from fences and an atomic between two block barriers, so the race checker
+  // needs no special case for it.
   static __device__ void sync() {
     asm volatile("warplab.needs_cooperative_launch;");
     __syncthreads();
     if (thread_block::thread_rank() == 0) {
       constexpr unsigned kPhase = 1u << 31;
+      // The shares of all the blocks add up to kPhase, so the last arrival flips the top bit.
       const unsigned share =
           block_rank() == 0 ? kPhase - static_cast<unsigned>(num_blocks() - 1) : 1;
       __threadfence();

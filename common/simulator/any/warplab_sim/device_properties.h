@@ -1,5 +1,6 @@
-// cudaDeviceProp changes its layout between toolkits, so it is filled here, where the program's own
-// layout is known, from attributes, whose numbers never change.
+// Implements cudaGetDeviceProperties. The layout of cudaDeviceProp differs between toolkits, so the
+// runtime library cannot fill it. This header is compiled with the program's own layout, and fills
+// it from device attributes, whose numbers never change.
 #pragma once
 
 #include <string.h>

@@ -10,12 +10,12 @@ using Lanes = unsigned long long;
 
 WARPLAB_WARP_FUNCTION unsigned lane() { return thread_block::thread_rank() % WARPLAB_WARP_SIZE; }
 
-// The aligned run of `size` lanes that holds the caller.
-WARPLAB_WARP_FUNCTION Lanes run_of_lanes(unsigned size) {
+// Returns the mask of the caller's tile, when the warp is split into tiles of `size` lanes.
+WARPLAB_WARP_FUNCTION Lanes aligned_lanes(unsigned size) {
   return ~0ull >> (64 - size) << (lane() / size * size);
 }
 
-// A group's shuffle moves any type, if need be a word at a time.
+// A group's shuffle accepts any type. A class, a union or an enum is moved one word at a time.
 #define WARPLAB_GROUP_SHUFFLE(name, shuffle)                                     \
   template <int kWidth, typename T>                                              \
   WARPLAB_WARP_FUNCTION T name(Lanes lanes, T value, int operand) {              \
@@ -29,12 +29,14 @@ WARPLAB_WARP_FUNCTION Lanes run_of_lanes(unsigned size) {
       return shuffle(lanes, value, operand, kWidth);                             \
     }                                                                            \
   }
-WARPLAB_GROUP_SHUFFLE(from_lane, __shfl_sync)
-WARPLAB_GROUP_SHUFFLE(from_below, __shfl_up_sync)
-WARPLAB_GROUP_SHUFFLE(from_above, __shfl_down_sync)
-WARPLAB_GROUP_SHUFFLE(from_partner, __shfl_xor_sync)
+WARPLAB_GROUP_SHUFFLE(group_shfl, __shfl_sync)
+WARPLAB_GROUP_SHUFFLE(group_shfl_up, __shfl_up_sync)
+WARPLAB_GROUP_SHUFFLE(group_shfl_down, __shfl_down_sync)
+WARPLAB_GROUP_SHUFFLE(group_shfl_xor, __shfl_xor_sync)
 
-// What follows from a group's lanes() and its ranks_of(lanes).
+// The barrier, votes and matches of a group within a warp. The derived class supplies lanes(), the
+// mask of its members, and lanes_to_ranks(), which turns a mask of lanes into a mask of ranks in
+// the group.
 template <typename Group>
 class WarpCollectives {
  public:
@@ -43,15 +45,15 @@ class WarpCollectives {
   WARPLAB_WARP_FUNCTION int any(int vote) const { return __any_sync(self().lanes(), vote); }
   WARPLAB_WARP_FUNCTION int all(int vote) const { return __all_sync(self().lanes(), vote); }
   WARPLAB_WARP_FUNCTION auto ballot(int vote) const {
-    return self().ranks_of(__ballot_sync(self().lanes(), vote));
+    return self().lanes_to_ranks(__ballot_sync(self().lanes(), vote));
   }
   template <typename T>
   WARPLAB_WARP_FUNCTION auto match_any(T value) const {
-    return self().ranks_of(__match_any_sync(self().lanes(), value));
+    return self().lanes_to_ranks(__match_any_sync(self().lanes(), value));
   }
   template <typename T>
   WARPLAB_WARP_FUNCTION auto match_all(T value, int& all_equal) const {
-    return self().ranks_of(__match_all_sync(self().lanes(), value, &all_equal));
+    return self().lanes_to_ranks(__match_all_sync(self().lanes(), value, &all_equal));
   }
 
  private:
@@ -66,24 +68,24 @@ class WarpTile : public WarpCollectives<WarpTile<kSize>> {
 
   template <typename T>
   WARPLAB_WARP_FUNCTION static T shfl(T value, unsigned rank) {
-    return from_lane<kSize>(lanes(), value, rank);
+    return group_shfl<kSize>(lanes(), value, rank);
   }
   template <typename T>
   WARPLAB_WARP_FUNCTION static T shfl_up(T value, unsigned distance) {
-    return from_below<kSize>(lanes(), value, distance);
+    return group_shfl_up<kSize>(lanes(), value, distance);
   }
   template <typename T>
   WARPLAB_WARP_FUNCTION static T shfl_down(T value, unsigned distance) {
-    return from_above<kSize>(lanes(), value, distance);
+    return group_shfl_down<kSize>(lanes(), value, distance);
   }
   template <typename T>
   WARPLAB_WARP_FUNCTION static T shfl_xor(T value, unsigned bits) {
-    return from_partner<kSize>(lanes(), value, bits);
+    return group_shfl_xor<kSize>(lanes(), value, bits);
   }
 
-  WARPLAB_WARP_FUNCTION static Lanes lanes() { return run_of_lanes(kSize); }
+  WARPLAB_WARP_FUNCTION static Lanes lanes() { return aligned_lanes(kSize); }
   template <typename Mask>
-  WARPLAB_WARP_FUNCTION static Mask ranks_of(Mask chosen) {
+  WARPLAB_WARP_FUNCTION static Mask lanes_to_ranks(Mask chosen) {
     return chosen >> (lane() / kSize * kSize);
   }
 };
@@ -102,7 +104,7 @@ class coalesced_group : public details::WarpCollectives<coalesced_group> {
 
   template <typename T>
   WARPLAB_WARP_FUNCTION T shfl(T value, unsigned rank) const {
-    return details::from_lane<WARPLAB_WARP_SIZE>(lanes(), value, lane_of(rank % size()));
+    return details::group_shfl<WARPLAB_WARP_SIZE>(lanes(), value, lane_of(rank % size()));
   }
   template <typename T>
   WARPLAB_WARP_FUNCTION T shfl_up(T value, unsigned distance) const {
@@ -122,7 +124,7 @@ class coalesced_group : public details::WarpCollectives<coalesced_group> {
     return __ffsll(rest) - 1;
   }
   template <typename Mask>
-  __device__ Mask ranks_of(Mask chosen) const {
+  __device__ Mask lanes_to_ranks(Mask chosen) const {
     Mask ranks = 0;
     for (; chosen != 0; chosen &= chosen - 1)
       ranks |= Mask{1} << __popcll(lanes_ & ~chosen & (chosen - 1));

@@ -9,7 +9,7 @@
 #define WARPLAB_WARP_FUNCTION WARPLAB_BUILTIN
 #endif
 
-// At 32 lanes nvcc's own functions are exactly right.
+// With nvcc at 32 lanes, the toolkit's own functions are used instead.
 #if !defined(__NVCC__) || WARPLAB_WARP_SIZE != 32
 
 namespace warplab_sim {
@@ -75,20 +75,20 @@ WARPLAB_VOTE(uni)
     return static_cast<Ballot>(lanes);                                                          \
   }
 
-#define WARPLAB_EXCHANGES(...)                              \
+#define WARPLAB_SHUFFLES_AND_MATCHES(...)                   \
   WARPLAB_SHUFFLE(idx, WARPLAB_WARP_SIZE - 1, __VA_ARGS__)  \
   WARPLAB_SHUFFLE(up, 0, __VA_ARGS__)                       \
   WARPLAB_SHUFFLE(down, WARPLAB_WARP_SIZE - 1, __VA_ARGS__) \
   WARPLAB_SHUFFLE(bfly, WARPLAB_WARP_SIZE - 1, __VA_ARGS__) \
   WARPLAB_MATCH(__VA_ARGS__)
-WARPLAB_EXCHANGES(int, b32, "r")
-WARPLAB_EXCHANGES(unsigned, b32, "r")
-WARPLAB_EXCHANGES(float, b32, "f")
-WARPLAB_EXCHANGES(long, b64, "l")
-WARPLAB_EXCHANGES(unsigned long, b64, "l")
-WARPLAB_EXCHANGES(long long, b64, "l")
-WARPLAB_EXCHANGES(unsigned long long, b64, "l")
-WARPLAB_EXCHANGES(double, b64, "d")
+WARPLAB_SHUFFLES_AND_MATCHES(int, b32, "r")
+WARPLAB_SHUFFLES_AND_MATCHES(unsigned, b32, "r")
+WARPLAB_SHUFFLES_AND_MATCHES(float, b32, "f")
+WARPLAB_SHUFFLES_AND_MATCHES(long, b64, "l")
+WARPLAB_SHUFFLES_AND_MATCHES(unsigned long, b64, "l")
+WARPLAB_SHUFFLES_AND_MATCHES(long long, b64, "l")
+WARPLAB_SHUFFLES_AND_MATCHES(unsigned long long, b64, "l")
+WARPLAB_SHUFFLES_AND_MATCHES(double, b64, "d")
 
 #define WARPLAB_REDUCE(op, Type, type)                                                  \
   WARPLAB_WARP_FUNCTION Type reduce_##op(WideMask mask, Type value) {                   \

@@ -1,5 +1,5 @@
-// Tiles of several warps. The checker sees them as what they are: fences, atomics and shared
-// memory.
+// Cooperative-group tiles of several warps. They are built from fences, atomics and shared memory,
+// so the race checker needs no special case for them.
 #pragma once
 
 #include <warplab_sim/lane_groups.h>
@@ -29,36 +29,38 @@ class WideTile {
     __syncwarp();
     if (lane() == 0) {
       __threadfence_block();
-      const unsigned everyone = (atomicAdd(arrivals(), 1u) / kWarps + 1) * kWarps;
-      while (atomicAdd(arrivals(), 0u) < everyone) {
+      const unsigned last_arrival = (atomicAdd(arrivals(), 1u) / kWarps + 1) * kWarps;
+      while (atomicAdd(arrivals(), 0u) < last_arrival) {
       }
       __threadfence_block();
     }
     __syncwarp();
   }
 
-  // Folds the values that `count` warps from `first` on offer, each by one of its threads.
+  // One thread of each warp, the one for which `contributes` is true, stores its value. Every
+  // thread then gets the fold of the values of `count` warps, starting at warp `first`.
   template <typename T, typename Combine>
-  static __device__ T gather(T value, bool offers, unsigned first, unsigned count,
-                             Combine combine) {
+  static __device__ T fold_across_warps(T value, bool contributes, unsigned first, unsigned count,
+                                        Combine combine) {
     __shared__ __align__(16) char room[kLargestBlock / WARPLAB_WARP_SIZE * sizeof(T)];
-    T* offered = reinterpret_cast<T*>(room) + thread_block::thread_rank() / kSize * kWarps;
-    if (offers) offered[thread_rank() / WARPLAB_WARP_SIZE] = value;
+    T* warp_values = reinterpret_cast<T*>(room) + thread_block::thread_rank() / kSize * kWarps;
+    if (contributes) warp_values[thread_rank() / WARPLAB_WARP_SIZE] = value;
     sync();
-    T result = offered[first];
-    for (unsigned warp = 1; warp < count; ++warp) result = combine(result, offered[first + warp]);
+    T result = warp_values[first];
+    for (unsigned warp = 1; warp < count; ++warp)
+      result = combine(result, warp_values[first + warp]);
     sync();
     return result;
   }
 
   template <typename T>
   static __device__ T shfl(T value, unsigned rank) {
-    return gather(value, thread_rank() == rank % kSize, rank % kSize / WARPLAB_WARP_SIZE, 1,
-                  [](T a, T) { return a; });
+    return fold_across_warps(value, thread_rank() == rank % kSize, rank % kSize / WARPLAB_WARP_SIZE,
+                             1, [](T a, T) { return a; });
   }
   static __device__ int any(int vote) {
-    return gather(__any_sync(run_of_lanes(WARPLAB_WARP_SIZE), vote), lane() == 0, 0, kWarps,
-                  [](int a, int b) { return a | b; });
+    return fold_across_warps(__any_sync(aligned_lanes(WARPLAB_WARP_SIZE), vote), lane() == 0, 0,
+                             kWarps, [](int a, int b) { return a | b; });
   }
   static __device__ int all(int vote) { return !any(!vote); }
 

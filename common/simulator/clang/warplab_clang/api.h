@@ -128,7 +128,7 @@ enum cudaMemoryType {
   cudaMemoryTypeManaged,
 };
 
-// Every toolkit's begins with these.
+// In every toolkit, the struct begins with these members.
 struct cudaPointerAttributes {
   cudaMemoryType type;
   int device;
@@ -173,7 +173,7 @@ struct cudaMemLocation {
   int id;
 };
 
-// Every toolkit's begins with these.
+// In every toolkit, the struct begins with these members.
 struct cudaFuncAttributes {
   size_t sharedSizeBytes, constSizeBytes, localSizeBytes;
   int maxThreadsPerBlock, numRegs, ptxVersion, binaryVersion, cacheModeCA;
@@ -316,7 +316,8 @@ cudaError_t cudaMemset2D(void* to, size_t pitch, int value, size_t width, size_t
 cudaError_t cudaMemset2DAsync(void* to, size_t pitch, int value, size_t width, size_t height,
                               cudaStream_t stream = nullptr);
 
-// CUDA 13 changed what follows the size in these two. The library looks no further than that.
+// CUDA 13 changed the parameters after `bytes` in these two. The library ignores those parameters,
+// so it serves both forms.
 cudaError_t cudaMemPrefetchAsync(const void* pointer, size_t bytes, int device,
                                  cudaStream_t stream = nullptr);
 cudaError_t cudaMemAdvise(const void* pointer, size_t bytes, cudaMemoryAdvise advice, int device);

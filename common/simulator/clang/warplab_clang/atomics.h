@@ -8,8 +8,9 @@
     return old;                                                                                    \
   }
 
-// clang never unrolls a loop of unknown length that holds inline assembly. nvcc unrolls one that
-// counts with atomics, so the code whose speed is modelled adds integers with a built-in.
+// clang never unrolls a loop of unknown length that holds inline assembly, whereas nvcc does unroll
+// a loop of atomic additions. So the optimised build, whose speed is modelled, adds integers with a
+// built-in function.
 #ifdef __OPTIMIZE__
 #define WARPLAB_ADD(name, op, Type, reg)                                                      \
   WARPLAB_BUILTIN Type name(Type* address, Type value) {                                      \

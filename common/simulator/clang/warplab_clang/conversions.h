@@ -1,4 +1,5 @@
-// Casts that keep the bits, and conversions in each rounding mode.
+// The intrinsics that reinterpret the bits of a number, and those that convert it in each rounding
+// mode.
 #pragma once
 
 #include <warplab_clang/one_instruction.h>

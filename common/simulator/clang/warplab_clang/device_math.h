@@ -16,11 +16,11 @@
 
 // As in C++, integers and mixed types are taken as doubles.
 template <typename T>
-struct WarplabIsNumber {
+struct WarplabIsArithmetic {
   static constexpr bool kValue = __is_arithmetic(T);
 };
 template <typename A, typename B = A,
-          bool = (WarplabIsNumber<A>::kValue && WarplabIsNumber<B>::kValue)>
+          bool = (WarplabIsArithmetic<A>::kValue && WarplabIsArithmetic<B>::kValue)>
 struct WarplabPromoted {};
 template <typename A, typename B>
 struct WarplabPromoted<A, B, true> {
@@ -42,6 +42,7 @@ struct WarplabPromoted<A, B, true> {
   }                                                                            \
   WARPLAB_MATH(name, WARPLAB_TWO, (a, b))
 
+// Declared before the list, so that `using ::pow` takes this overload into std too.
 static WARPLAB_BUILTIN float pow(float a, int b);
 extern "C" __device__ double __nv_fma(double a, double b, double c);
 
@@ -60,12 +61,10 @@ WARPLAB_MATH_1(normcdf) WARPLAB_MATH_1(normcdfinv) WARPLAB_MATH_1(erfinv) WARPLA
 WARPLAB_MATH_1(rcbrt) WARPLAB_MATH_2(fdim) WARPLAB_MATH_2(remainder)
 WARPLAB_MATH_2(fmin) WARPLAB_MATH_2(fmax) WARPLAB_MATH_2(fmod) WARPLAB_MATH_2(pow)
 WARPLAB_MATH_2(atan2) WARPLAB_MATH_2(hypot) WARPLAB_MATH_2(copysign)
-WARPLAB_MATH(fma, WARPLAB_THREE, (a, b, c))
-    // clang-format on
+WARPLAB_MATH(fma, WARPLAB_THREE, (a, b, c));
+// clang-format on
 
-    static WARPLAB_BUILTIN float pow(float a, int b) {
-  return __nv_powf(a, b);
-}
+static WARPLAB_BUILTIN float pow(float a, int b) { return __nv_powf(a, b); }
 
 #define WARPLAB_FAST_MATH(name) \
   static WARPLAB_BUILTIN float __##name(float a) { return name(a); }
@@ -158,8 +157,8 @@ static WARPLAB_BUILTIN long long llabs(long long a) { return abs(a); }
 static WARPLAB_BUILTIN float abs(float a) { return fabsf(a); }
 static WARPLAB_BUILTIN double abs(double a) { return fabs(a); }
 
-// With nvcc, host code has C++'s abs without including it. C's would cut 0.5 down to 0. Being a
-// template, this gives way to the standard library's.
+// With nvcc, host code can call C++'s abs without including its header. C's abs would truncate 0.5
+// to 0. This one is a template, so the standard library's overloads win where they are declared.
 template <typename T, typename = typename WarplabPromoted<T>::Type,
           typename = char[__is_floating_point(T) || (sizeof(T) == 8 && T(-1) < 0) ? 1 : -1]>
 T abs(T a) {
@@ -169,10 +168,10 @@ namespace std {
 using ::abs;
 }
 
-// <cmath> takes C's macros away, and puts functions of these names into std alone.
+// <cmath> undefines C's macros of these names, and declares its functions in std only.
 #define WARPLAB_CLASSIFY(name)                                            \
   template <typename T, typename = char[__is_floating_point(T) ? 1 : -1]> \
-  __host__ WARPLAB_BUILTIN bool(name)(T a) {                              \
+  WARPLAB_HD bool(name)(T a) {                                            \
     return __builtin_##name(a);                                           \
   }
 WARPLAB_CLASSIFY(isnan)
@@ -181,9 +180,9 @@ WARPLAB_CLASSIFY(isfinite)
 WARPLAB_CLASSIFY(signbit)
 
 // CUDA offers min and max to host code as well, for these pairs of types.
-#define WARPLAB_MIN_MAX(Result, A, B, smaller, larger)                                    \
-  __host__ WARPLAB_BUILTIN Result min(A a, B b) { return smaller((Result)a, (Result)b); } \
-  __host__ WARPLAB_BUILTIN Result max(A a, B b) { return larger((Result)a, (Result)b); }
+#define WARPLAB_MIN_MAX(Result, A, B, smaller, larger)                      \
+  WARPLAB_HD Result min(A a, B b) { return smaller((Result)a, (Result)b); } \
+  WARPLAB_HD Result max(A a, B b) { return larger((Result)a, (Result)b); }
 #define WARPLAB_SMALLER(a, b) (b < a ? b : a)
 #define WARPLAB_LARGER(a, b) (a < b ? b : a)
 #define WARPLAB_INTEGER_MIN_MAX(T)                                                     \
@@ -199,9 +198,9 @@ WARPLAB_MIN_MAX(double, double, double, fmin, fmax)
 WARPLAB_MIN_MAX(double, float, double, fmin, fmax)
 WARPLAB_MIN_MAX(double, double, float, fmin, fmax)
 
-#define WARPLAB_NAMED_MIN_MAX(prefix, T)                                 \
-  __host__ WARPLAB_BUILTIN T prefix##min(T a, T b) { return min(a, b); } \
-  __host__ WARPLAB_BUILTIN T prefix##max(T a, T b) { return max(a, b); }
+#define WARPLAB_NAMED_MIN_MAX(prefix, T)                   \
+  WARPLAB_HD T prefix##min(T a, T b) { return min(a, b); } \
+  WARPLAB_HD T prefix##max(T a, T b) { return max(a, b); }
 WARPLAB_NAMED_MIN_MAX(u, unsigned)
 WARPLAB_NAMED_MIN_MAX(ll, long long)
 WARPLAB_NAMED_MIN_MAX(ull, unsigned long long)

@@ -1,24 +1,24 @@
-// A lab's kernel may not call the standard library's constexpr functions. nvcc makes an exception
-// of these.
+// The few standard functions that a lab's kernel may call. In a lab, kernels cannot call the
+// standard library's constexpr functions, but nvcc makes an exception for these, so clang must too.
 #pragma once
 
 template <typename T>
-struct WarplabUnreferenced {
+struct WarplabRemoveReference {
   using Type = T;
 };
 template <typename T>
-struct WarplabUnreferenced<T&> : WarplabUnreferenced<T> {};
+struct WarplabRemoveReference<T&> : WarplabRemoveReference<T> {};
 template <typename T>
-struct WarplabUnreferenced<T&&> : WarplabUnreferenced<T> {};
+struct WarplabRemoveReference<T&&> : WarplabRemoveReference<T> {};
 
 namespace std {
 
 template <typename T>
-WARPLAB_BUILTIN constexpr typename WarplabUnreferenced<T>::Type&& move(T&& value) {
-  return static_cast<typename WarplabUnreferenced<T>::Type&&>(value);
+WARPLAB_BUILTIN constexpr typename WarplabRemoveReference<T>::Type&& move(T&& value) {
+  return static_cast<typename WarplabRemoveReference<T>::Type&&>(value);
 }
 template <typename T>
-WARPLAB_BUILTIN constexpr T&& forward(typename WarplabUnreferenced<T>::Type& value) {
+WARPLAB_BUILTIN constexpr T&& forward(typename WarplabRemoveReference<T>::Type& value) {
   return static_cast<T&&>(value);
 }
 

@@ -2,9 +2,9 @@
 #pragma once
 
 #ifdef __CUDA__
-#define WARPLAB_ANYWHERE __host__ __device__ constexpr
+#define WARPLAB_HD_CONSTEXPR __host__ __device__ constexpr
 #else
-#define WARPLAB_ANYWHERE constexpr
+#define WARPLAB_HD_CONSTEXPR constexpr
 #endif
 
 struct uint3 {
@@ -14,8 +14,8 @@ struct uint3 {
 struct dim3 {
   unsigned x, y, z;
 
-  WARPLAB_ANYWHERE dim3(unsigned width = 1, unsigned height = 1, unsigned depth = 1)
+  WARPLAB_HD_CONSTEXPR dim3(unsigned width = 1, unsigned height = 1, unsigned depth = 1)
       : x(width), y(height), z(depth) {}
-  WARPLAB_ANYWHERE dim3(uint3 size) : x(size.x), y(size.y), z(size.z) {}
-  WARPLAB_ANYWHERE operator uint3() const { return {x, y, z}; }
+  WARPLAB_HD_CONSTEXPR dim3(uint3 size) : x(size.x), y(size.y), z(size.z) {}
+  WARPLAB_HD_CONSTEXPR operator uint3() const { return {x, y, z}; }
 };

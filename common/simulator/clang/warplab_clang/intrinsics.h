@@ -3,7 +3,8 @@
 
 #include <warplab_clang/one_instruction.h>
 
-// Not clang's built-in one: clang 14 moves loads of a __shared__ scalar across that.
+// clang's built-in barrier is not used, since clang 14 moves loads of a __shared__ scalar across
+// it.
 WARPLAB_BUILTIN void warplab_syncthreads() { asm volatile("bar.sync 0;" ::: "memory"); }
 #define __syncthreads warplab_syncthreads
 

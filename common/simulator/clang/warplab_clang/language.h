@@ -22,18 +22,22 @@
 #define __maxnreg__(count)
 #define __managed__ _Pragma("GCC error \"warplab, only with nvcc: a __managed__ variable\"")
 
-// A keyword from clang 15 on. Before that it must be empty: libstdc++ uses it as an attribute name.
+// __noinline__ is a keyword from clang 15 on. Before that it must be defined as nothing, since
+// libstdc++ uses it as the name of an attribute.
 #if __clang_major__ < 15
 #define __noinline__
 #endif
 
-// Without debug information of its own, an inlined function counts as its caller's line.
+// Marks a function that CUDA provides. It is inlined and has no debug information of its own, so a
+// report gives the line of its caller. WARPLAB_HD marks one that host code can call too.
 #define WARPLAB_BUILTIN __device__ __forceinline__ __attribute__((nodebug))
+#define WARPLAB_HD __host__ WARPLAB_BUILTIN
 
-// This macro makes libstdc++ step aside, so that these are the plain C headers.
+// This macro turns off libstdc++'s wrappers, so that these are the plain C headers.
 #define _GLIBCXX_INCLUDE_NEXT_C_HEADERS
 #include <stdlib.h>
-// glibc would declare every math function again for each _FloatN, in a tenth of a build's time.
+// glibc would declare every math function again for each _FloatN type, which takes a tenth of a
+// build's time.
 #undef __HAVE_FLOAT32
 #undef __HAVE_FLOAT64
 #undef __HAVE_FLOAT32X
@@ -57,24 +61,26 @@
 #include <__clang_cuda_builtin_vars.h>
 #undef warpSize
 #if defined(WARPLAB_LAB) && defined(__OPTIMIZE__)
-// To nvcc it is no constant: it cannot size an array, and a loop up to it is not unrolled. A weak
-// variable is none to clang. This pass gives a lab its modelled speed.
+// With nvcc, warpSize is not a compile-time constant: it cannot size an array, and a loop up to it
+// is not unrolled. A lab's modelled speed comes from this optimised build, so clang must do the
+// same, and it does for a weak variable.
 extern __constant__ __attribute__((weak)) const int warpSize = WARPLAB_WARP_SIZE;
 #else
 __device__ const int warpSize = WARPLAB_WARP_SIZE;
 #endif
 
-#define WARPLAB_CONVERSION(Builtin, Type) \
+// clang's header declares these conversions, and leaves their definitions to the toolkit.
+#define WARPLAB_BUILTIN_VARIABLE_AS(Builtin, Type) \
   __device__ inline __cuda_builtin_##Builtin##_t::operator Type() const { return {x, y, z}; }
-WARPLAB_CONVERSION(threadIdx, uint3)
-WARPLAB_CONVERSION(blockIdx, uint3)
-WARPLAB_CONVERSION(blockDim, dim3)
-WARPLAB_CONVERSION(gridDim, dim3)
+WARPLAB_BUILTIN_VARIABLE_AS(threadIdx, uint3)
+WARPLAB_BUILTIN_VARIABLE_AS(blockIdx, uint3)
+WARPLAB_BUILTIN_VARIABLE_AS(blockDim, dim3)
+WARPLAB_BUILTIN_VARIABLE_AS(gridDim, dim3)
 #if __clang_major__ >= 12  // which declares these too
-WARPLAB_CONVERSION(threadIdx, dim3)
-WARPLAB_CONVERSION(blockIdx, dim3)
-WARPLAB_CONVERSION(blockDim, uint3)
-WARPLAB_CONVERSION(gridDim, uint3)
+WARPLAB_BUILTIN_VARIABLE_AS(threadIdx, dim3)
+WARPLAB_BUILTIN_VARIABLE_AS(blockIdx, dim3)
+WARPLAB_BUILTIN_VARIABLE_AS(blockDim, uint3)
+WARPLAB_BUILTIN_VARIABLE_AS(gridDim, uint3)
 #endif
 
 extern "C" {

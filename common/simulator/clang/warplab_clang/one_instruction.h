@@ -1,5 +1,5 @@
-// Macros that define a function as one PTX instruction. `out`, `in` and `reg` are the asm register
-// classes.
+// Macros that define a function as one PTX instruction. `out`, `in` and `reg` are asm constraints,
+// such as "r" or "f".
 #pragma once
 
 #define WARPLAB_UNARY(Result, name, Type, ptx, out, in) \

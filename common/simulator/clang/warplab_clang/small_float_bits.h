@@ -5,10 +5,10 @@
 
 namespace warplab_sim {
 
-// As a card converts: a number that does not fit gives the nearest integer that does. NaN gives 0,
-// or the top bit of 64.
+// Converts a whole number as a card does. One that is out of range gives the nearest integer that
+// is in range. NaN gives 0, or only the top bit if the integer has 64 bits.
 template <typename Integer>
-__host__ WARPLAB_BUILTIN Integer saturated(float whole) {
+WARPLAB_HD Integer saturated(float whole) {
   constexpr Integer kTopBit = Integer(1ull << (8 * sizeof(Integer) - 1));
   constexpr Integer kLeast = kTopBit < 0 ? kTopBit : 0;
   constexpr Integer kMost = Integer(~kLeast);
@@ -16,7 +16,8 @@ __host__ WARPLAB_BUILTIN Integer saturated(float whole) {
   return whole <= float(kLeast) ? kLeast : whole >= float(kMost) ? kMost : Integer(whole);
 }
 
-// For host code. A format has this many bits of fraction, and the rest but one for its exponent.
+// The conversions for host code. Of the 16 bits, kFraction are the fraction, one is the sign, and
+// the rest are the exponent.
 template <int kFraction>
 struct SmallFloat {
   static constexpr int kBias = (1 << (14 - kFraction)) - 1;
