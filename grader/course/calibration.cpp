@@ -12,14 +12,16 @@
 namespace warplab {
 namespace {
 
-std::string edited_lab(const LabFigures& figures, const std::string& card) {
+std::string edited_lab_toml(const LabFigures& figures, const std::string& card) {
   const fs::path file = figures.folder / "lab.toml";
-  constexpr const char* kTime = "baseline_microseconds";
+  constexpr const char* kTimeKey = "baseline_microseconds";
   const std::string time = fmt::format("{:.1f}", figures.baseline_seconds * 1e6);
-  std::string text = with_value(to_plain_utf8(read_file(file)), kTime, time, kTime);
-  text = with_value(text, "baseline_card", toml_string(card), kTime);
-  if (figures.target) text = with_value(text, "target", fmt::format("{}", *figures.target), kTime);
+  std::string text = with_value(to_plain_utf8(read_file(file)), kTimeKey, time, kTimeKey);
+  text = with_value(text, "baseline_card", toml_string(card), kTimeKey);
+  if (figures.target)
+    text = with_value(text, "target", fmt::format("{}", *figures.target), kTimeKey);
 
+  // The editor works on lines of text, so check that the result means what was intended.
   const ScratchFolder scratch;
   write_file(scratch.path() / "lab.toml", text);
   const Lab lab = load_lab(scratch.path());
@@ -29,7 +31,7 @@ std::string edited_lab(const LabFigures& figures, const std::string& card) {
   return text;
 }
 
-std::string edited_course(const fs::path& root, const fs::path& profile_file) {
+std::string edited_course_toml(const fs::path& root, const fs::path& profile_file) {
   const fs::path file = root / "course.toml";
   const std::string text = fs::exists(file) ? to_plain_utf8(read_file(file)) : "format = 1\n";
   return with_value(text, "profile", toml_string(fs::proximate(profile_file, root).string()),
@@ -38,7 +40,8 @@ std::string edited_course(const fs::path& root, const fs::path& profile_file) {
 
 }  // namespace
 
-// A target lies a tenth under that answer, to allow for answers not thought of, or else halfway.
+// The target is a tenth below that speedup, to allow for slower answers that are also valid. But it
+// is never less than halfway from the baseline to that speedup.
 std::optional<double> target_for(double least_speedup) {
   const double target =
       std::floor(100 * std::max(0.9 * least_speedup, (1 + least_speedup) / 2)) / 100;
@@ -49,9 +52,10 @@ std::vector<fs::path> apply_calibration(const fs::path& root, const fs::path& pr
                                         const sim::CardProfile& profile,
                                         const std::vector<LabFigures>& labs) {
   std::vector<std::pair<fs::path, std::string>> texts = {
-      {profile_file, to_toml(profile)}, {root / "course.toml", edited_course(root, profile_file)}};
+      {profile_file, to_toml(profile)},
+      {root / "course.toml", edited_course_toml(root, profile_file)}};
   for (const LabFigures& lab : labs)
-    texts.emplace_back(lab.folder / "lab.toml", edited_lab(lab, profile.name));
+    texts.emplace_back(lab.folder / "lab.toml", edited_lab_toml(lab, profile.name));
 
   std::vector<fs::path> files;
   make_folders(fs::absolute(profile_file).parent_path());

@@ -1,4 +1,5 @@
-// Takes a course to another card: the profile that it names, and each lab's figures.
+// Moves a course to another card, by writing the card's profile, naming it in course.toml, and
+// updating the baseline time and the target in each lab.toml.
 #pragma once
 
 #include "course/lab.hpp"
@@ -9,14 +10,15 @@ namespace warplab {
 struct LabFigures {
   fs::path folder;
   double baseline_seconds;
-  std::optional<double> target;  // nothing keeps the old one
+  std::optional<double> target;  // if empty, the lab keeps its old target
 };
 
-// `least_speedup` is the slowest valid answer's. Nothing if that is hardly faster than the
-// baseline.
+// Returns the speedup that a lab should ask for, given that of its slowest valid answer. Returns
+// nothing if that answer is hardly faster than the baseline.
 std::optional<double> target_for(double least_speedup);
 
-// Returns the files that it wrote. Throws Fault before it writes any, if one cannot be edited.
+// Returns the files that it wrote. If one of them cannot be edited, it throws Fault before it
+// writes any.
 std::vector<fs::path> apply_calibration(const fs::path& root, const fs::path& profile_file,
                                         const sim::CardProfile& profile,
                                         const std::vector<LabFigures>& labs);

@@ -10,33 +10,35 @@
 namespace warplab {
 namespace {
 
+// For an estimate, this many elements of a repeatable input are filled, and then repeated.
 constexpr uint64_t kRepeatedElements = 1 << 18;
 
 size_t hash_of(std::span<const std::byte> bytes) {
   return std::hash<std::string_view>{}({reinterpret_cast<const char*>(bytes.data()), bytes.size()});
 }
 
-class Views final : public problem::Data {
+// Gives a lab's cases.cpp its buffers by name, and checks that it asks for them as it listed them.
+class NamedBuffers final : public problem::Data {
  public:
-  explicit Views(const std::vector<Buffer>& buffers) : buffers_(buffers) {}
+  explicit NamedBuffers(const std::vector<Buffer>& buffers) : buffers_(buffers) {}
 
   BufferViews before;
   BufferViews after;
 
  private:
   problem::Span<char> find(const char* name, int element_bytes, bool after_call) const override {
-    const auto refuse = [&](std::string_view why) {
+    const auto misuse = [&](std::string_view why) {
       return Fault(fmt::format("the lab's cases.cpp asks for the {} '{}', but {}",
                                after_call ? "output" : "input", name, why));
     };
     if (std::ranges::count(buffers_, name, &Buffer::name) != 1)
-      throw refuse("does not list exactly one buffer of that name");
+      throw misuse("does not list exactly one buffer of that name");
     const auto buffer = std::ranges::find(buffers_, name, &Buffer::name);
     if (buffer->role != Role::kInOut && buffer->role != (after_call ? Role::kOutput : Role::kInput))
-      throw refuse("lists that buffer in another role");
+      throw misuse("lists that buffer in another role");
     if (std::cmp_not_equal(buffer->element_bytes, element_bytes))
-      throw refuse("lists that buffer with elements of another size");
-    if (after_call && after.empty()) throw refuse("there has been no call yet");
+      throw misuse("lists that buffer with elements of another size");
+    if (after_call && after.empty()) throw misuse("there has been no call yet");
 
     const std::span<const std::byte> bytes =
         (after_call ? after : before)[buffer - buffers_.begin()];
@@ -46,7 +48,7 @@ class Views final : public problem::Data {
   const std::vector<Buffer>& buffers_;
 };
 
-class LabVerdict final : public problem::Verdict {
+class RecordedVerdict final : public problem::Verdict {
  public:
   void wrong(const char* message) override {
     if (!std::exchange(is_wrong_, true)) result_.finding.message = message;
@@ -74,23 +76,23 @@ class LabVerdict final : public problem::Verdict {
 
 }  // namespace
 
-// The memory starts at a page, and has room for the rest of the last word.
+// wmemset is the C library's fast fill for 32-bit words.
 void fill_with_poison(std::span<std::byte> bytes) {
   static_assert(sizeof(wchar_t) == sizeof problem::kPoisonWord);
   wmemset(reinterpret_cast<wchar_t*>(bytes.data()), static_cast<wchar_t>(problem::kPoisonWord),
           (bytes.size() + sizeof(wchar_t) - 1) / sizeof(wchar_t));
 }
 
-void CaseData::fill(const Case& test, uint64_t seed, bool repeats) {
+void CaseData::fill(const Case& test, uint64_t seed, bool for_estimate) {
   test_ = test;
   seed_ = seed;
   buffers_ = problem_.buffers(test);
-  Views views(buffers_);
+  NamedBuffers views(buffers_);
   for (size_t i = 0; i < buffers_.size(); ++i) {
     const Buffer& buffer = buffers_[i];
     memory_[i].reserve(buffer.bytes);
     const uint64_t tile =
-        repeats && buffer.repeatable ? kRepeatedElements * buffer.element_bytes : buffer.bytes;
+        for_estimate && buffer.repeatable ? kRepeatedElements * buffer.element_bytes : buffer.bytes;
     views.before.emplace_back(bytes(i).first(std::min(tile, buffer.bytes)));
   }
   // A lab may leave an in-out buffer as zeros, and an earlier case must not show through.
@@ -103,13 +105,14 @@ void CaseData::fill(const Case& test, uint64_t seed, bool repeats) {
   for (size_t i = 0; i < buffers_.size(); ++i) {
     const std::span<const std::byte> filled = views.before[i];
     if (filled.size() < buffers_[i].bytes) memory_[i] = Pages::repeating(filled, buffers_[i].bytes);
-    if (repeats) continue;
+    if (for_estimate) continue;
     if (buffers_[i].role == Role::kInput) hashes_[i] = hash_of(filled);
     if (buffers_[i].role == Role::kInOut) originals_[i].assign(filled.begin(), filled.end());
   }
 }
 
 Finding CaseData::report_changed_input(size_t index, std::span<const std::byte> after) const {
+  // Only a hash of each input was kept, so generate the inputs again to find what changed.
   CaseData fresh(problem_);
   fresh.prepare(test_, seed_);
   const Buffer& buffer = buffers_[index];
@@ -129,7 +132,7 @@ Finding CaseData::report_changed_input(size_t index, std::span<const std::byte> 
 }
 
 std::optional<WrongResult> CaseData::judge(const BufferViews& after) const {
-  Views views(buffers_);
+  NamedBuffers views(buffers_);
   views.after = after;
   for (size_t i = 0; i < buffers_.size(); ++i) {
     if (buffers_[i].role == Role::kInput && hash_of(after[i]) != hashes_[i])
@@ -137,7 +140,7 @@ std::optional<WrongResult> CaseData::judge(const BufferViews& after) const {
     views.before.emplace_back(bytes(i));
     if (buffers_[i].role == Role::kInOut) views.before.back() = originals_[i];
   }
-  LabVerdict verdict;
+  RecordedVerdict verdict;
   problem_.judge_(test_, views, verdict);
   if (!verdict.is_wrong()) return std::nullopt;
   return verdict.result_for(test_);

@@ -14,36 +14,39 @@ using BufferViews = std::vector<std::span<const std::byte>>;
 
 struct WrongResult {
   Finding finding;
-  std::string suggestion = {};  // see problem::Verdict
+  std::string suggestion = {};  // from problem::Verdict::suggest
 };
 
+// Writes whole words, so the memory must be aligned, and have room for the rest of its last word.
 void fill_with_poison(std::span<std::byte> bytes);
 
-// It serves one case after another, and keeps its memory, which is slow to get.
+// Holds the buffers of one case at a time. Reuse it for the next case, since fresh memory is slow
+// to get.
 class CaseData {
  public:
   explicit CaseData(const Problem& problem) : problem_(problem) {}
 
-  // Draws the inputs. The other buffers hold whatever an earlier case left.
+  // Fills the inputs. The other buffers hold whatever an earlier case left in them.
   void prepare(const Case& test, uint64_t seed) { fill(test, seed, false); }
 
-  // For a run whose results are not judged. Repeatable inputs take almost no time or memory.
+  // Like `prepare`, for a run whose results are not judged. Only the start of a repeatable input is
+  // filled, so it takes almost no time or memory.
   void prepare_for_estimate(const Case& test) { fill(test, 0, true); }
 
   const Case& test() const { return test_; }
   const std::vector<Buffer>& buffers() const { return buffers_; }
 
-  // A call may work on this memory itself.
+  // Returns the memory of a buffer, which a call may use in place.
   std::span<std::byte> bytes(size_t index) const {
     return {memory_[index].data(), buffers_[index].bytes};
   }
 
-  // Takes each buffer as the call left it. Yields nothing if the inputs are unchanged and the lab
+  // Takes each buffer as the call left it. Returns nothing if the inputs are unchanged and the lab
   // finds the outputs right.
   std::optional<WrongResult> judge(const BufferViews& after) const;
 
  private:
-  void fill(const Case& test, uint64_t seed, bool repeats);
+  void fill(const Case& test, uint64_t seed, bool for_estimate);
   Finding report_changed_input(size_t index, std::span<const std::byte> after) const;
 
   const Problem& problem_;

@@ -19,6 +19,7 @@ bool is_kit(const fs::path& root) {
   return fs::exists(root / "common/include/warplab/gpu.hpp", error);
 }
 
+// A checkout that can be written to keeps its own cache. Otherwise the user's cache folder is used.
 fs::path find_cache(const fs::path& root, bool installed) {
   if (fs::path chosen = path_in_variable("WARPLAB_CACHE"); !chosen.empty()) return chosen;
 

@@ -1,11 +1,11 @@
-// Reads lab.toml.
+#include "course/lab.hpp"
+
 #include <fmt/ranges.h>
 
 #include <algorithm>
 
 #include <warplab/call.hpp>
 
-#include "course/lab.hpp"
 #include "finding/finding.hpp"
 #include "system/settings.hpp"
 
@@ -13,8 +13,8 @@ namespace warplab {
 namespace {
 
 constexpr int kFormat = 2;
-constexpr int kMostPoints = 100000;
-constexpr int kLargestSize = 1 << 30;
+constexpr int kMaxPoints = 100000;
+constexpr int kMaxCaseSize = 1 << 30;
 
 // In the order of Counter.
 constexpr auto kCounterNames = std::to_array<std::string_view>(
@@ -25,12 +25,12 @@ constexpr auto kCounterNames = std::to_array<std::string_view>(
      "atomic_contention"});
 static_assert(kCounterNames.size() == static_cast<size_t>(Counter::kAtomicContention) + 1);
 
-int read_size(const Setting& size) { return static_cast<int>(size.whole_number(1, kLargestSize)); }
+int read_size(const Setting& size) { return static_cast<int>(size.whole_number(1, kMaxCaseSize)); }
 
 Points read_points(const Setting& points) {
   points.allow_only({"results", "synchronisation", "speed"});
   const auto read = [&](std::string_view key) {
-    return static_cast<int>(points[key].whole_number(0, kMostPoints));
+    return static_cast<int>(points[key].whole_number(0, kMaxPoints));
   };
   return {read("results"), read("synchronisation"), points.find("speed") ? read("speed") : 0};
 }
@@ -123,6 +123,8 @@ Hint read_hint(const Setting& setting) {
 
 std::string_view name_of(Counter counter) { return kCounterNames.at(static_cast<size_t>(counter)); }
 
+// The counters from kLaunches on are taken at full size. kBytesToHost can do with the checked
+// cases.
 bool Lab::needs_timed_case() const {
   return has_speed() || std::ranges::any_of(rules, [](const Rule& rule) {
            return rule.counter >= Counter::kLaunches && rule.counter != Counter::kBytesToHost;

@@ -12,19 +12,19 @@ namespace warplab {
 
 // What a rule can put a bound on. In lab.toml these are snake_case: "atomics", "bytes_to_host".
 enum class Counter : uint8_t {
-  // The largest value in any checked case, on the code as written.
+  // These are counted on the unoptimised code, and the largest value in any checked case is taken.
   kAtomics,
   kGlobalAtomicsPerBlock,
   kShuffles,
   kBlockBarriersPerThread,
   kLoadsPerThread,
   kWarpStepsPerBlock,
-  // Of one call at full size, with 32 lanes.
+  // These are counted in one call at full size, with 32 lanes.
   kLaunches,
   kMainLaunchBlocks,
   kMainLaunchBlockSize,
-  kBytesToHost,  // and in the checked cases
-  // Of the optimised code in that call, as the model counts them.
+  kBytesToHost,  // is also counted in the checked cases
+  // The performance model counts these, on the optimised code in that same call.
   kWarpInstructions,
   kActiveLanes,
   kGlobalLoadSectors,
@@ -42,6 +42,7 @@ inline constexpr std::array kModelCounters = {
 
 std::string_view name_of(Counter counter);
 
+// A rule's limit, which may differ between warps of 32 and of 64 lanes.
 struct Bound {
   double at_32 = 0;
   double at_64 = 0;
@@ -54,16 +55,18 @@ struct Rule {
   std::optional<Bound> at_least;
   std::optional<Bound> at_most;
   std::string reason;
-  std::string per = {};  // if the bounds are for each unit of work, the name of that: "element"
+  std::string per = {};  // if the bounds are per unit of work, the unit's name, such as "element"
 };
 
-// Texts that give away more and more, for an answer that is stuck on one of some topics.
+// A series of texts, each of which gives away more than the last, for a student who is stuck on one
+// of the topics in `on`.
 struct Hint {
-  static constexpr std::string_view kStart =
-      "start";  // nothing is right yet, or no other hint fits
-  static constexpr std::string_view kSpeed = "speed";  // only the speed is missing
+  // The topic when nothing is right yet, or when no other hint fits.
+  static constexpr std::string_view kStart = "start";
+  // The topic when only the speed is missing.
+  static constexpr std::string_view kSpeed = "speed";
 
-  std::vector<std::string> on;  // those two, kinds of finding, and the counters of rules
+  std::vector<std::string> on;  // each is kStart, kSpeed, a kind of finding, or a counter's name
   std::vector<std::string> texts;
 };
 
@@ -77,18 +80,19 @@ struct Lab {
   std::string id;  // the folder's name: "02-tree-reduction"
   fs::path folder;
   std::string title;
-  bool is_elective = false;  // a course has it only if it asks for it
-  // Two habits that work on today's cards are errors: to count on blocks starting in rising order,
-  // and to read a flag with no fence after it.
+  bool is_elective = false;  // if true, it is in a course only where it is named or listed
+  // If true, two habits that work on today's cards are errors: relying on blocks to start in rising
+  // order, and reading a flag with no fence after it.
   bool is_strict_between_blocks = false;
   Points points;
 
-  // A lab of format 1 lists its cases in lab.toml. These hand them to common/format1/adapter.cpp.
+  // A lab of format 1 lists its cases in lab.toml. These macros pass them to
+  // common/format1/adapter.cpp.
   std::vector<std::string> format1_macros;
 
-  double target = 1;
+  double target = 1;            // the speedup over the baseline that earns all the points for speed
   double baseline_seconds = 0;  // as modelled; 0 if speed is not graded
-  std::string baseline_card;    // that it was modelled on; empty if lab.toml does not say
+  std::string baseline_card;    // the card that was modelled; empty if lab.toml does not say
 
   std::vector<Rule> rules;
   std::vector<Hint> hints;

@@ -1,4 +1,5 @@
-# Relative, so that a checkout can be moved together with its build, and an installation as a whole.
+# The paths by which kit.cpp finds the kit's files. They are relative, so that a checkout with its
+# build, or an installation, can be moved.
 prefix = get_option('prefix')
 programs = prefix / get_option('bindir')
 # A package is cross-built elsewhere, and a student's copy unpacks it into build/.

@@ -19,9 +19,10 @@ void find_function(Function& function, void* library, const std::string& name) {
   }
 }
 
+// Collects the cases of one tier, and numbers them among those of all tiers.
 class CaseList final : public problem::Cases {
  public:
-  CaseList(Tier wanted, int width) : wanted_(wanted), width_(width) {}
+  CaseList(Tier wanted, int warp_size) : wanted_(wanted), warp_size_(warp_size) {}
 
   void add(Tier tier, std::initializer_list<problem::Parameter> parameters) override {
     ++added_;
@@ -31,7 +32,7 @@ class CaseList final : public problem::Cases {
           fmt::format("the lab's cases.cpp gives a case over {} parameters", kMaxParameters));
     Case& test = cases.emplace_back();
     test.tier = tier;
-    test.warp_size = width_;
+    test.warp_size = warp_size_;
     test.ordinal = added_;
     for (const auto& [name, value, words] : parameters) {
       if (std::string_view(name).size() >= sizeof Call::Parameter::name)
@@ -40,13 +41,13 @@ class CaseList final : public problem::Cases {
     }
   }
 
-  int warp_size() const override { return width_; }
+  int warp_size() const override { return warp_size_; }
 
   std::vector<Case> cases;
 
  private:
   Tier wanted_;
-  int width_;
+  int warp_size_;
   uint64_t added_ = 0;
 };
 
@@ -55,11 +56,11 @@ class BufferList final : public problem::Buffers {
   explicit BufferList(const Case& test) : test_(test) {}
 
   void add(const problem::Buffer& buffer) override {
-    constexpr long long kMostBytes = 1LL << 36;
+    constexpr long long kMaxBufferBytes = 1LL << 36;
     if (buffers.size() == kMaxBuffers)
       throw Fault(fmt::format("the lab's cases.cpp lists over {} buffers", kMaxBuffers));
     if (buffer.count < 0 || buffer.element_bytes < 1 ||
-        buffer.count > kMostBytes / buffer.element_bytes) {
+        buffer.count > kMaxBufferBytes / buffer.element_bytes) {
       throw Fault(fmt::format("the lab's cases.cpp gives the buffer '{}' {} elements for {}",
                               buffer.name, buffer.count, describe(test_)));
     }
@@ -73,6 +74,12 @@ class BufferList final : public problem::Buffers {
  private:
   const Case& test_;
 };
+
+uint64_t bytes_without_scratch(const std::vector<Buffer>& buffers) {
+  uint64_t bytes = 0;
+  for (const Buffer& buffer : buffers) bytes += buffer.role == Role::kScratch ? 0 : buffer.bytes;
+  return bytes;
+}
 
 }  // namespace
 
@@ -112,7 +119,7 @@ Call call_for(const Case& test) {
   return call;
 }
 
-// The library is never closed, since findings point to the names of sections in it.
+// The library is never closed, since findings point to the strings of the Sections in it.
 Problem::Problem(const fs::path& shared_library) {
   void* library = dlopen(fs::absolute(shared_library).c_str(), RTLD_NOW | RTLD_LOCAL);
   if (library == nullptr) throw Fault(std::string("cannot load the lab's cases: ") + dlerror());
@@ -128,10 +135,7 @@ std::vector<Case> Problem::cases(Tier tier, int warp_size) const {
   list_cases_(list);
   if (tier == Tier::kChecked && list.cases.empty())
     throw Fault("the lab's cases.cpp lists no case in the checked tier");
-  for (Case& test : list.cases) {
-    for (const Buffer& buffer : buffers(test))
-      test.bytes += buffer.role == Role::kScratch ? 0 : buffer.bytes;
-  }
+  for (Case& test : list.cases) test.bytes = bytes_without_scratch(buffers(test));
   return std::move(list.cases);
 }
 
@@ -156,9 +160,8 @@ std::vector<Buffer> Problem::buffers(const Case& test) const {
 problem::Work Problem::least_work(const Case& test) const {
   const std::vector<Buffer> all = buffers(test);
   const uint64_t elements = all.front().bytes / all.front().element_bytes;
-  problem::Work work{.bytes = 0, .units = static_cast<double>(elements)};
-  for (const Buffer& buffer : all)
-    work.bytes += buffer.role == Role::kScratch ? 0 : static_cast<double>(buffer.bytes);
+  problem::Work work{.bytes = static_cast<double>(bytes_without_scratch(all)),
+                     .units = static_cast<double>(elements)};
   if (least_work_ != nullptr) least_work_(test, work);
   return work;
 }

@@ -15,7 +15,7 @@ namespace warplab {
 using problem::Role;
 using problem::Tier;
 
-// "checked", "sweep", "ladder" or "timed"
+// Returns "checked", "sweep", "ladder" or "timed".
 std::string_view name_of(Tier tier);
 
 struct Case final : problem::Case {
@@ -29,14 +29,14 @@ struct Case final : problem::Case {
   std::optional<int> find(std::string_view parameter) const;
 
   std::vector<Parameter> parameters;
-  uint64_t ordinal = 0;  // in the lab's list: with the seed, it chooses the inputs
-  uint64_t bytes = 0;    // of its buffers but for scratch, which is what makes one case larger
+  uint64_t ordinal = 0;  // its position in the lab's list; with the seed, it chooses the inputs
+  uint64_t bytes = 0;    // the size of its buffers except scratch, by which cases are compared
 };
 
-// "n = 257, small integers"
+// Describes a case for a report: "n = 257, small integers".
 std::string describe(const Case& test);
 
-// What the harness gets, but for the buffers.
+// Returns the Call that the harness gets for this case, with its buffers left null.
 Call call_for(const Case& test);
 
 struct Buffer {
@@ -49,7 +49,8 @@ struct Buffer {
   bool is_filled() const { return role == Role::kInput || role == Role::kInOut; }
 };
 
-// Safe to use from several threads. It throws Fault for a mistake in cases.cpp.
+// The functions of a lab's cases.cpp. They are safe to call from several threads, and throw Fault
+// for a mistake in that file.
 class Problem {
  public:
   explicit Problem(const fs::path& shared_library);

@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
-#include <sstream>
 
 #include "course/settings.hpp"
 #include "course/settings_editor.hpp"
@@ -18,22 +17,23 @@ using sim::CardProfile;
 
 constexpr int kFormat = 2;
 
-struct ProfileField {
+// A real number in the file. A file of a format before `since_format` may leave it out.
+struct RealField {
   std::string_view section;
   std::string_view key;
   double CardProfile::*value;
   int since_format = 1;
 };
 
-// A whole number in [card]. The least values leave room for a block of the largest size.
-struct DeviceField {
+// A whole number in [card]. The minimums leave room for a block of the largest size.
+struct IntegerField {
   std::string_view key;
   uint32_t CardProfile::*value;
   int since_format;
-  uint32_t least = 1;
+  uint32_t minimum = 1;
 };
 
-constexpr auto kDeviceFields = std::to_array<DeviceField>({
+constexpr auto kIntegerFields = std::to_array<IntegerField>({
     {"multiprocessors", &CardProfile::multiprocessors, 1},
     {"threads_per_multiprocessor", &CardProfile::threads_per_multiprocessor, 2, 1024},
     {"blocks_per_multiprocessor", &CardProfile::blocks_per_multiprocessor, 2},
@@ -42,7 +42,7 @@ constexpr auto kDeviceFields = std::to_array<DeviceField>({
     {"l2_bytes", &CardProfile::l2_bytes, 1},
 });
 
-constexpr auto kFields = std::to_array<ProfileField>({
+constexpr auto kRealFields = std::to_array<RealField>({
     {"card", "cycles_per_second", &CardProfile::cycles_per_second},
     {"card", "l1_bytes", &CardProfile::l1_bytes},
     {"throughput", "read_bytes_per_second", &CardProfile::read_bytes_per_second},
@@ -80,11 +80,11 @@ constexpr auto kFields = std::to_array<ProfileField>({
 
 Setting::Words keys_in(std::string_view section) {
   Setting::Words keys;
-  for (const ProfileField& field : kFields) {
+  for (const RealField& field : kRealFields) {
     if (field.section == section) keys.push_back(field.key);
   }
   if (section != "card") return keys;
-  for (const DeviceField& field : kDeviceFields) keys.push_back(field.key);
+  for (const IntegerField& field : kIntegerFields) keys.push_back(field.key);
   keys.emplace_back("architecture");
   return keys;
 }
@@ -99,9 +99,9 @@ uint32_t read_architecture(const Setting& setting) {
 
 // Format 1 wrote its whole numbers as reals.
 void read_device(const Setting& card, int64_t format, CardProfile& profile) {
-  for (const DeviceField& field : kDeviceFields) {
+  for (const IntegerField& field : kIntegerFields) {
     if (format < field.since_format && !card.find(field.key)) continue;
-    const double value = card[field.key].number_from(field.least);
+    const double value = card[field.key].number_from(field.minimum);
     if (value > UINT32_MAX) card[field.key].must("be less than 2^32");
     set_figure(profile, field.key, value);
   }
@@ -114,15 +114,15 @@ void read_device(const Setting& card, int64_t format, CardProfile& profile) {
 }  // namespace
 
 bool set_figure(CardProfile& profile, std::string_view key, double value) {
-  if (const auto* field = std::ranges::find(kFields, key, &ProfileField::key);
-      field != kFields.end()) {
+  if (const auto* field = std::ranges::find(kRealFields, key, &RealField::key);
+      field != kRealFields.end()) {
     profile.*field->value = value;
     return true;
   }
-  const auto* field = std::ranges::find(kDeviceFields, key, &DeviceField::key);
-  if (field != kDeviceFields.end())
+  const auto* field = std::ranges::find(kIntegerFields, key, &IntegerField::key);
+  if (field != kIntegerFields.end())
     profile.*field->value = static_cast<uint32_t>(std::llround(value));
-  return field != kDeviceFields.end();
+  return field != kIntegerFields.end();
 }
 
 CardProfile load_profile(const fs::path& file) {
@@ -131,7 +131,7 @@ CardProfile load_profile(const fs::path& file) {
   const int64_t format = settings["format"].whole_number(1);
   CardProfile profile;
   profile.name = settings["name"].text();
-  for (const ProfileField& field : kFields) {
+  for (const RealField& field : kRealFields) {
     const Setting section = settings[field.section];
     section.allow_only(keys_in(field.section));
     if (format < field.since_format && !section.find(field.key)) continue;
@@ -153,18 +153,17 @@ sim::DeviceSpec load_course_device(const fs::path& root) {
 }
 
 std::string to_toml(const CardProfile& profile) {
-  std::ostringstream text;
-  text << "format = " << kFormat << "\nname = " << toml_string(profile.name) << '\n';
-  text << fmt::format("\n[card]\narchitecture = \"sm_{}\"\n", profile.architecture);
-  for (const DeviceField& field : kDeviceFields)
-    text << fmt::format("{} = {}\n", field.key, profile.*field.value);
+  std::string text = fmt::format("format = {}\nname = {}\n", kFormat, toml_string(profile.name));
+  text += fmt::format("\n[card]\narchitecture = \"sm_{}\"\n", profile.architecture);
+  for (const IntegerField& field : kIntegerFields)
+    text += fmt::format("{} = {}\n", field.key, profile.*field.value);
   std::string_view section = "card";
-  for (const ProfileField& field : kFields) {
-    if (field.section != section) text << "\n[" << field.section << "]\n";
+  for (const RealField& field : kRealFields) {
+    if (field.section != section) text += fmt::format("\n[{}]\n", field.section);
     section = field.section;
-    text << fmt::format("{} = {:.4g}\n", field.key, profile.*field.value);
+    text += fmt::format("{} = {:.4g}\n", field.key, profile.*field.value);
   }
-  return text.str();
+  return text;
 }
 
 }  // namespace warplab

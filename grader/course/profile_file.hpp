@@ -1,4 +1,4 @@
-// A card's profile as a TOML file.
+// Reads and writes a card's profile, the TOML file of numbers that the performance model uses.
 #pragma once
 
 #include <string>
@@ -9,7 +9,7 @@
 
 namespace warplab {
 
-// Sets the figure that a profile's file calls `key`. Returns false if there is no such key.
+// Sets the value that a profile's file calls `key`. Returns false if there is no such key.
 bool set_figure(sim::CardProfile& profile, std::string_view key, double value);
 
 // Throws Fault, with the file and line of a mistake.
@@ -19,7 +19,7 @@ sim::CardProfile load_course_profile(const fs::path& root);  // the one that cou
 // The card of the course in `root`, or the default one if it has no profile. Throws Fault.
 sim::DeviceSpec load_course_device(const fs::path& root);
 
-// The text of a file that load_profile reads.
+// Returns the profile as text that load_profile reads.
 std::string to_toml(const sim::CardProfile& profile);
 
 }  // namespace warplab

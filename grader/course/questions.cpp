@@ -16,18 +16,18 @@ std::string_view trimmed(std::string_view text) {
 }
 
 // Takes a question's number off the front of the line, or returns 0.
-size_t take_number(std::string_view& line, const std::regex& form) {
+size_t take_number(std::string_view& line, const std::regex& pattern) {
   constexpr size_t kLongestStart = 40;
   const std::string start(line.substr(0, kLongestStart));
   std::smatch found;
-  if (!std::regex_search(start, found, form, std::regex_constants::match_continuous)) return 0;
+  if (!std::regex_search(start, found, pattern, std::regex_constants::match_continuous)) return 0;
   line.remove_prefix(found.length());
   return std::stoul(found[1]);
 }
 
 const std::regex& plain_number() {
-  static const std::regex form(R"((?:Q|Question )?(\d{1,2})[.):](?!\d) *)", std::regex::icase);
-  return form;
+  static const std::regex pattern(R"((?:Q|Question )?(\d{1,2})[.):](?!\d) *)", std::regex::icase);
+  return pattern;
 }
 
 }  // namespace
@@ -59,9 +59,9 @@ std::map<size_t, std::string> split_answers(const std::string& text,
                                             const std::vector<std::string>& questions) {
   static const std::regex heading(R"(#+ *(?:Q|Question *)?(\d{1,2})\b[.):]? *)", std::regex::icase);
   const std::string blank = blank_answers(questions);
-  const std::vector<std::string_view> given = split_lines(blank);
+  const std::vector<std::string_view> template_lines = split_lines(blank);
   const std::vector<std::string_view> lines = split_lines(text);
-  // Under headings, a plain number is an item of the student's own list.
+  // If the file has headings, a plain number is an item of the student's own list, not a question.
   const bool has_headings = std::ranges::any_of(
       lines, [](std::string_view line) { return take_number(line, heading) > 0; });
 
@@ -74,7 +74,7 @@ std::map<size_t, std::string> split_answers(const std::string& text,
       current = number;
       line = rest;
     }
-    if (trimmed(line).empty() || std::ranges::count(given, trimmed(line)) == 0)
+    if (trimmed(line).empty() || std::ranges::count(template_lines, trimmed(line)) == 0)
       answers[current].append(line).append("\n");
   }
   for (auto& [number, answer] : answers) answer = std::string(trimmed(answer));

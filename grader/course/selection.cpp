@@ -26,23 +26,23 @@ std::vector<fs::path> lab_folders(const fs::path& root) {
   return folders;
 }
 
-std::optional<int> whole_number(std::string_view text) {
+std::optional<int> parse_lab_number(std::string_view text) {
   int number = 0;
   const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
   if (error != std::errc() || end != text.data() + text.size()) return std::nullopt;
   return number;
 }
 
-bool answers_to(const fs::path& folder, const std::string& name) {
+bool matches_name(const fs::path& folder, const std::string& name) {
   const std::string id = folder.filename();
-  const std::optional<int> number = whole_number(name);
-  return id == name || (number && number == whole_number(id.substr(0, id.find('-'))));
+  const std::optional<int> number = parse_lab_number(name);
+  return id == name || (number && number == parse_lab_number(id.substr(0, id.find('-'))));
 }
 
-// The folders of the labs that answer to a name, electives last.
+// Returns the folders of the labs that match a name, with the electives last.
 std::vector<fs::path> candidates_for(const fs::path& root, const std::string& name) {
   std::vector<fs::path> folders = lab_folders(root);
-  std::erase_if(folders, [&](const fs::path& folder) { return !answers_to(folder, name); });
+  std::erase_if(folders, [&](const fs::path& folder) { return !matches_name(folder, name); });
   if (folders.size() > 1) {
     std::ranges::stable_partition(
         folders, [](const fs::path& folder) { return !load_lab(folder).is_elective; });

@@ -15,14 +15,14 @@ enum class SpeedPolicy : uint8_t {
 
 struct CourseSettings {
   SpeedPolicy speed = SpeedPolicy::kAuto;
-  fs::path profile;                    // of the card that is modelled
-  std::vector<std::string> labs = {};  // their folders' names or numbers; empty if it has no list
+  fs::path profile;                    // the file that describes the modelled card
+  std::vector<std::string> labs = {};  // folder names or numbers; empty if the file lists none
 };
 
-// Without a course.toml in `root`, the defaults. Throws Fault.
+// Returns the defaults if `root` has no course.toml. Throws Fault.
 CourseSettings load_course_settings(const fs::path& root);
 
-// Short, since people type it.
+// Returns a random seed. It has at most six digits, since people type it in to repeat a grade.
 uint64_t fresh_seed();
 
 }  // namespace warplab

@@ -1,5 +1,5 @@
-// Changes single values in the text of a TOML file, and keeps its comments and its order, which a
-// TOML library would not. Load the result to be sure that it says what was meant.
+// Changes single values in the text of a TOML file. Unlike a TOML library, it keeps the file's
+// comments and order. It does not parse all of TOML, so load the result to check it.
 #pragma once
 
 #include <string>
@@ -7,9 +7,11 @@
 
 namespace warplab {
 
+// Returns the text as a quoted TOML string.
 std::string toml_string(std::string_view text);
 
-// `value` is in TOML. A key that is absent gets a line after that of `neighbour`.
+// Returns `text` with `key` set to `value`, which must already be in TOML syntax. If the key is
+// absent, it is added on a new line after the key `neighbour`.
 std::string with_value(std::string text, std::string_view key, std::string_view value,
                        std::string_view neighbour);
 
