@@ -64,6 +64,10 @@ std::optional<std::string> check_grade(const Specimen& specimen, const LabReport
       if (report.score() == 0 && report.cases != 0) return std::nullopt;
       return "a skeleton should build, and score 0";
     case Specimen::kBaseline:
+      if (report.speed.source == SpeedSource::kModelled && specimen.lab->has_speed() &&
+          report.speed.speedup >= specimen.lab->target)
+        return "the baseline itself meets the target, so baseline_microseconds in lab.toml is out "
+               "of date; `warplab grade --baseline` gives the new value";
       if (report.score() == report.results.max_score && only_rules) return std::nullopt;
       return fmt::format("a baseline should be right and clean, break a rule, and so score {}",
                          report.results.max_score);
