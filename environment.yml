@@ -15,6 +15,7 @@ dependencies:
   - fmt <13
   - libarchive
   - libseccomp
+  - nettle
   - nlohmann_json
   - tomlplusplus
   - gtest # for ./warplab test

@@ -17,13 +17,14 @@
 #include "sandbox/confinement.hpp"
 #include "sandbox/software.hpp"
 #include "system/fault.hpp"
+#include "system/hash.hpp"
 #include "system/variables.hpp"
 
 namespace warplab {
 namespace {
 
 // Of all that a build can take from the kit.
-std::string digest_kit(const Kit& kit) {
+std::string fingerprint_kit(const Kit& kit) {
   std::set<fs::path> files;
   std::error_code error;
   for (const char* folder : {"include", "simulator", "harness", "format1"}) {
@@ -38,7 +39,7 @@ std::string digest_kit(const Kit& kit) {
     contents.add(file.lexically_relative(kit.common).string());
     contents.add(read_file(file));
   }
-  return digest(contents.text());
+  return fingerprint(contents.text());
 }
 
 // A main() that a student wrote, to try the kernel by itself, must not replace the harness's.
@@ -112,8 +113,8 @@ struct Builder::State {
   Cache cache;
   JobRunner runner;
 
-  std::once_flag kit_digested;
-  std::string kit_digest;
+  std::once_flag kit_fingerprinted;
+  std::string kit_fingerprint;
   std::mutex gpu_main_mutex;
 
   std::optional<Finding> follow(const Recipe& recipe, const Workplace& place,
@@ -142,9 +143,9 @@ struct Builder::State {
 
   // Covers all but the sources.
   CacheKey key_for(const Recipe& recipe, std::initializer_list<const Compiler*> tools) {
-    std::call_once(kit_digested, [this] { kit_digest = digest_kit(kit); });
+    std::call_once(kit_fingerprinted, [this] { kit_fingerprint = fingerprint_kit(kit); });
     CacheKey key;
-    key.add(kit_digest);
+    key.add(kit_fingerprint);
     for (const Compiler* tool : tools) key.add(tool->identity);
     for (const std::vector<Job>& step : {recipe.compile, recipe.link}) {
       for (const Job& job : step) {

@@ -3,11 +3,10 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <cstring>
 #include <fstream>
 
-#include <warplab/random.hpp>
 #include "system/fault.hpp"
+#include "system/hash.hpp"
 
 namespace warplab {
 namespace {
@@ -52,24 +51,15 @@ std::vector<Entry> list_entries(const fs::path& folder) {
 
 }  // namespace
 
-std::string digest(std::string_view bytes) {
-  uint64_t hash = bytes.size();
-  for (size_t i = 0; i < bytes.size(); i += sizeof hash) {
-    uint64_t word = 0;
-    std::memcpy(&word, bytes.data() + i, std::min(sizeof word, bytes.size() - i));
-    hash = scramble(hash ^ word) + 1;
-  }
-  return fmt::format("{:016x}", hash);
-}
-
 void CacheKey::add(std::string_view part) { text_ += fmt::format("{}:{}\n", part.size(), part); }
 
 Cache::Cache(const fs::path& folder, uint64_t capacity_bytes)
     : folder_(fs::absolute(folder) / "builds"), capacity_bytes_(capacity_bytes) {}
 
-// The folder that holds this key, or else a free one.
+// The folder that holds this key, or else a free one. Keys are compared in full, since a student
+// could craft a file whose fingerprint collides with another's.
 fs::path Cache::place_for(const CacheKey& key) const {
-  fs::path place = folder_ / digest(key.text());
+  fs::path place = folder_ / fingerprint(key.text());
   std::error_code error;
   while (fs::exists(place, error) && !holds_key(place, key)) place += "+";
   return place;

@@ -11,9 +11,6 @@
 
 namespace warplab {
 
-// Sixteen hexadecimal digits. Not proof against an attacker, which is why keys are compared whole.
-std::string digest(std::string_view bytes);
-
 // Everything that decides what a build yields.
 class CacheKey {
  public:

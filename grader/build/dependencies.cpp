@@ -7,7 +7,7 @@
 #include <set>
 #include <utility>
 
-#include "build/cache.hpp"
+#include "system/hash.hpp"
 #include "system/text.hpp"
 
 namespace warplab {
@@ -42,7 +42,8 @@ std::optional<Dependencies> read_dependencies(const fs::path& stage) {
   Dependencies dependencies;
   std::set<std::string> names;
   for (const fs::path& file : std::set<fs::path>(fs::recursive_directory_iterator(stage), {})) {
-    if (file.extension() == ".ii") dependencies.contents += digest(without_stage(read_file(file)));
+    if (file.extension() == ".ii")
+      dependencies.contents += fingerprint(without_stage(read_file(file)));
     if (file.extension() == ".d") names.merge(prerequisites_of(read_file(file)));
   }
 
@@ -53,7 +54,7 @@ std::optional<Dependencies> read_dependencies(const fs::path& stage) {
     if (error || stat(file.c_str(), &status) != 0 || !S_ISREG(status.st_mode)) return std::nullopt;
     dependencies.changes += fmt::format("{}.{}\n", status.st_ctim.tv_sec, status.st_ctim.tv_nsec);
     dependencies.contents +=
-        fmt::format("\n{} {} {}", name, without_stage(file), digest(read_file(file)));
+        fmt::format("\n{} {} {}", name, without_stage(file), fingerprint(read_file(file)));
   }
   return dependencies;
 }

@@ -8,6 +8,7 @@
 #include "classroom/history.hpp"
 #include "classroom/names.hpp"
 #include "system/fault.hpp"
+#include "system/hash.hpp"
 #include "system/parallel.hpp"
 #include "system/text.hpp"
 

@@ -8,7 +8,6 @@
 #include <memory>
 
 #include "classroom/names.hpp"
-#include "system/fault.hpp"
 #include "system/text.hpp"
 
 namespace warplab::classroom {
@@ -73,33 +72,6 @@ void visit_zip_file(const fs::path& file, size_t most_entries, const Visitor& vi
 void visit_zip_bytes(std::string_view bytes, size_t most_entries, const Visitor& visit) {
   visit_zip([&](archive* zip) { return archive_read_open_memory(zip, bytes.data(), bytes.size()); },
             most_entries, visit);
-}
-
-// libarchive offers its hashes only through mtree listings. That spares the kit another library.
-std::string sha256(std::string_view bytes) {
-  std::array<char, 512> listing{};
-  size_t used = 0;
-  const Archive writer(archive_write_new(), archive_write_free);
-  archive_write_set_format_mtree(writer.get());
-  archive_write_set_options(writer.get(), "!all,sha256");
-  archive_write_set_bytes_per_block(writer.get(), 0);
-  archive_write_open_memory(writer.get(), listing.data(), listing.size(), &used);
-
-  const std::unique_ptr<archive_entry, void (*)(archive_entry*)> entry(archive_entry_new(),
-                                                                       archive_entry_free);
-  archive_entry_set_pathname(entry.get(), "file");
-  archive_entry_set_filetype(entry.get(), AE_IFREG);
-  archive_entry_set_size(entry.get(), static_cast<la_int64_t>(bytes.size()));
-  archive_write_header(writer.get(), entry.get());
-  archive_write_data(writer.get(), bytes.data(), bytes.size());
-  archive_write_close(writer.get());
-
-  constexpr std::string_view kLabel = "sha256digest=";
-  constexpr size_t kDigits = 64;
-  const std::string_view text(listing.data(), used);
-  const size_t label = text.find(kLabel);
-  if (label == std::string_view::npos) throw Fault("this libarchive was built without SHA-256");
-  return std::string(text.substr(label + kLabel.size(), kDigits));
 }
 
 }  // namespace warplab::classroom

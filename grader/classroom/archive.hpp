@@ -1,4 +1,4 @@
-// What libarchive does for a class: reading zips, into memory only, and SHA-256.
+// Reads untrusted zips into memory. Nothing is ever unpacked to the disk.
 #pragma once
 
 #include <ctime>
@@ -31,8 +31,5 @@ using Visitor = std::function<void(const Item&)>;
 // These, and an item's `read`, throw BadZip.
 void visit_zip_file(const fs::path& file, size_t most_entries, const Visitor& visit);
 void visit_zip_bytes(std::string_view bytes, size_t most_entries, const Visitor& visit);
-
-// As sha256sum prints it. Throws Fault.
-std::string sha256(std::string_view bytes);
 
 }  // namespace warplab::classroom

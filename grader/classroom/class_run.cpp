@@ -94,7 +94,7 @@ Marked grade_here(const Plan& plan, const Store& store, const Examiner& examiner
       .device_code = [&](const Lab& lab, const std::string& kernel) {
         const Built<SimulatorBuild> built = builder.lab_for_simulator(lab, kernel, 32, true);
         const auto* build = std::get_if<SimulatorBuild>(&built);
-        return build == nullptr ? "" : device_code_digest(build->optimised_ptx.front());
+        return build == nullptr ? "" : device_code_fingerprint(build->optimised_ptx.front());
       }};
   marking.private_paths.push_back(examiner.kit.root);
   for (const char* variable : {"HOME", "TMPDIR"}) {

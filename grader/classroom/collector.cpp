@@ -7,6 +7,7 @@
 
 #include "classroom/names.hpp"
 #include "system/fault.hpp"
+#include "system/hash.hpp"
 #include "system/text.hpp"
 
 namespace warplab::classroom {

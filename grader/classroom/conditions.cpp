@@ -11,23 +11,24 @@
 #include "sandbox/confinement.hpp"
 #include "score/grader.hpp"
 #include "system/fault.hpp"
+#include "system/hash.hpp"
 
 namespace warplab::classroom {
 namespace {
 
 // Piece by piece, since the grader itself is one of them.
-std::string digest_file(const fs::path& path) {
+std::string fingerprint_file(const fs::path& path) {
   std::ifstream file(path, std::ios::binary);
   if (!file) throw system_fault("cannot read " + path.string());
   std::string sum;
   std::string piece(65536, '\0');
   while (file.read(piece.data(), std::ssize(piece)).gcount() > 0)
-    sum = digest(sum + piece.substr(0, file.gcount()));
+    sum = fingerprint(sum + piece.substr(0, file.gcount()));
   return sum;
 }
 
 // But for lab.toml, the files that students edit, and editors' hidden files and backups.
-std::string digest_folder(const fs::path& folder) {
+std::string fingerprint_folder(const fs::path& folder) {
   std::set<fs::path> files;
   for (const fs::directory_entry& entry : fs::recursive_directory_iterator(folder)) {
     const std::string name = entry.path().filename();
@@ -38,9 +39,9 @@ std::string digest_folder(const fs::path& folder) {
   CacheKey contents;
   for (const fs::path& file : files) {
     contents.add(file.lexically_relative(folder).string());
-    contents.add(digest_file(file));
+    contents.add(fingerprint_file(file));
   }
-  return digest(contents.text());
+  return fingerprint(contents.text());
 }
 
 // What a result depends on in lab.toml.
@@ -74,8 +75,9 @@ uint64_t round_of(const Rounds& rounds, const std::string& lab) {
 }
 
 std::string kit_version(const Kit& kit) {
-  const std::string grader = digest(digest_file("/proc/self/exe") +
-                                    digest_file(kit.runtime_library) + digest_folder(kit.common));
+  const std::string grader =
+      fingerprint(fingerprint_file("/proc/self/exe") + fingerprint_file(kit.runtime_library) +
+                  fingerprint_folder(kit.common));
   return WARPLAB_VERSION "+" + grader.substr(0, 12);
 }
 
@@ -89,12 +91,13 @@ Conditions conditions_here(const Kit& kit, const GradeOptions& options, Frontend
       .kit = kit_version(kit),
       .compiler = compilers.frontend().description +
                   (options.gpu ? ", " + compilers.for_gpu(options.gpu->target).description : ""),
-      .toolchain = digest(compilers.frontend().identity + compilers.host().identity +
-                          (options.gpu ? compilers.for_gpu(options.gpu->target).identity : "")),
+      .toolchain =
+          fingerprint(compilers.frontend().identity + compilers.host().identity +
+                      (options.gpu ? compilers.for_gpu(options.gpu->target).identity : "")),
       .speed = std::string(name_of(options.speed)),
       .card = options.speed == SpeedSource::kMeasured ? gpu : options.profile.name,
       .gpu = gpu,
-      .profile = digest_file(load_course_settings(kit.root).profile),
+      .profile = fingerprint_file(load_course_settings(kit.root).profile),
       .options = describe_options(options)};
 }
 
@@ -122,9 +125,9 @@ std::string edition_of(const Lab& lab, const Conditions& conditions) {
   CacheKey all;
   for (const std::string& part :
        {std::to_string(seed), std::to_string(round_of(rounds, lab.id)), kit, compiler, toolchain,
-        speed, card, gpu, profile, options, digest_folder(lab.folder), describe_settings(lab)})
+        speed, card, gpu, profile, options, fingerprint_folder(lab.folder), describe_settings(lab)})
     all.add(part);
-  return lab.id + "-" + digest(all.text());
+  return lab.id + "-" + fingerprint(all.text());
 }
 
 }  // namespace warplab::classroom

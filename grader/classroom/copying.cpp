@@ -4,9 +4,9 @@
 
 #include <algorithm>
 
-#include "build/cache.hpp"
 #include "classroom/names.hpp"
 #include "simulator/ptx/syntax.hpp"
+#include "system/hash.hpp"
 
 namespace warplab::classroom {
 namespace {
@@ -61,7 +61,7 @@ std::string listed(const std::vector<const Row*>& rows) {
 }  // namespace
 
 // A function that was inlined everywhere is still there, and is left out unless there are calls.
-std::string device_code_digest(std::string_view ptx) {
+std::string device_code_fingerprint(std::string_view ptx) {
   try {
     const ptx::Module module = ptx::parse(ptx);
     const bool has_calls = std::ranges::any_of(module.functions, [](const ptx::Function& function) {
@@ -72,7 +72,7 @@ std::string device_code_digest(std::string_view ptx) {
     for (const ptx::Function& function : module.functions) {
       if (function.is_kernel || has_calls) functions.insert(describe(function));
     }
-    return digest(fmt::format("{}", fmt::join(functions, "\n")));
+    return fingerprint(fmt::format("{}", fmt::join(functions, "\n")));
   } catch (const ptx::Error&) {
     return "";
   }

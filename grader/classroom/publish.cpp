@@ -2,12 +2,12 @@
 
 #include <fmt/core.h>
 
-#include "build/cache.hpp"
 #include "classroom/copying.hpp"
 #include "classroom/exports.hpp"
 #include "classroom/feedback.hpp"
 #include "classroom/overview.hpp"
 #include "classroom/written.hpp"
+#include "system/hash.hpp"
 #include "system/text.hpp"
 
 namespace warplab::classroom {
@@ -16,12 +16,12 @@ namespace {
 // Replaces the files of the last run, but loses nothing that somebody has written into one.
 class Folder {
  public:
-  Folder(const Store& store, std::map<std::string, std::string> digests)
-      : store_(store), before_(std::move(digests)) {}
+  Folder(const Store& store, std::map<std::string, std::string> fingerprints)
+      : store_(store), before_(std::move(fingerprints)) {}
 
   void write(const std::string& name, const std::string& text) {
     const fs::path path = store_.output() / name;
-    now_[name] = digest(text);
+    now_[name] = fingerprint(text);
     if (fs::is_regular_file(path) && read_file(path) == text) return;
     save_edits(name);
     store_.put(path, text);
@@ -39,14 +39,14 @@ class Folder {
     }
   }
 
-  const std::map<std::string, std::string>& digests() const { return now_; }
+  const std::map<std::string, std::string>& fingerprints() const { return now_; }
   const std::vector<std::string>& moves() const { return moves_; }
 
  private:
   void save_edits(const std::string& name) {
     const fs::path path = store_.output() / name;
     if (!fs::is_regular_file(path)) return;
-    if (before_.contains(name) && before_.at(name) == digest(read_file(path))) return;
+    if (before_.contains(name) && before_.at(name) == fingerprint(read_file(path))) return;
     fs::path place;
     int number = 0;
     do {
@@ -114,7 +114,7 @@ std::vector<std::string> publish(Gradebook& book, const Store& store, const Kit&
   folder.remove_stale();
   book.add_notice("Edited since the last run, and so moved aside", folder.moves());
 
-  published.files = folder.digests();
+  published.files = folder.fingerprints();
   store.save(published);
   return written;
 }

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "build/cache.hpp"
 #include "classroom/names.hpp"
+#include "system/hash.hpp"
 
 namespace warplab::classroom {
 namespace {
@@ -56,7 +56,7 @@ std::string Sender::label() const { return one_line(id.empty() ? name : name + "
 std::string Sender::key() const {
   const std::string& own = origin == kFolder ? name : id;
   const char* kind = origin == kFolder ? "folder:" : origin == kCanvas ? "canvas:" : "moodle:";
-  return kind + one_line(own) + (one_line(own) == own ? "" : "#" + digest(own));
+  return kind + one_line(own) + (one_line(own) == own ? "" : "#" + fingerprint(own));
 }
 
 std::optional<Upload> parse_upload(const std::string& path) {

@@ -1,13 +1,15 @@
 #include "classroom/sheets.hpp"
 
 #include "classroom/stored_json.hpp"
+#include "system/hash.hpp"
 
 namespace warplab::classroom {
 
 GradedLab graded_lab_of(const Lab& lab, const Store& store) {
   const std::string skeleton = text_to_quote(lab.folder / "kernel.cu");
-  store.keep_file(sha256(skeleton), skeleton);
-  return {lab.id, lab.title, lab.points, lab.target, sha256(skeleton)};
+  const std::string hash = sha256(skeleton);
+  store.keep_file(hash, skeleton);
+  return {lab.id, lab.title, lab.points, lab.target, hash};
 }
 
 Sheets load_sheets(const Store& store) {

@@ -4,9 +4,9 @@
 #include <fmt/core.h>
 #include <sys/file.h>
 
-#include "classroom/archive.hpp"
 #include "classroom/stored_json.hpp"
 #include "system/fault.hpp"
+#include "system/hash.hpp"
 
 namespace warplab::classroom {
 
@@ -86,7 +86,7 @@ void Store::keep_file(const std::string& sha256, const std::string& bytes) const
 std::string Store::file(const std::string& sha256) const {
   const fs::path path = folder() / "files" / (sha256 + ".cu");
   std::string bytes = read_file(path);
-  if (classroom::sha256(bytes) != sha256) throw Fault(path.string() + " is damaged");
+  if (warplab::sha256(bytes) != sha256) throw Fault(path.string() + " is damaged");
   return bytes;
 }
 

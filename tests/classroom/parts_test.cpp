@@ -13,6 +13,7 @@
 #include "classroom/times.hpp"
 #include "course/selection.hpp"
 #include "system/fault.hpp"
+#include "system/hash.hpp"
 
 namespace warplab::classroom {
 namespace {
@@ -137,10 +138,6 @@ TEST(Csv, CellsStayText) {
   EXPECT_EQ(csv_line({"=1+1", " @a", "\t-2", "a;+b", "x\ny\"", "-", "a-b"}),
             "'=1+1,'@a,'-2,\"a;'+b\",\"x y\"\"\",-,a-b\n");
   EXPECT_EQ(csv_line({"a\033b\x7f\u0085c\u2028d\u200f\r"}), "a\ufffdb\ufffd\ufffdc d\n");
-}
-
-TEST(Hash, IsSha256) {
-  EXPECT_EQ(sha256("abc"), "ba7816bf8f01cfea414140de5dae2223b00361a396177a9cb410ff61f20015ad");
 }
 
 // By each student's label: the text that would be graded, or the status and the reason.

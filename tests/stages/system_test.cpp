@@ -1,5 +1,6 @@
 #include "support.hpp"
 #include "system/descriptor.hpp"
+#include "system/hash.hpp"
 #include "system/memory.hpp"
 #include "system/text.hpp"
 
@@ -40,6 +41,14 @@ TEST(Text, PrintableDisarmsControlsAndInvalidBytes) {
 TEST(Text, ClosestWordSuggestsOnlyNearMisses) {
   EXPECT_EQ(closest_word("tagret", {"size", "target"}), "target");
   EXPECT_EQ(closest_word("colour", {"size", "target"}), "");
+}
+
+TEST(Hash, IsSha256) {
+  EXPECT_EQ(sha256("abc"), "ba7816bf8f01cfea414140de5dae2223b00361a396177a9cb410ff61f20015ad");
+}
+
+TEST(Hash, FingerprintKeepsItsStoredValues) {
+  EXPECT_EQ(fingerprint("stored in class results"), "3c11a37380fbe30d");
 }
 
 TEST(Files, WritingReplacesAndLeavesNoDraft) {
