@@ -1,45 +1,29 @@
 #include "classroom/names.hpp"
 
 #include <fmt/core.h>
-#include <iconv.h>
 
 #include <algorithm>
 #include <cmath>
-#include <optional>
 
+#include "system/encoding.hpp"
 #include "system/text.hpp"
 
 namespace warplab::classroom {
 namespace {
 
-bool is_ascii(char byte) { return (byte & 0x80) == 0; }
 bool is_digit(char c) { return c >= '0' && c <= '9'; }
 bool is_alphanumeric(char c) { return is_digit(c) || ((c | 0x20) >= 'a' && (c | 0x20) <= 'z'); }
 
-std::optional<std::string> convert(std::string bytes, const char* from, const char* to) {
-  iconv_t converter = iconv_open(to, from);
-  if (reinterpret_cast<intptr_t>(converter) == -1) return std::nullopt;
-  std::string text(4 * bytes.size(), '\0');
-  char* in = bytes.data();
-  char* out = text.data();
-  size_t in_left = bytes.size();
-  size_t out_left = text.size();
-  iconv(converter, &in, &in_left, &out, &out_left);
-  iconv_close(converter);
-  if (in_left != 0) return std::nullopt;
-  return text.substr(0, text.size() - out_left);
-}
-
 // A character that has no spelling in ASCII stays, or all Chinese names would be alike.
 std::string without_accents(std::string_view name) {
-  if (std::all_of(name.begin(), name.end(), is_ascii)) return std::string(name);
+  if (is_ascii(name)) return std::string(name);
   const Utf8Locale locale;
   std::string text;
   while (!name.empty()) {
     size_t length = 1;
     while (length < name.size() && (name[length] & 0xc0) == 0x80) ++length;
     const std::string character(name.substr(0, length));
-    const std::string plain = convert(character, "UTF-8", "ASCII//TRANSLIT").value_or("?");
+    const std::string plain = convert_encoding(character, "UTF-8", "ASCII//TRANSLIT").value_or("?");
     text += plain == "?" ? character : plain;
     name.remove_prefix(length);
   }
@@ -59,7 +43,7 @@ Utf8Locale::~Utf8Locale() {
 
 std::string folded(std::string_view name) {
   std::string text = lower_case(without_accents(name));
-  std::erase_if(text, [](char c) { return is_ascii(c) && !is_alphanumeric(c); });
+  std::erase_if(text, [](char c) { return is_ascii({&c, 1}) && !is_alphanumeric(c); });
   return text;
 }
 
@@ -100,9 +84,8 @@ std::string one_line(std::string_view bytes) {
 }
 
 std::string from_zip_encoding(std::string_view bytes) {
-  const std::string name(bytes);
-  if (convert(name, "UTF-8", "UTF-8")) return std::string(bytes);
-  return convert(name, "CP437", "UTF-8").value_or(to_plain_utf8(name));
+  if (convert_encoding(bytes, "UTF-8", "UTF-8")) return std::string(bytes);
+  return convert_encoding(bytes, "CP437", "UTF-8").value_or(to_plain_utf8(bytes));
 }
 
 std::string file_stem_for(std::string_view name) {

@@ -12,6 +12,7 @@ system_dep = declare_dependency(
     'cleanup.cpp',
     'demangle.cpp',
     'descriptor.cpp',
+    'encoding.cpp',
     'file_watch.cpp',
     'files.cpp',
     'hash.cpp',
@@ -20,7 +21,7 @@ system_dep = declare_dependency(
     'pages.cpp',
     'settings.cpp',
     'text.cpp',
-    dependencies: [finding_dep, libarchive, nettle, dependency('tomlplusplus')],
+    dependencies: [finding_dep, libarchive, nettle, dependency('iconv'), dependency('tomlplusplus')],
   ),
   link_whole: static_library(
     'own_fmt',

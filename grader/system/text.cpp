@@ -1,100 +1,15 @@
 #include "system/text.hpp"
 
 #include <algorithm>
-#include <array>
 #include <numeric>
-#include <optional>
+
+#include "system/encoding.hpp"
 
 namespace warplab {
 namespace {
 
-constexpr char32_t kReplacement = 0xfffd;
-constexpr std::string_view kUtf8Bom = "\xef\xbb\xbf";
-
-bool is_surrogate(char32_t code) { return code >= 0xd800 && code < 0xe000; }
-
-void append_utf8(std::string& text, char32_t code) {
-  if (code < 0x80) {
-    text += static_cast<char>(code);
-    return;
-  }
-  int trailing = 1;
-  if (code >= 0x800) ++trailing;
-  if (code >= 0x10000) ++trailing;
-  text += static_cast<char>(0xff80 >> trailing | code >> 6 * trailing);
-  while (trailing-- > 0) text += static_cast<char>(0x80 | (code >> 6 * trailing & 0x3f));
-}
-
-// Removes one character from the front of `bytes`, if valid UTF-8 stands there.
-std::optional<char32_t> take_utf8(std::string_view& bytes) {
-  const auto lead = static_cast<unsigned char>(bytes.front());
-  if (lead < 0x80) {
-    bytes.remove_prefix(1);
-    return lead;
-  }
-  size_t length = 0;
-  while (length < 5 && (lead << length & 0x80) != 0) ++length;
-  if (length < 2 || length > 4 || length > bytes.size()) return std::nullopt;
-
-  char32_t code = lead & 0x7f >> length;
-  for (const char byte : bytes.substr(1, length - 1)) {
-    if ((byte & 0xc0) != 0x80) return std::nullopt;
-    code = code << 6 | (byte & 0x3f);
-  }
-  constexpr std::array<char32_t, 5> kSmallest = {0, 0, 0x80, 0x800, 0x10000};
-  if (code < kSmallest[length] || code > 0x10ffff || is_surrogate(code)) return std::nullopt;
-  bytes.remove_prefix(length);
-  return code;
-}
-
-// Windows puts letters and quotation marks where Latin-1 has control characters.
-char32_t take_byte(std::string_view& bytes) {
-  constexpr std::u32string_view kWindows = U"€\x81‚ƒ„…†‡ˆ‰Š‹Œ\x8dŽ\x8f\x90‘’“”•–—˜™š›œ\x9džŸ";
-  const auto byte = static_cast<unsigned char>(bytes.front());
-  bytes.remove_prefix(1);
-  return byte >= 0x80 && byte < 0xa0 ? kWindows[byte - 0x80] : byte;
-}
-
-// Byte by byte, so that a file that two editors have had their way with also comes out right.
-std::string from_utf8_or_latin1(std::string_view bytes) {
-  std::string text;
-  text.reserve(bytes.size());
-  while (!bytes.empty()) {
-    const std::optional<char32_t> code = take_utf8(bytes);
-    append_utf8(text, code ? *code : take_byte(bytes));
-  }
-  return text;
-}
-
-// For UTF-16, which byte of each pair is the high one. Without a BOM, the zeros tell: source code
-// is mostly ASCII, and no other encoding of it has any.
-std::optional<size_t> utf16_high_byte(std::string_view bytes) {
-  if (bytes.starts_with("\xff\xfe")) return 1;
-  if (bytes.starts_with("\xfe\xff")) return 0;
-  std::array<size_t, 2> zeros = {};
-  for (size_t i = 0; i < bytes.size(); ++i) zeros[i % 2] += bytes[i] == '\0' ? 1 : 0;
-  const size_t high = zeros[1] > zeros[0] ? 1 : 0;
-  if (zeros[high] > bytes.size() / 8 && zeros[high] > 4 * zeros[1 - high]) return high;
-  return std::nullopt;
-}
-
-std::string from_utf16(std::string_view bytes, size_t high_byte) {
-  const auto unit_at = [&](size_t i) -> char32_t {
-    if (i + 1 >= bytes.size()) return kReplacement;
-    return static_cast<unsigned char>(bytes[i + high_byte]) << 8 |
-           static_cast<unsigned char>(bytes[i + 1 - high_byte]);
-  };
-  std::string text;
-  for (size_t i = 0; i + 1 < bytes.size(); i += 2) {
-    char32_t code = unit_at(i);
-    if ((code & 0xfc00) == 0xd800 && (unit_at(i + 2) & 0xfc00) == 0xdc00) {
-      i += 2;
-      code = 0x10000 + ((code & 0x3ff) << 10 | (unit_at(i) & 0x3ff));
-    }
-    append_utf8(text, is_surrogate(code) ? kReplacement : code);
-  }
-  return text;
-}
+constexpr std::string_view kUtf8Bom = "\ufeff";
+constexpr std::string_view kReplacement = "\ufffd";
 
 size_t edit_distance(std::string_view a, std::string_view b) {
   std::vector<size_t> row(b.size() + 1);
@@ -113,22 +28,27 @@ size_t edit_distance(std::string_view a, std::string_view b) {
 }  // namespace
 
 std::string to_plain_utf8(std::string_view bytes) {
-  const std::optional<size_t> high_byte = utf16_high_byte(bytes);
-  std::string text = high_byte ? from_utf16(bytes, *high_byte) : from_utf8_or_latin1(bytes);
+  std::string text = decode_guessing(bytes);
   if (text.starts_with(kUtf8Bom)) text.erase(0, kUtf8Bom.size());
   return replace_all(replace_all(std::move(text), "\r\n", "\n"), "\r", "\n");
 }
 
 std::string printable(std::string_view bytes) {
+  const std::string valid = replace_invalid_utf8(bytes);
   std::string text;
-  text.reserve(bytes.size());
-  while (!bytes.empty()) {
-    const std::optional<char32_t> taken = take_utf8(bytes);
-    if (!taken) bytes.remove_prefix(1);
-    const char32_t code = taken.value_or(kReplacement);
-    const bool control = code < 0x20 || (code >= 0x7f && code < 0xa0);
-    if (code == '\r') continue;
-    append_utf8(text, control && code != '\t' && code != '\n' ? kReplacement : code);
+  text.reserve(valid.size());
+  for (size_t i = 0; i < valid.size(); ++i) {
+    const auto byte = static_cast<unsigned char>(valid[i]);
+    if (byte == '\r') continue;
+    const bool is_ascii_control = (byte < ' ' && byte != '\t' && byte != '\n') || byte == 0x7f;
+    // The C1 controls, U+0080 to U+009F, take two bytes.
+    const bool is_c1_control = byte == 0xc2 && static_cast<unsigned char>(valid[i + 1]) < 0xa0;
+    if (is_c1_control) ++i;
+    if (is_ascii_control || is_c1_control) {
+      text += kReplacement;
+    } else {
+      text += valid[i];
+    }
   }
   return text;
 }

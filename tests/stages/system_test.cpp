@@ -33,6 +33,25 @@ TEST(Text, Utf16BecomesPlainWithOrWithoutItsMark) {
   }
 }
 
+TEST(Text, BytesThatAreNotUtf8AreReadAsWindows1252) {
+  EXPECT_EQ(to_plain_utf8("\xc3\xa9 \xe9 \x80 \x81 \xc3"), "\u00e9 \u00e9 \u20ac \u0081 \u00c3");
+  // As UTF-8, these would be a surrogate and a code point beyond U+10FFFF.
+  EXPECT_EQ(to_plain_utf8("\xed\xa0\xa0"), "\u00ed\u00a0\u00a0");
+  EXPECT_EQ(to_plain_utf8("\xf6\xa0\xa0\xa0"), "\u00f6\u00a0\u00a0\u00a0");
+}
+
+TEST(Text, DamagedUtf16LosesOnlyTheDamagedUnits) {
+  EXPECT_EQ(to_plain_utf8(as_utf16(u"\ufeff\xd800x\xdc00y\xd800", false) + "z"),
+            "\ufffdx\ufffdy\ufffd");
+}
+
+TEST(Text, ACharacterSurvivesAtEveryOffsetOfALongText) {
+  for (size_t offset = 0; offset < 600; ++offset) {
+    const std::string text = std::string(offset, 'x') + "\U0001f600";
+    EXPECT_EQ(to_plain_utf8(text), text);
+  }
+}
+
 TEST(Text, PrintableDisarmsControlsAndInvalidBytes) {
   EXPECT_EQ(printable("a\tb\r\n\u00e9"), "a\tb\n\u00e9");
   EXPECT_EQ(printable("\x1b[2J\xc2\x9b\xff\xc0\x80"), "\ufffd[2J\ufffd\ufffd\ufffd\ufffd");
