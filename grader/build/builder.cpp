@@ -58,6 +58,16 @@ std::string spelt_for(const Compiler& compiler, const std::string& source) {
   return compiler.family == Compiler::kNvcc ? source : respell_for_clang(source);
 }
 
+// If nvcc has dropped an old card, the code is built for the oldest one that it still supports.
+uint32_t nearest_target(const Compiler& nvcc, uint32_t architecture) {
+  for (const uint32_t next : {70U, 75U, sim::DeviceSpec::kLatestArchitecture}) {
+    if (architecture >= next) continue;
+    if (can_target(nvcc.program, fmt::format("sm_{}", architecture))) break;
+    architecture = next;
+  }
+  return architecture;
+}
+
 SimulatorBuild collect(const fs::path& folder, const std::vector<Unit>& units, bool optimised_too,
                        const SourceNames& names, const sim::DeviceSpec& device) {
   SimulatorBuild build;
@@ -116,6 +126,8 @@ struct Builder::State {
   std::once_flag kit_fingerprinted;
   std::string kit_fingerprint;
   std::mutex gpu_main_mutex;
+  std::mutex nvcc_architecture_mutex;
+  std::optional<uint32_t> nvcc_architecture;  // kept, since finding it takes a run of nvcc
 
   std::optional<Finding> follow(const Recipe& recipe, const Workplace& place,
                                 const SourceNames& names) {
@@ -128,15 +140,13 @@ struct Builder::State {
     return std::nullopt;
   }
 
-  // For an old card that nvcc has dropped, the code is built for the oldest that it still knows.
-  sim::DeviceSpec device_for(const Compiler& frontend) const {
-    constexpr uint32_t kLatest = sim::DeviceSpec::kLatestArchitecture;
+  sim::DeviceSpec device_for(const Compiler& frontend) {
     sim::DeviceSpec device = card;
-    device.architecture = std::min(device.architecture, kLatest);
-    for (const uint32_t next : {70U, 75U, kLatest}) {
-      if (frontend.family == Compiler::kNvcc && device.architecture < next &&
-          !can_target(frontend.program, fmt::format("sm_{}", device.architecture)))
-        device.architecture = next;
+    device.architecture = std::min(device.architecture, sim::DeviceSpec::kLatestArchitecture);
+    if (frontend.family == Compiler::kNvcc) {
+      const std::lock_guard lock(nvcc_architecture_mutex);
+      if (!nvcc_architecture) nvcc_architecture = nearest_target(frontend, device.architecture);
+      device.architecture = *nvcc_architecture;
     }
     return device;
   }

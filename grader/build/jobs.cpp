@@ -1,21 +1,15 @@
 #include "build/jobs.hpp"
 
-#include <sched.h>
-
 #include <atomic>
 #include <future>
 
 #include "build/compilers.hpp"
 #include "system/fault.hpp"
+#include "system/parallel.hpp"
 #include "system/text.hpp"
 
 namespace warplab {
 namespace {
-
-int count_cores() {
-  cpu_set_t cores;
-  return sched_getaffinity(0, sizeof cores, &cores) == 0 ? CPU_COUNT(&cores) : 1;
-}
 
 // The compiler's own word for it will not do: a student's #error could say the same.
 void check_free_space(const fs::path& folder) {
@@ -64,7 +58,7 @@ class JobRunner::Core {
   JobRunner& runner_;
 };
 
-JobRunner::JobRunner() : free_cores_(count_cores()) {}
+JobRunner::JobRunner() : free_cores_(usable_cores()) {}
 
 std::optional<Outcome> JobRunner::first_failure(const std::vector<Job>& jobs,
                                                 const Workplace& place) {

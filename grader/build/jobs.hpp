@@ -39,7 +39,7 @@ class JobRunner {
 
   std::mutex mutex_;
   std::condition_variable core_freed_;
-  int free_cores_;
+  size_t free_cores_;
 };
 
 }  // namespace warplab
