@@ -141,14 +141,6 @@ Pass plain_pass(const Compiler& host, const Unit& unit) {
   return {"host", compiler, {"-c", "-o", object_of(unit)}};
 }
 
-Job for_card(const Compiler& compiler, const GpuTarget& target) {
-  const Job shared = {compiler.program, "-O3", "-std=c++17", "-I" + common("include"),
-                      fmt::format("-DWARPLAB_WARP_SIZE={}", target.warp_size)};
-  if (target.platform == GpuTarget::kCuda) return shared + Job{"-arch=" + target.architecture};
-  // Without NDEBUG, ROCm 7 traps where a mask names a lane that has left the kernel.
-  return shared + Job{"--offload-arch=" + target.architecture, "-DNDEBUG"};
-}
-
 }  // namespace
 
 std::string ptx_of(const Unit& unit) { return unit.stem + ".ptx"; }
@@ -187,14 +179,23 @@ Job plain_cpp_check(const Compiler& host, const Unit& unit) {
   return plain_pass(host, unit).compiler + Job{"-fsyntax-only", "-Wfatal-errors"};
 }
 
+Job gpu_compiler_command(const fs::path& compiler, const GpuTarget& target,
+                         const fs::path& common_folder) {
+  const Job shared = {compiler, "-O3", "-std=c++17", "-I" + (common_folder / "include").string(),
+                      fmt::format("-DWARPLAB_WARP_SIZE={}", target.warp_size)};
+  if (target.platform == GpuTarget::kCuda) return shared + Job{"-arch=" + target.architecture};
+  // Without NDEBUG, ROCm 7 traps where a mask names a lane that has left the kernel.
+  return shared + Job{"--offload-arch=" + target.architecture, "-DNDEBUG"};
+}
+
 Recipe gpu_main_recipe(const Compiler& compiler, const GpuTarget& target) {
-  return {.compile = {for_card(compiler, target) +
+  return {.compile = {gpu_compiler_command(compiler.program, target, kCommonLink) +
                       Job{"-c", common("harness/gpu_main.cu"), "-o", kGpuMainObject}},
           .products = {kGpuMainObject}};
 }
 
 Recipe gpu_recipe(const Compiler& compiler, const Unit& unit, const GpuTarget& target) {
-  const Job shared = for_card(compiler, target);
+  const Job shared = gpu_compiler_command(compiler.program, target, kCommonLink);
   Job link = shared + Job{object_of(unit), kGpuMainObject, "-o", kExecutable};
   if (target.platform == GpuTarget::kCuda) link.emplace_back("--no-device-link");
   return {

@@ -36,7 +36,12 @@ Recipe simulator_recipe(const Compiler& frontend, const Compiler& host, const fs
 // Succeeds if the unit needs nothing of CUDA.
 Job plain_cpp_check(const Compiler& host, const Unit& unit);
 
-// `compiler` is the target's: nvcc or hipcc.
+// The start of every command line that builds for a real GPU. Here and below, `compiler` is nvcc or
+// hipcc, whichever the target needs.
+Job gpu_compiler_command(const fs::path& compiler, const GpuTarget& target,
+                         const fs::path& common_folder);
+
+// Compiles the harness's main(), which is the same for every lab.
 Recipe gpu_main_recipe(const Compiler& compiler, const GpuTarget& target);
 
 // Expects the product of gpu_main_recipe in the stage.

@@ -1,47 +1,22 @@
 #include "build/respell.hpp"
 
-#include <algorithm>
-#include <cctype>
 #include <string_view>
 #include <vector>
+
+#include "system/cpp_tokens.hpp"
 
 namespace warplab {
 namespace {
 
-bool is_in_word(unsigned char c) { return std::isalnum(c) != 0 || c == '_'; }
-
-size_t length_of_literal(std::string_view text) {
-  size_t end = 1;
-  while (end < text.size() && text[end] != text[0] && text[end] != '\n')
-    end += text[end] == '\\' ? 2 : 1;
-  return end + 1;
-}
-
-size_t length_of_token(std::string_view text) {
-  const auto through = [&](std::string_view end, size_t from) {
-    return std::min(text.find(end, from), text.size()) + end.size();
-  };
-  if (text.starts_with("//")) return through("\n", 2);
-  if (text.starts_with("/*")) return through("*/", 2);
-  if (text.starts_with("R\""))
-    return through(")" + std::string(text.substr(2, text.find('(') - 2)) + "\"", 2);
-  if (text[0] == '"' || text[0] == '\'') return length_of_literal(text);
-  if (!is_in_word(text[0])) return 1;
-  const bool is_number = std::isdigit(static_cast<unsigned char>(text[0])) != 0;
-  const auto continues = [&](char c) { return is_in_word(c) || (is_number && c == '\''); };
-  return std::ranges::find_if_not(text, continues) - text.begin();
-}
-
-// Words, literals and single marks, without comments and spaces.
-std::vector<std::string_view> tokens_of(std::string_view text) {
+// A launch's brackets may be spaced in any way, so each punctuation character stands alone.
+std::vector<std::string_view> tokens_with_operators_split(std::string_view source) {
   std::vector<std::string_view> tokens;
-  while (!text.empty()) {
-    const std::string_view token = text.substr(0, length_of_token(text));
-    text.remove_prefix(token.size());
-    if (std::isspace(static_cast<unsigned char>(token[0])) == 0 && !token.starts_with("//") &&
-        !token.starts_with("/*")) {
+  for (const std::string_view token : cpp_tokens(source)) {
+    if (token.find_first_not_of("<>=!&|+-/%") != std::string_view::npos) {
       tokens.push_back(token);
+      continue;
     }
+    for (size_t i = 0; i < token.size(); ++i) tokens.push_back(token.substr(i, 1));
   }
   return tokens;
 }
@@ -55,7 +30,7 @@ struct Edit {
 }  // namespace
 
 std::string respell_for_clang(std::string source) {
-  const std::vector<std::string_view> tokens = tokens_of(source);
+  const std::vector<std::string_view> tokens = tokens_with_operators_split(source);
   const auto at = [&](size_t i) { return i < tokens.size() ? tokens[i] : ""; };
   const auto is_triple = [&](size_t i, std::string_view mark) {
     return at(i) == mark && at(i + 1) == mark && at(i + 2) == mark;

@@ -14,9 +14,8 @@ GradedLab graded_lab_of(const Lab& lab, const Store& store) {
 
 Sheets load_sheets(const Store& store) {
   Sheets sheets;
-  if (!fs::exists(store.folder() / "labs")) return sheets;
-  for (const fs::path& file : fs::directory_iterator(store.folder() / "labs")) {
-    if (file.extension() != ".json" || file.filename().string().starts_with('.')) continue;
+  for (const fs::path& file : files_with_extension(store.folder() / "labs", ".json")) {
+    if (file.filename().string().starts_with('.')) continue;
     load_stored(file, "entries", [&](const Json& json) { json.get_to(sheets[file.stem()]); });
   }
   return sheets;

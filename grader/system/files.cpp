@@ -98,6 +98,16 @@ bool is_inside(const fs::path& path, const fs::path& folder) {
          folder.end();
 }
 
+std::vector<fs::path> files_with_extension(const fs::path& folder, std::string_view extension) {
+  std::vector<fs::path> files;
+  if (!fs::is_directory(folder)) return files;
+  for (const fs::path& file : fs::directory_iterator(folder)) {
+    if (file.extension() == extension) files.push_back(file);
+  }
+  std::sort(files.begin(), files.end());
+  return files;
+}
+
 void make_folders(const fs::path& path) {
   std::error_code error;
   fs::create_directories(path, error);

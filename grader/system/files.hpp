@@ -4,6 +4,7 @@
 #include <filesystem>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "system/cleanup.hpp"
 
@@ -21,6 +22,10 @@ void write_file(const fs::path& path, std::string_view text);
 
 // By their names alone: links are not followed.
 bool is_inside(const fs::path& path, const fs::path& folder);
+
+// The folder's entries that have this extension, such as ".cu", sorted by name. A folder that does
+// not exist has none.
+std::vector<fs::path> files_with_extension(const fs::path& folder, std::string_view extension);
 
 // Makes the folder and its parents, unless they exist.
 void make_folders(const fs::path& path);

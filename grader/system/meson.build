@@ -10,6 +10,7 @@ system_dep = declare_dependency(
     'system',
     'archives.cpp',
     'cleanup.cpp',
+    'cpp_tokens.cpp',
     'demangle.cpp',
     'descriptor.cpp',
     'encoding.cpp',

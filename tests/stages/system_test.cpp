@@ -1,4 +1,5 @@
 #include "support.hpp"
+#include "system/cpp_tokens.hpp"
 #include "system/descriptor.hpp"
 #include "system/hash.hpp"
 #include "system/memory.hpp"
@@ -62,6 +63,11 @@ TEST(Text, ClosestWordSuggestsOnlyNearMisses) {
   EXPECT_EQ(closest_word("colour", {"size", "target"}), "");
 }
 
+TEST(CppTokens, KeepLiteralsAndOperatorsWholeAndDropComments) {
+  EXPECT_THAT(cpp_tokens("a<=1.5f /* b */ + \"c // d\"; // e"),
+              ElementsAre("a", "<=", "1.5f", "+", "\"c // d\"", ";"));
+}
+
 TEST(Hash, IsSha256) {
   EXPECT_EQ(sha256("abc"), "ba7816bf8f01cfea414140de5dae2223b00361a396177a9cb410ff61f20015ad");
 }
@@ -104,6 +110,14 @@ TEST(Files, ScratchGoesWithItsOwnerButSparesWhatItLinksTo) {
   }
   EXPECT_FALSE(fs::exists(path));
   EXPECT_TRUE(fs::exists(other.path() / "kept"));
+}
+
+TEST(Files, AreListedByExtensionAndInOrder) {
+  const ScratchFolder folder;
+  for (const char* name : {"b.cu", "c.cuh", "a.cu"}) write_file(folder.path() / name, "");
+  EXPECT_THAT(files_with_extension(folder.path(), ".cu"),
+              ElementsAre(folder.path() / "a.cu", folder.path() / "b.cu"));
+  EXPECT_TRUE(files_with_extension(folder.path() / "absent", ".cu").empty());
 }
 
 TEST(Files, MemoryFileCannotBeResized) {
