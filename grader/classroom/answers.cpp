@@ -5,8 +5,8 @@
 #include <algorithm>
 #include <array>
 
-#include "classroom/history.hpp"
 #include "classroom/names.hpp"
+#include "classroom/repository.hpp"
 #include "system/fault.hpp"
 #include "system/hash.hpp"
 #include "system/parallel.hpp"

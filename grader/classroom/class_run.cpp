@@ -6,13 +6,13 @@
 #include <cstdlib>
 #include <random>
 
-#include "classroom/copying.hpp"
-#include "classroom/marking.hpp"
+#include "classroom/batch.hpp"
+#include "classroom/gradebook_rows.hpp"
+#include "classroom/late_policy.hpp"
 #include "classroom/names.hpp"
-#include "classroom/opening.hpp"
-#include "classroom/policy.hpp"
+#include "classroom/prepare_gradebook.hpp"
 #include "classroom/publish.hpp"
-#include "classroom/rows.hpp"
+#include "classroom/similarity.hpp"
 #include "classroom/slurm.hpp"
 #include "course/settings.hpp"
 #include "sandbox/confinement.hpp"

@@ -2,8 +2,8 @@
 
 #include <fmt/core.h>
 
+#include "classroom/html.hpp"
 #include "classroom/names.hpp"
-#include "classroom/page.hpp"
 #include "classroom/times.hpp"
 
 namespace warplab::classroom {

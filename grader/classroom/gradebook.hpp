@@ -1,7 +1,7 @@
 // What grading a class yields. Its writers only read this.
 #pragma once
 
-#include "classroom/sheets.hpp"
+#include "classroom/stored_labs.hpp"
 
 namespace warplab::classroom {
 

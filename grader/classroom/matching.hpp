@@ -4,7 +4,7 @@
 #include <optional>
 
 #include "classroom/roster.hpp"
-#include "classroom/sender.hpp"
+#include "classroom/submitter.hpp"
 
 namespace warplab::classroom {
 

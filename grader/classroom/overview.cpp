@@ -4,8 +4,8 @@
 
 #include <algorithm>
 
+#include "classroom/html.hpp"
 #include "classroom/names.hpp"
-#include "classroom/page.hpp"
 #include "classroom/times.hpp"
 #include "system/statistics.hpp"
 

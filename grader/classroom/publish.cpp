@@ -2,11 +2,11 @@
 
 #include <fmt/core.h>
 
-#include "classroom/copying.hpp"
 #include "classroom/exports.hpp"
 #include "classroom/feedback.hpp"
 #include "classroom/overview.hpp"
-#include "classroom/written.hpp"
+#include "classroom/similarity.hpp"
+#include "classroom/written_answers.hpp"
 #include "system/hash.hpp"
 #include "system/text.hpp"
 

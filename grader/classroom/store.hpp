@@ -5,7 +5,7 @@
 #include <optional>
 #include <vector>
 
-#include "classroom/conditions.hpp"
+#include "classroom/grading_environment.hpp"
 #include "report/report.hpp"
 #include "system/descriptor.hpp"
 

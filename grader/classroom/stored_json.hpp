@@ -3,7 +3,7 @@
 
 #include <nlohmann/json.hpp>
 
-#include "classroom/sheets.hpp"
+#include "classroom/stored_labs.hpp"
 
 template <typename T>
 struct nlohmann::adl_serializer<std::optional<T>> {

@@ -4,8 +4,8 @@
 #include <set>
 #include <vector>
 
-#include "classroom/archive.hpp"
-#include "classroom/sender.hpp"
+#include "classroom/submitter.hpp"
+#include "classroom/zip_reader.hpp"
 #include "course/lab.hpp"
 
 namespace warplab::classroom {

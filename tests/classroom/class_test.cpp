@@ -4,7 +4,7 @@
 #include <thread>
 
 #include "class_fixture.hpp"
-#include "classroom/sheets.hpp"
+#include "classroom/stored_labs.hpp"
 #include "course/questions.hpp"
 
 namespace warplab::classroom {

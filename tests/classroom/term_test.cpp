@@ -1,7 +1,7 @@
 // A term's policy and adjustments, from the files that state them to the gradebook.
 #include "class_fixture.hpp"
 #include "classroom/adjustments.hpp"
-#include "classroom/policy.hpp"
+#include "classroom/late_policy.hpp"
 #include "classroom/times.hpp"
 
 namespace warplab::classroom {

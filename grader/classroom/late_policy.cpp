@@ -1,4 +1,4 @@
-#include "classroom/policy.hpp"
+#include "classroom/late_policy.hpp"
 
 #include <fmt/core.h>
 

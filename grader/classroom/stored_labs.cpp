@@ -1,4 +1,4 @@
-#include "classroom/sheets.hpp"
+#include "classroom/stored_labs.hpp"
 
 #include "classroom/stored_json.hpp"
 #include "system/hash.hpp"

@@ -1,4 +1,4 @@
-#include "classroom/conditions.hpp"
+#include "classroom/grading_environment.hpp"
 
 #include <fmt/core.h>
 

@@ -1,13 +1,13 @@
-#include "classroom/opening.hpp"
+#include "classroom/prepare_gradebook.hpp"
 
 #include <fmt/core.h>
 
 #include <algorithm>
 
 #include "classroom/adjustments.hpp"
+#include "classroom/gradebook_rows.hpp"
 #include "classroom/matching.hpp"
-#include "classroom/rows.hpp"
-#include "classroom/written.hpp"
+#include "classroom/written_answers.hpp"
 #include "system/parallel.hpp"
 #include "system/text.hpp"
 

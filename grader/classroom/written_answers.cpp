@@ -1,9 +1,9 @@
-#include "classroom/written.hpp"
+#include "classroom/written_answers.hpp"
 
 #include <fmt/core.h>
 
+#include "classroom/html.hpp"
 #include "classroom/names.hpp"
-#include "classroom/page.hpp"
 #include "course/questions.hpp"
 
 namespace warplab::classroom {

@@ -1,4 +1,4 @@
-#include "classroom/page.hpp"
+#include "classroom/html.hpp"
 
 #include <fmt/core.h>
 

@@ -1,4 +1,4 @@
-#include "classroom/archive.hpp"
+#include "classroom/zip_reader.hpp"
 
 #include <archive.h>
 #include <archive_entry.h>

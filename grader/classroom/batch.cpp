@@ -1,4 +1,4 @@
-#include "classroom/marking.hpp"
+#include "classroom/batch.hpp"
 
 #include <fmt/core.h>
 #include <malloc.h>

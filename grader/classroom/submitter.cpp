@@ -1,4 +1,4 @@
-#include "classroom/sender.hpp"
+#include "classroom/submitter.hpp"
 
 #include <algorithm>
 

@@ -1,4 +1,4 @@
-#include "classroom/rows.hpp"
+#include "classroom/gradebook_rows.hpp"
 
 #include <fmt/core.h>
 

@@ -1,4 +1,4 @@
-#include "classroom/history.hpp"
+#include "classroom/repository.hpp"
 
 #include <sstream>
 

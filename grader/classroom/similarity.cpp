@@ -1,4 +1,4 @@
-#include "classroom/copying.hpp"
+#include "classroom/similarity.hpp"
 
 #include <fmt/ranges.h>
 
