@@ -16,15 +16,16 @@ namespace {
 constexpr std::array<std::string_view, 5> kTitles = {"student", "lab", "due", "score", "reason"};
 
 int count_titles(const Cells& row) {
-  return static_cast<int>(std::ranges::count_if(
-      row, [](const std::string& cell) { return std::ranges::count(kTitles, folded(cell)) > 0; }));
+  return static_cast<int>(std::ranges::count_if(row, [](const std::string& cell) {
+    return std::ranges::count(kTitles, normalised_name(cell)) > 0;
+  }));
 }
 
 // Other columns are the instructor's own, unless one looks like a slip.
 std::map<std::string, size_t> columns_of(const Cells& header) {
   std::map<std::string, size_t> columns;
   for (size_t i = 0; i < header.size(); ++i) {
-    const std::string title = folded(header[i]);
+    const std::string title = normalised_name(header[i]);
     if (std::ranges::count(kTitles, title) > 0 && !columns.emplace(title, i).second)
       throw Fault(fmt::format("two columns are called '{}'", title));
   }
@@ -42,30 +43,31 @@ std::map<std::string, size_t> columns_of(const Cells& header) {
 std::vector<Row*> rows_named(const std::string& name, Gradebook& book) {
   if (name.empty()) throw Fault("it names no student");
   const std::string key = lower_case(name);
-  const auto those = [&](const auto& fits) {
+  const auto rows_where = [&](const auto& fits) {
     std::vector<Row*> rows;
     for (Row& row : book.rows) {
       if (fits(row)) rows.push_back(&row);
     }
     return rows;
   };
-  std::vector<Row*> rows = those([&](const Row& row) { return lower_case(row.student) == key; });
+  std::vector<Row*> rows =
+      rows_where([&](const Row& row) { return lower_case(row.student) == key; });
   if (rows.empty())
-    rows = those([&](const Row& row) { return lower_case(row.person.login) == key; });
+    rows = rows_where([&](const Row& row) { return lower_case(row.person.login) == key; });
   if (!rows.empty()) return rows;
 
-  rows = those([&](const Row& row) {
+  rows = rows_where([&](const Row& row) {
     const Person& person = row.person;
     for (const std::string& own :
          {person.email, person.id, person.canvas_id, person.sis_login, person.username}) {
       if (lower_case(own) == key) return true;
     }
-    return std::ranges::count(spellings_of(person.name), folded(name)) > 0;
+    return std::ranges::count(spellings_of(person.name), normalised_name(name)) > 0;
   });
   if (rows.size() > 1)
     throw Fault(fmt::format("'{}' fits both {} and {}", name, rows[0]->student, rows[1]->student));
   if (rows.empty())
-    rows = those([&](const Row& row) { return lower_case(row.person.group) == key; });
+    rows = rows_where([&](const Row& row) { return lower_case(row.person.group) == key; });
   if (!rows.empty()) return rows;
 
   std::vector<std::string_view> students;
@@ -76,21 +78,22 @@ std::vector<Row*> rows_named(const std::string& name, Gradebook& book) {
                           closest.empty() ? "" : fmt::format("; did you mean '{}'?", closest)));
 }
 
-struct Subject {
+struct GradeItem {
   std::string lab;
   bool is_written = false;
 };
 
 // "02-tree-reduction", "2" or "Lab 2", with "written" after it for the written answers.
-Subject subject_named(const std::string& cell, const std::set<std::string>& all_labs) {
+GradeItem grade_item_named(const std::string& cell, const std::set<std::string>& all_labs) {
   constexpr std::string_view kWritten = "written";
-  std::string name = folded(as_identifier(cell));
+  std::string name = normalised_name(as_identifier(cell));
   const bool is_written = name.ends_with(kWritten);
   if (is_written) name.resize(name.size() - kWritten.size());
   if (name.starts_with("lab")) name.erase(0, 3);
   for (const std::string& id : all_labs) {
     const std::string number = id.substr(0, id.find('-'));
-    if (name == folded(id) || name == number || "0" + name == number) return {id, is_written};
+    if (name == normalised_name(id) || name == number || "0" + name == number)
+      return {id, is_written};
   }
   throw Fault(fmt::format("there is no lab '{}'", cell));
 }
@@ -106,7 +109,7 @@ void set_once(std::optional<T>& place, std::optional<T> value, const Row& row) {
 void add_line(Gradebook& book, std::map<std::string, std::string> cells,
               const std::set<std::string>& all_labs) {
   const std::vector<Row*> rows = rows_named(as_identifier(cells["student"]), book);
-  const auto [id, is_written] = subject_named(cells["lab"], all_labs);
+  const auto [id, is_written] = grade_item_named(cells["lab"], all_labs);
   const std::optional<double> score = as_number(cells["score"]);
   const std::optional<time_t> due =
       cells["due"].empty() ? std::nullopt

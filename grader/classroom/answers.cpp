@@ -17,9 +17,9 @@ namespace {
 
 using Candidates = std::vector<Candidate>;
 
-Candidates those_for(Candidates all, const std::string& lab, bool loose_too) {
+Candidates candidates_for(Candidates all, const std::string& lab, bool unplaced_too) {
   std::erase_if(all, [&](const Candidate& file) {
-    return file.lab != lab && !(loose_too && file.lab.empty());
+    return file.lab != lab && !(unplaced_too && file.lab.empty());
   });
   return all;
 }
@@ -32,45 +32,46 @@ std::string listed(const Candidates& files) {
   return joined(parts, ", ") + (files.size() > kMost ? ", and more" : "");
 }
 
-Answer explain_absence(const Submission& submission, const Lab& lab) {
+StudentAnswer explain_absence(const Submission& submission, const Lab& lab) {
   const std::string absent = fmt::format("there is no {}kernel.cu",
                                          submission.folder.empty() ? "" : "labs/" + lab.id + "/");
-  Candidates near = those_for(submission.kernels, "", true);
+  Candidates near = candidates_for(submission.kernels, "", true);
   for (Candidate& file : near) file.problem = "does not say which lab it answers";
-  for (const Candidate& file : those_for(submission.near_misses, lab.id, true))
+  for (const Candidate& file : candidates_for(submission.near_misses, lab.id, true))
     near.push_back(file);
   if (near.empty()) return {Status::kMissing, absent};
   return {Status::kRefused, absent + ": " + listed(near)};
 }
 
-Answer choose_kernel(const Submission& submission, const Lab& lab, bool is_only_lab) {
+StudentAnswer choose_kernel(const Submission& submission, const Lab& lab, bool is_only_lab) {
   if (!submission.fault.empty()) return {Status::kUngraded, submission.fault};
   if (!submission.problem.empty()) return {Status::kRefused, submission.problem};
-  const Candidates files = those_for(submission.kernels, lab.id, is_only_lab);
+  const Candidates files = candidates_for(submission.kernels, lab.id, is_only_lab);
   if (files.empty()) return explain_absence(submission, lab);
 
   const Candidate& file = files.front();
   const auto differs = [&](const Candidate& other) { return other.sha256 != file.sha256; };
-  const auto rival = std::ranges::find_if(files, differs);
-  if (rival != files.end() && rival->rank == file.rank)
+  const auto different = std::ranges::find_if(files, differs);
+  if (different != files.end() && different->rank == file.rank)
     return {Status::kRefused, "different files could be the answer: " + listed(files)};
   if (!file.problem.empty()) return {Status::kRefused, listed(files), file.path};
   return {.status = Status::kUngraded,
           .path = file.path,
           .sha256 = file.sha256,
           .time = file.time,
-          .rival = rival == files.end() ? "" : rival->path};
+          .other_candidate = different == files.end() ? "" : different->path};
 }
 
 // Uploads that all came within minutes bear the time of the download.
 bool are_download_times(const std::vector<Submission>& submissions,
-                        const std::vector<Answers>& answers) {
+                        const std::vector<StudentAnswers>& answers) {
   constexpr time_t kMinutes = 300;
   std::vector<time_t> times;
   for (size_t i = 0; i < submissions.size(); ++i) {
-    if (submissions[i].sender.origin == Sender::kFolder) continue;
-    const auto dated = std::find_if(answers[i].begin(), answers[i].end(),
-                                    [](const Answer& answer) { return answer.time.has_value(); });
+    if (submissions[i].submitter.origin == Submitter::kFolder) continue;
+    const auto dated =
+        std::find_if(answers[i].begin(), answers[i].end(),
+                     [](const StudentAnswer& answer) { return answer.time.has_value(); });
     if (dated != answers[i].end()) times.push_back(dated->time.value_or(0));
   }
   std::sort(times.begin(), times.end());
@@ -80,7 +81,7 @@ bool are_download_times(const std::vector<Submission>& submissions,
 std::string kernel_path(const std::string& lab) { return "labs/" + lab + "/kernel.cu"; }
 
 // The last commit dates the answer only if it left this very text.
-void read_history(Answer& answer, const Repository& repository, const Lab& lab,
+void read_history(StudentAnswer& answer, const Repository& repository, const Lab& lab,
                   const Store& store) {
   for (const Commit& commit : repository.commits_of(kernel_path(lab.id)))
     answer.history.push_back({commit.id, commit.time});
@@ -100,42 +101,42 @@ std::string_view name_of(Status status) {
   return kNames.at(static_cast<size_t>(status));
 }
 
-Answer choose_answer(const Submission& submission, const Lab& lab, bool is_only_lab) {
-  Answer answer = choose_kernel(submission, lab, is_only_lab);
-  for (const Candidate& file : those_for(submission.written, lab.id, is_only_lab)) {
+StudentAnswer choose_answer(const Submission& submission, const Lab& lab, bool is_only_lab) {
+  StudentAnswer answer = choose_kernel(submission, lab, is_only_lab);
+  for (const Candidate& file : candidates_for(submission.written, lab.id, is_only_lab)) {
     if (answer.written.empty()) answer.written = file.sha256;
   }
-  answer.sender = submission.sender;
+  answer.submitter = submission.submitter;
   answer.repository = submission.folder;
   return answer;
 }
 
-std::vector<Answers> choose_answers(const std::vector<Submission>& submissions,
-                                    const std::vector<Lab>& labs) {
-  size_t loose = 0;
+std::vector<StudentAnswers> choose_answers(const std::vector<Submission>& submissions,
+                                           const std::vector<Lab>& labs) {
+  size_t unplaced = 0;
   size_t placed = 0;
-  std::vector<Answers> all;
+  std::vector<StudentAnswers> all;
   for (const Submission& submission : submissions) {
-    for (const Candidate& kernel : submission.kernels) ++(kernel.lab.empty() ? loose : placed);
-    Answers& answers = all.emplace_back();
+    for (const Candidate& kernel : submission.kernels) ++(kernel.lab.empty() ? unplaced : placed);
+    StudentAnswers& answers = all.emplace_back();
     for (const Lab& lab : labs) answers.push_back(choose_answer(submission, lab, labs.size() == 1));
   }
-  if (labs.size() > 1 && loose > placed)
+  if (labs.size() > 1 && unplaced > placed)
     throw Fault("these files do not say which lab they answer; name the one lab with --labs");
   return all;
 }
 
 void date_answers(const std::vector<Submission>& submissions, const std::vector<Lab>& labs,
-                  std::vector<Answers>& answers, const Store& store, size_t jobs) {
+                  std::vector<StudentAnswers>& answers, const Store& store, size_t jobs) {
   const bool times_are_uploads = !are_download_times(submissions, answers);
   for_each_in_parallel(submissions.size(), jobs, [&](size_t i) {
     const Submission& submission = submissions[i];
-    const Sender::Origin origin = submission.sender.origin;
-    for (Answer& answer : answers[i]) {
-      if (origin == Sender::kCanvas && answer.status != Status::kMissing)
+    const Submitter::Origin origin = submission.submitter.origin;
+    for (StudentAnswer& answer : answers[i]) {
+      if (origin == Submitter::kCanvas && answer.status != Status::kMissing)
         answer.late = submission.marked_late;
       if (!answer.sha256.empty())
-        answer.time_source = origin != Sender::kFolder && times_are_uploads ? "upload" : "file";
+        answer.time_source = origin != Submitter::kFolder && times_are_uploads ? "upload" : "file";
     }
     if (submission.folder.empty()) return;
     const Repository repository(submission.folder);
@@ -144,7 +145,7 @@ void date_answers(const std::vector<Submission>& submissions, const std::vector<
   });
 }
 
-void read_version(const Answer& answer, const std::string& lab, Version& version,
+void read_version(const StudentAnswer& answer, const std::string& lab, Version& version,
                   const Store& store) {
   const std::string bytes =
       Repository(answer.repository).file_at(version.commit, kernel_path(lab)).value_or("");

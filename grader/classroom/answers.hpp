@@ -43,7 +43,7 @@ struct Grade {
   std::string remark;  // on the version that does not count
 };
 
-struct Answer {
+struct StudentAnswer {
   Status status = Status::kMissing;
   std::string reason;
   std::string path;
@@ -53,11 +53,11 @@ struct Answer {
   std::string time_source;   // "commit", "upload" or "file"
   std::optional<bool> late;  // nothing if there is no telling
   Mark mark;
-  std::string rival;             // the path of a different file that could have been meant
-  std::string written;           // the SHA-256 of the written answers
-  std::vector<Version> history;  // the last first
-  std::optional<Sender> sender;  // nothing if nothing came
-  std::string matched_by;        // empty unless the roster has the student too
+  std::string other_candidate;         // the path of a different file that could have been meant
+  std::string written;                 // the SHA-256 of the written answers
+  std::vector<Version> history;        // the last first
+  std::optional<Submitter> submitter;  // nothing if nothing came
+  std::string matched_by;              // empty unless the roster has the student too
 
   // These are not stored.
   fs::path repository;
@@ -69,20 +69,20 @@ struct Answer {
 };
 
 // One for each lab.
-using Answers = std::vector<Answer>;
+using StudentAnswers = std::vector<StudentAnswer>;
 
-Answer choose_answer(const Submission& submission, const Lab& lab, bool is_only_lab);
+StudentAnswer choose_answer(const Submission& submission, const Lab& lab, bool is_only_lab);
 
 // For each submission. Throws Fault if several labs are asked for, and no file says which it is.
-std::vector<Answers> choose_answers(const std::vector<Submission>& submissions,
-                                    const std::vector<Lab>& labs);
+std::vector<StudentAnswers> choose_answers(const std::vector<Submission>& submissions,
+                                           const std::vector<Lab>& labs);
 
 // Fills in the times, the histories and Canvas's late flags.
 void date_answers(const std::vector<Submission>& submissions, const std::vector<Lab>& labs,
-                  std::vector<Answers>& answers, const Store& store, size_t jobs);
+                  std::vector<StudentAnswers>& answers, const Store& store, size_t jobs);
 
 // Takes a version of the answer out of its repository, and into the store.
-void read_version(const Answer& answer, const std::string& lab, Version& version,
+void read_version(const StudentAnswer& answer, const std::string& lab, Version& version,
                   const Store& store);
 
 }  // namespace warplab::classroom

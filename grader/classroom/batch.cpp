@@ -24,7 +24,7 @@ bool load_could_cause(const Finding& finding) {
           finding.kind == Kind::kTimeout);
 }
 
-bool is_in_doubt(const LabReport& report) {
+bool needs_retry(const LabReport& report) {
   return std::any_of(report.findings.begin(), report.findings.end(), load_could_cause);
 }
 
@@ -62,7 +62,7 @@ std::map<int, std::string> lines_of(const LabReport& report) {
 }
 
 // The rows of points with which a feedback starts.
-std::string head_of(const LabReport& outline) {
+std::string points_table_of(const LabReport& outline) {
   std::string text = printable(render(outline, Style{}));
   text.pop_back();
   return text;
@@ -70,7 +70,7 @@ std::string head_of(const LabReport& outline) {
 
 Result with_target_of(const Lab& lab, Result result) {
   LabReport& outline = result.outline;
-  const size_t head = head_of(outline).size();
+  const size_t head = points_table_of(outline).size();
   const Speed& speed = outline.speed;
   outline.speed.target =
       speed.source == SpeedSource::kNone
@@ -80,7 +80,7 @@ Result with_target_of(const Lab& lab, Result result) {
     result.mark.speed_points = outline.speed_points.score = speed_points(lab, speed);
     result.mark.mistakes = mark_of(outline).mistakes;
   }
-  result.feedback.replace(0, head, head_of(outline));
+  result.feedback.replace(0, head, points_table_of(outline));
   result.target = lab.target;
   return result;
 }
@@ -93,84 +93,84 @@ std::string without_paths(std::string text, std::vector<fs::path> paths) {
   return text;
 }
 
-class Session {
+class Batch {
  public:
-  Session(const Marking& marking, const Store& store) : marking_(marking), store_(store) {
-    for (const Lab& lab : marking.labs)
-      labs_.emplace(lab.id, Edition{&lab, edition_of(lab, marking.conditions)});
+  Batch(const BatchRequest& request, const Store& store) : request_(request), store_(store) {
+    for (const Lab& lab : request.labs)
+      labs_.emplace(lab.id, LabInBatch{&lab, digest_environment(lab, request.environment)});
   }
 
-  Marked run(std::vector<Work> work) {
-    std::erase_if(work, [&](const Work& item) {
-      const auto& [lab, edition] = labs_.at(item.lab);
-      const std::optional<Result> result = store_.result(edition, item.sha256);
+  BatchOutcome run(std::vector<FileToGrade> work) {
+    std::erase_if(work, [&](const FileToGrade& item) {
+      const auto& [lab, environment_digest] = labs_.at(item.lab);
+      const std::optional<Result> result = store_.result(environment_digest, item.sha256);
       if (result && result->target != lab->target)
-        store_.save(edition, item.sha256, with_target_of(*lab, *result));
+        store_.save(environment_digest, item.sha256, with_target_of(*lab, *result));
       return result.has_value();
     });
     total_ = work.size();
-    if (total_ != 0) marking_.progress(0, total_);
+    if (total_ != 0) request_.progress(0, total_);
     try {
       std::set<std::string> needed;
-      for (const Work& item : work) needed.insert(item.lab);
+      for (const FileToGrade& item : work) needed.insert(item.lab);
       const std::vector<std::string> ids(needed.begin(), needed.end());
-      for_each_in_parallel(ids.size(), marking_.jobs, [&](size_t i) { check_machine(ids[i]); });
-      for_each_in_parallel(work.size(), marking_.jobs, [&](size_t i) { grade(work[i], false); });
-      for (const Work& item : second_chances_) grade(item, true);
+      for_each_in_parallel(ids.size(), request_.jobs, [&](size_t i) { check_baseline(ids[i]); });
+      for_each_in_parallel(work.size(), request_.jobs, [&](size_t i) { grade(work[i], false); });
+      for (const FileToGrade& item : retries_) grade(item, true);
     } catch (const std::exception& fault) {
-      marked_.halt = fault.what();
+      outcome_.stop_reason = fault.what();
     }
-    return std::move(marked_);
+    return std::move(outcome_);
   }
 
  private:
-  struct Edition {
+  struct LabInBatch {
     const Lab* lab;
     std::string name;
   };
 
-  void check_machine(const std::string& id) const {
-    try_baseline(*labs_.at(id).lab, marking_.grade);
+  void check_baseline(const std::string& id) const {
+    try_baseline(*labs_.at(id).lab, request_.grade);
   }
 
   // Throws only if there is no use in going on.
-  void grade(const Work& item, bool alone) {
-    const auto& [lab, edition] = labs_.at(item.lab);
+  void grade(const FileToGrade& item, bool alone) {
+    const auto& [lab, environment_digest] = labs_.at(item.lab);
     std::optional<LabReport> report;
     std::string device_code;
     try {
       const std::string kernel = to_plain_utf8(store_.file(item.sha256));
-      report = marking_.grade(*lab, kernel);
-      if (marking_.device_code && report->cases > 0 && !report->is_hardly_begun())
-        device_code = marking_.device_code(*lab, kernel);
+      report = request_.grade(*lab, kernel);
+      if (request_.device_code && report->cases > 0 && !report->is_hardly_begun())
+        device_code = request_.device_code(*lab, kernel);
     } catch (const std::exception& fault) {
       report.reset();
       const std::lock_guard lock(mutex_);
-      marked_.faults[item] = fault.what();
+      outcome_.faults[item] = fault.what();
     }
     malloc_trim(0);  // so that what one answer needed is not held for the rest of the run
-    if (!report || (alone && is_in_doubt(*report))) check_machine(item.lab);
-    if (!alone && (!report || is_in_doubt(*report))) {
+    if (!report || (alone && needs_retry(*report))) check_baseline(item.lab);
+    if (!alone && (!report || needs_retry(*report))) {
       const std::lock_guard lock(mutex_);
-      second_chances_.insert(item);
+      retries_.insert(item);
       return;
     }
 
-    if (edition_of(*lab, marking_.conditions) != edition)
+    if (digest_environment(*lab, request_.environment) != environment_digest)
       throw Fault(lab->folder.string() + " was changed during the run");
-    if (report) store_.save(edition, item.sha256, result_of(*lab, *report, device_code));
+    if (report) store_.save(environment_digest, item.sha256, result_of(*lab, *report, device_code));
     const std::lock_guard lock(mutex_);
     if (report) {
-      marked_.faults.erase(item);
-      ++marked_.graded;
+      outcome_.faults.erase(item);
+      ++outcome_.graded;
     }
-    marking_.progress(++done_, total_);
+    request_.progress(++done_, total_);
   }
 
   // Paths go before rendering, which cuts long lines short.
   Result result_of(const Lab& lab, LabReport report, const std::string& device_code) const {
     const auto hide = [&](std::string& text) {
-      text = without_paths(text, marking_.private_paths);
+      text = without_paths(text, request_.private_paths);
     };
     hide(report.output);
     for (Finding& finding : report.findings) {
@@ -183,20 +183,21 @@ class Session {
     return result;
   }
 
-  const Marking& marking_;
+  const BatchRequest& request_;
   const Store& store_;
-  std::map<std::string, Edition> labs_;
+  std::map<std::string, LabInBatch> labs_;
   std::mutex mutex_;
-  std::set<Work> second_chances_;
-  Marked marked_;
+  std::set<FileToGrade> retries_;
+  BatchOutcome outcome_;
   size_t done_ = 0;
   size_t total_ = 0;
 };
 
 }  // namespace
 
-Marked mark_all(const std::vector<Work>& work, const Marking& marking, const Store& store) {
-  return Session(marking, store).run(work);
+BatchOutcome grade_batch(const std::vector<FileToGrade>& work, const BatchRequest& request,
+                         const Store& store) {
+  return Batch(request, store).run(work);
 }
 
 }  // namespace warplab::classroom

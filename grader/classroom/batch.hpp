@@ -9,9 +9,9 @@
 
 namespace warplab::classroom {
 
-struct Marking {
+struct BatchRequest {
   std::vector<Lab> labs;
-  Conditions conditions;
+  Conditions environment;
   size_t jobs = 1;
   GradeText grade;
   std::function<void(size_t done, size_t total)> progress;  // from one thread at a time
@@ -19,14 +19,15 @@ struct Marking {
   std::function<std::string(const Lab&, const std::string& kernel)> device_code = {};  // as Mark's
 };
 
-struct Marked {
+struct BatchOutcome {
   size_t graded = 0;
-  std::map<Work, std::string> faults;
-  std::string halt;  // why the rest were not tried
+  std::map<FileToGrade, std::string> faults;
+  std::string stop_reason;  // why the rest were not tried
 };
 
 // Grades the work that has no result yet, and stores each result as it comes. A result that
 // was held to another target gets the points for the lab's present one.
-Marked mark_all(const std::vector<Work>& work, const Marking& marking, const Store& store);
+BatchOutcome grade_batch(const std::vector<FileToGrade>& work, const BatchRequest& request,
+                         const Store& store);
 
 }  // namespace warplab::classroom

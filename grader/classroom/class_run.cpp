@@ -29,7 +29,7 @@ fs::path resolved(const fs::path& path) {
 }
 
 // Beside the students' folders it does no harm, since it is passed over there.
-void check_places(const fs::path& submissions, const fs::path& output) {
+void check_paths(const fs::path& submissions, const fs::path& output) {
   if (!fs::is_directory(submissions) && !fs::is_regular_file(submissions))
     throw Fault("there is no folder or zip " + submissions.string());
   if (is_inside(submissions, output))
@@ -38,7 +38,7 @@ void check_places(const fs::path& submissions, const fs::path& output) {
     throw Fault("--out lies inside a student's folder; name a place outside the submissions");
 }
 
-void check_confinement(const Plan& plan, const Examiner& examiner) {
+void check_confinement(const GradingPlan& plan, const Examiner& examiner) {
   const std::optional<std::string> gap =
       confinement_gap({plan.secrets.begin(), plan.secrets.end()});
   if (!gap) return;
@@ -50,13 +50,14 @@ void check_confinement(const Plan& plan, const Examiner& examiner) {
 // Starting on the wrong machine must not turn a class's measured speeds into modelled ones. A lab
 // that is new to the folder is held to the others.
 void check_same_gpu(const Store& store, const std::vector<Lab>& labs, const Conditions& now) {
-  const Sheets sheets = load_sheets(store);
+  const StoredLabs stored_labs = load_stored_labs(store);
   for (const Lab& lab : labs) {
-    if (sheets.empty()) return;
+    if (stored_labs.empty()) return;
     const Conditions& before =
-        (sheets.contains(lab.id) ? sheets.at(lab.id) : sheets.rbegin()->second).lab.conditions;
+        (stored_labs.contains(lab.id) ? stored_labs.at(lab.id) : stored_labs.rbegin()->second)
+            .lab.environment;
     if (before.kit.empty() || before.gpu == now.gpu ||
-        round_of(before.rounds, lab.id) != round_of(now.rounds, lab.id))
+        regrade_count(before.rounds, lab.id) != regrade_count(now.rounds, lab.id))
       continue;
     const auto card = [](const std::string& gpu) { return gpu.empty() ? "no GPU" : "an " + gpu; };
     throw Fault(fmt::format(
@@ -65,15 +66,15 @@ void check_same_gpu(const Store& store, const std::vector<Lab>& labs, const Cond
   }
 }
 
-void adopt(const Conditions& now, Gradebook& book, const std::vector<Lab>& labs,
-           const Examiner& examiner) {
+void adopt_environment(const Conditions& now, Gradebook& book, const std::vector<Lab>& labs,
+                       const Examiner& examiner) {
   std::set<std::string> changes;
   for (const Lab& lab : labs) {
     GradedLab& graded = *std::ranges::find(book.labs, lab.id, &GradedLab::id);
-    if (!graded.conditions.kit.empty())
-      changes.insert(joined(differences(graded.conditions, now), ", "));
-    graded.conditions = now;
-    graded.edition = edition_of(lab, now);
+    if (!graded.environment.kit.empty())
+      changes.insert(joined(differences(graded.environment, now), ", "));
+    graded.environment = now;
+    graded.environment_digest = digest_environment(lab, now);
   }
   changes.erase("");
   for (const std::string& change : changes)
@@ -81,13 +82,13 @@ void adopt(const Conditions& now, Gradebook& book, const std::vector<Lab>& labs,
 }
 
 // Grades in this process. `accept` sees the conditions first, and may throw.
-Marked grade_here(const Plan& plan, const Store& store, const Examiner& examiner, size_t cores,
-                  const std::function<void(const Conditions&)>& accept) {
+BatchOutcome grade_here(const GradingPlan& plan, const Store& store, const Examiner& examiner,
+                        size_t cores, const std::function<void(const Conditions&)>& accept) {
   const GradeOptions options = examiner.options(plan.seed);
   Builder builder(examiner.kit, examiner.frontend);
   Grader grader(builder, options);
-  Marking marking{
-      .conditions = conditions_here(examiner.kit, options, examiner.frontend, plan.rounds),
+  BatchRequest batch{
+      .environment = current_environment(examiner.kit, options, examiner.frontend, plan.rounds),
       .grade = std::bind_front(&Grader::grade_text, &grader),
       .progress = examiner.progress,
       .private_paths = {plan.secrets.begin(), plan.secrets.end()},
@@ -96,35 +97,36 @@ Marked grade_here(const Plan& plan, const Store& store, const Examiner& examiner
         const auto* build = std::get_if<SimulatorBuild>(&built);
         return build == nullptr ? "" : device_code_fingerprint(build->optimised_ptx.front());
       }};
-  marking.private_paths.push_back(examiner.kit.root);
+  batch.private_paths.push_back(examiner.kit.root);
   for (const char* variable : {"HOME", "TMPDIR"}) {
-    if (const char* folder = std::getenv(variable)) marking.private_paths.emplace_back(folder);
+    if (const char* folder = std::getenv(variable)) batch.private_paths.emplace_back(folder);
   }
-  for (const std::string& folder : plan.labs) marking.labs.push_back(load_lab(folder));
-  marking.jobs = examiner.jobs ? *examiner.jobs : grader.jobs_for(marking.labs, cores);
-  if (!examiner.jobs && marking.jobs < cores) {
+  for (const std::string& folder : plan.labs) batch.labs.push_back(load_lab(folder));
+  batch.jobs = examiner.jobs ? *examiner.jobs : grader.jobs_for(batch.labs, cores);
+  if (!examiner.jobs && batch.jobs < cores) {
     examiner.say(fmt::format("There is memory for {} at a time; --jobs changes that.",
-                             counted(marking.jobs, "file")));
+                             counted(batch.jobs, "file")));
   }
-  check_same_gpu(store, marking.labs, marking.conditions);
-  accept(marking.conditions);
-  return mark_all(plan.work, marking, store);
+  check_same_gpu(store, batch.labs, batch.environment);
+  accept(batch.environment);
+  return grade_batch(plan.work, batch, store);
 }
 
-size_t count_results(const Plan& plan, const std::vector<Lab>& labs, const Conditions& conditions,
-                     const Store& store) {
+size_t count_results(const GradingPlan& plan, const std::vector<Lab>& labs,
+                     const Conditions& environment, const Store& store) {
   size_t count = 0;
   for (const Lab& lab : labs) {
-    const std::string edition = edition_of(lab, conditions);
-    for (const Work& item : plan.work)
-      count += item.lab == lab.id && store.result(edition, item.sha256) ? 1 : 0;
+    const std::string environment_digest = digest_environment(lab, environment);
+    for (const FileToGrade& item : plan.work)
+      count += item.lab == lab.id && store.result(environment_digest, item.sha256) ? 1 : 0;
   }
   return count;
 }
 
 // The tasks settle the conditions, since this machine may lack their compiler or their GPU.
-Marked grade_on_slurm(Plan plan, const std::vector<Lab>& labs, const SlurmRequest& slurm,
-                      const Store& store, const Examiner& examiner, Gradebook& book) {
+BatchOutcome grade_on_slurm(GradingPlan plan, const std::vector<Lab>& labs,
+                            const SlurmRequest& slurm, const Store& store, const Examiner& examiner,
+                            Gradebook& book) {
   const std::string name = fmt::format("warplab-{:08x}", std::random_device{}());
   plan.tasks = std::clamp<size_t>(plan.work.size(), 1, slurm.tasks);
   JobArray job{name, store.job_folder(name), plan.tasks, slurm.sbatch_options, slurm.command};
@@ -138,32 +140,34 @@ Marked grade_on_slurm(Plan plan, const std::vector<Lab>& labs, const SlurmReques
 
   examiner.say(fmt::format("Waiting for a job array of {}; `scancel --name {}` stops it.",
                            counted(plan.tasks, "task"), name));
-  Marked marked{.halt = run_job_array(job, [&] {
-                  if (const std::optional<Conditions> agreed = store.agreed(name))
-                    examiner.progress(count_results(plan, labs, *agreed, store), plan.work.size());
-                })};
-  const std::optional<Conditions> agreed = store.agreed(name);
+  BatchOutcome graded_batch{
+      .stop_reason = run_job_array(job, [&] {
+        if (const std::optional<Conditions> agreed = store.agreed_environment(name))
+          examiner.progress(count_results(plan, labs, *agreed, store), plan.work.size());
+      })};
+  const std::optional<Conditions> agreed = store.agreed_environment(name);
   if (!agreed) {
-    if (marked.halt.empty()) marked.halt = "no task of the job array ran";
-    if (!load_sheets(store).empty()) throw Fault(marked.halt + ". The gradebook is as it was");
-    return marked;
+    if (graded_batch.stop_reason.empty()) graded_batch.stop_reason = "no task of the job array ran";
+    if (!load_stored_labs(store).empty())
+      throw Fault(graded_batch.stop_reason + ". The gradebook is as it was");
+    return graded_batch;
   }
-  adopt(*agreed, book, labs, examiner);
-  marked.graded = count_results(plan, labs, *agreed, store);
-  if (marked.halt.empty() && marked.graded < plan.work.size())
-    marked.halt = "a task of the job array was cancelled, or ended early";
-  if (earlier == agreed) marked.graded -= std::min(kept, marked.graded);
-  return marked;
+  adopt_environment(*agreed, book, labs, examiner);
+  graded_batch.graded = count_results(plan, labs, *agreed, store);
+  if (graded_batch.stop_reason.empty() && graded_batch.graded < plan.work.size())
+    graded_batch.stop_reason = "a task of the job array was cancelled, or ended early";
+  if (earlier == agreed) graded_batch.graded -= std::min(kept, graded_batch.graded);
+  return graded_batch;
 }
 
 // The latest version of each answer to an open lab, and those that its deadlines select.
-std::vector<Work> gather_work(Gradebook& book, const Store& store, size_t jobs) {
-  std::set<Work> work;
+std::vector<FileToGrade> files_to_grade(Gradebook& book, const Store& store, size_t jobs) {
+  std::set<FileToGrade> work;
   for (size_t i = 0; i < book.labs.size(); ++i) {
     const GradedLab& lab = book.labs[i];
-    if (!lab.is_open) continue;
+    if (!lab.is_gradable) continue;
     for_each_in_parallel(book.rows.size(), jobs, [&](size_t row) {
-      Answer& answer = book.rows[row].answers[i];
+      StudentAnswer& answer = book.rows[row].answers[i];
       for (Version* version : selected_versions(book, lab, answer)) {
         if (!version->is_read) read_version(answer, lab.id, *version, store);
       }
@@ -177,44 +181,46 @@ std::vector<Work> gather_work(Gradebook& book, const Store& store, size_t jobs) 
   return {work.begin(), work.end()};
 }
 
-void enter_marks(Answer& answer, const GradedLab& lab, const Marked& marked, const Store& store) {
+void enter_marks(StudentAnswer& answer, const GradedLab& lab, const BatchOutcome& graded_batch,
+                 const Store& store) {
   for (Version& version : answer.history) {
     if (version.sha256.empty()) continue;
-    if (const std::optional<Result> result = store.result(lab.edition, version.sha256))
+    if (const std::optional<Result> result = store.result(lab.environment_digest, version.sha256))
       version.mark = result->mark;
   }
   if (answer.sha256.empty()) return;
-  const auto fault = marked.faults.find({lab.id, answer.sha256});
-  if (std::optional<Result> result = store.result(lab.edition, answer.sha256)) {
+  const auto fault = graded_batch.faults.find({lab.id, answer.sha256});
+  if (std::optional<Result> result = store.result(lab.environment_digest, answer.sha256)) {
     answer.status = Status::kGraded;
     answer.mark = std::move(result->mark);
   } else {
-    answer.reason = one_line(fault != marked.faults.end() ? fault->second
-                             : marked.halt.empty()        ? "its result has gone"
-                                                          : marked.halt);
+    answer.reason = one_line(fault != graded_batch.faults.end() ? fault->second
+                             : graded_batch.stop_reason.empty() ? "its result has gone"
+                                                                : graded_batch.stop_reason);
   }
 }
 
-Marked grade_open_labs(Plan& plan, Gradebook& book, const ClassRequest& request, const Store& store,
-                       const Examiner& examiner) {
+BatchOutcome grade_selected_labs(GradingPlan& plan, Gradebook& book, const ClassRequest& request,
+                                 const Store& store, const Examiner& examiner) {
   std::vector<Lab> labs = request.labs;
   std::erase_if(labs, [&](const Lab& lab) {
-    return !std::ranges::find(book.labs, lab.id, &GradedLab::id)->is_open;
+    return !std::ranges::find(book.labs, lab.id, &GradedLab::id)->is_gradable;
   });
   if (labs.empty()) return {};
   for (const Lab& lab : labs) plan.labs.push_back(fs::absolute(lab.folder));
-  plan.work = gather_work(book, store, examiner.jobs.value_or(usable_cores()));
-  Marked marked = request.slurm ? grade_on_slurm(plan, labs, *request.slurm, store, examiner, book)
-                                : grade_here(plan, store, examiner, usable_cores(),
-                                             [&](const Conditions& conditions) {
-                                               adopt(conditions, book, labs, examiner);
-                                             });
+  plan.work = files_to_grade(book, store, examiner.jobs.value_or(usable_cores()));
+  BatchOutcome graded_batch =
+      request.slurm
+          ? grade_on_slurm(plan, labs, *request.slurm, store, examiner, book)
+          : grade_here(plan, store, examiner, usable_cores(), [&](const Conditions& environment) {
+              adopt_environment(environment, book, labs, examiner);
+            });
   for (size_t i = 0; i < book.labs.size(); ++i) {
-    if (!book.labs[i].is_open) continue;
-    for (Row& row : book.rows) enter_marks(row.answers[i], book.labs[i], marked, store);
-    save_sheet(store, sheet_of(book, i));
+    if (!book.labs[i].is_gradable) continue;
+    for (Row& row : book.rows) enter_marks(row.answers[i], book.labs[i], graded_batch, store);
+    save_stored_lab(store, stored_lab_of(book, i));
   }
-  return marked;
+  return graded_batch;
 }
 
 }  // namespace
@@ -222,52 +228,54 @@ Marked grade_open_labs(Plan& plan, Gradebook& book, const ClassRequest& request,
 ClassOutcome grade_class(const ClassRequest& request, const Examiner& examiner) {
   const Kit& kit = examiner.kit;
   const Store store(resolved(request.output));
-  check_places(resolved(request.submissions), store.output());
-  Plan plan{.secrets = {kit.root / "solutions", resolved(request.submissions), store.output(),
-                        kit.cache}};
+  check_paths(resolved(request.submissions), store.output());
+  GradingPlan plan{.secrets = {kit.root / "solutions", resolved(request.submissions),
+                               store.output(), kit.cache}};
   if (!request.slurm) check_confinement(plan, examiner);
-  const Descriptor lock = store.claim();
+  const Descriptor lock = store.lock();
   upgrade_from_format_1(store, kit);
 
-  Record record = store.record().value_or(Record{fresh_seed()});
-  plan.seed = record.seed = request.seed.value_or(record.seed);
-  for (const Lab& lab : request.labs) record.rounds[lab.id] += examiner.regrade ? 1 : 0;
-  plan.rounds = record.rounds;
-  ClassOutcome outcome = open_gradebook(request, record, store, examiner);
+  ClassState state = store.state().value_or(ClassState{fresh_seed()});
+  plan.seed = state.seed = request.seed.value_or(state.seed);
+  for (const Lab& lab : request.labs) state.rounds[lab.id] += examiner.regrade ? 1 : 0;
+  plan.rounds = state.rounds;
+  ClassOutcome outcome = prepare_gradebook(request, state, store, examiner);
   // Before anything is graded, so that a run that is killed goes on with the same cases.
-  store.save(record);
+  store.save(state);
 
   Gradebook& book = outcome.book;
-  const Marked marked = grade_open_labs(plan, book, request, store, examiner);
+  const BatchOutcome graded_batch = grade_selected_labs(plan, book, request, store, examiner);
   apply_policy(book);
   add_answer_notices(book);
-  add_copying_notices(book);
+  add_similarity_notices(book);
   outcome.written = publish(book, store, kit);
   outcome.files = plan.work.size();
-  outcome.graded = marked.graded;
-  outcome.fault = marked.halt;
+  outcome.graded = graded_batch.graded;
+  outcome.fault = graded_batch.stop_reason;
   return outcome;
 }
 
 void grade_task(const fs::path& job_folder, const Examiner& examiner) {
   const Store store(job_folder.parent_path().parent_path().parent_path());
   const std::string job = job_folder.filename();
-  Plan plan = store.plan(job);
+  GradingPlan plan = store.plan(job);
   check_confinement(plan, examiner);
-  std::vector<Work> share;
+  std::vector<FileToGrade> share;
   for (size_t i = task_index(); i < plan.work.size(); i += plan.tasks)
     share.push_back(plan.work[i]);
   plan.work = std::move(share);
 
-  const Marked marked = grade_here(plan, store, examiner, task_cores(), [&](const Conditions& own) {
-    store.propose(job, own);
-    const Conditions agreed = store.agreed(job).value_or(Conditions{});
-    if (agreed != own) {
-      throw Fault("this node differs from the first in " + joined(differences(agreed, own), ", "));
-    }
-  });
-  if (!marked.halt.empty()) throw Fault(marked.halt);
-  if (!marked.faults.empty()) throw Fault(marked.faults.begin()->second);
+  const BatchOutcome graded_batch =
+      grade_here(plan, store, examiner, task_cores(), [&](const Conditions& own) {
+        store.propose_environment(job, own);
+        const Conditions agreed = store.agreed_environment(job).value_or(Conditions{});
+        if (agreed != own) {
+          throw Fault("this node differs from the first in " +
+                      joined(differences(agreed, own), ", "));
+        }
+      });
+  if (!graded_batch.stop_reason.empty()) throw Fault(graded_batch.stop_reason);
+  if (!graded_batch.faults.empty()) throw Fault(graded_batch.faults.begin()->second);
 }
 
 }  // namespace warplab::classroom

@@ -28,7 +28,7 @@ std::string shown(const std::string& path) {
 
 // Canvas calls a second kernel.cu kernel-1.cu, and a ninth kernel-<uuid>.cu. Browsers call it
 // "kernel (1).cu".
-std::string first_name_of(const std::string& name, bool canvas_only) {
+std::string original_name_of(const std::string& name, bool canvas_only) {
   constexpr size_t kLongest = 255;
   static const std::string of_canvas = "-[0-9]+|-[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}";
   static const std::regex canvas("(" + of_canvas + R"()(?=\.\w+$))");
@@ -51,7 +51,7 @@ int rank_of_place(const fs::path& path, const std::string& lab) {
 
 }  // namespace
 
-bool is_litter(const std::string& path) {
+bool is_os_metadata(const std::string& path) {
   const std::vector<std::string> parts = split(path, '/');
   return std::any_of(parts.begin(), parts.end(), [](const std::string& part) {
     return part == "__MACOSX" || part == ".DS_Store" || part == "Thumbs.db" ||
@@ -63,39 +63,39 @@ bool resembles_kernel(const std::string& path) {
   return lower_case(file_name(path)).starts_with("kernel");
 }
 
-Submission& Collector::submission_of(const Sender& sender) {
-  return submissions_.try_emplace(sender.key(), Submission{sender}).first->second;
+Submission& Collector::submission_of(const Submitter& submitter) {
+  return submissions_.try_emplace(submitter.key(), Submission{submitter}).first->second;
 }
 
-void Collector::add_upload(Submission& submission, const Item& item) {
-  if (item.type == Item::kFile && lower_case(item.path).ends_with(".zip"))
+void Collector::add_upload(Submission& submission, const InputFile& item) {
+  if (item.type == InputFile::kFile && lower_case(item.path).ends_with(".zip"))
     add_zip(submission, item);
   else
     add_file(submission, item, item.path.find('/') == std::string::npos);
 }
 
-void Collector::add_file(Submission& submission, const Item& item, bool is_upload) {
-  if (is_litter(item.path)) return;
+void Collector::add_file(Submission& submission, const InputFile& item, bool is_upload) {
+  if (is_os_metadata(item.path)) return;
   const std::string name = file_name(item.path);
-  const std::string first_name = first_name_of(name, false);
+  const std::string original_name = original_name_of(name, false);
   const std::string lab = lab_of(item.path);
   // Canvas's own renaming says nothing of which file is the newer.
-  const bool by_canvas = is_upload && submission.sender.origin == Sender::kCanvas;
-  const bool is_copy = first_name != (by_canvas ? first_name_of(name, true) : name);
+  const bool by_canvas = is_upload && submission.submitter.origin == Submitter::kCanvas;
+  const bool is_copy = original_name != (by_canvas ? original_name_of(name, true) : name);
   const int rank = 2 * rank_of_place(item.path, lab) + (is_copy ? 1 : 0);
-  if (first_name == "kernel.cu" ||
-      (!lab.empty() && (first_name == lab + ".cu" || name == lab + ".cu")))
+  if (original_name == "kernel.cu" ||
+      (!lab.empty() && (original_name == lab + ".cu" || name == lab + ".cu")))
     add_candidate(submission, submission.kernels, item, rank);
-  else if (lower_case(first_name) == "answers.md" || lower_case(first_name) == "answers.txt")
+  else if (lower_case(original_name) == "answers.md" || lower_case(original_name) == "answers.txt")
     add_candidate(submission, submission.written, item, rank);
-  else if (item.type == Item::kLink)
+  else if (item.type == InputFile::kLink)
     add_near_miss(submission, item.path, "is a symbolic link");
   else if (is_upload || resembles_kernel(name))
     add_near_miss(submission, item.path, "has another name");
 }
 
 void Collector::add_candidate(Submission& submission, std::vector<Candidate>& list,
-                              const Item& item, int rank) {
+                              const InputFile& item, int rank) {
   Candidate file{
       .path = shown(item.path), .lab = lab_of(item.path), .time = item.time, .rank = rank};
   if (!is_wanted(file.lab)) return;
@@ -106,8 +106,8 @@ void Collector::add_candidate(Submission& submission, std::vector<Candidate>& li
     return;
   }
 
-  if (item.type != Item::kFile) {
-    file.problem = item.type == Item::kLink ? "is a symbolic link" : "is not a plain file";
+  if (item.type != InputFile::kFile) {
+    file.problem = item.type == InputFile::kLink ? "is a symbolic link" : "is not a plain file";
   } else if (const std::optional<std::string> bytes = read(item, kLargestKernel); !bytes) {
     file.problem = fmt::format("is larger than {} MiB", kLargestKernel >> 20);
   } else if (to_plain_utf8(*bytes).find_first_not_of(" \t\n") == std::string::npos) {
@@ -127,8 +127,8 @@ void Collector::add_near_miss(Submission& submission, const std::string& path,
 }
 
 // A zip inside this one is not opened.
-void Collector::add_zip(Submission& submission, const Item& item) {
-  if (++zips_[submission.sender.key()] > kMostZips) {
+void Collector::add_zip(Submission& submission, const InputFile& item) {
+  if (++zips_[submission.submitter.key()] > kMostZips) {
     submission.problem = fmt::format("there are more than {} zips", kMostZips);
     return;
   }
@@ -139,17 +139,17 @@ void Collector::add_zip(Submission& submission, const Item& item) {
   }
   const Submission earlier = submission;
   try {
-    visit_zip_bytes(*bytes, kMostEntriesOfAStudent, [&](Item inner) {
+    visit_zip_bytes(*bytes, kMostEntriesOfAStudent, [&](InputFile inner) {
       inner.path = item.path + "/" + inner.path;
       add_file(submission, inner, false);
     });
-  } catch (const BadZip& trouble) {
+  } catch (const BadZip& error) {
     submission = earlier;  // what was not reached might contradict what was
-    add_near_miss(submission, item.path, fmt::format("cannot be read ({})", trouble.what()));
+    add_near_miss(submission, item.path, fmt::format("cannot be read ({})", error.what()));
   }
 }
 
-std::optional<std::string> Collector::read(const Item& item, size_t most_bytes) {
+std::optional<std::string> Collector::read(const InputFile& item, size_t most_bytes) {
   std::optional<std::string> bytes = item.read(most_bytes);
   unpacked_bytes_ += bytes ? bytes->size() : most_bytes;
   if (unpacked_bytes_ > kMostUnpackedBytes) {
@@ -161,7 +161,7 @@ std::optional<std::string> Collector::read(const Item& item, size_t most_bytes) 
 
 std::string Collector::lab_of(const std::string& path) const {
   const std::string name = file_name(path);
-  for (const fs::path file : {name, first_name_of(name, false)}) {
+  for (const fs::path file : {name, original_name_of(name, false)}) {
     if (file.extension() == ".cu" && request_.all_labs.contains(file.stem())) return file.stem();
   }
   const std::string parent = fs::path(path).parent_path().filename();

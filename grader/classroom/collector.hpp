@@ -13,20 +13,20 @@ class Collector {
  public:
   explicit Collector(const IntakeRequest& request) : request_(request) {}
 
-  Submission& submission_of(const Sender& sender);
+  Submission& submission_of(const Submitter& submitter);
 
   // The item's path is the one that the student gave it.
-  void add_upload(Submission& submission, const Item& item);
+  void add_upload(Submission& submission, const InputFile& item);
   void add_near_miss(Submission& submission, const std::string& path, const std::string& problem);
 
   std::vector<Submission> finish();
 
  private:
-  void add_file(Submission& submission, const Item& item, bool is_upload);
-  void add_candidate(Submission& submission, std::vector<Candidate>& list, const Item& item,
+  void add_file(Submission& submission, const InputFile& item, bool is_upload);
+  void add_candidate(Submission& submission, std::vector<Candidate>& list, const InputFile& item,
                      int rank);
-  void add_zip(Submission& submission, const Item& item);
-  std::optional<std::string> read(const Item& item, size_t most_bytes);
+  void add_zip(Submission& submission, const InputFile& item);
+  std::optional<std::string> read(const InputFile& item, size_t most_bytes);
   std::string lab_of(const std::string& path) const;
   bool is_wanted(const std::string& lab) const;
 
@@ -37,7 +37,7 @@ class Collector {
 };
 
 // What macOS and Windows leave in folders and zips.
-bool is_litter(const std::string& path);
+bool is_os_metadata(const std::string& path);
 
 bool resembles_kernel(const std::string& path);
 

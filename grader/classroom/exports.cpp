@@ -21,7 +21,7 @@ std::string text_of(std::optional<time_t> time) { return time ? utc_text(*time) 
 std::string flag(std::optional<bool> late) { return !late ? "" : *late ? "yes" : "no"; }
 
 // Of some answers from format 1, only the score is known.
-Cells parts_of(const Answer& answer) {
+Cells points_cells(const StudentAnswer& answer) {
   if (answer.status != Status::kGraded || answer.sha256.empty()) return Cells(3);
   const Mark& mark = answer.mark;
   return {std::to_string(mark.results), std::to_string(mark.synchronisation),
@@ -47,7 +47,7 @@ Cells lab_scores(const Row& row, const Gradebook& book) {
   return scores;
 }
 
-Cells policy_cells(const Answer& answer, const GradedLab& lab) {
+Cells policy_cells(const StudentAnswer& answer, const GradedLab& lab) {
   const Grade& grade = answer.grade;
   const bool is_graded = answer.status == Status::kGraded;
   return {is_graded ? std::to_string(answer.mark.score()) : "",
@@ -69,7 +69,7 @@ std::string status_of(const Row& row) {
 }
 
 std::string reasons_of(const Row& row, const Gradebook& book) {
-  if (!row.last_handed_in().sender || book.labs.size() == 1) return row.answers.front().reason;
+  if (!row.last_handed_in().submitter || book.labs.size() == 1) return row.answers.front().reason;
   Cells reasons;
   for (size_t i = 0; i < book.labs.size(); ++i) {
     if (!row.answers[i].reason.empty())
@@ -134,7 +134,7 @@ MoodleKey moodle_key(const Gradebook& book) {
   return {&Person::email, "", false};
 }
 
-std::string under(const Cells& header, const std::string& lines) {
+std::string with_header(const Cells& header, const std::string& lines) {
   return lines.empty() ? "" : csv_line(header) + lines;
 }
 
@@ -146,12 +146,12 @@ std::string gradebook_csv(const Gradebook& book) {
       Cells{"late", "status", "reason", "submission", "matched_by", "feedback"});
   for (const Row& row : book.rows) {
     const Person& person = row.person;
-    const Answer& last = row.last_handed_in();
+    const StudentAnswer& last = row.last_handed_in();
     text += csv_line(Cells{row.student, person.name, person.id, person.email, person.section,
                            text_of(book.total(row)), points_text(book.max_total())} +
                      lab_scores(row, book) +
                      Cells{flag(row.late()), status_of(row), reasons_of(row, book),
-                           last.sender ? last.sender->label() : "", last.matched_by,
+                           last.submitter ? last.submitter->label() : "", last.matched_by,
                            row.feedback_file(".txt")});
   }
   return text;
@@ -167,8 +167,8 @@ std::string details_csv(const Gradebook& book) {
                                     "adjustment_reason", "written", "weight"});
   for (const Row& row : book.rows) {
     for (size_t i = 0; i < book.labs.size(); ++i) {
-      const Answer& answer = row.answers[i];
-      const Conditions& conditions = book.labs[i].conditions;
+      const StudentAnswer& answer = row.answers[i];
+      const Conditions& environment = book.labs[i].environment;
       const Mark& mark = answer.mark;
       Cells kinds;
       for (const Mistake& mistake : mark.mistakes) kinds.push_back(mistake.kind);
@@ -177,12 +177,12 @@ std::string details_csv(const Gradebook& book) {
           Cells{row.student, book.labs[i].id, std::string(name_of(answer.standing())),
                 answer.reason, text_of(answer.grade.score),
                 std::to_string(book.labs[i].max_score())} +
-          parts_of(answer) +
+          points_cells(answer) +
           Cells{mark.speedup > 0 ? fmt::format("{:.2f}", mark.speedup) : "", joined(kinds, " ")} +
           Cells{answer.path, answer.sha256, answer.commit, text_of(answer.time), answer.time_source,
                 flag(answer.late)} +
-          Cells{std::to_string(conditions.seed), conditions.kit, conditions.compiler,
-                conditions.speed, conditions.card, conditions.options} +
+          Cells{std::to_string(environment.seed), environment.kit, environment.compiler,
+                environment.speed, environment.card, environment.options} +
           policy_cells(answer, book.labs[i]));
     }
   }
@@ -208,7 +208,7 @@ std::string canvas_csv(const Gradebook& book) {
                             from_canvas ? person.id : "", person.sis_login, person.section} +
                       platform_scores(row, book, points_possible));
   }
-  return under(header, lines);
+  return with_header(header, lines);
 }
 
 // Moodle finds users by one column, and one that it cannot find makes it refuse the whole file.
@@ -220,7 +220,7 @@ std::string moodle_csv(const Gradebook& book) {
     if (!value.empty())
       lines += csv_line(Cells{value, row.person.name} + platform_scores(row, book));
   }
-  return under(Cells{key.title, "Full name"} + platform_titles(book), lines);
+  return with_header(Cells{key.title, "Full name"} + platform_titles(book), lines);
 }
 
 Notice left_out_of_moodle(const Gradebook& book) {
@@ -243,7 +243,7 @@ std::string moodle_worksheet_csv(const Gradebook& book) {
                   scaled(book.total(row, true), book.max_total(true), book.roster.maximum_grade),
                   person.graded_at.empty() ? "-" : person.graded_at});
   }
-  return under({"Identifier", "Full name", "Grade", "Last modified (grade)"}, lines);
+  return with_header({"Identifier", "Full name", "Grade", "Last modified (grade)"}, lines);
 }
 
 }  // namespace warplab::classroom

@@ -14,8 +14,8 @@ std::string grade_text(std::optional<double> score, double most) {
 }
 
 // The cause of a fault may name the instructor's files, so the student is not told it.
-std::string on_the_file(const Answer& answer, const GradedLab& lab,
-                        const std::optional<Result>& result) {
+std::string file_feedback(const StudentAnswer& answer, const GradedLab& lab,
+                          const std::optional<Result>& result) {
   if (answer.status == Status::kUngraded)
     return lab.id + ": not graded yet, through no fault of yours\n";
   if (answer.status != Status::kGraded)
@@ -28,10 +28,10 @@ std::string on_the_file(const Answer& answer, const GradedLab& lab,
   if (!answer.commit.empty())
     text += fmt::format("Commit: {}, of {}\n", answer.commit, utc_text(answer.time.value_or(0)));
   return text + fmt::format("Checked with {}. To repeat these cases: ./warplab grade --seed {}\n",
-                            lab.conditions.compiler, lab.conditions.seed);
+                            lab.environment.compiler, lab.environment.seed);
 }
 
-std::string on_the_policy(const Answer& answer, const GradedLab& lab) {
+std::string policy_feedback(const StudentAnswer& answer, const GradedLab& lab) {
   const Grade& grade = answer.grade;
   const Adjustment& adjustment = answer.adjustment;
   const auto out_of = [&](std::optional<double> score) {
@@ -68,10 +68,11 @@ std::string listing(const std::string& source, const std::map<int, std::string>&
   for (const std::string_view line : split_lines(source)) {
     if (++number > kMostLines) break;
     const bool is_marked = marked.contains(number);
-    lines += part(is_marked ? "marked line" : "code line",
-                  {{"text", std::string(line)}, {"message", is_marked ? marked.at(number) : ""}});
+    lines += html_fragment(
+        is_marked ? "marked line" : "code line",
+        {{"text", std::string(line)}, {"message", is_marked ? marked.at(number) : ""}});
   }
-  return part("code", {}, {{"lines", lines}});
+  return html_fragment("code", {}, {{"lines", lines}});
 }
 
 }  // namespace
@@ -84,17 +85,18 @@ Feedback feedback_for(const Row& row, const Gradebook& book, const Store& store)
   std::string sections;
   for (size_t i = 0; i < book.labs.size(); ++i) {
     const GradedLab& lab = book.labs[i];
-    const Answer& answer = row.answers[i];
-    const std::optional<Result> result =
-        answer.status == Status::kGraded ? store.result(lab.edition, answer.sha256) : std::nullopt;
-    const std::string report = on_the_file(answer, lab, result) + on_the_policy(answer, lab);
+    const StudentAnswer& answer = row.answers[i];
+    const std::optional<Result> result = answer.status == Status::kGraded
+                                             ? store.result(lab.environment_digest, answer.sha256)
+                                             : std::nullopt;
+    const std::string report = file_feedback(answer, lab, result) + policy_feedback(answer, lab);
     text += "\n" + report;
     const std::string code =
         result ? listing(to_plain_utf8(store.file(answer.sha256)), result->lines) : "";
-    sections += part("section", {{"title", lab.title}},
-                     {{"body", part("text", {{"text", report}}) + code}});
+    sections += html_fragment("section", {{"title", lab.title}},
+                              {{"body", html_fragment("text", {{"text", report}}) + code}});
   }
-  return {text, page(title, total, sections)};
+  return {text, html_page(title, total, sections)};
 }
 
 }  // namespace warplab::classroom

@@ -38,21 +38,21 @@ Fields row_with(const std::vector<Fields>& rows, const Fields& wanted) {
   return found == rows.end() ? Fields() : *found;
 }
 
-Sender sender_of(const std::string& key, const std::string& label) {
+Submitter submitter_of(const std::string& key, const std::string& label) {
   const std::string own = key.substr(key.find(':') + 1);
-  if (key.starts_with("folder:")) return {Sender::kFolder, own};
-  return {key.starts_with("canvas:") ? Sender::kCanvas : Sender::kMoodle,
+  if (key.starts_with("folder:")) return {Submitter::kFolder, own};
+  return {key.starts_with("canvas:") ? Submitter::kCanvas : Submitter::kMoodle,
           label.substr(0, label.rfind('_')), own};
 }
 
-Answer answer_in(Fields details, std::optional<double> score) {
-  Answer answer{.status = score                             ? Status::kGraded
-                          : details["status"] == "refused"  ? Status::kRefused
-                          : details["status"] == "ungraded" ? Status::kUngraded
-                                                            : Status::kMissing,
-                .reason = details["reason"],
-                .path = details["file"],
-                .commit = details["commit"]};
+StudentAnswer answer_in(Fields details, std::optional<double> score) {
+  StudentAnswer answer{.status = score                             ? Status::kGraded
+                                 : details["status"] == "refused"  ? Status::kRefused
+                                 : details["status"] == "ungraded" ? Status::kUngraded
+                                                                   : Status::kMissing,
+                       .reason = details["reason"],
+                       .path = details["file"],
+                       .commit = details["commit"]};
   // The tables are not trusted to name a file.
   if (details["sha256"].find_first_not_of("0123456789abcdef") == std::string::npos)
     answer.sha256 = details["sha256"];
@@ -70,9 +70,9 @@ Answer answer_in(Fields details, std::optional<double> score) {
 }
 
 // The name of an edition cannot be worked out again, so it is the last that has these scores.
-void find_results(Sheet& sheet, const Store& store) {
-  const auto result_of = [&](const std::string& edition, const Answer& answer) {
-    std::optional<Result> result = store.result(edition, answer.sha256);
+void find_results(StoredLab& stored_lab, const Store& store) {
+  const auto result_of = [&](const std::string& environment_digest, const StudentAnswer& answer) {
+    std::optional<Result> result = store.result(environment_digest, answer.sha256);
     if (result && (answer.status != Status::kGraded || result->mark.score() != answer.mark.score()))
       result.reset();
     return result;
@@ -80,19 +80,21 @@ void find_results(Sheet& sheet, const Store& store) {
   std::optional<std::pair<ptrdiff_t, fs::file_time_type>> best;
   std::error_code error;
   for (const fs::path& folder : fs::directory_iterator(store.folder() / "results", error)) {
-    const std::string edition = folder.filename();
-    if (edition.substr(0, edition.rfind('-')) != sheet.lab.id) continue;
-    const std::pair fit(std::ranges::count_if(sheet.entries,
-                                              [&](const SheetEntry& entry) {
-                                                return result_of(edition, entry.answer).has_value();
-                                              }),
-                        fs::last_write_time(folder));
+    const std::string environment_digest = folder.filename();
+    if (environment_digest.substr(0, environment_digest.rfind('-')) != stored_lab.lab.id) continue;
+    const std::pair fit(
+        std::ranges::count_if(stored_lab.entries,
+                              [&](const StoredEntry& entry) {
+                                return result_of(environment_digest, entry.answer).has_value();
+                              }),
+        fs::last_write_time(folder));
     if (best && fit < *best) continue;
     best = fit;
-    sheet.lab.edition = edition;
+    stored_lab.lab.environment_digest = environment_digest;
   }
-  for (SheetEntry& entry : sheet.entries) {
-    if (const std::optional<Result> result = result_of(sheet.lab.edition, entry.answer))
+  for (StoredEntry& entry : stored_lab.entries) {
+    if (const std::optional<Result> result =
+            result_of(stored_lab.lab.environment_digest, entry.answer))
       entry.answer.mark = result->mark;
     else if (entry.answer.status == Status::kGraded)
       entry.answer.sha256.clear();
@@ -111,11 +113,11 @@ GradedLab lab_named(const std::string& id, Fields details, const Store& store, c
 }  // namespace
 
 void upgrade_from_format_1(const Store& store, const Kit& kit) {
-  std::optional<Conditions> conditions;
+  std::optional<Conditions> environment;
   load_stored(store.folder() / "class.json", "seed", [&](const Json& json) {
-    if (json["format"] == 1) conditions = json.value("conditions", Conditions{});
+    if (json["format"] == 1) environment = json.value("conditions", Conditions{});
   });
-  if (!conditions) return;
+  if (!environment) return;
 
   const Published published = store.published();
   const std::vector<Fields> details = rows_in(store.output() / "details.csv");
@@ -126,32 +128,33 @@ void upgrade_from_format_1(const Store& store, const Kit& kit) {
   }
   for (const std::string& id : labs) {
     const Fields any_row = row_with(details, {{"lab", id}});
-    Sheet sheet{lab_named(id, any_row, store, kit)};
-    sheet.lab.conditions = *conditions;
+    StoredLab stored_lab{lab_named(id, any_row, store, kit)};
+    stored_lab.lab.environment = *environment;
     for (const auto& [key, student] : published.students) {
       const std::optional<double> score =
           student.scores.contains(id) ? std::optional(student.scores.at(id)) : std::nullopt;
       const Fields row = row_with(details, {{"student", student.label}, {"lab", id}});
       if (row.empty() && !score) continue;
       Fields person = row_with(people, {{"student", student.label}});
-      const Sender sender = sender_of(key, person["submission"]);
-      SheetEntry& entry = sheet.entries.emplace_back(SheetEntry{student.label,
-                                                                {.name = person["name"],
-                                                                 .id = person["id"],
-                                                                 .email = person["email"],
-                                                                 .section = person["section"]},
-                                                                !person["matched_by"].empty(),
-                                                                answer_in(row, score)});
-      entry.answer.sender = sender;
+      const Submitter submitter = submitter_of(key, person["submission"]);
+      StoredEntry& entry =
+          stored_lab.entries.emplace_back(StoredEntry{student.label,
+                                                      {.name = person["name"],
+                                                       .id = person["id"],
+                                                       .email = person["email"],
+                                                       .section = person["section"]},
+                                                      !person["matched_by"].empty(),
+                                                      answer_in(row, score)});
+      entry.answer.submitter = submitter;
       entry.answer.matched_by = person["matched_by"];
-      if (sender.origin == Sender::kCanvas && is_number(sender.id))
-        entry.person.canvas_id = sender.id;
-      if (sender.origin == Sender::kMoodle) entry.person.participant = sender.id;
+      if (submitter.origin == Submitter::kCanvas && is_number(submitter.id))
+        entry.person.canvas_id = submitter.id;
+      if (submitter.origin == Submitter::kMoodle) entry.person.participant = submitter.id;
     }
-    find_results(sheet, store);
-    save_sheet(store, sheet);
+    find_results(stored_lab, store);
+    save_stored_lab(store, stored_lab);
   }
-  store.save(store.record().value_or(Record{}));
+  store.save(store.state().value_or(ClassState{}));
 }
 
 }  // namespace warplab::classroom

@@ -10,9 +10,9 @@ namespace warplab::classroom {
 namespace {
 
 // The same in a later run, even if that has a roster and this one has none.
-std::string key_of(const Row& row, const Answer& answer) {
-  return answer.sender && answer.matched_by != "team" ? answer.sender->key()
-                                                      : "student:" + row.student;
+std::string key_of(const Row& row, const StudentAnswer& answer) {
+  return answer.submitter && answer.matched_by != "team" ? answer.submitter->key()
+                                                         : "student:" + row.student;
 }
 
 }  // namespace
@@ -20,7 +20,7 @@ std::string key_of(const Row& row, const Answer& answer) {
 std::optional<bool> Row::late() const {
   std::optional<bool> late;
   bool unknown = false;
-  for (const Answer& answer : answers) {
+  for (const StudentAnswer& answer : answers) {
     late = std::max(late, answer.late);
     unknown = unknown || (!answer.sha256.empty() && !answer.late);
   }
@@ -28,12 +28,13 @@ std::optional<bool> Row::late() const {
 }
 
 bool Row::has(Status status) const {
-  return std::ranges::count(answers, status, &Answer::standing) > 0;
+  return std::ranges::count(answers, status, &StudentAnswer::standing) > 0;
 }
 
-const Answer& Row::last_handed_in() const {
-  const auto found = std::find_if(answers.rbegin(), answers.rend(),
-                                  [](const Answer& answer) { return answer.sender.has_value(); });
+const StudentAnswer& Row::last_handed_in() const {
+  const auto found =
+      std::find_if(answers.rbegin(), answers.rend(),
+                   [](const StudentAnswer& answer) { return answer.submitter.has_value(); });
   return found == answers.rend() ? answers.front() : *found;
 }
 
@@ -41,16 +42,16 @@ std::string Row::feedback_file(std::string_view extension) const {
   return fmt::format("feedback/{}{}", file_stem, extension);
 }
 
-std::optional<double> with_written(const Answer& answer) {
+std::optional<double> with_written(const StudentAnswer& answer) {
   if (answer.standing() == Status::kUngraded || (!answer.grade.score && !answer.adjustment.written))
     return std::nullopt;
   return answer.grade.score.value_or(0) + answer.adjustment.written.value_or(0);
 }
 
-std::optional<double> Gradebook::total(const Row& row, bool named_labs_only) const {
+std::optional<double> Gradebook::total(const Row& row, bool selected_labs_only) const {
   std::optional<double> sum;
   for (size_t i = 0; i < labs.size(); ++i) {
-    if (named_labs_only && !labs[i].is_named) continue;
+    if (selected_labs_only && !labs[i].is_selected) continue;
     if (row.answers[i].standing() == Status::kUngraded) return std::nullopt;
     if (const std::optional<double> score = with_written(row.answers[i]))
       sum = sum.value_or(0) + labs[i].policy.weight * *score;
@@ -58,17 +59,18 @@ std::optional<double> Gradebook::total(const Row& row, bool named_labs_only) con
   return sum;
 }
 
-double Gradebook::max_total(bool named_labs_only) const {
+double Gradebook::max_total(bool selected_labs_only) const {
   double sum = 0;
   for (const GradedLab& lab : labs) {
-    if (lab.is_named || !named_labs_only) sum += lab.policy.weight * lab.max_with_written();
+    if (lab.is_selected || !selected_labs_only) sum += lab.policy.weight * lab.max_with_written();
   }
   return sum;
 }
 
 const Conditions& Gradebook::conditions() const {
-  const auto open = std::ranges::find_if(labs, &GradedLab::is_open);
-  return (open != labs.end() ? open : std::ranges::find_if(labs, &GradedLab::is_named))->conditions;
+  const auto open = std::ranges::find_if(labs, &GradedLab::is_gradable);
+  return (open != labs.end() ? open : std::ranges::find_if(labs, &GradedLab::is_selected))
+      ->environment;
 }
 
 void Gradebook::add_notice(const std::string& title, const std::vector<std::string>& lines) {
@@ -83,16 +85,16 @@ void add_answer_notices(Gradebook& book) {
   for (size_t i = 0; i < book.labs.size(); ++i) {
     const GradedLab& lab = book.labs[i];
     for (Row& row : book.rows) {
-      Answer& answer = row.answers[i];
+      StudentAnswer& answer = row.answers[i];
       const std::string whose = fmt::format("{}, {}", row.student, lab.id);
       if (lab.policy.written_points > 0 && !answer.written.empty() && !answer.adjustment.written)
         unmarked.push_back(whose);
       if (answer.standing() == Status::kUngraded) ungraded.push_back(whose + ": " + answer.reason);
       if (answer.standing() == Status::kRefused) refused.push_back(whose + ": " + answer.reason);
       if (answer.status != Status::kGraded) continue;
-      if (!answer.rival.empty())
-        doubtful.push_back(
-            fmt::format("{}: {} is graded, and not {}", whose, answer.path, answer.rival));
+      if (!answer.other_candidate.empty())
+        doubtful.push_back(fmt::format("{}: {} is graded, and not {}", whose, answer.path,
+                                       answer.other_candidate));
       answer.reason =
           answer.sha256 == lab.skeleton ? "unchanged from the skeleton" : answer.mark.doubt;
       if (!answer.mark.doubt.empty() && !answer.adjustment.score)
@@ -109,7 +111,7 @@ void add_changes(Gradebook& book, Published& published) {
   const bool is_first = published.students.empty();
   std::map<std::string, Published::Student> left = std::exchange(published.students, {});
   // Takes a score out of those that were published, under either of the student's keys.
-  const auto take = [&](const Row& row, const Answer& answer, const std::string& column) {
+  const auto take = [&](const Row& row, const StudentAnswer& answer, const std::string& column) {
     std::optional<double> score;
     for (auto& [key, student] : left) {
       if (key != key_of(row, answer) && student.label != row.student) continue;
@@ -124,7 +126,7 @@ void add_changes(Gradebook& book, Published& published) {
   std::vector<std::string> changes;
   for (const Row& row : book.rows) {
     for (size_t i = 0; i < book.labs.size(); ++i) {
-      const Answer& answer = row.answers[i];
+      const StudentAnswer& answer = row.answers[i];
       const std::string& lab = book.labs[i].id;
       Published::Student& known = published.students[key_of(row, answer)];
       known.label = row.student;

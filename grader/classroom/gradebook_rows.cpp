@@ -10,7 +10,7 @@
 namespace warplab::classroom {
 namespace {
 
-std::string handle_of(const Person& person, const Roster& roster) {
+std::string identifier_of(const Person& person, const Roster& roster) {
   const bool is_shared = std::ranges::count(roster.people, person.login, &Person::login) > 1;
   for (const std::string& handle :
        {is_shared ? "" : person.login, person.email, person.id, person.name, person.login}) {
@@ -19,71 +19,74 @@ std::string handle_of(const Person& person, const Roster& roster) {
   return person.canvas_id.empty() ? "Participant " + person.participant : person.canvas_id;
 }
 
-Answer no_submission() { return {Status::kMissing, "no submission was found"}; }
+StudentAnswer no_submission() { return {Status::kMissing, "no submission was found"}; }
 
 Row& add_row(Gradebook& book, const std::string& student, const Person& person, bool on_roster) {
   return book.rows.emplace_back(
-      Row{student, person, on_roster, Answers(book.labs.size(), no_submission())});
+      Row{student, person, on_roster, StudentAnswers(book.labs.size(), no_submission())});
 }
 
-void give(const Gradebook& book, Row& row, const Answers& answers, const std::string& matched_by) {
+void assign_answers(const Gradebook& book, Row& row, const StudentAnswers& answers,
+                    const std::string& matched_by) {
   auto answer = answers.begin();
   for (size_t i = 0; i < book.labs.size(); ++i) {
-    if (!book.labs[i].is_named) continue;
+    if (!book.labs[i].is_selected) continue;
     row.answers[i] = *answer++;
     row.answers[i].matched_by = matched_by;
   }
 }
 
 // Beside a roster, a Moodle number that fits nobody may be a group's, and so is not passed on.
-void take_number(Row& row, const Sender& sender, const Roster& roster) {
-  if (sender.origin == Sender::kCanvas && !sender.anonymous) row.person.canvas_id = sender.id;
-  if (sender.origin == Sender::kMoodle && (row.on_roster || roster.people.empty()))
-    row.person.participant = sender.id;
+void copy_platform_id(Row& row, const Submitter& submitter, const Roster& roster) {
+  if (submitter.origin == Submitter::kCanvas && !submitter.anonymous)
+    row.person.canvas_id = submitter.id;
+  if (submitter.origin == Submitter::kMoodle && (row.on_roster || roster.people.empty()))
+    row.person.participant = submitter.id;
 }
 
-void add_submissions(Gradebook& book, const std::vector<Sender>& senders,
-                     const std::vector<Answers>& answers, const std::string& prefix) {
+void add_submissions(Gradebook& book, const std::vector<Submitter>& submitters,
+                     const std::vector<StudentAnswers>& answers, const std::string& prefix) {
   const Roster& roster = book.roster;
-  for (const Person& person : roster.people) add_row(book, handle_of(person, roster), person, true);
+  for (const Person& person : roster.people)
+    add_row(book, identifier_of(person, roster), person, true);
 
-  const std::vector<Match> matches = match(senders, roster, prefix);
-  std::vector<std::string> strangers;
+  const std::vector<Match> matches = match(submitters, roster, prefix);
+  std::vector<std::string> unmatched;
   std::vector<std::string> doubts;
   std::vector<std::string> teams;
-  for (size_t i = 0; i < senders.size(); ++i) {
-    const Sender& sender = senders[i];
+  for (size_t i = 0; i < submitters.size(); ++i) {
+    const Submitter& submitter = submitters[i];
     const auto& [members, doubt] = matches[i];
-    const std::string label = sender.label() + (doubt.empty() ? "" : ": " + doubt);
+    const std::string label = submitter.label() + (doubt.empty() ? "" : ": " + doubt);
     std::vector<std::string> names;
     for (const auto& [person, by] : members) {
       Row& row = book.rows[person];
-      give(book, row, answers[i], by);
-      if (by != "team") take_number(row, sender, roster);
+      assign_answers(book, row, answers[i], by);
+      if (by != "team") copy_platform_id(row, submitter, roster);
       names.push_back(row.student);
     }
-    if (names.size() > 1) teams.push_back(sender.label() + ": " + joined(names, ", "));
+    if (names.size() > 1) teams.push_back(submitter.label() + ": " + joined(names, ", "));
     if (!members.empty() && !doubt.empty()) doubts.push_back(label);
     if (!members.empty()) continue;
 
-    const bool is_folder = sender.origin == Sender::kFolder;
-    const std::string login = is_folder ? login_of(sender, prefix) : "";
-    Row& row = add_row(book, is_folder && roster.people.empty() ? login : sender.label(),
-                       {.name = is_folder ? "" : one_line(sender.name), .login = login}, false);
-    give(book, row, answers[i], "");
-    take_number(row, sender, roster);
-    if (!roster.people.empty()) strangers.push_back(label);
+    const bool is_folder = submitter.origin == Submitter::kFolder;
+    const std::string login = is_folder ? login_of(submitter, prefix) : "";
+    Row& row = add_row(book, is_folder && roster.people.empty() ? login : submitter.label(),
+                       {.name = is_folder ? "" : one_line(submitter.name), .login = login}, false);
+    assign_answers(book, row, answers[i], "");
+    copy_platform_id(row, submitter, roster);
+    if (!roster.people.empty()) unmatched.push_back(label);
   }
 
   std::vector<std::string> absent;
   for (const Row& row : book.rows) {
     const std::string& name = row.person.name;
-    if (row.last_handed_in().sender) continue;
+    if (row.last_handed_in().submitter) continue;
     absent.push_back(name.empty() || name == row.student ? row.student
                                                          : row.student + " (" + name + ")");
   }
   std::ranges::sort(absent);
-  book.add_notice("Submitted, but not matched to the roster", strangers);
+  book.add_notice("Submitted, but not matched to the roster", unmatched);
   book.add_notice("Matched, but worth a look", doubts);
   book.add_notice("On the roster, but with no submission", absent);
   book.add_notice("One mark for a team", teams);
@@ -91,7 +94,7 @@ void add_submissions(Gradebook& book, const std::vector<Sender>& senders,
 
 // The first identifier that both have decides. Moodle's number is none, since each assignment has
 // its own.
-bool is_same_student(const SheetEntry& entry, const Row& row) {
+bool is_same_student(const StoredEntry& entry, const Row& row) {
   const Person& a = entry.person;
   const Person& b = row.person;
   for (const auto field :
@@ -102,11 +105,11 @@ bool is_same_student(const SheetEntry& entry, const Row& row) {
   if (lower_case(entry.student) == lower_case(row.student)) return true;
   if (!a.login.empty() && !b.login.empty()) return lower_case(a.login) == lower_case(b.login);
   if (!b.login.empty() && lower_case(entry.student) == lower_case(b.login)) return true;
-  return !a.name.empty() && std::ranges::count(spellings_of(a.name), folded(b.name)) > 0;
+  return !a.name.empty() && std::ranges::count(spellings_of(a.name), normalised_name(b.name)) > 0;
 }
 
 // Where several fit, the one with the same name in the gradebook; failing that, none.
-std::optional<size_t> row_of(const SheetEntry& entry, const Gradebook& book,
+std::optional<size_t> row_of(const StoredEntry& entry, const Gradebook& book,
                              const std::set<size_t>& taken) {
   std::vector<size_t> fits;
   for (size_t i = 0; i < book.rows.size(); ++i) {
@@ -118,17 +121,17 @@ std::optional<size_t> row_of(const SheetEntry& entry, const Gradebook& book,
 }
 
 // Returns the rows whose present file the sheet does not have.
-std::vector<size_t> add_sheet(Gradebook& book, size_t lab, const Sheet& sheet) {
-  std::vector<Answer> present;
+std::vector<size_t> add_stored_lab(Gradebook& book, size_t lab, const StoredLab& stored_lab) {
+  std::vector<StudentAnswer> present;
   present.reserve(book.rows.size());
   for (Row& row : book.rows) present.push_back(std::exchange(row.answers[lab], no_submission()));
 
   std::set<size_t> taken;
-  for (const SheetEntry& entry : sheet.entries) {
+  for (const StoredEntry& entry : stored_lab.entries) {
     const size_t index = row_of(entry, book, taken).value_or(book.rows.size());
     if (index == book.rows.size()) {
       Row& row = add_row(book, entry.student, entry.person, entry.on_roster);
-      if (!book.labs[lab].is_named) row.person.participant.clear();
+      if (!book.labs[lab].is_selected) row.person.participant.clear();
     }
     book.rows[index].answers[lab] = entry.answer;
     taken.insert(index);
@@ -136,7 +139,7 @@ std::vector<size_t> add_sheet(Gradebook& book, size_t lab, const Sheet& sheet) {
 
   std::vector<size_t> waiting;
   for (size_t i = 0; i < present.size(); ++i) {
-    Answer& stored = book.rows[i].answers[lab];
+    StudentAnswer& stored = book.rows[i].answers[lab];
     const bool is_score_alone = stored.status == Status::kGraded && stored.sha256.empty();
     if (present[i].sha256.empty() || is_score_alone) continue;
     if (stored.status != Status::kGraded) stored.reason = "its file waits for --regrade";
@@ -147,7 +150,7 @@ std::vector<size_t> add_sheet(Gradebook& book, size_t lab, const Sheet& sheet) {
 }
 
 // Whatever the case, since the files may be copied to Windows or macOS.
-std::string unused(const std::string& name, std::set<std::string>& used) {
+std::string unique_name(const std::string& name, std::set<std::string>& used) {
   std::string choice = name;
   for (int number = 2; !used.insert(lower_case(choice)).second; ++number)
     choice = fmt::format("{}~{}", name, number);
@@ -159,23 +162,23 @@ void name_and_sort(std::vector<Row>& rows) {
   std::set<std::string> students;
   std::set<std::string> files;
   for (Row& row : rows) {
-    row.file_stem = unused(file_stem_for(row.student), files);
-    row.student = unused(row.student, students);
+    row.file_stem = unique_name(file_stem_for(row.student), files);
+    row.student = unique_name(row.student, students);
   }
   std::ranges::sort(rows, {}, [](const Row& row) { return lower_case(row.student); });
 }
 
 }  // namespace
 
-size_t add_rows(Gradebook& book, const std::vector<Sender>& senders,
-                const std::vector<Answers>& answers, const Sheets& sheets,
+size_t add_rows(Gradebook& book, const std::vector<Submitter>& submitters,
+                const std::vector<StudentAnswers>& answers, const StoredLabs& stored_labs,
                 const std::string& prefix) {
-  add_submissions(book, senders, answers, prefix);
+  add_submissions(book, submitters, answers, prefix);
   std::vector<std::string> waiting;
   for (size_t lab = 0; lab < book.labs.size(); ++lab) {
-    if (book.labs[lab].is_open) continue;
+    if (book.labs[lab].is_gradable) continue;
     const std::string& id = book.labs[lab].id;
-    for (const size_t row : add_sheet(book, lab, sheets.at(id)))
+    for (const size_t row : add_stored_lab(book, lab, stored_labs.at(id)))
       waiting.push_back(book.rows[row].student + ", " + id);
   }
   book.add_notice("New files, which wait for --regrade", waiting);
@@ -183,13 +186,13 @@ size_t add_rows(Gradebook& book, const std::vector<Sender>& senders,
   return waiting.size();
 }
 
-Sheet sheet_of(const Gradebook& book, size_t lab) {
-  Sheet sheet{book.labs[lab]};
+StoredLab stored_lab_of(const Gradebook& book, size_t lab) {
+  StoredLab stored_lab{book.labs[lab]};
   for (const Row& row : book.rows) {
-    if (row.answers[lab].sender)
-      sheet.entries.push_back({row.student, row.person, row.on_roster, row.answers[lab]});
+    if (row.answers[lab].submitter)
+      stored_lab.entries.push_back({row.student, row.person, row.on_roster, row.answers[lab]});
   }
-  return sheet;
+  return stored_lab;
 }
 
 }  // namespace warplab::classroom

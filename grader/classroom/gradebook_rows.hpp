@@ -8,10 +8,10 @@ namespace warplab::classroom {
 // `answers` has one for each submission and each lab that this run names. A lab that is not open
 // takes its answers from its sheet. Notes who is on only one side. Returns how many files wait
 // because their lab is not open.
-size_t add_rows(Gradebook& book, const std::vector<Sender>& senders,
-                const std::vector<Answers>& answers, const Sheets& sheets,
+size_t add_rows(Gradebook& book, const std::vector<Submitter>& submitters,
+                const std::vector<StudentAnswers>& answers, const StoredLabs& stored_labs,
                 const std::string& prefix);
 
-Sheet sheet_of(const Gradebook& book, size_t lab);
+StoredLab stored_lab_of(const Gradebook& book, size_t lab);
 
 }  // namespace warplab::classroom

@@ -70,7 +70,7 @@ std::string describe_options(const GradeOptions& options) {
 
 }  // namespace
 
-uint64_t round_of(const Rounds& rounds, const std::string& lab) {
+uint64_t regrade_count(const RegradeCounts& rounds, const std::string& lab) {
   return rounds.contains(lab) ? rounds.at(lab) : 0;
 }
 
@@ -81,8 +81,8 @@ std::string kit_version(const Kit& kit) {
   return WARPLAB_VERSION "+" + grader.substr(0, 12);
 }
 
-Conditions conditions_here(const Kit& kit, const GradeOptions& options, Frontend frontend,
-                           const Rounds& rounds) {
+Conditions current_environment(const Kit& kit, const GradeOptions& options, Frontend frontend,
+                               const RegradeCounts& rounds) {
   Compilers compilers(frontend);
   const std::string gpu = options.gpu ? options.gpu->name : "";
   return {
@@ -119,13 +119,14 @@ std::vector<std::string> differences(const Conditions& before, const Conditions&
   return found;
 }
 
-std::string edition_of(const Lab& lab, const Conditions& conditions) {
+std::string digest_environment(const Lab& lab, const Conditions& environment) {
   const auto& [seed, rounds, kit, compiler, toolchain, speed, card, gpu, profile, options] =
-      conditions;
+      environment;
   CacheKey all;
   for (const std::string& part :
-       {std::to_string(seed), std::to_string(round_of(rounds, lab.id)), kit, compiler, toolchain,
-        speed, card, gpu, profile, options, fingerprint_folder(lab.folder), describe_settings(lab)})
+       {std::to_string(seed), std::to_string(regrade_count(rounds, lab.id)), kit, compiler,
+        toolchain, speed, card, gpu, profile, options, fingerprint_folder(lab.folder),
+        describe_settings(lab)})
     all.add(part);
   return lab.id + "-" + fingerprint(all.text());
 }

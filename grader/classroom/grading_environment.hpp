@@ -15,13 +15,13 @@ enum class Frontend : uint8_t;
 namespace warplab::classroom {
 
 // How often each lab was given --regrade.
-using Rounds = std::map<std::string, uint64_t>;
+using RegradeCounts = std::map<std::string, uint64_t>;
 
-uint64_t round_of(const Rounds& rounds, const std::string& lab);
+uint64_t regrade_count(const RegradeCounts& rounds, const std::string& lab);
 
 struct Conditions {
   uint64_t seed = 0;
-  Rounds rounds;
+  RegradeCounts rounds;
   std::string kit;        // the version, and a digest of the grader and common/
   std::string compiler;   // "clang 14.0.6"
   std::string toolchain;  // a digest of all that the compilers say of their versions
@@ -37,14 +37,14 @@ struct Conditions {
 // As Conditions::kit has it.
 std::string kit_version(const Kit& kit);
 
-Conditions conditions_here(const Kit& kit, const GradeOptions& options, Frontend frontend,
-                           const Rounds& rounds);
+Conditions current_environment(const Kit& kit, const GradeOptions& options, Frontend frontend,
+                               const RegradeCounts& rounds);
 
 // In words: "the seed (1, now 2)".
 std::vector<std::string> differences(const Conditions& before, const Conditions& now);
 
 // "02-tree-reduction-<digest>": results may stand side by side only if they share it. The lab's
 // target is no part of it, since a stored speedup can be held to another.
-std::string edition_of(const Lab& lab, const Conditions& conditions);
+std::string digest_environment(const Lab& lab, const Conditions& environment);
 
 }  // namespace warplab::classroom

@@ -29,11 +29,11 @@ std::vector<LabReport> grade_handed_in(Grader& grader, const std::vector<Lab>& l
       .labs = labs,
       .keep = [&](const std::string& hash, const std::string& bytes) { files[hash] = bytes; }};
   for (const Lab& lab : labs) request.all_labs.insert(lab.id);
-  const Submission submission = take_in_one(request, arrangement);
+  const Submission submission = collect_one_submission(request, arrangement);
 
   std::vector<LabReport> reports;
   for (const Lab& lab : labs) {
-    const Answer answer = choose_answer(submission, lab, labs.size() == 1);
+    const StudentAnswer answer = choose_answer(submission, lab, labs.size() == 1);
     if (answer.sha256.empty()) {
       const std::string advice =
           fmt::format(". Upload {}, or the file renamed to {}.cu",

@@ -13,7 +13,7 @@ extern const std::string_view class_parts_html;
 
 namespace warplab::classroom {
 
-std::string part(std::string_view name, Values text, Values markup) {
+std::string html_fragment(std::string_view name, Values text, Values markup) {
   const std::string_view parts = embedded::class_parts_html;
   const size_t start = parts.find('\n', parts.find(fmt::format("-- {} --", name))) + 1;
   for (auto& [key, value] : text) value = escape_markup(value);
@@ -21,7 +21,8 @@ std::string part(std::string_view name, Values text, Values markup) {
   return fill_template(parts.substr(start, parts.find("\n<!", start) - start), text);
 }
 
-std::string page(const std::string& title, const std::string& subtitle, const std::string& body) {
+std::string html_page(const std::string& title, const std::string& subtitle,
+                      const std::string& body) {
   return fill_template(embedded::class_page_html, {{"css", std::string(embedded::class_page_css)},
                                                    {"title", escape_markup(title)},
                                                    {"subtitle", escape_markup(subtitle)},
@@ -70,7 +71,7 @@ std::string mistake_in_words(const std::string& kind) {
   return kind;
 }
 
-std::string first_cause(const Answer& answer, const GradedLab& lab) {
+std::string first_cause(const StudentAnswer& answer, const GradedLab& lab) {
   const Mark& mark = answer.mark;
   if (answer.grade.score >= lab.max_score()) return "";
   if (answer.adjustment.score) return "Set by hand: " + joined(answer.adjustment.reasons, "; ");

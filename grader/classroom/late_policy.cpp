@@ -19,7 +19,7 @@ std::optional<time_t> due_of(const GradedLab& lab) {
   return lab.policy.due ? lab.policy.due : lab.deadline;
 }
 
-std::optional<time_t> due_of(const GradedLab& lab, const Answer& answer) {
+std::optional<time_t> due_of(const GradedLab& lab, const StudentAnswer& answer) {
   return answer.adjustment.due ? answer.adjustment.due : due_of(lab);
 }
 
@@ -28,18 +28,19 @@ std::optional<time_t> cutoff_of(const Gradebook& book, std::optional<time_t> due
   return due && book.term ? *due + book.term->grace_seconds : due;
 }
 
-bool is_dated(const Answer& answer) { return answer.time && answer.time_source != "file"; }
+bool is_dated(const StudentAnswer& answer) { return answer.time && answer.time_source != "file"; }
 
 // Canvas knows of extensions that we do not, so what it calls on time is on time.
-std::optional<bool> is_late(const Answer& answer, std::optional<time_t> cutoff,
+std::optional<bool> is_late(const StudentAnswer& answer, std::optional<time_t> cutoff,
                             bool is_own_deadline) {
   if (!cutoff || !is_dated(answer)) return answer.late;
-  if (!answer.sender || answer.sender->origin != Sender::kCanvas) return answer.time > cutoff;
+  if (!answer.submitter || answer.submitter->origin != Submitter::kCanvas)
+    return answer.time > cutoff;
   return answer.late == true && (!is_own_deadline || answer.time > cutoff);
 }
 
 // It matters only if the latest is late, or cannot be graded.
-Version* last_on_time(const Gradebook& book, Answer& answer, std::optional<time_t> due) {
+Version* last_on_time(const Gradebook& book, StudentAnswer& answer, std::optional<time_t> due) {
   const std::optional<time_t> cutoff = cutoff_of(book, due);
   const bool is_absent = answer.status == Status::kMissing || answer.status == Status::kRefused;
   if (!book.term || !cutoff || !(is_absent || is_late(answer, cutoff, true) == true))
@@ -49,14 +50,15 @@ Version* last_on_time(const Gradebook& book, Answer& answer, std::optional<time_
   return found == answer.history.end() ? nullptr : &*found;
 }
 
-struct Verdict {
+struct Decision {
   Grade grade;
   const Version* version = nullptr;  // if that counts, and not the latest
   bool lacks_a_mark = false;         // of the last version on time
   bool is_unreadable = false;        // likewise
 };
 
-Verdict judge(const Gradebook& book, Answer& answer, std::optional<time_t> due, int free_days) {
+Decision decide(const Gradebook& book, StudentAnswer& answer, std::optional<time_t> due,
+                int free_days) {
   Grade latest{.due = due};
   const std::optional<time_t> cutoff = cutoff_of(book, due);
   if (answer.status == Status::kUngraded) return {latest};
@@ -90,7 +92,7 @@ Verdict judge(const Gradebook& book, Answer& answer, std::optional<time_t> due, 
   return {{.score = earlier->mark->score(), .due = due, .remark = remark}, earlier};
 }
 
-void put_in_place(Answer& answer, const Version& version, const GradedLab& lab) {
+void use_version(StudentAnswer& answer, const Version& version, const GradedLab& lab) {
   answer.status = Status::kGraded;
   answer.path = "labs/" + lab.id + "/kernel.cu";
   answer.sha256 = version.sha256;
@@ -101,29 +103,29 @@ void put_in_place(Answer& answer, const Version& version, const GradedLab& lab) 
   answer.mark = version.mark.value_or(Mark{});
 }
 
-void settle(const Gradebook& book, const GradedLab& lab, const Row& row, Answer& answer,
-            int& free_days) {
-  const Verdict verdict = judge(book, answer, due_of(lab, answer), free_days);
-  answer.grade = verdict.grade;
-  answer.grade.unadjusted = judge(book, answer, due_of(lab), free_days).grade.score;
+void apply_to_answer(const Gradebook& book, const GradedLab& lab, const Row& row,
+                     StudentAnswer& answer, int& free_days) {
+  const Decision decision = decide(book, answer, due_of(lab, answer), free_days);
+  answer.grade = decision.grade;
+  answer.grade.unadjusted = decide(book, answer, due_of(lab), free_days).grade.score;
   answer.late =
-      is_late(answer, cutoff_of(book, verdict.grade.due), book.term || answer.adjustment.due);
-  if (verdict.is_unreadable && verdict.grade.days_late > 0)
+      is_late(answer, cutoff_of(book, decision.grade.due), book.term || answer.adjustment.due);
+  if (decision.is_unreadable && decision.grade.days_late > 0)
     answer.mark.doubt = "it is late, and its last commit on time has no file that can be read";
-  if (verdict.version != nullptr) put_in_place(answer, *verdict.version, lab);
+  if (decision.version != nullptr) use_version(answer, *decision.version, lab);
 
   if (answer.adjustment.score) {
     answer.grade.score = answer.adjustment.score;
     answer.grade.free_days = 0;
     answer.grade.penalty_percent = 0;
-  } else if (verdict.lacks_a_mark && lab.is_open) {
+  } else if (decision.lacks_a_mark && lab.is_gradable) {
     answer.status = Status::kUngraded;
     answer.reason = "its last version on time has no result yet";
-  } else if (verdict.lacks_a_mark) {
+  } else if (decision.lacks_a_mark) {
     throw Fault(fmt::format(
         "this deadline needs a version of {}'s answer to {} that was never graded. Grade that lab "
         "again from its repositories{}. The gradebook is as it was",
-        row.student, lab.id, lab.is_named ? ", with --regrade" : ""));
+        row.student, lab.id, lab.is_selected ? ", with --regrade" : ""));
   }
   free_days -= answer.grade.free_days;
 }
@@ -131,7 +133,7 @@ void settle(const Gradebook& book, const GradedLab& lab, const Row& row, Answer&
 }  // namespace
 
 std::vector<Version*> selected_versions(const Gradebook& book, const GradedLab& lab,
-                                        Answer& answer) {
+                                        StudentAnswer& answer) {
   std::vector<Version*> versions = {last_on_time(book, answer, due_of(lab)),
                                     last_on_time(book, answer, due_of(lab, answer))};
   std::erase(versions, nullptr);
@@ -148,11 +150,11 @@ void apply_policy(Gradebook& book) {
         order, {}, [&](size_t i) { return due_of(book.labs[i], row.answers[i]).value_or(0); });
     int free_days = book.term ? book.term->free_days : 0;
     for (const size_t i : order) {
-      Answer& answer = row.answers[i];
-      settle(book, book.labs[i], row, answer, free_days);
-      const bool is_open_question =
+      StudentAnswer& answer = row.answers[i];
+      apply_to_answer(book, book.labs[i], row, answer, free_days);
+      const bool is_lateness_unknown =
           !answer.late || (book.term && answer.late == true && !is_dated(answer));
-      if (answer.grade.due && !answer.sha256.empty() && is_open_question &&
+      if (answer.grade.due && !answer.sha256.empty() && is_lateness_unknown &&
           !answer.adjustment.score) {
         undated.push_back(fmt::format(
             "{}, {}{}", row.student, book.labs[i].id,

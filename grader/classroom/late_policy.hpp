@@ -8,7 +8,7 @@ namespace warplab::classroom {
 // The earlier versions of this answer that must be graded too: the last on time, by the lab's
 // deadline and by the student's extension.
 std::vector<Version*> selected_versions(const Gradebook& book, const GradedLab& lab,
-                                        Answer& answer);
+                                        StudentAnswer& answer);
 
 // Gives each answer its Grade, and makes it the version that counts. Throws Fault if a lab that is
 // not open lacks a version that it needs.

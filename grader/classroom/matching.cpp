@@ -28,7 +28,8 @@ Index index_by(const Roster& roster, std::string Person::*field) {
 
 Index index_by_group(const Roster& roster) {
   Index index;
-  for (size_t i = 0; i < roster.people.size(); ++i) index[folded(roster.people[i].group)].insert(i);
+  for (size_t i = 0; i < roster.people.size(); ++i)
+    index[normalised_name(roster.people[i].group)].insert(i);
   index.erase("");
   return index;
 }
@@ -51,16 +52,17 @@ Index index_by_name(const Roster& roster) {
 }
 
 // A platform may put a group or a username before the name, and Canvas drops letters beyond ASCII.
-bool names_agree(const Sender& sender, const Person& person) {
+bool names_agree(const Submitter& submitter, const Person& person) {
   std::string ascii = person.name;
   std::erase_if(ascii, [](char c) { return (c & 0x80) != 0; });
-  const std::string given = folded(sender.name);
+  const std::string given = normalised_name(submitter.name);
   const auto is_given = [&](const std::string& name) {
     return given.find(name) != std::string::npos;
   };
-  return person.name.empty() || given == folded(ascii) ||
+  return person.name.empty() || given == normalised_name(ascii) ||
          std::ranges::any_of(spellings_of(person.name), is_given) ||
-         (sender.origin == Sender::kCanvas && std::ranges::any_of(spellings_of(ascii), is_given));
+         (submitter.origin == Submitter::kCanvas &&
+          std::ranges::any_of(spellings_of(ascii), is_given));
 }
 
 Match team_in(const Index& index, const std::string& key) {
@@ -83,18 +85,18 @@ class Matcher {
  public:
   Matcher(const Roster& roster, const std::string& prefix) : roster_(roster), prefix_(prefix) {}
 
-  Match find(const Sender& sender) const {
-    if (sender.anonymous) return {.doubt = "Canvas has made it anonymous"};
-    const bool is_folder = sender.origin == Sender::kFolder;
-    const std::string name = is_folder ? login_of(sender, prefix_) : sender.name;
-    Match found = is_folder ? by_login(lower_case(name)) : by_number(sender);
-    Match team = team_in(groups_, folded(name));
+  Match find(const Submitter& submitter) const {
+    if (submitter.anonymous) return {.doubt = "Canvas has made it anonymous"};
+    const bool is_folder = submitter.origin == Submitter::kFolder;
+    const std::string name = is_folder ? login_of(submitter, prefix_) : submitter.name;
+    Match found = is_folder ? by_login(lower_case(name)) : by_number(submitter);
+    Match team = team_in(groups_, normalised_name(name));
     return found.members.empty() && !team.members.empty() ? team : found;
   }
 
   // Canvas gives a group's one file to one of its members.
   void add_team(Match& found, const std::map<size_t, size_t>& claims) const {
-    Match team = team_in(groups_, folded(roster_.people[found.members[0].person].group));
+    Match team = team_in(groups_, normalised_name(roster_.people[found.members[0].person].group));
     std::erase_if(team.members,
                   [&](const Member& mate) { return mate.person == found.members[0].person; });
     if (std::ranges::none_of(team.members,
@@ -110,21 +112,22 @@ class Matcher {
   }
 
   // Where the roster has the platform's numbers, a name that happens to fit counts for nothing.
-  Match by_number(const Sender& sender) const {
-    const Index& numbers = sender.origin == Sender::kCanvas ? canvas_ids_ : participants_;
-    if (numbers.empty()) return one_in(names_, folded(sender.name), "name");
-    Match found = one_in(numbers, sender.id, "id");
+  Match by_number(const Submitter& submitter) const {
+    const Index& numbers = submitter.origin == Submitter::kCanvas ? canvas_ids_ : participants_;
+    if (numbers.empty()) return one_in(names_, normalised_name(submitter.name), "name");
+    Match found = one_in(numbers, submitter.id, "id");
     if (found.members.empty()) return found;
 
     const Person& person = roster_.people[found.members[0].person];
-    const bool is_blind = sender.origin == Sender::kMoodle && sender.name == "Participant";
-    const bool is_canvas = sender.origin == Sender::kCanvas;
-    if (is_blind || names_agree(sender, person) ||
-        (is_canvas && !person.group.empty() && folded(sender.name) == folded(person.group)))
+    const bool is_blind = submitter.origin == Submitter::kMoodle && submitter.name == "Participant";
+    const bool is_canvas = submitter.origin == Submitter::kCanvas;
+    if (is_blind || names_agree(submitter, person) ||
+        (is_canvas && !person.group.empty() &&
+         normalised_name(submitter.name) == normalised_name(person.group)))
       return found;
     // Canvas's number is always a user's. Moodle's may be a group's.
     if (!is_canvas) found.members.clear();
-    found.doubt = fmt::format("on the roster, number {} is {}", sender.id, person.name);
+    found.doubt = fmt::format("on the roster, number {} is {}", submitter.id, person.name);
     return found;
   }
 
@@ -150,11 +153,11 @@ std::map<size_t, size_t> count_claims(const std::vector<Match>& matches, bool of
 
 }  // namespace
 
-std::string infer_prefix(const std::vector<Sender>& senders, const Roster& roster,
+std::string infer_prefix(const std::vector<Submitter>& submitters, const Roster& roster,
                          const fs::path& source) {
   std::vector<std::string> names;
-  for (const Sender& sender : senders) {
-    if (sender.origin == Sender::kFolder) names.push_back(lower_case(sender.name));
+  for (const Submitter& submitter : submitters) {
+    if (submitter.origin == Submitter::kFolder) names.push_back(lower_case(submitter.name));
   }
   const auto sharing = [&](const std::string& prefix) -> size_t {
     return std::count_if(names.begin(), names.end(),
@@ -177,7 +180,7 @@ std::string infer_prefix(const std::vector<Sender>& senders, const Roster& roste
   for (const std::string& name : names) {
     for (size_t cut = 0; cut < name.size(); ++cut) {
       if ((cut == 0 || name[cut - 1] == '-') &&
-          (logins.contains(name.substr(cut)) || groups.contains(folded(name.substr(cut)))))
+          (logins.contains(name.substr(cut)) || groups.contains(normalised_name(name.substr(cut)))))
         ++votes[name.substr(0, cut)];
     }
   }
@@ -191,26 +194,26 @@ std::string infer_prefix(const std::vector<Sender>& senders, const Roster& roste
   return best;
 }
 
-std::string login_of(const Sender& sender, const std::string& prefix) {
-  const bool has_it =
-      sender.name.size() > prefix.size() && lower_case(sender.name).starts_with(lower_case(prefix));
-  return one_line(sender.name.substr(has_it ? prefix.size() : 0));
+std::string login_of(const Submitter& submitter, const std::string& prefix) {
+  const bool has_it = submitter.name.size() > prefix.size() &&
+                      lower_case(submitter.name).starts_with(lower_case(prefix));
+  return one_line(submitter.name.substr(has_it ? prefix.size() : 0));
 }
 
-std::vector<Match> match(const std::vector<Sender>& senders, const Roster& roster,
+std::vector<Match> match(const std::vector<Submitter>& submitters, const Roster& roster,
                          const std::string& prefix) {
   const Matcher matcher(roster, prefix);
   std::vector<Match> matches;
-  matches.reserve(senders.size());
-  for (const Sender& sender : senders) matches.push_back(matcher.find(sender));
+  matches.reserve(submitters.size());
+  for (const Submitter& submitter : submitters) matches.push_back(matcher.find(submitter));
 
   std::map<size_t, size_t> own = count_claims(matches, false);
-  for (size_t i = 0; i < senders.size(); ++i) {
+  for (size_t i = 0; i < submitters.size(); ++i) {
     Match& found = matches[i];
     if (found.members.empty() || found.members[0].by == "team") continue;
     if (const size_t count = own[found.members[0].person]; count > 1)
       found = {.doubt = fmt::format("{} submissions have this {}", count, found.members[0].by)};
-    else if (senders[i].origin == Sender::kCanvas)
+    else if (submitters[i].origin == Submitter::kCanvas)
       matcher.add_team(found, own);
   }
 

@@ -20,14 +20,14 @@ struct Match {
 
 // What stands before the login in the repositories' names: "lab2-". Empty if that is not certain.
 // The `source` is the folder that holds them.
-std::string infer_prefix(const std::vector<Sender>& senders, const Roster& roster,
+std::string infer_prefix(const std::vector<Submitter>& submitters, const Roster& roster,
                          const fs::path& source);
 
 // A folder's name without the prefix.
-std::string login_of(const Sender& sender, const std::string& prefix);
+std::string login_of(const Submitter& submitter, const std::string& prefix);
 
 // One for each sender.
-std::vector<Match> match(const std::vector<Sender>& senders, const Roster& roster,
+std::vector<Match> match(const std::vector<Submitter>& submitters, const Roster& roster,
                          const std::string& prefix);
 
 }  // namespace warplab::classroom

@@ -41,7 +41,7 @@ Utf8Locale::~Utf8Locale() {
   if (own_ != nullptr) freelocale(own_);
 }
 
-std::string folded(std::string_view name) {
+std::string normalised_name(std::string_view name) {
   std::string text = lower_case(without_accents(name));
   std::erase_if(text, [](char c) { return is_ascii({&c, 1}) && !is_alphanumeric(c); });
   return text;
@@ -51,7 +51,7 @@ std::vector<std::string> spellings_of(std::string_view name) {
   std::vector<std::string> words = split(name, ' ');
   std::vector<std::string> spellings;
   for (size_t turn = 0; turn < words.size(); ++turn) {
-    spellings.push_back(folded(joined(words, "")));
+    spellings.push_back(normalised_name(joined(words, "")));
     std::rotate(words.begin(), words.begin() + 1, words.end());
   }
   std::erase(spellings, "");

@@ -24,7 +24,7 @@ class Utf8Locale {
 };
 
 // Letters and digits only, in lower case and without accents: "O'Neil, Zoë" gives "oneilzoe".
-std::string folded(std::string_view name);
+std::string normalised_name(std::string_view name);
 
 // Folded, once for each word that may stand first, since given names stand first or last.
 std::vector<std::string> spellings_of(std::string_view name);

@@ -22,14 +22,15 @@ using Rows = std::vector<const Row*>;
 constexpr size_t kShortList = 12;
 
 std::string link_to(const Row& row) {
-  return part("link", {{"address", row.feedback_file(".html")}, {"text", row.student}});
+  return html_fragment("link", {{"address", row.feedback_file(".html")}, {"text", row.student}});
 }
 
 std::string people(const std::string& title, const Rows& rows) {
   std::vector<std::string> links;
   for (const Row* row : rows) links.push_back(link_to(*row));
-  return part("people", {{"title", title}, {"open", rows.size() <= kShortList ? "open" : ""}},
-              {{"links", joined(links, ", ")}});
+  return html_fragment("people",
+                       {{"title", title}, {"open", rows.size() <= kShortList ? "open" : ""}},
+                       {{"links", joined(links, ", ")}});
 }
 
 bool is_low(std::optional<double> score, double most) { return score && 5 * *score <= most; }
@@ -52,7 +53,8 @@ std::string figures(const Gradebook& book) {
     ungraded += row.has(Status::kUngraded) ? 1 : 0;
   }
   const auto figure = [](const char* name, const auto& value, const char* tone = "") {
-    return part("figure", {{"name", name}, {"value", fmt::format("{}", value)}, {"tone", tone}});
+    return html_fragment("figure",
+                         {{"name", name}, {"value", fmt::format("{}", value)}, {"tone", tone}});
   };
   const bool dated = std::any_of(book.rows.begin(), book.rows.end(),
                                  [](const Row& row) { return row.late().has_value(); });
@@ -66,11 +68,11 @@ std::string figures(const Gradebook& book) {
 
 std::string notice(const std::string& title, const std::vector<std::string>& items) {
   if (items.empty()) return "";
-  return part("notice",
-              {{"title", title},
-               {"count", std::to_string(items.size())},
-               {"open", items.size() <= kShortList ? "open" : ""}},
-              {{"lines", joined(items, "")}});
+  return html_fragment("notice",
+                       {{"title", title},
+                        {"count", std::to_string(items.size())},
+                        {"open", items.size() <= kShortList ? "open" : ""}},
+                       {{"lines", joined(items, "")}});
 }
 
 std::string notices(const Gradebook& book) {
@@ -80,20 +82,20 @@ std::string notices(const Gradebook& book) {
     for (const Row& row : book.rows) {
       const std::optional<double> score = row.answers[i].grade.score;
       if (!score || !is_low(score, lab.max_score())) continue;
-      low.push_back(part("linked line",
-                         {{"text", fmt::format("has {} in {}. {}", points_text(*score), lab.id,
-                                               first_cause(row.answers[i], lab))}},
-                         {{"link", link_to(row)}}));
+      low.push_back(html_fragment("linked line",
+                                  {{"text", fmt::format("has {} in {}. {}", points_text(*score),
+                                                        lab.id, first_cause(row.answers[i], lab))}},
+                                  {{"link", link_to(row)}}));
     }
   }
   std::string html = notice("A fifth of the points, or less", low);
   for (const auto& [title, lines] : book.notices) {
     std::vector<std::string> items;
     items.reserve(lines.size());
-    for (const std::string& line : lines) items.push_back(part("line", {{"text", line}}));
+    for (const std::string& line : lines) items.push_back(html_fragment("line", {{"text", line}}));
     html += notice(title, items);
   }
-  return html.empty() ? part("nothing", {{"text", "Nothing."}}) : html;
+  return html.empty() ? html_fragment("nothing", {{"text", "Nothing."}}) : html;
 }
 
 struct Graded {
@@ -115,13 +117,13 @@ std::string spread(const std::vector<Graded>& graded, int most) {
     const bool full = i + 1 == bars.size();
     const size_t count = bars[i].size();
     const std::string range = full ? std::to_string(most) : fmt::format("{}+", i * step);
-    columns += part("column", {{"count", count > 0 ? std::to_string(count) : ""},
-                               {"percent", percent(static_cast<double>(count), highest)},
-                               {"range", range},
-                               {"tone", full ? "good" : ""}});
+    columns += html_fragment("column", {{"count", count > 0 ? std::to_string(count) : ""},
+                                        {"percent", percent(static_cast<double>(count), highest)},
+                                        {"range", range},
+                                        {"tone", full ? "good" : ""}});
     if (count > 0) lists += people(range + " points: " + counted(count, "student"), bars[i]);
   }
-  return part("spread", {}, {{"columns", columns}, {"people", lists}});
+  return html_fragment("spread", {}, {{"columns", columns}, {"people", lists}});
 }
 
 std::string mistakes(const std::vector<Graded>& graded) {
@@ -136,15 +138,15 @@ std::string mistakes(const std::vector<Graded>& graded) {
                            [](const auto& entry) { return entry.second.size(); });
   std::string html;
   for (const auto& [key, rows] : order) {
-    html += part("mistake",
-                 {{"name", mistake_in_words(key.first)},
-                  {"detail", key.second},
-                  {"count", counted(rows.size(), "student")},
-                  {"percent",
-                   percent(static_cast<double>(rows.size()), static_cast<double>(graded.size()))}},
-                 {{"people", people("Who", rows)}});
+    html += html_fragment("mistake",
+                          {{"name", mistake_in_words(key.first)},
+                           {"detail", key.second},
+                           {"count", counted(rows.size(), "student")},
+                           {"percent", percent(static_cast<double>(rows.size()),
+                                               static_cast<double>(graded.size()))}},
+                          {{"people", people("Who", rows)}});
   }
-  return html.empty() ? part("nothing", {{"text", "None."}}) : html;
+  return html.empty() ? html_fragment("nothing", {{"text", "None."}}) : html;
 }
 
 std::string ranking(std::vector<Graded> graded, const GradedLab& lab) {
@@ -157,15 +159,16 @@ std::string ranking(std::vector<Graded> graded, const GradedLab& lab) {
   for (size_t i = 0; i < graded.size(); ++i) {
     const Mark& mark = *graded[i].mark;
     if (i > 0 && mark.speedup < graded[i - 1].mark->speedup) rank = i + 1;
-    html += part("rank",
-                 {{"rank", std::to_string(rank)},
-                  {"speedup", fmt::format("{:.2f}", mark.speedup)},
-                  {"microseconds", fmt::format("{:.1f}", mark.seconds * 1e6)},
-                  {"percent", percent(mark.speedup, graded[0].mark->speedup)},
-                  {"tone", mark.speed_points == lab.points.speed ? "good" : ""}},
-                 {{"link", link_to(*graded[i].row)}});
+    html += html_fragment("rank",
+                          {{"rank", std::to_string(rank)},
+                           {"speedup", fmt::format("{:.2f}", mark.speedup)},
+                           {"microseconds", fmt::format("{:.1f}", mark.seconds * 1e6)},
+                           {"percent", percent(mark.speedup, graded[0].mark->speedup)},
+                           {"tone", mark.speed_points == lab.points.speed ? "good" : ""}},
+                          {{"link", link_to(*graded[i].row)}});
   }
-  return html.empty() ? part("nothing", {{"text", "No answer's speed counts yet."}}) : html;
+  return html.empty() ? html_fragment("nothing", {{"text", "No answer's speed counts yet."}})
+                      : html;
 }
 
 std::string lab_section(const Gradebook& book, size_t index) {
@@ -174,41 +177,41 @@ std::string lab_section(const Gradebook& book, size_t index) {
   std::vector<double> scores;
   bool has_written = false;
   for (const Row& row : book.rows) {
-    const Answer& answer = row.answers[index];
+    const StudentAnswer& answer = row.answers[index];
     has_written |= !answer.written.empty();
     if (!answer.grade.score) continue;
     graded.push_back({&row, &answer.mark, *answer.grade.score});
     scores.push_back(*answer.grade.score);
   }
   const std::optional<time_t> due = lab.policy.due ? lab.policy.due : lab.deadline;
-  const std::string written =
-      part("link", {{"address", "written/" + lab.id + ".html"}, {"text", "Written answers"}});
-  return part("lab",
-              {{"title", lab.title},
-               {"id", lab.id},
-               {"summary", fmt::format("{} graded · median {}{}", graded.size(),
-                                       median_text(scores, lab.max_score()),
-                                       due ? " · due " + utc_text(*due) : "")},
-               {"source", lab.conditions.speed},
-               {"card", lab.conditions.card},
-               {"target", fmt::format("{:g}", lab.target)}},
-              {{"written", has_written ? written : ""},
-               {"spread", spread(graded, lab.max_score())},
-               {"mistakes", mistakes(graded)},
-               {"ranking", ranking(graded, lab)}});
+  const std::string written = html_fragment(
+      "link", {{"address", "written/" + lab.id + ".html"}, {"text", "Written answers"}});
+  return html_fragment("lab",
+                       {{"title", lab.title},
+                        {"id", lab.id},
+                        {"summary", fmt::format("{} graded · median {}{}", graded.size(),
+                                                median_text(scores, lab.max_score()),
+                                                due ? " · due " + utc_text(*due) : "")},
+                        {"source", lab.environment.speed},
+                        {"card", lab.environment.card},
+                        {"target", fmt::format("{:g}", lab.target)}},
+                       {{"written", has_written ? written : ""},
+                        {"spread", spread(graded, lab.max_score())},
+                        {"mistakes", mistakes(graded)},
+                        {"ranking", ranking(graded, lab)}});
 }
 
 std::string score_cell(std::optional<double> score, double most) {
-  return part("score", {{"text", score ? points_text(*score) : "–"},
-                        {"value", points_text(score.value_or(-1))},
-                        {"tone", score == most         ? "good"
-                                 : is_low(score, most) ? "alarm"
-                                                       : ""}});
+  return html_fragment("score", {{"text", score ? points_text(*score) : "–"},
+                                 {"value", points_text(score.value_or(-1))},
+                                 {"tone", score == most         ? "good"
+                                          : is_low(score, most) ? "alarm"
+                                                                : ""}});
 }
 
 std::string student_row(const Gradebook& book, const Row& row) {
-  std::string cells =
-      part("cell", {{"text", row.person.name}}) + score_cell(book.total(row), book.max_total());
+  std::string cells = html_fragment("cell", {{"text", row.person.name}}) +
+                      score_cell(book.total(row), book.max_total());
   std::vector<std::string> causes;
   for (size_t i = 0; i < book.labs.size(); ++i) {
     const GradedLab& lab = book.labs[i];
@@ -217,15 +220,17 @@ std::string student_row(const Gradebook& book, const Row& row) {
     if (const std::string cause = first_cause(row.answers[i], lab); !cause.empty())
       causes.push_back(is_alone ? cause : lab.id + " · " + cause);
   }
-  cells += part("cell", {{"text", row.late() == true ? "late" : ""}}) +
-           part("cell", {{"text", joined(causes, "\n")}});
-  return part("student", {}, {{"link", link_to(row)}, {"cells", cells}});
+  cells += html_fragment("cell", {{"text", row.late() == true ? "late" : ""}}) +
+           html_fragment("cell", {{"text", joined(causes, "\n")}});
+  return html_fragment("student", {}, {{"link", link_to(row)}, {"cells", cells}});
 }
 
 }  // namespace
 
 std::string overview_html(const Gradebook& book) {
-  const auto title = [](const std::string& text) { return part("title", {{"text", text}}); };
+  const auto title = [](const std::string& text) {
+    return html_fragment("title", {{"text", text}});
+  };
   std::string labs;
   std::string titles = title("Student") + title("Name") + title("Total");
   for (size_t i = 0; i < book.labs.size(); ++i) {
@@ -234,17 +239,17 @@ std::string overview_html(const Gradebook& book) {
   }
   std::string rows;
   for (const Row& row : book.rows) rows += student_row(book, row) + "\n";
-  const Conditions& conditions = book.conditions();
-  return page("Class overview",
-              fmt::format("Seed {} · warplab {} · {} · {}", conditions.seed, conditions.kit,
-                          conditions.compiler, conditions.options),
-              part("overview", {},
-                   {{"figures", figures(book)},
-                    {"notices", notices(book)},
-                    {"labs", labs},
-                    {"titles", titles + title("Late") + title("First cause")},
-                    {"rows", rows},
-                    {"script", std::string(embedded::sort_table_js)}}));
+  const Conditions& environment = book.conditions();
+  return html_page("Class overview",
+                   fmt::format("Seed {} · warplab {} · {} · {}", environment.seed, environment.kit,
+                               environment.compiler, environment.options),
+                   html_fragment("overview", {},
+                                 {{"figures", figures(book)},
+                                  {"notices", notices(book)},
+                                  {"labs", labs},
+                                  {"titles", titles + title("Late") + title("First cause")},
+                                  {"rows", rows},
+                                  {"script", std::string(embedded::sort_table_js)}}));
 }
 
 }  // namespace warplab::classroom

@@ -15,35 +15,36 @@ namespace warplab::classroom {
 namespace {
 
 // Another grader has published scores for this lab, and nobody has asked for a regrade since.
-bool is_held(const Sheet& sheet, const Record& record, const std::string& version) {
-  const GradedLab& lab = sheet.lab;
-  return lab.conditions.kit != version &&
-         round_of(lab.conditions.rounds, lab.id) == round_of(record.rounds, lab.id) &&
-         std::ranges::any_of(sheet.entries, [](const SheetEntry& entry) {
+bool is_frozen(const StoredLab& stored_lab, const ClassState& state, const std::string& version) {
+  const GradedLab& lab = stored_lab.lab;
+  return lab.environment.kit != version &&
+         regrade_count(lab.environment.rounds, lab.id) == regrade_count(state.rounds, lab.id) &&
+         std::ranges::any_of(stored_lab.entries, [](const StoredEntry& entry) {
            return entry.answer.status == Status::kGraded;
          });
 }
 
-std::vector<GradedLab> labs_of(const ClassRequest& request, const Record& record,
-                               const Sheets& sheets, const Store& store, const Examiner& examiner) {
+std::vector<GradedLab> labs_of(const ClassRequest& request, const ClassState& state,
+                               const StoredLabs& stored_labs, const Store& store,
+                               const Examiner& examiner) {
   const std::string version = kit_version(examiner.kit);
   std::map<std::string, GradedLab> labs;
-  for (const auto& [id, sheet] : sheets) labs[id] = sheet.lab;
+  for (const auto& [id, stored_lab] : stored_labs) labs[id] = stored_lab.lab;
   for (const Lab& lab : request.labs) {
     GradedLab& graded = labs[lab.id];
-    const Conditions earlier = graded.conditions;
-    if (sheets.contains(lab.id) && is_held(sheets.at(lab.id), record, version)) {
+    const Conditions earlier = graded.environment;
+    if (stored_labs.contains(lab.id) && is_frozen(stored_labs.at(lab.id), state, version)) {
       examiner.say(fmt::format(
           "This grader ({}) is newer than the one that graded {} ({}), or is another build. That "
           "lab's scores stand, and nothing of it is graded until you give --regrade.",
           version, lab.id, earlier.kit));
     } else {
       graded = graded_lab_of(lab, store);
-      graded.conditions = earlier.kit.empty() ? Conditions{.seed = record.seed} : earlier;
-      graded.is_open = true;
+      graded.environment = earlier.kit.empty() ? Conditions{.seed = state.seed} : earlier;
+      graded.is_gradable = true;
     }
-    graded.is_named = true;
-    if (graded.is_open || request.deadline) graded.deadline = request.deadline;
+    graded.is_selected = true;
+    if (graded.is_gradable || request.deadline) graded.deadline = request.deadline;
   }
 
   std::vector<GradedLab> in_order;
@@ -61,8 +62,8 @@ std::vector<GradedLab> labs_of(const ClassRequest& request, const Record& record
   return in_order;
 }
 
-void adjust(Gradebook& book, const fs::path& file, const std::set<std::string>& all_labs,
-            const Store& store, const Examiner& examiner) {
+void load_adjustments(Gradebook& book, const fs::path& file, const std::set<std::string>& all_labs,
+                      const Store& store, const Examiner& examiner) {
   if (!file.empty()) {
     add_adjustments(book, file, all_labs);
     store.put(store.adjustments(), read_file(file));
@@ -74,10 +75,10 @@ void adjust(Gradebook& book, const fs::path& file, const std::set<std::string>& 
 
 }  // namespace
 
-ClassOutcome open_gradebook(const ClassRequest& request, const Record& record, const Store& store,
-                            const Examiner& examiner) {
-  const Sheets sheets = load_sheets(store);
-  ClassOutcome outcome{{.labs = labs_of(request, record, sheets, store, examiner),
+ClassOutcome prepare_gradebook(const ClassRequest& request, const ClassState& state,
+                               const Store& store, const Examiner& examiner) {
+  const StoredLabs stored_labs = load_stored_labs(store);
+  ClassOutcome outcome{{.labs = labs_of(request, state, stored_labs, store, examiner),
                         .term = request.term,
                         .roster = request.roster,
                         .assignment = request.assignment}};
@@ -92,28 +93,29 @@ ClassOutcome open_gradebook(const ClassRequest& request, const Record& record, c
   for (const fs::path& folder : fs::directory_iterator(examiner.kit.root / "labs")) {
     if (fs::is_directory(folder)) wanted.all_labs.insert(folder.filename());
   }
-  const Intake intake = take_in(wanted);
-  std::vector<Answers> answers = choose_answers(intake.submissions, wanted.labs);
+  const Intake intake = collect_submissions(wanted);
+  std::vector<StudentAnswers> answers = choose_answers(intake.submissions, wanted.labs);
   date_answers(intake.submissions, wanted.labs, answers, store,
                examiner.jobs.value_or(usable_cores()));
 
-  std::vector<Sender> senders;
-  senders.reserve(intake.submissions.size());
-  for (const Submission& submission : intake.submissions) senders.push_back(submission.sender);
+  std::vector<Submitter> submitters;
+  submitters.reserve(intake.submissions.size());
+  for (const Submission& submission : intake.submissions)
+    submitters.push_back(submission.submitter);
   const std::string prefix = request.prefix.value_or(
-      infer_prefix(senders, request.roster, fs::canonical(request.submissions)));
+      infer_prefix(submitters, request.roster, fs::canonical(request.submissions)));
   if (!request.prefix && !prefix.empty())
     examiner.say(fmt::format("Taking logins from after '{}'; --prefix changes that.", prefix));
 
-  outcome.waiting = add_rows(book, senders, answers, sheets, prefix);
+  outcome.waiting = add_rows(book, submitters, answers, stored_labs, prefix);
   const auto is_unmatched = [](const Row& row) { return row.last_handed_in().matched_by.empty(); };
   if (!request.roster.people.empty() && std::ranges::all_of(book.rows, is_unmatched))
     examiner.say(
         "Nobody matches the roster. For repositories, it needs a column of logins, and "
         "--prefix says what stands before them in the folders' names.");
-  book.add_notice("Passed over, as no student's", intake.strays);
+  book.add_notice("Passed over, as no student's", intake.unclaimed);
   drop_blank_answers(book, store, examiner.kit);
-  adjust(book, request.adjustments, wanted.all_labs, store, examiner);
+  load_adjustments(book, request.adjustments, wanted.all_labs, store, examiner);
   return outcome;
 }
 

@@ -6,7 +6,7 @@
 namespace warplab::classroom {
 
 // Throws Fault.
-ClassOutcome open_gradebook(const ClassRequest& request, const Record& record, const Store& store,
-                            const Examiner& examiner);
+ClassOutcome prepare_gradebook(const ClassRequest& request, const ClassState& state,
+                               const Store& store, const Examiner& examiner);
 
 }  // namespace warplab::classroom

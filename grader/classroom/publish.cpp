@@ -14,9 +14,9 @@ namespace warplab::classroom {
 namespace {
 
 // Replaces the files of the last run, but loses nothing that somebody has written into one.
-class Folder {
+class OutputFolder {
  public:
-  Folder(const Store& store, std::map<std::string, std::string> fingerprints)
+  OutputFolder(const Store& store, std::map<std::string, std::string> fingerprints)
       : store_(store), before_(std::move(fingerprints)) {}
 
   void write(const std::string& name, const std::string& text) {
@@ -29,7 +29,7 @@ class Folder {
 
   // An export or a student's feedback that is left over would pass for a current one.
   void remove_stale() {
-    for (const auto& [name, sum] : before_) {
+    for (const auto& [name, old_fingerprint] : before_) {
       const bool leads_out = name.starts_with('/') || name.find("..") != std::string::npos;
       if (now_.contains(name) || leads_out) continue;
       save_edits(name);
@@ -64,7 +64,8 @@ class Folder {
 };
 
 // A folder for each submission, and the skeleton as base code: what JPlag and MOSS take.
-void export_for_comparison(const Gradebook& book, size_t lab, const Store& store, Folder& folder) {
+void export_for_comparison(const Gradebook& book, size_t lab, const Store& store,
+                           OutputFolder& folder) {
   const auto write = [&](const std::string& place, const std::string& hash) {
     folder.write(fmt::format("copying/{}/{}/kernel.cu", book.labs[lab].id, place),
                  to_plain_utf8(store.file(hash)));
@@ -82,7 +83,7 @@ std::vector<std::string> publish(Gradebook& book, const Store& store, const Kit&
   book.add_notice(left_out.title, left_out.lines);
   add_changes(book, published);
 
-  Folder folder(store, published.files);
+  OutputFolder folder(store, published.files);
   for (const Row& row : book.rows) {
     const Feedback feedback = feedback_for(row, book, store);
     folder.write(row.feedback_file(".txt"), feedback.text);

@@ -19,7 +19,7 @@ using Column = std::optional<size_t>;
 // Where each thing stands, if this row is the header.
 struct Layout {
   explicit Layout(const Cells& header) {
-    for (const std::string& title : header) titles.push_back(folded(title));
+    for (const std::string& title : header) titles.push_back(normalised_name(title));
     github = find({"githubusername", "githublogin", "githubuser", "githubhandle", "github"});
     username = find({"username", "login"});
     sis_login = find({"sisloginid"});
@@ -96,10 +96,10 @@ Person person_in(const Cells& row, const Layout& layout) {
 }
 
 // Canvas puts two rows of its own under the header, and its test student at the end.
-bool is_nobody(const Person& person, const Layout& layout) {
-  const std::string name = folded(person.name);
-  const std::string handles =
-      folded(person.login + person.id + person.email + person.canvas_id + person.participant);
+bool is_placeholder(const Person& person, const Layout& layout) {
+  const std::string name = normalised_name(person.name);
+  const std::string handles = normalised_name(person.login + person.id + person.email +
+                                              person.canvas_id + person.participant);
   if (layout.from_canvas) return handles.empty() || name == "studenttest" || name == "teststudent";
   return name.empty() && handles.empty();
 }
@@ -108,7 +108,7 @@ bool is_nobody(const Person& person, const Layout& layout) {
 Roster list_of_logins(const Table& table, const fs::path& file) {
   Roster roster;
   for (const Cells& row : table.rows) {
-    if (folded(joined(row, "")).empty()) continue;
+    if (normalised_name(joined(row, "")).empty()) continue;
     if (filled_width(row) > 1 || row[0].find_first_of(" ;|") != std::string::npos) {
       throw Fault(fmt::format(
           "{}: no row is a header that names a column such as github_username, username, name, "
@@ -135,14 +135,14 @@ Roster people_under_header(const Spreadsheet& sheet, const fs::path& file) {
       throw fault(i,
                   "it has more cells than the header; does a name with a comma lack its quotes?");
     const Person person = person_in(rows[i], layout);
-    if (layout.from_canvas && folded(person.name) == "pointspossible") {
+    if (layout.from_canvas && normalised_name(person.name) == "pointspossible") {
       for (size_t column = 0; column < filled_width(rows[i]); ++column)
         roster.points_possible[roster.columns[column]] = as_number(rows[i][column]).value_or(0);
     }
     if (layout.maximum_grade && *layout.maximum_grade < rows[i].size())
       roster.maximum_grade =
           as_number(rows[i][*layout.maximum_grade]).value_or(roster.maximum_grade);
-    if (rows[i] == roster.columns || is_nobody(person, layout)) continue;
+    if (rows[i] == roster.columns || is_placeholder(person, layout)) continue;
     if (!person.canvas_id.empty() && !is_number(person.canvas_id))
       throw fault(i, fmt::format("'{}' is not a Canvas ID, which is all digits", person.canvas_id));
     // Two people may share a name, but nothing else.

@@ -11,16 +11,16 @@
 namespace warplab::classroom {
 namespace {
 
-class Renaming {
+class CanonicalNames {
  public:
-  explicit Renaming(const ptx::Function& function) {
+  explicit CanonicalNames(const ptx::Function& function) {
     for (const ptx::Scope& scope : function.scopes)
       labels_.insert(scope.labels.begin(), scope.labels.end());
   }
 
   // A label becomes its place, and another name the number of its first appearance. %tid and its
   // kin mean what they say.
-  std::string neutral(const std::string& name) {
+  std::string canonical(const std::string& name) {
     if (labels_.contains(name)) return fmt::format("to {}", labels_.at(name));
     if (name.starts_with('%') && !is_number(name.substr(name.size() - 1))) return name;
     return std::to_string(others_.try_emplace(name, others_.size()).first->second);
@@ -31,15 +31,15 @@ class Renaming {
   std::map<std::string, size_t> others_;
 };
 
-void describe(const ptx::Operand& operand, Renaming& names, std::string& text) {
+void describe(const ptx::Operand& operand, CanonicalNames& names, std::string& text) {
   text += fmt::format(" ({} {} {} {}", static_cast<int>(operand.form), operand.negated,
-                      operand.value, names.neutral(operand.name));
+                      operand.value, names.canonical(operand.name));
   for (const ptx::Operand& item : operand.items) describe(item, names, text);
   text += ")";
 }
 
 std::string describe(const ptx::Function& function) {
-  Renaming names(function);
+  CanonicalNames names(function);
   std::string text;
   for (const ptx::Statement& statement : function.statements) {
     text += fmt::format("\n{} {}", statement.opcode, fmt::join(statement.modifiers, ""));
@@ -79,19 +79,19 @@ std::string device_code_fingerprint(std::string_view ptx) {
 }
 
 std::vector<const Row*> authors_of(const Gradebook& book, size_t lab) {
-  std::set<std::string> senders;
+  std::set<std::string> submitters;
   std::vector<const Row*> rows;
   for (const Row& row : book.rows) {
-    const Answer& answer = row.answers[lab];
+    const StudentAnswer& answer = row.answers[lab];
     if (answer.status == Status::kGraded && !answer.sha256.empty() &&
-        answer.sha256 != book.labs[lab].skeleton && answer.sender &&
-        senders.insert(answer.sender->key()).second)
+        answer.sha256 != book.labs[lab].skeleton && answer.submitter &&
+        submitters.insert(answer.submitter->key()).second)
       rows.push_back(&row);
   }
   return rows;
 }
 
-void add_copying_notices(Gradebook& book) {
+void add_similarity_notices(Gradebook& book) {
   std::vector<std::string> same_file;
   std::vector<std::string> same_code;
   for (size_t lab = 0; lab < book.labs.size(); ++lab) {

@@ -11,6 +11,6 @@ std::string device_code_fingerprint(std::string_view ptx);
 // One row for each submission that has an answer of its own to the lab, so one for a team.
 std::vector<const Row*> authors_of(const Gradebook& book, size_t lab);
 
-void add_copying_notices(Gradebook& book);
+void add_similarity_notices(Gradebook& book);
 
 }  // namespace warplab::classroom

@@ -26,7 +26,7 @@ size_t number_in(const char* variable) {
 }
 
 // The first complaint in a task's log, from the grader or from Slurm.
-std::string complaint_in_logs(const JobArray& job) {
+std::string first_error_in_logs(const JobArray& job) {
   for (size_t task = 0; task < job.tasks; ++task) {
     const std::string log = text_to_quote(job.folder / fmt::format("task-{}.log", task));
     for (const std::string_view line : split_lines(log)) {
@@ -54,12 +54,11 @@ std::string run_job_array(const JobArray& job, const std::function<void()>& mean
   std::future<Outcome> waiting = std::async(std::launch::async, [&] { return run(sbatch); });
   while (waiting.wait_for(std::chrono::seconds(5)) != std::future_status::ready) meanwhile();
   const Outcome outcome = waiting.get();
-  const std::string complaint = complaint_in_logs(job);
-  if (outcome.succeeded() && complaint.empty()) return "";
-  return fmt::format(
-      "the job array failed: {}; its logs are in {}",
-      complaint.empty() ? "sbatch says '" + one_line(outcome.output) + "'" : complaint,
-      job.folder.string());
+  const std::string error = first_error_in_logs(job);
+  if (outcome.succeeded() && error.empty()) return "";
+  return fmt::format("the job array failed: {}; its logs are in {}",
+                     error.empty() ? "sbatch says '" + one_line(outcome.output) + "'" : error,
+                     job.folder.string());
 }
 
 size_t task_index() { return number_in("SLURM_ARRAY_TASK_ID"); }

@@ -31,21 +31,21 @@ void load_stored(const fs::path& file, const char* needed,
   }
 }
 
-Descriptor Store::claim() const {
+Descriptor Store::lock() const {
   if (fs::exists(output_) && !fs::is_directory(folder()) &&
       (!fs::is_directory(output_) || !fs::is_empty(output_))) {
     throw Fault(fmt::format("--out: {} is neither an empty folder nor one that `class` wrote",
                             output_.string()));
   }
   make_folders(folder());
-  Descriptor lock(open((folder() / "lock").c_str(), O_RDWR | O_CREAT | O_CLOEXEC, 0666));
-  if (lock.get() < 0) throw system_fault("cannot write to " + folder().string());
+  Descriptor file(open((folder() / "lock").c_str(), O_RDWR | O_CREAT | O_CLOEXEC, 0666));
+  if (file.get() < 0) throw system_fault("cannot write to " + folder().string());
   // Some clusters' file systems have no locks, and there a run goes on without one.
-  if (flock(lock.get(), LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK)
+  if (flock(file.get(), LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK)
     throw Fault("another `warplab class` is writing to " + output_.string());
   std::error_code error;
   fs::remove_all(folder() / "drafts", error);
-  return lock;
+  return file;
 }
 
 // A draft gets a folder of its own, since threads of two machines may have the same number.
@@ -58,14 +58,16 @@ void Store::put(const fs::path& path, std::string_view text) const {
   if (rename(draft.c_str(), path.c_str()) != 0) throw system_fault("cannot write " + path.string());
 }
 
-std::optional<Record> Store::record() const {
-  std::optional<Record> record;
+std::optional<ClassState> Store::state() const {
+  std::optional<ClassState> state;
   load_stored(folder() / "class.json", "seed",
-              [&](const Json& json) { record = json.get<Record>(); });
-  return record;
+              [&](const Json& json) { state = json.get<ClassState>(); });
+  return state;
 }
 
-void Store::save(const Record& record) const { put(folder() / "class.json", stored_text(record)); }
+void Store::save(const ClassState& state) const {
+  put(folder() / "class.json", stored_text(state));
+}
 
 Published Store::published() const {
   Published published;
@@ -90,10 +92,11 @@ std::string Store::file(const std::string& sha256) const {
   return bytes;
 }
 
-std::optional<Result> Store::result(const std::string& edition, const std::string& sha256) const {
+std::optional<Result> Store::result(const std::string& environment_digest,
+                                    const std::string& sha256) const {
   std::optional<Result> result;
   try {
-    load_stored(folder() / "results" / edition / (sha256 + ".json"), "mark",
+    load_stored(folder() / "results" / environment_digest / (sha256 + ".json"), "mark",
                 [&](const Json& json) { result = json.get<Result>(); });
   } catch (const Fault&) {
     // As after a power cut. It is graded again.
@@ -101,35 +104,35 @@ std::optional<Result> Store::result(const std::string& edition, const std::strin
   return result;
 }
 
-void Store::save(const std::string& edition, const std::string& sha256,
+void Store::save(const std::string& environment_digest, const std::string& sha256,
                  const Result& result) const {
-  put(folder() / "results" / edition / (sha256 + ".json"), stored_text(result));
+  put(folder() / "results" / environment_digest / (sha256 + ".json"), stored_text(result));
 }
 
-Plan Store::plan(const std::string& job) const {
-  Plan plan;
+GradingPlan Store::plan(const std::string& job) const {
+  GradingPlan plan;
   load_stored(job_folder(job) / "plan.json", "work", [&](const Json& json) { json.get_to(plan); });
   if (plan.tasks == 0) throw Fault("there is no plan in " + job_folder(job).string());
   return plan;
 }
 
-void Store::save(const std::string& job, const Plan& plan) const {
+void Store::save(const std::string& job, const GradingPlan& plan) const {
   put(job_folder(job) / "plan.json", stored_text(plan));
 }
 
 // A folder cannot be renamed over one that holds something, on network file systems too.
-void Store::propose(const std::string& job, const Conditions& conditions) const {
+void Store::propose_environment(const std::string& job, const Conditions& environment) const {
   const ScratchFolder drafts(job_folder(job));
-  put(drafts.path() / "agreed/conditions.json", stored_text(conditions));
+  put(drafts.path() / "agreed/conditions.json", stored_text(environment));
   std::error_code lost;
   fs::rename(drafts.path() / "agreed", job_folder(job) / "agreed", lost);
 }
 
-std::optional<Conditions> Store::agreed(const std::string& job) const {
-  std::optional<Conditions> conditions;
+std::optional<Conditions> Store::agreed_environment(const std::string& job) const {
+  std::optional<Conditions> environment;
   load_stored(job_folder(job) / "agreed/conditions.json", "kit",
-              [&](const Json& json) { conditions = json.get<Conditions>(); });
-  return conditions;
+              [&](const Json& json) { environment = json.get<Conditions>(); });
+  return environment;
 }
 
 }  // namespace warplab::classroom

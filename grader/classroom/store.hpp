@@ -39,9 +39,9 @@ struct Result {
   double target = 0;       // of the lab, at the time
 };
 
-struct Record {
+struct ClassState {
   uint64_t seed = 0;
-  Rounds rounds = {};
+  RegradeCounts rounds = {};
 };
 
 // The last gradebook that was written, to tell what has changed since.
@@ -57,24 +57,24 @@ struct Published {
 };
 
 // One file to grade. Students who hand in the same bytes share one.
-struct Work {
+struct FileToGrade {
   std::string lab;
   std::string sha256;
 
-  bool operator==(const Work&) const = default;
-  bool operator<(const Work& other) const {
+  bool operator==(const FileToGrade&) const = default;
+  bool operator<(const FileToGrade& other) const {
     return lab != other.lab ? lab < other.lab : sha256 < other.sha256;
   }
 };
 
 // What the tasks of a job array are told.
-struct Plan {
+struct GradingPlan {
   uint64_t seed = 0;
-  Rounds rounds;
+  RegradeCounts rounds;
   size_t tasks = 0;
   std::vector<std::string> labs;     // their folders
   std::vector<std::string> secrets;  // that no submission may read
-  std::vector<Work> work;
+  std::vector<FileToGrade> work;
 };
 
 // Every file appears in one step, so threads and machines may share a store. All throw Fault.
@@ -85,13 +85,13 @@ class Store {
   explicit Store(const fs::path& output) : output_(fs::absolute(output)) {}
 
   // Makes the output folder if need be, and keeps other runs out until the descriptor is closed.
-  Descriptor claim() const;
+  Descriptor lock() const;
 
   const fs::path& output() const { return output_; }
   fs::path folder() const { return output_ / kFolder; }
 
-  std::optional<Record> record() const;
-  void save(const Record& record) const;
+  std::optional<ClassState> state() const;
+  void save(const ClassState& state) const;
   Published published() const;
   void save(const Published& published) const;
 
@@ -99,17 +99,19 @@ class Store {
   std::string file(const std::string& sha256) const;
 
   // Nothing if it is absent or damaged.
-  std::optional<Result> result(const std::string& edition, const std::string& sha256) const;
-  void save(const std::string& edition, const std::string& sha256, const Result& result) const;
+  std::optional<Result> result(const std::string& environment_digest,
+                               const std::string& sha256) const;
+  void save(const std::string& environment_digest, const std::string& sha256,
+            const Result& result) const;
 
   fs::path adjustments() const { return folder() / "adjustments.csv"; }
 
   fs::path job_folder(const std::string& job) const { return folder() / "slurm" / job; }
-  Plan plan(const std::string& job) const;
-  void save(const std::string& job, const Plan& plan) const;
+  GradingPlan plan(const std::string& job) const;
+  void save(const std::string& job, const GradingPlan& plan) const;
   // The first task's proposal stands.
-  void propose(const std::string& job, const Conditions& conditions) const;
-  std::optional<Conditions> agreed(const std::string& job) const;
+  void propose_environment(const std::string& job, const Conditions& environment) const;
+  std::optional<Conditions> agreed_environment(const std::string& job) const;
 
   // Replaces a file anywhere in the output folder.
   void put(const fs::path& path, std::string_view text) const;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <nlohmann/json.hpp>
+#include <utility>
 
 #include "classroom/stored_labs.hpp"
 
@@ -32,28 +33,79 @@ WARPLAB_STORED(LabReport, id, results, synchronisation, speed_points, cases_pass
 
 namespace classroom {
 
+using Json = nlohmann::json;
+
 WARPLAB_STORED(Conditions, seed, rounds, kit, compiler, toolchain, speed, card, gpu, profile,
                options)
 WARPLAB_STORED(Mistake, kind, detail)
 WARPLAB_STORED(Mark, results, synchronisation, speed_points, speedup, seconds, mistakes, doubt,
                first_error, device_code)
 WARPLAB_STORED(Result, mark, feedback, lines, outline, target)
-WARPLAB_STORED(Record, seed, rounds)
+WARPLAB_STORED(ClassState, seed, rounds)
 WARPLAB_STORED(Published::Student, label, scores)
 WARPLAB_STORED(Published, students, files, had_term)
-WARPLAB_STORED(Work, lab, sha256)
-WARPLAB_STORED(Plan, seed, rounds, tasks, labs, secrets, work)
+WARPLAB_STORED(FileToGrade, lab, sha256)
+WARPLAB_STORED(GradingPlan, seed, rounds, tasks, labs, secrets, work)
 WARPLAB_STORED(Person, name, login, id, email, section, canvas_id, sis_login, username, participant,
                graded_at, group)
-WARPLAB_STORED(Sender, origin, name, id, anonymous)
+WARPLAB_STORED(Submitter, origin, name, id, anonymous)
 WARPLAB_STORED(Version, commit, time, is_read, sha256, mark)
-WARPLAB_STORED(Answer, status, reason, path, sha256, commit, time, time_source, late, mark, rival,
-               written, history, sender, matched_by)
-WARPLAB_STORED(SheetEntry, student, person, on_roster, answer)
-WARPLAB_STORED(GradedLab, id, title, points, target, skeleton, edition, conditions, deadline)
-WARPLAB_STORED(Sheet, lab, entries)
 
-using Json = nlohmann::json;
+// The next two types list their keys, since some differ from the names of the members.
+inline auto field_writer(Json& json) {
+  return [&json](const char* key, const auto& value) { json[key] = value; };
+}
+
+inline auto field_reader(const Json& json) {
+  return [&json](const char* key, auto& value) { value = json.value(key, std::as_const(value)); };
+}
+
+template <typename T, typename Visit>
+void for_each_answer_field(T& answer, Visit visit) {
+  visit("status", answer.status);
+  visit("reason", answer.reason);
+  visit("path", answer.path);
+  visit("sha256", answer.sha256);
+  visit("commit", answer.commit);
+  visit("time", answer.time);
+  visit("time_source", answer.time_source);
+  visit("late", answer.late);
+  visit("mark", answer.mark);
+  visit("rival", answer.other_candidate);
+  visit("written", answer.written);
+  visit("history", answer.history);
+  visit("sender", answer.submitter);
+  visit("matched_by", answer.matched_by);
+}
+
+inline void to_json(Json& json, const StudentAnswer& answer) {
+  for_each_answer_field(answer, field_writer(json));
+}
+inline void from_json(const Json& json, StudentAnswer& answer) {
+  for_each_answer_field(answer, field_reader(json));
+}
+
+template <typename T, typename Visit>
+void for_each_lab_field(T& lab, Visit visit) {
+  visit("id", lab.id);
+  visit("title", lab.title);
+  visit("points", lab.points);
+  visit("target", lab.target);
+  visit("skeleton", lab.skeleton);
+  visit("edition", lab.environment_digest);
+  visit("conditions", lab.environment);
+  visit("deadline", lab.deadline);
+}
+
+inline void to_json(Json& json, const GradedLab& lab) {
+  for_each_lab_field(lab, field_writer(json));
+}
+inline void from_json(const Json& json, GradedLab& lab) {
+  for_each_lab_field(lab, field_reader(json));
+}
+
+WARPLAB_STORED(StoredEntry, student, person, on_roster, answer)
+WARPLAB_STORED(StoredLab, lab, entries)
 
 constexpr int kStoreFormat = 2;
 

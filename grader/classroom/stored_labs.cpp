@@ -12,17 +12,17 @@ GradedLab graded_lab_of(const Lab& lab, const Store& store) {
   return {lab.id, lab.title, lab.points, lab.target, hash};
 }
 
-Sheets load_sheets(const Store& store) {
-  Sheets sheets;
+StoredLabs load_stored_labs(const Store& store) {
+  StoredLabs stored_labs;
   for (const fs::path& file : files_with_extension(store.folder() / "labs", ".json")) {
     if (file.filename().string().starts_with('.')) continue;
-    load_stored(file, "entries", [&](const Json& json) { json.get_to(sheets[file.stem()]); });
+    load_stored(file, "entries", [&](const Json& json) { json.get_to(stored_labs[file.stem()]); });
   }
-  return sheets;
+  return stored_labs;
 }
 
-void save_sheet(const Store& store, const Sheet& sheet) {
-  store.put(store.folder() / "labs" / (sheet.lab.id + ".json"), stored_text(sheet));
+void save_stored_lab(const Store& store, const StoredLab& stored_lab) {
+  store.put(store.folder() / "labs" / (stored_lab.lab.id + ".json"), stored_text(stored_lab));
 }
 
 }  // namespace warplab::classroom

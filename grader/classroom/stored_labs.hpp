@@ -14,13 +14,13 @@ struct GradedLab {
   Points points;
   double target = 1;
   std::string skeleton;  // its SHA-256
-  std::string edition;
-  Conditions conditions;
+  std::string environment_digest;
+  Conditions environment;
   std::optional<time_t> deadline;  // from --due
 
   // These belong to the present run, and are not stored.
-  bool is_named = false;  // by --labs
-  bool is_open = false;   // named, and this grader may grade it
+  bool is_selected = false;  // by --labs
+  bool is_gradable = false;  // named, and this grader may grade it
   LabPolicy policy;
 
   int max_score() const { return points.results + points.synchronisation + points.speed; }
@@ -29,23 +29,23 @@ struct GradedLab {
 
 GradedLab graded_lab_of(const Lab& lab, const Store& store);
 
-struct SheetEntry {
+struct StoredEntry {
   std::string student;
   Person person;
   bool on_roster = false;
-  Answer answer;
+  StudentAnswer answer;
 };
 
-struct Sheet {
+struct StoredLab {
   GradedLab lab;
-  std::vector<SheetEntry> entries;
+  std::vector<StoredEntry> entries;
 };
 
-using Sheets = std::map<std::string, Sheet>;  // by lab
+using StoredLabs = std::map<std::string, StoredLab>;  // by lab
 
 // These throw Fault.
-Sheets load_sheets(const Store& store);
-void save_sheet(const Store& store, const Sheet& sheet);
+StoredLabs load_stored_labs(const Store& store);
+void save_stored_lab(const Store& store, const StoredLab& stored_lab);
 
 // Gives a store of format 1 its sheets, from what that run published. Any other is left as it is.
 void upgrade_from_format_1(const Store& store, const Kit& kit);

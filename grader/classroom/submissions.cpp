@@ -35,13 +35,13 @@ std::optional<std::string> read_at_most(const fs::path& path, size_t most_bytes)
   return bytes;
 }
 
-Item item_at(const fs::path& path, const std::string& name) {
+InputFile item_at(const fs::path& path, const std::string& name) {
   struct stat status = {};
   if (lstat(path.c_str(), &status) != 0) cannot_read(path);
   return {.path = name,
-          .type = S_ISREG(status.st_mode)   ? Item::kFile
-                  : S_ISLNK(status.st_mode) ? Item::kLink
-                                            : Item::kSpecial,
+          .type = S_ISREG(status.st_mode)   ? InputFile::kFile
+                  : S_ISLNK(status.st_mode) ? InputFile::kLink
+                                            : InputFile::kSpecial,
           .time = status.st_mtime,
           .read = [path](size_t most_bytes) { return read_at_most(path, most_bytes); }};
 }
@@ -103,7 +103,7 @@ void search(Collector& collector, Submission& submission, const fs::path& path,
     submission.problem = "the student's folder is a symbolic link";
   } else if (!is_real_folder(path)) {
     collector.add_upload(submission, item_at(path, known_as));
-  } else if (submission.sender.origin == Sender::kFolder &&
+  } else if (submission.submitter.origin == Submitter::kFolder &&
              (is_there(path / "labs") || is_there(path / ".git"))) {
     submission.folder = path;
     search_repository(collector, submission, labs);
@@ -112,70 +112,73 @@ void search(Collector& collector, Submission& submission, const fs::path& path,
   }
 }
 
-std::vector<std::string> take_in_folder(Collector& collector, const IntakeRequest& request) {
+std::vector<std::string> collect_from_folder(Collector& collector, const IntakeRequest& request) {
   if (fs::is_directory(request.source / "labs" / request.labs.front().id)) {
     throw Fault(request.source.string() +
                 " is one repository; name the folder that holds every student's");
   }
-  std::vector<std::string> strays;
+  std::vector<std::string> unclaimed;
   for (const fs::path& path : fs::directory_iterator(request.source)) {
     const std::string name = path.filename();
     std::error_code error;
-    if (name.starts_with('.') || is_litter(name) || fs::equivalent(path, request.output, error))
+    if (name.starts_with('.') || is_os_metadata(name) ||
+        fs::equivalent(path, request.output, error))
       continue;
     std::optional<Upload> upload = parse_upload(name);
     // Canvas makes no folders, so one with a name like its files' is somebody's repository.
-    if (upload && upload->sender.origin == Sender::kCanvas && is_real_folder(path)) upload.reset();
+    if (upload && upload->submitter.origin == Submitter::kCanvas && is_real_folder(path))
+      upload.reset();
     if (!upload && !is_real_folder(path) && !fs::is_symlink(path)) {
-      strays.push_back(one_line(name));
+      unclaimed.push_back(one_line(name));
       continue;
     }
-    if (!upload) upload = Upload{{Sender::kFolder, name}};
+    if (!upload) upload = Upload{{Submitter::kFolder, name}};
 
-    Submission& submission = collector.submission_of(upload->sender);
+    Submission& submission = collector.submission_of(upload->submitter);
     submission.marked_late |= upload->late;
     try {
       search(collector, submission, path, upload->path, request.labs);
-    } catch (const fs::filesystem_error& trouble) {
+    } catch (const fs::filesystem_error& failure) {
       submission.fault =
-          one_line(fmt::format("cannot read {}: {}", name, trouble.code().message()));
+          one_line(fmt::format("cannot read {}: {}", name, failure.code().message()));
     }
   }
-  return strays;
+  return unclaimed;
 }
 
-std::vector<std::string> take_in_zip(Collector& collector, const IntakeRequest& request) {
-  std::set<std::string> strays;
+std::vector<std::string> collect_from_zip(Collector& collector, const IntakeRequest& request) {
+  std::set<std::string> unclaimed;
   try {
-    visit_zip_file(request.source, kMostEntries, [&](Item item) {
-      if (is_litter(item.path)) return;
+    visit_zip_file(request.source, kMostEntries, [&](InputFile item) {
+      if (is_os_metadata(item.path)) return;
       std::optional<Upload> upload = parse_upload(item.path);
       // A download that was unzipped and zipped again has gained a folder.
       if (!upload) upload = parse_upload(item.path.substr(item.path.find('/') + 1));
       if (!upload) {
-        strays.insert(one_line(item.path.substr(0, item.path.find('/', 1))));
+        unclaimed.insert(one_line(item.path.substr(0, item.path.find('/', 1))));
         return;
       }
-      Submission& submission = collector.submission_of(upload->sender);
+      Submission& submission = collector.submission_of(upload->submitter);
       submission.marked_late |= upload->late;
       item.path = upload->path;
       collector.add_upload(submission, item);
     });
-  } catch (const BadZip& trouble) {
+  } catch (const BadZip& failure) {
     throw Fault(fmt::format("{} is not a folder, and cannot be read as a zip: {}",
-                            request.source.string(), trouble.what()));
+                            request.source.string(), failure.what()));
   }
-  return {strays.begin(), strays.end()};
+  return {unclaimed.begin(), unclaimed.end()};
 }
 
 }  // namespace
 
-Intake take_in(const IntakeRequest& request) {
+Intake collect_submissions(const IntakeRequest& request) {
   Collector collector(request);
   const bool is_folder = fs::is_directory(request.source);
   Intake intake;
-  intake.strays = is_folder ? take_in_folder(collector, request) : take_in_zip(collector, request);
-  std::sort(intake.strays.begin(), intake.strays.end());
+  intake.unclaimed =
+      is_folder ? collect_from_folder(collector, request) : collect_from_zip(collector, request);
+  std::sort(intake.unclaimed.begin(), intake.unclaimed.end());
   intake.submissions = collector.finish();
   if (intake.submissions.empty()) {
     throw Fault(fmt::format(
@@ -186,7 +189,7 @@ Intake take_in(const IntakeRequest& request) {
   return intake;
 }
 
-Submission take_in_one(const IntakeRequest& request, Arrangement arrangement) {
+Submission collect_one_submission(const IntakeRequest& request, Arrangement arrangement) {
   Collector collector(request);
   Submission& submission = collector.submission_of({});
   if (arrangement == Arrangement::kRepository) {

@@ -23,7 +23,7 @@ struct Candidate {
 };
 
 struct Submission {
-  Sender sender;
+  Submitter submitter;
   fs::path folder = {};  // of a repository
   std::vector<Candidate> kernels = {};
   std::vector<Candidate> written = {};      // answers to the handouts' questions
@@ -35,7 +35,7 @@ struct Submission {
 
 struct Intake {
   std::vector<Submission> submissions;
-  std::vector<std::string> strays;  // names that belong to no student
+  std::vector<std::string> unclaimed;  // names that belong to no student
 };
 
 struct IntakeRequest {
@@ -47,7 +47,7 @@ struct IntakeRequest {
 };
 
 // Throws Fault if the source as a whole cannot be used.
-Intake take_in(const IntakeRequest& request);
+Intake collect_submissions(const IntakeRequest& request);
 
 enum class Arrangement : uint8_t {
   kRepository,  // labs/NN-name/kernel.cu, and nowhere else
@@ -55,6 +55,6 @@ enum class Arrangement : uint8_t {
 };
 
 // The source is one student's folder, as a platform hands it to an autograder.
-Submission take_in_one(const IntakeRequest& request, Arrangement arrangement);
+Submission collect_one_submission(const IntakeRequest& request, Arrangement arrangement);
 
 }  // namespace warplab::classroom

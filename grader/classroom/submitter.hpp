@@ -7,7 +7,7 @@
 
 namespace warplab::classroom {
 
-struct Sender {
+struct Submitter {
   enum Origin : uint8_t { kFolder, kCanvas, kMoodle };
 
   Origin origin = kFolder;
@@ -20,7 +20,7 @@ struct Sender {
 };
 
 struct Upload {
-  Sender sender;
+  Submitter submitter;
   std::string path;   // as the student named it; empty for the student's folder itself
   bool late = false;  // by Canvas's marker
 };

@@ -17,7 +17,7 @@ constexpr size_t kChunkBytes = 65536;
 
 using Archive = std::unique_ptr<archive, int (*)(archive*)>;
 
-BadZip trouble_with(archive* zip) {
+BadZip error_of(archive* zip) {
   const char* cause = archive_error_string(zip);
   return BadZip(cause != nullptr ? one_line(cause) : "it is damaged");
 }
@@ -26,7 +26,7 @@ std::optional<std::string> read_entry(archive* zip, size_t most_bytes) {
   std::string bytes;
   std::array<char, kChunkBytes> chunk;
   while (const la_ssize_t count = archive_read_data(zip, chunk.data(), chunk.size())) {
-    if (count < 0) throw trouble_with(zip);
+    if (count < 0) throw error_of(zip);
     if (bytes.size() + count > most_bytes) return std::nullopt;
     bytes.append(chunk.data(), count);
   }
@@ -39,13 +39,13 @@ void visit_zip(const std::function<int(archive*)>& open, size_t most_entries,
   const Archive zip(archive_read_new(), archive_read_free);
   // By its directory: a download that was cut short has none, and skipping unpacks nothing.
   archive_read_support_format_zip_seekable(zip.get());
-  if (open(zip.get()) != ARCHIVE_OK) throw trouble_with(zip.get());
+  if (open(zip.get()) != ARCHIVE_OK) throw error_of(zip.get());
 
   for (size_t count = 0;; ++count) {
     archive_entry* entry = nullptr;
     const int status = archive_read_next_header(zip.get(), &entry);
     if (status == ARCHIVE_EOF) return;
-    if (status != ARCHIVE_OK && status != ARCHIVE_WARN) throw trouble_with(zip.get());
+    if (status != ARCHIVE_OK && status != ARCHIVE_WARN) throw error_of(zip.get());
     if (count == most_entries)
       throw BadZip(fmt::format("it has more than {} entries", most_entries));
     const auto type = archive_entry_filetype(entry);
@@ -53,9 +53,9 @@ void visit_zip(const std::function<int(archive*)>& open, size_t most_entries,
     const char* name = archive_entry_pathname(entry);
     visit({.path = name != nullptr ? replace_all(from_zip_encoding(name), "\\", "/")
                                    : "(a name that is not valid UTF-8)",
-           .type = type == AE_IFREG   ? Item::kFile
-                   : type == AE_IFLNK ? Item::kLink
-                                      : Item::kSpecial,
+           .type = type == AE_IFREG   ? InputFile::kFile
+                   : type == AE_IFLNK ? InputFile::kLink
+                                      : InputFile::kSpecial,
            .time = archive_entry_mtime(entry),
            .read = [&](size_t most_bytes) { return read_entry(zip.get(), most_bytes); }});
   }

@@ -11,7 +11,7 @@
 namespace warplab::classroom {
 
 // Something in a zip or a folder, other than a folder.
-struct Item {
+struct InputFile {
   enum Type : uint8_t { kFile, kLink, kSpecial };
 
   std::string path;
@@ -26,7 +26,7 @@ struct BadZip : std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
-using Visitor = std::function<void(const Item&)>;
+using Visitor = std::function<void(const InputFile&)>;
 
 // These, and an item's `read`, throw BadZip.
 void visit_zip_file(const fs::path& file, size_t most_entries, const Visitor& visit);

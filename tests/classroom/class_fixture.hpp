@@ -8,25 +8,23 @@
 
 namespace warplab::classroom {
 
-using Words = std::vector<std::string>;
-
 class Class : public testing::Test {
  protected:
-  Words command(const Words& more) const {
-    Words words = {program(), "class", in, "--out", out, "--quick", "--labs"};
+  Strings command(const Strings& more) const {
+    Strings words = {program(), "class", in, "--out", out, "--quick", "--labs"};
     words.insert(words.end(), labs.begin(), labs.end());
     words.insert(words.end(), more.begin(), more.end());
     return words;
   }
 
-  Outcome grade_all(const Words& more = {}, const Words& environment = {}) const {
+  Outcome grade_all(const Strings& more = {}, const Strings& environment = {}) const {
     return run({.arguments = command(more), .environment = environment});
   }
 
-  Words column(const std::string& title, const std::string& file = "gradebook.csv") const {
+  Strings column(const std::string& title, const std::string& file = "gradebook.csv") const {
     const std::vector<Cells> rows = parse_csv(read_file(out / file), ',').rows;
     const size_t index = std::find(rows[0].begin(), rows[0].end(), title) - rows[0].begin();
-    Words cells;
+    Strings cells;
     for (size_t i = 1; i < rows.size(); ++i) cells.push_back(rows[i].at(index));
     return cells;
   }
@@ -60,7 +58,7 @@ class Class : public testing::Test {
   }
 
   // NOLINTBEGIN(misc-non-private-member-variables-in-classes)
-  Words labs = {"2"};
+  Strings labs = {"2"};
   ScratchFolder scratch;
   fs::path scripts = find_kit().root / "tests/classroom";
   fs::path in = scratch.path() / "Zoë's class";

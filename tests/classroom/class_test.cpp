@@ -16,9 +16,9 @@ TEST_F(Class, GradesRepositoriesAndThenOnlyWhatChanged) {
   save(in / "lab-2-lee/labs/02-tree-reduction/lab.toml", "their own rules");
   hand_in("lab-2-cy", "");
   hand_in("lab-2-guest", right);
-  const Words roster = {"--roster",
-                        save(scratch.path() / "roster.csv",
-                             "login;email\nlee;l@x.edu\nann-lee;a@x.edu\ncy;\ndi;d@x.edu\n")};
+  const Strings roster = {"--roster",
+                          save(scratch.path() / "roster.csv",
+                               "login;email\nlee;l@x.edu\nann-lee;a@x.edu\ncy;\ndi;d@x.edu\n")};
   Outcome outcome = grade_all(roster);
   ASSERT_EQ(outcome.code, 1) << outcome.output;
   EXPECT_THAT(column("student"), ElementsAre("ann-lee", "cy", "di", "lab-2-guest", "lee"));
@@ -30,7 +30,7 @@ TEST_F(Class, GradesRepositoriesAndThenOnlyWhatChanged) {
                                     HasSubstr("Of 2 different files, 2 graded")));
   EXPECT_THAT(read_file(out / "feedback/lee.txt"),
               AllOf(HasSubstr("error[rule]"), Not(HasSubstr("ann")), Not(HasSubstr("guest"))));
-  const Words seeds = column("seed", "details.csv");
+  const Strings seeds = column("seed", "details.csv");
 
   hand_in("lab-2-lee", right);
   hand_in("lab-2-cy", slow);
@@ -159,9 +159,9 @@ TEST_F(Class, OpensAFolderOfTheFirstReleaseAndWaitsToRegradeIt) {
           .succeeded());
   in = scratch.path() / "in";
   out = scratch.path() / "out";
-  const Words roster = {"--roster", scratch.path() / "roster.csv"};
-  const Words hashes = column("sha256", "details.csv");
-  const Words scores = column(lab.id);
+  const Strings roster = {"--roster", scratch.path() / "roster.csv"};
+  const Strings hashes = column("sha256", "details.csv");
+  const Strings scores = column(lab.id);
   ASSERT_THAT(scores, ElementsAre("100", "20", "9", ""));
 
   Outcome outcome = grade_all(roster);
@@ -227,7 +227,7 @@ TEST_F(Class, CallsAFullDiskThat) {
   for (const std::string full : {"WARPLAB_UNUSED", "WARPLAB_CACHE"}) {
     const fs::path disk = full == "WARPLAB_CACHE" ? scratch.path() / "cache" : out;
     make_folders(disk);
-    Words words = command({});
+    Strings words = command({});
     words.insert(words.begin(), {"unshare", "--mount", "sh", "-c",
                                  R"(mount -t tmpfs -o size=64k none "$0" && exec "$@")", disk});
     const Outcome outcome = run({.arguments = words, .environment = {full + "=" + disk.string()}});
@@ -249,7 +249,7 @@ TEST_F(Class, NamesAndOutputStayTextAndNothingLeaks) {
   EXPECT_THAT(column("score"), ElementsAre("100", "0", "100", "100"));
   EXPECT_THAT(read_file(out / "overview.html"),
               AllOf(HasSubstr("&lt;img"), Not(HasSubstr("<img"))));
-  const Words files = column("feedback");
+  const Strings files = column("feedback");
   EXPECT_THAT(files, ElementsAre("feedback/img_src_x_2J_error_.txt", "feedback/cmd_.txt",
                                  "feedback/Ann.txt", "feedback/ann~2.txt"));
   EXPECT_THAT(read_file(out / files[0]), HasSubstr("[2J.../builds/"));
@@ -264,7 +264,7 @@ TEST_F(Class, AFaultOfTheMachineIsBlankAndIsRetried) {
   hand_in("ann", right + "// UNLUCKY\n");
   hand_in("bo", "does not compile");
   const fs::path clang = install("flaky_clang.sh", "clang++");
-  const Words environment = {"WARPLAB_CLANG=" + clang.string()};
+  const Strings environment = {"WARPLAB_CLANG=" + clang.string()};
   Outcome outcome = grade_all({}, environment);
   EXPECT_EQ(outcome.code, 2) << outcome.output;
   EXPECT_THAT(column("score"), ElementsAre("", "0"));
@@ -311,7 +311,7 @@ TEST_F(Class, ARealSlurmGivesTheSameGradebook) {
            .succeeded())
     GTEST_SKIP() << "a private Slurm needs root, and namespaces";
   hand_in_three();
-  Words words = command({"--seed", "5", "--slurm", "--tasks", "2", "--sbatch=--time=10"});
+  Strings words = command({"--seed", "5", "--slurm", "--tasks", "2", "--sbatch=--time=10"});
   words.insert(words.begin(), {scripts / "one_node_slurm.sh", scratch.path() / "cluster"});
   const Outcome outcome = run({.arguments = words});
   ASSERT_EQ(outcome.code, 1) << outcome.output;
@@ -358,10 +358,10 @@ TEST_F(Class, GuardsItsOutputFolder) {
   EXPECT_THAT(column("student"), ElementsAre("ann"));
   const Store store(out);
   {
-    const Descriptor lock = store.claim();
+    const Descriptor lock = store.lock();
     refused(out, "another `warplab class`");
   }
-  save_sheet(store, {{.id = lab.id, .conditions = {.kit = "any", .gpu = "NVIDIA H100"}}});
+  save_stored_lab(store, {{.id = lab.id, .environment = {.kit = "any", .gpu = "NVIDIA H100"}}});
   refused(out, "was graded with an NVIDIA H100");
   EXPECT_EQ(grade_all({"--regrade"}).code, 1);
   write_file(store.folder() / "class.json", R"({"format": 3})");

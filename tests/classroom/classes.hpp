@@ -8,6 +8,8 @@
 
 namespace warplab::classroom {
 
+using Strings = std::vector<std::string>;
+
 struct Entry {
   std::string name;
   std::string bytes;  // or where a link leads

@@ -10,6 +10,7 @@
 #include "classroom/csv.hpp"
 #include "classroom/matching.hpp"
 #include "classroom/repository.hpp"
+#include "classroom/stored_labs.hpp"
 #include "classroom/times.hpp"
 #include "course/selection.hpp"
 #include "system/fault.hpp"
@@ -17,8 +18,6 @@
 
 namespace warplab::classroom {
 namespace {
-
-using Lines = std::vector<std::string>;
 
 Roster roster_of(const std::string& bytes) {
   const ScratchFolder folder;
@@ -34,11 +33,11 @@ TEST(Roster, IsTheSameHoweverItIsSaved) {
   const std::u16string wide =
       u"\ufeffname\tgithub\tid\r\nZoë O’Šea\tzoe\t007\r\nLee, Ann\tann-lee\t12\r\n";
   for (const std::string& bytes :
-       Lines{"name,github_username,id\nZoë O’Šea,zoe,007\n\"Lee, Ann\",ann-lee,12",
-             "\ufeffNAME;GitHub Username;ID\r\nZoë O’Šea;zoe;007\r\nLee, Ann;ann-lee;12\r\n",
-             titled,
-             "name,github,id\rZo\xeb O\222\212ea,zoe,007\r\"Lee, Ann\",ann-lee,12\r",
-             {reinterpret_cast<const char*>(wide.data()), 2 * wide.size()}}) {
+       Strings{"name,github_username,id\nZoë O’Šea,zoe,007\n\"Lee, Ann\",ann-lee,12",
+               "\ufeffNAME;GitHub Username;ID\r\nZoë O’Šea;zoe;007\r\nLee, Ann;ann-lee;12\r\n",
+               titled,
+               "name,github,id\rZo\xeb O\222\212ea,zoe,007\r\"Lee, Ann\",ann-lee,12\r",
+               {reinterpret_cast<const char*>(wide.data()), 2 * wide.size()}}) {
     EXPECT_EQ(roster_of(bytes).people, people) << bytes;
   }
 }
@@ -85,18 +84,18 @@ TEST(Roster, NamesTheCauseWhenItCannotBeRead) {
 }
 
 // For each sender, the row of the roster, or -1.
-std::vector<int> rows_for(const std::vector<Sender>& senders, const std::string& bytes) {
+std::vector<int> rows_for(const std::vector<Submitter>& submitters, const std::string& bytes) {
   const Roster roster = roster_of(bytes);
   std::vector<int> rows;
-  for (const Match& found : match(senders, roster, infer_prefix(senders, roster, "in")))
+  for (const Match& found : match(submitters, roster, infer_prefix(submitters, roster, "in")))
     rows.push_back(found.members.empty() ? -1 : static_cast<int>(found.members[0].person));
   return rows;
 }
 
-std::vector<Sender> folders(const Lines& names) {
-  std::vector<Sender> senders;
-  for (const std::string& name : names) senders.push_back({.name = name});
-  return senders;
+std::vector<Submitter> folders(const Strings& names) {
+  std::vector<Submitter> submitters;
+  for (const std::string& name : names) submitters.push_back({.name = name});
+  return submitters;
 }
 
 TEST(Matching, TakesNoLoginForTheEndOfAnother) {
@@ -110,14 +109,14 @@ TEST(Matching, TakesNoLoginForTheEndOfAnother) {
 }
 
 TEST(Matching, TakesANameOnlyIfItIsUniqueAndThereIsNoNumber) {
-  const std::vector<Sender> senders = {{Sender::kMoodle, "Zoe\u0308 van Dam", "1"},
-                                       {Sender::kCanvas, "oneilann", "2"},
-                                       {Sender::kMoodle, "Wei Li", "3"},
-                                       {Sender::kMoodle, "王芳", "4"}};
+  const std::vector<Submitter> submitters = {{Submitter::kMoodle, "Zoe\u0308 van Dam", "1"},
+                                             {Submitter::kCanvas, "oneilann", "2"},
+                                             {Submitter::kMoodle, "Wei Li", "3"},
+                                             {Submitter::kMoodle, "王芳", "4"}};
   EXPECT_THAT(
-      rows_for(senders, "name,id\nAnn O'Neil,1\nZoë van Dam,2\nWei Li,3\nLi Wei,4\n李娜,5\n"),
+      rows_for(submitters, "name,id\nAnn O'Neil,1\nZoë van Dam,2\nWei Li,3\nLi Wei,4\n李娜,5\n"),
       ElementsAre(1, 0, -1, -1));
-  EXPECT_THAT(rows_for({senders[1]}, "Student,ID,Section,Lab (5)\n\"O'Neil, Ann\",8,A\n"),
+  EXPECT_THAT(rows_for({submitters[1]}, "Student,ID,Section,Lab (5)\n\"O'Neil, Ann\",8,A\n"),
               ElementsAre(-1));
 }
 
@@ -142,19 +141,19 @@ TEST(Csv, CellsStayText) {
 
 // By each student's label: the text that would be graded, or the status and the reason.
 std::map<std::string, std::string> taken_from(const fs::path& source,
-                                              const Lines& numbers = {"2"}) {
+                                              const Strings& numbers = {"2"}) {
   std::map<std::string, std::string> kept;
   const std::vector<Lab> labs = select_labs(find_kit().root, numbers);
-  const Intake intake = take_in(
+  const Intake intake = collect_submissions(
       {.source = source,
        .labs = labs,
        .all_labs = {"01-scalar-product", "02-tree-reduction"},
        .keep = [&](const std::string& hash, const std::string& text) { kept[hash] = text; }});
-  const std::vector<Answers> answers = choose_answers(intake.submissions, labs);
+  const std::vector<StudentAnswers> answers = choose_answers(intake.submissions, labs);
   std::map<std::string, std::string> taken;
   for (size_t i = 0; i < answers.size(); ++i) {
-    const Answer& answer = answers[i].back();
-    taken[intake.submissions[i].sender.label()] =
+    const StudentAnswer& answer = answers[i].back();
+    taken[intake.submissions[i].submitter.label()] =
         answer.sha256.empty() ? std::string(name_of(answer.status)) + ": " + answer.reason
                               : kept.at(answer.sha256);
   }
@@ -254,7 +253,7 @@ TEST(History, GivesTheFilesCommitWhateverTheRepositoryConfigures) {
   const ScratchFolder repository;
   const auto commit = [&](const std::string& file, const std::string& time) {
     save(repository.path() / file, "text\r\n");
-    for (Lines words : {Lines{"init"}, {"add", "."}, {"commit", "-m", "x"}, {"gc"}}) {
+    for (Strings words : {Strings{"init"}, {"add", "."}, {"commit", "-m", "x"}, {"gc"}}) {
       words.insert(words.begin(), {"git", "-c", "user.name=A", "-c", "user.email=a@example.org"});
       ASSERT_TRUE(
           run({.arguments = words,
@@ -280,32 +279,33 @@ TEST(History, GivesTheFilesCommitWhateverTheRepositoryConfigures) {
 }
 
 // Marks files with a stand-in for the grader.
-class Marks : public testing::Test {
+class Batches : public testing::Test {
  protected:
-  using Verdict = std::function<LabReport(const std::string& kernel)>;
+  using GradeKernel = std::function<LabReport(const std::string& kernel)>;
 
   static LabReport right() { return {.results = {20, 20}, .cases_passed = 1, .cases = 1}; }
   static LabReport failing(Kind kind) {
     return {.findings = {{.kind = kind, .message = "failed"}}};
   }
 
-  Marked mark(const Lines& kernels, const Verdict& verdict) {
-    std::vector<Work> work;
+  BatchOutcome grade(const Strings& kernels, const GradeKernel& grade_kernel) {
+    std::vector<FileToGrade> work;
     for (const std::string& kernel : kernels) {
       work.push_back({lab.id, sha256(kernel)});
       store.keep_file(sha256(kernel), kernel);
     }
-    return mark_all(work,
-                    {.labs = {lab},
-                     .jobs = 2,
-                     .grade = [&](const Lab&, const std::string& text) { return verdict(text); },
-                     .progress = [](size_t, size_t) {}},
-                    store);
+    return grade_batch(
+        work,
+        {.labs = {lab},
+         .jobs = 2,
+         .grade = [&](const Lab&, const std::string& text) { return grade_kernel(text); },
+         .progress = [](size_t, size_t) {}},
+        store);
   }
 
   // -1 if none is recorded.
   int score_of(const std::string& kernel) const {
-    const std::optional<Result> result = store.result(edition_of(lab, {}), sha256(kernel));
+    const std::optional<Result> result = store.result(digest_environment(lab, {}), sha256(kernel));
     return result ? result->mark.score() : -1;
   }
 
@@ -314,12 +314,12 @@ class Marks : public testing::Test {
   Lab lab = lab_numbered("2");
 };
 
-TEST_F(Marks, WhatLoadCouldCauseIsGradedAgainAlone) {
+TEST_F(Batches, WhatLoadCouldCauseIsGradedAgainAlone) {
   for (const Kind kind : {Kind::kTimeout, Kind::kBuild, Kind::kCrash}) {
     const std::string name(name_of(kind));
     std::atomic<int> tries = 0;
     std::atomic<int> others = 0;
-    mark({name, name + "1", name + "2", name + " always"}, [&](const std::string& kernel) {
+    grade({name, name + "1", name + "2", name + " always"}, [&](const std::string& kernel) {
       if (kernel == name + "1" || kernel == name + "2") ++others;
       if (kernel == name && ++tries == 1) return failing(kind);
       EXPECT_TRUE(kernel != name || others == 2);
@@ -330,26 +330,27 @@ TEST_F(Marks, WhatLoadCouldCauseIsGradedAgainAlone) {
   }
 }
 
-TEST_F(Marks, AMachineThatBreaksRecordsNoZero) {
+TEST_F(Batches, AMachineThatBreaksRecordsNoZero) {
   for (const bool throws : {true, false}) {
     std::atomic<int> calls = 0;
-    const Marked marked = mark({"a", "b", "c"}, [&](const std::string&) {
+    const BatchOutcome outcome = grade({"a", "b", "c"}, [&](const std::string&) {
       if (calls++ == 0) return right();
       if (throws) throw Fault("disk full");
       return failing(Kind::kBuild);
     });
-    EXPECT_THAT(marked.halt, HasSubstr(throws ? "disk full" : "baseline.cu fails here"));
+    EXPECT_THAT(outcome.stop_reason, HasSubstr(throws ? "disk full" : "baseline.cu fails here"));
     for (const char* kernel : {"a", "b", "c"}) EXPECT_EQ(score_of(kernel), -1);
   }
 }
 
-TEST_F(Marks, OnlyAChangedLabOrADamagedResultIsGradedAgain) {
+TEST_F(Batches, OnlyAChangedLabOrADamagedResultIsGradedAgain) {
   fs::copy(lab.folder, scratch.path() / "lab");
   lab.folder = scratch.path() / "lab";
-  const auto graded = [&] { return mark({"a", "b"}, [](const auto&) { return right(); }).graded; };
+  const auto graded = [&] { return grade({"a", "b"}, [](const auto&) { return right(); }).graded; };
   EXPECT_EQ(graded(), 2);
   EXPECT_EQ(graded(), 0);
-  write_file(store.folder() / "results" / edition_of(lab, {}) / (sha256("a") + ".json"), "");
+  write_file(store.folder() / "results" / digest_environment(lab, {}) / (sha256("a") + ".json"),
+             "");
   EXPECT_EQ(graded(), 1);
   write_file(lab.folder / "cases.cpp", "// other cases");
   EXPECT_EQ(graded(), 2);
@@ -357,6 +358,24 @@ TEST_F(Marks, OnlyAChangedLabOrADamagedResultIsGradedAgain) {
   EXPECT_EQ(graded(), 0);
   lab.rules.pop_back();
   EXPECT_EQ(graded(), 2);
+}
+
+TEST(StoredLabs, KeepTheKeysOfFormat2) {
+  const ScratchFolder scratch;
+  const Store store(scratch.path());
+  const fs::path file = save(store.folder() / "labs/02-a.json", R"({"format": 2,
+      "lab": {"id": "02-a", "edition": "02-a-1", "conditions": {"seed": 5}},
+      "entries": [{"answer": {"rival": "old.cu", "sender": {"name": "ann"}}}]})");
+  const StoredLab stored = load_stored_labs(store).at("02-a");
+  EXPECT_EQ(stored.lab.environment_digest, "02-a-1");
+  EXPECT_EQ(stored.lab.environment.seed, 5);
+  EXPECT_EQ(stored.lab.target, 1);
+  EXPECT_EQ(stored.entries.at(0).answer.other_candidate, "old.cu");
+  EXPECT_EQ(stored.entries.at(0).answer.submitter.value().name, "ann");
+
+  save_stored_lab(store, stored);
+  EXPECT_THAT(read_file(file), AllOf(HasSubstr("\"edition\""), HasSubstr("\"conditions\""),
+                                     HasSubstr("\"rival\""), HasSubstr("\"sender\"")));
 }
 
 TEST(BuildCache, IsTrimmedDuringALongRun) {

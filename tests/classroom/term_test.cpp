@@ -84,14 +84,14 @@ TEST_F(WholeTerm, GivesTheGradebookThatIsWorkedOutByHand) {
   const std::string settings = read_file(own_lab / "lab.toml");
   labs = {own_lab, "3", "4"};
   const fs::path term = save(scratch.path() / "term.toml", kTerm);
-  const Words policy = {"--term", term, "--roster",
-                        save(scratch.path() / "roster.csv",
-                             "github,name\nann,\nbo,\ncy,\ndi,\ned,\nflo,\ngus,\nhal,\nowls,"
-                             "Ivy\nowls,Jo\nkim,\nlou,\n")};
+  const Strings policy = {"--term", term, "--roster",
+                          save(scratch.path() / "roster.csv",
+                               "github,name\nann,\nbo,\ncy,\ndi,\ned,\nflo,\ngus,\nhal,\nowls,"
+                               "Ivy\nowls,Jo\nkim,\nlou,\n")};
 
   // The target is too high at first, and so costs every right answer some points.
   write_file(own_lab / "lab.toml", edited(settings, "target = 1.8", "target = 4"));
-  Words first = policy;
+  Strings first = policy;
   first.insert(first.end(), {"--adjustments", save(scratch.path() / "adjustments.csv",
                                                    "student,lab,due,score,reason\n"
                                                    "gus,3,2026-03-20T12:00Z,,Ill\n"
@@ -117,8 +117,8 @@ TEST_F(WholeTerm, GivesTheGradebookThatIsWorkedOutByHand) {
                                                            "100", "100", "20", "20", "", ""));
   EXPECT_THAT(column("04-warp-scan"), ElementsAre("100", "100", "100", "100", "100", "100", "100",
                                                   "60", "100", "100", "", ""));
-  const Words totals = {"358", "350", "310", "350", "310", "270",
-                        "350", "330", "190", "190", "100", ""};
+  const Strings totals = {"358", "350", "310", "350", "310", "270",
+                          "350", "330", "190", "190", "100", ""};
   EXPECT_EQ(column("score"), totals);
   EXPECT_EQ(column("max_score")[0], "360");
   EXPECT_THAT(read_file(out / "feedback/ann.txt"),
@@ -154,32 +154,32 @@ TEST_F(WholeTerm, GivesTheGradebookThatIsWorkedOutByHand) {
 
 TEST(TermFile, NamesTheLineAndTheCause) {
   const ScratchFolder folder;
-  const auto complaint = [&](const std::string& from, const std::string& to) {
+  const auto message_for = [&](const std::string& from, const std::string& to) {
     return fault_of([&] {
       read_term(save(folder.path() / "term.toml", edited(kTerm, from, to)), find_kit().root);
     });
   };
-  EXPECT_EQ(complaint("format = 1\n", "\ufeffformat = 1\r\n"), "no fault");
-  EXPECT_THAT(complaint("12:00:00Z", "12:00:00"),
+  EXPECT_EQ(message_for("format = 1\n", "\ufeffformat = 1\r\n"), "no fault");
+  EXPECT_THAT(message_for("12:00:00Z", "12:00:00"),
               AllOf(HasSubstr("term.toml:7:"), HasSubstr("does not end in an offset")));
-  EXPECT_THAT(complaint("T12:00:00Z", ""), HasSubstr("has no time of day"));
-  EXPECT_THAT(complaint("15 March 2026", "3/4/2026"), HasSubstr("its day or its month first"));
-  EXPECT_THAT(complaint("labs.3", "labs.33"), HasSubstr("term.toml:9:"));
-  EXPECT_THAT(complaint("labs.3", "labs.2"), HasSubstr("a second table"));
-  EXPECT_THAT(complaint("weight", "wieght"), HasSubstr("did you mean 'weight'"));
-  EXPECT_THAT(complaint("per_day = 10", "per_day = 110"), HasSubstr("at most 100"));
+  EXPECT_THAT(message_for("T12:00:00Z", ""), HasSubstr("has no time of day"));
+  EXPECT_THAT(message_for("15 March 2026", "3/4/2026"), HasSubstr("its day or its month first"));
+  EXPECT_THAT(message_for("labs.3", "labs.33"), HasSubstr("term.toml:9:"));
+  EXPECT_THAT(message_for("labs.3", "labs.2"), HasSubstr("a second table"));
+  EXPECT_THAT(message_for("weight", "wieght"), HasSubstr("did you mean 'weight'"));
+  EXPECT_THAT(message_for("per_day = 10", "per_day = 110"), HasSubstr("at most 100"));
 }
 
 // Ann has handed in nothing. Bo's right answer came through Canvas, which calls it late.
 Gradebook small_book() {
-  const Answer late{.status = Status::kGraded,
-                    .sha256 = "a",
-                    .late = true,
-                    .mark = {.results = 100},
-                    .sender = Sender{Sender::kCanvas}};
+  const StudentAnswer late{.status = Status::kGraded,
+                           .sha256 = "a",
+                           .late = true,
+                           .mark = {.results = 100},
+                           .submitter = Submitter{Submitter::kCanvas}};
   return {.labs = {{.id = "02-tree-reduction",
                     .points = {.results = 100},
-                    .is_open = true,
+                    .is_gradable = true,
                     .policy = {.due = 0}}},
           .rows = {{"ann", {.name = "Lee, Ann", .id = "007", .group = "Owls"}, true, {{}}},
                    {"bo", {.name = "Bo Zoë", .email = "b@x.edu", .group = "Owls"}, true, {late}}},
@@ -236,7 +236,7 @@ TEST(Adjustments, NameTheLineAndTheCause) {
 TEST(Lateness, OnCanvasNeedsItsMarkerAndATime) {
   const auto settled = [](bool marked_late, const std::string& time_source) {
     Gradebook book = small_book();
-    Answer& answer = book.rows[1].answers[0];
+    StudentAnswer& answer = book.rows[1].answers[0];
     answer.late = marked_late;
     answer.time = 2 * kDay;
     answer.time_source = time_source;
