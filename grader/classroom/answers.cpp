@@ -78,8 +78,6 @@ bool are_download_times(const std::vector<Submission>& submissions,
   return times.size() > 2 && times.back() - times.front() < kMinutes;
 }
 
-std::string kernel_path(const std::string& lab) { return "labs/" + lab + "/kernel.cu"; }
-
 // The last commit dates the answer only if it left this very text.
 void read_history(StudentAnswer& answer, const Repository& repository, const Lab& lab,
                   const Store& store) {
@@ -95,6 +93,8 @@ void read_history(StudentAnswer& answer, const Repository& repository, const Lab
 }
 
 }  // namespace
+
+std::string kernel_path(const std::string& lab) { return "labs/" + lab + "/kernel.cu"; }
 
 std::string_view name_of(Status status) {
   constexpr std::array<std::string_view, 4> kNames = {"graded", "missing", "refused", "ungraded"};

@@ -71,6 +71,9 @@ struct StudentAnswer {
 // One for each lab.
 using StudentAnswers = std::vector<StudentAnswer>;
 
+// Where a lab's answer lies in a student's repository.
+std::string kernel_path(const std::string& lab);
+
 StudentAnswer choose_answer(const Submission& submission, const Lab& lab, bool is_only_lab);
 
 // For each submission. Throws Fault if several labs are asked for, and no file says which it is.

@@ -132,8 +132,8 @@ BatchOutcome grade_on_slurm(GradingPlan plan, const std::vector<Lab>& labs,
   JobArray job{name, store.job_folder(name), plan.tasks, slurm.sbatch_options, slurm.command};
   job.command.push_back(job.folder);
   std::error_code error;
-  fs::remove_all(job.folder.parent_path(),
-                 error);  // an earlier job's queued tasks then end at once
+  // Without their plan, any tasks of an earlier job that are still queued end at once.
+  fs::remove_all(job.folder.parent_path(), error);
   store.save(name, plan);
   const Conditions earlier = book.conditions();
   const size_t kept = count_results(plan, labs, earlier, store);

@@ -39,7 +39,7 @@ std::vector<LabReport> grade_handed_in(Grader& grader, const std::vector<Lab>& l
           fmt::format(". Upload {}, or the file renamed to {}.cu",
                       labs.size() == 1 ? "one kernel.cu" : "a zip of your labs folder", lab.id);
       reports.push_back(
-          refusal(lab, fs::path("labs") / lab.id / "kernel.cu",
+          refusal(lab, kernel_path(lab.id),
                   answer.reason + (arrangement == Arrangement::kUpload ? advice : "")));
       continue;
     }

@@ -15,12 +15,8 @@ namespace {
 
 constexpr time_t kDay = time_t{24} * 60 * 60;
 
-std::optional<time_t> due_of(const GradedLab& lab) {
-  return lab.policy.due ? lab.policy.due : lab.deadline;
-}
-
 std::optional<time_t> due_of(const GradedLab& lab, const StudentAnswer& answer) {
-  return answer.adjustment.due ? answer.adjustment.due : due_of(lab);
+  return answer.adjustment.due ? answer.adjustment.due : lab.due();
 }
 
 // The last second that is on time.
@@ -94,7 +90,7 @@ Decision decide(const Gradebook& book, StudentAnswer& answer, std::optional<time
 
 void use_version(StudentAnswer& answer, const Version& version, const GradedLab& lab) {
   answer.status = Status::kGraded;
-  answer.path = "labs/" + lab.id + "/kernel.cu";
+  answer.path = kernel_path(lab.id);
   answer.sha256 = version.sha256;
   answer.commit = version.commit;
   answer.time = version.time;
@@ -107,7 +103,7 @@ void apply_to_answer(const Gradebook& book, const GradedLab& lab, const Row& row
                      StudentAnswer& answer, int& free_days) {
   const Decision decision = decide(book, answer, due_of(lab, answer), free_days);
   answer.grade = decision.grade;
-  answer.grade.unadjusted = decide(book, answer, due_of(lab), free_days).grade.score;
+  answer.grade.unadjusted = decide(book, answer, lab.due(), free_days).grade.score;
   answer.late =
       is_late(answer, cutoff_of(book, decision.grade.due), book.term || answer.adjustment.due);
   if (decision.is_unreadable && decision.grade.days_late > 0)
@@ -134,7 +130,7 @@ void apply_to_answer(const Gradebook& book, const GradedLab& lab, const Row& row
 
 std::vector<Version*> selected_versions(const Gradebook& book, const GradedLab& lab,
                                         StudentAnswer& answer) {
-  std::vector<Version*> versions = {last_on_time(book, answer, due_of(lab)),
+  std::vector<Version*> versions = {last_on_time(book, answer, lab.due()),
                                     last_on_time(book, answer, due_of(lab, answer))};
   std::erase(versions, nullptr);
   return versions;

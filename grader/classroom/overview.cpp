@@ -183,7 +183,7 @@ std::string lab_section(const Gradebook& book, size_t index) {
     graded.push_back({&row, &answer.mark, *answer.grade.score});
     scores.push_back(*answer.grade.score);
   }
-  const std::optional<time_t> due = lab.policy.due ? lab.policy.due : lab.deadline;
+  const std::optional<time_t> due = lab.due();
   const std::string written = html_fragment(
       "link", {{"address", "written/" + lab.id + ".html"}, {"text", "Written answers"}});
   return html_fragment("lab",

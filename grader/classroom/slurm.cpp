@@ -10,6 +10,7 @@
 #include "system/fault.hpp"
 #include "system/parallel.hpp"
 #include "system/text.hpp"
+#include "system/variables.hpp"
 
 namespace warplab::embedded {
 extern const std::string_view task_sh;
@@ -19,10 +20,10 @@ namespace warplab::classroom {
 namespace {
 
 size_t number_in(const char* variable) {
-  const char* value = std::getenv(variable);
-  if (value == nullptr || !is_number(value))
+  const std::string value = variable_or(variable);
+  if (!is_number(value))
     throw Fault(fmt::format("this is not a task of a Slurm job array: {} is not set", variable));
-  return std::strtoull(value, nullptr, 10);
+  return std::strtoull(value.c_str(), nullptr, 10);
 }
 
 // The first complaint in a task's log, from the grader or from Slurm.

@@ -23,6 +23,7 @@ struct GradedLab {
   bool is_gradable = false;  // named, and this grader may grade it
   LabPolicy policy;
 
+  std::optional<time_t> due() const { return policy.due ? policy.due : deadline; }
   int max_score() const { return points.results + points.synchronisation + points.speed; }
   double max_with_written() const { return max_score() + policy.written_points; }
 };
