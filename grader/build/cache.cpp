@@ -115,7 +115,7 @@ void Cache::evict_least_used() const {
   std::sort(entries.begin(), entries.end(),
             [](const Entry& a, const Entry& b) { return a.last_use > b.last_use; });
   const fs::file_time_type now = fs::file_time_type::clock::now();
-  const ScratchFolder bin(folder_);  // so that an entry also goes in one step
+  const ScratchFolder trash(folder_);  // so that an entry also goes in one step
   uint64_t kept = 0;
   for (const Entry& entry : entries) {
     kept += entry.bytes;
@@ -124,7 +124,7 @@ void Cache::evict_least_used() const {
     if (entry.last_use < now - (overdrawn ? kJustUsed : kInUse) &&
         (kept > capacity_bytes_ || abandoned_draft)) {
       std::error_code error;
-      fs::rename(entry.folder, bin.path() / entry.folder.filename(), error);
+      fs::rename(entry.folder, trash.path() / entry.folder.filename(), error);
     }
   }
 }

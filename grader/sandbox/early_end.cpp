@@ -19,7 +19,7 @@ std::string describe_bytes(uint64_t bytes) {
   return fmt::format("{} bytes", bytes);
 }
 
-std::string end_of(std::string_view output) {
+std::string tail_of(std::string_view output) {
   constexpr size_t kMostBytes = 2000;
   constexpr size_t kMostLines = 10;
   const std::vector<std::string_view> lines =
@@ -122,7 +122,7 @@ Finding explain_early_end(const Outcome& outcome, const ProcessLimits& limits) {
         strsignal(outcome.code)));
   }
   Finding finding = explain(outcome, limits);
-  finding.output = end_of(outcome.output);
+  finding.output = tail_of(outcome.output);
   return finding;
 }
 

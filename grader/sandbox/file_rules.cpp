@@ -15,7 +15,7 @@ constexpr uint64_t kMoveBetweenFolders = 1 << 13;      // version 2
 constexpr uint64_t kTruncate = 1 << 14;                // version 3
 constexpr uint64_t kAbstractSocketsAndSignals = 0b11;  // version 6
 
-struct Handled {
+struct RulesetAttributes {
   uint64_t files = 0;
   uint64_t network = 0;  // left to seccomp, which covers more than TCP
   uint64_t scoped = 0;
@@ -50,14 +50,15 @@ FileRules::FileRules(const Command& command, const fs::path& program) {
   const long version = landlock_version();
   if (version < 1) return;
 
-  handled_ = kFirstVersionRights | (version >= 2 ? kMoveBetweenFolders : 0) |
-             (version >= 3 ? kTruncate : 0);
-  const Handled handled{.files = handled_, .scoped = version >= 6 ? kAbstractSocketsAndSignals : 0};
+  handled_rights_ = kFirstVersionRights | (version >= 2 ? kMoveBetweenFolders : 0) |
+                    (version >= 3 ? kTruncate : 0);
+  const RulesetAttributes attributes{.files = handled_rights_,
+                                     .scoped = version >= 6 ? kAbstractSocketsAndSignals : 0};
   // An older kernel takes the longer structure, as long as what it does not know is zero.
   ruleset_ = Descriptor(
-      static_cast<int>(syscall(__NR_landlock_create_ruleset, &handled, sizeof handled, 0)));
+      static_cast<int>(syscall(__NR_landlock_create_ruleset, &attributes, sizeof attributes, 0)));
 
-  for (const auto& paths : {parts_of(program), software_folders(), command.readable}) {
+  for (const auto& paths : {installation_paths(program), software_folders(), command.readable}) {
     for (const fs::path& path : paths) allow(path.c_str(), kRead);
   }
   for (const char* path : {"/etc/ld.so.cache", "/etc/ld.so.conf", "/etc/ld.so.conf.d",
@@ -71,7 +72,7 @@ FileRules::FileRules(const Command& command, const fs::path& program) {
   // Landlock still keeps another process's memory, environment and descriptors out of reach.
   for (const char* path : {"/proc", "/sys"}) allow(path, kRead);
   for (const fs::path& device : gpu_devices()) allow(device.c_str(), kRead | kOverwrite);
-  names_its_threads_ = true;
+  needs_proc_self_ = true;
 }
 
 // If this fails, the child only has one place fewer to go.
@@ -80,15 +81,16 @@ void FileRules::allow(const char* path, uint64_t rights) const {
   struct stat status = {};
   if (fstat(place.get(), &status) != 0) return;
   const landlock_path_beneath_attr rule{
-      .allowed_access = rights & handled_ & (S_ISDIR(status.st_mode) ? handled_ : kRightsOfAFile),
+      .allowed_access =
+          rights & handled_rights_ & (S_ISDIR(status.st_mode) ? handled_rights_ : kRightsOfAFile),
       .parent_fd = place.get()};
   syscall(__NR_landlock_add_rule, ruleset_.get(), LANDLOCK_RULE_PATH_BENEATH, &rule, 0);
 }
 
 bool FileRules::apply() const {
-  if (handled_ == 0) return true;
+  if (handled_rights_ == 0) return true;
   // The CUDA driver fails to start without this. Only here does "self" mean the child.
-  if (names_its_threads_) allow("/proc/self", kRead | kOverwrite);
+  if (needs_proc_self_) allow("/proc/self", kRead | kOverwrite);
   return syscall(__NR_landlock_restrict_self, ruleset_.get(), 0) == 0;
 }
 

@@ -21,8 +21,8 @@ class FileRules {
   void allow(const char* path, uint64_t rights) const;
 
   Descriptor ruleset_;
-  uint64_t handled_ = 0;
-  bool names_its_threads_ = false;
+  uint64_t handled_rights_ = 0;
+  bool needs_proc_self_ = false;
 };
 
 }  // namespace warplab

@@ -29,18 +29,18 @@ namespace {
 using Clock = std::chrono::steady_clock;
 constexpr std::chrono::milliseconds kTick{20};
 
-struct Ends {
+struct DescriptorPair {
   Descriptor ours;
   Descriptor theirs;
 };
 
-Ends make_pipe() {
+DescriptorPair make_pipe() {
   std::array<int, 2> ends{};
   if (pipe2(ends.data(), O_CLOEXEC) != 0) throw system_fault("cannot make a pipe");
   return {Descriptor(ends[0]), Descriptor(ends[1])};
 }
 
-Ends make_channel() {
+DescriptorPair make_channel() {
   std::array<int, 2> ends{};
   if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) != 0) {
     throw system_fault("cannot make a socket");
@@ -54,7 +54,7 @@ Ends make_channel() {
 // The parent-death signal does not reach a compiler's own children. This does: the grader holds
 // both ends of a pipe, and when either closes, as it does even if the grader is killed outright,
 // the kernel signals the owner of the other. That owner is the child's group.
-void arm_tripwire(const Ends& pipe, pid_t target) {
+void kill_when_closed(const DescriptorPair& pipe, pid_t target) {
   for (const int end : {pipe.ours.get(), pipe.theirs.get()}) {
     fcntl(end, F_SETOWN, target);
     fcntl(end, F_SETSIG, SIGKILL);
@@ -85,14 +85,14 @@ ssize_t send_with_descriptor(int socket, std::span<const std::byte> bytes, int d
 }
 
 // While one of these exists, time counts against the child's limit.
-class Waiting {
+class WaitScope {
  public:
-  explicit Waiting(std::atomic<bool>& flag) : flag_(flag) {
+  explicit WaitScope(std::atomic<bool>& flag) : flag_(flag) {
     flag_.store(true, std::memory_order_relaxed);
   }
-  Waiting(const Waiting&) = delete;
-  Waiting& operator=(const Waiting&) = delete;
-  ~Waiting() { flag_.store(false, std::memory_order_relaxed); }
+  WaitScope(const WaitScope&) = delete;
+  WaitScope& operator=(const WaitScope&) = delete;
+  ~WaitScope() { flag_.store(false, std::memory_order_relaxed); }
 
  private:
   std::atomic<bool>& flag_;
@@ -121,20 +121,20 @@ struct Process::State {
   }
 
   // Kills whatever is left of the group, and waits until the child is dead.
-  void finish_off() {
+  void kill_and_wait() {
     const std::lock_guard lock(mutex);
     if (target == 0) return;
     kill(std::exchange(target, 0), SIGKILL);
     has_ended(child, 0);
   }
 
-  void start(const Command& command, const Ends& tripwire) {
-    Ends pipe = command.shares_terminal ? Ends{} : make_pipe();
-    Ends socket = command.has_channel ? make_channel() : Ends{};
+  void start(const Command& command, const DescriptorPair& lifeline) {
+    DescriptorPair pipe = command.shares_terminal ? DescriptorPair{} : make_pipe();
+    DescriptorPair socket = command.has_channel ? make_channel() : DescriptorPair{};
     const std::lock_guard lock(mutex);
     child = spawn(command, {.output = pipe.theirs.get(), .channel = socket.theirs.get()});
     target = command.shares_terminal ? child : -child;
-    arm_tripwire(tripwire, target);
+    kill_when_closed(lifeline, target);
     output = std::move(pipe.ours);
     channel = std::move(socket.ours);
     fcntl(output.get(), F_SETFL, O_NONBLOCK);
@@ -188,11 +188,12 @@ struct Process::State {
     outcome.code = WIFEXITED(status) ? WEXITSTATUS(status) : WTERMSIG(status);
     outcome.peak_bytes = static_cast<uint64_t>(usage.ru_maxrss) * 1024;
     const int signal = WIFEXITED(status) ? 0 : outcome.code;
-    const bool spent = limits.cpu_seconds > 0 &&
-                       usage.ru_utime.tv_sec + usage.ru_stime.tv_sec + 1 >= limits.cpu_seconds;
+    const bool used_up_cpu_time =
+        limits.cpu_seconds > 0 &&
+        usage.ru_utime.tv_sec + usage.ru_stime.tv_sec + 1 >= limits.cpu_seconds;
     if (killed_for && (signal == SIGKILL || killed_for == Outcome::kFlooded)) {
       outcome.end = *killed_for;
-    } else if (signal == SIGXCPU || (signal == SIGKILL && spent)) {
+    } else if (signal == SIGXCPU || (signal == SIGKILL && used_up_cpu_time)) {
       outcome.end = Outcome::kOutOfTime;
       outcome.code = SIGXCPU;
     }
@@ -202,12 +203,12 @@ struct Process::State {
     sigset_t all;
     sigfillset(&all);
     pthread_sigmask(SIG_SETMASK, &all, nullptr);
-    Ends tripwire;
+    DescriptorPair lifeline;
     {
-      const Cleanup ending(Cleanup::kProcesses, [this] { finish_off(); });
+      const Cleanup ending(Cleanup::kProcesses, [this] { kill_and_wait(); });
       try {
-        tripwire = make_pipe();
-        start(command, tripwire);
+        lifeline = make_pipe();
+        start(command, lifeline);
       } catch (...) {
         started.set_exception(std::current_exception());
         return;
@@ -244,7 +245,7 @@ Process::~Process() {
 }
 
 bool Process::receive(std::span<std::byte> bytes) {
-  const Waiting waiting(state_->waiting);
+  const WaitScope waiting(state_->waiting);
   while (!bytes.empty()) {
     const ssize_t count = recv(state_->channel.get(), bytes.data(), bytes.size(), MSG_WAITALL);
     if (count < 0 && errno == EINTR) continue;
@@ -255,7 +256,7 @@ bool Process::receive(std::span<std::byte> bytes) {
 }
 
 bool Process::send(std::span<const std::byte> bytes, int descriptor_to_pass) {
-  const Waiting waiting(state_->waiting);
+  const WaitScope waiting(state_->waiting);
   const int channel = state_->channel.get();
   while (!bytes.empty()) {
     const ssize_t count = descriptor_to_pass >= 0
@@ -272,7 +273,7 @@ bool Process::send(std::span<const std::byte> bytes, int descriptor_to_pass) {
 void Process::renew_output_limit() { state_->recent_output = 0; }
 
 Outcome Process::wait() {
-  const Waiting waiting(state_->waiting);
+  const WaitScope waiting(state_->waiting);
   shutdown(state_->channel.get(), SHUT_RDWR);
   return state_->join();
 }

@@ -9,35 +9,35 @@ namespace {
 
 // Only these parts of an installation, since a prefix may be somebody's home, and its share/ or
 // src/ may hold the course. The later ones are CUDA's, ROCm's and conda's.
-constexpr const char* kParts[] = {"bin",
-                                  "lib",
-                                  "lib32",
-                                  "lib64",
-                                  "libexec",
-                                  "include",
-                                  "share/perl",
-                                  "share/perl5",
-                                  "nvvm",
-                                  "targets",
-                                  "compat",
-                                  "llvm",
-                                  "amdgcn",
-                                  "hip",
-                                  "share/hip",
-                                  "x86_64-conda-linux-gnu",
-                                  "aarch64-conda-linux-gnu"};
+constexpr const char* kInstallationFolders[] = {"bin",
+                                                "lib",
+                                                "lib32",
+                                                "lib64",
+                                                "libexec",
+                                                "include",
+                                                "share/perl",
+                                                "share/perl5",
+                                                "nvvm",
+                                                "targets",
+                                                "compat",
+                                                "llvm",
+                                                "amdgcn",
+                                                "hip",
+                                                "share/hip",
+                                                "x86_64-conda-linux-gnu",
+                                                "aarch64-conda-linux-gnu"};
 
-void add_parts(std::vector<fs::path>& folders, const fs::path& prefix) {
-  for (const char* part : kParts) folders.push_back(prefix / part);
+void add_installation(std::vector<fs::path>& folders, const fs::path& prefix) {
+  for (const char* part : kInstallationFolders) folders.push_back(prefix / part);
 }
 
 }  // namespace
 
-std::vector<fs::path> parts_of(const fs::path& program) {
+std::vector<fs::path> installation_paths(const fs::path& program) {
   std::error_code error;
   const fs::path folder = fs::canonical(program, error).parent_path();
   std::vector<fs::path> parts = {program};
-  if (folder.filename() == "bin") add_parts(parts, folder.parent_path());
+  if (folder.filename() == "bin") add_installation(parts, folder.parent_path());
   return parts;
 }
 
@@ -51,7 +51,7 @@ std::vector<fs::path> software_folders() {
   }
 
   std::vector<fs::path> folders;
-  for (const fs::path& prefix : prefixes) add_parts(folders, prefix);
+  for (const fs::path& prefix : prefixes) add_installation(folders, prefix);
   for (const char* name : {"LD_LIBRARY_PATH", "WARPLAB_READABLE"}) {
     for (const fs::path& folder : folders_in_variable(name)) folders.push_back(folder);
   }

@@ -11,6 +11,6 @@ namespace warplab {
 std::vector<fs::path> software_folders();
 
 // The program, and the installation that it belongs to, if any.
-std::vector<fs::path> parts_of(const fs::path& program);
+std::vector<fs::path> installation_paths(const fs::path& program);
 
 }  // namespace warplab

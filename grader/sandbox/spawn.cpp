@@ -23,9 +23,9 @@ constexpr int kChannel = 3;
 
 // Everything that the child needs, made beforehand: until it calls exec it borrows the grader's
 // memory, so it may make system calls and nothing else.
-struct Plan {
+struct ChildPlan {
   const Command& command;
-  ChildEnds ends;
+  ChildDescriptors ends;
   pid_t grader = getpid();
   fs::path program;
   std::vector<char*> arguments;
@@ -46,19 +46,21 @@ std::vector<char*> as_c_array(const std::vector<std::string>& strings) {
   return pointers;
 }
 
-bool tie_to_grader(const Plan& plan) {
+bool tie_to_grader(const ChildPlan& plan) {
   // Only the terminal's foreground group may read it, so a child that shares it stays in ours.
   if (!plan.command.shares_terminal && setpgid(0, 0) != 0) return false;
   return prctl(PR_SET_PDEATHSIG, SIGKILL) == 0 && getppid() == plan.grader;
 }
 
-bool connect_descriptors(const Plan& plan) {
+bool connect_descriptors(const ChildPlan& plan) {
   // Copies first: if the grader has no standard input, say, an end may sit where another must go.
-  const auto lifted = [](int descriptor) { return fcntl(descriptor, F_DUPFD, kChannel + 1); };
-  const int channel = lifted(plan.ends.channel);
+  const auto copy_above_channel = [](int descriptor) {
+    return fcntl(descriptor, F_DUPFD, kChannel + 1);
+  };
+  const int channel = copy_above_channel(plan.ends.channel);
   if (!plan.command.shares_terminal) {
-    const int output = lifted(plan.ends.output);
-    const int nothing = lifted(open("/dev/null", O_RDONLY));
+    const int output = copy_above_channel(plan.ends.output);
+    const int nothing = copy_above_channel(open("/dev/null", O_RDONLY));
     if (dup2(nothing, STDIN_FILENO) < 0 || dup2(output, STDOUT_FILENO) < 0 ||
         dup2(output, STDERR_FILENO) < 0) {
       return false;
@@ -112,7 +114,7 @@ void reset_signals() {
   sigprocmask(SIG_SETMASK, &none, nullptr);
 }
 
-void execute(const Plan& plan) {
+void execute(const ChildPlan& plan) {
   // A program that was just copied is "busy" while another new child still holds it open.
   constexpr int kAttempts = 100;
   constexpr timespec kPause{.tv_sec = 0, .tv_nsec = 5'000'000};
@@ -124,7 +126,7 @@ void execute(const Plan& plan) {
 }
 
 // Returns only on failure, with the step that failed.
-const char* become_child(Plan& plan) {
+const char* become_child(ChildPlan& plan) {
   const Command& command = plan.command;
   if (!tie_to_grader(plan)) return "cannot keep hold of";
   if (!command.folder.empty() && chdir(command.folder.c_str()) != 0) {
@@ -143,7 +145,7 @@ const char* become_child(Plan& plan) {
 }
 
 // Unlike fork, vfork costs the same however much memory the simulator holds.
-[[gnu::noinline]] pid_t start_child(Plan& plan) {
+[[gnu::noinline]] pid_t start_child(ChildPlan& plan) {
   // NOLINTNEXTLINE(bugprone-unsafe-functions): posix_spawn cannot confine the child
   const pid_t child = vfork();
   if (child == 0) {
@@ -156,7 +158,7 @@ const char* become_child(Plan& plan) {
 
 }  // namespace
 
-pid_t spawn(const Command& command, ChildEnds ends) {
+pid_t spawn(const Command& command, ChildDescriptors ends) {
   const std::string& name = command.arguments.at(0);
   const bool in_folder = name.find('/') != std::string::npos && !command.folder.empty();
   const std::optional<fs::path> program =
@@ -164,11 +166,11 @@ pid_t spawn(const Command& command, ChildEnds ends) {
   if (!program) throw Fault("cannot run " + name + ": there is no such program");
 
   const std::vector<std::string> environment = environment_for(command);
-  Plan plan{.command = command,
-            .ends = ends,
-            .program = *program,
-            .arguments = as_c_array(command.arguments),
-            .environment = as_c_array(environment)};
+  ChildPlan plan{.command = command,
+                 .ends = ends,
+                 .program = *program,
+                 .arguments = as_c_array(command.arguments),
+                 .environment = as_c_array(environment)};
   if (command.role != Command::kTool && working_confinement().seccomp) plan.filter.emplace(command);
   if (command.is_confined() && working_confinement().landlock)
     plan.file_rules.emplace(command, *program);

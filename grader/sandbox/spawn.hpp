@@ -8,13 +8,13 @@
 namespace warplab {
 
 // The child's ends of its connections to the grader; -1 for one that it does not have.
-struct ChildEnds {
+struct ChildDescriptors {
   int output = -1;
   int channel = -1;
 };
 
 // The child is killed when the calling *thread* ends. That thread must have all signals blocked.
 // Unless it shares the terminal, the child leads a new process group. Throws Fault.
-pid_t spawn(const Command& command, ChildEnds ends);
+pid_t spawn(const Command& command, ChildDescriptors ends);
 
 }  // namespace warplab

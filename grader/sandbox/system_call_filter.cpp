@@ -70,14 +70,14 @@ class Rules {
   std::unique_ptr<void, decltype(&seccomp_release)> context_;
 };
 
-void keep_to_one_process(Rules& rules) {
+void forbid_new_processes(Rules& rules) {
   rules.refuse({"fork", "vfork", "unshare", "setns"});
   rules.refuse_if("clone", {0, SCMP_CMP_MASKED_EQ, CLONE_THREAD, 0});
   // A filter cannot see clone3's flags. This error makes the C library fall back on clone.
   rules.refuse({"clone3"}, ENOSYS);
 }
 
-void keep_within_reach(Rules& rules) {
+void forbid_detaching(Rules& rules) {
   rules.refuse({"setsid", "setpgid"});
   rules.refuse_if("prctl", is(0, PR_SET_PDEATHSIG));
   // A change of user or group would clear the parent-death signal as well.
@@ -85,7 +85,7 @@ void keep_within_reach(Rules& rules) {
                 "setfsgid"});
 }
 
-void leave_other_processes_alone(Rules& rules) {
+void forbid_controlling_other_processes(Rules& rules) {
   for (const char* call : {"kill", "tgkill", "rt_sigqueueinfo", "rt_tgsigqueueinfo"}) {
     rules.refuse_if(call, is_not(0, kOwnId));
   }
@@ -102,13 +102,13 @@ void leave_other_processes_alone(Rules& rules) {
   }
 }
 
-void keep_to_its_limits(Rules& rules) {
+void forbid_changing_limits(Rules& rules) {
   rules.refuse({"setrlimit"});
   rules.refuse_if("prlimit64", is_not(2, 0));  // they may be read
 }
 
 // So that these signals are known to come from the machine, and are never held against an answer.
-void keep_from_feigning_a_fault(Rules& rules) {
+void forbid_faking_an_outside_kill(Rules& rules) {
   for (const int signal : kSignalsFromOutside) {
     for (const char* call : {"kill", "rt_sigqueueinfo"}) rules.refuse_if(call, is(1, signal));
     for (const char* call : {"tgkill", "rt_tgsigqueueinfo"}) rules.refuse_if(call, is(2, signal));
@@ -118,7 +118,7 @@ void keep_from_feigning_a_fault(Rules& rules) {
 
 // What Landlock does not cover: a file's attributes, its length before Linux 6.2, the user's keys,
 // and the names and objects through which processes meet.
-void keep_to_itself(Rules& rules, Command::Role role) {
+void forbid_what_landlock_misses(Rules& rules, Command::Role role) {
   rules.refuse({"truncate", "chown", "lchown", "fchown", "fchownat", "utime", "utimes", "futimesat",
                 "utimensat", "setxattr", "lsetxattr", "fsetxattr", "removexattr", "lremovexattr",
                 "fremovexattr"});
@@ -141,7 +141,7 @@ void keep_to_itself(Rules& rules, Command::Role role) {
   }
 }
 
-void keep_off_the_network(Rules& rules) {
+void forbid_network(Rules& rules) {
   for (const uint32_t family : {AF_INET, AF_INET6, AF_PACKET, AF_VSOCK}) {
     rules.refuse_if("socket", is(0, family));
   }
@@ -152,16 +152,16 @@ void keep_off_the_network(Rules& rules) {
 
 SystemCallFilter::SystemCallFilter(const Command& command) {
   Rules rules;
-  keep_within_reach(rules);
-  leave_other_processes_alone(rules);
-  keep_off_the_network(rules);
+  forbid_detaching(rules);
+  forbid_controlling_other_processes(rules);
+  forbid_network(rules);
   if (command.role != Command::kCompiler) {
-    keep_to_one_process(rules);
-    keep_to_its_limits(rules);
+    forbid_new_processes(rules);
+    forbid_changing_limits(rules);
   }
   if (command.is_confined()) {
-    keep_from_feigning_a_fault(rules);
-    keep_to_itself(rules, command.role);
+    forbid_faking_an_outside_kill(rules);
+    forbid_what_landlock_misses(rules, command.role);
   }
   program_ = rules.compile();
 }

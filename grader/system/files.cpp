@@ -30,7 +30,7 @@ bool write_in_place(const fs::path& path, std::string_view text) {
   return file.get() >= 0 && write_all(file.get(), text);
 }
 
-fs::path temporary_files() {
+fs::path temporary_folder() {
   std::error_code error;
   const fs::path folder = fs::temp_directory_path(error);
   return error ? "/tmp" : folder;
@@ -85,10 +85,11 @@ void write_file(const fs::path& path, std::string_view text) {
     return;
   }
 
-  const fs::path draft = path.parent_path() / (".warplab-" + std::to_string(syscall(SYS_gettid)));
-  if (!write_in_place(draft, text) || rename(draft.c_str(), path.c_str()) != 0) {
+  const fs::path temporary =
+      path.parent_path() / (".warplab-" + std::to_string(syscall(SYS_gettid)));
+  if (!write_in_place(temporary, text) || rename(temporary.c_str(), path.c_str()) != 0) {
     const int error = errno;
-    unlink(draft.c_str());
+    unlink(temporary.c_str());
     throw system_fault("cannot write " + path.string(), error);
   }
 }
@@ -114,7 +115,7 @@ void make_folders(const fs::path& path) {
   if (error) throw system_fault("cannot make the folder " + path.string(), error.value());
 }
 
-ScratchFolder::ScratchFolder() : ScratchFolder(temporary_files()) {}
+ScratchFolder::ScratchFolder() : ScratchFolder(temporary_folder()) {}
 
 ScratchFolder::ScratchFolder(const fs::path& parent)
     : path_(make_unique_folder(parent)),

@@ -233,9 +233,9 @@ TEST_P(GraderEnds, AndTakesItsToolsChildrenWithIt) {
 
   kill(grader_id, GetParam());
   EXPECT_EQ(grader.wait().code, GetParam());
-  constexpr int kPatienceMilliseconds = 60000;
+  constexpr int kTimeoutMilliseconds = 60000;
   pollfd death{grandchild.get(), POLLIN, 0};
-  EXPECT_EQ(poll(&death, 1, kPatienceMilliseconds), 1);
+  EXPECT_EQ(poll(&death, 1, kTimeoutMilliseconds), 1);
   EXPECT_EQ(fs::is_empty(temporary.path()), GetParam() != SIGKILL);
 }
 
