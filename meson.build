@@ -33,7 +33,7 @@ foreach name : ['libarchive', 'libcmark-gfm', 'libseccomp', 'nettle']
   endif
   set_variable(name.underscorify(), library)
 endforeach
-# libarchive's table of formats would bring in libxml2 and ICU, for one that the kit never writes.
+# libarchive's table of formats would bring in libxml2 and ICU for xar, which the kit never writes.
 add_project_link_arguments('-Wl,--defsym=archive_write_set_format_xar=0', language: 'cpp')
 
 includes = include_directories('grader', 'common', 'common/include')
@@ -47,13 +47,13 @@ installed_library = get_option('libdir') / 'warplab'
 subdir('common/runtime')
 subdir('grader')
 
-# A copy that was released to students has none, since they hold answers.
+# A copy that was released to students has no tests, since they hold answers.
 fs = import('fs')
 if get_option('tests') and fs.is_file('tests/meson.build')
   subdir('tests')
 endif
 
-# What the launcher builds. Older Meson counts the tests as part of `all`.
+# The ./warplab script builds this target, since older Meson counts the tests as part of `all`.
 alias_target('kit', warplab, runtime_library)
 
 # An installation holds the kit as a checkout does, with the grader's sources for `release`.

@@ -23,7 +23,7 @@
 namespace warplab {
 namespace {
 
-// Of all that a build can take from the kit.
+// Covers every file that a build can take from the kit.
 std::string fingerprint_kit(const Kit& kit) {
   std::set<fs::path> files;
   std::error_code error;
@@ -53,7 +53,7 @@ StagedFiles lab_with_kernel(const Lab& lab, const std::string& kernel) {
   return files;
 }
 
-// hipcc is a clang too.
+// hipcc is based on clang, and needs the same changes.
 std::string spelt_for(const Compiler& compiler, const std::string& source) {
   return compiler.family == Compiler::kNvcc ? source : respell_for_clang(source);
 }
@@ -89,7 +89,7 @@ std::vector<fs::path> products_in(const fs::path& folder, const Recipe& recipe) 
   return products;
 }
 
-// Returns whether they all arrived.
+// Returns whether every product was copied.
 bool copy_products(const Recipe& recipe, const fs::path& entry, const fs::path& stage) {
   return std::all_of(recipe.products.begin(), recipe.products.end(), [&](const std::string& name) {
     std::error_code error;
@@ -104,7 +104,7 @@ Fault cannot_build(std::string_view what, const Finding& finding) {
                   what, finding.message, finding.output));
 }
 
-// For code that is the kit's own.
+// The kit's own code must build, so a failure is a Fault and not a finding.
 fs::path must_build(Built<fs::path> built, std::string_view what) {
   if (const auto* finding = std::get_if<Finding>(&built)) throw cannot_build(what, *finding);
   return std::get<fs::path>(std::move(built));
@@ -151,7 +151,7 @@ struct Builder::State {
     return device;
   }
 
-  // Covers all but the sources.
+  // The key covers everything but the source files, which the caller adds.
   CacheKey key_for(const Recipe& recipe, std::initializer_list<const Compiler*> tools) {
     std::call_once(kit_fingerprinted, [this] { kit_fingerprint = fingerprint_kit(kit); });
     CacheKey key;
@@ -187,8 +187,8 @@ struct Builder::State {
     return cache.store(key, products_in(stage.path(), recipe));
   }
 
-  // Leaves the products in the stage, from the cache if it has them. Only the preprocessor knows
-  // which headers a program would read today, so it is asked every time.
+  // Leaves the products in the stage, and takes them from the cache if it can. The preprocessor
+  // runs every time, since only it knows which headers the program would read now.
   std::optional<Finding> follow_cached(const Compiler& frontend, const Recipe& recipe,
                                        const fs::path& stage, const SourceNames& names) {
     const std::optional<Dependencies> scanned =
@@ -205,7 +205,7 @@ struct Builder::State {
 
     if (auto finding = follow(recipe, {stage}, names)) return finding;
     try {
-      // They differ if a header changed while the build ran.
+      // The dependencies differ if a header changed while the build ran.
       if (read_dependencies(stage) == scanned) cache.store(key, products_in(stage, recipe));
     } catch (const Fault&) {
       // The program runs just as well without a cache.
@@ -236,7 +236,8 @@ struct Builder::State {
     set_stage(stage, kit, {});
     std::vector<Unit> units = stage_program(stage, sources, names);
     for (Unit& unit : units) {
-      // As under nvcc, such a file may use CUDA's names, such as umin or uchar4, for its own ends.
+      // Under nvcc, a plain C++ file may define names such as umin or uchar4 itself, so it is
+      // compiled without CUDA's headers if it can be.
       const fs::path extension = fs::path(unit.given_name).extension();
       unit.is_plain_cpp = extension != ".cu" && extension != ".hip" &&
                           !runner.first_failure({plain_cpp_check(compilers.host(), unit)}, {stage});

@@ -30,8 +30,8 @@ struct SimulatorBuild {
   // knows the file, or nothing for a file of the kit, the toolkit or the system.
   std::function<std::optional<std::string>(const std::string&)> name_source;
 
-  // Holds the executable of a whole program, and is null for a lab. The names of a program's files
-  // are also their paths.
+  // The folder that holds the executable of a whole program, or null for a lab. For a program, the
+  // names that name_source returns are also the files' paths.
   std::shared_ptr<const ScratchFolder> program_folder;
 };
 
@@ -41,7 +41,7 @@ struct ProgramSources {
   std::vector<std::string> macros;  // "NAME" or "NAME=VALUE", as for -D
 };
 
-// A `build` finding if the student's code does not compile or link.
+// The result of a build, or a finding if the student's code does not compile or link.
 template <typename T>
 using Built = std::variant<T, Finding>;
 
@@ -49,7 +49,7 @@ using Built = std::variant<T, Finding>;
 // is not the student's doing (no compiler, a full disk) throws Fault.
 class Builder {
  public:
-  // Is given a line that tells the user of the switch.
+  // Receives a line that tells the user that the build is switching from clang to nvcc.
   using OnSwitch = std::function<void(std::string_view)>;
 
   // With `on_switch` and Frontend::kAuto, a whole program that clang cannot build goes to nvcc, if
@@ -66,16 +66,16 @@ class Builder {
   Built<SimulatorBuild> lab_for_simulator(const Lab& lab, const std::string& kernel, int warp_size,
                                           bool optimised_too);
 
-  // With nvcc or hipcc, as the target needs.
+  // Builds with nvcc or hipcc, as the target needs, and returns the executable.
   Built<fs::path> lab_for_gpu(const Lab& lab, const std::string& kernel, const GpuTarget& target);
 
-  // The program that find_hip_gpu runs.
+  // Builds the program that find_hip_gpu runs.
   fs::path hip_card_finder();
 
-  // The lab's cases.cpp as a shared library, for Problem.
+  // Builds the lab's cases.cpp as a shared library, for Problem to load.
   fs::path lab_problem(const Lab& lab);
 
-  // A whole program with its own main(). Findings name files as they were given.
+  // Builds a whole program, which has its own main(). Findings name its files as they were given.
   Built<SimulatorBuild> program_for_simulator(const ProgramSources& sources, int warp_size,
                                               bool optimised_too);
 

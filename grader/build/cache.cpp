@@ -14,8 +14,8 @@ namespace {
 // An entry used this recently may be running in another grader, so it stays.
 constexpr std::chrono::minutes kInUse{30};
 
-// A class builds far more than the capacity in that time. Past this many times the capacity, only
-// the entries of the last moments stay.
+// Grading a class builds far more than the capacity within kInUse. Beyond this multiple of the
+// capacity, only the entries used within kJustUsed stay.
 constexpr uint64_t kOverdraft = 4;
 constexpr std::chrono::minutes kJustUsed{2};
 
@@ -35,7 +35,7 @@ bool holds_key(const fs::path& entry, const CacheKey& key) {
   }
 }
 
-// Errors are passed over: another grader may be evicting at the same time.
+// Errors are ignored, since another grader may be evicting at the same time.
 std::vector<Entry> list_entries(const fs::path& folder) {
   std::vector<Entry> entries;
   std::error_code error;
@@ -96,8 +96,8 @@ fs::path Cache::store(const CacheKey& key, const std::vector<fs::path>& files) {
   throw system_fault("cannot add to the cache in " + folder_.string(), error.value());
 }
 
-// At the first store, unless another grader has just done it, and again after each eighth of the
-// capacity. It reads the size of every entry, which would slow each regrading.
+// Eviction reads the size of every entry, so it must be rare. It runs at the first store, unless
+// another grader has just run it, and again each time that an eighth of the capacity is added.
 bool Cache::is_time_to_evict(uint64_t new_bytes) {
   const std::lock_guard lock(mutex_);
   const fs::path stamp = folder_.parent_path() / "trimmed";
@@ -115,7 +115,7 @@ void Cache::evict_least_used() const {
   std::sort(entries.begin(), entries.end(),
             [](const Entry& a, const Entry& b) { return a.last_use > b.last_use; });
   const fs::file_time_type now = fs::file_time_type::clock::now();
-  const ScratchFolder trash(folder_);  // so that an entry also goes in one step
+  const ScratchFolder trash(folder_);  // moving an entry here removes it in one step
   uint64_t kept = 0;
   for (const Entry& entry : entries) {
     kept += entry.bytes;

@@ -1,4 +1,4 @@
-// Finished builds, kept by the content that went into them. Several graders may share one cache.
+// A cache of finished builds, keyed by all their inputs. Several graders may share one cache.
 #pragma once
 
 #include <cstdint>
@@ -27,7 +27,7 @@ class Cache {
 
   explicit Cache(const fs::path& folder, uint64_t capacity_bytes = kUsualCapacity);
 
-  // The entry's folder.
+  // Returns the entry's folder, and marks it as just used.
   std::optional<fs::path> find(const CacheKey& key) const;
 
   // Copies `files` into a new entry, which appears in one step, and returns its folder.

@@ -82,6 +82,7 @@ std::optional<fs::path> find_in_toolkit(const std::string& name, const char* hom
 }  // namespace
 
 std::vector<std::string> compiler_environment() {
+  // Without HIP_PLATFORM, hipcc builds for NVIDIA if it finds nvcc.
   return {"LC_ALL=C", "CCACHE_DISABLE=1", "HIP_PLATFORM=amd"};
 }
 
@@ -105,7 +106,7 @@ std::optional<fs::path> find_nvcc() {
 std::optional<fs::path> find_hipcc() { return find_in_toolkit("hipcc", "ROCM_PATH", "/opt/rocm"); }
 
 bool can_target(const fs::path& nvcc, const std::string& architecture) {
-  // The option is new in CUDA 11.1.
+  // The option is new in CUDA 11.1. An older nvcc is assumed to support the card.
   const Outcome list =
       run({.arguments = {nvcc, "--list-gpu-code"}, .limits = {.waiting_seconds = 60}});
   return !list.succeeded() || std::ranges::count(split_lines(list.output), architecture) != 0;

@@ -9,7 +9,7 @@
 
 namespace warplab {
 
-// What every compiler runs with. Without the last, hipcc builds for NVIDIA if it finds nvcc.
+// Returns the environment variables that every compiler runs with.
 std::vector<std::string> compiler_environment();
 
 struct Compiler {
@@ -18,15 +18,16 @@ struct Compiler {
   Family family = kHost;
   fs::path program;
   std::string description;  // "clang 14.0.6"
-  std::string identity;     // all that it says of its version, for cache keys
-  fs::path installation;    // holds its own headers
+  std::string identity;     // its path and its whole --version output, for cache keys
+  fs::path installation;    // the prefix that holds its own headers
 };
 
 std::optional<fs::path> find_clang();
 std::optional<fs::path> find_nvcc();
 std::optional<fs::path> find_hipcc();
 
-// Each release of CUDA drops old cards, and knows nothing of later ones.
+// Whether this nvcc can build for an architecture such as "sm_75". Each release of CUDA drops some
+// old cards, and does not know later ones.
 bool can_target(const fs::path& nvcc, const std::string& architecture);
 
 // Safe to use from several threads. The lookups throw Fault, saying what to install.

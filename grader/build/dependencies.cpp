@@ -13,7 +13,7 @@
 namespace warplab {
 namespace {
 
-// The names after the colon of a rule for make.
+// Returns the names after the colon of a Makefile rule.
 std::set<std::string> prerequisites_of(const std::string& rule) {
   const std::string text = replace_all(replace_all(rule, "\\\n", " "), "$$", "$") + "\n";
   std::set<std::string> names;

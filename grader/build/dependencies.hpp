@@ -1,4 +1,4 @@
-// What the compilers of a build have read, by their own account.
+// Lists the files that a build has read, from the compilers' dependency files.
 #pragma once
 
 #include <optional>
@@ -9,14 +9,14 @@
 namespace warplab {
 
 struct Dependencies {
-  std::string contents;  // for a cache key: the name, the real path and a digest of each file
-  std::string changes;   // when each last changed, which shows even an edit that was undone
+  std::string contents;  // for a cache key: each file's name, real path and fingerprint
+  std::string changes;   // each file's ctime, which reveals even an edit that was undone
 
   bool operator==(const Dependencies&) const = default;
 };
 
-// Of the files that the stage's dependency files (.d) list, as they are now, and of its
-// preprocessed sources (.ii). Nothing if one of them cannot be read.
+// Describes the stage's preprocessed sources (.ii), and the present state of the files that its
+// dependency files (.d) list. Returns nothing if one of those is missing.
 std::optional<Dependencies> read_dependencies(const fs::path& stage);
 
 }  // namespace warplab

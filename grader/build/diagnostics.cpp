@@ -75,8 +75,8 @@ std::string trim_output(std::span<const std::string_view> lines, const SourceNam
   size_t kept = 0;
   bool in_own_header = false;
   for (const std::string_view line : lines) {
-    // How the simulator's headers spell a CUDA name is of no help, nor are the lines that they
-    // quote.
+    // Notes that point into the simulator's headers do not help a student, so they are dropped with
+    // the source lines that they quote.
     if (contains(line, ": note: ") || error_in(line)) {
       in_own_header = contains(line, ": note: ") &&
                       (contains(line, "common/simulator/") || line.starts_with("<scratch space>"));
@@ -93,7 +93,7 @@ bool is_runtime_name(std::string_view name) {
     return name.size() > prefix.size() && name.starts_with(prefix) &&
            std::isupper(static_cast<unsigned char>(name[prefix.size()])) != 0;
   };
-  // The runtime's are C functions, so one with a list of parameters is the student's own.
+  // The runtime has only C functions, so a name with a parameter list is the student's own.
   return (has_prefix("cuda") || has_prefix("__cuda") || has_prefix("hip")) && !contains(name, "(");
 }
 
@@ -120,13 +120,13 @@ Finding needs_toolkit(std::string_view what) {
               "docs/supported.md."};
 }
 
-// In the words of clang, or of the g++ that preprocesses for nvcc.
+// Reads the error as clang words it, or as the g++ that preprocesses for nvcc does.
 std::string_view missing_header_in(std::string_view error) {
   if (error.ends_with("' file not found")) return between(error, "'", "'");
   return error.ends_with(": No such file or directory") ? error.substr(0, error.find(':')) : "";
 }
 
-// In the words of clang or nvcc. The name of a template gets a '<'.
+// Reads the error as clang or nvcc words it. The name of a template is returned with a '<'.
 std::string unknown_name_in(std::string_view error) {
   if (error.starts_with("no template named '")) return fmt::format("{}<", between(error, "'", "'"));
   if (error.ends_with(" is not a template"))
@@ -142,7 +142,7 @@ bool launches_from_device_code(std::string_view error) {
          error.starts_with("kernel launch from __device__ or __global__ function");
 }
 
-// If the error comes of something that the simulator, or this front end, does not offer.
+// Returns a finding if the error is caused by a feature that the simulator or this front end lacks.
 std::optional<Finding> refusal_in(std::string_view error) {
   const std::string_view header = missing_header_in(error);
   if (auto feature = missing_feature_with(header.empty() ? unknown_name_in(error) : header))
@@ -159,8 +159,8 @@ std::optional<Finding> refusal_in(std::string_view error) {
   return std::nullopt;
 }
 
-// The student's line behind an error. One inside a header has notes after it that lead back there,
-// or else the #include before it.
+// Finds the student's line that caused an error. An error inside a header is followed by notes that
+// lead back to that line. Failing that, `or_include` accepts the #include before the error.
 std::vector<SourceLine> sites_of(Lines::const_iterator error, const Lines& lines,
                                  const SourceNames& names, bool or_include) {
   for (auto line = error; line != lines.end() && (line == error || !error_in(*line)); ++line) {
@@ -173,7 +173,8 @@ std::vector<SourceLine> sites_of(Lines::const_iterator error, const Lines& lines
   return {};
 }
 
-// Any error will do, since mending those before it would not make the program run.
+// Searches every error and not only the first, since fixing the earlier ones would not make the
+// program run.
 std::optional<Finding> find_refusal(const Lines& lines, const SourceNames& names) {
   for (auto line = lines.begin(); line != lines.end(); ++line) {
     const std::optional<std::string_view> error = error_in(*line);
@@ -333,7 +334,7 @@ Finding explain_link_failure(const Outcome& outcome, const SourceNames& names,
 }
 
 Finding merge_failures(Finding of_clang, const Finding& of_nvcc) {
-  // What clang lacks is no obstacle if nvcc has it, and what nvcc lacks is the last word.
+  // If clang lacks a feature, nvcc's error is the one to fix. If nvcc lacks one, nothing will help.
   if (of_clang.kind == Kind::kUnsupported || of_nvcc.kind == Kind::kUnsupported) return of_nvcc;
   // clang explains a mistake better, but it may have stopped at something that is right.
   if (of_nvcc.sites != of_clang.sites) {
@@ -350,7 +351,7 @@ std::optional<Finding> find_undefined_device_function(std::string_view ptx) {
        start = ptx.find(kExternal, start + 1)) {
     const std::string_view declaration = between(ptx.substr(start), kExternal, ";");
     const std::string_view name = between(declaration, " _Z", " \t\n(");
-    // Plain C names, and operators new and delete, are the simulator's to supply or refuse.
+    // The simulator itself supplies or refuses plain C functions, and operators new and delete.
     if (name.empty() || name.starts_with('n') || name.starts_with('d')) continue;
     Finding finding{.kind = Kind::kBuild};
     mark_undefined(finding, demangle(fmt::format("_Z{}", name)));

@@ -12,11 +12,11 @@ Finding explain_compile_failure(const Outcome& outcome, const SourceNames& names
 Finding explain_link_failure(const Outcome& outcome, const SourceNames& names,
                              const fs::path& stage);
 
-// No linker sees device code on the simulator, so this does its job: it finds a device function
-// that the PTX calls and does not define.
+// Finds a device function that the PTX calls but does not define. On the simulator, no linker sees
+// the device code, so nothing else would report it.
 std::optional<Finding> find_undefined_device_function(std::string_view ptx);
 
-// The finding for a program that neither front end builds.
+// Returns the finding for a program that neither clang nor nvcc can build.
 Finding merge_failures(Finding of_clang, const Finding& of_nvcc);
 
 }  // namespace warplab

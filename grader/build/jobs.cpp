@@ -11,7 +11,7 @@
 namespace warplab {
 namespace {
 
-// The compiler's own word for it will not do: a student's #error could say the same.
+// This asks the file system, and not the compiler's output, which a student's #error could fake.
 void check_free_space(const fs::path& folder) {
   constexpr uintmax_t kLeastBytes = 8 << 20;
   std::error_code error;
@@ -20,7 +20,8 @@ void check_free_space(const fs::path& folder) {
   }
 }
 
-// A compiler's driver reports this of its own children, on a line that starts with its name.
+// Whether something outside killed the compiler. Its driver reports the death of a child on a line
+// that starts with the driver's name.
 bool was_killed(const Outcome& outcome) {
   for (const std::string_view line : split_lines(outcome.output)) {
     const auto says = [&](std::string_view tool, std::string_view words) {
@@ -31,14 +32,14 @@ bool was_killed(const Outcome& outcome) {
         says("gcc", "Killed signal") || says("g++", "Killed signal"))
       return true;
   }
-  // A confined script cannot pass such a signal on to itself, and so exits as a shell does.
+  // A confined wrapper script cannot raise the signal again, so it exits with 128 plus its number.
   const Outcome in_script{Outcome::kSignalled, outcome.code - 128};
   return outcome.was_ended_from_outside() || in_script.was_ended_from_outside();
 }
 
 }  // namespace
 
-// The right to run one compiler.
+// Holds one core for one compiler. The constructor waits until a core is free.
 class JobRunner::Core {
  public:
   explicit Core(JobRunner& runner) : runner_(runner) {

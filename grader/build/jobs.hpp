@@ -22,7 +22,8 @@ constexpr ProcessLimits kCompilerLimits{.cpu_seconds = 60,
 struct Workplace {
   fs::path folder;
   bool confined = false;
-  std::vector<fs::path> readable = {};  // if confined: beside the folder and installed software
+  // What a confined job may read, in addition to the folder and installed software.
+  std::vector<fs::path> readable = {};
 };
 
 // Safe to use from several threads.

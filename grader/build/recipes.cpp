@@ -38,7 +38,7 @@ struct Pass {
   std::string name;
   Job compiler;     // with every flag that the preprocessor can see
   Job output;       // what it makes, and where
-  Job script = {};  // that starts the compiler
+  Job script = {};  // a wrapper that starts the compiler, if any
 };
 
 std::vector<Pass> clang_passes(const Compiler& clang, const Unit& unit,
@@ -85,7 +85,7 @@ std::vector<Pass> clang_passes(const Compiler& clang, const Unit& unit,
     // would break a vector's load or store into pieces, and a rule may count their sectors.
     const Job keeping_vectors = {"-mllvm", "-inline-threshold=10000", "-mllvm",
                                  "-sink-common-insts=false"};
-    // It takes longest, so it starts first.
+    // This pass takes longest, so it starts first.
     passes.insert(passes.begin(),
                   {"optimised",
                    device + unrolling + keeping_vectors + Job{"-O3", "--cuda-noopt-device-debug"},
@@ -116,7 +116,8 @@ std::vector<Pass> nvcc_passes(const Compiler& nvcc, const Unit& unit,
   for (const std::string& macro : unit.macros) shared.push_back("-D" + nvcc_value(macro));
   Job optimising = {"-O3", "-lineinfo"};
   if (unit.is_of_program()) {
-    // A program's own build may well have these. A lab's build for a card does not.
+    // A student's own build of a program may well use these flags. A lab's build for a card does
+    // not.
     shared = shared + Job{"--extended-lambda", "--expt-relaxed-constexpr"};
     // Unlike clang's, nvcc's dependency files leave out what a __has_include found. The
     // preprocessed sources that it keeps show what came of that.
@@ -204,7 +205,7 @@ Recipe gpu_recipe(const Compiler& compiler, const Unit& unit, const GpuTarget& t
       .products = {kExecutable}};
 }
 
-// Host code alone, so it needs no architecture, which is what it is there to find.
+// This is only host code, since its job is to find the architecture that device code would need.
 Recipe hip_card_recipe(const Compiler& hipcc, const Compiler& host) {
   const std::string rocm = hipcc.installation;
   return {.compile = {Job{host.program, "-D__HIP_PLATFORM_AMD__", "-I" + rocm + "/include"} +

@@ -1,4 +1,4 @@
-// The command lines of each kind of build. They run in a stage.
+// The command lines for each kind of build. They run in a stage, which stage.hpp describes.
 #pragma once
 
 #include "build/compilers.hpp"
@@ -47,9 +47,10 @@ Recipe gpu_main_recipe(const Compiler& compiler, const GpuTarget& target);
 // Expects the product of gpu_main_recipe in the stage.
 Recipe gpu_recipe(const Compiler& compiler, const Unit& unit, const GpuTarget& target);
 
+// Builds the program that asks an AMD card for its architecture.
 Recipe hip_card_recipe(const Compiler& hipcc, const Compiler& host);
 
-// With macros, it is for a lab of format 1.
+// Builds a lab's cases.cpp. Only a lab of format 1 has `format1_macros`.
 Recipe problem_recipe(const Compiler& host, const std::vector<std::string>& format1_macros);
 
 }  // namespace warplab

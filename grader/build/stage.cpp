@@ -67,7 +67,7 @@ std::optional<std::string> SourceNames::name_of(const std::string& path) const {
     if (start != std::string::npos) return given + path.substr(start + staged.size());
   }
 
-  // What remains of the student's is a header included by its full path.
+  // Any other file of the student's must be a header that was included by its full path.
   std::error_code error;
   const fs::path real = fs::canonical(path, error);
   const auto holds_it = [&](const fs::path& folder) { return is_inside(real, folder); };

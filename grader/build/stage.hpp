@@ -1,6 +1,6 @@
-// The folder in which a build runs. Sources are copied into it as plain UTF-8 and everything else
-// is reached through links with plain names, so no compiler ever meets a space or an accent in a
-// path, and nothing is written beside a student's files.
+// A stage is the folder in which a build runs. Sources are copied into it as plain UTF-8, and
+// everything else is reached through links with plain names. So no compiler ever meets a space or
+// an accent in a path, and nothing is written beside a student's files.
 #pragma once
 
 #include <map>
@@ -17,7 +17,8 @@ using StagedFiles = std::map<std::string, std::string>;  // the text of each, by
 // Every stage has this link to the kit's common/ folder.
 constexpr std::string_view kCommonLink = "warplab-common";
 
-// A program's stage has this folder, for files that would else clash with the checked build's.
+// The optimised pass over a program keeps its intermediate files here, since their names would
+// clash with those of the checked pass.
 constexpr const char* kOptimisedFolder = "optimised";
 
 // One source file to compile. The paths are relative to the stage.
@@ -42,10 +43,10 @@ class SourceNames {
   void add_alias(const std::string& staged, const std::string& given);
   void add_foreign_folder(const fs::path& folder);
 
-  // Nothing for a file that is not the student's.
+  // Returns nothing for a file that is not the student's.
   std::optional<std::string> name_of(const std::string& path) const;
 
-  // The same translation, throughout a compiler's output.
+  // Translates every path in a compiler's output.
   std::string translate(std::string output, const fs::path& stage) const;
 
  private:
@@ -54,7 +55,7 @@ class SourceNames {
   std::vector<fs::path> foreign_folders_;
 };
 
-// `main_file` and the headers of the lab's folder.
+// Reads `main_file` and the headers from the lab's folder.
 StagedFiles read_lab_files(const Lab& lab, const std::string& main_file);
 
 void set_stage(const fs::path& stage, const Kit& kit, const StagedFiles& files);

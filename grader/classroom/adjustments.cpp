@@ -21,7 +21,8 @@ int count_titles(const Cells& row) {
   }));
 }
 
-// Other columns are the instructor's own, unless one looks like a slip.
+// Unknown columns are the instructor's own notes. But if an expected column is missing as well, the
+// unknown one is probably a typo.
 std::map<std::string, size_t> columns_of(const Cells& header) {
   std::map<std::string, size_t> columns;
   for (size_t i = 0; i < header.size(); ++i) {
@@ -39,7 +40,7 @@ std::map<std::string, size_t> columns_of(const Cells& header) {
   return columns;
 }
 
-// A student by any identifier or by name, or a whole team by its login or its group.
+// Finds a student by any identifier or by name, or a whole team by its login or its group.
 std::vector<Row*> rows_named(const std::string& name, Gradebook& book) {
   if (name.empty()) throw Fault("it names no student");
   const std::string key = lower_case(name);

@@ -5,9 +5,8 @@
 
 namespace warplab::classroom {
 
-// Gives each answer its adjustment. A row for one of `all_labs`
-// that the gradebook does not have yet is checked, and then passed over. Throws Fault, with the
-// line.
+// Reads the file, and gives each answer its adjustment. A row for one of `all_labs` that is not in
+// the gradebook yet is checked and then ignored. Throws Fault, which names the line.
 void add_adjustments(Gradebook& book, const fs::path& file, const std::set<std::string>& all_labs);
 
 }  // namespace warplab::classroom

@@ -62,7 +62,8 @@ StudentAnswer choose_kernel(const Submission& submission, const Lab& lab, bool i
           .other_candidate = different == files.end() ? "" : different->path};
 }
 
-// Uploads that all came within minutes bear the time of the download.
+// If every file is dated within five minutes of the others, the platform has stamped them with the
+// time of the download and not of the upload.
 bool are_download_times(const std::vector<Submission>& submissions,
                         const std::vector<StudentAnswers>& answers) {
   constexpr time_t kMinutes = 300;
@@ -78,7 +79,7 @@ bool are_download_times(const std::vector<Submission>& submissions,
   return times.size() > 2 && times.back() - times.front() < kMinutes;
 }
 
-// The last commit dates the answer only if it left this very text.
+// The last commit gives the answer its time only if the file has not changed since that commit.
 void read_history(StudentAnswer& answer, const Repository& repository, const Lab& lab,
                   const Store& store) {
   for (const Commit& commit : repository.commits_of(kernel_path(lab.id)))

@@ -1,4 +1,4 @@
-// Which of a student's files answers a lab, and when it came.
+// Decides which of a student's files is the answer to a lab, and when it was submitted.
 #pragma once
 
 #include "classroom/store.hpp"
@@ -9,8 +9,8 @@ namespace warplab::classroom {
 enum class Status : uint8_t {
   kGraded,
   kMissing,   // nothing was handed in
-  kRefused,   // something was, but it cannot be taken as the answer
-  kUngraded,  // not yet, or through a fault of the machine
+  kRefused,   // something was handed in, but it cannot be accepted as the answer
+  kUngraded,  // it has not been graded yet, perhaps through a fault of the machine
 };
 
 std::string_view name_of(Status status);
@@ -19,7 +19,7 @@ std::string_view name_of(Status status);
 struct Version {
   std::string commit;
   time_t time = 0;
-  bool is_read = false;     // only those that a deadline selects are
+  bool is_read = false;     // a version is read only if a deadline selects it
   std::string sha256 = {};  // empty if there was nothing to grade
   std::optional<Mark> mark = {};
 };
@@ -32,7 +32,7 @@ struct Adjustment {
   std::vector<std::string> reasons;
 };
 
-// What the term's policy and the adjustments make of an answer.
+// An answer's score after the term's policy and the adjustments have been applied.
 struct Grade {
   std::optional<double> score;
   std::optional<double> unadjusted;  // as it would be with no adjustment
@@ -40,9 +40,10 @@ struct Grade {
   int days_late = 0;
   int free_days = 0;
   double penalty_percent = 0;
-  std::string remark;  // on the version that does not count
+  std::string remark;  // describes the version that does not count
 };
 
+// One student's answer to one lab.
 struct StudentAnswer {
   Status status = Status::kMissing;
   std::string reason;
@@ -51,13 +52,13 @@ struct StudentAnswer {
   std::string commit;
   std::optional<time_t> time;
   std::string time_source;   // "commit", "upload" or "file"
-  std::optional<bool> late;  // nothing if there is no telling
+  std::optional<bool> late;  // nothing if it is unknown
   Mark mark;
-  std::string other_candidate;         // the path of a different file that could have been meant
+  std::string other_candidate;         // another file that the student could have meant
   std::string written;                 // the SHA-256 of the written answers
-  std::vector<Version> history;        // the last first
-  std::optional<Submitter> submitter;  // nothing if nothing came
-  std::string matched_by;              // empty unless the roster has the student too
+  std::vector<Version> history;        // the newest first
+  std::optional<Submitter> submitter;  // nothing if there is no submission
+  std::string matched_by;              // as Member::by; empty if not on the roster
 
   // These are not stored.
   fs::path repository;
@@ -76,7 +77,8 @@ std::string kernel_path(const std::string& lab);
 
 StudentAnswer choose_answer(const Submission& submission, const Lab& lab, bool is_only_lab);
 
-// For each submission. Throws Fault if several labs are asked for, and no file says which it is.
+// Returns the answers of each submission. Throws Fault if there are several labs, and most files do
+// not say which one they answer.
 std::vector<StudentAnswers> choose_answers(const std::vector<Submission>& submissions,
                                            const std::vector<Lab>& labs);
 
@@ -84,7 +86,7 @@ std::vector<StudentAnswers> choose_answers(const std::vector<Submission>& submis
 void date_answers(const std::vector<Submission>& submissions, const std::vector<Lab>& labs,
                   std::vector<StudentAnswers>& answers, const Store& store, size_t jobs);
 
-// Takes a version of the answer out of its repository, and into the store.
+// Copies one version of the answer from its repository into the store.
 void read_version(const StudentAnswer& answer, const std::string& lab, Version& version,
                   const Store& store);
 

@@ -17,7 +17,7 @@
 namespace warplab::classroom {
 namespace {
 
-// A limit on the clock, or a compiler or a process that failed with no line to blame.
+// An overloaded machine could cause a timeout, a failed build or a crash that names no line.
 bool load_could_cause(const Finding& finding) {
   return finding.severity == Severity::kError && finding.sites.empty() &&
          (finding.kind == Kind::kBuild || finding.kind == Kind::kCrash ||
@@ -61,7 +61,7 @@ std::map<int, std::string> lines_of(const LabReport& report) {
   return lines;
 }
 
-// The rows of points with which a feedback starts.
+// Returns the table of points with which the feedback starts.
 std::string points_table_of(const LabReport& outline) {
   std::string text = printable(render(outline, Style{}));
   text.pop_back();
@@ -86,7 +86,7 @@ Result with_target_of(const Lab& lab, Result result) {
 }
 
 std::string without_paths(std::string text, std::vector<fs::path> paths) {
-  std::sort(paths.rbegin(), paths.rend());  // a folder after those inside it
+  std::sort(paths.rbegin(), paths.rend());  // so that a folder comes after those inside it
   for (const fs::path& path : paths) {
     if (path.has_relative_path()) text = replace_all(std::move(text), path.string() + "/", ".../");
   }
@@ -133,7 +133,7 @@ class Batch {
     try_baseline(*labs_.at(id).lab, request_.grade);
   }
 
-  // Throws only if there is no use in going on.
+  // Throws only if the whole batch should stop.
   void grade(const FileToGrade& item, bool alone) {
     const auto& [lab, environment_digest] = labs_.at(item.lab);
     std::optional<LabReport> report;
@@ -167,7 +167,7 @@ class Batch {
     request_.progress(++done_, total_);
   }
 
-  // Paths go before rendering, which cuts long lines short.
+  // Private paths are hidden before rendering, which could cut one short and leave part of it.
   Result result_of(const Lab& lab, LabReport report, const std::string& device_code) const {
     const auto hide = [&](std::string& text) {
       text = without_paths(text, request_.private_paths);

@@ -1,4 +1,5 @@
-// Grades the files of a class, and records only what the machine cannot have caused.
+// Grades many files in parallel, and stores the results. A failure that an overloaded machine could
+// have caused is stored only if it happens again when the file is graded alone.
 #pragma once
 
 #include <functional>
@@ -16,17 +17,18 @@ struct BatchRequest {
   GradeText grade;
   std::function<void(size_t done, size_t total)> progress;  // from one thread at a time
   std::vector<fs::path> private_paths = {};                 // kept out of the feedback
-  std::function<std::string(const Lab&, const std::string& kernel)> device_code = {};  // as Mark's
+  // Computes Mark::device_code.
+  std::function<std::string(const Lab&, const std::string& kernel)> device_code = {};
 };
 
 struct BatchOutcome {
   size_t graded = 0;
   std::map<FileToGrade, std::string> faults;
-  std::string stop_reason;  // why the rest were not tried
+  std::string stop_reason;  // why the batch stopped early, if it did
 };
 
-// Grades the work that has no result yet, and stores each result as it comes. A result that
-// was held to another target gets the points for the lab's present one.
+// Grades the files that have no result yet, and stores each result as it comes. If a lab's target
+// has changed, its stored results get new speed points without being graded again.
 BatchOutcome grade_batch(const std::vector<FileToGrade>& work, const BatchRequest& request,
                          const Store& store);
 

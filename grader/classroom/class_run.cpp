@@ -28,7 +28,8 @@ fs::path resolved(const fs::path& path) {
   return real.has_filename() ? real : real.parent_path();
 }
 
-// Beside the students' folders it does no harm, since it is passed over there.
+// The output folder may lie beside the students' folders, since the search for submissions skips
+// it.
 void check_paths(const fs::path& submissions, const fs::path& output) {
   if (!fs::is_directory(submissions) && !fs::is_regular_file(submissions))
     throw Fault("there is no folder or zip " + submissions.string());
@@ -48,7 +49,7 @@ void check_confinement(const GradingPlan& plan, const Examiner& examiner) {
 }
 
 // Starting on the wrong machine must not turn a class's measured speeds into modelled ones. A lab
-// that is new to the folder is held to the others.
+// that is new to the output folder must use the same GPU as the others.
 void check_same_gpu(const Store& store, const std::vector<Lab>& labs, const Conditions& now) {
   const StoredLabs stored_labs = load_stored_labs(store);
   for (const Lab& lab : labs) {
@@ -81,7 +82,7 @@ void adopt_environment(const Conditions& now, Gradebook& book, const std::vector
     examiner.say("Earlier grades do not stand, after a change of " + change + ".");
 }
 
-// Grades in this process. `accept` sees the conditions first, and may throw.
+// Grades in this process. `accept` is called with the grading environment first, and may throw.
 BatchOutcome grade_here(const GradingPlan& plan, const Store& store, const Examiner& examiner,
                         size_t cores, const std::function<void(const Conditions&)>& accept) {
   const GradeOptions options = examiner.options(plan.seed);
@@ -123,7 +124,7 @@ size_t count_results(const GradingPlan& plan, const std::vector<Lab>& labs,
   return count;
 }
 
-// The tasks settle the conditions, since this machine may lack their compiler or their GPU.
+// The tasks decide the grading environment, since this machine may lack their compiler or GPU.
 BatchOutcome grade_on_slurm(GradingPlan plan, const std::vector<Lab>& labs,
                             const SlurmRequest& slurm, const Store& store, const Examiner& examiner,
                             Gradebook& book) {
@@ -160,7 +161,8 @@ BatchOutcome grade_on_slurm(GradingPlan plan, const std::vector<Lab>& labs,
   return graded_batch;
 }
 
-// The latest version of each answer to an open lab, and those that its deadlines select.
+// Lists the latest version of each answer to a gradable lab, and the earlier versions that its
+// deadlines select.
 std::vector<FileToGrade> files_to_grade(Gradebook& book, const Store& store, size_t jobs) {
   std::set<FileToGrade> work;
   for (size_t i = 0; i < book.labs.size(); ++i) {
@@ -240,7 +242,7 @@ ClassOutcome grade_class(const ClassRequest& request, const Examiner& examiner) 
   for (const Lab& lab : request.labs) state.rounds[lab.id] += examiner.regrade ? 1 : 0;
   plan.rounds = state.rounds;
   ClassOutcome outcome = prepare_gradebook(request, state, store, examiner);
-  // Before anything is graded, so that a run that is killed goes on with the same cases.
+  // The seed is saved before any grading, so that a run that is killed resumes with the same cases.
   store.save(state);
 
   Gradebook& book = outcome.book;

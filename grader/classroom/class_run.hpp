@@ -10,7 +10,8 @@ namespace warplab::classroom {
 struct Examiner {
   Kit kit;
   Frontend frontend = Frontend::kAuto;
-  std::function<GradeOptions(uint64_t seed)> options;  // looks for a GPU
+  // A function, because it looks for a GPU, which only the machine that grades need have.
+  std::function<GradeOptions(uint64_t seed)> options;
   std::optional<size_t> jobs = {};
   bool unconfined = false;
   bool regrade = false;
@@ -21,7 +22,8 @@ struct Examiner {
 struct SlurmRequest {
   size_t tasks = 1;
   std::vector<std::string> sbatch_options;
-  std::vector<std::string> command;  // reaches grade_task, once the job's folder is appended
+  // With the job's folder appended, this command must call grade_task.
+  std::vector<std::string> command;
 };
 
 struct ClassRequest {
@@ -35,22 +37,22 @@ struct ClassRequest {
   std::string assignment = {};
   std::optional<SlurmRequest> slurm = {};
   std::optional<Term> term = {};
-  fs::path adjustments = {};  // without it, those of the last run hold
+  fs::path adjustments = {};  // if empty, those of the last run still apply
 };
 
 struct ClassOutcome {
   Gradebook book;
   std::vector<std::string> written;
-  size_t files = 0;    // different ones
+  size_t files = 0;    // distinct files
   size_t graded = 0;   // of those, in this run
-  size_t waiting = 0;  // files that this grader, being newer, has left alone
-  std::string fault;   // that stopped the grading
+  size_t waiting = 0;  // files left ungraded, since another version graded their lab
+  std::string fault;   // why the grading stopped early, if it did
 };
 
 // Throws Fault if no gradebook can be written.
 ClassOutcome grade_class(const ClassRequest& request, const Examiner& examiner);
 
-// One task's share of a job array. Throws Fault unless all of it is graded.
+// Grades one task's share of a job array. Throws Fault unless all of it is graded.
 void grade_task(const fs::path& job_folder, const Examiner& examiner);
 
 }  // namespace warplab::classroom

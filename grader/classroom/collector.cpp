@@ -36,11 +36,12 @@ std::string original_name_of(const std::string& name, bool canvas_only) {
   return name.size() > kLongest ? name : std::regex_replace(name, canvas_only ? canvas : any, "");
 }
 
-// Such as 03-subgroup-reduction, which need not be a lab that this kit has.
+// Matches a name such as 03-subgroup-reduction, which need not be a lab that this kit has.
 bool is_named_like_a_lab(const std::string& folder) {
   return folder.find_first_not_of("0123456789") == 2 && folder[2] == '-';
 }
 
+// The closer a path is to labs/LAB/kernel.cu, the lower its rank.
 int rank_of_place(const fs::path& path, const std::string& lab) {
   const fs::path folder = path.parent_path();
   if (lab.empty()) return is_named_like_a_lab(folder.filename()) ? 5 : 4;
@@ -144,7 +145,7 @@ void Collector::add_zip(Submission& submission, const InputFile& item) {
       add_file(submission, inner, false);
     });
   } catch (const BadZip& error) {
-    submission = earlier;  // what was not reached might contradict what was
+    submission = earlier;  // the unread files might contradict those that were read
     add_near_miss(submission, item.path, fmt::format("cannot be read ({})", error.what()));
   }
 }
@@ -173,7 +174,7 @@ bool Collector::is_wanted(const std::string& lab) const {
                                     [&](const Lab& chosen) { return chosen.id == lab; });
 }
 
-// In an order that does not depend on the file system's.
+// The order of the results does not depend on the file system.
 std::vector<Submission> Collector::finish() {
   const auto by_rank = [](const Candidate& a, const Candidate& b) {
     return std::tie(a.rank, a.path) < std::tie(b.rank, b.path);

@@ -36,7 +36,7 @@ class Collector {
   uint64_t unpacked_bytes_ = 0;
 };
 
-// What macOS and Windows leave in folders and zips.
+// Whether this is a file such as .DS_Store, which macOS or Windows adds to folders and zips.
 bool is_os_metadata(const std::string& path);
 
 bool resembles_kernel(const std::string& path);

@@ -20,8 +20,9 @@ bool ends_cell(std::string_view rest, char separator) {
   return rest.empty() || rest[0] == separator || rest[0] == '\n';
 }
 
-// `text` starts after the opening mark. People type "Robert "Bob" Lee", and spreadsheets take it;
-// but among stray marks, a cell of several lines has probably swallowed rows.
+// `text` starts after the opening quotation mark. Stray marks, as in "Robert "Bob" Lee", are
+// accepted, as spreadsheets accept them. But a cell that has stray marks and spans several lines
+// has probably swallowed other rows, and is rejected.
 std::optional<std::string> take_quoted(std::string_view& text, char separator) {
   std::string cell;
   bool has_strays = false;

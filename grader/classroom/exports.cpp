@@ -20,7 +20,7 @@ std::string text_of(std::optional<double> score) { return score ? points_text(*s
 std::string text_of(std::optional<time_t> time) { return time ? utc_text(*time) : ""; }
 std::string flag(std::optional<bool> late) { return !late ? "" : *late ? "yes" : "no"; }
 
-// Of some answers from format 1, only the score is known.
+// For some answers from a store of format 1, only the total is known.
 Cells points_cells(const StudentAnswer& answer) {
   if (answer.status != Status::kGraded || answer.sha256.empty()) return Cells(3);
   const Mark& mark = answer.mark;
@@ -86,7 +86,7 @@ Cells platform_titles(const Gradebook& book) {
   return titles;
 }
 
-// The score as a share of `column_most`, if the platform has said what that is.
+// Scales the score to `column_most`, if the platform has said what the column is worth.
 std::string scaled(std::optional<double> score, double most, double column_most) {
   if (score && most > 0 && column_most > 0) *score *= column_most / most;
   return text_of(score);
@@ -104,7 +104,7 @@ Cells platform_scores(const Row& row, const Gradebook& book,
   return scores;
 }
 
-// "Lab 2 (123)" from "Lab 2", so that Canvas fills its assignment and proposes no new one.
+// Turns "Lab 2" into "Lab 2 (123)", so that Canvas fills that assignment instead of making another.
 std::string with_canvas_number(const std::string& title, const Cells& columns) {
   Cells found;
   for (const std::string& column : columns) {
@@ -202,7 +202,8 @@ std::string canvas_csv(const Gradebook& book) {
   for (const Row& row : book.rows) {
     const Person& person = row.person;
     if (!row.on_roster && person.canvas_id.empty()) continue;
-    // Canvas tries these before the name, so a number of another kind must not stand there.
+    // Canvas matches on these columns before the name, so they must not hold another kind of
+    // number.
     const bool from_canvas = !person.sis_login.empty();
     lines += csv_line(Cells{person.name.empty() ? row.student : person.name, person.canvas_id,
                             from_canvas ? person.id : "", person.sis_login, person.section} +

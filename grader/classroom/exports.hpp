@@ -8,7 +8,7 @@ namespace warplab::classroom {
 std::string gradebook_csv(const Gradebook& book);  // one row a student
 std::string details_csv(const Gradebook& book);    // one row a student and lab
 
-// These leave out whom the platform could not identify, and are empty if that is everybody.
+// These leave out the students whom the platform could not identify, and return "" if none is left.
 std::string canvas_csv(const Gradebook& book);
 std::string moodle_csv(const Gradebook& book);
 std::string moodle_worksheet_csv(const Gradebook& book);

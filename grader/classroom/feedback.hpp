@@ -1,4 +1,4 @@
-// What one student is told. It names no other student, and no path of the instructor's.
+// Writes one student's feedback. It names no other student, and none of the instructor's paths.
 #pragma once
 
 #include "classroom/gradebook.hpp"

@@ -1,5 +1,6 @@
-// Format 1 kept the scores, the files and their results, but only its two tables said which file
-// was whose. The scores are taken as published, whatever has become of the tables.
+// Upgrades an output folder of format 1. That format stored the scores, the files and their
+// results, but only gradebook.csv and details.csv said which file was whose. The published scores
+// are kept even if those two tables have been edited or removed.
 #include <algorithm>
 
 #include "classroom/csv.hpp"
@@ -27,7 +28,7 @@ std::vector<Fields> rows_in(const fs::path& file) {
         row[titles[k]] = as_identifier(sheet.table.rows[i][k]);
     }
   } catch (const Fault&) {
-    // It has been moved or spoilt.
+    // The table has been moved or damaged, and the upgrade goes on without it.
   }
   return rows;
 }
@@ -53,7 +54,7 @@ StudentAnswer answer_in(Fields details, std::optional<double> score) {
                        .reason = details["reason"],
                        .path = details["file"],
                        .commit = details["commit"]};
-  // The tables are not trusted to name a file.
+  // The hash becomes a file name, and the table may have been edited.
   if (details["sha256"].find_first_not_of("0123456789abcdef") == std::string::npos)
     answer.sha256 = details["sha256"];
   if (!details["late"].empty()) answer.late = details["late"] == "yes";
@@ -69,7 +70,8 @@ StudentAnswer answer_in(Fields details, std::optional<double> score) {
   return answer;
 }
 
-// The name of an edition cannot be worked out again, so it is the last that has these scores.
+// The old environment's digest cannot be computed again. So this takes the folder of results that
+// agrees with the most scores, and the newest if there is a tie.
 void find_results(StoredLab& stored_lab, const Store& store) {
   const auto result_of = [&](const std::string& environment_digest, const StudentAnswer& answer) {
     std::optional<Result> result = store.result(environment_digest, answer.sha256);

@@ -9,7 +9,7 @@
 namespace warplab::classroom {
 namespace {
 
-// The same in a later run, even if that has a roster and this one has none.
+// The key stays the same in a later run, even if only one of the runs has a roster.
 std::string key_of(const Row& row, const StudentAnswer& answer) {
   return answer.submitter && answer.matched_by != "team" ? answer.submitter->key()
                                                          : "student:" + row.student;

@@ -1,4 +1,4 @@
-// What grading a class yields. Its writers only read this.
+// The gradebook: every student's answers and scores. The exports and pages are made from it alone.
 #pragma once
 
 #include "classroom/stored_labs.hpp"
@@ -14,11 +14,12 @@ struct Row {
 
   std::optional<bool> late() const;
   bool has(Status status) const;
-  const StudentAnswer& last_handed_in() const;  // or else the first, which has no sender
+  // If nothing was handed in, this returns the first answer, which has no submitter.
+  const StudentAnswer& last_handed_in() const;
   std::string feedback_file(std::string_view extension) const;
 };
 
-// Things of one kind that the instructor should see.
+// A titled list of things that the instructor should look at.
 struct Notice {
   std::string title;
   std::vector<std::string> lines;
@@ -32,21 +33,22 @@ struct Gradebook {
   Roster roster;
   std::string assignment;  // if the platforms get one column for the total, its title
 
-  // Weighted, with the written answers. Nothing if no lab has a grade, or one is still owed.
+  // The total is weighted, and includes the written answers. There is none if no lab has a grade,
+  // or if one is still ungraded.
   std::optional<double> total(const Row& row, bool selected_labs_only = false) const;
   double max_total(bool selected_labs_only = false) const;
 
-  const Conditions& conditions() const;  // of the first lab that this run names
+  const Conditions& conditions() const;  // of the first lab that this run selects
   void add_notice(const std::string& title, const std::vector<std::string>& lines);
 };
 
-// The lab's score and that of its written answers, if there is either.
+// Adds the lab's score to that of its written answers. Returns nothing if it has neither.
 std::optional<double> with_written(const StudentAnswer& answer);
 
-// Notes the answers that have no grade, or a doubtful one.
+// Adds notices for the answers that have no grade, or a doubtful one.
 void add_answer_notices(Gradebook& book);
 
-// Notes how the scores differ from those published, and brings `published` up to date.
+// Adds notices for the scores that differ from those published, and brings `published` up to date.
 void add_changes(Gradebook& book, Published& published);
 
 }  // namespace warplab::classroom

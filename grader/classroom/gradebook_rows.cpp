@@ -36,7 +36,7 @@ void assign_answers(const Gradebook& book, Row& row, const StudentAnswers& answe
   }
 }
 
-// Beside a roster, a Moodle number that fits nobody may be a group's, and so is not passed on.
+// A Moodle number that fits nobody on the roster may be a group's, so it is not copied.
 void copy_platform_id(Row& row, const Submitter& submitter, const Roster& roster) {
   if (submitter.origin == Submitter::kCanvas && !submitter.anonymous)
     row.person.canvas_id = submitter.id;
@@ -92,8 +92,8 @@ void add_submissions(Gradebook& book, const std::vector<Submitter>& submitters,
   book.add_notice("One mark for a team", teams);
 }
 
-// The first identifier that both have decides. Moodle's number is none, since each assignment has
-// its own.
+// The first identifier that both have decides. Moodle's participant number is not used, since each
+// assignment numbers the students differently.
 bool is_same_student(const StoredEntry& entry, const Row& row) {
   const Person& a = entry.person;
   const Person& b = row.person;
@@ -108,7 +108,7 @@ bool is_same_student(const StoredEntry& entry, const Row& row) {
   return !a.name.empty() && std::ranges::count(spellings_of(a.name), normalised_name(b.name)) > 0;
 }
 
-// Where several fit, the one with the same name in the gradebook; failing that, none.
+// If several rows fit, this takes the one with the same name in the gradebook, or else none.
 std::optional<size_t> row_of(const StoredEntry& entry, const Gradebook& book,
                              const std::set<size_t>& taken) {
   std::vector<size_t> fits;
@@ -120,7 +120,7 @@ std::optional<size_t> row_of(const StoredEntry& entry, const Gradebook& book,
   return fits.size() == 1 ? std::optional(fits.front()) : std::nullopt;
 }
 
-// Returns the rows whose present file the sheet does not have.
+// Returns the rows whose present file has no stored result.
 std::vector<size_t> add_stored_lab(Gradebook& book, size_t lab, const StoredLab& stored_lab) {
   std::vector<StudentAnswer> present;
   present.reserve(book.rows.size());
@@ -149,7 +149,7 @@ std::vector<size_t> add_stored_lab(Gradebook& book, size_t lab, const StoredLab&
   return waiting;
 }
 
-// Whatever the case, since the files may be copied to Windows or macOS.
+// Names must differ in more than case, since the files may be copied to Windows or macOS.
 std::string unique_name(const std::string& name, std::set<std::string>& used) {
   std::string choice = name;
   for (int number = 2; !used.insert(lower_case(choice)).second; ++number)

@@ -16,7 +16,7 @@
 namespace warplab::classroom {
 namespace {
 
-// Piece by piece, since the grader itself is one of them.
+// Reads the file in pieces, since it may be as large as the grader itself.
 std::string fingerprint_file(const fs::path& path) {
   std::ifstream file(path, std::ios::binary);
   if (!file) throw system_fault("cannot read " + path.string());
@@ -27,7 +27,7 @@ std::string fingerprint_file(const fs::path& path) {
   return sum;
 }
 
-// But for lab.toml, the files that students edit, and editors' hidden files and backups.
+// Leaves out lab.toml, the files that students edit, and editors' hidden files and backups.
 std::string fingerprint_folder(const fs::path& folder) {
   std::set<fs::path> files;
   for (const fs::directory_entry& entry : fs::recursive_directory_iterator(folder)) {
@@ -44,7 +44,7 @@ std::string fingerprint_folder(const fs::path& folder) {
   return fingerprint(contents.text());
 }
 
-// What a result depends on in lab.toml.
+// Describes the settings in lab.toml that a result depends on.
 std::string describe_settings(const Lab& lab) {
   std::string text = fmt::format("{} {} {} {} {}", lab.points.results, lab.points.synchronisation,
                                  lab.points.speed, lab.baseline_seconds, lab.baseline_card);

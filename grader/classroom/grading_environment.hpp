@@ -1,4 +1,5 @@
-// All that decides a grade, beside the file and the lab. No lab of a gradebook mixes two sets.
+// The grading environment: everything that decides a grade, apart from the file and the lab. All
+// the results for one lab of a gradebook come from the same environment.
 #pragma once
 
 #include <map>
@@ -14,7 +15,7 @@ enum class Frontend : uint8_t;
 
 namespace warplab::classroom {
 
-// How often each lab was given --regrade.
+// How many times each lab has been graded with --regrade.
 using RegradeCounts = std::map<std::string, uint64_t>;
 
 uint64_t regrade_count(const RegradeCounts& rounds, const std::string& lab);
@@ -22,29 +23,30 @@ uint64_t regrade_count(const RegradeCounts& rounds, const std::string& lab);
 struct Conditions {
   uint64_t seed = 0;
   RegradeCounts rounds;
-  std::string kit;        // the version, and a digest of the grader and common/
+  std::string kit;        // the version, and a fingerprint of the grader and common/
   std::string compiler;   // "clang 14.0.6"
-  std::string toolchain;  // a digest of all that the compilers say of their versions
+  std::string toolchain;  // a fingerprint of the compilers' --version output
   std::string speed;      // "measured" or "modelled"
-  std::string card;       // whose speed counts
-  std::string gpu;        // that checks results; empty without one
-  std::string profile;    // a digest
+  std::string card;       // the card whose speed counts
+  std::string gpu;        // the GPU that checks results; empty without one
+  std::string profile;    // a fingerprint of the card's profile
   std::string options;
 
   bool operator==(const Conditions&) const = default;
 };
 
-// As Conditions::kit has it.
+// Returns the value for Conditions::kit.
 std::string kit_version(const Kit& kit);
 
 Conditions current_environment(const Kit& kit, const GradeOptions& options, Frontend frontend,
                                const RegradeCounts& rounds);
 
-// In words: "the seed (1, now 2)".
+// Describes each difference in words, such as "the seed (1, now 2)".
 std::vector<std::string> differences(const Conditions& before, const Conditions& now);
 
-// "02-tree-reduction-<digest>": results may stand side by side only if they share it. The lab's
-// target is no part of it, since a stored speedup can be held to another.
+// Returns "02-tree-reduction-<fingerprint>", which covers the environment and the lab's files.
+// Results are comparable only if they share it, so it names their folder in the store. It leaves
+// out the lab's target, since a stored speedup can be scored against a new target.
 std::string digest_environment(const Lab& lab, const Conditions& environment);
 
 }  // namespace warplab::classroom

@@ -12,7 +12,7 @@
 namespace warplab::classroom {
 namespace {
 
-// What a broken compiler, a full disk or a starved machine would look like.
+// A broken compiler, a full disk or an overloaded machine could cause these findings.
 bool may_be_the_machine(const Finding& finding) {
   return finding.kind == Kind::kBuild || finding.kind == Kind::kCrash ||
          finding.kind == Kind::kTimeout || finding.kind == Kind::kUnsupported;

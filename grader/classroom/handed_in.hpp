@@ -6,8 +6,8 @@
 
 namespace warplab::classroom {
 
-// One lab at a time, since a platform's machine may show many cores and have little memory. Each
-// `file` is relative to `folder`. Throws Fault rather than blame an answer for a broken machine.
+// Grades one lab at a time, since a platform's machine may show many cores but have little memory.
+// Each report's `file` is relative to `folder`. Throws Fault if the machine is broken.
 std::vector<LabReport> grade_handed_in(Grader& grader, const std::vector<Lab>& labs,
                                        const fs::path& folder, Arrangement arrangement);
 

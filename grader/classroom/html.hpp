@@ -1,4 +1,4 @@
-// What the HTML pages of a class are made of. They need no network.
+// The building blocks of a class's HTML pages. The pages load nothing from the network.
 #pragma once
 
 #include "classroom/gradebook.hpp"
@@ -7,7 +7,7 @@ namespace warplab::classroom {
 
 using Values = std::map<std::string, std::string>;
 
-// Fills one of the parts in class_parts.html. `text` is escaped, and `markup` is not.
+// Fills in one of the fragments in class_parts.html. `text` is escaped, and `markup` is not.
 std::string html_fragment(std::string_view name, Values text, Values markup = {});
 
 std::string html_page(const std::string& title, const std::string& subtitle,

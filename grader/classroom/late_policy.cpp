@@ -35,7 +35,7 @@ std::optional<bool> is_late(const StudentAnswer& answer, std::optional<time_t> c
   return answer.late == true && (!is_own_deadline || answer.time > cutoff);
 }
 
-// It matters only if the latest is late, or cannot be graded.
+// Returns null unless the latest version is late or cannot be graded.
 Version* last_on_time(const Gradebook& book, StudentAnswer& answer, std::optional<time_t> due) {
   const std::optional<time_t> cutoff = cutoff_of(book, due);
   const bool is_absent = answer.status == Status::kMissing || answer.status == Status::kRefused;
@@ -48,9 +48,9 @@ Version* last_on_time(const Gradebook& book, StudentAnswer& answer, std::optiona
 
 struct Decision {
   Grade grade;
-  const Version* version = nullptr;  // if that counts, and not the latest
-  bool lacks_a_mark = false;         // of the last version on time
-  bool is_unreadable = false;        // likewise
+  const Version* version = nullptr;  // the earlier version that counts, if one does
+  bool lacks_a_mark = false;         // the last version on time has not been graded
+  bool is_unreadable = false;        // the last version on time has no usable file
 };
 
 Decision decide(const Gradebook& book, StudentAnswer& answer, std::optional<time_t> due,

@@ -111,7 +111,8 @@ class Matcher {
     return is_team ? sharing : one_in(logins_, login, "login");
   }
 
-  // Where the roster has the platform's numbers, a name that happens to fit counts for nothing.
+  // If the roster has the platform's numbers, only they count, and a name that happens to fit does
+  // not.
   Match by_number(const Submitter& submitter) const {
     const Index& numbers = submitter.origin == Submitter::kCanvas ? canvas_ids_ : participants_;
     if (numbers.empty()) return one_in(names_, normalised_name(submitter.name), "name");
@@ -173,7 +174,8 @@ std::string infer_prefix(const std::vector<Submitter>& submitters, const Roster&
     if (names.size() == 1 && sharing(slug) == 1) return slug;
   }
 
-  // A login may hold hyphens, and end in another login. Only the whole class can tell.
+  // A login may contain hyphens, and may end in another login. So every folder votes for each
+  // prefix that would leave a known login.
   const Index logins = index_by_folder(roster);
   const Index groups = index_by_group(roster);
   std::map<std::string, size_t> votes;
@@ -217,7 +219,7 @@ std::vector<Match> match(const std::vector<Submitter>& submitters, const Roster&
       matcher.add_team(found, own);
   }
 
-  // A student's own submission goes before the team's.
+  // A student's own submission takes priority over the team's.
   std::map<size_t, size_t> through_teams = count_claims(matches, true);
   for (Match& found : matches) {
     const size_t dropped = std::erase_if(found.members, [&](const Member& member) {

@@ -1,4 +1,4 @@
-// Pairs submissions with the roster. Where there is any doubt, it pairs nothing and says so.
+// Matches submissions to the roster. An ambiguous submission is left unmatched, with the reason.
 #pragma once
 
 #include <optional>
@@ -18,15 +18,15 @@ struct Match {
   std::string doubt;            // why a likely person was not taken, or deserves a second look
 };
 
-// What stands before the login in the repositories' names: "lab2-". Empty if that is not certain.
-// The `source` is the folder that holds them.
+// Returns the text before the login in the repositories' names, such as "lab2-", or "" if it is not
+// certain. `source` is the folder that holds them.
 std::string infer_prefix(const std::vector<Submitter>& submitters, const Roster& roster,
                          const fs::path& source);
 
 // A folder's name without the prefix.
 std::string login_of(const Submitter& submitter, const std::string& prefix);
 
-// One for each sender.
+// Returns a match for each submitter.
 std::vector<Match> match(const std::vector<Submitter>& submitters, const Roster& roster,
                          const std::string& prefix);
 

@@ -32,7 +32,7 @@ std::string without_accents(std::string_view name) {
 
 }  // namespace
 
-// If there is no such locale, the null that stands for it changes nothing.
+// If the machine has no such locale, newlocale returns null, and uselocale then changes nothing.
 Utf8Locale::Utf8Locale()
     : own_(newlocale(LC_CTYPE_MASK, "C.UTF-8", nullptr)), earlier_(uselocale(own_)) {}
 

@@ -1,4 +1,4 @@
-// People's and files' names: compared as people spell them, and safe to show.
+// Compares the names of people and files loosely, and makes them safe to show.
 #pragma once
 
 #include <clocale>
@@ -26,7 +26,8 @@ class Utf8Locale {
 // Letters and digits only, in lower case and without accents: "O'Neil, Zoë" gives "oneilzoe".
 std::string normalised_name(std::string_view name);
 
-// Folded, once for each word that may stand first, since given names stand first or last.
+// Returns the normalised name once for each rotation of its words, since a given name may stand
+// first or last.
 std::vector<std::string> spellings_of(std::string_view name);
 
 std::string lower_case(std::string_view ascii);

@@ -104,7 +104,7 @@ struct Graded {
   double score;
 };
 
-// In tenths, and full marks on their own.
+// Draws a histogram with a bar for each tenth of the points, and one more for full marks.
 std::string spread(const std::vector<Graded>& graded, int most) {
   const int step = std::max(1, (most + 9) / 10);
   std::vector<Rows> bars((most + step - 1) / step + 1);

@@ -1,4 +1,4 @@
-// A class on one page, which leads to each student's feedback.
+// The instructor's overview of a class: one HTML page, with links to each student's feedback.
 #pragma once
 
 #include "classroom/gradebook.hpp"

@@ -14,7 +14,7 @@
 namespace warplab::classroom {
 namespace {
 
-// Another grader has published scores for this lab, and nobody has asked for a regrade since.
+// A lab's scores are frozen if another version of the grader published them, until --regrade.
 bool is_frozen(const StoredLab& stored_lab, const ClassState& state, const std::string& version) {
   const GradedLab& lab = stored_lab.lab;
   return lab.environment.kit != version &&

@@ -1,4 +1,4 @@
-// A gradebook with everything but this run's marks: its labs, its rows and their adjustments.
+// Prepares a gradebook with everything but this run's marks: its labs, rows and adjustments.
 #pragma once
 
 #include "classroom/class_run.hpp"

@@ -13,7 +13,7 @@
 namespace warplab::classroom {
 namespace {
 
-// Replaces the files of the last run, but loses nothing that somebody has written into one.
+// Replaces the files of the last run. A file that somebody has edited is first moved to edited/.
 class OutputFolder {
  public:
   OutputFolder(const Store& store, std::map<std::string, std::string> fingerprints)
@@ -63,7 +63,7 @@ class OutputFolder {
   std::vector<std::string> moves_;
 };
 
-// A folder for each submission, and the skeleton as base code: what JPlag and MOSS take.
+// Writes what JPlag and MOSS take: a folder for each submission, and the skeleton as base code.
 void export_for_comparison(const Gradebook& book, size_t lab, const Store& store,
                            OutputFolder& folder) {
   const auto write = [&](const std::string& place, const std::string& hash) {

@@ -5,7 +5,8 @@
 
 namespace warplab::classroom {
 
-// Adds to the notices what has changed since the last time. Returns the names that it wrote.
+// Adds notices for what has changed since the last run. Returns the names of the files and folders
+// that it wrote.
 std::vector<std::string> publish(Gradebook& book, const Store& store, const Kit& kit);
 
 }  // namespace warplab::classroom

@@ -1,4 +1,4 @@
-// The versions of a file, from a repository that is not trusted.
+// Reads the versions of a file from a student's Git repository, which is not trusted.
 #pragma once
 
 #include <ctime>
@@ -19,16 +19,16 @@ class Repository {
  public:
   explicit Repository(const fs::path& folder);
 
-  // Those that changed the file, the last first. None if git cannot tell.
+  // Returns the commits that changed the file, the newest first, or none if git fails.
   std::vector<Commit> commits_of(const std::string& path) const;
 
-  // Nothing if that commit has no such file.
+  // Returns nothing if that commit has no such file.
   std::optional<std::string> file_at(const std::string& commit, const std::string& path) const;
 
  private:
   std::optional<std::string> git(std::vector<std::string> arguments) const;
 
-  fs::path theirs_;  // empty if it has no history that can be used
+  fs::path theirs_;  // the student's .git; empty if it has no usable history
   ScratchFolder ours_;
 };
 

@@ -16,7 +16,7 @@ namespace {
 using Names = std::vector<std::string_view>;
 using Column = std::optional<size_t>;
 
-// Where each thing stands, if this row is the header.
+// The column of each field, assuming that the given row is the header.
 struct Layout {
   explicit Layout(const Cells& header) {
     for (const std::string& title : header) titles.push_back(normalised_name(title));
@@ -45,7 +45,7 @@ struct Layout {
     if (!github && find({"githubid"})) std::swap(github, username);
   }
 
-  // The first of these that is there.
+  // Returns the column of the first of these titles that the header has.
   Column find(const Names& names) {
     for (const std::string_view wanted : names) {
       const auto title = std::find(titles.begin(), titles.end(), wanted);
@@ -104,7 +104,7 @@ bool is_placeholder(const Person& person, const Layout& layout) {
   return name.empty() && handles.empty();
 }
 
-// With no header, only a list of logins is beyond doubt.
+// A file without a header is accepted only if it is a plain list of logins.
 Roster list_of_logins(const Table& table, const fs::path& file) {
   Roster roster;
   for (const Cells& row : table.rows) {
@@ -145,7 +145,7 @@ Roster people_under_header(const Spreadsheet& sheet, const fs::path& file) {
     if (rows[i] == roster.columns || is_placeholder(person, layout)) continue;
     if (!person.canvas_id.empty() && !is_number(person.canvas_id))
       throw fault(i, fmt::format("'{}' is not a Canvas ID, which is all digits", person.canvas_id));
-    // Two people may share a name, but nothing else.
+    // A repeated row is dropped, unless it has only a name, which two people may share.
     const bool repeats =
         person != Person{.name = person.name, .section = person.section, .group = person.group} &&
         std::count(roster.people.begin(), roster.people.end(), person) > 0;

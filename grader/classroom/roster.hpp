@@ -1,4 +1,4 @@
-// The list of a class, as a platform exports it or a person types it.
+// Reads a class's roster, as a platform exports it or as a person types it.
 #pragma once
 
 #include <map>
@@ -8,10 +8,10 @@
 
 namespace warplab::classroom {
 
-// What the roster does not say is empty.
+// A field that the roster does not give is empty.
 struct Person {
   std::string name;
-  std::string login;  // that names a repository
+  std::string login;  // the login that names a repository
   std::string id;     // the institution's
   std::string email;
   std::string section;

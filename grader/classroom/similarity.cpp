@@ -18,8 +18,8 @@ class CanonicalNames {
       labels_.insert(scope.labels.begin(), scope.labels.end());
   }
 
-  // A label becomes its place, and another name the number of its first appearance. %tid and its
-  // kin mean what they say.
+  // A label becomes its position, and any other name is numbered by its first appearance. Special
+  // registers such as %tid keep their names.
   std::string canonical(const std::string& name) {
     if (labels_.contains(name)) return fmt::format("to {}", labels_.at(name));
     if (name.starts_with('%') && !is_number(name.substr(name.size() - 1))) return name;
@@ -60,7 +60,8 @@ std::string listed(const std::vector<const Row*>& rows) {
 
 }  // namespace
 
-// A function that was inlined everywhere is still there, and is left out unless there are calls.
+// A device function stays in the PTX even if it was inlined everywhere, so device functions count
+// only if a kernel makes a call.
 std::string device_code_fingerprint(std::string_view ptx) {
   try {
     const ptx::Module module = ptx::parse(ptx);

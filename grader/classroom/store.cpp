@@ -48,7 +48,7 @@ Descriptor Store::lock() const {
   return file;
 }
 
-// A draft gets a folder of its own, since threads of two machines may have the same number.
+// Each temporary file gets a folder of its own, since threads on two machines may have the same id.
 void Store::put(const fs::path& path, std::string_view text) const {
   make_folders(path.parent_path());
   make_folders(folder() / "drafts");
@@ -99,7 +99,7 @@ std::optional<Result> Store::result(const std::string& environment_digest,
     load_stored(folder() / "results" / environment_digest / (sha256 + ".json"), "mark",
                 [&](const Json& json) { result = json.get<Result>(); });
   } catch (const Fault&) {
-    // As after a power cut. It is graded again.
+    // The result is damaged, as after a power cut, so the file is graded again.
   }
   return result;
 }
@@ -120,7 +120,8 @@ void Store::save(const std::string& job, const GradingPlan& plan) const {
   put(job_folder(job) / "plan.json", stored_text(plan));
 }
 
-// A folder cannot be renamed over one that holds something, on network file systems too.
+// Only the first rename succeeds, even on a network file system, since a folder cannot replace one
+// that is not empty.
 void Store::propose_environment(const std::string& job, const Conditions& environment) const {
   const ScratchFolder drafts(job_folder(job));
   put(drafts.path() / "agreed/conditions.json", stored_text(environment));

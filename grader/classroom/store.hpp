@@ -1,4 +1,4 @@
-// What an output folder remembers between runs. docs/class.md describes the files.
+// The store: what an output folder remembers between runs. docs/class.md describes its files.
 #pragma once
 
 #include <map>
@@ -12,11 +12,12 @@
 namespace warplab::classroom {
 
 struct Mistake {
-  std::string kind;    // of finding
+  std::string kind;    // the kind of finding, or "slow"
   std::string detail;  // for a rule, its reason
 };
 
-// What a gradebook needs of a report.
+// The part of a report that a gradebook needs. A mark is the raw result; the late policy and the
+// adjustments turn it into a Grade.
 struct Mark {
   int results = 0;
   int synchronisation = 0;
@@ -26,7 +27,7 @@ struct Mark {
   std::vector<Mistake> mistakes;
   std::string doubt;             // why a person should look at it
   Mistake first_error = {};      // with its message as the detail
-  std::string device_code = {};  // a digest, which names and comments do not change
+  std::string device_code = {};  // a fingerprint that ignores names and comments
 
   int score() const { return results + synchronisation + speed_points; }
 };
@@ -34,11 +35,12 @@ struct Mark {
 struct Result {
   Mark mark;
   std::string feedback;
-  std::map<int, std::string> lines = {};  // of the answer that an error names, with its message
-  LabReport outline = {};  // the report with no findings or output, from which the feedback starts
-  double target = 0;       // of the lab, at the time
+  std::map<int, std::string> lines = {};  // the message of each line that an error names
+  LabReport outline = {};                 // the report without its findings or output
+  double target = 0;                      // the lab's target when this was scored
 };
 
+// The contents of class.json.
 struct ClassState {
   uint64_t seed = 0;
   RegradeCounts rounds = {};
@@ -51,8 +53,8 @@ struct Published {
     std::map<std::string, double> scores;  // by lab
   };
 
-  std::map<std::string, Student> students;   // by Sender::key(), where there is one
-  std::map<std::string, std::string> files;  // the digest of each, by its path in the folder
+  std::map<std::string, Student> students;   // by Submitter::key(), where there is one
+  std::map<std::string, std::string> files;  // the fingerprint of each, by its path
   bool had_term = false;
 };
 
@@ -67,17 +69,18 @@ struct FileToGrade {
   }
 };
 
-// What the tasks of a job array are told.
+// What to grade, and how. The tasks of a job array read it from the store.
 struct GradingPlan {
   uint64_t seed = 0;
   RegradeCounts rounds;
   size_t tasks = 0;
   std::vector<std::string> labs;     // their folders
-  std::vector<std::string> secrets;  // that no submission may read
+  std::vector<std::string> secrets;  // paths that no submission may read
   std::vector<FileToGrade> work;
 };
 
-// Every file appears in one step, so threads and machines may share a store. All throw Fault.
+// Every file is written atomically, so threads and machines may share a store. The methods throw
+// Fault on failure.
 class Store {
  public:
   static constexpr const char* kFolder = ".warplab-class";
@@ -98,7 +101,7 @@ class Store {
   void keep_file(const std::string& sha256, const std::string& bytes) const;
   std::string file(const std::string& sha256) const;
 
-  // Nothing if it is absent or damaged.
+  // Returns nothing if the result is absent or damaged.
   std::optional<Result> result(const std::string& environment_digest,
                                const std::string& sha256) const;
   void save(const std::string& environment_digest, const std::string& sha256,
@@ -109,7 +112,7 @@ class Store {
   fs::path job_folder(const std::string& job) const { return folder() / "slurm" / job; }
   GradingPlan plan(const std::string& job) const;
   void save(const std::string& job, const GradingPlan& plan) const;
-  // The first task's proposal stands.
+  // Each task proposes its own environment, and the first proposal becomes the agreed one.
   void propose_environment(const std::string& job, const Conditions& environment) const;
   std::optional<Conditions> agreed_environment(const std::string& job) const;
 

@@ -109,7 +109,7 @@ WARPLAB_STORED(StoredLab, lab, entries)
 
 constexpr int kStoreFormat = 2;
 
-// With the format's number.
+// Formats the JSON for a file of the store, and adds the format's number.
 std::string stored_text(Json json);
 
 // Calls `take` if the file is there. Throws Fault if it is damaged, as it is without the key

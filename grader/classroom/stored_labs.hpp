@@ -1,5 +1,5 @@
-// What each student handed in for one lab, and how it was marked, before any policy. A store keeps
-// one sheet for each lab, so that a later run needs the submissions of its own labs only.
+// What each student handed in for one lab, and its mark before any policy is applied. The store
+// keeps this for each lab, so that a later run needs only the submissions for its own labs.
 #pragma once
 
 #include "classroom/answers.hpp"
@@ -13,14 +13,14 @@ struct GradedLab {
   std::string title;
   Points points;
   double target = 1;
-  std::string skeleton;  // its SHA-256
+  std::string skeleton;  // the SHA-256 of the kernel.cu that students start from
   std::string environment_digest;
   Conditions environment;
   std::optional<time_t> deadline;  // from --due
 
   // These belong to the present run, and are not stored.
   bool is_selected = false;  // by --labs
-  bool is_gradable = false;  // named, and this grader may grade it
+  bool is_gradable = false;  // selected, and not frozen by another version of the grader
   LabPolicy policy;
 
   std::optional<time_t> due() const { return policy.due ? policy.due : deadline; }
@@ -48,7 +48,8 @@ using StoredLabs = std::map<std::string, StoredLab>;  // by lab
 StoredLabs load_stored_labs(const Store& store);
 void save_stored_lab(const Store& store, const StoredLab& stored_lab);
 
-// Gives a store of format 1 its sheets, from what that run published. Any other is left as it is.
+// Gives a store of format 1 its stored labs, from what that run published. A store of any other
+// format is left as it is.
 void upgrade_from_format_1(const Store& store, const Kit& kit);
 
 }  // namespace warplab::classroom

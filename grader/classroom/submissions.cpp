@@ -17,7 +17,7 @@ namespace {
 
 constexpr size_t kMostEntries = 200'000;
 
-// Costs one student's row, where a Fault would end the run.
+// This exception fails only one student's submission, whereas a Fault would end the run.
 [[noreturn]] void cannot_read(const fs::path& path) {
   throw fs::filesystem_error("cannot read", path, {errno, std::generic_category()});
 }

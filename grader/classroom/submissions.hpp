@@ -15,11 +15,11 @@ constexpr size_t kLargestKernel = 1 << 20;
 // A kernel.cu, or something that may have been meant as one.
 struct Candidate {
   std::string path;
-  std::string lab = {};  // whose folder it lies in, if any
+  std::string lab = {};  // the lab whose folder it lies in, if any
   std::string sha256 = {};
   std::string problem = {};  // why there is no hash: "is empty"
   std::optional<time_t> time = {};
-  int rank = 0;  // of several that could be the answer, the lowest is
+  int rank = 0;  // of several candidates, the lowest rank is the answer
 };
 
 struct Submission {
@@ -28,8 +28,8 @@ struct Submission {
   std::vector<Candidate> kernels = {};
   std::vector<Candidate> written = {};      // answers to the handouts' questions
   std::vector<Candidate> near_misses = {};  // the first few
-  std::string problem = {};                 // the student's, which rules out every file
-  std::string fault = {};                   // the machine's, likewise
+  std::string problem = {};                 // a mistake of the student's that rules out every file
+  std::string fault = {};                   // a failure of the machine that does the same
   bool marked_late = false;
 };
 
@@ -40,7 +40,7 @@ struct Intake {
 
 struct IntakeRequest {
   fs::path source;  // a folder or a zip
-  fs::path output;  // passed over, if it lies in that folder
+  fs::path output;  // skipped, if it lies in that folder
   std::vector<Lab> labs;
   std::set<std::string> all_labs;
   std::function<void(const std::string& sha256, const std::string& bytes)> keep;

@@ -1,4 +1,4 @@
-// Who handed something in, as far as its name tells.
+// Works out who submitted a file, from the name that the platform gave it.
 #pragma once
 
 #include <cstdint>

@@ -13,7 +13,7 @@ namespace warplab::classroom {
 
 namespace {
 
-// Takes a format of strptime's from the front of `text`, if one fits, and returns it.
+// Parses the front of `text` with the first strptime format that fits, and returns that format.
 std::optional<std::string_view> take(const char*& text, tm& parts,
                                      std::initializer_list<const char*> formats) {
   for (const char* format : formats) {

@@ -1,4 +1,4 @@
-// Deadlines as they are typed, and times as they are recorded.
+// Parses deadlines, and formats times.
 #pragma once
 
 #include <ctime>
@@ -6,8 +6,8 @@
 
 namespace warplab::classroom {
 
-// The last second that is on time, from "2026-03-01T23:59+01:00" and the like. Throws Fault with a
-// sentence on the text, for the caller to say where it stands.
+// Returns the last second that is on time, from "2026-03-01T23:59+01:00" and the like. Throws Fault
+// with a sentence about the text, to which the caller adds where it was found.
 time_t parse_deadline(const std::string& text);
 
 // "2026-03-01T22:59:00Z"

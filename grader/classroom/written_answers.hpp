@@ -5,10 +5,10 @@
 
 namespace warplab::classroom {
 
-// Forgets each answers.md of an open lab to which nothing has been added.
+// Forgets each answers.md of a gradable lab to which the student has added nothing.
 void drop_blank_answers(Gradebook& book, const Store& store, const Kit& kit);
 
-// Empty if nobody has written any.
+// Returns "" if nobody has written any answers.
 std::string written_html(const Gradebook& book, size_t lab, const Store& store, const Kit& kit);
 
 }  // namespace warplab::classroom

@@ -37,7 +37,8 @@ void visit_zip(const std::function<int(archive*)>& open, size_t most_entries,
                const Visitor& visit) {
   const Utf8Locale locale;
   const Archive zip(archive_read_new(), archive_read_free);
-  // By its directory: a download that was cut short has none, and skipping unpacks nothing.
+  // Reading through the central directory rejects a download that was cut short, and skips entries
+  // without unpacking them.
   archive_read_support_format_zip_seekable(zip.get());
   if (open(zip.get()) != ARCHIVE_OK) throw error_of(zip.get());
 

@@ -10,18 +10,18 @@
 
 namespace warplab::classroom {
 
-// Something in a zip or a folder, other than a folder.
+// An entry of a zip or a folder that is not itself a folder.
 struct InputFile {
   enum Type : uint8_t { kFile, kLink, kSpecial };
 
   std::string path;
   Type type = kFile;
   std::optional<time_t> time;
-  // Yields nothing if there are more bytes than that, whatever size the item claims.
+  // Returns nothing if there are more than `most_bytes`, whatever size the entry claims to have.
   std::function<std::optional<std::string>(size_t most_bytes)> read;
 };
 
-// Whose fault that is depends on whose zip it is.
+// This is not a Fault, since a student's own zip may be the bad one.
 struct BadZip : std::runtime_error {
   using std::runtime_error::runtime_error;
 };

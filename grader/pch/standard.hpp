@@ -1,4 +1,5 @@
-// Precompiled, to keep the first build short. Source files still include what they use.
+// This header is precompiled, to keep the first build short. Source files still include what they
+// use.
 #include <fmt/core.h>
 
 #include <algorithm>

@@ -12,7 +12,7 @@
 namespace warplab {
 namespace {
 
-// `attempt` may make system calls, and nothing else.
+// `attempt` runs after fork() in a program with threads, so it may only make system calls.
 template <typename Attempt>
 bool succeeds_in_a_child(Attempt attempt) {
   const pid_t child = fork();
@@ -23,20 +23,20 @@ bool succeeds_in_a_child(Attempt attempt) {
   return status == 0;
 }
 
-// On some mounts, such as Docker Desktop's and WSL's /mnt/c, a rule matches nothing. The grader
-// lies beside the headers that a compiler must read, so it serves as the test.
+// On some mounts, such as Docker Desktop's and WSL's /mnt/c, a Landlock rule matches nothing. The
+// test is whether a child can open the grader, which lies beside the headers that compilers read.
 bool landlock_works() {
   if (!FileRules::available()) return false;
   const fs::path grader = fs::read_symlink("/proc/self/exe");
   const FileRules rules({.role = Command::kCompiler, .readable = {grader.parent_path()}},
                         "/bin/sh");
   return succeeds_in_a_child([&] {
-    // A grader that was replaced while it ran has lost its name.
+    // If the grader was replaced while it ran, its path no longer exists.
     return rules.apply() && (open(grader.c_str(), O_RDONLY) >= 0 || errno == ENOENT);
   });
 }
 
-// An emulator refuses a filter, or trips over it.
+// Under an emulator, installing a filter fails or crashes.
 bool seccomp_works() {
   SystemCallFilter filter({.role = Command::kCompiler});
   return succeeds_in_a_child([&] { return filter.apply(); });

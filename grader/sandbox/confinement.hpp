@@ -1,4 +1,4 @@
-// Whether this machine can keep submissions from what they must not reach.
+// Tests whether the sandbox works on this machine.
 #pragma once
 
 #include <optional>
@@ -14,11 +14,12 @@ struct Confinement {
   bool seccomp = false;
 };
 
-// What works here, by one trial for each run of the grader. Children go without the rest, so
-// whoever grades another person's code must ask confinement_gap first.
+// Returns which mechanisms work here; each is tried once per run. Children silently run without one
+// that does not work, so code that grades another person's work must call confinement_gap first.
 const Confinement& working_confinement();
 
-// Nothing if a submission is fully confined, and so cannot read the `secrets`; else the reason.
+// Returns why a submission would not be fully confined, or could read one of the `secrets`. Returns
+// nothing if the sandbox holds.
 std::optional<std::string> confinement_gap(const std::vector<fs::path>& secrets);
 
 }  // namespace warplab

@@ -1,3 +1,4 @@
+// Explains to a student why their program ended early.
 #include <fmt/core.h>
 
 #include <algorithm>

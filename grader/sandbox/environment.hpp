@@ -9,7 +9,7 @@ namespace warplab {
 // needs to run, since a grader's environment may hold secrets.
 std::vector<std::string> environment_for(const Command& command);
 
-// The entries of a list such as PATH.
+// Splits a variable such as PATH at its colons, and drops the empty entries.
 std::vector<fs::path> folders_in_variable(const char* name, std::string_view if_unset = "");
 
 }  // namespace warplab

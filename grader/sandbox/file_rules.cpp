@@ -15,6 +15,7 @@ constexpr uint64_t kMoveBetweenFolders = 1 << 13;      // version 2
 constexpr uint64_t kTruncate = 1 << 14;                // version 3
 constexpr uint64_t kAbstractSocketsAndSignals = 0b11;  // version 6
 
+// The kernel's landlock_ruleset_attr, with the fields that older headers lack.
 struct RulesetAttributes {
   uint64_t files = 0;
   uint64_t network = 0;  // left to seccomp, which covers more than TCP
@@ -32,7 +33,7 @@ long landlock_version() {
   return syscall(__NR_landlock_create_ruleset, nullptr, 0, LANDLOCK_CREATE_RULESET_VERSION);
 }
 
-// NVIDIA's, AMD's, and the one through which WSL reaches either.
+// Returns the device files of NVIDIA and AMD cards, and the one through which WSL reaches either.
 std::vector<fs::path> gpu_devices() {
   std::vector<fs::path> devices = {"/dev/kfd", "/dev/dri", "/dev/dxg"};
   std::error_code error;
@@ -54,7 +55,7 @@ FileRules::FileRules(const Command& command, const fs::path& program) {
                     (version >= 3 ? kTruncate : 0);
   const RulesetAttributes attributes{.files = handled_rights_,
                                      .scoped = version >= 6 ? kAbstractSocketsAndSignals : 0};
-  // An older kernel takes the longer structure, as long as what it does not know is zero.
+  // An older kernel accepts the longer structure if the fields that it does not know are zero.
   ruleset_ = Descriptor(
       static_cast<int>(syscall(__NR_landlock_create_ruleset, &attributes, sizeof attributes, 0)));
 
@@ -75,7 +76,7 @@ FileRules::FileRules(const Command& command, const fs::path& program) {
   needs_proc_self_ = true;
 }
 
-// If this fails, the child only has one place fewer to go.
+// Errors are ignored, since a missing rule only makes the sandbox stricter.
 void FileRules::allow(const char* path, uint64_t rights) const {
   const Descriptor place(open(path, O_PATH | O_CLOEXEC));
   struct stat status = {};
@@ -89,7 +90,8 @@ void FileRules::allow(const char* path, uint64_t rights) const {
 
 bool FileRules::apply() const {
   if (handled_rights_ == 0) return true;
-  // The CUDA driver fails to start without this. Only here does "self" mean the child.
+  // The CUDA driver names its threads through /proc/self, and fails to start if it cannot. The rule
+  // is added here because only in the child does "self" mean the child.
   if (needs_proc_self_) allow("/proc/self", kRead | kOverwrite);
   return syscall(__NR_landlock_restrict_self, ruleset_.get(), 0) == 0;
 }

@@ -7,12 +7,14 @@
 
 namespace warplab {
 
-// Made in the grader and applied in the child. Where the kernel lacks Landlock, they do nothing.
+// The rules are built in the grader and applied in the child. If the kernel lacks Landlock, they do
+// nothing.
 class FileRules {
  public:
   FileRules(const Command& command, const fs::path& program);
 
-  static bool available();  // in the kernel; working_confinement() says whether they work
+  // Whether the kernel has Landlock. working_confinement() says whether it also works.
+  static bool available();
 
   // Confines the calling process. Makes system calls only; on failure, errno says why.
   bool apply() const;

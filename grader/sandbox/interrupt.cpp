@@ -1,3 +1,4 @@
+// Kills the children and removes the scratch folders when the grader is interrupted.
 #include <unistd.h>
 
 #include <csignal>
@@ -29,13 +30,13 @@ void await_interrupt(sigset_t signals) {
 }  // namespace
 
 void clean_up_on_interrupt() {
-  std::signal(SIGCHLD, SIG_DFL);  // if the caller ignores it, exit statuses are thrown away
+  std::signal(SIGCHLD, SIG_DFL);  // if it were left ignored, exit statuses would be lost
 
   sigset_t signals;
   sigemptyset(&signals);
   sigaddset(&signals, SIGINT);
   sigaddset(&signals, SIGTERM);
-  if (!is_ignored(SIGHUP)) sigaddset(&signals, SIGHUP);  // as it is under nohup
+  if (!is_ignored(SIGHUP)) sigaddset(&signals, SIGHUP);  // nohup ignores it
   // Every later thread inherits this mask, so the signals reach only the thread that awaits them.
   pthread_sigmask(SIG_BLOCK, &signals, nullptr);
   std::thread(await_interrupt, signals).detach();

@@ -45,15 +45,15 @@ DescriptorPair make_channel() {
   if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) != 0) {
     throw system_fault("cannot make a socket");
   }
-  // With room to work ahead, the two ends of a long copy seldom wait for each other.
+  // Large buffers mean that the two ends of a long copy seldom wait for each other.
   constexpr int kBufferBytes = 4 << 20;
   for (const int end : ends) setsockopt(end, SOL_SOCKET, SO_SNDBUF, &kBufferBytes, sizeof(int));
   return {Descriptor(ends[0]), Descriptor(ends[1])};
 }
 
-// The parent-death signal does not reach a compiler's own children. This does: the grader holds
-// both ends of a pipe, and when either closes, as it does even if the grader is killed outright,
-// the kernel signals the owner of the other. That owner is the child's group.
+// The parent-death signal does not reach a compiler's own children, so a pipe stands in for it. The
+// grader holds both ends. When either closes, as it does even if the grader gets SIGKILL, the
+// kernel sends SIGKILL to the owner of the other end, which is the child's process group.
 void kill_when_closed(const DescriptorPair& pipe, pid_t target) {
   for (const int end : {pipe.ours.get(), pipe.theirs.get()}) {
     fcntl(end, F_SETOWN, target);
@@ -107,11 +107,11 @@ struct Process::State {
   std::atomic<bool> waiting = false;
   std::atomic<uint64_t> recent_output = 0;  // since the limit on it was renewed
   std::thread watcher;
-  Outcome outcome;  // the watcher's, until it has been joined
+  Outcome outcome;  // only the watcher may use it until it has been joined
 
   std::mutex mutex;  // guards these three
   pid_t child = 0;
-  pid_t target = 0;  // of signals: the child or its group; 0 when there is none
+  pid_t target = 0;  // what to signal: the child, or its group; 0 once it is dead
   std::optional<Outcome::End> killed_for;
 
   void kill_for(Outcome::End reason) {
@@ -157,10 +157,11 @@ struct Process::State {
     return false;
   }
 
-  // The waiting time is sampled, which costs the channel nothing. A grader that was suspended
-  // with Ctrl-Z charges one tick for it.
+  // The waiting time is sampled at each tick, so that the channel's calls need not read a clock. If
+  // the grader is suspended with Ctrl-Z, the whole pause counts as one tick.
   void watch_until_end() {
-    const Descriptor end(static_cast<int>(syscall(__NR_pidfd_open, child, 0)));  // else, by ticks
+    // Without pidfd_open, the child's end is noticed at the next tick.
+    const Descriptor end(static_cast<int>(syscall(__NR_pidfd_open, child, 0)));
     Clock::duration waited{};
     Clock::time_point next_tick = Clock::now() + kTick;
     while (!has_ended(child, WNOHANG)) {

@@ -1,4 +1,4 @@
-// Child processes: limited, watched, and never left behind.
+// Runs child processes under limits and in a sandbox, and makes sure that none outlives the grader.
 #pragma once
 
 #include <array>
@@ -15,12 +15,13 @@
 
 namespace warplab {
 
+// The signals with which the system, a scheduler or a person ends a process.
 inline constexpr std::array<int, 4> kSignalsFromOutside = {SIGKILL, SIGTERM, SIGHUP, SIGINT};
 
 // Zero means no limit.
 struct ProcessLimits {
   int cpu_seconds = 0;
-  int waiting_seconds = 0;  // in all, that the grader waits for the process
+  int waiting_seconds = 0;  // the total time that the grader spends waiting for it
   uint64_t memory_bytes = 0;
   uint64_t output_bytes = 0;
   uint64_t file_bytes = 0;
@@ -35,13 +36,16 @@ struct Command {
   };
 
   std::vector<std::string> arguments;
-  fs::path folder = {};  // the grader's own if empty; else the one place student code may write
+  // The working directory, and the only place where confined code may write. If it is empty, the
+  // child keeps the grader's working directory.
+  fs::path folder = {};
   Role role = kTool;
   ProcessLimits limits = {};
   bool has_channel = false;      // a stream socket to the grader, as descriptor 3
   bool shares_terminal = false;  // the grader's input, output and environment, instead of capture
   std::vector<std::string> environment = {};  // "NAME=value", on top of what the role gets
-  std::vector<fs::path> readable = {};  // when confined: beside its folder and installed software
+  // What a confined child may read, in addition to its folder and installed software.
+  std::vector<fs::path> readable = {};
 
   // A program that the user runs on their own terminal keeps their files and their environment.
   bool is_confined() const { return role != kTool && !shares_terminal; }
@@ -53,15 +57,15 @@ struct Outcome {
   End end = kExited;
   int code = 0;             // the exit status, or the signal
   std::string output;       // stdout and stderr together
-  uint64_t peak_bytes = 0;  // resident, in the process or the largest of those that it waited for
+  uint64_t peak_bytes = 0;  // the peak resident size of the process, or of its largest child
 
   bool succeeded() const { return end == kExited && code == 0; }
 
-  // By the system, a scheduler or a person. Confined code cannot bring this on itself.
+  // Whether one of kSignalsFromOutside ended it. Confined code cannot send itself those.
   bool was_ended_from_outside() const;
 };
 
-// Safe to use from several threads, one Process each. The constructor throws Fault.
+// A running child. Several threads may each have their own. The constructor throws Fault.
 class Process {
  public:
   explicit Process(const Command& command);
@@ -74,7 +78,8 @@ class Process {
   bool receive(std::span<std::byte> bytes);
   bool send(std::span<const std::byte> bytes, int descriptor_to_pass = -1);
 
-  // The limit on output starts again. Of more than that in all, the start and the end are kept.
+  // Starts counting against the output limit from zero again. If the total output exceeds the
+  // limit, only its start and its end are kept.
   void renew_output_limit();
 
   Outcome wait();  // closes the channel, and waits within the limits
@@ -87,12 +92,12 @@ class Process {
 
 inline Outcome run(const Command& command) { return Process(command).wait(); }
 
-// Where a program is, by PATH unless its name holds a slash.
+// Finds a program on PATH, unless its name contains a slash.
 std::optional<fs::path> find_program(const std::string& name);
 
-// What to tell the student about a process that ended before its work was done: `crash` or
-// `timeout`, with the limit that it passed and the end of its output. Throws Fault if a process
-// under limits was ended from outside.
+// Returns a `crash` or `timeout` finding for a process that ended before its work was done, with
+// the limit that it exceeded and the end of its output. Throws Fault if a process under a memory
+// limit was ended from outside.
 Finding explain_early_end(const Outcome& outcome, const ProcessLimits& limits);
 
 // Makes Ctrl-C, SIGTERM and SIGHUP kill every child and remove the scratch folders before the

@@ -7,8 +7,8 @@
 namespace warplab {
 namespace {
 
-// Only these parts of an installation, since a prefix may be somebody's home, and its share/ or
-// src/ may hold the course. The later ones are CUDA's, ROCm's and conda's.
+// Only these folders of an installation are readable, since its prefix may be somebody's home,
+// whose share/ or src/ may hold the course. The later ones belong to CUDA, ROCm and conda.
 constexpr const char* kInstallationFolders[] = {"bin",
                                                 "lib",
                                                 "lib32",
@@ -55,7 +55,7 @@ std::vector<fs::path> software_folders() {
   for (const char* name : {"LD_LIBRARY_PATH", "WARPLAB_READABLE"}) {
     for (const fs::path& folder : folders_in_variable(name)) folders.push_back(folder);
   }
-  // A relative entry would open up wherever the grader happens to be started.
+  // A relative entry would expose whichever folder the grader was started in.
   std::erase_if(folders, [](const fs::path& folder) { return folder.is_relative(); });
   return folders;
 }

@@ -1,4 +1,4 @@
-// Where this machine's compilers and libraries are: all that a confined process may read.
+// Finds this machine's compilers and libraries, which a confined process may read.
 #pragma once
 
 #include <vector>
@@ -7,10 +7,10 @@
 
 namespace warplab {
 
-// Some may not exist.
+// Some of these folders may not exist.
 std::vector<fs::path> software_folders();
 
-// The program, and the installation that it belongs to, if any.
+// Returns the program, and the folders of the installation that it belongs to, if any.
 std::vector<fs::path> installation_paths(const fs::path& program);
 
 }  // namespace warplab

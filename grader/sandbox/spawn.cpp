@@ -21,8 +21,8 @@ namespace {
 
 constexpr int kChannel = 3;
 
-// Everything that the child needs, made beforehand: until it calls exec it borrows the grader's
-// memory, so it may make system calls and nothing else.
+// Everything that the child needs, prepared beforehand. Until the child calls exec it shares the
+// grader's memory, so it may only make system calls.
 struct ChildPlan {
   const Command& command;
   ChildDescriptors ends;
@@ -33,7 +33,7 @@ struct ChildPlan {
   std::optional<FileRules> file_rules;
   std::optional<SystemCallFilter> filter;
 
-  // The child's last words, if it fails.
+  // The child writes these if it fails before exec.
   const char* volatile failed_step = nullptr;
   volatile int error = 0;
 };
@@ -53,7 +53,8 @@ bool tie_to_grader(const ChildPlan& plan) {
 }
 
 bool connect_descriptors(const ChildPlan& plan) {
-  // Copies first: if the grader has no standard input, say, an end may sit where another must go.
+  // Each descriptor is first copied out of the way. If the grader has no standard input, say, one
+  // of them may already have the number that another needs.
   const auto copy_above_channel = [](int descriptor) {
     return fcntl(descriptor, F_DUPFD, kChannel + 1);
   };
@@ -96,8 +97,9 @@ bool set_limits(const Command& command) {
           lower_limit(RLIMIT_FSIZE, limits.file_bytes, limits.file_bytes));
 }
 
-// For a grader that runs as root. The child may still need to reach the kit in a user's home, and
-// Landlock bounds that right. With "no new privileges" set, exec does not bring the others back.
+// If the grader runs as root, the child keeps only CAP_DAC_OVERRIDE, which it may need to reach a
+// kit in a user's home. Landlock still limits what it can open, and no_new_privs stops exec from
+// restoring the other capabilities.
 bool drop_privileges() {
   __user_cap_header_struct header{.version = _LINUX_CAPABILITY_VERSION_3};
   std::array<__user_cap_data_struct, _LINUX_CAPABILITY_U32S_3> sets{};

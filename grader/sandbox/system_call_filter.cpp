@@ -104,10 +104,11 @@ void forbid_controlling_other_processes(Rules& rules) {
 
 void forbid_changing_limits(Rules& rules) {
   rules.refuse({"setrlimit"});
-  rules.refuse_if("prlimit64", is_not(2, 0));  // they may be read
+  rules.refuse_if("prlimit64", is_not(2, 0));  // reading the limits is allowed
 }
 
-// So that these signals are known to come from the machine, and are never held against an answer.
+// If student code cannot send itself these signals, they must come from the machine, and are never
+// held against an answer.
 void forbid_faking_an_outside_kill(Rules& rules) {
   for (const int signal : kSignalsFromOutside) {
     for (const char* call : {"kill", "rt_sigqueueinfo"}) rules.refuse_if(call, is(1, signal));
@@ -116,8 +117,8 @@ void forbid_faking_an_outside_kill(Rules& rules) {
   rules.refuse({"timer_create"});
 }
 
-// What Landlock does not cover: a file's attributes, its length before Linux 6.2, the user's keys,
-// and the names and objects through which processes meet.
+// Landlock does not cover a file's attributes, truncation before Linux 6.2, the user's keyring,
+// System V and POSIX IPC, or local sockets.
 void forbid_what_landlock_misses(Rules& rules, Command::Role role) {
   rules.refuse({"truncate", "chown", "lchown", "fchown", "fchownat", "utime", "utimes", "futimesat",
                 "utimensat", "setxattr", "lsetxattr", "fsetxattr", "removexattr", "lremovexattr",
@@ -131,7 +132,8 @@ void forbid_what_landlock_misses(Rules& rules, Command::Role role) {
     rules.refuse({"chmod", "fchmod", "fchmodat"});  // a linker needs them
   if (role != Command::kGpuHost) rules.refuse({"sched_setaffinity", "socket"});
 
-  // A local socket leads to a key agent or a container engine. The CUDA driver only listens on one.
+  // A local socket could reach an SSH agent or a container engine. The CUDA driver only listens on
+  // one, so it does not need connect.
   rules.refuse({"connect"});
   rules.refuse_if("socket", is_not(0, AF_UNIX));
   for (const char* call : {"socket", "socketpair"}) {

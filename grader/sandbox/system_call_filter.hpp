@@ -1,4 +1,5 @@
-// The seccomp filter on student code: one process, which leaves others and the network alone.
+// The seccomp filter for student code and its compilers. It keeps them away from other processes
+// and the network, and keeps student code to one process.
 #pragma once
 
 #include <linux/filter.h>
@@ -9,7 +10,7 @@
 
 namespace warplab {
 
-// Made in the grader, where allocating is safe, and applied in the child.
+// The filter is built in the grader, where allocating is safe, and applied in the child.
 class SystemCallFilter {
  public:
   explicit SystemCallFilter(const Command& command);  // throws Fault

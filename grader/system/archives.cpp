@@ -11,7 +11,8 @@
 namespace warplab {
 namespace {
 
-// In 2001. Any day in the past will do, but a zip cannot hold one before 1980.
+// Every entry gets this date in 2001, so that archives are reproducible. A zip cannot hold a date
+// before 1980.
 constexpr time_t kDate = 1'000'000'000;
 
 class Archive {
@@ -19,7 +20,7 @@ class Archive {
   Archive(archive* handle, std::string failure)
       : handle_(handle, archive_free), failure_(std::move(failure)) {}
 
-  // Calls one of libarchive's functions on this archive.
+  // Calls one of libarchive's functions on this archive, and throws Fault if it fails.
   template <typename Function, typename... Arguments>
   la_ssize_t call(Function function, Arguments... arguments) const {
     const la_ssize_t status = function(handle_.get(), arguments...);

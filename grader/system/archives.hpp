@@ -1,4 +1,5 @@
-// Files, to and from archives. The same files always give the same bytes. All throw Fault.
+// Packs files into archives, and unpacks them. The same files always give the same bytes. Every
+// function throws Fault on failure.
 #pragma once
 
 #include <map>
@@ -18,10 +19,10 @@ using FileTree = std::map<fs::path, FileEntry>;  // by relative path
 std::string to_zip(const FileTree& files);
 std::string to_tar_gz(const FileTree& files);
 
-// Its plain files.
+// Returns the regular files in the archive, and skips its links and folders.
 FileTree read_tar_gz(const fs::path& file);
 
-// As `gzip | uuencode -m` prints it: base64, between a first and a last line that are not.
+// Returns what `gzip | uuencode -m` would print: base64, between a header line and a trailer line.
 std::string to_gzip_base64(std::string bytes);
 
 }  // namespace warplab

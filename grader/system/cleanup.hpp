@@ -1,4 +1,4 @@
-// Things to undo however the grader ends: in the ordinary way, or by an interrupt.
+// Clean-up actions that run whether the grader ends normally or is interrupted.
 #pragma once
 
 #include <cstdint>
@@ -17,8 +17,9 @@ class Cleanup {
   Cleanup& operator=(const Cleanup&) = delete;
   ~Cleanup();
 
-  // Runs every pending action. From then on, a thread that makes or destroys a Cleanup blocks for
-  // ever, so that none reports a killed child as a crash: the caller must end the program.
+  // Runs every pending action, after which the caller must end the program. From then on, a thread
+  // that makes or destroys a Cleanup blocks for ever, so that it cannot report a killed child as a
+  // crash.
   static void run_all_before_exit();
 
  private:

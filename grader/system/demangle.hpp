@@ -5,7 +5,7 @@
 
 namespace warplab {
 
-// The symbol may be anybody's. It comes back as it is if its text could grow out of bounds.
+// The symbol may be untrusted. It is returned unchanged if its demangled form could be huge.
 std::string demangle(const std::string& symbol);
 
 }  // namespace warplab

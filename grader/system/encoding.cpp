@@ -72,7 +72,7 @@ std::string windows_1252_to_utf16(unsigned char byte) {
     std::iota(all.begin(), all.end(), 0);
     return must_convert(std::string(all.begin(), all.end()), "CP1252", "UTF-16LE",
                         [](unsigned char same) {
-                          return std::string{static_cast<char>(same), 0};
+                          return std::string{static_cast<char>(same), '\0'};
                         });
   }();
   return table.substr(2 * byte, 2);

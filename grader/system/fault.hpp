@@ -1,4 +1,5 @@
-// The call or the machine is at fault, never the student. It ends the command with exit status 2.
+// The exception for a failure that is never the student's doing, such as a wrong command line or a
+// broken machine. It ends the command with exit status 2.
 #pragma once
 
 #include <cerrno>

@@ -1,5 +1,5 @@
-// Notices when files are saved. It compares contents: file events do not cross WSL's and
-// containers' mounts, and dates there are coarse.
+// Notices when files are saved. It compares their contents, because file events do not cross the
+// mounts of WSL and containers, and modification times there are coarse.
 #pragma once
 
 #include <vector>

@@ -1,4 +1,5 @@
-// Whole files and scratch folders. These throw Fault, naming the path and the cause.
+// Reads and writes whole files, and makes scratch folders. On failure these throw Fault, which
+// names the path and the cause.
 #pragma once
 
 #include <filesystem>
@@ -14,13 +15,14 @@ namespace fs = std::filesystem;
 
 std::string read_file(const fs::path& path);
 
-// A source file as plain UTF-8; or "", and no Fault, if it is not a plain file of a sane size.
+// Reads a source file as plain UTF-8. Returns "" instead of throwing if it is not a readable
+// regular file of at most 16 MiB.
 std::string text_to_quote(const fs::path& path);
 
 // Replaces the file in one step, so that a reader never sees half of it.
 void write_file(const fs::path& path, std::string_view text);
 
-// By their names alone: links are not followed.
+// Compares the paths as text, without following links. A folder is inside itself.
 bool is_inside(const fs::path& path, const fs::path& folder);
 
 // The folder's entries that have this extension, such as ".cu", sorted by name. A folder that does
@@ -30,10 +32,11 @@ std::vector<fs::path> files_with_extension(const fs::path& folder, std::string_v
 // Makes the folder and its parents, unless they exist.
 void make_folders(const fs::path& path);
 
-// Removed, with all that it holds, when its owner goes or the grader is interrupted.
+// A temporary folder. It is removed with its contents when this object is destroyed, or when the
+// grader is interrupted.
 class ScratchFolder {
  public:
-  ScratchFolder();  // among the temporary files
+  ScratchFolder();  // inside the system's temporary folder
   explicit ScratchFolder(const fs::path& parent);
   ScratchFolder(const ScratchFolder&) = delete;
   ScratchFolder& operator=(const ScratchFolder&) = delete;

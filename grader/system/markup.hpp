@@ -1,4 +1,4 @@
-// Text that must stay text inside HTML, SVG or XML, and the filling of templates.
+// Escapes text for HTML, SVG and XML, and fills in templates.
 #pragma once
 
 #include <map>
@@ -7,10 +7,10 @@
 
 namespace warplab {
 
-// Safe as an element's text, and inside an attribute's quotes.
+// The result is safe as an element's text, and inside an attribute's quotes.
 std::string escape_markup(std::string_view bytes);
 
-// Replaces each @name@ that has a value. What is put in is not searched again, and not escaped.
+// Replaces each @name@ that has a value. The values are not escaped, or searched for more names.
 std::string fill_template(std::string_view text, const std::map<std::string, std::string>& values);
 
 }  // namespace warplab

@@ -1,4 +1,4 @@
-// How much work the machine's memory has room for.
+// Decides how many jobs fit in the machine's memory at once.
 #pragma once
 
 #include <cstdint>
@@ -7,11 +7,11 @@
 
 namespace warplab {
 
-// What the system has available, or less if a container or a batch job has a limit. Tests give
-// another `root`.
+// Returns the bytes that the system has available, or the cgroup's limit if that is lower, as in a
+// container or a batch job. Tests pass another `root`.
 uint64_t usable_memory(const fs::path& root = "/");
 
-// One for each of the cores, or as many as fit in memory, but at least one.
+// Returns one job for each core, or fewer if they would not fit in memory, but at least one.
 size_t jobs_that_fit(size_t cores, uint64_t bytes_each, uint64_t memory = usable_memory());
 
 }  // namespace warplab

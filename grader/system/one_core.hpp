@@ -1,5 +1,5 @@
-// Keeps a thread on one core for a while, with the threads and processes that it starts meanwhile.
-// Two that take turns hand over several times faster there than from core to core.
+// Pins a thread to one core for a while, along with the threads and processes that it starts
+// meanwhile. Two processes that take turns switch several times faster when they share a core.
 #pragma once
 
 #include <sched.h>
@@ -8,7 +8,7 @@ namespace warplab {
 
 class OneCore {
  public:
-  // Takes the first core from `wanted` on, going round, that the thread may use.
+  // Takes the first core that the thread may use, starting at `wanted` and wrapping around.
   explicit OneCore(int wanted) : known_(sched_getaffinity(0, sizeof usual_, &usual_) == 0) {
     if (!known_) return;
     auto core = static_cast<unsigned>(wanted);

@@ -13,12 +13,13 @@ class Pages {
   Pages() = default;
   explicit Pages(size_t bytes);  // throws std::bad_alloc, as do the others
 
-  // A view of a file that another process may change.
+  // Maps a file as shared memory, so another process may change it.
   static Pages of_file(int descriptor, size_t bytes);
-  // `tile`, a whole number of pages, over and over, without the memory that copies would take.
+  // Fills `bytes` with repeats of `tile`, which must be a whole number of pages. The repeats share
+  // their memory until they are written to.
   static Pages repeating(std::span<const std::byte> tile, size_t bytes);
 
-  // Memory that something else owns.
+  // Refers to memory that something else owns.
   static Pages view(std::span<std::byte> bytes);
 
   Pages(Pages&& other) noexcept { swap(other); }
@@ -28,7 +29,7 @@ class Pages {
   }
   ~Pages();
 
-  // For an object that starts out empty. The pages that it has touched are kept.
+  // Grows the memory and keeps its contents. Use it only on an object that was constructed empty.
   void reserve(size_t bytes);
 
   std::byte* data() const { return data_; }

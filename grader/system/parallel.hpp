@@ -11,7 +11,8 @@
 
 namespace warplab {
 
-// Those that this process may run on: under taskset or a scheduler, fewer than the machine has.
+// Counts the cores that this process may run on. Under taskset or a batch scheduler, that is fewer
+// than the machine has.
 inline size_t usable_cores() {
   cpu_set_t cores;
   return sched_getaffinity(0, sizeof cores, &cores) == 0

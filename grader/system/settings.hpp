@@ -11,14 +11,16 @@
 
 namespace warplab {
 
-// A value in a file, with the name to call it by in a message.
+// A value in a TOML file, with the name by which messages refer to it.
 class Setting {
  public:
   using Words = std::vector<std::string_view>;
 
-  // The whole file, in any encoding. Its `format` must be at most `newest_format`.
+  // Loads a whole file, in any encoding. It may have only the given keys, and its `format` must be
+  // at most `newest_format`.
   static Setting load(const fs::path& file, int newest_format, const Words& keys);
 
+  // Throws the Fault "FILE:LINE: NAME must DEMAND".
   [[noreturn]] void must(std::string_view demand) const;
 
   bool is_table() const;

@@ -1,4 +1,4 @@
-// Text as people save it, and text that is safe to show.
+// Normalises the text of source files, and prepares text for messages.
 #pragma once
 
 #include <string>
@@ -7,10 +7,12 @@
 
 namespace warplab {
 
-// UTF-8 with LF line ends and no BOM, from UTF-8, UTF-16 or Latin-1 with any line ends.
+// Returns UTF-8 with LF line ends and no byte order mark. The input may have any line ends, and any
+// encoding that decode_guessing reads.
 std::string to_plain_utf8(std::string_view bytes);
 
-// Valid UTF-8 in which no control character but the tab and the newline is left.
+// Makes untrusted bytes safe to show. Invalid UTF-8 and control characters become U+FFFD, except
+// that tabs and newlines stay and carriage returns are dropped.
 std::string printable(std::string_view bytes);
 
 // The lines, without their newlines.

@@ -1,4 +1,4 @@
-// The grader's own environment.
+// Reads the grader's environment variables.
 #pragma once
 
 #include <cstdlib>
@@ -6,7 +6,7 @@
 
 namespace warplab {
 
-// One that is empty counts as unset.
+// A variable that is empty counts as unset.
 inline std::string variable_or(const char* name, const std::string& otherwise = "") {
   const char* value = std::getenv(name);
   return value != nullptr && *value != '\0' ? value : otherwise;

@@ -83,7 +83,7 @@ TEST(Roster, NamesTheCauseWhenItCannotBeRead) {
   }
 }
 
-// For each sender, the row of the roster, or -1.
+// Returns the roster's row for each submitter, or -1.
 std::vector<int> rows_for(const std::vector<Submitter>& submitters, const std::string& bytes) {
   const Roster roster = roster_of(bytes);
   std::vector<int> rows;
@@ -278,7 +278,7 @@ TEST(History, GivesTheFilesCommitWhateverTheRepositoryConfigures) {
   EXPECT_FALSE(fs::exists(trace));
 }
 
-// Marks files with a stand-in for the grader.
+// Grades files with a stand-in for the grader.
 class Batches : public testing::Test {
  protected:
   using GradeKernel = std::function<LabReport(const std::string& kernel)>;
@@ -303,7 +303,7 @@ class Batches : public testing::Test {
         store);
   }
 
-  // -1 if none is recorded.
+  // Returns -1 if no result is stored.
   int score_of(const std::string& kernel) const {
     const std::optional<Result> result = store.result(digest_environment(lab, {}), sha256(kernel));
     return result ? result->mark.score() : -1;

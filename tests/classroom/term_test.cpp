@@ -104,11 +104,14 @@ TEST_F(WholeTerm, GivesTheGradebookThatIsWorkedOutByHand) {
 
   write_file(own_lab / "lab.toml", settings);
   EXPECT_THAT(grade_all(policy).output, HasSubstr(" 0 graded in this run"));
-  // ann: all on time, and 8 for writing        bo: at the last second of grace
-  // cy: 1 free day, then 3 late with 1 free    di: a late comment costs nothing, not even a free
-  // day ed: 4 late with 2 free, then 1 late        flo: 20 on time beats 10 late, and keeps the
-  // free days gus: an extension    hal: an appeal    Ivy and Jo: a team    kim: one lab    lou:
-  // nothing
+  // ann is always on time, and has 8 points for her written answers.
+  // bo commits in the last second of grace.
+  // cy uses 1 free day, and is then 3 days late with 1 free day left.
+  // di's late comment costs nothing, not even a free day.
+  // ed is 4 days late with 2 free days, and then 1 day late.
+  // flo's 20 on time beats her 10 for a late version, so she keeps her free days.
+  // gus has an extension, hal wins an appeal, and Ivy and Jo are a team.
+  // kim hands in one lab, and lou hands in nothing.
   EXPECT_THAT(column("student"), ElementsAre("ann", "bo", "cy", "di", "ed", "flo", "gus", "hal",
                                              "Ivy", "Jo", "kim", "lou"));
   EXPECT_THAT(column(lab.id), ElementsAre("100", "100", "100", "100", "80", "20", "100", "100",

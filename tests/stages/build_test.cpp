@@ -1,3 +1,4 @@
+// Building labs and programs with each front end, the findings for failed builds, and the cache.
 #include <future>
 
 #include "build/builder.hpp"
@@ -35,7 +36,7 @@ std::string good_kernel() {
   return kernel_with("__global__ void work(const float*) { __syncthreads(); }");
 }
 
-// Whatever name_source makes of the files that the PTX lists.
+// Returns the names that name_source gives to the files that the PTX lists.
 std::set<std::string> student_files(const SimulatorBuild& build) {
   std::set<std::string> names;
   const std::string& ptx = build.ptx.at(0);

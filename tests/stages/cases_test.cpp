@@ -1,3 +1,4 @@
+// A lab's cases: their sizes and values, and what a student is told about a wrong result.
 #include "course/case_data.hpp"
 
 #include <bit>

@@ -1,3 +1,4 @@
+// Checking and timing on a GPU, with a stand-in for the card.
 #include <atomic>
 #include <thread>
 

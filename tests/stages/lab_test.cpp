@@ -1,3 +1,4 @@
+// Reading lab.toml, and selecting labs.
 #include "course/lab.hpp"
 
 #include "course/kit.hpp"

@@ -1,3 +1,4 @@
+// Child processes: their limits, their confinement, and their end when the grader ends.
 #include <fcntl.h>
 #include <poll.h>
 #include <sys/socket.h>

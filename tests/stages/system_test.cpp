@@ -1,3 +1,4 @@
+// Text, hashes, files and memory limits.
 #include "support.hpp"
 #include "system/cpp_tokens.hpp"
 #include "system/descriptor.hpp"
