@@ -43,7 +43,7 @@ std::string fingerprint_kit(const Kit& kit) {
 }
 
 // A main() that a student wrote, to try the kernel by itself, must not replace the harness's.
-Unit lab_unit() {
+TranslationUnit lab_unit() {
   return {.source = "harness.cu", .stem = "harness", .macros = {"main=warplab_unused_main"}};
 }
 
@@ -54,7 +54,7 @@ StagedFiles lab_with_kernel(const Lab& lab, const std::string& kernel) {
 }
 
 // hipcc is based on clang, and needs the same changes.
-std::string spelt_for(const Compiler& compiler, const std::string& source) {
+std::string respell_for(const Compiler& compiler, const std::string& source) {
   return compiler.family == Compiler::kNvcc ? source : respell_for_clang(source);
 }
 
@@ -68,12 +68,13 @@ uint32_t nearest_target(const Compiler& nvcc, uint32_t architecture) {
   return architecture;
 }
 
-SimulatorBuild collect(const fs::path& folder, const std::vector<Unit>& units, bool optimised_too,
-                       const SourceNames& names, const sim::DeviceSpec& device) {
+SimulatorBuild collect(const fs::path& folder, const std::vector<TranslationUnit>& units,
+                       bool optimised_too, const SourceNames& names,
+                       const sim::DeviceSpec& device) {
   SimulatorBuild build;
   build.device = device;
   build.executable = folder / kExecutable;
-  for (const Unit& unit : units) {
+  for (const TranslationUnit& unit : units) {
     if (unit.is_plain_cpp) continue;
     build.ptx.push_back(read_file(folder / ptx_of(unit)));
     if (optimised_too) build.optimised_ptx.push_back(read_file(folder / optimised_ptx_of(unit)));
@@ -129,8 +130,8 @@ struct Builder::State {
   std::mutex nvcc_architecture_mutex;
   std::optional<uint32_t> nvcc_architecture;  // kept, since finding it takes a run of nvcc
 
-  std::optional<Finding> follow(const Recipe& recipe, const Workplace& place,
-                                const SourceNames& names) {
+  std::optional<Finding> run_recipe(const Recipe& recipe, const JobFolder& place,
+                                    const SourceNames& names) {
     if (const auto failure = runner.first_failure(recipe.compile, place)) {
       return explain_compile_failure(*failure, names, place.folder);
     }
@@ -177,23 +178,23 @@ struct Builder::State {
     if (std::optional<fs::path> entry = cache.find(key)) return *entry;
 
     const ScratchFolder stage;
-    set_stage(stage.path(), kit, files);
-    Workplace place{stage.path(), true, {kit.common, kit.runtime_library}};
+    prepare_stage(stage.path(), kit, files);
+    JobFolder place{stage.path(), true, {kit.common, kit.runtime_library}};
     // A job may reach its compiler through a script, or through another compiler.
     for (const Compiler* tool : tools) {
-      for (const fs::path& part : parts_of(tool->program)) place.readable.push_back(part);
+      for (const fs::path& part : installation_paths(tool->program)) place.readable.push_back(part);
     }
-    if (auto finding = follow(recipe, place, SourceNames::for_lab())) return *finding;
+    if (auto finding = run_recipe(recipe, place, SourceNames::for_lab())) return *finding;
     return cache.store(key, products_in(stage.path(), recipe));
   }
 
   // Leaves the products in the stage, and takes them from the cache if it can. The preprocessor
   // runs every time, since only it knows which headers the program would read now.
-  std::optional<Finding> follow_cached(const Compiler& frontend, const Recipe& recipe,
-                                       const fs::path& stage, const SourceNames& names) {
+  std::optional<Finding> run_recipe_cached(const Compiler& frontend, const Recipe& recipe,
+                                           const fs::path& stage, const SourceNames& names) {
     const std::optional<Dependencies> scanned =
         runner.first_failure(recipe.scan, {stage}) ? std::nullopt : read_dependencies(stage);
-    if (!scanned) return follow(recipe, {stage}, names);
+    if (!scanned) return run_recipe(recipe, {stage}, names);
 
     CacheKey key = key_for(recipe, {&frontend, &compilers.host()});
     for (const char* name : {"NVCC_CCBIN", "NVCC_PREPEND_FLAGS", "NVCC_APPEND_FLAGS"}) {
@@ -203,7 +204,7 @@ struct Builder::State {
     const std::optional<fs::path> entry = cache.find(key);
     if (entry && copy_products(recipe, *entry, stage)) return std::nullopt;
 
-    if (auto finding = follow(recipe, {stage}, names)) return finding;
+    if (auto finding = run_recipe(recipe, {stage}, names)) return finding;
     try {
       // The dependencies differ if a header changed while the build ran.
       if (read_dependencies(stage) == scanned) cache.store(key, products_in(stage, recipe));
@@ -233,22 +234,22 @@ struct Builder::State {
     for (const fs::path& foreign : {kit.common, frontend.installation, fs::path("/usr"), stage}) {
       names.add_foreign_folder(foreign);
     }
-    set_stage(stage, kit, {});
-    std::vector<Unit> units = stage_program(stage, sources, names);
-    for (Unit& unit : units) {
+    prepare_stage(stage, kit, {});
+    std::vector<TranslationUnit> units = stage_program(stage, sources, names);
+    for (TranslationUnit& unit : units) {
       // Under nvcc, a plain C++ file may define names such as umin or uchar4 itself, so it is
       // compiled without CUDA's headers if it can be.
       const fs::path extension = fs::path(unit.given_name).extension();
       unit.is_plain_cpp = extension != ".cu" && extension != ".hip" &&
                           !runner.first_failure({plain_cpp_check(compilers.host(), unit)}, {stage});
       if (!unit.is_plain_cpp)
-        write_file(stage / unit.source, spelt_for(frontend, read_file(stage / unit.source)));
+        write_file(stage / unit.source, respell_for(frontend, read_file(stage / unit.source)));
     }
 
     const sim::DeviceSpec device = device_for(frontend);
     const Recipe recipe = simulator_recipe(frontend, compilers.host(), kit.runtime_library, units,
                                            {device.architecture, warp_size, optimised_too});
-    if (auto finding = follow_cached(frontend, recipe, stage, names)) {
+    if (auto finding = run_recipe_cached(frontend, recipe, stage, names)) {
       check_simulator_tools(frontend);
       return *finding;
     }
@@ -281,8 +282,8 @@ Built<SimulatorBuild> Builder::lab_for_simulator(const Lab& lab, const std::stri
                                                  int warp_size, bool optimised_too) {
   const Compiler& frontend = state_->compilers.frontend();
   const Compiler& host = state_->compilers.host();
-  const std::vector<Unit> units = {lab_unit()};
-  StagedFiles files = lab_with_kernel(lab, spelt_for(frontend, kernel));
+  const std::vector<TranslationUnit> units = {lab_unit()};
+  StagedFiles files = lab_with_kernel(lab, respell_for(frontend, kernel));
   files[units[0].source] += "\n#include <warplab_sim/no_libraries.h>\n";
   const sim::DeviceSpec device = state_->device_for(frontend);
   const Built<fs::path> entry =
@@ -303,7 +304,7 @@ Built<fs::path> Builder::lab_for_gpu(const Lab& lab, const std::string& kernel,
                                      const GpuTarget& target) {
   Compilers& compilers = state_->compilers;
   const Compiler& compiler = compilers.for_gpu(target);
-  StagedFiles files = lab_with_kernel(lab, spelt_for(compiler, kernel));
+  StagedFiles files = lab_with_kernel(lab, respell_for(compiler, kernel));
   files[kGpuMainObject] = state_->gpu_main_object(compiler, target);
   Built<fs::path> built = state_->build_cached(gpu_recipe(compiler, lab_unit(), target), files,
                                                {&compiler, &compilers.host()});

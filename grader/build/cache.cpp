@@ -16,7 +16,7 @@ constexpr std::chrono::minutes kInUse{30};
 
 // Grading a class builds far more than the capacity within kInUse. Beyond this multiple of the
 // capacity, only the entries used within kJustUsed stay.
-constexpr uint64_t kOverdraft = 4;
+constexpr uint64_t kHardLimitFactor = 4;
 constexpr std::chrono::minutes kJustUsed{2};
 
 constexpr std::chrono::minutes kBetweenTrims{10};
@@ -120,8 +120,8 @@ void Cache::evict_least_used() const {
   for (const Entry& entry : entries) {
     kept += entry.bytes;
     const bool abandoned_draft = entry.bytes == 0;
-    const bool overdrawn = kept > kOverdraft * capacity_bytes_ && !abandoned_draft;
-    if (entry.last_use < now - (overdrawn ? kJustUsed : kInUse) &&
+    const bool over_hard_limit = kept > kHardLimitFactor * capacity_bytes_ && !abandoned_draft;
+    if (entry.last_use < now - (over_hard_limit ? kJustUsed : kInUse) &&
         (kept > capacity_bytes_ || abandoned_draft)) {
       std::error_code error;
       fs::rename(entry.folder, trash.path() / entry.folder.filename(), error);

@@ -22,7 +22,7 @@ std::string version_after(std::string_view text, std::string_view word) {
   return std::string(text.substr(0, text.find_first_not_of("0123456789.")));
 }
 
-Compiler examine(Compiler::Family family, const fs::path& program) {
+Compiler query_compiler(Compiler::Family family, const fs::path& program) {
   const Outcome outcome = run({.arguments = {program, "--version"},
                                .limits = {.waiting_seconds = 60, .output_bytes = 1 << 16},
                                .environment = compiler_environment()});
@@ -39,7 +39,7 @@ Compiler examine(Compiler::Family family, const fs::path& program) {
 Compiler require_clang() {
   const std::optional<fs::path> program = find_clang();
   if (!program) throw Fault("the simulator needs clang (apt install clang), and there is none");
-  Compiler clang = examine(Compiler::kClang, *program);
+  Compiler clang = query_compiler(Compiler::kClang, *program);
   clang.description = "clang " + version_after(clang.identity, "clang version ");
   return clang;
 }
@@ -49,7 +49,7 @@ Compiler require_nvcc() {
   if (!program) throw Fault("cannot find nvcc: put it on PATH, or set CUDA_HOME");
   // nvcc finds the rest of the toolkit from the path that it was started by, so links won't do.
   const fs::path real = fs::weakly_canonical(*program);
-  Compiler nvcc = examine(Compiler::kNvcc, real.filename() == "nvcc" ? real : *program);
+  Compiler nvcc = query_compiler(Compiler::kNvcc, real.filename() == "nvcc" ? real : *program);
   nvcc.description = "nvcc " + version_after(nvcc.identity, ", release ");
   return nvcc;
 }
@@ -57,16 +57,16 @@ Compiler require_nvcc() {
 Compiler require_hipcc() {
   const std::optional<fs::path> program = find_hipcc();
   if (!program) throw Fault("cannot find ROCm's hipcc: put it on PATH, or set ROCM_PATH");
-  Compiler hipcc = examine(Compiler::kHipcc, *program);
+  Compiler hipcc = query_compiler(Compiler::kHipcc, *program);
   hipcc.description = "hipcc " + version_after(hipcc.identity, "HIP version: ");
   return hipcc;
 }
 
 Compiler require_host() {
   for (const char* name : {"g++", "c++"}) {
-    if (const auto program = find_program(name)) return examine(Compiler::kHost, *program);
+    if (const auto program = find_program(name)) return query_compiler(Compiler::kHost, *program);
   }
-  if (const auto clang = find_clang()) return examine(Compiler::kHost, *clang);
+  if (const auto clang = find_clang()) return query_compiler(Compiler::kHost, *clang);
   throw Fault("cannot find a C++ compiler (apt install g++)");
 }
 
@@ -114,16 +114,16 @@ bool can_target(const fs::path& nvcc, const std::string& architecture) {
 
 const Compiler& Compilers::frontend() {
   const bool only_nvcc = frontend_ == Frontend::kAuto && !find_clang() && find_nvcc();
-  return frontend_ == Frontend::kNvcc || only_nvcc ? nvcc() : remember(clang_, require_clang);
+  return frontend_ == Frontend::kNvcc || only_nvcc ? nvcc() : find_once(clang_, require_clang);
 }
 
-const Compiler& Compilers::nvcc() { return remember(nvcc_, require_nvcc); }
+const Compiler& Compilers::nvcc() { return find_once(nvcc_, require_nvcc); }
 
-const Compiler& Compilers::hipcc() { return remember(hipcc_, require_hipcc); }
+const Compiler& Compilers::hipcc() { return find_once(hipcc_, require_hipcc); }
 
-const Compiler& Compilers::host() { return remember(host_, require_host); }
+const Compiler& Compilers::host() { return find_once(host_, require_host); }
 
-const Compiler& Compilers::remember(Slot& slot, Compiler (*find)()) {
+const Compiler& Compilers::find_once(Slot& slot, Compiler (*find)()) {
   const std::lock_guard lock(slot.mutex);
   if (!slot.compiler) slot.compiler = find();
   return *slot.compiler;

@@ -49,7 +49,7 @@ class Compilers {
     std::optional<Compiler> compiler;
   };
 
-  static const Compiler& remember(Slot& slot, Compiler (*find)());
+  static const Compiler& find_once(Slot& slot, Compiler (*find)());
 
   Frontend frontend_;
   Slot clang_;

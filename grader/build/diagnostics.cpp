@@ -15,17 +15,17 @@
 namespace warplab {
 namespace {
 
-constexpr size_t kNowhere = std::string_view::npos;
+constexpr size_t kNotFound = std::string_view::npos;
 constexpr size_t kLongestLine = 240;
 
 using Lines = std::vector<std::string_view>;
 
-bool contains(std::string_view text, std::string_view part) { return text.find(part) != kNowhere; }
+bool contains(std::string_view text, std::string_view part) { return text.find(part) != kNotFound; }
 
 // What stands between `opening` and the next of the characters in `closings`.
 std::string_view between(std::string_view text, std::string_view opening, const char* closings) {
   const size_t start = text.find(opening);
-  if (start == kNowhere) return {};
+  if (start == kNotFound) return {};
   text.remove_prefix(start + opening.size());
   return text.substr(0, text.find_first_of(closings));
 }
@@ -37,10 +37,10 @@ std::string shortened(std::string_view line) {
 // Reads "file:12:" (clang, g++, ld) or "file(12):" (nvcc), if that file is the student's.
 std::optional<SourceLine> site_in(std::string_view line, const SourceNames& names) {
   if (line.starts_with(' ') || line.starts_with("In file included")) return std::nullopt;
-  if (const size_t linker = line.find("ld: "); linker != kNowhere && linker < line.find(':')) {
+  if (const size_t linker = line.find("ld: "); linker != kNotFound && linker < line.find(':')) {
     line.remove_prefix(linker + 4);
   }
-  for (size_t end = line.find_first_of(":("); end != kNowhere;
+  for (size_t end = line.find_first_of(":("); end != kNotFound;
        end = line.find_first_of(":(", end + 1)) {
     int number = 0;
     const auto [rest, error] = std::from_chars(&line[end] + 1, line.end(), number);
@@ -57,7 +57,7 @@ std::optional<std::string_view> error_in(std::string_view line) {
   for (const std::string_view label : {": error: ", ": fatal error: ", ": catastrophic error: ",
                                        " error   : ", " fatal   : ", ": error #"}) {
     const size_t start = line.find(label);
-    if (start != kNowhere) return line.substr(start + label.size());
+    if (start != kNotFound) return line.substr(start + label.size());
   }
   return std::nullopt;
 }
@@ -143,7 +143,7 @@ bool launches_from_device_code(std::string_view error) {
 }
 
 // Returns a finding if the error is caused by a feature that the simulator or this front end lacks.
-std::optional<Finding> refusal_in(std::string_view error) {
+std::optional<Finding> unsupported_in(std::string_view error) {
   const std::string_view header = missing_header_in(error);
   if (auto feature = missing_feature_with(header.empty() ? unknown_name_in(error) : header))
     return feature;
@@ -175,18 +175,18 @@ std::vector<SourceLine> sites_of(Lines::const_iterator error, const Lines& lines
 
 // Searches every error and not only the first, since fixing the earlier ones would not make the
 // program run.
-std::optional<Finding> find_refusal(const Lines& lines, const SourceNames& names) {
+std::optional<Finding> find_unsupported(const Lines& lines, const SourceNames& names) {
   for (auto line = lines.begin(); line != lines.end(); ++line) {
     const std::optional<std::string_view> error = error_in(*line);
-    std::optional<Finding> refusal = error ? refusal_in(*error) : std::nullopt;
-    if (!refusal) continue;
-    refusal->sites = sites_of(line, lines, names, true);
-    return refusal;
+    std::optional<Finding> unsupported = error ? unsupported_in(*error) : std::nullopt;
+    if (!unsupported) continue;
+    unsupported->sites = sites_of(line, lines, names, true);
+    return unsupported;
   }
   return std::nullopt;
 }
 
-std::optional<std::string> passed_limit(const Outcome& outcome) {
+std::optional<std::string> exceeded_limit(const Outcome& outcome) {
   if (outcome.end == Outcome::kOutOfTime || contains(outcome.output, "CPU time limit exceeded")) {
     return fmt::format(
         "the compiler ran out of time (its limits are {} s of processor time and "
@@ -277,13 +277,13 @@ Finding explain_compile_failure(const Outcome& outcome, const SourceNames& names
           "Device code cannot call a host function, and the standard library's are host functions. "
           "Mark your own function __host__ __device__, and write min or max without std::.";
     }
-    if (auto refusal = find_refusal(lines, names)) finding = std::move(*refusal);
+    if (auto unsupported = find_unsupported(lines, names)) finding = std::move(*unsupported);
     if (names.are_for_lab() && is_about_a_foreign_file(error)) mark_foreign_file(finding);
     const std::string_view missing = between(error, "Unresolved extern function '", "'");
     if (!missing.empty()) mark_undefined(finding, demangle(std::string(missing)));
   }
 
-  if (const auto limit = passed_limit(outcome); limit && finding.sites.empty()) {
+  if (const auto limit = exceeded_limit(outcome); limit && finding.sites.empty()) {
     finding.message = *limit;
     finding.output.clear();
     finding.explanation =
@@ -303,7 +303,7 @@ Finding explain_link_failure(const Outcome& outcome, const SourceNames& names,
     }
   }
   Finding finding{.kind = Kind::kBuild,
-                  .message = passed_limit(outcome).value_or("the program does not link")};
+                  .message = exceeded_limit(outcome).value_or("the program does not link")};
   for (const std::string_view line : lines) {
     const std::string undefined =
         demangle(std::string(between(line, "undefined reference to `", "'")));
@@ -347,7 +347,7 @@ Finding merge_failures(Finding of_clang, const Finding& of_nvcc) {
 
 std::optional<Finding> find_undefined_device_function(std::string_view ptx) {
   constexpr std::string_view kExternal = "\n.extern .func";
-  for (size_t start = ptx.find(kExternal); start != kNowhere;
+  for (size_t start = ptx.find(kExternal); start != kNotFound;
        start = ptx.find(kExternal, start + 1)) {
     const std::string_view declaration = between(ptx.substr(start), kExternal, ";");
     const std::string_view name = between(declaration, " _Z", " \t\n(");

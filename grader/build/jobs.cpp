@@ -40,16 +40,16 @@ bool was_killed(const Outcome& outcome) {
 }  // namespace
 
 // Holds one core for one compiler. The constructor waits until a core is free.
-class JobRunner::Core {
+class JobRunner::CoreLease {
  public:
-  explicit Core(JobRunner& runner) : runner_(runner) {
+  explicit CoreLease(JobRunner& runner) : runner_(runner) {
     std::unique_lock lock(runner_.mutex_);
     runner_.core_freed_.wait(lock, [this] { return runner_.free_cores_ > 0; });
     --runner_.free_cores_;
   }
-  Core(const Core&) = delete;
-  Core& operator=(const Core&) = delete;
-  ~Core() {
+  CoreLease(const CoreLease&) = delete;
+  CoreLease& operator=(const CoreLease&) = delete;
+  ~CoreLease() {
     const std::lock_guard lock(runner_.mutex_);
     ++runner_.free_cores_;
     runner_.core_freed_.notify_one();
@@ -62,17 +62,17 @@ class JobRunner::Core {
 JobRunner::JobRunner() : free_cores_(usable_cores()) {}
 
 std::optional<Outcome> JobRunner::first_failure(const std::vector<Job>& jobs,
-                                                const Workplace& place) {
+                                                const JobFolder& place) {
   std::vector<std::string> environment = compiler_environment();
   environment.emplace_back("TMPDIR=.");
   std::atomic<bool> failed = false;
   std::vector<std::future<Outcome>> outcomes;
   // Cores are taken in order, so the same job is the first to fail on every run.
   for (const Job& job : jobs) {
-    auto core = std::make_unique<Core>(*this);
+    auto core = std::make_unique<CoreLease>(*this);
     if (failed) break;
     outcomes.push_back(std::async(std::launch::async, [&, core = std::move(core)]() mutable {
-      const std::unique_ptr<Core> held = std::move(core);
+      const std::unique_ptr<CoreLease> held = std::move(core);
       Outcome outcome = run({.arguments = job,
                              .folder = place.folder,
                              .role = place.confined ? Command::kCompiler : Command::kTool,

@@ -19,7 +19,8 @@ constexpr ProcessLimits kCompilerLimits{.cpu_seconds = 60,
                                         .output_bytes = 1 << 20,
                                         .file_bytes = 256 << 20};
 
-struct Workplace {
+// Where jobs run, and what they may read there.
+struct JobFolder {
   fs::path folder;
   bool confined = false;
   // What a confined job may read, in addition to the folder and installed software.
@@ -33,10 +34,10 @@ class JobRunner {
 
   // Runs the jobs side by side in their folder. Yields the outcome of the first in the list that
   // failed; those not yet started are then skipped. Throws Fault if the machine is to blame.
-  std::optional<Outcome> first_failure(const std::vector<Job>& jobs, const Workplace& place);
+  std::optional<Outcome> first_failure(const std::vector<Job>& jobs, const JobFolder& place);
 
  private:
-  class Core;
+  class CoreLease;
 
   std::mutex mutex_;
   std::condition_variable core_freed_;

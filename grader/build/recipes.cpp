@@ -12,7 +12,7 @@ Job operator+(Job job, const Job& more) {
 
 std::string common(std::string_view path) { return fmt::format("{}/{}", kCommonLink, path); }
 
-std::string object_of(const Unit& unit) { return unit.stem + ".o"; }
+std::string object_of(const TranslationUnit& unit) { return unit.stem + ".o"; }
 
 Job defining(const std::vector<std::string>& macros) {
   Job flags;
@@ -20,16 +20,16 @@ Job defining(const std::vector<std::string>& macros) {
   return flags;
 }
 
-std::string prefix_map(const Unit& unit) {
+std::string prefix_map(const TranslationUnit& unit) {
   return fmt::format("-fmacro-prefix-map={}={}", unit.source, unit.given_name);
 }
 
-Job simulator_flags(const Unit& unit, int warp_size) {
+Job simulator_flags(const TranslationUnit& unit, int warp_size) {
   Job flags = {"-std=c++17", "-include", "warplab_sim/prelude.h", "-I" + common("include"),
                fmt::format("-DWARPLAB_WARP_SIZE={}", warp_size)};
   for (const std::string& folder : unit.include_folders) flags.push_back("-I" + folder);
   // A lab may use no library. With nvcc, the toolkit's own headers come before these.
-  if (unit.is_of_program()) flags = flags + Job{"-isystem", common("simulator/libraries")};
+  if (unit.is_part_of_program()) flags = flags + Job{"-isystem", common("simulator/libraries")};
   return flags;
 }
 
@@ -41,7 +41,7 @@ struct Pass {
   Job script = {};  // a wrapper that starts the compiler, if any
 };
 
-std::vector<Pass> clang_passes(const Compiler& clang, const Unit& unit,
+std::vector<Pass> clang_passes(const Compiler& clang, const TranslationUnit& unit,
                                const SimulatorTarget& target) {
   const std::string architecture = fmt::format("sm_{}", target.architecture);
   // nvcc only warns of `dim3 grid{n / 256}` and of `register`.
@@ -55,7 +55,7 @@ std::vector<Pass> clang_passes(const Compiler& clang, const Unit& unit,
   // As in a lab's build for a card, a kernel may not call a constexpr host function.
   const Job of_lab = {"-DWARPLAB_LAB", "-Xclang", "-fno-cuda-host-device-constexpr", "-isystem",
                       common("simulator/clang/lab")};
-  shared = shared + (unit.is_of_program() ? Job{prefix_map(unit)} : of_lab);
+  shared = shared + (unit.is_part_of_program() ? Job{prefix_map(unit)} : of_lab);
 
   const Job device = shared + Job{"--cuda-device-only", "-gline-tables-only", unit.source} +
                      Job{"-Xclang", "-target-feature", "-Xclang", "+ptx70"};
@@ -107,7 +107,7 @@ std::string escaped(std::string_view text, std::string_view special) {
 std::string nvcc_value(std::string_view text) { return escaped(escaped(text, "\\$`"), "\\,\""); }
 
 // The target is a virtual architecture, so ptxas never runs: it would refuse 64-bit lane masks.
-std::vector<Pass> nvcc_passes(const Compiler& nvcc, const Unit& unit,
+std::vector<Pass> nvcc_passes(const Compiler& nvcc, const TranslationUnit& unit,
                               const SimulatorTarget& target) {
   Job shared = Job{nvcc.program, "-gencode",
                    fmt::format("arch=compute_{0},code=compute_{0}", target.architecture)} +
@@ -115,7 +115,7 @@ std::vector<Pass> nvcc_passes(const Compiler& nvcc, const Unit& unit,
                simulator_flags(unit, target.warp_size);
   for (const std::string& macro : unit.macros) shared.push_back("-D" + nvcc_value(macro));
   Job optimising = {"-O3", "-lineinfo"};
-  if (unit.is_of_program()) {
+  if (unit.is_part_of_program()) {
     // A student's own build of a program may well use these flags. A lab's build for a card does
     // not.
     shared = shared + Job{"--extended-lambda", "--expt-relaxed-constexpr"};
@@ -133,7 +133,7 @@ std::vector<Pass> nvcc_passes(const Compiler& nvcc, const Unit& unit,
 }
 
 // The kit's CUDA headers refuse a plain compiler, and they hide any that the system has.
-Pass plain_pass(const Compiler& host, const Unit& unit) {
+Pass plain_pass(const Compiler& host, const TranslationUnit& unit) {
   Job compiler = Job{host.program, "-x", "c++", "-std=c++17", "-gdwarf-4", "-g1", "-fPIE"} +
                  defining(unit.macros) + Job{prefix_map(unit), unit.source};
   for (const std::string& folder : unit.include_folders) compiler.push_back("-I" + folder);
@@ -144,22 +144,22 @@ Pass plain_pass(const Compiler& host, const Unit& unit) {
 
 }  // namespace
 
-std::string ptx_of(const Unit& unit) { return unit.stem + ".ptx"; }
+std::string ptx_of(const TranslationUnit& unit) { return unit.stem + ".ptx"; }
 
-std::string optimised_ptx_of(const Unit& unit) { return unit.stem + ".optimised.ptx"; }
+std::string optimised_ptx_of(const TranslationUnit& unit) { return unit.stem + ".optimised.ptx"; }
 
 Recipe simulator_recipe(const Compiler& frontend, const Compiler& host, const fs::path& runtime,
-                        const std::vector<Unit>& units, const SimulatorTarget& target) {
+                        const std::vector<TranslationUnit>& units, const SimulatorTarget& target) {
   const auto passes_for = frontend.family == Compiler::kNvcc ? nvcc_passes : clang_passes;
   Recipe recipe{.products = {kExecutable}};
   // The linker would demangle a name of any size.
   Job link = {host.program, "-pie", "-pthread", "-Wl,--no-demangle", "-o", kExecutable};
-  for (const Unit& unit : units) {
+  for (const TranslationUnit& unit : units) {
     const std::vector<Pass> passes = unit.is_plain_cpp ? std::vector{plain_pass(host, unit)}
                                                        : passes_for(frontend, unit, target);
     for (const Pass& pass : passes) {
       Job job = pass.script + pass.compiler + pass.output;
-      if (unit.is_of_program()) {
+      if (unit.is_part_of_program()) {
         const std::string list = fmt::format("{}.{}.d", unit.stem, pass.name);
         recipe.scan.push_back(pass.compiler + Job{"-M", "-MF", list});
         job = job + Job{"-MD", "-MF", list};
@@ -176,7 +176,7 @@ Recipe simulator_recipe(const Compiler& frontend, const Compiler& host, const fs
   return recipe;
 }
 
-Job plain_cpp_check(const Compiler& host, const Unit& unit) {
+Job plain_cpp_check(const Compiler& host, const TranslationUnit& unit) {
   return plain_pass(host, unit).compiler + Job{"-fsyntax-only", "-Wfatal-errors"};
 }
 
@@ -195,7 +195,7 @@ Recipe gpu_main_recipe(const Compiler& compiler, const GpuTarget& target) {
           .products = {kGpuMainObject}};
 }
 
-Recipe gpu_recipe(const Compiler& compiler, const Unit& unit, const GpuTarget& target) {
+Recipe gpu_recipe(const Compiler& compiler, const TranslationUnit& unit, const GpuTarget& target) {
   const Job shared = gpu_compiler_command(compiler.program, target, kCommonLink);
   Job link = shared + Job{object_of(unit), kGpuMainObject, "-o", kExecutable};
   if (target.platform == GpuTarget::kCuda) link.emplace_back("--no-device-link");

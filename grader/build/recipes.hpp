@@ -11,8 +11,8 @@ namespace warplab {
 constexpr const char* kExecutable = "program";
 constexpr const char* kProblemLibrary = "cases.so";
 constexpr const char* kGpuMainObject = "gpu_main.o";
-std::string ptx_of(const Unit& unit);
-std::string optimised_ptx_of(const Unit& unit);
+std::string ptx_of(const TranslationUnit& unit);
+std::string optimised_ptx_of(const TranslationUnit& unit);
 
 // The jobs of a step may run side by side; each step needs the one before it.
 struct Recipe {
@@ -31,10 +31,10 @@ struct SimulatorTarget {
 };
 
 Recipe simulator_recipe(const Compiler& frontend, const Compiler& host, const fs::path& runtime,
-                        const std::vector<Unit>& units, const SimulatorTarget& target);
+                        const std::vector<TranslationUnit>& units, const SimulatorTarget& target);
 
 // Succeeds if the unit needs nothing of CUDA.
-Job plain_cpp_check(const Compiler& host, const Unit& unit);
+Job plain_cpp_check(const Compiler& host, const TranslationUnit& unit);
 
 // The start of every command line that builds for a real GPU. Here and below, `compiler` is nvcc or
 // hipcc, whichever the target needs.
@@ -45,7 +45,7 @@ Job gpu_compiler_command(const fs::path& compiler, const GpuTarget& target,
 Recipe gpu_main_recipe(const Compiler& compiler, const GpuTarget& target);
 
 // Expects the product of gpu_main_recipe in the stage.
-Recipe gpu_recipe(const Compiler& compiler, const Unit& unit, const GpuTarget& target);
+Recipe gpu_recipe(const Compiler& compiler, const TranslationUnit& unit, const GpuTarget& target);
 
 // Builds the program that asks an AMD card for its architecture.
 Recipe hip_card_recipe(const Compiler& hipcc, const Compiler& host);

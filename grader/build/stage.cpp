@@ -70,9 +70,9 @@ std::optional<std::string> SourceNames::name_of(const std::string& path) const {
   // Any other file of the student's must be a header that was included by its full path.
   std::error_code error;
   const fs::path real = fs::canonical(path, error);
-  const auto holds_it = [&](const fs::path& folder) { return is_inside(real, folder); };
+  const auto contains_file = [&](const fs::path& folder) { return is_inside(real, folder); };
   if (error || !path.starts_with('/') ||
-      std::any_of(foreign_folders_.begin(), foreign_folders_.end(), holds_it)) {
+      std::any_of(foreign_folders_.begin(), foreign_folders_.end(), contains_file)) {
     return std::nullopt;
   }
   return path;
@@ -103,14 +103,14 @@ StagedFiles read_lab_files(const Lab& lab, const std::string& main_file) {
   return files;
 }
 
-void set_stage(const fs::path& stage, const Kit& kit, const StagedFiles& files) {
+void prepare_stage(const fs::path& stage, const Kit& kit, const StagedFiles& files) {
   make_folders(stage);
   link(kit.common, stage / kCommonLink);
   for (const auto& [name, text] : files) write_file(stage / name, text);
 }
 
-std::vector<Unit> stage_program(const fs::path& stage, const ProgramSources& sources,
-                                SourceNames& names) {
+std::vector<TranslationUnit> stage_program(const fs::path& stage, const ProgramSources& sources,
+                                           SourceNames& names) {
   for (const std::string& macro : sources.macros) check_macro(macro);
   make_folders(stage / kOptimisedFolder);
 
@@ -128,10 +128,11 @@ std::vector<Unit> stage_program(const fs::path& stage, const ProgramSources& sou
     include_folders.push_back(link_folder(folder));
   }
 
-  std::vector<Unit> units;
+  std::vector<TranslationUnit> units;
   for (const fs::path& file : sources.files) {
     const std::string stem = fmt::format("warplab-{}-{}", units.size(), plain_stem(file));
-    Unit unit{stem + ".cu", stem, {link_folder(file.parent_path())}, file, sources.macros};
+    TranslationUnit unit{
+        stem + ".cu", stem, {link_folder(file.parent_path())}, file, sources.macros};
     unit.include_folders.insert(unit.include_folders.end(), include_folders.begin(),
                                 include_folders.end());
     write_file(stage / unit.source, to_plain_utf8(read_file(file)));

@@ -22,7 +22,7 @@ constexpr std::string_view kCommonLink = "warplab-common";
 constexpr const char* kOptimisedFolder = "optimised";
 
 // One source file to compile. The paths are relative to the stage.
-struct Unit {
+struct TranslationUnit {
   std::string source;
   std::string stem;  // what its products' names start with
   std::vector<std::string> include_folders = {};
@@ -30,7 +30,7 @@ struct Unit {
   std::vector<std::string> macros = {};
   bool is_plain_cpp = false;  // with no device code, and built without CUDA's names
 
-  bool is_of_program() const { return !given_name.empty(); }
+  bool is_part_of_program() const { return !given_name.empty(); }
 };
 
 // Turns the paths that compilers see back into the names that the student knows.
@@ -58,9 +58,10 @@ class SourceNames {
 // Reads `main_file` and the headers from the lab's folder.
 StagedFiles read_lab_files(const Lab& lab, const std::string& main_file);
 
-void set_stage(const fs::path& stage, const Kit& kit, const StagedFiles& files);
+void prepare_stage(const fs::path& stage, const Kit& kit, const StagedFiles& files);
 
-std::vector<Unit> stage_program(const fs::path& stage, const ProgramSources& sources,
-                                SourceNames& names);
+// Copies a whole program into the stage, and tells `names` how to translate its paths back.
+std::vector<TranslationUnit> stage_program(const fs::path& stage, const ProgramSources& sources,
+                                           SourceNames& names);
 
 }  // namespace warplab
