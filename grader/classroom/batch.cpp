@@ -126,7 +126,7 @@ class Batch {
  private:
   struct LabInBatch {
     const Lab* lab;
-    std::string name;
+    std::string environment_digest;
   };
 
   void check_baseline(const std::string& id) const {

@@ -88,7 +88,7 @@ BatchOutcome grade_here(const GradingPlan& plan, const Store& store, const Exami
   const GradeOptions options = examiner.options(plan.seed);
   Builder builder(examiner.kit, examiner.frontend);
   Grader grader(builder, options);
-  BatchRequest batch{
+  BatchRequest request{
       .environment = current_environment(examiner.kit, options, examiner.frontend, plan.rounds),
       .grade = std::bind_front(&Grader::grade_text, &grader),
       .progress = examiner.progress,
@@ -98,19 +98,19 @@ BatchOutcome grade_here(const GradingPlan& plan, const Store& store, const Exami
         const auto* build = std::get_if<SimulatorBuild>(&built);
         return build == nullptr ? "" : device_code_fingerprint(build->optimised_ptx.front());
       }};
-  batch.private_paths.push_back(examiner.kit.root);
+  request.private_paths.push_back(examiner.kit.root);
   for (const char* variable : {"HOME", "TMPDIR"}) {
-    if (const char* folder = std::getenv(variable)) batch.private_paths.emplace_back(folder);
+    if (const char* folder = std::getenv(variable)) request.private_paths.emplace_back(folder);
   }
-  for (const std::string& folder : plan.labs) batch.labs.push_back(load_lab(folder));
-  batch.jobs = examiner.jobs ? *examiner.jobs : grader.jobs_for(batch.labs, cores);
-  if (!examiner.jobs && batch.jobs < cores) {
+  for (const std::string& folder : plan.labs) request.labs.push_back(load_lab(folder));
+  request.jobs = examiner.jobs ? *examiner.jobs : grader.jobs_for(request.labs, cores);
+  if (!examiner.jobs && request.jobs < cores) {
     examiner.say(fmt::format("There is memory for {} at a time; --jobs changes that.",
-                             counted(batch.jobs, "file")));
+                             counted(request.jobs, "file")));
   }
-  check_same_gpu(store, batch.labs, batch.environment);
-  accept(batch.environment);
-  return grade_batch(plan.work, batch, store);
+  check_same_gpu(store, request.labs, request.environment);
+  accept(request.environment);
+  return grade_batch(plan.work, request, store);
 }
 
 size_t count_results(const GradingPlan& plan, const std::vector<Lab>& labs,
@@ -141,24 +141,24 @@ BatchOutcome grade_on_slurm(GradingPlan plan, const std::vector<Lab>& labs,
 
   examiner.say(fmt::format("Waiting for a job array of {}; `scancel --name {}` stops it.",
                            counted(plan.tasks, "task"), name));
-  BatchOutcome graded_batch{
-      .stop_reason = run_job_array(job, [&] {
-        if (const std::optional<Conditions> agreed = store.agreed_environment(name))
-          examiner.progress(count_results(plan, labs, *agreed, store), plan.work.size());
-      })};
+  BatchOutcome batch{.stop_reason = run_job_array(job, [&] {
+                       if (const std::optional<Conditions> agreed = store.agreed_environment(name))
+                         examiner.progress(count_results(plan, labs, *agreed, store),
+                                           plan.work.size());
+                     })};
   const std::optional<Conditions> agreed = store.agreed_environment(name);
   if (!agreed) {
-    if (graded_batch.stop_reason.empty()) graded_batch.stop_reason = "no task of the job array ran";
+    if (batch.stop_reason.empty()) batch.stop_reason = "no task of the job array ran";
     if (!load_stored_labs(store).empty())
-      throw Fault(graded_batch.stop_reason + ". The gradebook is as it was");
-    return graded_batch;
+      throw Fault(batch.stop_reason + ". The gradebook is as it was");
+    return batch;
   }
   adopt_environment(*agreed, book, labs, examiner);
-  graded_batch.graded = count_results(plan, labs, *agreed, store);
-  if (graded_batch.stop_reason.empty() && graded_batch.graded < plan.work.size())
-    graded_batch.stop_reason = "a task of the job array was cancelled, or ended early";
-  if (earlier == agreed) graded_batch.graded -= std::min(kept, graded_batch.graded);
-  return graded_batch;
+  batch.graded = count_results(plan, labs, *agreed, store);
+  if (batch.stop_reason.empty() && batch.graded < plan.work.size())
+    batch.stop_reason = "a task of the job array was cancelled, or ended early";
+  if (earlier == agreed) batch.graded -= std::min(kept, batch.graded);
+  return batch;
 }
 
 // Lists the latest version of each answer to a gradable lab, and the earlier versions that its
@@ -183,7 +183,7 @@ std::vector<FileToGrade> files_to_grade(Gradebook& book, const Store& store, siz
   return {work.begin(), work.end()};
 }
 
-void enter_marks(StudentAnswer& answer, const GradedLab& lab, const BatchOutcome& graded_batch,
+void enter_marks(StudentAnswer& answer, const GradedLab& lab, const BatchOutcome& batch,
                  const Store& store) {
   for (Version& version : answer.history) {
     if (version.sha256.empty()) continue;
@@ -191,14 +191,14 @@ void enter_marks(StudentAnswer& answer, const GradedLab& lab, const BatchOutcome
       version.mark = result->mark;
   }
   if (answer.sha256.empty()) return;
-  const auto fault = graded_batch.faults.find({lab.id, answer.sha256});
+  const auto fault = batch.faults.find({lab.id, answer.sha256});
   if (std::optional<Result> result = store.result(lab.environment_digest, answer.sha256)) {
     answer.status = Status::kGraded;
     answer.mark = std::move(result->mark);
   } else {
-    answer.reason = one_line(fault != graded_batch.faults.end() ? fault->second
-                             : graded_batch.stop_reason.empty() ? "its result has gone"
-                                                                : graded_batch.stop_reason);
+    answer.reason = one_line(fault != batch.faults.end() ? fault->second
+                             : batch.stop_reason.empty() ? "its result has gone"
+                                                         : batch.stop_reason);
   }
 }
 
@@ -211,7 +211,7 @@ BatchOutcome grade_selected_labs(GradingPlan& plan, Gradebook& book, const Class
   if (labs.empty()) return {};
   for (const Lab& lab : labs) plan.labs.push_back(fs::absolute(lab.folder));
   plan.work = files_to_grade(book, store, examiner.jobs.value_or(usable_cores()));
-  BatchOutcome graded_batch =
+  BatchOutcome batch =
       request.slurm
           ? grade_on_slurm(plan, labs, *request.slurm, store, examiner, book)
           : grade_here(plan, store, examiner, usable_cores(), [&](const Conditions& environment) {
@@ -219,10 +219,10 @@ BatchOutcome grade_selected_labs(GradingPlan& plan, Gradebook& book, const Class
             });
   for (size_t i = 0; i < book.labs.size(); ++i) {
     if (!book.labs[i].is_gradable) continue;
-    for (Row& row : book.rows) enter_marks(row.answers[i], book.labs[i], graded_batch, store);
+    for (Row& row : book.rows) enter_marks(row.answers[i], book.labs[i], batch, store);
     save_stored_lab(store, stored_lab_of(book, i));
   }
-  return graded_batch;
+  return batch;
 }
 
 }  // namespace
@@ -246,14 +246,14 @@ ClassOutcome grade_class(const ClassRequest& request, const Examiner& examiner) 
   store.save(state);
 
   Gradebook& book = outcome.book;
-  const BatchOutcome graded_batch = grade_selected_labs(plan, book, request, store, examiner);
+  const BatchOutcome batch = grade_selected_labs(plan, book, request, store, examiner);
   apply_policy(book);
   add_answer_notices(book);
   add_similarity_notices(book);
   outcome.written = publish(book, store, kit);
   outcome.files = plan.work.size();
-  outcome.graded = graded_batch.graded;
-  outcome.fault = graded_batch.stop_reason;
+  outcome.graded = batch.graded;
+  outcome.fault = batch.stop_reason;
   return outcome;
 }
 
@@ -267,7 +267,7 @@ void grade_task(const fs::path& job_folder, const Examiner& examiner) {
     share.push_back(plan.work[i]);
   plan.work = std::move(share);
 
-  const BatchOutcome graded_batch =
+  const BatchOutcome batch =
       grade_here(plan, store, examiner, task_cores(), [&](const Conditions& own) {
         store.propose_environment(job, own);
         const Conditions agreed = store.agreed_environment(job).value_or(Conditions{});
@@ -276,8 +276,8 @@ void grade_task(const fs::path& job_folder, const Examiner& examiner) {
                       joined(differences(agreed, own), ", "));
         }
       });
-  if (!graded_batch.stop_reason.empty()) throw Fault(graded_batch.stop_reason);
-  if (!graded_batch.faults.empty()) throw Fault(graded_batch.faults.begin()->second);
+  if (!batch.stop_reason.empty()) throw Fault(batch.stop_reason);
+  if (!batch.faults.empty()) throw Fault(batch.faults.begin()->second);
 }
 
 }  // namespace warplab::classroom
