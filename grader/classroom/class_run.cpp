@@ -6,7 +6,7 @@
 #include <cstdlib>
 #include <random>
 
-#include "classroom/batch.hpp"
+#include "classroom/grade_files.hpp"
 #include "classroom/gradebook_rows.hpp"
 #include "classroom/late_policy.hpp"
 #include "classroom/names.hpp"
@@ -83,12 +83,12 @@ void adopt_environment(const Conditions& now, Gradebook& book, const std::vector
 }
 
 // Grades in this process. `accept` is called with the grading environment first, and may throw.
-BatchOutcome grade_here(const GradingPlan& plan, const Store& store, const Examiner& examiner,
-                        size_t cores, const std::function<void(const Conditions&)>& accept) {
+GradingOutcome grade_here(const GradingPlan& plan, const Store& store, const Examiner& examiner,
+                          size_t cores, const std::function<void(const Conditions&)>& accept) {
   const GradeOptions options = examiner.options(plan.seed);
   Builder builder(examiner.kit, examiner.frontend);
   Grader grader(builder, options);
-  BatchRequest request{
+  GradingRequest request{
       .environment = current_environment(examiner.kit, options, examiner.frontend, plan.rounds),
       .grade = std::bind_front(&Grader::grade_text, &grader),
       .progress = examiner.progress,
@@ -110,7 +110,7 @@ BatchOutcome grade_here(const GradingPlan& plan, const Store& store, const Exami
   }
   check_same_gpu(store, request.labs, request.environment);
   accept(request.environment);
-  return grade_batch(plan.work, request, store);
+  return grade_files(plan.work, request, store);
 }
 
 size_t count_results(const GradingPlan& plan, const std::vector<Lab>& labs,
@@ -125,9 +125,9 @@ size_t count_results(const GradingPlan& plan, const std::vector<Lab>& labs,
 }
 
 // The tasks decide the grading environment, since this machine may lack their compiler or GPU.
-BatchOutcome grade_on_slurm(GradingPlan plan, const std::vector<Lab>& labs,
-                            const SlurmRequest& slurm, const Store& store, const Examiner& examiner,
-                            Gradebook& book) {
+GradingOutcome grade_on_slurm(GradingPlan plan, const std::vector<Lab>& labs,
+                              const SlurmRequest& slurm, const Store& store,
+                              const Examiner& examiner, Gradebook& book) {
   const std::string name = fmt::format("warplab-{:08x}", std::random_device{}());
   plan.tasks = std::clamp<size_t>(plan.work.size(), 1, slurm.tasks);
   JobArray job{name, store.job_folder(name), plan.tasks, slurm.sbatch_options, slurm.command};
@@ -141,24 +141,24 @@ BatchOutcome grade_on_slurm(GradingPlan plan, const std::vector<Lab>& labs,
 
   examiner.say(fmt::format("Waiting for a job array of {}; `scancel --name {}` stops it.",
                            counted(plan.tasks, "task"), name));
-  BatchOutcome batch{.stop_reason = run_job_array(job, [&] {
-                       if (const std::optional<Conditions> agreed = store.agreed_environment(name))
-                         examiner.progress(count_results(plan, labs, *agreed, store),
-                                           plan.work.size());
-                     })};
+  GradingOutcome grading{
+      .stop_reason = run_job_array(job, [&] {
+        if (const std::optional<Conditions> agreed = store.agreed_environment(name))
+          examiner.progress(count_results(plan, labs, *agreed, store), plan.work.size());
+      })};
   const std::optional<Conditions> agreed = store.agreed_environment(name);
   if (!agreed) {
-    if (batch.stop_reason.empty()) batch.stop_reason = "no task of the job array ran";
+    if (grading.stop_reason.empty()) grading.stop_reason = "no task of the job array ran";
     if (!load_stored_labs(store).empty())
-      throw Fault(batch.stop_reason + ". The gradebook is as it was");
-    return batch;
+      throw Fault(grading.stop_reason + ". The gradebook is as it was");
+    return grading;
   }
   adopt_environment(*agreed, book, labs, examiner);
-  batch.graded = count_results(plan, labs, *agreed, store);
-  if (batch.stop_reason.empty() && batch.graded < plan.work.size())
-    batch.stop_reason = "a task of the job array was cancelled, or ended early";
-  if (earlier == agreed) batch.graded -= std::min(kept, batch.graded);
-  return batch;
+  grading.graded = count_results(plan, labs, *agreed, store);
+  if (grading.stop_reason.empty() && grading.graded < plan.work.size())
+    grading.stop_reason = "a task of the job array was cancelled, or ended early";
+  if (earlier == agreed) grading.graded -= std::min(kept, grading.graded);
+  return grading;
 }
 
 // Lists the latest version of each answer to a gradable lab, and the earlier versions that its
@@ -183,7 +183,7 @@ std::vector<FileToGrade> files_to_grade(Gradebook& book, const Store& store, siz
   return {work.begin(), work.end()};
 }
 
-void enter_marks(StudentAnswer& answer, const GradedLab& lab, const BatchOutcome& batch,
+void enter_marks(StudentAnswer& answer, const GradedLab& lab, const GradingOutcome& grading,
                  const Store& store) {
   for (Version& version : answer.history) {
     if (version.sha256.empty()) continue;
@@ -191,19 +191,19 @@ void enter_marks(StudentAnswer& answer, const GradedLab& lab, const BatchOutcome
       version.mark = result->mark;
   }
   if (answer.sha256.empty()) return;
-  const auto fault = batch.faults.find({lab.id, answer.sha256});
+  const auto fault = grading.faults.find({lab.id, answer.sha256});
   if (std::optional<Result> result = store.result(lab.environment_digest, answer.sha256)) {
     answer.status = Status::kGraded;
     answer.mark = std::move(result->mark);
   } else {
-    answer.reason = one_line(fault != batch.faults.end() ? fault->second
-                             : batch.stop_reason.empty() ? "its result has gone"
-                                                         : batch.stop_reason);
+    answer.reason = one_line(fault != grading.faults.end() ? fault->second
+                             : grading.stop_reason.empty() ? "its result has gone"
+                                                           : grading.stop_reason);
   }
 }
 
-BatchOutcome grade_selected_labs(GradingPlan& plan, Gradebook& book, const ClassRequest& request,
-                                 const Store& store, const Examiner& examiner) {
+GradingOutcome grade_selected_labs(GradingPlan& plan, Gradebook& book, const ClassRequest& request,
+                                   const Store& store, const Examiner& examiner) {
   std::vector<Lab> labs = request.labs;
   std::erase_if(labs, [&](const Lab& lab) {
     return !std::ranges::find(book.labs, lab.id, &GradedLab::id)->is_gradable;
@@ -211,7 +211,7 @@ BatchOutcome grade_selected_labs(GradingPlan& plan, Gradebook& book, const Class
   if (labs.empty()) return {};
   for (const Lab& lab : labs) plan.labs.push_back(fs::absolute(lab.folder));
   plan.work = files_to_grade(book, store, examiner.jobs.value_or(usable_cores()));
-  BatchOutcome batch =
+  GradingOutcome grading =
       request.slurm
           ? grade_on_slurm(plan, labs, *request.slurm, store, examiner, book)
           : grade_here(plan, store, examiner, usable_cores(), [&](const Conditions& environment) {
@@ -219,10 +219,10 @@ BatchOutcome grade_selected_labs(GradingPlan& plan, Gradebook& book, const Class
             });
   for (size_t i = 0; i < book.labs.size(); ++i) {
     if (!book.labs[i].is_gradable) continue;
-    for (Row& row : book.rows) enter_marks(row.answers[i], book.labs[i], batch, store);
+    for (Row& row : book.rows) enter_marks(row.answers[i], book.labs[i], grading, store);
     save_stored_lab(store, stored_lab_of(book, i));
   }
-  return batch;
+  return grading;
 }
 
 }  // namespace
@@ -246,14 +246,14 @@ ClassOutcome grade_class(const ClassRequest& request, const Examiner& examiner) 
   store.save(state);
 
   Gradebook& book = outcome.book;
-  const BatchOutcome batch = grade_selected_labs(plan, book, request, store, examiner);
+  const GradingOutcome grading = grade_selected_labs(plan, book, request, store, examiner);
   apply_policy(book);
   add_answer_notices(book);
   add_similarity_notices(book);
   outcome.written = publish(book, store, kit);
   outcome.files = plan.work.size();
-  outcome.graded = batch.graded;
-  outcome.fault = batch.stop_reason;
+  outcome.graded = grading.graded;
+  outcome.fault = grading.stop_reason;
   return outcome;
 }
 
@@ -267,7 +267,7 @@ void grade_task(const fs::path& job_folder, const Examiner& examiner) {
     share.push_back(plan.work[i]);
   plan.work = std::move(share);
 
-  const BatchOutcome batch =
+  const GradingOutcome grading =
       grade_here(plan, store, examiner, task_cores(), [&](const Conditions& own) {
         store.propose_environment(job, own);
         const Conditions agreed = store.agreed_environment(job).value_or(Conditions{});
@@ -276,8 +276,8 @@ void grade_task(const fs::path& job_folder, const Examiner& examiner) {
                       joined(differences(agreed, own), ", "));
         }
       });
-  if (!batch.stop_reason.empty()) throw Fault(batch.stop_reason);
-  if (!batch.faults.empty()) throw Fault(batch.faults.begin()->second);
+  if (!grading.stop_reason.empty()) throw Fault(grading.stop_reason);
+  if (!grading.faults.empty()) throw Fault(grading.faults.begin()->second);
 }
 
 }  // namespace warplab::classroom

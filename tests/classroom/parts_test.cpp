@@ -6,8 +6,8 @@
 #include "build/cache.hpp"
 #include "classes.hpp"
 #include "classroom/answers.hpp"
-#include "classroom/batch.hpp"
 #include "classroom/csv.hpp"
+#include "classroom/grade_files.hpp"
 #include "classroom/matching.hpp"
 #include "classroom/repository.hpp"
 #include "classroom/stored_labs.hpp"
@@ -279,7 +279,7 @@ TEST(History, GivesTheFilesCommitWhateverTheRepositoryConfigures) {
 }
 
 // Grades files with a stand-in for the grader.
-class Batches : public testing::Test {
+class GradingFiles : public testing::Test {
  protected:
   using GradeKernel = std::function<LabReport(const std::string& kernel)>;
 
@@ -288,13 +288,13 @@ class Batches : public testing::Test {
     return {.findings = {{.kind = kind, .message = "failed"}}};
   }
 
-  BatchOutcome grade(const Strings& kernels, const GradeKernel& grade_kernel) {
+  GradingOutcome grade(const Strings& kernels, const GradeKernel& grade_kernel) {
     std::vector<FileToGrade> work;
     for (const std::string& kernel : kernels) {
       work.push_back({lab.id, sha256(kernel)});
       store.keep_file(sha256(kernel), kernel);
     }
-    return grade_batch(
+    return grade_files(
         work,
         {.labs = {lab},
          .jobs = 2,
@@ -314,7 +314,7 @@ class Batches : public testing::Test {
   Lab lab = lab_numbered("2");
 };
 
-TEST_F(Batches, WhatLoadCouldCauseIsGradedAgainAlone) {
+TEST_F(GradingFiles, WhatLoadCouldCauseIsGradedAgainAlone) {
   for (const Kind kind : {Kind::kTimeout, Kind::kBuild, Kind::kCrash}) {
     const std::string name(name_of(kind));
     std::atomic<int> tries = 0;
@@ -330,10 +330,10 @@ TEST_F(Batches, WhatLoadCouldCauseIsGradedAgainAlone) {
   }
 }
 
-TEST_F(Batches, AMachineThatBreaksRecordsNoZero) {
+TEST_F(GradingFiles, AMachineThatBreaksRecordsNoZero) {
   for (const bool throws : {true, false}) {
     std::atomic<int> calls = 0;
-    const BatchOutcome outcome = grade({"a", "b", "c"}, [&](const std::string&) {
+    const GradingOutcome outcome = grade({"a", "b", "c"}, [&](const std::string&) {
       if (calls++ == 0) return right();
       if (throws) throw Fault("disk full");
       return failing(Kind::kBuild);
@@ -343,7 +343,7 @@ TEST_F(Batches, AMachineThatBreaksRecordsNoZero) {
   }
 }
 
-TEST_F(Batches, OnlyAChangedLabOrADamagedResultIsGradedAgain) {
+TEST_F(GradingFiles, OnlyAChangedLabOrADamagedResultIsGradedAgain) {
   fs::copy(lab.folder, scratch.path() / "lab");
   lab.folder = scratch.path() / "lab";
   const auto graded = [&] { return grade({"a", "b"}, [](const auto&) { return right(); }).graded; };

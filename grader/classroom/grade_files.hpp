@@ -10,7 +10,7 @@
 
 namespace warplab::classroom {
 
-struct BatchRequest {
+struct GradingRequest {
   std::vector<Lab> labs;
   Conditions environment;
   size_t jobs = 1;
@@ -21,15 +21,15 @@ struct BatchRequest {
   std::function<std::string(const Lab&, const std::string& kernel)> device_code = {};
 };
 
-struct BatchOutcome {
+struct GradingOutcome {
   size_t graded = 0;
   std::map<FileToGrade, std::string> faults;
-  std::string stop_reason;  // why the batch stopped early, if it did
+  std::string stop_reason;  // why the grading stopped early, if it did
 };
 
 // Grades the files that have no result yet, and stores each result as it comes. If a lab's target
 // has changed, its stored results get new speed points without being graded again.
-BatchOutcome grade_batch(const std::vector<FileToGrade>& work, const BatchRequest& request,
-                         const Store& store);
+GradingOutcome grade_files(const std::vector<FileToGrade>& work, const GradingRequest& request,
+                           const Store& store);
 
 }  // namespace warplab::classroom

@@ -1,4 +1,4 @@
-#include "classroom/batch.hpp"
+#include "classroom/grade_files.hpp"
 
 #include <fmt/core.h>
 #include <malloc.h>
@@ -93,14 +93,14 @@ std::string without_paths(std::string text, std::vector<fs::path> paths) {
   return text;
 }
 
-class Batch {
+class FileGrader {
  public:
-  Batch(const BatchRequest& request, const Store& store) : request_(request), store_(store) {
+  FileGrader(const GradingRequest& request, const Store& store) : request_(request), store_(store) {
     for (const Lab& lab : request.labs)
-      labs_.emplace(lab.id, LabInBatch{&lab, digest_environment(lab, request.environment)});
+      labs_.emplace(lab.id, LabAndDigest{&lab, digest_environment(lab, request.environment)});
   }
 
-  BatchOutcome run(std::vector<FileToGrade> work) {
+  GradingOutcome run(std::vector<FileToGrade> work) {
     std::erase_if(work, [&](const FileToGrade& item) {
       const auto& [lab, environment_digest] = labs_.at(item.lab);
       const std::optional<Result> result = store_.result(environment_digest, item.sha256);
@@ -124,7 +124,7 @@ class Batch {
   }
 
  private:
-  struct LabInBatch {
+  struct LabAndDigest {
     const Lab* lab;
     std::string environment_digest;
   };
@@ -133,7 +133,7 @@ class Batch {
     try_baseline(*labs_.at(id).lab, request_.grade);
   }
 
-  // Throws only if the whole batch should stop.
+  // Throws only if all grading should stop.
   void grade(const FileToGrade& item, bool alone) {
     const auto& [lab, environment_digest] = labs_.at(item.lab);
     std::optional<LabReport> report;
@@ -183,21 +183,21 @@ class Batch {
     return result;
   }
 
-  const BatchRequest& request_;
+  const GradingRequest& request_;
   const Store& store_;
-  std::map<std::string, LabInBatch> labs_;
+  std::map<std::string, LabAndDigest> labs_;
   std::mutex mutex_;
   std::set<FileToGrade> retries_;
-  BatchOutcome outcome_;
+  GradingOutcome outcome_;
   size_t done_ = 0;
   size_t total_ = 0;
 };
 
 }  // namespace
 
-BatchOutcome grade_batch(const std::vector<FileToGrade>& work, const BatchRequest& request,
-                         const Store& store) {
-  return Batch(request, store).run(work);
+GradingOutcome grade_files(const std::vector<FileToGrade>& work, const GradingRequest& request,
+                           const Store& store) {
+  return FileGrader(request, store).run(work);
 }
 
 }  // namespace warplab::classroom
