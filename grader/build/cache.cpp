@@ -3,11 +3,10 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <cstring>
 #include <fstream>
 
-#include <warplab/random.hpp>
 #include "system/fault.hpp"
+#include "system/hash.hpp"
 
 namespace warplab {
 namespace {
@@ -15,9 +14,9 @@ namespace {
 // An entry used this recently may be running in another grader, so it stays.
 constexpr std::chrono::minutes kInUse{30};
 
-// A class builds far more than the capacity in that time. Past this many times the capacity, only
-// the entries of the last moments stay.
-constexpr uint64_t kOverdraft = 4;
+// Grading a class builds far more than the capacity within kInUse. Beyond this multiple of the
+// capacity, only the entries used within kJustUsed stay.
+constexpr uint64_t kHardLimitFactor = 4;
 constexpr std::chrono::minutes kJustUsed{2};
 
 constexpr std::chrono::minutes kBetweenTrims{10};
@@ -36,7 +35,7 @@ bool holds_key(const fs::path& entry, const CacheKey& key) {
   }
 }
 
-// Errors are passed over: another grader may be evicting at the same time.
+// Errors are ignored, since another grader may be evicting at the same time.
 std::vector<Entry> list_entries(const fs::path& folder) {
   std::vector<Entry> entries;
   std::error_code error;
@@ -52,24 +51,15 @@ std::vector<Entry> list_entries(const fs::path& folder) {
 
 }  // namespace
 
-std::string digest(std::string_view bytes) {
-  uint64_t hash = bytes.size();
-  for (size_t i = 0; i < bytes.size(); i += sizeof hash) {
-    uint64_t word = 0;
-    std::memcpy(&word, bytes.data() + i, std::min(sizeof word, bytes.size() - i));
-    hash = scramble(hash ^ word) + 1;
-  }
-  return fmt::format("{:016x}", hash);
-}
-
 void CacheKey::add(std::string_view part) { text_ += fmt::format("{}:{}\n", part.size(), part); }
 
 Cache::Cache(const fs::path& folder, uint64_t capacity_bytes)
     : folder_(fs::absolute(folder) / "builds"), capacity_bytes_(capacity_bytes) {}
 
-// The folder that holds this key, or else a free one.
+// The folder that holds this key, or else a free one. Keys are compared in full, since a student
+// could craft a file whose fingerprint collides with another's.
 fs::path Cache::place_for(const CacheKey& key) const {
-  fs::path place = folder_ / digest(key.text());
+  fs::path place = folder_ / fingerprint(key.text());
   std::error_code error;
   while (fs::exists(place, error) && !holds_key(place, key)) place += "+";
   return place;
@@ -106,8 +96,8 @@ fs::path Cache::store(const CacheKey& key, const std::vector<fs::path>& files) {
   throw system_fault("cannot add to the cache in " + folder_.string(), error.value());
 }
 
-// At the first store, unless another grader has just done it, and again after each eighth of the
-// capacity. It reads the size of every entry, which would slow each regrading.
+// Eviction reads the size of every entry, so it must be rare. It runs at the first store, unless
+// another grader has just run it, and again each time that an eighth of the capacity is added.
 bool Cache::is_time_to_evict(uint64_t new_bytes) {
   const std::lock_guard lock(mutex_);
   const fs::path stamp = folder_.parent_path() / "trimmed";
@@ -125,16 +115,16 @@ void Cache::evict_least_used() const {
   std::sort(entries.begin(), entries.end(),
             [](const Entry& a, const Entry& b) { return a.last_use > b.last_use; });
   const fs::file_time_type now = fs::file_time_type::clock::now();
-  const ScratchFolder bin(folder_);  // so that an entry also goes in one step
+  const ScratchFolder trash(folder_);  // moving an entry here removes it in one step
   uint64_t kept = 0;
   for (const Entry& entry : entries) {
     kept += entry.bytes;
     const bool abandoned_draft = entry.bytes == 0;
-    const bool overdrawn = kept > kOverdraft * capacity_bytes_ && !abandoned_draft;
-    if (entry.last_use < now - (overdrawn ? kJustUsed : kInUse) &&
+    const bool over_hard_limit = kept > kHardLimitFactor * capacity_bytes_ && !abandoned_draft;
+    if (entry.last_use < now - (over_hard_limit ? kJustUsed : kInUse) &&
         (kept > capacity_bytes_ || abandoned_draft)) {
       std::error_code error;
-      fs::rename(entry.folder, bin.path() / entry.folder.filename(), error);
+      fs::rename(entry.folder, trash.path() / entry.folder.filename(), error);
     }
   }
 }

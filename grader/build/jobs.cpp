@@ -1,23 +1,17 @@
 #include "build/jobs.hpp"
 
-#include <sched.h>
-
 #include <atomic>
 #include <future>
 
 #include "build/compilers.hpp"
 #include "system/fault.hpp"
+#include "system/parallel.hpp"
 #include "system/text.hpp"
 
 namespace warplab {
 namespace {
 
-int count_cores() {
-  cpu_set_t cores;
-  return sched_getaffinity(0, sizeof cores, &cores) == 0 ? CPU_COUNT(&cores) : 1;
-}
-
-// The compiler's own word for it will not do: a student's #error could say the same.
+// This asks the file system, and not the compiler's output, which a student's #error could fake.
 void check_free_space(const fs::path& folder) {
   constexpr uintmax_t kLeastBytes = 8 << 20;
   std::error_code error;
@@ -26,7 +20,8 @@ void check_free_space(const fs::path& folder) {
   }
 }
 
-// A compiler's driver reports this of its own children, on a line that starts with its name.
+// Whether something outside killed the compiler. Its driver reports the death of a child on a line
+// that starts with the driver's name.
 bool was_killed(const Outcome& outcome) {
   for (const std::string_view line : split_lines(outcome.output)) {
     const auto says = [&](std::string_view tool, std::string_view words) {
@@ -37,24 +32,24 @@ bool was_killed(const Outcome& outcome) {
         says("gcc", "Killed signal") || says("g++", "Killed signal"))
       return true;
   }
-  // A confined script cannot pass such a signal on to itself, and so exits as a shell does.
+  // A confined wrapper script cannot raise the signal again, so it exits with 128 plus its number.
   const Outcome in_script{Outcome::kSignalled, outcome.code - 128};
   return outcome.was_ended_from_outside() || in_script.was_ended_from_outside();
 }
 
 }  // namespace
 
-// The right to run one compiler.
-class JobRunner::Core {
+// Holds one core for one compiler. The constructor waits until a core is free.
+class JobRunner::CoreLease {
  public:
-  explicit Core(JobRunner& runner) : runner_(runner) {
+  explicit CoreLease(JobRunner& runner) : runner_(runner) {
     std::unique_lock lock(runner_.mutex_);
     runner_.core_freed_.wait(lock, [this] { return runner_.free_cores_ > 0; });
     --runner_.free_cores_;
   }
-  Core(const Core&) = delete;
-  Core& operator=(const Core&) = delete;
-  ~Core() {
+  CoreLease(const CoreLease&) = delete;
+  CoreLease& operator=(const CoreLease&) = delete;
+  ~CoreLease() {
     const std::lock_guard lock(runner_.mutex_);
     ++runner_.free_cores_;
     runner_.core_freed_.notify_one();
@@ -64,20 +59,20 @@ class JobRunner::Core {
   JobRunner& runner_;
 };
 
-JobRunner::JobRunner() : free_cores_(count_cores()) {}
+JobRunner::JobRunner() : free_cores_(usable_cores()) {}
 
 std::optional<Outcome> JobRunner::first_failure(const std::vector<Job>& jobs,
-                                                const Workplace& place) {
+                                                const JobFolder& place) {
   std::vector<std::string> environment = compiler_environment();
   environment.emplace_back("TMPDIR=.");
   std::atomic<bool> failed = false;
   std::vector<std::future<Outcome>> outcomes;
   // Cores are taken in order, so the same job is the first to fail on every run.
   for (const Job& job : jobs) {
-    auto core = std::make_unique<Core>(*this);
+    auto core = std::make_unique<CoreLease>(*this);
     if (failed) break;
     outcomes.push_back(std::async(std::launch::async, [&, core = std::move(core)]() mutable {
-      const std::unique_ptr<Core> held = std::move(core);
+      const std::unique_ptr<CoreLease> held = std::move(core);
       Outcome outcome = run({.arguments = job,
                              .folder = place.folder,
                              .role = place.confined ? Command::kCompiler : Command::kTool,

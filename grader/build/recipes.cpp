@@ -12,7 +12,7 @@ Job operator+(Job job, const Job& more) {
 
 std::string common(std::string_view path) { return fmt::format("{}/{}", kCommonLink, path); }
 
-std::string object_of(const Unit& unit) { return unit.stem + ".o"; }
+std::string object_of(const TranslationUnit& unit) { return unit.stem + ".o"; }
 
 Job defining(const std::vector<std::string>& macros) {
   Job flags;
@@ -20,16 +20,16 @@ Job defining(const std::vector<std::string>& macros) {
   return flags;
 }
 
-std::string prefix_map(const Unit& unit) {
+std::string prefix_map(const TranslationUnit& unit) {
   return fmt::format("-fmacro-prefix-map={}={}", unit.source, unit.given_name);
 }
 
-Job simulator_flags(const Unit& unit, int warp_size) {
+Job simulator_flags(const TranslationUnit& unit, int warp_size) {
   Job flags = {"-std=c++17", "-include", "warplab_sim/prelude.h", "-I" + common("include"),
                fmt::format("-DWARPLAB_WARP_SIZE={}", warp_size)};
   for (const std::string& folder : unit.include_folders) flags.push_back("-I" + folder);
   // A lab may use no library. With nvcc, the toolkit's own headers come before these.
-  if (unit.is_of_program()) flags = flags + Job{"-isystem", common("simulator/libraries")};
+  if (unit.is_part_of_program()) flags = flags + Job{"-isystem", common("simulator/libraries")};
   return flags;
 }
 
@@ -38,10 +38,10 @@ struct Pass {
   std::string name;
   Job compiler;     // with every flag that the preprocessor can see
   Job output;       // what it makes, and where
-  Job script = {};  // that starts the compiler
+  Job script = {};  // a wrapper that starts the compiler, if any
 };
 
-std::vector<Pass> clang_passes(const Compiler& clang, const Unit& unit,
+std::vector<Pass> clang_passes(const Compiler& clang, const TranslationUnit& unit,
                                const SimulatorTarget& target) {
   const std::string architecture = fmt::format("sm_{}", target.architecture);
   // nvcc only warns of `dim3 grid{n / 256}` and of `register`.
@@ -55,7 +55,7 @@ std::vector<Pass> clang_passes(const Compiler& clang, const Unit& unit,
   // As in a lab's build for a card, a kernel may not call a constexpr host function.
   const Job of_lab = {"-DWARPLAB_LAB", "-Xclang", "-fno-cuda-host-device-constexpr", "-isystem",
                       common("simulator/clang/lab")};
-  shared = shared + (unit.is_of_program() ? Job{prefix_map(unit)} : of_lab);
+  shared = shared + (unit.is_part_of_program() ? Job{prefix_map(unit)} : of_lab);
 
   const Job device = shared + Job{"--cuda-device-only", "-gline-tables-only", unit.source} +
                      Job{"-Xclang", "-target-feature", "-Xclang", "+ptx70"};
@@ -85,7 +85,7 @@ std::vector<Pass> clang_passes(const Compiler& clang, const Unit& unit,
     // would break a vector's load or store into pieces, and a rule may count their sectors.
     const Job keeping_vectors = {"-mllvm", "-inline-threshold=10000", "-mllvm",
                                  "-sink-common-insts=false"};
-    // It takes longest, so it starts first.
+    // This pass takes longest, so it starts first.
     passes.insert(passes.begin(),
                   {"optimised",
                    device + unrolling + keeping_vectors + Job{"-O3", "--cuda-noopt-device-debug"},
@@ -107,7 +107,7 @@ std::string escaped(std::string_view text, std::string_view special) {
 std::string nvcc_value(std::string_view text) { return escaped(escaped(text, "\\$`"), "\\,\""); }
 
 // The target is a virtual architecture, so ptxas never runs: it would refuse 64-bit lane masks.
-std::vector<Pass> nvcc_passes(const Compiler& nvcc, const Unit& unit,
+std::vector<Pass> nvcc_passes(const Compiler& nvcc, const TranslationUnit& unit,
                               const SimulatorTarget& target) {
   Job shared = Job{nvcc.program, "-gencode",
                    fmt::format("arch=compute_{0},code=compute_{0}", target.architecture)} +
@@ -115,8 +115,9 @@ std::vector<Pass> nvcc_passes(const Compiler& nvcc, const Unit& unit,
                simulator_flags(unit, target.warp_size);
   for (const std::string& macro : unit.macros) shared.push_back("-D" + nvcc_value(macro));
   Job optimising = {"-O3", "-lineinfo"};
-  if (unit.is_of_program()) {
-    // A program's own build may well have these. A lab's build for a card does not.
+  if (unit.is_part_of_program()) {
+    // A student's own build of a program may well use these flags. A lab's build for a card does
+    // not.
     shared = shared + Job{"--extended-lambda", "--expt-relaxed-constexpr"};
     // Unlike clang's, nvcc's dependency files leave out what a __has_include found. The
     // preprocessed sources that it keeps show what came of that.
@@ -132,7 +133,7 @@ std::vector<Pass> nvcc_passes(const Compiler& nvcc, const Unit& unit,
 }
 
 // The kit's CUDA headers refuse a plain compiler, and they hide any that the system has.
-Pass plain_pass(const Compiler& host, const Unit& unit) {
+Pass plain_pass(const Compiler& host, const TranslationUnit& unit) {
   Job compiler = Job{host.program, "-x", "c++", "-std=c++17", "-gdwarf-4", "-g1", "-fPIE"} +
                  defining(unit.macros) + Job{prefix_map(unit), unit.source};
   for (const std::string& folder : unit.include_folders) compiler.push_back("-I" + folder);
@@ -141,32 +142,24 @@ Pass plain_pass(const Compiler& host, const Unit& unit) {
   return {"host", compiler, {"-c", "-o", object_of(unit)}};
 }
 
-Job for_card(const Compiler& compiler, const GpuTarget& target) {
-  const Job shared = {compiler.program, "-O3", "-std=c++17", "-I" + common("include"),
-                      fmt::format("-DWARPLAB_WARP_SIZE={}", target.warp_size)};
-  if (target.platform == GpuTarget::kCuda) return shared + Job{"-arch=" + target.architecture};
-  // Without NDEBUG, ROCm 7 traps where a mask names a lane that has left the kernel.
-  return shared + Job{"--offload-arch=" + target.architecture, "-DNDEBUG"};
-}
-
 }  // namespace
 
-std::string ptx_of(const Unit& unit) { return unit.stem + ".ptx"; }
+std::string ptx_of(const TranslationUnit& unit) { return unit.stem + ".ptx"; }
 
-std::string optimised_ptx_of(const Unit& unit) { return unit.stem + ".optimised.ptx"; }
+std::string optimised_ptx_of(const TranslationUnit& unit) { return unit.stem + ".optimised.ptx"; }
 
 Recipe simulator_recipe(const Compiler& frontend, const Compiler& host, const fs::path& runtime,
-                        const std::vector<Unit>& units, const SimulatorTarget& target) {
+                        const std::vector<TranslationUnit>& units, const SimulatorTarget& target) {
   const auto passes_for = frontend.family == Compiler::kNvcc ? nvcc_passes : clang_passes;
   Recipe recipe{.products = {kExecutable}};
   // The linker would demangle a name of any size.
   Job link = {host.program, "-pie", "-pthread", "-Wl,--no-demangle", "-o", kExecutable};
-  for (const Unit& unit : units) {
+  for (const TranslationUnit& unit : units) {
     const std::vector<Pass> passes = unit.is_plain_cpp ? std::vector{plain_pass(host, unit)}
                                                        : passes_for(frontend, unit, target);
     for (const Pass& pass : passes) {
       Job job = pass.script + pass.compiler + pass.output;
-      if (unit.is_of_program()) {
+      if (unit.is_part_of_program()) {
         const std::string list = fmt::format("{}.{}.d", unit.stem, pass.name);
         recipe.scan.push_back(pass.compiler + Job{"-M", "-MF", list});
         job = job + Job{"-MD", "-MF", list};
@@ -183,18 +176,27 @@ Recipe simulator_recipe(const Compiler& frontend, const Compiler& host, const fs
   return recipe;
 }
 
-Job plain_cpp_check(const Compiler& host, const Unit& unit) {
+Job plain_cpp_check(const Compiler& host, const TranslationUnit& unit) {
   return plain_pass(host, unit).compiler + Job{"-fsyntax-only", "-Wfatal-errors"};
 }
 
+Job gpu_compiler_command(const fs::path& compiler, const GpuTarget& target,
+                         const fs::path& common_folder) {
+  const Job shared = {compiler, "-O3", "-std=c++17", "-I" + (common_folder / "include").string(),
+                      fmt::format("-DWARPLAB_WARP_SIZE={}", target.warp_size)};
+  if (target.platform == GpuTarget::kCuda) return shared + Job{"-arch=" + target.architecture};
+  // Without NDEBUG, ROCm 7 traps where a mask names a lane that has left the kernel.
+  return shared + Job{"--offload-arch=" + target.architecture, "-DNDEBUG"};
+}
+
 Recipe gpu_main_recipe(const Compiler& compiler, const GpuTarget& target) {
-  return {.compile = {for_card(compiler, target) +
+  return {.compile = {gpu_compiler_command(compiler.program, target, kCommonLink) +
                       Job{"-c", common("harness/gpu_main.cu"), "-o", kGpuMainObject}},
           .products = {kGpuMainObject}};
 }
 
-Recipe gpu_recipe(const Compiler& compiler, const Unit& unit, const GpuTarget& target) {
-  const Job shared = for_card(compiler, target);
+Recipe gpu_recipe(const Compiler& compiler, const TranslationUnit& unit, const GpuTarget& target) {
+  const Job shared = gpu_compiler_command(compiler.program, target, kCommonLink);
   Job link = shared + Job{object_of(unit), kGpuMainObject, "-o", kExecutable};
   if (target.platform == GpuTarget::kCuda) link.emplace_back("--no-device-link");
   return {
@@ -203,7 +205,7 @@ Recipe gpu_recipe(const Compiler& compiler, const Unit& unit, const GpuTarget& t
       .products = {kExecutable}};
 }
 
-// Host code alone, so it needs no architecture, which is what it is there to find.
+// This is only host code, since its job is to find the architecture that device code would need.
 Recipe hip_card_recipe(const Compiler& hipcc, const Compiler& host) {
   const std::string rocm = hipcc.installation;
   return {.compile = {Job{host.program, "-D__HIP_PLATFORM_AMD__", "-I" + rocm + "/include"} +

@@ -1,4 +1,4 @@
-// The command lines of each kind of build. They run in a stage.
+// The command lines for each kind of build. They run in a stage, which stage.hpp describes.
 #pragma once
 
 #include "build/compilers.hpp"
@@ -11,8 +11,8 @@ namespace warplab {
 constexpr const char* kExecutable = "program";
 constexpr const char* kProblemLibrary = "cases.so";
 constexpr const char* kGpuMainObject = "gpu_main.o";
-std::string ptx_of(const Unit& unit);
-std::string optimised_ptx_of(const Unit& unit);
+std::string ptx_of(const TranslationUnit& unit);
+std::string optimised_ptx_of(const TranslationUnit& unit);
 
 // The jobs of a step may run side by side; each step needs the one before it.
 struct Recipe {
@@ -31,20 +31,26 @@ struct SimulatorTarget {
 };
 
 Recipe simulator_recipe(const Compiler& frontend, const Compiler& host, const fs::path& runtime,
-                        const std::vector<Unit>& units, const SimulatorTarget& target);
+                        const std::vector<TranslationUnit>& units, const SimulatorTarget& target);
 
 // Succeeds if the unit needs nothing of CUDA.
-Job plain_cpp_check(const Compiler& host, const Unit& unit);
+Job plain_cpp_check(const Compiler& host, const TranslationUnit& unit);
 
-// `compiler` is the target's: nvcc or hipcc.
+// The start of every command line that builds for a real GPU. Here and below, `compiler` is nvcc or
+// hipcc, whichever the target needs.
+Job gpu_compiler_command(const fs::path& compiler, const GpuTarget& target,
+                         const fs::path& common_folder);
+
+// Compiles the harness's main(), which is the same for every lab.
 Recipe gpu_main_recipe(const Compiler& compiler, const GpuTarget& target);
 
 // Expects the product of gpu_main_recipe in the stage.
-Recipe gpu_recipe(const Compiler& compiler, const Unit& unit, const GpuTarget& target);
+Recipe gpu_recipe(const Compiler& compiler, const TranslationUnit& unit, const GpuTarget& target);
 
+// Builds the program that asks an AMD card for its architecture.
 Recipe hip_card_recipe(const Compiler& hipcc, const Compiler& host);
 
-// With macros, it is for a lab of format 1.
+// Builds a lab's cases.cpp. Only a lab of format 1 has `format1_macros`.
 Recipe problem_recipe(const Compiler& host, const std::vector<std::string>& format1_macros);
 
 }  // namespace warplab

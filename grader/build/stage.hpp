@@ -1,6 +1,6 @@
-// The folder in which a build runs. Sources are copied into it as plain UTF-8 and everything else
-// is reached through links with plain names, so no compiler ever meets a space or an accent in a
-// path, and nothing is written beside a student's files.
+// A stage is the folder in which a build runs. Sources are copied into it as plain UTF-8, and
+// everything else is reached through links with plain names. So no compiler ever meets a space or
+// an accent in a path, and nothing is written beside a student's files.
 #pragma once
 
 #include <map>
@@ -17,11 +17,12 @@ using StagedFiles = std::map<std::string, std::string>;  // the text of each, by
 // Every stage has this link to the kit's common/ folder.
 constexpr std::string_view kCommonLink = "warplab-common";
 
-// A program's stage has this folder, for files that would else clash with the checked build's.
+// The optimised pass over a program keeps its intermediate files here, since their names would
+// clash with those of the checked pass.
 constexpr const char* kOptimisedFolder = "optimised";
 
 // One source file to compile. The paths are relative to the stage.
-struct Unit {
+struct TranslationUnit {
   std::string source;
   std::string stem;  // what its products' names start with
   std::vector<std::string> include_folders = {};
@@ -29,7 +30,7 @@ struct Unit {
   std::vector<std::string> macros = {};
   bool is_plain_cpp = false;  // with no device code, and built without CUDA's names
 
-  bool is_of_program() const { return !given_name.empty(); }
+  bool is_part_of_program() const { return !given_name.empty(); }
 };
 
 // Turns the paths that compilers see back into the names that the student knows.
@@ -42,10 +43,10 @@ class SourceNames {
   void add_alias(const std::string& staged, const std::string& given);
   void add_foreign_folder(const fs::path& folder);
 
-  // Nothing for a file that is not the student's.
+  // Returns nothing for a file that is not the student's.
   std::optional<std::string> name_of(const std::string& path) const;
 
-  // The same translation, throughout a compiler's output.
+  // Translates every path in a compiler's output.
   std::string translate(std::string output, const fs::path& stage) const;
 
  private:
@@ -54,12 +55,13 @@ class SourceNames {
   std::vector<fs::path> foreign_folders_;
 };
 
-// `main_file` and the headers of the lab's folder.
+// Reads `main_file` and the headers from the lab's folder.
 StagedFiles read_lab_files(const Lab& lab, const std::string& main_file);
 
-void set_stage(const fs::path& stage, const Kit& kit, const StagedFiles& files);
+void prepare_stage(const fs::path& stage, const Kit& kit, const StagedFiles& files);
 
-std::vector<Unit> stage_program(const fs::path& stage, const ProgramSources& sources,
-                                SourceNames& names);
+// Copies a whole program into the stage, and tells `names` how to translate its paths back.
+std::vector<TranslationUnit> stage_program(const fs::path& stage, const ProgramSources& sources,
+                                           SourceNames& names);
 
 }  // namespace warplab

@@ -12,7 +12,7 @@
 namespace warplab::classroom {
 namespace {
 
-// What a broken compiler, a full disk or a starved machine would look like.
+// A broken compiler, a full disk or an overloaded machine could cause these findings.
 bool may_be_the_machine(const Finding& finding) {
   return finding.kind == Kind::kBuild || finding.kind == Kind::kCrash ||
          finding.kind == Kind::kTimeout || finding.kind == Kind::kUnsupported;
@@ -29,17 +29,17 @@ std::vector<LabReport> grade_handed_in(Grader& grader, const std::vector<Lab>& l
       .labs = labs,
       .keep = [&](const std::string& hash, const std::string& bytes) { files[hash] = bytes; }};
   for (const Lab& lab : labs) request.all_labs.insert(lab.id);
-  const Submission submission = take_in_one(request, arrangement);
+  const Submission submission = collect_one_submission(request, arrangement);
 
   std::vector<LabReport> reports;
   for (const Lab& lab : labs) {
-    const Answer answer = choose_answer(submission, lab, labs.size() == 1);
+    const StudentAnswer answer = choose_answer(submission, lab, labs.size() == 1);
     if (answer.sha256.empty()) {
       const std::string advice =
           fmt::format(". Upload {}, or the file renamed to {}.cu",
                       labs.size() == 1 ? "one kernel.cu" : "a zip of your labs folder", lab.id);
       reports.push_back(
-          refusal(lab, fs::path("labs") / lab.id / "kernel.cu",
+          refusal(lab, kernel_path(lab.id),
                   answer.reason + (arrangement == Arrangement::kUpload ? advice : "")));
       continue;
     }

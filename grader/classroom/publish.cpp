@@ -2,26 +2,26 @@
 
 #include <fmt/core.h>
 
-#include "build/cache.hpp"
-#include "classroom/copying.hpp"
 #include "classroom/exports.hpp"
 #include "classroom/feedback.hpp"
 #include "classroom/overview.hpp"
-#include "classroom/written.hpp"
+#include "classroom/similarity.hpp"
+#include "classroom/written_answers.hpp"
+#include "system/hash.hpp"
 #include "system/text.hpp"
 
 namespace warplab::classroom {
 namespace {
 
-// Replaces the files of the last run, but loses nothing that somebody has written into one.
-class Folder {
+// Replaces the files of the last run. A file that somebody has edited is first moved to edited/.
+class OutputFolder {
  public:
-  Folder(const Store& store, std::map<std::string, std::string> digests)
-      : store_(store), before_(std::move(digests)) {}
+  OutputFolder(const Store& store, std::map<std::string, std::string> fingerprints)
+      : store_(store), before_(std::move(fingerprints)) {}
 
   void write(const std::string& name, const std::string& text) {
     const fs::path path = store_.output() / name;
-    now_[name] = digest(text);
+    now_[name] = fingerprint(text);
     if (fs::is_regular_file(path) && read_file(path) == text) return;
     save_edits(name);
     store_.put(path, text);
@@ -29,7 +29,7 @@ class Folder {
 
   // An export or a student's feedback that is left over would pass for a current one.
   void remove_stale() {
-    for (const auto& [name, sum] : before_) {
+    for (const auto& [name, old_fingerprint] : before_) {
       const bool leads_out = name.starts_with('/') || name.find("..") != std::string::npos;
       if (now_.contains(name) || leads_out) continue;
       save_edits(name);
@@ -39,14 +39,14 @@ class Folder {
     }
   }
 
-  const std::map<std::string, std::string>& digests() const { return now_; }
+  const std::map<std::string, std::string>& fingerprints() const { return now_; }
   const std::vector<std::string>& moves() const { return moves_; }
 
  private:
   void save_edits(const std::string& name) {
     const fs::path path = store_.output() / name;
     if (!fs::is_regular_file(path)) return;
-    if (before_.contains(name) && before_.at(name) == digest(read_file(path))) return;
+    if (before_.contains(name) && before_.at(name) == fingerprint(read_file(path))) return;
     fs::path place;
     int number = 0;
     do {
@@ -63,8 +63,9 @@ class Folder {
   std::vector<std::string> moves_;
 };
 
-// A folder for each submission, and the skeleton as base code: what JPlag and MOSS take.
-void export_for_comparison(const Gradebook& book, size_t lab, const Store& store, Folder& folder) {
+// Writes what JPlag and MOSS take: a folder for each submission, and the skeleton as base code.
+void export_for_comparison(const Gradebook& book, size_t lab, const Store& store,
+                           OutputFolder& folder) {
   const auto write = [&](const std::string& place, const std::string& hash) {
     folder.write(fmt::format("copying/{}/{}/kernel.cu", book.labs[lab].id, place),
                  to_plain_utf8(store.file(hash)));
@@ -82,7 +83,7 @@ std::vector<std::string> publish(Gradebook& book, const Store& store, const Kit&
   book.add_notice(left_out.title, left_out.lines);
   add_changes(book, published);
 
-  Folder folder(store, published.files);
+  OutputFolder folder(store, published.files);
   for (const Row& row : book.rows) {
     const Feedback feedback = feedback_for(row, book, store);
     folder.write(row.feedback_file(".txt"), feedback.text);
@@ -114,7 +115,7 @@ std::vector<std::string> publish(Gradebook& book, const Store& store, const Kit&
   folder.remove_stale();
   book.add_notice("Edited since the last run, and so moved aside", folder.moves());
 
-  published.files = folder.digests();
+  published.files = folder.fingerprints();
   store.save(published);
   return written;
 }

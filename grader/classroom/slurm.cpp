@@ -10,6 +10,7 @@
 #include "system/fault.hpp"
 #include "system/parallel.hpp"
 #include "system/text.hpp"
+#include "system/variables.hpp"
 
 namespace warplab::embedded {
 extern const std::string_view task_sh;
@@ -19,14 +20,14 @@ namespace warplab::classroom {
 namespace {
 
 size_t number_in(const char* variable) {
-  const char* value = std::getenv(variable);
-  if (value == nullptr || !is_number(value))
+  const std::string value = variable_or(variable);
+  if (!is_number(value))
     throw Fault(fmt::format("this is not a task of a Slurm job array: {} is not set", variable));
-  return std::strtoull(value, nullptr, 10);
+  return std::strtoull(value.c_str(), nullptr, 10);
 }
 
 // The first complaint in a task's log, from the grader or from Slurm.
-std::string complaint_in_logs(const JobArray& job) {
+std::string first_error_in_logs(const JobArray& job) {
   for (size_t task = 0; task < job.tasks; ++task) {
     const std::string log = text_to_quote(job.folder / fmt::format("task-{}.log", task));
     for (const std::string_view line : split_lines(log)) {
@@ -54,12 +55,11 @@ std::string run_job_array(const JobArray& job, const std::function<void()>& mean
   std::future<Outcome> waiting = std::async(std::launch::async, [&] { return run(sbatch); });
   while (waiting.wait_for(std::chrono::seconds(5)) != std::future_status::ready) meanwhile();
   const Outcome outcome = waiting.get();
-  const std::string complaint = complaint_in_logs(job);
-  if (outcome.succeeded() && complaint.empty()) return "";
-  return fmt::format(
-      "the job array failed: {}; its logs are in {}",
-      complaint.empty() ? "sbatch says '" + one_line(outcome.output) + "'" : complaint,
-      job.folder.string());
+  const std::string error = first_error_in_logs(job);
+  if (outcome.succeeded() && error.empty()) return "";
+  return fmt::format("the job array failed: {}; its logs are in {}",
+                     error.empty() ? "sbatch says '" + one_line(outcome.output) + "'" : error,
+                     job.folder.string());
 }
 
 size_t task_index() { return number_in("SLURM_ARRAY_TASK_ID"); }

@@ -1,3 +1,4 @@
+// Explains to a student why their program ended early.
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -19,7 +20,7 @@ std::string describe_bytes(uint64_t bytes) {
   return fmt::format("{} bytes", bytes);
 }
 
-std::string end_of(std::string_view output) {
+std::string tail_of(std::string_view output) {
   constexpr size_t kMostBytes = 2000;
   constexpr size_t kMostLines = 10;
   const std::vector<std::string_view> lines =
@@ -122,7 +123,7 @@ Finding explain_early_end(const Outcome& outcome, const ProcessLimits& limits) {
         strsignal(outcome.code)));
   }
   Finding finding = explain(outcome, limits);
-  finding.output = end_of(outcome.output);
+  finding.output = tail_of(outcome.output);
   return finding;
 }
 

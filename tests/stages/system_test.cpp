@@ -1,5 +1,8 @@
+// Text, hashes, files and memory limits.
 #include "support.hpp"
+#include "system/cpp_tokens.hpp"
 #include "system/descriptor.hpp"
+#include "system/hash.hpp"
 #include "system/memory.hpp"
 #include "system/text.hpp"
 
@@ -32,6 +35,25 @@ TEST(Text, Utf16BecomesPlainWithOrWithoutItsMark) {
   }
 }
 
+TEST(Text, BytesThatAreNotUtf8AreReadAsWindows1252) {
+  EXPECT_EQ(to_plain_utf8("\xc3\xa9 \xe9 \x80 \x81 \xc3"), "\u00e9 \u00e9 \u20ac \u0081 \u00c3");
+  // As UTF-8, these would be a surrogate and a code point beyond U+10FFFF.
+  EXPECT_EQ(to_plain_utf8("\xed\xa0\xa0"), "\u00ed\u00a0\u00a0");
+  EXPECT_EQ(to_plain_utf8("\xf6\xa0\xa0\xa0"), "\u00f6\u00a0\u00a0\u00a0");
+}
+
+TEST(Text, DamagedUtf16LosesOnlyTheDamagedUnits) {
+  EXPECT_EQ(to_plain_utf8(as_utf16(u"\ufeff\xd800x\xdc00y\xd800", false) + "z"),
+            "\ufffdx\ufffdy\ufffd");
+}
+
+TEST(Text, ACharacterSurvivesAtEveryOffsetOfALongText) {
+  for (size_t offset = 0; offset < 600; ++offset) {
+    const std::string text = std::string(offset, 'x') + "\U0001f600";
+    EXPECT_EQ(to_plain_utf8(text), text);
+  }
+}
+
 TEST(Text, PrintableDisarmsControlsAndInvalidBytes) {
   EXPECT_EQ(printable("a\tb\r\n\u00e9"), "a\tb\n\u00e9");
   EXPECT_EQ(printable("\x1b[2J\xc2\x9b\xff\xc0\x80"), "\ufffd[2J\ufffd\ufffd\ufffd\ufffd");
@@ -40,6 +62,19 @@ TEST(Text, PrintableDisarmsControlsAndInvalidBytes) {
 TEST(Text, ClosestWordSuggestsOnlyNearMisses) {
   EXPECT_EQ(closest_word("tagret", {"size", "target"}), "target");
   EXPECT_EQ(closest_word("colour", {"size", "target"}), "");
+}
+
+TEST(CppTokens, KeepLiteralsAndOperatorsWholeAndDropComments) {
+  EXPECT_THAT(cpp_tokens("a<=1.5f /* b */ + \"c // d\"; // e"),
+              ElementsAre("a", "<=", "1.5f", "+", "\"c // d\"", ";"));
+}
+
+TEST(Hash, IsSha256) {
+  EXPECT_EQ(sha256("abc"), "ba7816bf8f01cfea414140de5dae2223b00361a396177a9cb410ff61f20015ad");
+}
+
+TEST(Hash, FingerprintKeepsItsStoredValues) {
+  EXPECT_EQ(fingerprint("stored in class results"), "3c11a37380fbe30d");
 }
 
 TEST(Files, WritingReplacesAndLeavesNoDraft) {
@@ -76,6 +111,14 @@ TEST(Files, ScratchGoesWithItsOwnerButSparesWhatItLinksTo) {
   }
   EXPECT_FALSE(fs::exists(path));
   EXPECT_TRUE(fs::exists(other.path() / "kept"));
+}
+
+TEST(Files, AreListedByExtensionAndInOrder) {
+  const ScratchFolder folder;
+  for (const char* name : {"b.cu", "c.cuh", "a.cu"}) write_file(folder.path() / name, "");
+  EXPECT_THAT(files_with_extension(folder.path(), ".cu"),
+              ElementsAre(folder.path() / "a.cu", folder.path() / "b.cu"));
+  EXPECT_TRUE(files_with_extension(folder.path() / "absent", ".cu").empty());
 }
 
 TEST(Files, MemoryFileCannotBeResized) {

@@ -1,4 +1,4 @@
-// What libarchive does for a class: reading zips, into memory only, and SHA-256.
+// Reads untrusted zips into memory. Nothing is ever unpacked to the disk.
 #pragma once
 
 #include <ctime>
@@ -10,29 +10,26 @@
 
 namespace warplab::classroom {
 
-// Something in a zip or a folder, other than a folder.
-struct Item {
+// An entry of a zip or a folder that is not itself a folder.
+struct InputFile {
   enum Type : uint8_t { kFile, kLink, kSpecial };
 
   std::string path;
   Type type = kFile;
   std::optional<time_t> time;
-  // Yields nothing if there are more bytes than that, whatever size the item claims.
+  // Returns nothing if there are more than `most_bytes`, whatever size the entry claims to have.
   std::function<std::optional<std::string>(size_t most_bytes)> read;
 };
 
-// Whose fault that is depends on whose zip it is.
+// This is not a Fault, since a student's own zip may be the bad one.
 struct BadZip : std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
-using Visitor = std::function<void(const Item&)>;
+using Visitor = std::function<void(const InputFile&)>;
 
 // These, and an item's `read`, throw BadZip.
 void visit_zip_file(const fs::path& file, size_t most_entries, const Visitor& visit);
 void visit_zip_bytes(std::string_view bytes, size_t most_entries, const Visitor& visit);
-
-// As sha256sum prints it. Throws Fault.
-std::string sha256(std::string_view bytes);
 
 }  // namespace warplab::classroom
