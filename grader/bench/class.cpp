@@ -9,6 +9,7 @@
 #include "classroom/class_run.hpp"
 #include "console/output.hpp"
 #include "course/selection.hpp"
+#include "score/answer_file.hpp"
 #include "score/verify.hpp"
 #include "setup/grading.hpp"
 #include "system/fault.hpp"
@@ -26,8 +27,8 @@ void write_class(const fs::path& folder, size_t students, const Kit& kit, const 
   Texts right;
   Texts wrong;
   for (const Specimen& specimen : find_specimens(lab, kit.root / "solutions")) {
-    if (specimen.role == Specimen::kValid) right.push_back(read_file(specimen.file));
-    if (specimen.role == Specimen::kMistake) wrong.push_back(read_file(specimen.file));
+    if (specimen.role == Specimen::kValid) right.push_back(read_answer(specimen.file));
+    if (specimen.role == Specimen::kMistake) wrong.push_back(read_answer(specimen.file));
   }
   // The model answer takes its turn after the alternatives.
   std::rotate(right.begin(), right.begin() + 1, right.end());

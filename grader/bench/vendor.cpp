@@ -1,6 +1,7 @@
 // warplab bench vendor: the tuned solutions beside NVIDIA's own libraries.
 #include "bench/benchmarks.hpp"
 #include "build/compilers.hpp"
+#include "build/recipes.hpp"
 #include "gpu/gpu.hpp"
 #include "system/fault.hpp"
 
@@ -13,13 +14,11 @@ ExitStatus bench_vendor() {
   const Kit kit = find_kit();
   const ScratchFolder scratch;
   const std::string program = scratch.path() / "vendor";
-  Command build{.arguments = {*nvcc, "-O3", "-std=c++17", "-arch=" + gpu->target.architecture,
-                              "-Icommon/include", "-Ibench/vendor", "-lcublas", "-o", program},
-                .folder = kit.root};
-  for (const fs::path& file : fs::directory_iterator(kit.root / "bench/vendor")) {
-    if (file.extension() == ".cu") build.arguments.push_back(file.lexically_relative(kit.root));
-  }
-  must_run(build);
+  Job build = gpu_compiler_command(*nvcc, gpu->target, kit.common);
+  build.insert(build.end(), {"-Ibench/vendor", "-lcublas", "-o", program});
+  for (const fs::path& file : files_with_extension(kit.root / "bench/vendor", ".cu"))
+    build.push_back(file.lexically_relative(kit.root));
+  must_run({.arguments = build, .folder = kit.root});
   return success_if(
       run({.arguments = {program}, .role = Command::kGpuHost, .shares_terminal = true})
           .succeeded());

@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include <future>
-#include <set>
 #include <sstream>
 
 #include "run/full_size.hpp"
@@ -54,13 +53,8 @@ std::vector<Product> build_all(const std::vector<TimedAnswer>& answers, Build bu
 
 void add_answers(std::vector<TimedAnswer>& answers, const Kit& kit, const fs::path& folder,
                  TimedAnswer::Role role) {
-  std::error_code error;
-  std::set<fs::path> files;
-  for (const auto& entry : fs::directory_iterator(folder, error)) {
-    if (entry.path().extension() == ".cu") files.insert(entry.path());
-  }
   constexpr std::string_view kAlso = "// also: ";
-  for (const fs::path& file : files) {
+  for (const fs::path& file : files_with_extension(folder, ".cu")) {
     const TimedAnswer answer = answer_in(kit, file, role);
     answers.push_back(answer);
     for (const std::string_view line : split_lines(answer.source)) {

@@ -9,6 +9,7 @@
 
 #include "build/compilers.hpp"
 #include "build/jobs.hpp"
+#include "build/recipes.hpp"
 #include "calibration/answer_times.hpp"
 #include "console/output.hpp"
 #include "console/paths.hpp"
@@ -39,13 +40,11 @@ std::string must_run(const Command& command, std::string_view what) {
 std::string run_microbenchmarks(const Kit& kit, const Gpu& gpu) {
   const ScratchFolder folder;
   const fs::path program = folder.path() / "card";
-  must_run(
-      {.arguments = {Compilers(Frontend::kNvcc).nvcc().program, "-O3", "-std=c++17",
-                     "-arch=" + gpu.target.architecture, "-I" + (kit.common / "include").string(),
-                     "-DWARPLAB_WARP_SIZE=32", kit.root / "bench/card/main.cu", "-o", program},
-       .folder = folder.path(),
-       .limits = kCompilerLimits},
-      "build the microbenchmarks");
+  Job build =
+      gpu_compiler_command(Compilers(Frontend::kNvcc).nvcc().program, gpu.target, kit.common);
+  build.insert(build.end(), {kit.root / "bench/card/main.cu", "-o", program});
+  must_run({.arguments = build, .folder = folder.path(), .limits = kCompilerLimits},
+           "build the microbenchmarks");
   return must_run({.arguments = {program},
                    .folder = folder.path(),
                    .role = Command::kGpuHost,

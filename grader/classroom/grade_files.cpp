@@ -10,6 +10,7 @@
 #include "classroom/names.hpp"
 #include "report/terminal.hpp"
 #include "score/points.hpp"
+#include "score/trial.hpp"
 #include "system/fault.hpp"
 #include "system/parallel.hpp"
 #include "system/text.hpp"
@@ -17,11 +18,10 @@
 namespace warplab::classroom {
 namespace {
 
-// An overloaded machine could cause a timeout, a failed build or a crash that names no line.
+// Of the findings that may be the machine's fault, these can go away when it is less busy.
 bool load_could_cause(const Finding& finding) {
-  return finding.severity == Severity::kError && finding.sites.empty() &&
-         (finding.kind == Kind::kBuild || finding.kind == Kind::kCrash ||
-          finding.kind == Kind::kTimeout);
+  return may_be_machine_fault(finding) && finding.severity == Severity::kError &&
+         finding.sites.empty() && finding.kind != Kind::kUnsupported;
 }
 
 bool needs_retry(const LabReport& report) {

@@ -10,15 +10,6 @@
 #include "system/text.hpp"
 
 namespace warplab::classroom {
-namespace {
-
-// A broken compiler, a full disk or an overloaded machine could cause these findings.
-bool may_be_the_machine(const Finding& finding) {
-  return finding.kind == Kind::kBuild || finding.kind == Kind::kCrash ||
-         finding.kind == Kind::kTimeout || finding.kind == Kind::kUnsupported;
-}
-
-}  // namespace
 
 std::vector<LabReport> grade_handed_in(Grader& grader, const std::vector<Lab>& labs,
                                        const fs::path& folder, Arrangement arrangement) {
@@ -45,7 +36,7 @@ std::vector<LabReport> grade_handed_in(Grader& grader, const std::vector<Lab>& l
     }
     LabReport& report =
         reports.emplace_back(grader.grade_text(lab, to_plain_utf8(files.at(answer.sha256))));
-    if (std::ranges::any_of(report.findings, may_be_the_machine))
+    if (std::ranges::any_of(report.findings, may_be_machine_fault))
       try_baseline(lab, std::bind_front(&Grader::grade_text, &grader));
     report.file = answer.path;
   }

@@ -6,6 +6,7 @@
 
 #include "course/selection.hpp"
 #include "release/allow_list.hpp"
+#include "score/answer_file.hpp"
 #include "system/parallel.hpp"
 #include "system/settings.hpp"
 #include "system/text.hpp"
@@ -13,11 +14,9 @@
 namespace warplab {
 namespace {
 
-std::string source_of(const fs::path& file) { return to_plain_utf8(read_file(file)); }
-
 // Returns the source without its line comments and its white space.
 std::string normalised_code(const fs::path& file) {
-  const std::string source = source_of(file);
+  const std::string source = read_answer(file);
   std::string code;
   for (const std::string_view line : split_lines(source)) code += line.substr(0, line.find("//"));
   std::erase_if(code, [](unsigned char letter) { return std::isspace(letter) != 0; });
@@ -47,7 +46,7 @@ std::map<std::string, std::string> declared_leaks(const Kit& kit, const Lab& lab
 // Returns a warning if the baseline of `lab`, handed in as an answer to `earlier`, earns more than
 // that lab's own baseline does. Otherwise it returns "".
 std::string graded_leak(Grader& grader, Builder& builder, const Lab& lab, const Lab& earlier) {
-  const std::string baseline = source_of(lab.folder / "baseline.cu");
+  const std::string baseline = read_answer(lab.folder / "baseline.cu");
   // Most baselines do not even build for another lab, and one build shows that sooner than grading.
   if (std::holds_alternative<Finding>(builder.lab_for_simulator(earlier, baseline, 64, false)))
     return "";
@@ -72,7 +71,8 @@ std::optional<std::string> skeleton_leak(Grader& grader, const Kit& kit, const L
   const std::string code = normalised_code(skeleton);
   const fs::path solutions = kit.root / "solutions" / lab.id;
   for (const fs::path& file : files_under(solutions)) {
-    if (file.extension() == ".cu" && normalised_code(solutions / file) == code)
+    const bool is_answer = file.extension() == ".cu" || file.extension() == ".diff";
+    if (is_answer && normalised_code(solutions / file) == code)
       return fmt::format("{} is solutions/{}/{}", name, lab.id, file.string());
   }
   return std::nullopt;

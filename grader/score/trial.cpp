@@ -10,6 +10,11 @@
 
 namespace warplab {
 
+bool may_be_machine_fault(const Finding& finding) {
+  return finding.kind == Kind::kBuild || finding.kind == Kind::kCrash ||
+         finding.kind == Kind::kTimeout || finding.kind == Kind::kUnsupported;
+}
+
 LabReport try_baseline(const Lab& lab, const GradeText& grade) {
   const fs::path baseline = lab.folder / "baseline.cu";
   // The random comment bypasses the build cache, which could hide a compiler that is now broken.
