@@ -36,7 +36,7 @@ endforeach
 # libarchive's table of formats would bring in libxml2 and ICU for xar, which the kit never writes.
 add_project_link_arguments('-Wl,--defsym=archive_write_set_format_xar=0', language: 'cpp')
 
-includes = include_directories('grader', 'common', 'common/include')
+includes = include_directories('common', 'common/include')
 runtime_api_includes = include_directories('common/simulator/clang')
 
 version_macro = '-DWARPLAB_VERSION="@0@"'.format(meson.project_version())

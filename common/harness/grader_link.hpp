@@ -9,24 +9,15 @@
 #include <cstring>
 
 #include "gpu_protocol.hpp"
+#include "receive_descriptor.hpp"
 
 namespace warplab::gpu_protocol {
 
 // Waits for a request, and for the file descriptor that may come with it. Returns false once the
 // grader has closed the socket.
 inline bool receive(Request& request, int& file) {
-  iovec data{&request, sizeof request};
-  alignas(cmsghdr) char control[CMSG_SPACE(sizeof file)];
-  msghdr message{};
-  message.msg_iov = &data;
-  message.msg_iovlen = 1;
-  message.msg_control = control;
-  message.msg_controllen = sizeof control;
-  if (recvmsg(kChannel, &message, MSG_WAITALL) != sizeof request) return false;
-
-  const cmsghdr* attachment = CMSG_FIRSTHDR(&message);
-  if (attachment != nullptr) std::memcpy(&file, CMSG_DATA(attachment), sizeof file);
-  return true;
+  return receive_with_descriptor(kChannel, &request, sizeof request, MSG_WAITALL, file) ==
+         sizeof request;
 }
 
 inline void send(const Reply& reply) {

@@ -9,6 +9,7 @@
 #include <cstdio>
 #include <cstring>
 
+#include "harness/receive_descriptor.hpp"
 #include "runtime/callbacks.hpp"
 #include "runtime/registered_memory.hpp"
 #include "runtime/signals.hpp"
@@ -76,19 +77,11 @@ void RemoteCall::exchange(std::span<const std::byte> message) {
 }
 
 void RemoteCall::receive_reply() {
-  iovec part{&reply_, sizeof(reply_)};
-  alignas(cmsghdr) std::array<char, CMSG_SPACE(sizeof(int))> control = {};
-  msghdr message = {};
-  message.msg_iov = &part;
-  message.msg_iovlen = 1;
-  message.msg_control = control.data();
   size_t received = 0;
   while (received == 0) {
-    message.msg_controllen = control.size();
-    received = bytes_transferred(recvmsg(protocol::kSocket, &message, 0));
+    received = bytes_transferred(
+        receive_with_descriptor(protocol::kSocket, &reply_, sizeof reply_, 0, file_));
   }
-  if (const cmsghdr* header = CMSG_FIRSTHDR(&message))
-    std::memcpy(&file_, CMSG_DATA(header), sizeof(int));
   receive(std::as_writable_bytes(std::span(&reply_, 1)).subspan(received));
 }
 

@@ -6,8 +6,10 @@ advice_dep = declare_dependency(
     'memory.cpp',
     'races.cpp',
     'synchronisation.cpp',
+    include_directories: own_headers,
     dependencies: [finding_dep, system_dep],
     override_options: unoptimised,
   ),
+  include_directories: own_headers,
   dependencies: [finding_dep, system_dep],
 )

@@ -4,8 +4,10 @@ authoring_dep = declare_dependency(
     'authoring',
     'new_lab.cpp',
     'verify_labs.cpp',
+    include_directories: own_headers,
     dependencies: [release_dep, setup_dep],
     override_options: unoptimised,
   ),
+  include_directories: own_headers,
   dependencies: [release_dep, setup_dep],
 )

@@ -9,8 +9,10 @@ bench_dep = declare_dependency(
     'repeat.cpp',
     'simulator.cpp',
     'vendor.cpp',
+    include_directories: own_headers,
     dependencies: [calibration_dep, classroom_dep, setup_dep],
     override_options: unoptimised,
   ),
+  include_directories: own_headers,
   dependencies: [calibration_dep, classroom_dep, setup_dep],
 )

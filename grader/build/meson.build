@@ -11,8 +11,10 @@ build_dep = declare_dependency(
     'recipes.cpp',
     'respell.cpp',
     'stage.cpp',
+    include_directories: own_headers,
     dependencies: [course_dep, sandbox_dep],
     override_options: unoptimised,
   ),
+  include_directories: own_headers,
   dependencies: [course_dep, sandbox_dep],
 )

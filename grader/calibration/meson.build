@@ -4,8 +4,10 @@ calibration_dep = declare_dependency(
     'calibration',
     'answer_times.cpp',
     'calibrate.cpp',
+    include_directories: own_headers,
     dependencies: [setup_dep],
     override_options: unoptimised,
   ),
+  include_directories: own_headers,
   dependencies: [setup_dep],
 )

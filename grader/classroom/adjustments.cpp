@@ -84,14 +84,20 @@ struct GradeItem {
   bool is_written = false;
 };
 
-// "02-tree-reduction", "2" or "Lab 2", with "written" after it for the written answers.
-GradeItem grade_item_named(const std::string& cell, const std::set<std::string>& all_labs) {
+// "02-tree-reduction", "2" or "Lab 2", with "written" after it for the written answers. Two labs
+// may share a number, and then it means the one that is being graded.
+GradeItem grade_item_named(const std::string& cell, const Gradebook& book,
+                           const std::set<std::string>& all_labs) {
   constexpr std::string_view kWritten = "written";
   std::string name = normalised_name(as_identifier(cell));
   const bool is_written = name.ends_with(kWritten);
   if (is_written) name.resize(name.size() - kWritten.size());
   if (name.starts_with("lab")) name.erase(0, 3);
-  for (const std::string& id : all_labs) {
+  std::vector<std::string> ids(all_labs.begin(), all_labs.end());
+  std::ranges::stable_partition(ids, [&](const std::string& id) {
+    return std::ranges::count(book.labs, id, &GradedLab::id) > 0;
+  });
+  for (const std::string& id : ids) {
     const std::string number = id.substr(0, id.find('-'));
     if (name == normalised_name(id) || name == number || "0" + name == number)
       return {id, is_written};
@@ -110,7 +116,7 @@ void set_once(std::optional<T>& place, std::optional<T> value, const Row& row) {
 void add_line(Gradebook& book, std::map<std::string, std::string> cells,
               const std::set<std::string>& all_labs) {
   const std::vector<Row*> rows = rows_named(as_identifier(cells["student"]), book);
-  const auto [id, is_written] = grade_item_named(cells["lab"], all_labs);
+  const auto [id, is_written] = grade_item_named(cells["lab"], book, all_labs);
   const std::optional<double> score = as_number(cells["score"]);
   const std::optional<time_t> due =
       cells["due"].empty() ? std::nullopt

@@ -35,8 +35,10 @@ classroom_dep = declare_dependency(
     'zip_reader.cpp',
     embed.process('class_page.css', 'class_page.html', 'class_parts.html', 'sort_table.js', 'task.sh'),
     cpp_args: version_macro,
+    include_directories: own_headers,
     dependencies: [score_dep, report_dep, libarchive, dependency('nlohmann_json')],
     override_options: unoptimised,
   ),
+  include_directories: own_headers,
   dependencies: [score_dep, report_dep],
 )

@@ -7,6 +7,7 @@ warplab = executable(
   'options.cpp',
   'student_commands.cpp',
   cpp_args: version_macro,
+  include_directories: own_headers,
   dependencies: [
     authoring_dep,
     bench_dep,

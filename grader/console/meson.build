@@ -4,8 +4,10 @@ console_dep = declare_dependency(
     'console',
     'output.cpp',
     'paths.cpp',
+    include_directories: own_headers,
     dependencies: [report_dep],
     override_options: unoptimised,
   ),
+  include_directories: own_headers,
   dependencies: [report_dep],
 )

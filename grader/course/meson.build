@@ -28,7 +28,9 @@ course_dep = declare_dependency(
     'selection.cpp',
     'settings.cpp',
     'settings_editor.cpp',
-    dependencies: [system_dep, dependency('dl')],
+    include_directories: own_headers,
+    dependencies: [simulator_dep, system_dep, dependency('dl')],
   ),
-  dependencies: system_dep,
+  include_directories: own_headers,
+  dependencies: [simulator_dep, system_dep],
 )

@@ -12,8 +12,10 @@ explain_dep = declare_dependency(
     'views.cpp',
     'words.cpp',
     embed.process('counters.js', 'figure.css', 'memory_view.js', 'page.css', 'page.html', 'page.js'),
+    include_directories: own_headers,
     dependencies: [run_dep, dependency('nlohmann_json')],
     override_options: unoptimised,
   ),
+  include_directories: own_headers,
   dependencies: run_dep,
 )

@@ -10,8 +10,10 @@ gpu_dep = declare_dependency(
     'measure.cpp',
     'time_programs.cpp',
     'timing.cpp',
+    include_directories: own_headers,
     dependencies: [build_dep, course_dep, sandbox_dep, dependency('dl')],
     override_options: unoptimised,
   ),
+  include_directories: own_headers,
   dependencies: [build_dep, course_dep, sandbox_dep],
 )

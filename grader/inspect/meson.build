@@ -4,8 +4,10 @@ inspect_dep = declare_dependency(
     'inspect',
     'check_program.cpp',
     'explain_code.cpp',
+    include_directories: own_headers,
     dependencies: [explain_dep, setup_dep],
     override_options: unoptimised,
   ),
+  include_directories: own_headers,
   dependencies: [explain_dep, setup_dep],
 )

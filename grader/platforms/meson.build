@@ -7,8 +7,10 @@ platforms_dep = declare_dependency(
     'markdown.cpp',
     'platform_results.cpp',
     'workflow_commands.cpp',
+    include_directories: own_headers,
     dependencies: [classroom_dep, setup_dep, dependency('nlohmann_json')],
     override_options: unoptimised,
   ),
+  include_directories: own_headers,
   dependencies: [classroom_dep, setup_dep],
 )

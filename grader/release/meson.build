@@ -15,8 +15,10 @@ release_dep = declare_dependency(
     'site.cpp',
     embed.process('site.css', 'site_page.html'),
     cpp_args: version_macro,
+    include_directories: own_headers,
     dependencies: [setup_dep, libcmark_gfm, dependency('nlohmann_json')],
     override_options: unoptimised,
   ),
+  include_directories: own_headers,
   dependencies: [setup_dep],
 )

@@ -6,8 +6,10 @@ report_dep = declare_dependency(
     'json.cpp',
     'junit.cpp',
     'terminal.cpp',
-    dependencies: [advice_dep, system_dep, dependency('nlohmann_json')],
+    include_directories: own_headers,
+    dependencies: [advice_dep, simulator_dep, system_dep, dependency('nlohmann_json')],
     override_options: unoptimised,
   ),
-  dependencies: [advice_dep, system_dep],
+  include_directories: own_headers,
+  dependencies: [advice_dep, simulator_dep, system_dep],
 )

@@ -1,4 +1,4 @@
-run_stages = [advice_dep, build_dep, course_dep, sandbox_dep, simulator_dep]
+run_stages = [advice_dep, build_dep, course_dep, report_dep, sandbox_dep, simulator_dep]
 run_dep = declare_dependency(
   link_with: static_library(
     'run',
@@ -10,8 +10,10 @@ run_dep = declare_dependency(
     'session.cpp',
     'tier.cpp',
     'traced.cpp',
+    include_directories: own_headers,
     dependencies: run_stages,
     override_options: unoptimised,
   ),
+  include_directories: own_headers,
   dependencies: run_stages,
 )

@@ -10,8 +10,10 @@ sandbox_dep = declare_dependency(
     'software.cpp',
     'spawn.cpp',
     'system_call_filter.cpp',
+    include_directories: own_headers,
     dependencies: [system_dep, libseccomp],
     override_options: unoptimised,
   ),
+  include_directories: own_headers,
   dependencies: system_dep,
 )

@@ -11,8 +11,10 @@ score_dep = declare_dependency(
     'rules.cpp',
     'trial.cpp',
     'verify.cpp',
+    include_directories: own_headers,
     dependencies: [run_dep, gpu_dep],
     override_options: unoptimised,
   ),
+  include_directories: own_headers,
   dependencies: [run_dep, gpu_dep],
 )

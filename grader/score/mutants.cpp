@@ -4,8 +4,9 @@
 
 #include <algorithm>
 #include <array>
-#include <cctype>
 #include <charconv>
+
+#include "system/cpp_tokens.hpp"
 
 namespace warplab {
 namespace {
@@ -31,40 +32,21 @@ constexpr auto kSwaps = std::to_array<std::pair<Token, Token>>({{"<", "<="},
                                                                 {"FULL_MASK", "0xffffffffu"},
                                                                 {"__syncthreads", "__syncwarp"}});
 
-bool is_in_word(char c) { return std::isalnum(static_cast<unsigned char>(c)) != 0 || c == '_'; }
-
-size_t length_through(std::string_view text, std::string_view end) {
-  return std::min(text.find(end, 1), text.size() - end.size()) + end.size();
-}
-
-// Of a comment, a string, or anything else at the start of `text` that is not worth changing.
-size_t length_to_skip(std::string_view text) {
-  if (text.starts_with("//") || (text.starts_with('#') && !text.starts_with("#define")))
-    return length_through(text, "\n");
-  if (text.starts_with("/*")) return length_through(text, "*/");
-  if (text.starts_with('"')) return length_through(text, "\"");
-  if (text.starts_with("static_assert")) return length_through(text, ";");
-  return std::isspace(static_cast<unsigned char>(text[0])) != 0 ? 1 : 0;
-}
-
-size_t length_of_token(std::string_view text) {
-  const bool is_number = std::isdigit(static_cast<unsigned char>(text[0])) != 0;
-  const auto word_end = std::ranges::find_if_not(
-      text, [&](char c) { return is_in_word(c) || (is_number && c == '.'); });
-  if (word_end != text.begin()) return word_end - text.begin();
-  for (const Token token : {"<<<", ">>>", "<<=", ">>=", "<<", ">>", "<=", ">=", "==", "!=", "&&",
-                            "||", "++", "--", "->", "+=", "-=", "/=", "%="}) {
-    if (text.starts_with(token)) return token.size();
-  }
-  return 1;
-}
-
-std::vector<Token> tokens_of(std::string_view text) {
+// Leaves out what is not worth changing: strings, static_asserts, and directives other than
+// #define.
+std::vector<Token> tokens_of(std::string_view source) {
   std::vector<Token> tokens;
-  while (!text.empty()) {
-    const size_t skipped = length_to_skip(text);
-    if (skipped == 0) tokens.push_back(text.substr(0, length_of_token(text)));
-    text.remove_prefix(skipped != 0 ? skipped : tokens.back().size());
+  size_t skip_until = 0;
+  for (const Token token : cpp_tokens(source)) {
+    const size_t start = token.data() - source.data();
+    if (start < skip_until || token.starts_with('"')) continue;
+    if (token == "static_assert") {
+      skip_until = std::min(source.find(';', start), source.size()) + 1;
+    } else if (token == "#" && !source.substr(start).starts_with("#define")) {
+      skip_until = source.find('\n', start);
+    } else {
+      tokens.push_back(token);
+    }
   }
   return tokens;
 }

@@ -11,11 +11,8 @@ namespace {
 
 void add_folder(std::vector<Specimen>& specimens, const Lab& lab, const fs::path& folder,
                 Specimen::Role role) {
-  if (!fs::is_directory(folder)) return;
-  std::vector<fs::path> files(fs::directory_iterator(folder), fs::directory_iterator{});
-  std::sort(files.begin(), files.end());
-  for (const fs::path& file : files) {
-    if (file.extension() == ".cu" || file.extension() == ".diff")
+  for (const char* extension : {".cu", ".diff"}) {
+    for (const fs::path& file : files_with_extension(folder, extension))
       specimens.push_back({&lab, file, role});
   }
 }

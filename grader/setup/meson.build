@@ -5,8 +5,10 @@ setup_dep = declare_dependency(
     'doctor.cpp',
     'grading.cpp',
     cpp_args: version_macro,
+    include_directories: own_headers,
     dependencies: [console_dep, score_dep],
     override_options: unoptimised,
   ),
+  include_directories: own_headers,
   dependencies: [console_dep, score_dep],
 )

@@ -120,7 +120,7 @@ vector_arguments = compiler.get_supported_arguments(
 )
 simulator_settings = {
   'gnu_symbol_visibility': 'hidden',  # lets the compiler inline within a file
-  'include_directories': runtime_api_includes,
+  'include_directories': [own_headers, runtime_api_includes],
   'dependencies': [finding_dep, system_dep],
 }
 
@@ -142,6 +142,6 @@ simulator_dep = declare_dependency(
     cpp_pch: '../pch/standard.hpp',
     kwargs: simulator_settings,
   ),
-  include_directories: runtime_api_includes,
+  include_directories: [own_headers, runtime_api_includes],
   dependencies: [finding_dep, system_dep],
 )

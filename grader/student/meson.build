@@ -5,8 +5,10 @@ student_dep = declare_dependency(
     'grade.cpp',
     'hint.cpp',
     'watch.cpp',
+    include_directories: own_headers,
     dependencies: [setup_dep],
     override_options: unoptimised,
   ),
+  include_directories: own_headers,
   dependencies: [setup_dep],
 )

@@ -22,6 +22,7 @@ system_dep = declare_dependency(
     'pages.cpp',
     'settings.cpp',
     'text.cpp',
+    include_directories: own_headers,
     dependencies: [finding_dep, libarchive, nettle, dependency('iconv'), dependency('tomlplusplus')],
   ),
   link_whole: static_library(
@@ -31,5 +32,6 @@ system_dep = declare_dependency(
     dependencies: fmt.partial_dependency(compile_args: true),
     override_options: 'optimization=0',
   ),
+  include_directories: own_headers,
   dependencies: finding_dep,
 )

@@ -189,10 +189,12 @@ Gradebook small_book() {
           .term = Term{.percent_per_day = 10}};
 }
 
+// The kit has another lab with the number 2, which is not being graded.
 Gradebook adjusted(const std::string& bytes) {
   const ScratchFolder folder;
   Gradebook book = small_book();
-  add_adjustments(book, save(folder.path() / "a.csv", bytes), {"02-tree-reduction", "03-other"});
+  add_adjustments(book, save(folder.path() / "a.csv", bytes),
+                  {"02-elective", "02-tree-reduction", "03-other"});
   apply_policy(book);
   return book;
 }

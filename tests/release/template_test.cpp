@@ -135,6 +135,10 @@ TEST_F(Instructor, GetsANewLabThatVerifiesAndIsReleased) {
   EXPECT_THAT(succeeding(call({"release", out, "--labs", "3"})), Not(HasSubstr("labs/")));
   EXPECT_THAT(read_file(out / "handouts/03-next-door.md"), HasSubstr("# Lab 3: Next door"));
   EXPECT_TRUE(fs::exists(out / "labs/03-next-door/kernel.cu"));
+
+  const fs::path settings = kit / "labs/03-next-door/lab.toml";
+  write_file(settings, replace_all(read_file(settings), "microseconds = ", "microseconds = 999"));
+  EXPECT_THAT(call({"verify", "3", "--quick"}).output, HasSubstr("lab.toml is out of date"));
 }
 
 // The transpose is not square and has a rule on bank conflicts. The compaction has no speed.

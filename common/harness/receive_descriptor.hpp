@@ -1,0 +1,26 @@
+// The receiving end of a file descriptor that the grader passes over a socket.
+#pragma once
+
+#include <sys/socket.h>
+
+#include <cstring>
+
+namespace warplab {
+
+// Works like recv(). If a file descriptor comes with the bytes, it is stored in `descriptor`.
+inline ssize_t receive_with_descriptor(int socket, void* bytes, size_t size, int flags,
+                                       int& descriptor) {
+  iovec data{bytes, size};
+  alignas(cmsghdr) char control[CMSG_SPACE(sizeof descriptor)] = {};
+  msghdr message{};
+  message.msg_iov = &data;
+  message.msg_iovlen = 1;
+  message.msg_control = control;
+  message.msg_controllen = sizeof control;
+  const ssize_t received = recvmsg(socket, &message, flags);
+  const cmsghdr* header = received > 0 ? CMSG_FIRSTHDR(&message) : nullptr;
+  if (header != nullptr) std::memcpy(&descriptor, CMSG_DATA(header), sizeof descriptor);
+  return received;
+}
+
+}  // namespace warplab
