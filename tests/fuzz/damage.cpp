@@ -13,7 +13,7 @@ using protocol::kNoStream;
 using protocol::Verb;
 
 // Small, or beside a power of two.
-uint64_t awkward_number(Dice& dice) {
+uint64_t boundary_value(Dice& dice) {
   if (dice.one_in(3)) return dice.below(5);
   const uint64_t power = dice.one_in(4) ? 0 : uint64_t{1} << dice.below(64);
   return power + dice.below(3) - 1;
@@ -125,7 +125,7 @@ std::string damaged_ptx(std::string text, uint64_t seed) {
     const Piece piece = some_piece(text, dice, marks, ends);
     const Piece other = some_piece(text, dice, marks, ends);
     std::string replacement = text.substr(other.start, other.size);
-    if (way == 0) replacement = std::to_string(awkward_number(dice));
+    if (way == 0) replacement = std::to_string(boundary_value(dice));
     if (dice.one_in(8)) replacement.clear();
     text.replace(piece.start, way == 1 ? 0 : piece.size, replacement);
   }
@@ -144,8 +144,8 @@ std::string damaged_messages(uint64_t seed) {
     const uint32_t way = dice.below(7);
     if (way == 0) message->verb = Verb{dice.below(static_cast<uint32_t>(Verb::kCount) + 2)};
     if (way == 1) argument = other.arguments[dice.below(2)];
-    if (way == 2) argument += awkward_number(dice);
-    if (way == 3 || way == 4) argument = awkward_number(dice);
+    if (way == 2) argument += boundary_value(dice);
+    if (way == 3 || way == 4) argument = boundary_value(dice);
     if (way == 5) messages.insert(message, other);
     if (way == 6) messages.erase(message);
   }

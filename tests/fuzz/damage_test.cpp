@@ -23,13 +23,13 @@ const sim::CardProfile& profile() {
   return loaded;
 }
 
-std::string kept_ptx(const std::string& name) {
+std::string read_sample(const std::string& name) {
   return read_file(find_kit().root / "tests/fuzz/ptx" / (name + ".ptx"));
 }
 
-std::string complaints_in(const Ending& ending) {
-  std::string text = ending.refusal;
-  for (const Finding& finding : ending.findings) text += finding.message + "\n";
+std::string messages_in(const RunResult& result) {
+  std::string text = result.refusal;
+  for (const Finding& finding : result.findings) text += finding.message + "\n";
   return text;
 }
 
@@ -49,22 +49,22 @@ class DamagedPtx : public testing::TestWithParam<std::string> {};
 
 TEST_P(DamagedPtx, StartsFromASampleThatRuns) {
   for (const sim::CardProfile* card : {&profile(), static_cast<const sim::CardProfile*>(nullptr)}) {
-    const Ending ending = run_ptx(kept_ptx(GetParam()), {.profile = card});
-    EXPECT_THAT(complaints_in(ending), IsEmpty());
-    EXPECT_EQ(ending.launches, 2U);
+    const RunResult result = run_ptx(read_sample(GetParam()), {.profile = card});
+    EXPECT_THAT(messages_in(result), IsEmpty());
+    EXPECT_EQ(result.launches, 2U);
   }
 }
 
 TEST_P(DamagedPtx, RunsToItsEndOrIsExplained) {
-  const std::string sample = kept_ptx(GetParam());
+  const std::string sample = read_sample(GetParam());
   const std::vector<uint64_t> seeds = test_seeds(400);
   size_t refused = 0;
   size_t with_findings = 0;
   for (const uint64_t seed : seeds) {
-    const Ending ending = run_ptx(damaged_ptx(sample, seed), variation_of(seed, profile()));
-    EXPECT_TRUE(ending.completed || !complaints_in(ending).empty()) << "seed " << seed;
-    refused += ending.refusal.empty() ? 0 : 1;
-    with_findings += ending.findings.empty() ? 0 : 1;
+    const RunResult result = run_ptx(damaged_ptx(sample, seed), variation_of(seed, profile()));
+    EXPECT_TRUE(result.completed || !messages_in(result).empty()) << "seed " << seed;
+    refused += result.refusal.empty() ? 0 : 1;
+    with_findings += result.findings.empty() ? 0 : 1;
   }
   EXPECT_GE(refused, seeds.size() / 10);
   EXPECT_GE(with_findings, seeds.size() / 10);
@@ -107,10 +107,10 @@ TEST(OddPtx, ARaceOnAVariableWithNoNameIsStillReported) {
 }
 
 TEST(DamagedMessages, StartFromASampleThatRuns) {
-  const Ending ending = run_messages(sample_messages(), profile());
-  EXPECT_TRUE(ending.completed);
-  EXPECT_THAT(complaints_in(ending), IsEmpty());
-  EXPECT_EQ(ending.launches, 2U);
+  const RunResult result = run_messages(sample_messages(), profile());
+  EXPECT_TRUE(result.completed);
+  EXPECT_THAT(messages_in(result), IsEmpty());
+  EXPECT_EQ(result.launches, 2U);
 }
 
 TEST(DamagedMessages, AreServedOrExplained) {
@@ -118,10 +118,10 @@ TEST(DamagedMessages, AreServedOrExplained) {
   size_t completed = 0;
   size_t with_findings = 0;
   for (const uint64_t seed : seeds) {
-    const Ending ending = run_messages(damaged_messages(seed), profile());
-    EXPECT_FALSE(ending.stopped && ending.findings.empty()) << "seed " << seed;
-    completed += ending.completed ? 1 : 0;
-    with_findings += ending.findings.empty() ? 0 : 1;
+    const RunResult result = run_messages(damaged_messages(seed), profile());
+    EXPECT_FALSE(result.stopped && result.findings.empty()) << "seed " << seed;
+    completed += result.completed ? 1 : 0;
+    with_findings += result.findings.empty() ? 0 : 1;
   }
   EXPECT_GE(completed, seeds.size() / 10);
   EXPECT_GE(with_findings, seeds.size() / 10);

@@ -16,7 +16,7 @@ inline const sim::CardProfile& profile() {
   return loaded;
 }
 
-inline size_t hand_over(const std::string& input, uint8_t* data, size_t room) {
+inline size_t copy_to_fuzzer(const std::string& input, uint8_t* data, size_t room) {
   return std::copy_n(input.begin(), std::min(input.size(), room), data) - data;
 }
 

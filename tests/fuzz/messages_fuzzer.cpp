@@ -9,5 +9,5 @@ extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
 
 extern "C" size_t LLVMFuzzerCustomMutator(uint8_t* data, size_t size, size_t room, unsigned seed) {
   if (seed % 3 != 0) return LLVMFuzzerMutate(data, size, room);
-  return hand_over(damaged_messages(seed), data, room);
+  return copy_to_fuzzer(damaged_messages(seed), data, room);
 }

@@ -14,8 +14,8 @@ constexpr sim::Limits kLimits{.instructions = 20'000,
                               .device_bytes = 1 << 20,
                               .bookkeeping_bytes = 64 << 20,
                               .output_bytes = 64 << 10};
-constexpr uint64_t kAllowance = 200'000;
-constexpr size_t kMostKernels = 4;
+constexpr uint64_t kInstructionBudget = 200'000;
+constexpr size_t kMaxKernels = 4;
 constexpr uint32_t kThreads = 40;
 constexpr uint32_t kThreadsForGangs = 200;
 constexpr uint64_t kBufferBytes = 4096;
@@ -50,7 +50,7 @@ std::vector<std::byte> arguments_for(const sim::Kernel& kernel, sim::Device& dev
 
 void launch_kernels(const ptx::Module& module, sim::Device& device, bool forms_gangs) {
   for (const ptx::Function& function : module.functions) {
-    if (!function.is_kernel || device.launches().size() == kMostKernels) continue;
+    if (!function.is_kernel || device.launches().size() == kMaxKernels) continue;
     const sim::KernelPair kernel = device.find_kernel(function.name).value();
     const std::vector<std::byte> arguments = arguments_for(kernel.either(), device);
     device.launch(kernel, {.grid = {forms_gangs ? 4U : 2U},
@@ -93,8 +93,8 @@ Variation variation_of(uint64_t seed, const sim::CardProfile& profile) {
           dice.pick(sim::vector_units())};
 }
 
-Ending run_ptx(const std::string& text, const Variation& variation) {
-  Ending ending;
+RunResult run_ptx(const std::string& text, const Variation& variation) {
+  RunResult result;
   try {
     const bool optimised = variation.profile != nullptr;
     sim::Program program({text}, {.warp_size = variation.warp_size, .optimised = optimised});
@@ -108,22 +108,22 @@ Ending run_ptx(const std::string& text, const Variation& variation) {
                         .limits = kLimits});
     try {
       launch_kernels(ptx::parse(text), device, variation.forms_gangs);
-      ending.completed = true;
+      result.completed = true;
     } catch (const sim::Stopped&) {
-      ending.stopped = true;
+      result.stopped = true;
     }
     device.cost();
-    ending.findings = advice::in_words(device.findings().collect());
-    ending.launches = device.launches().size();
+    result.findings = advice::in_words(device.findings().collect());
+    result.launches = device.launches().size();
   } catch (const ptx::Error& error) {
-    ending.refusal = error.what();
+    result.refusal = error.what();
   } catch (const std::bad_alloc&) {
-    ending.refusal = "it needs too much memory";
+    result.refusal = "it needs too much memory";
   }
-  return ending;
+  return result;
 }
 
-Ending run_messages(std::string_view bytes, const sim::CardProfile& profile) {
+RunResult run_messages(std::string_view bytes, const sim::CardProfile& profile) {
   sim::Program checked({kCountKernel}, {});
   sim::Program optimised({kCountKernel}, {.optimised = true});
   sim::Device device({.checked = &checked,
@@ -131,7 +131,7 @@ Ending run_messages(std::string_view bytes, const sim::CardProfile& profile) {
                       .profile = &profile,
                       .counts_usage = true,
                       .limits = kLimits});
-  device.allow(kAllowance);
+  device.allow(kInstructionBudget);
   RecordedChannel channel(bytes);
   sim::Server server(device, channel);
   sim::Server::Pause pause = server.serve();

@@ -10,7 +10,7 @@
 
 namespace warplab::fuzz {
 
-struct Ending {
+struct RunResult {
   bool completed = false;    // all of the input was carried out
   bool stopped = false;      // the simulator gave up, rather than the input ran out
   std::string refusal = {};  // why the PTX could not be loaded or run, if no finding says so
@@ -29,10 +29,10 @@ struct Variation {
 Variation variation_of(uint64_t seed, const sim::CardProfile& profile);
 
 // Launches the first few kernels.
-Ending run_ptx(const std::string& text, const Variation& variation = {});
+RunResult run_ptx(const std::string& text, const Variation& variation = {});
 
 // Serves `bytes` as all that a program's host code sends. Its device code is a kernel "count",
 // which takes an array of int.
-Ending run_messages(std::string_view bytes, const sim::CardProfile& profile);
+RunResult run_messages(std::string_view bytes, const sim::CardProfile& profile);
 
 }  // namespace warplab::fuzz

@@ -168,9 +168,9 @@ const Patterns kCompoundStatements = {
      "case 4: $s break; default: $s }"),
 };
 
-class Writer {
+class Generator {
  public:
-  explicit Writer(uint64_t seed) : dice_(seed) {}
+  explicit Generator(uint64_t seed) : dice_(seed) {}
 
   std::string function(int index) {
     std::string text = fmt::format("CALLED u64 function_{}(u64 state) {{\n  u64 hash = 0;", index);
@@ -256,11 +256,11 @@ class Writer {
 }  // namespace
 
 std::string arithmetic_program(std::string frame, uint64_t seed, int functions) {
-  Writer writer(seed);
+  Generator generator(seed);
   std::string text;
   std::string cases;
   for (int index = 0; index < functions; ++index) {
-    text += writer.function(index);
+    text += generator.function(index);
     cases += fmt::format("    case {0}: return function_{0}(mix({0}, thread));\n", index);
   }
   text += fmt::format(

@@ -8,7 +8,7 @@ namespace warplab::engines {
 namespace {
 
 constexpr int kRegisters = 6;  // of each type
-constexpr int kDeepest = 3;
+constexpr int kMaxDepth = 3;
 
 // `mix` keeps its values in a call frame, as unoptimised code does.
 constexpr std::string_view kOpening = R"(.version 7.0
@@ -36,9 +36,9 @@ done:
   mov.u32 %turn0, 0;
 )";
 
-class Writer {
+class Generator {
  public:
-  explicit Writer(uint64_t seed) : dice_(seed) {
+  explicit Generator(uint64_t seed) : dice_(seed) {
     program_.warp_size = seed % 3 == 0 ? 64 : 32;
     program_.block =
         dice_.pick<sim::Dim3>({{256}, {128}, {16, 16}, {32, 6}, {8, 8}, {200}, {576}, {12, 11}});
@@ -56,7 +56,7 @@ class Writer {
       line("setp.lt.u32 %p{}, {}, {};", i, position(), dice_.below(threads_));
     }
     for (int i = 0; i < 24; ++i) statement(0, true);
-    line("mul.wide.u32 %at, %global, {}; add.u64 %at, %at, %out;", kOutputBytesAThread * 3 / 4);
+    line("mul.wide.u32 %at, %global, {}; add.u64 %at, %at, %out;", kOutputBytesPerThread * 3 / 4);
     for (int i = 0; i < kRegisters; ++i) {
       line("selp.b32 %i, 1, 0, %p{0}; st.v2.b32 [%at+{1}], {{%r{0}, %i}};", i, 32 * i);
       line("st.b64 [%at+{1}], %d{0}; st.f64 [%at+{2}], %g{0}; st.f32 [%at+{3}], %f{0};", i,
@@ -88,7 +88,7 @@ class Writer {
 
   // The whole block gets there if `together`.
   void statement(int depth, bool together) {
-    switch (dice_.below(depth < kDeepest ? 16 : 13)) {
+    switch (dice_.below(depth < kMaxDepth ? 16 : 13)) {
       case 0:
       case 1:
       case 2:
@@ -205,7 +205,7 @@ class Writer {
   // In the last quarter of the output, where neighbouring threads have neighbouring words.
   void use_own_memory() {
     const uint32_t all = program_.blocks * threads_;
-    const uint32_t start = all * (kOutputBytesAThread * 3 / 4 + dice_.below(16) * 4);
+    const uint32_t start = all * (kOutputBytesPerThread * 3 / 4 + dice_.below(16) * 4);
     line("mul.wide.u32 %at, %global, 4; add.s64 %at, %out, %at;");
     if (dice_.one_in(2)) return line("ld.u32 {}, [%at+{}];", any('r'), start);
     line("st.u32 [%at+{}], {};", start, value('r'));
@@ -269,6 +269,6 @@ class Writer {
 
 }  // namespace
 
-Program random_program(uint64_t seed) { return Writer(seed).write(); }
+Program random_program(uint64_t seed) { return Generator(seed).write(); }
 
 }  // namespace warplab::engines

@@ -8,7 +8,7 @@
 namespace warplab::engines {
 
 constexpr uint32_t kInputBytes = 2 << 20;
-constexpr uint32_t kOutputBytesAThread = 256;
+constexpr uint32_t kOutputBytesPerThread = 256;
 constexpr uint32_t kSumBytes = 128;
 
 // The kernel is "k". It takes the input, the output and the sums, all of which must be set.

@@ -25,7 +25,8 @@ std::vector<uint32_t> run(const Program& program, sim::DeviceSetup setup, bool o
     return region;
   };
   const std::array buffers = {
-      allocate(kInputBytes), allocate(program.blocks * program.block.count() * kOutputBytesAThread),
+      allocate(kInputBytes),
+      allocate(program.blocks * program.block.count() * kOutputBytesPerThread),
       allocate(kSumBytes)};
   const std::array parameters = {buffers[0]->address, buffers[1]->address, buffers[2]->address};
   EXPECT_NO_THROW(device.launch(device.find_kernel("k").value(),

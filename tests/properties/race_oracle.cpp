@@ -9,7 +9,7 @@
 namespace warplab::races {
 namespace {
 
-constexpr size_t kMostEvents = 512;
+constexpr size_t kMaxEvents = 512;
 
 // Reflexive, once closed.
 class Relation {
@@ -27,7 +27,7 @@ class Relation {
   }
 
  private:
-  std::array<std::bitset<kMostEvents>, kMostEvents> after_;
+  std::array<std::bitset<kMaxEvents>, kMaxEvents> after_;
 };
 
 // An access or a fence; or, with no parts in its step, only a point in the order.
@@ -56,15 +56,15 @@ bool in_one_memory(const Event& a, const Event& b) {
 
 class Oracle {
  public:
-  Oracle(const Program& program, const std::vector<uint32_t>& log, bool mild)
-      : program_(program), log_(log), mild_(mild) {
+  Oracle(const Program& program, const std::vector<uint32_t>& log, bool lenient)
+      : program_(program), log_(log), lenient_(lenient) {
     add_event({});
     for (size_t i = 0; i < program.host.size(); ++i) add_host_step(i);
     within_block_.close(events_.size());
     order_.close(events_.size());
-    with_chains_ = mild ? order_ : within_block_;
-    add_chains();
-    with_chains_.close(events_.size());
+    with_synchronisation_ = lenient ? order_ : within_block_;
+    add_all_synchronises_with();
+    with_synchronisation_.close(events_.size());
   }
 
   Verdict verdict() const {
@@ -200,16 +200,16 @@ class Oracle {
     }
   }
 
-  void add_meeting(const Step& step) {
-    std::map<std::pair<uint32_t, uint32_t>, size_t> meetings;
+  void add_rendezvous(const Step& step) {
+    std::map<std::pair<uint32_t, uint32_t>, size_t> barriers;
     for (const Thread& thread : step.parts.empty() ? program_.actors : std::vector<Thread>{}) {
       const uint32_t warp = step.action == Step::kBarrier ? 0 : thread.index / program_.warp_size;
-      size_t& meeting = meetings[{thread.block, warp}];
-      if (meeting == 0) meeting = add_event({});
-      reach(thread, meeting);
+      size_t& barrier = barriers[{thread.block, warp}];
+      if (barrier == 0) barrier = add_event({});
+      reach(thread, barrier);
     }
-    const size_t lanes_meet = step.parts.empty() ? 0 : add_event({});
-    for (const Part& part : step.parts) reach(part.thread, lanes_meet);
+    const size_t lane_barrier = step.parts.empty() ? 0 : add_event({});
+    for (const Part& part : step.parts) reach(part.thread, lane_barrier);
   }
 
   // Returns the event that ends it.
@@ -221,7 +221,7 @@ class Oracle {
       if (step.action == Step::kNumberedBarrier) {
         add_numbered_barrier(step);
       } else if (step.parts.empty() || step.action == Step::kSyncLanes) {
-        add_meeting(step);
+        add_rendezvous(step);
       } else {
         for (const Part& part : step.parts) add_part(step, part, host_step);
       }
@@ -244,7 +244,7 @@ class Oracle {
   }
 
   // Barriers let one thread of a block fence, and another use the flag.
-  void add_chain(size_t write, size_t read) {
+  void add_synchronises_with(size_t write, size_t read) {
     const bool near = in_one_block(events_[write], events_[read]);
     const auto serves = [&](size_t event, size_t atomic) {
       const Step& step = events_[event].step;
@@ -253,18 +253,18 @@ class Oracle {
     for (size_t release = 0; release < events_.size(); ++release) {
       if (!events_[release].step.releases || !serves(release, write)) continue;
       if (!within_block_.holds(release, write)) continue;
-      half_chains_.emplace_back(release, read);
+      releases_seen_.emplace_back(release, read);
       for (size_t acquire = 0; acquire < events_.size(); ++acquire) {
         if (!events_[acquire].step.acquires || !serves(acquire, read)) continue;
-        if (within_block_.holds(read, acquire)) with_chains_.add(release, acquire);
+        if (within_block_.holds(read, acquire)) with_synchronisation_.add(release, acquire);
       }
     }
   }
 
-  void add_chains() {
+  void add_all_synchronises_with() {
     for (size_t read = 0; read < events_.size(); ++read) {
       for (size_t write = 0; write < events_.size(); ++write) {
-        if (sees(events_[read], events_[write])) add_chain(write, read);
+        if (sees(events_[read], events_[write])) add_synchronises_with(write, read);
       }
     }
   }
@@ -284,30 +284,31 @@ class Oracle {
   }
 
   Verdict order_of(size_t first, size_t second) const {
-    if (order_.holds(first, second) || with_chains_.holds(first, second)) return Verdict::kClean;
+    if (order_.holds(first, second) || with_synchronisation_.holds(first, second))
+      return Verdict::kClean;
     const bool lacks_only_a_fence =
-        std::any_of(half_chains_.begin(), half_chains_.end(), [&](const auto& chain) {
-          return with_chains_.holds(first, chain.first) &&
-                 within_block_.holds(chain.second, second);
+        std::any_of(releases_seen_.begin(), releases_seen_.end(), [&](const auto& seen) {
+          return with_synchronisation_.holds(first, seen.first) &&
+                 within_block_.holds(seen.second, second);
         });
     return lacks_only_a_fence ? Verdict::kWarning : Verdict::kError;
   }
 
   // An atomic write that a thread has seen precedes what that thread then does to its location.
   Verdict coherent_order_of(size_t first, size_t second) const {
-    if (!mild_ && events_[second].step.is_atomic()) return order_of(first, second);
+    if (!lenient_ && events_[second].step.is_atomic()) return order_of(first, second);
     const Event& write = events_[first];
     const bool anyone_sees = std::any_of(events_.begin(), events_.end(),
                                          [&](const Event& read) { return sees(read, write); });
     Verdict best = order_of(first, second);
     for (size_t index = 0; anyone_sees && index < events_.size(); ++index) {
       const Event& read = events_[index];
-      if (mild_ ? reads_place_of(read, write) : sees(read, write)) {
+      if (lenient_ ? reads_place_of(read, write) : sees(read, write)) {
         best = std::min(best, order_of(index, second));
       }
       // An update that sees a write takes its place, even against an atomic of narrower scope.
       const bool replaces = sees(read, write) && read.step.writes();
-      if (mild_ && replaces && events_[second].step.is_atomic()) return Verdict::kClean;
+      if (lenient_ && replaces && events_[second].step.is_atomic()) return Verdict::kClean;
     }
     return best;
   }
@@ -320,12 +321,12 @@ class Oracle {
 
   const Program& program_;
   const std::vector<uint32_t>& log_;
-  bool mild_;
+  bool lenient_;
   std::vector<Event> events_;
   Relation within_block_;  // program order, barriers, __syncwarp, and waits for copies
   Relation order_;         // those, and streams
-  Relation with_chains_;
-  std::vector<std::pair<size_t, size_t>> half_chains_;  // from a release to a read that sees it
+  Relation with_synchronisation_;
+  std::vector<std::pair<size_t, size_t>> releases_seen_;  // from a release to a read that sees it
   size_t kernel_start_ = 0;
   std::map<std::pair<uint32_t, uint32_t>, Progress> threads_;
   std::map<uint32_t, size_t> phase_ends_;  // by mbarrier

@@ -14,8 +14,8 @@ enum class Verdict : uint8_t { kClean, kWarning, kError };
 // - which threads have seen an atomic write, once some thread has, and whether that helps an atomic
 //   of too narrow a scope.
 struct Verdicts {
-  Verdict mildest;
-  Verdict harshest;
+  Verdict most_lenient;
+  Verdict strictest;
 };
 
 // `log` holds what each atomic read saw in one execution.

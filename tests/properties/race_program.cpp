@@ -17,11 +17,11 @@ constexpr uint32_t kMixedFlag = kDataBytes;
 constexpr uint32_t kStoredFlag = kDataBytes + 4;
 constexpr uint32_t kAwaitedFlag = kDataBytes + 8;
 
-class Composer {
+class Generator {
  public:
-  Composer(uint64_t seed, bool splits_barriers) : dice_(seed), splits_barriers_(splits_barriers) {}
+  Generator(uint64_t seed, bool splits_barriers) : dice_(seed), splits_barriers_(splits_barriers) {}
 
-  Program compose() {
+  Program generate() {
     choose_threads();
     uses_flags_ = dice_.one_in(2);
     uses_shared_ = splits_barriers_ || dice_.one_in(2);
@@ -40,7 +40,7 @@ class Composer {
   }
 
  private:
-  bool errs() { return dice_.one_in(12); }
+  bool makes_mistake() { return dice_.one_in(12); }
 
   void choose_threads() {
     const uint32_t width = dice_.pick({32U, 64U});
@@ -60,10 +60,10 @@ class Composer {
     const uint32_t from = std::exchange(stream_, dice_.below(kStreams));
     const uint32_t event = dice_.below(kEvents);
     const auto add = [&](HostStep::Action action, uint32_t stream) {
-      program_.host.push_back({action, errs() ? dice_.below(kStreams) : stream, event});
+      program_.host.push_back({action, makes_mistake() ? dice_.below(kStreams) : stream, event});
     };
     const uint32_t way = dice_.below(6);
-    if (way <= 2 && !errs()) add(HostStep::kRecordEvent, from);
+    if (way <= 2 && !makes_mistake()) add(HostStep::kRecordEvent, from);
     if (way <= 1) add(HostStep::kStreamAwaitsEvent, stream_);
     if (way == 2) add(HostStep::kAwaitEvent, 0);
     if (way == 3) add(dice_.pick({HostStep::kAwaitStream, HostStep::kAwaitDevice}), from);
@@ -100,7 +100,7 @@ class Composer {
         access(owners_);
         if (count > 1 || (has_copies_ && dice_.one_in(2))) wait_for_copies();
       }
-      if (errs()) access({dice_.pick(program_.actors)});
+      if (makes_mistake()) access({dice_.pick(program_.actors)});
     }
     if (uses_flags_ && dice_.one_in(3)) signal(owners_, false, false);
     program_.host.push_back({.stream = stream_, .kernel = std::exchange(kernel_, {})});
@@ -158,7 +158,7 @@ class Composer {
     const uint32_t value = dice_.pick({0x01010101U, 0x01010101U, 0x02020202U, 0x01020101U});
     for (Part& part : step.parts) {
       part.offset = on_flag ? kMixedFlag : place * step.bytes;
-      part.value = on_flag ? 0 : errs() ? 0x02020202U : value;
+      part.value = on_flag ? 0 : makes_mistake() ? 0x02020202U : value;
       place = (place + stride) % (kDataBytes / step.bytes);
     }
     if (splits_barriers_ && step.action == Step::kStore && step.shared && step.bytes >= 4 &&
@@ -178,9 +178,9 @@ class Composer {
   void wait_for_copies() {
     if (!std::exchange(has_copies_, false)) return;
     const uint32_t later_groups = dice_.below(2);
-    for (uint32_t groups = errs() ? 0 : 1 + later_groups; groups > 0; --groups)
+    for (uint32_t groups = makes_mistake() ? 0 : 1 + later_groups; groups > 0; --groups)
       kernel_.push_back(step_of(Step::kCommit, owners_));
-    add_numbered(Step::kWaitForCopies, owners_, later_groups + (errs() ? 1 : 0));
+    add_numbered(Step::kWaitForCopies, owners_, later_groups + (makes_mistake() ? 1 : 0));
   }
 
   uint32_t warps_of(const std::vector<Thread>& threads) const {
@@ -194,16 +194,16 @@ class Composer {
                                   const std::vector<Thread>& receivers) {
     const uint32_t number = ++barriers_taken_;
     const bool by_copies = has_copies_ && !dice_.one_in(4);
-    if (!by_copies && !errs()) wait_for_copies();
+    if (!by_copies && !makes_mistake()) wait_for_copies();
     has_copies_ = false;
     if (senders.size() > 1 && dice_.one_in(4)) senders.pop_back();
     if (by_copies || dice_.one_in(2)) {
       add_numbered(by_copies ? Step::kArriveByCopies : Step::kArrive, senders, number);
-      if (!errs()) add_numbered(Step::kAwaitPhase, receivers, number);
+      if (!makes_mistake()) add_numbered(Step::kAwaitPhase, receivers, number);
       return;
     }
     const uint32_t waiting =
-        warps_of(errs() ? senders : receivers) | (dice_.one_in(3) ? warps_of(senders) : 0);
+        warps_of(makes_mistake() ? senders : receivers) | (dice_.one_in(3) ? warps_of(senders) : 0);
     kernel_.push_back({.action = Step::kNumberedBarrier,
                        .number = number,
                        .arriving_warps = (warps_of(senders) | warps_of(receivers)) & ~waiting,
@@ -223,7 +223,7 @@ class Composer {
     wait_for_copies();
     const std::vector<Thread> last = std::exchange(owners_, next);
     if (uses_flags_ && (!in_one_block(all) || dice_.one_in(2))) {
-      const bool near = in_one_block(all) || errs();
+      const bool near = in_one_block(all) || makes_mistake();
       const bool shared = uses_shared_ && in_one_block(all) && dice_.one_in(2);
       std::vector<Thread> senders = last;
       if (dice_.one_in(4)) senders = pass_within_block(last);
@@ -232,14 +232,14 @@ class Composer {
       if (dice_.one_in(6)) owners_ = pass_within_block(next);
     } else if (in_one_warp(all) && !dice_.one_in(4)) {
       sync_lanes(all);
-    } else if (!errs()) {
-      kernel_.push_back({errs() ? Step::kSyncWarps : Step::kBarrier});
+    } else if (!makes_mistake()) {
+      kernel_.push_back({makes_mistake() ? Step::kSyncWarps : Step::kBarrier});
     }
   }
 
   // One thread speaks for its block, with the fence on either side of the barrier.
   std::vector<Thread> pass_within_block(const std::vector<Thread>& threads) {
-    if (dice_.one_in(2)) fence(threads, errs());
+    if (dice_.one_in(2)) fence(threads, makes_mistake());
     kernel_.push_back({dice_.one_in(4) ? Step::kSyncWarps : Step::kBarrier});
     return {{threads[0].block, 0}};
   }
@@ -269,7 +269,7 @@ class Composer {
     step.shared = shared;
     step.block_scope = block_scope && dice_.one_in(2);
     step.releases = dice_.one_in(3);
-    if (!step.releases && !errs()) fence(threads, block_scope);
+    if (!step.releases && !makes_mistake()) fence(threads, block_scope);
     add_to_flag(step, flag);
     last_signal_ = kernel_.back();
 
@@ -285,9 +285,10 @@ class Composer {
   void receive(const Step& sent, const std::vector<Thread>& threads) {
     const uint32_t flag = sent.parts[0].offset;
     Step step = step_of(dice_.pick({Step::kAtomicLoad, Step::kUpdate}), threads);
-    if (errs()) step.action = Step::kBlindUpdate;
+    if (makes_mistake()) step.action = Step::kBlindUpdate;
     step.shared = sent.shared;
-    step.block_scope = (sent.block_scope && dice_.one_in(2)) || (errs() && errs());
+    step.block_scope =
+        (sent.block_scope && dice_.one_in(2)) || (makes_mistake() && makes_mistake());
     step.acquires = dice_.one_in(3);
     if (flag == kAwaitedFlag) {
       // A wait logs only its last load, but its first can race too.
@@ -299,7 +300,7 @@ class Composer {
       }
     }
     add_to_flag(step, flag);
-    if (!step.acquires && !dice_.one_in(4)) fence(threads, sent.block_scope || errs());
+    if (!step.acquires && !dice_.one_in(4)) fence(threads, sent.block_scope || makes_mistake());
   }
 
   void add_to_flag(Step step, uint32_t flag) {
@@ -331,9 +332,9 @@ class Composer {
 
 Program random_program(uint64_t seed, bool splits_barriers) {
   for (Dice dice(seed);;) {
-    Composer composer(dice.bits(), splits_barriers);
-    Program program = composer.compose();
-    if (composer.had_enough_bits()) return program;
+    Generator generator(dice.bits(), splits_barriers);
+    Program program = generator.generate();
+    if (generator.had_enough_bits()) return program;
   }
 }
 

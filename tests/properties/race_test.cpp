@@ -19,7 +19,7 @@ constexpr std::array kScheduleNames = {"lockstep", "forward", "reverse", "random
 
 // Rare programs that have shown up faults: in what an atomic has seen, and in flags between
 // kernels.
-constexpr std::array<uint64_t, 6> kTellingSeeds = {1483, 2318, 3161, 4892, 7375, 7420};
+constexpr std::array<uint64_t, 6> kRegressionSeeds = {1483, 2318, 3161, 4892, 7375, 7420};
 
 class Execution {
  public:
@@ -106,7 +106,7 @@ const char* name_of(Verdict verdict) { return kVerdictNames[static_cast<size_t>(
 
 void compare_with_oracle(sim::Schedule schedule, bool splits_barriers) {
   std::vector<uint64_t> seeds = test_seeds(600);
-  seeds.insert(seeds.end(), kTellingSeeds.begin(), kTellingSeeds.end());
+  seeds.insert(seeds.end(), kRegressionSeeds.begin(), kRegressionSeeds.end());
   std::map<Verdict, size_t> certain;
   size_t doubtful = 0;
   for (const uint64_t seed : seeds) {
@@ -114,13 +114,13 @@ void compare_with_oracle(sim::Schedule schedule, bool splits_barriers) {
     Execution execution(program, schedule, seed);
     const std::vector<Finding> findings = execution.findings();
     const Verdict found = verdict_in(findings);
-    const auto [mildest, harshest] = judge(program, execution.log());
-    ++(mildest == harshest ? certain[mildest] : doubtful);
-    EXPECT_TRUE(mildest <= found && found <= harshest &&
+    const auto [most_lenient, strictest] = judge(program, execution.log());
+    ++(most_lenient == strictest ? certain[most_lenient] : doubtful);
+    EXPECT_TRUE(most_lenient <= found && found <= strictest &&
                 std::ranges::all_of(findings, &Finding::is_race))
         << fmt::format("The checker finds {}, the oracle {}.\nseed {}: {}log: {:#x}\n{}",
-                       name_of(found), name_of(found < mildest ? mildest : harshest), seed,
-                       describe(program), fmt::join(execution.log(), " "),
+                       name_of(found), name_of(found < most_lenient ? most_lenient : strictest),
+                       seed, describe(program), fmt::join(execution.log(), " "),
                        findings.empty() ? "" : findings[0].message);
   }
 

@@ -29,7 +29,7 @@ std::optional<uint32_t> find_nearest(const Index& index, const Items& items, uin
   return own ? own : find_in(index, symbol, [](uint32_t) { return true; });
 }
 
-void absorb(Kernel& kernel, const Function& function) {
+void merge_features(Kernel& kernel, const Function& function) {
   Features& all = kernel.features;
   all.syncs_grid |= function.features.syncs_grid;
   all.numbers_barriers |= function.features.numbers_barriers;
@@ -177,7 +177,7 @@ Kernel Program::link_kernel(uint32_t index) {
     if (!entry.decoded) {
       entry.decoded = std::make_unique<Function>(decode(*this, entry.module, *entry.syntax));
     }
-    absorb(kernel, *entry.decoded);
+    merge_features(kernel, *entry.decoded);
     for (const Instruction& instruction : entry.decoded->code) {
       if (instruction.op == Op::kCall && seen.insert(instruction.index).second) {
         pending.push_back(instruction.index);
@@ -222,7 +222,7 @@ std::optional<uint64_t> Program::function_address(uint32_t module,
   return kFunctionWindowStart + std::hash<std::string>{}(symbol) % kFunctionWindowStart;
 }
 
-std::set<uint32_t> Program::find_functions_pointed_to() const {
+std::set<uint32_t> Program::find_address_taken_functions() const {
   std::set<uint32_t> found;
   const auto note = [&](uint32_t module, const std::vector<ptx::Operand>& operands) {
     for (const ptx::Operand& operand : operands) {
@@ -240,9 +240,9 @@ std::set<uint32_t> Program::find_functions_pointed_to() const {
   return found;
 }
 
-std::vector<uint32_t> Program::functions_pointed_to(uint32_t module) {
-  if (!pointed_to_) pointed_to_ = find_functions_pointed_to();
-  std::vector<uint32_t> functions(pointed_to_->begin(), pointed_to_->end());
+std::vector<uint32_t> Program::address_taken_functions(uint32_t module) {
+  if (!address_taken_) address_taken_ = find_address_taken_functions();
+  std::vector<uint32_t> functions(address_taken_->begin(), address_taken_->end());
   std::stable_partition(functions.begin(), functions.end(),
                         [&](uint32_t i) { return functions_[i].module == module; });
   return functions;
@@ -265,20 +265,21 @@ const ptx::DataType* Program::type_of(uint32_t module, const ptx::Variable& vari
   return found != types.end() && found->second->bytes == variable.bytes ? found->second : nullptr;
 }
 
-bool Program::may_swap(uint32_t function, int depth) {
-  constexpr int kDeepest = 16;
+bool Program::may_compare_and_swap(uint32_t function, int depth) {
+  constexpr int kMaxCallDepth = 16;
   Entry& entry = functions_[function];
-  if (entry.may_swap || depth == kDeepest) return entry.may_swap.value_or(false);
-  entry.may_swap = false;  // in case it calls itself
+  if (entry.may_compare_and_swap || depth == kMaxCallDepth)
+    return entry.may_compare_and_swap.value_or(false);
+  entry.may_compare_and_swap = false;  // in case it calls itself
   const auto swaps = [&](const ptx::Statement& statement) {
     if (statement.opcode != "call") return std::ranges::count(statement.modifiers, "cas") != 0;
     return std::ranges::any_of(statement.operands, [&](const ptx::Operand& operand) {
       const std::optional<uint32_t> callee = function_index(entry.module, operand.name);
-      return callee && may_swap(*callee, depth + 1);
+      return callee && may_compare_and_swap(*callee, depth + 1);
     });
   };
   const bool found = std::ranges::any_of(entry.syntax->statements, swaps);
-  entry.may_swap = found;
+  entry.may_compare_and_swap = found;
   return found;
 }
 

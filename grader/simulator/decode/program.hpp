@@ -67,13 +67,14 @@ class Program {
   std::optional<uint32_t> function_index(uint32_t module, const std::string& symbol) const;
   const ptx::Function& function_syntax(uint32_t index) const { return *functions_[index].syntax; }
   std::optional<uint64_t> function_address(uint32_t module, const std::string& symbol) const;
-  std::vector<uint32_t> functions_pointed_to(uint32_t module);  // that module's own first
+  std::vector<uint32_t> address_taken_functions(uint32_t module);  // that module's own first
   const ptx::Variable* module_variable(uint32_t module, std::string_view symbol) const;
   std::optional<uint64_t> global_address(uint32_t module, const std::string& symbol) const;
   uint32_t shared_index(uint32_t module, const ptx::Variable& variable);
   const ptx::DebugInfo& debug_info(uint32_t module) const { return modules_[module]->debug; }
-  bool may_swap(uint32_t function,
-                int depth = 0);  // whether it, or something it calls, has a compare-and-swap
+  bool may_compare_and_swap(
+      uint32_t function,
+      int depth = 0);  // whether it, or something it calls, has a compare-and-swap
   bool is_students_file(uint32_t module, uint32_t file) const;
 
  private:
@@ -82,12 +83,12 @@ class Program {
     const ptx::Function* syntax;
     std::unique_ptr<Function> decoded = {};
     std::unique_ptr<Kernel> kernel = {};
-    std::optional<bool> may_swap = {};
+    std::optional<bool> may_compare_and_swap = {};
   };
   using Index = std::multimap<std::string, uint32_t>;
 
   void add_module(const std::string& text);
-  std::set<uint32_t> find_functions_pointed_to() const;
+  std::set<uint32_t> find_address_taken_functions() const;
   Kernel link_kernel(uint32_t index);
 
   ProgramOptions options_;
@@ -96,7 +97,7 @@ class Program {
   std::vector<std::map<std::string_view, const ptx::Variable*>> module_variables_;
   std::vector<Entry> functions_;
   Index function_index_;
-  std::optional<std::set<uint32_t>> pointed_to_;
+  std::optional<std::set<uint32_t>> address_taken_;
   std::vector<GlobalVariable> globals_;
   Index global_index_;
   std::vector<SharedVariable> shared_ = {{"shared", 0}};

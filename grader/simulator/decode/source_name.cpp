@@ -5,7 +5,7 @@
 namespace warplab::sim {
 
 std::string source_name(const std::string& symbol) {
-  constexpr size_t kLongestName = 60;
+  constexpr size_t kMaxNameLength = 60;
   // Keep the last word outside all brackets, with its template arguments.
   std::string name;
   int angles = 0;
@@ -19,7 +19,7 @@ std::string source_name(const std::string& symbol) {
     }
     if (c == ')') --parentheses;
   }
-  if (name.size() > kLongestName) name = name.substr(0, std::min(name.find('<'), kLongestName));
+  if (name.size() > kMaxNameLength) name = name.substr(0, std::min(name.find('<'), kMaxNameLength));
   return name;
 }
 

@@ -15,9 +15,9 @@ constexpr uint64_t kLaunchInstructions = 1000;
 
 // In a sample, races are not looked for in larger buffers, whose shadow memory would take
 // gigabytes.
-constexpr uint64_t kLargestSampledRegion = 80 << 20;
+constexpr uint64_t kMaxSampledRegionBytes = 80 << 20;
 
-void add_guards(Observers& observers, Findings& findings) {
+void add_basic_checkers(Observers& observers, Findings& findings) {
   add_bounds_checker(observers, findings);
   add_stop_checker(observers, findings);
 }
@@ -38,11 +38,11 @@ Device::Device(DeviceSetup setup)
 Device::~Device() = default;
 
 void Device::add_observers() {
-  add_guards(unchecked_, findings_);
+  add_basic_checkers(unchecked_, findings_);
   if (setup_.optimised != nullptr) {
     meter_ = std::make_unique<CostMeter>(*setup_.profile, calls_, setup_.sampling);
     meter_->add_to(metered_);
-    if (setup_.checked == nullptr) add_guards(metered_, findings_);
+    if (setup_.checked == nullptr) add_basic_checkers(metered_, findings_);
   }
   if (setup_.counts_usage) add_usage_counter(checked_, usage_);
   if (setup_.checked == nullptr || setup_.skips_kernels || setup_.checks == Checks::kNone) return;
@@ -55,7 +55,7 @@ void Device::add_observers() {
 void Device::add_checkers(Observers& observers, Observers& of_unchecked, Findings& findings,
                           GlobalTaints& taints) {
   add_race_checker(observers, findings, timeline_, account_,
-                   setup_.checks == Checks::kSample ? kLargestSampledRegion : UINT64_MAX);
+                   setup_.checks == Checks::kSample ? kMaxSampledRegionBytes : UINT64_MAX);
   // An optimiser takes liberties with unset values, and with the branches around barriers.
   if (!setup_.checked->options().optimised) {
     add_unset_copy_checker(observers, findings, taints);
@@ -64,7 +64,7 @@ void Device::add_checkers(Observers& observers, Observers& of_unchecked, Finding
     add_barrier_checker(observers, findings, skip_counter);
     add_warp_mask_checker(observers, findings, skip_counter);
   }
-  add_guards(observers, findings);
+  add_basic_checkers(observers, findings);
 }
 
 // The optimised program shares the variables that the checked one has too.
@@ -220,7 +220,7 @@ void Device::execute(const Program& program, const Launch& launch, Region& param
       setup_.on_progress(
           {launch.kernel->function->name, launches_.size(), blocks_done, launch.grid.count()});
   };
-  machine.on_review = [&] { report_progress(machine.blocks_started - 1); };
+  machine.on_limit_check = [&] { report_progress(machine.blocks_started - 1); };
   Scheduler scheduler(machine, observers, launch.resident_blocks(setup_.spec));
   observers.on_launch(launch);
   run(machine, scheduler);

@@ -3,11 +3,11 @@
 namespace warplab::sim {
 namespace {
 
-constexpr uint64_t kMostStoredBytes = 256 << 20;
+constexpr uint64_t kMaxStoredBytes = 256 << 20;
 // Hashing and copying this much takes a small part of an instruction's time.
 constexpr uint64_t kBytesPerInstruction = 8;
 constexpr uint64_t kBytesPerRegion = 64;  // in a State
-constexpr uint64_t kFewestInstructions = 100'000;
+constexpr uint64_t kMinInstructions = 100'000;
 
 std::string_view contents_of(const Region& region) {
   return {region.bytes.as<char>(), region.size};
@@ -38,9 +38,9 @@ void LaunchCache::record(const Key& key, const State& before, uint64_t instructi
   uint64_t bytes = changed.size() * kBytesPerRegion;
   std::erase_if(changed, [&](const auto& now) { return before.at(now.first) == now.second; });
   for (const auto& [region, hash] : changed) bytes += region->size;
-  if (bytes > kMostStoredBytes) return;
+  if (bytes > kMaxStoredBytes) return;
   stored_bytes_ += bytes;
-  if (stored_bytes_ > kMostStoredBytes) {
+  if (stored_bytes_ > kMaxStoredBytes) {
     effects_.clear();
     stored_bytes_ = bytes;
   }
@@ -56,7 +56,7 @@ uint64_t LaunchCache::run_or_replay(const Launch& launch, const Region& paramete
                  launch.block.z, launch.dynamic_shared_bytes},
                 std::string(contents_of(parameters))};
   std::optional<State> before;
-  if (long_launches_.contains(key)) before = state();
+  if (cacheable_launches_.contains(key)) before = state();
   if (const auto known = before ? effects_.find({key, *before}) : effects_.end();
       known != effects_.end()) {
     for (const auto& [region, contents, hash] : known->second.changes) {
@@ -68,12 +68,12 @@ uint64_t LaunchCache::run_or_replay(const Launch& launch, const Region& paramete
 
   hashes_.clear();
   const uint64_t instructions = run().value_or(0);
-  if (instructions < kFewestInstructions || instructions * kBytesPerInstruction < live_bytes())
-    long_launches_.erase(key);
+  if (instructions < kMinInstructions || instructions * kBytesPerInstruction < live_bytes())
+    cacheable_launches_.erase(key);
   else if (before)
     record(key, *before, instructions);
   else
-    long_launches_.insert(key);
+    cacheable_launches_.insert(key);
   return 0;
 }
 

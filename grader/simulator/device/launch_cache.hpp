@@ -43,7 +43,7 @@ class LaunchCache {
   void record(const Key& key, const State& before, uint64_t instructions);
 
   const DeviceMemory& memory_;
-  std::set<Key> long_launches_;
+  std::set<Key> cacheable_launches_;
   std::map<std::pair<Key, State>, Effects> effects_;
   std::map<const Region*, size_t> hashes_;  // that are known to be current
   uint64_t stored_bytes_ = 0;

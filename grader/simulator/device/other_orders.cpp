@@ -11,8 +11,8 @@ namespace {
 
 // A step is one instruction of one lane. A trial that runs out of steps has still checked its
 // start.
-constexpr uint64_t kStepsForAKernel = 8'000'000;
-constexpr uint64_t kStepsForATrial = 2'000'000;
+constexpr uint64_t kStepsPerKernel = 8'000'000;
+constexpr uint64_t kStepsPerTrial = 2'000'000;
 constexpr uint64_t kStepsToSetUp = 20'000;
 
 constexpr auto kOrders = std::to_array<std::pair<Schedule, uint64_t>>({
@@ -33,7 +33,7 @@ std::vector<Finding> Device::try_other_orders(const Launch& launch, Region& para
   if (!setup_.tries_other_orders || !order_matters || findings_.errors() != 0) return {};
   uint64_t& steps = trial_steps_[launch.kernel];
   for (const auto& [schedule, seed] : kOrders) {
-    if (steps >= kStepsForAKernel) break;
+    if (steps >= kStepsPerKernel) break;
     std::vector<Finding> found = try_order(launch, parameters, schedule, seed, steps);
     std::erase_if(found, [](const Finding& finding) {
       return finding.severity != Severity::kError || finding.kind == Kind::kTimeout;
@@ -45,7 +45,7 @@ std::vector<Finding> Device::try_other_orders(const Launch& launch, Region& para
       if (finding.cause == Cause::kWaitForUnstartedBlock) finding.severity = Severity::kWarning;
     }
     if (found.empty()) continue;
-    steps = kStepsForAKernel;
+    steps = kStepsPerKernel;
     return found;
   }
   return {};
@@ -63,7 +63,7 @@ std::vector<Finding> Device::try_order(Launch launch, Region& parameters, Schedu
   const UndoLog& undo = observers.emplace<UndoLog>();
 
   Limits limits = setup_.limits;
-  limits.instructions = kStepsForATrial;
+  limits.instructions = kStepsPerTrial;
   std::string output;
   uint64_t memory_faults = 0;
   Machine machine({launch, calls_.enter_kernel(*setup_.checked, *launch.kernel->function), memory_,

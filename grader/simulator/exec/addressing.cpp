@@ -6,7 +6,7 @@ namespace {
 // By then the findings are all made, and a kernel that runs wild would only waste time.
 constexpr uint64_t kMaxMemoryFaults = 1'000'000;
 
-void refuse(const MemoryFault& fault) {
+void report_fault(const MemoryFault& fault) {
   fault.step.machine.take_turn();
   fault.step.observers().on_memory_fault(fault);
   if (++fault.step.machine.memory_faults == kMaxMemoryFaults) throw Stopped{};
@@ -41,7 +41,7 @@ void prepare_to_communicate(const Access& access) {
     step.warp.last_poll = {&access.region, access.first, access.site(), access.mask};
 }
 
-void access_piecemeal(const Instruction& instruction, const Step& step) {
+void access_by_region(const Instruction& instruction, const Step& step) {
   const uint64_t address_bits = instruction.narrow_first ? UINT32_MAX : UINT64_MAX;
   std::array<uint64_t, kMaxLanes> addresses = {};
   for (const int lane : LanesOf(step.mask))
@@ -52,7 +52,7 @@ void access_piecemeal(const Instruction& instruction, const Step& step) {
     const int first = first_lane(rest);
     const Window window = window_of(step, addresses[first], instruction.op != Op::kLoad);
     if (!window.fits(addresses[first], bytes)) {
-      refuse({step, instruction, first, addresses[first], bytes, window.region});
+      report_fault({step, instruction, first, addresses[first], bytes, window.region});
       for (const Operand result : instruction.out) step.out(result).set(first, 0);
       rest &= ~lane_bit(first);
       continue;
@@ -61,22 +61,23 @@ void access_piecemeal(const Instruction& instruction, const Step& step) {
     std::array<int32_t, kMaxLanes> distances = {};
     for (const int lane : LanesOf(rest)) {
       const uint64_t distance = addresses[lane] - addresses[first];
-      if (!window.fits(addresses[lane], bytes) || distance + kFurthestLane > 2 * kFurthestLane)
+      if (!window.fits(addresses[lane], bytes) ||
+          distance + kMaxLaneDistance > 2 * kMaxLaneDistance)
         continue;
       together |= lane_bit(lane);
       distances[lane] = static_cast<int32_t>(distance);
     }
-    carry_out({step, instruction, *window.region, together, window.offset_of(addresses[first]),
-               distances.data(), Access::kScattered});
+    perform_access({step, instruction, *window.region, together, window.offset_of(addresses[first]),
+                    distances.data(), Access::kScattered});
     rest &= ~together;
   }
 }
 
-std::optional<std::byte> peek(const Instruction& instruction, const Step& step, int lane,
-                              uint64_t address) {
+std::optional<std::byte> read_unobserved(const Instruction& instruction, const Step& step, int lane,
+                                         uint64_t address) {
   const Window window = window_of(step, address, false);
   if (!window.fits(address, 1)) {
-    refuse({step, instruction, lane, address, 1, window.region});
+    report_fault({step, instruction, lane, address, 1, window.region});
     return std::nullopt;
   }
   const uint64_t offset = window.offset_of(address);

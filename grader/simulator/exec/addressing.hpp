@@ -10,7 +10,7 @@
 namespace warplab::sim {
 
 // The lanes of one Access lie at most this many bytes from its first.
-constexpr uint64_t kFurthestLane = 1 << 30;
+constexpr uint64_t kMaxLaneDistance = 1 << 30;
 
 // The addresses that an access may use in the region that is nearest.
 struct Window {
@@ -71,19 +71,19 @@ inline bool may_communicate(const Instruction& access) {
 }
 
 // Comes before each access is carried out.
-inline void announce(const Access& access) {
+inline void notify_observers(const Access& access) {
   if (may_communicate(access.instruction)) prepare_to_communicate(access);
   access.step.observers().on_access(access);
 }
 
 // Announces the access and does it, a lane at a time.
-void carry_out(const Access& access);
+void perform_access(const Access& access);
 
 // For lanes that may go to different regions, or astray.
-void access_piecemeal(const Instruction& instruction, const Step& step);
+void access_by_region(const Instruction& instruction, const Step& step);
 
 // Reads for printf and assert, which the checkers do not see. A bad address is a memory fault.
-std::optional<std::byte> peek(const Instruction& instruction, const Step& step, int lane,
-                              uint64_t address);
+std::optional<std::byte> read_unobserved(const Instruction& instruction, const Step& step, int lane,
+                                         uint64_t address);
 
 }  // namespace warplab::sim

@@ -118,15 +118,15 @@ class Algebra {
   Gang& gang_;
 };
 
-const MicroOp* settle(const MicroOp* op, std::byte* rows, Gang& gang) {
-  gang.forms().settle(gang, *op->instruction);
+const MicroOp* prepare_rows(const MicroOp* op, std::byte* rows, Gang& gang) {
+  gang.forms().prepare_rows(gang, *op->instruction);
   return op[1].run(op + 1, rows, gang);
 }
 
 template <Affine (*kResult)(const MicroOp*, Gang&)>
 [[gnu::flatten]] const MicroOp* attempt(const MicroOp* op, std::byte* rows, Gang& gang) {
   const Affine result = kResult(op, gang);
-  if (!result) return settle(op, rows, gang);
+  if (!result) return prepare_rows(op, rows, gang);
   gang.forms().set(static_cast<Operand>(op->out), result, op->instruction->wide_result);
   op += op->edges[0].hop;
   return op->run(op, rows, gang);
@@ -155,7 +155,7 @@ const MicroOp* branch(const MicroOp* op, std::byte* rows, Gang& gang) {
   const MicroOp* own = op + 1;
   const uint32_t edge = ~predicate.base & 1;
   if (!predicate.is_uniform() || (gang.counted_edges(*own) >> edge & 1) != 0)
-    return settle(op, rows, gang);
+    return prepare_rows(op, rows, gang);
   gang.executed += own->edges[edge].instructions;
   return own + own->edges[edge].hop;
 }
@@ -170,7 +170,7 @@ Handler algebraic_handler(const Instruction& instruction) {
     case Opcode::kMultiplyWide: return attempt<by_algebra<Opcode::kMultiplyWide>>;
     case Opcode::kAddScaled: return attempt<by_algebra<Opcode::kAddScaled>>;
     case Opcode::kLess:
-    case Opcode::kAtMost: return attempt<by_algebra<Opcode::kLess>>;
+    case Opcode::kLessOrEqual: return attempt<by_algebra<Opcode::kLess>>;
     default: break;
   }
   if (type.bytes == 4 && instruction.wide_result) return nullptr;
@@ -189,19 +189,19 @@ Handler algebraic_handler(const Instruction& instruction) {
 
 Handler affine_handler(const Instruction& instruction) {
   if (instruction.op == Op::kBranch) return branch;
-  if (!instruction.is_pure() || instruction.rounding != Rounding::kNearest) return settle;
+  if (!instruction.is_pure() || instruction.rounding != Rounding::kNearest) return prepare_rows;
   if (instruction.opcode == Opcode::kReadSpecial) {
     const SpecialRegister special = special_register_of(instruction);
     if (special <= SpecialRegister::kLane) return attempt<thread_position>;
-    if (special == SpecialRegister::kClock) return settle;
+    if (special == SpecialRegister::kClock) return prepare_rows;
   }
   if (has_uniform_result(instruction)) return attempt<always_uniform>;
-  if (!is_lanewise(instruction.opcode)) return settle;
+  if (!is_lanewise(instruction.opcode)) return prepare_rows;
   if (const Handler handler = algebraic_handler(instruction)) return handler;
   // The definitions of these stop at their type's bits, but their rows need not.
   const bool is_cut_short =
       is_bitwise(instruction.opcode) && instruction.wide_result && instruction.type.bytes < 8;
-  return is_cut_short ? settle : attempt<if_inputs_are_uniform>;
+  return is_cut_short ? prepare_rows : attempt<if_inputs_are_uniform>;
 }
 
 }  // namespace warplab::sim

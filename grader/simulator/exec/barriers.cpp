@@ -37,12 +37,13 @@ void tally_votes(Machine& machine, Block& block, Mask warps) {
       const Instruction& barrier = path.instruction();
       if (barrier.out.empty()) continue;
       const WritableRow row = warp.writable_row(*path.frame, barrier.out[0]);
-      for (const int lane : LanesOf(path.mask)) row.set(lane, tally(barrier.opcode, votes, voters));
+      for (const int lane : LanesOf(path.mask))
+        row.set(lane, vote_result(barrier.opcode, votes, voters));
     }
   }
 }
 
-void go_on(const Machine& machine, Warp& warp) {
+void resume_warp(const Machine& machine, Warp& warp) {
   for (Path& path : warp.paths) {
     path.state = Path::kReady;
     ++path.pc;
@@ -62,7 +63,7 @@ void release_whole_block(Machine& machine, Block& block) {
 
   block.observers->on_barrier(block);
   if (any_votes) tally_votes(machine, block, low_bits(static_cast<int>(block.warps.size())));
-  for (Warp& warp : block.warps) go_on(machine, warp);
+  for (Warp& warp : block.warps) resume_warp(machine, warp);
 }
 
 // A barrier with no count waits only for the warps that have not exited.
@@ -78,7 +79,7 @@ void release_if_full(Machine& machine, Block& block, uint32_t number, Mask live)
       Release{block, number, barrier.waiting, barrier.waiting == whole_block});
   if (barrier.waiting == whole_block) block.observers->on_barrier(block);
   tally_votes(machine, block, barrier.waiting);
-  for (const int index : LanesOf(barrier.waiting)) go_on(machine, block.warps[index]);
+  for (const int index : LanesOf(barrier.waiting)) resume_warp(machine, block.warps[index]);
 }
 
 // Returns the barrier's number.
@@ -92,7 +93,7 @@ uint32_t arrive(const Machine& machine, Warp& warp) {
   barrier.arrivals += warp.width;
   barrier.expected = expected;
   if (first.instruction().opcode == Opcode::kArrive)
-    go_on(machine, warp);
+    resume_warp(machine, warp);
   else
     barrier.waiting |= Mask{1} << warp.index;
   return number;

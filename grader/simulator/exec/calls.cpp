@@ -37,8 +37,8 @@ void grow_stack(Machine& machine, Warp& warp, uint64_t needed) {
                                               Mask lanes) {
   const size_t groups = frame.end_row() * warp.groups();
   if (groups > warp.block->register_groups) grow_registers(machine, *warp.block, groups);
-  if (frame.end_loop() > warp.loop_glimpses.size())
-    warp.loop_glimpses.resize(frame.end_loop(), kNoGlimpse);
+  if (frame.end_loop() > warp.loop_hashes.size())
+    warp.loop_hashes.resize(frame.end_loop(), kNoLoopHash);
   if (frame.function->frame_bytes == 0) return;
 
   const uint64_t needed = round_up(frame.frame_end(), 4) * warp.width;
@@ -49,12 +49,12 @@ void grow_stack(Machine& machine, Warp& warp, uint64_t needed) {
 }
 
 // From an operand of the gang's running call to a register of `frame`.
-void hand_over(Gang& gang, Operand from, const CallFrame& frame, Operand to, bool wide) {
-  Forms& forms = gang.forms();
+void pass_value(Gang& gang, Operand from, const CallFrame& frame, Operand to, bool wide) {
+  AffineForms& forms = gang.forms();
   const Affine value = forms.find(gang, from, wide, false);
   forms.set_in(frame, to, value, wide);
   if (value) return;
-  forms.write_row(gang, from);
+  forms.materialise(gang, from);
   for (Warp& warp : gang.warps())
     gang.machine.copy_row(warp.writable_row(frame, to), warp.row(*gang.frame, from), gang.mask,
                           wide);
@@ -68,7 +68,7 @@ void enter_kernel(Machine& machine, Warp& warp) {
     std::memset(warp.stack.bytes.data(), 0, bytes);
     std::fill_n(warp.stack_set.begin(), bytes / 4 / warp.width, ~Mask{0});
   }
-  std::ranges::fill(warp.loop_glimpses, kNoGlimpse);
+  std::ranges::fill(warp.loop_hashes, kNoLoopHash);
   open_frame(machine, warp, machine.kernel_frame, warp.lanes);
 }
 
@@ -106,7 +106,8 @@ bool enter_call(Gang& gang, const Instruction& call) {
   gang.stride = gang.warp.block->register_stride;
   gang.forms().enter(*gang.frame, callee->end_row());
   for (size_t i = 0; i < call.in.size(); ++i)
-    hand_over(gang, call.in[i], *callee, callee->function->parameters[i], call.is_wide_argument(i));
+    pass_value(gang, call.in[i], *callee, callee->function->parameters[i],
+               call.is_wide_argument(i));
   gang.frame = callee;
   return true;
 }
@@ -114,7 +115,7 @@ bool enter_call(Gang& gang, const Instruction& call) {
 void return_to_caller(Gang& gang, const Instruction& leave) {
   const CallFrame& caller = *gang.frame->caller;
   const Instruction& call = caller.function->code[gang.frame->call_pc];
-  if (!call.out.empty()) hand_over(gang, leave.in[0], caller, call.out[0], call.wide_result);
+  if (!call.out.empty()) pass_value(gang, leave.in[0], caller, call.out[0], call.wide_result);
   gang.forms().forget_call(gang);
   gang.frame = &caller;
 }

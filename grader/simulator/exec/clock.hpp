@@ -8,26 +8,26 @@
 namespace warplab::sim {
 
 inline uint64_t read_clock(const Step& step, Site site) {
-  constexpr uint64_t kTicksAnInstruction = 8;
-  constexpr uint32_t kRepeatsAtTheUsualPace = 64;
-  constexpr uint64_t kLongestSkip = 1 << 28;   // well short of what makes 32 bits wrap round
-  constexpr uint32_t kMostFailedWaits = 1024;  // by then, minutes have passed
+  constexpr uint64_t kTicksPerInstruction = 8;
+  constexpr uint32_t kReadsBeforeSkipping = 64;
+  constexpr uint64_t kMaxSkippedTicks = 1 << 28;  // well short of what makes 32 bits wrap round
+  constexpr uint32_t kMaxFailedWaits = 1024;      // by then, minutes have passed
 
   // cuda::barrier watches the clock while it waits, even with no time limit. Stopping the clock
   // lets that loop be proven to spin.
-  ClockWatch& watch = step.warp.clock;
-  if (step.warp.failed_waits > kMostFailedWaits && watch.repeats > kMostFailedWaits / 2)
+  ClockReads& watch = step.warp.clock;
+  if (step.warp.failed_waits > kMaxFailedWaits && watch.repeats > kMaxFailedWaits / 2)
     return watch.last_reading;
 
   Machine& machine = step.machine;
   const auto now = [&] {
-    return machine.instructions * kTicksAnInstruction + machine.skipped_ticks;
+    return machine.instructions * kTicksPerInstruction + machine.skipped_ticks;
   };
   if (site != watch.last_sites[0] && site != watch.last_sites[1]) {
     watch.repeats = 0;
     watch.since = now();
-  } else if (++watch.repeats > kRepeatsAtTheUsualPace) {
-    machine.skipped_ticks += std::min((now() - watch.since) / 8, kLongestSkip);
+  } else if (++watch.repeats > kReadsBeforeSkipping) {
+    machine.skipped_ticks += std::min((now() - watch.since) / 8, kMaxSkippedTicks);
   }
   watch.last_sites = {site, watch.last_sites[0]};
   ++machine.global_version;  // a loop that watches the clock is not stuck

@@ -13,7 +13,7 @@ namespace warplab::sim {
 namespace {
 
 // Without an optimiser, a handler's jump to the next is a call. This bounds their depth.
-constexpr size_t kLongestChain = 64;
+constexpr size_t kMaxChainLength = 64;
 
 constexpr Slot kHighHalf = offsetof(LaneGroup, high);
 constexpr Type kS32{Type::kSigned, 4};
@@ -42,7 +42,7 @@ class Compiler {
         zero_(~static_cast<Operand>(function.constants.size())),
         sign_shift_(zero_ - 1) {}
 
-  Stream compile(Mode mode) {
+  OpSequence compile(Mode mode) {
     mode_ = mode;
     std::vector<bool> reconverges(function_.code.size());
     for (const Instruction& branch : function_.code) {
@@ -50,15 +50,15 @@ class Compiler {
     }
     for (uint32_t pc = 0; pc < function_.code.size();) {
       instruction_ = &function_.code[pc];
-      stream_.starts.resize(pc + 1, static_cast<uint32_t>(stream_.ops.size()));
-      if (mode != Mode::kStepped && ++chain_ % kLongestChain == 0)
+      sequence_.starts.resize(pc + 1, static_cast<uint32_t>(sequence_.ops.size()));
+      if (mode != Mode::kStepped && ++chain_ % kMaxChainLength == 0)
         emit({.run = jump, .edges = {{{.hop = 1}}}});
       if (mode == Mode::kDivergent && reconverges[pc])
-        emit({.run = leave_if_reconverging, .detail = pc});
+        emit({.run = exit_if_reconverging, .detail = pc});
       pc += compile_from(pc);
     }
     link_jumps();
-    return std::exchange(stream_, {});
+    return std::exchange(sequence_, {});
   }
 
  private:
@@ -66,23 +66,23 @@ class Compiler {
   uint32_t compile_from(uint32_t pc) {
     const Instruction& instruction = *instruction_;
     if (mode_ == Mode::kStepped) {
-      if (!instruction.steers()) compile_work(instruction);
-      emit({.run = leave});
+      if (!instruction.steers()) compile_operation(instruction);
+      emit({.run = exit_to_runner});
       return 1;
     }
     const std::optional<ScaledIndex> element = find_scaled_index(function_, temporaries_, pc);
     if (element) instruction_ = &code_.fused.emplace_back(element->sum);
-    const size_t first = stream_.ops.size();
+    const size_t first = sequence_.ops.size();
     const bool tries_forms = mode_ == Mode::kGanged && instruction.op != Op::kCall &&
                              instruction.op != Op::kReturn &&
                              !(instruction.in.empty() && instruction.out.empty());
     if (tries_forms) emit_affine(*instruction_);
     if (instruction.steers())
-      compile_steering(instruction);
+      compile_control_flow(instruction);
     else
-      compile_work(*instruction_);
+      compile_operation(*instruction_);
     if (tries_forms)
-      stream_.ops[first].edges[0].hop = static_cast<int32_t>(stream_.ops.size() - first);
+      sequence_.ops[first].edges[0].hop = static_cast<int32_t>(sequence_.ops.size() - first);
     return element ? element->length : 1;
   }
 
@@ -101,7 +101,7 @@ class Compiler {
     emit(op);
   }
 
-  void compile_steering(const Instruction& instruction) {
+  void compile_control_flow(const Instruction& instruction) {
     if (instruction.op == Op::kBranch) {
       MicroOp branch{.run = unit_.by_groups[groups_ - 1].branch,
                      .in = {slot(instruction.in[0], 0)}};
@@ -113,20 +113,22 @@ class Compiler {
     } else {
       emit({.run = instruction.op == Op::kJump       ? jump
                    : instruction.op == Op::kLoopHead ? pass_loop_head
-                                                     : leave});
+                                                     : exit_to_runner});
     }
     if (instruction.op == Op::kBranch || instruction.op == Op::kJump)
-      jumps_.push_back(stream_.ops.size() - 1);
+      jumps_.push_back(sequence_.ops.size() - 1);
     if (instruction.op != Op::kLoopHead) chain_ = 0;
   }
 
-  void compile_work(const Instruction& instruction) {
+  void compile_operation(const Instruction& instruction) {
     const bool reads_special = instruction.opcode == Opcode::kReadSpecial;
     if (instruction.accesses_memory()) {
       compile_access(instruction);
     } else if (reads_special && special_register_of(instruction) == SpecialRegister::kClock &&
                mode_ != Mode::kStepped) {
-      emit({.run = leave});  // the count of instructions is up to date only in the warp runner
+      emit(
+          {.run =
+               exit_to_runner});  // the count of instructions is up to date only in the warp runner
     } else if (has_uniform_result(instruction)) {
       compile_result(instruction, unit_.uniform, instruction.wide_result ? 8 : 4, false);
     } else if (reads_special && special_register_of(instruction) <= SpecialRegister::kLane) {
@@ -235,16 +237,16 @@ class Compiler {
 
   void emit(MicroOp op) {
     op.instruction = instruction_;
-    stream_.ops.push_back(op);
+    sequence_.ops.push_back(op);
   }
 
   void link_jumps() {
     for (const size_t position : std::exchange(jumps_, {})) {
-      MicroOp& op = stream_.ops[position];
+      MicroOp& op = sequence_.ops[position];
       const auto pc = static_cast<int32_t>(op.instruction - function_.code.data());
       const std::array targets = {op.instruction->target, op.instruction->otherwise};
       for (size_t edge = 0; edge < targets.size() && targets[edge] != kNowhere; ++edge) {
-        op.edges[edge] = {static_cast<int32_t>(stream_.starts[targets[edge]] - position),
+        op.edges[edge] = {static_cast<int32_t>(sequence_.starts[targets[edge]] - position),
                           pc + 1 - static_cast<int32_t>(targets[edge])};
       }
     }
@@ -260,7 +262,7 @@ class Compiler {
 
   Mode mode_ = Mode::kStepped;
   const Instruction* instruction_ = nullptr;
-  Stream stream_;
+  OpSequence sequence_;
   std::vector<size_t> jumps_;
   size_t chain_ = 0;
 };

@@ -8,7 +8,7 @@
 
 namespace warplab::sim {
 
-struct Stream {
+struct OpSequence {
   std::vector<MicroOp> ops;
   std::vector<uint32_t> starts;  // by instruction
 
@@ -25,10 +25,11 @@ struct Code {
   std::vector<LaneGroup> constants;     // a row for each
   std::deque<Instruction> fused;        // those that stand for several of the function's
   std::vector<bool> needs_temporaries;  // see Temporaries::needed
-  Stream ganged;                        // for several whole warps, whose registers may have forms
-  Stream converged;  // for all the live lanes of a warp: it overwrites the others' registers freely
-  Stream divergent;  // for some of them
-  Stream stepped;    // stops after each instruction, so that observers can be told of the next
+  OpSequence ganged;                    // for several whole warps, whose registers may have forms
+  OpSequence
+      converged;  // for all the live lanes of a warp: it overwrites the others' registers freely
+  OpSequence divergent;  // for some of them
+  OpSequence stepped;    // stops after each instruction, so that observers can be told of the next
 };
 
 }  // namespace warplab::sim

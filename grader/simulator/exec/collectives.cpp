@@ -44,7 +44,7 @@ uint64_t combine(const WarpCollective& collective, Row values) {
   Mask votes = 0;
   for (const int lane : LanesOf(collective.present)) votes |= Mask{values.low(lane) & 1} << lane;
   if (opcode == Opcode::kVoteBallot) return votes;
-  return tally(opcode, std::popcount(votes), std::popcount(collective.present));
+  return vote_result(opcode, std::popcount(votes), std::popcount(collective.present));
 }
 
 }  // namespace
@@ -72,7 +72,7 @@ void evaluate(WarpCollective& collective, const std::array<Row, 3>& inputs, int 
   }
 }
 
-uint64_t tally(Opcode vote, uint64_t in_favour, uint64_t voters) {
+uint64_t vote_result(Opcode vote, uint64_t in_favour, uint64_t voters) {
   if (vote == Opcode::kVoteCount) return in_favour;
   const bool any = in_favour != 0;
   const bool all = in_favour == voters;

@@ -11,6 +11,6 @@ void evaluate(WarpCollective& collective, const std::array<Row, 3>& inputs, int 
               uint64_t absent_lane_value, const VectorUnit& unit);
 
 // The result of a vote that is not a ballot, in a warp or at a barrier.
-uint64_t tally(Opcode vote, uint64_t in_favour, uint64_t voters);
+uint64_t vote_result(Opcode vote, uint64_t in_favour, uint64_t voters);
 
 }  // namespace warplab::sim

@@ -11,9 +11,9 @@ namespace warplab::sim {
 namespace {
 
 // In warp instructions. None of these changes an outcome.
-constexpr uint64_t kWorthMoreCores = 200'000;
-constexpr uint64_t kWorthABatch = 100'000;
-constexpr uint64_t kWorthAHandOver = 5'000;  // of the turn, from one core to the next
+constexpr uint64_t kMinWorkForThreads = 200'000;
+constexpr uint64_t kWorkPerBatch = 100'000;
+constexpr uint64_t kMinWorkPerTurn = 5'000;  // of the turn, from one core to the next
 
 struct Batch {
   uint64_t begin = 0;
@@ -48,9 +48,9 @@ class BlockQueue {
 
   // The turn usually comes within microseconds, sooner than a sleeping thread would wake.
   void wait_for_turn(Batch batch) {
-    constexpr int kLooksBeforeSleeping = 200;
+    constexpr int kSpinsBeforeSleeping = 200;
     const auto has_come = [&] { return turn_ == batch.begin || failed_; };
-    for (int look = 0; look < kLooksBeforeSleeping && !has_come(); ++look)
+    for (int look = 0; look < kSpinsBeforeSleeping && !has_come(); ++look)
       std::this_thread::yield();
     std::unique_lock lock(mutex_);
     changed_.wait(lock, has_come);
@@ -65,7 +65,7 @@ class BlockQueue {
   void stop_if_failed() const {
     if (failed_) throw Stopped{};
   }
-  void pass_on_failure() const {
+  void rethrow_failure() const {
     if (failure_) std::rethrow_exception(failure_);
   }
 
@@ -88,23 +88,23 @@ class Core final : public Turn {
  public:
   Core(const Execution& execution, BlockQueue& queue) : queue_(queue), machine_(execution) {
     machine_.turn = this;
-    machine_.on_review = [this] { queue_.stop_if_failed(); };
+    machine_.on_limit_check = [this] { queue_.stop_if_failed(); };
   }
 
   Machine& machine() { return machine_; }
 
   // Blocks that need their turn, and are soon over, run faster on one core.
-  bool gains_from_company() const { return gains_from_company_; }
+  bool is_parallel_worthwhile() const { return is_parallel_worthwhile_; }
 
   void run(const Observers& observers, uint64_t end, bool is_helper) {
     try {
       Scheduler scheduler(machine_, observers, 1);
-      for (uint64_t blocks = 1; gains_from_company_ || !is_helper;) {
+      for (uint64_t blocks = 1; is_parallel_worthwhile_ || !is_helper;) {
         batch_ = queue_.claim(blocks);
         if (batch_.begin == batch_.end) return;
         const uint64_t each = run_batch(scheduler, end) / (batch_.end - batch_.begin) + 1;
-        gains_from_company_ = !has_turn_ || each >= kWorthAHandOver;
-        blocks = has_turn_ && gains_from_company_ ? 1 : kWorthABatch / each + 1;
+        is_parallel_worthwhile_ = !has_turn_ || each >= kMinWorkPerTurn;
+        blocks = has_turn_ && is_parallel_worthwhile_ ? 1 : kWorkPerBatch / each + 1;
       }
     } catch (...) {
       queue_.fail(std::current_exception());
@@ -127,7 +127,7 @@ class Core final : public Turn {
     scheduler.run(batch_.end - batch_.begin);
     if (batch_.end == end) {
       take();  // only now is the whole count known
-      scheduler.review_last_block();
+      scheduler.check_limits_after_last_block();
     }
     const uint64_t instructions = machine_.instructions - earlier_;
     queue_.finish(batch_, instructions);
@@ -138,7 +138,7 @@ class Core final : public Turn {
     const uint64_t before = std::exchange(earlier_, queue_.instructions());
     machine_.instructions += earlier_ - before;
     machine_.last_block_end += earlier_ - before;
-    machine_.next_review = 0;
+    machine_.next_limit_check = 0;
   }
 
   BlockQueue& queue_;
@@ -146,7 +146,7 @@ class Core final : public Turn {
   Batch batch_;
   uint64_t earlier_ = 0;  // the part of machine_.instructions that is not this batch's
   bool has_turn_ = false;
-  bool gains_from_company_ = true;
+  bool is_parallel_worthwhile_ = true;
 };
 
 }  // namespace
@@ -163,18 +163,19 @@ void run_on_cores(Machine& machine, const Observers& observers, uint64_t end, si
   const uint64_t start = machine.instructions;
   Core first(machine, queue);
   std::vector<std::jthread> helpers;
-  first.machine().on_review = [&] {
+  first.machine().on_limit_check = [&] {
     queue.stop_if_failed();
     machine.blocks_started = first.machine().blocks_started;
-    if (machine.on_review) machine.on_review();
-    if (first.machine().instructions - start < kWorthMoreCores || !first.gains_from_company())
+    if (machine.on_limit_check) machine.on_limit_check();
+    if (first.machine().instructions - start < kMinWorkForThreads ||
+        !first.is_parallel_worthwhile())
       return;
     while (helpers.size() + 1 < cores)
       helpers.emplace_back([&] { Core(machine, queue).run(observers, end, true); });
   };
   first.run(observers, end, false);
   helpers.clear();
-  queue.pass_on_failure();
+  queue.rethrow_failure();
   machine.instructions = machine.last_block_end = queue.instructions();
   machine.blocks_started = end;
 }

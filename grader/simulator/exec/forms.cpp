@@ -20,8 +20,8 @@ bool has_form(const Gang& gang, Operand reg, Affine value, bool wide) {
 // `distance_of` gives a lane's distance from the gang's first.
 template <class Distance>
 const Pattern* pattern_of(Patterns& patterns, const Gang& gang, Distance distance_of) {
-  if (!patterns.may_make_more(gang.machine.instructions)) return nullptr;
-  std::array<int64_t, kMostGangLanes> distances;
+  if (!patterns.has_budget(gang.machine.instructions)) return nullptr;
+  std::array<int64_t, kMaxGangLanes> distances;
   size_t lanes = 0;
   for (const Warp& warp : gang.warps()) {
     for (int lane = 0; lane < gang.width; ++lane) distances[lanes++] = distance_of(warp, lane);
@@ -31,49 +31,49 @@ const Pattern* pattern_of(Patterns& patterns, const Gang& gang, Distance distanc
 
 }  // namespace
 
-void Forms::forget_all() {
+void AffineForms::forget_all() {
   for (const uint32_t row : listed_) forms_[row] = {.last_seen = forms_[row].last_seen};
   listed_.clear();
 }
 
-void Forms::enter(const CallFrame& frame, size_t rows) {
+void AffineForms::enter(const CallFrame& frame, size_t rows) {
   if (forms_.size() < rows) forms_.resize(rows);
   frame_ = forms_.data() + frame.first_row;
   constants_ = frame.function->constants.data();
 }
 
-void Forms::set_in(const CallFrame& frame, Operand reg, Affine value, bool wide) {
+void AffineForms::set_in(const CallFrame& frame, Operand reg, Affine value, bool wide) {
   set(forms_[frame.first_row + reg], value, wide);
 }
 
-void Forms::write(Gang& gang, Form& form) const {
-  form.is_pending = false;
+void AffineForms::write(Gang& gang, RegisterForm& form) const {
+  form.is_dirty = false;
   LaneGroup* row = gang.warp.registers + (&form - forms_.data()) * gang.warp.groups();
   gang.machine.calls.unit().write_affine(row, gang, form.value, form.is_wide);
 }
 
-void Forms::write_rows(Gang& gang, bool temporaries_too) {
+void AffineForms::materialise_all(Gang& gang, bool temporaries_too) {
   const uint32_t end = temporaries_too
                            ? gang.frame->end_row()
                            : gang.frame->first_row + gang.frame->function->first_temporary;
   for (const uint32_t row : listed_) {
-    Form& form = forms_[row];
+    RegisterForm& form = forms_[row];
     if (row >= end)
       form = {.is_listed = true, .last_seen = form.last_seen};
-    else if (form.is_pending)
+    else if (form.is_dirty)
       write(gang, form);
   }
 }
 
-void Forms::forget_call(const Gang& gang) {
+void AffineForms::forget_call(const Gang& gang) {
   for (uint32_t reg = 0; reg < gang.frame->function->register_count; ++reg)
     forget(static_cast<Operand>(reg));
 }
 
-Affine Forms::miss(Gang& gang, Operand reg, bool wide) {
-  Form& form = frame_[reg];
+Affine AffineForms::detect(Gang& gang, Operand reg, bool wide) {
+  RegisterForm& form = frame_[reg];
   list(form);
-  if (form.is_pending || (++form.misses < 2 && form.last_seen == nullptr)) return {};
+  if (form.is_dirty || (++form.misses < 2 && form.last_seen == nullptr)) return {};
   form.misses = 2;
 
   const uint64_t base = gang.in(reg)[0];
@@ -91,7 +91,7 @@ Affine Forms::miss(Gang& gang, Operand reg, bool wide) {
   return form.value;
 }
 
-Affine Forms::thread_position(Gang& gang, uint32_t axis) {
+Affine AffineForms::thread_position(Gang& gang, uint32_t axis) {
   const int64_t base = gang.warp.positions[axis][0];
   const Pattern*& pattern = positions_[gang.warp.index][axis];
   if (pattern == nullptr || sizes_[gang.warp.index][axis] != gang.count) {

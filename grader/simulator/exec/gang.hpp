@@ -20,12 +20,12 @@ struct Gang : Step {
   int64_t allowance = 0;  // past this many, the next loop has the run reviewed
   uint32_t reconvergence_pc = kNowhere;
   const MicroOp* jump_to = nullptr;
-  const Instruction* left_at = nullptr;
+  const Instruction* exited_at = nullptr;
   LaneGroup scratch;  // only for a warp alone
 
   std::span<Warp> warps() const { return {&warp, count}; }
   Step step_of(Warp& member) const { return {machine, member, frame, mask, width}; }
-  Forms& forms() const { return machine.forms; }  // only for more than one warp
+  AffineForms& forms() const { return machine.forms; }  // only for more than one warp
 
   // A bit for each edge of a branch along which a checker counts what is skipped.
   uint32_t counted_edges(const MicroOp& branch) const {
@@ -43,26 +43,26 @@ struct Gang : Step {
   }
 
   // Runs from `pc`, through jumps and loops, until a micro-op hands back. Returns where that was.
-  uint32_t run(const Stream& stream, uint32_t pc) {
+  uint32_t run(const OpSequence& sequence, uint32_t pc) {
     stride = warp.block->register_stride;
     start_counting(pc);
     std::byte* const own_rows = rows();
-    for (const MicroOp* op = stream.at(pc); op != nullptr;) op = op->run(op, own_rows, *this);
-    pc = frame->pc_of(*left_at);
+    for (const MicroOp* op = sequence.at(pc); op != nullptr;) op = op->run(op, own_rows, *this);
+    pc = frame->pc_of(*exited_at);
     finish_counting(pc);
     return pc;
   }
 
   void start_counting(uint32_t pc) {
     executed = -int64_t{pc};
-    allowance = static_cast<int64_t>(machine.next_review - machine.instructions);
+    allowance = static_cast<int64_t>(machine.next_limit_check - machine.instructions);
   }
   void finish_counting(uint32_t pc) { machine.instructions += (executed + pc) * count; }
 
-  [[gnu::noinline]] void review_at(const Instruction& instruction) {
+  [[gnu::noinline]] void check_limits_at(const Instruction& instruction) {
     const uint32_t pc = frame->pc_of(instruction);
     finish_counting(pc);
-    machine.review(warp, {frame, pc, kNowhere, mask});
+    machine.check_limits(warp, {frame, pc, kNowhere, mask});
     start_counting(pc);
   }
 
@@ -72,14 +72,14 @@ struct Gang : Step {
     jump_to = op + edge.hop;
     return false;
   }
-  bool leave_at(const Instruction& instruction) {
-    left_at = &instruction;
+  bool exit_at(const Instruction& instruction) {
+    exited_at = &instruction;
     jump_to = nullptr;
     return false;
   }
   // An observer that is told of an instruction may begin to watch a warp.
-  bool goes_on_after(const Instruction& instruction) {
-    return !is_watched() || leave_at((&instruction)[1]);
+  bool continues_after(const Instruction& instruction) {
+    return !is_watched() || exit_at((&instruction)[1]);
   }
 };
 

@@ -16,7 +16,7 @@ bool can_join(const Warp& warp) {
 }
 
 uint32_t size_of_gang(const Warp& first) {
-  const size_t most = std::min<size_t>(kLargestGang, first.block->warps.size() - first.index);
+  const size_t most = std::min<size_t>(kMaxGangWarps, first.block->warps.size() - first.index);
   uint32_t count = 0;
   for (const Warp* warp = &first; count < most && can_join(*warp); ++warp, ++count) {
     if (warp->paths[0].pc != first.paths[0].pc || warp->paths[0].frame != first.paths[0].frame)
@@ -26,7 +26,7 @@ uint32_t size_of_gang(const Warp& first) {
 }
 
 // Returns false, having changed nothing, if the instruction is one for the warp runner.
-bool steer(const Step& step, const Instruction& instruction) {
+bool run_control_flow(const Step& step, const Instruction& instruction) {
   Warp& warp = step.warp;
   Path& path = warp.paths[0];
   switch (instruction.op) {
@@ -56,11 +56,11 @@ uint32_t run_together(Gang& gang, uint32_t pc) {
   Machine& machine = gang.machine;
   for (;; machine.instructions += gang.count) {
     const CallFrame& frame = *gang.frame;
-    if (machine.instructions > machine.next_review)
-      machine.review(gang.warp, {&frame, pc, kNowhere, gang.mask});
+    if (machine.instructions > machine.next_limit_check)
+      machine.check_limits(gang.warp, {&frame, pc, kNowhere, gang.mask});
     gang.forms().enter(frame, frame.end_row());
     pc = gang.run(frame.code->ganged, pc);
-    const Instruction& next = *gang.left_at;
+    const Instruction& next = *gang.exited_at;
     if (next.op == Op::kCall && !gang.is_watched() && enter_call(gang, next)) {
       pc = 0;
     } else if (next.op == Op::kReturn && !gang.is_watched()) {
@@ -84,18 +84,19 @@ bool run_in_gangs(Machine& machine, Warp& warp) {
 
     if (std::exchange(last_count, gang.count) != gang.count) gang.forms().forget_all();
     const uint32_t pc = run_together(gang, warp.paths[0].pc);
-    if (gang.left_at->op != Op::kExit)
-      gang.forms().write_rows(gang, gang.frame->code->needs_temporaries[pc]);
+    if (gang.exited_at->op != Op::kExit)
+      gang.forms().materialise_all(gang, gang.frame->code->needs_temporaries[pc]);
 
     for (Warp& member : gang.warps()) {
       member.paths[0].frame = gang.frame;
       member.paths[0].pc = pc;
-      const bool steered = member.watchers == 0 && steer(gang.step_of(member), *gang.left_at);
-      machine.instructions += steered ? 1 : 0;
-      if (&member == &warp) goes_on = steered;
+      const bool handled =
+          member.watchers == 0 && run_control_flow(gang.step_of(member), *gang.exited_at);
+      machine.instructions += handled ? 1 : 0;
+      if (&member == &warp) goes_on = handled;
     }
     // A gang that is the whole block keeps its forms through a barrier.
-    if (gang.left_at->op == Op::kBarrier && gang.count == warp.block->warps.size())
+    if (gang.exited_at->op == Op::kBarrier && gang.count == warp.block->warps.size())
       release_barriers(machine, *warp.block);
   }
   return last_count != 0;

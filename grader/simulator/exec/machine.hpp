@@ -43,11 +43,11 @@ struct Machine : Execution {
   Charge bookkeeping{account};
   Random random{seed};
   Turn* turn = nullptr;
-  std::function<void()> on_review = {};
+  std::function<void()> on_limit_check = {};
 
   uint64_t instructions = 0;
   uint64_t last_block_end = 0;  // in instructions
-  uint64_t next_review = 0;
+  uint64_t next_limit_check = 0;
   uint64_t skipped_ticks = 0;   // of the clock, for threads that wait on it
   uint64_t blocks_started = 0;  // and so the next one's place in the launch's order
 
@@ -58,7 +58,7 @@ struct Machine : Execution {
   std::vector<uint32_t> shared_positions = {};  // in Block::shared, by variable
   std::array<Region*, 64> recent_regions = {};  // of global memory, by address
 
-  Forms forms = {};
+  AffineForms forms = {};
 
   uint64_t version_seen_by(const Block& block) const {
     return global_version + block.shared_version;
@@ -80,15 +80,15 @@ struct Machine : Execution {
     if (turn != nullptr) turn->take();
   }
 
-  // Holds the run to its limits. It is due whenever `instructions` has passed `next_review`.
-  void review(const Warp& warp, const Path& path) {
-    constexpr uint64_t kReviewInterval = 1 << 16;
-    if (on_review) on_review();
+  // Holds the run to its limits. It is due whenever `instructions` has passed `next_limit_check`.
+  void check_limits(const Warp& warp, const Path& path) {
+    constexpr uint64_t kLimitCheckInterval = 1 << 16;
+    if (on_limit_check) on_limit_check();
     if (instructions > limits.instructions ||
         instructions - last_block_end > limits.instructions_between_blocks) {
       stop(warp, path, {Kind::kTimeout, Cause::kInstructionLimit});
     }
-    next_review = std::min(instructions + kReviewInterval, limits.instructions);
+    next_limit_check = std::min(instructions + kLimitCheckInterval, limits.instructions);
   }
 
   [[noreturn]] void stop(const Warp& warp, const Path& path, const Stop& why) const {

@@ -15,7 +15,7 @@ struct Gang;
 
 // `rows` is the end of the running call's registers, in the gang's first warp. A handler returns
 // only at a jump, with the micro-op to go on from, or with null to leave the instruction
-// Gang::left_at to the warp runner.
+// Gang::exited_at to the warp runner.
 using Handler = const MicroOp* (*)(const MicroOp* op, std::byte* rows, Gang& gang);
 
 // Where some lanes' values lie. Below zero it is an offset from `rows`. Otherwise, an input's is

@@ -12,8 +12,8 @@
 namespace warplab::sim {
 namespace {
 
-constexpr size_t kLongestString = 1 << 14;
-constexpr int kWidest = 999;
+constexpr size_t kMaxStringLength = 1 << 14;
+constexpr int kMaxFieldWidth = 999;
 
 // One lane's view of memory.
 struct Reader {
@@ -26,16 +26,16 @@ struct Reader {
   uint64_t number(uint64_t address, size_t bytes) const {
     uint64_t value = 0;
     for (size_t i = 0; i < bytes; ++i) {
-      value |=
-          static_cast<uint64_t>(peek(instruction, step, lane, address + i).value_or(std::byte{}))
-          << 8 * i;
+      value |= static_cast<uint64_t>(
+                   read_unobserved(instruction, step, lane, address + i).value_or(std::byte{}))
+               << 8 * i;
     }
     return value;
   }
 
   std::string string(uint64_t address) const {
     std::string text;
-    while (text.size() < kLongestString) {
+    while (text.size() < kMaxStringLength) {
       const auto c = static_cast<char>(number(address + text.size(), 1));
       if (c == '\0') break;
       text += c;
@@ -92,7 +92,7 @@ class Formatter {
       length = 1;
     }
     modifiers.remove_prefix(length);
-    return std::clamp(size, -kWidest, kWidest);
+    return std::clamp(size, -kMaxFieldWidth, kMaxFieldWidth);
   }
 
   template <class T>

@@ -5,9 +5,9 @@
 namespace warplab::sim {
 namespace {
 
-constexpr size_t kMostPatterns = 512;
+constexpr size_t kMaxPatterns = 512;
 constexpr uint64_t kFreeAttempts = 64;
-constexpr uint64_t kInstructionsAnAttempt = 20'000;
+constexpr uint64_t kInstructionsPerAttempt = 20'000;
 
 bool has_steps_within_pieces(const Pattern& pattern, int32_t step) {
   for (uint32_t lane = 1; lane < pattern.lanes; ++lane) {
@@ -20,16 +20,16 @@ bool has_steps_within_pieces(const Pattern& pattern, int32_t step) {
 
 }  // namespace
 
-bool Patterns::may_make_more(uint64_t instructions) const {
-  return attempts_ < kFreeAttempts + instructions / kInstructionsAnAttempt;
+bool Patterns::has_budget(uint64_t instructions) const {
+  return attempts_ < kFreeAttempts + instructions / kInstructionsPerAttempt;
 }
 
 const Pattern* Patterns::find(std::span<const int64_t> distances, uint64_t instructions) {
-  if (!may_make_more(instructions)) return nullptr;
+  if (!has_budget(instructions)) return nullptr;
   ++attempts_;
   const auto [lowest, highest] = std::ranges::minmax(distances);
   if (lowest == 0 && highest == 0) return &kUniform;
-  if (lowest < -Pattern::kFurthest || highest > Pattern::kFurthest) return nullptr;
+  if (lowest < -Pattern::kMaxDistance || highest > Pattern::kMaxDistance) return nullptr;
 
   Pattern pattern{.lanes = static_cast<uint32_t>(distances.size()),
                   .lowest = static_cast<int32_t>(lowest),
@@ -41,17 +41,18 @@ const Pattern* Patterns::find(std::span<const int64_t> distances, uint64_t instr
     if (distances[lane] != distances[1] * static_cast<int64_t>(lane)) pattern.step = 0;
   }
   pattern.pieces = has_steps_within_pieces(pattern, 0)   ? Pattern::kSameWord
-                   : has_steps_within_pieces(pattern, 4) ? Pattern::kRowOfWords
-                                                         : Pattern::kAnyhow;
+                   : has_steps_within_pieces(pattern, 4) ? Pattern::kConsecutiveWords
+                                                         : Pattern::kIrregular;
   for (const Pattern& known : patterns_) {
     if (known.highest == highest && known == pattern) return &known;
   }
-  return patterns_.size() == kMostPatterns ? nullptr : &patterns_.emplace_back(pattern);
+  return patterns_.size() == kMaxPatterns ? nullptr : &patterns_.emplace_back(pattern);
 }
 
-const Pattern* Patterns::work_out(Combination& known, Combination wanted, uint64_t instructions) {
-  if (!may_make_more(instructions)) return nullptr;
-  std::array<int64_t, kMostGangLanes> distances;
+const Pattern* Patterns::combine_uncached(Combination& known, Combination wanted,
+                                          uint64_t instructions) {
+  if (!has_budget(instructions)) return nullptr;
+  std::array<int64_t, kMaxGangLanes> distances;
   const uint32_t lanes = std::max(wanted.a->lanes, wanted.b->lanes);
   for (uint32_t lane = 0; lane < lanes; ++lane)
     distances[lane] =

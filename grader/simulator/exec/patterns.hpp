@@ -12,16 +12,16 @@
 namespace warplab::sim {
 
 // The registers of more would not stay in the cache.
-constexpr uint32_t kLargestGang = 8;
-constexpr size_t kMostGangLanes = size_t{kLargestGang} * kMaxLanes;
+constexpr uint32_t kMaxGangWarps = 8;
+constexpr size_t kMaxGangLanes = size_t{kMaxGangWarps} * kMaxLanes;
 
 struct Pattern {
   // How each 16 lanes lie, were these the distances between addresses.
-  enum Pieces : uint8_t { kSameWord, kRowOfWords, kAnyhow };
+  enum Pieces : uint8_t { kSameWord, kConsecutiveWords, kIrregular };
   static constexpr int kPieceLanes = 16;
-  static constexpr int32_t kFurthest = 1 << 29;
+  static constexpr int32_t kMaxDistance = 1 << 29;
 
-  alignas(64) std::array<int32_t, kMostGangLanes> distances = {};  // from the first lane's value
+  alignas(64) std::array<int32_t, kMaxGangLanes> distances = {};  // from the first lane's value
   uint32_t lanes = 0;
   int32_t lowest = 0;
   int32_t highest = 0;
@@ -50,11 +50,11 @@ class Patterns {
         0x9e37'79b9'7f4a'7c15;
     Combination& known = combinations_[hash >> 56];
     if (known.a != a || known.b != b || known.factor != factor)
-      return work_out(known, {a, b, factor}, instructions);
+      return combine_uncached(known, {a, b, factor}, instructions);
     return known.result;
   }
 
-  bool may_make_more(uint64_t instructions) const;
+  bool has_budget(uint64_t instructions) const;
 
  private:
   struct Combination {
@@ -64,7 +64,7 @@ class Patterns {
     const Pattern* result = nullptr;
   };
 
-  const Pattern* work_out(Combination& known, Combination wanted, uint64_t instructions);
+  const Pattern* combine_uncached(Combination& known, Combination wanted, uint64_t instructions);
 
   std::deque<Pattern> patterns_;
   std::array<Combination, 256> combinations_ = {};

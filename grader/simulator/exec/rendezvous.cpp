@@ -16,8 +16,8 @@ Mask lanes_naming(const Machine& machine, const Warp& warp, const Path& path, Ma
                                                         warp.width, named, !narrow);
 }
 
-void carry_out(Machine& machine, Warp& warp, std::span<const Path> paths, Mask named,
-               Mask present) {
+void perform_collective(Machine& machine, Warp& warp, std::span<const Path> paths, Mask named,
+                        Mask present) {
   WarpCollective collective;
   collective.named = named;
   collective.present = present;
@@ -88,7 +88,7 @@ bool complete(Machine& machine, Warp& warp, bool force) {
     }
     rest &= ~present;
     if (!force && (named & warp.live & ~present) != 0) continue;
-    carry_out(machine, warp, warp.paths, named, present);
+    perform_collective(machine, warp, warp.paths, named, present);
     done |= present;
   }
   if (done != 0) resume(machine, warp, done);
@@ -100,7 +100,7 @@ bool complete(Machine& machine, Warp& warp, bool force) {
 bool complete_warp_operation_alone(Machine& machine, Warp& warp, Path& path) {
   const Mask named = warp.mask_named(path, first_lane(path.mask));
   if (lanes_naming(machine, warp, path, named) != path.mask) return false;
-  carry_out(machine, warp, {&path, 1}, named, path.mask);
+  perform_collective(machine, warp, {&path, 1}, named, path.mask);
   ++path.pc;
   return true;
 }

@@ -145,8 +145,8 @@ bool perform(const Access& access) {
 
 }  // namespace
 
-void carry_out(const Access& access) {
-  announce(access);
+void perform_access(const Access& access) {
+  notify_observers(access);
   const Space space = access.region.space;
   if (space == Space::kLocal) {
     perform<true>(access);

@@ -51,17 +51,17 @@ void signal(const Instruction& instruction, const Step& step) {
   step.observers().on_signal(step, instruction);
   if (instruction.opcode != Opcode::kObservePhase) return;
   Warp& warp = step.warp;
-  warp.gives_way = false;
+  warp.must_yield = false;
   for (const int lane : LanesOf(step.mask))
-    warp.gives_way |= (step.in(instruction.in[2]).low(lane) & 1) == 0;
-  warp.failed_waits = warp.gives_way ? warp.failed_waits + 1 : 0;
+    warp.must_yield |= (step.in(instruction.in[2]).low(lane) & 1) == 0;
+  warp.failed_waits = warp.must_yield ? warp.failed_waits + 1 : 0;
 }
 
 template <void (*kRun)(const Instruction&, const Step&)>
 const MicroOp* handler(const MicroOp* op, std::byte* rows, Gang& gang) {
-  if (op->instruction->op == Op::kEffect && gang.count > 1) return leave(op, rows, gang);
+  if (op->instruction->op == Op::kEffect && gang.count > 1) return exit_to_runner(op, rows, gang);
   for (Warp& warp : gang.warps()) kRun(*op->instruction, gang.step_of(warp));
-  return gang.goes_on_after(*op->instruction) ? op[1].run(op + 1, rows, gang) : nullptr;
+  return gang.continues_after(*op->instruction) ? op[1].run(op + 1, rows, gang) : nullptr;
 }
 
 }  // namespace
@@ -94,13 +94,13 @@ const MicroOp* jump(const MicroOp* op, std::byte* /*rows*/, Gang& gang) {
   return op + op->edges[0].hop;
 }
 
-const MicroOp* leave(const MicroOp* op, std::byte* /*rows*/, Gang& gang) {
-  gang.left_at = op->instruction;
+const MicroOp* exit_to_runner(const MicroOp* op, std::byte* /*rows*/, Gang& gang) {
+  gang.exited_at = op->instruction;
   return nullptr;
 }
 
-const MicroOp* leave_if_reconverging(const MicroOp* op, std::byte* rows, Gang& gang) {
-  return op->detail == gang.reconvergence_pc ? leave(op, rows, gang)
+const MicroOp* exit_if_reconverging(const MicroOp* op, std::byte* rows, Gang& gang) {
+  return op->detail == gang.reconvergence_pc ? exit_to_runner(op, rows, gang)
                                              : op[1].run(op + 1, rows, gang);
 }
 

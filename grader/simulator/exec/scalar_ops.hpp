@@ -10,8 +10,8 @@ Handler scalar_handler(const Instruction& instruction);
 
 const MicroOp* jump(const MicroOp* op, std::byte* rows, Gang& gang);
 
-const MicroOp* leave(const MicroOp* op, std::byte* rows, Gang& gang);
-const MicroOp* leave_if_reconverging(const MicroOp* op, std::byte* rows, Gang& gang);
+const MicroOp* exit_to_runner(const MicroOp* op, std::byte* rows, Gang& gang);
+const MicroOp* exit_if_reconverging(const MicroOp* op, std::byte* rows, Gang& gang);
 
 // In output_functions.cpp.
 void print(const Instruction& instruction, const Step& step);

@@ -101,8 +101,8 @@ void Scheduler::admit() {
   block.index = launch.order.block_at(ordinal);
   has_waited_for_turn_ = false;
   block.position = launch.grid.position_of(block.index);
-  block.fruitless_passes = 0;
-  block.polls_at_length = false;
+  block.idle_passes = 0;
+  block.is_polling = false;
   block.barriers = {};
   for (const Region& region : block.shared) {
     std::memset(region.bytes.data(), kPoison & 0xff, region.size);
@@ -124,7 +124,7 @@ bool Scheduler::lets_blocks_overtake() const {
 
 void Scheduler::run_to_first_atomic(Block& block) {
   block.pauses_at_next_atomic = true;
-  while (block.pauses_at_next_atomic && !block.polls_at_length && run_pass(block)) {
+  while (block.pauses_at_next_atomic && !block.is_polling && run_pass(block)) {
   }
   block.pauses_at_next_atomic = false;
 }
@@ -159,21 +159,21 @@ bool Scheduler::run_pass(Block& block) {
   return worked;
 }
 
-Scheduler::Standing Scheduler::give_turn(Block& block) {
+Scheduler::BlockStatus Scheduler::run_block(Block& block) {
   if (block.seen_version != machine_.version_seen_by(block)) {
-    block.fruitless_passes = 0;
-    block.polls_at_length = false;
+    block.idle_passes = 0;
+    block.is_polling = false;
   }
   const bool interleaves = machine_.schedule == Schedule::kRandom;
-  if (!interleaves) block.polls_at_length = false;
-  while (block.fruitless_passes < kPassesUntilStuck) {
-    block.fruitless_passes = run_pass(block) ? 0 : block.fruitless_passes + 1;
+  if (!interleaves) block.is_polling = false;
+  while (block.idle_passes < kPassesUntilStuck) {
+    block.idle_passes = run_pass(block) ? 0 : block.idle_passes + 1;
     block.seen_version = machine_.version_seen_by(block);
     if (std::all_of(block.warps.begin(), block.warps.end(),
                     [](const Warp& w) { return w.live == 0; })) {
       return kFinished;
     }
-    if (block.polls_at_length) return kWaiting;
+    if (block.is_polling) return kWaiting;
     if (interleaves) return kWorking;
   }
   return kStuck;
@@ -186,15 +186,15 @@ void Scheduler::stop_deadlocked() {
     ++machine_.global_version;
     return;
   }
-  const uint64_t kept_out =
+  const uint64_t not_started =
       machine_.turn != nullptr ? 0 : machine_.launch.order.total - machine_.blocks_started;
-  resident_.front()->observers->on_deadlock(resident_, kept_out);
+  resident_.front()->observers->on_deadlock(resident_, not_started);
   throw Stopped{};
 }
 
-void Scheduler::review_last_block() {
+void Scheduler::check_limits_after_last_block() {
   const Warp& warp = spare_.back()->warps.back();
-  machine_.review(warp, {.frame = &machine_.kernel_frame, .mask = warp.lanes});
+  machine_.check_limits(warp, {.frame = &machine_.kernel_frame, .mask = warp.lanes});
 }
 
 void Scheduler::run(uint64_t count, const std::function<bool()>& has_enough) {
@@ -208,21 +208,22 @@ void Scheduler::run(uint64_t count, const std::function<bool()>& has_enough) {
     while (started < end && resident_.size() < std::min(wanted, most_resident_)) admit();
 
     const uint64_t version = machine_.global_version;
-    std::array<size_t, 4> standings = {};
+    std::array<size_t, 4> status_counts = {};
     std::erase_if(resident_, [&](Block* block) {
-      const Standing standing = give_turn(*block);
-      ++standings[standing];
-      if (standing != kFinished) return false;
+      const BlockStatus status = run_block(*block);
+      ++status_counts[status];
+      if (status != kFinished) return false;
       block->observers->on_block_end(*block);
       machine_.last_block_end = machine_.instructions;
       spare_.push_back(block);
       return true;
     });
 
-    const bool all_wait = standings[kFinished] + standings[kWorking] == 0;
+    const bool all_wait = status_counts[kFinished] + status_counts[kWorking] == 0;
     wanted = all_wait ? 2 * resident_.size() : usual;
     const bool can_admit = started < end && resident_.size() < most_resident_;
-    if (all_wait && standings[kWaiting] == 0 && version == machine_.global_version && !can_admit) {
+    if (all_wait && status_counts[kWaiting] == 0 && version == machine_.global_version &&
+        !can_admit) {
       stop_deadlocked();
     }
   }

@@ -22,17 +22,17 @@ class Scheduler {
   void run(uint64_t count, const std::function<bool()>& has_enough = {});
 
   // Holds the run to its limits once more, as of the end of the block that ran last.
-  void review_last_block();
+  void check_limits_after_last_block();
 
  private:
-  enum Standing : uint8_t { kFinished, kWorking, kWaiting, kStuck };
+  enum BlockStatus : uint8_t { kFinished, kWorking, kWaiting, kStuck };
 
   Block& make_block();
   void admit();
   bool lets_blocks_overtake() const;
   void run_to_first_atomic(Block& block);
   void stop_deadlocked();
-  Standing give_turn(Block& block);
+  BlockStatus run_block(Block& block);
   bool may_form_gangs(const Block& block) const;
   bool run_pass(Block& block);
   size_t turn_of(size_t position, size_t count, uint64_t rotation) const;

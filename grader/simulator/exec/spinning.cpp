@@ -58,10 +58,10 @@ bool is_spinning(const Step& step, const Instruction& loop_head, const Loop& loo
   step.machine.watches_memory = true;
   LoopVisit& visit = visit_of(step, loop_head, loop);
   const uint64_t version = step.machine.version_seen_by(*step.warp.block);
-  const uint64_t glimpse = state_of(step, loop, lane_bit(first_lane(step.mask)));
-  if (visit.memory_version != version || visit.first_lane_state != glimpse) {
+  const uint64_t hash = state_of(step, loop, lane_bit(first_lane(step.mask)));
+  if (visit.memory_version != version || visit.first_lane_state != hash) {
     visit.memory_version = version;
-    visit.first_lane_state = glimpse;
+    visit.first_lane_state = hash;
     visit.whole_state = 0;
     visit.misses = 0;
     return false;
@@ -84,28 +84,28 @@ void forget_visits(const Step& step, const Instruction& loop_head) {
   });
 }
 
-bool plainly_makes_progress(Gang& gang, const Instruction& loop_head) {
+bool quick_check_shows_progress(Gang& gang, const Instruction& loop_head) {
   const CallFrame& frame = *gang.frame;
   const Loop& loop = frame.function->loops[loop_head.index];
   Warp& warp = gang.warp;
   const int lane = first_lane(gang.mask);
-  uint32_t glimpse = 0;
+  uint32_t hash = 0;
   for (const Operand reg : loop.state) {
     const Affine known = gang.count > 1 ? gang.forms().find(gang, reg, false, false) : Affine{};
-    glimpse = glimpse * 31 +
-              (known ? static_cast<uint32_t>(known.base) : warp.writable_row(frame, reg).low(lane));
+    hash = hash * 31 +
+           (known ? static_cast<uint32_t>(known.base) : warp.writable_row(frame, reg).low(lane));
   }
   for (const uint32_t offset : loop.counters) {
-    glimpse = glimpse * 31 + read_at<uint32_t>(warp.stack.bytes.data() +
-                                               warp.stack_offset(frame.frame_start + offset, lane));
+    hash = hash * 31 + read_at<uint32_t>(warp.stack.bytes.data() +
+                                         warp.stack_offset(frame.frame_start + offset, lane));
   }
   const uint32_t place = frame.first_loop + loop_head.index;
-  if (warp.loop_glimpses[place] == glimpse) return false;
+  if (warp.loop_hashes[place] == hash) return false;
   // A member that later leads a gang must not compare with what it saw when it last led one.
-  for (Warp& member : gang.warps()) member.loop_glimpses[place] = glimpse;
+  for (Warp& member : gang.warps()) member.loop_hashes[place] = hash;
   if (loop.polls) {
     const auto is_due = [](const Warp& member) {
-      return member.gives_way || (member.polls + 1) % kPollsBeforeYielding == 0;
+      return member.must_yield || (member.polls + 1) % kPollsBeforeYielding == 0;
     };
     if (std::ranges::any_of(gang.warps(), is_due)) return false;
     for (Warp& member : gang.warps()) ++member.polls;
@@ -117,9 +117,9 @@ bool plainly_makes_progress(Gang& gang, const Instruction& loop_head) {
 }  // namespace
 
 const MicroOp* pass_loop_head(const MicroOp* op, std::byte* rows, Gang& gang) {
-  if (gang.executed > gang.allowance) gang.review_at(*op->instruction);
-  if (plainly_makes_progress(gang, *op->instruction)) return op[1].run(op + 1, rows, gang);
-  gang.leave_at(*op->instruction);
+  if (gang.executed > gang.allowance) gang.check_limits_at(*op->instruction);
+  if (quick_check_shows_progress(gang, *op->instruction)) return op[1].run(op + 1, rows, gang);
+  gang.exit_at(*op->instruction);
   return nullptr;
 }
 
@@ -128,7 +128,7 @@ Mask spinning_lanes(const Machine& machine, const Warp& warp) {
 }
 
 bool should_yield(Gang& step, const Instruction& loop_head) {
-  if (plainly_makes_progress(step, loop_head)) return false;
+  if (quick_check_shows_progress(step, loop_head)) return false;
   const Loop& loop = step.frame->function->loops[loop_head.index];
   Warp& warp = step.warp;
   if (is_spinning(step, loop_head, loop)) {
@@ -136,9 +136,9 @@ bool should_yield(Gang& step, const Instruction& loop_head) {
     warp.spinning_version = step.machine.version_seen_by(*warp.block);
     return true;
   }
-  if (std::exchange(warp.gives_way, false)) return true;
+  if (std::exchange(warp.must_yield, false)) return true;
   if (!loop.polls || ++warp.polls % kPollsBeforeYielding != 0) return false;
-  warp.block->polls_at_length = true;
+  warp.block->is_polling = true;
   return true;
 }
 

@@ -9,7 +9,7 @@ namespace {
 // ignores the answer has a race, and one that polls soon goes on.
 constexpr int kFailedPolls = 3;
 // This ends a loop that adds to the work that it polls.
-constexpr size_t kMostPolls = 1000;
+constexpr size_t kMaxPolls = 1000;
 
 uint32_t entry(const std::vector<uint32_t>& clock, size_t stream) {
   return stream < clock.size() ? clock[stream] : 0;
@@ -25,7 +25,7 @@ uint32_t Timeline::add_stream(StreamKind kind) {
     return entry(streams_[old].clock, old) <= entry(host_, old);
   });
   if (reused == removed_streams_.end()) {
-    if (streams_.size() < kMostStreams || removed_streams_.empty()) {
+    if (streams_.size() < kMaxStreams || removed_streams_.empty()) {
       streams_.push_back({kind});
       return static_cast<uint32_t>(streams_.size() - 1);
     }
@@ -137,7 +137,7 @@ std::optional<uint32_t> Timeline::first_unfinished_callback_in(const Clock& work
 }
 
 bool Timeline::has_polled_enough(const HostCall& call, uint32_t end) {
-  if (++polls_[{call, end}] <= kFailedPolls && polls_.size() < kMostPolls) return false;
+  if (++polls_[{call, end}] <= kFailedPolls && polls_.size() < kMaxPolls) return false;
   polls_.clear();
   return true;
 }

@@ -21,7 +21,7 @@ class Timeline {
 
   static constexpr uint32_t kDefaultStream = 0;
   // Every stream and event has a clock with an entry for every stream.
-  static constexpr size_t kMostStreams = 1024;
+  static constexpr size_t kMaxStreams = 1024;
 
   Timeline();
 

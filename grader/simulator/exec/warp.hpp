@@ -49,8 +49,8 @@ struct LoopVisit {
   uint32_t misses = 0;
 };
 
-// For Warp::loop_glimpses: a value that the first round of a loop is unlikely to have.
-constexpr uint32_t kNoGlimpse = 0x9e3779b9;
+// For Warp::loop_hashes: a value that the first round of a loop is unlikely to have.
+constexpr uint32_t kNoLoopHash = 0x9e3779b9;
 
 // The last access on which the exit of a loop depended.
 struct Poll {
@@ -61,7 +61,7 @@ struct Poll {
 };
 
 // How a warp has been reading the clock: see clock.hpp.
-struct ClockWatch {
+struct ClockReads {
   std::array<Site, 2> last_sites = {kNowhere, kNowhere};
   uint32_t repeats = 0;
   uint64_t since = 0;
@@ -103,14 +103,14 @@ struct Warp {
   uint32_t watchers = 0;
 
   std::vector<LoopVisit> loop_visits;
-  std::vector<uint32_t> loop_glimpses;  // by CallFrame::first_loop and the loop's index
+  std::vector<uint32_t> loop_hashes;  // by CallFrame::first_loop and the loop's index
   Poll last_poll;
   Mask spinning = 0;  // lanes that will loop for as long as memory stays at `spinning_version`
   uint64_t spinning_version = 0;
   uint32_t polls = 0;
   uint32_t failed_waits = 0;  // at mbarriers, since the last that succeeded
-  bool gives_way = false;     // at the next head of a loop, since such a wait has just failed
-  ClockWatch clock;
+  bool must_yield = false;    // at the next head of a loop, since such a wait has just failed
+  ClockReads clock;
 
   uint32_t thread_of(int lane) const { return index * width + lane; }
   uint64_t stack_offset(uint64_t local_offset, int lane) const {
@@ -118,7 +118,7 @@ struct Warp {
   }
 
   // Whether no observer need be told that `mask` loads, or stores, these whole words of the stack.
-  bool passes_unwatched(uint64_t offset, uint32_t bytes, Mask mask, bool stores) {
+  bool may_skip_observers(uint64_t offset, uint32_t bytes, Mask mask, bool stores) {
     if (watchers != 0) return false;
     for (uint64_t word = offset / 4; word < (offset + bytes) / 4; ++word) {
       if (stores) stack_set[word] |= mask;
@@ -167,8 +167,8 @@ struct Block {
   std::array<NumberedBarrier, kBarriersInABlock> barriers = {};
 
   // For the scheduler.
-  uint32_t fruitless_passes = 0;
-  bool polls_at_length = false;
+  uint32_t idle_passes = 0;
+  bool is_polling = false;
   bool pauses_at_next_atomic = false;
   uint64_t seen_version = 0;
 };

@@ -15,7 +15,7 @@ namespace {
 class PathRunner {
  public:
   PathRunner(Machine& machine, Warp& warp, const Path& path)
-      : machine_(machine), warp_(warp), path_(path), step_(machine, warp, 1) {}
+      : machine_(machine), warp_(warp), path_(path), gang_(machine, warp, 1) {}
 
   // Returns false if the schedule interrupted the lanes, and true if they had to stop.
   bool run() {
@@ -25,7 +25,8 @@ class PathRunner {
         return false;
       }
       const bool reconverges = path_.pc == reconvergence_pc();
-      if (!(reconverges ? arrive_at_reconvergence(warp_, path_) : steer(path_.instruction())))
+      if (!(reconverges ? arrive_at_reconvergence(warp_, path_)
+                        : run_control_flow(path_.instruction())))
         return true;
     }
   }
@@ -40,26 +41,26 @@ class PathRunner {
   // Runs up to the reconvergence point, or to an instruction that steers. Returns false if
   // interrupted.
   bool run_straight() {
-    step_.frame = path_.frame;
-    step_.mask = path_.mask;
-    step_.reconvergence_pc = reconvergence_pc();
+    gang_.frame = path_.frame;
+    gang_.mask = path_.mask;
+    gang_.reconvergence_pc = reconvergence_pc();
     const bool may_interrupt =
         machine_.schedule == Schedule::kRandom || warp_.block->pauses_at_next_atomic;
     if (warp_.watchers == 0 && !may_interrupt) {
-      const Code& streams = *path_.frame->code;
-      const bool converged = path_.mask == warp_.live && step_.reconvergence_pc == kNowhere;
-      path_.pc = step_.run(converged ? streams.converged : streams.divergent, path_.pc);
+      const Code& compiled = *path_.frame->code;
+      const bool converged = path_.mask == warp_.live && gang_.reconvergence_pc == kNowhere;
+      path_.pc = gang_.run(converged ? compiled.converged : compiled.divergent, path_.pc);
     }
 
     const Instruction* code = path_.frame->function->code.data();
     uint32_t pc = path_.pc;
     bool interrupted = false;
-    while (pc != step_.reconvergence_pc && !interrupted) {
+    while (pc != gang_.reconvergence_pc && !interrupted) {
       const Instruction& instruction = code[pc];
-      if (warp_.watchers != 0) step_.observers().on_instruction(step_, instruction);
+      if (warp_.watchers != 0) gang_.observers().on_instruction(gang_, instruction);
       if (instruction.steers()) break;
       const MicroOp* op = path_.frame->code->stepped.at(pc++);
-      op->run(op, step_.rows(), step_);
+      op->run(op, gang_.rows(), gang_);
       interrupted = may_interrupt && interrupts_after(instruction);
     }
     machine_.instructions += pc - path_.pc + 1;
@@ -77,8 +78,8 @@ class PathRunner {
   }
 
   // Returns whether the path can go on.
-  bool steer(const Instruction& instruction) {
-    if (machine_.instructions > machine_.next_review) machine_.review(warp_, path_);
+  bool run_control_flow(const Instruction& instruction) {
+    if (machine_.instructions > machine_.next_limit_check) machine_.check_limits(warp_, path_);
     switch (instruction.op) {
       case Op::kJump:
         path_.pc = instruction.target;
@@ -88,7 +89,7 @@ class PathRunner {
         return true;
       case Op::kLoopHead:
         ++path_.pc;
-        return !should_yield(step_, instruction) || park(Path::kYielded);
+        return !should_yield(gang_, instruction) || park(Path::kYielded);
       case Op::kCall:
         if (enter_call(machine_, warp_, path_)) return true;
         machine_.stop(warp_, path_, {Kind::kCrash, Cause::kStackOverflow});
@@ -116,8 +117,8 @@ class PathRunner {
   }
 
   void branch(const Instruction& instruction) {
-    const Mask taken = lanes_taking(step_, instruction);
-    if (instruction.index != kNowhere) step_.observers().on_branch(step_, instruction, taken);
+    const Mask taken = lanes_taking(gang_, instruction);
+    if (instruction.index != kNowhere) gang_.observers().on_branch(gang_, instruction, taken);
     if (taken == path_.mask)
       path_.pc = instruction.target;
     else if (taken == 0)
@@ -129,7 +130,7 @@ class PathRunner {
   Machine& machine_;
   Warp& warp_;
   Path path_;
-  Gang step_;  // of one
+  Gang gang_;  // of one
 };
 
 bool any_path_is(const Warp& warp, Path::State state) {
@@ -139,10 +140,11 @@ bool any_path_is(const Warp& warp, Path::State state) {
 
 // No path is ready. Returns whether one can be made so without another warp's help.
 bool unblock(Machine& machine, Warp& warp) {
-  const bool exchanging = any_path_is(warp, Path::kAtWarpOperation);
-  if (exchanging && complete_warp_operations(machine, warp)) return true;
+  const bool at_warp_operation = any_path_is(warp, Path::kAtWarpOperation);
+  if (at_warp_operation && complete_warp_operations(machine, warp)) return true;
   if (release_a_reconvergence(warp)) return true;
-  return exchanging && !any_path_is(warp, Path::kYielded) && force_a_warp_operation(machine, warp);
+  return at_warp_operation && !any_path_is(warp, Path::kYielded) &&
+         force_a_warp_operation(machine, warp);
 }
 
 }  // namespace
@@ -155,7 +157,7 @@ void start_warp(Machine& machine, Warp& warp) {
   warp.loop_visits.clear();
   warp.spinning = 0;
   warp.polls = warp.failed_waits = 0;
-  warp.gives_way = false;
+  warp.must_yield = false;
   warp.clock = {};
   warp.last_poll = {};
   enter_kernel(machine, warp);

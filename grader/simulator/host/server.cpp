@@ -12,7 +12,7 @@ namespace {
 static_assert(protocol::kDeviceStart == kGlobalWindowStart &&
               protocol::kDeviceEnd == kGlobalWindowEnd);
 
-constexpr uint32_t kLargestPayload = 1 << 20;
+constexpr uint32_t kMaxPayloadBytes = 1 << 20;
 constexpr uint64_t kCallInstructions = 500;  // a round trip takes about as long as these
 
 }  // namespace
@@ -52,7 +52,7 @@ Server::Pause Server::resume(std::span<const std::byte> answer) {
 
 bool Server::serve_one() {
   receive(std::as_writable_bytes(std::span(&request_, 1)));
-  if (request_.payload_bytes > kLargestPayload) throw Malformed{};
+  if (request_.payload_bytes > kMaxPayloadBytes) throw Malformed{};
   payload_.resize(request_.payload_bytes);
   receive(payload_);
 
@@ -114,8 +114,8 @@ void Server::dispatch() {
     case Verb::kEndCallback: return end_callback();
     case Verb::kReset: return reset();
     case Verb::kAttribute: return attribute();
-    case Verb::kRefuse: return refuse();
-    case Verb::kSignal: return note_signal();
+    case Verb::kRefuse: return stop_unsupported();
+    case Verb::kSignal: return record_signal();
     default: throw Malformed{};
   }
   // clang-format on
@@ -145,13 +145,13 @@ void Server::reply(const Response& response) {
   send(std::as_bytes(std::span(message)), response.descriptor);
 }
 
-void Server::note_signal() {
+void Server::record_signal() {
   fatal_signal_ = {request_.trace, explain_host_fault(device_.findings(), device_.memory(),
                                                       request_.trace, argument(0))};
   reply({});
 }
 
-void Server::refuse() {
+void Server::stop_unsupported() {
   const std::string number = std::to_string(argument(1));
   if (static_cast<protocol::Refusal>(argument(0)) == protocol::Refusal::kSeveralDevices)
     stop({Kind::kUnsupported, Cause::kSeveralDevices, {{"device", number}}});

@@ -69,8 +69,8 @@ class Server {
   uint64_t argument(size_t index) const { return request_.arguments[index]; }
   KernelPair& kernel_argument();
   std::string name_in_payload() const;
-  void note_signal();
-  void refuse();
+  void record_signal();
+  void stop_unsupported();
   void spend(uint64_t instructions);
   [[noreturn]] void stop(const Stop& why);
 
@@ -102,7 +102,7 @@ class Server {
   void require_callbacks_in(const Timeline::Clock& work);
   uint32_t ready_stream_at(size_t index);
   void wait_for(const Timeline::Clock& work);
-  void check_room(size_t count, size_t most, std::string_view things);
+  void check_limit(size_t count, size_t most, std::string_view things);
   void create_stream();
   void describe_stream();
   void destroy_stream();

@@ -9,8 +9,8 @@
 namespace warplab::sim {
 namespace {
 
-constexpr size_t kMostEvents = 100'000;
-constexpr size_t kMostCallbacks = 100'000;
+constexpr size_t kMaxEvents = 100'000;
+constexpr size_t kMaxCallbacks = 100'000;
 constexpr double kRecordSeconds = 1e-6;  // so that no two events have the same time
 
 uint32_t status_of(bool complete) { return complete ? cudaSuccess : cudaErrorNotReady; }
@@ -55,7 +55,7 @@ void Server::wait_for(const Timeline::Clock& work) {
   if (CostMeter* meter = device_.meter()) meter->add_wait();
 }
 
-void Server::check_room(size_t count, size_t most, std::string_view things) {
+void Server::check_limit(size_t count, size_t most, std::string_view things) {
   if (count == most) {
     stop({Kind::kUnsupported,
           Cause::kUnsupportedCall,
@@ -64,7 +64,7 @@ void Server::check_room(size_t count, size_t most, std::string_view things) {
 }
 
 void Server::create_stream() {
-  check_room(streams_.size(), Timeline::kMostStreams, "streams");
+  check_limit(streams_.size(), Timeline::kMaxStreams, "streams");
   const StreamKind kind = argument(2) != 0   ? StreamKind::kPerThread
                           : argument(0) != 0 ? StreamKind::kNonBlocking
                                              : StreamKind::kBlocking;
@@ -86,7 +86,7 @@ void Server::destroy_stream() {
 }
 
 void Server::create_event() {
-  check_room(events_.size(), kMostEvents, "events");
+  check_limit(events_.size(), kMaxEvents, "events");
   events_[next_handle_] = {device_.timeline().add_event(), argument(0) != 0};
   reply({.value = next_handle_++});
 }
@@ -160,8 +160,8 @@ void Server::elapsed_time() {
 }
 
 void Server::queue_callback() {
-  check_room(device_.timeline().unfinished_callbacks().size(), kMostCallbacks,
-             "host functions queued");
+  check_limit(device_.timeline().unfinished_callbacks().size(), kMaxCallbacks,
+              "host functions queued");
   reply({.value = device_.timeline().queue_callback(stream_at(0).number)});
 }
 

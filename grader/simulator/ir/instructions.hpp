@@ -35,7 +35,8 @@ inline Instruction compare_equal(Operand a, Operand b, Type type) {
   return {.opcode = Opcode::kEqual, .in = {a, b}, .type = type};
 }
 
-inline Instruction rewritten(const Instruction& original, Instruction replacement, Operand result) {
+inline Instruction with_result(const Instruction& original, Instruction replacement,
+                               Operand result) {
   replacement.out = {result};
   replacement.location = original.location;
   return replacement;

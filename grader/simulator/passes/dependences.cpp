@@ -19,14 +19,15 @@ class Slice {
  public:
   enum Dependences : uint8_t { kDataOnly, kDataAndControl };
 
-  Slice(ControlFlowGraph& graph, const Flow& flow, const BlockSet& region, Dependences dependences)
+  Slice(ControlFlowGraph& graph, const FlowAnalysis& flow, const BlockSet& region,
+        Dependences dependences)
       : graph_(graph), flow_(flow), region_(region), dependences_(dependences) {
     for (uint32_t block = 0; block < region.size(); ++block) {
       if (!region[block]) continue;
       for (Instruction& instruction : graph.blocks[block].code) {
         all_.push_back({&instruction, block});
         for (const Operand result : instruction.out) writers_[result].push_back(all_.back());
-        if (instruction.op == Op::kStore) stores_[place_of(instruction)].push_back(all_.back());
+        if (instruction.op == Op::kStore) stores_[slot_of(instruction)].push_back(all_.back());
         has_barrier_ |= instruction.op == Op::kBarrier;
       }
     }
@@ -52,7 +53,7 @@ class Slice {
   bool region_writes(Operand reg) const { return writers_.contains(reg); }
 
  private:
-  static uint32_t place_of(const Instruction& access) {
+  static uint32_t slot_of(const Instruction& access) {
     return access.in_frame ? access.frame_offset : kNowhere;
   }
 
@@ -74,17 +75,18 @@ class Slice {
     }
     // Beyond the frame, a value passes through memory only from one thread to its whole block.
     if (instruction.op == Op::kLoad && (instruction.in_frame || has_barrier_) &&
-        places_.insert(place_of(instruction)).second) {
-      add_all(stores_, place_of(instruction));
+        slots_.insert(slot_of(instruction)).second) {
+      add_all(stores_, slot_of(instruction));
     }
     if (dependences_ == kDataOnly || !blocks_.insert(located.block).second) return;
-    for (const uint32_t controller : flow_.controllers[located.block]) {
-      if (region_[controller]) add({&graph_.blocks[controller].code.back(), controller});
+    for (const uint32_t controlling_branch : flow_.control_dependences[located.block]) {
+      if (region_[controlling_branch])
+        add({&graph_.blocks[controlling_branch].code.back(), controlling_branch});
     }
   }
 
   ControlFlowGraph& graph_;
-  const Flow& flow_;
+  const FlowAnalysis& flow_;
   const BlockSet& region_;
   Dependences dependences_;
   bool has_barrier_ = false;
@@ -94,7 +96,7 @@ class Slice {
   std::vector<Located> pending_;
   std::unordered_set<Instruction*> instructions_;
   std::unordered_set<Operand> registers_;
-  std::unordered_set<uint32_t> places_;  // whose stores are in the slice
+  std::unordered_set<uint32_t> slots_;   // whose stores are in the slice
   std::unordered_set<uint32_t> blocks_;  // whose controllers are
 };
 
@@ -107,7 +109,7 @@ bool reads_outside(const Instruction& instruction) {
          (instruction.op == Op::kLoad && !instruction.in_frame);
 }
 
-void trace_uses(ControlFlowGraph& graph, const Flow& flow) {
+void trace_uses(ControlFlowGraph& graph, const FlowAnalysis& flow) {
   const BlockSet everywhere(graph.blocks.size(), true);
   Slice used(graph, flow, everywhere, Slice::kDataOnly);
   used.grow_from([](const Instruction& instruction, uint32_t) { return has_effect(instruction); });
@@ -126,8 +128,8 @@ void trace_uses(ControlFlowGraph& graph, const Flow& flow) {
 }
 
 // Sets `flag` on all that decides whether, and with what, an instruction for which `is_goal` runs.
-void mark_deciders(ControlFlowGraph& graph, const Flow& flow, bool (*is_goal)(const Instruction&),
-                   bool UseFlags::*flag) {
+void mark_deciders(ControlFlowGraph& graph, const FlowAnalysis& flow,
+                   bool (*is_goal)(const Instruction&), bool UseFlags::*flag) {
   bool has_goal = false;
   graph.for_each_instruction([&](const Instruction& any) { has_goal |= is_goal(any); });
   if (!has_goal) return;
@@ -138,7 +140,7 @@ void mark_deciders(ControlFlowGraph& graph, const Flow& flow, bool (*is_goal)(co
   for (Instruction* instruction : deciders.instructions()) instruction->uses.*flag = true;
 }
 
-Slice exit_test_of(ControlFlowGraph& graph, const Flow& flow, const NaturalLoop& loop) {
+Slice exit_test_of(ControlFlowGraph& graph, const FlowAnalysis& flow, const NaturalLoop& loop) {
   const auto leaves = [&](uint32_t block) { return !loop.body[block] && flow.can_return[block]; };
   Slice exit_test(graph, flow, loop.body, Slice::kDataAndControl);
   exit_test.grow_from([&](const Instruction& instruction, uint32_t block) {
@@ -149,16 +151,16 @@ Slice exit_test_of(ControlFlowGraph& graph, const Flow& flow, const NaturalLoop&
 }
 
 std::vector<uint32_t> counters_in(const Slice& exit_test) {
-  constexpr size_t kMostCounters = 8;
+  constexpr size_t kMaxCounters = 8;
   std::set<uint32_t> words;
   for (const Instruction* store : exit_test.instructions()) {
     if (store->op == Op::kStore && store->in_frame) words.insert(store->frame_offset / 4 * 4);
   }
-  return {words.begin(), std::next(words.begin(), std::min(words.size(), kMostCounters))};
+  return {words.begin(), std::next(words.begin(), std::min(words.size(), kMaxCounters))};
 }
 
 // Returns whether the loop's exit depends on memory that it reads each time round.
-bool mark_deciding_reads(ControlFlowGraph& graph, const Flow& flow, const NaturalLoop& loop,
+bool mark_deciding_reads(ControlFlowGraph& graph, const FlowAnalysis& flow, const NaturalLoop& loop,
                          const Slice& exit_test) {
   std::unordered_set<Operand> polled;
   for (Instruction* instruction : exit_test.instructions()) {
@@ -183,8 +185,8 @@ bool mark_deciding_reads(ControlFlowGraph& graph, const Flow& flow, const Natura
 }
 
 // A counter that nothing in the loop acts on is no part of its state.
-std::vector<Operand> state_of(ControlFlowGraph& graph, const Flow& flow, const NaturalLoop& loop,
-                              const std::set<Operand>& live_at_head) {
+std::vector<Operand> state_of(ControlFlowGraph& graph, const FlowAnalysis& flow,
+                              const NaturalLoop& loop, const std::set<Operand>& live_at_head) {
   Slice effects(graph, flow, loop.body, Slice::kDataOnly);
   effects.grow_from(
       [](const Instruction& instruction, uint32_t) { return has_effect(instruction); });
@@ -197,13 +199,14 @@ std::vector<Operand> state_of(ControlFlowGraph& graph, const Flow& flow, const N
 // The line of a loop is that of the first thing it waits on or tests.
 ptx::Location location_of(const BasicBlock& head) {
   if (head.code.empty()) return {};
-  const auto telling = std::find_if(head.code.begin(), head.code.end(), has_effect);
-  return (telling != head.code.end() ? *telling : head.code.front()).location;
+  const auto first_effect = std::find_if(head.code.begin(), head.code.end(), has_effect);
+  return (first_effect != head.code.end() ? *first_effect : head.code.front()).location;
 }
 
 }  // namespace
 
-void trace_dependences(ControlFlowGraph& graph, const Flow& flow, const Liveness& liveness) {
+void analyse_dependences(ControlFlowGraph& graph, const FlowAnalysis& flow,
+                         const Liveness& liveness) {
   size_t instructions = 0;
   for (const BasicBlock& block : graph.blocks) instructions += block.code.size();
   if (flow.loops.size() * instructions > kMaxLoopsTimesInstructions) {

@@ -6,6 +6,7 @@
 namespace warplab::sim {
 
 // Fills in Instruction::uses and Function::loops, and starts each loop with a kLoopHead.
-void trace_dependences(ControlFlowGraph& graph, const Flow& flow, const Liveness& liveness);
+void analyse_dependences(ControlFlowGraph& graph, const FlowAnalysis& flow,
+                         const Liveness& liveness);
 
 }  // namespace warplab::sim

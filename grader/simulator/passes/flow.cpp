@@ -38,7 +38,7 @@ Search search_depth_first(const Edges& edges, uint32_t root) {
 }
 
 // The iterative algorithm of Cooper, Harvey and Kennedy, on the reversed graph.
-void find_post_dominators(const Edges& successors, uint32_t exit, Flow& flow) {
+void find_post_dominators(const Edges& successors, uint32_t exit, FlowAnalysis& flow) {
   const std::vector<uint32_t> order = search_depth_first(flow.predecessors, exit).post_order;
   std::vector<size_t> rank(successors.size());
   for (size_t i = 0; i < order.size(); ++i) {
@@ -69,19 +69,19 @@ void find_post_dominators(const Edges& successors, uint32_t exit, Flow& flow) {
   dominator[exit] = kNowhere;
 }
 
-void find_controllers(const Edges& successors, Flow& flow) {
+void find_control_dependences(const Edges& successors, FlowAnalysis& flow) {
   for (uint32_t branch = 0; branch < successors.size(); ++branch) {
     if (successors[branch].size() < 2) continue;
     for (uint32_t block : successors[branch]) {
       for (; block != kNowhere && block != flow.post_dominator[branch];
            block = flow.post_dominator[block]) {
-        flow.controllers[block].push_back(branch);
+        flow.control_dependences[block].push_back(branch);
       }
     }
   }
 }
 
-BlockSet body_of(const Flow& flow, uint32_t latch, uint32_t head) {
+BlockSet body_of(const FlowAnalysis& flow, uint32_t latch, uint32_t head) {
   BlockSet body(flow.predecessors.size());
   body[head] = true;
   for (std::vector<uint32_t> pending = {latch}; !pending.empty();) {
@@ -94,7 +94,7 @@ BlockSet body_of(const Flow& flow, uint32_t latch, uint32_t head) {
   return body;
 }
 
-void find_loops(Flow& flow) {
+void find_loops(FlowAnalysis& flow) {
   std::map<uint32_t, std::vector<BlockSet>> parts;
   for (const auto& [latch, head] : flow.back_edges)
     parts[head].push_back(body_of(flow, latch, head));
@@ -114,13 +114,13 @@ void find_loops(Flow& flow) {
 
 }  // namespace
 
-Flow analyse_flow(const ControlFlowGraph& graph) {
+FlowAnalysis analyse_flow(const ControlFlowGraph& graph) {
   const size_t count = graph.blocks.size();
-  Flow flow;
+  FlowAnalysis flow;
   flow.predecessors.resize(count);
   flow.post_dominator.assign(count, kNowhere);
   flow.can_return.resize(count);
-  flow.controllers.resize(count);
+  flow.control_dependences.resize(count);
 
   Edges successors;
   for (uint32_t block = 0; block < count; ++block) {
@@ -129,7 +129,7 @@ Flow analyse_flow(const ControlFlowGraph& graph) {
       flow.predecessors[successor].push_back(block);
   }
   if (graph.exit != kNowhere) find_post_dominators(successors, graph.exit, flow);
-  find_controllers(successors, flow);
+  find_control_dependences(successors, flow);
   flow.back_edges = search_depth_first(successors, 0).back_edges;
   find_loops(flow);
   return flow;

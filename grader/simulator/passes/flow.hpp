@@ -14,7 +14,7 @@ struct NaturalLoop {
   BlockSet body;
 };
 
-struct Flow {
+struct FlowAnalysis {
   std::vector<std::vector<uint32_t>> predecessors;
 
   // The first block that every path from a block to the return must pass. Paths that end in a trap
@@ -23,7 +23,7 @@ struct Flow {
   BlockSet can_return;
 
   // The blocks whose branches decide whether a block runs.
-  std::vector<std::vector<uint32_t>> controllers;
+  std::vector<std::vector<uint32_t>> control_dependences;
 
   std::set<std::pair<uint32_t, uint32_t>> back_edges;
   std::vector<NaturalLoop> loops;
@@ -31,6 +31,6 @@ struct Flow {
   std::vector<NaturalLoop> inner_loops;
 };
 
-Flow analyse_flow(const ControlFlowGraph& graph);
+FlowAnalysis analyse_flow(const ControlFlowGraph& graph);
 
 }  // namespace warplab::sim

@@ -61,7 +61,8 @@ std::vector<uint32_t> place_blocks(const ControlFlowGraph& graph) {
   return starts;
 }
 
-void emit_code(ControlFlowGraph& graph, const Flow& flow, const std::vector<uint32_t>& starts) {
+void emit_code(ControlFlowGraph& graph, const FlowAnalysis& flow,
+               const std::vector<uint32_t>& starts) {
   std::vector<Instruction>& code = graph.function.code;
   for (uint32_t index = 0; index < graph.blocks.size(); ++index) {
     BasicBlock& block = graph.blocks[index];
@@ -93,9 +94,9 @@ Function run_passes(ControlFlowGraph graph, bool optimised) {
   find_wide_results(graph);
   mark_aggregate_copies(graph);
 
-  const Flow flow = analyse_flow(graph);
+  const FlowAnalysis flow = analyse_flow(graph);
   const Liveness liveness = find_liveness(graph, flow);
-  trace_dependences(graph, flow, liveness);
+  analyse_dependences(graph, flow, liveness);
   undefine_at_entry(graph, liveness);
   compact_registers(graph, liveness);
 

@@ -85,7 +85,8 @@ FramePointers fold_frame_pointers(ControlFlowGraph& graph) {
     const std::optional<FramePointer> pointer = derive(graph, instruction, pointers);
     if (!pointer) return;
     pointers[result] = pointer;
-    instruction = rewritten(instruction, frame_address(pointer->offset, pointer->variable), result);
+    instruction =
+        with_result(instruction, frame_address(pointer->offset, pointer->variable), result);
   });
   return pointers;
 }
@@ -116,7 +117,7 @@ uint64_t find_escapes(ControlFlowGraph& graph, const FramePointers& pointers) {
 }
 
 // An access is promoted whole or not at all, so the limit may have to come down to meet one.
-uint64_t settle_limit(ControlFlowGraph& graph, uint64_t limit) {
+uint64_t lower_limit_to_whole_accesses(ControlFlowGraph& graph, uint64_t limit) {
   for (uint64_t before = UINT64_MAX; before != limit;) {
     before = limit;
     graph.for_each_instruction([&](const Instruction& access) {
@@ -158,21 +159,21 @@ Instruction use_slot(ControlFlowGraph& graph, const Instruction& access, size_t 
   const uint64_t shift = (start - slot_start) * 8;
   if (access.op == Op::kLoad) {
     const bool plain = whole && !access.widens;
-    return rewritten(access,
-                     plain ? copy_of(slot.reg) : graph.extract_field(slot.reg, shift, access.type),
-                     access.out[element]);
+    return with_result(
+        access, plain ? copy_of(slot.reg) : graph.extract_field(slot.reg, shift, access.type),
+        access.out[element]);
   }
   const Operand value = access.in[element + 1];
-  return rewritten(access,
-                   whole ? copy_of(value) : graph.insert_field(slot.reg, value, shift, access.type),
-                   slot.reg);
+  return with_result(
+      access, whole ? copy_of(value) : graph.insert_field(slot.reg, value, shift, access.type),
+      slot.reg);
 }
 
 }  // namespace
 
 void promote_stack_slots(ControlFlowGraph& graph) {
   const uint64_t escapes_from = find_escapes(graph, fold_frame_pointers(graph));
-  const uint64_t limit = settle_limit(graph, escapes_from);
+  const uint64_t limit = lower_limit_to_whole_accesses(graph, escapes_from);
   const Slots slots = find_slots(graph, limit);
   for (BasicBlock& block : graph.blocks) {
     std::vector<Instruction> code;

@@ -9,8 +9,7 @@ namespace {
 constexpr size_t kMaxLiveEntries = 4'000'000;
 
 // Returns the number of rows that the block needs, its temporaries' being from `first_row` on.
-Operand assign_rows(BasicBlock& block, const std::vector<Operand>& lasting_rows,
-                    Operand first_row) {
+Operand assign_rows(BasicBlock& block, const std::vector<Operand>& global_rows, Operand first_row) {
   std::unordered_map<Operand, const Instruction*> last_use;
   for (const Instruction& instruction : block.code) {
     for (const Operand operand : instruction.in) last_use[operand] = &instruction;
@@ -24,8 +23,8 @@ Operand assign_rows(BasicBlock& block, const std::vector<Operand>& lasting_rows,
     std::set<Operand> finished;
     const auto rename = [&](Operand& operand) {
       if (!is_register(operand)) return;
-      if (lasting_rows[operand] >= 0) {
-        operand = lasting_rows[operand];
+      if (global_rows[operand] >= 0) {
+        operand = global_rows[operand];
         return;
       }
       if (!rows.contains(operand)) {
@@ -45,7 +44,7 @@ Operand assign_rows(BasicBlock& block, const std::vector<Operand>& lasting_rows,
 
 }  // namespace
 
-Liveness find_liveness(const ControlFlowGraph& graph, const Flow& flow) {
+Liveness find_liveness(const ControlFlowGraph& graph, const FlowAnalysis& flow) {
   std::vector<std::unordered_set<Operand>> written(graph.blocks.size());
   std::vector<std::pair<uint32_t, Operand>> pending;
   for (uint32_t block = 0; block < graph.blocks.size(); ++block) {
@@ -82,23 +81,23 @@ void undefine_at_entry(ControlFlowGraph& graph, const Liveness& liveness) {
 
 void compact_registers(ControlFlowGraph& graph, const Liveness& liveness) {
   Function& function = graph.function;
-  std::vector<Operand> lasting_rows(function.register_count, -1);
-  Operand lasting_count = 0;
+  std::vector<Operand> global_rows(function.register_count, -1);
+  Operand global_count = 0;
   const auto keep = [&](Operand reg) {
-    if (lasting_rows[reg] < 0) lasting_rows[reg] = lasting_count++;
-    return lasting_rows[reg];
+    if (global_rows[reg] < 0) global_rows[reg] = global_count++;
+    return global_rows[reg];
   };
   for (Operand& parameter : function.parameters) parameter = keep(parameter);
   for (const std::set<Operand>& live : liveness) std::for_each(live.begin(), live.end(), keep);
   for (Loop& loop : function.loops) {
-    for (Operand& reg : loop.state) reg = lasting_rows[reg];
+    for (Operand& reg : loop.state) reg = global_rows[reg];
   }
 
-  Operand rows = lasting_count;
+  Operand rows = global_count;
   for (BasicBlock& block : graph.blocks) {
-    rows = std::max(rows, assign_rows(block, lasting_rows, lasting_count));
+    rows = std::max(rows, assign_rows(block, global_rows, global_count));
   }
-  function.first_temporary = static_cast<uint32_t>(lasting_count);
+  function.first_temporary = static_cast<uint32_t>(global_count);
   function.register_count = static_cast<uint32_t>(rows);
 }
 

@@ -8,7 +8,7 @@ namespace warplab::sim {
 // For each block, the registers that it may read, or pass on, before writing them.
 using Liveness = std::vector<std::set<Operand>>;
 
-Liveness find_liveness(const ControlFlowGraph& graph, const Flow& flow);
+Liveness find_liveness(const ControlFlowGraph& graph, const FlowAnalysis& flow);
 
 // Makes the registers that may be read before they are written start out unset.
 void undefine_at_entry(ControlFlowGraph& graph, const Liveness& liveness);

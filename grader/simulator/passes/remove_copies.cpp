@@ -7,7 +7,7 @@ namespace warplab::sim {
 namespace {
 
 // "t = a + b; x = t" becomes "x = a + b".
-void write_results_in_place(BasicBlock& block, const RegisterUsage& usage) {
+void coalesce_copies(BasicBlock& block, const RegisterUsage& usage) {
   std::vector<Instruction> code;
   for (Instruction& instruction : block.code) {
     const bool copies_last_result = instruction.op == Op::kMove && !code.empty() &&
@@ -22,7 +22,7 @@ void write_results_in_place(BasicBlock& block, const RegisterUsage& usage) {
 }
 
 // "t = x; y = t + 1" becomes "y = x + 1", for as long as x is not written again.
-void read_through_copies(BasicBlock& block) {
+void propagate_copies(BasicBlock& block) {
   struct Copy {
     Operand source;
     size_t made_at;
@@ -46,7 +46,7 @@ void read_through_copies(BasicBlock& block) {
   }
 }
 
-bool remove_unread_results(ControlFlowGraph& graph) {
+bool eliminate_dead_code(ControlFlowGraph& graph) {
   RegisterUsage usage = count_usage(graph);
   const auto is_dead = [&](const Instruction& instruction) {
     return instruction.is_pure() && std::all_of(instruction.out.begin(), instruction.out.end(),
@@ -88,10 +88,10 @@ RegisterUsage count_usage(ControlFlowGraph& graph) {
 void remove_copies(ControlFlowGraph& graph) {
   const RegisterUsage usage = count_usage(graph);
   for (BasicBlock& block : graph.blocks) {
-    write_results_in_place(block, usage);
-    read_through_copies(block);
+    coalesce_copies(block, usage);
+    propagate_copies(block);
   }
-  for (int round = 0; round < 8 && remove_unread_results(graph);) ++round;
+  for (int round = 0; round < 8 && eliminate_dead_code(graph);) ++round;
 }
 
 }  // namespace warplab::sim

@@ -25,26 +25,26 @@ void skip_empty_blocks(ControlFlowGraph& graph) {
 }
 
 // Zero for a block that cannot be reached.
-std::vector<uint32_t> count_entrances(const ControlFlowGraph& graph) {
-  std::vector<uint32_t> entrances(graph.blocks.size());
-  entrances[0] = 1;
+std::vector<uint32_t> count_predecessors(const ControlFlowGraph& graph) {
+  std::vector<uint32_t> predecessor_counts(graph.blocks.size());
+  predecessor_counts[0] = 1;
   for (std::vector<uint32_t> pending = {0}; !pending.empty();) {
     const BasicBlock& block = graph.blocks[pending.back()];
     pending.pop_back();
     for (const uint32_t successor : block.successors()) {
-      if (entrances[successor]++ == 0) pending.push_back(successor);
+      if (predecessor_counts[successor]++ == 0) pending.push_back(successor);
     }
   }
-  return entrances;
+  return predecessor_counts;
 }
 
-void join_runs(ControlFlowGraph& graph) {
-  std::vector<uint32_t> entrances = count_entrances(graph);
+void merge_blocks(ControlFlowGraph& graph) {
+  std::vector<uint32_t> predecessor_counts = count_predecessors(graph);
   for (uint32_t i = 0; i < graph.blocks.size(); ++i) {
     BasicBlock& block = graph.blocks[i];
-    while (entrances[i] != 0 && !block.branches() && block.next != kNowhere && block.next != i &&
-           entrances[block.next] == 1) {
-      entrances[block.next] = 0;
+    while (predecessor_counts[i] != 0 && !block.branches() && block.next != kNowhere &&
+           block.next != i && predecessor_counts[block.next] == 1) {
+      predecessor_counts[block.next] = 0;
       if (block.next == graph.exit) graph.exit = i;
       BasicBlock tail = std::move(graph.blocks[block.next]);
       std::move(tail.code.begin(), tail.code.end(), std::back_inserter(block.code));
@@ -55,11 +55,11 @@ void join_runs(ControlFlowGraph& graph) {
 }
 
 void drop_unreachable(ControlFlowGraph& graph) {
-  const std::vector<uint32_t> entrances = count_entrances(graph);
+  const std::vector<uint32_t> predecessor_counts = count_predecessors(graph);
   std::vector<uint32_t> numbers(graph.blocks.size(), kNowhere);
   std::vector<BasicBlock> kept;
   for (size_t i = 0; i < graph.blocks.size(); ++i) {
-    if (entrances[i] == 0) continue;
+    if (predecessor_counts[i] == 0) continue;
     numbers[i] = static_cast<uint32_t>(kept.size());
     kept.push_back(std::move(graph.blocks[i]));
   }
@@ -75,7 +75,7 @@ void drop_unreachable(ControlFlowGraph& graph) {
 
 void simplify_graph(ControlFlowGraph& graph) {
   skip_empty_blocks(graph);
-  join_runs(graph);
+  merge_blocks(graph);
   drop_unreachable(graph);
   if (graph.blocks.size() > kMaxBlocks) {
     throw ptx::Error(fmt::format("a function has over {} branches", kMaxBlocks / 2));

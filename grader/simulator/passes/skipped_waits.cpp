@@ -26,7 +26,7 @@ struct ReachableBlocks {
   BlockSet ever;
 };
 
-BlockSet reach(const ControlFlowGraph& graph, const Flow& flow, uint32_t start,
+BlockSet reach(const ControlFlowGraph& graph, const FlowAnalysis& flow, uint32_t start,
                uint32_t reconvergence, bool loop) {
   BlockSet reached(graph.blocks.size());
   for (std::vector<uint32_t> pending = {start}; !pending.empty();) {
@@ -55,7 +55,7 @@ std::vector<uint32_t> skipped_along(const ReachableBlocks& own, const ReachableB
 
 }  // namespace
 
-void find_skipped_waits(ControlFlowGraph& graph, const Flow& flow,
+void find_skipped_waits(ControlFlowGraph& graph, const FlowAnalysis& flow,
                         const std::vector<uint32_t>& starts) {
   std::vector<std::vector<uint32_t>> waits(graph.blocks.size());
   size_t wait_count = 0;

@@ -6,7 +6,7 @@
 namespace warplab::sim {
 
 // Fills in Function::skipped_waits. `starts` gives the position of each block in the final code.
-void find_skipped_waits(ControlFlowGraph& graph, const Flow& flow,
+void find_skipped_waits(ControlFlowGraph& graph, const FlowAnalysis& flow,
                         const std::vector<uint32_t>& starts);
 
 }  // namespace warplab::sim

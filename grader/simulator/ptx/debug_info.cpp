@@ -9,7 +9,7 @@ namespace {
 using dwarf::Entry;
 using dwarf::Tag;
 
-constexpr int kDeepestType = 64;
+constexpr int kMaxTypeDepth = 64;
 
 class Collector {
  public:
@@ -60,7 +60,7 @@ class Collector {
   }
 
   const DataType* type_at(uint64_t offset, int depth) {
-    if (offset == 0 || ++depth > kDeepestType) return &info_.types.emplace_back();
+    if (offset == 0 || ++depth > kMaxTypeDepth) return &info_.types.emplace_back();
     if (const auto known = types_.find(offset); known != types_.end()) return known->second;
     const Entry& entry = entries_.at(offset);
     if (entry.tag == Tag::kArray) return types_[offset] = array_of(entry, depth);

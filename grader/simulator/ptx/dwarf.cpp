@@ -107,7 +107,7 @@ class Reader {
 };
 
 std::map<uint64_t, Abbreviation> read_abbreviations(const DebugSection& section) {
-  constexpr size_t kMostAttributes = 64;  // some take no bytes, so this bounds an entry's work
+  constexpr size_t kMaxAttributes = 64;  // some take no bytes, so this bounds an entry's work
   std::map<uint64_t, Abbreviation> all;
   Reader reader(section);
   while (const uint64_t code = reader.leb128()) {
@@ -116,7 +116,7 @@ std::map<uint64_t, Abbreviation> read_abbreviations(const DebugSection& section)
     for (;;) {
       const std::pair attribute{reader.leb128(), reader.leb128()};
       if (attribute.first == 0) break;
-      if (abbreviation.attributes.size() == kMostAttributes) throw std::out_of_range("attributes");
+      if (abbreviation.attributes.size() == kMaxAttributes) throw std::out_of_range("attributes");
       abbreviation.attributes.push_back(attribute);
     }
   }

@@ -104,10 +104,10 @@ std::optional<Type> type_named(std::string_view name) {
   return Type{static_cast<Type::Class>(kind), bytes};
 }
 
-uint64_t parse_integer(Lexer& lexer, uint64_t most) {
+uint64_t parse_integer(Lexer& lexer, uint64_t limit) {
   const Operand number = parse_number(lexer);
-  if (number.form != Operand::kInteger || number.value > most) {
-    lexer.fail(fmt::format("expected a whole number of at most {}", most));
+  if (number.form != Operand::kInteger || number.value > limit) {
+    lexer.fail(fmt::format("expected a whole number of at most {}", limit));
   }
   return number.value;
 }
@@ -167,8 +167,8 @@ Variable parse_declarator(Lexer& lexer, Variable head) {
     lexer.expect(">");
   }
   while (lexer.take("[")) {
-    const uint64_t most = kMaxVariableBytes / std::max<uint64_t>(head.bytes, 1);
-    head.bytes *= lexer.at("]") ? 0 : parse_integer(lexer, most);
+    const uint64_t limit = kMaxVariableBytes / std::max<uint64_t>(head.bytes, 1);
+    head.bytes *= lexer.at("]") ? 0 : parse_integer(lexer, limit);
     head.is_array = true;
     lexer.expect("]");
   }

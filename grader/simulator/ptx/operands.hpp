@@ -6,7 +6,7 @@
 
 namespace warplab::ptx {
 
-uint64_t parse_integer(Lexer& lexer, uint64_t most);
+uint64_t parse_integer(Lexer& lexer, uint64_t limit);
 Operand parse_operand(Lexer& lexer);
 
 // The space that the next token names, if it does.

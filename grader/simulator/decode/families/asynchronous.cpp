@@ -83,7 +83,7 @@ void decode_arrival(Decoder& decoder, bool drops) {
   const Operand count = decoder.operand_count() > 2 ? decoder.read(2, kU32) : constant(decoder, 1);
   const Operand state = barrier.arrive(count, drops ? count : constant(decoder, 0));
   barrier.emit_effect(Opcode::kSignalPhase, {phase_of(decoder, state)});
-  decoder.emit(rewritten({}, copy_of(state), decoder.write(0)));
+  decoder.emit(with_result({}, copy_of(state), decoder.write(0)));
 }
 
 // A phase is over once the mbarrier is in another.
@@ -96,9 +96,9 @@ void decode_wait(Decoder& decoder) {
   const Operand phase = phase_of(decoder, barrier.load());
   const Operand known =
       by_parity ? compute(decoder, Opcode::kAnd, kU32, {phase, constant(decoder, 1)}) : phase;
-  const Operand is_over = compute(decoder, Opcode::kUnequal, kU32, {known, awaited});
+  const Operand is_over = compute(decoder, Opcode::kNotEqual, kU32, {known, awaited});
   barrier.emit_effect(Opcode::kObservePhase, {phase, is_over});
-  decoder.emit(rewritten({}, copy_of(is_over), decoder.write(0)));
+  decoder.emit(with_result({}, copy_of(is_over), decoder.write(0)));
 }
 
 void decode_mbarrier(Decoder& decoder) {
@@ -140,7 +140,7 @@ void emit_partial_load(Decoder& decoder, const Instruction& whole, Operand size,
     load.offset += byte;
     const Operand value = decoder.emit_temporary(std::move(load));
     const Operand word = whole.out[byte / 4];
-    decoder.emit(rewritten(
+    decoder.emit(with_result(
         {}, decoder.graph().insert_field(word, value, uint64_t{byte} % 4 * 8, kByte), word));
     emit_partial_load(decoder, whole, size, byte + 1);
   });
@@ -169,7 +169,7 @@ void decode_copy(Decoder& decoder) {
     decoder.emit(std::move(load));
   } else {
     for (const Operand word : load.out)
-      decoder.emit(rewritten({}, copy_of(constant(decoder, 0)), word));
+      decoder.emit(with_result({}, copy_of(constant(decoder, 0)), word));
     const Operand is_partial = compute(decoder, Opcode::kLess, kU32, {size, all});
     decoder.emit_if(is_partial, [&] { emit_partial_load(decoder, load, size, 0); });
     decoder.emit_if(decoder.emit_temporary(negate_predicate(is_partial)),

@@ -19,7 +19,7 @@ constexpr auto kOperations = std::to_array<std::pair<std::string_view, Opcode>>(
 
 void decode_atomic(Decoder& decoder) {
   const Type type = decoder.take_type();
-  const Opcode opcode = take_combination(decoder);
+  const Opcode opcode = take_reduction_opcode(decoder);
   emit_atomic(decoder,
               opcode == Opcode::kAdd && type.kind == Type::kFloat ? Opcode::kFloatAdd : opcode,
               type);
@@ -30,7 +30,7 @@ constexpr auto kMnemonics =
 
 }  // namespace
 
-Opcode take_combination(Decoder& decoder) {
+Opcode take_reduction_opcode(Decoder& decoder) {
   for (const auto& [name, opcode] : kOperations) {
     if (decoder.take(name)) return opcode;
   }

@@ -49,7 +49,7 @@ void emit_call(Decoder& decoder, Instruction call, uint32_t index) {
   const ptx::Function& callee = decoder.symbols().program().function_syntax(index);
   if (callee.is_kernel) throw Unsupported("a kernel launches another");
   if (!fits(call, callee)) throw Unsupported("its arguments do not match the function");
-  call.swaps = decoder.symbols().program().may_swap(index);
+  call.swaps = decoder.symbols().program().may_compare_and_swap(index);
   decoder.emit(call_to(std::move(call), index, callee));
 }
 
@@ -113,7 +113,7 @@ IndirectCall decode_indirect_call(Decoder& decoder) {
   IndirectCall indirect{decoder.read(position_of_function(decoder), kU64), {}};
   Program& program = decoder.symbols().program();
   const uint32_t module = decoder.symbols().module();
-  for (const uint32_t index : program.functions_pointed_to(module)) {
+  for (const uint32_t index : program.address_taken_functions(module)) {
     const ptx::Function& callee = program.function_syntax(index);
     if (callee.is_kernel || !fits(call, callee)) continue;
     indirect.choices.emplace_back(program.function_address(module, callee.name).value_or(0),

@@ -17,7 +17,7 @@ Opcode conversion_to(Type to) {
 }
 
 void emit_from_float(Decoder& decoder, Type to, Instruction conversion) {
-  if (const Opcode round = take_whole_rounding(decoder); round != Opcode::kNone) {
+  if (const Opcode round = take_integer_rounding(decoder); round != Opcode::kNone) {
     const Operand whole = decoder.graph().new_register();
     emit_float(decoder,
                {.opcode = round, .out = {whole}, .in = conversion.in, .type = conversion.type},
@@ -65,7 +65,7 @@ constexpr auto kMnemonics = std::to_array<Mnemonic>({{"cvt", decode_convert}});
 
 }  // namespace
 
-Opcode take_whole_rounding(Decoder& decoder) {
+Opcode take_integer_rounding(Decoder& decoder) {
   if (decoder.take("rni")) return Opcode::kRoundToNearest;
   if (decoder.take("rzi")) return Opcode::kRoundTowardZero;
   if (decoder.take("rmi")) return Opcode::kRoundDown;

@@ -45,7 +45,7 @@ std::optional<Operand> read_special_register(Decoder& decoder, const std::string
 void decode_addressing(Decoder& decoder, size_t operand, Instruction& access);
 
 // How an atomic, or a warp's reduction, combines two values.
-Opcode take_combination(Decoder& decoder);
+Opcode take_reduction_opcode(Decoder& decoder);
 
 // Gives an address to a scalar parameter, which otherwise lives in a register.
 Operand emit_copy_in_frame(Decoder& decoder, const Symbol& parameter);
@@ -57,7 +57,7 @@ void emit_float(Decoder& decoder, Instruction instruction, Type result);
 // What half precision borrows from the families of the other types.
 Instruction take_comparison(Decoder& decoder, Type type);  // `in` holds the operands' positions
 Rounding take_rounding(Decoder& decoder);
-Opcode take_whole_rounding(Decoder& decoder);  // kNone if the statement has none
+Opcode take_integer_rounding(Decoder& decoder);  // kNone if the statement has none
 void emit_from_double(Decoder& decoder, Type to, Operand value, Operand result);
 void emit_atomic(Decoder& decoder, Opcode opcode, Type type);
 

@@ -30,7 +30,7 @@ constexpr auto kMnemonics = std::to_array<Mnemonic>({
     {"max", decode<Opcode::kFloatMaximum, 2>},
     {"rcp", decode<Opcode::kReciprocal, 1, CostClass::kSpecial>},
     {"sqrt", decode<Opcode::kSquareRoot, 1, CostClass::kSpecial>},
-    {"rsqrt", decode<Opcode::kInverseRoot, 1, CostClass::kSpecial>},
+    {"rsqrt", decode<Opcode::kInverseSquareRoot, 1, CostClass::kSpecial>},
     {"sin", decode<Opcode::kSine, 1, CostClass::kSpecial>},
     {"cos", decode<Opcode::kCosine, 1, CostClass::kSpecial>},
     {"tanh", decode<Opcode::kTanh, 1, CostClass::kSpecial>},
@@ -61,9 +61,9 @@ void emit_float(Decoder& decoder, Instruction instruction, Type result) {
   decoder.emit(instruction);
   if (result.kind != Type::kFloat) return;
   if (flushes)
-    decoder.emit(rewritten(instruction, adjustment(Opcode::kFlushSubnormal, out, result), out));
+    decoder.emit(with_result(instruction, adjustment(Opcode::kFlushSubnormal, out, result), out));
   if (decoder.take("sat"))
-    decoder.emit(rewritten(instruction, adjustment(Opcode::kSaturate, out, result), out));
+    decoder.emit(with_result(instruction, adjustment(Opcode::kSaturate, out, result), out));
 }
 
 std::span<const Mnemonic> float_mnemonics() { return kMnemonics; }

@@ -65,13 +65,13 @@ Operand read_part(Decoder& decoder, const HalfType& type, size_t operand, size_t
 }
 
 void write_result(Decoder& decoder, Operand value) {
-  decoder.emit(rewritten({}, copy_of(value), decoder.write(0)));
+  decoder.emit(with_result({}, copy_of(value), decoder.write(0)));
 }
 
 void write_parts(Decoder& decoder, const HalfType& type, const std::vector<Operand>& values) {
   const Rounding mode = take_rounding(decoder);
   const Opcode clamp = decoder.take("sat")    ? Opcode::kSaturate
-                       : decoder.take("relu") ? Opcode::kRectify
+                       : decoder.take("relu") ? Opcode::kRelu
                                               : Opcode::kNone;
   ControlFlowGraph& graph = decoder.graph();
   Operand whole = graph.constant(0);
@@ -88,7 +88,8 @@ void write_parts(Decoder& decoder, const HalfType& type, const std::vector<Opera
 
 // A double cannot hold every a * b + c of bfloats, or every integer, and rounding twice can go
 // wrong. It cannot if the first rounding is to the neighbour whose last bit is odd.
-Operand emit_to_odd(Decoder& decoder, Opcode opcode, const std::vector<Operand>& in, Type type) {
+Operand emit_rounded_to_odd(Decoder& decoder, Opcode opcode, const std::vector<Operand>& in,
+                            Type type) {
   const auto rounded = [&](Rounding mode) {
     Instruction step{.opcode = opcode, .in = in, .type = type, .cost_class = CostClass::kFree};
     step.rounding = mode;
@@ -111,7 +112,7 @@ void decode_arithmetic(Decoder& decoder, const HalfType& type) {
     for (size_t i = 1; i <= operation->inputs; ++i) in.push_back(read_part(decoder, type, i, part));
     Operand result =
         operation->opcode == Opcode::kFusedMultiplyAdd && type.widen == Opcode::kFromBfloat
-            ? emit_to_odd(decoder, operation->opcode, in, kDouble)
+            ? emit_rounded_to_odd(decoder, operation->opcode, in, kDouble)
             : emit_step(decoder, operation->opcode, in, kDouble);
     if (keeps_nan && in.size() == 2) {
       const Operand nan = decoder.graph().constant(INT64_MAX);
@@ -136,7 +137,7 @@ void decode_comparison(Decoder& decoder, const HalfType& type) {
   if (decoder.opcode() == "setp") {
     if (decoder.items(0).size() != type.parts) throw Unsupported("its results are malformed");
     for (size_t part = 0; part < type.parts; ++part)
-      decoder.emit(rewritten({}, copy_of(holds[part]), decoder.write(decoder.items(0)[part])));
+      decoder.emit(with_result({}, copy_of(holds[part]), decoder.write(decoder.items(0)[part])));
   } else if (decoder.take(type.name)) {
     const Operand one = decoder.graph().constant(std::bit_cast<uint64_t>(1.0));
     const Operand zero = decoder.graph().constant(0);
@@ -172,10 +173,10 @@ void decode_conversion(Decoder& decoder, const HalfType& half, bool is_result) {
       const std::vector<Operand> in = {decoder.read(operand, plain)};
       const bool is_exact = plain.kind == Type::kFloat || plain.bytes < 8;
       values.push_back(is_exact ? emit_step(decoder, Opcode::kToDouble, in, plain)
-                                : emit_to_odd(decoder, Opcode::kToDouble, in, plain));
+                                : emit_rounded_to_odd(decoder, Opcode::kToDouble, in, plain));
     }
   }
-  if (const Opcode round = take_whole_rounding(decoder); round != Opcode::kNone)
+  if (const Opcode round = take_integer_rounding(decoder); round != Opcode::kNone)
     values[0] = emit_step(decoder, round, {values[0]}, kDouble);
   write_parts(decoder, half, values);
 }

@@ -21,7 +21,7 @@ constexpr auto kInstructions = std::to_array<AsInstruction>({
     {"fmin", 2, Opcode::kFloatMinimum, CostClass::kSimple},
     {"fmax", 2, Opcode::kFloatMaximum, CostClass::kSimple},
     {"sqrt", 1, Opcode::kSquareRoot},
-    {"rsqrt", 1, Opcode::kInverseRoot},
+    {"rsqrt", 1, Opcode::kInverseSquareRoot},
     {"floor", 1, Opcode::kRoundDown},
     {"ceil", 1, Opcode::kRoundUp},
     {"trunc", 1, Opcode::kRoundTowardZero},

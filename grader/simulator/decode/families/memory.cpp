@@ -44,7 +44,7 @@ bool emit_parameter_load(Decoder& decoder, const Instruction& load) {
     } else if (start != 0 || load.widens) {
       part = decoder.graph().extract_field(source->reg, start * 8, load.type);
     }
-    decoder.emit(rewritten(load, std::move(part), load.out[i]));
+    decoder.emit(with_result(load, std::move(part), load.out[i]));
   }
   return true;
 }
@@ -68,7 +68,7 @@ void decode_store(Decoder& decoder) {
   if (destination && destination->kind == Symbol::kScalarParameter && values.size() == 1 &&
       decoder.operand(0).value == 0) {
     decoder.take_any({"param", "param::func"});
-    return decoder.emit(rewritten({}, copy_of(decoder.read(values[0], type)), destination->reg));
+    return decoder.emit(with_result({}, copy_of(decoder.read(values[0], type)), destination->reg));
   }
 
   Instruction instruction{.op = Op::kStore, .type = type};

@@ -53,23 +53,23 @@ void decode_convert_address(Decoder& decoder) {
 }
 
 void decode_test_space(Decoder& decoder) {
-  const auto lies_between = [&](uint64_t start, uint64_t end) {
+  const auto in_range = [&](uint64_t start, uint64_t end) {
     const std::vector<Operand> inputs = {decoder.read(1, kU64), decoder.graph().constant(start),
                                          decoder.graph().constant(end)};
-    return decoder.emit_temporary({.opcode = Opcode::kLiesBetween, .in = inputs, .type = kU64});
+    return decoder.emit_temporary({.opcode = Opcode::kInRange, .in = inputs, .type = kU64});
   };
   decoder.expect_operands(2);
   const std::string_view space = decoder.take_any({"global", "shared", "local"});
   if (space.empty()) throw Unsupported("it names no known space");
   const Operand result =
-      space == "global" ? lies_between(kGlobalWindowStart, kGlobalWindowEnd)
+      space == "global" ? in_range(kGlobalWindowStart, kGlobalWindowEnd)
       : space == "shared"
-          ? lies_between(kSharedWindowStart, kSharedWindowEnd)
+          ? in_range(kSharedWindowStart, kSharedWindowEnd)
           : decoder.emit_temporary({.opcode = Opcode::kOr,
-                                    .in = {lies_between(kLocalWindowStart, kSharedWindowStart),
-                                           lies_between(kVariableWindowStart, kVariableWindowEnd)},
+                                    .in = {in_range(kLocalWindowStart, kSharedWindowStart),
+                                           in_range(kVariableWindowStart, kVariableWindowEnd)},
                                     .type = kU32});
-  decoder.emit(rewritten({}, copy_of(result), decoder.write(0)));
+  decoder.emit(with_result({}, copy_of(result), decoder.write(0)));
 }
 
 constexpr auto kMnemonics = std::to_array<Mnemonic>({

@@ -55,7 +55,7 @@ void decode_reduce(Decoder& decoder) {
   const Type type = decoder.take_type();
   if (type.bytes != 4 || type.kind == Type::kFloat)
     throw Unsupported("the simulator lacks it for this type");
-  emit_collective(decoder, take_combination(decoder), type, 1);
+  emit_collective(decoder, take_reduction_opcode(decoder), type, 1);
 }
 
 void decode_barrier(Decoder& decoder) {

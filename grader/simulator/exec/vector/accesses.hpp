@@ -1,5 +1,5 @@
 // Loads and stores whose lanes all lie within one region, as nearly all do. Whatever is not proven
-// to be in bounds here goes to access_piecemeal.
+// to be in bounds here goes to access_by_region.
 #pragma once
 
 #include <algorithm>
@@ -11,28 +11,28 @@ namespace warplab::sim {
 
 enum class AccessKind : uint8_t { kLoadWord, kStoreWord, kLoadWords, kStoreWords, kOther };
 
-template <class Set, int kGroups, AccessKind kKind>
+template <class Isa, int kGroups, AccessKind kKind>
 class GangAccess {
  public:
   static bool run(const MicroOp* op, std::byte* rows, Gang& gang) {
     const Instruction& instruction = *op->instruction;
     if (instruction.is_strong() && gang.count > 1 && !gang.machine.launch.kernel->atomics_commute)
-      return gang.leave_at(instruction);
+      return gang.exit_at(instruction);
     return GangAccess(instruction, gang).run_warps(op, rows);
   }
 
   // See affine_ops.hpp.
   static bool run_affine(const MicroOp* op, std::byte* /*rows*/, Gang& gang) {
     const Instruction& instruction = *op->instruction;
-    Forms& forms = gang.forms();
+    AffineForms& forms = gang.forms();
     const Affine address = forms.find(gang, static_cast<Operand>(op->in[0]),
                                       !instruction.narrow_first, instruction.in_loop);
     GangAccess access(instruction, gang);
-    if (!address || (kStores && gang.machine.watches_memory) || !access.aim(address)) {
-      forms.settle(gang, instruction);
+    if (!address || (kStores && gang.machine.watches_memory) || !access.find_window(address)) {
+      forms.prepare_rows(gang, instruction);
       return true;
     }
-    for (size_t i = 1; i < instruction.in.size(); ++i) forms.write_row(gang, instruction.in[i]);
+    for (size_t i = 1; i < instruction.in.size(); ++i) forms.materialise(gang, instruction.in[i]);
     for (const Operand result : instruction.out) forms.forget(result);
     return access.run_warps(*address.pattern) && gang.follow(op, op->edges[0]);
   }
@@ -55,35 +55,37 @@ class GangAccess {
   bool run_warps(const MicroOp* op, std::byte* rows) {
     Input<LaneGroup> addresses(op->in[0], rows, gang_);
     Input<LaneGroup> values(op->in[1], rows, gang_);
-    const bool is_quiet = gang_.observers().on_access.empty() && !may_communicate(instruction_);
+    const bool is_unobserved =
+        gang_.observers().on_access.empty() && !may_communicate(instruction_);
     const bool lane_by_lane =
         kKind == AccessKind::kOther || (kStores && gang_.machine.watches_memory);
     bool has_window = false;
     for (Warp& warp : gang_.warps()) {
       alignas(64) Distances distances;
-      if (!has_window || !measure(addresses.get(), distances))
-        has_window = aim(warp, addresses.get()) && measure(addresses.get(), distances);
+      if (!has_window || !compute_distances(addresses.get(), distances))
+        has_window =
+            find_window(warp, addresses.get()) && compute_distances(addresses.get(), distances);
 
       if (!has_window) {
-        access_piecemeal(instruction_, gang_.step_of(warp));
+        access_by_region(instruction_, gang_.step_of(warp));
       } else if (lane_by_lane) {
-        describe(warp, distances.data(), carry_out);
+        with_access(warp, distances.data(), perform_access);
       } else if (region_->space == Space::kLocal) {
         move_on_stack(warp, distances, values.get());
 
       } else {
-        if (!is_quiet) describe(warp, distances.data(), announce);
+        if (!is_unobserved) with_access(warp, distances.data(), notify_observers);
         move(warp, data_ + start_, 4, distances.data(), values.get());
       }
       has_window &= region_ != &warp.stack;  // each warp has its own
       addresses.next();
       values.next();
     }
-    return is_quiet || gang_.goes_on_after(instruction_);
+    return is_unobserved || gang_.continues_after(instruction_);
   }
 
   // Returns whether all the gang's lanes are aligned and in bounds, beyond the stack.
-  bool aim(Affine address) {
+  bool find_window(Affine address) {
     const Pattern& pattern = *address.pattern;
     const uint64_t first =
         (address.base + instruction_.offset) & (uint64_t{high_bits_} << 32 | UINT32_MAX);
@@ -115,7 +117,7 @@ class GangAccess {
     const intptr_t stride = is_register(value) ? gang_.stride : 0;
     const LaneGroup* values = gang_.in(value).groups;
     if (by_warp == 0 && bytes_ == 4 &&
-        (pattern.pieces == Pattern::kRowOfWords ||
+        (pattern.pieces == Pattern::kConsecutiveWords ||
          (!kStores && pattern.pieces == Pattern::kSameWord))) {
       move_pieces(pattern, values, stride);
       return true;
@@ -123,22 +125,22 @@ class GangAccess {
     const int32_t* distances = pattern.distances.data();
     for (Warp& warp : gang_.warps()) {
       if (by_warp != 0) {
-        describe(warp, distances, [&](const Access& access) {
+        with_access(warp, distances, [&](const Access& access) {
           for (const int i : LanesOf(by_warp)) observers[i]->on_access(access);
         });
       }
       move(warp, data_ + start_, 4, distances, values);
       distances += kLanes;
-      values = displaced(values, stride);
+      values = offset_by_bytes(values, stride);
     }
-    return by_warp == 0 || gang_.goes_on_after(instruction_);
+    return by_warp == 0 || gang_.continues_after(instruction_);
   }
 
   void move_pieces(const Pattern& pattern, const LaneGroup* values, intptr_t stride) const {
     std::byte* const base = data_ + start_;
-    const bool in_rows = pattern.pieces == Pattern::kRowOfWords;
+    const bool in_rows = pattern.pieces == Pattern::kConsecutiveWords;
     const int32_t* distances = pattern.distances.data();
-    for (uint32_t left = gang_.count; left != 0; --left, values = displaced(values, stride)) {
+    for (uint32_t left = gang_.count; left != 0; --left, values = offset_by_bytes(values, stride)) {
       for (int first = 0; first < kLanes;
            first += Pattern::kPieceLanes, distances += Pattern::kPieceLanes) {
         auto* words = const_cast<uint32_t*>(&Row{values}.low(first));
@@ -154,7 +156,7 @@ class GangAccess {
   }
 
   // Finds the part of a region around the first lane's address within which 32 bits will do.
-  bool aim(Warp& warp, const LaneGroup* addresses) {
+  bool find_window(Warp& warp, const LaneGroup* addresses) {
     const Row row{addresses};
     const uint64_t address =
         (row[first_] + instruction_.offset) & (uint64_t{high_bits_} << 32 | UINT32_MAX);
@@ -163,9 +165,9 @@ class GangAccess {
     const uint64_t offset = address - window.start;
     const uint32_t low = row.low(first_);
     const uint64_t below =
-        std::min({offset, uint64_t{low}, kFurthestLane / 2}) & ~uint64_t{bytes_ - 1};
+        std::min({offset, uint64_t{low}, kMaxLaneDistance / 2}) & ~uint64_t{bytes_ - 1};
     const uint64_t above =
-        std::min({window.size - bytes_ - offset, uint64_t{~low}, kFurthestLane / 2});
+        std::min({window.size - bytes_ - offset, uint64_t{~low}, kMaxLaneDistance / 2});
     region_ = window.region;
     data_ = region_->bytes.data();
     start_ = window.offset_of(address) - below;
@@ -176,8 +178,8 @@ class GangAccess {
   }
 
   // Works out how far each lane is from `start_`. Returns whether all are aligned and in bounds.
-  bool measure(const LaneGroup* addresses, Distances& distances) const {
-    uint32_t astray = 0;
+  bool compute_distances(const LaneGroup* addresses, Distances& distances) const {
+    uint32_t invalid_lanes = 0;
     for (int group = 0; group < kGroups; ++group) {
       alignas(64) std::array<uint32_t, kGroupLanes> faults;
       for_each_in_group([&](int lane) {
@@ -186,14 +188,14 @@ class GangAccess {
         faults[lane] = ((addresses[group].high[lane] ^ high_) & high_bits_) |
                        (distance & (bytes_ - 1)) | (std::max(distance, span_) ^ span_);
       });
-      astray |= Set::nonzero(faults.data()) & lanes_in_group(mask_, group);
+      invalid_lanes |= Isa::nonzero(faults.data()) & lanes_in_group(mask_, group);
     }
-    return astray == 0;
+    return invalid_lanes == 0;
   }
 
   // Hands the warp's access to `use`, as observers see it.
   template <class Use>
-  void describe(Warp& warp, const int32_t* distances, Use use) const {
+  void with_access(Warp& warp, const int32_t* distances, Use use) const {
     alignas(64) std::array<uint32_t, kLanes> from_first;
     const int32_t first = distances[first_];
     uint32_t out_of_step = 0;
@@ -205,8 +207,8 @@ class GangAccess {
         own[lane] = static_cast<uint32_t>(distances[group * kGroupLanes + lane]) - first;
         gaps[lane] = own[lane] ^ (kLaneNumbers[lane] + group * kGroupLanes - first_) * bytes_;
       });
-      out_of_step |= Set::nonzero(gaps.data()) & lanes_in_group(mask_, group);
-      elsewhere |= Set::nonzero(own) & lanes_in_group(mask_, group);
+      out_of_step |= Isa::nonzero(gaps.data()) & lanes_in_group(mask_, group);
+      elsewhere |= Isa::nonzero(own) & lanes_in_group(mask_, group);
     }
     const Access::Shape shape = out_of_step == 0 ? Access::kContiguous
                                 : elsewhere == 0 ? Access::kUniform
@@ -217,10 +219,10 @@ class GangAccess {
   }
 
   void move_on_stack(Warp& warp, Distances& distances, const LaneGroup* values) const {
-    describe(warp, distances.data(), [&](const Access& access) {
+    with_access(warp, distances.data(), [&](const Access& access) {
       const bool one_place = access.shape == Access::kUniform || std::has_single_bit(mask_);
-      if (!one_place || !warp.passes_unwatched(access.first, bytes_, mask_, kStores))
-        announce(access);
+      if (!one_place || !warp.may_skip_observers(access.first, bytes_, mask_, kStores))
+        notify_observers(access);
     });
     for (int group = 0; group < kGroups; ++group) {
       auto* own = reinterpret_cast<uint32_t*>(&distances[group * kGroupLanes]);
@@ -247,9 +249,9 @@ class GangAccess {
             (word % halves == 0 ? values[group].low : values[group].high).data();
         const int32_t* own = &distances[group * kGroupLanes];
         if (kStores)
-          Set::scatter(base + word * word_stride, own, words, lanes_in_group(mask_, group));
+          Isa::scatter(base + word * word_stride, own, words, lanes_in_group(mask_, group));
         else
-          Set::gather(const_cast<uint32_t*>(words), base + word * word_stride, own,
+          Isa::gather(const_cast<uint32_t*>(words), base + word * word_stride, own,
                       lanes_in_group(mask_, group));
       }
     }

@@ -57,8 +57,8 @@ struct Avx2 {
   [[WARPLAB_AVX2]] static void copy(void* to, const void* from, uint32_t lanes) {
     for (int first = 0; first < kGroupLanes; first += 8) {
       const uint32_t some = lanes >> first & 0xff;
-      void* place = displaced(to, first * 4);
-      const void* source = displaced(from, first * 4);
+      void* place = offset_by_bytes(to, first * 4);
+      const void* source = offset_by_bytes(from, first * 4);
       if (some == 0xff) {
         _mm256_storeu_si256(static_cast<__m256i*>(place), load(source));
       } else if (some != 0) {

@@ -40,8 +40,8 @@ struct Avx512 {
   [[WARPLAB_AVX512]] static void copy(void* to, const void* from, uint32_t lanes) {
     for (int first = 0; first < kGroupLanes; first += 16) {
       const auto some = static_cast<__mmask16>(lanes >> first);
-      _mm512_mask_storeu_epi32(displaced(to, first * 4), some,
-                               _mm512_maskz_loadu_epi32(some, displaced(from, first * 4)));
+      _mm512_mask_storeu_epi32(offset_by_bytes(to, first * 4), some,
+                               _mm512_maskz_loadu_epi32(some, offset_by_bytes(from, first * 4)));
     }
   }
 
@@ -62,7 +62,7 @@ struct Avx512 {
       const int start = distances[first];
       __m512i words = _mm512_loadu_si512(to + first);
       if (in_a_row(distances + first, some, start))
-        words = _mm512_mask_loadu_epi32(words, some, displaced(base, start));
+        words = _mm512_mask_loadu_epi32(words, some, offset_by_bytes(base, start));
       else if (_mm512_mask_cmpneq_epi32_mask(some, places, _mm512_set1_epi32(start)) == 0)
         words = _mm512_mask_set1_epi32(words, some, read_at<int>(base + start));
       else
@@ -77,7 +77,8 @@ struct Avx512 {
       const auto some = static_cast<__mmask16>(lanes >> first);
       const int start = distances[first];
       if (some != 0 && in_a_row(distances + first, some, start))
-        _mm512_mask_storeu_epi32(displaced(base, start), some, _mm512_loadu_si512(from + first));
+        _mm512_mask_storeu_epi32(offset_by_bytes(base, start), some,
+                                 _mm512_loadu_si512(from + first));
       else
         scatter_lanes(base, distances + first, from + first, some);
     }

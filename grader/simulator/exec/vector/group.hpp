@@ -48,7 +48,7 @@ alignas(64) constexpr auto kLaneBits = by_lane([](uint32_t lane) { return 1U << 
 
 // The place of an inactive lane may lie outside the array, where a pointer may not be formed.
 template <class T>
-T* displaced(T* place, intptr_t bytes) {
+T* offset_by_bytes(T* place, intptr_t bytes) {
   return reinterpret_cast<T*>(reinterpret_cast<intptr_t>(place) + bytes);
 }
 
@@ -58,11 +58,11 @@ inline void scatter_lanes(std::byte* base, const int32_t* distances, const uint3
 }
 
 inline void write_affine(LaneGroup* row, const Gang& gang, Affine value, bool wide) {
-  const Split base = to_bits(value.base);
+  const SplitWords base = to_bits(value.base);
   const int32_t* distances = value.pattern->distances.data();
   const intptr_t stride = gang.stride;
   const size_t groups = gang.warp.groups();
-  for (uint32_t left = gang.count; left != 0; --left, row = displaced(row, stride)) {
+  for (uint32_t left = gang.count; left != 0; --left, row = offset_by_bytes(row, stride)) {
     for (LaneGroup* lanes = row; lanes != row + groups; ++lanes, distances += kGroupLanes) {
       for_each_in_group([&](int lane) { lanes->low[lane] = base.low + distances[lane]; });
       if (wide)
@@ -74,11 +74,11 @@ inline void write_affine(LaneGroup* row, const Gang& gang, Affine value, bool wi
 
 // The high halves are compared with the base's alone.
 inline bool holds_affine(const LaneGroup* row, const Gang& gang, Affine value, bool wide) {
-  const Split base = to_bits(value.base);
+  const SplitWords base = to_bits(value.base);
   const int32_t* distances = value.pattern->distances.data();
   const size_t groups = gang.warp.groups();
   alignas(64) std::array<uint32_t, kGroupLanes> differences = {};
-  for (uint32_t left = gang.count; left != 0; --left, row = displaced(row, gang.stride)) {
+  for (uint32_t left = gang.count; left != 0; --left, row = offset_by_bytes(row, gang.stride)) {
     for (const LaneGroup* lanes = row; lanes != row + groups; ++lanes, distances += kGroupLanes) {
       for_each_in_group(
           [&](int lane) { differences[lane] |= lanes->low[lane] ^ (base.low + distances[lane]); });

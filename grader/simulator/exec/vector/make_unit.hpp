@@ -37,7 +37,7 @@ void for_each_result(const MicroOp* op, std::byte* rows, Gang& gang, Visit visit
   uint32_t left = gang.count;
   do {
     visit(out, inputs...);
-    out = displaced(out, stride);
+    out = offset_by_bytes(out, stride);
     (inputs.next(), ...);
   } while (--left != 0);
 }
@@ -48,7 +48,7 @@ void apply_to_groups(const MicroOp* op, std::byte* rows, Gang& gang,
                      std::index_sequence<kPosition...> /*positions*/) {
   const auto apply = [](uint32_t* out, Values<In>... in) {
     for_each_in_group([=](int lane) {
-      const Split bits = to_bits(kFunction(in[lane]...));
+      const SplitWords bits = to_bits(kFunction(in[lane]...));
       out[lane] = bits.low;
       if (sizeof(Result) == 8) out[lane + kGroupLanes] = bits.high;
     });
@@ -56,7 +56,7 @@ void apply_to_groups(const MicroOp* op, std::byte* rows, Gang& gang,
   for_each_result(op, rows, gang, apply, Values<In>(op->in[kPosition], rows, gang)...);
 }
 
-template <class Set>
+template <class Isa>
 struct Bodies {
   template <auto kFunction>
   static bool lanewise(const MicroOp* op, std::byte* rows, Gang& gang) {
@@ -66,7 +66,7 @@ struct Bodies {
 
   template <auto kFunction, bool kVectorises>
   static constexpr Handler entry() {
-    if constexpr (kVectorises) return Set::template handler<lanewise<kFunction>>;
+    if constexpr (kVectorises) return Isa::template handler<lanewise<kFunction>>;
     return nullptr;
   }
 
@@ -94,7 +94,7 @@ struct Bodies {
   }
 
   static bool uniform(const MicroOp* op, std::byte* rows, Gang& gang) {
-    const Split value = to_bits(uniform_result(*op->instruction, gang));
+    const SplitWords value = to_bits(uniform_result(*op->instruction, gang));
     const bool wide = op->instruction->wide_result;
     for_each_result(op, rows, gang, [=](uint32_t* out) {
       fill(out, value.low);
@@ -124,7 +124,7 @@ struct Bodies {
       if (kStores)
         warp.stack_set[word] |= mask;
       else if ((mask & ~warp.stack_set[word]) != 0)
-        return gang.leave_at(*op->instruction);
+        return gang.exit_at(*op->instruction);
       uint32_t* memory = warp.stack.bytes.as<uint32_t>() + start;
       uint32_t* to = kStores ? memory : const_cast<uint32_t*>(values.get());
       const uint32_t* from = kStores ? values.get() : memory;
@@ -143,7 +143,7 @@ struct Bodies {
     for (uint32_t warp = 0; warp < gang.count; ++warp, predicates.next()) {
       Mask taken = 0;
       for (int group = 0; group < kGroups; ++group)
-        taken |= Mask{Set::lanes_with_low_bit(predicates.get()[group].low.data())}
+        taken |= Mask{Isa::lanes_with_low_bit(predicates.get()[group].low.data())}
                  << group * kGroupLanes;
       in_any |= taken;
       in_all &= taken;
@@ -151,11 +151,11 @@ struct Bodies {
     const uint32_t counted = gang.counted_edges(*op);
     if ((gang.mask & ~in_all) == 0 && (counted & 1) == 0) return gang.follow(op, op->edges[0]);
     if ((gang.mask & in_any) == 0 && (counted & 2) == 0) return gang.follow(op, op->edges[1]);
-    return gang.leave_at(*op->instruction);
+    return gang.exit_at(*op->instruction);
   }
 
   template <int kGroups, AccessKind kKind>
-  static constexpr Handler kAccess = Set::template handler<GangAccess<Set, kGroups, kKind>::run>;
+  static constexpr Handler kAccess = Isa::template handler<GangAccess<Isa, kGroups, kKind>::run>;
 
   template <int kGroups>
   static constexpr VectorUnit::WarpHandlers warp_handlers() {
@@ -164,38 +164,38 @@ struct Bodies {
             kAccess<kGroups, AccessKind::kLoadWords>,
             kAccess<kGroups, AccessKind::kStoreWords>,
             kAccess<kGroups, AccessKind::kOther>,
-            {Set::template handler<GangAccess<Set, kGroups, AccessKind::kLoadWords>::run_affine>,
-             Set::template handler<GangAccess<Set, kGroups, AccessKind::kStoreWords>::run_affine>},
-            Set::template handler<branch<kGroups>>};
+            {Isa::template handler<GangAccess<Isa, kGroups, AccessKind::kLoadWords>::run_affine>,
+             Isa::template handler<GangAccess<Isa, kGroups, AccessKind::kStoreWords>::run_affine>},
+            Isa::template handler<branch<kGroups>>};
   }
 };
 
-template <class Set>
+template <class Isa>
 Handler find_lanewise(Opcode opcode, Type type) {
-  static constexpr SemanticsTable<Handler, Bodies<Set>> kHandlers;
+  static constexpr SemanticsTable<Handler, Bodies<Isa>> kHandlers;
   return kHandlers.find(opcode, type);
 }
 
-template <class Set>
+template <class Isa>
 constexpr VectorUnit make_unit(std::string_view name) {
-  using Own = Bodies<Set>;
+  using Own = Bodies<Isa>;
   return {name,
-          find_lanewise<Set>,
-          Set::template handler<Own::blend>,
-          Set::template handler<Own::uniform>,
-          Set::template handler<Own::thread_position>,
-          {Set::template handler<Own::template move_frame_word<false, false>>,
-           Set::template handler<Own::template move_frame_word<false, true>>},
-          {Set::template handler<Own::template move_frame_word<true, false>>,
-           Set::template handler<Own::template move_frame_word<true, true>>},
+          find_lanewise<Isa>,
+          Isa::template handler<Own::blend>,
+          Isa::template handler<Own::uniform>,
+          Isa::template handler<Own::thread_position>,
+          {Isa::template handler<Own::template move_frame_word<false, false>>,
+           Isa::template handler<Own::template move_frame_word<false, true>>},
+          {Isa::template handler<Own::template move_frame_word<true, false>>,
+           Isa::template handler<Own::template move_frame_word<true, true>>},
           {Own::template warp_handlers<1>(), Own::template warp_handlers<2>()},
-          Set::template compiled<write_affine, LaneGroup*, const Gang&, Affine, bool>,
-          Set::template compiled<holds_affine, const LaneGroup*, const Gang&, Affine, bool>,
-          Set::copy,
-          Set::nonzero,
-          Set::lanes_with_low_bit,
-          Set::template compiled<Shuffles<Set>::lanes_holding, Row, int, uint64_t, bool>,
-          Set::template compiled<Shuffles<Set>::shuffle, WarpCollective&, const Row*, int>};
+          Isa::template compiled<write_affine, LaneGroup*, const Gang&, Affine, bool>,
+          Isa::template compiled<holds_affine, const LaneGroup*, const Gang&, Affine, bool>,
+          Isa::copy,
+          Isa::nonzero,
+          Isa::lanes_with_low_bit,
+          Isa::template compiled<Shuffles<Isa>::lanes_holding, Row, int, uint64_t, bool>,
+          Isa::template compiled<Shuffles<Isa>::shuffle, WarpCollective&, const Row*, int>};
 }
 
 }  // namespace warplab::sim

@@ -34,7 +34,7 @@ struct Portable {
       return;
     }
     for (const int lane : LanesOf(lanes))
-      std::memcpy(displaced(to, lane * 4), displaced(from, lane * 4), 4);
+      std::memcpy(offset_by_bytes(to, lane * 4), offset_by_bytes(from, lane * 4), 4);
   }
 
   static void gather(uint32_t* to, const std::byte* base, const int32_t* distances,

@@ -5,7 +5,7 @@
 
 namespace warplab::sim {
 
-template <class Set>
+template <class Isa>
 struct Shuffles {
   [[gnu::always_inline]] static Mask lanes_holding(Row row, int width, uint64_t value, bool wide) {
     const uint32_t high_bits = wide ? UINT32_MAX : 0;
@@ -17,7 +17,7 @@ struct Shuffles {
         differences[lane] = (own.low[lane] ^ lanes_in_group(value, 0)) |
                             ((own.high[lane] ^ lanes_in_group(value, 1)) & high_bits);
       }
-      others |= Mask{Set::nonzero(differences.data())} << group * kGroupLanes;
+      others |= Mask{Isa::nonzero(differences.data())} << group * kGroupLanes;
     }
     return ~others;
   }
@@ -54,7 +54,7 @@ struct Shuffles {
 
       // A lane of the second group lies past the first group's high halves.
       for (int32_t& source : sources) source = (source + (source & kGroupLanes)) * 4;
-      Set::gather(collective.results[0][group].low.data(),
+      Isa::gather(collective.results[0][group].low.data(),
                   reinterpret_cast<const std::byte*>(inputs[0].groups), sources.data(), UINT32_MAX);
     }
   }

@@ -30,7 +30,7 @@ template <> struct Semantics<Opcode::kXor> : OnAnyBits {
 template <> struct Semantics<Opcode::kNot> : OnBits<uint8_t> {  // of a predicate
   template <class T> static uint32_t of(uint32_t a) { return ~a & 1; }
 };
-template <> struct Semantics<Opcode::kLookUpLogic> : Scalar<OnB32> {
+template <> struct Semantics<Opcode::kTernaryLogic> : Scalar<OnB32> {
   template <class T> static T of(T a, T b, T c, T table) {
     T result = 0;
     for (int row = 0; row < 8; ++row) {
@@ -63,7 +63,7 @@ template <> struct Semantics<Opcode::kFunnelShift> : Scalar<OnB32> {
   }
 };
 
-template <> struct Semantics<Opcode::kCountOnes> : OnBits<uint32_t, uint64_t> {
+template <> struct Semantics<Opcode::kPopCount> : OnBits<uint32_t, uint64_t> {
   template <class T> static uint32_t of(T a) { return std::popcount(a); }
 };
 template <> struct Semantics<Opcode::kLeadingZeros> : OnBits<uint32_t, uint64_t> {

@@ -34,15 +34,15 @@ struct Scalar : Base {
 };
 
 // A 64-bit integer as registers hold it. Arithmetic on this stays within 32-bit vector lanes.
-struct Split {
+struct SplitWords {
   uint32_t low;
   uint32_t high;
 
-  friend Split operator+(Split a, Split b) {
+  friend SplitWords operator+(SplitWords a, SplitWords b) {
     const uint32_t sum = a.low + b.low;
     return {sum, a.high + b.high + (sum < a.low ? 1 : 0)};
   }
-  friend Split operator-(Split a, Split b) {
+  friend SplitWords operator-(SplitWords a, SplitWords b) {
     return {a.low - b.low, a.high - b.high - (a.low < b.low ? 1 : 0)};
   }
 };
@@ -63,8 +63,8 @@ constexpr uint32_t kBitsIn = sizeof(T) * 8;
 
 // A value from a register, whose bits beyond the type are ignored.
 template <class T>
-T from_bits(Split bits) {
-  if constexpr (std::is_same_v<T, Split>)
+T from_bits(SplitWords bits) {
+  if constexpr (std::is_same_v<T, SplitWords>)
     return bits;
   else if constexpr (std::is_same_v<T, bool>)
     return (bits.low & 1) != 0;
@@ -79,8 +79,8 @@ T from_bits(Split bits) {
 // Signed values are extended by their sign, the others by zeros. As on NVIDIA's cards, a float NaN
 // always comes out with the same bits.
 template <class T>
-Split to_bits(T value) {
-  if constexpr (std::is_same_v<T, Split>) {
+SplitWords to_bits(T value) {
+  if constexpr (std::is_same_v<T, SplitWords>) {
     return value;
   } else if constexpr (std::is_same_v<T, float>) {
     return {__builtin_isnan(value) ? 0x7fffffff : std::bit_cast<uint32_t>(value), 0};

@@ -65,7 +65,7 @@ template <> struct Semantics<Opcode::kReciprocal> : OnFloats {
 template <> struct Semantics<Opcode::kSquareRoot> : OnFloats {
   template <class T> static T of(T a) { return std::sqrt(a); }
 };
-template <> struct Semantics<Opcode::kInverseRoot> : OnFloats {
+template <> struct Semantics<Opcode::kInverseSquareRoot> : OnFloats {
   template <class T> static T of(T a) { return T(1 / std::sqrt(double{a})); }
 };
 template <> struct Semantics<Opcode::kSine> : Scalar<OnFloats> {
@@ -86,7 +86,7 @@ template <> struct Semantics<Opcode::kExp2> : Scalar<OnFloats> {
 template <> struct Semantics<Opcode::kSaturate> : OnFloats {
   template <class T> static T of(T a) { return a > 1 ? 1 : a > 0 ? a : 0; }
 };
-template <> struct Semantics<Opcode::kRectify> : Scalar<On<double>> {
+template <> struct Semantics<Opcode::kRelu> : Scalar<On<double>> {
   template <class T> static T of(T a) { return a <= 0 ? 0 : a; }
 };
 template <> struct Semantics<Opcode::kFlushSubnormal> : OnFloats {

@@ -15,7 +15,7 @@ struct ShortFloat {
   static constexpr int kInfinity = kSign - kOne;
   static constexpr int kLeastExponent = 2 - kSign / kOne / 2;
 
-  static double to_whole(double value, Rounding mode) {
+  static double round_to_integer(double value, Rounding mode) {
     if (mode == Rounding::kNearest) return std::nearbyint(value);
     if (mode == Rounding::kTowardZero) return std::trunc(value);
     return mode == Rounding::kDown ? std::floor(value) : std::ceil(value);
@@ -42,8 +42,8 @@ struct ShortFloat {
       const int sign = std::signbit(value) ? kSign : 0;
       if (std::isinf(value)) return sign | kInfinity;
       const int exponent = std::max(std::ilogb(value), kLeastExponent);
-      const auto significand =
-          static_cast<int>(std::fabs(to_whole(std::ldexp(value, kFractionBits - exponent), mode)));
+      const auto significand = static_cast<int>(
+          std::fabs(round_to_integer(std::ldexp(value, kFractionBits - exponent), mode)));
       const bool may_overflow =
           mode == Rounding::kNearest || mode == (sign != 0 ? Rounding::kDown : Rounding::kUp);
       return sign | std::min((exponent - kLeastExponent) * kOne + significand,

@@ -23,10 +23,10 @@ template <class T>
 using Wrapping = std::conditional_t<sizeof(T) == 8, uint64_t, uint32_t>;
 
 // clang-format off
-template <> struct Semantics<Opcode::kAdd> : OnBits<uint16_t, uint32_t, Split> {
+template <> struct Semantics<Opcode::kAdd> : OnBits<uint16_t, uint32_t, SplitWords> {
   template <class T> static T of(T a, T b) { return T(a + b); }
 };
-template <> struct Semantics<Opcode::kSubtract> : OnBits<uint16_t, uint32_t, Split> {
+template <> struct Semantics<Opcode::kSubtract> : OnBits<uint16_t, uint32_t, SplitWords> {
   template <class T> static T of(T a, T b) { return T(a - b); }
 };
 template <> struct Semantics<Opcode::kNegate> : OnWords {
@@ -101,11 +101,11 @@ template <> struct Semantics<Opcode::kBorrowOfSubtract> : WithCarry {
 
 // The address of an array's element: base + (index << shift), for a shift from 1 to 31. PTX has no
 // such instruction, and the executor makes it out of the two or three that PTX uses.
-template <> struct Semantics<Opcode::kAddScaled> : On<int32_t, uint32_t, Split> {
-  template <class T> static Split of(Split base, T index, Immediate scale) {
-    const Split bits = to_bits(index);
+template <> struct Semantics<Opcode::kAddScaled> : On<int32_t, uint32_t, SplitWords> {
+  template <class T> static SplitWords of(SplitWords base, T index, Immediate scale) {
+    const SplitWords bits = to_bits(index);
     const uint32_t shift = scale.value;
-    return base + Split{bits.low << shift, bits.high << shift | bits.low >> (32 - shift)};
+    return base + SplitWords{bits.low << shift, bits.high << shift | bits.low >> (32 - shift)};
   }
 };
 
