@@ -1,4 +1,4 @@
-# Each folder includes only those before it. tests/simulator/layers_test.cpp holds them to that.
+# Each folder includes only the folders listed before it. tests/simulator/layers_test.cpp checks this.
 simulator_sources = files(
   'ptx/debug_info.cpp',
   'ptx/dwarf.cpp',
@@ -46,17 +46,18 @@ simulator_sources = files(
   'exec/cores.cpp',
   'exec/forms.cpp',
   'exec/gang_runner.cpp',
+  'exec/launch.cpp',
   'exec/memory.cpp',
   'exec/output_functions.cpp',
   'exec/paths.cpp',
   'exec/patterns.cpp',
-  'exec/rendezvous.cpp',
   'exec/scalar_accesses.cpp',
   'exec/scalar_ops.cpp',
   'exec/scheduler.cpp',
   'exec/spinning.cpp',
   'exec/temporaries.cpp',
   'exec/timeline.cpp',
+  'exec/warp_operations.cpp',
   'exec/warp_runner.cpp',
   'checkers/access_log.cpp',
   'checkers/access_set.cpp',
@@ -109,7 +110,7 @@ simulator_sources = files(
 
 compiler = meson.get_compiler('cpp')
 
-# Every instruction set must give the same bits, so no product may be fused into a sum.
+# Every instruction set must give the same bits, so a multiply and an add must never be fused.
 simulator_arguments = ['-ffp-contract=off', '-fno-strict-aliasing', '-fno-math-errno', '-fno-trapping-math']
 vector_arguments = compiler.get_supported_arguments(
   '-fvect-cost-model=unlimited',
@@ -124,6 +125,7 @@ simulator_settings = {
   'dependencies': [finding_dep, system_dep],
 }
 
+# These files need the vectoriser's flags, so they are built apart and then added to the library.
 vector_units = static_library(
   'vector_units',
   'exec/vector/avx2.cpp',

@@ -137,7 +137,7 @@ Instruction Decoder::simple(Opcode opcode, Type type, size_t inputs) {
 void Decoder::emit(Instruction instruction) {
   if (is_lanewise(instruction.opcode) &&
       definition_of(instruction.opcode, instruction.type).evaluate == nullptr) {
-    throw Unsupported("the simulator lacks it for this type");
+    throw UnsupportedType();
   }
   emitted_.push_back(std::move(instruction));
 }
@@ -147,6 +147,10 @@ Operand Decoder::emit_temporary(Instruction instruction) {
   instruction.out = {result};
   emit(std::move(instruction));
   return result;
+}
+
+void Decoder::emit_copy(Operand result, Operand value) {
+  emit(with_result({}, copy_of(value), result));
 }
 
 void Decoder::emit_stop(Stop stop) { emit(stop_instruction(graph_, std::move(stop))); }

@@ -45,6 +45,7 @@ class Decoder {
   void emit(Instruction instruction);
   // Emits `instruction` with a fresh register as its result.
   Operand emit_temporary(Instruction instruction);
+  void emit_copy(Operand result, Operand value);
   // What `emit_guarded` emits runs only where `predicate` holds. A branch stands for that, with the
   // number of instructions that it guards as its `offset`.
   template <class Emit>

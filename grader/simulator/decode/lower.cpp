@@ -7,6 +7,7 @@
 #include "simulator/decode/decoder.hpp"
 #include "simulator/decode/families/families.hpp"
 #include "simulator/decode/program.hpp"
+#include "simulator/passes/passes.hpp"
 
 namespace warplab::sim {
 namespace {

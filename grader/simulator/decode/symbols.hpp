@@ -15,6 +15,11 @@ struct Unsupported : std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
+// The simulator has the instruction, but not for the statement's type.
+struct UnsupportedType : Unsupported {
+  UnsupportedType() : Unsupported("the simulator lacks it for this type") {}
+};
+
 struct Symbol {
   enum Class : uint8_t {
     kRegister,

@@ -27,8 +27,7 @@ void add_basic_checkers(Observers& observers, Findings& findings) {
 Device::Device(DeviceSetup setup)
     : setup_(std::move(setup)),
       calls_(*setup_.vector_unit),
-      findings_(calls_, setup_.locate,
-                (setup_.checked != nullptr ? setup_.checked : setup_.optimised)->warp_size()),
+      findings_(calls_, setup_.locate, either_program().warp_size()),
       account_(setup_.limits.bookkeeping_bytes) {
   add_observers();
   if (setup_.checked != nullptr) load_variables(*setup_.checked);
@@ -118,8 +117,7 @@ std::optional<KernelPair> Device::find_kernel(const std::string& symbol, uint32_
 }
 
 std::optional<uint64_t> Device::find_variable(const std::string& symbol, uint32_t ordinal) const {
-  const GlobalVariable* variable =
-      (setup_.checked != nullptr ? setup_.checked : setup_.optimised)->find_global(symbol, ordinal);
+  const GlobalVariable* variable = either_program().find_global(symbol, ordinal);
   if (variable == nullptr) return std::nullopt;
   return variable->address;
 }

@@ -134,6 +134,9 @@ class Device {
   std::string take_output() { return std::exchange(output_, {}); }
 
  private:
+  Program& either_program() const {
+    return *(setup_.checked != nullptr ? setup_.checked : setup_.optimised);
+  }
   void add_observers();
   void add_checkers(Observers& observers, Observers& of_unchecked, Findings& findings,
                     GlobalTaints& taints);

@@ -4,7 +4,7 @@
 #include "simulator/exec/calls.hpp"
 #include "simulator/exec/gang.hpp"
 #include "simulator/exec/paths.hpp"
-#include "simulator/exec/rendezvous.hpp"
+#include "simulator/exec/warp_operations.hpp"
 
 namespace warplab::sim {
 namespace {

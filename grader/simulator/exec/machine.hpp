@@ -4,6 +4,7 @@
 #include <functional>
 
 #include <warplab/random.hpp>
+
 #include "simulator/exec/forms.hpp"
 #include "simulator/exec/limits.hpp"
 #include "simulator/exec/observers.hpp"

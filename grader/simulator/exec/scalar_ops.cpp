@@ -3,7 +3,6 @@
 #include <cfenv>
 
 #include "simulator/exec/special_registers.hpp"
-
 #include "simulator/ir/definition.hpp"
 
 namespace warplab::sim {

@@ -41,7 +41,6 @@ inline uint64_t read_special(SpecialRegister special, const Step& step, int lane
     case SpecialRegister::kGridSizeX: return launch.grid.x;
     case SpecialRegister::kGridSizeY: return launch.grid.y;
     case SpecialRegister::kGridSizeZ: return launch.grid.z;
-    
     case SpecialRegister::kWarpSize: return step.width;
     case SpecialRegister::kDynamicSharedBytes: return launch.dynamic_shared_bytes;
     case SpecialRegister::kActiveMask: return step.mask;

@@ -127,13 +127,13 @@ Mask spinning_lanes(const Machine& machine, const Warp& warp) {
   return warp.spinning_version == machine.version_seen_by(*warp.block) ? warp.spinning : 0;
 }
 
-bool should_yield(Gang& step, const Instruction& loop_head) {
-  if (quick_check_shows_progress(step, loop_head)) return false;
-  const Loop& loop = step.frame->function->loops[loop_head.index];
-  Warp& warp = step.warp;
-  if (is_spinning(step, loop_head, loop)) {
-    warp.spinning = spinning_lanes(step.machine, warp) | step.mask;
-    warp.spinning_version = step.machine.version_seen_by(*warp.block);
+bool should_yield(Gang& gang, const Instruction& loop_head) {
+  if (quick_check_shows_progress(gang, loop_head)) return false;
+  const Loop& loop = gang.frame->function->loops[loop_head.index];
+  Warp& warp = gang.warp;
+  if (is_spinning(gang, loop_head, loop)) {
+    warp.spinning = spinning_lanes(gang.machine, warp) | gang.mask;
+    warp.spinning_version = gang.machine.version_seen_by(*warp.block);
     return true;
   }
   if (std::exchange(warp.must_yield, false)) return true;

@@ -13,7 +13,7 @@ const MicroOp* pass_loop_head(const MicroOp* op, std::byte* rows, Gang& gang);
 
 // Called at the head of a loop where the quick look was not enough. Returns whether the lanes
 // should let others run.
-bool should_yield(Gang& step, const Instruction& loop_head);
+bool should_yield(Gang& gang, const Instruction& loop_head);
 
 // The lanes of `warp` that are proven to spin as memory stands now.
 Mask spinning_lanes(const Machine& machine, const Warp& warp);

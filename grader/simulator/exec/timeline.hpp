@@ -48,6 +48,7 @@ class Timeline {
   // since an idle stream does not wait for the legacy stream.
   Clock work_before_next_in(uint32_t stream) const;
   Clock work_in(uint32_t stream) const;
+  const Clock& work_before(uint32_t event) const { return events_[event]; }
   Clock work_before(uint32_t event, uint32_t other_event) const;
   Clock all_work() const;
 

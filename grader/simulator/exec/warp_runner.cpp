@@ -5,8 +5,8 @@
 #include "simulator/exec/calls.hpp"
 #include "simulator/exec/gang.hpp"
 #include "simulator/exec/paths.hpp"
-#include "simulator/exec/rendezvous.hpp"
 #include "simulator/exec/spinning.hpp"
+#include "simulator/exec/warp_operations.hpp"
 
 namespace warplab::sim {
 namespace {

@@ -128,8 +128,10 @@ void Server::copy() {
     sides[i] = {region, argument(i) - region->address};
   }
   const auto& [to, from] = sides;
+  const bool to_device = kind == cudaMemcpyHostToDevice || kind == cudaMemcpyDeviceToDevice;
+  const bool from_device = kind == cudaMemcpyDeviceToHost || kind == cudaMemcpyDeviceToDevice;
   if (kind != cudaMemcpyDefault &&
-      !check_direction((kind & 1) != 0, (kind & 2) != 0, to.region, from.region)) {
+      !check_direction(to_device, from_device, to.region, from.region)) {
     return reply({cudaErrorInvalidValue});
   }
   spend(bytes / kBytesPerInstruction);

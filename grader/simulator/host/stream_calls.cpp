@@ -128,7 +128,7 @@ void Server::await_stream() {
 }
 
 void Server::await_event() {
-  wait_for(device_.timeline().work_before(event_at(0).number, event_at(0).number));
+  wait_for(device_.timeline().work_before(event_at(0).number));
   reply({.shows_output = true});
 }
 
@@ -145,7 +145,7 @@ void Server::query_stream() {
 
 void Server::query_event() {
   Timeline& timeline = device_.timeline();
-  const Timeline::Clock work = timeline.work_before(event_at(0).number, event_at(0).number);
+  const Timeline::Clock work = timeline.work_before(event_at(0).number);
   reply({status_of(timeline.answer(request_.trace, work))});
 }
 

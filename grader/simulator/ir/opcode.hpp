@@ -183,7 +183,6 @@ enum class SpecialRegister : uint8_t {
   kGridSizeX,
   kGridSizeY,
   kGridSizeZ,
-
   kWarpSize,
   kDynamicSharedBytes,
   kActiveMask,

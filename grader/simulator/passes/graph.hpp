@@ -71,21 +71,4 @@ struct ControlFlowGraph {
   }
 };
 
-// How often each register is written and read.
-struct RegisterUsage {
-  std::vector<uint32_t> writes;
-  std::vector<uint32_t> reads;
-};
-
-// Runs all the passes, and lays the blocks out as the function's code. Throws ptx::Error.
-Function run_passes(ControlFlowGraph graph, bool optimised);
-
-// The first of the passes, in the order that they run.
-void simplify_graph(ControlFlowGraph& graph);
-void promote_stack_slots(ControlFlowGraph& graph);
-void remove_copies(ControlFlowGraph& graph);
-void find_wide_results(ControlFlowGraph& graph);
-
-RegisterUsage count_usage(ControlFlowGraph& graph);
-
 }  // namespace warplab::sim

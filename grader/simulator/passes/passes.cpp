@@ -1,4 +1,6 @@
 // The order of the passes, and the layout of the blocks as one run of code.
+#include "simulator/passes/passes.hpp"
+
 #include <utility>
 
 #include "simulator/passes/dependences.hpp"

@@ -7,7 +7,8 @@
 #include <algorithm>
 #include <map>
 
-#include "simulator/passes/graph.hpp"
+#include "simulator/passes/passes.hpp"
+#include "simulator/passes/registers.hpp"
 
 namespace warplab::sim {
 namespace {

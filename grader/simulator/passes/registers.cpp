@@ -44,6 +44,20 @@ Operand assign_rows(BasicBlock& block, const std::vector<Operand>& global_rows, 
 
 }  // namespace
 
+RegisterUsage count_usage(ControlFlowGraph& graph) {
+  RegisterUsage usage;
+  usage.writes.resize(graph.function.register_count);
+  usage.reads.resize(graph.function.register_count);
+  for (const Operand parameter : graph.function.parameters) ++usage.writes[parameter];
+  graph.for_each_instruction([&](const Instruction& instruction) {
+    for (const Operand result : instruction.out) ++usage.writes[result];
+    for (const Operand operand : instruction.in) {
+      if (is_register(operand)) ++usage.reads[operand];
+    }
+  });
+  return usage;
+}
+
 Liveness find_liveness(const ControlFlowGraph& graph, const FlowAnalysis& flow) {
   std::vector<std::unordered_set<Operand>> written(graph.blocks.size());
   std::vector<std::pair<uint32_t, Operand>> pending;

@@ -5,6 +5,14 @@
 
 namespace warplab::sim {
 
+// How often each register is written and read.
+struct RegisterUsage {
+  std::vector<uint32_t> writes;
+  std::vector<uint32_t> reads;
+};
+
+RegisterUsage count_usage(ControlFlowGraph& graph);
+
 // For each block, the registers that it may read, or pass on, before writing them.
 using Liveness = std::vector<std::set<Operand>>;
 

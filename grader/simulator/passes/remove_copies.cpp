@@ -1,7 +1,8 @@
 // Removes register copies, and computations whose results nobody reads. Memory accesses all stay.
 #include <algorithm>
 
-#include "simulator/passes/graph.hpp"
+#include "simulator/passes/passes.hpp"
+#include "simulator/passes/registers.hpp"
 
 namespace warplab::sim {
 namespace {
@@ -71,27 +72,17 @@ bool eliminate_dead_code(ControlFlowGraph& graph) {
 
 }  // namespace
 
-RegisterUsage count_usage(ControlFlowGraph& graph) {
-  RegisterUsage usage;
-  usage.writes.resize(graph.function.register_count);
-  usage.reads.resize(graph.function.register_count);
-  for (const Operand parameter : graph.function.parameters) ++usage.writes[parameter];
-  graph.for_each_instruction([&](const Instruction& instruction) {
-    for (const Operand result : instruction.out) ++usage.writes[result];
-    for (const Operand operand : instruction.in) {
-      if (is_register(operand)) ++usage.reads[operand];
-    }
-  });
-  return usage;
-}
-
 void remove_copies(ControlFlowGraph& graph) {
   const RegisterUsage usage = count_usage(graph);
   for (BasicBlock& block : graph.blocks) {
     coalesce_copies(block, usage);
     propagate_copies(block);
   }
-  for (int round = 0; round < 8 && eliminate_dead_code(graph);) ++round;
+  // One round can leave more dead code in earlier blocks. The bound keeps the pass linear.
+  constexpr int kMaxRounds = 8;
+  for (int round = 0; round < kMaxRounds; ++round) {
+    if (!eliminate_dead_code(graph)) break;
+  }
 }
 
 }  // namespace warplab::sim

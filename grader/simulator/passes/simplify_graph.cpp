@@ -1,7 +1,7 @@
 // Drops empty and unreachable blocks and joins straight runs of them.
 #include <fmt/core.h>
 
-#include "simulator/passes/graph.hpp"
+#include "simulator/passes/passes.hpp"
 
 namespace warplab::sim {
 namespace {

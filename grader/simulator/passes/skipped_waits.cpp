@@ -3,6 +3,9 @@
 namespace warplab::sim {
 namespace {
 
+// Each branch may list every wait, so this bounds the memory that untrusted PTX can ask for.
+constexpr size_t kMaxWaitsTimesBlocks = 50'000'000;
+
 bool may_wait(const Instruction& instruction) {
   return instruction.op == Op::kBarrier || instruction.op == Op::kWarpOperation ||
          instruction.op == Op::kCall;
@@ -27,7 +30,7 @@ struct ReachableBlocks {
 };
 
 BlockSet reach(const ControlFlowGraph& graph, const FlowAnalysis& flow, uint32_t start,
-               uint32_t reconvergence, bool loop) {
+               uint32_t reconvergence, bool follows_back_edges) {
   BlockSet reached(graph.blocks.size());
   for (std::vector<uint32_t> pending = {start}; !pending.empty();) {
     const uint32_t block = pending.back();
@@ -35,7 +38,8 @@ BlockSet reach(const ControlFlowGraph& graph, const FlowAnalysis& flow, uint32_t
     if (block == reconvergence || reached[block]) continue;
     reached[block] = true;
     for (const uint32_t successor : graph.blocks[block].successors()) {
-      if (loop || !flow.back_edges.contains({block, successor})) pending.push_back(successor);
+      if (follows_back_edges || !flow.back_edges.contains({block, successor}))
+        pending.push_back(successor);
     }
   }
   return reached;
@@ -69,7 +73,8 @@ void find_skipped_waits(ControlFlowGraph& graph, const FlowAnalysis& flow,
     }
   }
   if (wait_count == 0) return;
-  if (wait_count * graph.blocks.size() > 50'000'000) throw ptx::Error("a function is too large");
+  if (wait_count * graph.blocks.size() > kMaxWaitsTimesBlocks)
+    throw ptx::Error("a function is too large");
 
   for (uint32_t index = 0; index < graph.blocks.size(); ++index) {
     BasicBlock& block = graph.blocks[index];

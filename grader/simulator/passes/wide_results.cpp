@@ -2,7 +2,7 @@
 #include <algorithm>
 
 #include "simulator/ir/definition.hpp"
-#include "simulator/passes/graph.hpp"
+#include "simulator/passes/passes.hpp"
 
 namespace warplab::sim {
 namespace {

@@ -19,7 +19,35 @@ enum Attribute : uint16_t {
   kOlderLinkageName = 0x2007,
 };
 
-constexpr uint8_t kPushAddress = 0x03;  // the two operations of a location that are understood
+// DWARF's DW_FORM_ codes, which say how an attribute's value is encoded.
+enum Form : uint8_t {
+  kFormAddr = 0x01,
+  kFormBlock2 = 0x03,
+  kFormBlock4 = 0x04,
+  kFormData2 = 0x05,
+  kFormData4 = 0x06,
+  kFormData8 = 0x07,
+  kFormString = 0x08,
+  kFormBlock = 0x09,
+  kFormBlock1 = 0x0a,
+  kFormData1 = 0x0b,
+  kFormFlag = 0x0c,
+  kFormSdata = 0x0d,
+  kFormStrp = 0x0e,
+  kFormUdata = 0x0f,
+  kFormRefAddr = 0x10,
+  kFormRef1 = 0x11,
+  kFormRef2 = 0x12,
+  kFormRef4 = 0x13,
+  kFormRef8 = 0x14,
+  kFormRefUdata = 0x15,
+  kFormSecOffset = 0x17,
+  kFormExprloc = 0x18,
+  kFormFlagPresent = 0x19,
+};
+
+// The only two operations of a location that are understood: DW_OP_addr and DW_OP_plus_uconst.
+constexpr uint8_t kPushAddress = 0x03;
 constexpr uint8_t kAddConstant = 0x23;
 
 struct Abbreviation {
@@ -59,17 +87,17 @@ class Reader {
   Value value(uint64_t form) {
     // clang-format off
     switch (form) {
-      case 0x19: return {};
-      case 0x0b: case 0x0c: case 0x11: return {fixed(1)};
-      case 0x05: case 0x12: return {fixed(2)};
-      case 0x06: case 0x0e: case 0x13: case 0x17: return {fixed(4)};
-      case 0x01: case 0x07: case 0x10: case 0x14: return {fixed(8)};
-      case 0x0d: case 0x0f: case 0x15: return {leb128()};
-      case 0x08: return {.text = text()};
-      case 0x0a: return block(fixed(1));
-      case 0x03: return block(fixed(2));
-      case 0x04: return block(fixed(4));
-      case 0x09: case 0x18: return block(leb128());
+      case kFormFlagPresent: return {};
+      case kFormData1: case kFormFlag: case kFormRef1: return {fixed(1)};
+      case kFormData2: case kFormRef2: return {fixed(2)};
+      case kFormData4: case kFormStrp: case kFormRef4: case kFormSecOffset: return {fixed(4)};
+      case kFormAddr: case kFormData8: case kFormRefAddr: case kFormRef8: return {fixed(8)};
+      case kFormSdata: case kFormUdata: case kFormRefUdata: return {leb128()};
+      case kFormString: return {.text = text()};
+      case kFormBlock1: return block(fixed(1));
+      case kFormBlock2: return block(fixed(2));
+      case kFormBlock4: return block(fixed(4));
+      case kFormBlock: case kFormExprloc: return block(leb128());
       default: throw std::out_of_range("form");
     }
     // clang-format on

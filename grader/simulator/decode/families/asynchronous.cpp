@@ -83,7 +83,7 @@ void decode_arrival(Decoder& decoder, bool drops) {
   const Operand count = decoder.operand_count() > 2 ? decoder.read(2, kU32) : constant(decoder, 1);
   const Operand state = barrier.arrive(count, drops ? count : constant(decoder, 0));
   barrier.emit_effect(Opcode::kSignalPhase, {phase_of(decoder, state)});
-  decoder.emit(with_result({}, copy_of(state), decoder.write(0)));
+  decoder.emit_copy(decoder.write(0), state);
 }
 
 // A phase is over once the mbarrier is in another.
@@ -98,7 +98,7 @@ void decode_wait(Decoder& decoder) {
       by_parity ? compute(decoder, Opcode::kAnd, kU32, {phase, constant(decoder, 1)}) : phase;
   const Operand is_over = compute(decoder, Opcode::kNotEqual, kU32, {known, awaited});
   barrier.emit_effect(Opcode::kObservePhase, {phase, is_over});
-  decoder.emit(with_result({}, copy_of(is_over), decoder.write(0)));
+  decoder.emit_copy(decoder.write(0), is_over);
 }
 
 void decode_mbarrier(Decoder& decoder) {
@@ -168,8 +168,7 @@ void decode_copy(Decoder& decoder) {
   if (size == all) {
     decoder.emit(std::move(load));
   } else {
-    for (const Operand word : load.out)
-      decoder.emit(with_result({}, copy_of(constant(decoder, 0)), word));
+    for (const Operand word : load.out) decoder.emit_copy(word, constant(decoder, 0));
     const Operand is_partial = compute(decoder, Opcode::kLess, kU32, {size, all});
     decoder.emit_if(is_partial, [&] { emit_partial_load(decoder, load, size, 0); });
     decoder.emit_if(decoder.emit_temporary(negate_predicate(is_partial)),

@@ -87,7 +87,7 @@ void decode_set_predicate(Decoder& decoder) {
 void decode_set(Decoder& decoder) {
   decoder.expect_operands(3);
   const Type result = decoder.take_type();
-  if (result.bytes != 4) throw Unsupported("the simulator lacks it for this type");
+  if (result.bytes != 4) throw UnsupportedType();
   const Operand test = emit_comparison(decoder, decoder.take_type());
   const uint64_t truth = result.kind == Type::kFloat ? std::bit_cast<uint32_t>(1.0F) : UINT32_MAX;
   Instruction choice =

@@ -7,8 +7,7 @@ namespace warplab::sim {
 namespace {
 
 Opcode conversion_to(Type to) {
-  if (to.kind == Type::kFloat && to.bytes < 4)
-    throw Unsupported("the simulator lacks it for this type");
+  if (to.kind == Type::kFloat && to.bytes < 4) throw UnsupportedType();
   if (to.kind == Type::kFloat) return to.bytes == 4 ? Opcode::kToFloat : Opcode::kToDouble;
   constexpr std::array kClamps = {Opcode::kClampToU8,  Opcode::kClampToS8,  Opcode::kClampToU16,
                                   Opcode::kClampToS16, Opcode::kClampToU32, Opcode::kClampToS32,

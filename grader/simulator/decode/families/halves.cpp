@@ -64,10 +64,6 @@ Operand read_part(Decoder& decoder, const HalfType& type, size_t operand, size_t
   return emit_step(decoder, type.widen, {bits}, kHalfBits);
 }
 
-void write_result(Decoder& decoder, Operand value) {
-  decoder.emit(with_result({}, copy_of(value), decoder.write(0)));
-}
-
 void write_parts(Decoder& decoder, const HalfType& type, const std::vector<Operand>& values) {
   const Rounding mode = take_rounding(decoder);
   const Opcode clamp = decoder.take("sat")    ? Opcode::kSaturate
@@ -83,7 +79,7 @@ void write_parts(Decoder& decoder, const HalfType& type, const std::vector<Opera
                   kDouble, part == 0 ? CostClass::kSimple : CostClass::kFree);
     whole = decoder.emit_temporary(graph.insert_field(whole, bits, part * 16, kHalfBits));
   }
-  write_result(decoder, whole);
+  decoder.emit_copy(decoder.write(0), whole);
 }
 
 // A double cannot hold every a * b + c of bfloats, or every integer, and rounding twice can go
@@ -103,7 +99,7 @@ Operand emit_rounded_to_odd(Decoder& decoder, Opcode opcode, const std::vector<O
 
 void decode_arithmetic(Decoder& decoder, const HalfType& type) {
   const auto* operation = std::ranges::find(kOperations, decoder.opcode(), &Operation::name);
-  if (operation == kOperations.end()) throw Unsupported("the simulator lacks it for this type");
+  if (operation == kOperations.end()) throw UnsupportedType();
   decoder.expect_operands(operation->inputs + 1);
   const bool keeps_nan = decoder.take("NaN");
   std::vector<Operand> results;
@@ -137,7 +133,7 @@ void decode_comparison(Decoder& decoder, const HalfType& type) {
   if (decoder.opcode() == "setp") {
     if (decoder.items(0).size() != type.parts) throw Unsupported("its results are malformed");
     for (size_t part = 0; part < type.parts; ++part)
-      decoder.emit(with_result({}, copy_of(holds[part]), decoder.write(decoder.items(0)[part])));
+      decoder.emit_copy(decoder.write(decoder.items(0)[part]), holds[part]);
   } else if (decoder.take(type.name)) {
     const Operand one = decoder.graph().constant(std::bit_cast<uint64_t>(1.0));
     const Operand zero = decoder.graph().constant(0);
@@ -146,10 +142,11 @@ void decode_comparison(Decoder& decoder, const HalfType& type) {
     write_parts(decoder, type, holds);
   } else {
     const Type result = decoder.take_type();
-    if (result.kind == Type::kFloat) throw Unsupported("the simulator lacks it for this type");
+    if (result.kind == Type::kFloat) throw UnsupportedType();
     const Operand ones = decoder.graph().constant(low_bits(result.bytes * 8));
-    write_result(decoder, emit_step(decoder, Opcode::kFillHalves,
-                                    {holds.front(), holds.back(), ones}, kPredicate));
+    const Operand filled =
+        emit_step(decoder, Opcode::kFillHalves, {holds.front(), holds.back(), ones}, kPredicate);
+    decoder.emit_copy(decoder.write(0), filled);
   }
 }
 

@@ -29,7 +29,7 @@ void emit_with_carry(Decoder& decoder, Instruction part, bool subtracts, bool se
     part.out = {carry};
     decoder.emit(part);
   }
-  decoder.emit(with_result({}, copy_of(value), decoder.write(0)));
+  decoder.emit_copy(decoder.write(0), value);
 }
 
 template <Opcode kOpcode>
@@ -121,7 +121,7 @@ void decode_dot_product(Decoder& decoder) {
          .type = kU32,
          .cost_class = i == 0 ? CostClass::kSimple : CostClass::kFree});
   }
-  decoder.emit(with_result({}, copy_of(sum), decoder.write(0)));
+  decoder.emit_copy(decoder.write(0), sum);
 }
 
 constexpr auto kMnemonics = std::to_array<Mnemonic>({

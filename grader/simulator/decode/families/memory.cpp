@@ -68,7 +68,7 @@ void decode_store(Decoder& decoder) {
   if (destination && destination->kind == Symbol::kScalarParameter && values.size() == 1 &&
       decoder.operand(0).value == 0) {
     decoder.take_any({"param", "param::func"});
-    return decoder.emit(with_result({}, copy_of(decoder.read(values[0], type)), destination->reg));
+    return decoder.emit_copy(destination->reg, decoder.read(values[0], type));
   }
 
   Instruction instruction{.op = Op::kStore, .type = type};

@@ -69,7 +69,7 @@ void decode_test_space(Decoder& decoder) {
                                     .in = {in_range(kLocalWindowStart, kSharedWindowStart),
                                            in_range(kVariableWindowStart, kVariableWindowEnd)},
                                     .type = kU32});
-  decoder.emit(with_result({}, copy_of(result), decoder.write(0)));
+  decoder.emit_copy(decoder.write(0), result);
 }
 
 constexpr auto kMnemonics = std::to_array<Mnemonic>({

@@ -53,8 +53,7 @@ void decode_match(Decoder& decoder) {
 
 void decode_reduce(Decoder& decoder) {
   const Type type = decoder.take_type();
-  if (type.bytes != 4 || type.kind == Type::kFloat)
-    throw Unsupported("the simulator lacks it for this type");
+  if (type.bytes != 4 || type.kind == Type::kFloat) throw UnsupportedType();
   emit_collective(decoder, take_reduction_opcode(decoder), type, 1);
 }
 

@@ -72,7 +72,6 @@ class GangAccess {
         with_access(warp, distances.data(), perform_access);
       } else if (region_->space == Space::kLocal) {
         move_on_stack(warp, distances, values.get());
-
       } else {
         if (!is_unobserved) with_access(warp, distances.data(), notify_observers);
         move(warp, data_ + start_, 4, distances.data(), values.get());

@@ -1,4 +1,4 @@
-#include "simulator/exec/rendezvous.hpp"
+#include "simulator/exec/warp_operations.hpp"
 
 #include "simulator/exec/collectives.hpp"
 #include "simulator/exec/paths.hpp"
