@@ -12,7 +12,7 @@ namespace {
 using protocol::kNoStream;
 using protocol::Verb;
 
-// Small, or beside a power of two.
+// Returns a small number, or one within 1 of a power of two.
 uint64_t boundary_value(Dice& dice) {
   if (dice.one_in(3)) return dice.below(5);
   const uint64_t power = dice.one_in(4) ? 0 : uint64_t{1} << dice.below(64);
@@ -24,7 +24,7 @@ struct Piece {
   size_t size;
 };
 
-// From one of `marks` up to the next of `ends`.
+// Picks a piece of the text that runs from one of the characters in `marks` to the next in `ends`.
 Piece some_piece(const std::string& text, Dice& dice, const char* marks, const char* ends) {
   const size_t start = text.find_first_of(marks, dice.below(text.size() + 1));
   if (start == std::string::npos) return {text.size(), 0};
@@ -50,7 +50,7 @@ std::vector<Message> sample() {
   constexpr uint64_t kHostAddress = 0x7000'0000'0000;
   constexpr uint64_t kStream = protocol::kFirstHandle;
   constexpr uint64_t kEvent = kStream + 1;
-  constexpr uint64_t kCallback = 8;  // as many operations come before it
+  constexpr uint64_t kCallback = 8;  // its number on the timeline
   sim::DeviceMemory memory;
   const uint64_t plain = memory.add({.size = kBytes}).address;
   const uint64_t managed = memory.add({.size = kBytes}).address;

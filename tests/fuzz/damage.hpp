@@ -1,4 +1,5 @@
-// Damage that keeps enough of an input's form to get past the first checks.
+// Structure-aware mutators for the simulator's two untrusted inputs. They keep enough of an input's
+// form for it to get past the first checks.
 #pragma once
 
 #include <cstdint>
@@ -9,10 +10,10 @@ namespace warplab::fuzz {
 // Changes, drops or repeats a few words or lines.
 std::string damaged_ptx(std::string text, uint64_t seed);
 
-// What a correct program might send, with every kind of call. It launches twice.
+// Returns the messages of a correct program that makes every kind of call, and two launches.
 std::string sample_messages();
 
-// The same with a few calls moved, repeated or given other arguments.
+// Returns the same messages with a few calls moved, repeated or given other arguments.
 std::string damaged_messages(uint64_t seed);
 
 }  // namespace warplab::fuzz

@@ -1,5 +1,6 @@
-// Damaged PTX and damaged messages end in a refusal or a finding, and never in a crash, a hang or
-// runaway memory. This is the quick, seeded kin of the fuzzers: see `run` beside it.
+// Checks that damaged PTX and damaged messages end in an error or a finding, and never in a crash,
+// a hang or unbounded use of memory. These are quick, seeded versions of the fuzzers that
+// tests/fuzz/run starts.
 #include <fmt/core.h>
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
@@ -38,7 +39,7 @@ std::string kernel_of(const std::string& body) {
          "}";
 }
 
-// `pattern` may use its number, as {0}.
+// Repeats `pattern`, with {0} replaced by the number of each repetition.
 std::string repeated(int count, std::string_view pattern) {
   std::string text;
   for (int i = 0; i < count; ++i) text += fmt::format(fmt::runtime(pattern), i);

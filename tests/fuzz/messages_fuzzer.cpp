@@ -1,3 +1,4 @@
+// libFuzzer's entry points for the messages that host code sends to the simulator.
 #include "fuzzer.hpp"
 
 using namespace warplab::fuzz;

@@ -1,3 +1,4 @@
+// libFuzzer's entry points for PTX text.
 #include "fuzzer.hpp"
 
 using namespace warplab::fuzz;

@@ -1,5 +1,5 @@
-// What the fuzzers and the tests feed: the simulator's two untrusted inputs, under small limits.
-// Neither function may crash, hang, throw or use much memory, whatever its input.
+// The fuzz targets, which feed the simulator's two untrusted inputs to it under small limits.
+// Neither may crash, hang, throw or use much memory, whatever its input.
 #pragma once
 
 #include <string>
@@ -12,7 +12,7 @@ namespace warplab::fuzz {
 
 struct RunResult {
   bool completed = false;    // all of the input was carried out
-  bool stopped = false;      // the simulator gave up, rather than the input ran out
+  bool stopped = false;      // the simulator stopped before the input ended
   std::string refusal = {};  // why the PTX could not be loaded or run, if no finding says so
   std::vector<Finding> findings = {};
   size_t launches = 0;

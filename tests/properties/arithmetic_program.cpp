@@ -1,11 +1,12 @@
-// The programs come from a grammar. In its patterns, each of these stands for a fresh choice:
+// The programs are generated from a grammar. In its patterns, each of these placeholders stands for
+// a fresh random choice:
 //
-//   $e  an expression of the current type   $T  that type        $k  a constant of it
-//   $i  one of any integer type             $U  u32 or u64       $v  a variable of it
-//   $r  one of either real type             $W  its width - 1    $n  a number from 2 to 31
-//   $c  a condition                         $f  its suffix in <math.h>
-//   $s  a statement                         $x  this loop's counter      @   a value drawn at run
-//   time
+//   $e  an expression of the current type    $T  that type        $k  a constant of that type
+//   $i  an expression of any integer type    $U  u32 or u64       $v  a variable of that type
+//   $r  an expression of either float type   $W  its width - 1    $n  a number from 2 to 31
+//   $c  a condition                          $f  its suffix in <math.h>
+//   $s  a statement                          $x  this loop's counter
+//   @   a value drawn at run time
 #include "arithmetic_program.hpp"
 
 #include <fmt/core.h>
@@ -41,7 +42,8 @@ const std::vector<Type> kTypes = {
     {"f64", 64, {"d0", "d1", "p.d"}},
 };
 
-// Each sets all that it declares. They come in any order, so that frames differ.
+// Each declaration initialises all that it declares. They are shuffled, so that the layout of the
+// frame varies.
 const Patterns kDeclarations = {
     "i8 c0 = i8(@), c1 = i8(@);",
     "u8 b0 = u8(@);",
@@ -62,7 +64,8 @@ const Patterns kDeclarations = {
     "float4 q = {f32(i8(@)), f32(u16(@)), 0.1f, f32(@)};",
 };
 
-// Its first line has compilers compute with the unset padding of `bits`, and then drop it.
+// The end of every function, which hashes all its variables. The first line makes compilers compute
+// with the uninitialised padding of `bits` and then discard it, which must not be reported.
 constexpr std::string_view kDigest = R"(
   if (((u64(bits.d) - u64(bits.a + bits.b - bits.c)) & 7) == 5) ++hash;
   const u64 all[] = {u64(c0), u64(c1), b0, u64(s0), w0, w1, u64(n0), u64(n1), u0, u1, u64(l0), z0,

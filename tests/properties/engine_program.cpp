@@ -79,14 +79,16 @@ class Generator {
   }
   int small() { return dice_.pick({0, 1, 1, 2, 3, 4, 31, 33, -1, -4}); }
 
-  // Many are close to where a count of threads makes a sum wrap round.
+  // Many of these are near a boundary, so that adding a thread's index wraps round in some lanes
+  // only.
   int64_t number() {
     return dice_.pick<int64_t>({0, 1, 64, -100, INT32_MAX - 100, INT32_MIN + 50, 1 << 24}) +
            dice_.below(3);
   }
   std::string value(char type) { return dice_.one_in(3) ? std::to_string(number()) : any(type); }
 
-  // The whole block gets there if `together`.
+  // Emits a random statement. `together` says that the whole block reaches it, so that it may be a
+  // barrier.
   void statement(int depth, bool together) {
     switch (dice_.below(depth < kMaxDepth ? 16 : 13)) {
       case 0:
@@ -202,7 +204,7 @@ class Generator {
          result, kInputBytes / 4);
   }
 
-  // In the last quarter of the output, where neighbouring threads have neighbouring words.
+  // Accesses the last quarter of the output, in which neighbouring threads own neighbouring words.
   void use_own_memory() {
     const uint32_t all = program_.blocks * threads_;
     const uint32_t start = all * (kOutputBytesPerThread * 3 / 4 + dice_.below(16) * 4);

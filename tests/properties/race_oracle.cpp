@@ -11,7 +11,7 @@ namespace {
 
 constexpr size_t kMaxEvents = 512;
 
-// Reflexive, once closed.
+// A relation between events. `close` replaces it with its reflexive and transitive closure.
 class Relation {
  public:
   void add(size_t from, size_t to) { after_.at(from).set(to); }
@@ -30,7 +30,7 @@ class Relation {
   std::array<std::bitset<kMaxEvents>, kMaxEvents> after_;
 };
 
-// An access or a fence; or, with no parts in its step, only a point in the order.
+// An access or a fence. An event whose step has no parts is only a node in the graph.
 struct Event {
   Step step = {Step::kBarrier};
   Part part = {};
@@ -133,7 +133,7 @@ class Oracle {
     }
   }
 
-  // What one thread of the kernel in hand has done so far.
+  // What one thread of the current kernel has done so far.
   struct Progress {
     size_t latest;
     std::vector<std::pair<size_t, uint32_t>> copies = {};  // each with the number of its group
@@ -212,7 +212,7 @@ class Oracle {
     for (const Part& part : step.parts) reach(part.thread, lane_barrier);
   }
 
-  // Returns the event that ends it.
+  // Adds the events of one launch, and returns the event that ends it.
   size_t add_kernel(size_t host_step, size_t start) {
     kernel_start_ = start;
     threads_.clear();
@@ -237,13 +237,14 @@ class Oracle {
            in_one_memory(read, write) && read.part.offset == write.part.offset;
   }
 
-  // Directly, or through read-modify-writes.
+  // Whether `read` saw `write`, directly or through a chain of read-modify-writes.
   bool sees(const Event& read, const Event& write) const {
     return reads_place_of(read, write) && in_scope(read, write) &&
            (log_[read.part.log_slot] & write.part.value) != 0;
   }
 
-  // Barriers let one thread of a block fence, and another use the flag.
+  // Orders each release before `write` ahead of each acquire after `read`. With a barrier between
+  // them, the fence and the access to the flag may be in different threads of a block.
   void add_synchronises_with(size_t write, size_t read) {
     const bool near = in_one_block(events_[write], events_[read]);
     const auto serves = [&](size_t event, size_t atomic) {

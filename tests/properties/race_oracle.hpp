@@ -1,5 +1,6 @@
-// The race rule by brute force: a graph of all events, its transitive closure, and every pair of
-// accesses compared byte by byte. It shares no code with the simulator.
+// Decides by brute force whether a program has a race. It builds the happens-before graph of all
+// events, takes its transitive closure, and compares every pair of accesses byte by byte. It shares
+// no code with the simulator.
 #pragma once
 
 #include "race_program.hpp"
@@ -8,11 +9,12 @@ namespace warplab::races {
 
 enum class Verdict : uint8_t { kClean, kWarning, kError };
 
-// The two are nearly always one. They part where the checker saves itself a record, and may then
-// come down on either side:
-// - whether an order that is part streams and part flags between overlapping kernels counts;
-// - which threads have seen an atomic write, once some thread has, and whether that helps an atomic
-//   of too narrow a scope.
+// The range of verdicts that the checker may give. The two ends are nearly always equal. They
+// differ in two cases, in which the checker keeps less history than an exact answer needs:
+//
+//   - Two accesses are ordered partly by streams, and partly by flags between overlapping kernels.
+//   - Some thread has seen an atomic write, and the verdict depends on which threads have, or on
+//     whether that excuses an atomic of too narrow a scope.
 struct Verdicts {
   Verdict most_lenient;
   Verdict strictest;

@@ -1,5 +1,6 @@
-// Wholly random steps would nearly always race, and one race hides another from a verdict. So these
-// programs pass the right to touch memory from thread to thread, and only now and then do it wrong.
+// Wholly random steps would nearly always race, and a verdict cannot show a second race behind the
+// first. So these programs pass the ownership of memory from thread to thread, and only
+// occasionally make a mistake in doing so.
 #include "race_program.hpp"
 
 #include <algorithm>
@@ -11,8 +12,8 @@
 namespace warplab::races {
 namespace {
 
-// Only the first flag meets plain accesses and only the second atomic stores, so no bit of the
-// third is ever lost and threads can wait for one.
+// Only the first flag also gets plain accesses, and only the second gets atomic stores. So no bit
+// of the third is ever overwritten, and threads can safely wait for one.
 constexpr uint32_t kMixedFlag = kDataBytes;
 constexpr uint32_t kStoredFlag = kDataBytes + 4;
 constexpr uint32_t kAwaitedFlag = kDataBytes + 8;
@@ -237,7 +238,7 @@ class Generator {
     }
   }
 
-  // One thread speaks for its block, with the fence on either side of the barrier.
+  // Makes thread 0 act for its block, with the fence either before or after the barrier.
   std::vector<Thread> pass_within_block(const std::vector<Thread>& threads) {
     if (dice_.one_in(2)) fence(threads, makes_mistake());
     kernel_.push_back({dice_.one_in(4) ? Step::kSyncWarps : Step::kBarrier});
@@ -273,7 +274,7 @@ class Generator {
     add_to_flag(step, flag);
     last_signal_ = kernel_.back();
 
-    // Another thread's update continues a chain, and its store breaks it.
+    // Another thread's read-modify-write continues a release sequence, and its store ends it.
     if (dice_.one_in(5)) {
       Step other = step_of(flag == kStoredFlag ? Step::kAtomicStore : Step::kBlindUpdate,
                            {dice_.pick(program_.actors)});

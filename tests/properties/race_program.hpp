@@ -1,8 +1,8 @@
-// Small random programs that may or may not have a race.
+// Generates small random programs that may or may not have a race.
 //
-// A few threads of each block act; the rest only pass the barriers. Each atomic write of a flag
-// sets a bit of its own, and each atomic read logs what it saw, so the log tells who read from
-// whom.
+// A few threads of each block, the actors, access memory, and the rest only pass the barriers. Each
+// atomic write of a flag sets a bit of its own, and each atomic read logs what it saw, so the log
+// tells which write each read saw.
 #pragma once
 
 #include <cstdint>
@@ -112,7 +112,7 @@ Program random_program(uint64_t seed, bool splits_barriers);
 // The kernel of host step N is "kernelN", and takes the addresses of global memory and of the log.
 std::string to_ptx(const Program& program);
 
-// A line for each step, for people.
+// Returns a readable listing, with a line for each step.
 std::string describe(const Program& program);
 
 }  // namespace warplab::races

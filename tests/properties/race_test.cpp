@@ -17,8 +17,7 @@ namespace {
 constexpr std::array kVerdictNames = {"nothing", "only a warning", "an error"};
 constexpr std::array kScheduleNames = {"lockstep", "forward", "reverse", "random"};
 
-// Rare programs that have shown up faults: in what an atomic has seen, and in flags between
-// kernels.
+// Seeds of rare programs that exercise what an atomic has seen, and flags between kernels.
 constexpr std::array<uint64_t, 6> kRegressionSeeds = {1483, 2318, 3161, 4892, 7375, 7420};
 
 class Execution {

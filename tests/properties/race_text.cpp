@@ -1,4 +1,4 @@
-// Writes a program as PTX, and for people.
+// Writes a random program as PTX, and as a readable listing.
 #include <fmt/format.h>
 
 #include <array>

@@ -1,5 +1,6 @@
-// What an instruction family sees while it decodes one statement. The family takes the modifiers
-// that it understands; one that is left over makes the statement unsupported, so none is ignored.
+// The interface through which an instruction family decodes one statement. The family takes
+// (consumes) each modifier that it understands. A modifier that is left over makes the statement
+// unsupported, so none is silently ignored.
 #pragma once
 
 #include <initializer_list>
@@ -19,8 +20,10 @@ class Decoder {
   ControlFlowGraph& graph() const { return graph_; }
   Symbols& symbols() const { return symbols_; }
 
+  // Consumes the modifier, and returns whether the statement had it.
   bool take(std::string_view modifier);
-  std::string_view take_any(std::initializer_list<std::string_view> choices);  // or ""
+  // Consumes and returns the first of `choices` that the statement has, or returns "".
+  std::string_view take_any(std::initializer_list<std::string_view> choices);
   void drop_starting_with(std::string_view prefix);
   Type take_type();
   bool has_float_type() const;
@@ -29,16 +32,18 @@ class Decoder {
   size_t operand_count() const { return statement_.operands.size(); }
   void expect_operands(size_t count) const;
   const ptx::Operand& operand(size_t index) const;
-  std::span<const ptx::Operand> items(size_t index) const;  // of a list, or the operand alone
+  std::span<const ptx::Operand> items(size_t index) const;  // a list's items, or the operand alone
   Symbol symbol(const ptx::Operand& operand) const;
 
+  // These translate an input and a result. Reading may emit instructions, as for %tid.x.
   Operand read(const ptx::Operand& operand, Type type);
   Operand read(size_t index, Type type) { return read(operand(index), type); }
   Operand write(const ptx::Operand& operand);
   Operand write(size_t index) { return write(operand(index)); }
   Operand address_of(const Symbol& symbol);
 
-  // The usual shape: one result, then `inputs` operands of one type.
+  // Builds, without emitting it, an instruction of the usual shape: one result, and then `inputs`
+  // operands of one type.
   Instruction simple(Opcode opcode, Type type, size_t inputs);
 
   // Throws Unsupported if the opcode is not defined for the type.
@@ -46,8 +51,9 @@ class Decoder {
   // Emits `instruction` with a fresh register as its result.
   Operand emit_temporary(Instruction instruction);
   void emit_copy(Operand result, Operand value);
-  // What `emit_guarded` emits runs only where `predicate` holds. A branch stands for that, with the
-  // number of instructions that it guards as its `offset`.
+  // Makes the instructions that `emit_guarded` emits run only where `predicate` holds. They are
+  // preceded by a placeholder branch whose `offset` is their count, which lower.cpp turns into real
+  // control flow.
   template <class Emit>
   void emit_if(Operand predicate, Emit emit_guarded) {
     const size_t position = emitted_.size();
@@ -57,6 +63,7 @@ class Decoder {
   }
   void emit_stop(Stop stop);
 
+  // Returns what was emitted. Throws Unsupported if a modifier is left over.
   std::vector<Instruction> finish();
 
  private:
@@ -67,7 +74,7 @@ class Decoder {
   std::vector<Instruction> emitted_;
 };
 
-// A number as an operand of this type holds it.
+// Returns the bits of a literal, converted to `type`.
 uint64_t literal_bits(const ptx::Operand& literal, Type type);
 
 // An instruction that ends the launch with a finding of this kind.

@@ -12,7 +12,8 @@
 namespace warplab::sim {
 namespace {
 
-// Every switch spells out its whole table, so a short text can ask for any number of blocks.
+// Each switch is expanded to a branch for each entry of its table, so a short text could otherwise
+// create any number of blocks.
 constexpr size_t kMaxGraphBlocks = 1 << 17;
 
 class Lowering {
@@ -113,7 +114,8 @@ class Lowering {
     return labelled_.at(symbols_.find_label(label.name, scope));
   }
 
-  // Code inlined from a library counts as the student's line that came before it.
+  // Code inlined from a library is attributed to the last line of the student's that came before
+  // it.
   void move_to(const ptx::Location& location) {
     const bool students = symbols_.program().is_students_file(symbols_.module(), location.file);
     if (students || !seen_students_line_) location_ = location;
@@ -174,7 +176,8 @@ class Lowering {
     append(stop_instruction(graph_, {Kind::kCrash, Cause::kSwitchOutsideTable}));
   }
 
-  // A choice among direct calls, so that nothing after this needs to know of function pointers.
+  // Expands the call to a choice among direct calls, so that no later stage has to handle function
+  // pointers.
   void lower_indirect_call(Decoder& decoder) {
     const IndirectCall indirect = decode_indirect_call(decoder);
     append(decoder);

@@ -29,6 +29,7 @@ std::optional<uint32_t> find_nearest(const Index& index, const Items& items, uin
   return own ? own : find_in(index, symbol, [](uint32_t) { return true; });
 }
 
+// Adds what `function` uses to the features of a kernel that may call it.
 void merge_features(Kernel& kernel, const Function& function) {
   Features& all = kernel.features;
   all.syncs_grid |= function.features.syncs_grid;
@@ -49,9 +50,11 @@ void merge_features(Kernel& kernel, const Function& function) {
   }
 }
 
-// Follows the calls, since the read, its use and the loop may each lie in another function.
+// Works out whether the kernel's atomic and volatile accesses make it depend on the schedule. This
+// follows calls, since a read, its use and the loop around it may each be in a different function.
 void classify_strong_accesses(const Program& program, uint32_t start, Kernel& kernel) {
-  using Visit = std::tuple<uint32_t, bool, bool>;  // a function; its result is used; it is repeated
+  // A function, whether its result is used, and whether it is called in a loop.
+  using Visit = std::tuple<uint32_t, bool, bool>;
   std::set<Visit> seen;
   for (std::vector<Visit> pending = {{start, false, false}}; !pending.empty();) {
     const auto [index, result_is_used, is_repeated] = pending.back();
@@ -72,7 +75,8 @@ void classify_strong_accesses(const Program& program, uint32_t start, Kernel& ke
   }
 }
 
-// A pointer in a struct that is passed by value counts too, as "matrix.elements".
+// Records the kernel's pointer parameters. A pointer inside a struct that is passed by value counts
+// too, under a name such as "matrix.elements".
 void add_pointers(Kernel& kernel, const std::vector<ptx::Declaration>& parameters) {
   if (parameters.size() != kernel.parameters.size()) return;
   const auto add = [&](const std::string& name, const ptx::DataType* type, uint64_t offset) {
@@ -215,7 +219,8 @@ std::optional<uint32_t> Program::function_index(uint32_t module, const std::stri
   return find_nearest(function_index_, functions_, module, symbol);
 }
 
-// It depends only on the name, since the checked and the optimised program share their memory.
+// The address depends only on the name, because the checked and the optimised program share their
+// memory and so must agree on function pointers.
 std::optional<uint64_t> Program::function_address(uint32_t module,
                                                   const std::string& symbol) const {
   if (!function_index(module, symbol)) return std::nullopt;

@@ -1,4 +1,5 @@
-// The device code of a whole program: its modules, linked, and decoded as kernels are asked for.
+// The device code of a whole program. It links the PTX modules, and decodes each kernel the first
+// time that it is asked for.
 #pragma once
 
 #include <functional>
@@ -38,6 +39,7 @@ struct GlobalVariable {
   uint64_t address = 0;  // the device sets this before any kernel is decoded
 };
 
+// A source line, and whether it is in one of the student's files rather than in a library.
 struct Place {
   SourceLine line;
   bool is_students = false;
@@ -51,8 +53,8 @@ class Program {
   int warp_size() const { return options_.warp_size; }
   const ProgramOptions& options() const { return options_; }
 
-  // Static kernels and variables of different files may share a name: `ordinal` counts those.
-  // Decodes the kernel and all that it calls on first use, which may throw ptx::Error.
+  // Static kernels and variables of different files may share a name, and `ordinal` selects among
+  // them. The first use of a kernel decodes it and all that it calls, which may throw ptx::Error.
   const Kernel* find_kernel(const std::string& symbol, uint32_t ordinal = 0);
   const GlobalVariable* find_global(const std::string& symbol, uint32_t ordinal) const;
 
@@ -63,7 +65,8 @@ class Program {
   const ptx::DataType* type_of(uint32_t module, const ptx::Variable& variable) const;  // or null
   Place place_of(const Function& function, const ptx::Location& location) const;
 
-  // For the decoder. A module's own definition wins over another's.
+  // The rest serves the decoder. Where modules define the same name, `module`'s own definition
+  // wins.
   std::optional<uint32_t> function_index(uint32_t module, const std::string& symbol) const;
   const ptx::Function& function_syntax(uint32_t index) const { return *functions_[index].syntax; }
   std::optional<uint64_t> function_address(uint32_t module, const std::string& symbol) const;
@@ -72,9 +75,8 @@ class Program {
   std::optional<uint64_t> global_address(uint32_t module, const std::string& symbol) const;
   uint32_t shared_index(uint32_t module, const ptx::Variable& variable);
   const ptx::DebugInfo& debug_info(uint32_t module) const { return modules_[module]->debug; }
-  bool may_compare_and_swap(
-      uint32_t function,
-      int depth = 0);  // whether it, or something it calls, has a compare-and-swap
+  // Whether the function, or one that it calls, contains a compare-and-swap.
+  bool may_compare_and_swap(uint32_t function, int depth = 0);
   bool is_students_file(uint32_t module, uint32_t file) const;
 
  private:

@@ -1,4 +1,5 @@
-// What each name in a function stands for.
+// The symbol table of one function, which resolves each name to a register, a place in memory or a
+// label.
 #pragma once
 
 #include <map>
@@ -10,7 +11,7 @@ namespace warplab::sim {
 
 class Program;
 
-// One statement cannot be decoded. The rest of its function can still run.
+// Thrown when one statement cannot be decoded. The rest of its function can still run.
 struct Unsupported : std::runtime_error {
   using std::runtime_error::runtime_error;
 };

@@ -17,6 +17,7 @@ constexpr uint64_t kLaunchInstructions = 1000;
 // gigabytes.
 constexpr uint64_t kMaxSampledRegionBytes = 80 << 20;
 
+// Adds the checkers that every block has, even an unchecked one.
 void add_basic_checkers(Observers& observers, Findings& findings) {
   add_bounds_checker(observers, findings);
   add_stop_checker(observers, findings);
@@ -55,7 +56,8 @@ void Device::add_checkers(Observers& observers, Observers& of_unchecked, Finding
                           GlobalTaints& taints) {
   add_race_checker(observers, findings, timeline_, account_,
                    setup_.checks == Checks::kSample ? kMaxSampledRegionBytes : UINT64_MAX);
-  // An optimiser takes liberties with unset values, and with the branches around barriers.
+  // These checkers would raise false alarms on optimised code, since an optimiser may compute with
+  // uninitialised values and move the branches around barriers.
   if (!setup_.checked->options().optimised) {
     add_unset_copy_checker(observers, findings, taints);
     add_unset_checker(observers, of_unchecked, findings, taints);
@@ -66,7 +68,8 @@ void Device::add_checkers(Observers& observers, Observers& of_unchecked, Finding
   add_basic_checkers(observers, findings);
 }
 
-// The optimised program shares the variables that the checked one has too.
+// Allocates and initialises a program's variables. The optimised program reuses those that the
+// checked one also has.
 void Device::load_variables(Program& program) {
   std::vector<std::pair<const GlobalVariable*, Region*>> fresh;
   for (GlobalVariable& variable : program.globals()) {
@@ -201,7 +204,8 @@ void Device::execute(const Program& program, const Launch& launch, Region& param
                      const Observers& observers, std::string& output, Run run) {
   const bool checking = &program == setup_.checked;
   const Schedule schedule = checking ? setup_.schedule : Schedule::kLockstep;
-  // A lane that runs alone takes a warp instruction for each of its own.
+  // Under the other schedules each lane runs alone, and each of its instructions counts as a warp
+  // instruction. The limits are scaled up to match.
   const uint64_t scale = schedule == Schedule::kLockstep ? 1 : program.warp_size();
   Limits limits = setup_.limits;
   limits.instructions = std::min({limits.instructions, allowance_, UINT64_MAX / scale}) * scale;

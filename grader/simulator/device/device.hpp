@@ -1,4 +1,5 @@
-// A simulated GPU: its memory, its streams, and the programs that it runs under the checkers.
+// A simulated GPU, and the entry point of the simulator. It owns the memory and the streams, and
+// runs launches with the checkers and the cost model attached.
 #pragma once
 
 #include <span>
@@ -16,12 +17,12 @@ namespace warplab::sim {
 
 struct Trace;
 
-// Which blocks of a launch run under the checkers. The others are still held to their bounds.
+// Which blocks of a launch run under the checkers. The others still have their bounds checked.
 enum class Checks : uint8_t {
   kAll,
-  // All, if at the rate of the first ones they take at most DeviceSetup::sample_instructions. Else
-  // the first two and the last. What the others write counts as set, and no race is reported that
-  // they might have ordered.
+  // All blocks, if the first ones suggest that the launch takes at most
+  // DeviceSetup::sample_instructions. Otherwise only the first two and the last. What the unchecked
+  // blocks write counts as initialised, and no race is reported that they might have ordered.
   kSample,
   kNone,
 };
@@ -34,9 +35,9 @@ struct Progress {
   uint64_t blocks;
 };
 
-// Which programs a device has decides what a launch does. With `checked`, it runs under the
-// checkers that `checks` asks for. With `optimised`, its cost is worked out; with both, that run's
-// stores are undone first.
+// A device has one or both of two builds of the program. A launch runs `checked` under the checkers
+// that `checks` selects, and runs `optimised` to model its cost. With both, the optimised build
+// runs first, and its stores are undone.
 struct DeviceSetup {
   Program* checked = nullptr;
   Program* optimised = nullptr;
@@ -53,7 +54,8 @@ struct DeviceSetup {
   uint64_t seed = 0;
   bool tries_other_orders = false;  // see other_orders.cpp
   bool caches_launches = false;     // only with Checks::kNone; see LaunchCache
-  // What a shuffle takes from a lane that is not there. Using it is a finding whatever it is.
+  // The value that a shuffle reads from a lane that does not take part. Any use of it is a finding,
+  // whatever the value.
   uint64_t absent_lane_value = kPoison;
   Limits limits = {};
   HostLocator locate = {};
@@ -61,7 +63,7 @@ struct DeviceSetup {
   std::function<void(const Progress&)> on_progress = {};
 };
 
-// One kernel in each of the device's programs.
+// The same kernel in the checked and in the optimised program. One of the two may be null.
 struct KernelPair {
   const Kernel* checked = nullptr;
   const Kernel* optimised = nullptr;
@@ -85,7 +87,7 @@ struct LaunchShape {
   uint64_t blocks;
   uint64_t block_size;
   HostCall call;
-  bool depends_on_order;  // as Kernel has these two
+  bool depends_on_order;  // this and the next are copied from Kernel
   bool blocks_may_wait;
 };
 
@@ -97,10 +99,13 @@ class Device {
   ~Device();
 
   std::optional<KernelPair> find_kernel(const std::string& symbol, uint32_t ordinal = 0) const;
-  int file_behind(const Region& variable) const;  // for the host to map; -1 unless __managed__
+  // Returns the file that host code maps to share a __managed__ variable, or -1 for any other
+  // region.
+  int file_behind(const Region& variable) const;
   std::optional<uint64_t> find_variable(const std::string& symbol, uint32_t ordinal) const;
 
-  // Null if the device is full. `region.bytes` may be left empty; it then starts out unset.
+  // Returns null if the device is full. If `region.bytes` is empty, the memory is allocated here
+  // and starts out uninitialised.
   Region* allocate(Region region);
   void free(Region& region, const HostCall& call);
   uint64_t free_bytes() const { return setup_.limits.device_bytes - allocated_bytes_; }
@@ -111,12 +116,14 @@ class Device {
   // Returns false if a card would refuse the launch.
   bool launch(const KernelPair& kernel, const LaunchRequest& request);
 
-  // Bounds all work from now on, in warp instructions. Runtime calls use some of it up, too.
-  // A random schedule starts afresh too, so that it does not depend on what has run before.
+  // Sets the instruction budget for all work from now on, in warp instructions. Runtime calls are
+  // charged to it too. It also restarts a random schedule, so that the schedule does not depend on
+  // what ran before.
   void allow(uint64_t instructions) {
     allowance_ = instructions;
     first_operation_ = timeline_.operation_count();
   }
+  // Charges the budget. Returns false if too little was left.
   bool spend(uint64_t instructions);
 
   const DeviceSetup& setup() const { return setup_; }
@@ -178,7 +185,7 @@ class Device {
   uint64_t instructions_ = 0;
   uint32_t next_serial_ = 1;
   size_t first_operation_ = 0;
-  std::map<const Kernel*, uint64_t> trial_steps_;  // that other orders have taken
+  std::map<const Kernel*, uint64_t> trial_steps_;  // spent on other schedules, by kernel
 };
 
 }  // namespace warplab::sim

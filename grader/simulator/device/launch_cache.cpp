@@ -4,7 +4,8 @@ namespace warplab::sim {
 namespace {
 
 constexpr uint64_t kMaxStoredBytes = 256 << 20;
-// Hashing and copying this much takes a small part of an instruction's time.
+// A launch is cached only if it runs an instruction for this many bytes of live memory. Hashing and
+// copying then take a small part of its time.
 constexpr uint64_t kBytesPerInstruction = 8;
 constexpr uint64_t kBytesPerRegion = 64;  // in a State
 constexpr uint64_t kMinInstructions = 100'000;
@@ -25,7 +26,7 @@ LaunchCache::State LaunchCache::state() {
   State state;
   for (const auto& region : memory_.regions()) {
     if (region->freed) continue;
-    // The host writes other memory without telling.
+    // The host can write other kinds of memory unseen, so their hashes are always recomputed.
     if (region->origin != Region::kDeviceAllocation || !hashes_.contains(region.get()))
       hashes_[region.get()] = std::hash<std::string_view>()(contents_of(*region));
     state[region.get()] = hashes_[region.get()];

@@ -1,5 +1,6 @@
-// A timing loop makes the same launch on the same data many times. The simulator is deterministic,
-// so where only results are wanted it can repeat the launch's effects without running it.
+// Memoises launches. A timing loop makes the same launch on the same data many times. The simulator
+// is deterministic, so when only results are wanted it can replay a launch's writes without running
+// it.
 #pragma once
 
 #include <functional>
@@ -13,12 +14,13 @@ namespace warplab::sim {
 
 class LaunchCache {
  public:
-  // Runs a launch, and returns its instructions if it did nothing but change device memory.
+  // Runs a launch. It returns the count of instructions if the launch did nothing but change device
+  // memory, and otherwise nothing.
   using Run = std::function<std::optional<uint64_t>()>;
 
   explicit LaunchCache(const DeviceMemory& memory) : memory_(memory) {}
 
-  // Returns the instructions that were saved.
+  // Returns the launch's count of instructions if it was replayed, and 0 if it was run.
   uint64_t run_or_replay(const Launch& launch, const Region& parameters, const Run& run);
 
   void note_write(const Region& region) { hashes_.erase(&region); }
@@ -45,7 +47,7 @@ class LaunchCache {
   const DeviceMemory& memory_;
   std::set<Key> cacheable_launches_;
   std::map<std::pair<Key, State>, Effects> effects_;
-  std::map<const Region*, size_t> hashes_;  // that are known to be current
+  std::map<const Region*, size_t> hashes_;  // only those known to be current
   uint64_t stored_bytes_ = 0;
 };
 

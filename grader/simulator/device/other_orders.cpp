@@ -1,7 +1,7 @@
-// A kernel that uses what an atomic returns may take another path when another thread wins a lock
-// or a ticket, and one that polls may look before another block has written. So before such a
-// launch runs, it is tried under other schedules, with checkers of its own, and its stores are
-// taken back.
+// Tries a launch under other schedules. A kernel that uses the result of an atomic may take another
+// path when another thread wins a lock or a ticket, and one that polls may read before another
+// block has written. So before such a launch runs, it is tried under several schedules. Each trial
+// has checkers of its own, and its stores are undone.
 #include "simulator/device/device.hpp"
 #include "simulator/device/undo_log.hpp"
 #include "simulator/exec/scheduler.hpp"
@@ -9,8 +9,8 @@
 namespace warplab::sim {
 namespace {
 
-// A step is one instruction of one lane. A trial that runs out of steps has still checked its
-// start.
+// A step is one instruction of one lane. A trial that runs out of steps still reports what it found
+// until then.
 constexpr uint64_t kStepsPerKernel = 8'000'000;
 constexpr uint64_t kStepsPerTrial = 2'000'000;
 constexpr uint64_t kStepsToSetUp = 20'000;

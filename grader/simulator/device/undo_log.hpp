@@ -1,5 +1,5 @@
-// Lets a launch be run and then taken back, by saving each page of global memory before its first
-// store.
+// Lets a launch's stores be undone, by saving each page of global memory before the first store to
+// it.
 #pragma once
 
 #include <unordered_map>

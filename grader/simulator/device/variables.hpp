@@ -1,4 +1,4 @@
-// Gives __device__ and __constant__ variables their first values.
+// Initialises __device__ and __constant__ variables.
 #pragma once
 
 #include "simulator/decode/program.hpp"
@@ -9,7 +9,7 @@ namespace warplab::sim {
 // All variables must have their addresses by now, as one may point to another.
 void initialise(const Program& program, const GlobalVariable& variable, const Region& region);
 
-// Gives all of a program's variables their first values again. Returns how many bytes they have.
+// Initialises all of a program's variables again. Returns their total size in bytes.
 uint64_t reset_variables(Program& program, const DeviceMemory& memory);
 
 // False for string literals and the like, whose names can mean other things in another build.

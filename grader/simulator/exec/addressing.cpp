@@ -3,7 +3,7 @@
 namespace warplab::sim {
 namespace {
 
-// By then the findings are all made, and a kernel that runs wild would only waste time.
+// After this many faults there is nothing new to report, so the run stops to save time.
 constexpr uint64_t kMaxMemoryFaults = 1'000'000;
 
 void report_fault(const MemoryFault& fault) {

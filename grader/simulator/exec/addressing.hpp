@@ -1,5 +1,5 @@
-// From the addresses that lanes use to the regions that they mean. Every access passes through
-// here, but for those that the decoder has proven to lie within a call's own frame.
+// Resolves addresses to regions of memory, and checks their bounds and alignment. Every access
+// passes through here, except those that the passes have proven to be inside the call's own frame.
 #pragma once
 
 #include <optional>
@@ -12,12 +12,13 @@ namespace warplab::sim {
 // The lanes of one Access lie at most this many bytes from its first.
 constexpr uint64_t kMaxLaneDistance = 1 << 30;
 
-// The addresses that an access may use in the region that is nearest.
+// The range of addresses that an access may use in the nearest region. It is empty if the region
+// refuses the access.
 struct Window {
   const Region* region = nullptr;
   uint64_t start = 0;
   uint64_t size = 0;
-  uint64_t first_byte = 0;  // of the region, which lies at `start`
+  uint64_t first_byte = 0;  // the offset in the region that `start` stands for
 
   uint64_t offset_of(uint64_t address) const { return first_byte + address - start; }
   // `bytes` is a power of two.
@@ -63,26 +64,28 @@ inline Window window_of(const Step& step, uint64_t address, bool writes) {
   return {region, region->address, refuses ? 0 : region->size};
 }
 
-// Keeps an access by which threads may communicate in its order, and notes what a loop polls.
+// For an access through which threads may communicate. It waits for earlier blocks on other cores,
+// and records the access if a loop polls it.
 void prepare_to_communicate(const Access& access);
 
 inline bool may_communicate(const Instruction& access) {
   return access.is_strong() || access.uses.decides_loop || access.uses.returned;
 }
 
-// Comes before each access is carried out.
+// Must be called before each access is performed.
 inline void notify_observers(const Access& access) {
   if (may_communicate(access.instruction)) prepare_to_communicate(access);
   access.step.observers().on_access(access);
 }
 
-// Announces the access and does it, a lane at a time.
+// Notifies the observers, and then performs the access one lane at a time.
 void perform_access(const Access& access);
 
-// For lanes that may go to different regions, or astray.
+// The general path, for lanes that may address different regions or be out of bounds. It performs
+// one access for each region, and reports a fault for each invalid lane.
 void access_by_region(const Instruction& instruction, const Step& step);
 
-// Reads for printf and assert, which the checkers do not see. A bad address is a memory fault.
+// Reads a byte for printf or assert, unseen by the checkers. A bad address is still a memory fault.
 std::optional<std::byte> read_unobserved(const Instruction& instruction, const Step& step, int lane,
                                          uint64_t address);
 

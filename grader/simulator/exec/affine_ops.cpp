@@ -7,8 +7,8 @@
 namespace warplab::sim {
 namespace {
 
-// The rules of arithmetic on forms, for one instruction. Each yields nothing if it is given
-// nothing.
+// Computes one instruction's result as an affine form. Each rule returns an unknown form if an
+// input is unknown or the result is not affine.
 class Algebra {
  public:
   Algebra(const MicroOp* op, Gang& gang) : op_(op), instruction_(*op->instruction), gang_(gang) {}
@@ -40,7 +40,7 @@ class Algebra {
     }
   }
 
-  // For any lanewise opcode.
+  // Evaluates any lanewise opcode once for the whole gang, if all its inputs are uniform.
   Affine uniform_result() const {
     const Definition& definition = definition_of(instruction_.opcode, instruction_.type);
     Inputs inputs = {};
@@ -58,7 +58,8 @@ class Algebra {
     return gang_.forms().find(gang_, static_cast<Operand>(op_->in[i]), wide, instruction_.in_loop);
   }
 
-  // An input of the instruction's type as 64 bits. No lane may have wrapped round.
+  // Extends an input of the instruction's type to 64 bits. The result is unknown if the value wraps
+  // round in some lane.
   Affine widened(size_t i) const {
     if (instruction_.type.bytes == 8) return input(i, true);
     const Affine value = input(i, false);
@@ -95,7 +96,7 @@ class Algebra {
     return amount.is_uniform() && bits < 31 ? sum(value, int64_t{1} << bits, addend) : Affine{};
   }
 
-  // A test of order is the same in all lanes if it is at both extremes.
+  // A < or <= has the same result in all lanes if it has the same result at both extremes.
   Affine comparison() const {
     const Affine a = widened(0);
     const Affine b = widened(1);
@@ -198,7 +199,8 @@ Handler affine_handler(const Instruction& instruction) {
   if (has_uniform_result(instruction)) return attempt<always_uniform>;
   if (!is_lanewise(instruction.opcode)) return prepare_rows;
   if (const Handler handler = algebraic_handler(instruction)) return handler;
-  // The definitions of these stop at their type's bits, but their rows need not.
+  // A bitwise opcode's definition truncates to its type, whereas its vector code also computes the
+  // high half. Where that half is read, only the vector code is right.
   const bool is_cut_short =
       is_bitwise(instruction.opcode) && instruction.wide_result && instruction.type.bytes < 8;
   return is_cut_short ? prepare_rows : attempt<if_inputs_are_uniform>;

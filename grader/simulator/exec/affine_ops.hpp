@@ -1,5 +1,6 @@
-// The micro-ops that come first for each instruction that a gang runs. Where they can do its work
-// on forms, they hop over its other micro-ops; otherwise they ready the rows for those.
+// The fast path for instructions on affine values (see forms.hpp). In a gang's code, each
+// instruction starts with one of these micro-ops. If it can compute the result as an affine form,
+// it skips the instruction's other micro-ops. Otherwise it materialises the inputs' rows for them.
 #pragma once
 
 #include "simulator/exec/micro_op.hpp"

@@ -15,7 +15,7 @@ bool all_at_barrier(const Warp& warp) {
   return arrived == warp.live;
 }
 
-// For __syncthreads_count and its kin: gives each thread of `warps` the result of the vote.
+// For __syncthreads_count, _and and _or: gives each thread of `warps` the result of the vote.
 void tally_votes(Machine& machine, Block& block, Mask warps) {
   uint64_t votes = 0;
   uint64_t voters = 0;

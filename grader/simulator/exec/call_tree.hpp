@@ -1,5 +1,6 @@
-// Every chain of calls that has been taken. An instruction within one chain is a site: that is how
-// a barrier is known, and how a line in a library is traced back to the student's.
+// The calling-context tree, which has a node (a CallFrame) for every chain of calls that has been
+// taken. An instruction in one such context is a Site. Sites tell apart two calls of a function
+// that contains a barrier, and trace a line in a library back to the student's call.
 #pragma once
 
 #include <atomic>
@@ -25,6 +26,7 @@ struct CallFrame {
   uint32_t first_row = 0;  // of its registers
   uint32_t first_loop = 0;
   uint64_t frame_start = 0;  // in each thread's local memory
+  // How the callers use this call's result.
   UseFlags result = {};
   bool ends_kernel = true;  // once it returns, so do all its callers
   mutable std::vector<std::atomic<const CallFrame*>> callees = {};  // by instruction
@@ -37,7 +39,7 @@ struct CallFrame {
   uint32_t end_loop() const { return first_loop + static_cast<uint32_t>(function->loops.size()); }
   uint64_t frame_end() const { return frame_start + function->frame_bytes; }
 
-  // Follows a value through the returns of this chain.
+  // Returns how the instruction's result is used, including by the callers to which it is returned.
   UseFlags uses_of(const Instruction& instruction) const {
     const UseFlags& own = instruction.uses;
     return {.used = own.used || (own.returned && result.used),
@@ -56,7 +58,7 @@ class CallTree {
 
   const CallFrame& enter_kernel(const Program& program, const Function& kernel);
 
-  // Null if the chain would be deeper, or the tree larger, than the simulator allows.
+  // Returns the callee's frame, or null if the calls nest too deeply or the tree grows too large.
   const CallFrame* enter(const CallFrame& caller, const Instruction& call) {
     const CallFrame* known = caller.callees[caller.pc_of(call)].load(std::memory_order_acquire);
     return known != nullptr ? known : enter_first(caller, call);
@@ -65,7 +67,7 @@ class CallTree {
   const CallFrame& frame_of_site(Site site) const;
   const Instruction& instruction_at(Site site) const;
 
-  // The innermost line of the student's in the site's chain.
+  // Returns the innermost line in the site's chain of calls that is in one of the student's files.
   SourceLine line_of(Site site) const;
 
  private:

@@ -6,8 +6,9 @@
 namespace warplab::sim {
 namespace {
 
-// The warps' registers lie at equal steps, for gangs. An odd number of half groups spreads the low
-// halves, which are used most, over the whole cache.
+// The warps' registers are a fixed stride apart, so that a gang can step from one to the next. The
+// stride is an odd number of half groups, which spreads the low halves (the ones most used) over
+// all the sets of the host's cache.
 void grow_registers(Machine& machine, Block& block, size_t groups) {
   const size_t old_bytes = block.register_groups * sizeof(LaneGroup);
   block.register_groups = std::max(groups, 2 * block.register_groups);
@@ -25,7 +26,7 @@ void grow_registers(Machine& machine, Block& block, size_t groups) {
 
 void grow_stack(Machine& machine, Warp& warp, uint64_t needed) {
   const uint64_t bytes = std::max(needed, 2 * warp.stack.size);
-  machine.bookkeeping.add(4 * (bytes - warp.stack.size));  // a checker may mirror it
+  machine.bookkeeping.add(4 * (bytes - warp.stack.size));  // checkers may shadow the stack
   Pages larger(bytes);
   std::copy_n(warp.stack.bytes.data(), warp.stack.size, larger.data());
   warp.stack.bytes = std::move(larger);
@@ -44,11 +45,11 @@ void grow_stack(Machine& machine, Warp& warp, uint64_t needed) {
   const uint64_t needed = round_up(frame.frame_end(), 4) * warp.width;
   if (needed > warp.stack.size) grow_stack(machine, warp, needed);
   warp.stack_used = std::max(warp.stack_used, needed);
-  machine.instructions += frame.function->frame_bytes / 2048;  // so that the limit bounds this work
+  machine.instructions += frame.function->frame_bytes / 2048;  // charged to the instruction limit
   warp.block->observers->on_frame(warp, frame, lanes);
 }
 
-// From an operand of the gang's running call to a register of `frame`.
+// Copies an operand of the gang's running call to a register of `frame`.
 void pass_value(Gang& gang, Operand from, const CallFrame& frame, Operand to, bool wide) {
   AffineForms& forms = gang.forms();
   const Affine value = forms.find(gang, from, wide, false);
@@ -63,7 +64,8 @@ void pass_value(Gang& gang, Operand from, const CallFrame& frame, Operand to, bo
 }  // namespace
 
 void enter_kernel(Machine& machine, Warp& warp) {
-  // What an earlier block left must not show, as which block that was depends on the cores.
+  // Clear what the previous block left on the stack. Which block that was depends on the number of
+  // cores, and results must not.
   if (const uint64_t bytes = std::exchange(warp.stack_used, 0); bytes != 0) {
     std::memset(warp.stack.bytes.data(), 0, bytes);
     std::fill_n(warp.stack_set.begin(), bytes / 4 / warp.width, ~Mask{0});

@@ -1,4 +1,4 @@
-// Calls and returns, and the room that they take in a warp's registers and on its stack.
+// Calls and returns, including the allocation of registers and stack for the callee.
 #pragma once
 
 #include "simulator/exec/machine.hpp"
@@ -8,12 +8,14 @@ namespace warplab::sim {
 // Empties the stack, and opens the kernel's own frame.
 void enter_kernel(Machine& machine, Warp& warp);
 
-// For a path that stands at a call. Returns false, having changed nothing, if that goes too deep.
+// Enters the call at which `path` stands. Returns false, having changed nothing, on a stack
+// overflow.
 bool enter_call(Machine& machine, Warp& warp, Path& path);
 
 void return_to_caller(const Machine& machine, Warp& warp, Path& path);
 
-// The same for a gang, which takes its forms along. These leave the warps' paths as they were.
+// The same for a gang, whose affine forms pass through arguments and results. These do not update
+// the warps' paths.
 bool enter_call(Gang& gang, const Instruction& call);
 void return_to_caller(Gang& gang, const Instruction& leave);
 

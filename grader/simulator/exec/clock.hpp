@@ -1,6 +1,6 @@
-// The card's clock. Time passes with instructions, and ever faster for a warp that keeps reading it
-// in a loop. So a wait of any length takes a few hundred rounds, and runs over by at most an
-// eighth.
+// The clock that device code reads. It advances with the count of instructions, and speeds up
+// exponentially for a warp that keeps reading it in a loop. So a timed wait of any length takes a
+// few hundred iterations, and overshoots by at most an eighth.
 #pragma once
 
 #include "simulator/exec/machine.hpp"
@@ -10,7 +10,7 @@ namespace warplab::sim {
 inline uint64_t read_clock(const Step& step, Site site) {
   constexpr uint64_t kTicksPerInstruction = 8;
   constexpr uint32_t kReadsBeforeSkipping = 64;
-  constexpr uint64_t kMaxSkippedTicks = 1 << 28;  // well short of what makes 32 bits wrap round
+  constexpr uint64_t kMaxSkippedTicks = 1 << 28;  // far below the period of a 32-bit clock
   constexpr uint32_t kMaxFailedWaits = 1024;      // by then, minutes have passed
 
   // cuda::barrier watches the clock while it waits, even with no time limit. Stopping the clock

@@ -12,18 +12,19 @@
 namespace warplab::sim {
 namespace {
 
-// Without an optimiser, a handler's jump to the next is a call. This bounds their depth.
+// In a build without tail calls, each handler's jump to the next uses stack. Returning to the
+// dispatch loop this often bounds the depth.
 constexpr size_t kMaxChainLength = 64;
 
 constexpr Slot kHighHalf = offsetof(LaneGroup, high);
 constexpr Type kS32{Type::kSigned, 4};
 
-// Code has these after the function's own constants.
+// Constants that the generated code needs. They follow the function's own.
 constexpr std::array<uint64_t, 2> kOwnConstants = {0, 31};
 
 enum class Mode : uint8_t { kGanged, kConverged, kDivergent, kStepped };
 
-// For which vector code exists.
+// Whether the access is of a kind that has vector code.
 bool moves_whole_words(const Instruction& access) {
   if (access.type.bytes < 4) return false;
   return access.op == Op::kStore ||
@@ -62,7 +63,8 @@ class Compiler {
   }
 
  private:
-  // Returns how many instructions it took.
+  // Compiles the instruction at `pc`. Returns how many instructions it consumed, which is more than
+  // one if they were fused.
   uint32_t compile_from(uint32_t pc) {
     const Instruction& instruction = *instruction_;
     if (mode_ == Mode::kStepped) {
@@ -86,7 +88,8 @@ class Compiler {
     return element ? element->length : 1;
   }
 
-  // Its slots are plain operands.
+  // Emits the affine fast path. Unlike other micro-ops, this one holds operand numbers in its
+  // slots.
   void emit_affine(const Instruction& instruction) {
     const bool moves_words =
         moves_whole_words(instruction) && !instruction.in_frame && !instruction.is_strong();
@@ -149,7 +152,8 @@ class Compiler {
                    definition.result_bytes, definition.result_is_signed);
   }
 
-  // `run` yields `bytes` for each lane of a group.
+  // Emits `run` for each group of lanes, and then fills in the high half if that is read. `bytes`
+  // is the size of the result that `run` computes.
   void compile_result(const Instruction& instruction, Handler run, size_t bytes, bool is_signed) {
     const Operand result = instruction.out[0];
     for (uint32_t group = 0; group < groups_; ++group) {

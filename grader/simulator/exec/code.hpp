@@ -1,4 +1,5 @@
-// A function as micro-ops, for one warp width and one instruction set.
+// Compiles a function of the intermediate form to micro-ops, for one warp width and one of the
+// host's instruction sets.
 #pragma once
 
 #include <deque>
@@ -10,26 +11,26 @@ namespace warplab::sim {
 
 struct OpSequence {
   std::vector<MicroOp> ops;
-  std::vector<uint32_t> starts;  // by instruction
+  std::vector<uint32_t> starts;  // the first micro-op of each instruction
 
   const MicroOp* at(uint32_t pc) const { return &ops[starts[pc]]; }
 };
 
-// The streams hold the same code, on the same registers. All but the last run on through jumps, and
-// may be entered only where a basic block starts or after an instruction that steers.
+// The same function compiled four ways, all on the same registers. Every sequence but `stepped`
+// follows jumps without returning to the runner, and may be entered only at the start of a basic
+// block or after a control-flow instruction.
 struct Code {
   Code(const Function& function, bool is_kernel, int width, const VectorUnit& unit);
   Code(const Code&) = delete;
   Code& operator=(const Code&) = delete;
 
   std::vector<LaneGroup> constants;     // a row for each
-  std::deque<Instruction> fused;        // those that stand for several of the function's
+  std::deque<Instruction> fused;        // instructions that replace several of the function's
   std::vector<bool> needs_temporaries;  // see Temporaries::needed
-  OpSequence ganged;                    // for several whole warps, whose registers may have forms
-  OpSequence
-      converged;  // for all the live lanes of a warp: it overwrites the others' registers freely
-  OpSequence divergent;  // for some of them
-  OpSequence stepped;    // stops after each instruction, so that observers can be told of the next
+  OpSequence ganged;                    // for several whole warps, with affine forms
+  OpSequence converged;  // for all of a warp's live lanes; it may clobber the other lanes
+  OpSequence divergent;  // for some of a warp's live lanes
+  OpSequence stepped;    // returns after each instruction, for the observers
 };
 
 }  // namespace warplab::sim

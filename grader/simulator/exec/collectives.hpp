@@ -1,4 +1,4 @@
-// What shuffles, votes, matches and reductions compute.
+// Computes the results of warp collectives: shuffles, votes, matches and reductions.
 #pragma once
 
 #include "simulator/exec/observer.hpp"

@@ -10,10 +10,10 @@
 namespace warplab::sim {
 namespace {
 
-// In warp instructions. None of these changes an outcome.
+// These are counts of warp instructions. They affect only speed, never an outcome.
 constexpr uint64_t kMinWorkForThreads = 200'000;
 constexpr uint64_t kWorkPerBatch = 100'000;
-constexpr uint64_t kMinWorkPerTurn = 5'000;  // of the turn, from one core to the next
+constexpr uint64_t kMinWorkPerTurn = 5'000;  // to pay for passing the turn to another core
 
 struct Batch {
   uint64_t begin = 0;
@@ -69,7 +69,7 @@ class BlockQueue {
     if (failure_) std::rethrow_exception(failure_);
   }
 
-  // Of the blocks before the one whose turn it is.
+  // The instructions of all the blocks before the one whose turn it is.
   uint64_t instructions() const { return instructions_; }
 
  private:
@@ -93,7 +93,7 @@ class Core final : public Turn {
 
   Machine& machine() { return machine_; }
 
-  // Blocks that need their turn, and are soon over, run faster on one core.
+  // False if the blocks are short and each waits for its turn. Such blocks run faster on one core.
   bool is_parallel_worthwhile() const { return is_parallel_worthwhile_; }
 
   void run(const Observers& observers, uint64_t end, bool is_helper) {
@@ -118,7 +118,7 @@ class Core final : public Turn {
   }
 
  private:
-  // Returns its instructions.
+  // Returns how many instructions the batch ran.
   uint64_t run_batch(Scheduler& scheduler, uint64_t end) {
     has_turn_ = false;
     machine_.instructions = machine_.last_block_end = earlier_ = 0;

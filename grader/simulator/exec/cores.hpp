@@ -1,15 +1,17 @@
-// Runs blocks that nothing checks on several cores, with the same outcome as on one.
+// Runs unchecked blocks on several host cores, with the same outcome as on one.
 //
-// Each core takes a few neighbouring blocks at a time. Before it does anything whose effect depends
-// on the order of the blocks, such as a global atomic, a printf or a report, it waits for its turn:
-// until all earlier blocks have ended. Only a program that races can tell the difference.
+// Each core claims a batch of consecutive blocks at a time. Before it does anything whose effect
+// depends on the order of the blocks, such as a global atomic, a printf or a report, it waits for
+// its turn, which comes when all earlier blocks have ended. Only a program with a race can tell the
+// difference.
 #pragma once
 
 #include "simulator/exec/machine.hpp"
 
 namespace warplab::sim {
 
-// False if its blocks might wait for later ones, or if anything else needs them on one core.
+// Returns false if a block might wait for a later one, or if the schedule or the clock needs a
+// single core.
 bool can_spread_over_cores(const Execution& execution);
 
 // Runs the launch's blocks from `machine.blocks_started` up to `end`, on `machine` and on up to

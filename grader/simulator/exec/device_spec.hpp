@@ -1,4 +1,4 @@
-// What sets one card apart from another, for a program that runs on it. The defaults are an H100's.
+// The properties of a card that a program can observe. The defaults are an H100's.
 #pragma once
 
 #include <algorithm>
@@ -23,8 +23,8 @@ struct DeviceSpec {
     return shared_bytes_per_multiprocessor - shared_bytes_per_block;
   }
 
-  // On one multiprocessor. Registers would limit this too, but PTX does not say how many a kernel
-  // needs.
+  // Returns how many such blocks can be resident on one multiprocessor. Registers would limit this
+  // too, but PTX does not say how many a kernel needs.
   uint64_t room_for_blocks(uint64_t threads, uint64_t shared_bytes) const {
     const uint64_t taken = std::max<uint64_t>(shared_bytes + reserved_shared_bytes(), 1);
     return std::min<uint64_t>({blocks_per_multiprocessor,

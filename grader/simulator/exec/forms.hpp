@@ -1,6 +1,7 @@
-// What a gang knows of its registers without looking at their rows. Counters, indices and addresses
-// are mostly a number plus a pattern. Arithmetic on those is done once for the whole gang, and a
-// row is written only when something needs it.
+// Tracks which of a gang's registers hold affine values. Most counters, indices and addresses have
+// the form base + pattern[lane], where the pattern stays the same (see patterns.hpp). Arithmetic on
+// such a form is done once for the whole gang, and the register's row is materialised only when an
+// instruction needs the value of each lane.
 #pragma once
 
 #include <utility>
@@ -14,7 +15,7 @@ namespace warplab::sim {
 struct CallFrame;
 struct Gang;
 
-// Each lane's value is `base` plus its distance.
+// A value that is `base + pattern->distances[lane]` in each lane.
 struct Affine {
   uint64_t base = 0;
   const Pattern* pattern = nullptr;  // null if the value is not known to be of this form
@@ -25,31 +26,33 @@ struct Affine {
 
 struct RegisterForm {
   Affine value;
-  bool is_wide = false;   // else only the low 32 bits are right
-  bool is_dirty = false;  // the row does not hold it yet
+  bool is_wide = false;   // if false, only the low 32 bits are valid
+  bool is_dirty = false;  // the value has not been written to the row yet
+  // Whether the register is in AffineForms::listed_.
   bool is_listed = false;
-  uint8_t misses = 0;                  // how often it was asked for in vain since it was written
-  const Pattern* last_seen = nullptr;  // in the row
+  uint8_t misses = 0;                  // failed lookups since the last write
+  const Pattern* last_seen = nullptr;  // the pattern last detected in the row
 };
 
-// For one gang at a time.
+// The forms of all registers. It serves one gang at a time.
 class AffineForms {
  public:
-  // For a new gang.
+  // Must be called when a different gang starts to run.
   void forget_all();
 
   // Makes `frame` the running call, with room for this many rows in all.
   void enter(const CallFrame& frame, size_t rows);
 
-  // Writes the pending rows. Unless `temporaries_too`, the running call's temporaries are forgotten
-  // instead.
+  // Writes every dirty form to its row. Unless `temporaries_too` is set, the running call's
+  // temporaries are dropped instead.
   void materialise_all(Gang& gang, bool temporaries_too);
 
-  // For a call that is about to return: the next one will use the same rows.
+  // Forgets the registers of a call that is about to return, since the next call reuses its rows.
   void forget_call(const Gang& gang);
 
-  // Each of these is for an operand of the running call. A row that is asked for again and again is
-  // looked at, if `may_detect`, in case it has a form after all.
+  // These take operands of the running call. `find` returns an unknown form if the register has
+  // none. With `may_detect`, repeated misses make it examine the row, in case the values there are
+  // affine after all.
   Affine find(Gang& gang, Operand operand, bool wide, bool may_detect) {
     if (!is_register(operand)) return {constants_[~operand], &kUniform};
     RegisterForm& form = frame_[operand];
@@ -67,10 +70,11 @@ class AffineForms {
     if (is_register(operand) && frame_[operand].is_dirty) write(gang, frame_[operand]);
   }
 
-  // For a register of a caller or a callee. `value` may be unknown.
+  // Sets a register of a caller or a callee. `value` may be unknown.
   void set_in(const CallFrame& frame, Operand reg, Affine value, bool wide);
 
-  // For an instruction that is about to work on rows.
+  // Prepares for an instruction that works on rows: materialises its inputs, and forgets the forms
+  // of its results.
   void prepare_rows(Gang& gang, const Instruction& instruction) {
     for (const Operand operand : instruction.in) materialise(gang, operand);
     for (const Operand result : instruction.out) forget(result);
@@ -100,7 +104,7 @@ class AffineForms {
   RegisterForm* frame_ = nullptr;
   const uint64_t* constants_ = nullptr;
   std::array<std::array<const Pattern*, 4>, 32> positions_ = {};  // by first warp, then by axis
-  std::array<std::array<uint8_t, 4>, 32> sizes_ = {};             // of the gangs that those are for
+  std::array<std::array<uint8_t, 4>, 32> sizes_ = {};             // the gang size of each of those
 };
 
 }  // namespace warplab::sim

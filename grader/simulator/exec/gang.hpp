@@ -1,12 +1,13 @@
-// What micro-ops run on: some lanes of one warp, or a gang of whole warps, neighbours in a block,
-// that are at the same instruction. A gang pays for each dispatch once.
+// The state that micro-ops run on. A gang is a run of consecutive whole warps of one block that are
+// at the same instruction and execute it together, so that they share the cost of each dispatch.
+// Some lanes of a single warp run as a gang of one.
 #pragma once
 
 #include "simulator/exec/machine.hpp"
 
 namespace warplab::sim {
 
-// As a Step, it is that of its first warp.
+// The Step that a gang derives from describes its first warp.
 struct Gang : Step {
   Gang(Machine& own_machine, Warp& first, uint32_t warps)
       : Step{own_machine, first, nullptr, 0, first.width}, count(warps) {}
@@ -14,20 +15,21 @@ struct Gang : Step {
   uint32_t count;
   intptr_t stride = 0;  // from one warp's registers to the next's
 
-  // The instructions that each warp has run, less the position of the present one. That makes a run
-  // of straight code free to count.
+  // The number of instructions that each warp has run, minus the current pc. Only jumps have to
+  // update it, so counting straight-line code costs nothing.
   int64_t executed = 0;
-  int64_t allowance = 0;  // past this many, the next loop has the run reviewed
+  int64_t allowance = 0;  // once `executed` passes this, the next loop head checks the limits
   uint32_t reconvergence_pc = kNowhere;
   const MicroOp* jump_to = nullptr;
   const Instruction* exited_at = nullptr;
-  LaneGroup scratch;  // only for a warp alone
+  LaneGroup scratch;  // used only by a gang of one
 
   std::span<Warp> warps() const { return {&warp, count}; }
   Step step_of(Warp& member) const { return {machine, member, frame, mask, width}; }
   AffineForms& forms() const { return machine.forms; }  // only for more than one warp
 
-  // A bit for each edge of a branch along which a checker counts what is skipped.
+  // Returns a bit for each edge of the branch that skips a wait, if an observer wants to know of
+  // those.
   uint32_t counted_edges(const MicroOp& branch) const {
     return branch.detail != 0 && !observers().on_branch.empty() ? branch.detail : 0;
   }
@@ -42,7 +44,8 @@ struct Gang : Step {
     return reinterpret_cast<std::byte*>(warp.registers + frame->end_row() * warp.groups());
   }
 
-  // Runs from `pc`, through jumps and loops, until a micro-op hands back. Returns where that was.
+  // Runs from `pc`, through jumps and loops, until a micro-op exits to the runner. Returns the pc
+  // at which it did.
   uint32_t run(const OpSequence& sequence, uint32_t pc) {
     stride = warp.block->register_stride;
     start_counting(pc);
@@ -66,7 +69,7 @@ struct Gang : Step {
     start_counting(pc);
   }
 
-  // These return what a handler's body does.
+  // Handler bodies return the result of these: false, which means "continue from `jump_to`".
   bool follow(const MicroOp* op, MicroOp::Edge edge) {
     executed += edge.instructions;
     jump_to = op + edge.hop;
@@ -77,13 +80,15 @@ struct Gang : Step {
     jump_to = nullptr;
     return false;
   }
-  // An observer that is told of an instruction may begin to watch a warp.
+  // An observer that has just been notified may have begun to watch a warp. Then the gang exits, so
+  // that the next instruction is stepped.
   bool continues_after(const Instruction& instruction) {
     return !is_watched() || exit_at((&instruction)[1]);
   }
 };
 
-// One input of a micro-op, warp after warp. A constant is the same for all.
+// Iterates over one input of a micro-op, from warp to warp. A constant stays in place. `slot >> 63`
+// is all ones for a register and zero for a constant, which avoids a branch.
 template <class T>
 class Input {
  public:

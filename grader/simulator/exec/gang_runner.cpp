@@ -25,7 +25,8 @@ uint32_t size_of_gang(const Warp& first) {
   return count;
 }
 
-// Returns false, having changed nothing, if the instruction is one for the warp runner.
+// Executes a control-flow instruction for one warp of a gang. Returns false, having changed
+// nothing, if it must be left to the warp runner.
 bool run_control_flow(const Step& step, const Instruction& instruction) {
   Warp& warp = step.warp;
   Path& path = warp.paths[0];
@@ -51,7 +52,8 @@ bool run_control_flow(const Step& step, const Instruction& instruction) {
   }
 }
 
-// Runs through calls and returns. Returns where it stopped, in what is then the gang's frame.
+// Runs the gang, following calls and returns. Returns the pc at which it stopped, within
+// `gang.frame`.
 uint32_t run_together(Gang& gang, uint32_t pc) {
   Machine& machine = gang.machine;
   for (;; machine.instructions += gang.count) {

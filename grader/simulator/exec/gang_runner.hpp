@@ -1,14 +1,15 @@
-// Runs neighbouring warps of a block as a gang.
+// Runs consecutive warps of a block as a gang (see gang.hpp).
 //
-// A gang stops short of anything whose order among warps can show in a program without races, such
-// as an atomic or a printf. Its warps then go on one after another, as they always could have.
+// A gang stops before any instruction whose order among warps a race-free program could observe,
+// such as an atomic or a printf. Its warps then continue one after another.
 #pragma once
 
 #include "simulator/exec/machine.hpp"
 
 namespace warplab::sim {
 
-// Takes `warp` as far as it can go together with the warps after it. Returns whether it moved.
+// Runs `warp` together with the warps after it for as long as they can form a gang. Returns whether
+// a gang ran.
 bool run_in_gangs(Machine& machine, Warp& warp);
 
 }  // namespace warplab::sim

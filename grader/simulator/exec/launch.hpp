@@ -1,4 +1,4 @@
-// One launch of a kernel, and the order in which its parts run.
+// Describes one launch of a kernel, and the order in which its blocks and threads run.
 #pragma once
 
 #include "simulator/exec/device_spec.hpp"
@@ -27,8 +27,8 @@ constexpr uint32_t kUsualSharedBytes = 48 << 10;  // of a block, unless its kern
 constexpr Dim3 kLargestBlock{1024, 1024, 64};
 constexpr Dim3 kLargestGrid{INT32_MAX, 65535, 65535};
 
-// Findings depend on the schedule only where a kernel's own path does, as at a lock or a ticket.
-// The results of a racy kernel depend on it too.
+// The order in which threads run. It affects the findings only if the kernel's control flow depends
+// on it, as at a lock or a ticket. It also affects the results of a kernel that has a race.
 enum class Schedule : uint8_t {
   kLockstep,  // the lanes of a warp together, warps and blocks in order: the fastest
   kForward,   // each lane alone until it has to wait, lowest first
@@ -36,7 +36,7 @@ enum class Schedule : uint8_t {
   kRandom,  // as seeded, with several blocks at once and threads interrupted after reads
 };
 
-// Marks a finding as seen only in this order, with the options that repeat it.
+// Adds to a finding the command-line options that reproduce the schedule under which it was found.
 void note_order(Finding& finding, Schedule schedule, uint64_t seed);
 
 // The n-th block to start is block (first + n * step) mod total.
@@ -44,7 +44,7 @@ struct BlockOrder {
   uint64_t total = 1;
   uint64_t first = 0;
   uint64_t step = 1;
-  bool ends_first = false;  // the first and the last block, then `total` others in this order
+  bool ends_first = false;  // start with the first and the last block, then the `total` others
 
   uint64_t block_at(uint64_t ordinal) const {
     if (!ends_first && first == 0 && step == 1) return ordinal;
@@ -65,7 +65,7 @@ struct Launch {
   Dim3 block = {};
   uint64_t dynamic_shared_bytes = 0;
   HostCall call = {};
-  uint32_t operation = 0;     // on the timeline
+  uint32_t operation = 0;     // its number on the Timeline
   uint32_t first_serial = 0;  // blocks are numbered through the whole run, as they start
   BlockOrder order = {};
   std::vector<uint64_t> pointers = {};  // the values of Kernel::pointers

@@ -1,4 +1,5 @@
-// What one run may use. Limits are counts, not times, so a verdict is the same on any machine.
+// The resource limits of a run. They are counts rather than times, so a verdict is the same on any
+// machine.
 #pragma once
 
 #include <atomic>
@@ -9,7 +10,8 @@ namespace warplab::sim {
 
 struct Limits {
   uint64_t instructions = UINT64_MAX;  // warp instructions in one launch
-  // From the end of one block to the next. This stops an endless loop, but not a large grid.
+  // Warp instructions between the end of one block and the end of the next. This stops an endless
+  // loop without penalising a large grid.
   uint64_t instructions_between_blocks = UINT64_MAX;
   uint64_t device_bytes = uint64_t{8} << 30;
   uint64_t bookkeeping_bytes = uint64_t{16} << 30;  // registers, stacks and the checkers' records
@@ -33,7 +35,7 @@ class MemoryAccount {
   std::atomic<uint64_t> left_;
 };
 
-// Part of an account that is refunded when its owner goes.
+// An amount charged to an account, which is refunded when this object is destroyed.
 class Charge {
  public:
   explicit Charge(MemoryAccount& account) : account_(account) {}

@@ -1,4 +1,12 @@
-// The execution of one launch: what all the cores that run it share, and what each has of its own.
+// The executor's state during one launch. An Execution holds what all host cores share, and a
+// Machine adds what each core has of its own.
+//
+// The executor has four levels, from the top down:
+//
+//   scheduler.hpp                      chooses the block and the warp that run next
+//   gang_runner.hpp, warp_runner.hpp   handle divergence, calls and barriers
+//   code.hpp, micro_op.hpp             compile straight-line code and loops to micro-ops
+//   vector_unit.hpp, scalar_ops.hpp    implement the micro-ops
 #pragma once
 
 #include <functional>
@@ -30,7 +38,7 @@ struct Execution {
   uint64_t absent_lane_value = 0;
 };
 
-// One core's place among others that run the same launch: see cores.hpp.
+// Orders one core's side effects after those of earlier blocks on other cores. See cores.hpp.
 class Turn {
  public:
   virtual ~Turn() = default;
@@ -47,17 +55,18 @@ struct Machine : Execution {
   std::function<void()> on_limit_check = {};
 
   uint64_t instructions = 0;
-  uint64_t last_block_end = 0;  // in instructions
+  uint64_t last_block_end = 0;  // the value of `instructions` when a block last ended
   uint64_t next_limit_check = 0;
-  uint64_t skipped_ticks = 0;   // of the clock, for threads that wait on it
-  uint64_t blocks_started = 0;  // and so the next one's place in the launch's order
+  uint64_t skipped_ticks = 0;   // how far the clock has been advanced: see clock.hpp
+  uint64_t blocks_started = 0;  // also the next block's position in the launch's order
 
-  // Changes to memory are counted only once a loop may be waiting for one.
+  // `global_version` counts changes to global memory, for the detection of spinning. Plain stores
+  // are counted only while `watches_memory` is set, which happens once a loop may be waiting.
   bool watches_memory = false;
   uint64_t global_version = 0;
 
   std::vector<uint32_t> shared_positions = {};  // in Block::shared, by variable
-  std::array<Region*, 64> recent_regions = {};  // of global memory, by address
+  std::array<Region*, 64> recent_regions = {};  // a cache of global regions, by address
 
   AffineForms forms = {};
 
@@ -65,7 +74,7 @@ struct Machine : Execution {
     return global_version + block.shared_version;
   }
 
-  // The high halves too, if `wide`.
+  // Copies the low halves of the given lanes, and the high halves too if `wide` is set.
   void copy_row(WritableRow to, Row from, Mask lanes, bool wide) const {
     const auto copy = calls.unit().copy;
     for (int group = 0; group < kMaxGroups; ++group) {
@@ -76,12 +85,13 @@ struct Machine : Execution {
     }
   }
 
-  // Comes before anything whose effect depends on the order of the blocks.
+  // Must be called before anything whose effect depends on the order of the blocks.
   void take_turn() const {
     if (turn != nullptr) turn->take();
   }
 
-  // Holds the run to its limits. It is due whenever `instructions` has passed `next_limit_check`.
+  // Stops the run if it has exceeded an instruction limit. Runners call this whenever
+  // `instructions` has passed `next_limit_check`.
   void check_limits(const Warp& warp, const Path& path) {
     constexpr uint64_t kLimitCheckInterval = 1 << 16;
     if (on_limit_check) on_limit_check();

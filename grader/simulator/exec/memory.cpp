@@ -7,7 +7,8 @@
 namespace warplab::sim {
 namespace {
 
-// A null result of `near` then really means "nowhere near": int indices reach 16 GiB either way.
+// Unused space at both ends of the window. An int index reaches 16 GiB either way, so an access
+// with a wild index still falls inside the window and is attributed to a region.
 constexpr uint64_t kMargin = uint64_t{1} << 35;
 
 }  // namespace
@@ -16,7 +17,7 @@ Region& DeviceMemory::add(Region region) {
   region.address = kGlobalWindowStart + kMargin;
   if (!regions_.empty()) {
     const Region& last = *regions_.back();
-    // Leave as much room again as the larger neighbour takes.
+    // Leave a gap at least as large as either neighbour.
     const uint64_t gap = std::max({kGlobalSpacing, last.size, region.size});
     region.address = round_up(last.address + last.size + gap, kGlobalSpacing);
   }

@@ -1,4 +1,4 @@
-// Device memory: every allocation and variable is a region with bounds of its own.
+// Device memory, in which every allocation and variable is a region with bounds of its own.
 #pragma once
 
 #include <array>
@@ -24,7 +24,7 @@ T read_at(const std::byte* bytes) {
   return value;
 }
 
-// Extended as a register would hold it.
+// Reads a value of `type`, and extends it to 64 bits as a load does.
 inline uint64_t read_value(const std::byte* bytes, ptx::Type type) {
   const bool is_signed = type.kind == ptx::Type::kSigned;
   if (type.bytes == 8) return read_at<uint64_t>(bytes);
@@ -70,7 +70,8 @@ class DeviceMemory {
   // Gives the region its address and index. Addresses are never used twice.
   Region& add(Region region);
 
-  // The region in whose surroundings `address` lies, even if outside its bounds or freed.
+  // Returns the region nearest to `address`, even if the address is outside it or it has been
+  // freed. Returns null for an address outside the window of global memory.
   Region* near(uint64_t address) const;
 
   const std::vector<std::unique_ptr<Region>>& regions() const { return regions_; }

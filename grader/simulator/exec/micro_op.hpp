@@ -1,5 +1,6 @@
-// The executor's code: micro-ops, each of which does its work and then jumps to the next one's
-// handler. An instruction becomes a few of them, and a few instructions sometimes become one.
+// The executor's threaded code. Each micro-op does its work and then tail-calls the next one's
+// handler. An instruction usually becomes a few micro-ops, and sometimes a few instructions are
+// fused into one.
 #pragma once
 
 #include <array>
@@ -13,13 +14,13 @@ namespace warplab::sim {
 struct MicroOp;
 struct Gang;
 
-// `rows` is the end of the running call's registers, in the gang's first warp. A handler returns
-// only at a jump, with the micro-op to go on from, or with null to leave the instruction
-// Gang::exited_at to the warp runner.
+// `rows` points to the end of the running call's registers in the gang's first warp. A handler
+// returns only at a jump, with the micro-op to continue from, or with null to leave the instruction
+// Gang::exited_at to the runner.
 using Handler = const MicroOp* (*)(const MicroOp* op, std::byte* rows, Gang& gang);
 
-// Where some lanes' values lie. Below zero it is an offset from `rows`. Otherwise, an input's is
-// the address of a constant, and a result's means Gang::scratch.
+// The location of a group of lanes' values. A negative slot is an offset from `rows`. Any other is
+// the address of a constant if it is an input, and means Gang::scratch if it is a result.
 using Slot = intptr_t;
 constexpr Slot kScratch = 0;
 
@@ -34,10 +35,10 @@ struct MicroOp {
   std::array<Slot, 3> in = {};
   const Instruction* instruction = nullptr;
   std::array<Edge, 2> edges = {};  // to the instruction's `target`, and its `otherwise`
-  // A word of the call's frame or of the scratch; where lanes may reconverge; or, for a branch, a
-  // bit for each edge that skips a wait.
+  // Its meaning depends on the handler: the index of a word in the call's frame or in the scratch,
+  // the pc at which lanes may reconverge, or a bit for each edge of a branch that skips a wait.
   uint32_t detail = 0;
-  uint32_t group = 0;  // of the warp's lanes
+  uint32_t group = 0;  // which 32 of the warp's lanes it works on
 };
 
 }  // namespace warplab::sim

@@ -1,4 +1,5 @@
-// What checkers, counters and tracers are told. They watch the execution and never steer it.
+// The events that the executor reports to checkers, counters and tracers. An observer watches the
+// execution and never changes its results.
 #pragma once
 
 #include <algorithm>
@@ -10,12 +11,12 @@
 
 namespace warplab::sim {
 
-// Some lanes are about to access one region, within its bounds. They are those of one warp, except
-// in on_gang_access.
+// An access that some lanes are about to make to one region, within its bounds. The lanes belong to
+// one warp, except in on_gang_access.
 struct Access {
   enum Shape : uint8_t {
-    kContiguous,  // each lane lies where it would if every lane followed the one before it
-    kUniform,     // all at one place
+    kContiguous,  // consecutive lanes access consecutive elements
+    kUniform,     // all lanes access the same address
     kScattered,
   };
 
@@ -24,10 +25,10 @@ struct Access {
   const Region& region;
   Mask mask;
   uint64_t first;            // the first lane's offset into the region
-  const int32_t* distances;  // from that, by lane
+  const int32_t* distances;  // each lane's distance from `first`
   Shape shape;
-  uint32_t warps = 1;                // of a gang, all of whose lanes take part
-  const Pattern* pattern = nullptr;  // that a gang's `distances` lie in
+  uint32_t warps = 1;                // more than 1 for a gang, whose lanes are all active
+  const Pattern* pattern = nullptr;  // for a gang, the pattern that owns `distances`
 
   uint64_t offset(int lane) const { return first + distances[lane]; }
 
@@ -42,7 +43,7 @@ struct Access {
     for (const int32_t distance : std::span(distances, warps * step.width)) visit(distance);
   }
 
-  // The bytes that it covers from `first` on, if it leaves no gap; and otherwise zero.
+  // Returns how many bytes the access covers from `first` on, or zero if it leaves gaps.
   uint32_t unbroken_bytes() const {
     if (shape == kUniform) return instruction.access_bytes();
     if (warps > 1)
@@ -63,25 +64,26 @@ struct MemoryFault {
   const Region* region;  // the nearest, if any
 };
 
-// Lanes that carry out one warp operation together, though perhaps at different sites.
+// A warp operation that some lanes perform together. They may have reached it at different sites.
 struct WarpCollective {
   Mask named = 0;    // the mask that they passed
-  Mask present = 0;  // lacks the named lanes that have exited, and those that will never come
+  Mask present = 0;  // the lanes that take part, without those that exited or are stuck
   const Instruction* instruction = nullptr;
-  std::span<const Path> paths;  // among them, those of the lanes that are present
+  std::span<const Path> paths;  // includes the paths of the present lanes
 
   std::array<RowBuffer, 2> results;
-  std::array<uint8_t, kMaxLanes> sources;  // of a shuffle
+  std::array<uint8_t, kMaxLanes> sources;  // the lane that each lane of a shuffle reads
 
   const Path& path_of(int lane) const { return sim::path_of(paths, lane); }
 };
 
-// All the live lanes of a warp have come to a barrier, in a kernel that has numbered ones.
+// All the live lanes of a warp have reached a barrier. Only kernels with numbered barriers report
+// this.
 struct Arrival {
   const Warp& warp;
   uint32_t number;
-  uint32_t expected;              // as its first lane names these two
-  const NumberedBarrier& before;  // as the warp finds it
+  uint32_t expected;              // this and `number` are the first lane's operands
+  const NumberedBarrier& before;  // the barrier's state before this arrival
 };
 
 // A numbered barrier is full, and the warps that wait there are about to go on.
@@ -97,7 +99,7 @@ struct MemoryRange {
   uint64_t offset = 0;
 };
 
-// A copy or a fill, or the host's touch of managed memory.
+// A copy, a fill, or an access by the host to managed or pinned memory.
 struct Transfer {
   enum Agent : uint8_t {
     kStream,
@@ -129,22 +131,23 @@ class Observer {
   virtual void on_block_start(Block& /*block*/) {}
   virtual void on_block_end(const Block& /*block*/) {}
 
-  // Comes before each instruction, in warps that have watchers.
+  // Called before each instruction, but only in warps whose Warp::watchers is not zero.
   virtual void on_instruction(const Step& /*step*/, const Instruction& /*instruction*/) {}
   virtual void on_undefine(const Step& /*step*/, const Instruction& /*instruction*/) {}
   // A call has begun whose frame is in local memory.
   virtual void on_frame(Warp& /*warp*/, const CallFrame& /*frame*/, Mask /*mask*/) {}
-  // For branches that can skip a wait.
+  // Called for branches that can skip a barrier, a warp operation or a call.
   virtual void on_branch(const Step& /*step*/, const Instruction& /*branch*/, Mask /*taken*/) {}
 
-  // A warp without watchers may keep quiet about words of its stack that have values.
+  // Called before each access. A warp without watchers may omit accesses to initialised words of
+  // its stack.
   virtual void on_access(const Access& /*access*/) {}
-  // A plain load or store beyond the stack, by warps without watchers. Returns false to be told of
-  // it by on_access instead, a warp at a time.
+  // Called for a gang's plain load or store outside the stack. Return false to receive it through
+  // on_access instead, one warp at a time.
   virtual bool on_gang_access(const Access& /*access*/) { return false; }
   virtual void on_memory_fault(const MemoryFault& /*fault*/) {}
   virtual void on_fence(const Step& /*step*/, const Instruction& /*fence*/) {}
-  // For the effects that concern asynchronous copies and mbarriers.
+  // Called for the effect instructions of asynchronous copies and mbarriers.
   virtual void on_signal(const Step& /*step*/, const Instruction& /*effect*/) {}
 
   virtual void on_arrival(const Arrival& /*arrival*/) {}

@@ -1,4 +1,5 @@
-// The observers of some blocks. Each is told only of the events whose function it overrides.
+// Dispatches events to a set of observers. Each observer is called only for the events whose
+// function it overrides, so an event that nobody observes costs almost nothing.
 #pragma once
 
 #include <memory>
@@ -11,6 +12,7 @@ namespace warplab::sim {
 template <auto kEvent>
 class Subscribers {
  public:
+  // `&T::on_event` has the type of `&Observer::on_event` unless T overrides it.
   template <class Function>
   void add_if_overridden(Observer& observer, Function /*its_own*/) {
     if (!std::is_same_v<Function, decltype(kEvent)>) observers_.push_back(&observer);
@@ -30,7 +32,7 @@ class Subscribers {
 
 class Observers {
  public:
-  // They are told in the order that they were added.
+  // Observers are notified in the order in which they were added.
   template <class T>
   void add(T& observer) {
     on_transfer.add_if_overridden(observer, &T::on_transfer);
@@ -65,7 +67,7 @@ class Observers {
     return observer;
   }
 
-  // Set this to keep the warps of their blocks from running in gangs.
+  // Set this to stop the warps of the observed blocks from running in gangs.
   bool wants_warps_in_order = false;
 
   Subscribers<&Observer::on_transfer> on_transfer;

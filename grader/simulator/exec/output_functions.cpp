@@ -40,7 +40,7 @@ struct Reader {
       if (c == '\0') break;
       text += c;
     }
-    step.machine.instructions += text.size() / 4;  // so that the limit bounds this work too
+    step.machine.instructions += text.size() / 4;  // charged to the instruction limit
     return text;
   }
 };

@@ -1,5 +1,6 @@
-// How a value differs between the lanes of a gang, where it is the same every time round a loop,
-// and in every block: threadIdx.x, say, or four times a row's number.
+// The per-lane part of an affine value (see forms.hpp). A pattern says how a value differs between
+// the lanes of a gang. Values such as threadIdx.x, or four times threadIdx.y, have the same pattern
+// in every block and in every iteration of a loop.
 #pragma once
 
 #include <array>
@@ -11,12 +12,12 @@
 
 namespace warplab::sim {
 
-// The registers of more would not stay in the cache.
+// The registers of a larger gang would not fit in the host's cache.
 constexpr uint32_t kMaxGangWarps = 8;
 constexpr size_t kMaxGangLanes = size_t{kMaxGangWarps} * kMaxLanes;
 
 struct Pattern {
-  // How each 16 lanes lie, were these the distances between addresses.
+  // The layout of each 16 consecutive lanes, if the distances are taken as byte offsets.
   enum Pieces : uint8_t { kSameWord, kConsecutiveWords, kIrregular };
   static constexpr int kPieceLanes = 16;
   static constexpr int32_t kMaxDistance = 1 << 29;
@@ -25,24 +26,24 @@ struct Pattern {
   uint32_t lanes = 0;
   int32_t lowest = 0;
   int32_t highest = 0;
-  int32_t step = 0;   // if each lane is this far from the one before, and otherwise 0
-  uint32_t bits = 0;  // those that are set in any distance
+  int32_t step = 0;   // the constant stride between lanes, or 0 if there is none
+  uint32_t bits = 0;  // the OR of all distances, for checking alignment
   Pieces pieces = kSameWord;
 
   bool operator==(const Pattern&) const = default;
 };
 
-// For a gang of any size.
+// The pattern of a value that is the same in all lanes. It suits a gang of any size.
 inline constexpr Pattern kUniform;
 
-// Keeps each pattern once, for the length of a launch. Making one takes far longer than an
-// instruction does, so they are rationed by `instructions`, the launch's count so far. The
-// functions return null when the ration is spent, or when lanes lie too far apart.
+// Interns patterns for the duration of a launch. Making one takes far longer than an instruction,
+// so there is a budget, which grows with `instructions`, the launch's count so far. The functions
+// return null when the budget is spent, or when the lanes' values are too far apart.
 class Patterns {
  public:
   const Pattern* find(std::span<const int64_t> distances, uint64_t instructions);
 
-  // a * factor + b, of which one at least is not uniform.
+  // Returns a * factor + b. At least one of a and b must not be uniform.
   const Pattern* combine(const Pattern* a, int32_t factor, const Pattern* b,
                          uint64_t instructions) {
     const auto hash =

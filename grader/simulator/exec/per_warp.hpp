@@ -1,14 +1,15 @@
+// Storage in which an observer keeps its own state for each warp of each resident block.
 #pragma once
 
 #include "simulator/exec/warp.hpp"
 
 namespace warplab::sim {
 
-// An observer's own state for each warp of each resident block.
 template <typename State>
 class PerWarp {
  public:
-  // Returns the block's states as its slot's last block left them.
+  // Returns the states of a block that is starting. They still hold what the previous block in its
+  // slot left, so the caller must reset them.
   std::vector<State>& start(const Block& block) {
     if (slots_.size() <= block.slot) slots_.resize(block.slot + 1);
     slots_[block.slot].resize(block.warps.size());

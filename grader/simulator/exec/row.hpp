@@ -1,4 +1,5 @@
-// How registers lie in memory: as rows, with a value for each lane of a warp.
+// The layout of registers in the host's memory. Each register is a row, with one value for each
+// lane of a warp.
 #pragma once
 
 #include <array>
@@ -16,7 +17,8 @@ constexpr uint32_t lanes_in_group(Mask mask, int group) {
   return static_cast<uint32_t>(mask >> group * kGroupLanes);
 }
 
-// Most values have 32 bits, so the high halves lie apart, and most code never touches them.
+// Most values have 32 bits, so the high halves are stored apart, where most code never touches
+// them.
 struct alignas(64) LaneGroup {
   std::array<uint32_t, kGroupLanes> low;
   std::array<uint32_t, kGroupLanes> high;

@@ -1,4 +1,4 @@
-// Loads, stores and atomics of any shape, a lane at a time and from the lowest up.
+// Performs loads, stores and atomics of any shape, one lane at a time, starting with the lowest.
 #include "simulator/exec/addressing.hpp"
 #include "simulator/ir/definition.hpp"
 #include "simulator/ir/semantics/floats.hpp"
@@ -7,7 +7,8 @@
 namespace warplab::sim {
 namespace {
 
-// An access's values of type T. Local memory keeps the two words of a wide one apart.
+// Reads and writes the values of type T that an access addresses. Local memory interleaves the
+// lanes word by word, so there the two words of a 64-bit value are not adjacent.
 template <class T, bool kLocal>
 class Values {
  public:

@@ -85,7 +85,7 @@ void Scheduler::admit() {
   block.barriers = {};
   for (const Region& region : block.shared) {
     std::memset(region.bytes.data(), kPoison & 0xff, region.size);
-    machine_.instructions += region.size / 1024;  // so that the limit bounds this work too
+    machine_.instructions += region.size / 1024;  // charged to the instruction limit
   }
   for (Warp& warp : block.warps) warp.watchers = 0;
   block.observers->on_block_start(block);
@@ -93,8 +93,9 @@ void Scheduler::admit() {
   if (lets_blocks_overtake()) run_to_first_atomic(block);
 }
 
-// Blocks that draw tickets undo a reversed order of starts. So each is set aside once it has its
-// ticket, and the one with the latest ticket goes on first.
+// Reversing the order in which blocks start has no effect on a kernel that numbers its blocks with
+// an atomic ticket. So under that schedule each block is paused once it has its ticket, and the one
+// with the latest ticket continues first.
 bool Scheduler::lets_blocks_overtake() const {
   const Kernel& kernel = *machine_.launch.kernel;
   return machine_.schedule == Schedule::kReverse && kernel.depends_on_order &&
@@ -113,8 +114,9 @@ size_t Scheduler::turn_of(size_t position, size_t count, uint64_t rotation) cons
   return rotation == 0 ? position : (position + rotation) % count;
 }
 
-// Gangs change what a racy kernel computes, and which threads a finding names. So they are left out
-// where faults mostly show first, in the first blocks and the last, and once one has shown.
+// Gangs change what a racy kernel computes, and which threads a finding names. So under the
+// checkers they are not used in the first two blocks and the last, where faults usually show first,
+// unless the block runs for long. Nor are they used once an error has been found.
 bool Scheduler::may_form_gangs(const Block& block) const {
   constexpr uint64_t kLongBlock = 100'000;  // in instructions
   if (machine_.schedule != Schedule::kLockstep || block.observers->wants_warps_in_order)
@@ -124,6 +126,7 @@ bool Scheduler::may_form_gangs(const Block& block) const {
          machine_.instructions - machine_.last_block_end > kLongBlock;
 }
 
+// Gives each warp of the block one turn. Returns whether any lane ran that is not spinning.
 bool Scheduler::run_pass(Block& block) {
   const size_t count = block.warps.size();
   const uint64_t rotation =
@@ -158,7 +161,8 @@ Scheduler::BlockStatus Scheduler::run_block(Block& block) {
   return kStuck;
 }
 
-// Where other cores run earlier blocks, one of those may yet do what this one waits for.
+// Reports a deadlock. If other cores are running earlier blocks, one of those may still unblock
+// this one, so the first call only waits for them.
 void Scheduler::stop_deadlocked() {
   if (machine_.turn != nullptr && !std::exchange(has_waited_for_turn_, true)) {
     machine_.take_turn();
@@ -199,6 +203,7 @@ void Scheduler::run(uint64_t count, const std::function<bool()>& has_enough) {
     });
 
     const bool all_wait = status_counts[kFinished] + status_counts[kWorking] == 0;
+    // While every resident block waits, double their number, in case they wait for a later block.
     wanted = all_wait ? 2 * resident_.size() : usual;
     const bool can_admit = started < end && resident_.size() < most_resident_;
     if (all_wait && status_counts[kWaiting] == 0 && version == machine_.global_version &&

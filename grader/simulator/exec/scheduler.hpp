@@ -1,5 +1,6 @@
-// Runs the blocks of a launch. Another block is admitted only when all running ones wait, up to the
-// number that a real card holds: any more, and a barrier across blocks would seem to work.
+// Schedules the blocks of a launch. Normally one block runs at a time, and more are admitted only
+// when all the resident ones wait. It never admits more than a real card holds, since a grid-wide
+// barrier that hangs on the card would then seem to work.
 #pragma once
 
 #include <deque>
@@ -21,7 +22,7 @@ class Scheduler {
   // `has_enough` says so while no block is running. Throws Stopped.
   void run(uint64_t count, const std::function<bool()>& has_enough = {});
 
-  // Holds the run to its limits once more, as of the end of the block that ran last.
+  // Checks the instruction limits once more, after the last block has ended.
   void check_limits_after_last_block();
 
  private:

@@ -1,4 +1,5 @@
-// The values that instructions take from the launch, the block and the warp.
+// Computes the values that instructions read from the launch, the block and the warp: special
+// registers, kernel parameters and frame addresses.
 #pragma once
 
 #include <cstring>
@@ -50,7 +51,8 @@ inline uint64_t read_special(SpecialRegister special, const Step& step, int lane
   return 0;  // see uniform_result
 }
 
-// The decoder has checked that a parameter lies within the launch's.
+// Computes an instruction for which has_uniform_result holds. The decoder has already checked the
+// bounds of a parameter's load.
 inline uint64_t uniform_result(const Instruction& instruction, const Step& step) {
   if (instruction.op == Op::kFrameAddress) {
     return instruction.offset + (instruction.index == kNowhere

@@ -5,8 +5,8 @@
 namespace warplab::sim {
 namespace {
 
-// A loop that polls memory but cannot be proven to spin (it counts its tries, say) yields this
-// often.
+// A loop that polls memory but cannot be proven to spin, such as one with a limit on its tries,
+// yields after this many iterations.
 constexpr uint32_t kPollsBeforeYielding = 1024;
 constexpr size_t kMaxVisits = 2 * kMaxLanes;
 constexpr uint32_t kEagerComparisons = 4;
@@ -26,7 +26,7 @@ uint64_t with_local_memory(uint64_t state, const Step& step) {
     const uint32_t* row = words + step.warp.stack_offset(offset, 0) / 4;
     for (const int lane : LanesOf(step.mask)) state = scramble(state ^ row[lane]) + 1;
   }
-  // This is work done on the kernel's behalf, so its limit has to cover it.
+  // Hashing a large frame takes time, so it is charged to the instruction limit.
   step.machine.instructions += step.frame->frame_end() / 64;
   return state;
 }
@@ -35,7 +35,8 @@ uint64_t nesting_of(const Step& step, const Loop& loop) {
   return uint64_t{step.frame->depth} << 32 | (UINT32_MAX - loop.size);
 }
 
-// A new round of a loop starts the loops inside it afresh, so their visits are forgotten.
+// Returns the record of these lanes' last visit to the loop. A new iteration restarts the loops
+// inside it, so their records are dropped.
 LoopVisit& visit_of(const Step& step, const Instruction& loop_head, const Loop& loop) {
   const Site site = step.frame->site_of(loop_head);
   std::vector<LoopVisit>& visits = step.warp.loop_visits;
@@ -67,7 +68,8 @@ bool is_spinning(const Step& step, const Instruction& loop_head, const Loop& loo
     return false;
   }
 
-  // A loop whose counter is in local memory gets here every round: look ever less often.
+  // A loop whose counter is in local memory gets here in every iteration, and the full comparison
+  // is slow. So after the first few iterations it is made only now and then.
   const uint32_t round = visit.misses++;
   if (round >= kEagerComparisons && round % kComparisonInterval != 0) return false;
   const uint64_t whole = with_local_memory(state_of(step, loop, step.mask), step);
@@ -101,7 +103,7 @@ bool quick_check_shows_progress(Gang& gang, const Instruction& loop_head) {
   }
   const uint32_t place = frame.first_loop + loop_head.index;
   if (warp.loop_hashes[place] == hash) return false;
-  // A member that later leads a gang must not compare with what it saw when it last led one.
+  // Update every warp, so that one that later leads a gang does not compare with a stale hash.
   for (Warp& member : gang.warps()) member.loop_hashes[place] = hash;
   if (loop.polls) {
     const auto is_due = [](const Warp& member) {

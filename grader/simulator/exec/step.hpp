@@ -1,4 +1,4 @@
-// Some lanes of a warp, as they run.
+// The context in which an instruction executes: a warp, its active lanes, and the running call.
 #pragma once
 
 #include "simulator/exec/warp.hpp"

@@ -15,7 +15,7 @@ Temporaries::Temporaries(const Function& function, bool is_kernel)
     return operand >= static_cast<Operand>(function.first_temporary);
   };
 
-  std::set<Operand> live;      // before the instruction that was looked at last
+  std::set<Operand> live;      // live before the instruction last visited
   std::set<Operand> ending;    // that instruction is the last to read these
   std::set<Operand> unmarked;  // those of `live` that are not yet known to be shared
   for (size_t pc = function.code.size(); pc-- > 0;) {

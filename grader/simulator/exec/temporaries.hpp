@@ -1,4 +1,5 @@
-// What the executor may do with the registers that never outlive a basic block.
+// Analyses temporaries, the registers that never outlive a basic block, to find where the executor
+// can skip masking and fuse instructions.
 #pragma once
 
 #include <optional>
@@ -11,14 +12,16 @@ class Temporaries {
  public:
   Temporaries(const Function& function, bool is_kernel);
 
-  // Whether the lanes that are not running may have values in the register. Calls made by different
-  // lanes use the same rows, so only a kernel has any that are not shared.
+  // Whether inactive lanes may hold live values in the register, so that a write must be masked.
+  // Calls made by different lanes use the same rows, so in a function other than a kernel this is
+  // always true.
   bool is_shared(Operand reg) const { return shared_[reg]; }
 
   // Whether only the next instruction reads the result of the one at `pc`.
   bool feeds_only_next(uint32_t pc) const { return feeds_only_next_[pc]; }
 
-  // By instruction. False where it steers, and no temporary is read after it.
+  // For each instruction, whether a gang that stops there must materialise its temporaries. It need
+  // not at a control-flow instruction after which none is read.
   const std::vector<bool>& needed() const { return needed_; }
 
  private:
@@ -27,7 +30,8 @@ class Temporaries {
   std::vector<bool> feeds_only_next_;
 };
 
-// Instructions that work out the address of an array's element, and the one that can replace them.
+// A kAddScaled that can replace the `length` instructions that compute the address of an array's
+// element.
 struct ScaledIndex {
   Instruction sum;
   uint32_t length;

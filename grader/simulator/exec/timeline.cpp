@@ -5,8 +5,8 @@
 namespace warplab::sim {
 namespace {
 
-// One call finds the same work "not ready" this many times, and then complete. So a program that
-// ignores the answer has a race, and one that polls soon goes on.
+// A query reports the same work as "not ready" this many times, and then as complete. So a program
+// that ignores the answer has a race, and one that polls soon continues.
 constexpr int kFailedPolls = 3;
 // This ends a loop that adds to the work that it polls.
 constexpr size_t kMaxPolls = 1000;
@@ -19,7 +19,8 @@ uint32_t entry(const std::vector<uint32_t>& clock, size_t stream) {
 
 Timeline::Timeline() : streams_{{StreamKind::kLegacy}, {StreamKind::kHost}} {}
 
-// A stream that took the number of one with unfinished work would seem to wait for that work.
+// Only the number of a stream whose work is finished is reused, since the new stream would
+// otherwise seem to wait for that work.
 uint32_t Timeline::add_stream(StreamKind kind) {
   auto reused = std::find_if(removed_streams_.begin(), removed_streams_.end(), [&](uint32_t old) {
     return entry(streams_[old].clock, old) <= entry(host_, old);

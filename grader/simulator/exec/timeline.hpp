@@ -1,5 +1,6 @@
-// The order that streams, events and host waits put on launches and copies. The simulator runs each
-// of those at once, in the order of the calls; this says which of them a GPU could overlap.
+// The happens-before order that streams, events and host waits impose on launches and copies. The
+// simulator runs each of those at once, in the order of the calls. The timeline says which of them
+// a GPU could overlap.
 #pragma once
 
 #include <cstddef>
@@ -16,11 +17,12 @@ enum class StreamKind : uint8_t { kLegacy, kPerThread, kBlocking, kNonBlocking, 
 
 class Timeline {
  public:
-  // A vector clock: for each stream, one more than the latest of its operations in a set.
+  // A vector clock, which stands for a set of operations. For each stream it holds one more than
+  // the number of that stream's latest operation in the set.
   using Clock = std::vector<uint32_t>;
 
   static constexpr uint32_t kDefaultStream = 0;
-  // Every stream and event has a clock with an entry for every stream.
+  // The limit exists because every stream and event has a clock with an entry for every stream.
   static constexpr size_t kMaxStreams = 1024;
 
   Timeline();
@@ -36,7 +38,7 @@ class Timeline {
   size_t operation_count() const { return operations_.size(); }
   size_t event_count() const { return events_.size(); }
 
-  // These number a new operation, which becomes the current one.
+  // These start a new operation, make it the current one, and return its number.
   uint32_t begin(uint32_t stream);
   uint32_t begin_on_host();
   uint32_t begin_in_callback(uint32_t callback);
@@ -57,11 +59,13 @@ class Timeline {
   void host_waits_for_stream(uint32_t stream) { host_waits_for(work_before_next_in(stream)); }
   void host_waits_for_all() { host_waits_for(all_work()); }
 
-  // Returns whether the work is complete. Only if it is has the host waited for it.
+  // Answers a query such as cudaStreamQuery: returns whether `work` is complete. If it is, the host
+  // counts as having waited for it.
   bool answer(const HostCall& query, const Clock& work);
 
-  // A callback is known by its operation. Once it has started it may have signalled the host
-  // through ordinary memory, unseen, so the host then counts as having waited for it.
+  // A callback is identified by the number of its operation. Once it has started, it may signal the
+  // host through ordinary memory, which the simulator cannot see. So from then on the host counts
+  // as having waited for it.
   uint32_t queue_callback(uint32_t stream);
   void start_callback(uint32_t callback) { host_waits_for(unfinished_callbacks_.at(callback)); }
   void end_callback(uint32_t callback) { unfinished_callbacks_.erase(callback); }
@@ -72,7 +76,8 @@ class Timeline {
   bool host_has_waited_for(uint32_t operation) const { return covers(host_, operation); }
   bool is_idle() const;
 
-  // Every operation before this one precedes the current one.
+  // Returns the oldest operation that may overlap the current one. All earlier ones happen before
+  // it.
   uint32_t oldest_concurrent() const;
 
  private:
@@ -84,7 +89,7 @@ class Timeline {
   struct Stream {
     StreamKind kind;
     Clock clock = {};
-    std::vector<uint32_t> work = {};  // its operations, but for records and waits
+    std::vector<uint32_t> work = {};  // its operations, except records and waits
 
     bool is_blocking() const { return kind < StreamKind::kNonBlocking; }
   };

@@ -1,4 +1,5 @@
-// The handlers that exist once for each of the host's vector instruction sets.
+// The table of micro-op handlers that is compiled once for each of the host's vector instruction
+// sets. The code is under vector/.
 #pragma once
 
 #include <string_view>
@@ -13,7 +14,7 @@ namespace warplab::sim {
 struct WarpCollective;
 
 struct VectorUnit {
-  // Those that work on a whole warp at once.
+  // The handlers that work on a whole warp at once. The others work on one group of 32 lanes.
   struct WarpHandlers {
     Handler load_word;  // one value of 32 bits
     Handler store_word;
@@ -33,13 +34,14 @@ struct VectorUnit {
   Handler thread_position;
   std::array<Handler, 2> load_frame;  // for all lanes, and for only the active ones
   std::array<Handler, 2> store_frame;
+  // The first is for warps of 32 lanes, and the second for warps of 64.
   std::array<WarpHandlers, kMaxGroups> by_groups;
 
   // `row` is in the gang's first warp.
   void (*write_affine)(LaneGroup* row, const Gang& gang, Affine value, bool wide);
   bool (*holds_affine)(const LaneGroup* row, const Gang& gang, Affine value, bool wide);
 
-  // For the rest of the executor. Each works on the 32 words of a group.
+  // These are helpers for the rest of the executor. Each works on the 32 words of a group.
   void (*copy)(void* to, const void* from, uint32_t lanes);
   uint32_t (*nonzero)(const uint32_t* words);
   uint32_t (*lanes_with_low_bit)(const uint32_t* words);
@@ -49,7 +51,7 @@ struct VectorUnit {
   void (*shuffle)(WarpCollective& collective, const Row* inputs, int width);
 };
 
-// Those that this processor can run, fastest first. The last runs on any.
+// Returns the units that this processor can run, fastest first. The last runs on any processor.
 std::vector<const VectorUnit*> vector_units();
 
 // Null where the processor lacks the instructions.

@@ -16,7 +16,7 @@ struct Path {
 
   const CallFrame* frame = nullptr;
   uint32_t pc = 0;
-  uint32_t reconvergence = kNowhere;  // the innermost one ahead
+  uint32_t reconvergence = kNowhere;  // the next point, in Warp::reconvergences
   Mask mask = 0;
   State state = kReady;
 
@@ -28,7 +28,7 @@ inline const Path& path_of(std::span<const Path> paths, int lane) {
   return *std::ranges::find_if(paths, [&](const Path& path) { return has_lane(path.mask, lane); });
 }
 
-// A point where lanes that a branch parted wait for each other, as long as the others can move.
+// A point at which diverged lanes wait for each other, unless the awaited lanes are blocked.
 struct ReconvergencePoint {
   const CallFrame* frame = nullptr;
   uint32_t pc = 0;
@@ -49,7 +49,7 @@ struct LoopVisit {
   uint32_t misses = 0;
 };
 
-// For Warp::loop_hashes: a value that the first round of a loop is unlikely to have.
+// The initial value of Warp::loop_hashes, which a loop's first iteration is unlikely to match.
 constexpr uint32_t kNoLoopHash = 0x9e3779b9;
 
 // The last access on which the exit of a loop depended.
@@ -70,11 +70,11 @@ struct ClockReads {
 
 constexpr uint32_t kBarriersInABlock = 16;
 
-// The masks have a bit for each warp.
+// The state of one numbered barrier. The masks have a bit for each warp.
 struct NumberedBarrier {
   Mask arrived = 0;
   Mask waiting = 0;
-  uint32_t arrivals = 0;  // in threads, of which each warp counts as a whole one's
+  uint32_t arrivals = 0;  // in threads; even a short warp counts as a full one
   uint32_t expected = 0;  // 0 for all that have not exited
 };
 
@@ -93,13 +93,13 @@ struct Warp {
   // threadIdx.x, y and z, and the lane's own number: in the order of SpecialRegister.
   alignas(64) std::array<std::array<uint32_t, kMaxLanes>, 4> positions = {};
 
-  // The threads' local memory, as a row of lanes for each of its words.
+  // The threads' local memory. It is interleaved: each word is a row, with a value for each lane.
   Region stack{.space = Space::kLocal};
-  // For each word, the lanes in which it has a value. Only a checker ever clears a bit.
+  // For each word of the stack, the lanes in which it is initialised. Only a checker clears a bit.
   std::vector<Mask> stack_set;
   uint64_t stack_used = 0;  // in bytes, by this block
 
-  // An observer counts itself in here to be told of every instruction of this warp.
+  // An observer increments this to receive on_instruction for every instruction of this warp.
   uint32_t watchers = 0;
 
   std::vector<LoopVisit> loop_visits;
@@ -109,7 +109,7 @@ struct Warp {
   uint64_t spinning_version = 0;
   uint32_t polls = 0;
   uint32_t failed_waits = 0;  // at mbarriers, since the last that succeeded
-  bool must_yield = false;    // at the next head of a loop, since such a wait has just failed
+  bool must_yield = false;    // at the next loop head, as such a wait has just failed
   ClockReads clock;
 
   uint32_t thread_of(int lane) const { return index * width + lane; }
@@ -117,7 +117,8 @@ struct Warp {
     return (local_offset / 4 * width + lane) * 4 + local_offset % 4;
   }
 
-  // Whether no observer need be told that `mask` loads, or stores, these whole words of the stack.
+  // Returns whether observers can be spared this load or store of whole words of the stack. A store
+  // also marks the words as initialised.
   bool may_skip_observers(uint64_t offset, uint32_t bytes, Mask mask, bool stores) {
     if (watchers != 0) return false;
     for (uint64_t word = offset / 4; word < (offset + bytes) / 4; ++word) {
@@ -167,8 +168,8 @@ struct Block {
   std::array<NumberedBarrier, kBarriersInABlock> barriers = {};
 
   // For the scheduler.
-  uint32_t idle_passes = 0;
-  bool is_polling = false;
+  uint32_t idle_passes = 0;  // consecutive passes in which only spinning lanes ran
+  bool is_polling = false;   // a loop has polled memory for so long that other blocks should run
   bool pauses_at_next_atomic = false;
   uint64_t seen_version = 0;
 };

@@ -7,7 +7,7 @@
 namespace warplab::sim {
 namespace {
 
-// Those of `path` that name the mask `named`.
+// Returns the lanes of `path` that pass `named` as their mask.
 Mask lanes_naming(const Machine& machine, const Warp& warp, const Path& path, Mask named) {
   const Instruction& instruction = path.instruction();
   const bool narrow = instruction.narrow_first || warp.width == 32;
@@ -51,7 +51,7 @@ void perform_collective(Machine& machine, Warp& warp, std::span<const Path> path
                        path.mask & present, i == 0 && (!shuffles || instruction.type.bytes == 8));
     }
   }
-  // News from a lane that still works may end the others' spinning.
+  // A result that comes from a lane that is not spinning may end the other lanes' loop.
   if ((present & ~spinning_lanes(machine, warp)) != 0 && !instruction.out.empty())
     warp.spinning &= ~present;
 }

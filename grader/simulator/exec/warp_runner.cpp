@@ -11,7 +11,7 @@
 namespace warplab::sim {
 namespace {
 
-// Runs one path, which is meanwhile not among its warp's.
+// Runs one path. While it runs, the path is not in Warp::paths.
 class PathRunner {
  public:
   PathRunner(Machine& machine, Warp& warp, const Path& path)
@@ -38,8 +38,8 @@ class PathRunner {
     return reconvergence.frame == path_.frame ? reconvergence.pc : kNowhere;
   }
 
-  // Runs up to the reconvergence point, or to an instruction that steers. Returns false if
-  // interrupted.
+  // Runs up to the reconvergence point, or to a control-flow instruction that the micro-ops leave
+  // to this class. Returns false if the schedule interrupted it.
   bool run_straight() {
     gang_.frame = path_.frame;
     gang_.mask = path_.mask;
@@ -130,7 +130,7 @@ class PathRunner {
   Machine& machine_;
   Warp& warp_;
   Path path_;
-  Gang gang_;  // of one
+  Gang gang_;  // a gang of one warp
 };
 
 bool any_path_is(const Warp& warp, Path::State state) {
@@ -138,7 +138,8 @@ bool any_path_is(const Warp& warp, Path::State state) {
                      [&](const Path& path) { return path.state == state; });
 }
 
-// No path is ready. Returns whether one can be made so without another warp's help.
+// Called when no path is ready. Tries to make one ready without another warp's help, and returns
+// whether it did.
 bool unblock(Machine& machine, Warp& warp) {
   const bool at_warp_operation = any_path_is(warp, Path::kAtWarpOperation);
   if (at_warp_operation && complete_warp_operations(machine, warp)) return true;

@@ -1,4 +1,4 @@
-// Runs one warp until all its lanes have exited, wait or spin.
+// Runs one warp, path by path, until each of its lanes has exited, is waiting or is spinning.
 #pragma once
 
 #include "simulator/exec/machine.hpp"

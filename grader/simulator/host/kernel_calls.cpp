@@ -7,6 +7,7 @@
 namespace warplab::sim {
 namespace {
 
+// Returns a device attribute, or nothing if it is unknown. What the spec lacks is as on an H100.
 std::optional<uint64_t> value_of(uint64_t attribute, const DeviceSpec& spec, int warp_size) {
   // clang-format off
   switch (attribute) {
@@ -79,7 +80,7 @@ std::optional<uint64_t> value_of(uint64_t attribute, const DeviceSpec& spec, int
   // clang-format on
 }
 
-// Why a card refuses a launch.
+// Returns the error code for a launch that the device has refused.
 cudaError_t error_of(const DeviceSpec& spec, const LaunchRequest& launch, const Kernel& kernel) {
   const uint64_t threads = launch.block.count();
   const bool block_fits = threads != 0 && threads <= kMostThreadsInABlock &&
@@ -160,7 +161,8 @@ void Server::describe_kernel() {
   const uint64_t threads = kernel.max_threads != 0 ? kernel.max_threads : kMostThreadsInABlock;
   const uint64_t spare =
       kUsualSharedBytes - std::min<uint64_t>(kernel.static_shared_bytes, kUsualSharedBytes);
-  // PTX does not say how many registers a kernel needs: these are the most that limit nothing.
+  // PTX does not say how many registers a kernel needs. This reports 32, the most that does not
+  // limit occupancy.
   const std::array<uint64_t, 5> facts = {kernel.static_shared_bytes, threads, 32,
                                          std::max(pair.allowed_dynamic_shared, spare),
                                          device_.setup().spec.architecture};

@@ -94,7 +94,8 @@ void Server::memory_info() {
   reply({.value = argument(0) != 0 ? device_.free_bytes() : device_.setup().limits.device_bytes});
 }
 
-// Managed and pinned memory can stand on either side.
+// Reports a copy whose stated direction contradicts its pointers, and then returns false. Managed
+// and pinned memory count as either host or device memory.
 bool Server::check_direction(bool to_device, bool from_device, const Region* to,
                              const Region* from) {
   const auto fits = [](bool on_device, const Region* region) {
@@ -137,8 +138,9 @@ void Server::copy() {
   spend(bytes / kBytesPerInstruction);
   seconds_outside_kernels_ += static_cast<double>(bytes) / kCopiedBytesPerSecond;
 
-  // A copy to ordinary host memory, or within the host, is always done on return. One from ordinary
-  // memory may not have landed yet, and one within the device is never waited for.
+  // A copy to pageable host memory, or from host to host, is always complete when the call returns.
+  // A copy from pageable memory may return before the data arrives, and one from device to device
+  // never blocks the host.
   Timeline& timeline = device_.timeline();
   const bool is_async = argument(4) != protocol::kNoStream;
   const auto is_shared = [](const MemoryRange& side) {
@@ -157,6 +159,8 @@ void Server::copy() {
 
   if (to.region != nullptr && from.region != nullptr)
     std::memmove(bytes_of(to, bytes).data(), bytes_of(from, bytes).data(), bytes);
+  // The process can see managed and pinned memory directly, so it must wait until the bytes are
+  // there.
   const bool confirms = from.region == nullptr && is_shared(to);
   reply({.value = confirms ? 1U : 0U, .shows_output = waits});
   if (to.region != nullptr && from.region == nullptr) receive(bytes_of(to, bytes));
@@ -211,7 +215,8 @@ void Server::reset() {
   }
   mappings_.clear();
   destroy_streams_and_events();
-  // The checked program comes last, since the variables that both have hold its addresses.
+  // The checked program comes last, so that pointers in the variables that both programs share end
+  // up with its addresses.
   for (Program* program : {device_.setup().optimised, device_.setup().checked}) {
     if (program != nullptr)
       spend(reset_variables(*program, device_.memory()) / kBytesPerInstruction);

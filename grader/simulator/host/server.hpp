@@ -1,4 +1,5 @@
-// Carries out the runtime calls of a program's host code on a simulated device.
+// Serves the CUDA runtime calls of a program's host code, which runs in another process, on a
+// simulated device. The messages are defined in runtime/protocol.hpp, and are untrusted input.
 #pragma once
 
 #include <map>
@@ -25,7 +26,7 @@ class Server {
 
   Server(Device& device, Channel& channel) : device_(device), channel_(channel) {}
 
-  // Whatever the process sends, this returns rather than throws.
+  // Serves calls until the process pauses or ends. It does not throw, whatever the process sends.
   Pause serve();
 
   // Answers kWaitsForCaller, and serves on.
@@ -34,9 +35,11 @@ class Server {
   const std::optional<FatalSignal>& fatal_signal() const { return fatal_signal_; }
 
  private:
+  // These are thrown to abandon a call, and are caught in serve and serve_one.
   struct Closed {};
   struct Malformed {};
   struct BadHandle {};  // an argument names no stream or event
+  // A queued host function must run before this call can. The process runs it and then retries.
   struct CallbackDue {
     uint32_t callback;
   };
@@ -50,7 +53,7 @@ class Server {
   };
 
   struct Stream {
-    uint32_t number;  // on the timeline
+    uint32_t number;  // on the Timeline
     StreamKind kind;
     uint64_t priority = 0;
   };
@@ -98,7 +101,7 @@ class Server {
   const Stream& stream_at(size_t index) const;
   Event& event_at(size_t index);
   uint32_t unfinished_callback(uint64_t number);
-  // These throw CallbackDue, and so come before a call has any effect.
+  // These three may throw CallbackDue, so a call must use them before it has any effect.
   void require_callbacks_in(const Timeline::Clock& work);
   uint32_t ready_stream_at(size_t index);
   void wait_for(const Timeline::Clock& work);

@@ -97,7 +97,7 @@ void Server::destroy_event() {
   reply({});
 }
 
-// The program did not create its threads' own streams, so they stay.
+// The per-thread default streams survive a reset, since the program did not create them.
 void Server::destroy_streams_and_events() {
   Timeline& timeline = device_.timeline();
   std::erase_if(streams_, [&](const auto& entry) {

@@ -1,4 +1,5 @@
-// What a lanewise opcode does to the values of one lane.
+// Looks up the scalar form of a lanewise opcode: a function from one lane's inputs to its result,
+// made from the definitions under semantics/.
 #pragma once
 
 #include <array>

@@ -1,4 +1,4 @@
-// A function of the intermediate form, and a kernel with all that it calls.
+// Functions and kernels in the intermediate form, with what the passes have found out about them.
 #pragma once
 
 #include <array>
@@ -11,15 +11,15 @@
 namespace warplab::sim {
 
 struct Loop {
-  std::vector<Operand> state;      // the registers that make one round differ from the next
-  std::vector<uint32_t> counters;  // where in the frame it stores what its exit depends on
+  std::vector<Operand> state;      // the registers that distinguish one iteration from the next
+  std::vector<uint32_t> counters;  // frame offsets of the variables that its exit test depends on
   uint32_t size = 0;               // in basic blocks: an enclosing loop is larger
   bool polls = false;              // its exit depends on memory that another thread could change
 };
 
-// What a thread misses by leaving a branch along one edge rather than the other.
+// The synchronisation that a thread skips by taking one edge of a branch rather than the other.
 struct SkippedWaits {
-  std::vector<uint32_t> skipped;  // barriers, warp operations and calls
+  std::vector<uint32_t> skipped;  // positions of barriers, warp operations and calls
   bool only_returns = false;      // nothing but the function's return lies along this edge
 };
 
@@ -32,9 +32,10 @@ struct Stop {
 
 // What a function, or a kernel with all that it calls, makes use of.
 struct Features {
-  bool orders_by_atomics = false;  // fences, acquires or releases
+  bool orders_by_atomics = false;  // it has a fence, an acquire or a release
   bool syncs_warps = false;
   bool syncs_grid = false;
+  // It has a barrier other than __syncthreads(): see Instruction::is_numbered_barrier.
   bool numbers_barriers = false;
   bool uses_mbarriers = false;
   bool reads_active_mask = false;
@@ -55,7 +56,8 @@ struct Function {
   uint64_t frame_bytes = 0;
   std::vector<ptx::Declaration> locals;  // in the frame, as far as debug information tells
 
-  // Aggregates travel by address, the result's as a last parameter.
+  // A struct is passed by its address. If the result is a struct, its address is the last
+  // parameter.
   std::vector<Operand> parameters;
 
   std::vector<Loop> loops;
@@ -73,8 +75,8 @@ struct Kernel {
   const Function* function = nullptr;
   std::vector<KernelParameter> parameters;
   uint32_t parameter_bytes = 0;
-  std::vector<ptx::Declaration>
-      pointers;  // among the parameters, as far as debug information tells
+  // The parameters that are pointers, as far as debug information tells.
+  std::vector<ptx::Declaration> pointers;
   uint64_t max_threads = 0;
   uint64_t static_shared_bytes = 0;
   Features features;

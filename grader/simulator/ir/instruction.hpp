@@ -1,5 +1,5 @@
-// An instruction of the intermediate form: plain data, which passes, observers and the executor
-// read.
+// An instruction of the intermediate form. It is plain data, which the passes annotate, and the
+// executor and the observers read.
 #pragma once
 
 #include <cstdint>
@@ -16,21 +16,25 @@ constexpr Type kU32{Type::kUnsigned, 4};
 constexpr Type kU64{Type::kUnsigned, 8};
 constexpr Type kPredicate{Type::kPredicate, 1};
 
-// The same bits, for operations that do not care what they mean.
+// The unsigned type of the same size, for operations that only move bits.
 constexpr Type as_unsigned(Type type) { return {Type::kUnsigned, type.bytes}; }
 
-// How a value of `type` lies in memory: only integers are extended by their sign.
+// The type as which a value is loaded: signed integers are sign-extended, and all else
+// zero-extended.
 constexpr Type as_stored(Type type) {
   return type.kind == Type::kSigned ? type : as_unsigned(type);
 }
 
-// A register of the running function, or, when negative, the constant ~operand. Either has up to 64
-// bits for each lane. Readers ignore the bits beyond their type.
+// The number of a register of the running function or, if negative, the constant
+// Function::constants[~operand]. Either holds up to 64 bits for each lane. An instruction ignores
+// the bits beyond its type.
 using Operand = int32_t;
 constexpr bool is_register(Operand operand) { return operand >= 0; }
 
+// Marks an index or a position in the code as absent.
 constexpr uint32_t kNowhere = UINT32_MAX;
 
+// The kind of an instruction, which decides how it is executed. What it computes is its Opcode.
 enum class Op : uint8_t {
   // After these, the lanes go on to the next instruction.
   kCompute,       // out = opcode(in), with no other effect
@@ -42,7 +46,7 @@ enum class Op : uint8_t {
   kStore,         // memory at in[0] + offset = in[1...]
   kAtomic,        // out[0] = memory at in[0] + offset, which becomes opcode(out[0], in[1...])
   kEffect,        // fences and other points of order, printf and assert
-  // These steer: they decide where the lanes go on, and when.
+  // These are control flow: they decide where the lanes continue, and when.
   kJump,
   kBranch,  // to `target` where in[0] holds, else to `otherwise`
   kLoopHead,
@@ -54,15 +58,15 @@ enum class Op : uint8_t {
   kStop,           // ends the launch: a trap, a failed assert, or something unsupported
 };
 
-// How unset bits in the inputs reach the outputs.
+// How uninitialised (unset) bits in the inputs propagate to the outputs.
 enum class TaintRule : uint8_t {
-  kEverywhere,  // any unset bit spoils the whole result
+  kEverywhere,  // any unset bit taints the whole result
   kMoved,       // the bits of the first `data_inputs` inputs only change places
   kAnd,
   kOr,
   kXor,
   kSelect,
-  kUpward,  // as carries do: an unset bit spoils only those above it
+  kUpward,  // like a carry, an unset bit taints only the bits above it
 };
 
 // What an instruction asks of the hardware, for the cost model.
@@ -78,11 +82,11 @@ enum class CostClass : uint8_t {
 enum class Scope : uint8_t { kBlock, kDevice };
 enum class WarpOperation : uint8_t { kSync, kShuffle, kCombine };
 
-// What becomes of the value that a load, an atomic or a call yields.
+// How the result of a load, an atomic or a call is used.
 struct UseFlags {
   bool used = true;              // by something other than the function's return
   bool returned = false;         // it flows into the function's result
-  bool decides_loop = false;     // it flows into the exit test of a loop that reads it afresh
+  bool decides_loop = false;     // it flows into the exit test of a loop that reads it again
   bool seeds_loop = false;       // it is only the first value that such a loop tries
   bool precedes_swap = false;    // it decides whether, or with what, a compare-and-swap is tried
   bool decides_barrier = false;  // it decides whether a block barrier is reached
@@ -107,7 +111,7 @@ struct Instruction {
 
   uint32_t target = kNowhere;
   uint32_t otherwise = kNowhere;
-  uint32_t reconvergence = kNowhere;  // where the lanes that a branch parts meet again
+  uint32_t reconvergence = kNowhere;  // where lanes that diverge at this branch meet again
   uint32_t index = kNowhere;  // of the callee, the loop, the branch's skipped waits, or the stop
 
   TaintRule taint_rule = TaintRule::kEverywhere;
@@ -119,17 +123,18 @@ struct Instruction {
   UseFlags uses = {};
   bool in_loop = false;
   bool wide_result = true;        // something may read the high 32 bits of a result
-  uint64_t narrow_arguments = 0;  // of a call: a bit for each that has at most 32 bits
+  uint64_t narrow_arguments = 0;  // a call's arguments of at most 32 bits, as a mask
   bool narrow_first = false;      // in[0], an address or a mask, has 32 bits
   bool widens = false;            // a load into registers wider than its type
   bool in_frame = false;  // a load or store at the known `frame_offset` of this call's frame
   uint32_t frame_offset = 0;
-  bool copies_aggregate = false;     // one of several stores that copy a struct, padding and all
-  bool only_return_follows = false;  // for a call
-  bool swaps = false;                // a compare-and-swap, or a call that may come to one
-  bool is_async_copy = false;        // the load or the store that cp.async is made of
-  bool is_on_mbarrier = false;       // an access that an effect on the same mbarrier follows
-  bool is_aligned = false;           // a barrier that a warp's lanes must all reach at one place
+  bool copies_aggregate = false;  // one of several stores that copy a struct, padding and all
+  // The function returns straight after this call, barrier or warp operation.
+  bool only_return_follows = false;
+  bool swaps = false;           // a compare-and-swap, or a call that may reach one
+  bool is_async_copy = false;   // the load or the store that cp.async is made of
+  bool is_on_mbarrier = false;  // the access with which an mbarrier operation starts
+  bool is_aligned = false;      // a barrier that a warp's lanes must reach together
 
   ptx::Location location = {};
 
@@ -140,8 +145,10 @@ struct Instruction {
   uint32_t access_bytes() const { return static_cast<uint32_t>(elements()) * type.bytes; }
   bool accesses_memory() const { return op == Op::kLoad || op == Op::kStore || op == Op::kAtomic; }
   bool is_wide_argument(size_t i) const { return i >= 64 || (narrow_arguments >> i & 1) == 0; }
+  // PTX's memory model calls atomic and volatile accesses strong.
   bool is_strong() const { return ordering.atomic || ordering.is_volatile; }
-  // Any but __syncthreads(). in[1] is its number, and in[2] its count of threads, or 0 for all.
+  // True for any barrier other than __syncthreads(). Its number is in[1], and the count of threads
+  // that it waits for is in[2], where 0 means the whole block.
   bool is_numbered_barrier() const { return op == Op::kBarrier && in.size() == 3; }
   bool steers() const { return op >= Op::kJump; }
   WarpOperation warp_operation() const {

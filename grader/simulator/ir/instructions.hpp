@@ -1,5 +1,5 @@
-// The small instructions that both the decoder and the passes make. Where one has a result, the
-// caller supplies its register.
+// Builders for the small instructions that both the decoder and the passes emit. They leave `out`
+// empty: the caller supplies the result's register.
 #pragma once
 
 #include "simulator/ir/instruction.hpp"
@@ -35,6 +35,7 @@ inline Instruction compare_equal(Operand a, Operand b, Type type) {
   return {.opcode = Opcode::kEqual, .in = {a, b}, .type = type};
 }
 
+// Returns `replacement`, set to write `result` and to have the source location of `original`.
 inline Instruction with_result(const Instruction& original, Instruction replacement,
                                Operand result) {
   replacement.out = {result};

@@ -26,7 +26,7 @@ double log_gamma(double x) {
 
 double inverse_cube_root(double x) { return 1 / cbrt(x); }
 
-// The x within [-30, 30] at which a rising function reaches y, by bisection.
+// Finds by bisection the x in [-30, 30] at which an increasing function reaches y.
 template <class Function>
 double solve(Function function, double y) {
   double low = -30;
@@ -41,7 +41,7 @@ double solve(Function function, double y) {
 
 double inverse_erfc(double y) {
   if (std::isnan(y) || y <= 0 || y >= 2) return y == 0 ? INFINITY : y == 2 ? -INFINITY : NAN;
-  // erf keeps the digits near its zero, and erfc those in its tail.
+  // erf is the more accurate near x = 0, and erfc in the tail.
   if (y > 1) return -inverse_erfc(2 - y);
   if (y >= 0.5) return y == 1 ? 0 : solve([](double x) { return erf(x); }, 1 - y);
   return solve([](double x) { return -erfc(x); }, -y);

@@ -1,5 +1,6 @@
-// The 64 bits of an mbarrier, which PTX leaves opaque. From the lowest up, they hold the arrivals
-// that the present phase still needs, the arrivals that each phase needs, and the phase's number.
+// The layout of an mbarrier's 64 bits, which PTX leaves opaque. From the lowest bit up, they hold
+// the count of arrivals that the current phase still needs, the count that each phase needs, and
+// the number of the phase.
 #pragma once
 
 #include <cstdint>

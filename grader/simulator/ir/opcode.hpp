@@ -1,4 +1,5 @@
-// What an instruction computes. Together with a type, an opcode names one definition.
+// The opcodes, which say what an instruction computes. An opcode and a type together select one
+// definition.
 #pragma once
 
 #include <cstddef>
@@ -7,7 +8,8 @@
 namespace warplab::sim {
 
 enum class Opcode : uint8_t {
-  // Functions of one lane's values, each defined once, under semantics/.
+  // The lanewise opcodes come first. Each is a function of one lane's values, and must have a
+  // definition in the file under semantics/ that its group names.
 
   // semantics/integers.hpp
   kAdd,
@@ -36,7 +38,7 @@ enum class Opcode : uint8_t {
   kArriveOnMbarrier,
 
   // semantics/bits.hpp
-  kMove,
+  kMove,  // keep kMove to kXor together: is_bitwise tests for that range
   kSelect,
   kAnd,
   kOr,
@@ -129,9 +131,10 @@ enum class Opcode : uint8_t {
   kLoadParameter,  // from `offset` bytes into the launch's parameters
   kReadSpecial,    // the SpecialRegister `index`
   kFence,
-  kCommitCopies,   // the thread's asynchronous copies so far form a group
-  kWaitForCopies,  // of all but the `offset` latest groups; with `offset` kNowhere, for every copy
-  // For the mbarrier at in[0] + offset, which was found in the phase in[1]:
+  kCommitCopies,  // the thread's asynchronous copies so far form a group
+  // Waits for all but the `offset` latest groups, or for every copy if `offset` is kNowhere.
+  kWaitForCopies,
+  // These three concern the mbarrier at in[0] + offset, whose phase was read as in[1].
   kSignalPhase,          // the thread has arrived
   kSignalPhaseByCopies,  // the phase also waits for the thread's copies so far
   kObservePhase,         // where in[2] holds, the thread's wait is over
@@ -143,7 +146,8 @@ enum class Opcode : uint8_t {
   kShuffleUp,
   kShuffleDown,
   kShuffleButterfly,
-  kVoteBallot,  // the three after this also serve barriers that have a result
+  kVoteBallot,
+  // The next three also serve barriers that have a result, such as __syncthreads_count.
   kVoteAny,
   kVoteAll,
   kVoteCount,
@@ -155,7 +159,8 @@ enum class Opcode : uint8_t {
 constexpr size_t kLanewiseOpcodes = static_cast<size_t>(Opcode::kNone);
 constexpr bool is_lanewise(Opcode opcode) { return opcode < Opcode::kNone; }
 
-// Each bit of the result depends only on the same bit of the first two inputs.
+// Whether each bit of the result depends only on the same bit of the first two inputs. The executor
+// runs such an opcode on the two 32-bit halves of a register separately.
 constexpr bool is_bitwise(Opcode opcode) {
   return opcode >= Opcode::kMove && opcode <= Opcode::kXor;
 }

@@ -6,7 +6,7 @@
 namespace warplab::sim {
 namespace {
 
-// Each loop takes a few passes over its whole function.
+// Each loop costs a few passes over the whole function, so the product is limited.
 constexpr size_t kMaxLoopsTimesInstructions = 10'000'000;
 
 struct Located {
@@ -14,7 +14,7 @@ struct Located {
   uint32_t block;
 };
 
-// The instructions within `region` that some others depend on.
+// A backward slice: the instructions within `region` on which some seed instructions depend.
 class Slice {
  public:
   enum Dependences : uint8_t { kDataOnly, kDataAndControl };
@@ -33,7 +33,7 @@ class Slice {
     }
   }
 
-  // Keeps it from following values that pass between threads.
+  // Stops the slice from following values that pass between threads through memory.
   void stay_within_thread() { has_barrier_ = false; }
 
   template <typename Predicate>
@@ -73,7 +73,8 @@ class Slice {
     for (const Operand operand : instruction.in) {
       if (is_register(operand) && registers_.insert(operand).second) add_all(writers_, operand);
     }
-    // Beyond the frame, a value passes through memory only from one thread to its whole block.
+    // Outside the frame, a store is taken to feed a load only if the region has a barrier, as when
+    // one thread broadcasts a value to its block.
     if (instruction.op == Op::kLoad && (instruction.in_frame || has_barrier_) &&
         slots_.insert(slot_of(instruction)).second) {
       add_all(stores_, slot_of(instruction));
@@ -96,8 +97,8 @@ class Slice {
   std::vector<Located> pending_;
   std::unordered_set<Instruction*> instructions_;
   std::unordered_set<Operand> registers_;
-  std::unordered_set<uint32_t> slots_;   // whose stores are in the slice
-  std::unordered_set<uint32_t> blocks_;  // whose controllers are
+  std::unordered_set<uint32_t> slots_;   // whose stores are already in the slice
+  std::unordered_set<uint32_t> blocks_;  // whose controlling branches are already in it
 };
 
 bool has_effect(const Instruction& instruction) {
@@ -127,7 +128,8 @@ void trace_uses(ControlFlowGraph& graph, const FlowAnalysis& flow) {
   });
 }
 
-// Sets `flag` on all that decides whether, and with what, an instruction for which `is_goal` runs.
+// Sets `flag` on every instruction that decides whether, or with what operands, an instruction that
+// satisfies `is_goal` runs.
 void mark_deciders(ControlFlowGraph& graph, const FlowAnalysis& flow,
                    bool (*is_goal)(const Instruction&), bool UseFlags::*flag) {
   bool has_goal = false;
@@ -184,7 +186,9 @@ bool mark_deciding_reads(ControlFlowGraph& graph, const FlowAnalysis& flow, cons
   return true;
 }
 
-// A counter that nothing in the loop acts on is no part of its state.
+// Returns the registers that carry the loop's state between iterations. A counter on which no
+// effect in the loop depends is left out, so a wait loop that counts its tries is still seen to
+// spin.
 std::vector<Operand> state_of(ControlFlowGraph& graph, const FlowAnalysis& flow,
                               const NaturalLoop& loop, const std::set<Operand>& live_at_head) {
   Slice effects(graph, flow, loop.body, Slice::kDataOnly);
@@ -196,7 +200,7 @@ std::vector<Operand> state_of(ControlFlowGraph& graph, const FlowAnalysis& flow,
   return state;
 }
 
-// The line of a loop is that of the first thing it waits on or tests.
+// A loop is reported at the line of the first access or test in its head.
 ptx::Location location_of(const BasicBlock& head) {
   if (head.code.empty()) return {};
   const auto first_effect = std::find_if(head.code.begin(), head.code.end(), has_effect);

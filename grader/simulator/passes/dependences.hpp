@@ -1,4 +1,5 @@
-// Follows values backwards, to learn what a loop waits for and what becomes of each value read.
+// Uses backward slices to find what each loop's exit depends on, and how the result of each load,
+// atomic and call is used.
 #pragma once
 
 #include "simulator/passes/registers.hpp"

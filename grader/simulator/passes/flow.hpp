@@ -1,4 +1,4 @@
-// The shape of a function's control flow.
+// Control-flow analysis: post-dominators, control dependences and natural loops.
 #pragma once
 
 #include <set>
@@ -17,17 +17,18 @@ struct NaturalLoop {
 struct FlowAnalysis {
   std::vector<std::vector<uint32_t>> predecessors;
 
-  // The first block that every path from a block to the return must pass. Paths that end in a trap
-  // do not count; a block with no other kind has none.
+  // Each block's immediate post-dominator: the first block that every path from it to the return
+  // must pass. Paths that end in a trap are ignored, and a block that cannot return has kNowhere.
   std::vector<uint32_t> post_dominator;
   BlockSet can_return;
 
-  // The blocks whose branches decide whether a block runs.
+  // For each block, the blocks whose branches decide whether it runs.
   std::vector<std::vector<uint32_t>> control_dependences;
 
   std::set<std::pair<uint32_t, uint32_t>> back_edges;
   std::vector<NaturalLoop> loops;
-  // Where several loops share a head, as in `do { while (busy); } while (!taken);`, the smallest.
+  // Where several loops share a head, as in `do { while (busy); } while (!taken);`, `loops` has
+  // their union, and this has the smallest of them.
   std::vector<NaturalLoop> inner_loops;
 };
 

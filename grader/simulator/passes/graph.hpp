@@ -1,4 +1,5 @@
-// A function while it is being decoded: a graph of basic blocks over as many registers as it likes.
+// The form in which the decoder builds a function and the passes change it: a control-flow graph of
+// basic blocks, with any number of virtual registers.
 #pragma once
 
 #include <optional>
@@ -45,7 +46,8 @@ struct ControlFlowGraph {
     return constants[~operand];
   }
 
-  // A field of a register, `shift` bits up. The caller supplies the result register.
+  // These build instructions that read and replace the field of a register that starts at bit
+  // `shift`. The caller supplies the result's register.
   Instruction extract_field(Operand whole, uint64_t shift, Type field) {
     return {.opcode = shift == 0 ? Opcode::kExtend : Opcode::kExtractField,
             .in = shift == 0 ? std::vector{whole} : std::vector{whole, constant(shift)},

@@ -9,7 +9,8 @@
 namespace warplab::sim {
 namespace {
 
-// A struct is copied by several stores from one expression, or byte by byte in a loop.
+// Marks the stores that look like the copy of a struct: several stores from one expression, or
+// single bytes stored in a loop.
 void mark_aggregate_copies(ControlFlowGraph& graph) {
   for (uint32_t index = 0; index < graph.blocks.size(); ++index) {
     BasicBlock& block = graph.blocks[index];
@@ -26,8 +27,9 @@ void mark_aggregate_copies(ControlFlowGraph& graph) {
   }
 }
 
-// Unoptimised code indexes arrays with ints that it extends as it loads them, and takes the top
-// of a word as a field. As two steps, and as a shift, those run on whole warps at once.
+// Rewrites two idioms of unoptimised code into forms that have vector handlers. A sign-extending
+// load of an int becomes a load and an extension, and the extraction of a word's top field becomes
+// a shift.
 void prefer_whole_words(ControlFlowGraph& graph) {
   for (BasicBlock& block : graph.blocks) {
     for (auto at = block.code.begin(); at != block.code.end(); ++at) {
@@ -87,7 +89,8 @@ void emit_code(ControlFlowGraph& graph, const FlowAnalysis& flow,
 
 Function run_passes(ControlFlowGraph graph, bool optimised) {
   simplify_graph(graph);
-  // An optimiser has left only escaping variables in the frame, and may reach them from above.
+  // Optimised code has only escaping variables left in its frame, and may address them with
+  // negative offsets, which promote_stack_slots assumes never happens.
   if (!optimised) {
     promote_stack_slots(graph);
     prefer_whole_words(graph);

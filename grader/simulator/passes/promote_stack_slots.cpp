@@ -1,9 +1,11 @@
-// Unoptimised code keeps every variable in its stack frame. This pass moves those whose address
-// never escapes into registers, which wins back the speed without changing any other access.
+// Unoptimised code keeps every variable in its stack frame. Like LLVM's mem2reg, this pass moves
+// those whose address never escapes into registers. That wins back the speed without changing any
+// other access.
 //
-// Debug information does not name all that a frame holds. So a pointer that escapes is taken to
-// reach anything above it, and only what lies below all such pointers is promoted. A pointer to a
-// variable that it does name is marked, so that the executor can hold it to that variable.
+// Debug information does not name everything in a frame. So a pointer that escapes is assumed to
+// reach anything above it, and only the slots below all such pointers are promoted. A pointer to a
+// variable that debug information does name is tagged with that variable, so that the executor can
+// check its bounds.
 #include <algorithm>
 #include <map>
 
@@ -29,7 +31,8 @@ struct Slot {
 
 using Slots = std::map<uint64_t, Slot>;
 
-// Variables of different scopes may share a place. Then it is the largest of them.
+// Returns the local variable at `offset`. Variables of different scopes may share an offset, and
+// then this returns the largest.
 uint32_t variable_at(const Function& function, uint64_t offset) {
   uint32_t found = kNowhere;
   for (uint32_t i = 0; i < function.locals.size(); ++i) {
@@ -117,7 +120,7 @@ uint64_t find_escapes(ControlFlowGraph& graph, const FramePointers& pointers) {
   return lowest;
 }
 
-// An access is promoted whole or not at all, so the limit may have to come down to meet one.
+// An access is promoted whole or not at all, so the limit is lowered until no access straddles it.
 uint64_t lower_limit_to_whole_accesses(ControlFlowGraph& graph, uint64_t limit) {
   for (uint64_t before = UINT64_MAX; before != limit;) {
     before = limit;

@@ -8,7 +8,9 @@ namespace {
 
 constexpr size_t kMaxLiveEntries = 4'000'000;
 
-// Returns the number of rows that the block needs, its temporaries' being from `first_row` on.
+// Gives the block's temporaries rows from `first_row` on, and returns the total number of rows that
+// the block needs. `global_rows` has the rows of the registers that are live across blocks, and -1
+// for the others.
 Operand assign_rows(BasicBlock& block, const std::vector<Operand>& global_rows, Operand first_row) {
   std::unordered_map<Operand, const Instruction*> last_use;
   for (const Instruction& instruction : block.code) {

@@ -1,4 +1,5 @@
-// Which registers hold a value where, and which can share a row.
+// Liveness analysis and register allocation. The executor stores each register as a row, with one
+// value for each lane.
 #pragma once
 
 #include "simulator/passes/flow.hpp"
@@ -13,7 +14,7 @@ struct RegisterUsage {
 
 RegisterUsage count_usage(ControlFlowGraph& graph);
 
-// For each block, the registers that it may read, or pass on, before writing them.
+// The live-in set of each block: the registers whose values on entry may still be read.
 using Liveness = std::vector<std::set<Operand>>;
 
 Liveness find_liveness(const ControlFlowGraph& graph, const FlowAnalysis& flow);
@@ -21,7 +22,8 @@ Liveness find_liveness(const ControlFlowGraph& graph, const FlowAnalysis& flow);
 // Makes the registers that may be read before they are written start out unset.
 void undefine_at_entry(ControlFlowGraph& graph, const Liveness& liveness);
 
-// Lets the temporaries of all blocks share a few rows, so that a warp's registers stay in cache.
+// Renumbers the registers so that the temporaries of all blocks share a few rows. That keeps a
+// warp's registers in the host's cache.
 void compact_registers(ControlFlowGraph& graph, const Liveness& liveness);
 
 }  // namespace warplab::sim

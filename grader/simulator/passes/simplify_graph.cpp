@@ -1,4 +1,5 @@
-// Drops empty and unreachable blocks and joins straight runs of them.
+// Removes empty and unreachable blocks, and merges each block into a predecessor that is its only
+// one and has no other successor.
 #include <fmt/core.h>
 
 #include "simulator/passes/passes.hpp"
@@ -6,13 +7,13 @@
 namespace warplab::sim {
 namespace {
 
-// The analyses that follow are quadratic in this.
+// The later analyses take time quadratic in the number of blocks.
 constexpr size_t kMaxBlocks = 4096;
 
 void skip_empty_blocks(ControlFlowGraph& graph) {
   const auto destination = [&](uint32_t start) {
     uint32_t block = start;
-    for (int hops = 0; hops < 64; ++hops) {  // bounded, as `for (;;) {}` is a cycle of them
+    for (int hops = 0; hops < 64; ++hops) {  // bounded, since `for (;;) {}` is a cycle
       if (block == kNowhere || !graph.blocks[block].code.empty()) break;
       block = graph.blocks[block].next;
     }
@@ -24,7 +25,7 @@ void skip_empty_blocks(ControlFlowGraph& graph) {
   }
 }
 
-// Zero for a block that cannot be reached.
+// The count is zero for a block that cannot be reached. The entry counts as having one predecessor.
 std::vector<uint32_t> count_predecessors(const ControlFlowGraph& graph) {
   std::vector<uint32_t> predecessor_counts(graph.blocks.size());
   predecessor_counts[0] = 1;

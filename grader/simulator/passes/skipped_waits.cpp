@@ -25,7 +25,7 @@ bool only_return_follows(const ControlFlowGraph& graph, uint32_t block, size_t p
 
 // The blocks between the start of an edge and the point where its branch's edges meet.
 struct ReachableBlocks {
-  BlockSet this_round;  // without going round a loop again
+  BlockSet this_round;  // without taking a back edge
   BlockSet ever;
 };
 

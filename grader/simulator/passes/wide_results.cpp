@@ -1,4 +1,5 @@
-// Finds the results whose high 32 bits something reads. The executor leaves the others' unwritten.
+// Finds the results whose high 32 bits some instruction reads. For all other results the executor
+// writes only the low half.
 #include <algorithm>
 
 #include "simulator/ir/definition.hpp"

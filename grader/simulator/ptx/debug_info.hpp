@@ -1,6 +1,6 @@
-// What the compiler's debug information (DWARF) says of variables. PTX itself knows only bytes: it
-// does not say where one local variable ends, what shape an array has, or what a parameter is
-// called.
+// Reads the names and types of variables from the compiler's debug information (DWARF). PTX itself
+// knows only bytes: it does not say where one local variable ends, what shape an array has, or what
+// a parameter is called.
 #pragma once
 
 #include <deque>
@@ -21,7 +21,7 @@ struct Declaration {
   uint64_t offset = 0;  // in its struct, or in its function's local memory
 };
 
-// Types can refer to themselves, so a walk through them needs a bound.
+// Types can refer to themselves, so code that walks through them must limit its depth.
 struct DataType {
   enum Class : uint8_t { kPlain, kPointer, kArray };
   Class kind = kPlain;
@@ -34,19 +34,19 @@ struct DataType {
 struct DebugInfo {
   std::deque<DataType> types;
   std::map<std::string, const DataType*> variables;            // global and shared ones
-  std::map<std::string, std::vector<Declaration>> locals;      // by the array that holds them all
+  std::map<std::string, std::vector<Declaration>> locals;      // by their frame's __local_depot
   std::map<std::string, std::vector<Declaration>> parameters;  // by function
 };
 
 struct DebugSection {
   std::vector<uint8_t> bytes;
-  std::map<size_t, std::string_view> symbols;  // whose addresses stand at these offsets
+  std::map<size_t, std::string_view> symbols;  // by the offset that holds their address
 };
 
 // Reads from after the section's name to its closing brace.
 DebugSection parse_section(Lexer& lexer);
 
-// Yields nothing if the sections are empty or damaged: a program runs without.
+// Returns empty information if the sections are missing or damaged. A program can run without it.
 DebugInfo read_debug_info(const DebugSection& abbreviations, const DebugSection& entries);
 
 }  // namespace warplab::ptx

@@ -135,7 +135,8 @@ class Reader {
 };
 
 std::map<uint64_t, Abbreviation> read_abbreviations(const DebugSection& section) {
-  constexpr size_t kMaxAttributes = 64;  // some take no bytes, so this bounds an entry's work
+  // Some forms take no bytes, so without a limit a small section could take very long to read.
+  constexpr size_t kMaxAttributes = 64;
   std::map<uint64_t, Abbreviation> all;
   Reader reader(section);
   while (const uint64_t code = reader.leb128()) {
@@ -173,6 +174,7 @@ std::map<uint64_t, Entry> read_entries(const DebugSection& abbreviations,
                                        const DebugSection& entries) {
   const std::map<uint64_t, Abbreviation> layouts = read_abbreviations(abbreviations);
   Reader reader(entries);
+  // Skip the unit's header: its length, version, abbreviation offset and address size.
   for (const int header_field : {4, 2, 4, 1}) reader.fixed(header_field);
 
   std::map<uint64_t, Entry> all;

@@ -1,4 +1,5 @@
-// DWARF's tree of entries, with only the attributes that describe variables.
+// Decodes DWARF's tree of debugging information entries, keeping only the attributes that describe
+// variables.
 #pragma once
 
 #include <optional>
@@ -20,13 +21,13 @@ enum class Tag : uint16_t {
   kRvalueReference = 0x42,
 };
 
-// A symbol's address plus an offset; for a member, only the offset.
+// A symbol's address plus an offset. A member of a struct has only the offset.
 struct Address {
   std::string_view symbol = {};
   uint64_t offset = 0;
 };
 
-// Entries refer to each other by their offsets in the section, of which 0 is none.
+// Entries refer to each other by their offsets in the section. An offset of 0 means no entry.
 struct Entry {
   Tag tag = {};
   std::string_view name = {};

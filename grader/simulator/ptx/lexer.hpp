@@ -10,7 +10,7 @@ namespace warplab::ptx {
 struct Token {
   enum Class : uint8_t { kEnd, kWord, kDotted, kNumber, kString, kPunctuation };
   Class kind = kEnd;
-  std::string_view text;  // with its dot, or without its quotes
+  std::string_view text;  // A kDotted keeps its dot, and a kString loses its quotes.
   int line = 1;
 };
 
@@ -23,7 +23,9 @@ class Lexer {
   bool at(std::string_view text) const {
     return token_.kind != Token::kString && token_.text == text;
   }
+  // Consumes the next token if it is `text`, and returns whether it was.
   bool take(std::string_view text);
+  // These consume the next token, and throw ptx::Error if it is not the expected one.
   void expect(std::string_view text);
   std::string_view expect(Token::Class kind, std::string_view what);
   void skip_line(int line);

@@ -9,7 +9,7 @@ namespace warplab::ptx {
 uint64_t parse_integer(Lexer& lexer, uint64_t limit);
 Operand parse_operand(Lexer& lexer);
 
-// The space that the next token names, if it does.
+// Returns the state space that the next token names, if any, without consuming the token.
 std::optional<Space> space_ahead(const Lexer& lexer);
 
 // A declaration is a head (".shared .align 4 .b8") and one or more declarators ("s[1024]").

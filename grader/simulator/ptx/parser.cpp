@@ -34,7 +34,8 @@ class Parser {
  private:
   uint32_t parse_uint32() { return static_cast<uint32_t>(parse_integer(lexer_, INT32_MAX)); }
 
-  // Directives that may stand anywhere. Returns whether there was one.
+  // Parses a directive that is allowed both inside and outside functions. Returns false if the next
+  // token starts none.
   bool parse_directive() {
     if (lexer_.peek().kind != Token::kDotted) return false;
     const int line = lexer_.peek().line;
@@ -64,7 +65,7 @@ class Parser {
   void parse_file() {
     const uint32_t number = parse_uint32();
     std::string path = unescape(lexer_.expect(Token::kString, "a file name"));
-    if (lexer_.peek().kind == Token::kString) {  // the first was its folder
+    if (lexer_.peek().kind == Token::kString) {  // the first string was the file's folder
       const std::string name = unescape(lexer_.next().text);
       path = name.starts_with('/') ? name : path + "/" + name;
     }

@@ -1,4 +1,4 @@
-// PTX as written: what the parser hands to the decoder.
+// The syntax tree of a PTX module, which the parser builds and the decoder reads.
 #pragma once
 
 #include <cstdint>
@@ -13,7 +13,7 @@
 
 namespace warplab::ptx {
 
-// The text is not PTX. It is untrusted, so this is an expected outcome.
+// The PTX is malformed or exceeds a limit. It is untrusted input, so callers must expect this.
 struct Error : std::runtime_error {
   using std::runtime_error::runtime_error;
 };
@@ -26,6 +26,7 @@ struct Type {
   bool operator==(const Type&) const = default;
 };
 
+// Returns the type that a modifier such as "u32" or "pred" names, if it names one.
 std::optional<Type> type_named(std::string_view name);
 
 enum class Space : uint8_t { kRegister, kParameter, kLocal, kShared, kGlobal, kConstant };
@@ -80,7 +81,7 @@ struct Statement {
 struct Scope {
   uint32_t parent = 0;
   std::map<std::string, Variable, std::less<>> variables;
-  std::map<std::string, size_t, std::less<>> labels;  // the statement that follows
+  std::map<std::string, size_t, std::less<>> labels;  // the next statement's index
   std::map<std::string, std::vector<Operand>, std::less<>> branch_tables;
 };
 
@@ -90,13 +91,13 @@ struct Function {
   uint64_t max_threads = 0;  // from __launch_bounds__, or 0
   std::vector<Variable> parameters;
   std::vector<Variable> results;
-  std::vector<Scope> scopes;  // the first is the body's
+  std::vector<Scope> scopes;  // the first is the function's body
   std::vector<Statement> statements;
 };
 
 struct Module {
   std::vector<Variable> variables;
-  std::vector<Function> functions;  // those with a body
+  std::vector<Function> functions;  // definitions only, not prototypes
   std::map<uint32_t, std::string> files;
   DebugInfo debug;
 };

@@ -1,7 +1,8 @@
-// Asynchronous copies, and mbarriers.
+// Asynchronous copies (cp.async) and mbarriers.
 //
-// A copy is a load and a store that happen at once, and an mbarrier is a word of shared memory that
-// atomics count down. The effects that follow them tell the race checker what CUDA does promise.
+// The simulator performs a copy at once, as a load and a store, and treats an mbarrier as a word of
+// shared memory that atomics count down. Commits, arrivals and waits also emit effect instructions,
+// which tell the race checker the weaker ordering that CUDA really guarantees.
 #include "simulator/decode/families/families.hpp"
 #include "simulator/ir/mbarrier.hpp"
 
@@ -43,7 +44,7 @@ class Mbarrier {
 
   Operand load() { return decoder_.emit_temporary(atomically(Op::kLoad)); }
 
-  // Returns the state before.
+  // Returns the mbarrier's state before the arrival.
   Operand arrive(Operand arrivals, Operand dropped) {
     Instruction update = atomically(Op::kAtomic);
     update.opcode = Opcode::kArriveOnMbarrier;
@@ -86,7 +87,7 @@ void decode_arrival(Decoder& decoder, bool drops) {
   decoder.emit_copy(decoder.write(0), state);
 }
 
-// A phase is over once the mbarrier is in another.
+// The awaited phase is complete once the mbarrier's current phase differs from it.
 void decode_wait(Decoder& decoder) {
   if (decoder.take("relaxed")) throw Unsupported("it has '.relaxed'");
   const bool by_parity = decoder.take("parity");
@@ -106,8 +107,9 @@ void decode_mbarrier(Decoder& decoder) {
       {"init", "inval", "arrive", "arrive_drop", "test_wait", "try_wait", "pending_count"});
   if (action.starts_with("arrive")) return decode_arrival(decoder, action == "arrive_drop");
   if (action.ends_with("wait")) return decode_wait(decoder);
-  // libcu++ invalidates a pipeline's mbarriers with only a match between that and other lanes'
-  // waits.
+  // This is modelled as an atomic load rather than a store. libcu++ invalidates a pipeline's
+  // mbarriers with only a match.sync after the other lanes' waits, and a store would race with
+  // those.
   if (action == "inval") return static_cast<void>(Mbarrier(decoder, 0).load());
   if (action == "init") {
     const Operand both_counts = constant(decoder, 1 + (1 << mbarrier::kExpectedShift));
@@ -120,7 +122,8 @@ void decode_mbarrier(Decoder& decoder) {
   decoder.emit(std::move(count));
 }
 
-// Without .noinc the copies add an arrival to those awaited and then make it, which cancels out.
+// Without .noinc, the instruction increments the pending count and later arrives. The two cancel
+// out, so the state is only read.
 void decode_arrival_of_copies(Decoder& decoder) {
   decoder.take("arrive");
   Mbarrier barrier(decoder, 0);
@@ -130,7 +133,8 @@ void decode_arrival_of_copies(Decoder& decoder) {
   barrier.emit_effect(Opcode::kSignalPhaseByCopies, {phase_of(decoder, state)});
 }
 
-// Reads the first `size` bytes of `whole`'s source one by one. The rest of its results are zero.
+// Loads the first `size` bytes of `whole`'s source one at a time, starting from `byte`. The caller
+// has zeroed the results.
 void emit_partial_load(Decoder& decoder, const Instruction& whole, Operand size, uint32_t byte) {
   constexpr Type kByte{Type::kUnsigned, 1};
   if (byte + 1 == whole.access_bytes()) return;
@@ -146,8 +150,9 @@ void emit_partial_load(Decoder& decoder, const Instruction& whole, Operand size,
   });
 }
 
-// A last operand gives how many bytes come from the source, or, as a predicate, that none do. Our
-// cooperative groups also copy single bytes, which PTX cannot.
+// An optional last operand gives how many bytes to read from the source or, if it is a predicate,
+// whether to read none. The rest are zero. The modifier .warplab, which is not PTX, lets the
+// simulator's cooperative_groups.h copy single bytes.
 void decode_copy(Decoder& decoder) {
   const uint64_t bytes = read_constant(decoder, 2);
   if (bytes != 4 && bytes != 8 && bytes != 16 && (bytes != 1 || !decoder.take("warplab")))

@@ -49,7 +49,7 @@ void decode_find(Decoder& decoder) {
   decoder.emit(decoder.simple(opcode, decoder.take_type(), 1));
 }
 
-// A position or a length, which either stops at 32 or wraps round.
+// Reads a bit position or a length, which is either clamped to 32 or taken modulo 32.
 Operand read_bit_count(Decoder& decoder, size_t operand, bool clamps) {
   return decoder.emit_temporary(
       {.opcode = clamps ? Opcode::kMinimum : Opcode::kAnd,

@@ -33,7 +33,7 @@ Instruction call_to(Instruction call, uint32_t index, const ptx::Function& calle
   return call;
 }
 
-// printf and assert. Returns false for other names.
+// Emits a call of printf or of assert's failure handler. Returns false for any other name.
 bool emit_output_function(Decoder& decoder, const std::string& name, Instruction call) {
   call.op = Op::kEffect;
   if (name == "vprintf" && call.in.size() == 2) call.opcode = Opcode::kPrint;
@@ -53,7 +53,8 @@ void emit_call(Decoder& decoder, Instruction call, uint32_t index) {
   decoder.emit(call_to(std::move(call), index, callee));
 }
 
-// call (result), function, (arguments), prototype;   only the function is always there
+// The operands of a call are "(result), function, (arguments), prototype". All but the function are
+// optional.
 size_t position_of_function(const Decoder& decoder) {
   return decoder.operand(0).form == ptx::Operand::kList ? 1 : 0;
 }

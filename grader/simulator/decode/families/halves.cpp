@@ -51,7 +51,8 @@ constexpr auto kOperations = std::to_array<Operation>({
     {"tanh", 1, Opcode::kTanh},
 });
 
-// Only the steps that stand for the instruction itself are given a cost.
+// Emits one step of an expansion. Steps are free by default, so that the cost model counts the PTX
+// instruction only once.
 Operand emit_step(Decoder& decoder, Opcode opcode, std::vector<Operand> in, Type type,
                   CostClass cost_class = CostClass::kFree) {
   return decoder.emit_temporary(
@@ -82,8 +83,8 @@ void write_parts(Decoder& decoder, const HalfType& type, const std::vector<Opera
   decoder.emit_copy(decoder.write(0), whole);
 }
 
-// A double cannot hold every a * b + c of bfloats, or every integer, and rounding twice can go
-// wrong. It cannot if the first rounding is to the neighbour whose last bit is odd.
+// A double cannot hold every a * b + c of bfloats, or every 64-bit integer, and rounding twice can
+// give the wrong result. Rounding to odd first (to the neighbour whose last bit is 1) avoids that.
 Operand emit_rounded_to_odd(Decoder& decoder, Opcode opcode, const std::vector<Operand>& in,
                             Type type) {
   const auto rounded = [&](Rounding mode) {
@@ -161,7 +162,7 @@ void decode_conversion(Decoder& decoder, const HalfType& half, bool is_result) {
   if (!is_result)
     return emit_from_double(decoder, plain, read_part(decoder, half, 1, 0), decoder.write(0));
 
-  // The low part of a pair is written last.
+  // In the statement, the operand for the low half of a pair comes last.
   std::vector<Operand> values;
   for (size_t operand = half.parts; operand > 0; --operand) {
     if (source != nullptr) {

@@ -41,7 +41,8 @@ void decode_sum(Decoder& decoder) {
   emit_costed(decoder, std::move(sum));
 }
 
-// The part of a product that the statement wants, alone and with an addend.
+// Takes .lo, .hi or .wide. Returns the opcode of the plain product, and that of the product plus an
+// addend.
 std::pair<Opcode, Opcode> take_product(Decoder& decoder) {
   if (decoder.opcode().ends_with("24")) {
     if (!decoder.take("lo")) throw Unsupported("only its low half is supported");
@@ -100,7 +101,7 @@ void decode_absolute_difference(Decoder& decoder) {
   emit_costed(decoder, std::move(sum));
 }
 
-// Adds to c the products of a's four bytes, or two halves, with as many of b's bytes.
+// dp4a and dp2a add to c the products of a's four bytes, or two halves, with as many of b's bytes.
 template <uint8_t kParts>
 void decode_dot_product(Decoder& decoder) {
   decoder.expect_operands(4);

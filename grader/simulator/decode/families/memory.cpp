@@ -1,4 +1,4 @@
-// Loads and stores, and the parameters that PTX moves with them.
+// Loads and stores, including those through which PTX passes parameters.
 
 #include "simulator/decode/families/families.hpp"
 

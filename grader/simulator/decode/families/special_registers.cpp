@@ -36,7 +36,8 @@ constexpr auto kRegisters = std::to_array<std::pair<std::string_view, SpecialReg
 std::optional<Operand> read_special_register(Decoder& decoder, const std::string& name) {
   for (const auto& [known, special] : kRegisters) {
     if (known != name) continue;
-    // The hardware keeps sizes in constant memory, which instructions read in passing.
+    // A card keeps the sizes in constant memory, which an instruction can use as an operand at no
+    // cost.
     const bool is_constant = name.starts_with("%n") || name == "WARP_SZ";
     decoder.graph().function.features.reads_clock |= special == SpecialRegister::kClock;
     return decoder.emit_temporary(

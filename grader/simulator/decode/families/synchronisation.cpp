@@ -103,10 +103,11 @@ void decode_active_mask(Decoder& decoder) {
   decoder.emit(std::move(read));
 }
 
-// Waiting threads already yield to the others, and sleeping promises no more than that.
+// nanosleep emits nothing. A thread that waits in a loop already yields to the others.
 void decode_sleep(Decoder& decoder) { decoder.take_type(); }
 
-// Not PTX: our cooperative_groups.h marks a grid's barrier with it.
+// This instruction is not PTX. The simulator's cooperative_groups.h marks a grid-wide barrier with
+// it.
 void decode_marker(Decoder& decoder) {
   decoder.graph().function.features.syncs_grid |= decoder.take("needs_cooperative_launch");
 }

@@ -1,5 +1,5 @@
-// Loads and stores whose lanes all lie within one region, as nearly all do. Whatever is not proven
-// to be in bounds here goes to access_by_region.
+// The fast path for loads and stores whose lanes all address one region, as nearly all do. Any
+// access that is not proven to be in bounds here goes to access_by_region.
 #pragma once
 
 #include <algorithm>
@@ -21,7 +21,7 @@ class GangAccess {
     return GangAccess(instruction, gang).run_warps(op, rows);
   }
 
-  // See affine_ops.hpp.
+  // The handler for an access whose address may be affine. See affine_ops.hpp.
   static bool run_affine(const MicroOp* op, std::byte* /*rows*/, Gang& gang) {
     const Instruction& instruction = *op->instruction;
     AffineForms& forms = gang.forms();
@@ -83,7 +83,7 @@ class GangAccess {
     return is_unobserved || gang_.continues_after(instruction_);
   }
 
-  // Returns whether all the gang's lanes are aligned and in bounds, beyond the stack.
+  // Returns whether all the gang's lanes are aligned and inside one region that is not the stack.
   bool find_window(Affine address) {
     const Pattern& pattern = *address.pattern;
     const uint64_t first =
@@ -154,7 +154,8 @@ class GangAccess {
     }
   }
 
-  // Finds the part of a region around the first lane's address within which 32 bits will do.
+  // Finds the part of the region around the first lane's address in which all addresses have the
+  // same high half, so that the other lanes can be checked with 32-bit arithmetic.
   bool find_window(Warp& warp, const LaneGroup* addresses) {
     const Row row{addresses};
     const uint64_t address =
@@ -192,7 +193,7 @@ class GangAccess {
     return invalid_lanes == 0;
   }
 
-  // Hands the warp's access to `use`, as observers see it.
+  // Builds the Access that describes one warp's part, and passes it to `use`.
   template <class Use>
   void with_access(Warp& warp, const int32_t* distances, Use use) const {
     alignas(64) std::array<uint32_t, kLanes> from_first;
@@ -232,7 +233,7 @@ class GangAccess {
     move(warp, data_ + warp.stack_offset(start_, 0), kLanes * 4, distances.data(), values);
   }
 
-  // `values` are the first that a store reads or a load writes.
+  // Moves the data. `values` is the row of the first element that a store reads or a load writes.
   void move(Warp& warp, std::byte* base, size_t word_stride, const int32_t* distances,
             const LaneGroup* values) const {
     const uint32_t halves = kOneWord ? 1 : instruction_.type.bytes / 4;

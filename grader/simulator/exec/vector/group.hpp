@@ -1,13 +1,14 @@
-// What the vector handlers are written with. They are plain loops over a group of lanes, which the
-// compiler vectorises once for each instruction set. A set is a class with these members:
+// The building blocks of the vector handlers. The handlers are plain loops over a group of 32
+// lanes, which the compiler vectorises once for each of the host's instruction sets. The template
+// parameter `Isa` is a class with these members:
 //
-//   handler<kBody>                       the body, compiled for that set
-//   compiled<kFunction>                  likewise, any other function
-//   nonzero(words)                       a bit for each of a group's words that is not zero
-//   lanes_with_low_bit(words)            likewise, for each that is odd
-//   copy(to, from, lanes)                of those lanes' words; no other word is read or written
-//   gather(to, base, distances, lanes)   likewise, with each word from base + its distance
-//   scatter(base, distances, from, lanes)  the other way; where lanes collide, the highest wins
+//   handler<kBody>                         a micro-op's body, compiled for that instruction set
+//   compiled<kFunction>                    any other function, compiled for it
+//   nonzero(words)                         returns a bit for each word that is not zero
+//   lanes_with_low_bit(words)              returns a bit for each word that is odd
+//   copy(to, from, lanes)                  copies those lanes' words, and touches no others
+//   gather(to, base, distances, lanes)     loads each lane's word from base + its distance
+//   scatter(base, distances, from, lanes)  stores them; where lanes collide, the highest wins
 #pragma once
 
 #include <cstring>
@@ -20,7 +21,7 @@ namespace warplab::sim {
 
 constexpr size_t kGroupBytes = sizeof(LaneGroup::low);
 
-// One lane's visit must not depend on another's.
+// A loop over lanes that the compiler may vectorise. No lane's visit may depend on another's.
 template <int kLanes, class Visit>
 void for_each_of(Visit visit) {
 #ifdef __clang__
@@ -46,7 +47,8 @@ alignas(64) constexpr auto kLaneNumbers = by_lane([](uint32_t lane) { return lan
 alignas(64) constexpr auto kLaneBytes = by_lane([](uint32_t lane) { return 4 * lane; });
 alignas(64) constexpr auto kLaneBits = by_lane([](uint32_t lane) { return 1U << lane; });
 
-// The place of an inactive lane may lie outside the array, where a pointer may not be formed.
+// Adds a byte offset to a pointer. It uses integers, because an inactive lane's address may be
+// outside the array, and forming that by pointer arithmetic is undefined.
 template <class T>
 T* offset_by_bytes(T* place, intptr_t bytes) {
   return reinterpret_cast<T*>(reinterpret_cast<intptr_t>(place) + bytes);
@@ -72,7 +74,8 @@ inline void write_affine(LaneGroup* row, const Gang& gang, Affine value, bool wi
   }
 }
 
-// The high halves are compared with the base's alone.
+// Returns whether the rows hold `value`. The caller has checked that no lane carries into the high
+// half.
 inline bool holds_affine(const LaneGroup* row, const Gang& gang, Affine value, bool wide) {
   const SplitWords base = to_bits(value.base);
   const int32_t* distances = value.pattern->distances.data();

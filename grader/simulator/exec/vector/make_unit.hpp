@@ -112,7 +112,8 @@ struct Bodies {
     return true;
   }
 
-  // One word at a known place in the call's frame. An unset one is for the checker to see.
+  // Loads or stores one word at a known offset in the call's frame. A load of an uninitialised word
+  // exits to the runner, so that the checker sees it.
   template <bool kStores, bool kMerges>
   static bool move_frame_word(const MicroOp* op, std::byte* rows, Gang& gang) {
     const size_t word = gang.frame->frame_start / 4 + op->detail;
@@ -134,7 +135,8 @@ struct Bodies {
     return true;
   }
 
-  // A runner takes over where lanes or warps part, or where a checker counts what they skip.
+  // Follows a branch that all lanes take the same way. It exits to the runner if lanes or warps
+  // diverge, or if an observer must be told that a wait is skipped.
   template <int kGroups>
   static bool branch(const MicroOp* op, std::byte* rows, Gang& gang) {
     Input<LaneGroup> predicates(op->in[0], rows, gang);

@@ -1,4 +1,4 @@
-// The parts of warp operations that work on every lane.
+// The vector code for shuffles, and for comparing the masks that lanes pass to a warp operation.
 #pragma once
 
 #include "simulator/exec/vector/group.hpp"
@@ -22,7 +22,7 @@ struct Shuffles {
     return ~others;
   }
 
-  // The third operand packs the bits that number a segment and the last lane within one.
+  // As in PTX's shfl, the third operand packs the segment mask (from bit 8) and the clamp value.
   template <Opcode kMode>
   [[gnu::always_inline]] static void in_mode(WarpCollective& collective, const Row* inputs,
                                              int width) {

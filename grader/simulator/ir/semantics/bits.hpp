@@ -117,7 +117,7 @@ template <> struct Semantics<Opcode::kPermuteBytes> : Scalar<OnB32> {
   }
 };
 
-// These treat a register as a row of fields of the instruction's type. Each shift is under 64.
+// These treat a register as packed fields of the instruction's type. Each shift is less than 64.
 template <> struct Semantics<Opcode::kExtend> : OnAllIntegers {
   template <class T> static T of(T lowest) { return lowest; }
 };

@@ -1,4 +1,4 @@
-// Comparisons. PTX's others are these with their operands swapped.
+// Comparisons. The decoder makes "greater" and "greater or equal" by swapping the operands.
 #pragma once
 
 #include <cmath>

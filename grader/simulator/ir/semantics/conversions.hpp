@@ -30,8 +30,9 @@ struct Convert
 template <> struct Semantics<Opcode::kToFloat> : Convert<float> {};
 template <> struct Semantics<Opcode::kToDouble> : Convert<double> {};
 
-// A float that does not fit gives the nearest integer that does. NaN gives what NVIDIA's cards
-// give: zero from a float to at most 32 bits, and otherwise the top bit alone.
+// Converts a float to an integer, saturating if it is out of range. NaN converts as on NVIDIA's
+// cards: to zero if the source has 32 bits and the result at most 32, and otherwise to a value with
+// only its top bit set.
 template <class To>
 struct Clamp : OnFloats {
   template <class From> static To of(From value) {

@@ -1,5 +1,14 @@
-// How a lanewise opcode is defined: as a specialisation of Semantics, whose function `of` takes one
-// lane's inputs and returns its result. The executor's scalar and vector code both come from that.
+// The building blocks for defining lanewise opcodes. An opcode is defined by a specialisation of
+// Semantics, whose function `of` takes one lane's inputs and returns its result. The base class
+// lists the types for which it exists. For example:
+//
+//   template <> struct Semantics<Opcode::kMinimum> : OnIntegers {
+//     template <class T> static T of(T a, T b) { return b < a ? b : a; }
+//   };
+//
+// The executor's scalar and vector code are both generated from `of`. Vector code also calls it for
+// inactive lanes, so it must be safe for any input. It may take up to three inputs, or four if it
+// is marked Scalar.
 #pragma once
 
 #include <bit>
@@ -21,7 +30,8 @@ struct On {
   static constexpr bool kVectorises = true;
 };
 
-// For an opcode to which only the size of its type matters.
+// For an opcode that depends only on the size of its type, not on whether that is signed or a
+// float.
 template <class... T>
 struct OnBits : On<T...> {
   static constexpr bool kTakesAnyBits = true;
@@ -33,7 +43,8 @@ struct Scalar : Base {
   static constexpr bool kVectorises = false;
 };
 
-// A 64-bit integer as registers hold it. Arithmetic on this stays within 32-bit vector lanes.
+// A 64-bit integer as registers hold it, in two words. Arithmetic on this type vectorises with
+// 32-bit elements.
 struct SplitWords {
   uint32_t low;
   uint32_t high;
@@ -61,7 +72,7 @@ using OnNumbers = On<int16_t, uint16_t, int32_t, uint32_t, int64_t, uint64_t, fl
 template <class T>
 constexpr uint32_t kBitsIn = sizeof(T) * 8;
 
-// A value from a register, whose bits beyond the type are ignored.
+// Reads a T from a register's bits, ignoring those beyond the type.
 template <class T>
 T from_bits(SplitWords bits) {
   if constexpr (std::is_same_v<T, SplitWords>)
@@ -76,8 +87,8 @@ T from_bits(SplitWords bits) {
     return static_cast<T>(bits.low);
 }
 
-// Signed values are extended by their sign, the others by zeros. As on NVIDIA's cards, a float NaN
-// always comes out with the same bits.
+// Converts a result to a register's bits. Signed values are sign-extended, and the others
+// zero-extended. As on NVIDIA's cards, every float NaN gets the same bits.
 template <class T>
 SplitWords to_bits(T value) {
   if constexpr (std::is_same_v<T, SplitWords>) {

@@ -9,8 +9,8 @@
 
 namespace warplab::sim {
 
-// A double keeps the bits of a NaN that it is given. Where the operands commute, the processor and
-// the compiler would choose among several, so this takes the first.
+// An operation on doubles propagates the payload of a NaN operand. If several operands are NaN,
+// which one wins would depend on the host's processor and compiler, so this always takes the first.
 template <class T, class... Others>
 T with_first_nan(T result, T first, Others... others) {
   constexpr uint64_t kQuiet = uint64_t{1} << 51;
@@ -47,7 +47,8 @@ template <> struct Semantics<Opcode::kCopySign> : OnFloats {
   template <class T> static T of(T sign, T a) { return std::copysign(a, sign); }
 };
 
-// A NaN loses to a number, and -0 is less than +0.
+// The minimum or the maximum. If one operand is NaN the result is the other, and -0 is less than
+// +0.
 template <bool kLarger>
 struct Extreme : OnFloats {
   template <class T> static T of(T a, T b) {

@@ -51,7 +51,7 @@ struct ShortFloat {
     }
   };
 
-  // Of one number or a pair, for atomics.
+  // Adds two numbers, or two packed pairs. Only atomics use this.
   struct Add : Scalar<OnBits<uint16_t, uint32_t>> {
     template <class T>
     static T of(T a, T b) {

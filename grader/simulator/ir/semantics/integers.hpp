@@ -18,7 +18,8 @@ using Product =
                        std::conditional_t<sizeof(T) == 2, uint32_t,
                                           std::conditional_t<sizeof(T) == 4, uint64_t, Uint128>>>;
 
-// Unsigned, and too wide for C++ to promote it to int.
+// An unsigned type that C++ does not promote to int, so that overflow wraps rather than being
+// undefined.
 template <class T>
 using Wrapping = std::conditional_t<sizeof(T) == 8, uint64_t, uint32_t>;
 

@@ -1,4 +1,5 @@
-// A table with an entry for each lanewise opcode and each type, made from the definitions.
+// Builds, at compile time, a table with an entry for each lanewise opcode and each type. The scalar
+// definitions and each instruction set's vector handlers are such tables.
 #pragma once
 
 #include <array>
@@ -19,7 +20,8 @@ constexpr auto input_positions(Result (* /*function*/)(Input...)) {
   return std::index_sequence_for<Input...>{};
 }
 
-// `Make::entry<kFunction, kVectorises>()` gives each entry. Those without a definition are empty.
+// `Make::entry<kFunction, kVectorises>()` makes each entry. Where an opcode is not defined for a
+// type, the entry is empty.
 template <class Entry, class Make>
 class SemanticsTable {
  public:
