@@ -1,4 +1,4 @@
-# Each folder includes only the folders listed before it. tests/simulator/layers_test.cpp checks this.
+# Each folder includes only the folders before it. tests/simulator/layers_test.cpp checks this.
 simulator_sources = files(
   'ptx/debug_info.cpp',
   'ptx/dwarf.cpp',

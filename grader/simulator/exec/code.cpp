@@ -129,9 +129,8 @@ class Compiler {
       compile_access(instruction);
     } else if (reads_special && special_register_of(instruction) == SpecialRegister::kClock &&
                mode_ != Mode::kStepped) {
-      emit(
-          {.run =
-               exit_to_runner});  // the count of instructions is up to date only in the warp runner
+      // The clock needs the count of instructions, which is up to date only in the warp runner.
+      emit({.run = exit_to_runner});
     } else if (has_uniform_result(instruction)) {
       compile_result(instruction, unit_.uniform, instruction.wide_result ? 8 : 4, false);
     } else if (reads_special && special_register_of(instruction) <= SpecialRegister::kLane) {

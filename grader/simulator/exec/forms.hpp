@@ -34,7 +34,7 @@ struct RegisterForm {
   const Pattern* last_seen = nullptr;  // the pattern last detected in the row
 };
 
-// The forms of all registers. It serves one gang at a time.
+// Holds the form of every register, for one gang at a time.
 class AffineForms {
  public:
   // Must be called when a different gang starts to run.

@@ -19,8 +19,8 @@ constexpr Type kPredicate{Type::kPredicate, 1};
 // The unsigned type of the same size, for operations that only move bits.
 constexpr Type as_unsigned(Type type) { return {Type::kUnsigned, type.bytes}; }
 
-// The type as which a value is loaded: signed integers are sign-extended, and all else
-// zero-extended.
+// The type that a value has in memory. Loading sign-extends signed integers, and zero-extends all
+// else.
 constexpr Type as_stored(Type type) {
   return type.kind == Type::kSigned ? type : as_unsigned(type);
 }
@@ -55,7 +55,7 @@ enum class Op : uint8_t {
   kExit,
   kBarrier,        // may count or combine in[0] into out[0]; see `is_numbered_barrier`
   kWarpOperation,  // in[0] is the mask; with a lanewise opcode, it reduces in[1]
-  kStop,           // ends the launch: a trap, a failed assert, or something unsupported
+  kStop,           // ends the launch: a trap, a bad jump, or something unsupported
 };
 
 // How uninitialised (unset) bits in the inputs propagate to the outputs.
