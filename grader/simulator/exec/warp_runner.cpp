@@ -69,11 +69,14 @@ class PathRunner {
   }
 
   bool interrupts_after(const Instruction& instruction) {
+    // The effect that follows tells the race checker of the arrival or the wait. No other thread
+    // may see the mbarrier change before that.
+    if (instruction.is_on_mbarrier) return false;
     if (machine_.schedule != Schedule::kRandom)
       return instruction.op == Op::kAtomic &&
              std::exchange(warp_.block->pauses_at_next_atomic, false);
     return (instruction.op == Op::kLoad || instruction.op == Op::kAtomic) &&
-           !instruction.in_frame && !instruction.is_on_mbarrier && machine_.random.below(2) == 0 &&
+           !instruction.in_frame && machine_.random.below(2) == 0 &&
            (path_.mask & spinning_lanes(machine_, warp_)) == 0;
   }
 
