@@ -12,8 +12,8 @@ namespace {
 using protocol::kNoStream;
 using protocol::Verb;
 
-// Small, or beside a power of two.
-uint64_t awkward_number(Dice& dice) {
+// Returns a small number, or one within 1 of a power of two.
+uint64_t boundary_value(Dice& dice) {
   if (dice.one_in(3)) return dice.below(5);
   const uint64_t power = dice.one_in(4) ? 0 : uint64_t{1} << dice.below(64);
   return power + dice.below(3) - 1;
@@ -24,7 +24,7 @@ struct Piece {
   size_t size;
 };
 
-// From one of `marks` up to the next of `ends`.
+// Picks a piece of the text that runs from one of the characters in `marks` to the next in `ends`.
 Piece some_piece(const std::string& text, Dice& dice, const char* marks, const char* ends) {
   const size_t start = text.find_first_of(marks, dice.below(text.size() + 1));
   if (start == std::string::npos) return {text.size(), 0};
@@ -50,7 +50,7 @@ std::vector<Message> sample() {
   constexpr uint64_t kHostAddress = 0x7000'0000'0000;
   constexpr uint64_t kStream = protocol::kFirstHandle;
   constexpr uint64_t kEvent = kStream + 1;
-  constexpr uint64_t kCallback = 8;  // as many operations come before it
+  constexpr uint64_t kCallback = 8;  // its number on the timeline
   sim::DeviceMemory memory;
   const uint64_t plain = memory.add({.size = kBytes}).address;
   const uint64_t managed = memory.add({.size = kBytes}).address;
@@ -125,7 +125,7 @@ std::string damaged_ptx(std::string text, uint64_t seed) {
     const Piece piece = some_piece(text, dice, marks, ends);
     const Piece other = some_piece(text, dice, marks, ends);
     std::string replacement = text.substr(other.start, other.size);
-    if (way == 0) replacement = std::to_string(awkward_number(dice));
+    if (way == 0) replacement = std::to_string(boundary_value(dice));
     if (dice.one_in(8)) replacement.clear();
     text.replace(piece.start, way == 1 ? 0 : piece.size, replacement);
   }
@@ -144,8 +144,8 @@ std::string damaged_messages(uint64_t seed) {
     const uint32_t way = dice.below(7);
     if (way == 0) message->verb = Verb{dice.below(static_cast<uint32_t>(Verb::kCount) + 2)};
     if (way == 1) argument = other.arguments[dice.below(2)];
-    if (way == 2) argument += awkward_number(dice);
-    if (way == 3 || way == 4) argument = awkward_number(dice);
+    if (way == 2) argument += boundary_value(dice);
+    if (way == 3 || way == 4) argument = boundary_value(dice);
     if (way == 5) messages.insert(message, other);
     if (way == 6) messages.erase(message);
   }

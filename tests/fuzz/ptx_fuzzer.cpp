@@ -1,3 +1,4 @@
+// libFuzzer's entry points for PTX text.
 #include "fuzzer.hpp"
 
 using namespace warplab::fuzz;
@@ -9,5 +10,5 @@ extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
 
 extern "C" size_t LLVMFuzzerCustomMutator(uint8_t* data, size_t size, size_t room, unsigned seed) {
   if (seed % 3 == 0) return LLVMFuzzerMutate(data, size, room);
-  return hand_over(damaged_ptx({data, data + size}, seed), data, room);
+  return copy_to_fuzzer(damaged_ptx({data, data + size}, seed), data, room);
 }

@@ -1,5 +1,5 @@
-// What the fuzzers and the tests feed: the simulator's two untrusted inputs, under small limits.
-// Neither function may crash, hang, throw or use much memory, whatever its input.
+// The fuzz targets, which feed the simulator's two untrusted inputs to it under small limits.
+// Neither may crash, hang, throw or use much memory, whatever its input.
 #pragma once
 
 #include <string>
@@ -10,9 +10,9 @@
 
 namespace warplab::fuzz {
 
-struct Ending {
+struct RunResult {
   bool completed = false;    // all of the input was carried out
-  bool stopped = false;      // the simulator gave up, rather than the input ran out
+  bool stopped = false;      // the simulator stopped before the input ended
   std::string refusal = {};  // why the PTX could not be loaded or run, if no finding says so
   std::vector<Finding> findings = {};
   size_t launches = 0;
@@ -29,10 +29,10 @@ struct Variation {
 Variation variation_of(uint64_t seed, const sim::CardProfile& profile);
 
 // Launches the first few kernels.
-Ending run_ptx(const std::string& text, const Variation& variation = {});
+RunResult run_ptx(const std::string& text, const Variation& variation = {});
 
 // Serves `bytes` as all that a program's host code sends. Its device code is a kernel "count",
 // which takes an array of int.
-Ending run_messages(std::string_view bytes, const sim::CardProfile& profile);
+RunResult run_messages(std::string_view bytes, const sim::CardProfile& profile);
 
 }  // namespace warplab::fuzz

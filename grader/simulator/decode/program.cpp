@@ -29,7 +29,8 @@ std::optional<uint32_t> find_nearest(const Index& index, const Items& items, uin
   return own ? own : find_in(index, symbol, [](uint32_t) { return true; });
 }
 
-void absorb(Kernel& kernel, const Function& function) {
+// Adds what `function` uses to the features of a kernel that may call it.
+void merge_features(Kernel& kernel, const Function& function) {
   Features& all = kernel.features;
   all.syncs_grid |= function.features.syncs_grid;
   all.numbers_barriers |= function.features.numbers_barriers;
@@ -49,9 +50,11 @@ void absorb(Kernel& kernel, const Function& function) {
   }
 }
 
-// Follows the calls, since the read, its use and the loop may each lie in another function.
+// Works out whether the kernel's atomic and volatile accesses make it depend on the schedule. This
+// follows calls, since a read, its use and the loop around it may each be in a different function.
 void classify_strong_accesses(const Program& program, uint32_t start, Kernel& kernel) {
-  using Visit = std::tuple<uint32_t, bool, bool>;  // a function; its result is used; it is repeated
+  // A function, whether its result is used, and whether it is called in a loop.
+  using Visit = std::tuple<uint32_t, bool, bool>;
   std::set<Visit> seen;
   for (std::vector<Visit> pending = {{start, false, false}}; !pending.empty();) {
     const auto [index, result_is_used, is_repeated] = pending.back();
@@ -72,7 +75,8 @@ void classify_strong_accesses(const Program& program, uint32_t start, Kernel& ke
   }
 }
 
-// A pointer in a struct that is passed by value counts too, as "matrix.elements".
+// Records the kernel's pointer parameters. A pointer inside a struct that is passed by value counts
+// too, under a name such as "matrix.elements".
 void add_pointers(Kernel& kernel, const std::vector<ptx::Declaration>& parameters) {
   if (parameters.size() != kernel.parameters.size()) return;
   const auto add = [&](const std::string& name, const ptx::DataType* type, uint64_t offset) {
@@ -177,7 +181,7 @@ Kernel Program::link_kernel(uint32_t index) {
     if (!entry.decoded) {
       entry.decoded = std::make_unique<Function>(decode(*this, entry.module, *entry.syntax));
     }
-    absorb(kernel, *entry.decoded);
+    merge_features(kernel, *entry.decoded);
     for (const Instruction& instruction : entry.decoded->code) {
       if (instruction.op == Op::kCall && seen.insert(instruction.index).second) {
         pending.push_back(instruction.index);
@@ -215,14 +219,15 @@ std::optional<uint32_t> Program::function_index(uint32_t module, const std::stri
   return find_nearest(function_index_, functions_, module, symbol);
 }
 
-// It depends only on the name, since the checked and the optimised program share their memory.
+// The address depends only on the name, because the checked and the optimised program share their
+// memory and so must agree on function pointers.
 std::optional<uint64_t> Program::function_address(uint32_t module,
                                                   const std::string& symbol) const {
   if (!function_index(module, symbol)) return std::nullopt;
   return kFunctionWindowStart + std::hash<std::string>{}(symbol) % kFunctionWindowStart;
 }
 
-std::set<uint32_t> Program::find_functions_pointed_to() const {
+std::set<uint32_t> Program::find_address_taken_functions() const {
   std::set<uint32_t> found;
   const auto note = [&](uint32_t module, const std::vector<ptx::Operand>& operands) {
     for (const ptx::Operand& operand : operands) {
@@ -240,9 +245,9 @@ std::set<uint32_t> Program::find_functions_pointed_to() const {
   return found;
 }
 
-std::vector<uint32_t> Program::functions_pointed_to(uint32_t module) {
-  if (!pointed_to_) pointed_to_ = find_functions_pointed_to();
-  std::vector<uint32_t> functions(pointed_to_->begin(), pointed_to_->end());
+std::vector<uint32_t> Program::address_taken_functions(uint32_t module) {
+  if (!address_taken_) address_taken_ = find_address_taken_functions();
+  std::vector<uint32_t> functions(address_taken_->begin(), address_taken_->end());
   std::stable_partition(functions.begin(), functions.end(),
                         [&](uint32_t i) { return functions_[i].module == module; });
   return functions;
@@ -265,20 +270,21 @@ const ptx::DataType* Program::type_of(uint32_t module, const ptx::Variable& vari
   return found != types.end() && found->second->bytes == variable.bytes ? found->second : nullptr;
 }
 
-bool Program::may_swap(uint32_t function, int depth) {
-  constexpr int kDeepest = 16;
+bool Program::may_compare_and_swap(uint32_t function, int depth) {
+  constexpr int kMaxCallDepth = 16;
   Entry& entry = functions_[function];
-  if (entry.may_swap || depth == kDeepest) return entry.may_swap.value_or(false);
-  entry.may_swap = false;  // in case it calls itself
+  if (entry.may_compare_and_swap || depth == kMaxCallDepth)
+    return entry.may_compare_and_swap.value_or(false);
+  entry.may_compare_and_swap = false;  // in case it calls itself
   const auto swaps = [&](const ptx::Statement& statement) {
     if (statement.opcode != "call") return std::ranges::count(statement.modifiers, "cas") != 0;
     return std::ranges::any_of(statement.operands, [&](const ptx::Operand& operand) {
       const std::optional<uint32_t> callee = function_index(entry.module, operand.name);
-      return callee && may_swap(*callee, depth + 1);
+      return callee && may_compare_and_swap(*callee, depth + 1);
     });
   };
   const bool found = std::ranges::any_of(entry.syntax->statements, swaps);
-  entry.may_swap = found;
+  entry.may_compare_and_swap = found;
   return found;
 }
 

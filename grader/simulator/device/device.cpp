@@ -15,9 +15,10 @@ constexpr uint64_t kLaunchInstructions = 1000;
 
 // In a sample, races are not looked for in larger buffers, whose shadow memory would take
 // gigabytes.
-constexpr uint64_t kLargestSampledRegion = 80 << 20;
+constexpr uint64_t kMaxSampledRegionBytes = 80 << 20;
 
-void add_guards(Observers& observers, Findings& findings) {
+// Adds the checkers that every block has, even an unchecked one.
+void add_basic_checkers(Observers& observers, Findings& findings) {
   add_bounds_checker(observers, findings);
   add_stop_checker(observers, findings);
 }
@@ -27,8 +28,7 @@ void add_guards(Observers& observers, Findings& findings) {
 Device::Device(DeviceSetup setup)
     : setup_(std::move(setup)),
       calls_(*setup_.vector_unit),
-      findings_(calls_, setup_.locate,
-                (setup_.checked != nullptr ? setup_.checked : setup_.optimised)->warp_size()),
+      findings_(calls_, setup_.locate, either_program().warp_size()),
       account_(setup_.limits.bookkeeping_bytes) {
   add_observers();
   if (setup_.checked != nullptr) load_variables(*setup_.checked);
@@ -38,11 +38,11 @@ Device::Device(DeviceSetup setup)
 Device::~Device() = default;
 
 void Device::add_observers() {
-  add_guards(unchecked_, findings_);
+  add_basic_checkers(unchecked_, findings_);
   if (setup_.optimised != nullptr) {
     meter_ = std::make_unique<CostMeter>(*setup_.profile, calls_, setup_.sampling);
     meter_->add_to(metered_);
-    if (setup_.checked == nullptr) add_guards(metered_, findings_);
+    if (setup_.checked == nullptr) add_basic_checkers(metered_, findings_);
   }
   if (setup_.counts_usage) add_usage_counter(checked_, usage_);
   if (setup_.checked == nullptr || setup_.skips_kernels || setup_.checks == Checks::kNone) return;
@@ -55,8 +55,9 @@ void Device::add_observers() {
 void Device::add_checkers(Observers& observers, Observers& of_unchecked, Findings& findings,
                           GlobalTaints& taints) {
   add_race_checker(observers, findings, timeline_, account_,
-                   setup_.checks == Checks::kSample ? kLargestSampledRegion : UINT64_MAX);
-  // An optimiser takes liberties with unset values, and with the branches around barriers.
+                   setup_.checks == Checks::kSample ? kMaxSampledRegionBytes : UINT64_MAX);
+  // These checkers would raise false alarms on optimised code, since an optimiser may compute with
+  // uninitialised values and move the branches around barriers.
   if (!setup_.checked->options().optimised) {
     add_unset_copy_checker(observers, findings, taints);
     add_unset_checker(observers, of_unchecked, findings, taints);
@@ -64,10 +65,11 @@ void Device::add_checkers(Observers& observers, Observers& of_unchecked, Finding
     add_barrier_checker(observers, findings, skip_counter);
     add_warp_mask_checker(observers, findings, skip_counter);
   }
-  add_guards(observers, findings);
+  add_basic_checkers(observers, findings);
 }
 
-// The optimised program shares the variables that the checked one has too.
+// Allocates and initialises a program's variables. The optimised program reuses those that the
+// checked one also has.
 void Device::load_variables(Program& program) {
   std::vector<std::pair<const GlobalVariable*, Region*>> fresh;
   for (GlobalVariable& variable : program.globals()) {
@@ -118,8 +120,7 @@ std::optional<KernelPair> Device::find_kernel(const std::string& symbol, uint32_
 }
 
 std::optional<uint64_t> Device::find_variable(const std::string& symbol, uint32_t ordinal) const {
-  const GlobalVariable* variable =
-      (setup_.checked != nullptr ? setup_.checked : setup_.optimised)->find_global(symbol, ordinal);
+  const GlobalVariable* variable = either_program().find_global(symbol, ordinal);
   if (variable == nullptr) return std::nullopt;
   return variable->address;
 }
@@ -203,7 +204,8 @@ void Device::execute(const Program& program, const Launch& launch, Region& param
                      const Observers& observers, std::string& output, Run run) {
   const bool checking = &program == setup_.checked;
   const Schedule schedule = checking ? setup_.schedule : Schedule::kLockstep;
-  // A lane that runs alone takes a warp instruction for each of its own.
+  // Under the other schedules each lane runs alone, and each of its instructions counts as a warp
+  // instruction. The limits are scaled up to match.
   const uint64_t scale = schedule == Schedule::kLockstep ? 1 : program.warp_size();
   Limits limits = setup_.limits;
   limits.instructions = std::min({limits.instructions, allowance_, UINT64_MAX / scale}) * scale;
@@ -220,7 +222,7 @@ void Device::execute(const Program& program, const Launch& launch, Region& param
       setup_.on_progress(
           {launch.kernel->function->name, launches_.size(), blocks_done, launch.grid.count()});
   };
-  machine.on_review = [&] { report_progress(machine.blocks_started - 1); };
+  machine.on_limit_check = [&] { report_progress(machine.blocks_started - 1); };
   Scheduler scheduler(machine, observers, launch.resident_blocks(setup_.spec));
   observers.on_launch(launch);
   run(machine, scheduler);

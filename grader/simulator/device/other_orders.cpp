@@ -1,7 +1,7 @@
-// A kernel that uses what an atomic returns may take another path when another thread wins a lock
-// or a ticket, and one that polls may look before another block has written. So before such a
-// launch runs, it is tried under other schedules, with checkers of its own, and its stores are
-// taken back.
+// Tries a launch under other schedules. A kernel that uses the result of an atomic may take another
+// path when another thread wins a lock or a ticket, and one that polls may read before another
+// block has written. So before such a launch runs, it is tried under several schedules. Each trial
+// has checkers of its own, and its stores are undone.
 #include "simulator/device/device.hpp"
 #include "simulator/device/undo_log.hpp"
 #include "simulator/exec/scheduler.hpp"
@@ -9,10 +9,10 @@
 namespace warplab::sim {
 namespace {
 
-// A step is one instruction of one lane. A trial that runs out of steps has still checked its
-// start.
-constexpr uint64_t kStepsForAKernel = 8'000'000;
-constexpr uint64_t kStepsForATrial = 2'000'000;
+// A step is one instruction of one lane. A trial that runs out of steps still reports what it found
+// until then.
+constexpr uint64_t kStepsPerKernel = 8'000'000;
+constexpr uint64_t kStepsPerTrial = 2'000'000;
 constexpr uint64_t kStepsToSetUp = 20'000;
 
 constexpr auto kOrders = std::to_array<std::pair<Schedule, uint64_t>>({
@@ -33,7 +33,7 @@ std::vector<Finding> Device::try_other_orders(const Launch& launch, Region& para
   if (!setup_.tries_other_orders || !order_matters || findings_.errors() != 0) return {};
   uint64_t& steps = trial_steps_[launch.kernel];
   for (const auto& [schedule, seed] : kOrders) {
-    if (steps >= kStepsForAKernel) break;
+    if (steps >= kStepsPerKernel) break;
     std::vector<Finding> found = try_order(launch, parameters, schedule, seed, steps);
     std::erase_if(found, [](const Finding& finding) {
       return finding.severity != Severity::kError || finding.kind == Kind::kTimeout;
@@ -45,7 +45,7 @@ std::vector<Finding> Device::try_other_orders(const Launch& launch, Region& para
       if (finding.cause == Cause::kWaitForUnstartedBlock) finding.severity = Severity::kWarning;
     }
     if (found.empty()) continue;
-    steps = kStepsForAKernel;
+    steps = kStepsPerKernel;
     return found;
   }
   return {};
@@ -63,7 +63,7 @@ std::vector<Finding> Device::try_order(Launch launch, Region& parameters, Schedu
   const UndoLog& undo = observers.emplace<UndoLog>();
 
   Limits limits = setup_.limits;
-  limits.instructions = kStepsForATrial;
+  limits.instructions = kStepsPerTrial;
   std::string output;
   uint64_t memory_faults = 0;
   Machine machine({launch, calls_.enter_kernel(*setup_.checked, *launch.kernel->function), memory_,

@@ -7,8 +7,8 @@
 namespace warplab::sim {
 namespace {
 
-// The rules of arithmetic on forms, for one instruction. Each yields nothing if it is given
-// nothing.
+// Computes one instruction's result as an affine form. Each rule returns an unknown form if an
+// input is unknown or the result is not affine.
 class Algebra {
  public:
   Algebra(const MicroOp* op, Gang& gang) : op_(op), instruction_(*op->instruction), gang_(gang) {}
@@ -40,7 +40,7 @@ class Algebra {
     }
   }
 
-  // For any lanewise opcode.
+  // Evaluates any lanewise opcode once for the whole gang, if all its inputs are uniform.
   Affine uniform_result() const {
     const Definition& definition = definition_of(instruction_.opcode, instruction_.type);
     Inputs inputs = {};
@@ -58,7 +58,8 @@ class Algebra {
     return gang_.forms().find(gang_, static_cast<Operand>(op_->in[i]), wide, instruction_.in_loop);
   }
 
-  // An input of the instruction's type as 64 bits. No lane may have wrapped round.
+  // Extends an input of the instruction's type to 64 bits. The result is unknown if the value wraps
+  // round in some lane.
   Affine widened(size_t i) const {
     if (instruction_.type.bytes == 8) return input(i, true);
     const Affine value = input(i, false);
@@ -95,7 +96,7 @@ class Algebra {
     return amount.is_uniform() && bits < 31 ? sum(value, int64_t{1} << bits, addend) : Affine{};
   }
 
-  // A test of order is the same in all lanes if it is at both extremes.
+  // A < or <= has the same result in all lanes if it has the same result at both extremes.
   Affine comparison() const {
     const Affine a = widened(0);
     const Affine b = widened(1);
@@ -118,15 +119,15 @@ class Algebra {
   Gang& gang_;
 };
 
-const MicroOp* settle(const MicroOp* op, std::byte* rows, Gang& gang) {
-  gang.forms().settle(gang, *op->instruction);
+const MicroOp* prepare_rows(const MicroOp* op, std::byte* rows, Gang& gang) {
+  gang.forms().prepare_rows(gang, *op->instruction);
   return op[1].run(op + 1, rows, gang);
 }
 
 template <Affine (*kResult)(const MicroOp*, Gang&)>
 [[gnu::flatten]] const MicroOp* attempt(const MicroOp* op, std::byte* rows, Gang& gang) {
   const Affine result = kResult(op, gang);
-  if (!result) return settle(op, rows, gang);
+  if (!result) return prepare_rows(op, rows, gang);
   gang.forms().set(static_cast<Operand>(op->out), result, op->instruction->wide_result);
   op += op->edges[0].hop;
   return op->run(op, rows, gang);
@@ -155,7 +156,7 @@ const MicroOp* branch(const MicroOp* op, std::byte* rows, Gang& gang) {
   const MicroOp* own = op + 1;
   const uint32_t edge = ~predicate.base & 1;
   if (!predicate.is_uniform() || (gang.counted_edges(*own) >> edge & 1) != 0)
-    return settle(op, rows, gang);
+    return prepare_rows(op, rows, gang);
   gang.executed += own->edges[edge].instructions;
   return own + own->edges[edge].hop;
 }
@@ -170,7 +171,7 @@ Handler algebraic_handler(const Instruction& instruction) {
     case Opcode::kMultiplyWide: return attempt<by_algebra<Opcode::kMultiplyWide>>;
     case Opcode::kAddScaled: return attempt<by_algebra<Opcode::kAddScaled>>;
     case Opcode::kLess:
-    case Opcode::kAtMost: return attempt<by_algebra<Opcode::kLess>>;
+    case Opcode::kLessOrEqual: return attempt<by_algebra<Opcode::kLess>>;
     default: break;
   }
   if (type.bytes == 4 && instruction.wide_result) return nullptr;
@@ -189,19 +190,20 @@ Handler algebraic_handler(const Instruction& instruction) {
 
 Handler affine_handler(const Instruction& instruction) {
   if (instruction.op == Op::kBranch) return branch;
-  if (!instruction.is_pure() || instruction.rounding != Rounding::kNearest) return settle;
+  if (!instruction.is_pure() || instruction.rounding != Rounding::kNearest) return prepare_rows;
   if (instruction.opcode == Opcode::kReadSpecial) {
     const SpecialRegister special = special_register_of(instruction);
     if (special <= SpecialRegister::kLane) return attempt<thread_position>;
-    if (special == SpecialRegister::kClock) return settle;
+    if (special == SpecialRegister::kClock) return prepare_rows;
   }
   if (has_uniform_result(instruction)) return attempt<always_uniform>;
-  if (!is_lanewise(instruction.opcode)) return settle;
+  if (!is_lanewise(instruction.opcode)) return prepare_rows;
   if (const Handler handler = algebraic_handler(instruction)) return handler;
-  // The definitions of these stop at their type's bits, but their rows need not.
+  // A bitwise opcode's definition truncates to its type, whereas its vector code also computes the
+  // high half. Where that half is read, only the vector code is right.
   const bool is_cut_short =
       is_bitwise(instruction.opcode) && instruction.wide_result && instruction.type.bytes < 8;
-  return is_cut_short ? settle : attempt<if_inputs_are_uniform>;
+  return is_cut_short ? prepare_rows : attempt<if_inputs_are_uniform>;
 }
 
 }  // namespace warplab::sim

@@ -6,8 +6,9 @@
 namespace warplab::sim {
 namespace {
 
-// The warps' registers lie at equal steps, for gangs. An odd number of half groups spreads the low
-// halves, which are used most, over the whole cache.
+// The warps' registers are a fixed stride apart, so that a gang can step from one to the next. The
+// stride is an odd number of half groups, which spreads the low halves (the ones most used) over
+// all the sets of the host's cache.
 void grow_registers(Machine& machine, Block& block, size_t groups) {
   const size_t old_bytes = block.register_groups * sizeof(LaneGroup);
   block.register_groups = std::max(groups, 2 * block.register_groups);
@@ -25,7 +26,7 @@ void grow_registers(Machine& machine, Block& block, size_t groups) {
 
 void grow_stack(Machine& machine, Warp& warp, uint64_t needed) {
   const uint64_t bytes = std::max(needed, 2 * warp.stack.size);
-  machine.bookkeeping.add(4 * (bytes - warp.stack.size));  // a checker may mirror it
+  machine.bookkeeping.add(4 * (bytes - warp.stack.size));  // checkers may shadow the stack
   Pages larger(bytes);
   std::copy_n(warp.stack.bytes.data(), warp.stack.size, larger.data());
   warp.stack.bytes = std::move(larger);
@@ -37,24 +38,24 @@ void grow_stack(Machine& machine, Warp& warp, uint64_t needed) {
                                               Mask lanes) {
   const size_t groups = frame.end_row() * warp.groups();
   if (groups > warp.block->register_groups) grow_registers(machine, *warp.block, groups);
-  if (frame.end_loop() > warp.loop_glimpses.size())
-    warp.loop_glimpses.resize(frame.end_loop(), kNoGlimpse);
+  if (frame.end_loop() > warp.loop_hashes.size())
+    warp.loop_hashes.resize(frame.end_loop(), kNoLoopHash);
   if (frame.function->frame_bytes == 0) return;
 
   const uint64_t needed = round_up(frame.frame_end(), 4) * warp.width;
   if (needed > warp.stack.size) grow_stack(machine, warp, needed);
   warp.stack_used = std::max(warp.stack_used, needed);
-  machine.instructions += frame.function->frame_bytes / 2048;  // so that the limit bounds this work
+  machine.instructions += frame.function->frame_bytes / 2048;  // charged to the instruction limit
   warp.block->observers->on_frame(warp, frame, lanes);
 }
 
-// From an operand of the gang's running call to a register of `frame`.
-void hand_over(Gang& gang, Operand from, const CallFrame& frame, Operand to, bool wide) {
-  Forms& forms = gang.forms();
+// Copies an operand of the gang's running call to a register of `frame`.
+void pass_value(Gang& gang, Operand from, const CallFrame& frame, Operand to, bool wide) {
+  AffineForms& forms = gang.forms();
   const Affine value = forms.find(gang, from, wide, false);
   forms.set_in(frame, to, value, wide);
   if (value) return;
-  forms.write_row(gang, from);
+  forms.materialise(gang, from);
   for (Warp& warp : gang.warps())
     gang.machine.copy_row(warp.writable_row(frame, to), warp.row(*gang.frame, from), gang.mask,
                           wide);
@@ -63,12 +64,13 @@ void hand_over(Gang& gang, Operand from, const CallFrame& frame, Operand to, boo
 }  // namespace
 
 void enter_kernel(Machine& machine, Warp& warp) {
-  // What an earlier block left must not show, as which block that was depends on the cores.
+  // Clear what the previous block left on the stack. Which block that was depends on the number of
+  // cores, and results must not.
   if (const uint64_t bytes = std::exchange(warp.stack_used, 0); bytes != 0) {
     std::memset(warp.stack.bytes.data(), 0, bytes);
     std::fill_n(warp.stack_set.begin(), bytes / 4 / warp.width, ~Mask{0});
   }
-  std::ranges::fill(warp.loop_glimpses, kNoGlimpse);
+  std::ranges::fill(warp.loop_hashes, kNoLoopHash);
   open_frame(machine, warp, machine.kernel_frame, warp.lanes);
 }
 
@@ -106,7 +108,8 @@ bool enter_call(Gang& gang, const Instruction& call) {
   gang.stride = gang.warp.block->register_stride;
   gang.forms().enter(*gang.frame, callee->end_row());
   for (size_t i = 0; i < call.in.size(); ++i)
-    hand_over(gang, call.in[i], *callee, callee->function->parameters[i], call.is_wide_argument(i));
+    pass_value(gang, call.in[i], *callee, callee->function->parameters[i],
+               call.is_wide_argument(i));
   gang.frame = callee;
   return true;
 }
@@ -114,7 +117,7 @@ bool enter_call(Gang& gang, const Instruction& call) {
 void return_to_caller(Gang& gang, const Instruction& leave) {
   const CallFrame& caller = *gang.frame->caller;
   const Instruction& call = caller.function->code[gang.frame->call_pc];
-  if (!call.out.empty()) hand_over(gang, leave.in[0], caller, call.out[0], call.wide_result);
+  if (!call.out.empty()) pass_value(gang, leave.in[0], caller, call.out[0], call.wide_result);
   gang.forms().forget_call(gang);
   gang.frame = &caller;
 }

@@ -1,6 +1,7 @@
-// What a gang knows of its registers without looking at their rows. Counters, indices and addresses
-// are mostly a number plus a pattern. Arithmetic on those is done once for the whole gang, and a
-// row is written only when something needs it.
+// Tracks which of a gang's registers hold affine values. Most counters, indices and addresses have
+// the form base + pattern[lane], where the pattern stays the same (see patterns.hpp). Arithmetic on
+// such a form is done once for the whole gang, and the register's row is materialised only when an
+// instruction needs the value of each lane.
 #pragma once
 
 #include <utility>
@@ -14,7 +15,7 @@ namespace warplab::sim {
 struct CallFrame;
 struct Gang;
 
-// Each lane's value is `base` plus its distance.
+// A value that is `base + pattern->distances[lane]` in each lane.
 struct Affine {
   uint64_t base = 0;
   const Pattern* pattern = nullptr;  // null if the value is not known to be of this form
@@ -23,56 +24,59 @@ struct Affine {
   bool is_uniform() const { return pattern == &kUniform; }
 };
 
-struct Form {
+struct RegisterForm {
   Affine value;
-  bool is_wide = false;     // else only the low 32 bits are right
-  bool is_pending = false;  // the row does not hold it yet
+  bool is_wide = false;   // if false, only the low 32 bits are valid
+  bool is_dirty = false;  // the value has not been written to the row yet
+  // Whether the register is in AffineForms::listed_.
   bool is_listed = false;
-  uint8_t misses = 0;                  // how often it was asked for in vain since it was written
-  const Pattern* last_seen = nullptr;  // in the row
+  uint8_t misses = 0;                  // failed lookups since the last write
+  const Pattern* last_seen = nullptr;  // the pattern last detected in the row
 };
 
-// For one gang at a time.
-class Forms {
+// Holds the form of every register, for one gang at a time.
+class AffineForms {
  public:
-  // For a new gang.
+  // Must be called when a different gang starts to run.
   void forget_all();
 
   // Makes `frame` the running call, with room for this many rows in all.
   void enter(const CallFrame& frame, size_t rows);
 
-  // Writes the pending rows. Unless `temporaries_too`, the running call's temporaries are forgotten
-  // instead.
-  void write_rows(Gang& gang, bool temporaries_too);
+  // Writes every dirty form to its row. Unless `temporaries_too` is set, the running call's
+  // temporaries are dropped instead.
+  void materialise_all(Gang& gang, bool temporaries_too);
 
-  // For a call that is about to return: the next one will use the same rows.
+  // Forgets the registers of a call that is about to return, since the next call reuses its rows.
   void forget_call(const Gang& gang);
 
-  // Each of these is for an operand of the running call. A row that is asked for again and again is
-  // looked at, if `may_look`, in case it has a form after all.
-  Affine find(Gang& gang, Operand operand, bool wide, bool may_look) {
+  // These take operands of the running call. `find` returns an unknown form if the register has
+  // none. With `may_detect`, repeated misses make it examine the row, in case the values there are
+  // affine after all.
+  Affine find(Gang& gang, Operand operand, bool wide, bool may_detect) {
     if (!is_register(operand)) return {constants_[~operand], &kUniform};
-    Form& form = frame_[operand];
+    RegisterForm& form = frame_[operand];
     if (form.value && (form.is_wide || !wide)) return form.value;
-    return may_look && form.misses < 2 ? miss(gang, operand, wide) : Affine{};
+    return may_detect && form.misses < 2 ? detect(gang, operand, wide) : Affine{};
   }
   void set(Operand reg, Affine value, bool wide) { set(frame_[reg], value, wide); }
   void forget(Operand reg) {
-    Form& form = frame_[reg];
+    RegisterForm& form = frame_[reg];
     form.value = {};
-    form.is_pending = false;
+    form.is_dirty = false;
     form.misses = 0;
   }
-  void write_row(Gang& gang, Operand operand) {
-    if (is_register(operand) && frame_[operand].is_pending) write(gang, frame_[operand]);
+  void materialise(Gang& gang, Operand operand) {
+    if (is_register(operand) && frame_[operand].is_dirty) write(gang, frame_[operand]);
   }
 
-  // For a register of a caller or a callee. `value` may be unknown.
+  // Sets a register of a caller or a callee. `value` may be unknown.
   void set_in(const CallFrame& frame, Operand reg, Affine value, bool wide);
 
-  // For an instruction that is about to work on rows.
-  void settle(Gang& gang, const Instruction& instruction) {
-    for (const Operand operand : instruction.in) write_row(gang, operand);
+  // Prepares for an instruction that works on rows: materialises its inputs, and forgets the forms
+  // of its results.
+  void prepare_rows(Gang& gang, const Instruction& instruction) {
+    for (const Operand operand : instruction.in) materialise(gang, operand);
     for (const Operand result : instruction.out) forget(result);
   }
 
@@ -80,27 +84,27 @@ class Forms {
   Patterns& patterns() { return patterns_; }
 
  private:
-  void list(Form& form) {
+  void list(RegisterForm& form) {
     if (!std::exchange(form.is_listed, true))
       listed_.push_back(static_cast<uint32_t>(&form - forms_.data()));
   }
-  void set(Form& form, Affine value, bool wide) {
+  void set(RegisterForm& form, Affine value, bool wide) {
     list(form);
     form.value = value;
     form.is_wide = wide;
-    form.is_pending = static_cast<bool>(value);
+    form.is_dirty = static_cast<bool>(value);
     form.misses = 0;
   }
-  Affine miss(Gang& gang, Operand reg, bool wide);
-  void write(Gang& gang, Form& form) const;
+  Affine detect(Gang& gang, Operand reg, bool wide);
+  void write(Gang& gang, RegisterForm& form) const;
 
   Patterns patterns_;
-  std::vector<Form> forms_;       // by row
-  std::vector<uint32_t> listed_;  // every row that has anything to forget
-  Form* frame_ = nullptr;
+  std::vector<RegisterForm> forms_;  // by row
+  std::vector<uint32_t> listed_;     // every row that has anything to forget
+  RegisterForm* frame_ = nullptr;
   const uint64_t* constants_ = nullptr;
   std::array<std::array<const Pattern*, 4>, 32> positions_ = {};  // by first warp, then by axis
-  std::array<std::array<uint8_t, 4>, 32> sizes_ = {};             // of the gangs that those are for
+  std::array<std::array<uint8_t, 4>, 32> sizes_ = {};             // the gang size of each of those
 };
 
 }  // namespace warplab::sim

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cstring>
-#include <numeric>
 
 #include "simulator/exec/barriers.hpp"
 #include "simulator/exec/gang_runner.hpp"
@@ -22,26 +21,6 @@ bool waits_at_barrier(const Warp& warp) {
 }
 
 }  // namespace
-
-BlockOrder BlockOrder::scattered(uint64_t total, uint64_t first) {
-  auto step = static_cast<uint64_t>(static_cast<double>(total) * 0.6180339887);  // golden ratio
-  while (std::gcd(step, total) != 1) ++step;
-  return {total, first % total, step};
-}
-
-BlockOrder BlockOrder::under(Schedule schedule, uint64_t total, uint64_t seed) {
-  if (schedule == Schedule::kReverse) return {total, total - 1, total - 1};
-  if (schedule == Schedule::kRandom) return scattered(total, scramble(seed));
-  return {total};
-}
-
-void note_order(Finding& finding, Schedule schedule, uint64_t seed) {
-  constexpr std::array kNames = {"lockstep", "forward", "reverse", "random"};
-  std::string options = std::string("--schedule ") + kNames[static_cast<size_t>(schedule)];
-  if (schedule == Schedule::kRandom) options += " --seed " + std::to_string(seed);
-  finding.where += ", with " + options;
-  finding.facts["other_order"] = options;
-}
 
 Scheduler::Scheduler(Machine& machine, const Observers& observers, uint64_t most_resident)
     : machine_(machine), most_resident_(most_resident), observers_(observers) {
@@ -101,12 +80,12 @@ void Scheduler::admit() {
   block.index = launch.order.block_at(ordinal);
   has_waited_for_turn_ = false;
   block.position = launch.grid.position_of(block.index);
-  block.fruitless_passes = 0;
-  block.polls_at_length = false;
+  block.idle_passes = 0;
+  block.is_polling = false;
   block.barriers = {};
   for (const Region& region : block.shared) {
     std::memset(region.bytes.data(), kPoison & 0xff, region.size);
-    machine_.instructions += region.size / 1024;  // so that the limit bounds this work too
+    machine_.instructions += region.size / 1024;  // charged to the instruction limit
   }
   for (Warp& warp : block.warps) warp.watchers = 0;
   block.observers->on_block_start(block);
@@ -114,8 +93,9 @@ void Scheduler::admit() {
   if (lets_blocks_overtake()) run_to_first_atomic(block);
 }
 
-// Blocks that draw tickets undo a reversed order of starts. So each is set aside once it has its
-// ticket, and the one with the latest ticket goes on first.
+// Reversing the order in which blocks start has no effect on a kernel that numbers its blocks with
+// an atomic ticket. So under that schedule each block is paused once it has its ticket, and the one
+// with the latest ticket continues first.
 bool Scheduler::lets_blocks_overtake() const {
   const Kernel& kernel = *machine_.launch.kernel;
   return machine_.schedule == Schedule::kReverse && kernel.depends_on_order &&
@@ -124,7 +104,7 @@ bool Scheduler::lets_blocks_overtake() const {
 
 void Scheduler::run_to_first_atomic(Block& block) {
   block.pauses_at_next_atomic = true;
-  while (block.pauses_at_next_atomic && !block.polls_at_length && run_pass(block)) {
+  while (block.pauses_at_next_atomic && !block.is_polling && run_pass(block)) {
   }
   block.pauses_at_next_atomic = false;
 }
@@ -134,8 +114,9 @@ size_t Scheduler::turn_of(size_t position, size_t count, uint64_t rotation) cons
   return rotation == 0 ? position : (position + rotation) % count;
 }
 
-// Gangs change what a racy kernel computes, and which threads a finding names. So they are left out
-// where faults mostly show first, in the first blocks and the last, and once one has shown.
+// Gangs change what a racy kernel computes, and which threads a finding names. So under the
+// checkers they are not used in the first two blocks and the last, where faults usually show first,
+// unless the block runs for long. Nor are they used once an error has been found.
 bool Scheduler::may_form_gangs(const Block& block) const {
   constexpr uint64_t kLongBlock = 100'000;  // in instructions
   if (machine_.schedule != Schedule::kLockstep || block.observers->wants_warps_in_order)
@@ -145,6 +126,7 @@ bool Scheduler::may_form_gangs(const Block& block) const {
          machine_.instructions - machine_.last_block_end > kLongBlock;
 }
 
+// Gives each warp of the block one turn. Returns whether any lane ran that is not spinning.
 bool Scheduler::run_pass(Block& block) {
   const size_t count = block.warps.size();
   const uint64_t rotation =
@@ -159,42 +141,43 @@ bool Scheduler::run_pass(Block& block) {
   return worked;
 }
 
-Scheduler::Standing Scheduler::give_turn(Block& block) {
+Scheduler::BlockStatus Scheduler::run_block(Block& block) {
   if (block.seen_version != machine_.version_seen_by(block)) {
-    block.fruitless_passes = 0;
-    block.polls_at_length = false;
+    block.idle_passes = 0;
+    block.is_polling = false;
   }
   const bool interleaves = machine_.schedule == Schedule::kRandom;
-  if (!interleaves) block.polls_at_length = false;
-  while (block.fruitless_passes < kPassesUntilStuck) {
-    block.fruitless_passes = run_pass(block) ? 0 : block.fruitless_passes + 1;
+  if (!interleaves) block.is_polling = false;
+  while (block.idle_passes < kPassesUntilStuck) {
+    block.idle_passes = run_pass(block) ? 0 : block.idle_passes + 1;
     block.seen_version = machine_.version_seen_by(block);
     if (std::all_of(block.warps.begin(), block.warps.end(),
                     [](const Warp& w) { return w.live == 0; })) {
       return kFinished;
     }
-    if (block.polls_at_length) return kWaiting;
+    if (block.is_polling) return kWaiting;
     if (interleaves) return kWorking;
   }
   return kStuck;
 }
 
-// Where other cores run earlier blocks, one of those may yet do what this one waits for.
+// Reports a deadlock. If other cores are running earlier blocks, one of those may still unblock
+// this one, so the first call only waits for them.
 void Scheduler::stop_deadlocked() {
   if (machine_.turn != nullptr && !std::exchange(has_waited_for_turn_, true)) {
     machine_.take_turn();
     ++machine_.global_version;
     return;
   }
-  const uint64_t kept_out =
+  const uint64_t not_started =
       machine_.turn != nullptr ? 0 : machine_.launch.order.total - machine_.blocks_started;
-  resident_.front()->observers->on_deadlock(resident_, kept_out);
+  resident_.front()->observers->on_deadlock(resident_, not_started);
   throw Stopped{};
 }
 
-void Scheduler::review_last_block() {
+void Scheduler::check_limits_after_last_block() {
   const Warp& warp = spare_.back()->warps.back();
-  machine_.review(warp, {.frame = &machine_.kernel_frame, .mask = warp.lanes});
+  machine_.check_limits(warp, {.frame = &machine_.kernel_frame, .mask = warp.lanes});
 }
 
 void Scheduler::run(uint64_t count, const std::function<bool()>& has_enough) {
@@ -208,21 +191,23 @@ void Scheduler::run(uint64_t count, const std::function<bool()>& has_enough) {
     while (started < end && resident_.size() < std::min(wanted, most_resident_)) admit();
 
     const uint64_t version = machine_.global_version;
-    std::array<size_t, 4> standings = {};
+    std::array<size_t, 4> status_counts = {};
     std::erase_if(resident_, [&](Block* block) {
-      const Standing standing = give_turn(*block);
-      ++standings[standing];
-      if (standing != kFinished) return false;
+      const BlockStatus status = run_block(*block);
+      ++status_counts[status];
+      if (status != kFinished) return false;
       block->observers->on_block_end(*block);
       machine_.last_block_end = machine_.instructions;
       spare_.push_back(block);
       return true;
     });
 
-    const bool all_wait = standings[kFinished] + standings[kWorking] == 0;
+    const bool all_wait = status_counts[kFinished] + status_counts[kWorking] == 0;
+    // While every resident block waits, double their number, in case they wait for a later block.
     wanted = all_wait ? 2 * resident_.size() : usual;
     const bool can_admit = started < end && resident_.size() < most_resident_;
-    if (all_wait && standings[kWaiting] == 0 && version == machine_.global_version && !can_admit) {
+    if (all_wait && status_counts[kWaiting] == 0 && version == machine_.global_version &&
+        !can_admit) {
       stop_deadlocked();
     }
   }

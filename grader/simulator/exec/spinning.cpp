@@ -5,8 +5,8 @@
 namespace warplab::sim {
 namespace {
 
-// A loop that polls memory but cannot be proven to spin (it counts its tries, say) yields this
-// often.
+// A loop that polls memory but cannot be proven to spin, such as one with a limit on its tries,
+// yields after this many iterations.
 constexpr uint32_t kPollsBeforeYielding = 1024;
 constexpr size_t kMaxVisits = 2 * kMaxLanes;
 constexpr uint32_t kEagerComparisons = 4;
@@ -26,7 +26,7 @@ uint64_t with_local_memory(uint64_t state, const Step& step) {
     const uint32_t* row = words + step.warp.stack_offset(offset, 0) / 4;
     for (const int lane : LanesOf(step.mask)) state = scramble(state ^ row[lane]) + 1;
   }
-  // This is work done on the kernel's behalf, so its limit has to cover it.
+  // Hashing a large frame takes time, so it is charged to the instruction limit.
   step.machine.instructions += step.frame->frame_end() / 64;
   return state;
 }
@@ -35,7 +35,8 @@ uint64_t nesting_of(const Step& step, const Loop& loop) {
   return uint64_t{step.frame->depth} << 32 | (UINT32_MAX - loop.size);
 }
 
-// A new round of a loop starts the loops inside it afresh, so their visits are forgotten.
+// Returns the record of these lanes' last visit to the loop. A new iteration restarts the loops
+// inside it, so their records are dropped.
 LoopVisit& visit_of(const Step& step, const Instruction& loop_head, const Loop& loop) {
   const Site site = step.frame->site_of(loop_head);
   std::vector<LoopVisit>& visits = step.warp.loop_visits;
@@ -58,16 +59,17 @@ bool is_spinning(const Step& step, const Instruction& loop_head, const Loop& loo
   step.machine.watches_memory = true;
   LoopVisit& visit = visit_of(step, loop_head, loop);
   const uint64_t version = step.machine.version_seen_by(*step.warp.block);
-  const uint64_t glimpse = state_of(step, loop, lane_bit(first_lane(step.mask)));
-  if (visit.memory_version != version || visit.first_lane_state != glimpse) {
+  const uint64_t hash = state_of(step, loop, lane_bit(first_lane(step.mask)));
+  if (visit.memory_version != version || visit.first_lane_state != hash) {
     visit.memory_version = version;
-    visit.first_lane_state = glimpse;
+    visit.first_lane_state = hash;
     visit.whole_state = 0;
     visit.misses = 0;
     return false;
   }
 
-  // A loop whose counter is in local memory gets here every round: look ever less often.
+  // A loop whose counter is in local memory gets here in every iteration, and the full comparison
+  // is slow. So after the first few iterations it is made only now and then.
   const uint32_t round = visit.misses++;
   if (round >= kEagerComparisons && round % kComparisonInterval != 0) return false;
   const uint64_t whole = with_local_memory(state_of(step, loop, step.mask), step);
@@ -84,28 +86,28 @@ void forget_visits(const Step& step, const Instruction& loop_head) {
   });
 }
 
-bool plainly_makes_progress(Gang& gang, const Instruction& loop_head) {
+bool quick_check_shows_progress(Gang& gang, const Instruction& loop_head) {
   const CallFrame& frame = *gang.frame;
   const Loop& loop = frame.function->loops[loop_head.index];
   Warp& warp = gang.warp;
   const int lane = first_lane(gang.mask);
-  uint32_t glimpse = 0;
+  uint32_t hash = 0;
   for (const Operand reg : loop.state) {
     const Affine known = gang.count > 1 ? gang.forms().find(gang, reg, false, false) : Affine{};
-    glimpse = glimpse * 31 +
-              (known ? static_cast<uint32_t>(known.base) : warp.writable_row(frame, reg).low(lane));
+    hash = hash * 31 +
+           (known ? static_cast<uint32_t>(known.base) : warp.writable_row(frame, reg).low(lane));
   }
   for (const uint32_t offset : loop.counters) {
-    glimpse = glimpse * 31 + read_at<uint32_t>(warp.stack.bytes.data() +
-                                               warp.stack_offset(frame.frame_start + offset, lane));
+    hash = hash * 31 + read_at<uint32_t>(warp.stack.bytes.data() +
+                                         warp.stack_offset(frame.frame_start + offset, lane));
   }
   const uint32_t place = frame.first_loop + loop_head.index;
-  if (warp.loop_glimpses[place] == glimpse) return false;
-  // A member that later leads a gang must not compare with what it saw when it last led one.
-  for (Warp& member : gang.warps()) member.loop_glimpses[place] = glimpse;
+  if (warp.loop_hashes[place] == hash) return false;
+  // Update every warp, so that one that later leads a gang does not compare with a stale hash.
+  for (Warp& member : gang.warps()) member.loop_hashes[place] = hash;
   if (loop.polls) {
     const auto is_due = [](const Warp& member) {
-      return member.gives_way || (member.polls + 1) % kPollsBeforeYielding == 0;
+      return member.must_yield || (member.polls + 1) % kPollsBeforeYielding == 0;
     };
     if (std::ranges::any_of(gang.warps(), is_due)) return false;
     for (Warp& member : gang.warps()) ++member.polls;
@@ -117,9 +119,9 @@ bool plainly_makes_progress(Gang& gang, const Instruction& loop_head) {
 }  // namespace
 
 const MicroOp* pass_loop_head(const MicroOp* op, std::byte* rows, Gang& gang) {
-  if (gang.executed > gang.allowance) gang.review_at(*op->instruction);
-  if (plainly_makes_progress(gang, *op->instruction)) return op[1].run(op + 1, rows, gang);
-  gang.leave_at(*op->instruction);
+  if (gang.executed > gang.allowance) gang.check_limits_at(*op->instruction);
+  if (quick_check_shows_progress(gang, *op->instruction)) return op[1].run(op + 1, rows, gang);
+  gang.exit_at(*op->instruction);
   return nullptr;
 }
 
@@ -127,18 +129,18 @@ Mask spinning_lanes(const Machine& machine, const Warp& warp) {
   return warp.spinning_version == machine.version_seen_by(*warp.block) ? warp.spinning : 0;
 }
 
-bool should_yield(Gang& step, const Instruction& loop_head) {
-  if (plainly_makes_progress(step, loop_head)) return false;
-  const Loop& loop = step.frame->function->loops[loop_head.index];
-  Warp& warp = step.warp;
-  if (is_spinning(step, loop_head, loop)) {
-    warp.spinning = spinning_lanes(step.machine, warp) | step.mask;
-    warp.spinning_version = step.machine.version_seen_by(*warp.block);
+bool should_yield(Gang& gang, const Instruction& loop_head) {
+  if (quick_check_shows_progress(gang, loop_head)) return false;
+  const Loop& loop = gang.frame->function->loops[loop_head.index];
+  Warp& warp = gang.warp;
+  if (is_spinning(gang, loop_head, loop)) {
+    warp.spinning = spinning_lanes(gang.machine, warp) | gang.mask;
+    warp.spinning_version = gang.machine.version_seen_by(*warp.block);
     return true;
   }
-  if (std::exchange(warp.gives_way, false)) return true;
+  if (std::exchange(warp.must_yield, false)) return true;
   if (!loop.polls || ++warp.polls % kPollsBeforeYielding != 0) return false;
-  warp.block->polls_at_length = true;
+  warp.block->is_polling = true;
   return true;
 }
 

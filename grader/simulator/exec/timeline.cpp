@@ -5,11 +5,11 @@
 namespace warplab::sim {
 namespace {
 
-// One call finds the same work "not ready" this many times, and then complete. So a program that
-// ignores the answer has a race, and one that polls soon goes on.
+// A query reports the same work as "not ready" this many times, and then as complete. So a program
+// that ignores the answer has a race, and one that polls soon continues.
 constexpr int kFailedPolls = 3;
 // This ends a loop that adds to the work that it polls.
-constexpr size_t kMostPolls = 1000;
+constexpr size_t kMaxPolls = 1000;
 
 uint32_t entry(const std::vector<uint32_t>& clock, size_t stream) {
   return stream < clock.size() ? clock[stream] : 0;
@@ -19,13 +19,14 @@ uint32_t entry(const std::vector<uint32_t>& clock, size_t stream) {
 
 Timeline::Timeline() : streams_{{StreamKind::kLegacy}, {StreamKind::kHost}} {}
 
-// A stream that took the number of one with unfinished work would seem to wait for that work.
+// Only the number of a stream whose work is finished is reused, since the new stream would
+// otherwise seem to wait for that work.
 uint32_t Timeline::add_stream(StreamKind kind) {
   auto reused = std::find_if(removed_streams_.begin(), removed_streams_.end(), [&](uint32_t old) {
     return entry(streams_[old].clock, old) <= entry(host_, old);
   });
   if (reused == removed_streams_.end()) {
-    if (streams_.size() < kMostStreams || removed_streams_.empty()) {
+    if (streams_.size() < kMaxStreams || removed_streams_.empty()) {
       streams_.push_back({kind});
       return static_cast<uint32_t>(streams_.size() - 1);
     }
@@ -137,7 +138,7 @@ std::optional<uint32_t> Timeline::first_unfinished_callback_in(const Clock& work
 }
 
 bool Timeline::has_polled_enough(const HostCall& call, uint32_t end) {
-  if (++polls_[{call, end}] <= kFailedPolls && polls_.size() < kMostPolls) return false;
+  if (++polls_[{call, end}] <= kFailedPolls && polls_.size() < kMaxPolls) return false;
   polls_.clear();
   return true;
 }

@@ -1,4 +1,5 @@
-// Follows values backwards, to learn what a loop waits for and what becomes of each value read.
+// Uses backward slices to find what each loop's exit depends on, and how the result of each load,
+// atomic and call is used.
 #pragma once
 
 #include "simulator/passes/registers.hpp"
@@ -6,6 +7,7 @@
 namespace warplab::sim {
 
 // Fills in Instruction::uses and Function::loops, and starts each loop with a kLoopHead.
-void trace_dependences(ControlFlowGraph& graph, const Flow& flow, const Liveness& liveness);
+void analyse_dependences(ControlFlowGraph& graph, const FlowAnalysis& flow,
+                         const Liveness& liveness);
 
 }  // namespace warplab::sim

@@ -1,13 +1,16 @@
-// Unoptimised code keeps every variable in its stack frame. This pass moves those whose address
-// never escapes into registers, which wins back the speed without changing any other access.
+// Unoptimised code keeps every variable in its stack frame. Like LLVM's mem2reg, this pass moves
+// those whose address never escapes into registers. That wins back the speed without changing any
+// other access.
 //
-// Debug information does not name all that a frame holds. So a pointer that escapes is taken to
-// reach anything above it, and only what lies below all such pointers is promoted. A pointer to a
-// variable that it does name is marked, so that the executor can hold it to that variable.
+// Debug information does not name everything in a frame. So a pointer that escapes is assumed to
+// reach anything above it, and only the slots below all such pointers are promoted. A pointer to a
+// variable that debug information does name is tagged with that variable, so that the executor can
+// check its bounds.
 #include <algorithm>
 #include <map>
 
-#include "simulator/passes/graph.hpp"
+#include "simulator/passes/passes.hpp"
+#include "simulator/passes/registers.hpp"
 
 namespace warplab::sim {
 namespace {
@@ -28,7 +31,8 @@ struct Slot {
 
 using Slots = std::map<uint64_t, Slot>;
 
-// Variables of different scopes may share a place. Then it is the largest of them.
+// Returns the local variable at `offset`. Variables of different scopes may share an offset, and
+// then this returns the largest.
 uint32_t variable_at(const Function& function, uint64_t offset) {
   uint32_t found = kNowhere;
   for (uint32_t i = 0; i < function.locals.size(); ++i) {
@@ -85,7 +89,8 @@ FramePointers fold_frame_pointers(ControlFlowGraph& graph) {
     const std::optional<FramePointer> pointer = derive(graph, instruction, pointers);
     if (!pointer) return;
     pointers[result] = pointer;
-    instruction = rewritten(instruction, frame_address(pointer->offset, pointer->variable), result);
+    instruction =
+        with_result(instruction, frame_address(pointer->offset, pointer->variable), result);
   });
   return pointers;
 }
@@ -115,8 +120,8 @@ uint64_t find_escapes(ControlFlowGraph& graph, const FramePointers& pointers) {
   return lowest;
 }
 
-// An access is promoted whole or not at all, so the limit may have to come down to meet one.
-uint64_t settle_limit(ControlFlowGraph& graph, uint64_t limit) {
+// An access is promoted whole or not at all, so the limit is lowered until no access straddles it.
+uint64_t lower_limit_to_whole_accesses(ControlFlowGraph& graph, uint64_t limit) {
   for (uint64_t before = UINT64_MAX; before != limit;) {
     before = limit;
     graph.for_each_instruction([&](const Instruction& access) {
@@ -158,21 +163,21 @@ Instruction use_slot(ControlFlowGraph& graph, const Instruction& access, size_t 
   const uint64_t shift = (start - slot_start) * 8;
   if (access.op == Op::kLoad) {
     const bool plain = whole && !access.widens;
-    return rewritten(access,
-                     plain ? copy_of(slot.reg) : graph.extract_field(slot.reg, shift, access.type),
-                     access.out[element]);
+    return with_result(
+        access, plain ? copy_of(slot.reg) : graph.extract_field(slot.reg, shift, access.type),
+        access.out[element]);
   }
   const Operand value = access.in[element + 1];
-  return rewritten(access,
-                   whole ? copy_of(value) : graph.insert_field(slot.reg, value, shift, access.type),
-                   slot.reg);
+  return with_result(
+      access, whole ? copy_of(value) : graph.insert_field(slot.reg, value, shift, access.type),
+      slot.reg);
 }
 
 }  // namespace
 
 void promote_stack_slots(ControlFlowGraph& graph) {
   const uint64_t escapes_from = find_escapes(graph, fold_frame_pointers(graph));
-  const uint64_t limit = settle_limit(graph, escapes_from);
+  const uint64_t limit = lower_limit_to_whole_accesses(graph, escapes_from);
   const Slots slots = find_slots(graph, limit);
   for (BasicBlock& block : graph.blocks) {
     std::vector<Instruction> code;

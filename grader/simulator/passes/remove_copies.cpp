@@ -1,13 +1,14 @@
 // Removes register copies, and computations whose results nobody reads. Memory accesses all stay.
 #include <algorithm>
 
-#include "simulator/passes/graph.hpp"
+#include "simulator/passes/passes.hpp"
+#include "simulator/passes/registers.hpp"
 
 namespace warplab::sim {
 namespace {
 
 // "t = a + b; x = t" becomes "x = a + b".
-void write_results_in_place(BasicBlock& block, const RegisterUsage& usage) {
+void coalesce_copies(BasicBlock& block, const RegisterUsage& usage) {
   std::vector<Instruction> code;
   for (Instruction& instruction : block.code) {
     const bool copies_last_result = instruction.op == Op::kMove && !code.empty() &&
@@ -22,7 +23,7 @@ void write_results_in_place(BasicBlock& block, const RegisterUsage& usage) {
 }
 
 // "t = x; y = t + 1" becomes "y = x + 1", for as long as x is not written again.
-void read_through_copies(BasicBlock& block) {
+void propagate_copies(BasicBlock& block) {
   struct Copy {
     Operand source;
     size_t made_at;
@@ -46,7 +47,7 @@ void read_through_copies(BasicBlock& block) {
   }
 }
 
-bool remove_unread_results(ControlFlowGraph& graph) {
+bool eliminate_dead_code(ControlFlowGraph& graph) {
   RegisterUsage usage = count_usage(graph);
   const auto is_dead = [&](const Instruction& instruction) {
     return instruction.is_pure() && std::all_of(instruction.out.begin(), instruction.out.end(),
@@ -71,27 +72,17 @@ bool remove_unread_results(ControlFlowGraph& graph) {
 
 }  // namespace
 
-RegisterUsage count_usage(ControlFlowGraph& graph) {
-  RegisterUsage usage;
-  usage.writes.resize(graph.function.register_count);
-  usage.reads.resize(graph.function.register_count);
-  for (const Operand parameter : graph.function.parameters) ++usage.writes[parameter];
-  graph.for_each_instruction([&](const Instruction& instruction) {
-    for (const Operand result : instruction.out) ++usage.writes[result];
-    for (const Operand operand : instruction.in) {
-      if (is_register(operand)) ++usage.reads[operand];
-    }
-  });
-  return usage;
-}
-
 void remove_copies(ControlFlowGraph& graph) {
   const RegisterUsage usage = count_usage(graph);
   for (BasicBlock& block : graph.blocks) {
-    write_results_in_place(block, usage);
-    read_through_copies(block);
+    coalesce_copies(block, usage);
+    propagate_copies(block);
   }
-  for (int round = 0; round < 8 && remove_unread_results(graph);) ++round;
+  // One round can leave more dead code in earlier blocks. The bound keeps the pass linear.
+  constexpr int kMaxRounds = 8;
+  for (int round = 0; round < kMaxRounds; ++round) {
+    if (!eliminate_dead_code(graph)) break;
+  }
 }
 
 }  // namespace warplab::sim

@@ -3,6 +3,9 @@
 namespace warplab::sim {
 namespace {
 
+// Each branch may list every wait, so this bounds the memory that untrusted PTX can ask for.
+constexpr size_t kMaxWaitsTimesBlocks = 50'000'000;
+
 bool may_wait(const Instruction& instruction) {
   return instruction.op == Op::kBarrier || instruction.op == Op::kWarpOperation ||
          instruction.op == Op::kCall;
@@ -22,12 +25,12 @@ bool only_return_follows(const ControlFlowGraph& graph, uint32_t block, size_t p
 
 // The blocks between the start of an edge and the point where its branch's edges meet.
 struct ReachableBlocks {
-  BlockSet this_round;  // without going round a loop again
+  BlockSet this_round;  // without taking a back edge
   BlockSet ever;
 };
 
-BlockSet reach(const ControlFlowGraph& graph, const Flow& flow, uint32_t start,
-               uint32_t reconvergence, bool loop) {
+BlockSet reach(const ControlFlowGraph& graph, const FlowAnalysis& flow, uint32_t start,
+               uint32_t reconvergence, bool follows_back_edges) {
   BlockSet reached(graph.blocks.size());
   for (std::vector<uint32_t> pending = {start}; !pending.empty();) {
     const uint32_t block = pending.back();
@@ -35,7 +38,8 @@ BlockSet reach(const ControlFlowGraph& graph, const Flow& flow, uint32_t start,
     if (block == reconvergence || reached[block]) continue;
     reached[block] = true;
     for (const uint32_t successor : graph.blocks[block].successors()) {
-      if (loop || !flow.back_edges.contains({block, successor})) pending.push_back(successor);
+      if (follows_back_edges || !flow.back_edges.contains({block, successor}))
+        pending.push_back(successor);
     }
   }
   return reached;
@@ -55,7 +59,7 @@ std::vector<uint32_t> skipped_along(const ReachableBlocks& own, const ReachableB
 
 }  // namespace
 
-void find_skipped_waits(ControlFlowGraph& graph, const Flow& flow,
+void find_skipped_waits(ControlFlowGraph& graph, const FlowAnalysis& flow,
                         const std::vector<uint32_t>& starts) {
   std::vector<std::vector<uint32_t>> waits(graph.blocks.size());
   size_t wait_count = 0;
@@ -69,7 +73,8 @@ void find_skipped_waits(ControlFlowGraph& graph, const Flow& flow,
     }
   }
   if (wait_count == 0) return;
-  if (wait_count * graph.blocks.size() > 50'000'000) throw ptx::Error("a function is too large");
+  if (wait_count * graph.blocks.size() > kMaxWaitsTimesBlocks)
+    throw ptx::Error("a function is too large");
 
   for (uint32_t index = 0; index < graph.blocks.size(); ++index) {
     BasicBlock& block = graph.blocks[index];

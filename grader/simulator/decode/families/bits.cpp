@@ -49,7 +49,7 @@ void decode_find(Decoder& decoder) {
   decoder.emit(decoder.simple(opcode, decoder.take_type(), 1));
 }
 
-// A position or a length, which either stops at 32 or wraps round.
+// Reads a bit position or a length, which is either clamped to 32 or taken modulo 32.
 Operand read_bit_count(Decoder& decoder, size_t operand, bool clamps) {
   return decoder.emit_temporary(
       {.opcode = clamps ? Opcode::kMinimum : Opcode::kAnd,
@@ -80,11 +80,11 @@ constexpr auto kMnemonics = std::to_array<Mnemonic>({
     {"or", decode_plain<Opcode::kOr, 2, TaintRule::kOr>},
     {"xor", decode_plain<Opcode::kXor, 2, TaintRule::kXor>},
     {"not", decode_not},
-    {"lop3", decode_plain<Opcode::kLookUpLogic, 4>},
+    {"lop3", decode_plain<Opcode::kTernaryLogic, 4>},
     {"shl", decode_moving<Opcode::kShiftLeft, 2, 1>},
     {"shr", decode_moving<Opcode::kShiftRight, 2, 1>},
     {"shf", decode_funnel_shift},
-    {"popc", decode_plain<Opcode::kCountOnes, 1>},
+    {"popc", decode_plain<Opcode::kPopCount, 1>},
     {"clz", decode_plain<Opcode::kLeadingZeros, 1>},
     {"bfind", decode_find},
     {"brev", decode_moving<Opcode::kReverseBits, 1, 1>},

@@ -16,30 +16,30 @@ struct Comparison {
 
 constexpr auto kIntegerComparisons = std::to_array<Comparison>({
     {"eq", Opcode::kEqual},
-    {"ne", Opcode::kUnequal},
+    {"ne", Opcode::kNotEqual},
     {"lt", Opcode::kLess},
-    {"le", Opcode::kAtMost},
+    {"le", Opcode::kLessOrEqual},
     {"gt", Opcode::kLess, true},
-    {"ge", Opcode::kAtMost, true},
+    {"ge", Opcode::kLessOrEqual, true},
     {"lo", Opcode::kLess, false, true},
-    {"ls", Opcode::kAtMost, false, true},
+    {"ls", Opcode::kLessOrEqual, false, true},
     {"hi", Opcode::kLess, true, true},
-    {"hs", Opcode::kAtMost, true, true},
+    {"hs", Opcode::kLessOrEqual, true, true},
 });
 
 // Those that end in "u" also hold when an operand is NaN.
 constexpr auto kFloatComparisons = std::to_array<Comparison>({
     {"eq", Opcode::kEqual},
-    {"ne", Opcode::kApart},
+    {"ne", Opcode::kLessOrGreater},
     {"lt", Opcode::kLess},
-    {"le", Opcode::kAtMost},
+    {"le", Opcode::kLessOrEqual},
     {"gt", Opcode::kLess, true},
-    {"ge", Opcode::kAtMost, true},
-    {"equ", Opcode::kNotApart},
-    {"neu", Opcode::kUnequal},
-    {"ltu", Opcode::kNotAtMost, true},
+    {"ge", Opcode::kLessOrEqual, true},
+    {"equ", Opcode::kUnorderedOrEqual},
+    {"neu", Opcode::kNotEqual},
+    {"ltu", Opcode::kNotLessOrEqual, true},
     {"leu", Opcode::kNotLess, true},
-    {"gtu", Opcode::kNotAtMost},
+    {"gtu", Opcode::kNotLessOrEqual},
     {"geu", Opcode::kNotLess},
     {"num", Opcode::kOrdered},
     {"nan", Opcode::kUnordered},
@@ -87,7 +87,7 @@ void decode_set_predicate(Decoder& decoder) {
 void decode_set(Decoder& decoder) {
   decoder.expect_operands(3);
   const Type result = decoder.take_type();
-  if (result.bytes != 4) throw Unsupported("the simulator lacks it for this type");
+  if (result.bytes != 4) throw UnsupportedType();
   const Operand test = emit_comparison(decoder, decoder.take_type());
   const uint64_t truth = result.kind == Type::kFloat ? std::bit_cast<uint32_t>(1.0F) : UINT32_MAX;
   Instruction choice =

@@ -7,8 +7,7 @@ namespace warplab::sim {
 namespace {
 
 Opcode conversion_to(Type to) {
-  if (to.kind == Type::kFloat && to.bytes < 4)
-    throw Unsupported("the simulator lacks it for this type");
+  if (to.kind == Type::kFloat && to.bytes < 4) throw UnsupportedType();
   if (to.kind == Type::kFloat) return to.bytes == 4 ? Opcode::kToFloat : Opcode::kToDouble;
   constexpr std::array kClamps = {Opcode::kClampToU8,  Opcode::kClampToS8,  Opcode::kClampToU16,
                                   Opcode::kClampToS16, Opcode::kClampToU32, Opcode::kClampToS32,
@@ -17,7 +16,7 @@ Opcode conversion_to(Type to) {
 }
 
 void emit_from_float(Decoder& decoder, Type to, Instruction conversion) {
-  if (const Opcode round = take_whole_rounding(decoder); round != Opcode::kNone) {
+  if (const Opcode round = take_integer_rounding(decoder); round != Opcode::kNone) {
     const Operand whole = decoder.graph().new_register();
     emit_float(decoder,
                {.opcode = round, .out = {whole}, .in = conversion.in, .type = conversion.type},
@@ -65,7 +64,7 @@ constexpr auto kMnemonics = std::to_array<Mnemonic>({{"cvt", decode_convert}});
 
 }  // namespace
 
-Opcode take_whole_rounding(Decoder& decoder) {
+Opcode take_integer_rounding(Decoder& decoder) {
   if (decoder.take("rni")) return Opcode::kRoundToNearest;
   if (decoder.take("rzi")) return Opcode::kRoundTowardZero;
   if (decoder.take("rmi")) return Opcode::kRoundDown;

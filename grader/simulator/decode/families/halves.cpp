@@ -51,7 +51,8 @@ constexpr auto kOperations = std::to_array<Operation>({
     {"tanh", 1, Opcode::kTanh},
 });
 
-// Only the steps that stand for the instruction itself are given a cost.
+// Emits one step of an expansion. Steps are free by default, so that the cost model counts the PTX
+// instruction only once.
 Operand emit_step(Decoder& decoder, Opcode opcode, std::vector<Operand> in, Type type,
                   CostClass cost_class = CostClass::kFree) {
   return decoder.emit_temporary(
@@ -64,14 +65,10 @@ Operand read_part(Decoder& decoder, const HalfType& type, size_t operand, size_t
   return emit_step(decoder, type.widen, {bits}, kHalfBits);
 }
 
-void write_result(Decoder& decoder, Operand value) {
-  decoder.emit(rewritten({}, copy_of(value), decoder.write(0)));
-}
-
 void write_parts(Decoder& decoder, const HalfType& type, const std::vector<Operand>& values) {
   const Rounding mode = take_rounding(decoder);
   const Opcode clamp = decoder.take("sat")    ? Opcode::kSaturate
-                       : decoder.take("relu") ? Opcode::kRectify
+                       : decoder.take("relu") ? Opcode::kRelu
                                               : Opcode::kNone;
   ControlFlowGraph& graph = decoder.graph();
   Operand whole = graph.constant(0);
@@ -83,12 +80,13 @@ void write_parts(Decoder& decoder, const HalfType& type, const std::vector<Opera
                   kDouble, part == 0 ? CostClass::kSimple : CostClass::kFree);
     whole = decoder.emit_temporary(graph.insert_field(whole, bits, part * 16, kHalfBits));
   }
-  write_result(decoder, whole);
+  decoder.emit_copy(decoder.write(0), whole);
 }
 
-// A double cannot hold every a * b + c of bfloats, or every integer, and rounding twice can go
-// wrong. It cannot if the first rounding is to the neighbour whose last bit is odd.
-Operand emit_to_odd(Decoder& decoder, Opcode opcode, const std::vector<Operand>& in, Type type) {
+// A double cannot hold every a * b + c of bfloats, or every 64-bit integer, and rounding twice can
+// give the wrong result. Rounding to odd first (to the neighbour whose last bit is 1) avoids that.
+Operand emit_rounded_to_odd(Decoder& decoder, Opcode opcode, const std::vector<Operand>& in,
+                            Type type) {
   const auto rounded = [&](Rounding mode) {
     Instruction step{.opcode = opcode, .in = in, .type = type, .cost_class = CostClass::kFree};
     step.rounding = mode;
@@ -102,7 +100,7 @@ Operand emit_to_odd(Decoder& decoder, Opcode opcode, const std::vector<Operand>&
 
 void decode_arithmetic(Decoder& decoder, const HalfType& type) {
   const auto* operation = std::ranges::find(kOperations, decoder.opcode(), &Operation::name);
-  if (operation == kOperations.end()) throw Unsupported("the simulator lacks it for this type");
+  if (operation == kOperations.end()) throw UnsupportedType();
   decoder.expect_operands(operation->inputs + 1);
   const bool keeps_nan = decoder.take("NaN");
   std::vector<Operand> results;
@@ -111,7 +109,7 @@ void decode_arithmetic(Decoder& decoder, const HalfType& type) {
     for (size_t i = 1; i <= operation->inputs; ++i) in.push_back(read_part(decoder, type, i, part));
     Operand result =
         operation->opcode == Opcode::kFusedMultiplyAdd && type.widen == Opcode::kFromBfloat
-            ? emit_to_odd(decoder, operation->opcode, in, kDouble)
+            ? emit_rounded_to_odd(decoder, operation->opcode, in, kDouble)
             : emit_step(decoder, operation->opcode, in, kDouble);
     if (keeps_nan && in.size() == 2) {
       const Operand nan = decoder.graph().constant(INT64_MAX);
@@ -136,7 +134,7 @@ void decode_comparison(Decoder& decoder, const HalfType& type) {
   if (decoder.opcode() == "setp") {
     if (decoder.items(0).size() != type.parts) throw Unsupported("its results are malformed");
     for (size_t part = 0; part < type.parts; ++part)
-      decoder.emit(rewritten({}, copy_of(holds[part]), decoder.write(decoder.items(0)[part])));
+      decoder.emit_copy(decoder.write(decoder.items(0)[part]), holds[part]);
   } else if (decoder.take(type.name)) {
     const Operand one = decoder.graph().constant(std::bit_cast<uint64_t>(1.0));
     const Operand zero = decoder.graph().constant(0);
@@ -145,10 +143,11 @@ void decode_comparison(Decoder& decoder, const HalfType& type) {
     write_parts(decoder, type, holds);
   } else {
     const Type result = decoder.take_type();
-    if (result.kind == Type::kFloat) throw Unsupported("the simulator lacks it for this type");
+    if (result.kind == Type::kFloat) throw UnsupportedType();
     const Operand ones = decoder.graph().constant(low_bits(result.bytes * 8));
-    write_result(decoder, emit_step(decoder, Opcode::kFillHalves,
-                                    {holds.front(), holds.back(), ones}, kPredicate));
+    const Operand filled =
+        emit_step(decoder, Opcode::kFillHalves, {holds.front(), holds.back(), ones}, kPredicate);
+    decoder.emit_copy(decoder.write(0), filled);
   }
 }
 
@@ -163,7 +162,7 @@ void decode_conversion(Decoder& decoder, const HalfType& half, bool is_result) {
   if (!is_result)
     return emit_from_double(decoder, plain, read_part(decoder, half, 1, 0), decoder.write(0));
 
-  // The low part of a pair is written last.
+  // In the statement, the operand for the low half of a pair comes last.
   std::vector<Operand> values;
   for (size_t operand = half.parts; operand > 0; --operand) {
     if (source != nullptr) {
@@ -172,10 +171,10 @@ void decode_conversion(Decoder& decoder, const HalfType& half, bool is_result) {
       const std::vector<Operand> in = {decoder.read(operand, plain)};
       const bool is_exact = plain.kind == Type::kFloat || plain.bytes < 8;
       values.push_back(is_exact ? emit_step(decoder, Opcode::kToDouble, in, plain)
-                                : emit_to_odd(decoder, Opcode::kToDouble, in, plain));
+                                : emit_rounded_to_odd(decoder, Opcode::kToDouble, in, plain));
     }
   }
-  if (const Opcode round = take_whole_rounding(decoder); round != Opcode::kNone)
+  if (const Opcode round = take_integer_rounding(decoder); round != Opcode::kNone)
     values[0] = emit_step(decoder, round, {values[0]}, kDouble);
   write_parts(decoder, half, values);
 }

@@ -1,4 +1,4 @@
-#include "simulator/exec/rendezvous.hpp"
+#include "simulator/exec/warp_operations.hpp"
 
 #include "simulator/exec/collectives.hpp"
 #include "simulator/exec/paths.hpp"
@@ -7,7 +7,7 @@
 namespace warplab::sim {
 namespace {
 
-// Those of `path` that name the mask `named`.
+// Returns the lanes of `path` that pass `named` as their mask.
 Mask lanes_naming(const Machine& machine, const Warp& warp, const Path& path, Mask named) {
   const Instruction& instruction = path.instruction();
   const bool narrow = instruction.narrow_first || warp.width == 32;
@@ -16,8 +16,8 @@ Mask lanes_naming(const Machine& machine, const Warp& warp, const Path& path, Ma
                                                         warp.width, named, !narrow);
 }
 
-void carry_out(Machine& machine, Warp& warp, std::span<const Path> paths, Mask named,
-               Mask present) {
+void perform_collective(Machine& machine, Warp& warp, std::span<const Path> paths, Mask named,
+                        Mask present) {
   WarpCollective collective;
   collective.named = named;
   collective.present = present;
@@ -51,7 +51,7 @@ void carry_out(Machine& machine, Warp& warp, std::span<const Path> paths, Mask n
                        path.mask & present, i == 0 && (!shuffles || instruction.type.bytes == 8));
     }
   }
-  // News from a lane that still works may end the others' spinning.
+  // A result that comes from a lane that is not spinning may end the other lanes' loop.
   if ((present & ~spinning_lanes(machine, warp)) != 0 && !instruction.out.empty())
     warp.spinning &= ~present;
 }
@@ -88,7 +88,7 @@ bool complete(Machine& machine, Warp& warp, bool force) {
     }
     rest &= ~present;
     if (!force && (named & warp.live & ~present) != 0) continue;
-    carry_out(machine, warp, warp.paths, named, present);
+    perform_collective(machine, warp, warp.paths, named, present);
     done |= present;
   }
   if (done != 0) resume(machine, warp, done);
@@ -100,7 +100,7 @@ bool complete(Machine& machine, Warp& warp, bool force) {
 bool complete_warp_operation_alone(Machine& machine, Warp& warp, Path& path) {
   const Mask named = warp.mask_named(path, first_lane(path.mask));
   if (lanes_naming(machine, warp, path, named) != path.mask) return false;
-  carry_out(machine, warp, {&path, 1}, named, path.mask);
+  perform_collective(machine, warp, {&path, 1}, named, path.mask);
   ++path.pc;
   return true;
 }
