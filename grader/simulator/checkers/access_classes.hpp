@@ -1,28 +1,30 @@
-// The classes of access that the race rule tells apart, and which of them conflict.
+// The classes of access that the race detector tells apart, and which pairs of them conflict. Two
+// conflicting accesses to one byte are a race unless one happens before the other.
 #pragma once
 
 #include "simulator/exec/observer.hpp"
 
 namespace warplab::sim {
 
+// The predicates below depend on this order.
 enum AccessClass : uint8_t {
   kRead,
-  kFirstGuess,  // the plain read before a compare-and-swap loop, which corrects a stale value
-  kLook,        // any other plain read that leads to a compare-and-swap
+  kCasFirstGuess,  // the plain read before a compare-and-swap loop, which corrects a stale value
+  kReadBeforeCas,  // any other plain read that leads to a compare-and-swap
   kWrite,
   kVolatileWrite,
   kAtomicRead,
   kAtomicWrite,
-  kPollingRead,  // atomic or volatile, and it decides a loop's exit
-  kPollingWrite,
+  kPollingRead,      // an atomic or volatile read that decides when a loop ends
+  kPollingWrite,     // an atomic update that does so, such as the swap of a spin lock
   kBlockAtomicRead,  // atomic only among the threads of one block
   kBlockAtomicWrite,
-  kOverwritten,  // a plain write whose value another has since replaced
+  kOverwritten,  // a plain write whose value a later write has changed
   kAccessClassCount,
 };
 
 constexpr bool is_plain_write(AccessClass c) { return c == kWrite || c == kVolatileWrite; }
-constexpr bool is_plain_read(AccessClass c) { return c <= kLook; }
+constexpr bool is_plain_read(AccessClass c) { return c <= kReadBeforeCas; }
 constexpr bool is_atomic(AccessClass c) { return c >= kAtomicRead && c <= kBlockAtomicWrite; }
 constexpr bool is_block_scoped(AccessClass c) {
   return c == kBlockAtomicRead || c == kBlockAtomicWrite;
@@ -37,11 +39,12 @@ enum class Conflict : uint8_t { kNever, kAcrossBlocks, kAlways };
 constexpr Conflict conflict_between(AccessClass earlier, AccessClass later) {
   if (earlier == kOverwritten) return is_plain_write(later) ? Conflict::kAlways : Conflict::kNever;
   if (!writes(earlier) && !writes(later)) return Conflict::kNever;
+  // A volatile flag that a loop polls is treated as an atomic.
   if ((earlier == kVolatileWrite && polls(later)) || (later == kVolatileWrite && polls(earlier))) {
     return Conflict::kNever;
   }
-  if ((earlier == kFirstGuess && later == kPollingWrite) ||
-      (later == kFirstGuess && earlier == kPollingWrite)) {
+  if ((earlier == kCasFirstGuess && later == kPollingWrite) ||
+      (later == kCasFirstGuess && earlier == kPollingWrite)) {
     return Conflict::kNever;
   }
   if (!is_atomic(earlier) || !is_atomic(later)) return Conflict::kAlways;
@@ -49,7 +52,7 @@ constexpr Conflict conflict_between(AccessClass earlier, AccessClass later) {
                                                             : Conflict::kNever;
 }
 
-// For each class, a bit for each earlier one that it may conflict with.
+// For each class, a mask of the classes that it may conflict with.
 constexpr auto kConflicting = [] {
   std::array<uint32_t, kAccessClassCount> classes = {};
   for (uint8_t later = 0; later < kOverwritten; ++later) {
@@ -65,7 +68,7 @@ inline bool is_swap(const Instruction& access) {
   return access.opcode == Opcode::kSwap || access.opcode == Opcode::kCompareAndSwap;
 }
 
-// An atomic's value that nobody looks at tells the thread nothing.
+// Whether the thread uses the value that an atomic reads. If it does not, it acquires nothing.
 inline bool observes(const Access& access) {
   return access.instruction.op != Op::kStore && access.step.frame->uses_of(access.instruction).used;
 }
@@ -74,10 +77,10 @@ inline AccessClass class_of(const Access& access) {
   const Ordering& ordering = access.instruction.ordering;
   const bool reads_only = access.instruction.op == Op::kLoad;
   const auto read = [&] {
-    return access.step.frame->uses_of(access.instruction).precedes_swap ? kLook : kRead;
+    return access.step.frame->uses_of(access.instruction).precedes_swap ? kReadBeforeCas : kRead;
   };
   if (!ordering.atomic && !ordering.is_volatile) {
-    return !reads_only ? kWrite : access.instruction.uses.seeds_loop ? kFirstGuess : read();
+    return !reads_only ? kWrite : access.instruction.uses.seeds_loop ? kCasFirstGuess : read();
   }
 
   const bool decides_loop = access.step.frame->uses_of(access.instruction).decides_loop;

@@ -26,13 +26,13 @@ void AccessLog::clear() {
   runs_.clear();
   patterns_.clear();
   smallest_access_ = UINT32_MAX;
-  latest_stamp_ = 0;
+  latest_epoch_ = 0;
 }
 
 void AccessLog::restart(AccessClass access_class, const Accessor& first) {
   clear();
   class_ = access_class;
-  model_ = first;
+  prototype_ = first;
 }
 
 bool AccessLog::mark_stored(const Access& access) {
@@ -55,10 +55,10 @@ bool AccessLog::mark_stored(const Access& access) {
 bool AccessLog::has_pattern(const Access& access, uint32_t pattern) const {
   if (access.shape != Access::kScattered)
     return pattern == (access.shape == Access::kContiguous ? kContiguous : kUniform);
-  const size_t lanes = size_t{access.warps} * model_.width;
+  const size_t lanes = size_t{access.warps} * prototype_.width;
   if (pattern + lanes > patterns_.size()) return false;
   const int32_t* distances = &patterns_[pattern];
-  if (access.mask == low_bits(model_.width))
+  if (access.mask == low_bits(prototype_.width))
     return std::memcmp(distances, access.distances, lanes * sizeof(int32_t)) == 0;
   int32_t differences = 0;
   for (const int lane : LanesOf(access.mask))
@@ -71,7 +71,7 @@ uint32_t AccessLog::pattern_of(const Access& access, const Run* earlier) {
     return access.shape == Access::kContiguous ? kContiguous : kUniform;
   if (earlier != nullptr && has_pattern(access, earlier->pattern)) return earlier->pattern;
   const auto end = static_cast<uint32_t>(patterns_.size());
-  const uint32_t lanes = access.warps * model_.width;
+  const uint32_t lanes = access.warps * prototype_.width;
   if (end >= lanes && has_pattern(access, end - lanes)) return end - lanes;
   patterns_.insert(patterns_.end(), access.distances, access.distances + lanes);
   return end;
@@ -79,7 +79,7 @@ uint32_t AccessLog::pattern_of(const Access& access, const Run* earlier) {
 
 bool AccessLog::extend(Run& run, const Access& access, const Accessor& first) {
   const auto moved = static_cast<int64_t>(access.first - run.offset);
-  const uint64_t elapsed = first.record.stamp - run.stamp;
+  const uint64_t elapsed = first.record.epoch - run.epoch;
   if (run.rounds == 1) {
     if (moved != static_cast<int32_t>(moved) || elapsed > UINT8_MAX) return false;
     run.stride = static_cast<int32_t>(moved);
@@ -95,11 +95,11 @@ bool AccessLog::extend(Run& run, const Access& access, const Accessor& first) {
 bool AccessLog::add(const Access& access, const Accessor& first) {
   if (is_plain_write(class_) && !mark_stored(access)) return false;
   const AccessRecord& record = first.record;
-  const uint32_t since_barrier = record.time() - first.floor;
-  latest_stamp_ = std::max(latest_stamp_, record.stamp);
+  const uint32_t since_barrier = record.time() - first.barrier_time;
+  latest_epoch_ = std::max(latest_epoch_, record.epoch);
 
   auto& [run, pattern] = recent_[slot_of(record.site, record.thread)];
-  if (run != nullptr && run->stamp >> 32 == record.serial() && run->site == record.site &&
+  if (run != nullptr && run->epoch >> 32 == record.serial() && run->site == record.site &&
       run->first_thread == record.thread && run->mask == access.mask &&
       run->warps == access.warps && run->since_barrier == since_barrier &&
       ((pattern != nullptr && pattern == access.pattern) || has_pattern(access, run->pattern)) &&
@@ -109,7 +109,7 @@ bool AccessLog::add(const Access& access, const Accessor& first) {
 
   const uint32_t access_bytes = access.instruction.access_bytes();
   smallest_access_ = std::min(smallest_access_, access_bytes);
-  run = &runs_.emplace_back(Run{.stamp = record.stamp,
+  run = &runs_.emplace_back(Run{.epoch = record.epoch,
                                 .mask = access.mask,
                                 .offset = access.first,
                                 .site = record.site,
@@ -128,18 +128,19 @@ bool AccessLog::add(const Access& access, const Accessor& first) {
 
 void AccessLog::replay_round(const Run& run, uint32_t round, AccessSet& set,
                              uint32_t cell_shift) const {
-  Accessor accessor = model_;
-  accessor.record = {run.stamp + uint64_t{run.ticks} * round, run.site};
-  accessor.floor = accessor.record.time() - run.since_barrier;
+  Accessor accessor = prototype_;
+  accessor.record = {run.epoch + uint64_t{run.ticks} * round, run.site};
+  accessor.barrier_time = accessor.record.time() - run.since_barrier;
 
-  // What else ordered the threads is forgotten by now, so more records may be kept than are needed.
-  accessor.warp_floor = 0;
+  // The log does not keep finer synchronisation than barriers, so the set may keep more records
+  // than it needs.
+  accessor.syncwarp_time = 0;
   accessor.order = nullptr;
 
   const uint64_t end_of_launch = uint64_t{launch().first_serial} + launch().grid.count();
   const uint64_t start = run.offset + int64_t{run.stride} * round;
   AccessRecord* records = set.newest();
-  for (int first = 0; first < run.warps * model_.width; first += model_.width) {
+  for (int first = 0; first < run.warps * prototype_.width; first += prototype_.width) {
     accessor.first_thread = run.first_thread + first;
     for (const int lane : LanesOf(run.pattern < kUniform ? run.mask : 0))
       set.prefetch((start + patterns_[run.pattern + first + lane]) >> cell_shift);
@@ -149,13 +150,13 @@ void AccessLog::replay_round(const Run& run, uint32_t round, AccessSet& set,
                                : run.pattern == kUniform ? 0
                                                          : patterns_[run.pattern + first + lane];
       const size_t first_cell = (start + distance) >> cell_shift;
-      const AccessRecord own{accessor.record.stamp, run.site,
+      const AccessRecord own{accessor.record.epoch, run.site,
                              static_cast<uint16_t>(accessor.first_thread + lane)};
       for (size_t cell = first_cell; cell < first_cell + (run.bytes >> cell_shift); ++cell) {
-        if (records[cell].stamp < model_.settled_below) {
+        // A record from a later launch happens after this access and subsumes it, so it stays.
+        if (records[cell].epoch < prototype_.ordered_below) {
           records[cell] = own;
         } else if (records[cell].serial() < end_of_launch) {
-          // A later launch that left this log as it was is ordered after it, and stands in for it.
           accessor.record.thread = own.thread;
           set.add(cell, accessor);
         }
@@ -165,8 +166,9 @@ void AccessLog::replay_round(const Run& run, uint32_t round, AccessSet& set,
 }
 
 void AccessLog::replay(AccessSet& set, uint32_t cell_shift) const {
-  set.note_stamp(latest_stamp_);
-  // The rounds of a run that spans barriers wait here for the runs that come between them.
+  set.note_epoch(latest_epoch_);
+  // Each block's accesses must be replayed in the order of their epochs. A run that spans barriers
+  // interleaves with other runs, so its later rounds wait in a queue.
   using Round = std::tuple<uint64_t, const Run*, uint32_t>;
   const auto is_later = [](const Round& a, const Round& b) {
     return std::pair(std::get<0>(a), std::get<1>(a)->first_thread) >
@@ -175,20 +177,20 @@ void AccessLog::replay(AccessSet& set, uint32_t cell_shift) const {
   std::map<uint32_t, std::priority_queue<Round, std::vector<Round>, decltype(is_later)>> waiting;
   const auto replay_until = [&](auto& rounds, uint64_t end) {
     while (!rounds.empty() && std::get<0>(rounds.top()) < end) {
-      const auto [stamp, run, round] = rounds.top();
+      const auto [epoch, run, round] = rounds.top();
       rounds.pop();
       replay_round(*run, round, set, cell_shift);
-      if (round + 1 < run->rounds) rounds.emplace(stamp + run->ticks, run, round + 1);
+      if (round + 1 < run->rounds) rounds.emplace(epoch + run->ticks, run, round + 1);
     }
   };
 
   for (const Run& run : runs_) {
-    const auto block = static_cast<uint32_t>(run.stamp >> 32);
+    const auto block = static_cast<uint32_t>(run.epoch >> 32);
     if (const auto own = waiting.find(block); own != waiting.end())
-      replay_until(own->second, run.stamp);
+      replay_until(own->second, run.epoch);
     for (uint32_t round = 0; round < (run.ticks == 0 ? run.rounds : 1); ++round)
       replay_round(run, round, set, cell_shift);
-    if (run.ticks != 0) waiting[block].emplace(run.stamp + run.ticks, &run, 1);
+    if (run.ticks != 0) waiting[block].emplace(run.epoch + run.ticks, &run, 1);
   }
   for (auto& [block, rounds] : waiting) replay_until(rounds, UINT64_MAX);
 }
@@ -197,7 +199,7 @@ bool AccessLog::is_repeated_by(const AccessLog& other) const {
   const uint64_t later = uint64_t{other.launch().first_serial - launch().first_serial} << 32;
   return class_ == other.class_ && patterns_ == other.patterns_ &&
          std::ranges::equal(runs_, other.runs_, [&](Run own, const Run& others) {
-           own.stamp += later;
+           own.epoch += later;
            return own == others;
          });
 }

@@ -5,7 +5,7 @@ namespace {
 
 constexpr size_t kFirstTableCapacity = 8;
 constexpr size_t kTableEntryBytes = 64;
-constexpr size_t kMostRemarks = 16;
+constexpr size_t kMostAlreadyMarked = 16;
 
 // Keeps only each thread's latest record, and none that is ordered before the new access.
 void prune(std::vector<AccessRecord>& records, const Accessor& accessor) {
@@ -16,7 +16,7 @@ void prune(std::vector<AccessRecord>& records, const Accessor& accessor) {
     return std::pair(record.serial(), record.thread);
   };
   std::sort(records.begin(), records.end(), [&](const AccessRecord& a, const AccessRecord& b) {
-    return identity(a) != identity(b) ? identity(a) < identity(b) : a.stamp > b.stamp;
+    return identity(a) != identity(b) ? identity(a) < identity(b) : a.epoch > b.epoch;
   });
   records.erase(std::unique(records.begin(), records.end(),
                             [&](const AccessRecord& a, const AccessRecord& b) {
@@ -35,7 +35,7 @@ Pages AccessSet::make_array(size_t cells) {
   return Pages(cells * sizeof(AccessRecord));
 }
 
-void AccessSet::keep(size_t cell, const AccessRecord& old, const Accessor& accessor) {
+void AccessSet::keep_concurrent(size_t cell, const AccessRecord& old, const Accessor& accessor) {
   uint8_t& others = newest()[cell].others;
   if (second_.empty()) second_ = make_array(cells_);
   AccessRecord& second = second_.as<AccessRecord>()[cell];
@@ -45,12 +45,13 @@ void AccessSet::keep(size_t cell, const AccessRecord& old, const Accessor& acces
     return;
   }
 
-  // Three unordered accesses. Unless the kernel can tell them apart, whatever is ordered after the
-  // two that lie furthest apart is ordered after the third.
+  // There are now three concurrent accesses, and the two whose threads lie furthest apart stay in
+  // the arrays. A barrier that orders those two also orders the third, so that one is kept only if
+  // the kernel has finer synchronisation.
   const Distance to_old = accessor.distance_to(old);
   const Distance to_second = accessor.distance_to(second);
   const AccessRecord nearer = to_old > to_second ? std::exchange(second, old) : old;
-  if (accessor.tells_apart(std::max(to_old, to_second))) {
+  if (accessor.can_order_separately(std::max(to_old, to_second))) {
     add_to_table(cell, nearer, std::exchange(others, kTable) != kTable, accessor);
   }
 }
@@ -69,20 +70,23 @@ void AccessSet::add_to_table(size_t cell, const AccessRecord& record, bool fresh
   records.push_back(record);
 }
 
-void AccessSet::mark_seen(size_t cell, Seen seen) {
+void AccessSet::mark_observed(size_t cell, ObservedBy observed_by) {
   AccessRecord& first = newest()[cell];
-  if (first.seen >= seen) return;  // and so are the older ones
-  first.seen = seen;
-  const auto mark = [&](AccessRecord& record) { record.seen = std::max(record.seen, seen); };
+  if (first.observed_by >= observed_by) return;  // then the older records are marked too
+  first.observed_by = observed_by;
+  const auto mark = [&](AccessRecord& record) {
+    record.observed_by = std::max(record.observed_by, observed_by);
+  };
   if (first.others >= kSecond) mark(second_.as<AccessRecord>()[cell]);
   if (first.others < kTable) return;
 
-  // Unmarked records gather at the end. A walk over all would make a busy counter quadratic.
+  // The unmarked records are the most recent, so the walk starts at the end and stops early.
+  // Walking the whole list would take quadratic time on a contended counter.
   std::vector<AccessRecord>& rest = table_.at(cell);
   size_t already_marked = 0;
-  for (auto record = rest.rbegin(); record != rest.rend() && already_marked < kMostRemarks;
+  for (auto record = rest.rbegin(); record != rest.rend() && already_marked < kMostAlreadyMarked;
        ++record) {
-    if (record->seen >= seen) ++already_marked;
+    if (record->observed_by >= observed_by) ++already_marked;
     mark(*record);
   }
 }
@@ -93,7 +97,7 @@ void AccessSet::subdivide(size_t parts) {
     Pages finer = make_array(cells_ * parts);
     for (size_t cell = 0; cell < cells_; ++cell) {
       const AccessRecord& record = array->as<AccessRecord>()[cell];
-      if (record.stamp != 0) std::fill_n(finer.as<AccessRecord>() + cell * parts, parts, record);
+      if (record.epoch != 0) std::fill_n(finer.as<AccessRecord>() + cell * parts, parts, record);
     }
     charge_.remove(array->size());
     *array = std::move(finer);

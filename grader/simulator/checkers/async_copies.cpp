@@ -15,10 +15,11 @@ void AsyncCopies::add(uint32_t thread, const Entry& entry) {
 void AsyncCopies::start(const Access& access) {
   for (const int lane : LanesOf(access.mask)) {
     const uint32_t thread = access.step.warp.thread_of(lane);
-    const InFlight copy{{order_.stamp_now(block_), access.site(), static_cast<uint16_t>(thread)},
-                        access.offset(lane),
-                        access.instruction.access_bytes(),
-                        access.instruction.op == Op::kStore};
+    const InFlight copy{
+        {happens_before_.current_epoch(block_), access.site(), static_cast<uint16_t>(thread)},
+        access.offset(lane),
+        access.instruction.access_bytes(),
+        access.instruction.op == Op::kStore};
     shadow_of_(access.region).in_flight().add(copy);
     add(thread, {Entry::kAccess, &access.region, copy});
   }
@@ -39,7 +40,7 @@ void AsyncCopies::signal(const Step& step, const Instruction& effect) {
         break;
       case Opcode::kWaitForCopies:
         wait_for_groups(thread, effect.offset);
-        order_.await_copies(step.warp, lane);
+        happens_before_.await_copies(step.warp, lane);
         break;
       case Opcode::kSignalPhaseByCopies:
         add(thread,
@@ -47,9 +48,9 @@ void AsyncCopies::signal(const Step& step, const Instruction& effect) {
         arrivers_[{mbarrier_of(lane), phase_of(lane)}].push_back(thread);
         [[fallthrough]];
       case Opcode::kSignalPhase:
-        order_.signal_phase(step.warp, lane, mbarrier_of(lane), phase_of(lane));
+        happens_before_.signal_phase(step.warp, lane, mbarrier_of(lane), phase_of(lane));
         break;
-      default: {
+      default: {  // a test of whether a phase has ended
         const auto has_succeeded = [&](int any) {
           return (step.in(effect.in[2]).low(any) & 1) != 0;
         };
@@ -59,14 +60,15 @@ void AsyncCopies::signal(const Step& step, const Instruction& effect) {
             done |= lane_bit(other);
         }
         finish_phases_before(mbarrier_of(lane), phase_of(lane));
-        order_.observe_phase(step.warp, done, mbarrier_of(lane), phase_of(lane));
+        happens_before_.observe_phase(step.warp, done, mbarrier_of(lane), phase_of(lane));
       }
     }
     rest &= ~done;
   }
 }
 
-// With kNowhere, even the copies that are in no group yet.
+// Completes all but the newest `left_pending` groups. If that is kNowhere it completes every copy,
+// even those that have not been committed to a group.
 void AsyncCopies::wait_for_groups(uint32_t thread, uint64_t left_pending) {
   const std::deque<Entry>& entries = by_thread_[thread];
   size_t count = entries.size();
@@ -98,21 +100,21 @@ void AsyncCopies::finish(uint32_t thread, size_t entries) {
     const Entry& entry = queue.front();
     if (entry.role == Entry::kAccess) finish_access(thread, entry);
     if (entry.role == Entry::kArrival)
-      order_.signal_phase_by_copies(block_, thread, entry.mbarrier, entry.phase);
+      happens_before_.signal_phase_by_copies(block_, thread, entry.mbarrier, entry.phase);
   }
 }
 
-// Whatever came in between has been reported, so this only leaves a record for what comes later.
+// Races during the copy have already been reported, so this only records it for later accesses.
 void AsyncCopies::finish_access(uint32_t thread, const Entry& entry) {
   const InFlight& copy = entry.access;
   ShadowMemory& shadow = shadow_of_(*entry.region);
   shadow.in_flight().remove(copy);
-  Accessor copier = order_.copier_of(block_, thread, entry.region->space);
+  Accessor copier = happens_before_.copy_accessor_of(block_, thread, entry.region->space);
   copier.record.site = copy.record.site;
-  shadow.materialise(*entry.region, copier.settled_below);
-  shadow.note_stamp(copier.record.stamp);
+  shadow.materialise(*entry.region, copier.ordered_below);
+  shadow.note_epoch(copier.record.epoch);
   AccessSet& set = shadow.set_of(copy.writes ? kWrite : kRead, *entry.region);
-  set.note_stamp(copier.record.stamp);
+  set.note_epoch(copier.record.epoch);
   const uint32_t shift = shadow.cell_shift();
   for (size_t cell = copy.offset >> shift; cell < (copy.offset + copy.bytes) >> shift; ++cell)
     set.add(cell, copier);

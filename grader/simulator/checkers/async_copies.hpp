@@ -1,7 +1,8 @@
-// The asynchronous copies that one block's threads have started, and that nobody has waited for.
+// The asynchronous copies (cp.async) that a block's threads have started and not yet waited for.
 //
-// The executor makes a copy at once. For the race rule it lasts from its start, where it is checked
-// like any access of its thread, until it is waited for. In between it conflicts with everything.
+// The executor carries out a copy at once, but the race detector lets it last until it is waited
+// for. At its start it is checked like any access of its thread. While it is in flight, every
+// conflicting access races with it, even one by the same thread.
 #pragma once
 
 #include <deque>
@@ -15,18 +16,18 @@ class AsyncCopies {
   using ShadowOf = std::function<ShadowMemory&(const Region&)>;
 
   AsyncCopies(const Block& block, HappensBefore& order, MemoryAccount& account, ShadowOf shadow_of)
-      : block_(block), order_(order), shadow_of_(std::move(shadow_of)), charge_(account) {}
+      : block_(block), happens_before_(order), shadow_of_(std::move(shadow_of)), charge_(account) {}
 
-  // For the load, and then the store, that a copy is made of.
+  // Call this twice for each copy: with its load, and then with its store.
   void start(const Access& access);
 
-  // Carries out one of the effects that Observer::on_signal is told of.
+  // Handles a commit, a wait or an mbarrier operation from Observer::on_signal.
   void signal(const Step& step, const Instruction& effect);
 
   void finish_all();
 
  private:
-  // Each thread's copies end in the order that they were started.
+  // An entry in a thread's queue. Copies complete in the order in which they were started.
   struct Entry {
     enum Role : uint8_t { kAccess, kEndOfGroup, kArrival };
     Role role;
@@ -43,12 +44,12 @@ class AsyncCopies {
   void finish_phases_before(uint32_t mbarrier, uint32_t phase);
 
   const Block& block_;
-  HappensBefore& order_;
+  HappensBefore& happens_before_;
   ShadowOf shadow_of_;
   Charge charge_;
   std::unordered_map<uint32_t, std::deque<Entry>> by_thread_;
-  std::map<std::pair<uint32_t, uint32_t>, std::vector<uint32_t>>
-      arrivers_;  // by mbarrier and phase
+  // By mbarrier and phase, the threads whose copies arrive there when they complete.
+  std::map<std::pair<uint32_t, uint32_t>, std::vector<uint32_t>> arrivers_;
 };
 
 }  // namespace warplab::sim

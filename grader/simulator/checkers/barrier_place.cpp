@@ -5,22 +5,22 @@
 namespace warplab::sim {
 namespace {
 
-// The site of the kernel's call that leads to `site`, then that of the next call, and so on to it.
-std::vector<Site> chain_to(const CallTree& calls, Site site) {
-  std::vector<Site> chain = {site};
+// Returns the call stack of `site`, from the call in the kernel down to `site` itself.
+std::vector<Site> call_stack_of(const CallTree& calls, Site site) {
+  std::vector<Site> stack = {site};
   for (const CallFrame* frame = &calls.frame_of_site(site); frame->caller != nullptr;
        frame = frame->caller)
-    chain.push_back(frame->caller->first_site + frame->call_pc);
-  std::ranges::reverse(chain);
-  return chain;
+    stack.push_back(frame->caller->first_site + frame->call_pc);
+  std::ranges::reverse(stack);
+  return stack;
 }
 
 }  // namespace
 
 Facts place_for_barrier(const CallTree& calls, Site a, Site b, Site last_barrier) {
   // Lines can be compared only within the innermost call that has both accesses.
-  const std::vector<Site> to_a = chain_to(calls, a);
-  const std::vector<Site> to_b = chain_to(calls, b);
+  const std::vector<Site> to_a = call_stack_of(calls, a);
+  const std::vector<Site> to_b = call_stack_of(calls, b);
   size_t depth = 0;
   bool in_loop = false;
   for (; depth + 1 < std::min(to_a.size(), to_b.size()) && to_a[depth] == to_b[depth]; ++depth)
@@ -35,7 +35,7 @@ Facts place_for_barrier(const CallTree& calls, Site a, Site b, Site last_barrier
 
   bool barrier_is_between = false;
   if (last_barrier != kNowhere) {
-    const std::vector<Site> to_barrier = chain_to(calls, last_barrier);
+    const std::vector<Site> to_barrier = call_stack_of(calls, last_barrier);
     if (to_barrier.size() > depth &&
         &calls.frame_of_site(to_barrier[depth]) == &calls.frame_of_site(to_a[depth])) {
       const SourceLine line = calls.line_of(to_barrier[depth]);

@@ -1,8 +1,12 @@
-// Whether an earlier access is ordered before what a thread does now.
+// The happens-before relation: whether an earlier access is ordered before a thread's current one.
 //
-// Each block has a clock that ticks at its synchronisation, and an access is stamped with its block
-// and that time. Barriers and __syncwarp then only raise a floor; vector clocks appear only where a
-// kernel uses partial masks, fences, or barriers for part of a block.
+// As in FastTrack, an access is stamped with an epoch rather than a vector clock. But a launch has
+// millions of threads, so a whole block shares one scalar clock, which ticks whenever any of its
+// threads synchronises. An epoch is a block's serial number and a time on that clock.
+//
+// __syncthreads() and a full __syncwarp() only save the current time: an access of that block or
+// warp with an earlier time is ordered. Vector clocks are made only in kernels that use partial
+// masks, fences, acquire and release, or barriers for part of a block.
 #pragma once
 
 #include <map>
@@ -15,28 +19,36 @@
 
 namespace warplab::sim {
 
-// What kind of later atomic has used the value that an atomic write left.
-enum class Seen : uint8_t { kByNobody, kByLoad, kByUpdate };
+// The strongest kind of atomic that has read the value which an atomic write left.
+enum class ObservedBy : uint8_t { kNobody, kLoad, kUpdate };
 
-// A thread's asynchronous copies are an agent of their own, with this added to its number, in a
-// kernel where other threads can wait for them.
-constexpr uint16_t kCopyAgent = 1024;
+// In a kernel with mbarriers, other threads can wait for a thread's asynchronous copies without
+// waiting for the thread. The copies then count as a separate thread, whose number is the real
+// thread's plus this.
+constexpr uint16_t kCopyThreadOffset = 1024;
 
+// Serial numbers rise from launch to launch, so epochs also sort by launch. Zero is no access.
+constexpr uint64_t epoch_of(uint32_t serial, uint32_t time) {
+  return uint64_t{serial} << 32 | time;
+}
+
+// One access by one thread, as shadow memory stores it. ThreadSanitizer calls this a shadow word.
 struct AccessRecord {
-  uint64_t stamp = 0;  // the block's serial number, then its time
+  uint64_t epoch = 0;  // see epoch_of
   Site site = 0;
   uint16_t thread = 0;
-  uint8_t others = 0;  // for AccessSet
-  Seen seen = Seen::kByNobody;
+  uint8_t others = 0;  // an AccessSet::Others, in a cell's newest record
+  ObservedBy observed_by = ObservedBy::kNobody;
 
-  uint32_t serial() const { return static_cast<uint32_t>(stamp >> 32); }
-  uint32_t time() const { return static_cast<uint32_t>(stamp); }
+  uint32_t serial() const { return static_cast<uint32_t>(epoch >> 32); }
+  uint32_t time() const { return static_cast<uint32_t>(epoch); }
 };
 
+// Whether an earlier access happens before the current one.
 enum class Order : uint8_t {
   kOrdered,
-  kUnfenced,      // it would be, had the reader a fence too
-  kUnfencedLock,  // the same, where the reader has taken a lock
+  kUnfenced,      // it would be ordered if the thread that read the flag had then fenced
+  kUnfencedLock,  // the same, where the flag is a lock that the thread has taken
   kUnordered,
 };
 
@@ -45,23 +57,27 @@ enum class Distance : uint8_t { kWarp, kBlock, kLaunch, kOtherLaunch };
 
 class HappensBefore;
 
-// The thread that makes a new access, and what most often orders earlier ones before it.
+// The thread that makes the current access, with a copy of the clock values that the fast path
+// needs.
 struct Accessor {
   AccessRecord record;
-  uint64_t settled_below = 0;  // stamps below this are ordered before all that the block does
-  uint32_t floor = 0;          // the block's time at its last barrier
-  uint32_t warp_floor = 0;     // and at the last __syncwarp of the whole warp
+  // Every epoch below this one happens before all that the block does from now on.
+  uint64_t ordered_below = 0;
+  uint32_t barrier_time = 0;   // the block's time at its last barrier
+  uint32_t syncwarp_time = 0;  // its time at the last __syncwarp() of the whole warp
   uint32_t first_thread = 0;   // of the warp
   int width = 32;
   const Launch* launch = nullptr;
-  const HappensBefore* order = nullptr;  // for the rest; null if nothing else can order
+  const HappensBefore* order = nullptr;  // the slow path; null if it could find no more order
   const Warp* warp = nullptr;
 
-  bool plainly_follows(const AccessRecord& earlier) const {
-    if (earlier.stamp < settled_below) return true;
+  // The fast path, which knows of stream order, program order, barriers and full __syncwarp().
+  // False means only that none of those orders the access.
+  bool trivially_follows(const AccessRecord& earlier) const {
+    if (earlier.epoch < ordered_below) return true;
     return earlier.serial() == record.serial() &&
-           (earlier.thread == record.thread || earlier.time() < floor ||
-            (earlier.time() < warp_floor && is_in_warp(earlier)));
+           (earlier.thread == record.thread || earlier.time() < barrier_time ||
+            (earlier.time() < syncwarp_time && is_in_warp(earlier)));
   }
   Order order_of(const AccessRecord& earlier) const;
 
@@ -71,8 +87,9 @@ struct Accessor {
     return is_in_warp(earlier) ? Distance::kWarp : Distance::kBlock;
   }
 
-  // Whether this kernel can order one thread's access but not that of another so far away.
-  bool tells_apart(Distance distance) const {
+  // Whether the kernel has synchronisation that could order the access of one thread but not that
+  // of another at this distance. If not, shadow memory need not keep a record for each.
+  bool can_order_separately(Distance distance) const {
     const Features& features = launch->kernel->features;
     return features.orders_by_atomics || distance == Distance::kOtherLaunch ||
            (distance == Distance::kWarp && features.syncs_warps) ||
@@ -89,34 +106,37 @@ class HappensBefore {
   HappensBefore(const Timeline& timeline, MemoryAccount& account);
 
   void start_launch(const Launch& launch);
-  // Blocks that go unseen may order others, so after this no order between blocks is ruled out.
+  // Call this when some blocks will run unchecked. Those may pass order on unseen, so from then on
+  // any two blocks of a launch with fences are assumed to be ordered.
   void skip_blocks();
   void start_block(const Block& block);
   void pass_barrier(const Block& block);
   void sync_lanes(const Warp& warp, Mask lanes);
   void fence(const Warp& warp, Mask lanes, const Ordering& ordering);
 
-  // Numbered barriers. An arrival must follow all those of the barrier's last use; if it does not,
-  // `arrive` yields the site of one.
+  // Numbered barriers. Each arrival must happen after all the arrivals of the barrier's previous
+  // use. If it does not, `arrive` returns the site of one of those.
   std::optional<Site> arrive(const Arrival& arrival);
   void release(const Release& release);
 
-  // Mbarriers, each known by its address. An arrival adds to its phase, and a wait that finds the
-  // mbarrier in `phase` follows all the earlier ones.
+  // Mbarriers, identified by address. An arrival releases into the current phase. A wait that finds
+  // the mbarrier in `phase` acquires all the earlier phases.
   void signal_phase(const Warp& warp, int lane, uint32_t address, uint32_t phase);
   void observe_phase(const Warp& warp, Mask lanes, uint32_t address, uint32_t phase);
 
-  // For asynchronous copies that end now. What has ended so far then precedes the thread's next
-  // step, or the end of an mbarrier's phase.
-  Accessor copier_of(const Block& block, uint32_t thread, Space space) const;
+  // Asynchronous copies. `copy_accessor_of` describes a copy that completes now. The other two
+  // order a thread's completed copies before its next step, and before the end of an mbarrier's
+  // phase.
+  Accessor copy_accessor_of(const Block& block, uint32_t thread, Space space) const;
   void await_copies(const Warp& warp, int lane);
   void signal_phase_by_copies(const Block& block, uint32_t thread, uint32_t address,
                               uint32_t phase);
 
   Site last_barrier(const Block& block) const { return blocks_[block.slot].last_barrier; }
 
-  // An atomic read joins the release sequence at its address, an atomic write extends or restarts
-  // it, and any other write ends it. None of that matters unless `tracks_release_sequences`.
+  // Release sequences, as in C++, with one for each address. An atomic read acquires from it, a
+  // read-modify-write extends it, an atomic store restarts it, and a plain store ends it. The calls
+  // can be left out unless `tracks_release_sequences`.
   bool tracks_release_sequences() const {
     return launch_->kernel->features.orders_by_atomics || !release_sequences_.empty();
   }
@@ -124,51 +144,55 @@ class HappensBefore {
   void release_to_sequence(const Access& access, int lane);
   void end_sequence(const Access& access, int lane);
 
-  // For the warp's lane 0.
+  // Describes the warp's lane 0. The other lanes differ only in `record.thread`.
   Accessor accessor_of(const Access& access) const {
     const Warp& warp = access.step.warp;
     const BlockClock& clock = blocks_[warp.block->slot];
-    const uint64_t block = uint64_t{warp.block->serial} << 32;
+    const uint32_t serial = warp.block->serial;
     const uint32_t thread = warp.thread_of(0);
-    return {.record = {block | clock.now, access.site(), static_cast<uint16_t>(thread)},
-            .settled_below = access.region.space == Space::kShared
-                                 ? block | clock.floor
-                                 : uint64_t{first_concurrent_serial_} << 32,
-            .floor = clock.floor,
-            .warp_floor = clock.warps[warp.index].floor,
+    return {.record = {epoch_of(serial, clock.now), access.site(), static_cast<uint16_t>(thread)},
+            .ordered_below = access.region.space == Space::kShared
+                                 ? epoch_of(serial, clock.barrier_time)
+                                 : epoch_of(first_concurrent_serial_, 0),
+            .barrier_time = clock.barrier_time,
+            .syncwarp_time = clock.warps[warp.index].syncwarp_time,
             .first_thread = thread,
             .width = warp.width,
             .launch = launch_,
-            .order = has_other_orders_ ? this : nullptr,
+            .order = needs_slow_path_ ? this : nullptr,
             .warp = &warp};
   }
-  uint64_t stamp_now(const Block& block) const {
-    return uint64_t{block.serial} << 32 | blocks_[block.slot].now;
+  uint64_t current_epoch(const Block& block) const {
+    return epoch_of(block.serial, blocks_[block.slot].now);
   }
 
-  // For what does not plainly follow.
+  // The slow path, for an access that Accessor::trivially_follows could not order.
   Order order_of(const AccessRecord& earlier, const Warp& warp, int lane) const;
 
-  // No access of the launches from this operation on has a lower stamp.
-  uint64_t first_stamp_from(uint32_t operation) const;
+  // A lower bound on the epochs of all launches from this operation of the timeline on.
+  uint64_t first_epoch_from(uint32_t operation) const;
   const Launch& launch_of(const AccessRecord& record) const;
 
  private:
-  // Index 0 is for the block's scope, 1 for the device's.
+  // The indices of arrays that have a clock for each scope.
+  static constexpr size_t kBlockScope = 0;
+  static constexpr size_t kDeviceScope = 1;
+
+  // A relaxed atomic orders nothing without a fence, so clocks wait here for the other half.
   struct ThreadClocks {
-    VectorClock acquired;
-    std::array<VectorClock, 2> seen;      // read from release sequences, and awaiting a fence
-    std::array<VectorClock, 2> released;  // as of the last fence, and awaiting an atomic write
-    VectorClock seen_at_locks;            // the part of `seen` that came from taking a lock
+    VectorClock acquired;                        // what happens before the thread's next step
+    std::array<VectorClock, 2> pending_acquire;  // read by atomics; the next fence acquires it
+    std::array<VectorClock, 2> pending_release;  // saved by a fence; atomic writes publish it
+    VectorClock pending_from_locks;  // the part of `pending_acquire` that came from locks
 
     void join(const ThreadClocks& other);
     bool operator==(const ThreadClocks&) const = default;
   };
 
   struct BarrierClock {
-    ThreadClocks pending;
+    ThreadClocks pending;  // joined over `arrivals`
     std::vector<AccessRecord> arrivals;
-    std::vector<AccessRecord> last_arrivals;
+    std::vector<AccessRecord> last_arrivals;  // of the barrier's previous use
   };
 
   struct PhaseClock {
@@ -180,30 +204,33 @@ class HappensBefore {
   };
 
   struct WarpClock {
-    uint32_t floor = 0;
-    std::vector<uint32_t> lane_floors;  // [knower][known]; empty until a mask is partial
+    uint32_t syncwarp_time = 0;
+    // A dense vector clock for each lane, indexed by lane * width + other lane. It stays empty
+    // until a __syncwarp() has a partial mask.
+    std::vector<uint32_t> lane_clocks;
   };
 
   struct BlockClock {
     uint32_t now = 0;
-    uint32_t floor = 0;
+    uint32_t barrier_time = 0;
     std::vector<WarpClock> warps;
     ThreadClocks common;
-    std::vector<ThreadClocks> threads;  // empty while all know only `common`
+    std::vector<ThreadClocks> threads;  // empty while every thread's clocks equal `common`
     Site last_barrier = kNowhere;
     std::map<uint32_t, BarrierClock> barriers;  // by number
     std::map<uint32_t, PhaseClock> mbarriers;   // by address
-    std::unordered_set<uint64_t> swapped;       // by swap_key
+    std::unordered_set<uint64_t> swapped;  // which threads have swapped which words; see swap_key
   };
 
   struct ReleaseSequence {
     VectorClock for_device;
-    std::map<uint32_t, VectorClock> for_block;
+    std::map<uint32_t, VectorClock> for_block;  // by serial number
     bool is_lock = false;  // a thread that took the word by a swap has released it
   };
 
-  // Keys of VectorClock: a block's serial number, then one of its threads or their copy agents, one
-  // of its warps, or all of it.
+  // A key of a VectorClock is a block's serial number and a part of that block: a thread, a
+  // thread's copies, a warp, or the whole block. One entry for a warp or a block saves one for each
+  // thread.
   static constexpr uint32_t kFirstWarp = 2048;
   static constexpr uint32_t kWholeBlock = 4095;
   static uint64_t key_of(uint32_t serial, uint32_t part) { return uint64_t{serial} << 12 | part; }
@@ -214,21 +241,21 @@ class HappensBefore {
   static uint64_t sequence_key(const Access& access, int lane);
   ThreadClocks& own_clocks(const Warp& warp, int lane);
   const ThreadClocks& clocks_of(const Warp& warp, int lane) const;
-  VectorClock past_of(const Warp& warp, int lane);
+  VectorClock release_clock_of(const Warp& warp, int lane);
 
   const Timeline& timeline_;
   Charge charge_;
   std::deque<Launch> launches_;
   const Launch* launch_ = nullptr;
-  bool has_other_orders_ = false;
-  uint64_t unknowable_below_ = 0;  // serial numbers of blocks whose order cannot be told
-  uint32_t first_concurrent_serial_ = 0;
-  std::vector<BlockClock> blocks_;
+  bool needs_slow_path_ = false;
+  uint64_t assumed_ordered_below_ = 0;    // a block's serial number; see skip_blocks
+  uint32_t first_concurrent_serial_ = 0;  // every earlier block happens before this launch
+  std::vector<BlockClock> blocks_;        // by slot
   std::unordered_map<uint64_t, ReleaseSequence> release_sequences_;
 };
 
 inline Order Accessor::order_of(const AccessRecord& earlier) const {
-  if (plainly_follows(earlier)) return Order::kOrdered;
+  if (trivially_follows(earlier)) return Order::kOrdered;
   if (order == nullptr) return Order::kUnordered;
   return order->order_of(earlier, *warp, static_cast<int>(record.thread - first_thread));
 }

@@ -18,21 +18,21 @@ class InFlightTable {
     return !writers_.empty() || (writes && !readers_.empty());
   }
 
-  void add(const InFlight& copy) { table_for(copy).emplace(copy.offset / kWidest, copy); }
+  void add(const InFlight& copy) { table_for(copy).emplace(copy.offset / kBucketBytes, copy); }
 
   void remove(const InFlight& copy) {
-    const auto [first, end] = table_for(copy).equal_range(copy.offset / kWidest);
+    const auto [first, end] = table_for(copy).equal_range(copy.offset / kBucketBytes);
     table_for(copy).erase(std::find_if(first, end, [&](const auto& entry) {
       const AccessRecord& record = entry.second.record;
-      return record.stamp == copy.record.stamp && record.thread == copy.record.thread &&
+      return record.epoch == copy.record.epoch && record.thread == copy.record.thread &&
              entry.second.offset == copy.offset && entry.second.bytes == copy.bytes;
     }));
   }
 
-  // A copy that conflicts with an access, or null.
+  // Returns a copy that conflicts with the access, or null.
   const InFlight* conflict_with(uint64_t offset, uint32_t bytes, bool writes) const {
     for (const Table* table : {&writers_, &readers_}) {
-      for (auto [entry, end] = table->equal_range(offset / kWidest); entry != end; ++entry) {
+      for (auto [entry, end] = table->equal_range(offset / kBucketBytes); entry != end; ++entry) {
         const InFlight& copy = entry->second;
         if (copy.offset < offset + bytes && offset < copy.offset + copy.bytes) return &copy;
       }
@@ -42,8 +42,8 @@ class InFlightTable {
   }
 
  private:
-  // No access crosses a multiple of this.
-  static constexpr uint64_t kWidest = 16;
+  // Accesses are aligned and at most this wide, so each lies within one bucket of this size.
+  static constexpr uint64_t kBucketBytes = 16;
 
   using Table = std::unordered_multimap<uint64_t, InFlight>;
   Table& table_for(const InFlight& copy) { return copy.writes ? writers_ : readers_; }

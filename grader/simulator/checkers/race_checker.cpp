@@ -1,7 +1,20 @@
-// Keeps the shadow memory of each region and the order of the threads up to date, and applies the
-// race rules to each access.
+// The race detector. Like FastTrack and ThreadSanitizer it tracks happens-before, so it finds a
+// race whichever way the threads happened to interleave. This file receives the executor's events
+// and passes them to the parts:
+//
+//   happens_before   epochs and vector clocks: is an earlier access ordered before this one?
+//   access_classes   plain, volatile and atomic accesses, and which pairs conflict
+//   shadow_memory    the access history of one region: an access_set for each class, and
+//   access_logs race_rules       checks an access against that history, and records it async_copies
+//   cp.async copies, which last until they are waited for race_reports     turns a pair of racing
+//   accesses into a finding
+//
+// An access takes the cheapest of three paths. If it cannot conflict with anything since the region
+// was last synchronised, it is only appended to a log. Otherwise it is checked against shadow
+// memory, where comparing epochs nearly always decides. Vector clocks are consulted for the rest.
 #include "simulator/checkers/async_copies.hpp"
 #include "simulator/checkers/checkers.hpp"
+#include "simulator/checkers/race_rules.hpp"
 
 namespace warplab::sim {
 namespace {
@@ -14,19 +27,19 @@ class RaceChecker final : public Checker {
         timeline_(timeline),
         account_(account),
         largest_region_(largest_region),
-        order_(timeline, account) {}
+        happens_before_(timeline, account) {}
 
   void on_launch(const Launch& launch) override {
-    order_.start_launch(launch);
+    happens_before_.start_launch(launch);
     overlaps_other_work_ = timeline_.oldest_concurrent() < launch.operation;
     shared_.clear();
     copies_.clear();
   }
 
-  void on_unchecked_blocks() override { order_.skip_blocks(); }
+  void on_unchecked_blocks() override { happens_before_.skip_blocks(); }
 
   void on_block_start(Block& block) override {
-    order_.start_block(block);
+    happens_before_.start_block(block);
     if (shared_.size() <= block.slot) shared_.resize(block.slot + 1);
     while (shared_[block.slot].size() < block.shared.size())
       shared_[block.slot].emplace_back(account_);
@@ -41,7 +54,7 @@ class RaceChecker final : public Checker {
   }
 
   void on_arrival(const Arrival& arrival) override {
-    const std::optional<Site> earlier = order_.arrive(arrival);
+    const std::optional<Site> earlier = happens_before_.arrive(arrival);
     if (!earlier) return;
     const Warp& warp = arrival.warp;
     const Site site = warp.paths[0].site();
@@ -57,25 +70,26 @@ class RaceChecker final : public Checker {
                       });
   }
 
-  void on_release(const Release& release) override { order_.release(release); }
+  void on_release(const Release& release) override { happens_before_.release(release); }
 
-  void on_barrier(const Block& block) override { order_.pass_barrier(block); }
+  void on_barrier(const Block& block) override { happens_before_.pass_barrier(block); }
 
   void on_collective(Warp& warp, const WarpCollective& collective) override {
     if (collective.instruction->warp_operation() != WarpOperation::kSync) return;
+    // A named lane that has exited counts as having arrived.
     const Mask exited = warp.lanes & ~warp.live;
-    order_.sync_lanes(warp, collective.present | (collective.named & exited));
+    happens_before_.sync_lanes(warp, collective.present | (collective.named & exited));
   }
 
   void on_fence(const Step& step, const Instruction& fence) override {
-    order_.fence(step.warp, step.mask, fence.ordering);
+    happens_before_.fence(step.warp, step.mask, fence.ordering);
   }
 
   bool on_gang_access(const Access& access) override {
     if (!can_race(access.region)) return true;
     const AccessClass access_class = class_of(access);
     return !overlaps_other_work_ && can_be_logged(access, access_class) &&
-           shadow_of(access).try_to_log(access, access_class, order_.accessor_of(access),
+           shadow_of(access).try_to_log(access, access_class, happens_before_.accessor_of(access),
                                         timeline_);
   }
 
@@ -83,7 +97,7 @@ class RaceChecker final : public Checker {
     const Region& region = access.region;
     if (!can_race(region)) return;
     ShadowMemory& shadow = shadow_of(access);
-    const Accessor first = order_.accessor_of(access);
+    const Accessor first = happens_before_.accessor_of(access);
     const AccessClass access_class = class_of(access);
     if (overlaps_other_work_) {
       check_against_ranges(findings(), timeline_, shadow, access,
@@ -92,9 +106,9 @@ class RaceChecker final : public Checker {
     if (can_be_logged(access, access_class) &&
         shadow.try_to_log(access, access_class, first, timeline_))
       return;
-    shadow.materialise(region, first.settled_below);
-    check_and_record(findings(), order_, shadow, access, access_class, first);
-    shadow.note_stamp(order_.stamp_now(*access.step.warp.block));
+    shadow.materialise(region, first.ordered_below);
+    check_and_record(findings(), happens_before_, shadow, access, access_class, first);
+    shadow.note_epoch(happens_before_.current_epoch(*access.step.warp.block));
     if (access.instruction.is_async_copy) copies_of(*access.step.warp.block).start(access);
   }
 
@@ -102,8 +116,9 @@ class RaceChecker final : public Checker {
     for (const MemoryRange* side : {&transfer.from, &transfer.to}) {
       if (side->region == nullptr || side->region->size > largest_region_) continue;
       if (const uint32_t oldest = timeline_.oldest_concurrent(); oldest < transfer.operation)
-        global_shadow(*side->region).materialise(*side->region, order_.first_stamp_from(oldest));
-      check_and_record_range(findings(), timeline_, order_, global_shadow(*side->region),
+        global_shadow(*side->region)
+            .materialise(*side->region, happens_before_.first_epoch_from(oldest));
+      check_and_record_range(findings(), timeline_, happens_before_, global_shadow(*side->region),
                              *side->region,
                              {transfer.name, transfer.agent, transfer.call, transfer.operation,
                               side->offset, side->offset + transfer.bytes, side == &transfer.to});
@@ -130,15 +145,16 @@ class RaceChecker final : public Checker {
     const auto shadow = [this, &block](const Region& region) -> ShadowMemory& {
       return shadow_of(block, region);
     };
-    return copies_.try_emplace(block.slot, block, order_, account_, shadow).first->second;
+    return copies_.try_emplace(block.slot, block, happens_before_, account_, shadow).first->second;
   }
 
+  // Whether the access has no effect on happens-before, so that recording it can be put off.
   bool can_be_logged(const Access& access, AccessClass access_class) {
     if (access.instruction.is_async_copy ||
         (!copies_.empty() && shadow_of(access).in_flight().may_conflict(writes(access_class))))
       return false;
     if (is_plain_read(access_class)) return true;
-    return !order_.tracks_release_sequences() &&
+    return !happens_before_.tracks_release_sequences() &&
            (is_plain_write(access_class) || (access_class == kAtomicWrite && !observes(access)));
   }
 
@@ -150,7 +166,8 @@ class RaceChecker final : public Checker {
   const Timeline& timeline_;
   MemoryAccount& account_;
   uint64_t largest_region_;
-  HappensBefore order_;
+  HappensBefore happens_before_;
+  // Whether the current launch is concurrent with an earlier launch or transfer.
   bool overlaps_other_work_ = false;
   std::vector<ShadowMemory> global_;
   std::vector<std::vector<ShadowMemory>> shared_;  // by slot, then by region

@@ -14,7 +14,7 @@ const char* verb_of(AccessClass access_class) {
 
 const char* verb_of(const RangeAccess& range) { return range.writes ? "writes" : "reads"; }
 
-uint32_t thread_of(const ThreadAccess& access) { return access.record.thread % kCopyAgent; }
+uint32_t thread_of(const ThreadAccess& access) { return access.record.thread % kCopyThreadOffset; }
 
 uint64_t block_of(const ThreadAccess& access) {
   return access.launch.order.block_at(access.record.serial() - access.launch.first_serial);
@@ -29,9 +29,10 @@ const Instruction& instruction_of(const Findings& findings, const ThreadAccess& 
   return findings.calls().instruction_at(access.record.site);
 }
 
-// `named` is a kernel that the message has already named.
-std::string who(const Findings& findings, const ThreadAccess& access, Distance distance,
-                const Kernel* named = nullptr) {
+// Names the thread as fully as `distance` requires. `named` is a kernel that the message has
+// already named.
+std::string actor_name(const Findings& findings, const ThreadAccess& access, Distance distance,
+                       const Kernel* named = nullptr) {
   std::string name = thread_name(access.launch, thread_of(access));
   if (instruction_of(findings, access).is_async_copy) name = "an asynchronous copy by " + name;
   if (distance >= Distance::kLaunch) name += " of " + block_name(access.launch, block_of(access));
@@ -46,13 +47,13 @@ Distance distance_between(const ThreadAccess& a, const ThreadAccess& b, int widt
   return thread_of(a) / width == thread_of(b) / width ? Distance::kWarp : Distance::kBlock;
 }
 
-// Begins the facts, with the access that the message names first.
-void name_first(Finding& finding, const Findings& findings, const RacePlace& place,
-                const ThreadAccess& access, Distance distance) {
+// Adds the facts about the element, and about the access that the message names first.
+void add_first_side(Finding& finding, const Findings& findings, const RacePlace& place,
+                    const ThreadAccess& access, Distance distance) {
   const uint32_t unit = instruction_of(findings, access).type.bytes;
   const NamedArray array = findings.array_at(&access.launch, place.region, place.offset);
   finding.facts.insert(
-      {{"first", who(findings, access, distance)},
+      {{"first", actor_name(findings, access, distance)},
        {"first_verb", verb_of(access.access_class)},
        {"element", array.element_at(place.region.address + place.offset / unit * unit, unit)}});
   if (const std::optional<std::string> declaration = array.declaration())
@@ -76,16 +77,18 @@ Cause cause_at(Distance distance, const ThreadAccess& earlier, const ThreadAcces
   return distance == Distance::kWarp ? Cause::kRaceInWarp : Cause::kRaceInBlock;
 }
 
-// What mends the race between the furthest threads mends it for the nearer ones too. No barrier
-// mends one with a copy that is not waited for, or between the stores of one line.
+// Of several races between the same two sites, the one of the highest rank is shown. Fixing the
+// race between the furthest threads fixes it for the nearer ones too. A race that no barrier can
+// fix ranks higher: one within a single store, and above all a missing wait or fence.
 uint8_t rank_of(Cause cause, Distance distance, const ThreadAccess& earlier,
                 const ThreadAccess& later) {
   if (cause == Cause::kCopyNotAwaited || cause == Cause::kLockWithoutFence) return UINT8_MAX;
   return 2 * static_cast<uint8_t>(distance) + (is_one_store(earlier, later) ? 1 : 0);
 }
 
-void add_circumstances(Facts& facts, const Findings& findings, const ThreadAccess& a,
-                       const ThreadAccess& b) {
+// Adds the facts that choose among the sentences of the advice.
+void add_advice_facts(Facts& facts, const Findings& findings, const ThreadAccess& a,
+                      const ThreadAccess& b) {
   const auto note = [&](const char* fact, bool holds) {
     if (holds) facts[fact];
   };
@@ -107,8 +110,8 @@ void add_circumstances(Facts& facts, const Findings& findings, const ThreadAcces
   }
 }
 
-// The facts about a side that is a copy or a fill.
-void name_transfer(Facts& facts, const RangeAccess& range) {
+// Adds the facts about a side that is a copy or a fill.
+void add_transfer_side(Facts& facts, const RangeAccess& range) {
   if (range.agent == Transfer::kHost) return;
   facts["transfer"] = range.name;
   if (range.agent == Transfer::kDefaultStream) facts["no_stream"];
@@ -135,10 +138,10 @@ void report_race(Findings& findings, const RacePlace& place, const ThreadAccess&
     } else if (findings.lines_of(earlier.record.site) == findings.lines_of(later.record.site)) {
       finding.facts["one_line"];
     }
-    name_first(finding, findings, place, first, distance);
-    finding.facts.insert({{"second", who(findings, second, distance, first.launch.kernel)},
+    add_first_side(finding, findings, place, first, distance);
+    finding.facts.insert({{"second", actor_name(findings, second, distance, first.launch.kernel)},
                           {"second_verb", verb_of(second.access_class)}});
-    add_circumstances(finding.facts, findings, first, second);
+    add_advice_facts(finding.facts, findings, first, second);
     finding.where = distance <= Distance::kBlock
                         ? findings.in_block(later.launch, block_of(later))
                         : fmt::format("warp width {}", findings.warp_size());
@@ -167,8 +170,8 @@ void report_race(Findings& findings, const RacePlace& place, const ThreadAccess&
                     finding.facts = {{"second", std::string(range.name)},
                                      {"second_verb", verb_of(range)},
                                      {"with_kernel", ""}};
-                    name_first(finding, findings, place, thread, Distance::kOtherLaunch);
-                    name_transfer(finding.facts, range);
+                    add_first_side(finding, findings, place, thread, Distance::kOtherLaunch);
+                    add_transfer_side(finding.facts, range);
                     findings.cite(finding, range.call);
                     findings.cite(finding, thread.launch.call);
                     findings.add_witness(finding, step_of(thread, place));
@@ -189,8 +192,8 @@ void report_race(Findings& findings, const RacePlace& place, const RangeAccess& 
             {"element", fmt::format("byte {} of {}", place.offset, findings.name_of(place.region))},
             {"second", std::string(earlier.name)},
             {"second_verb", verb_of(earlier)}};
-        name_transfer(finding.facts, later);
-        name_transfer(finding.facts, earlier);
+        add_transfer_side(finding.facts, later);
+        add_transfer_side(finding.facts, earlier);
         findings.cite(finding, later.call);
         findings.cite(finding, earlier.call);
         findings.note_race(place.region);

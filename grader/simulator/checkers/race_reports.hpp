@@ -13,7 +13,7 @@ struct ThreadAccess {
   AccessClass access_class;
 };
 
-// A copy, a fill, or the host's touch of managed memory.
+// One side of a copy or a fill, or an access by the host to managed memory.
 struct RangeAccess {
   std::string_view name;
   Transfer::Agent agent;
@@ -35,8 +35,8 @@ constexpr bool is_benign(Cause cause) {
          cause == Cause::kLookBeforeSwap;
 }
 
-// `cause` is kNone unless the checker knows more than the two accesses show. `last_barrier` is the
-// one that the later thread's block passed last.
+// Pass kNone as `cause` to have it derived from the two accesses. `last_barrier` is the barrier
+// that the later thread's block passed last.
 void report_race(Findings& findings, const RacePlace& place, const ThreadAccess& earlier,
                  const ThreadAccess& later, Cause cause, Site last_barrier);
 void report_race(Findings& findings, const RacePlace& place, const ThreadAccess& thread,

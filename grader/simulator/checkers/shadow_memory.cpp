@@ -3,10 +3,10 @@
 namespace warplab::sim {
 namespace {
 
-// Counting each log as this much also bounds their number.
-constexpr size_t kBytesALog = 1 << 18;
+// Each closed log is counted as this much larger than it is, which bounds the number of logs.
+constexpr size_t kLogOverheadBytes = 1 << 18;
 
-// Past this, the logs take more room than the sets would.
+// Beyond this size, the logs would take more memory than the sets that they stand for.
 size_t most_log_bytes(const Region& region) {
   if (region.space == Space::kShared) return 1 << 20;
   return std::clamp<size_t>(8 * region.size, 64 << 20, size_t{4} << 30);
@@ -14,7 +14,7 @@ size_t most_log_bytes(const Region& region) {
 
 }  // namespace
 
-void ShadowMemory::make_room_for(uint32_t access_bytes) {
+void ShadowMemory::fit_cells_to(uint32_t access_bytes) {
   if (access_bytes >= (1U << cell_shift_)) return;
   for (const std::unique_ptr<AccessSet>& set : sets_) {
     if (set) set->subdivide(size_t{1} << cell_shift_);
@@ -22,8 +22,9 @@ void ShadowMemory::make_room_for(uint32_t access_bytes) {
   cell_shift_ = 0;
 }
 
-// Shared memory is done with at each barrier. But until the host has waited for a launch, work in
-// another stream may yet race with it.
+// A log of shared memory is reused, since nothing can race with it after a barrier. A log of global
+// memory is kept until the host has waited for its launch, since work in another stream may still
+// race with it. A launch that repeats an earlier one exactly replaces that one's log.
 void ShadowMemory::open_log(const Region& region, AccessClass access_class, const Accessor& first,
                             const Timeline& timeline) {
   if (region.space == Space::kGlobal && !logs_.empty()) {
@@ -34,7 +35,7 @@ void ShadowMemory::open_log(const Region& region, AccessClass access_class, cons
       return &log != &logs_.back() && log.is_repeated_by(logs_.back());
     });
     closed_bytes_ = 0;
-    for (const AccessLog& log : logs_) closed_bytes_ += log.bytes() + kBytesALog;
+    for (const AccessLog& log : logs_) closed_bytes_ += log.bytes() + kLogOverheadBytes;
   }
   if (region.space == Space::kGlobal || logs_.empty()) logs_.emplace_back(*account_);
   logs_.back().restart(access_class, first);
@@ -43,12 +44,13 @@ void ShadowMemory::open_log(const Region& region, AccessClass access_class, cons
 
 bool ShadowMemory::try_to_log(const Access& access, AccessClass access_class, const Accessor& first,
                               const Timeline& timeline) {
-  if (latest_stamp_ < first.settled_below) open_log(access.region, access_class, first, timeline);
+  // A new log can start only when all the earlier accesses to the region happen before this one.
+  if (latest_epoch_ < first.ordered_below) open_log(access.region, access_class, first, timeline);
   if (open_ == nullptr || open_->access_class() != access_class ||
       open_->launch().first_serial != first.launch->first_serial) {
     return false;
   }
-  latest_stamp_ = std::max(latest_stamp_, first.record.stamp);
+  latest_epoch_ = std::max(latest_epoch_, first.record.epoch);
   if (!open_->add(access, first)) {
     open_ = nullptr;
     return false;
@@ -57,14 +59,14 @@ bool ShadowMemory::try_to_log(const Access& access, AccessClass access_class, co
   return true;
 }
 
-void ShadowMemory::materialise(const Region& region, uint64_t from_stamp) {
+void ShadowMemory::materialise(const Region& region, uint64_t from_epoch) {
   open_ = nullptr;
   for (auto log = logs_.begin(); log != logs_.end();) {
-    if (log->empty() || log->latest_stamp() < from_stamp) {
+    if (log->empty() || log->latest_epoch() < from_epoch) {
       ++log;
       continue;
     }
-    make_room_for(log->smallest_access());
+    fit_cells_to(log->smallest_access());
     log->replay(set_of(log->access_class(), region), cell_shift_);
     if (region.space == Space::kShared) return log->clear();
     log = logs_.erase(log);

@@ -1,4 +1,8 @@
-// All that the race checker remembers of one region.
+// The shadow memory of one region: every earlier access that a later one could still race with.
+//
+// Accesses by threads are kept cell by cell, in one AccessSet for each class. Those that have
+// needed no check so far wait in AccessLogs, and are moved into the sets ("materialised") on
+// demand.
 #pragma once
 
 #include <list>
@@ -14,9 +18,10 @@ class ShadowMemory {
  public:
   explicit ShadowMemory(MemoryAccount& account) : account_(&account) {}
 
-  // A cell is a word until some access is smaller, and a byte from then on.
+  // A cell covers 1 << cell_shift() bytes. That is a 4-byte word until the region sees a smaller
+  // access, and one byte from then on.
   uint32_t cell_shift() const { return cell_shift_; }
-  void make_room_for(uint32_t access_bytes);
+  void fit_cells_to(uint32_t access_bytes);
 
   AccessSet* find(AccessClass access_class) const { return sets_[access_class].get(); }
   AccessSet& set_of(AccessClass access_class, const Region& region) {
@@ -25,22 +30,23 @@ class ShadowMemory {
     classes_ |= 1U << access_class;
     return *set;
   }
-  uint32_t classes() const { return classes_; }  // a bit for each that has a set
+  uint32_t classes() const { return classes_; }  // a bit for each class that has a set
 
-  // For an access of a class that an AccessLog can hold. Returns false if it might conflict with an
-  // earlier one, and so has to be checked.
+  // Appends the access to the open log. Returns false if it might conflict with an earlier access,
+  // in which case the caller must check it.
   bool try_to_log(const Access& access, AccessClass access_class, const Accessor& first,
                   const Timeline& timeline);
 
-  // Moves the logs that reach `from_stamp` into the sets. This comes before any use of those.
-  void materialise(const Region& region, uint64_t from_stamp);
+  // Moves into the sets every log that has an epoch of at least `from_epoch`. Call this before
+  // using the sets.
+  void materialise(const Region& region, uint64_t from_epoch);
 
-  // For each access that goes into a set.
-  void note_stamp(uint64_t stamp) { latest_stamp_ = std::max(latest_stamp_, stamp); }
+  // Call this for each access that is added to a set.
+  void note_epoch(uint64_t epoch) { latest_epoch_ = std::max(latest_epoch_, epoch); }
 
   InFlightTable& in_flight() { return in_flight_; }
 
-  // Oldest first.
+  // The transfers that touched the region, oldest first.
   std::vector<RangeAccess>& ranges() { return ranges_; }
 
  private:
@@ -48,26 +54,15 @@ class ShadowMemory {
                 const Timeline& timeline);
 
   MemoryAccount* account_;
-  std::list<AccessLog> logs_;  // oldest first, and each ordered after those before it
+  std::list<AccessLog> logs_;  // oldest first; each happens after those before it
   AccessLog* open_ = nullptr;
   size_t closed_bytes_ = 0;
-  uint64_t latest_stamp_ = 0;
+  uint64_t latest_epoch_ = 0;
   uint32_t classes_ = 0;
   uint32_t cell_shift_ = 2;
   std::array<std::unique_ptr<AccessSet>, kAccessClassCount> sets_;
   InFlightTable in_flight_;
   std::vector<RangeAccess> ranges_;
 };
-
-// Races between two threads. `first` is the warp's lane 0.
-void check_and_record(Findings& findings, HappensBefore& order, ShadowMemory& shadow,
-                      const Access& access, AccessClass access_class, const Accessor& first);
-
-// Races in which one side is a copy, a fill or the host: streams alone can order those.
-void check_against_ranges(Findings& findings, const Timeline& timeline, ShadowMemory& shadow,
-                          const Access& access, const ThreadAccess& thread);
-void check_and_record_range(Findings& findings, const Timeline& timeline,
-                            const HappensBefore& order, ShadowMemory& shadow, const Region& region,
-                            const RangeAccess& range);
 
 }  // namespace warplab::sim

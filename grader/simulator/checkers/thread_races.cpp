@@ -1,6 +1,6 @@
-// Two accesses to a byte race if one writes, they are not both atomic, and nothing orders them.
-
-#include "simulator/checkers/shadow_memory.hpp"
+// Races between threads. Two accesses to a byte race if their classes conflict and neither happens
+// before the other.
+#include "simulator/checkers/race_rules.hpp"
 
 namespace warplab::sim {
 namespace {
@@ -11,20 +11,20 @@ class AccessCheck {
   AccessCheck(Findings& findings, HappensBefore& order, ShadowMemory& shadow, const Access& access,
               AccessClass access_class, const Accessor& first)
       : findings_(findings),
-        order_(order),
+        happens_before_(order),
         shadow_(shadow),
         access_(access),
         warp_(access.step.warp),
         class_(access_class),
         bytes_(access.instruction.access_bytes()),
         first_(first) {
-    shadow.make_room_for(bytes_);
+    shadow.fit_cells_to(bytes_);
     shift_ = shadow.cell_shift();
-    own_ = &shadow.set_of(class_, access.region);
-    own_->note_stamp(first.record.stamp);
+    own_set_ = &shadow.set_of(class_, access.region);
+    own_set_->note_epoch(first.record.epoch);
     for (const int index : LanesOf(shadow.classes() & kConflicting[class_])) {
       const auto earlier = static_cast<AccessClass>(index);
-      if (shadow.find(earlier)->latest_stamp() >= first.settled_below)
+      if (shadow.find(earlier)->latest_epoch() >= first.ordered_below)
         conflicting_[conflicting_count_++] = earlier;
     }
   }
@@ -32,18 +32,20 @@ class AccessCheck {
   void run() {
     if (shadow_.in_flight().may_conflict(writes(class_))) check_copies_in_flight();
     if (access_.shape == Access::kScattered && access_.region.space == Space::kGlobal) {
-      for (const int lane : LanesOf(access_.mask)) own_->prefetch(access_.offset(lane) >> shift_);
+      for (const int lane : LanesOf(access_.mask))
+        own_set_->prefetch(access_.offset(lane) >> shift_);
     }
     const bool in_sequence =
-        order_.tracks_release_sequences() && (writes(class_) || is_atomic(class_));
+        happens_before_.tracks_release_sequences() && (writes(class_) || is_atomic(class_));
     const bool is_observing = is_atomic(class_) && observes(access_);
     if (is_observing || (in_sequence && (is_atomic(class_) || class_ == kVolatileWrite))) {
-      for (const int lane : LanesOf(access_.mask)) check_strong(lane, in_sequence, is_observing);
+      for (const int lane : LanesOf(access_.mask))
+        check_synchronising(lane, in_sequence, is_observing);
       return;
     }
     for (size_t part = 0; part < bytes_ >> shift_; ++part) check_plain(part);
     if (!in_sequence) return;
-    for (const int lane : LanesOf(access_.mask)) order_.end_sequence(access_, lane);
+    for (const int lane : LanesOf(access_.mask)) happens_before_.end_sequence(access_, lane);
   }
 
  private:
@@ -55,9 +57,9 @@ class AccessCheck {
 
   void report(int lane, size_t cell, const AccessRecord& record, AccessClass earlier, Cause cause) {
     report_race(findings_, {access_.region, cell << shift_},
-                {order_.launch_of(record), record, earlier},
+                {happens_before_.launch_of(record), record, earlier},
                 {access_.step.machine.launch, accessor(lane).record, class_}, cause,
-                order_.last_barrier(*warp_.block));
+                happens_before_.last_barrier(*warp_.block));
   }
 
   void check_copies_in_flight() {
@@ -75,7 +77,7 @@ class AccessCheck {
     }
   }
 
-  // Calls `visit` with each lane, its accessor, and its cell.
+  // Calls `visit` with each lane, its accessor, and the cell numbered `part` within its access.
   template <class Visit>
   void for_each_cell(size_t part, Visit visit) const {
     Accessor own = first_;
@@ -88,70 +90,76 @@ class AccessCheck {
     }
   }
 
-  // Whether all the records of a cell are plainly ordered before the access, given its newest.
+  // Whether the fast path orders all of a cell's records before the access, judging by the newest.
   static bool follows_all(const Accessor& own, const AccessRecord& newest) {
-    return newest.stamp < own.settled_below || (newest.others == 0 && own.plainly_follows(newest));
+    return newest.epoch < own.ordered_below ||
+           (newest.others == 0 && own.trivially_follows(newest));
   }
 
-  // Nearly always, each cell's past is plainly ordered. Only the rest needs thought.
+  // Checks an access that does not synchronise. The fast path nearly always orders a cell's
+  // history, and only the lanes for which it does not get the full check.
   void check_plain(size_t part) {
-    Mask doubtful = 0;
+    Mask slow_lanes = 0;
     for (size_t i = 0; i < conflicting_count_; ++i) {
       if (conflicting_[i] == class_) continue;
       const AccessRecord* records = shadow_.find(conflicting_[i])->newest();
-      if (is_plain_write(class_) && is_plain_write(conflicting_[i])) doubtful = access_.mask;
+      if (is_plain_write(class_) && is_plain_write(conflicting_[i])) slow_lanes = access_.mask;
       for_each_cell(part, [&](int lane, const Accessor& own, size_t cell) {
-        if (!follows_all(own, records[cell])) doubtful |= lane_bit(lane);
+        if (!follows_all(own, records[cell])) slow_lanes |= lane_bit(lane);
       });
     }
 
-    AccessRecord* records = own_->newest();
+    AccessRecord* records = own_set_->newest();
     const bool conflicts_with_own = (kConflicting[class_] >> class_ & 1) != 0;
     for_each_cell(part, [&](int lane, const Accessor& own, size_t cell) {
       AccessRecord& newest = records[cell];
-      const bool is_plain = !has_lane(doubtful, lane);
-      if (is_plain && newest.stamp < own.settled_below)
+      const bool is_fast = !has_lane(slow_lanes, lane);
+      if (is_fast && newest.epoch < own.ordered_below)
         newest = own.record;
-      else if (is_plain && !conflicts_with_own)
+      else if (is_fast && !conflicts_with_own)
         add(lane, cell);
-      else if (!is_plain || !follows_all(own, newest) || !overwrite(lane, cell))
+      else if (!is_fast || !follows_all(own, newest) || !overwrite(lane, cell))
         check_cell(lane, cell);
     });
   }
 
-  void add(int lane, size_t cell) { own_->add(cell, accessor(lane)); }
+  void add(int lane, size_t cell) { own_set_->add(cell, accessor(lane)); }
 
-  // For a store that is ordered after the cell's last. Returns false if that settles nothing.
+  // Replaces the cell's last store, which happens before this one. Returns false, and does nothing,
+  // if the full check is needed after all.
   bool overwrite(int lane, size_t cell) {
     if (!is_plain_write(class_) || stores_same_value(lane, cell)) return false;
-    retire(*own_, cell);
-    own_->newest()[cell] = accessor(lane).record;
+    mark_overwritten(*own_set_, cell);
+    own_set_->newest()[cell] = accessor(lane).record;
     return true;
   }
 
-  void check_strong(int lane, bool in_sequence, bool is_observing) {
-    if (in_sequence && is_observing) order_.acquire_from_sequence(access_, lane);
-    first_.record.stamp = order_.stamp_now(*warp_.block);
-    own_->note_stamp(first_.record.stamp);
+  // Checks an atomic or volatile access that may synchronise: it acquires, is checked, and
+  // releases.
+  void check_synchronising(int lane, bool in_sequence, bool is_observing) {
+    if (in_sequence && is_observing) happens_before_.acquire_from_sequence(access_, lane);
+    first_.record.epoch = happens_before_.current_epoch(*warp_.block);
+    own_set_->note_epoch(first_.record.epoch);
     for (size_t part = 0; part < bytes_ >> shift_; ++part) {
       const size_t cell = (access_.offset(lane) >> shift_) + part;
       check_conflicts(lane, cell);
       if (is_observing) observe_atomic_writes(cell);
       add(lane, cell);
     }
-    if (in_sequence && writes(class_)) order_.release_to_sequence(access_, lane);
+    if (in_sequence && writes(class_)) happens_before_.release_to_sequence(access_, lane);
   }
 
-  // The atomic writes that a thread has seen come before all that it does next, fence or no fence.
-  // So its own access can stand in for them: wholly if it writes, and against writes if it reads.
+  // By coherence, the atomic writes that a thread has read precede its later accesses to that
+  // address, even without a fence. So this access subsumes them: against every later access if it
+  // writes, and against later writes if it only reads.
   void observe_atomic_writes(size_t cell) const {
     for (const AccessClass earlier : {kAtomicWrite, kPollingWrite, kBlockAtomicWrite}) {
       AccessSet* set = shadow_.find(earlier);
-      if (set == nullptr || set->newest()[cell].stamp == 0) continue;
+      if (set == nullptr || set->newest()[cell].epoch == 0) continue;
       if (writes(class_) && is_block_scoped(class_) == is_block_scoped(earlier))
         set->clear(cell);
       else
-        set->mark_seen(cell, writes(class_) ? Seen::kByUpdate : Seen::kByLoad);
+        set->mark_observed(cell, writes(class_) ? ObservedBy::kUpdate : ObservedBy::kLoad);
     }
   }
 
@@ -166,10 +174,12 @@ class AccessCheck {
     return any_ordered(kAtomicRead) || any_ordered(kPollingRead) || any_ordered(kBlockAtomicRead);
   }
 
-  // Whether this access is checked against the atomic that saw `write`, or comes after that one.
-  bool has_stand_in(const AccessRecord& write, int lane, size_t cell) const {
-    if (write.seen == Seen::kByNobody || is_atomic(class_)) return false;
-    return write.seen == Seen::kByUpdate || writes(class_) || follows_an_atomic_load(lane, cell);
+  // Whether `write` needs no check, because this access is checked against the atomic that read it,
+  // or happens after that atomic.
+  bool is_subsumed(const AccessRecord& write, int lane, size_t cell) const {
+    if (write.observed_by == ObservedBy::kNobody || is_atomic(class_)) return false;
+    return write.observed_by == ObservedBy::kUpdate || writes(class_) ||
+           follows_an_atomic_load(lane, cell);
   }
 
   void check_cell(int lane, size_t cell) {
@@ -184,27 +194,30 @@ class AccessCheck {
     }
     if (is_plain_write(class_)) {
       if (!same_value)
-        retire_writes(cell);
+        mark_writes_overwritten(cell);
       else if (shadow_.find(kOverwritten) != nullptr)
         check_conflict(lane, cell, kOverwritten, false);
     }
   }
 
+  // Checks the cell's records of one class, and reports the worst race among them.
   void check_conflict(int lane, size_t cell, AccessClass earlier, bool same_value) {
     const AccessSet& set = *shadow_.find(earlier);
-    if (set.newest()[cell].stamp < first_.settled_below) return;
-    if (has_stand_in(set.newest()[cell], lane, cell)) return;
+    if (set.newest()[cell].epoch < first_.ordered_below) return;
+    if (is_subsumed(set.newest()[cell], lane, cell)) return;
     const bool only_across_blocks = conflict_between(earlier, class_) == Conflict::kAcrossBlocks;
     const Accessor own = accessor(lane);
     uint64_t visited = 0;
     const AccessRecord* worst = nullptr;
     Cause cause = Cause::kNone;
-    // The first two records lie furthest apart, and the further one asks for the wider barrier.
+    // An error is worse than a benign race, and then a more distant thread is worse, since it needs
+    // a wider barrier. The first two records lie furthest apart, so the search can often stop
+    // there.
     set.any_of(cell, [&](const AccessRecord& record) {
       if (++visited > 2 && worst != nullptr && !is_benign(cause)) return true;
       if (only_across_blocks && record.serial() == warp_.block->serial) return false;
       const Order order = own.order_of(record);
-      if (order == Order::kOrdered || has_stand_in(record, lane, cell)) return false;
+      if (order == Order::kOrdered || is_subsumed(record, lane, cell)) return false;
       const Cause found = same_value && order != Order::kUnfenced
                               ? Cause::kSameValueStored
                               : cause_of(record, earlier, order);
@@ -216,31 +229,34 @@ class AccessCheck {
       return visited >= 2 && found == Cause::kSameValueStored;
     });
     if (worst != nullptr) report(lane, cell, *worst, earlier, cause);
-    access_.step.machine.instructions += visited / 16;  // so that the limit bounds this work too
+    access_.step.machine.instructions += visited / 16;  // so the instruction limit bounds this too
   }
 
-  // kNone leaves it to the distance between the threads.
+  // Returns kNone for an ordinary race, whose cause report_race derives from the threads' distance.
   Cause cause_of(const AccessRecord& record, AccessClass earlier, Order order) const {
     if (order == Order::kUnfenced) return Cause::kFlagWithoutFence;
-    const auto looks = [](AccessClass any) { return any == kLook || any == kFirstGuess; };
-    if ((looks(earlier) && is_swap(access_.instruction)) ||
-        (looks(class_) && is_swap(findings_.calls().instruction_at(record.site))))
+    const auto precedes_cas = [](AccessClass any) {
+      return any == kReadBeforeCas || any == kCasFirstGuess;
+    };
+    if ((precedes_cas(earlier) && is_swap(access_.instruction)) ||
+        (precedes_cas(class_) && is_swap(findings_.calls().instruction_at(record.site))))
       return Cause::kLookBeforeSwap;
     return order == Order::kUnfencedLock ? Cause::kLockWithoutFence : Cause::kNone;
   }
 
-  // A later store of the new value would still race with the stores of the old one.
-  void retire_writes(size_t cell) {
+  // Storing the value that a cell already has is benign, but only against the stores of that value.
+  // So when the value changes, the last store of the old one is remembered as kOverwritten.
+  void mark_writes_overwritten(size_t cell) {
     for (const AccessClass earlier : {kWrite, kVolatileWrite}) {
       AccessSet* set = shadow_.find(earlier);
-      if (set == nullptr || set->newest()[cell].stamp < first_.settled_below) continue;
-      retire(*set, cell);
+      if (set == nullptr || set->newest()[cell].epoch < first_.ordered_below) continue;
+      mark_overwritten(*set, cell);
     }
   }
 
-  void retire(const AccessSet& set, size_t cell) {
+  void mark_overwritten(const AccessSet& set, size_t cell) {
     const AccessRecord& last = set.newest()[cell];
-    shadow_.set_of(kOverwritten, access_.region).newest()[cell] = {last.stamp, last.site,
+    shadow_.set_of(kOverwritten, access_.region).newest()[cell] = {last.epoch, last.site,
                                                                    last.thread};
   }
 
@@ -258,13 +274,14 @@ class AccessCheck {
     return shift_ == 0 ? bits & 0xff : bits;
   }
 
-  // Memory does not yet show what lower lanes of this instruction store.
+  // Whether the lane stores the value that the cell already has. The instruction has not run yet,
+  // so a lower lane's store to the same cell has to be taken from its register.
   bool stores_same_value(int lane, size_t cell) const {
     const uint64_t offset = access_.offset(lane);
     const auto within = static_cast<uint32_t>((cell << shift_) - offset);
-    const AccessRecord& last = own_->newest()[cell];
+    const AccessRecord& last = own_set_->newest()[cell];
     const uint32_t last_lane = last.thread - first_.first_thread;
-    if (last.stamp == first_.record.stamp && last.site == first_.record.site &&
+    if (last.epoch == first_.record.epoch && last.site == first_.record.site &&
         last_lane < static_cast<uint32_t>(lane) &&
         has_lane(access_.mask, static_cast<int>(last_lane)) &&
         access_.offset(static_cast<int>(last_lane)) == offset) {
@@ -276,8 +293,7 @@ class AccessCheck {
   }
 
   Findings& findings_;
-  HappensBefore& order_;
-
+  HappensBefore& happens_before_;
   ShadowMemory& shadow_;
   const Access& access_;
   const Warp& warp_;
@@ -285,7 +301,8 @@ class AccessCheck {
   uint32_t bytes_;
   Accessor first_;
   uint32_t shift_ = 0;
-  AccessSet* own_ = nullptr;
+  AccessSet* own_set_ = nullptr;  // the set of this access's class
+  // The conflicting classes whose sets may hold a concurrent access.
   std::array<AccessClass, kAccessClassCount> conflicting_ = {};
   size_t conflicting_count_ = 0;
 };

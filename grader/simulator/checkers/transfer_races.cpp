@@ -1,5 +1,5 @@
-// Races with copies, fills and the host.
-#include "simulator/checkers/shadow_memory.hpp"
+// Races in which one side is a copy, a fill or an access by the host.
+#include "simulator/checkers/race_rules.hpp"
 
 namespace warplab::sim {
 namespace {
@@ -12,7 +12,7 @@ void check_against_threads(Findings& findings, const Timeline& timeline, const H
     const auto earlier = static_cast<AccessClass>(index);
     const AccessSet* set = shadow.find(earlier);
     if (set == nullptr || (!range.writes && !writes(earlier))) continue;
-    if (order.launch_of({set->latest_stamp()}).operation < oldest) continue;
+    if (order.launch_of({set->latest_epoch()}).operation < oldest) continue;
     const uint32_t shift = shadow.cell_shift();
     for (size_t cell = range.begin >> shift; cell <= (range.end - 1) >> shift; ++cell) {
       set->any_of(cell, [&](const AccessRecord& record) {

@@ -6,7 +6,8 @@ namespace warplab::sim {
 
 using Tree = std::shared_ptr<const VectorClock::Node>;
 
-// A leaf holds a whole key and has no `bit`. A fork holds the bits above `bit` that its keys share.
+// In a leaf, `prefix` is a whole key and `bit` is zero. An inner node branches on `bit`, and its
+// `prefix` holds the higher bits, which all its keys share.
 struct VectorClock::Node {
   uint64_t prefix;
   uint64_t bit;
@@ -19,7 +20,7 @@ struct VectorClock::Node {
 
 namespace {
 
-Tree fork(uint64_t prefix, uint64_t bit, Tree zero, Tree one) {
+Tree inner_node(uint64_t prefix, uint64_t bit, Tree zero, Tree one) {
   return std::make_shared<const VectorClock::Node>(
       VectorClock::Node{prefix & ~(2 * bit - 1), bit, 0, std::move(zero), std::move(one)});
 }
@@ -27,7 +28,7 @@ Tree fork(uint64_t prefix, uint64_t bit, Tree zero, Tree one) {
 // Reuses `tree` where nothing changed: later merges then stop at the shared node.
 Tree with_children(const Tree& tree, Tree zero, Tree one) {
   if (zero == tree->zero && one == tree->one) return tree;
-  return fork(tree->prefix, tree->bit, std::move(zero), std::move(one));
+  return inner_node(tree->prefix, tree->bit, std::move(zero), std::move(one));
 }
 
 Tree merge(const Tree& a, const Tree& b) {
@@ -49,7 +50,8 @@ Tree merge(const Tree& a, const Tree& b) {
                : with_children(upper, merge(upper->zero, lower), upper->one);
   }
   const uint64_t bit = std::bit_floor(a->prefix ^ b->prefix);
-  return (a->prefix & bit) != 0 ? fork(a->prefix, bit, b, a) : fork(a->prefix, bit, a, b);
+  return (a->prefix & bit) != 0 ? inner_node(a->prefix, bit, b, a)
+                                : inner_node(a->prefix, bit, a, b);
 }
 
 }  // namespace

@@ -1,6 +1,8 @@
-// What a thread knows to have happened: for some threads, warps and blocks, a time before which all
-// their accesses are ordered before its own. This is a vector clock, kept as an immutable Patricia
-// trie so that a chain through a hundred thousand blocks shares nearly all its nodes.
+// A sparse vector clock. It maps a thread, a warp or a block to a time, and their accesses before
+// that time happen before the holder of the clock.
+//
+// It is an immutable Patricia trie. Copying is free, and when a hundred thousand blocks each pass a
+// clock on to the next, their clocks share nearly all their nodes.
 #pragma once
 
 #include <cstdint>
@@ -11,12 +13,12 @@ namespace warplab::sim {
 class VectorClock {
  public:
   bool empty() const { return root_ == nullptr; }
-  uint32_t time_of(uint64_t key) const;  // zero if unknown
+  uint32_t time_of(uint64_t key) const;  // zero if the key is absent
 
-  // True only of copies, and not of all that know the same.
+  // Compares identity. Clocks that were built separately are unequal even if their entries match.
   bool operator==(const VectorClock&) const = default;
 
-  // Both keep the later of two times.
+  // A join keeps the later time for each key.
   void join(uint64_t key, uint32_t time);
   void join(const VectorClock& other);
 
