@@ -10,8 +10,8 @@ constexpr std::string_view kOtherOrder =
     "This shows only when the threads reach their atomics in another order, which a card is free "
     "to choose. Add {other_order} to repeat that order.";
 
-// Yields nothing if the text names a fact that is not there.
-std::optional<std::string> filled_in(std::string_view text, const Facts& facts) {
+// Replaces each {name} with that fact. Returns nothing if one of the facts is missing.
+std::optional<std::string> substitute(std::string_view text, const Facts& facts) {
   std::string result;
   for (size_t open = text.find('{'); open != std::string_view::npos; open = text.find('{')) {
     const size_t close = text.find('}', open);
@@ -26,19 +26,19 @@ std::optional<std::string> filled_in(std::string_view text, const Facts& facts) 
 std::string explanation_of(const Entry& entry, const Facts& facts, const Reader& reader) {
   std::string explanation;
   for (const Sentence& sentence : entry.explanation) {
-    const std::optional<std::string> words = filled_in(
+    const std::optional<std::string> words = substitute(
         reader.forbidden.contains(sentence.suggests) ? sentence.if_forbidden : sentence.text,
         facts);
     if (words && !words->empty()) explanation += (explanation.empty() ? "" : " ") + *words;
   }
-  if (const auto note = filled_in(kOtherOrder, facts))
+  if (const auto note = substitute(kOtherOrder, facts))
     explanation += (explanation.empty() ? "" : " ") + *note;
   return explanation;
 }
 
 }  // namespace
 
-std::vector<Entry> joined(std::initializer_list<std::vector<Entry>> parts) {
+std::vector<Entry> concatenate(std::initializer_list<std::vector<Entry>> parts) {
   std::vector<Entry> entries;
   for (const std::vector<Entry>& part : parts)
     entries.insert(entries.end(), part.begin(), part.end());
@@ -63,7 +63,7 @@ Reader reader_with(const fs::path& labs_folder) {
 void put_in_words(Finding& finding, const Reader& reader) {
   if (finding.cause != Cause::kNone) {
     const Entry& entry = entry_for(finding.cause);
-    finding.message = filled_in(entry.message, finding.facts).value_or(std::string(entry.name));
+    finding.message = substitute(entry.message, finding.facts).value_or(std::string(entry.name));
     finding.explanation = explanation_of(entry, finding.facts, reader);
     finding.see = entry.see;
   }

@@ -1,4 +1,5 @@
-// The words for each cause. In any text, {name} stands for the finding's fact of that name.
+// The catalogue of diagnostics, with an entry for each Cause. In any text, {name} stands for the
+// finding's fact of that name.
 #pragma once
 
 #include "advice/advice.hpp"
@@ -15,7 +16,7 @@ struct Sentence {
 
   std::string_view text;
   Technique suggests;
-  std::string_view if_forbidden;
+  std::string_view if_forbidden;  // replaces `text` if the lab forbids what it suggests
 };
 
 struct Entry {
@@ -26,7 +27,7 @@ struct Entry {
   Section see = {};
 };
 
-std::vector<Entry> joined(std::initializer_list<std::vector<Entry>> parts);
+std::vector<Entry> concatenate(std::initializer_list<std::vector<Entry>> parts);
 
 std::vector<Entry> race_entries();
 std::vector<Entry> synchronisation_entries();

@@ -1,4 +1,4 @@
-// The words for the host's calls, and for runs that end early.
+// The diagnostics for the host's calls, and for runs that end early.
 #include "advice/catalogue.hpp"
 
 namespace warplab::advice {
@@ -138,7 +138,7 @@ std::vector<Entry> early_end_entries() {
 }  // namespace
 
 std::vector<Entry> host_entries() {
-  return joined({launch_entries(), call_entries(), early_end_entries()});
+  return concatenate({launch_entries(), call_entries(), early_end_entries()});
 }
 
 }  // namespace warplab::advice

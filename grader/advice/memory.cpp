@@ -1,4 +1,4 @@
-// The words for unset values and for a kernel's bad addresses.
+// The diagnostics for uninitialised values and for a kernel's bad addresses.
 #include "advice/catalogue.hpp"
 
 namespace warplab::advice {

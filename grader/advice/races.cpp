@@ -1,4 +1,4 @@
-// The words for races.
+// The diagnostics for races.
 #include "advice/catalogue.hpp"
 
 namespace warplab::advice {
@@ -212,7 +212,7 @@ std::vector<Entry> races_between_streams() {
 }  // namespace
 
 std::vector<Entry> race_entries() {
-  return joined(
+  return concatenate(
       {races_within_a_block(), races_between_blocks(), benign_races(), races_between_streams()});
 }
 

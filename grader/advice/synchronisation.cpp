@@ -1,4 +1,4 @@
-// The words for barriers, deadlocks and warp operations.
+// The diagnostics for barriers, deadlocks and warp operations.
 #include "advice/catalogue.hpp"
 
 namespace warplab::advice {
@@ -157,7 +157,7 @@ std::vector<Entry> warp_entries() {
 }  // namespace
 
 std::vector<Entry> synchronisation_entries() {
-  return joined({barrier_entries(), deadlock_entries(), warp_entries()});
+  return concatenate({barrier_entries(), deadlock_entries(), warp_entries()});
 }
 
 }  // namespace warplab::advice

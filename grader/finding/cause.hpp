@@ -1,5 +1,5 @@
-// Why a finding was made, more closely than its kind says. grader/advice has each cause's stable
-// name and its words.
+// The precise reason for a finding, within its Kind. It is like a compiler's diagnostic ID:
+// grader/advice has a stable name, a message and an explanation for each.
 #pragma once
 
 #include <cstdint>
@@ -7,8 +7,9 @@
 namespace warplab {
 
 enum class Cause : uint8_t {
-  kNone,  // the finding was made outside the simulator, with words of its own
+  kNone,  // the finding was made outside the simulator, and has its own message
 
+  // Races.
   kRaceInWarp,
   kRaceInBlock,
   kRaceOnOneElement,
@@ -26,6 +27,7 @@ enum class Cause : uint8_t {
   kRaceWithTransfer,
   kRaceWithHost,
 
+  // Barriers and deadlocks.
   kDifferentBarriers,
   kBarrierPassedBy,
   kReturnBeforeBarrier,
@@ -39,6 +41,7 @@ enum class Cause : uint8_t {
   kEndlessWait,
   kWaitForUnstartedBlock,
 
+  // Warp operations.
   kCallerNotInMask,
   kMaskAssumes32Lanes,
   kMasksDiffer,
@@ -48,11 +51,13 @@ enum class Cause : uint8_t {
   kVoteCutTo32Bits,
   kShuffleWidth,
 
+  // Uninitialised values.
   kUnsetVariable,
   kUnsetShared,
   kUnsetGlobal,
   kUnsetCopiedToHost,
 
+  // A kernel's bad addresses.
   kIndexPastEnd,
   kSharedIndexPastEnd,
   kLocalIndexPastEnd,
@@ -69,6 +74,7 @@ enum class Cause : uint8_t {
   kMisaligned,
   kKernelUsesHostPointer,
 
+  // Kernels that stop early.
   kInstructionLimit,
   kStackOverflow,
   kOutputLimit,
@@ -79,6 +85,7 @@ enum class Cause : uint8_t {
   kUnknownInstruction,
   kUnknownFunction,
 
+  // The host's calls, and the simulator's limits.
   kEmptyGrid,
   kEmptyBlock,
   kLaunchTooLarge,

@@ -16,8 +16,9 @@ constexpr std::array<std::string_view, 17> kKindNames = {
 
 }  // namespace
 
-// One missing barrier makes races between many pairs of lines, one branch can pass by many
-// barriers, and one wrong bound shows at every line that uses the array.
+// Findings with different lines can be one fault. One missing barrier makes races between many
+// pairs of lines, one branch can skip many barriers, and one wrong bound shows at every line that
+// uses the array.
 bool same_fault(const Finding& a, const Finding& b) {
   if (a.kind != b.kind || a.severity != b.severity) return false;
   const bool both_pass_by = a.cause == Cause::kBarrierPassedBy && b.cause == a.cause;

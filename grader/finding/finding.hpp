@@ -1,4 +1,4 @@
-// A finding: one thing wrong with a program, told the way a compiler tells an error.
+// A finding is one thing that is wrong with a program, reported like a compiler's diagnostic.
 #pragma once
 
 #include <compare>
@@ -14,6 +14,7 @@
 
 namespace warplab {
 
+// The category that a report shows, as in error[shared-race]. finding.cpp names them in this order.
 enum class Kind : uint8_t {
   kSharedRace,
   kGlobalRace,
@@ -44,7 +45,8 @@ struct SourceLine {
   auto operator<=>(const SourceLine&) const = default;
 };
 
-// A finding's particulars, such as {"thread", "thread 5"}. A fact may be there with no text.
+// The named arguments of a finding's message, such as {"thread", "thread 5"}. A fact with no text
+// is a flag. Findings that have the same cause and the same "subject" fact are merged.
 using Facts = std::map<std::string, std::string>;
 
 // The simulator gives only a cause and facts. grader/advice makes the message, the explanation and
@@ -61,7 +63,7 @@ struct Finding {
   uint64_t count = 1;
   Cause cause = Cause::kNone;
   Facts facts = {};
-  std::optional<uint32_t> witness = {};  // its place among the run's Witnesses, if a thread erred
+  std::optional<uint32_t> witness = {};  // an index into Findings::witnesses()
 
   bool is_race() const { return kind == Kind::kSharedRace || kind == Kind::kGlobalRace; }
   bool shares_a_line_with(const Finding& other) const;
@@ -82,7 +84,7 @@ bool same_fault(const Finding& a, const Finding& b);
 // Adds `finding`, or only its count and its lines if one is already there for the same fault.
 void merge_into(std::vector<Finding>& findings, const Finding& finding);
 
-// The same, but a known finding stays as it is.
+// Adds `finding` unless one is already there for the same fault.
 void add_unless_known(std::vector<Finding>& findings, const Finding& finding);
 
 }  // namespace warplab

@@ -1,4 +1,5 @@
-// Every handout section that a finding cites. A test checks that each one exists.
+// The handout sections that findings cite, besides the three in <warplab/section.hpp>. A test
+// checks that each one in kAll exists.
 #pragma once
 
 #include <array>

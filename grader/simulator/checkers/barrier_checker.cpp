@@ -1,11 +1,12 @@
-// Every thread of a block must reach the same barrier, through the same calls, equally often.
-// Numbered barriers ask less: only the lanes of a warp, and the counts that warps give, must agree.
+// Checks for barrier divergence. Every thread of a block must reach the same __syncthreads(),
+// through the same calls, equally often. For a numbered barrier, the lanes of a warp must agree,
+// and all warps must give the same count.
 #include "simulator/checkers/skip_counter.hpp"
 
 namespace warplab::sim {
 namespace {
 
-// A thread, and where it waits or the branch that took it away.
+// A thread, with the site at which it waits or of the branch that took it around the barrier.
 struct Thread {
   const Warp* warp = nullptr;
   int lane = 0;
@@ -112,7 +113,7 @@ class BarrierChecker final : public Checker {
     });
   }
 
-  // One line reached through different calls is two barriers, and the calls show which.
+  // One line that is reached through different calls is two barriers, so the calls are cited too.
   void cite_callers(Finding& finding, Site a, Site b) const {
     const CallFrame* first = &findings().calls().frame_of_site(a);
     const CallFrame* second = &findings().calls().frame_of_site(b);

@@ -1,4 +1,5 @@
-// Explains the accesses that the core refused: out of bounds, misaligned, freed, or the host's.
+// Explains the accesses that the executor refused: those that are out of bounds, misaligned, in
+// freed memory or in the host's memory.
 #include <fmt/core.h>
 
 #include "simulator/checkers/checkers.hpp"
@@ -13,7 +14,7 @@ class BoundsChecker final : public Checker {
   using Checker::Checker;
 
   void on_memory_fault(const MemoryFault& fault) override {
-    // A load that was refused gives 0, so a null pointer after it is likely its symptom.
+    // A refused load yields 0, so a later null pointer is probably only its symptom.
     if (fault.address < kParameterBase && has_refused_a_load_) return;
     has_refused_a_load_ |= fault.address >= kParameterBase && fault.instruction.op == Op::kLoad;
     const Site site = fault.step.frame->site_of(fault.instruction);
@@ -64,7 +65,8 @@ class BoundsChecker final : public Checker {
     return findings().array_at(&step.machine.launch, *region, address - region->address);
   }
 
-  // Names the first part of a vector that lies outside. Returns whether that is before the start.
+  // Names the element at fault, which for a vector access is the first one outside the array.
+  // Returns whether it lies before the array's start.
   static bool name_element(Finding& finding, const MemoryFault& fault, const NamedArray& array) {
     const uint32_t unit = unit_of(fault);
     uint64_t address = fault.address;
@@ -100,8 +102,8 @@ class BoundsChecker final : public Checker {
                                                            : Cause::kLocalIndexPastEnd;
   }
 
-  // An index that has wrapped round in 32 bits leaves the address at a telling distance from an
-  // array.
+  // Recognises an index that has wrapped around in 32 bits, from the distance between the address
+  // and an array. Returns false if it is not one.
   bool describe_wrapped(Finding& finding, const MemoryFault& fault) const {
     constexpr int64_t kFar = 1 << 24;  // in elements
     const uint64_t unwrapped = fault.address - (uint64_t{fault.bytes} << 32);

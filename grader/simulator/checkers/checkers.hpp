@@ -1,4 +1,5 @@
-// The checkers, one to a file. Each watches the execution and reports to `findings`.
+// The checkers. Each is an Observer that watches the execution and reports to `findings`, and each
+// has a file named after it.
 #pragma once
 
 #include "simulator/checkers/findings.hpp"
@@ -11,24 +12,26 @@ namespace warplab::sim {
 class GlobalTaints;
 class SkipCounter;
 
-// It passes over regions larger than `largest_region`.
+// Regions of global memory that are larger than `largest_region` are not checked.
 void add_race_checker(Observers& observers, Findings& findings, const Timeline& timeline,
                       MemoryAccount& account, uint64_t largest_region);
 void add_barrier_checker(Observers& observers, Findings& findings, SkipCounter& skip_counter);
 void add_warp_mask_checker(Observers& observers, Findings& findings, SkipCounter& skip_counter);
 
-// It adds a part of itself to `of_unchecked`, so that what unchecked blocks write counts as set.
+// Finds uses of uninitialised values. It also adds an observer to `of_unchecked`, so that memory
+// which unchecked blocks write counts as set.
 void add_unset_checker(Observers& observers, Observers& of_unchecked, Findings& findings,
                        GlobalTaints& global);
 // Warns when memory that was never written is copied to the host.
 void add_unset_copy_checker(Observers& observers, Findings& findings, GlobalTaints& global);
 
-// These two only explain what the executor refuses to do, so every block has them. The second says
-// why a run ended early: a deadlock, the instruction limit, an assert, something unsupported.
+// These two only explain what the executor refuses to do, so they watch even unchecked blocks. The
+// first explains bad addresses. The second explains why a run ended early: a deadlock, the
+// instruction limit, a failed assertion or an unsupported feature.
 void add_bounds_checker(Observers& observers, Findings& findings);
 void add_stop_checker(Observers& observers, Findings& findings);
 
-// The part that all checkers share.
+// A base class with the helpers that checkers use to write findings.
 class Checker : public Observer {
  public:
   explicit Checker(Findings& findings) : findings_(findings) {}

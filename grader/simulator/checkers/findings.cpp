@@ -13,10 +13,10 @@ void add_if_known(Finding& finding, const SourceLine& line) {
   if (line.line > 0) finding.add_site(line);
 }
 
-// A vote that lost lanes, an unset flag or counter, a bad index and a race on what decides a
-// barrier each lead to other faults, and so does a barrier that some threads miss. These are the
-// things to mend first.
-int place_among_causes(const Finding& finding) {
+// Some faults lead to others: a truncated vote, an unset flag or counter, a bad index, a race on
+// what decides a barrier, and a barrier that some threads miss. Those should be fixed first, so
+// they get lower numbers.
+int fix_order(const Finding& finding) {
   if (finding.cause == Cause::kVoteCutTo32Bits || finding.facts.contains("is_flag")) return 0;
   if (finding.kind == Kind::kInvalidLaunch || finding.kind == Kind::kOutOfBounds ||
       finding.facts.contains("in_address"))
@@ -25,8 +25,8 @@ int place_among_causes(const Finding& finding) {
   return finding.kind == Kind::kBarrierDivergence ? 3 : 4;
 }
 
-// A race that is an error at some line is not also called harmless there.
-bool is_outweighed(const Finding& warning, const std::vector<Finding>& others) {
+// A warning of a benign race is dropped if the same line also has a race that is an error.
+bool is_superseded(const Finding& warning, const std::vector<Finding>& others) {
   return warning.is_race() && warning.severity == Severity::kWarning &&
          std::ranges::any_of(others, [&](const Finding& other) {
            return other.severity == Severity::kError && other.kind == warning.kind &&
@@ -34,12 +34,12 @@ bool is_outweighed(const Finding& warning, const std::vector<Finding>& others) {
          });
 }
 
-// A finding that has gained lines may now belong with another.
-std::vector<Finding> one_for_each_fault(std::vector<Finding> findings) {
+// Merging gives a finding more lines, so it may then match another. This repeats until none does.
+std::vector<Finding> merge_duplicates(std::vector<Finding> findings) {
   for (size_t before = 0; before != findings.size();) {
     before = findings.size();
     for (const Finding& finding : std::exchange(findings, {})) {
-      if (!is_outweighed(finding, findings)) merge_into(findings, finding);
+      if (!is_superseded(finding, findings)) merge_into(findings, finding);
     }
   }
   return findings;
@@ -83,10 +83,11 @@ void Findings::adopt(Finding finding) {
 
 std::vector<Finding> Findings::collect() const {
   std::vector<Entry> kept;
-  std::ranges::copy_if(entries_, std::back_inserter(kept),
-                       [&](const Entry& entry) { return !raced_.contains(entry.unless_raced); });
+  std::ranges::copy_if(entries_, std::back_inserter(kept), [&](const Entry& entry) {
+    return !raced_.contains(entry.dropped_if_raced);
+  });
 
-  // Losing half of a vote may do no harm. Where threads then collide, it is the likely reason.
+  // Truncating a vote may be harmless. But if threads then race or overrun, it is the likely cause.
   const bool threads_collide = std::ranges::any_of(kept, [](const Entry& entry) {
     return entry.finding.severity == Severity::kError &&
            (entry.finding.is_race() || entry.finding.kind == Kind::kOutOfBounds);
@@ -97,12 +98,12 @@ std::vector<Finding> Findings::collect() const {
   }
 
   std::ranges::stable_sort(kept, {}, [](const Entry& entry) {
-    return std::tuple(entry.finding.severity, place_among_causes(entry.finding), -entry.rank);
+    return std::tuple(entry.finding.severity, fix_order(entry.finding), -entry.rank);
   });
   std::vector<Finding> findings;
   findings.reserve(kept.size());
   for (Entry& entry : kept) findings.push_back(std::move(entry.finding));
-  return one_for_each_fault(std::move(findings));
+  return merge_duplicates(std::move(findings));
 }
 
 void Findings::cite(Finding& finding, Site site) const {

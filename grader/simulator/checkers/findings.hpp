@@ -1,4 +1,4 @@
-// Collects what the checkers find: one finding for each fault, with a count.
+// Collects the checkers' reports, and merges them into one finding for each fault, with a count.
 #pragma once
 
 #include <functional>
@@ -12,12 +12,12 @@
 
 namespace warplab::sim {
 
-// What can be learnt of the student's host code. Either may come up empty.
+// Looks up the source of the student's host code. Either function may find nothing.
 struct HostLocator {
   std::function<std::optional<SourceLine>(const HostCall&)> line_of = [](auto&) {
     return std::nullopt;
   };
-  // The pointer that an allocation is stored in.
+  // The name of the variable that an allocation's address is stored in.
   std::function<std::string(const HostCall&)> variable_of = [](auto&) { return ""; };
 };
 
@@ -25,17 +25,19 @@ struct HostLocator {
 using FaultKey = std::pair<uint64_t, uint64_t>;
 uint64_t key_of(const HostCall& call);
 
-// One of the very steps that a finding speaks of.
+// One executed step that a finding is about. `warplab explain` marks these in its pictures.
 struct WitnessStep {
   uint32_t block_serial;
   uint32_t thread;
   Site site;
-  uint64_t region_address = 0;  // with `offset`, where the step is a certain access
+  uint64_t region_address = 0;  // with `offset`, set if the step is a specific access
   uint64_t offset = 0;
-  bool is_source = false;  // of a value that `thread` went on to use; it may be another's step
+  // Set if the step produced a value that `thread` used later. It may then be another thread's
+  // step.
+  bool is_source = false;
 };
 
-// Of a race, the earlier access comes first. A copy or the host has no step.
+// For a race, the earlier access comes first. A transfer or the host has no step.
 using Witness = std::vector<WitnessStep>;
 
 class Findings {
@@ -54,12 +56,15 @@ class Findings {
     }
   }
 
-  // A race can make a read come before the write that would have set the value, or not, by the
-  // schedule's choice. So the finding made last is dropped if `region` turns out to have a race.
-  void unless_raced(const Region& region) { entries_.back().unless_raced = region.address; }
+  // When a read races with the write that sets its value, the schedule decides whether it looks
+  // uninitialised. The race is the real fault, so the latest finding is dropped if `region` turns
+  // out to have one.
+  void drop_last_if_raced(const Region& region) {
+    entries_.back().dropped_if_raced = region.address;
+  }
   void note_race(const Region& region) { raced_.insert(region.address); }
 
-  // Takes in what another run found.
+  // Adds a finding that another run made.
   void adopt(Finding finding);
 
   size_t size() const { return entries_.size(); }
@@ -70,13 +75,13 @@ class Findings {
 
   void on_each_error(std::function<void()> action) { on_error_ = std::move(action); }
 
-  // Goes into each later finding's `where`.
+  // The text is appended to the `where` of each later finding.
   void set_circumstances(std::string text) { circumstances_ = std::move(text); }
 
-  // Errors first, and among them causes before their symptoms.
+  // Returns the merged findings: errors first, and among them causes before their symptoms.
   std::vector<Finding> collect() const;
 
-  // Names and places for facts.
+  // These add the source line of a site or a host call to the finding.
   void cite(Finding& finding, Site site) const;
   void cite(Finding& finding, const HostCall& call) const;
   // Cites the site, and makes the lane's latest step there a witness.
@@ -88,7 +93,7 @@ class Findings {
     return finding.sites;
   }
   std::string name_of(const Region& region) const;
-  // As the launch's kernel knows it, if there is one.
+  // The array at `offset`, under the name that the kernel has for it. `launch` may be null.
   NamedArray array_at(const Launch* launch, const Region& region, uint64_t offset) const;
   std::string element_of(const Launch* launch, const Region& region, uint64_t offset,
                          uint32_t unit) const {
@@ -101,7 +106,7 @@ class Findings {
  private:
   struct Entry {
     Finding finding;
-    uint64_t unless_raced;
+    uint64_t dropped_if_raced;  // a region's address, or zero
     uint8_t rank;
   };
   static constexpr size_t kMostEntries = 10'000;

@@ -7,7 +7,7 @@ namespace warplab::sim {
 
 class GlobalTaints {
  public:
-  // With `start`, it begins as a copy of that, except that large regions count as set.
+  // With `start`, this begins as a copy of it, except that large regions count as wholly set.
   explicit GlobalTaints(const DeviceMemory& memory, GlobalTaints* start = nullptr)
       : memory_(memory), start_(start) {}
 
@@ -30,13 +30,14 @@ class GlobalTaints {
  private:
   static constexpr uint64_t kLargestCopied = 4 << 20;
 
-  // The host's writes to memory that it shares are not seen, so all of that counts as set.
+  // The simulator does not see the host's writes to managed or pinned memory, so that counts as
+  // set.
   std::unique_ptr<MemoryTaints> make(const Region& region) const {
     auto taints = std::make_unique<MemoryTaints>();
     if (region.origin == Region::kVariable || region.host_can_access() ||
         (start_ != nullptr && region.size > kLargestCopied))
       taints->make_all_set();
-    taints->cover(region.size);
+    taints->set_size(region.size);
     if (start_ != nullptr && !taints->all_set())
       taints->copy(0, start_->of(region), 0, region.size);
     return taints;

@@ -14,27 +14,27 @@ std::string text_of(const Dim3& size) {
 }
 std::string text_of(uint64_t size) { return std::to_string(size); }
 
-Stop refusal(Cause cause, Facts facts = {}) {
+Stop invalid_launch(Cause cause, Facts facts = {}) {
   return {Kind::kInvalidLaunch, cause, std::move(facts)};
 }
 
 template <class Size>
 Stop too_large(const Size& size, const char* unit, const Size& limit, Facts facts = {}) {
   facts.insert({{"size", text_of(size)}, {"unit", unit}, {"limit", text_of(limit)}});
-  return refusal(Cause::kLaunchTooLarge, facts);
+  return invalid_launch(Cause::kLaunchTooLarge, facts);
 }
 
-std::optional<Stop> objection_to(const DeviceSpec& spec, const Launch& launch,
-                                 uint64_t allowed_dynamic_shared, bool cooperative) {
+std::optional<Stop> launch_error_of(const DeviceSpec& spec, const Launch& launch,
+                                    uint64_t allowed_dynamic_shared, bool cooperative) {
   const Kernel& kernel = *launch.kernel;
   if (launch.grid.x == 0 || launch.grid.y == 0 || launch.grid.z == 0)
-    return refusal(Cause::kEmptyGrid);
+    return invalid_launch(Cause::kEmptyGrid);
   if (exceeds(launch.grid, kLargestGrid)) return too_large(launch.grid, "blocks", kLargestGrid);
 
   const uint64_t threads =
       uint64_t{launch.block.x} * launch.block.y > UINT32_MAX ? UINT32_MAX : launch.block.count();
   constexpr const char* kThreads = "threads in a block";
-  if (threads == 0) return refusal(Cause::kEmptyBlock);
+  if (threads == 0) return invalid_launch(Cause::kEmptyBlock);
   if (threads > kMostThreadsInABlock)
     return too_large<uint64_t>(threads, kThreads, kMostThreadsInABlock);
   if (exceeds(launch.block, kLargestBlock)) return too_large(launch.block, kThreads, kLargestBlock);
@@ -47,15 +47,17 @@ std::optional<Stop> objection_to(const DeviceSpec& spec, const Launch& launch,
   if (!static_fits || launch.dynamic_shared_bytes > room - kernel.static_shared_bytes)
     return too_large<uint64_t>(launch.shared_bytes(), "bytes of shared memory in a block", room);
 
-  if (!cooperative && kernel.features.syncs_grid) return refusal(Cause::kLaunchNotCooperative);
+  if (!cooperative && kernel.features.syncs_grid)
+    return invalid_launch(Cause::kLaunchNotCooperative);
   if (!cooperative || launch.grid.count() <= launch.resident_blocks(spec)) return std::nullopt;
-  return refusal(
+  return invalid_launch(
       Cause::kCooperativeGridTooLarge,
       {{"size", text_of(launch.grid.count())}, {"limit", text_of(launch.resident_blocks(spec))}});
 }
 
 // Also cites the call that freed the region, or else the one that allocated it.
-void report_about(Findings& findings, const HostCall& call, const Region& region, Stop fault) {
+void report_with_region(Findings& findings, const HostCall& call, const Region& region,
+                        Stop fault) {
   findings.report(fault.kind, Severity::kError, {key_of(call), 0}, [&](Finding& finding) {
     finding.cause = fault.cause;
     finding.facts = std::move(fault.facts);
@@ -77,10 +79,10 @@ void report_at(Findings& findings, const HostCall& call, const Stop& fault, Seve
 
 bool check_launch(Findings& findings, const DeviceSpec& spec, const Launch& launch,
                   uint64_t allowed_dynamic_shared, bool cooperative) {
-  std::optional<Stop> objection = objection_to(spec, launch, allowed_dynamic_shared, cooperative);
-  if (!objection) return true;
-  objection->facts["kernel"] = launch.kernel->function->name;
-  report_at(findings, launch.call, *objection);
+  std::optional<Stop> error = launch_error_of(spec, launch, allowed_dynamic_shared, cooperative);
+  if (!error) return true;
+  error->facts["kernel"] = launch.kernel->function->name;
+  report_at(findings, launch.call, *error);
   return false;
 }
 
@@ -93,13 +95,13 @@ Region* check_device_range(Findings& findings, const DeviceMemory& memory, const
     return nullptr;
   }
   if (region->holds(address, bytes)) return region;
-  report_about(findings, call, *region,
-               {Kind::kOutOfBounds,
-                region->freed ? Cause::kCallAfterFree : Cause::kCallOutOfBounds,
-                {{"call", std::string(name)},
-                 {"bytes", counted(bytes, "byte")},
-                 {"offset", std::to_string(static_cast<int64_t>(address - region->address))},
-                 {"size", counted(region->size, "byte")}}});
+  report_with_region(findings, call, *region,
+                     {Kind::kOutOfBounds,
+                      region->freed ? Cause::kCallAfterFree : Cause::kCallOutOfBounds,
+                      {{"call", std::string(name)},
+                       {"bytes", counted(bytes, "byte")},
+                       {"offset", std::to_string(static_cast<int64_t>(address - region->address))},
+                       {"size", counted(region->size, "byte")}}});
   return nullptr;
 }
 
@@ -115,8 +117,8 @@ Region* check_free(Findings& findings, const DeviceMemory& memory, const HostCal
     return nullptr;
   }
   if (region->is_allocation() && !region->freed && region->address == address) return region;
-  report_about(findings, call, *region,
-               {Kind::kOutOfBounds, region->freed ? Cause::kDoubleFree : Cause::kBadFree});
+  report_with_region(findings, call, *region,
+                     {Kind::kOutOfBounds, region->freed ? Cause::kDoubleFree : Cause::kBadFree});
   return nullptr;
 }
 
@@ -124,12 +126,13 @@ bool explain_host_fault(Findings& findings, const DeviceMemory& memory, const Ho
                         uint64_t address) {
   const Region* region = memory.near(address);
   if (region == nullptr) return false;
-  report_about(findings, call, *region,
-               region->host_can_access()
-                   ? Stop{Kind::kOutOfBounds,
-                          Cause::kHostOutOfBounds,
-                          {{"when", region->freed ? "after it was freed" : "outside its bounds"}}}
-                   : Stop{Kind::kHostPointer, Cause::kHostUsesDevicePointer});
+  report_with_region(
+      findings, call, *region,
+      region->host_can_access()
+          ? Stop{Kind::kOutOfBounds,
+                 Cause::kHostOutOfBounds,
+                 {{"when", region->freed ? "after it was freed" : "outside its bounds"}}}
+          : Stop{Kind::kHostPointer, Cause::kHostUsesDevicePointer});
   return true;
 }
 

@@ -17,8 +17,8 @@ bool is_array(const DataType* type) {
   return type != nullptr && type->kind == DataType::kArray && type->element->bytes != 0;
 }
 
-// The subscripts and members that lead to `unit` bytes within an object. A library's own members
-// mean nothing to the reader.
+// Returns the subscripts and members, such as "[2].x", that lead to `unit` bytes within an object.
+// It stops at a member whose name starts with an underscore, since that is internal to a library.
 std::string path_within(const DataType* type, uint64_t offset, uint32_t unit) {
   std::string path;
   for (int depth = 0; type != nullptr && depth < kDeepestPath; ++depth) {
@@ -112,7 +112,7 @@ std::optional<std::string> NamedArray::declaration() const {
   return fmt::format("{}[{}]", name, fmt::join(dimensions_of(*this, 1), "]["));
 }
 
-// Of several pointers into one allocation, it is the nearest at or below the address.
+// If several parameters point into the allocation, this picks the nearest at or below the address.
 std::optional<NamedArray> parameter_for(const Launch& launch, const Region& region,
                                         uint64_t address) {
   std::optional<NamedArray> nearest;

@@ -18,12 +18,12 @@ struct NamedArray {
   uint64_t address = 0;
   uint64_t bytes = 0;
   const ptx::DataType* element = nullptr;  // null if unknown
-  bool is_scalar = false;                  // unless it is used like an array
+  bool is_scalar = false;                  // declared without a subscript
 
   static NamedArray of_variable(std::string name, uint64_t address, uint64_t bytes,
                                 const ptx::DataType* type);
 
-  // An access of `unit` bytes stands in for an unknown type.
+  // If the element's type is unknown, it is taken to be `unit` bytes, the size of the access.
   std::string element_at(uint64_t where, uint32_t unit) const;  // "tile[1][0]", "points[3].x"
   std::string extent(uint32_t unit) const;                      // "16 x 17 elements"
   std::optional<std::string> declaration() const;  // "tile[16][17]", with two dimensions or more

@@ -5,7 +5,7 @@
 namespace warplab::sim {
 namespace {
 
-// Whether the bypass goes around the waiting instruction, or around a call that led to it.
+// Whether the edge goes around the waiting instruction, or around a call that led to it.
 bool goes_around(const CallFrame& frame, const SkippedWaits& edge, const Path& waiting) {
   uint32_t pc = waiting.pc;
   for (const CallFrame* chain = waiting.frame; chain != nullptr; chain = chain->caller) {
@@ -25,16 +25,16 @@ void SkipCounter::on_block_start(Block& block) {
 
 void SkipCounter::on_branch(const Step& step, const Instruction& branch, Mask taken) {
   const std::array<SkippedWaits, 2>& edges = step.frame->function->skipped_waits[branch.index];
-  note(step, branch, edges[0], taken);
-  note(step, branch, edges[1], step.mask & ~taken);
+  count_skip(step, branch, edges[0], taken);
+  count_skip(step, branch, edges[1], step.mask & ~taken);
 }
 
-void SkipCounter::note(const Step& step, const Instruction& branch, const SkippedWaits& edge,
-                       Mask lanes) {
+void SkipCounter::count_skip(const Step& step, const Instruction& branch, const SkippedWaits& edge,
+                             Mask lanes) {
   if (lanes == 0 || edge.skipped.empty()) return;
   dirty_[step.warp.block->slot] = true;
 
-  // An edge's entries part the lanes among them, so there are never more than a warp has lanes.
+  // The entries of one edge have disjoint lanes, so an edge has at most one entry for each lane.
   std::vector<Entry>& entries = entries_[step.warp];
   for (size_t i = 0, known = entries.size(); i < known && lanes != 0; ++i) {
     Entry& entry = entries[i];
@@ -47,7 +47,7 @@ void SkipCounter::note(const Step& step, const Instruction& branch, const Skippe
     if (others.lanes != 0) entries.push_back(others);
   }
   if (lanes != 0) entries.push_back({step.frame, &edge, step.frame->site_of(branch), lanes, 1});
-  step.machine.instructions += entries.size() / 64;  // so that the limit bounds this work too
+  step.machine.instructions += entries.size() / 64;  // so the instruction limit bounds this too
 }
 
 SkipCounts SkipCounter::around(const Path& waiting, const Warp& warp) const {
@@ -58,7 +58,7 @@ SkipCounts SkipCounter::around(const Path& waiting, const Warp& warp) const {
     const bool only_returns = entry.edge->only_returns && entry.frame->ends_kernel;
     for (const int lane : LanesOf(entry.lanes)) {
       if (!only_returns) skips.counts[lane] += entry.count;
-      // A branch that all lanes took is the less likely culprit.
+      // Prefer to blame a divergent branch over one that the whole warp took.
       if (skips.last_branch[lane] == kNowhere || entry.lanes != warp.lanes)
         skips.last_branch[lane] = entry.branch;
     }

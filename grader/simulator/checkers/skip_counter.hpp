@@ -1,6 +1,6 @@
 // Counts how often each thread has branched around each barrier or warp operation. Threads that
-// meet properly have gone around it equally often; one that has done so more often has passed it
-// by.
+// meet correctly have skipped it equally often. A thread with a higher count has missed a round in
+// which the others took part.
 #pragma once
 
 #include "simulator/checkers/checkers.hpp"
@@ -18,15 +18,17 @@ class SkipCounter final : public Observer {
   void on_block_start(Block& block) override;
   void on_branch(const Step& step, const Instruction& branch, Mask taken) override;
 
-  // How often the lanes of `warp` have skipped the site where `waiting`, of any warp, stands.
+  // How often each lane of `warp` has skipped the site at which `waiting` stands. That path may
+  // belong to another warp.
   SkipCounts around(const Path& waiting, const Warp& warp) const;
 
   bool any_around(const Path& waiting, const Warp& warp) const;
 
-  // Whether any thread of the block has skipped one since this was last asked.
+  // Whether any thread of the block has skipped anything since the last call.
   bool take_dirty(const Block& block);
 
  private:
+  // Lanes that have all taken one edge of a branch `count` times.
   struct Entry {
     const CallFrame* frame;
     const SkippedWaits* edge;
@@ -35,7 +37,8 @@ class SkipCounter final : public Observer {
     uint64_t count;
   };
 
-  void note(const Step& step, const Instruction& branch, const SkippedWaits& edge, Mask lanes);
+  void count_skip(const Step& step, const Instruction& branch, const SkippedWaits& edge,
+                  Mask lanes);
 
   PerWarp<std::vector<Entry>> entries_;
   std::vector<bool> dirty_;

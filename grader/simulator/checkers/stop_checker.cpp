@@ -1,4 +1,4 @@
-// Says why a run ended early, and for a deadlock, who waits for what.
+// Reports why a run ended early. For a deadlock, it says which thread waits for what.
 #include <fmt/core.h>
 
 #include "simulator/checkers/checkers.hpp"
@@ -23,11 +23,11 @@ class StopChecker final : public Checker {
         });
   }
 
-  // Where no thread spins, the warps wait at numbered barriers.
+  // Blames a spinning thread if there is one. Otherwise the warps are stuck at numbered barriers.
   void on_deadlock(std::span<Block* const> resident, uint64_t not_started) override {
     const Block& block = *resident.front();
     for (const Warp& warp : block.warps) {
-      const Path* spinner = nullptr;  // if possible, one for which it is known what it polls
+      const Path* spinner = nullptr;  // preferably one whose polled address is known
       for (const Path& path : warp.paths) {
         if (path.state != Path::kYielded && (path.mask & warp.spinning) == 0) continue;
         if (spinner == nullptr || (path.mask & warp.last_poll.lanes) != 0) spinner = &path;

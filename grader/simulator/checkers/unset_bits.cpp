@@ -8,7 +8,7 @@
 namespace warplab::sim {
 namespace {
 
-constexpr size_t kMostOrigins = 1 << 20;  // beyond that, unset bytes only lose their history
+constexpr size_t kMostOrigins = 1 << 20;  // further unset bytes lose only their origin
 
 template <typename Visit>
 void with_word_of(uint32_t bytes, Visit visit) {
@@ -22,7 +22,8 @@ void with_word_of(uint32_t bytes, Visit visit) {
     visit(uint64_t{});
 }
 
-// Runs the instruction itself on the unset bits of its data and the real values of the rest.
+// For shifts and other instructions that only move bits. It runs the instruction itself, on the
+// taints of its data inputs and the real values of its other inputs.
 uint64_t move_bits(const Step& step, const Instruction& instruction, int lane,
                    std::span<const Taint> in) {
   Inputs inputs = {};
@@ -75,7 +76,7 @@ void MemoryTaints::make_all_unset() {
   if (!stored_.empty()) stored_.clear();
 }
 
-void MemoryTaints::cover(uint64_t size) {
+void MemoryTaints::set_size(uint64_t size) {
   size_ = size;
   if (!all_set_ && set_bits_.empty()) set_bits_ = Pages(size);
 }
@@ -86,7 +87,7 @@ void MemoryTaints::materialise() {
   std::memset(set_bits_.data(), 0xff, size_);
 }
 
-void MemoryTaints::write_prefix() {
+void MemoryTaints::flush_prefix() {
   if (written_below_ < set_below_)
     std::memset(set_bits_.data() + written_below_, 0xff, set_below_ - written_below_);
   written_below_ = set_below_;
@@ -94,8 +95,9 @@ void MemoryTaints::write_prefix() {
 
 bool MemoryTaints::are_set(const Access& access) {
   if (all_set_ || set_below_ == size_) return true;
-  write_prefix();
-  // Most memory is set from end to end before it is read, and need not be looked at again.
+  flush_prefix();
+  // Most memory is set from end to end before it is read. Extending the prefix that is known to be
+  // set lets later reads skip the shadow.
   for (int steps = 0; steps < 16 && set_below_ != size_; ++steps) {
     const uint64_t next = std::min(set_below_ + 64, size_);
     if (!all_ones(set_bits_.data() + set_below_, next - set_below_)) break;
@@ -118,7 +120,8 @@ bool MemoryTaints::are_set(const Access& access) {
   return set;
 }
 
-// An output that is written from end to end, and never read, needs no bits at all.
+// A store that extends the set prefix writes no shadow, so an output that is filled in order and
+// never read costs no memory.
 void MemoryTaints::mark_set(const Access& access) {
   const uint32_t bytes = access.unbroken_bytes();
   if (all_set_ || bytes == 0 || access.first > set_below_) return write_set_bits(access);
@@ -150,21 +153,21 @@ void MemoryTaints::copy(uint64_t offset, MemoryTaints& source, uint64_t source_o
                         uint64_t bytes) {
   if (source.all_set_) return mark_set(offset, bytes);
   materialise();
-  source.write_prefix();
-  write_prefix();
+  source.flush_prefix();
+  flush_prefix();
   set_below_ = written_below_ = std::min(set_below_, offset);
   std::memmove(set_bits_.data() + offset, source.set_bits_.data() + source_offset, bytes);
 }
 
 std::span<const std::byte> MemoryTaints::set_bits(uint64_t offset, uint64_t bytes) {
   if (all_set_ || offset + bytes <= set_below_) return {};
-  write_prefix();
+  flush_prefix();
   return {set_bits_.data() + offset, bytes};
 }
 
 Taint MemoryTaints::get(const Access& access, int lane, uint32_t start) {
   if (all_set_) return {};
-  write_prefix();
+  flush_prefix();
   const uint64_t offset = access.offset(lane) + start;
   uint64_t set = UINT64_MAX;
   std::memcpy(&set, set_bits_.data() + offset, access.instruction.type.bytes);
@@ -179,7 +182,7 @@ void MemoryTaints::put(const Access& access, int lane, uint32_t start, const Tai
   const uint32_t bytes = access.instruction.type.bytes;
   if (taint.bits == 0 && all_set_) return;
   materialise();
-  write_prefix();
+  flush_prefix();
   if (taint.bits != 0) set_below_ = written_below_ = std::min(set_below_, offset);
   const uint64_t set = ~taint.bits;
   std::memcpy(set_bits_.data() + offset, &set, bytes);
@@ -287,7 +290,7 @@ Taint propagate(const Step& step, const Instruction& instruction, int lane,
     case TaintRule::kMoved:
       result.bits = move_bits(step, instruction, lane, std::span(in).first(count));
       return result;
-    case TaintRule::kAnd:  // a zero that is set decides the bit
+    case TaintRule::kAnd:  // a set zero in either input makes the bit set
       result.bits &= (in[0].bits | value(0)) & (in[1].bits | value(1));
       return result;
     case TaintRule::kOr:

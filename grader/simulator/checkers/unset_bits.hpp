@@ -1,4 +1,5 @@
-// Which bits of registers and memory have never been given a value, and where each came from.
+// Shadow state for the unset checker: which bits of registers and memory have never been given a
+// value, and where each came from. These are Memcheck's validity bits, with origins.
 #pragma once
 
 #include <unordered_map>
@@ -8,8 +9,8 @@
 namespace warplab::sim {
 
 struct Taint {
-  uint64_t bits = 0;
-  uint32_t origin = 0;    // 0 for a variable that has not been read yet
+  uint64_t bits = 0;      // a one for each unset bit
+  uint32_t origin = 0;    // see UnsetOrigins; 0 for a variable that has not been read yet
   bool computed = false;  // by arithmetic, so these bits are not just a struct's padding
 };
 
@@ -43,44 +44,46 @@ class RegisterTaints {
   uint32_t tainted_rows_ = 0;
 };
 
-// A bit for each bit of a global or shared region. It starts wholly unset.
+// The shadow of a global or shared region, with a bit for each of its bits. It starts wholly unset.
 class MemoryTaints {
  public:
   void make_all_set();
   void make_all_unset();
   bool all_set() const { return all_set_; }
 
-  // Call this before the rest.
-  void cover(uint64_t size);
+  // Gives it the region's size. Call this before any of the functions below.
+  void set_size(uint64_t size);
 
   bool are_set(const Access& access);
   void mark_set(const Access& access);
-  void write_set_bits(const Access& access);  // the same, for several cores at once
+  void write_set_bits(const Access& access);  // like mark_set, but safe on several cores
   void mark_set(uint64_t offset, uint64_t bytes);
   void copy(uint64_t offset, MemoryTaints& source, uint64_t source_offset, uint64_t bytes);
 
-  // A byte for each of the range's, which is zero if all its bits are unset. Empty if none is.
+  // Returns the shadow of a range, in which a one is a set bit. It may be empty if all bits are
+  // set.
   std::span<const std::byte> set_bits(uint64_t offset, uint64_t bytes);
 
-  // Of the element that starts `start` bytes into a lane's access.
+  // These read and write the taint of the element that starts `start` bytes into a lane's access.
   Taint get(const Access& access, int lane, uint32_t start);
   void put(const Access& access, int lane, uint32_t start, const Taint& taint);
 
  private:
   void materialise();
-  void write_prefix();  // comes before any reading or clearing of `set_bits_`
+  // Brings `set_bits_` up to date with `set_below_`. Call this before reading or clearing those
+  // bits.
+  void flush_prefix();
 
   bool all_set_ = false;
   uint64_t size_ = 0;
   uint64_t set_below_ = 0;      // all the bytes before this one are set
   uint64_t written_below_ = 0;  // but `set_bits_` may say so only up to this one
   Pages set_bits_;
-  std::unordered_map<uint64_t, Taint>
-      stored_;  // by offset, for unset values that a thread put there
+  std::unordered_map<uint64_t, Taint> stored_;  // unset values that threads stored, by offset
 };
 
-// The same for a warp's local memory. Warp::stack_set says which words are wholly set, and the rest
-// are wholly unset unless they have details here. So opening a frame only clears a mask a word.
+// The shadow of a warp's local memory. Warp::stack_set says which words are wholly set. The others
+// are wholly unset unless they have details here, so opening a frame only clears two masks a word.
 class StackTaints {
  public:
   void open_frame(Warp& warp, const CallFrame& frame, Mask lanes);

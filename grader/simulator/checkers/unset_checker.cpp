@@ -1,5 +1,7 @@
-// Follows unset values, and reports one only when it is used: when it reaches global memory, a
-// branch or an address. A value that a shuffle takes from an absent lane is unset too.
+// Finds uses of uninitialised ("unset") values, as Valgrind's Memcheck and MemorySanitizer do.
+// Unset bits propagate silently through copies and arithmetic, and are reported only when they
+// reach global memory, a branch, an address or a warp's mask. A value that a shuffle takes from an
+// absent lane is unset too.
 #include "simulator/checkers/checkers.hpp"
 #include "simulator/checkers/global_taints.hpp"
 #include "simulator/checkers/unset_origins.hpp"
@@ -23,7 +25,7 @@ class UnsetChecker final : public Observer {
     if (shared_.size() <= block.slot) shared_.resize(block.slot + 1);
     shared_[block.slot].resize(block.shared.size());
     for (const Region& region : block.shared) {
-      shared_[block.slot][region.index].cover(region.size);
+      shared_[block.slot][region.index].set_size(region.size);
       shared_[block.slot][region.index].make_all_unset();
     }
   }
@@ -60,9 +62,9 @@ class UnsetChecker final : public Observer {
       case Op::kCall:
         return call(step, instruction);
       case Op::kReturn:
-        return give_back(step, instruction);
+        return return_to_caller(step, instruction);
       case Op::kExit:
-        return forget_frame(step);
+        return clear_frame(step);
       case Op::kWarpOperation:
         return check_use(step, instruction, UnsetUse::kAsMask);
       case Op::kBranch:
@@ -90,9 +92,9 @@ class UnsetChecker final : public Observer {
   void on_access(const Access& access) override {
     const Space space = access.region.space;
     const Warp& warp = access.step.warp;
-    if (space == Space::kGlobal) follow(access, global_.of(access.region));
-    if (space == Space::kShared) follow(access, shared_[warp.block->slot][access.region.index]);
-    if (space == Space::kLocal) follow(access, warps_[warp].stack);
+    if (space == Space::kGlobal) track(access, global_.of(access.region));
+    if (space == Space::kShared) track(access, shared_[warp.block->slot][access.region.index]);
+    if (space == Space::kLocal) track(access, warps_[warp].stack);
   }
 
   void on_collective(Warp& warp, const WarpCollective& collective) override {
@@ -156,12 +158,6 @@ class UnsetChecker final : public Observer {
       registers(step).clear(step.warp, *step.frame, reg, lanes);
   }
 
-  void report(const Step& step, const Instruction& instruction, int lane, const Taint& taint,
-              UnsetUse use) {
-    origins_.report_use(step.machine.launch, step.warp, lane, step.frame->site_of(instruction),
-                        taint, use);
-  }
-
   void check_use(const Step& step, const Instruction& instruction, UnsetUse use) {
     if (instruction.in.empty()) return;
     const int bits = instruction.op == Op::kBranch || instruction.op == Op::kBarrier ? 1
@@ -170,7 +166,7 @@ class UnsetChecker final : public Observer {
     for (const int lane :
          LanesOf(registers(step).lanes(*step.frame, instruction.in[0]) & step.mask)) {
       if (const Taint taint = input(step, instruction, 0, lane, bits); taint.bits != 0)
-        report(step, instruction, lane, taint, use);
+        origins_.report_use(step, instruction, lane, taint, use);
     }
   }
 
@@ -185,7 +181,7 @@ class UnsetChecker final : public Observer {
     }
   }
 
-  void pass(const Step& step, Operand value, const CallFrame& to, Operand reg) {
+  void copy_taint(const Step& step, Operand value, const CallFrame& to, Operand reg) {
     RegisterTaints& taints = registers(step);
     const Mask tainted = taints.lanes(*step.frame, value) & step.mask;
     taints.clear(step.warp, to, reg, step.mask & ~tainted);
@@ -196,31 +192,31 @@ class UnsetChecker final : public Observer {
   void call(const Step& step, const Instruction& instruction) {
     const CallFrame* callee = step.machine.calls.enter(*step.frame, instruction);
     for (size_t i = 0; callee != nullptr && i < instruction.in.size(); ++i) {
-      pass(step, instruction.in[i], *callee, callee->function->parameters[i]);
+      copy_taint(step, instruction.in[i], *callee, callee->function->parameters[i]);
     }
   }
 
-  void give_back(const Step& step, const Instruction& instruction) {
+  void return_to_caller(const Step& step, const Instruction& instruction) {
     const CallFrame& caller = *step.frame->caller;
     const Instruction& call = caller.function->code[step.frame->call_pc];
-    if (!call.out.empty()) pass(step, instruction.in[0], caller, call.out[0]);
-    forget_frame(step);
+    if (!call.out.empty()) copy_taint(step, instruction.in[0], caller, call.out[0]);
+    clear_frame(step);
   }
 
-  void forget_frame(const Step& step) {
+  void clear_frame(const Step& step) {
     for (uint32_t reg = 0; reg < step.frame->function->register_count; ++reg) {
       registers(step).clear(step.warp, *step.frame, static_cast<Operand>(reg), step.mask);
     }
   }
 
   template <class Memory>
-  void follow(const Access& access, Memory& memory) {
+  void track(const Access& access, Memory& memory) {
     if (access.instruction.op == Op::kLoad)
       load(access, memory);
     else if (access.instruction.op == Op::kStore)
       store(access, memory);
     else
-      modify(access, memory);
+      read_modify_write(access, memory);
   }
 
   template <class Memory>
@@ -244,8 +240,8 @@ class UnsetChecker final : public Observer {
     }
   }
 
-  // Unset bits beside set ones, or in one piece of a struct's copy, may be padding. They are passed
-  // on, and reported if they are ever used.
+  // A value that is only partly unset, or is one piece of a struct's copy, may hold padding. Its
+  // unset bits are stored without a report, and are reported if they are ever used.
   template <class Memory>
   void store(const Access& access, Memory& memory) {
     const Step& step = access.step;
@@ -263,7 +259,7 @@ class UnsetChecker final : public Observer {
         if (parts[i].bits != 0 && parts[i].computed) used = &parts[i];
       }
       if (access.region.space == Space::kGlobal && (wholly_unset || used != nullptr)) {
-        report_stored(access, lane, used != nullptr ? *used : parts[0]);
+        origins_.report_stored(access, lane, used != nullptr ? *used : parts[0]);
       } else if (!access.region.host_can_access()) {
         for (size_t i = 0; i < instruction.elements(); ++i)
           memory.put(access, lane, i * bytes, parts[i]);
@@ -272,7 +268,7 @@ class UnsetChecker final : public Observer {
   }
 
   template <class Memory>
-  void modify(const Access& access, Memory& memory) {
+  void read_modify_write(const Access& access, Memory& memory) {
     const Step& step = access.step;
     const Instruction& instruction = access.instruction;
     if (!registers(step).any() && memory.are_set(access)) return;
@@ -284,7 +280,7 @@ class UnsetChecker final : public Observer {
         updated = input(step, instruction, i, lane, static_cast<int>(bytes * 8));
       }
       if (updated.bits != 0 && access.region.space == Space::kGlobal) {
-        report_stored(access, lane, updated);
+        origins_.report_stored(access, lane, updated);
         old = updated = {};
       }
       if (updated.bits != 0) updated = {UINT64_MAX, updated.origin, true};
@@ -293,16 +289,13 @@ class UnsetChecker final : public Observer {
     }
   }
 
-  void report_stored(const Access& access, int lane, const Taint& taint) {
-    origins_.report_stored(access.step.machine.launch, access, lane, taint);
-  }
-
   UnsetOrigins origins_;
   GlobalTaints& global_;
   PerWarp<WarpState> warps_;
   std::vector<std::vector<MemoryTaints>> shared_;
 };
 
+// Marks what unchecked blocks write to global memory as set.
 class UncheckedStores final : public Observer {
  public:
   explicit UncheckedStores(GlobalTaints& global) : global_(global) {}

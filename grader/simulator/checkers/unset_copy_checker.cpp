@@ -1,5 +1,5 @@
-// Warns when memory that nothing has written is copied to the host. The host may never look at it,
-// so this is no error. A struct's padding does not count.
+// Warns when memory that nothing has written is copied to the host. It is not an error, since the
+// host may never read those bytes. A struct's padding is ignored.
 #include "simulator/checkers/checkers.hpp"
 #include "simulator/checkers/global_taints.hpp"
 
@@ -11,7 +11,7 @@ struct Scalar {
   uint64_t bytes = 1;
 };
 
-// The number to which a byte belongs, unless the byte is padding.
+// Returns the scalar to which the byte at `offset` belongs, or nothing if the byte is padding.
 std::optional<Scalar> scalar_at(const ptx::DataType* type, uint64_t offset) {
   constexpr int kDeepest = 16;
   for (int depth = 0; type != nullptr && type->bytes != 0 && depth < kDeepest; ++depth) {
@@ -62,9 +62,9 @@ class UnsetCopyChecker final : public Checker {
       const uint64_t place = byte - set.begin();
       const auto scalar = scalar_at(array.element, region->address + start + place - array.address);
       if (!scalar) continue;
-      // A bit-field sets only some bytes of its number.
-      const auto number = set.subspan(place - std::min(place, scalar->bytes_before));
-      if (std::ranges::all_of(number.first(std::min(scalar->bytes, number.size())),
+      // A bit-field sets only some bytes of its scalar, so the whole scalar must be unset.
+      const auto shadow = set.subspan(place - std::min(place, scalar->bytes_before));
+      if (std::ranges::all_of(shadow.first(std::min(scalar->bytes, shadow.size())),
                               [](std::byte bits) { return bits == std::byte{0}; }))
         return report(transfer, launch, start + place, std::count(byte, set.end(), std::byte{0}));
     }
@@ -93,7 +93,7 @@ class UnsetCopyChecker final : public Checker {
           }
           findings().cite(finding, region.allocated_at);
         });
-    if (findings().size() != known) findings().unless_raced(region);
+    if (findings().size() != known) findings().drop_last_if_raced(region);
   }
 
   GlobalTaints& global_;

@@ -56,7 +56,7 @@ Taint UnsetOrigins::absent_lane(const Warp& warp, const WarpCollective& collecti
   return {UINT64_MAX, origin, true};
 }
 
-// The subject makes one finding of all the uses of one variable or array.
+// The "subject" fact merges all the uses of one variable or array into one finding.
 void UnsetOrigins::describe(Finding& finding, const Origin& origin, const Launch& launch) const {
   if (origin.source != Origin::kMemory) {
     finding.cause =
@@ -75,8 +75,10 @@ void UnsetOrigins::describe(Finding& finding, const Origin& origin, const Launch
 }
 
 template <typename DescribeUse>
-void UnsetOrigins::report(const Launch& launch, const Warp& warp, int lane, Site site,
-                          const Taint& taint, DescribeUse use) {
+void UnsetOrigins::report(const Step& step, int lane, Site site, const Taint& taint,
+                          DescribeUse use) {
+  const Launch& launch = step.machine.launch;
+  const Warp& warp = step.warp;
   const Origin& origin = origins_[taint.origin];
   const Kind kind = origin.source == Origin::kAbsentLane ? Kind::kWarpMask : Kind::kUninitialized;
   const size_t known = findings_.size();
@@ -91,23 +93,23 @@ void UnsetOrigins::report(const Launch& launch, const Warp& warp, int lane, Site
     findings_.cite(finding, site, warp, lane);
     if (origin.region.is_allocation()) findings_.cite(finding, origin.region.allocated_at);
   });
-  // A race explains a read that comes before its write, but a poll is meant to come first.
+  // A race can explain why a read came before its write, but a polling read is meant to come first.
   if (findings_.size() != known && origin.source == Origin::kMemory && !origin.is_polled)
-    findings_.unless_raced(origin.region);
+    findings_.drop_last_if_raced(origin.region);
 }
 
-void UnsetOrigins::report_use(const Launch& launch, const Warp& warp, int lane, Site site,
+void UnsetOrigins::report_use(const Step& step, const Instruction& instruction, int lane,
                               const Taint& taint, UnsetUse use) {
-  report(launch, warp, lane, site, taint, [&]() -> Facts {
+  report(step, lane, step.frame->site_of(instruction), taint, [&]() -> Facts {
     if (use == UnsetUse::kInAddress) return {{"use", "in an address"}, {"in_address", ""}};
     return {{"use",
              use == UnsetUse::kAsMask ? "as the mask of a warp operation" : "to decide a branch"}};
   });
 }
 
-void UnsetOrigins::report_stored(const Launch& launch, const Access& access, int lane,
-                                 const Taint& taint) {
-  report(launch, access.step.warp, lane, access.site(), taint, [&]() -> Facts {
+void UnsetOrigins::report_stored(const Access& access, int lane, const Taint& taint) {
+  const Launch& launch = access.step.machine.launch;
+  report(access.step, lane, access.site(), taint, [&]() -> Facts {
     const uint64_t offset = access.offset(lane);
     const Origin& origin = origins_[taint.origin];
     if (origin.region.address + origin.offset == access.region.address + offset)

@@ -1,8 +1,7 @@
-// A warp operation's mask must name its caller, and every live lane that it names must make the
-// same kind of call with the same mask. (A value from an absent lane is the unset checker's job.)
+// Checks the masks of shuffles, votes and __syncwarp(). A mask must name its caller, and every live
+// lane that it names must make the same kind of call with the same mask. The use of a value from an
+// absent lane is reported by the unset checker.
 #include <fmt/core.h>
-
-#include <algorithm>
 
 #include "simulator/checkers/skip_counter.hpp"
 
@@ -55,6 +54,7 @@ class WarpMaskChecker final : public Checker {
   }
 
  private:
+  // An earlier call whose mask left some lanes out. It explains why its own lanes are absent later.
   struct PartialCall {
     Site site;
     Mask named;
@@ -62,12 +62,12 @@ class WarpMaskChecker final : public Checker {
   };
   static constexpr size_t kMostRemembered = 256;
 
-  static const Path& path_of(const WarpCollective& collective) {
+  static const Path& first_path_of(const WarpCollective& collective) {
     return collective.path_of(first_lane(collective.present));
   }
 
   void remember(const Warp& warp, const WarpCollective& collective) {
-    const Site site = path_of(collective).site();
+    const Site site = first_path_of(collective).site();
     std::vector<PartialCall>& calls = partial_calls_[warp];
     std::erase_if(calls, [&](const PartialCall& call) {
       return call.site == site && (call.present & collective.present) != 0;
@@ -76,9 +76,10 @@ class WarpMaskChecker final : public Checker {
     calls.push_back({site, collective.named, collective.present});
   }
 
-  // Lanes may return before the call; they may not go around it, or make it with another mask.
+  // A named lane may have returned before the call. It is an error only if the lane branched around
+  // the call, or made it with another mask.
   void check_exited(const Warp& warp, const WarpCollective& collective, Mask exited) {
-    const Path& path = path_of(collective);
+    const Path& path = first_path_of(collective);
     for (const PartialCall& call : partial_calls_[warp]) {
       if (call.site == path.site() && (call.present & exited) != 0 &&
           (call.named & collective.present) == 0) {
@@ -100,14 +101,13 @@ class WarpMaskChecker final : public Checker {
 
   void report_stuck(const Warp& warp, const WarpCollective& collective, Mask missing) {
     const int lane = first_lane(missing);
-    const auto other = std::find_if(warp.paths.begin(), warp.paths.end(),
-                                    [&](const Path& path) { return has_lane(path.mask, lane); });
-    const Mask absent = missing & other->mask;
-    if (other->state == Path::kAtBarrier)
-      return report_absent(warp, collective, absent, other->site(), Cause::kLanesAtBarrier);
-    report_absent(warp, collective, absent, other->site(), Cause::kMasksDiffer,
-                  {{"other_operation", operation_of(other->instruction())},
-                   {"other_mask", text_of(warp.mask_named(*other, lane))}});
+    const Path& other = path_of(warp.paths, lane);
+    const Mask absent = missing & other.mask;
+    if (other.state == Path::kAtBarrier)
+      return report_absent(warp, collective, absent, other.site(), Cause::kLanesAtBarrier);
+    report_absent(warp, collective, absent, other.site(), Cause::kMasksDiffer,
+                  {{"other_operation", operation_of(other.instruction())},
+                   {"other_mask", text_of(warp.mask_named(other, lane))}});
   }
 
   void describe(Finding& finding, const Warp& warp, const WarpCollective& collective,
@@ -121,7 +121,7 @@ class WarpMaskChecker final : public Checker {
 
   void report_absent(const Warp& warp, const WarpCollective& collective, Mask absent, Site other,
                      Cause cause, const Facts& facts = {}) {
-    const Site site = path_of(collective).site();
+    const Site site = first_path_of(collective).site();
     findings().report(Kind::kWarpMask, Severity::kError, {site, other}, [&](Finding& finding) {
       finding.cause = cause;
       finding.facts = facts;
@@ -131,7 +131,8 @@ class WarpMaskChecker final : public Checker {
       if (other == kNowhere) return;
       findings().cite(finding, other, warp, first_lane(absent));
       if (cause == Cause::kMasksDiffer) return;
-      // One branch takes the same lanes past every call within it.
+      // One branch makes the same lanes miss every call inside it, so those are merged into one
+      // finding.
       finding.facts["subject"] = name_of(findings().calls().line_of(other));
     });
   }
@@ -147,7 +148,7 @@ class WarpMaskChecker final : public Checker {
     });
   }
 
-  // The last operand holds the warp's width less the shuffle's, from bit 8 up.
+  // The bits from 8 up of the last operand hold the warp's width minus the shuffle's width.
   void check_width(const Warp& warp, const WarpCollective& collective) {
     const int lane = first_lane(collective.present);
     const Path& path = collective.path_of(lane);

@@ -7,8 +7,8 @@
 namespace warplab::sim {
 namespace {
 
-// Each warp has its own share, so that one that runs first and for ever cannot crowd out the rest.
-constexpr uint64_t kMostEntriesALane = 100;
+// Each warp has its own quota, so that a warp in an endless loop cannot crowd out the others.
+constexpr uint64_t kMostEntriesPerLane = 100;
 
 TracedOperation::Action action_of(Op op) {
   if (op == Op::kAtomic) return TracedOperation::kAtomic;
@@ -48,7 +48,7 @@ void BlockRecorder::stop_recording(uint32_t warp) {
 }
 
 bool BlockRecorder::has_room(const Warp& warp) {
-  if (entries_[warp.index] >= kMostEntriesALane * warp.width) stop_recording(warp.index);
+  if (entries_[warp.index] >= kMostEntriesPerLane * warp.width) stop_recording(warp.index);
   return !traced_.warps[warp.index].cut_short;
 }
 
@@ -59,6 +59,7 @@ TracedStep& BlockRecorder::begin_step(const Warp& warp, TracedStep::Kind kind, S
       TracedStep{kind, catalogue_.place_of(site), phase_, lanes});
 }
 
+// Returns the warp's last step if this operation can be part of it, or else begins a new one.
 TracedStep& BlockRecorder::step_for(const Warp& warp, Site site, Mask lanes, bool reads) {
   const auto ends_step = [&](const TracedOperation& earlier) {
     if (reads && earlier.action == TracedOperation::kWrite) return true;
@@ -77,14 +78,14 @@ TracedStep& BlockRecorder::step_for(const Warp& warp, Site site, Mask lanes, boo
   return steps.back();
 }
 
-// Copies and jumps are left out: which line they belong to is the compiler's whim.
+// Moves and jumps are left out, since compilers assign them to source lines arbitrarily.
 void BlockRecorder::add_instruction(const Step& step, const Instruction& instruction) {
   if (instruction.op != Op::kCompute || !has_room(step.warp)) return;
   const Site site = step.frame->site_of(instruction);
   if (catalogue_.has_line(catalogue_.place_of(site))) step_for(step.warp, site, step.mask, false);
 }
 
-void BlockRecorder::follow_value(const Access& access, Touch& touch) {
+void BlockRecorder::track_last_writer(const Access& access, Touch& touch) {
   std::vector<Writer>& writers = writers_[access.region.index];
   writers.resize(access.region.size);
   if (access.instruction.op != Op::kStore) {
@@ -111,13 +112,13 @@ void BlockRecorder::add_access(const Access& access) {
       const uint64_t offset = access.offset(lane) + element * instruction.type.bytes;
       Touch& touch = operation.touches.emplace_back(
           Touch{warp.thread_of(lane), offset, bits_moved(access, lane, element, offset)});
-      if (access.region.space == Space::kShared) follow_value(access, touch);
+      if (access.region.space == Space::kShared) track_last_writer(access, touch);
     }
   }
   entries_[warp.index] += operation.touches.size();
 }
 
-void BlockRecorder::add_refusal(const MemoryFault& fault) {
+void BlockRecorder::add_memory_fault(const MemoryFault& fault) {
   const Warp& warp = fault.step.warp;
   if (!has_room(warp)) return;
   const Site site = fault.step.frame->site_of(fault.instruction);
@@ -153,7 +154,8 @@ void BlockRecorder::add_collective(const Warp& warp, const WarpCollective& colle
   step.operations.push_back(std::move(operation));
 }
 
-// Once one warp's record has ended, the others' would show values from nowhere.
+// Once one warp's record has been cut short, recording stops for all at the next barrier. Otherwise
+// the other warps would read values that have no recorded source.
 void BlockRecorder::add_barrier() {
   const bool cut_short = std::any_of(traced_.warps.begin(), traced_.warps.end(),
                                      [](const TracedWarp& warp) { return warp.cut_short; });

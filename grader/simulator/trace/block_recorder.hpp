@@ -12,7 +12,7 @@ class BlockRecorder {
 
   void add_instruction(const Step& step, const Instruction& instruction);
   void add_access(const Access& access);
-  void add_refusal(const MemoryFault& fault);
+  void add_memory_fault(const MemoryFault& fault);
   void add_collective(const Warp& warp, const WarpCollective& collective);
   void add_barrier();
   void add_stop(const Warp& warp, const Path& path);
@@ -30,7 +30,7 @@ class BlockRecorder {
   void stop_recording(uint32_t warp);
   TracedStep& begin_step(const Warp& warp, TracedStep::Kind kind, Site site, Mask lanes);
   TracedStep& step_for(const Warp& warp, Site site, Mask lanes, bool reads);
-  void follow_value(const Access& access, Touch& touch);
+  void track_last_writer(const Access& access, Touch& touch);
 
   TracedBlock& traced_;
   Block& block_;

@@ -5,8 +5,8 @@
 namespace warplab::sim {
 namespace {
 
-// The call that CallTree::line_of takes its line from.
-const CallFrame& students_call(const CallTree& calls, Site site) {
+// Returns the innermost frame in the student's code, from which CallTree::line_of takes its line.
+const CallFrame& student_frame_of(const CallTree& calls, Site site) {
   const CallFrame* frame = &calls.frame_of_site(site);
   for (uint32_t pc = site - frame->first_site; frame->caller != nullptr;
        pc = frame->call_pc, frame = frame->caller) {
@@ -33,8 +33,9 @@ uint32_t Catalogue::place_of(Site site) {
   if (const auto known = by_site_.find(site); known != by_site_.end()) return known->second;
   const CallTree& calls = findings_.calls();
   const SourceLine line = calls.line_of(site);
-  const auto [entry, is_new] = by_call_and_line_.try_emplace(
-      {students_call(calls, site).first_site, line}, static_cast<uint32_t>(trace_.places.size()));
+  const auto [entry, is_new] =
+      by_call_and_line_.try_emplace({student_frame_of(calls, site).first_site, line},
+                                    static_cast<uint32_t>(trace_.places.size()));
   if (is_new) trace_.places.push_back(line);
   return by_site_[site] = entry->second;
 }
@@ -44,7 +45,8 @@ uint32_t Catalogue::buffer_of(const Access& access) {
   const auto [entry, is_new] =
       by_address_.try_emplace(region.address, static_cast<uint32_t>(trace_.buffers.size()));
   if (is_new) {
-    // A picture's indices count from the start of the region, and a lab's pictures span launches.
+    // A picture counts indices from the start of the region, so a parameter's name is used only if
+    // the parameter points there.
     const NamedArray array = findings_.array_at(access.step.warp.block->launch, region, 0);
     const bool goes_by_parameter = region.is_allocation() && array.address == region.address;
     trace_.buffers.push_back({goes_by_parameter ? array.name : findings_.name_of(region),

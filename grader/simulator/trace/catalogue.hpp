@@ -1,4 +1,5 @@
-// Numbers the source lines and the buffers of a trace as they turn up.
+// Interns the source lines and the buffers of a trace: it adds each to Trace::places or
+// Trace::buffers when it first appears, and returns its index.
 #pragma once
 
 #include <unordered_map>

@@ -5,7 +5,7 @@
 namespace warplab::sim {
 namespace {
 
-// Whether the touch is the access that is wanted, by whichever thread.
+// Whether the touch is the wanted access, whichever thread made it.
 bool is_access(const WitnessStep& wanted, std::optional<uint32_t> buffer,
                const TracedOperation& operation, const Touch& touch) {
   return operation.site == wanted.site && operation.buffer == buffer &&
@@ -29,7 +29,7 @@ std::optional<Mark> first_reader(const WitnessStep& wanted, std::optional<uint32
 
 // The lanes of one instruction are checked from the lowest up, so a higher lane's part in the
 // present instruction cannot be the earlier access of a race.
-bool precedes_present(const WitnessStep& wanted, const WitnessStep& later, int warp_size) {
+bool is_from_earlier_execution(const WitnessStep& wanted, const WitnessStep& later, int warp_size) {
   return wanted.block_serial == later.block_serial && wanted.site == later.site &&
          wanted.thread > later.thread && wanted.thread / warp_size == later.thread / warp_size;
 }
@@ -52,7 +52,7 @@ std::optional<Mark> mark_for(const Witness& witness, const WitnessStep& wanted,
   for (size_t index = warp.cut_short ? 0 : warp.steps.size(); index-- > 0;) {
     const TracedStep& step = warp.steps[index];
     const bool skips_last = index + 1 == warp.steps.size() && !step.operations.empty() &&
-                            precedes_present(wanted, witness.back(), warp_size);
+                            is_from_earlier_execution(wanted, witness.back(), warp_size);
     if (names_access ? std::any_of(step.operations.begin(),
                                    step.operations.end() - (skips_last ? 1 : 0), holds_access)
                      : step.place == mark.place &&

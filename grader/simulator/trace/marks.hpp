@@ -1,12 +1,12 @@
-// Finds the recorded step that a checker's witness speaks of.
+// Finds the recorded step that corresponds to a step of a finding's witness.
 #pragma once
 
 #include "simulator/trace/catalogue.hpp"
 
 namespace warplab::sim {
 
-// Call it as soon as the witness is known, while its steps are the latest of their kind.
-// `fault` is left for the caller to set. Only the source of a value may have no mark.
+// Call this as soon as the witness is known, since it picks the latest step that matches. The
+// caller sets Mark::fault. It returns nothing only for the source of a value that it cannot find.
 std::optional<Mark> mark_for(const Witness& witness, const WitnessStep& wanted,
                              const TracedBlock& block, Catalogue& catalogue, int warp_size);
 

@@ -1,5 +1,5 @@
-// What a run did, in the terms of its source: a few blocks step by step, and every block's reach
-// into global memory.
+// A trace of a run, from which `warplab explain` draws. It records a few blocks step by step, and
+// for all blocks the ranges of global memory that they access.
 #pragma once
 
 #include <map>
@@ -19,26 +19,28 @@ struct TracedBuffer {
   std::string name;
   bool shared = false;
   uint64_t bytes = 0;
-  uint32_t element_bytes = 0;  // 0 unless the owner of the trace knows better than the accesses do
+  uint32_t element_bytes = 0;          // if 0, the size of each access is used
   std::vector<uint64_t> strides = {};  // in bytes, of each dimension of an array but its last
 };
 
-// One thread's part in an operation.
+// One thread's part in a memory access, a shuffle or a vote.
 struct Touch {
   uint32_t thread = 0;
   uint64_t offset = 0;
   uint64_t bits = 0;  // what it read, wrote or received; for an atomic, its operand
 
-  // Who last wrote this shared memory, and in which step of their warp. For a shuffle, who sent.
+  // The thread that last wrote this shared memory, and the step of its warp in which it did. For a
+  // shuffle, the thread that sent the value.
   uint32_t from_thread = 0;
   uint32_t from_step = kNoStep;
 };
 
+// One instruction, as a warp executed it. kRefused is an access to a bad address.
 struct TracedOperation {
   enum Action : uint8_t { kRead, kWrite, kAtomic, kShuffle, kVote, kRefused };
 
   Action action = kRead;
-  uint32_t buffer = 0;  // for the first three
+  uint32_t buffer = 0;  // in Trace::buffers; for reads, writes and atomics
   ptx::Type type = {};
   uint32_t site = 0;
   std::vector<Touch> touches = {};
@@ -46,9 +48,10 @@ struct TracedOperation {
   uint32_t sectors = 0;    // in global memory
 };
 
-// One warp's pass over one source line. It reads, then writes, and runs no access twice.
+// One warp's pass over one source line. A new step begins when a read follows a write, or when a
+// lane repeats an access.
 struct TracedStep {
-  // The last stands in a picture for a faulty step that was not recorded.
+  // kUnrecorded is a placeholder, in a picture, for a faulty step that was not recorded.
   enum Kind : uint8_t { kWork, kExchange, kWarpBarrier, kBlockBarrier, kStopped, kUnrecorded };
 
   Kind kind = kWork;
@@ -56,7 +59,7 @@ struct TracedStep {
   uint32_t phase = 0;  // how many block barriers came before
   Mask lanes = 0;
   std::vector<TracedOperation> operations = {};
-  Mask absent = 0;  // that the mask of a warp operation names, but that do not come
+  Mask absent = 0;  // lanes that a warp operation's mask names, but that never arrive
 };
 
 struct TracedWarp {
@@ -64,7 +67,7 @@ struct TracedWarp {
   bool cut_short = false;  // it did more than was recorded
 };
 
-// A step that a finding speaks of.
+// A recorded step that a finding is about.
 struct Mark {
   uint32_t fault = 0;  // in Trace::faults
   uint32_t thread = 0;
@@ -95,7 +98,7 @@ struct TracedLaunch {
   std::vector<SourceLine> sites = {};
   Dim3 grid = {};
   Dim3 block = {};
-  bool follows_previous = true;  // else the two may overlap
+  bool follows_previous = true;  // if false, the two launches may overlap
   uint64_t blocks_per_group = 1;
   std::vector<Footprint> footprints = {};
   std::map<uint64_t, TracedBlock> blocks = {};
@@ -111,11 +114,11 @@ struct TracedFault {
     uint64_t block = 0;
     uint32_t thread = 0;
   };
-  std::vector<Side> sides = {};  // those in recorded launches
+  std::vector<Side> sides = {};  // only those in recorded launches
 };
 
 struct Trace {
-  // Recorded besides the usual ones. The caller sets these.
+  // The caller sets these to have a launch or a block recorded besides the default ones.
   std::optional<uint64_t> wanted_launch = {};
   std::optional<uint64_t> wanted_block = {};
 

@@ -8,14 +8,14 @@
 namespace warplab::sim {
 namespace {
 
-// The first launches are kept, and of each its first two blocks and its last. Others are recorded
-// on trial, and kept only if something goes wrong in them.
-constexpr uint64_t kUsualLaunches = 12;
+// By default the first launches are kept, and of each its first two blocks and its last. Other
+// launches and blocks are recorded speculatively, and are kept only if they have a fault.
+constexpr uint64_t kDefaultLaunches = 12;
 constexpr size_t kMostLaunches = 16;
-constexpr uint64_t kMostLaunchesOnTrial = 1000;
+constexpr uint64_t kMostSpeculativeLaunches = 1000;
 constexpr size_t kMostBlocksInLaunch = 6;
 constexpr uint64_t kMostEntriesKept = 250'000;
-constexpr uint64_t kMostEntriesOnTrial = 40'000'000;
+constexpr uint64_t kMostSpeculativeEntries = 40'000'000;
 constexpr uint64_t kMostGroups = 16;
 constexpr size_t kMostFootprints = 16 * kMostGroups;
 constexpr size_t kMostFaults = 100;
@@ -36,8 +36,8 @@ class Tracer final : public Observer {
     recorders_.clear();
     blocks_to_end_ = launch.grid.count();
     const uint64_t number = ++trace_.launch_count;
-    recording_ = is_usual(number) ||
-                 (trace_.launches.size() < kMostLaunches && number <= kMostLaunchesOnTrial);
+    recording_ = is_launch_kept(number) ||
+                 (trace_.launches.size() < kMostLaunches && number <= kMostSpeculativeLaunches);
     trace_.launches.push_back(
         {.number = number,
          .kernel = launch.kernel->function->name,
@@ -52,23 +52,23 @@ class Tracer final : public Observer {
 
   void on_block_start(Block& block) override {
     if (!recording_) return;
-    // Room stays free for the last block.
-    const bool on_trial = entries_on_trial_ < kMostEntriesOnTrial &&
-                          entries_kept_ < 2 * kMostEntriesKept &&
-                          current().blocks.size() + 1 < kMostBlocksInLaunch;
-    if (!is_kept(block.index) && !on_trial) return;
+    // One place is left free for the last block.
+    const bool speculates = entries_discarded_ < kMostSpeculativeEntries &&
+                            entries_kept_ < 2 * kMostEntriesKept &&
+                            current().blocks.size() + 1 < kMostBlocksInLaunch;
+    if (!is_block_kept(block.index) && !speculates) return;
     recorders_.try_emplace(block.slot, current().blocks[block.index], block, catalogue_);
   }
 
   void on_block_end(const Block& block) override {
     take_new_faults();
     if (const BlockRecorder* recorder = recorder_of(block)) {
-      const bool kept = is_kept(block.index) || !recorder->traced().marks.empty();
-      (kept ? entries_kept_ : entries_on_trial_) += recorder->entries();
+      const bool kept = is_block_kept(block.index) || !recorder->traced().marks.empty();
+      (kept ? entries_kept_ : entries_discarded_) += recorder->entries();
       recorders_.erase(block.slot);
       if (!kept) current().blocks.erase(block.index);
     }
-    if (--blocks_to_end_ == 0 && !is_usual(current().number) && !has_fault(current())) {
+    if (--blocks_to_end_ == 0 && !is_launch_kept(current().number) && !has_fault(current())) {
       trace_.launches.pop_back();
       launches_.pop_back();
     }
@@ -92,7 +92,8 @@ class Tracer final : public Observer {
   void on_transfer(const Transfer& /*transfer*/) override { take_new_faults(); }
 
   void on_memory_fault(const MemoryFault& fault) override {
-    if (BlockRecorder* recorder = recorder_of(*fault.step.warp.block)) recorder->add_refusal(fault);
+    if (BlockRecorder* recorder = recorder_of(*fault.step.warp.block))
+      recorder->add_memory_fault(fault);
     take_new_faults();
   }
 
@@ -128,17 +129,17 @@ class Tracer final : public Observer {
 
   TracedLaunch& current() const { return trace_.launches.back(); }
 
-  bool is_usual(uint64_t launch) const {
-    return launch <= kUsualLaunches || launch == trace_.wanted_launch;
+  bool is_launch_kept(uint64_t launch) const {
+    return launch <= kDefaultLaunches || launch == trace_.wanted_launch;
   }
 
-  bool is_kept(uint64_t block) const {
+  bool is_block_kept(uint64_t block) const {
     const TracedLaunch& launch = current();
     if (launch.number == trace_.wanted_launch.value_or(1) &&
         block == trace_.wanted_block.value_or(0)) {
       return true;
     }
-    return is_usual(launch.number) && entries_kept_ < kMostEntriesKept &&
+    return is_launch_kept(launch.number) && entries_kept_ < kMostEntriesKept &&
            (block < 2 || block + 1 == launch.grid_size());
   }
 
@@ -177,7 +178,7 @@ class Tracer final : public Observer {
     }
   }
 
-  // A block that was not recorded is kept all the same, with no steps but the faulty ones.
+  // A block that was not recorded still gets an entry, which has only its faulty steps.
   void add_side(const Witness& witness, const WitnessStep& step) {
     for (size_t i = 0; i < launches_.size(); ++i) {
       const uint32_t ordinal = step.block_serial - launches_[i].first_serial;
@@ -198,12 +199,12 @@ class Tracer final : public Observer {
   const Findings& findings_;
   const Timeline& timeline_;
   Catalogue catalogue_;
-  std::vector<Launch> launches_;  // beside those of the trace
+  std::vector<Launch> launches_;  // parallel to Trace::launches
   bool recording_ = false;
   uint64_t blocks_to_end_ = 0;
   std::map<uint32_t, BlockRecorder> recorders_;  // by slot
   uint64_t entries_kept_ = 0;
-  uint64_t entries_on_trial_ = 0;
+  uint64_t entries_discarded_ = 0;
 };
 
 }  // namespace

@@ -9,8 +9,8 @@ namespace warplab::sim {
 
 struct Trace;
 
-// It must come after the checkers, whose reports it ties to the steps. `trace` is whole at
-// every moment, however the run ends.
+// Add the tracer after the checkers, since it ties their reports to the steps. `trace` is valid at
+// every moment, so it can be used however the run ends.
 void add_tracer(Observers& observers, Trace& trace, const Findings& findings,
                 const Timeline& timeline);
 
