@@ -1,4 +1,5 @@
-// Lines up the steps of a block's warps, keeping each warp's own order.
+// Aligns the steps of a block's warps, as a diff aligns the lines of files. Each warp's steps stay
+// in their own order.
 #pragma once
 
 #include "simulator/trace/trace.hpp"
@@ -10,14 +11,15 @@ struct StepOfWarp {
   uint32_t step = 0;
 };
 
-// Steps of one kind at one place.
+// Steps of different warps that are of the same kind and at the same source line.
 struct AlignedSteps {
   sim::TracedStep::Kind kind = sim::TracedStep::kWork;
   uint32_t place = 0;
   std::vector<StepOfWarp> members = {};
 };
 
-// It ends where the record of any warp was cut short: further on, that warp would seem idle.
+// The result ends where any warp's record was cut short, since that warp would seem idle
+// afterwards.
 std::vector<AlignedSteps> align(const sim::Trace& trace, const sim::TracedBlock& block);
 
 }  // namespace warplab::explain

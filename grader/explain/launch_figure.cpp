@@ -4,9 +4,9 @@
 
 #include <algorithm>
 
+#include "explain/labels.hpp"
 #include "explain/views.hpp"
-#include "explain/words.hpp"
-#include "simulator/checkers/findings.hpp"
+#include "system/text.hpp"
 
 namespace warplab::explain {
 namespace {
@@ -23,7 +23,7 @@ constexpr size_t kMostBars = 4;
 constexpr uint64_t kMostTicks = 32;
 constexpr size_t kMostFaults = 4;
 
-// The stretch of one buffer that a launch reads, or writes.
+// The range of one buffer that a launch reads, or writes.
 struct Bar {
   sim::Footprint footprint;
   double left = 0;
@@ -80,16 +80,17 @@ std::string name_of(const sim::Trace& trace, const Bar& bar) {
          (bar.footprint.atomic ? ", atomic" : "");
 }
 
-std::string ribbon(const std::string& look, Point from, double from_width, Point to,
+std::string ribbon(const std::string& css_class, Point from, double from_width, Point to,
                    double to_width) {
   std::string back = curve({to.x + to_width, to.y}, {from.x + from_width, from.y});
   back[0] = 'L';
-  return path(look, curve(from, to) + back + "z");
+  return path(css_class, curve(from, to) + back + "z");
 }
 
-class Painter {
+class LaunchPainter {
  public:
-  Painter(const TracedRun& run, bool on_page) : run_(run), trace_(run.trace), on_page_(on_page) {}
+  LaunchPainter(const TracedRun& run, bool on_page)
+      : run_(run), trace_(run.trace), on_page_(on_page) {}
 
   Figure paint() {
     figure_.title =
@@ -98,7 +99,7 @@ class Painter {
         "The blocks of a launch run in any order. Each reads the buffers above it, and writes "
         "those below.";
     for (const sim::TracedLaunch& launch : trace_.launches) draw_launch(launch);
-    figure_.body = under_ + figure_.body;
+    figure_.body = background_ + figure_.body;
     if (trace_.launches.size() < trace_.launch_count) {
       figure_.body += text("soft", {kLeft, figure_.height + 20},
                            fmt::format("⋮ {} of the launches are left out.",
@@ -112,6 +113,7 @@ class Painter {
   }
 
  private:
+  // Where a launch's row of blocks lies. In a large grid, one box stands for a group of blocks.
   struct Blocks {
     double left;
     double pitch;
@@ -138,7 +140,7 @@ class Painter {
     if (!blocks_.empty()) draw_boundary(launch);
     if (!blocks_.contains(launch.number - 1)) written_.clear();
     const double top = figure_.height;
-    if (on_page_) under_ += box("step", {8, top + kLaunchHeight / 2 - 44}, kLeft - 14, 80, 8);
+    if (on_page_) background_ += box("step", {8, top + kLaunchHeight / 2 - 44}, kLeft - 14, 80, 8);
     const uint64_t groups = (launch.grid_size() - 1) / launch.blocks_per_group + 1;
     const double pitch = std::min(130.0, kPlotWidth / static_cast<double>(groups));
     const Blocks& blocks =
@@ -214,15 +216,15 @@ class Painter {
         blocks.width() - 12);
   }
 
-  // What the launch above wrote, and this one reads.
+  // Draws a ribbon for the data that the launch above wrote and this one reads.
   void draw_handover(const Bar& read) {
     for (const Bar& written : written_) {
       const uint64_t begin = std::max(read.footprint.begin, written.footprint.begin);
       const uint64_t end = std::min(read.footprint.end, written.footprint.end);
       if (written.footprint.buffer != read.footprint.buffer || begin >= end) continue;
-      under_ += ribbon("ribbon out", {written.x_of(begin), written.top + kBarHeight},
-                       written.x_of(end) - written.x_of(begin), {read.x_of(begin), read.top},
-                       read.x_of(end) - read.x_of(begin));
+      background_ += ribbon("ribbon out", {written.x_of(begin), written.top + kBarHeight},
+                            written.x_of(end) - written.x_of(begin), {read.x_of(begin), read.top},
+                            read.x_of(end) - read.x_of(begin));
     }
   }
 
@@ -250,7 +252,7 @@ class Painter {
                       blocks.top + kBlockHeight});
       outline += ring(ends.back(), 6);
     }
-    if (ends.empty() || figure_.alarms.size() == kMostFaults) return;
+    if (ends.empty() || figure_.fault_notes.size() == kMostFaults) return;
     const auto [a, b] = std::pair(ends.front(), ends.back());
     const Point middle{(a.x + b.x) / 2, a.y == b.y ? a.y + 24 : (a.y + b.y) / 2};
     const bool is_race = run_.findings[fault.finding].is_race();
@@ -263,7 +265,7 @@ class Painter {
                                      caption.substr(0, caption.find(':'))));
     if (is_race && !std::exchange(has_race_, true))
       figure_.legend.push_back({path("race", zigzag({-11, 0}, {11, 0})), "race"});
-    figure_.alarms.push_back(caption);
+    figure_.fault_notes.push_back(caption);
     figure_.description += " " + as_sentence(caption);
   }
 
@@ -282,14 +284,16 @@ class Painter {
   bool has_race_ = false;
   bool on_page_;
   Figure figure_{.width = kWidth, .height = 10};
-  std::string under_;
+  std::string background_;             // goes behind the body
   std::map<uint64_t, Blocks> blocks_;  // by launch
-  std::vector<Bar> written_;
+  std::vector<Bar> written_;           // by the previous launch
   bool any_sparse_ = false;
 };
 
 }  // namespace
 
-Figure draw_launches(const TracedRun& run, bool on_page) { return Painter(run, on_page).paint(); }
+Figure draw_launches(const TracedRun& run, bool on_page) {
+  return LaunchPainter(run, on_page).paint();
+}
 
 }  // namespace warplab::explain

@@ -1,5 +1,6 @@
-// The view of memory: who touches which cell in one step, and what that costs the chosen warp.
-// The simulator has counted the passes and the sectors. This only shows why they are so many.
+// The view of memory: which thread touches which cell in one step, and what that costs the chosen
+// warp. The simulator has already counted the bank passes and the sectors, and this shows why there
+// are so many.
 
 const BANKS = 32;
 const WORD = 4;
@@ -27,11 +28,11 @@ function touchesByCell(operations, size) {
 }
 
 // A cell of the chosen warp shows the lane that touches it, or a star if several do.
-function makeCell(look, touches) {
-  if (!touches) return make('div', look);
+function makeCell(className, touches) {
+  if (!touches) return make('div', className);
   const threads = distinct(touches.map(({thread}) => thread));
   const lane = threads.length > 1 ? '∗' : threads[0] % data.warpSize;
-  const cell = make('div', look, look.includes('own') ? lane : '');
+  const cell = make('div', className, className.includes('own') ? lane : '');
   cell.classList.toggle('chosen', threads.includes(state.thread));
   cell.dataset.thread = threads[0];
   cell.title = touches.slice(0, MOST_TOUCHES_SHOWN).map((touch) => `${threadName(touch.thread)} ${phrase(touch)}`).join('\n');
@@ -51,14 +52,15 @@ function makeGrid(heading, columnLabels, rows) {
 
 const everyFourth = (count) => range(count).map((column) => (column % 4 === 0 && column < 100 ? column : ''));
 
-// The words that the warp asks of each bank. A bank yields one a pass.
+// The words that the warp requests from each bank. A bank serves one word in each pass.
 function wordsByBank(operation) {
   const banks = range(BANKS).map(() => []);
   for (const [word, touches] of touchesByCell([operation], WORD)) banks[word % BANKS].push(touches);
   return banks;
 }
 
-// An array of rows is drawn as it is declared, and any other with a column for each bank.
+// An array of two or more dimensions is drawn in its declared shape, and any other with a column
+// for each bank.
 function makeTile(operation, others, clashes) {
   const {name, bytes, strides} = data.buffers[operation.buffer];
   const declared = strides.length > 0 && strides.at(-1) / operation.bytes <= MOST_GRID_COLUMNS;
@@ -109,7 +111,7 @@ function makeMemoryView(row) {
   const warp = warpOf(state.thread);
   const accesses = (row?.operations ?? []).filter(({passes, sectors}) => passes + sectors > 0);
   const own = accesses.filter((operation) => warpMaking(operation) === warp);
-  const block = positionName('block', here().launch.grid, here().block.index);
+  const block = positionName('block', shown().launch.grid, shown().block.index);
   const cards = own.slice(0, MOST_ACCESSES_SHOWN).map((operation) => {
     const others = accesses.filter(({site, buffer}) => site === operation.site && buffer === operation.buffer);
     const {wasteful, cost, grids} = operation.passes > 0 ? sharedParts(operation, others) : globalParts(operation);

@@ -4,9 +4,9 @@
 
 #include <nlohmann/json.hpp>
 
+#include "explain/labels.hpp"
 #include "explain/launch_figure.hpp"
 #include "explain/thread_figure.hpp"
-#include "explain/words.hpp"
 #include "system/archives.hpp"
 #include "system/markup.hpp"
 
@@ -96,7 +96,7 @@ json json_of(const BlockScene& scene) {
       operations.push_back(json_of(trace, scene.rows, *operation));
     rows.push_back({{"kind", kKinds.at(row.kind)},
                     {"site", json_of(trace.places[row.place])},
-                    {"deeds", deeds_of(trace, row)},
+                    {"deeds", actions_of(trace, row)},
                     {"rounds", row.rounds},
                     {"threads", flags_of(row.threads)},
                     {"absent", row.is_broken ? flags_of(row.absent) : ""},
@@ -110,7 +110,7 @@ json json_of(const BlockScene& scene) {
           {"warps", std::move(warps)}};
 }
 
-// As many as fit, compressed: first the one that the page opens at, and then those with a fault.
+// Compresses as many blocks as fit: first the one that the page opens at, then those with a fault.
 json packed_blocks(const TracedRun& run, const Viewpoint& start) {
   std::vector<Viewpoint> blocks;
   for (const sim::TracedLaunch& launch : run.trace.launches) {
@@ -124,7 +124,7 @@ json packed_blocks(const TracedRun& run, const Viewpoint& start) {
   json list = json::array();
   size_t bytes = 0;
   for (const Viewpoint& point : blocks) {
-    const Rows rows = arrange(run.trace, point.launch->blocks.at(point.block));
+    const Rows rows = arrange_rows(run.trace, point.launch->blocks.at(point.block));
     std::string packed =
         to_gzip_base64(text_of(json_of(BlockScene{run, *point.launch, point.block, rows})));
     bytes += packed.size() + std::ranges::count(packed, '\n');  // JSON escapes these
@@ -189,8 +189,8 @@ json json_of(const TracedRun& run, const Viewpoint& start) {
   return data;
 }
 
-// No text in it can then end the element that holds it. A search and replace in place would take
-// quadratic time.
+// Escapes each '<', so that no string in the JSON can close the <script> that holds it. Replacing
+// in place would take quadratic time.
 std::string without_angle_brackets(const std::string& json_text) {
   std::string safe;
   for (const char c : json_text) {
@@ -227,7 +227,7 @@ std::string render_figure(const TracedRun& run, const Viewpoint& point, const st
   if (point.view == View::kLaunches) {
     figure = draw_launches(run, false);
   } else {
-    const Rows rows = arrange(run.trace, point.launch->blocks.at(point.block));
+    const Rows rows = arrange_rows(run.trace, point.launch->blocks.at(point.block));
     const BlockScene scene{run, *point.launch, point.block, rows};
     figure = draw_threads(
         scene, point.view == View::kWarp ? scene.warp_of(point.thread) : scene.whole(), false);

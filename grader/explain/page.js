@@ -1,20 +1,21 @@
-// Steps through the pictures, and keeps the source and the values in step. Only the pictures that
-// come ready drawn are put in as markup; all else goes in as text.
+// The page's controller: it steps through the pictures, and keeps the source and the values in
+// step. Only the SVG figures that warplab drew are inserted as markup. Everything else is inserted
+// as text, so a student's source cannot inject any.
 
 const byId = (id) => document.getElementById(id);
 const data = JSON.parse(byId('data').textContent);
 const VIEWS = ['launches', 'block', 'warp', 'memory'];
-const SHUFFLE = 3;
+const SHUFFLE = 3;  // TracedOperation::kShuffle
 const MOST_TOUCHES_SHOWN = 6;
 
-const places = [];  // each block that is kept, with its launch
-const state = {view: 'launches', place: 0, launch: 0, step: 0, thread: 0, zoom: 1,
+const keptBlocks = [];  // {launch, block} for each block whose steps the page holds
+const state = {view: 'launches', keptIndex: 0, launch: 0, step: 0, thread: 0, zoom: 1,
                fault: -1, finding: null};
 const drawn = {figure: null, file: null};
 
 const clamp = (value, low, high) => Math.max(low, Math.min(value, high));
 const counted = (n, noun, plural = noun + 's') => `${n.toLocaleString('en')} ${n === 1 ? noun : plural}`;
-const here = () => places[state.place];
+const shown = () => keptBlocks[state.keptIndex];
 const warpOf = (thread) => Math.floor(thread / data.warpSize);
 const linesOf = (sources, file) => (Object.hasOwn(sources, file) ? sources[file] : '').split('\n');
 
@@ -24,10 +25,10 @@ function positionName(noun, [x, y, z], index) {
   return y * z === 1 ? `${noun} ${index}` : `${noun} (${at.slice(0, z > 1 ? 3 : 2).join(', ')})`;
 }
 
-const placeOf = (number, index) =>
-  places.findIndex(({launch, block}) => launch.number === number && block.index === index);
+const keptIndexOf = (number, index) =>
+  keptBlocks.findIndex(({launch, block}) => launch.number === number && block.index === index);
 
-// The text is gzip in base64, between a first and a last line that are not.
+// The text is gzip in base64, with a header line and a trailer line around it.
 async function unpack(text) {
   const bytes = Uint8Array.from(atob(text.split('\n').slice(1, -2).join('')), (c) => c.charCodeAt(0));
   const source = new ReadableStream({start(stream) { stream.enqueue(bytes); stream.close(); }});
@@ -70,9 +71,10 @@ function touchesOf(row) {
   }, {});
 }
 
-const threadName = (thread, noun = 'thread') => positionName(noun, here().launch.block, Number(thread));
+const threadName = (thread, noun = 'thread') => positionName(noun, shown().launch.block, Number(thread));
 
 function phrase({action, element, value, sender}) {
+  // In the order of TracedOperation::Action.
   return [
     `reads ${element} = ${value}`,
     `writes ${element} ← ${value}`,
@@ -89,9 +91,9 @@ function phraseWithOrigin(touch) {
   return `${phrase(touch)} (written by ${threadName(touch.sender)}${when})`;
 }
 
-function phrasesOf(row, thread, say) {
+function phrasesOf(row, thread, describe) {
   const touches = touchesOf(row)[thread] ?? [];
-  const phrases = touches.slice(0, MOST_TOUCHES_SHOWN).map(say);
+  const phrases = touches.slice(0, MOST_TOUCHES_SHOWN).map(describe);
   if (touches.length > phrases.length) phrases.push(`and ${touches.length - phrases.length} more`);
   return phrases;
 }
@@ -109,7 +111,7 @@ function summaryOf(row) {
   return `${who}: ${row.deeds.join(', ')}${row.rounds > 1 ? `, ${row.rounds} times over` : ''}.`;
 }
 
-function threadStory(row) {
+function describeThread(row) {
   if (row.absent[state.thread] === '1') return 'is awaited, but never comes';
   if (row.kind === 'unrecorded') return row.threads[state.thread] === '1' ? 'goes wrong' : 'was not recorded';
   if (row.threads[state.thread] !== '1') return 'is idle';
@@ -133,7 +135,7 @@ function showValues(row) {
 
 // The source.
 
-// On a jump to a finding, its first line is marked in place of `usual`.
+// Highlights the line of `usual`, or after a jump to a finding, that finding's first line.
 function showSource(usual) {
   const site = data.findings[state.finding]?.sites[0] ?? usual;
   const file = site?.file ?? drawn.file ?? Object.keys(data.sources).at(-1);
@@ -144,7 +146,7 @@ function showSource(usual) {
   }
   const linesAmong = (sites) => new Set(sites.filter((s) => s.file === file).map((s) => s.line));
   const blamed = linesAmong(data.findings.flatMap((finding) => finding.sites));
-  const runs = linesAmong(here()?.block.rows.map((row) => row.site) ?? []);
+  const runs = linesAmong(shown()?.block.rows.map((row) => row.site) ?? []);
   [...byId('source').children].forEach((item, index) => {
     item.classList.toggle('blamed', blamed.has(index + 1));
     item.classList.toggle('runs', runs.has(index + 1));
@@ -169,7 +171,7 @@ function gridOf() {
   return {pitch, first, count, xOf, yOf, holds: (thread) => thread >= first && thread < first + count};
 }
 
-// Boxes the chosen thread, and the threads that its values come from.
+// Outlines the chosen thread, and draws a curve from each thread that its values come from.
 function pointAtThread(row) {
   const {pitch, xOf, yOf, holds} = gridOf();
   const boxes = stepBoxes();
@@ -193,18 +195,18 @@ function pointAtThread(row) {
 function showPicture() {
   if (state.view === 'memory') {
     drawn.figure = null;
-    byId('picture').replaceChildren(...makeMemoryView(here().block.rows[state.step]));
+    byId('picture').replaceChildren(...makeMemoryView(shown().block.rows[state.step]));
     return;
   }
   const figure = state.view === 'launches' ? data.figure
-    : state.view === 'block' ? here().block.figure : here().block.warps[warpOf(state.thread)];
+    : state.view === 'block' ? shown().block.figure : shown().block.warps[warpOf(state.thread)];
   if (drawn.figure !== figure) byId('picture').innerHTML = drawn.figure = figure;
   const svg = byId('picture').firstElementChild;
   svg.style.width = `${100 * state.zoom}%`;
   svg.style.maxWidth = `${1.25 * state.zoom * svg.viewBox.baseVal.width}px`;
   svg.querySelector('.pointer')?.remove();
   for (const block of svg.querySelectorAll('[data-block]')) {
-    if (placeOf(Number(block.dataset.launch), Number(block.dataset.block)) < 0) delete block.dataset.block;
+    if (keptIndexOf(Number(block.dataset.launch), Number(block.dataset.block)) < 0) delete block.dataset.block;
   }
   const current = state.view === 'launches' ? state.launch : state.step;
   stepBoxes().forEach((box, index) => box.classList.toggle('current', index === current));
@@ -215,35 +217,35 @@ function showLaunch() {
   byId('step').textContent = launch ? `Launch ${launch.number} of ${data.launchCount}` : 'No launch';
   byId('summary').textContent = !launch ? 'The code launched no kernel.'
     : `${launch.kernel} runs as ${counted(launch.gridSize, 'block')} of ${counted(launch.blockSize, 'thread')}.`;
-  const first = places.find((place) => place.launch === launch);
+  const first = keptBlocks.find((entry) => entry.launch === launch);
   if (first) byId('thread').append('Click an underlined block, or press v, to look inside.');
   showSource(launch?.sites[0] ?? first?.block.rows[0]?.site);
 }
 
 function showStep() {
-  const {rows} = here().block;
+  const {rows} = shown().block;
   const row = rows[state.step];
   byId('step').textContent = row ?
     `Step ${state.step + 1} of ${rows.length}, at ${row.site.file.split('/').at(-1)}:${row.site.line}` : 'No steps';
   byId('summary').textContent = row ? summaryOf(row) : 'This block does nothing yet.';
   showSource(row?.site);
   if (!row) return;
-  byId('thread').append(make('b', '', `${threadName(state.thread, 'Thread')} `), `${threadStory(row)}.`);
+  byId('thread').append(make('b', '', `${threadName(state.thread, 'Thread')} `), `${describeThread(row)}.`);
   showValues(row);
   if (state.view !== 'memory') pointAtThread(row);
 }
 
 function show() {
-  if (places.length === 0) state.view = 'launches';
+  if (keptBlocks.length === 0) state.view = 'launches';
   state.launch = clamp(state.launch, 0, data.launches.length - 1);
-  if (here()) {
-    state.step = clamp(state.step, 0, here().block.rows.length - 1);
-    state.thread = clamp(state.thread, 0, here().launch.blockSize - 1);
+  if (shown()) {
+    state.step = clamp(state.step, 0, shown().block.rows.length - 1);
+    state.thread = clamp(state.thread, 0, shown().launch.blockSize - 1);
   }
   for (const button of document.querySelectorAll('[data-view]')) {
     button.setAttribute('aria-pressed', button.dataset.view === state.view);
   }
-  byId('blocks').selectedIndex = state.place;
+  byId('blocks').selectedIndex = state.keptIndex;
   byId('thread').replaceChildren();
   byId('values').replaceChildren();
   showPicture();
@@ -251,13 +253,13 @@ function show() {
   else showStep();
 }
 
-// Moving about.
+// Navigation.
 
-function goToPlace(place) {
-  if (!places[place]) return;
-  if (places[place].launch !== here().launch) state.step = 0;
-  state.place = place;
-  state.launch = data.launches.indexOf(here().launch);
+function goToBlock(keptIndex) {
+  if (!keptBlocks[keptIndex]) return;
+  if (keptBlocks[keptIndex].launch !== shown().launch) state.step = 0;
+  state.keptIndex = keptIndex;
+  state.launch = data.launches.indexOf(shown().launch);
   if (state.view === 'launches') state.view = 'block';
 }
 
@@ -267,15 +269,15 @@ function goToStep(step) {
     return;
   }
   state.launch = clamp(step, 0, data.launches.length - 1);
-  const place = places.findIndex(({launch}) => launch === data.launches[state.launch]);
-  if (place >= 0) Object.assign(state, {place, step: 0});
+  const keptIndex = keptBlocks.findIndex(({launch}) => launch === data.launches[state.launch]);
+  if (keptIndex >= 0) Object.assign(state, {keptIndex, step: 0});
 }
 
 function goTo({view, launch, block, step, thread, finding}) {
-  const place = placeOf(launch, block);
+  const keptIndex = keptIndexOf(launch, block);
   Object.assign(state, {
-    view: place < 0 ? 'launches' : view,
-    place: Math.max(place, 0),
+    view: keptIndex < 0 ? 'launches' : view,
+    keptIndex: Math.max(keptIndex, 0),
     launch: Math.max(data.launches.findIndex(({number}) => number === launch), 0),
     step: step ?? 0,
     thread,
@@ -300,33 +302,35 @@ const KEYS = {
   ArrowLeft: () => { state.thread -= 1; },
   w: () => {
     const next = (warpOf(state.thread) + 1) * data.warpSize;
-    state.thread = next < here()?.launch.blockSize ? next : 0;
+    state.thread = next < shown()?.launch.blockSize ? next : 0;
   },
-  b: () => goToPlace((state.place + 1) % places.length),
+  b: () => goToBlock((state.keptIndex + 1) % keptBlocks.length),
   v: () => { state.view = VIEWS[(VIEWS.indexOf(state.view) + 1) % VIEWS.length]; },
   f: () => goToFault(state.fault + 1),
-  r: () => KEYS.f(),
+  r: () => KEYS.f(),  // as in "race"
   '+': () => { state.zoom = Math.min(state.zoom * 1.5, 8); },
   '-': () => { state.zoom = Math.max(state.zoom / 1.5, 1); },
 };
 
-// Back leads to the last view or block. A page that was written anew forgets the old one's place.
-const stamp = JSON.stringify([data.start, data.sources, data.circumstances]);
+// The browser's Back button returns to the previous view or block. `runId` identifies this run,
+// so that a regenerated page ignores the position that was saved for the old one.
+const runId = JSON.stringify([data.start, data.sources, data.circumstances]);
 
 function act(change) {
-  const {view, place} = state;
+  const {view, keptIndex} = state;
   state.finding = null;
   change();
   show();
   scrollToStep();
-  history[view === state.view && place === state.place ? 'replaceState' : 'pushState']({stamp, state}, '');
+  const moved = view !== state.view || keptIndex !== state.keptIndex;
+  history[moved ? 'pushState' : 'replaceState']({runId, state}, '');
 }
 
 function restore(saved) {
-  if (saved?.stamp === stamp) Object.assign(state, saved.state);
+  if (saved?.runId === runId) Object.assign(state, saved.state);
   show();
   scrollToStep();
-  history.replaceState({stamp, state}, '');
+  history.replaceState({runId, state}, '');
 }
 
 function scrollToStep() {
@@ -345,7 +349,7 @@ function scrollToStep() {
 
 function pick(event) {
   const target = event.target.closest('[data-block], [data-thread]')?.dataset;
-  if (target?.block) goToPlace(placeOf(Number(target.launch), Number(target.block)));
+  if (target?.block) goToBlock(keptIndexOf(Number(target.launch), Number(target.block)));
   if (target?.thread) state.thread = Number(target.thread);
   if (target) return;
   const boxes = stepBoxes();
@@ -362,10 +366,10 @@ function pick(event) {
 // Goes to the next step that runs the clicked line.
 function pickLine(event) {
   const line = [...byId('source').children].indexOf(event.target) + 1;
-  const steps = (here()?.block.rows ?? []).flatMap(({site}, step) =>
+  const steps = (shown()?.block.rows ?? []).flatMap(({site}, step) =>
     (site.file === drawn.file && site.line === line ? [step] : []));
   if (steps.length === 0) return;
-  goToPlace(state.place);
+  goToBlock(state.keptIndex);
   state.step = steps.find((step) => step > state.step) ?? steps[0];
 }
 
@@ -383,7 +387,7 @@ function listen() {
   });
   byId('blocks').addEventListener('change', (event) => {
     byId('picture').focus({preventScroll: true});
-    act(() => goToPlace(event.target.selectedIndex));
+    act(() => goToBlock(event.target.selectedIndex));
   });
   addEventListener('popstate', (event) => restore(event.state));
   byId('picture').addEventListener('click', (event) => act(() => pick(event)));
@@ -421,24 +425,24 @@ function showHead() {
     : data.exitCode !== 0 ? `✗ The program exited with status ${data.exitCode}` : '✓ No error in this run';
   byId('verdict').classList.toggle('bad', errors > 0 || data.exitCode !== 0);
   byId('findings').append(...data.findings.map(makeFinding));
-  byId('blocks').append(...places.map(({launch, block}) =>
+  byId('blocks').append(...keptBlocks.map(({launch, block}) =>
     make('option', '', `${data.launchCount > 1 ? `launch ${launch.number}, ` : ''}` +
                        positionName('block', launch.grid, block.index))));
   const blocks = data.launches.reduce((sum, launch) => sum + launch.gridSize, 0);
   byId('left-out').textContent =
     'Warps that share a row run the same line, but need not run it at the same time: only a barrier makes them wait. ' +
-    (places.length < blocks || data.launches.length < data.launchCount
-      ? `The steps of ${counted(places.length, 'block')} are kept; for another, use --launch and --block.` : '');
+    (keptBlocks.length < blocks || data.launches.length < data.launchCount
+      ? `The steps of ${counted(keptBlocks.length, 'block')} are kept; for another, use --launch and --block.` : '');
 }
 
 function firstStepThatPassesValues() {
-  return Math.max(0, here().block.rows.findIndex((row) => row.operations.flatMap(touchesIn).some(
+  return Math.max(0, shown().block.rows.findIndex((row) => row.operations.flatMap(touchesIn).some(
     ({thread, sender}) => sender !== '' && Number(sender) !== thread)));
 }
 
 async function start() {
   for (const {launch, index, packed} of data.blocks.sort((a, b) => a.launch - b.launch || a.index - b.index)) {
-    places.push({launch: data.launches.find(({number}) => number === launch), block: {index, ...await unpack(packed)}});
+    keptBlocks.push({launch: data.launches.find(({number}) => number === launch), block: {index, ...await unpack(packed)}});
   }
   showHead();
   showCounters();

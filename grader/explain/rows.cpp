@@ -15,7 +15,8 @@ using sim::TracedStep;
 constexpr size_t kMostRows = 160;
 constexpr uint32_t kFewestRoundsToFold = 7;  // a tree over 64 lanes has six
 
-struct Draft {
+// A row that may yet be dropped or folded into another, with the steps that it is made of.
+struct CandidateRow {
   AlignedSteps steps;
   Row row;
 
@@ -24,7 +25,7 @@ struct Draft {
   }
 };
 
-Draft draft_of(AlignedSteps steps, const sim::TracedBlock& block, int warp_size) {
+CandidateRow candidate_of(AlignedSteps steps, const sim::TracedBlock& block, int warp_size) {
   Row row{steps.kind, steps.place};
   Threads present;
   for (const StepOfWarp member : steps.members) {
@@ -45,21 +46,21 @@ Draft draft_of(AlignedSteps steps, const sim::TracedBlock& block, int warp_size)
   return {std::move(steps), std::move(row)};
 }
 
-// A line that only computes earns a row where it shows threads going their own way.
-std::vector<Draft> without_routine_work(std::vector<Draft> drafts) {
-  std::vector<Draft> kept;
-  for (size_t i = 0; i < drafts.size(); ++i) {
-    const Threads& threads = drafts[i].row.threads;
-    const Draft* next = i + 1 < drafts.size() ? &drafts[i + 1] : nullptr;
+// A line that only computes keeps its row only if it shows a divergence that its neighbours do not.
+std::vector<CandidateRow> without_uniform_work(std::vector<CandidateRow> candidates) {
+  std::vector<CandidateRow> kept;
+  for (size_t i = 0; i < candidates.size(); ++i) {
+    const Threads& threads = candidates[i].row.threads;
+    const CandidateRow* next = i + 1 < candidates.size() ? &candidates[i + 1] : nullptr;
     // A shuffle's values need a row to come from.
     const bool starts_shuffle =
-        next != nullptr && kept.empty() && next->row.kind == TracedStep::kExchange;
+        next != nullptr && kept.empty() && next->row.kind == TracedStep::kCollective;
     const bool like_next = next != nullptr && !starts_shuffle && next->row.threads == threads;
     const bool picks_next = next != nullptr && !kept.empty() && !next->only_computes() &&
                             (next->row.threads & ~threads).none();
     const bool covers_last = !kept.empty() && (kept.back().row.threads & ~threads).none();
-    if (!drafts[i].only_computes() || !(like_next || picks_next || covers_last))
-      kept.push_back(std::move(drafts[i]));
+    if (!candidates[i].only_computes() || !(like_next || picks_next || covers_last))
+      kept.push_back(std::move(candidates[i]));
   }
   return kept;
 }
@@ -69,49 +70,49 @@ void append(std::vector<T>& list, const std::vector<T>& more) {
   list.insert(list.end(), more.begin(), more.end());
 }
 
-// A long loop in which the same threads work, and never meet, becomes one row for each line.
-std::vector<Draft> with_loops_folded(std::vector<Draft> drafts) {
-  std::vector<Draft> kept;
-  for (size_t begin = 0, end = 0; begin < drafts.size(); begin = end) {
-    const Threads threads = drafts[begin].row.threads;
+// Folds a long loop into one row for each line, if the same threads run it without synchronising.
+std::vector<CandidateRow> with_loops_folded(std::vector<CandidateRow> candidates) {
+  std::vector<CandidateRow> kept;
+  for (size_t begin = 0, end = 0; begin < candidates.size(); begin = end) {
+    const Threads threads = candidates[begin].row.threads;
     std::map<uint32_t, uint32_t> rounds;
-    for (; end < drafts.size() && drafts[end].row.kind == TracedStep::kWork &&
-           drafts[end].row.threads == threads;
+    for (; end < candidates.size() && candidates[end].row.kind == TracedStep::kWork &&
+           candidates[end].row.threads == threads;
          ++end) {
-      ++rounds[drafts[end].row.place];
+      ++rounds[candidates[end].row.place];
     }
     end = std::max(end, begin + 1);
     std::map<uint32_t, size_t> folded;
     for (size_t i = begin; i < end; ++i) {
-      Draft& draft = drafts[i];
-      const auto [first, is_first] = folded.try_emplace(draft.row.place, kept.size());
-      if (is_first || rounds[draft.row.place] < kFewestRoundsToFold) {
-        kept.push_back(std::move(draft));
+      CandidateRow& candidate = candidates[i];
+      const auto [first, is_first] = folded.try_emplace(candidate.row.place, kept.size());
+      if (is_first || rounds[candidate.row.place] < kFewestRoundsToFold) {
+        kept.push_back(std::move(candidate));
         continue;
       }
-      Draft& into = kept[first->second];
-      append(into.steps.members, draft.steps.members);
-      append(into.row.operations, draft.row.operations);
-      append(into.row.marks, draft.row.marks);
+      CandidateRow& into = kept[first->second];
+      append(into.steps.members, candidate.steps.members);
+      append(into.row.operations, candidate.row.operations);
+      append(into.row.marks, candidate.row.marks);
       ++into.row.rounds;
     }
   }
   return kept;
 }
 
-// Past the limit, only the rows that a finding speaks of are kept.
-void take_rows(Rows& rows, std::vector<Draft> drafts) {
+// Beyond kMostRows, only the rows that a finding is about are kept.
+void take_rows(Rows& rows, std::vector<CandidateRow> candidates) {
   bool gap = false;
-  for (Draft& draft : drafts) {
-    if (rows.list.size() >= kMostRows && draft.row.marks.empty() &&
-        draft.row.kind != TracedStep::kStopped) {
+  for (CandidateRow& candidate : candidates) {
+    if (rows.list.size() >= kMostRows && candidate.row.marks.empty() &&
+        candidate.row.kind != TracedStep::kStopped) {
       gap = rows.cut_short = true;
       continue;
     }
-    for (const StepOfWarp member : draft.steps.members)
+    for (const StepOfWarp member : candidate.steps.members)
       rows.row_of_step[member.warp][member.step] = static_cast<uint32_t>(rows.list.size());
-    draft.row.follows_gap = std::exchange(gap, false);
-    rows.list.push_back(std::move(draft.row));
+    candidate.row.follows_gap = std::exchange(gap, false);
+    rows.list.push_back(std::move(candidate.row));
   }
 }
 
@@ -144,7 +145,7 @@ void add_flows(Rows& rows, uint32_t index) {
   for (const TracedOperation* operation : row.operations) {
     const bool shuffles = operation->action == TracedOperation::kShuffle;
     for (const sim::Touch& touch : operation->touches) {
-      // What a shuffle sends is in a register, so it comes from just before.
+      // A shuffle sends a register, so its value is drawn as coming from the previous row.
       const uint32_t from = !shuffles ? rows.origin_of(touch) : index == 0 ? kNoRow : index - 1;
       const bool stays = touch.from_thread == touch.thread && (shuffles || from == index);
       if (from != kNoRow && !stays && seen.insert({from, touch.from_thread, touch.thread}).second)
@@ -153,37 +154,38 @@ void add_flows(Rows& rows, uint32_t index) {
   }
 }
 
-// Every lane takes part in every shuffle of a warp sum. This finds the tree among them.
+// Every lane takes part in every shuffle of a warp sum, but only a tree of those values reaches the
+// result. A backward liveness analysis finds that tree, and marks the other flows as wasted.
 void mark_wasted_shuffles(Rows& rows) {
-  Threads matter;
+  Threads live;
   for (auto row = rows.list.rbegin(); row != rows.list.rend(); ++row) {
-    const Threads later = matter;
+    const Threads live_after = live;
     for (const TracedOperation* operation : row->operations) {
       if (operation->action == TracedOperation::kRead) continue;
       for (const sim::Touch& touch : operation->touches) {
         if (operation->action != TracedOperation::kShuffle)
-          matter.set(touch.thread);
-        else if (later[touch.thread])
-          matter.set(touch.from_thread);
+          live.set(touch.thread);
+        else if (live_after[touch.thread])
+          live.set(touch.from_thread);
       }
     }
-    if (row->kind != TracedStep::kExchange) continue;
-    for (Flow& flow : row->flows) flow.is_wasted = !later[flow.to_thread];
+    if (row->kind != TracedStep::kCollective) continue;
+    for (Flow& flow : row->flows) flow.is_wasted = !live_after[flow.to_thread];
   }
 }
 
 }  // namespace
 
-Rows arrange(const sim::Trace& trace, const sim::TracedBlock& block) {
+Rows arrange_rows(const sim::Trace& trace, const sim::TracedBlock& block) {
   Rows rows{.warp_size = trace.warp_size};
   for (const sim::TracedWarp& warp : block.warps) {
     rows.row_of_step.emplace_back(warp.steps.size(), kNoRow);
     rows.cut_short |= warp.cut_short;
   }
-  std::vector<Draft> drafts;
+  std::vector<CandidateRow> candidates;
   for (AlignedSteps& steps : align(trace, block))
-    drafts.push_back(draft_of(std::move(steps), block, trace.warp_size));
-  take_rows(rows, with_loops_folded(without_routine_work(std::move(drafts))));
+    candidates.push_back(candidate_of(std::move(steps), block, trace.warp_size));
+  take_rows(rows, with_loops_folded(without_uniform_work(std::move(candidates))));
   add_unrecorded_faults(rows, block);
   mark_broken_waits(rows);
   for (uint32_t index = 0; index < rows.list.size(); ++index) add_flows(rows, index);

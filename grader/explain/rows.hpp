@@ -1,5 +1,5 @@
-// A block's steps as the rows of a picture: what several warps did at the same point of the code
-// goes in one row, although no card promises that they do it at the same time.
+// Arranges a block's steps as the rows of a picture. What several warps did at the same point of
+// the code goes in one row, although no card promises that they do it at the same time.
 #pragma once
 
 #include <array>
@@ -9,9 +9,8 @@
 
 namespace warplab::explain {
 
-constexpr uint32_t kMostThreads = 1024;
 constexpr uint32_t kNoRow = UINT32_MAX;
-using Threads = std::bitset<kMostThreads>;
+using Threads = std::bitset<sim::kMostThreadsInABlock>;
 
 // A value on its way to a thread, through shared memory or a shuffle.
 struct Flow {
@@ -28,31 +27,32 @@ struct Row {
   uint32_t place = 0;
   Threads threads = {};
   std::vector<const sim::TracedOperation*> operations = {};
-  Threads absent = {};  // that a barrier or a warp's mask waits for in vain
+  Threads absent = {};  // the threads that a barrier or a warp's mask waits for in vain
   std::vector<sim::Mark> marks = {};
   std::vector<Flow> flows = {};  // into this row
-  uint32_t rounds = 1;           // of a long loop that is folded into it
+  uint32_t rounds = 1;           // more than 1 if a long loop is folded into it
   bool follows_gap = false;      // rows before it are left out
-  bool is_broken = false;  // a barrier or an exchange whose absent threads a finding speaks of
+  bool is_broken = false;        // it has absent threads, and a finding is about them
 
   bool is_barrier() const {
     return kind == sim::TracedStep::kBlockBarrier || kind == sim::TracedStep::kWarpBarrier;
   }
 };
 
-// It points into the traced block.
+// The rows hold pointers into the TracedBlock, which must outlive them.
 struct Rows {
   std::vector<Row> list;
   std::vector<std::vector<uint32_t>> row_of_step;  // by warp, then by step; or kNoRow
   int warp_size = 32;
   bool cut_short = false;
 
+  // Returns the row in which the value that the touch reads was written, or kNoRow.
   uint32_t origin_of(const sim::Touch& touch) const {
     if (touch.from_step == sim::kNoStep) return kNoRow;
     return row_of_step[touch.from_thread / warp_size][touch.from_step];
   }
 };
 
-Rows arrange(const sim::Trace& trace, const sim::TracedBlock& block);
+Rows arrange_rows(const sim::Trace& trace, const sim::TracedBlock& block);
 
 }  // namespace warplab::explain

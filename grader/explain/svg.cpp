@@ -4,7 +4,7 @@
 
 #include <cmath>
 
-#include "explain/words.hpp"
+#include "explain/labels.hpp"
 #include "system/markup.hpp"
 
 namespace warplab::embedded {
@@ -19,13 +19,16 @@ constexpr double kHeadHeight = 66;
 constexpr double kLineHeight = 22;
 constexpr double kLetterWidth = 7.1;
 
-// To a tenth, and never "-0".
-double tidy(double value) { return std::round(value * 10) / 10 + 0.0; }
+// Rounds to a tenth. Adding zero turns -0 into 0.
+double rounded(double value) { return std::round(value * 10) / 10 + 0.0; }
 
-std::string move_to(Point point) { return fmt::format("M{:g} {:g}", tidy(point.x), tidy(point.y)); }
+std::string move_to(Point point) {
+  return fmt::format("M{:g} {:g}", rounded(point.x), rounded(point.y));
+}
 
-std::string moved(Point to, const std::string& inner) {
-  return element("g", {{"transform", fmt::format("translate({:g} {:g})", tidy(to.x), tidy(to.y))}},
+std::string translated(Point to, const std::string& inner) {
+  return element("g",
+                 {{"transform", fmt::format("translate({:g} {:g})", rounded(to.x), rounded(to.y))}},
                  inner);
 }
 
@@ -39,7 +42,8 @@ std::string draw_legend(const Figure& figure, double& y) {
       x = kMargin;
       y += kLineHeight;
     }
-    markup += moved({x + 12, y}, entry.sample) + text("soft", {x + kSampleWidth, y}, entry.words);
+    markup +=
+        translated({x + 12, y}, entry.sample) + text("soft", {x + kSampleWidth, y}, entry.words);
     x += width;
   }
   return markup;
@@ -51,7 +55,7 @@ Attribute::Attribute(std::string_view name, std::string_view value)
     : markup(fmt::format(" {}=\"{}\"", name, escape_markup(value))) {}
 
 Attribute::Attribute(std::string_view name, double value)
-    : markup(fmt::format(" {}=\"{:g}\"", name, tidy(value))) {}
+    : markup(fmt::format(" {}=\"{:g}\"", name, rounded(value))) {}
 
 std::string element(std::string_view name, const std::vector<Attribute>& attributes,
                     const std::string& inner) {
@@ -60,15 +64,16 @@ std::string element(std::string_view name, const std::vector<Attribute>& attribu
   return inner.empty() ? markup + "/>\n" : fmt::format("{}>{}</{}>\n", markup, inner, name);
 }
 
-std::string text(std::string_view look, Point at, std::string_view words) {
+std::string text(std::string_view css_class, Point at, std::string_view words) {
   constexpr double kToBaseline = 4;
   std::vector<Attribute> attributes = {{"x", at.x}, {"y", at.y + kToBaseline}};
-  if (!look.empty()) attributes.emplace_back("class", look);
+  if (!css_class.empty()) attributes.emplace_back("class", css_class);
   return element("text", attributes, escape_markup(words));
 }
 
-std::string box(std::string_view look, Point corner, double width, double height, double radius) {
-  return element("rect", {{"class", look},
+std::string box(std::string_view css_class, Point corner, double width, double height,
+                double radius) {
+  return element("rect", {{"class", css_class},
                           {"x", corner.x},
                           {"y", corner.y},
                           {"width", width},
@@ -76,26 +81,26 @@ std::string box(std::string_view look, Point corner, double width, double height
                           {"rx", radius}});
 }
 
-std::string path(std::string_view look, const std::string& outline) {
-  return outline.empty() ? "" : element("path", {{"class", look}, {"d", outline}});
+std::string path(std::string_view css_class, const std::string& outline) {
+  return outline.empty() ? "" : element("path", {{"class", css_class}, {"d", outline}});
 }
 
 std::string line(Point from, Point to) {
-  const double across = tidy(to.x - from.x);
-  const double down = tidy(to.y - from.y);
+  const double across = rounded(to.x - from.x);
+  const double down = rounded(to.y - from.y);
   if (down == 0) return move_to(from) + fmt::format("h{:g}", across);
   return move_to(from) +
          (across == 0 ? fmt::format("v{:g}", down) : fmt::format("l{:g} {:g}", across, down));
 }
 
 std::string curve(Point from, Point to) {
-  const double across = tidy(to.x - from.x);
-  const double down = tidy(to.y - from.y);
+  const double across = rounded(to.x - from.x);
+  const double down = rounded(to.y - from.y);
   if (across == 0) return line(from, to);
   if (down == 0) return move_to(from) + fmt::format("c0 -14 {0:g} -14 {0:g} 0", across);
   const double bend = std::round(down * 0.3) + 0.0;
-  return move_to(from) +
-         fmt::format("c0 {:g} {:g} {:g} {:g} {:g}", bend, across, tidy(down - bend), across, down);
+  return move_to(from) + fmt::format("c0 {:g} {:g} {:g} {:g} {:g}", bend, across,
+                                     rounded(down - bend), across, down);
 }
 
 std::string zigzag(Point from, Point to) {
@@ -108,10 +113,10 @@ std::string zigzag(Point from, Point to) {
   for (int tooth = 0; tooth < teeth; ++tooth) {
     const double along = (tooth + 0.5) / teeth;
     const double aside = (tooth % 2 == 0 ? kDepth : -kDepth) / length;
-    outline += fmt::format("L{:g} {:g}", tidy(from.x + way.x * along - way.y * aside),
-                           tidy(from.y + way.y * along + way.x * aside));
+    outline += fmt::format("L{:g} {:g}", rounded(from.x + way.x * along - way.y * aside),
+                           rounded(from.y + way.y * along + way.x * aside));
   }
-  return outline + fmt::format("L{:g} {:g}", tidy(to.x), tidy(to.y));
+  return outline + fmt::format("L{:g} {:g}", rounded(to.x), rounded(to.y));
 }
 
 std::string square(Point centre, double radius) {
@@ -140,10 +145,10 @@ std::string to_svg(const Figure& figure, bool stands_alone) {
   const auto letters = static_cast<size_t>((figure.width - 2 * kMargin) / kLetterWidth);
   std::string content = text("title", {kMargin, 26}, shortened(figure.title, letters * 2 / 3)) +
                         text("soft", {kMargin, 48}, shortened(figure.subtitle, letters)) +
-                        moved({0, kHeadHeight}, figure.body);
+                        translated({0, kHeadHeight}, figure.body);
   double y = kHeadHeight + figure.height + kLineHeight;
-  for (const std::string& alarm : figure.alarms) {
-    content += text("alarm", {kMargin, y}, shortened(alarm, letters));
+  for (const std::string& note : figure.fault_notes) {
+    content += text("alarm", {kMargin, y}, shortened(note, letters));
     y += kLineHeight;
   }
   content += draw_legend(figure, y);
@@ -159,7 +164,7 @@ std::string to_svg(const Figure& figure, bool stands_alone) {
        {"role", "img"},
        {"width", figure.width},
        {"height", height},
-       {"viewBox", fmt::format("0 0 {:g} {:g}", tidy(figure.width), tidy(height))}},
+       {"viewBox", fmt::format("0 0 {:g} {:g}", rounded(figure.width), rounded(height))}},
       "\n" + head + box("paper", {0.5, 0.5}, figure.width - 1, height - 1, 10) + content);
 }
 

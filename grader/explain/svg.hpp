@@ -1,4 +1,4 @@
-// The pieces that every figure is made of. Their looks are in figure.css.
+// The SVG primitives that figures are made of. Each takes a CSS class, which figure.css styles.
 #pragma once
 
 #include <string>
@@ -21,11 +21,13 @@ struct Point {
 // `inner` is markup. Words and attributes' values are escaped.
 std::string element(std::string_view name, const std::vector<Attribute>& attributes,
                     const std::string& inner = "");
-std::string text(std::string_view look, Point at, std::string_view words);
-std::string box(std::string_view look, Point corner, double width, double height, double radius);
-std::string path(std::string_view look, const std::string& outline);  // nothing if that is empty
+std::string text(std::string_view css_class, Point at, std::string_view words);
+std::string box(std::string_view css_class, Point corner, double width, double height,
+                double radius);
+std::string path(std::string_view css_class,
+                 const std::string& outline);  // nothing if that is empty
 
-// Outlines, which can be joined into one path.
+// These return path data. Several can be concatenated into one outline for `path`.
 std::string line(Point from, Point to);
 std::string curve(Point from, Point to);  // leaves and arrives vertically
 std::string zigzag(Point from, Point to);
@@ -34,7 +36,7 @@ std::string ring(Point centre, double radius);
 std::string diamond(Point centre, double radius);
 std::string cross(Point centre, double radius);
 
-// Errs on the wide side, since the reader's font is not known.
+// Estimates the width of a text. It errs on the wide side, since the reader's font is not known.
 double width_of(std::string_view words);
 
 struct LegendEntry {
@@ -45,15 +47,15 @@ struct LegendEntry {
 struct Figure {
   std::string title;
   std::string subtitle;
-  std::string description;  // for a reader who cannot see it
+  std::string description;  // for screen readers
   double width = 0;
   double height = 0;  // of `body`, which starts at y = 0
   std::string body = {};
   std::vector<LegendEntry> legend = {};
-  std::vector<std::string> alarms = {};  // lines of text under the body
+  std::vector<std::string> fault_notes = {};  // captions of faults, shown under the body
 };
 
-// A figure inside the page takes the page's copy of the style sheet.
+// A figure that stands alone embeds figure.css. One inside the page uses the page's copy.
 std::string to_svg(const Figure& figure, bool stands_alone);
 
 }  // namespace warplab::explain

@@ -4,10 +4,11 @@
 
 #include <algorithm>
 
-#include "explain/thread_marks.hpp"
+#include "explain/labels.hpp"
+#include "explain/thread_symbols.hpp"
 #include "explain/views.hpp"
-#include "explain/words.hpp"
-#include "simulator/checkers/findings.hpp"
+#include "simulator/checkers/names.hpp"
+#include "system/text.hpp"
 
 namespace warplab::explain {
 namespace {
@@ -42,7 +43,7 @@ class ThreadPainter {
     if (!is_one_warp() && !rows_.empty()) symbols_.insert(Symbol::kBusy);
     for (uint32_t row = 0; row < rows_.size(); ++row) draw_flows(row);
     for (uint32_t row = 0; row < rows_.size(); ++row) {
-      figure_.body += draw_marks(trace_, rows_[row], grid_, grid_.ys[row], symbols_);
+      figure_.body += draw_symbols(trace_, rows_[row], grid_, grid_.ys[row], symbols_);
       draw_labels(rows_[row], grid_.ys[row]);
     }
     draw_ending();
@@ -69,7 +70,8 @@ class ThreadPainter {
                              fmt::format("{}–{}", warp.first, warp.end() - 1));
       }
       if (!grid_.shows_values()) continue;
-      for (uint32_t lane = 0; lane<warp.count; lane += warp.end()> 100 ? 2 : 1) {
+      const uint32_t label_step = warp.end() > 100 ? 2 : 1;  // three digits need two columns
+      for (uint32_t lane = 0; lane < warp.count; lane += label_step) {
         figure_.body += text("soft small middle", {grid_.x_of(warp.first + lane), 26},
                              std::to_string(warp.first + lane));
       }
@@ -81,6 +83,7 @@ class ThreadPainter {
     if (on_page_) figure_.body += text("soft small end", {40, 26}, "line");
   }
 
+  // Draws the boxes that the page highlights and that take clicks, and tells page.js the layout.
   void draw_targets() {
     std::string targets;
     for (uint32_t row = 0; row < rows_.size(); ++row) {
@@ -99,7 +102,7 @@ class ThreadPainter {
 
   void draw_flows(uint32_t index) {
     const Row& row = rows_[index];
-    const bool shuffles = row.kind == TracedStep::kExchange;
+    const bool shuffles = row.kind == TracedStep::kCollective;
     std::string useful;
     std::string wasted;
     size_t count = 0;
@@ -113,17 +116,18 @@ class ThreadPainter {
       (flow.is_wasted ? wasted : useful) += curve(from, to);
       count += flow.is_wasted ? 0 : 1;
     }
-    const std::string look = shuffles ? "flow shuffle" : "flow";
+    const std::string css_class = shuffles ? "flow shuffle" : "flow";
     const bool narrow = grid_.pitch < 6;
     const bool dense = count > 100 || (narrow && count > 32);
     // At a few pixels a lane, the wasted flows would hide the others.
     if (narrow) wasted.clear();
-    figure_.body += path(look + " wasted", wasted) + path(look + (dense ? " dense" : ""), useful);
+    figure_.body +=
+        path(css_class + " wasted", wasted) + path(css_class + (dense ? " dense" : ""), useful);
     if (!useful.empty()) symbols_.insert(shuffles ? Symbol::kShuffleFlow : Symbol::kSharedFlow);
     if (!wasted.empty()) symbols_.insert(Symbol::kWastedFlow);
   }
 
-  // Threads, and warps.
+  // Counts those of the threads that are in the picture, and the warps that they are in.
   std::pair<size_t, size_t> count_in(const Threads& threads) const {
     std::pair<size_t, size_t> counts;
     for (const ThreadSpan warp : grid_.warps()) {
@@ -136,7 +140,8 @@ class ThreadPainter {
     return counts;
   }
 
-  // In brackets if it is in another file than most rows are, such as a lab's harness.
+  // The number is in brackets if the line is in another file than most rows, such as a lab's
+  // harness.
   std::string line_number_of(const Row& row) const {
     const SourceLine& place = trace_.places[row.place];
     const auto alike = std::count_if(rows_.begin(), rows_.end(), [&](const Row& other) {
@@ -151,20 +156,21 @@ class ThreadPainter {
     const double right = grid_.right() + 14;
     if (row.follows_gap) body += text("soft", {grid_.left + 4, y - 32}, "⋮ steps left out");
     if (on_page_) body += text("soft small end", {40, y}, line_number_of(row));
-    std::vector<std::string> deeds = deeds_of(trace_, row);
+    std::vector<std::string> actions = actions_of(trace_, row);
     const auto [threads, warps] = count_in(row.threads);
     if (row.is_barrier()) {
       const bool of_block = row.kind == TracedStep::kBlockBarrier;
-      body += text(of_block ? "soft small end" : "sync small end", {grid_.left - 12, y}, deeds[0]);
+      body +=
+          text(of_block ? "soft small end" : "sync small end", {grid_.left - 12, y}, actions[0]);
       const size_t absent = count_in(row.absent).first;
       if (absent != 0 && (of_block || row.is_broken))
         body += text("alarm small", {right, y}, fmt::format("{} of {}", threads, threads + absent));
       return;
     }
-    if (deeds.size() > 2) deeds = {deeds.front() + ", …", deeds.back()};
-    for (size_t i = 0; i < deeds.size(); ++i) {
-      const double offset = deeds.size() == 1 ? 0 : i == 0 ? -7 : 7;
-      body += text("end", {grid_.left - 12, y + offset}, shortened(deeds[i], kLongestLabel));
+    if (actions.size() > 2) actions = {actions.front() + ", …", actions.back()};
+    for (size_t i = 0; i < actions.size(); ++i) {
+      const double offset = actions.size() == 1 ? 0 : i == 0 ? -7 : 7;
+      body += text("end", {grid_.left - 12, y + offset}, shortened(actions[i], kLongestLabel));
     }
     const std::string tally = is_one_warp() ? counted(threads, "lane") : counted(warps, "warp");
     std::string detail = is_one_warp() ? "" : counted(threads, "thread");
@@ -223,7 +229,7 @@ class ThreadPainter {
                                 text("on-solid middle", {left + width / 2, middle.y}, label));
     captions_.push_back(caption +
                         (is_race && ends.size() == 1 ? " (one side is outside this picture)" : ""));
-    if (label != captions_.back()) figure_.alarms.push_back(captions_.back());
+    if (label != captions_.back()) figure_.fault_notes.push_back(captions_.back());
     if (is_race) symbols_.insert(Symbol::kRace);
   }
 

@@ -6,7 +6,7 @@
 
 namespace warplab::explain {
 
-// Whole warps, but for the last of a block.
+// A range of neighbouring threads.
 struct ThreadSpan {
   uint32_t first = 0;
   uint32_t count = 0;
@@ -33,7 +33,8 @@ struct ThreadGrid {
   double radius() const;  // of a thread's shape
   std::vector<ThreadSpan> warps() const;
 
-  // The stretches of neighbours among `threads`. None goes on from one warp into the next.
+  // Returns the runs of neighbouring threads in `threads`. No run crosses from one warp into the
+  // next.
   std::vector<ThreadSpan> runs_of(const Threads& threads) const;
   std::string line_over(ThreadSpan run, double y) const;
 };

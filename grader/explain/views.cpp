@@ -4,8 +4,8 @@
 
 #include <algorithm>
 
-#include "simulator/checkers/findings.hpp"
 #include "system/fault.hpp"
+#include "system/text.hpp"
 
 namespace warplab::explain {
 namespace {
@@ -16,8 +16,8 @@ const sim::TracedLaunch* find_launch(const sim::Trace& trace, uint64_t number) {
   return found == trace.launches.end() ? nullptr : &*found;
 }
 
-// Values move, but only within warps: one warp then tells the whole story.
-bool warps_keep_to_themselves(const Rows& rows) {
+// Whether values move between threads, but only within warps. The view of one warp is then enough.
+bool flows_stay_within_warps(const Rows& rows) {
   bool any = false;
   for (const Row& row : rows.list) {
     for (const Flow& flow : row.flows) {
@@ -45,11 +45,12 @@ std::optional<uint32_t> row_of_worst_access(const Rows& rows) {
   return worst;
 }
 
-// Curves between the threads of a block in two dimensions make only a mesh.
+// Chooses the view for a block. In a two-dimensional block, curves between threads would be
+// unreadable, so it gets the view of memory.
 Viewpoint within_block(const sim::Trace& trace, const sim::TracedLaunch& launch, uint64_t block) {
-  const Rows rows = arrange(trace, launch.blocks.at(block));
+  const Rows rows = arrange_rows(trace, launch.blocks.at(block));
   if (launch.block.y > 1) return {View::kMemory, &launch, block, 0, row_of_worst_access(rows)};
-  return {warps_keep_to_themselves(rows) ? View::kWarp : View::kBlock, &launch, block};
+  return {flows_stay_within_warps(rows) ? View::kWarp : View::kBlock, &launch, block};
 }
 
 View view_of_fault(const TracedRun& run, const ShownFault& shown) {
@@ -63,7 +64,7 @@ View view_of_fault(const TracedRun& run, const ShownFault& shown) {
   return in_one_warp ? View::kWarp : View::kBlock;
 }
 
-// Those at the finding's first line come first.
+// Returns a viewpoint for each mark of the fault. Those at the finding's first line come first.
 std::vector<Viewpoint> at_marks(const TracedRun& run, const ShownFault& shown) {
   std::vector<Viewpoint> points;
   const std::vector<SourceLine>& sites = run.findings[shown.finding].sites;
@@ -71,7 +72,7 @@ std::vector<Viewpoint> at_marks(const TracedRun& run, const ShownFault& shown) {
   for (const sim::TracedLaunch& launch : run.trace.launches) {
     for (const auto& [index, block] : launch.blocks) {
       if (std::ranges::none_of(block.marks, is_own)) continue;
-      const Rows rows = arrange(run.trace, block);
+      const Rows rows = arrange_rows(run.trace, block);
       for (uint32_t row = 0; row < rows.list.size(); ++row) {
         for (const sim::Mark& mark : rows.list[row].marks) {
           if (!is_own(mark)) continue;
@@ -88,7 +89,7 @@ std::vector<Viewpoint> at_marks(const TracedRun& run, const ShownFault& shown) {
 Viewpoint at_line(const sim::Trace& trace, const SourceLine& line) {
   for (const sim::TracedLaunch& launch : trace.launches) {
     for (const auto& [index, block] : launch.blocks) {
-      const Rows rows = arrange(trace, block);
+      const Rows rows = arrange_rows(trace, block);
       for (uint32_t row = 0; row < rows.list.size(); ++row) {
         if (trace.places[rows.list[row].place] != line) continue;
         uint32_t thread = 0;
@@ -156,25 +157,25 @@ std::vector<Viewpoint> viewpoints_of(const TracedRun& run, uint32_t finding) {
   return points;
 }
 
-Viewpoint choose_viewpoint(const TracedRun& run, const Wish& wish) {
+Viewpoint choose_viewpoint(const TracedRun& run, const Wish& request) {
   const sim::Trace& trace = run.trace;
-  const bool names_block = wish.launch || wish.block || wish.thread;
+  const bool names_block = request.launch || request.block || request.thread;
   const std::optional<Viewpoint> fault = names_block ? std::nullopt : at_first_fault(run);
   if (trace.launches.empty() || trace.launches[0].blocks.empty())
     return fault.value_or(Viewpoint{});
-  const bool has_block = fault && (fault->row || !wish.view);
+  const bool has_block = fault && (fault->row || !request.view);
   Viewpoint point =
-      has_block ? *fault : at_block(trace, wish.launch.value_or(1), wish.block.value_or(0));
+      has_block ? *fault : at_block(trace, request.launch.value_or(1), request.block.value_or(0));
   if (!names_block && !fault && trace.launch_count > 1) point.view = View::kLaunches;
-  if (wish.thread) {
-    if (*wish.thread >= point.launch->block_size()) {
+  if (request.thread) {
+    if (*request.thread >= point.launch->block_size()) {
       throw Fault(fmt::format("there is no thread {}: they count from 0, and the block has {}",
-                              *wish.thread, point.launch->block_size()));
+                              *request.thread, point.launch->block_size()));
     }
-    point.thread = static_cast<uint32_t>(*wish.thread);
+    point.thread = static_cast<uint32_t>(*request.thread);
     point.view = View::kWarp;
   }
-  point.view = wish.view.value_or(point.view);
+  point.view = request.view.value_or(point.view);
   return point;
 }
 

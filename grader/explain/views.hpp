@@ -1,4 +1,4 @@
-// The ways in which a run can be seen, and which of them to show first.
+// The views of a run, and the choice of the one to show first.
 #pragma once
 
 #include "explain/rows.hpp"
@@ -16,33 +16,35 @@ struct Wish {
   std::optional<uint64_t> thread = {};
 };
 
+// A view, and the place in the run that it shows.
 struct Viewpoint {
   View view = View::kLaunches;
   const sim::TracedLaunch* launch = nullptr;  // null if no kernel ran
   uint64_t block = 0;
   uint32_t thread = 0;
   std::optional<uint32_t> row = {};
-  std::optional<uint32_t> finding = {};  // whose line is marked
+  std::optional<uint32_t> finding = {};  // the finding whose line is highlighted
 };
 
-// A finding that speaks of certain threads.
+// A finding that has a witness, and so can be drawn on particular threads.
 struct ShownFault {
   uint32_t fault = 0;    // in Trace::faults
   uint32_t finding = 0;  // in TracedRun::findings
 };
 
-// In the order of the findings. The checkers report more faults than they finally show.
+// These are in the order of the findings. Faults whose findings were merged or dropped are left
+// out.
 std::vector<ShownFault> shown_faults(const TracedRun& run);
 
 // "race 2: thread 1 reads s[0] while thread 0 writes it", "error 1: ..."
 std::string caption_of(const TracedRun& run, const ShownFault& shown);
 
-// Where a finding can be seen, beginning at its first line. A line of the host has the view of the
-// launches, and a finding with no line has none.
+// Returns the places where a finding can be seen, beginning with its first line. A line of host
+// code gets the view of the launches, and a finding with no line gets nothing.
 std::vector<Viewpoint> viewpoints_of(const TracedRun& run, uint32_t finding);
 
-// Goes to the first fault, or else to the view that tells most. Throws Fault if the wish names
-// what the run did not have.
-Viewpoint choose_viewpoint(const TracedRun& run, const Wish& wish);
+// Returns what was requested, or else the first fault, or else the most informative view. Throws
+// Fault if the request names a launch, a block or a thread that the run did not have.
+Viewpoint choose_viewpoint(const TracedRun& run, const Wish& request);
 
 }  // namespace warplab::explain

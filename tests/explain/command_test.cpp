@@ -27,7 +27,7 @@ class Browser : public testing::Test {
     if (!find_browser()) GTEST_SKIP() << "chromium is not installed";
   }
 
-  // What a script sees in the page, by name. Angle brackets come back as entities.
+  // Runs the driver in the page, and returns its report. Angle brackets come back as entities.
   std::map<std::string, std::string> drive(const std::string& page, bool dark,
                                            const char* driver = "drive.js") const {
     const auto script = [](const char* name) {

@@ -1,5 +1,5 @@
-// Goes after the page's own script. It uses the page as a person would, and then replaces it with
-// what it saw: one "name: text" to a line.
+// Runs after the page's own script. It uses the page as a person would, and then replaces it with a
+// report of what it saw, with one "name: text" on each line.
 addEventListener('load', async () => {
   await ready;
   const seen = [];
@@ -49,7 +49,7 @@ addEventListener('load', async () => {
   for (let block = 0; block < all('#blocks option').length; ++block, press('b')) {
     for (let view = 0; view < 4; ++view, press('v')) {
       press('Home');
-      for (let step = 0; step < (here()?.block.rows.length ?? 0) + data.launches.length; ++step) press('ArrowDown');
+      for (let step = 0; step < (shown()?.block.rows.length ?? 0) + data.launches.length; ++step) press('ArrowDown');
     }
   }
   note('intruders', all('#intruder, img').length);

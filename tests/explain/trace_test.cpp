@@ -1,7 +1,7 @@
-// Holds traces, and the rows that are made of them, to values worked out by hand.
+// Checks traces, and the rows that are made from them, against values worked out from the kernels.
 #include "../product/grading.hpp"
+#include "explain/labels.hpp"
 #include "explain/page.hpp"
-#include "explain/words.hpp"
 
 namespace warplab::explain {
 namespace {
@@ -9,11 +9,11 @@ namespace {
 using testing::Pair;
 
 // Runs a kernel of programs/scenes.cu.
-TracedRun scene(const std::string& name, sim::Trace wishes = {}) {
+TracedRun scene(const std::string& name, sim::Trace request = {}) {
   static const SimulatorBuild build =
       std::get<SimulatorBuild>(builder_for("default")->program_for_simulator(
           {{find_kit().root / "tests/explain/programs/scenes.cu"}, {}}, 32, false));
-  TracedRun run{.trace = std::move(wishes)};
+  TracedRun run{.trace = std::move(request)};
   run.findings = run_built_program(build, {.arguments = {name},
                                            .limits = {.instructions = 500'000},
                                            .shares_terminal = false,
@@ -23,7 +23,7 @@ TracedRun scene(const std::string& name, sim::Trace wishes = {}) {
 }
 
 Rows rows_of(const TracedRun& run, uint64_t block = 0, size_t launch = 0) {
-  return arrange(run.trace, run.trace.launches.at(launch).blocks.at(block));
+  return arrange_rows(run.trace, run.trace.launches.at(launch).blocks.at(block));
 }
 
 // For each row, its line and how many threads take part.
@@ -98,7 +98,7 @@ TEST(Trace, FindsTheTreeAmongTheShuffles) {
   const Rows rows = rows_of(run);
   std::vector<int> useful;
   for (const Row& row : rows.list) {
-    if (row.kind != sim::TracedStep::kExchange) continue;
+    if (row.kind != sim::TracedStep::kCollective) continue;
     if (useful.empty()) {
       EXPECT_THAT(touches_of(run, row, 2), ElementsAre("=18.5"));
     }
@@ -149,7 +149,7 @@ TEST(Trace, OpensAtTheBlockThatGoesOutOfBounds) {
   const TracedRun run = scene("beyond");
   const Viewpoint point = choose_viewpoint(run, {});
   EXPECT_EQ(point.block, 8);
-  EXPECT_THAT(deeds_of(run.trace, rows_of(run, 8).list.back()), ElementsAre("bad address"));
+  EXPECT_THAT(actions_of(run.trace, rows_of(run, 8).list.back()), ElementsAre("bad address"));
 }
 
 TEST(Trace, OpensAtABrokenBarrierInABlockThatWouldNotBeKept) {
@@ -179,7 +179,7 @@ TEST(Trace, AVectorsStoreBelongsToItsOwnLine) {
   const std::string solution = solution_of(lab);
   const TracedRun run = trace_lab(*builder_for("default"), lab, solution, 1024, {});
   const Row row = rows_of(run, 0, 2).list.back();
-  ASSERT_THAT(deeds_of(run.trace, row), ElementsAre("write out"));
+  ASSERT_THAT(actions_of(run.trace, row), ElementsAre("write out"));
   EXPECT_THAT(std::string(split_lines(solution).at(run.trace.places[row.place].line - 1)),
               HasSubstr("(out + i) = values;"));
 }
@@ -211,7 +211,7 @@ TEST(Trace, AWarpOf64LanesScansInSixRounds) {
   EXPECT_THAT(run.findings, IsEmpty());
   std::vector<size_t> readers;
   for (const Row& row : rows_of(run).list) {
-    if (deeds_of(run.trace, row) == std::vector<std::string>{"read scratch"})
+    if (actions_of(run.trace, row) == std::vector<std::string>{"read scratch"})
       readers.push_back(row.threads.count() / 4);
   }
   EXPECT_THAT(readers, ElementsAre(63, 62, 60, 56, 48, 32, 63));

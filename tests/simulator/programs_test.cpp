@@ -27,7 +27,7 @@ std::vector<fs::path> all_programs() {
   return files;
 }
 
-// In the words of a first line.
+// Returns the verdict in the form that a program's first line uses.
 std::string verdict_of(const RunReport& report) {
   std::string verdict;
   for (const std::string& kind : error_kinds(report.findings))
@@ -38,8 +38,8 @@ std::string verdict_of(const RunReport& report) {
                                  : fmt::format("warning {}", name_of(report.findings[0].kind));
 }
 
-std::string complaint_about(const fs::path& file, const RunReport& report,
-                            const std::string& expected) {
+std::string mismatch_in(const fs::path& file, const RunReport& report,
+                        const std::string& expected) {
   const std::string source = read_file(file);
   const std::vector<std::string_view> lines = split_lines(source);
   const std::string verdict = verdict_of(report);
@@ -50,10 +50,10 @@ std::string complaint_about(const fs::path& file, const RunReport& report,
     return site.file == file.string() &&
            lines.at(site.line - 1).find("// here") != std::string::npos;
   };
-  const bool blames_fairly =
+  const bool blames_marked_line =
       report.findings.empty() ||
       std::any_of(report.findings[0].sites.begin(), report.findings[0].sites.end(), is_marked);
-  return blames_fairly ? "" : "no marked line is blamed";
+  return blames_marked_line ? "" : "no marked line is blamed";
 }
 
 std::string check(Builder& builder, const fs::path& file,
@@ -66,16 +66,16 @@ std::string check(Builder& builder, const fs::path& file,
     const RunReport report = run_built_program(
         std::get<SimulatorBuild>(built),
         {.schedule = variation.schedule, .seed = variation.seed, .shares_terminal = false});
-    if (const std::string complaint = complaint_about(file, report, expected); !complaint.empty()) {
+    if (const std::string mismatch = mismatch_in(file, report, expected); !mismatch.empty()) {
       return fmt::format("schedule {}, seed {}: {}\n{}{}", static_cast<int>(variation.schedule),
-                         variation.seed, complaint, report.output, text_of(report.findings));
+                         variation.seed, mismatch, report.output, text_of(report.findings));
     }
   }
   return "";
 }
 
-// All of them with every compiler would take too long for each change. So the default compiler gets
-// them all, and each program also goes to one of the others.
+// Running every program with every compiler would take too long. So the default compiler gets them
+// all, and each program also goes to one of the others.
 std::vector<fs::path> share_of(std::string_view compiler, const std::vector<fs::path>& files) {
   constexpr std::array<std::string_view, 3> kOthers = {"clang++-19", "clang++-22", "nvcc"};
   std::vector<fs::path> share;
@@ -102,8 +102,8 @@ TEST_P(Programs, GetTheirVerdicts) {
   if (variable_or("WARPLAB_EVERY_PROGRAM").empty()) files = share_of(GetParam(), files);
   in_parallel(
       files.size(), [&](size_t i) { return check(*builder, files[i], variations); },
-      [&](size_t i, const std::string& complaint) {
-        EXPECT_EQ(complaint, "") << files[i].filename();
+      [&](size_t i, const std::string& mismatch) {
+        EXPECT_EQ(mismatch, "") << files[i].filename();
       });
 }
 
@@ -164,7 +164,7 @@ void expect_verdicts(const char* name, const std::map<std::string, std::string>&
   const auto expect = [&](ProgramRun run, const std::string& verdict) {
     run.shares_terminal = false;
     const RunReport report = run_built_program(std::get<SimulatorBuild>(built), run);
-    EXPECT_EQ(complaint_about(file, report, verdict), "") << text_of(report.findings);
+    EXPECT_EQ(mismatch_in(file, report, verdict), "") << text_of(report.findings);
   };
   expect({}, "clean");
   expect({.schedule = sim::Schedule::kReverse}, "clean");

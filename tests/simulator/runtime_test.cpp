@@ -1,4 +1,4 @@
-// The runtime's calls return what an H100's do, and order only what CUDA says that they order.
+// The runtime's calls must return what they return on an H100, and order only what CUDA promises.
 #include "../support.hpp"
 #include "run/program.hpp"
 

@@ -1,6 +1,5 @@
-// What the simulator leaves out to be fast must not change what it finds. The kernels here go wrong
-// in the middle of a grid, where warps run as gangs, and where a sample of the blocks does not
-// look.
+// The simulator's shortcuts must not change what it finds. The kernels here go wrong in the middle
+// of a grid, where warps run together as gangs, and which a sample of the blocks leaves unchecked.
 #include <fmt/core.h>
 
 #include "../properties/dice.hpp"

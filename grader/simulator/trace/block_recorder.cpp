@@ -134,8 +134,9 @@ void BlockRecorder::add_collective(const Warp& warp, const WarpCollective& colle
   const Instruction& instruction = *collective.instruction;
   const Site site = collective.path_of(first_lane(collective.present)).site();
   const bool only_waits = instruction.warp_operation() == WarpOperation::kSync;
-  TracedStep& step = begin_step(warp, only_waits ? TracedStep::kWarpBarrier : TracedStep::kExchange,
-                                site, collective.present);
+  TracedStep& step =
+      begin_step(warp, only_waits ? TracedStep::kWarpBarrier : TracedStep::kCollective, site,
+                 collective.present);
   step.absent = collective.named & warp.lanes & ~collective.present;
   if (only_waits) return;
   const bool shuffles = instruction.warp_operation() == WarpOperation::kShuffle;

@@ -52,7 +52,7 @@ struct TracedOperation {
 // lane repeats an access.
 struct TracedStep {
   // kUnrecorded is a placeholder, in a picture, for a faulty step that was not recorded.
-  enum Kind : uint8_t { kWork, kExchange, kWarpBarrier, kBlockBarrier, kStopped, kUnrecorded };
+  enum Kind : uint8_t { kWork, kCollective, kWarpBarrier, kBlockBarrier, kStopped, kUnrecorded };
 
   Kind kind = kWork;
   uint32_t place = 0;  // in Trace::places

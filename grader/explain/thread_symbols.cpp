@@ -1,10 +1,10 @@
-#include "explain/thread_marks.hpp"
+#include "explain/thread_symbols.hpp"
 
 #include <fmt/core.h>
 
 #include <algorithm>
 
-#include "explain/words.hpp"
+#include "explain/labels.hpp"
 
 namespace warplab::explain {
 namespace {
@@ -15,58 +15,61 @@ using sim::TracedStep;
 constexpr double kRoomForAShape = 8;
 
 // A thread that does several things in a row is drawn as the last of them in this order.
-enum Role : uint8_t { kComputes, kReads, kExchanges, kWrites, kFaults, kRoleCount };
+enum Role : uint8_t { kComputes, kReads, kShufflesOrVotes, kWrites, kFaults, kRoleCount };
 
-struct Look {
-  std::string_view name;
+// How a role is drawn: as a shape for each thread, or as a run of dashes where threads are crowded.
+struct RoleStyle {
+  std::string_view css_class;
   std::string (*shape)(Point, double);
-  double growth;
+  double extra_radius;
   Symbol alone;
   Symbol in_run;
 };
 
-constexpr std::array<Look, kRoleCount> kLooks = {{
+constexpr std::array<RoleStyle, kRoleCount> kRoleStyles = {{
     {"compute", ring, -0.5, Symbol::kCompute, Symbol::kCompute},
     {"read", ring, 0.5, Symbol::kRead, Symbol::kReadRun},
-    {"swap", diamond, 2.5, Symbol::kExchange, Symbol::kExchange},
+    {"swap", diamond, 2.5, Symbol::kCollective, Symbol::kCollective},
     {"write", square, 0, Symbol::kWrite, Symbol::kWrite},
     {"fault", cross, 0, Symbol::kFault, Symbol::kFault},
 }};
 
 Role role_of(TracedOperation::Action action) {
-  constexpr std::array kRoles = {kReads, kWrites, kWrites, kExchanges, kExchanges, kFaults};
+  constexpr std::array kRoles = {kReads,           kWrites,          kWrites,
+                                 kShufflesOrVotes, kShufflesOrVotes, kFaults};
   return kRoles.at(action);
 }
 
-struct Cast {
-  std::array<Threads, kRoleCount> roles;
+// Which threads have which role in a row.
+struct RowRoles {
+  std::array<Threads, kRoleCount> threads;
   Threads read_global;
   Threads write_global;
   std::map<uint32_t, std::string> values;  // by thread; empty if no one value stands for it
 };
 
-Cast cast_of(const sim::Trace& trace, const Row& row, const ThreadGrid& grid) {
-  Cast cast;
-  cast.roles[row.kind >= TracedStep::kStopped ? kFaults : kComputes] = row.threads;
+RowRoles roles_in(const sim::Trace& trace, const Row& row, const ThreadGrid& grid) {
+  RowRoles roles;
+  roles.threads[row.kind >= TracedStep::kStopped ? kFaults : kComputes] = row.threads;
   for (const TracedOperation* operation : row.operations) {
     const Role role = role_of(operation->action);
     const bool global =
         (role == kReads || role == kWrites) && !trace.buffers[operation->buffer].shared;
     for (const sim::Touch& touch : operation->touches) {
       if (grid.shows_values() && grid.span.holds(touch.thread)) {
-        cast.values[touch.thread] =
-            cast.roles[role][touch.thread] ? "" : value_of(trace, *operation, touch);
+        roles.values[touch.thread] =
+            roles.threads[role][touch.thread] ? "" : value_of(trace, *operation, touch);
       }
-      cast.roles[role].set(touch.thread);
-      if (global) (role == kReads ? cast.read_global : cast.write_global).set(touch.thread);
+      roles.threads[role].set(touch.thread);
+      if (global) (role == kReads ? roles.read_global : roles.write_global).set(touch.thread);
     }
   }
   Threads taken;
-  for (auto role = cast.roles.rbegin(); role != cast.roles.rend(); ++role) {
+  for (auto role = roles.threads.rbegin(); role != roles.threads.rend(); ++role) {
     *role &= ~taken;
     taken |= *role;
   }
-  return cast;
+  return roles;
 }
 
 std::string lines_over(const Threads& threads, const ThreadGrid& grid, double y) {
@@ -75,13 +78,13 @@ std::string lines_over(const Threads& threads, const ThreadGrid& grid, double y)
   return outline;
 }
 
-// One dash for each thread: far less markup than a shape each.
-std::string dashes(const std::string& look, const Threads& threads, const ThreadGrid& grid,
+// Draws a dash for each thread, which takes far less markup than a shape for each.
+std::string dashes(const std::string& css_class, const Threads& threads, const ThreadGrid& grid,
                    double y, double dash) {
   const std::string outline = lines_over(threads, grid, y);
-  if (outline.empty() || dash >= grid.pitch) return path(look, outline);
+  if (outline.empty() || dash >= grid.pitch) return path(css_class, outline);
   const double side = grid.pitch < kRoomForAShape ? 0 : (grid.pitch - dash) / 2;
-  return element("path", {{"class", look},
+  return element("path", {{"class", css_class},
                           {"stroke-dasharray",
                            fmt::format("0 {:g} {:g} {:g}", side, dash, grid.pitch - dash - side)},
                           {"d", outline}});
@@ -102,16 +105,16 @@ bool is_crowded(const Threads& threads, const ThreadGrid& grid) {
          }) != members.end();
 }
 
-std::string draw_values(const Cast& cast, Role role, const ThreadGrid& grid, double y) {
+std::string draw_values(const RowRoles& roles, Role role, const ThreadGrid& grid, double y) {
   const size_t longest = grid.pitch < 24 ? 2 : 3;  // that fits in a shape
   std::string markup;
-  for (const auto& [thread, value] : cast.values) {
-    if (cast.roles[role][thread] && !value.empty() && value.size() <= longest)
+  for (const auto& [thread, value] : roles.values) {
+    if (roles.threads[role][thread] && !value.empty() && value.size() <= longest)
       markup += text(value.size() > 2 ? "long" : "", {grid.x_of(thread), y - 0.5}, value);
   }
-  const std::string look = fmt::format("values{}{}", role == kWrites ? " on-solid" : "",
-                                       grid.pitch < 24 ? " tight" : "");
-  return markup.empty() ? "" : element("g", {{"class", look}}, markup);
+  const std::string css_class = fmt::format("values{}{}", role == kWrites ? " on-solid" : "",
+                                            grid.pitch < 24 ? " tight" : "");
+  return markup.empty() ? "" : element("g", {{"class", css_class}}, markup);
 }
 
 std::string draw_absent(const Row& row, const ThreadGrid& grid, double y, Symbols& symbols) {
@@ -125,8 +128,8 @@ std::string draw_barrier(const Row& row, const ThreadGrid& grid, double y, Symbo
   symbols.insert(of_block ? Symbol::kBlockBarrier : Symbol::kWarpBarrier);
   if (of_block && members_of(row.threads, grid.span).size() == grid.span.count)
     return path("barrier", line({grid.left - 6, y}, {grid.right() + 6, y}));
-  const std::string look = of_block ? "barrier" : "warp-barrier";
-  return path(row.is_broken ? look + " broken" : look, lines_over(row.threads, grid, y)) +
+  const std::string css_class = of_block ? "barrier" : "warp-barrier";
+  return path(row.is_broken ? css_class + " broken" : css_class, lines_over(row.threads, grid, y)) +
          draw_absent(row, grid, y, symbols);
 }
 
@@ -143,36 +146,36 @@ std::string draw_busy_warps(const Row& row, const ThreadGrid& grid, double y) {
   return path("busy", outline);
 }
 
-std::string draw_marks(const sim::Trace& trace, const Row& row, const ThreadGrid& grid, double y,
-                       Symbols& symbols) {
+std::string draw_symbols(const sim::Trace& trace, const Row& row, const ThreadGrid& grid, double y,
+                         Symbols& symbols) {
   if (row.is_barrier()) return draw_barrier(row, grid, y, symbols);
-  const Cast cast = cast_of(trace, row, grid);
+  const RowRoles roles = roles_in(trace, row, grid);
   const bool crowded = is_crowded(row.threads, grid);
   const double thin = std::clamp(grid.pitch - 1, 1.0, 2.0);
   const double beyond = std::max(grid.radius(), crowded ? 5.0 : 3.0) + 5;
 
   const std::string idle = dashes("idle", ~row.threads, grid, y, grid.pitch < 4 ? 1 : 2);
-  const std::string global = dashes("far run", cast.read_global, grid, y - beyond, thin) +
-                             dashes("far run", cast.write_global, grid, y + beyond, thin);
+  const std::string global = dashes("far run", roles.read_global, grid, y - beyond, thin) +
+                             dashes("far run", roles.write_global, grid, y + beyond, thin);
   if (!idle.empty()) symbols.insert(Symbol::kIdle);
   if (!global.empty()) symbols.insert(Symbol::kGlobal);
 
   std::string markup = idle + global + draw_absent(row, grid, y, symbols);
   for (uint8_t role = 0; role < kRoleCount; ++role) {
-    const Look& look = kLooks[role];
-    const std::vector<uint32_t> members = members_of(cast.roles[role], grid.span);
+    const RoleStyle& style = kRoleStyles[role];
+    const std::vector<uint32_t> members = members_of(roles.threads[role], grid.span);
     if (members.empty()) continue;
-    symbols.insert(crowded ? look.in_run : look.alone);
+    symbols.insert(crowded ? style.in_run : style.alone);
     if (crowded) {
-      markup += dashes(std::string(look.name) + " run", cast.roles[role], grid, y,
+      markup += dashes(std::string(style.css_class) + " run", roles.threads[role], grid, y,
                        std::max(grid.pitch - 1, 1.0));
       continue;
     }
     const double radius = role == kComputes ? std::min(grid.radius(), 5.0) : grid.radius();
     std::string outline;
     for (const uint32_t thread : members)
-      outline += look.shape({grid.x_of(thread), y}, radius + look.growth);
-    markup += path(look.name, outline) + draw_values(cast, static_cast<Role>(role), grid, y);
+      outline += style.shape({grid.x_of(thread), y}, radius + style.extra_radius);
+    markup += path(style.css_class, outline) + draw_values(roles, static_cast<Role>(role), grid, y);
   }
   return markup;
 }
@@ -184,7 +187,7 @@ std::vector<LegendEntry> legend_of(const Symbols& symbols) {
       {Symbol::kWrite, {path("write", square({}, 4.5)), "writes"}},
       {Symbol::kRead, {path("read", ring({}, 5)), "reads"}},
       {Symbol::kReadRun, {path("read run", across), "many read"}},
-      {Symbol::kExchange, {path("swap", diamond({}, 6)), "shuffles or votes"}},
+      {Symbol::kCollective, {path("swap", diamond({}, 6)), "shuffles or votes"}},
       {Symbol::kCompute, {path("compute", ring({}, 3)), "computes"}},
       {Symbol::kFault, {path("fault", cross({}, 5)), "goes wrong"}},
       {Symbol::kIdle,

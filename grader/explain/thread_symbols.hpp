@@ -1,4 +1,4 @@
-// Draws what each thread does in a row.
+// Draws the symbols that show what each thread does in a row, and the legend for them.
 #pragma once
 
 #include <set>
@@ -7,12 +7,12 @@
 
 namespace warplab::explain {
 
-// What a figure holds, so that its legend says no more than it needs to.
+// A figure collects the symbols that it uses, so that its legend lists only those.
 enum class Symbol : uint8_t {
   kWrite,
   kRead,
   kReadRun,
-  kExchange,
+  kCollective,
   kCompute,
   kFault,
   kIdle,
@@ -28,11 +28,11 @@ enum class Symbol : uint8_t {
 };
 using Symbols = std::set<Symbol>;
 
-// A warp takes as long for one working lane as for all of them.
+// Shades each warp that has a working lane, since one lane keeps it as busy as all of them.
 std::string draw_busy_warps(const Row& row, const ThreadGrid& grid, double y);
 
-std::string draw_marks(const sim::Trace& trace, const Row& row, const ThreadGrid& grid, double y,
-                       Symbols& symbols);
+std::string draw_symbols(const sim::Trace& trace, const Row& row, const ThreadGrid& grid, double y,
+                         Symbols& symbols);
 
 std::vector<LegendEntry> legend_of(const Symbols& symbols);
 

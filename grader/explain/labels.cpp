@@ -1,4 +1,4 @@
-#include "explain/words.hpp"
+#include "explain/labels.hpp"
 
 #include <fmt/core.h>
 
@@ -14,15 +14,15 @@ bool touches_memory(const TracedOperation& operation) {
   return operation.action <= TracedOperation::kAtomic;
 }
 
-std::string deed_of(const sim::Trace& trace, const TracedOperation& operation) {
+std::string action_of(const sim::Trace& trace, const TracedOperation& operation) {
   constexpr std::array<std::string_view, 6> kVerbs = {"read",    "write", "atomic on",
                                                       "shuffle", "vote",  "bad address"};
-  std::string deed(kVerbs.at(operation.action));
-  return touches_memory(operation) ? deed + " " + trace.buffers[operation.buffer].name : deed;
+  std::string label(kVerbs.at(operation.action));
+  return touches_memory(operation) ? label + " " + trace.buffers[operation.buffer].name : label;
 }
 
-// Shuffles, and newer compilers' loads, move bits of no type. An integer that reads as a float of
-// everyday size is over 700 million.
+// Shuffles, and the loads of newer compilers, move untyped bits, so the type has to be guessed. The
+// guess is safe: an integer must be over 700 million to look like a float of everyday size.
 std::string number_of(uint64_t bits, ptx::Type type) {
   if (type.kind == ptx::Type::kPredicate) return fmt::format("{:#x}", bits);
   const double real = type.bytes == 8 ? std::bit_cast<double>(bits)
@@ -47,7 +47,7 @@ uint32_t element_bytes(const sim::Trace& trace, const TracedOperation& operation
 
 }  // namespace
 
-std::vector<std::string> deeds_of(const sim::Trace& trace, const Row& row) {
+std::vector<std::string> actions_of(const sim::Trace& trace, const Row& row) {
   if (row.kind == sim::TracedStep::kBlockBarrier) return {"block barrier"};
   if (row.kind == sim::TracedStep::kWarpBarrier) return {"warp barrier"};
   if (row.kind == sim::TracedStep::kStopped) return {"stopped here"};
@@ -55,11 +55,11 @@ std::vector<std::string> deeds_of(const sim::Trace& trace, const Row& row) {
   if (row.operations.empty()) return {"compute"};
   std::set<std::pair<int, std::string>> distinct;
   for (const TracedOperation* operation : row.operations)
-    distinct.emplace(operation->action, deed_of(trace, *operation));
-  std::vector<std::string> deeds;
-  deeds.reserve(distinct.size());
-  for (const auto& [action, deed] : distinct) deeds.push_back(deed);
-  return deeds;
+    distinct.emplace(operation->action, action_of(trace, *operation));
+  std::vector<std::string> actions;
+  actions.reserve(distinct.size());
+  for (const auto& [action, label] : distinct) actions.push_back(label);
+  return actions;
 }
 
 std::string element_of(const sim::Trace& trace, const TracedOperation& operation,
