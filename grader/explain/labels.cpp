@@ -21,8 +21,8 @@ std::string action_of(const sim::Trace& trace, const TracedOperation& operation)
   return touches_memory(operation) ? label + " " + trace.buffers[operation.buffer].name : label;
 }
 
-// Shuffles, and the loads of newer compilers, move untyped bits, so the type has to be guessed. The
-// guess is safe: an integer must be over 700 million to look like a float of everyday size.
+// Shuffles, and the loads of newer compilers, move untyped bits, so the type has to be guessed. An
+// integer must be over 700 million to be mistaken for a float of everyday size.
 std::string number_of(uint64_t bits, ptx::Type type) {
   if (type.kind == ptx::Type::kPredicate) return fmt::format("{:#x}", bits);
   const double real = type.bytes == 8 ? std::bit_cast<double>(bits)

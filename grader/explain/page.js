@@ -230,7 +230,8 @@ function showStep() {
   byId('summary').textContent = row ? summaryOf(row) : 'This block does nothing yet.';
   showSource(row?.site);
   if (!row) return;
-  byId('thread').append(make('b', '', `${threadName(state.thread, 'Thread')} `), `${describeThread(row)}.`);
+  byId('thread').append(make('b', '', `${threadName(state.thread, 'Thread')} `),
+                        `${describeThread(row)}.`);
   showValues(row);
   if (state.view !== 'memory') pointAtThread(row);
 }

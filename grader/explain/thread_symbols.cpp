@@ -15,7 +15,7 @@ using sim::TracedStep;
 constexpr double kRoomForAShape = 8;
 
 // A thread that does several things in a row is drawn as the last of them in this order.
-enum Role : uint8_t { kComputes, kReads, kShufflesOrVotes, kWrites, kFaults, kRoleCount };
+enum Role : uint8_t { kComputes, kReads, kExchanges, kWrites, kFaults, kRoleCount };
 
 // How a role is drawn: as a shape for each thread, or as a run of dashes where threads are crowded.
 struct RoleStyle {
@@ -35,8 +35,7 @@ constexpr std::array<RoleStyle, kRoleCount> kRoleStyles = {{
 }};
 
 Role role_of(TracedOperation::Action action) {
-  constexpr std::array kRoles = {kReads,           kWrites,          kWrites,
-                                 kShufflesOrVotes, kShufflesOrVotes, kFaults};
+  constexpr std::array kRoles = {kReads, kWrites, kWrites, kExchanges, kExchanges, kFaults};
   return kRoles.at(action);
 }
 

@@ -57,8 +57,7 @@ enum class Distance : uint8_t { kWarp, kBlock, kLaunch, kOtherLaunch };
 
 class HappensBefore;
 
-// The thread that makes the current access, with a copy of the clock values that the fast path
-// needs.
+// The thread that makes the current access, with the clock values that the fast path needs.
 struct Accessor {
   AccessRecord record;
   // Every epoch below this one happens before all that the block does from now on.
@@ -68,7 +67,7 @@ struct Accessor {
   uint32_t first_thread = 0;   // of the warp
   int width = 32;
   const Launch* launch = nullptr;
-  const HappensBefore* order = nullptr;  // the slow path; null if it could find no more order
+  const HappensBefore* order = nullptr;  // the slow path; null if the kernel does not need it
   const Warp* warp = nullptr;
 
   // The fast path, which knows of stream order, program order, barriers and full __syncwarp().
@@ -178,7 +177,8 @@ class HappensBefore {
   static constexpr size_t kBlockScope = 0;
   static constexpr size_t kDeviceScope = 1;
 
-  // A relaxed atomic orders nothing without a fence, so clocks wait here for the other half.
+  // A relaxed atomic synchronises only together with a fence. A pending clock has met one of the
+  // two, and waits for the other.
   struct ThreadClocks {
     VectorClock acquired;                        // what happens before the thread's next step
     std::array<VectorClock, 2> pending_acquire;  // read by atomics; the next fence acquires it
@@ -200,7 +200,7 @@ class HappensBefore {
     ThreadClocks pending;
     ThreadClocks completed;
 
-    void advance_to(uint32_t present);
+    void advance_to(uint32_t current_phase);
   };
 
   struct WarpClock {

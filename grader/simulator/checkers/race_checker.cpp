@@ -4,10 +4,10 @@
 //
 //   happens_before   epochs and vector clocks: is an earlier access ordered before this one?
 //   access_classes   plain, volatile and atomic accesses, and which pairs conflict
-//   shadow_memory    the access history of one region: an access_set for each class, and
-//   access_logs race_rules       checks an access against that history, and records it async_copies
-//   cp.async copies, which last until they are waited for race_reports     turns a pair of racing
-//   accesses into a finding
+//   shadow_memory    one region's access history, made of access_set and access_log
+//   race_rules       checks an access against that history, and records it
+//   async_copies     cp.async copies, which last until they are waited for
+//   race_reports     turns a pair of racing accesses into a finding
 //
 // An access takes the cheapest of three paths. If it cannot conflict with anything since the region
 // was last synchronised, it is only appended to a log. Otherwise it is checked against shadow
