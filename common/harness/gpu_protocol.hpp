@@ -21,7 +21,7 @@ enum class Verb : int {
   kCopy,          // time a copy within the card, to learn its bandwidth
 };
 
-struct BufferPlace {
+struct BufferLayout {
   Role role;
   uint64_t bytes;
   uint64_t offset;  // in the memory file, which does not hold scratch buffers
@@ -33,7 +33,7 @@ struct Request {
   // Only kPrepare uses the other members.
   Call call;  // its `buffers` are left null, for the program to fill in
   uint64_t file_bytes;
-  BufferPlace buffers[kMaxBuffers];
+  BufferLayout buffers[kMaxBuffers];
 };
 
 struct Reply {

@@ -43,7 +43,7 @@ std::recursive_mutex& socket_mutex() {
 
 RemoteCall::RemoteCall(Verb verb, const Arguments& arguments, std::span<const std::byte> payload,
                        const protocol::Trace* trace)
-    : lock_(socket_mutex()), is_api_call_(verb != Verb::kHostTouch && verb != Verb::kSignal) {
+    : lock_(socket_mutex()), is_api_call_(verb != Verb::kHostAccess && verb != Verb::kSignal) {
   const protocol::Request request{verb, static_cast<uint32_t>(payload.size()), arguments,
                                   trace != nullptr ? *trace : capture_trace(), running_callback()};
   if (is_api_call_) push_partial_pages(request.trace);

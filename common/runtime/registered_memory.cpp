@@ -120,7 +120,7 @@ void push_partial_pages(const protocol::Trace& caller) {
     for (PartialPage& page : range.partial_pages) {
       const uint64_t on_device = page.start + range.device_offset;
       if (const std::optional<size_t> written = page.copy_changes(page.start, on_device))
-        RemoteCall(Verb::kHostTouch, {on_device + *written, 1}, {}, &caller).status();
+        RemoteCall(Verb::kHostAccess, {on_device + *written, 1}, {}, &caller).status();
     }
   }
 }

@@ -48,7 +48,7 @@ void report_access(WatchedRegion& memory, char* address, const protocol::Trace& 
   // Another thread may have unprotected the page between the fault and now.
   if (!memory.is_protected || (writes && !is_repeated)) return;
 
-  const RemoteCall call(Verb::kHostTouch,
+  const RemoteCall call(Verb::kHostAccess,
                         {memory.device_address + (address - memory.start), writes ? 1U : 0U}, {},
                         &trace);
   if (!writes && memory.readable_count == kMaxReportedPages) {

@@ -60,7 +60,7 @@ Reader reader_with(const fs::path& labs_folder) {
   return {.has_handout = [=](const std::string& lab) { return fs::exists(labs_folder / lab); }};
 }
 
-void put_in_words(Finding& finding, const Reader& reader) {
+void add_advice(Finding& finding, const Reader& reader) {
   if (finding.cause != Cause::kNone) {
     const Entry& entry = entry_for(finding.cause);
     finding.message = substitute(entry.message, finding.facts).value_or(std::string(entry.name));
@@ -71,8 +71,8 @@ void put_in_words(Finding& finding, const Reader& reader) {
   if (!lab.empty() && lab != kIntroduction && !reader.has_handout(lab)) finding.see = {};
 }
 
-std::vector<Finding> in_words(std::vector<Finding> findings, const Reader& reader) {
-  for (Finding& finding : findings) put_in_words(finding, reader);
+std::vector<Finding> with_advice(std::vector<Finding> findings, const Reader& reader) {
+  for (Finding& finding : findings) add_advice(finding, reader);
   return findings;
 }
 

@@ -24,8 +24,8 @@ Reader reader_with(const fs::path& labs_folder);
 
 // Fills in the message, the explanation and the link of a finding that has a cause. It removes a
 // link to a handout that the reader does not have.
-void put_in_words(Finding& finding, const Reader& reader = {});
-std::vector<Finding> in_words(std::vector<Finding> findings, const Reader& reader = {});
+void add_advice(Finding& finding, const Reader& reader = {});
+std::vector<Finding> with_advice(std::vector<Finding> findings, const Reader& reader = {});
 
 // Returns a name that stays the same from release to release, such as "race-in-warp".
 std::string_view name_of(Cause cause);

@@ -15,40 +15,41 @@ namespace {
 
 ExitStatus verify_answers(const Kit& kit, const std::vector<Lab>& labs, Builder& builder,
                           const GradeOptions& options) {
-  std::vector<Specimen> specimens;
+  std::vector<ShippedAnswer> shipped_files;
   for (const Lab& lab : labs) {
-    const std::vector<Specimen> found = find_specimens(lab, kit.root / "solutions");
-    specimens.insert(specimens.end(), found.begin(), found.end());
+    const std::vector<ShippedAnswer> found = find_shipped_answers(lab, kit.root / "solutions");
+    shipped_files.insert(shipped_files.end(), found.begin(), found.end());
   }
 
   // A baseline or a tuned answer breaks rules, but must still be right at every size. A mistake may
   // show only in the large cases.
   const auto grade = [&](size_t index) {
-    const Specimen& specimen = specimens[index];
+    const ShippedAnswer& shipped_answer = shipped_files[index];
     GradeOptions own = options;
     if (own.depth == Depth::kWhole) own.depth = Depth::kPastRules;
-    if (specimen.role == Specimen::kMistake) own.depth = Depth::kWhole;
-    return Grader(builder, own).grade_file(*specimen.lab, specimen.file);
+    if (shipped_answer.role == ShippedAnswer::kMistake) own.depth = Depth::kWhole;
+    return Grader(builder, own).grade_file(*shipped_answer.lab, shipped_answer.file);
   };
   size_t failures = 0;
   const auto check = [&](size_t index, const LabReport& report) {
-    const std::optional<std::string> complaint = check_grade(specimens[index], report);
+    const std::optional<std::string> complaint = check_grade(shipped_files[index], report);
     const std::string speed =
         report.speed.source == SpeedSource::kNone
             ? ""
             : fmt::format(", {:.2f}x {}", report.speed.speedup, name_of(report.speed.source));
     print(stdout, fmt::format("{:<7}{}: {}/{}{}\n", complaint ? "WRONG" : "ok",
-                              specimens[index].file.lexically_relative(kit.root).string(),
+                              shipped_files[index].file.lexically_relative(kit.root).string(),
                               report.score(), report.max_score(), speed));
     if (!complaint) return;
     ++failures;
     print(stdout, fmt::format("       {}, but it gets:\n\n{}", *complaint,
                               render(report, style_for(stdout))));
   };
-  in_parallel(specimens.size(), grade, check, Grader(builder, {}).jobs_for(labs, usable_cores()));
+  in_parallel(shipped_files.size(), grade, check,
+              Grader(builder, {}).jobs_for(labs, usable_cores()));
   print(stdout, fmt::format("{} of {} answers get the grade that they should (seed {}, {})\n",
-                            specimens.size() - failures, specimens.size(), options.cases.seed,
-                            builder.frontend_description()));
+                            shipped_files.size() - failures, shipped_files.size(),
+                            options.cases.seed, builder.frontend_description()));
   return success_if(failures == 0);
 }
 

@@ -26,9 +26,11 @@ using Texts = std::vector<std::string>;
 void write_class(const fs::path& folder, size_t students, const Kit& kit, const Lab& lab) {
   Texts right;
   Texts wrong;
-  for (const Specimen& specimen : find_specimens(lab, kit.root / "solutions")) {
-    if (specimen.role == Specimen::kValid) right.push_back(read_answer(specimen.file));
-    if (specimen.role == Specimen::kMistake) wrong.push_back(read_answer(specimen.file));
+  for (const ShippedAnswer& shipped_answer : find_shipped_answers(lab, kit.root / "solutions")) {
+    if (shipped_answer.role == ShippedAnswer::kValid)
+      right.push_back(read_answer(shipped_answer.file));
+    if (shipped_answer.role == ShippedAnswer::kMistake)
+      wrong.push_back(read_answer(shipped_answer.file));
   }
   // The model answer takes its turn after the alternatives.
   std::rotate(right.begin(), right.begin() + 1, right.end());
@@ -76,7 +78,7 @@ ExitStatus bench_class(const ClassSize& size) {
     const ScratchFolder scratch;
     kit.cache = scratch.path() / "cache";
     write_class(scratch.path() / "in", students, kit, lab);
-    const classroom::Examiner examiner{
+    const classroom::GraderSetup grader_setup{
         .kit = kit,
         .options =
             [&](uint64_t seed) {
@@ -92,7 +94,7 @@ ExitStatus bench_class(const ClassSize& size) {
 
     classroom::ClassOutcome outcome;
     const double seconds = seconds_of([&] {
-      outcome = grade_class({scratch.path() / "in", scratch.path() / "out", {lab}}, examiner);
+      outcome = grade_class({scratch.path() / "in", scratch.path() / "out", {lab}}, grader_setup);
     });
     clear_progress();
     if (outcome.graded != students)

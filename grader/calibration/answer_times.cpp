@@ -100,7 +100,7 @@ double measure_answers(std::vector<TimedAnswer>& answers, Builder& builder, cons
   std::vector<std::string> names;
   names.reserve(answers.size());
   for (const TimedAnswer& answer : answers) names.push_back(answer.name);
-  const Descriptor turn = wait_for_turn(gpu);
+  const Descriptor lock = lock_gpu(gpu);
   const ProgramTimings measured =
       time_programs_on_gpu(gpu, Problem(builder.lab_problem(lab)), programs, names);
   for (size_t i = 0; i < answers.size(); ++i)

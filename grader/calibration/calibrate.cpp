@@ -59,7 +59,7 @@ sim::CardProfile measure_profile(const Kit& kit, const Gpu& gpu, sim::CardProfil
   std::istringstream figures(run_microbenchmarks(kit, gpu));
   for (std::string key; figures >> key;) {
     double value = 0;
-    if (!(figures >> value) || value <= 0 || !set_figure(profile, key, value)) {
+    if (!(figures >> value) || value <= 0 || !set_profile_value(profile, key, value)) {
       throw Fault(
           fmt::format("the microbenchmarks give no sound figure for '{}': is the card busy?", key));
     }
@@ -69,8 +69,9 @@ sim::CardProfile measure_profile(const Kit& kit, const Gpu& gpu, sim::CardProfil
 
 // Times the lab's answers, and prints them as comments, so that all of the output is a profile.
 // Every valid answer must reach the target: on the card, and in the model with either front end.
-LabFigures calibrate_lab(const Kit& kit, const Lab& lab, const Gpu& gpu,
-                         const sim::CardProfile& profile, Builder& nvcc, Builder& default_builder) {
+LabCalibration calibrate_lab(const Kit& kit, const Lab& lab, const Gpu& gpu,
+                             const sim::CardProfile& profile, Builder& nvcc,
+                             Builder& default_builder) {
   std::vector<TimedAnswer> answers = shipped_answers(kit, lab);
   measure_answers(answers, nvcc, lab, gpu);
   model_answers(answers, nvcc, lab, profile);
@@ -138,7 +139,7 @@ ExitStatus calibrate(const CalibrateRequest& request) {
   // A Builder has one front end, and students may be graded with either.
   Builder nvcc(kit, Frontend::kNvcc, {}, profile);
   Builder default_builder(kit, Frontend::kAuto, {}, profile);
-  std::vector<LabFigures> labs;
+  std::vector<LabCalibration> labs;
   for (const Lab& lab : timed_labs(all_labs(kit.root)))
     labs.push_back(calibrate_lab(kit, lab, *options.gpu, profile, nvcc, default_builder));
   if (!request.apply) return ExitStatus::kSuccess;

@@ -39,22 +39,23 @@ void check_paths(const fs::path& submissions, const fs::path& output) {
     throw Fault("--out lies inside a student's folder; name a place outside the submissions");
 }
 
-void check_confinement(const GradingPlan& plan, const Examiner& examiner) {
+void check_confinement(const GradingPlan& plan, const GraderSetup& grader_setup) {
   const std::optional<std::string> gap =
       confinement_gap({plan.secrets.begin(), plan.secrets.end()});
   if (!gap) return;
-  if (!examiner.unconfined)
+  if (!grader_setup.unconfined)
     throw Fault("submissions cannot be confined: " + *gap + ". --unconfined grades them anyway");
-  examiner.say("Submissions are not confined: " + *gap + ".");
+  grader_setup.say("Submissions are not confined: " + *gap + ".");
 }
 
 // Starting on the wrong machine must not turn a class's measured speeds into modelled ones. A lab
 // that is new to the output folder must use the same GPU as the others.
-void check_same_gpu(const Store& store, const std::vector<Lab>& labs, const Conditions& now) {
+void check_same_gpu(const Store& store, const std::vector<Lab>& labs,
+                    const GradingEnvironment& now) {
   const StoredLabs stored_labs = load_stored_labs(store);
   for (const Lab& lab : labs) {
     if (stored_labs.empty()) return;
-    const Conditions& before =
+    const GradingEnvironment& before =
         (stored_labs.contains(lab.id) ? stored_labs.at(lab.id) : stored_labs.rbegin()->second)
             .lab.environment;
     if (before.kit.empty() || before.gpu == now.gpu ||
@@ -67,8 +68,8 @@ void check_same_gpu(const Store& store, const std::vector<Lab>& labs, const Cond
   }
 }
 
-void adopt_environment(const Conditions& now, Gradebook& book, const std::vector<Lab>& labs,
-                       const Examiner& examiner) {
+void adopt_environment(const GradingEnvironment& now, Gradebook& book, const std::vector<Lab>& labs,
+                       const GraderSetup& grader_setup) {
   std::set<std::string> changes;
   for (const Lab& lab : labs) {
     GradedLab& graded = *std::ranges::find(book.labs, lab.id, &GradedLab::id);
@@ -79,34 +80,36 @@ void adopt_environment(const Conditions& now, Gradebook& book, const std::vector
   }
   changes.erase("");
   for (const std::string& change : changes)
-    examiner.say("Earlier grades do not stand, after a change of " + change + ".");
+    grader_setup.say("Earlier grades do not stand, after a change of " + change + ".");
 }
 
 // Grades in this process. `accept` is called with the grading environment first, and may throw.
-GradingOutcome grade_here(const GradingPlan& plan, const Store& store, const Examiner& examiner,
-                          size_t cores, const std::function<void(const Conditions&)>& accept) {
-  const GradeOptions options = examiner.options(plan.seed);
-  Builder builder(examiner.kit, examiner.frontend);
+GradingOutcome grade_here(const GradingPlan& plan, const Store& store,
+                          const GraderSetup& grader_setup, size_t cores,
+                          const std::function<void(const GradingEnvironment&)>& accept) {
+  const GradeOptions options = grader_setup.options(plan.seed);
+  Builder builder(grader_setup.kit, grader_setup.frontend);
   Grader grader(builder, options);
   GradingRequest request{
-      .environment = current_environment(examiner.kit, options, examiner.frontend, plan.rounds),
+      .environment =
+          current_environment(grader_setup.kit, options, grader_setup.frontend, plan.rounds),
       .grade = std::bind_front(&Grader::grade_text, &grader),
-      .progress = examiner.progress,
+      .progress = grader_setup.progress,
       .private_paths = {plan.secrets.begin(), plan.secrets.end()},
       .device_code = [&](const Lab& lab, const std::string& kernel) {
         const Built<SimulatorBuild> built = builder.lab_for_simulator(lab, kernel, 32, true);
         const auto* build = std::get_if<SimulatorBuild>(&built);
         return build == nullptr ? "" : device_code_fingerprint(build->optimised_ptx.front());
       }};
-  request.private_paths.push_back(examiner.kit.root);
+  request.private_paths.push_back(grader_setup.kit.root);
   for (const char* variable : {"HOME", "TMPDIR"}) {
     if (const char* folder = std::getenv(variable)) request.private_paths.emplace_back(folder);
   }
   for (const std::string& folder : plan.labs) request.labs.push_back(load_lab(folder));
-  request.jobs = examiner.jobs ? *examiner.jobs : grader.jobs_for(request.labs, cores);
-  if (!examiner.jobs && request.jobs < cores) {
-    examiner.say(fmt::format("There is memory for {} at a time; --jobs changes that.",
-                             counted(request.jobs, "file")));
+  request.jobs = grader_setup.jobs ? *grader_setup.jobs : grader.jobs_for(request.labs, cores);
+  if (!grader_setup.jobs && request.jobs < cores) {
+    grader_setup.say(fmt::format("There is memory for {} at a time; --jobs changes that.",
+                                 counted(request.jobs, "file")));
   }
   check_same_gpu(store, request.labs, request.environment);
   accept(request.environment);
@@ -114,7 +117,7 @@ GradingOutcome grade_here(const GradingPlan& plan, const Store& store, const Exa
 }
 
 size_t count_results(const GradingPlan& plan, const std::vector<Lab>& labs,
-                     const Conditions& environment, const Store& store) {
+                     const GradingEnvironment& environment, const Store& store) {
   size_t count = 0;
   for (const Lab& lab : labs) {
     const std::string environment_digest = digest_environment(lab, environment);
@@ -127,7 +130,7 @@ size_t count_results(const GradingPlan& plan, const std::vector<Lab>& labs,
 // The tasks decide the grading environment, since this machine may lack their compiler or GPU.
 GradingOutcome grade_on_slurm(GradingPlan plan, const std::vector<Lab>& labs,
                               const SlurmRequest& slurm, const Store& store,
-                              const Examiner& examiner, Gradebook& book) {
+                              const GraderSetup& grader_setup, Gradebook& book) {
   const std::string name = fmt::format("warplab-{:08x}", std::random_device{}());
   plan.tasks = std::clamp<size_t>(plan.work.size(), 1, slurm.tasks);
   JobArray job{name, store.job_folder(name), plan.tasks, slurm.sbatch_options, slurm.command};
@@ -136,24 +139,24 @@ GradingOutcome grade_on_slurm(GradingPlan plan, const std::vector<Lab>& labs,
   // Without their plan, any tasks of an earlier job that are still queued end at once.
   fs::remove_all(job.folder.parent_path(), error);
   store.save(name, plan);
-  const Conditions earlier = book.conditions();
+  const GradingEnvironment earlier = book.environment();
   const size_t kept = count_results(plan, labs, earlier, store);
 
-  examiner.say(fmt::format("Waiting for a job array of {}; `scancel --name {}` stops it.",
-                           counted(plan.tasks, "task"), name));
+  grader_setup.say(fmt::format("Waiting for a job array of {}; `scancel --name {}` stops it.",
+                               counted(plan.tasks, "task"), name));
   GradingOutcome grading{
       .stop_reason = run_job_array(job, [&] {
-        if (const std::optional<Conditions> agreed = store.agreed_environment(name))
-          examiner.progress(count_results(plan, labs, *agreed, store), plan.work.size());
+        if (const std::optional<GradingEnvironment> agreed = store.agreed_environment(name))
+          grader_setup.progress(count_results(plan, labs, *agreed, store), plan.work.size());
       })};
-  const std::optional<Conditions> agreed = store.agreed_environment(name);
+  const std::optional<GradingEnvironment> agreed = store.agreed_environment(name);
   if (!agreed) {
     if (grading.stop_reason.empty()) grading.stop_reason = "no task of the job array ran";
     if (!load_stored_labs(store).empty())
       throw Fault(grading.stop_reason + ". The gradebook is as it was");
     return grading;
   }
-  adopt_environment(*agreed, book, labs, examiner);
+  adopt_environment(*agreed, book, labs, grader_setup);
   grading.graded = count_results(plan, labs, *agreed, store);
   if (grading.stop_reason.empty() && grading.graded < plan.work.size())
     grading.stop_reason = "a task of the job array was cancelled, or ended early";
@@ -203,20 +206,20 @@ void enter_marks(StudentAnswer& answer, const GradedLab& lab, const GradingOutco
 }
 
 GradingOutcome grade_selected_labs(GradingPlan& plan, Gradebook& book, const ClassRequest& request,
-                                   const Store& store, const Examiner& examiner) {
+                                   const Store& store, const GraderSetup& grader_setup) {
   std::vector<Lab> labs = request.labs;
   std::erase_if(labs, [&](const Lab& lab) {
     return !std::ranges::find(book.labs, lab.id, &GradedLab::id)->is_gradable;
   });
   if (labs.empty()) return {};
   for (const Lab& lab : labs) plan.labs.push_back(fs::absolute(lab.folder));
-  plan.work = files_to_grade(book, store, examiner.jobs.value_or(usable_cores()));
+  plan.work = files_to_grade(book, store, grader_setup.jobs.value_or(usable_cores()));
   GradingOutcome grading =
-      request.slurm
-          ? grade_on_slurm(plan, labs, *request.slurm, store, examiner, book)
-          : grade_here(plan, store, examiner, usable_cores(), [&](const Conditions& environment) {
-              adopt_environment(environment, book, labs, examiner);
-            });
+      request.slurm ? grade_on_slurm(plan, labs, *request.slurm, store, grader_setup, book)
+                    : grade_here(plan, store, grader_setup, usable_cores(),
+                                 [&](const GradingEnvironment& environment) {
+                                   adopt_environment(environment, book, labs, grader_setup);
+                                 });
   for (size_t i = 0; i < book.labs.size(); ++i) {
     if (!book.labs[i].is_gradable) continue;
     for (Row& row : book.rows) enter_marks(row.answers[i], book.labs[i], grading, store);
@@ -227,26 +230,26 @@ GradingOutcome grade_selected_labs(GradingPlan& plan, Gradebook& book, const Cla
 
 }  // namespace
 
-ClassOutcome grade_class(const ClassRequest& request, const Examiner& examiner) {
-  const Kit& kit = examiner.kit;
+ClassOutcome grade_class(const ClassRequest& request, const GraderSetup& grader_setup) {
+  const Kit& kit = grader_setup.kit;
   const Store store(resolved(request.output));
   check_paths(resolved(request.submissions), store.output());
   GradingPlan plan{.secrets = {kit.root / "solutions", resolved(request.submissions),
                                store.output(), kit.cache}};
-  if (!request.slurm) check_confinement(plan, examiner);
+  if (!request.slurm) check_confinement(plan, grader_setup);
   const Descriptor lock = store.lock();
   upgrade_from_format_1(store, kit);
 
   ClassState state = store.state().value_or(ClassState{fresh_seed()});
   plan.seed = state.seed = request.seed.value_or(state.seed);
-  for (const Lab& lab : request.labs) state.rounds[lab.id] += examiner.regrade ? 1 : 0;
+  for (const Lab& lab : request.labs) state.rounds[lab.id] += grader_setup.regrade ? 1 : 0;
   plan.rounds = state.rounds;
-  ClassOutcome outcome = prepare_gradebook(request, state, store, examiner);
+  ClassOutcome outcome = prepare_gradebook(request, state, store, grader_setup);
   // The seed is saved before any grading, so that a run that is killed resumes with the same cases.
   store.save(state);
 
   Gradebook& book = outcome.book;
-  const GradingOutcome grading = grade_selected_labs(plan, book, request, store, examiner);
+  const GradingOutcome grading = grade_selected_labs(plan, book, request, store, grader_setup);
   apply_policy(book);
   add_answer_notices(book);
   add_similarity_notices(book);
@@ -257,20 +260,21 @@ ClassOutcome grade_class(const ClassRequest& request, const Examiner& examiner) 
   return outcome;
 }
 
-void grade_task(const fs::path& job_folder, const Examiner& examiner) {
+void grade_task(const fs::path& job_folder, const GraderSetup& grader_setup) {
   const Store store(job_folder.parent_path().parent_path().parent_path());
   const std::string job = job_folder.filename();
   GradingPlan plan = store.plan(job);
-  check_confinement(plan, examiner);
+  check_confinement(plan, grader_setup);
   std::vector<FileToGrade> share;
   for (size_t i = task_index(); i < plan.work.size(); i += plan.tasks)
     share.push_back(plan.work[i]);
   plan.work = std::move(share);
 
   const GradingOutcome grading =
-      grade_here(plan, store, examiner, task_cores(), [&](const Conditions& own) {
+      grade_here(plan, store, grader_setup, task_cores(), [&](const GradingEnvironment& own) {
         store.propose_environment(job, own);
-        const Conditions agreed = store.agreed_environment(job).value_or(Conditions{});
+        const GradingEnvironment agreed =
+            store.agreed_environment(job).value_or(GradingEnvironment{});
         if (agreed != own) {
           throw Fault("this node differs from the first in " +
                       joined(differences(agreed, own), ", "));

@@ -7,7 +7,7 @@
 namespace warplab::classroom {
 
 // How the process that grades is set up: this one, or each task of a job array.
-struct Examiner {
+struct GraderSetup {
   Kit kit;
   Frontend frontend = Frontend::kAuto;
   // A function, because it looks for a GPU, which only the machine that grades need have.
@@ -50,9 +50,9 @@ struct ClassOutcome {
 };
 
 // Throws Fault if no gradebook can be written.
-ClassOutcome grade_class(const ClassRequest& request, const Examiner& examiner);
+ClassOutcome grade_class(const ClassRequest& request, const GraderSetup& grader_setup);
 
 // Grades one task's share of a job array. Throws Fault unless all of it is graded.
-void grade_task(const fs::path& job_folder, const Examiner& examiner);
+void grade_task(const fs::path& job_folder, const GraderSetup& grader_setup);
 
 }  // namespace warplab::classroom

@@ -168,7 +168,7 @@ std::string details_csv(const Gradebook& book) {
   for (const Row& row : book.rows) {
     for (size_t i = 0; i < book.labs.size(); ++i) {
       const StudentAnswer& answer = row.answers[i];
-      const Conditions& environment = book.labs[i].environment;
+      const GradingEnvironment& environment = book.labs[i].environment;
       const Mark& mark = answer.mark;
       Cells kinds;
       for (const Mistake& mistake : mark.mistakes) kinds.push_back(mistake.kind);

@@ -115,9 +115,9 @@ GradedLab lab_named(const std::string& id, Fields details, const Store& store, c
 }  // namespace
 
 void upgrade_from_format_1(const Store& store, const Kit& kit) {
-  std::optional<Conditions> environment;
+  std::optional<GradingEnvironment> environment;
   load_stored(store.folder() / "class.json", "seed", [&](const Json& json) {
-    if (json["format"] == 1) environment = json.value("conditions", Conditions{});
+    if (json["format"] == 1) environment = json.value("conditions", GradingEnvironment{});
   });
   if (!environment) return;
 

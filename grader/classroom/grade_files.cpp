@@ -141,7 +141,7 @@ class FileGrader {
     try {
       const std::string kernel = to_plain_utf8(store_.file(item.sha256));
       report = request_.grade(*lab, kernel);
-      if (request_.device_code && report->cases > 0 && !report->is_hardly_begun())
+      if (request_.device_code && report->cases > 0 && !report->looks_like_skeleton())
         device_code = request_.device_code(*lab, kernel);
     } catch (const std::exception& fault) {
       report.reset();

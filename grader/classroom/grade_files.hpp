@@ -12,7 +12,7 @@ namespace warplab::classroom {
 
 struct GradingRequest {
   std::vector<Lab> labs;
-  Conditions environment;
+  GradingEnvironment environment;
   size_t jobs = 1;
   GradeText grade;
   std::function<void(size_t done, size_t total)> progress;  // from one thread at a time

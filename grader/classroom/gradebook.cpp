@@ -67,7 +67,7 @@ double Gradebook::max_total(bool selected_labs_only) const {
   return sum;
 }
 
-const Conditions& Gradebook::conditions() const {
+const GradingEnvironment& Gradebook::environment() const {
   const auto open = std::ranges::find_if(labs, &GradedLab::is_gradable);
   return (open != labs.end() ? open : std::ranges::find_if(labs, &GradedLab::is_selected))
       ->environment;

@@ -38,7 +38,7 @@ struct Gradebook {
   std::optional<double> total(const Row& row, bool selected_labs_only = false) const;
   double max_total(bool selected_labs_only = false) const;
 
-  const Conditions& conditions() const;  // of the first lab that this run selects
+  const GradingEnvironment& environment() const;  // of the first lab that this run selects
   void add_notice(const std::string& title, const std::vector<std::string>& lines);
 };
 

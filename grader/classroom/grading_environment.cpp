@@ -81,8 +81,8 @@ std::string kit_version(const Kit& kit) {
   return WARPLAB_VERSION "+" + grader.substr(0, 12);
 }
 
-Conditions current_environment(const Kit& kit, const GradeOptions& options, Frontend frontend,
-                               const RegradeCounts& rounds) {
+GradingEnvironment current_environment(const Kit& kit, const GradeOptions& options,
+                                       Frontend frontend, const RegradeCounts& rounds) {
   Compilers compilers(frontend);
   const std::string gpu = options.gpu ? options.gpu->name : "";
   return {
@@ -101,7 +101,8 @@ Conditions current_environment(const Kit& kit, const GradeOptions& options, Fron
       .options = describe_options(options)};
 }
 
-std::vector<std::string> differences(const Conditions& before, const Conditions& now) {
+std::vector<std::string> differences(const GradingEnvironment& before,
+                                     const GradingEnvironment& now) {
   std::vector<std::string> found;
   const auto compare = [&](std::string_view what, const std::string& a, const std::string& b) {
     if (a == b) return;
@@ -119,7 +120,7 @@ std::vector<std::string> differences(const Conditions& before, const Conditions&
   return found;
 }
 
-std::string digest_environment(const Lab& lab, const Conditions& environment) {
+std::string digest_environment(const Lab& lab, const GradingEnvironment& environment) {
   const auto& [seed, rounds, kit, compiler, toolchain, speed, card, gpu, profile, options] =
       environment;
   CacheKey all;

@@ -20,7 +20,7 @@ using RegradeCounts = std::map<std::string, uint64_t>;
 
 uint64_t regrade_count(const RegradeCounts& rounds, const std::string& lab);
 
-struct Conditions {
+struct GradingEnvironment {
   uint64_t seed = 0;
   RegradeCounts rounds;
   std::string kit;        // the version, and a fingerprint of the grader and common/
@@ -32,21 +32,22 @@ struct Conditions {
   std::string profile;    // a fingerprint of the card's profile
   std::string options;
 
-  bool operator==(const Conditions&) const = default;
+  bool operator==(const GradingEnvironment&) const = default;
 };
 
-// Returns the value for Conditions::kit.
+// Returns the value for GradingEnvironment::kit.
 std::string kit_version(const Kit& kit);
 
-Conditions current_environment(const Kit& kit, const GradeOptions& options, Frontend frontend,
-                               const RegradeCounts& rounds);
+GradingEnvironment current_environment(const Kit& kit, const GradeOptions& options,
+                                       Frontend frontend, const RegradeCounts& rounds);
 
 // Describes each difference in words, such as "the seed (1, now 2)".
-std::vector<std::string> differences(const Conditions& before, const Conditions& now);
+std::vector<std::string> differences(const GradingEnvironment& before,
+                                     const GradingEnvironment& now);
 
 // Returns "02-tree-reduction-<fingerprint>", which covers the environment and the lab's files.
 // Results are comparable only if they share it, so it names their folder in the store. It leaves
 // out the lab's target, since a stored speedup can be scored against a new target.
-std::string digest_environment(const Lab& lab, const Conditions& environment);
+std::string digest_environment(const Lab& lab, const GradingEnvironment& environment);
 
 }  // namespace warplab::classroom

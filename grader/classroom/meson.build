@@ -13,7 +13,7 @@ classroom_dep = declare_dependency(
     'gradebook.cpp',
     'gradebook_rows.cpp',
     'grading_environment.cpp',
-    'handed_in.cpp',
+    'one_student.cpp',
     'html.cpp',
     'late_policy.cpp',
     'matching.cpp',

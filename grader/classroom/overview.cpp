@@ -239,7 +239,7 @@ std::string overview_html(const Gradebook& book) {
   }
   std::string rows;
   for (const Row& row : book.rows) rows += student_row(book, row) + "\n";
-  const Conditions& environment = book.conditions();
+  const GradingEnvironment& environment = book.environment();
   return html_page("Class overview",
                    fmt::format("Seed {} · warplab {} · {} · {}", environment.seed, environment.kit,
                                environment.compiler, environment.options),

@@ -7,6 +7,6 @@ namespace warplab::classroom {
 
 // Throws Fault.
 ClassOutcome prepare_gradebook(const ClassRequest& request, const ClassState& state,
-                               const Store& store, const Examiner& examiner);
+                               const Store& store, const GraderSetup& grader_setup);
 
 }  // namespace warplab::classroom

@@ -16,7 +16,7 @@ constexpr ProcessLimits kGitLimits{.cpu_seconds = 10,
 // A repository of our own that borrows the student's history. Git never sees their configuration,
 // hooks, attributes or index, so there is nothing that it could be told to run.
 void borrow_history(const fs::path& theirs, const fs::path& ours) {
-  write_file(ours / "HEAD", text_to_quote(theirs / "HEAD"));
+  write_file(ours / "HEAD", read_source_or_empty(theirs / "HEAD"));
   for (const char* name : {"objects", "refs", "packed-refs", "shallow"}) {
     std::error_code error;
     if (fs::exists(theirs / name, error)) fs::create_symlink(theirs / name, ours / name, error);

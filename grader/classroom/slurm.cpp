@@ -29,7 +29,7 @@ size_t number_in(const char* variable) {
 // The first complaint in a task's log, from the grader or from Slurm.
 std::string first_error_in_logs(const JobArray& job) {
   for (size_t task = 0; task < job.tasks; ++task) {
-    const std::string log = text_to_quote(job.folder / fmt::format("task-{}.log", task));
+    const std::string log = read_source_or_empty(job.folder / fmt::format("task-{}.log", task));
     for (const std::string_view line : split_lines(log)) {
       if (line.find("TMPDIR") != std::string_view::npos && !line.starts_with("warplab: "))
         continue;  // Slurm then uses /tmp, and goes on

@@ -122,17 +122,18 @@ void Store::save(const std::string& job, const GradingPlan& plan) const {
 
 // Only the first rename succeeds, even on a network file system, since a folder cannot replace one
 // that is not empty.
-void Store::propose_environment(const std::string& job, const Conditions& environment) const {
+void Store::propose_environment(const std::string& job,
+                                const GradingEnvironment& environment) const {
   const ScratchFolder drafts(job_folder(job));
   put(drafts.path() / "agreed/conditions.json", stored_text(environment));
   std::error_code lost;
   fs::rename(drafts.path() / "agreed", job_folder(job) / "agreed", lost);
 }
 
-std::optional<Conditions> Store::agreed_environment(const std::string& job) const {
-  std::optional<Conditions> environment;
+std::optional<GradingEnvironment> Store::agreed_environment(const std::string& job) const {
+  std::optional<GradingEnvironment> environment;
   load_stored(job_folder(job) / "agreed/conditions.json", "kit",
-              [&](const Json& json) { environment = json.get<Conditions>(); });
+              [&](const Json& json) { environment = json.get<GradingEnvironment>(); });
   return environment;
 }
 

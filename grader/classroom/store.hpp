@@ -113,8 +113,8 @@ class Store {
   GradingPlan plan(const std::string& job) const;
   void save(const std::string& job, const GradingPlan& plan) const;
   // Each task proposes its own environment, and the first proposal becomes the agreed one.
-  void propose_environment(const std::string& job, const Conditions& environment) const;
-  std::optional<Conditions> agreed_environment(const std::string& job) const;
+  void propose_environment(const std::string& job, const GradingEnvironment& environment) const;
+  std::optional<GradingEnvironment> agreed_environment(const std::string& job) const;
 
   // Replaces a file anywhere in the output folder.
   void put(const fs::path& path, std::string_view text) const;

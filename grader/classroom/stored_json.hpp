@@ -35,8 +35,8 @@ namespace classroom {
 
 using Json = nlohmann::json;
 
-WARPLAB_STORED(Conditions, seed, rounds, kit, compiler, toolchain, speed, card, gpu, profile,
-               options)
+WARPLAB_STORED(GradingEnvironment, seed, rounds, kit, compiler, toolchain, speed, card, gpu,
+               profile, options)
 WARPLAB_STORED(Mistake, kind, detail)
 WARPLAB_STORED(Mark, results, synchronisation, speed_points, speedup, seconds, mistakes, doubt,
                first_error, device_code)

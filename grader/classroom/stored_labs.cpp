@@ -6,7 +6,7 @@
 namespace warplab::classroom {
 
 GradedLab graded_lab_of(const Lab& lab, const Store& store) {
-  const std::string skeleton = text_to_quote(lab.folder / "kernel.cu");
+  const std::string skeleton = read_source_or_empty(lab.folder / "kernel.cu");
   const std::string hash = sha256(skeleton);
   store.keep_file(hash, skeleton);
   return {lab.id, lab.title, lab.points, lab.target, hash};

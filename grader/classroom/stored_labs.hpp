@@ -15,7 +15,7 @@ struct GradedLab {
   double target = 1;
   std::string skeleton;  // the SHA-256 of the kernel.cu that students start from
   std::string environment_digest;
-  Conditions environment;
+  GradingEnvironment environment;
   std::optional<time_t> deadline;  // from --due
 
   // These belong to the present run, and are not stored.

@@ -189,10 +189,11 @@ Intake collect_submissions(const IntakeRequest& request) {
   return intake;
 }
 
-Submission collect_one_submission(const IntakeRequest& request, Arrangement arrangement) {
+Submission collect_one_submission(const IntakeRequest& request,
+                                  SubmissionLayout submission_layout) {
   Collector collector(request);
   Submission& submission = collector.submission_of({});
-  if (arrangement == Arrangement::kRepository) {
+  if (submission_layout == SubmissionLayout::kRepository) {
     submission.folder = request.source;
     search_repository(collector, submission, request.labs);
   } else {

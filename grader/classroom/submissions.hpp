@@ -49,12 +49,12 @@ struct IntakeRequest {
 // Throws Fault if the source as a whole cannot be used.
 Intake collect_submissions(const IntakeRequest& request);
 
-enum class Arrangement : uint8_t {
+enum class SubmissionLayout : uint8_t {
   kRepository,  // labs/NN-name/kernel.cu, and nowhere else
   kUpload,      // any files
 };
 
 // The source is one student's folder, as a platform hands it to an autograder.
-Submission collect_one_submission(const IntakeRequest& request, Arrangement arrangement);
+Submission collect_one_submission(const IntakeRequest& request, SubmissionLayout submission_layout);
 
 }  // namespace warplab::classroom

@@ -12,7 +12,7 @@
 namespace warplab {
 namespace {
 
-std::string edited_lab_toml(const LabFigures& figures, const std::string& card) {
+std::string edited_lab_toml(const LabCalibration& figures, const std::string& card) {
   const fs::path file = figures.folder / "lab.toml";
   constexpr const char* kTimeKey = "baseline_microseconds";
   const std::string time = fmt::format("{:.1f}", figures.baseline_seconds * 1e6);
@@ -50,11 +50,11 @@ std::optional<double> target_for(double least_speedup) {
 
 std::vector<fs::path> apply_calibration(const fs::path& root, const fs::path& profile_file,
                                         const sim::CardProfile& profile,
-                                        const std::vector<LabFigures>& labs) {
+                                        const std::vector<LabCalibration>& labs) {
   std::vector<std::pair<fs::path, std::string>> texts = {
       {profile_file, to_toml(profile)},
       {root / "course.toml", edited_course_toml(root, profile_file)}};
-  for (const LabFigures& lab : labs)
+  for (const LabCalibration& lab : labs)
     texts.emplace_back(lab.folder / "lab.toml", edited_lab_toml(lab, profile.name));
 
   std::vector<fs::path> files;

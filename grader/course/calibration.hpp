@@ -7,7 +7,7 @@
 
 namespace warplab {
 
-struct LabFigures {
+struct LabCalibration {
   fs::path folder;
   double baseline_seconds;
   std::optional<double> target;  // if empty, the lab keeps its old target
@@ -21,6 +21,6 @@ std::optional<double> target_for(double least_speedup);
 // writes any.
 std::vector<fs::path> apply_calibration(const fs::path& root, const fs::path& profile_file,
                                         const sim::CardProfile& profile,
-                                        const std::vector<LabFigures>& labs);
+                                        const std::vector<LabCalibration>& labs);
 
 }  // namespace warplab

@@ -104,7 +104,7 @@ Rule read_rule(const Setting& setting) {
 }
 
 Hint read_hint(const Setting& setting) {
-  Setting::Words topics = {Hint::kStart, Hint::kSpeed};
+  Setting::Names topics = {Hint::kStart, Hint::kSpeed};
   for (int kind = 0; kind <= static_cast<int>(Kind::kUnsupported); ++kind)
     topics.push_back(name_of(static_cast<Kind>(kind)));
   topics.insert(topics.end(), kCounterNames.begin(), kCounterNames.end());

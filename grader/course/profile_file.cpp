@@ -78,8 +78,8 @@ constexpr auto kRealFields = std::to_array<RealField>({
     {"fitted", "latency_norm", &CardProfile::latency_norm},
 });
 
-Setting::Words keys_in(std::string_view section) {
-  Setting::Words keys;
+Setting::Names keys_in(std::string_view section) {
+  Setting::Names keys;
   for (const RealField& field : kRealFields) {
     if (field.section == section) keys.push_back(field.key);
   }
@@ -103,7 +103,7 @@ void read_device(const Setting& card, int64_t format, CardProfile& profile) {
     if (format < field.since_format && !card.find(field.key)) continue;
     const double value = card[field.key].number_from(field.minimum);
     if (value > UINT32_MAX) card[field.key].must("be less than 2^32");
-    set_figure(profile, field.key, value);
+    set_profile_value(profile, field.key, value);
   }
   if (profile.shared_bytes_per_block > profile.shared_bytes_per_multiprocessor)
     card["shared_bytes_per_block"].must("not be more than 'shared_bytes_per_multiprocessor'");
@@ -113,7 +113,7 @@ void read_device(const Setting& card, int64_t format, CardProfile& profile) {
 
 }  // namespace
 
-bool set_figure(CardProfile& profile, std::string_view key, double value) {
+bool set_profile_value(CardProfile& profile, std::string_view key, double value) {
   if (const auto* field = std::ranges::find(kRealFields, key, &RealField::key);
       field != kRealFields.end()) {
     profile.*field->value = value;

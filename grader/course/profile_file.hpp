@@ -10,7 +10,7 @@
 namespace warplab {
 
 // Sets the value that a profile's file calls `key`. Returns false if there is no such key.
-bool set_figure(sim::CardProfile& profile, std::string_view key, double value);
+bool set_profile_value(sim::CardProfile& profile, std::string_view key, double value);
 
 // Throws Fault, with the file and line of a mistake.
 sim::CardProfile load_profile(const fs::path& file);

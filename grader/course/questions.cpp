@@ -33,7 +33,7 @@ const std::regex& plain_number() {
 }  // namespace
 
 std::vector<std::string> questions_of(const fs::path& kit_root, const std::string& lab) {
-  const std::string handout = text_to_quote(kit_root / "handouts" / (lab + ".md"));
+  const std::string handout = read_source_or_empty(kit_root / "handouts" / (lab + ".md"));
   std::vector<std::string> questions;
   bool is_inside = false;
   for (std::string_view line : split_lines(handout)) {

@@ -10,7 +10,7 @@
 namespace warplab::explain {
 
 constexpr uint32_t kNoRow = UINT32_MAX;
-using Threads = std::bitset<sim::kMostThreadsInABlock>;
+using Threads = std::bitset<sim::kMaxThreadsPerBlock>;
 
 // A value on its way to a thread, through shared memory or a shuffle.
 struct Flow {

@@ -157,7 +157,7 @@ std::vector<Viewpoint> viewpoints_of(const TracedRun& run, uint32_t finding) {
   return points;
 }
 
-Viewpoint choose_viewpoint(const TracedRun& run, const Wish& request) {
+Viewpoint choose_viewpoint(const TracedRun& run, const ViewRequest& request) {
   const sim::Trace& trace = run.trace;
   const bool names_block = request.launch || request.block || request.thread;
   const std::optional<Viewpoint> fault = names_block ? std::nullopt : at_first_fault(run);

@@ -9,7 +9,7 @@ namespace warplab::explain {
 enum class View : uint8_t { kLaunches, kBlock, kWarp, kMemory };
 
 // What the user asked for.
-struct Wish {
+struct ViewRequest {
   std::optional<View> view = {};
   std::optional<uint64_t> launch = {};  // from 1
   std::optional<uint64_t> block = {};
@@ -45,6 +45,6 @@ std::vector<Viewpoint> viewpoints_of(const TracedRun& run, uint32_t finding);
 
 // Returns what was requested, or else the first fault, or else the most informative view. Throws
 // Fault if the request names a launch, a block or a thread that the run did not have.
-Viewpoint choose_viewpoint(const TracedRun& run, const Wish& request);
+Viewpoint choose_viewpoint(const TracedRun& run, const ViewRequest& request);
 
 }  // namespace warplab::explain

@@ -32,7 +32,7 @@ std::optional<Gpu> find_hip_gpu(const fs::path& card_finder);
 
 // Locks the card against all of this machine's other graders and their threads, so that no two
 // timings disturb each other. The lock is held until the descriptor is closed.
-Descriptor wait_for_turn(const Gpu& gpu);
+Descriptor lock_gpu(const Gpu& gpu);
 
 struct Timing {
   double median_seconds = 0;

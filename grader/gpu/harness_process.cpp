@@ -67,7 +67,7 @@ void HarnessProcess::prepare(const CaseData& data) {
   const Descriptor file = make_memory_file(request.file_bytes);
   memory_ = Pages::of_file(file.get(), request.file_bytes);
   buffers_.clear();
-  for (const gpu_protocol::BufferPlace& place : std::span(request.buffers, data.buffers().size()))
+  for (const gpu_protocol::BufferLayout& place : std::span(request.buffers, data.buffers().size()))
     buffers_.emplace_back(memory_.data() + place.offset,
                           place.role == Role::kScratch ? 0 : place.bytes);
   // The program sends one reply unasked, once it has started.

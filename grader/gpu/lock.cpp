@@ -7,7 +7,7 @@
 
 namespace warplab {
 
-Descriptor wait_for_turn(const Gpu& gpu) {
+Descriptor lock_gpu(const Gpu& gpu) {
   // The lock is not in TMPDIR, which differs from job to job. It is a folder, because any user can
   // open and lock one of those.
   const std::string path = "/tmp/warplab-gpu-" + gpu.place;

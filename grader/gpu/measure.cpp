@@ -31,14 +31,14 @@ class BaselineProcess {
   void take_sample() {
     if (!process_) return;
     failing_as_fault([&] {
-      if (!is_settled(calls_)) calls_.push_back(process_->ask(Verb::kRepeatedCall));
+      if (!has_enough_samples(calls_)) calls_.push_back(process_->ask(Verb::kRepeatedCall));
       copies_.push_back(process_->ask(Verb::kCopy));
     });
   }
 
   // Takes all its samples now and ends the process, for a card that allows only one at a time.
   void finish() {
-    while (!is_settled(calls_)) take_sample();
+    while (!has_enough_samples(calls_)) take_sample();
     process_.reset();
   }
 
@@ -81,9 +81,9 @@ Measurement time_both(HarnessProcess& submission, BaselineProcess& baseline, con
   // The samples are interleaved, so that a drift in the card's speed affects both programs alike.
   Random seeds(seed);
   Samples calls;
-  while (!is_settled(calls) || !is_settled(baseline.calls())) {
+  while (!has_enough_samples(calls) || !has_enough_samples(baseline.calls())) {
     baseline.take_sample();
-    if (is_settled(calls)) continue;
+    if (has_enough_samples(calls)) continue;
     data.prepare(test, seeds.next());  // so that an answer kept from an earlier call is wrong
     calls.push_back(submission.checked_call(data));
   }

@@ -24,7 +24,7 @@ void check_once(HarnessProcess& program, const CaseData& data) {
 
 Samples repeat(HarnessProcess& program, Verb verb) {
   Samples samples;
-  while (!is_settled(samples)) samples.push_back(program.ask(verb));
+  while (!has_enough_samples(samples)) samples.push_back(program.ask(verb));
   return samples;
 }
 

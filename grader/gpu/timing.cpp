@@ -62,7 +62,7 @@ double copy_bytes_per_second(const Samples& copies) {
          time_on_default_stream(copies).median_seconds;
 }
 
-bool is_settled(const Samples& samples) {
+bool has_enough_samples(const Samples& samples) {
   if (samples.size() < kMinCalls) return false;
   double spent = 0;
   for (const Reply& call : samples) spent += call.whole_seconds;

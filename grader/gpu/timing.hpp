@@ -23,6 +23,6 @@ Timing time_on_all_streams(const Samples& submission, const Samples& baseline);
 double copy_bytes_per_second(const Samples& copies);
 
 // Says when to stop sampling: the median is known well enough, or more calls would take too long.
-bool is_settled(const Samples& samples);
+bool has_enough_samples(const Samples& samples);
 
 }  // namespace warplab

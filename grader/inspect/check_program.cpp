@@ -108,7 +108,7 @@ ExitStatus check_program(const CheckRequest& request) {
   if (request.counters) print(stderr, render_counters(report.launches));
   if (request.checks == sim::Checks::kNone)
     print(stderr, "warplab: results only, so races and unset values were not looked for\n");
-  print(stderr, render(report, text_to_quote, style_for(stderr)));
+  print(stderr, render(report, read_source_or_empty, style_for(stderr)));
   if (!request.json.empty()) write_file(request.json, to_json(report));
   return success_if(report.is_clean());
 }

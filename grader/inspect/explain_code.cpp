@@ -9,6 +9,7 @@
 #include "course/profile_file.hpp"
 #include "course/selection.hpp"
 #include "explain/page.hpp"
+#include "score/answer_file.hpp"
 #include "setup/grading.hpp"
 #include "system/fault.hpp"
 #include "system/text.hpp"
@@ -28,7 +29,7 @@ struct AnswerFile {
 
 // A file with no main(), in or just under a folder that is named after a lab, answers that lab.
 std::optional<Lab> lab_answered_by(const Kit& kit, const fs::path& file) {
-  const std::string text = text_to_quote(file);
+  const std::string text = read_source_or_empty(file);
   if (text.find("int main") != std::string::npos) return std::nullopt;
   const fs::path folder = fs::weakly_canonical(fs::absolute(file)).parent_path();
   for (const fs::path& candidate : {folder, folder.parent_path()}) {
@@ -121,8 +122,8 @@ TracedRun trace(const Kit& kit, const ExplainRequest& request,
     const bool seeks_fault = !request.size && request.warp_size == 0 && !request.baseline;
     const KnownFaults known = seeks_fault ? grade_quickly(kit, builder, *answer) : KnownFaults{};
     if (known.failing_case) options.warp_size = known.failing_case->warp_size;
-    TracedRun run = trace_lab(builder, answer->lab, to_plain_utf8(read_file(answer->file)),
-                              request.size, options, known);
+    TracedRun run =
+        trace_lab(builder, answer->lab, read_answer(answer->file), request.size, options, known);
     if (answer->file != answer->lab.folder / "kernel.cu")
       run.circumstances = for_display(answer->file).string() + ", " + run.circumstances;
     return run;

@@ -11,8 +11,8 @@ struct ExplainRequest {
   std::vector<std::string> subjects;  // a lab's name, an answer's file, or a program's files
   std::string output;                 // a .html page or a .svg figure; by default explain-NAME.html
   std::string title;
-  explain::Wish selection;  // the view, launch, block and thread to show
-  int warp_size = 0;        // 0 means that of a failing case, or else 32
+  explain::ViewRequest selection;  // the view, launch, block and thread to show
+  int warp_size = 0;               // 0 means that of a failing case, or else 32
   Frontend frontend = Frontend::kAuto;
 
   // These are for a lab only.

@@ -5,7 +5,7 @@
 #include <ctime>
 #include <fstream>
 
-#include "classroom/handed_in.hpp"
+#include "classroom/one_student.hpp"
 #include "classroom/times.hpp"
 #include "console/output.hpp"
 #include "console/paths.hpp"
@@ -42,7 +42,8 @@ fs::path clear_result_file(const AutogradeRequest& request, const char* name) {
   return path;
 }
 
-Report grade_submission(const AutogradeRequest& request, classroom::Arrangement arrangement) {
+Report grade_submission(const AutogradeRequest& request,
+                        classroom::SubmissionLayout submission_layout) {
   check_output_path("--junit", request.junit);
   const Kit kit = find_kit();
   const std::vector<Lab> labs = select_labs(kit.root, request.choices.labs);
@@ -54,7 +55,7 @@ Report grade_submission(const AutogradeRequest& request, classroom::Arrangement 
   Builder builder(kit, request.choices.frontend);
   Grader grader(builder, options);
   Report report = start_report(options, builder);
-  report.labs = grade_handed_in(grader, labs, request.from, arrangement);
+  report.labs = grade_one_student(grader, labs, request.from, submission_layout);
   if (!request.junit.empty()) write_file(request.junit, to_junit(report));
   return report;
 }
@@ -68,7 +69,7 @@ std::string log_of(const Report& report) {
 void grade_for_github(const AutogradeRequest& request) {
   const std::string outputs = required_variable("GITHUB_OUTPUT");
   const std::string summary = required_variable("GITHUB_STEP_SUMMARY");
-  const Report report = grade_submission(request, classroom::Arrangement::kRepository);
+  const Report report = grade_submission(request, classroom::SubmissionLayout::kRepository);
   print(stdout, without_commands(log_of(report)) + to_annotations(report));
   append_to(summary, to_markdown(report));
   append_to(outputs, fmt::format("result={}\n", to_reporter_result(report)));
@@ -95,7 +96,7 @@ void grade_for_classroom50(const AutogradeRequest& request) {
   if (gap && !request.unconfined)
     throw Fault(*gap + ", the job's token included; --unconfined grades all the same");
 
-  const Report report = grade_submission(request, classroom::Arrangement::kRepository);
+  const Report report = grade_submission(request, classroom::SubmissionLayout::kRepository);
   print(stdout, without_commands(log_of(report)) + to_annotations(report));
   write_file(body, to_markdown(report));
   write_file(result, to_classroom50_result(report, job));
@@ -109,7 +110,7 @@ void grade_for_gradescope(const AutogradeRequest& request) {
   if (gap && !working_confinement().seccomp) throw Fault(*gap);
   if (gap) print_warning(*gap);
   try {
-    const Report report = grade_submission(request, classroom::Arrangement::kUpload);
+    const Report report = grade_submission(request, classroom::SubmissionLayout::kUpload);
     print(stdout, log_of(report));
     write_file(clear_result_file(request, "results.json"), to_gradescope_results(report, !gap));
   } catch (const std::exception&) {

@@ -27,7 +27,7 @@ auto progress_meter() {
   };
 }
 
-classroom::Examiner examiner_for(const BatchRequest& request) {
+classroom::GraderSetup grader_setup_for(const BatchRequest& request) {
   const Kit kit = find_kit();
   return {.kit = kit,
           .frontend = request.choices.frontend,
@@ -109,10 +109,10 @@ std::string summary_of(const classroom::ClassOutcome& outcome, const std::string
   text += fmt::format("\n{}, {} with a score. Of {}, {} graded in this run.\n",
                       counted(book.rows.size(), "student"), scored,
                       counted(outcome.files, "different file"), outcome.graded);
-  const classroom::Conditions& conditions = book.conditions();
-  if (!conditions.speed.empty()) {
-    text += fmt::format("Seed {}, {}, speed {} on {}.\n", conditions.seed, conditions.compiler,
-                        conditions.speed, conditions.card);
+  const classroom::GradingEnvironment& environment = book.environment();
+  if (!environment.speed.empty()) {
+    text += fmt::format("Seed {}, {}, speed {} on {}.\n", environment.seed, environment.compiler,
+                        environment.speed, environment.card);
   }
   return text + fmt::format("In {}: {}\n", out, classroom::joined(outcome.written, ", "));
 }
@@ -120,13 +120,13 @@ std::string summary_of(const classroom::ClassOutcome& outcome, const std::string
 }  // namespace
 
 ExitStatus grade_batch(const BatchRequest& request) {
-  const classroom::Examiner examiner = examiner_for(request);
+  const classroom::GraderSetup grader_setup = grader_setup_for(request);
   if (!request.slurm_task.empty()) {
-    classroom::grade_task(request.slurm_task, examiner);
+    classroom::grade_task(request.slurm_task, grader_setup);
     return ExitStatus::kSuccess;
   }
   const classroom::ClassOutcome outcome =
-      classroom::grade_class(read_class_request(request, examiner.kit), examiner);
+      classroom::grade_class(read_class_request(request, grader_setup.kit), grader_setup);
   clear_progress();
   print(stdout, summary_of(outcome, request.out));
 

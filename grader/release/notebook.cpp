@@ -32,7 +32,7 @@ std::string students_notebook(const Kit& kit, const std::vector<Lab>& labs,
   for (const Lab& lab : labs) {
     // A kernel.cu that is there already stays, and the kit's may hold an answer by now.
     const fs::path released = folder / "labs" / lab.id / "kernel.cu";
-    const std::string kernel = text_to_quote(
+    const std::string kernel = read_source_or_empty(
         fs::exists(fs::symlink_status(released)) ? released : lab.folder / "kernel.cu");
     for (const Json& cell :
          {text_cell(fmt::format("## {}\n\nThe handout is `handouts/{}.md`.", lab.title, lab.id)),

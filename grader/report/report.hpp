@@ -55,7 +55,7 @@ struct LabReport {
   std::string output;  // what the student's code printed
 
   // Guesses that the file is still the skeleton. This chooses advice, and never affects points.
-  bool is_hardly_begun() const {
+  bool looks_like_skeleton() const {
     return cases_passed == 0 && findings.size() == 1 && findings[0].kind == Kind::kWrongResult &&
            source.find("TODO") != std::string::npos;
   }

@@ -131,7 +131,7 @@ std::string short_name(const LabReport& lab) {
 }
 
 std::string next_step(const LabReport& lab) {
-  if (lab.is_hardly_begun())
+  if (lab.looks_like_skeleton())
     return fmt::format("read handouts/{}.md, and edit {}. If stuck: ./warplab hint {}", lab.id,
                        lab.file, short_name(lab));
   if (lab.cases == 0) return fmt::format("get {} to build.", lab.file);

@@ -56,7 +56,7 @@ FullSizeRun survey_launches(const Problem& problem, const SimulatorBuild& build,
     if (!session.is_alive()) return {session.finish().findings};
 
     sim::Device& device = session.device();
-    FullSizeRun run{.findings = advice::in_words(device.findings().collect()),
+    FullSizeRun run{.findings = advice::with_advice(device.findings().collect()),
                     .counts = {timed.warp_size, problem.least_work(timed).units}};
     std::map<Counter, Count>& counts = run.counts.of;
     counts = {{Counter::kBytesToHost, {device.take_usage().bytes_to_host.value}},

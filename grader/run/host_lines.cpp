@@ -23,7 +23,7 @@ struct Frame {
 
 // In `cudaMalloc((void**)&sums, bytes)` that is "sums". Only a message rests on this guess.
 std::string allocated_variable(const std::string& path, int line) {
-  const std::string source = text_to_quote(path);
+  const std::string source = read_source_or_empty(path);
   const std::vector<std::string_view> lines = split_lines(source);
   if (static_cast<size_t>(line) > lines.size()) return "";
 

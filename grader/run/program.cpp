@@ -34,8 +34,8 @@ RunReport run_built_program(const SimulatorBuild& build, const ProgramRun& reque
     Session::Ending ending = session.finish(pause, false);
     report.exit_code =
         ending.outcome.end == Outcome::kExited ? ending.outcome.code : 128 + ending.outcome.code;
-    report.findings =
-        advice::in_words(std::move(ending.findings), advice::reader_with(find_kit().root / "labs"));
+    report.findings = advice::with_advice(std::move(ending.findings),
+                                          advice::reader_with(find_kit().root / "labs"));
     report.output = ending.outcome.output + device.take_output();
     report.launches = device.cost().launches;
   } catch (const LoadFailure& problem) {

@@ -86,7 +86,7 @@ Session::Session(const SimulatorBuild& build, SessionSetup setup) : limits_(setu
 
 Session::Ending Session::finish(sim::Server::Pause pause, bool exit_is_early) {
   // Without its socket, a process that waits for a reply flushes its output and exits.
-  Ending ending{process_->wait(), advice::in_words(device_->findings().collect())};
+  Ending ending{process_->wait(), advice::with_advice(device_->findings().collect())};
   const bool ended_badly = ending.outcome.end != Outcome::kExited || exit_is_early;
   if (pause != sim::Server::kClosed || !ended_badly) return ending;
 

@@ -90,7 +90,7 @@ void name_harness(TracedRun& run, const Lab& lab) {
     if (fs::path(place.file).filename() != "harness.cu") continue;
     place.file = "harness.cu";
     if (!run.sources.contains(place.file))
-      run.sources[place.file] = text_to_quote(lab.folder / place.file);
+      run.sources[place.file] = read_source_or_empty(lab.folder / place.file);
   }
 }
 
@@ -110,7 +110,7 @@ CountedCode count_lab(Builder& builder, const Lab& lab, const Problem& problem,
 
 void read_sources(TracedRun& run) {
   const auto read = [&](const SourceLine& line) {
-    if (!run.sources.contains(line.file)) run.sources[line.file] = text_to_quote(line.file);
+    if (!run.sources.contains(line.file)) run.sources[line.file] = read_source_or_empty(line.file);
   };
   std::for_each(run.trace.places.begin(), run.trace.places.end(), read);
   for (const Finding& finding : run.findings)
@@ -147,14 +147,14 @@ TracedRun trace_lab(Builder& builder, const Lab& lab, const std::string& kernel,
     return run;
   }
   if (lab.is_strict_between_blocks) std::ranges::for_each(run.findings, make_strict_between_blocks);
-  run.findings = advice::in_words(std::move(run.findings), reader_for(lab));
+  run.findings = advice::with_advice(std::move(run.findings), reader_for(lab));
   add_unseen(run, known.findings);
   name_harness(run, lab);
   if (options.profile == nullptr || !lab.has_speed()) return run;
 
   auto baseline = std::async(std::launch::async, [&] {
     return count_lab(builder, lab, problem, *options.profile, "The baseline",
-                     text_to_quote(lab.folder / "baseline.cu"), kFullSizeInstructions);
+                     read_source_or_empty(lab.folder / "baseline.cu"), kFullSizeInstructions);
   });
   run.counted = {
       count_lab(builder, lab, problem, *options.profile, "This code", kernel,
@@ -177,7 +177,7 @@ TracedRun trace_program(Builder& builder, ProgramRun request, const TraceOptions
   RunReport report = run_program(builder, request);
   run.findings = std::move(report.findings);
   run.exit_code = report.exit_code;
-  for (const fs::path& file : request.sources.files) run.sources[file] = text_to_quote(file);
+  for (const fs::path& file : request.sources.files) run.sources[file] = read_source_or_empty(file);
   read_sources(run);
   if (options.profile == nullptr) return run;
 

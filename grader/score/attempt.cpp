@@ -54,7 +54,7 @@ class Attempt {
     if (options_.cites_only_own_handout)
       reader.has_handout = [&](const std::string& id) { return id == lab_.id; };
     for (Finding& finding : report_.findings) {
-      advice::put_in_words(finding, reader);
+      advice::add_advice(finding, reader);
       if (finding.kind != Kind::kTimeout || !has_run_large_cases_) continue;
       finding.explanation = fmt::format(
           "The largest case that was checked is {}, and it is right. Either the code is far too "
@@ -210,7 +210,7 @@ class Attempt {
     }
     if (const auto* failure = std::get_if<Finding>(&submission)) return add_failed_case(*failure);
 
-    const Descriptor turn = wait_for_turn(gpu);
+    const Descriptor lock = lock_gpu(gpu);
     const Measurement measurement = measure_on_gpu(
         gpu, lab_, problem_,
         {.submission = std::get<fs::path>(submission), .baseline = std::get<fs::path>(baseline)},

@@ -9,7 +9,7 @@ namespace {
 std::vector<std::string_view> topics_of(const LabReport& report) {
   if (report.score() == report.max_score()) return {};
   if (!has_errors(report.findings)) return {Hint::kSpeed};
-  if (report.is_hardly_begun()) return {Hint::kStart, name_of(Kind::kWrongResult)};
+  if (report.looks_like_skeleton()) return {Hint::kStart, name_of(Kind::kWrongResult)};
 
   const Finding& first = report.findings.front();
   if (first.kind == Kind::kBuild) return {name_of(first.kind)};

@@ -9,11 +9,11 @@
 namespace warplab {
 namespace {
 
-void add_folder(std::vector<Specimen>& specimens, const Lab& lab, const fs::path& folder,
-                Specimen::Role role) {
+void add_folder(std::vector<ShippedAnswer>& shipped_files, const Lab& lab, const fs::path& folder,
+                ShippedAnswer::Role role) {
   for (const char* extension : {".cu", ".diff"}) {
     for (const fs::path& file : files_with_extension(folder, extension))
-      specimens.push_back({&lab, file, role});
+      shipped_files.push_back({&lab, file, role});
   }
 }
 
@@ -41,41 +41,43 @@ std::optional<std::string> check_mistake(const fs::path& file, const LabReport& 
 
 }  // namespace
 
-std::vector<Specimen> find_specimens(const Lab& lab, const fs::path& solutions_root) {
+std::vector<ShippedAnswer> find_shipped_answers(const Lab& lab, const fs::path& solutions_root) {
   const fs::path solutions = solutions_root / lab.id;
-  std::vector<Specimen> specimens = {{&lab, lab.folder / "kernel.cu", Specimen::kSkeleton},
-                                     {&lab, lab.folder / "baseline.cu", Specimen::kBaseline},
-                                     {&lab, solutions / "kernel.cu", Specimen::kValid}};
+  std::vector<ShippedAnswer> shipped_files = {
+      {&lab, lab.folder / "kernel.cu", ShippedAnswer::kSkeleton},
+      {&lab, lab.folder / "baseline.cu", ShippedAnswer::kBaseline},
+      {&lab, solutions / "kernel.cu", ShippedAnswer::kValid}};
   if (fs::exists(solutions / "tuned.cu"))
-    specimens.push_back({&lab, solutions / "tuned.cu", Specimen::kTuned});
-  add_folder(specimens, lab, solutions / "alternatives", Specimen::kValid);
-  add_folder(specimens, lab, solutions / "mistakes", Specimen::kMistake);
-  return specimens;
+    shipped_files.push_back({&lab, solutions / "tuned.cu", ShippedAnswer::kTuned});
+  add_folder(shipped_files, lab, solutions / "alternatives", ShippedAnswer::kValid);
+  add_folder(shipped_files, lab, solutions / "mistakes", ShippedAnswer::kMistake);
+  return shipped_files;
 }
 
-std::optional<std::string> check_grade(const Specimen& specimen, const LabReport& report) {
+std::optional<std::string> check_grade(const ShippedAnswer& shipped_answer,
+                                       const LabReport& report) {
   const bool only_rules =
       !any_finding(report, [](const Finding& finding) { return finding.kind != Kind::kRule; });
-  switch (specimen.role) {
-    case Specimen::kSkeleton:
+  switch (shipped_answer.role) {
+    case ShippedAnswer::kSkeleton:
       if (report.score() == 0 && report.cases != 0) return std::nullopt;
       return "a skeleton should build, and score 0";
-    case Specimen::kBaseline:
-      if (report.speed.source == SpeedSource::kModelled && specimen.lab->has_speed() &&
-          report.speed.speedup >= specimen.lab->target)
+    case ShippedAnswer::kBaseline:
+      if (report.speed.source == SpeedSource::kModelled && shipped_answer.lab->has_speed() &&
+          report.speed.speedup >= shipped_answer.lab->target)
         return "the baseline itself meets the target, so baseline_microseconds in lab.toml is out "
                "of date; `warplab grade --baseline` gives the new value";
       if (report.score() == report.results.max_score && only_rules) return std::nullopt;
       return fmt::format("a baseline should be right and clean, break a rule, and so score {}",
                          report.results.max_score);
-    case Specimen::kValid:
+    case ShippedAnswer::kValid:
       if (report.score() == report.max_score() && report.findings.empty()) return std::nullopt;
       return "a valid answer should get full marks and no finding";
-    case Specimen::kTuned:
+    case ShippedAnswer::kTuned:
       if (report.results.score == report.results.max_score && only_rules) return std::nullopt;
       return "a tuned answer should be right and clean";
-    case Specimen::kMistake:
-      return check_mistake(specimen.file, report);
+    case ShippedAnswer::kMistake:
+      return check_mistake(shipped_answer.file, report);
   }
   return std::nullopt;
 }

@@ -5,7 +5,7 @@
 
 namespace warplab {
 
-struct Specimen {
+struct ShippedAnswer {
   enum Role : uint8_t {
     kSkeleton,  // scores 0
     kBaseline,  // earns the results' points and no more
@@ -19,9 +19,10 @@ struct Specimen {
   Role role;
 };
 
-std::vector<Specimen> find_specimens(const Lab& lab, const fs::path& solutions_root);
+std::vector<ShippedAnswer> find_shipped_answers(const Lab& lab, const fs::path& solutions_root);
 
 // Returns what is wrong with the grade, or nothing.
-std::optional<std::string> check_grade(const Specimen& specimen, const LabReport& report);
+std::optional<std::string> check_grade(const ShippedAnswer& shipped_answer,
+                                       const LabReport& report);
 
 }  // namespace warplab

@@ -69,7 +69,7 @@ std::string read_file(const fs::path& path) {
   return text;
 }
 
-std::string text_to_quote(const fs::path& path) {
+std::string read_source_or_empty(const fs::path& path) {
   constexpr uintmax_t kLargest = 16 << 20;
   std::error_code error;
   const bool quotable = fs::is_regular_file(path, error) &&

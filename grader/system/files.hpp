@@ -17,7 +17,7 @@ std::string read_file(const fs::path& path);
 
 // Reads a source file as plain UTF-8. Returns "" instead of throwing if it is not a readable
 // regular file of at most 16 MiB.
-std::string text_to_quote(const fs::path& path);
+std::string read_source_or_empty(const fs::path& path);
 
 // Replaces the file in one step, so that a reader never sees half of it.
 void write_file(const fs::path& path, std::string_view text);

@@ -23,7 +23,7 @@ namespace {
                           std::max(where.begin.line, 1U), printable(problem)));
 }
 
-std::string suggest(std::string_view word, const Setting::Words& choices) {
+std::string suggest(std::string_view word, const Setting::Names& choices) {
   const std::string_view closest = closest_word(word, choices);
   return closest.empty() ? fmt::format("the choices are {}", fmt::join(choices, ", "))
                          : fmt::format("did you mean '{}'?", closest);
@@ -48,7 +48,7 @@ struct Setting::Node {
 
 Setting::Setting(Node node) : node_(std::make_shared<const Node>(std::move(node))) {}
 
-Setting Setting::load(const fs::path& file, int newest_format, const Words& keys) {
+Setting Setting::load(const fs::path& file, int newest_format, const Names& keys) {
   const std::shared_ptr<const toml::table> table = parse(file);
   Setting whole({table, *table, "the file"});
   // The format comes first: a newer one may well have keys that this version does not know.
@@ -69,7 +69,7 @@ void Setting::must(std::string_view demand) const {
 
 bool Setting::is_table() const { return node_->value.is_table(); }
 
-void Setting::allow_only(const Words& keys) const {
+void Setting::allow_only(const Names& keys) const {
   if (!is_table()) must("be a table");
   for (const auto& [key, value] : *node_->value.as_table()) {
     if (std::find(keys.begin(), keys.end(), key.str()) != keys.end()) continue;
@@ -149,7 +149,7 @@ std::string Setting::date_or_text() const {
   return written.str();
 }
 
-size_t Setting::one_of(const Words& choices) const {
+size_t Setting::one_of(const Names& choices) const {
   const std::string word = text();
   const auto found = std::find(choices.begin(), choices.end(), word);
   if (found == choices.end())

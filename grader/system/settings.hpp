@@ -14,17 +14,17 @@ namespace warplab {
 // A value in a TOML file, with the name by which messages refer to it.
 class Setting {
  public:
-  using Words = std::vector<std::string_view>;
+  using Names = std::vector<std::string_view>;
 
   // Loads a whole file, in any encoding. It may have only the given keys, and its `format` must be
   // at most `newest_format`.
-  static Setting load(const fs::path& file, int newest_format, const Words& keys);
+  static Setting load(const fs::path& file, int newest_format, const Names& keys);
 
   // Throws the Fault "FILE:LINE: NAME must DEMAND".
   [[noreturn]] void must(std::string_view demand) const;
 
   bool is_table() const;
-  void allow_only(const Words& keys) const;
+  void allow_only(const Names& keys) const;
   std::optional<Setting> find(std::string_view key) const;
   Setting operator[](std::string_view key) const;
   std::vector<Setting> list() const;
@@ -37,7 +37,7 @@ class Setting {
   std::string text() const;
   std::string name_or_number() const;  // a whole number comes back as its digits
   std::string date_or_text() const;    // a TOML date or time comes back as RFC 3339 writes it
-  size_t one_of(const Words& choices) const;
+  size_t one_of(const Names& choices) const;
 
  private:
   struct Node;  // keeps the TOML library, which is slow to compile, out of this header

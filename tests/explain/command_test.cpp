@@ -116,7 +116,7 @@ TEST_F(Browser, OpensAtTheLineAndTheBlockOfEveryShippedMistake) {
     const fs::path mistakes = find_kit().root / "solutions" / lab.id / "mistakes";
     for (const fs::path& file : fs::directory_iterator(mistakes)) {
       SCOPED_TRACE(file);
-      const std::vector<Finding> findings = grade(lab, read_file(file)).findings;
+      const std::vector<Finding> findings = grade(lab, read_answer(file)).findings;
       if (!has_errors(findings) || findings[0].sites.empty()) continue;
       explain_in(folder(), {file.string(), "-o", "page.html"});
       EXPECT_LT(fs::file_size(folder().path() / "page.html"), 3'000'000);

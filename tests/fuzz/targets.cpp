@@ -113,7 +113,7 @@ RunResult run_ptx(const std::string& text, const Variation& variation) {
       result.stopped = true;
     }
     device.cost();
-    result.findings = advice::in_words(device.findings().collect());
+    result.findings = advice::with_advice(device.findings().collect());
     result.launches = device.launches().size();
   } catch (const ptx::Error& error) {
     result.refusal = error.what();
@@ -139,7 +139,7 @@ RunResult run_messages(std::string_view bytes, const sim::CardProfile& profile) 
   device.cost();
   return {.completed = pause == sim::Server::kClosed && channel.is_drained(),
           .stopped = pause == sim::Server::kStopped,
-          .findings = advice::in_words(device.findings().collect()),
+          .findings = advice::with_advice(device.findings().collect()),
           .launches = device.launches().size()};
 }
 

@@ -224,9 +224,9 @@ int constant_in(const fs::path& file, const std::string& name) {
 
 TEST(Figures, OfSizesAreTheKitsOwn) {
   const Page introduction = read_page("handouts/00-introduction.md");
-  expect_says(introduction, fmt::format("up to {} threads", sim::kMostThreadsInABlock));
-  expect_says(introduction, fmt::format("more than {} threads", sim::kMostThreadsInABlock));
-  expect_says(introduction, fmt::format("may have: {} KiB", sim::kUsualSharedBytes / 1024));
+  expect_says(introduction, fmt::format("up to {} threads", sim::kMaxThreadsPerBlock));
+  expect_says(introduction, fmt::format("more than {} threads", sim::kMaxThreadsPerBlock));
+  expect_says(introduction, fmt::format("may have: {} KiB", sim::kDefaultSharedBytes / 1024));
 
   const Page tree = handout_of(lab_numbered("2"));
   const unsigned block = constant_in("labs/02-tree-reduction/shape.hpp", "BLOCK_SIZE");

@@ -39,7 +39,7 @@ class Execution {
   std::vector<uint32_t> log() const {
     return {log_.bytes.as<uint32_t>(), log_.bytes.as<uint32_t>() + program_.log_slots};
   }
-  std::vector<Finding> findings() { return advice::in_words(device_.findings().collect()); }
+  std::vector<Finding> findings() { return advice::with_advice(device_.findings().collect()); }
 
  private:
   const sim::Region& allocate_zeros(uint64_t bytes) {

@@ -192,7 +192,7 @@ TEST(Advice, SuggestsNothingThatIsForbiddenAndCitesNoMissingHandout) {
   const ScratchFolder no_labs;
   advice::Reader reader = advice::reader_with(no_labs.path());
   reader.forbidden = {advice::Technique::kAtomics};
-  advice::put_in_words(race, reader);
+  advice::add_advice(race, reader);
   EXPECT_THAT(race.explanation, AllOf(HasSubstr("element of its own"), Not(HasSubstr("atomic"))));
   EXPECT_EQ(race.see.title, "");
 }

@@ -104,13 +104,13 @@ TEST(Gpu, TimingsOnOneCardTakeTurns) {
   std::atomic<int> timing = 0;
   const auto time = [&] {
     for (int round = 0; round < 20; ++round) {
-      const Descriptor turn = wait_for_turn(card);
+      const Descriptor lock = lock_gpu(card);
       EXPECT_EQ(++timing, 1);
       std::this_thread::sleep_for(std::chrono::milliseconds(1));
       --timing;
     }
   };
-  const Descriptor elsewhere = wait_for_turn({.place = "another test"});
+  const Descriptor elsewhere = lock_gpu({.place = "another test"});
   const std::jthread other(time);
   time();
 }
@@ -123,10 +123,10 @@ TEST(Timing, MedianAndSpreadIgnoreOutliers) {
 
 TEST(Timing, NoisyCallsAreRepeatedMoreAndSlowOnesLess) {
   std::vector<double> times(9, 100e-6);
-  EXPECT_TRUE(is_settled(calls_taking(times)));
+  EXPECT_TRUE(has_enough_samples(calls_taking(times)));
   std::fill_n(times.begin(), 4, 105e-6);
-  EXPECT_FALSE(is_settled(calls_taking(times)));
-  EXPECT_TRUE(is_settled(calls_taking({1, 2, 3})));
+  EXPECT_FALSE(has_enough_samples(calls_taking(times)));
+  EXPECT_TRUE(has_enough_samples(calls_taking({1, 2, 3})));
 }
 
 }  // namespace

@@ -77,7 +77,8 @@ inline AccessClass class_of(const Access& access) {
   const Ordering& ordering = access.instruction.ordering;
   const bool reads_only = access.instruction.op == Op::kLoad;
   const auto read = [&] {
-    return access.step.frame->uses_of(access.instruction).precedes_swap ? kReadBeforeCas : kRead;
+    return access.step.frame->uses_of(access.instruction).decides_compare_and_swap ? kReadBeforeCas
+                                                                                   : kRead;
   };
   if (!ordering.atomic && !ordering.is_volatile) {
     return !reads_only ? kWrite : access.instruction.uses.seeds_loop ? kCasFirstGuess : read();

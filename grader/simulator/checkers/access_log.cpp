@@ -39,7 +39,7 @@ bool AccessLog::mark_stored(const Access& access) {
   if (stored_.empty()) stored_ = Pages(access.region.size / 64 * 8 + 8);
   auto* words = stored_.as<uint64_t>();
   if (access.shape == Access::kUniform) return false;
-  if (const uint32_t bytes = access.unbroken_bytes()) return set_bits(words, access.first, bytes);
+  if (const uint32_t bytes = access.contiguous_bytes()) return set_bits(words, access.first, bytes);
 
   // An aligned access lies within one word.
   const uint64_t bits = low_bits(static_cast<int>(access.instruction.access_bytes()));

@@ -49,7 +49,7 @@ class BarrierChecker final : public Checker {
     const Path& path = path_of(warp.paths, first_lane(warp.live));
     const Thread first{&warp, first_lane(warp.live), path.site()};
     const auto [number, count] = warp.barrier_named(path, first.lane);
-    if (number >= kBarriersInABlock || count % warp.width != 0) {
+    if (number >= kBarriersPerBlock || count % warp.width != 0) {
       return report(Cause::kInvalidBarrier, first, first,
                     {{"barrier", std::to_string(number)},
                      {"count", std::to_string(count)},

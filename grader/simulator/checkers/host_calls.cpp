@@ -35,15 +35,15 @@ std::optional<Stop> launch_error_of(const DeviceSpec& spec, const Launch& launch
       uint64_t{launch.block.x} * launch.block.y > UINT32_MAX ? UINT32_MAX : launch.block.count();
   constexpr const char* kThreads = "threads in a block";
   if (threads == 0) return invalid_launch(Cause::kEmptyBlock);
-  if (threads > kMostThreadsInABlock)
-    return too_large<uint64_t>(threads, kThreads, kMostThreadsInABlock);
+  if (threads > kMaxThreadsPerBlock)
+    return too_large<uint64_t>(threads, kThreads, kMaxThreadsPerBlock);
   if (exceeds(launch.block, kLargestBlock)) return too_large(launch.block, kThreads, kLargestBlock);
   if (kernel.max_threads != 0 && threads > kernel.max_threads)
     return too_large(threads, kThreads, kernel.max_threads, {{"launch_bounds", ""}});
 
-  const bool static_fits = kernel.static_shared_bytes <= kUsualSharedBytes;
+  const bool static_fits = kernel.static_shared_bytes <= kDefaultSharedBytes;
   const uint64_t room = std::max<uint64_t>(
-      kUsualSharedBytes, static_fits ? kernel.static_shared_bytes + allowed_dynamic_shared : 0);
+      kDefaultSharedBytes, static_fits ? kernel.static_shared_bytes + allowed_dynamic_shared : 0);
   if (!static_fits || launch.dynamic_shared_bytes > room - kernel.static_shared_bytes)
     return too_large<uint64_t>(launch.shared_bytes(), "bytes of shared memory in a block", room);
 

@@ -61,7 +61,7 @@ class StopChecker final : public Checker {
 
   static uint32_t barrier_awaited_by(const Warp& warp) {
     return warp.barrier_named(warp.paths[0], first_lane(warp.paths[0].mask)).first %
-           kBarriersInABlock;
+           kBarriersPerBlock;
   }
 
   void describe_barrier(Finding& finding, const Warp& waiter) const {

@@ -106,7 +106,7 @@ bool MemoryTaints::are_set(const Access& access) {
   if (set_below_ == size_) return true;
 
   const std::byte* first = set_bits_.data() + access.first;
-  if (const uint32_t bytes = access.unbroken_bytes()) return all_ones(first, bytes);
+  if (const uint32_t bytes = access.contiguous_bytes()) return all_ones(first, bytes);
   bool set = true;
   const uint32_t bytes = access.instruction.access_bytes();
   with_word_of(bytes, [&]<class Word>(Word unset) {
@@ -123,7 +123,7 @@ bool MemoryTaints::are_set(const Access& access) {
 // A store that extends the set prefix writes no shadow, so an output that is filled in order and
 // never read costs no memory.
 void MemoryTaints::mark_set(const Access& access) {
-  const uint32_t bytes = access.unbroken_bytes();
+  const uint32_t bytes = access.contiguous_bytes();
   if (all_set_ || bytes == 0 || access.first > set_below_) return write_set_bits(access);
   set_below_ = std::max(set_below_, access.first + bytes);
 }
@@ -131,7 +131,7 @@ void MemoryTaints::mark_set(const Access& access) {
 void MemoryTaints::write_set_bits(const Access& access) {
   if (all_set_ || set_below_ == size_) return;
   std::byte* first = set_bits_.data() + access.first;
-  if (const uint32_t bytes = access.unbroken_bytes()) {
+  if (const uint32_t bytes = access.contiguous_bytes()) {
     std::memset(first, 0xff, bytes);
     return;
   }
@@ -192,15 +192,16 @@ void MemoryTaints::put(const Access& access, int lane, uint32_t start, const Tai
 }
 
 void StackTaints::open_frame(Warp& warp, const CallFrame& frame, Mask lanes) {
-  if (detailed_.size() < warp.stack_set.size()) detailed_.resize(warp.stack_set.size());
+  if (detailed_.size() < warp.stack_initialised.size())
+    detailed_.resize(warp.stack_initialised.size());
   for (uint64_t word = frame.frame_start / 4; word < (frame.frame_end() + 3) / 4; ++word) {
-    warp.stack_set[word] &= ~lanes;
+    warp.stack_initialised[word] &= ~lanes;
     detailed_[word] &= ~lanes;
   }
 }
 
 bool StackTaints::are_set(const Access& access) {
-  const Mask* set = access.step.warp.stack_set.data();
+  const Mask* set = access.step.warp.stack_initialised.data();
   for (uint32_t start = 0; start < access.instruction.access_bytes(); start += 4) {
     if (access.shape == Access::kUniform && (access.mask & ~set[(access.first + start) / 4]) == 0)
       continue;
@@ -212,7 +213,7 @@ bool StackTaints::are_set(const Access& access) {
 }
 
 void StackTaints::mark_set(const Access& access) {
-  Mask* set = access.step.warp.stack_set.data();
+  Mask* set = access.step.warp.stack_initialised.data();
   const uint32_t bytes = access.instruction.access_bytes();
   if (bytes < 4 && are_set(access)) return;
   for (uint32_t start = 0; start < bytes; start += bytes < 4 ? access.instruction.type.bytes : 4) {
@@ -230,7 +231,7 @@ void StackTaints::mark_set(const Access& access) {
 }
 
 StackTaints::Word StackTaints::word_at(const Warp& warp, uint64_t word, int lane) const {
-  if (has_lane(warp.stack_set[word], lane)) return {0};
+  if (has_lane(warp.stack_initialised[word], lane)) return {0};
   return has_lane(detailed_[word], lane) ? details_[word * warp.width + lane] : Word{};
 }
 
@@ -257,9 +258,9 @@ void StackTaints::put(const Access& access, int lane, uint32_t start, const Tain
     Word word = word_at(warp, index, lane);
     if (unset != 0) word = {word.bits, taint.origin, taint.computed};
     word.bits = (word.bits & ~covered) | unset;
-    warp.stack_set[index] |= lane_bit(lane);
+    warp.stack_initialised[index] |= lane_bit(lane);
     if (word.bits == 0) continue;
-    warp.stack_set[index] &= ~lane_bit(lane);
+    warp.stack_initialised[index] &= ~lane_bit(lane);
     detailed_[index] |= lane_bit(lane);
     if (details_.size() < (index + 1) * warp.width) details_.resize((index + 1) * warp.width);
     details_[index * warp.width + lane] = word;
@@ -268,8 +269,8 @@ void StackTaints::put(const Access& access, int lane, uint32_t start, const Tain
 
 Taint propagate(const Step& step, const Instruction& instruction, int lane,
                 const RegisterTaints& taints) {
-  std::array<Taint, kMostInputs> in;
-  const size_t count = std::min(instruction.in.size(), kMostInputs);
+  std::array<Taint, kMaxInputs> in;
+  const size_t count = std::min(instruction.in.size(), kMaxInputs);
   const uint64_t relevant =
       instruction.type.kind == Type::kPredicate ? 1 : low_bits(instruction.type.bytes * 8);
   Taint result;

@@ -82,8 +82,9 @@ class MemoryTaints {
   std::unordered_map<uint64_t, Taint> stored_;  // unset values that threads stored, by offset
 };
 
-// The shadow of a warp's local memory. Warp::stack_set says which words are wholly set. The others
-// are wholly unset unless they have details here, so opening a frame only clears two masks a word.
+// The shadow of a warp's local memory. Warp::stack_initialised says which words are wholly set. The
+// others are wholly unset unless they have details here, so opening a frame only clears two masks a
+// word.
 class StackTaints {
  public:
   void open_frame(Warp& warp, const CallFrame& frame, Mask lanes);

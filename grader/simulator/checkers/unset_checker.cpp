@@ -161,7 +161,7 @@ class UnsetChecker final : public Observer {
   void check_use(const Step& step, const Instruction& instruction, UnsetUse use) {
     if (instruction.in.empty()) return;
     const int bits = instruction.op == Op::kBranch || instruction.op == Op::kBarrier ? 1
-                     : instruction.narrow_first                                      ? 32
+                     : instruction.first_input_is_32_bit                             ? 32
                                                                                      : 64;
     for (const int lane :
          LanesOf(registers(step).lanes(*step.frame, instruction.in[0]) & step.mask)) {

@@ -142,7 +142,7 @@ bool is_fused_into_addition(const Function& function, uint32_t pc) {
 void find_unrolled_loop(const Function& function, uint32_t head, std::vector<IssueCost>& costs) {
   std::map<Operand, int> loads_by_address;
   uint32_t pc = head + 1;
-  for (; !function.code[pc].steers(); ++pc) {
+  for (; !function.code[pc].is_control_flow(); ++pc) {
     if (function.code[pc].op == Op::kAtomic) return;
     if (function.code[pc].op == Op::kLoad) ++loads_by_address[function.code[pc].in[0]];
   }

@@ -15,9 +15,9 @@ struct Occupancy {
         warps_per_block(std::ceil(static_cast<double>(launch.block.count()) / 32)),
         shared_bytes_per_block(static_cast<double>(launch.shared_bytes())),
         block_limit(static_cast<double>(std::max<uint64_t>(
-            1, profile.room_for_blocks(launch.block.count(), launch.shared_bytes())))),
+            1, profile.max_resident_blocks(launch.block.count(), launch.shared_bytes())))),
         block_limit_without_threads(static_cast<double>(
-            std::max<uint64_t>(1, profile.room_for_blocks(1, launch.shared_bytes())))),
+            std::max<uint64_t>(1, profile.max_resident_blocks(1, launch.shared_bytes())))),
         blocks_on_busiest(std::ceil(blocks / profile.multiprocessors)),
         resident(std::min(block_limit, blocks_on_busiest)),
         resident_on_card(std::min(blocks, block_limit * profile.multiprocessors)) {}

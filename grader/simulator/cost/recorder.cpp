@@ -109,7 +109,7 @@ void Recorder::on_instruction(const Step& step, const Instruction& instruction) 
   Scoreboard& scoreboard = warps_[step.warp].scoreboard;
   warps_[step.warp].slots += site.cost.slots;
   const double start = scoreboard.issue(step, instruction, site.cost.slots);
-  if (instruction.steers() && instruction.op != Op::kJump && !site.cost.is_straight_loop)
+  if (instruction.is_control_flow() && instruction.op != Op::kJump && !site.cost.is_straight_loop)
     warps_[step.warp].vectors.close();
   // Only every fourth trip of such a loop ends in a branch.
   if (site.cost.is_unrolled &&

@@ -42,7 +42,7 @@ void prepare_to_communicate(const Access& access) {
 }
 
 void access_by_region(const Instruction& instruction, const Step& step) {
-  const uint64_t address_bits = instruction.narrow_first ? UINT32_MAX : UINT64_MAX;
+  const uint64_t address_bits = instruction.first_input_is_32_bit ? UINT32_MAX : UINT64_MAX;
   std::array<uint64_t, kMaxLanes> addresses = {};
   for (const int lane : LanesOf(step.mask))
     addresses[lane] = (step.in(instruction.in[0])[lane] + instruction.offset) & address_bits;

@@ -86,7 +86,7 @@ void release_if_full(Machine& machine, Block& block, uint32_t number, Mask live)
 uint32_t arrive(const Machine& machine, Warp& warp) {
   const Path& first = path_of(warp.paths, first_lane(warp.live));
   const auto [named, expected] = warp.barrier_named(first, first_lane(warp.live));
-  const uint32_t number = named % kBarriersInABlock;
+  const uint32_t number = named % kBarriersPerBlock;
   NumberedBarrier& barrier = warp.block->barriers[number];
   warp.block->observers->on_arrival(Arrival{warp, number, expected, barrier});
   barrier.arrived |= Mask{1} << warp.index;
@@ -112,7 +112,7 @@ void release_barriers(Machine& machine, Block& block) {
     Warp& warp = block.warps[index];
     if (all_at_barrier(warp)) release_if_full(machine, block, arrive(machine, warp), live);
   }
-  for (uint32_t number = 0; number < kBarriersInABlock; ++number)
+  for (uint32_t number = 0; number < kBarriersPerBlock; ++number)
     release_if_full(machine, block, number, live);
 }
 

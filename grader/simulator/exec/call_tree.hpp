@@ -44,7 +44,8 @@ struct CallFrame {
     const UseFlags& own = instruction.uses;
     return {.used = own.used || (own.returned && result.used),
             .decides_loop = own.decides_loop || (own.returned && result.decides_loop),
-            .precedes_swap = own.precedes_swap || (own.returned && result.precedes_swap),
+            .decides_compare_and_swap =
+                own.decides_compare_and_swap || (own.returned && result.decides_compare_and_swap),
             .decides_barrier = own.decides_barrier || (own.returned && result.decides_barrier)};
   }
 };

@@ -31,7 +31,7 @@ void grow_stack(Machine& machine, Warp& warp, uint64_t needed) {
   std::copy_n(warp.stack.bytes.data(), warp.stack.size, larger.data());
   warp.stack.bytes = std::move(larger);
   warp.stack.size = bytes;
-  warp.stack_set.resize(bytes / 4 / warp.width, ~Mask{0});
+  warp.stack_initialised.resize(bytes / 4 / warp.width, ~Mask{0});
 }
 
 [[gnu::always_inline]] inline void open_frame(Machine& machine, Warp& warp, const CallFrame& frame,
@@ -68,7 +68,7 @@ void enter_kernel(Machine& machine, Warp& warp) {
   // cores, and results must not.
   if (const uint64_t bytes = std::exchange(warp.stack_used, 0); bytes != 0) {
     std::memset(warp.stack.bytes.data(), 0, bytes);
-    std::fill_n(warp.stack_set.begin(), bytes / 4 / warp.width, ~Mask{0});
+    std::fill_n(warp.stack_initialised.begin(), bytes / 4 / warp.width, ~Mask{0});
   }
   std::ranges::fill(warp.loop_hashes, kNoLoopHash);
   open_frame(machine, warp, machine.kernel_frame, warp.lanes);

@@ -68,7 +68,7 @@ class Compiler {
   uint32_t compile_from(uint32_t pc) {
     const Instruction& instruction = *instruction_;
     if (mode_ == Mode::kStepped) {
-      if (!instruction.steers()) compile_operation(instruction);
+      if (!instruction.is_control_flow()) compile_operation(instruction);
       emit({.run = exit_to_runner});
       return 1;
     }
@@ -79,7 +79,7 @@ class Compiler {
                              instruction.op != Op::kReturn &&
                              !(instruction.in.empty() && instruction.out.empty());
     if (tries_forms) emit_affine(*instruction_);
-    if (instruction.steers())
+    if (instruction.is_control_flow())
       compile_control_flow(instruction);
     else
       compile_operation(*instruction_);

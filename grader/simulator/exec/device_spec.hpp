@@ -25,7 +25,7 @@ struct DeviceSpec {
 
   // Returns how many such blocks can be resident on one multiprocessor. Registers would limit this
   // too, but PTX does not say how many a kernel needs.
-  uint64_t room_for_blocks(uint64_t threads, uint64_t shared_bytes) const {
+  uint64_t max_resident_blocks(uint64_t threads, uint64_t shared_bytes) const {
     const uint64_t taken = std::max<uint64_t>(shared_bytes + reserved_shared_bytes(), 1);
     return std::min<uint64_t>({blocks_per_multiprocessor,
                                threads_per_multiprocessor / 32 / ((threads + 31) / 32),

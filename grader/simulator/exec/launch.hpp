@@ -21,9 +21,9 @@ struct Dim3 {
 };
 
 // These limits are the same on every card.
-constexpr uint32_t kMostThreadsInABlock = 1024;
+constexpr uint32_t kMaxThreadsPerBlock = 1024;
 constexpr uint32_t kConstantBytes = 64 << 10;
-constexpr uint32_t kUsualSharedBytes = 48 << 10;  // of a block, unless its kernel asks for more
+constexpr uint32_t kDefaultSharedBytes = 48 << 10;  // of a block, unless its kernel asks for more
 constexpr Dim3 kLargestBlock{1024, 1024, 64};
 constexpr Dim3 kLargestGrid{INT32_MAX, 65535, 65535};
 
@@ -72,7 +72,7 @@ struct Launch {
 
   uint64_t shared_bytes() const { return kernel->static_shared_bytes + dynamic_shared_bytes; }
   uint64_t resident_blocks(const DeviceSpec& spec) const {
-    return spec.multiprocessors * spec.room_for_blocks(block.count(), shared_bytes());
+    return spec.multiprocessors * spec.max_resident_blocks(block.count(), shared_bytes());
   }
 };
 

@@ -44,7 +44,7 @@ struct Access {
   }
 
   // Returns how many bytes the access covers from `first` on, or zero if it leaves gaps.
-  uint32_t unbroken_bytes() const {
+  uint32_t contiguous_bytes() const {
     if (shape == kUniform) return instruction.access_bytes();
     if (warps > 1)
       return shape == kContiguous ? warps * step.width * instruction.access_bytes() : 0;

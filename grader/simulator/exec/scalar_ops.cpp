@@ -11,7 +11,7 @@ namespace {
 void compute(const Instruction& instruction, const Step& step) {
   const auto evaluate = definition_of(instruction.opcode, instruction.type).evaluate;
   const size_t count = instruction.in.size();
-  std::array<Row, kMostInputs> rows;
+  std::array<Row, kMaxInputs> rows;
   for (size_t i = 0; i < count; ++i) rows[i] = step.in(instruction.in[i]);
   const WritableRow out = step.out(instruction.out[0]);
   Inputs inputs = {};

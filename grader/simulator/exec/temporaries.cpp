@@ -22,7 +22,7 @@ Temporaries::Temporaries(const Function& function, bool is_kernel)
     const Instruction& instruction = function.code[pc];
     feeds_only_next_[pc] = instruction.out.size() == 1 && ending.contains(instruction.out[0]);
     // Other lanes may run while these wait. A branch has read its predicate by then.
-    const bool waits = instruction.steers() && instruction.op != Op::kBranch;
+    const bool waits = instruction.is_control_flow() && instruction.op != Op::kBranch;
     if (waits) {
       for (const Operand reg : std::exchange(unmarked, {})) shared_[reg] = true;
     }
@@ -30,7 +30,7 @@ Temporaries::Temporaries(const Function& function, bool is_kernel)
       live.erase(result);
       unmarked.erase(result);
     }
-    needed_[pc] = !live.empty() || !instruction.steers();
+    needed_[pc] = !live.empty() || !instruction.is_control_flow();
     ending.clear();
     for (const Operand operand : instruction.in) {
       if (!is_temporary(operand)) continue;

@@ -68,7 +68,7 @@ struct ClockReads {
   uint64_t last_reading = 0;
 };
 
-constexpr uint32_t kBarriersInABlock = 16;
+constexpr uint32_t kBarriersPerBlock = 16;
 
 // The state of one numbered barrier. The masks have a bit for each warp.
 struct NumberedBarrier {
@@ -96,7 +96,7 @@ struct Warp {
   // The threads' local memory. It is interleaved: each word is a row, with a value for each lane.
   Region stack{.space = Space::kLocal};
   // For each word of the stack, the lanes in which it is initialised. Only a checker clears a bit.
-  std::vector<Mask> stack_set;
+  std::vector<Mask> stack_initialised;
   uint64_t stack_used = 0;  // in bytes, by this block
 
   // An observer increments this to receive on_instruction for every instruction of this warp.
@@ -122,8 +122,8 @@ struct Warp {
   bool may_skip_observers(uint64_t offset, uint32_t bytes, Mask mask, bool stores) {
     if (watchers != 0) return false;
     for (uint64_t word = offset / 4; word < (offset + bytes) / 4; ++word) {
-      if (stores) stack_set[word] |= mask;
-      if ((mask & ~stack_set[word]) != 0) return false;
+      if (stores) stack_initialised[word] |= mask;
+      if ((mask & ~stack_initialised[word]) != 0) return false;
     }
     return true;
   }
@@ -148,7 +148,7 @@ struct Warp {
   Mask mask_named(const Path& path, int lane) const {
     const Instruction& instruction = path.instruction();
     return row(*path.frame, instruction.in[0])[lane] &
-           low_bits(instruction.narrow_first ? 32 : width);
+           low_bits(instruction.first_input_is_32_bit ? 32 : width);
   }
 };
 
@@ -165,7 +165,7 @@ struct Block {
   intptr_t register_stride = 0;
   std::vector<Region> shared;   // in the order of Features::shared_variables
   uint64_t shared_version = 0;  // counts changes to shared memory
-  std::array<NumberedBarrier, kBarriersInABlock> barriers = {};
+  std::array<NumberedBarrier, kBarriersPerBlock> barriers = {};
 
   // For the scheduler.
   uint32_t idle_passes = 0;  // consecutive passes in which only spinning lanes ran

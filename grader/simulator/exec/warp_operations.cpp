@@ -10,7 +10,7 @@ namespace {
 // Returns the lanes of `path` that pass `named` as their mask.
 Mask lanes_naming(const Machine& machine, const Warp& warp, const Path& path, Mask named) {
   const Instruction& instruction = path.instruction();
-  const bool narrow = instruction.narrow_first || warp.width == 32;
+  const bool narrow = instruction.first_input_is_32_bit || warp.width == 32;
   if (narrow && named > UINT32_MAX) return 0;
   return path.mask & machine.calls.unit().lanes_holding(warp.row(*path.frame, instruction.in[0]),
                                                         warp.width, named, !narrow);

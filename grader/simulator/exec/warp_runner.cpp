@@ -58,7 +58,7 @@ class PathRunner {
     while (pc != gang_.reconvergence_pc && !interrupted) {
       const Instruction& instruction = code[pc];
       if (warp_.watchers != 0) gang_.observers().on_instruction(gang_, instruction);
-      if (instruction.steers()) break;
+      if (instruction.is_control_flow()) break;
       const MicroOp* op = path_.frame->code->stepped.at(pc++);
       op->run(op, gang_.rows(), gang_);
       interrupted = may_interrupt && interrupts_after(instruction);

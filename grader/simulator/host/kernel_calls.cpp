@@ -12,7 +12,7 @@ std::optional<uint64_t> value_of(uint64_t attribute, const DeviceSpec& spec, int
   // clang-format off
   switch (attribute) {
     case cudaDevAttrWarpSize: return warp_size;
-    case cudaDevAttrMaxThreadsPerBlock: return kMostThreadsInABlock;
+    case cudaDevAttrMaxThreadsPerBlock: return kMaxThreadsPerBlock;
     case cudaDevAttrMaxBlockDimX: return kLargestBlock.x;
     case cudaDevAttrMaxBlockDimY: return kLargestBlock.y;
     case cudaDevAttrMaxBlockDimZ: return kLargestBlock.z;
@@ -22,7 +22,7 @@ std::optional<uint64_t> value_of(uint64_t attribute, const DeviceSpec& spec, int
     case cudaDevAttrMultiProcessorCount: return spec.multiprocessors;
     case cudaDevAttrMaxThreadsPerMultiProcessor: return spec.threads_per_multiprocessor;
     case cudaDevAttrMaxBlocksPerMultiprocessor: return spec.blocks_per_multiprocessor;
-    case cudaDevAttrMaxSharedMemoryPerBlock: return kUsualSharedBytes;
+    case cudaDevAttrMaxSharedMemoryPerBlock: return kDefaultSharedBytes;
     case cudaDevAttrMaxSharedMemoryPerBlockOptin: return spec.shared_bytes_per_block;
     case cudaDevAttrMaxSharedMemoryPerMultiprocessor: return spec.shared_bytes_per_multiprocessor;
     case cudaDevAttrReservedSharedMemoryPerBlock: return spec.reserved_shared_bytes();
@@ -83,7 +83,7 @@ std::optional<uint64_t> value_of(uint64_t attribute, const DeviceSpec& spec, int
 // Returns the error code for a launch that the device has refused.
 cudaError_t error_of(const DeviceSpec& spec, const LaunchRequest& launch, const Kernel& kernel) {
   const uint64_t threads = launch.block.count();
-  const bool block_fits = threads != 0 && threads <= kMostThreadsInABlock &&
+  const bool block_fits = threads != 0 && threads <= kMaxThreadsPerBlock &&
                           launch.dynamic_shared_bytes <= spec.shared_bytes_per_block;
   const bool too_large =
       launch.cooperative && block_fits &&
@@ -158,9 +158,9 @@ void Server::allow_shared() {
 void Server::describe_kernel() {
   const KernelPair& pair = kernel_argument();
   const Kernel& kernel = pair.either();
-  const uint64_t threads = kernel.max_threads != 0 ? kernel.max_threads : kMostThreadsInABlock;
+  const uint64_t threads = kernel.max_threads != 0 ? kernel.max_threads : kMaxThreadsPerBlock;
   const uint64_t spare =
-      kUsualSharedBytes - std::min<uint64_t>(kernel.static_shared_bytes, kUsualSharedBytes);
+      kDefaultSharedBytes - std::min<uint64_t>(kernel.static_shared_bytes, kDefaultSharedBytes);
   // PTX does not say how many registers a kernel needs. This reports 32, the most that does not
   // limit occupancy.
   const std::array<uint64_t, 5> facts = {kernel.static_shared_bytes, threads, 32,
@@ -173,9 +173,9 @@ void Server::occupancy() {
   const DeviceSpec& spec = device_.setup().spec;
   const uint64_t static_bytes = kernel_argument().either().static_shared_bytes;
   if (argument(1) == 0) return reply({cudaErrorInvalidValue});
-  if (argument(1) > kMostThreadsInABlock || argument(2) > spec.shared_bytes_per_block)
+  if (argument(1) > kMaxThreadsPerBlock || argument(2) > spec.shared_bytes_per_block)
     return reply({.value = 0});
-  reply({.value = spec.room_for_blocks(argument(1), static_bytes + argument(2))});
+  reply({.value = spec.max_resident_blocks(argument(1), static_bytes + argument(2))});
 }
 
 void Server::attribute() {

@@ -74,7 +74,7 @@ bool Server::serve_one() {
 }
 
 void Server::dispatch() {
-  if (request_.callback != protocol::kNoCallback && request_.verb != Verb::kHostTouch &&
+  if (request_.callback != protocol::kNoCallback && request_.verb != Verb::kHostAccess &&
       request_.verb != Verb::kSignal) {
     report_at(device_.findings(), request_.trace,
               {Kind::kInvalidLaunch, Cause::kCallInHostFunction});
@@ -95,7 +95,7 @@ void Server::dispatch() {
     case Verb::kCopy: return copy();
     case Verb::kFill: return fill();
     case Verb::kMemoryInfo: return memory_info();
-    case Verb::kHostTouch: return host_touch();
+    case Verb::kHostAccess: return host_touch();
     case Verb::kCreateStream: return create_stream();
     case Verb::kDescribeStream: return describe_stream();
     case Verb::kDestroyStream: return destroy_stream();
@@ -133,7 +133,7 @@ void Server::send(std::span<const std::byte> bytes, int descriptor) {
 void Server::reply(const Response& response) {
   const Timeline& timeline = device_.timeline();
   const bool idle = timeline.is_idle();
-  const bool shows_output = (idle || response.shows_output) && request_.verb != Verb::kHostTouch;
+  const bool shows_output = (idle || response.shows_output) && request_.verb != Verb::kHostAccess;
   const std::string printed = shows_output ? device_.take_output() : "";
   const bool busy = !idle || !timeline.unfinished_callbacks().empty();
   const protocol::Reply header{response.status, busy ? 1U : 0U, response.value,

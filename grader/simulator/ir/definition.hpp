@@ -9,12 +9,12 @@
 
 namespace warplab::sim {
 
-constexpr size_t kMostInputs = 4;
-using Inputs = std::array<uint64_t, kMostInputs>;
+constexpr size_t kMaxInputs = 4;
+using Inputs = std::array<uint64_t, kMaxInputs>;
 
 struct Definition {
   uint64_t (*evaluate)(const Inputs&) = nullptr;  // null if the opcode has no such type
-  std::array<uint8_t, kMostInputs> input_bytes = {};
+  std::array<uint8_t, kMaxInputs> input_bytes = {};
   uint8_t result_bytes = 0;
   bool result_is_signed = false;
 };

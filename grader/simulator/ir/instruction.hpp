@@ -84,11 +84,12 @@ enum class WarpOperation : uint8_t { kSync, kShuffle, kCombine };
 
 // How the result of a load, an atomic or a call is used.
 struct UseFlags {
-  bool used = true;              // by something other than the function's return
-  bool returned = false;         // it flows into the function's result
-  bool decides_loop = false;     // it flows into the exit test of a loop that reads it again
-  bool seeds_loop = false;       // it is only the first value that such a loop tries
-  bool precedes_swap = false;    // it decides whether, or with what, a compare-and-swap is tried
+  bool used = true;           // by something other than the function's return
+  bool returned = false;      // it flows into the function's result
+  bool decides_loop = false;  // it flows into the exit test of a loop that reads it again
+  bool seeds_loop = false;    // it is only the first value that such a loop tries
+  bool decides_compare_and_swap =
+      false;                     // it decides whether, or with what, a compare-and-swap is tried
   bool decides_barrier = false;  // it decides whether a block barrier is reached
 };
 
@@ -122,10 +123,10 @@ struct Instruction {
   Ordering ordering = {};
   UseFlags uses = {};
   bool in_loop = false;
-  bool wide_result = true;        // something may read the high 32 bits of a result
-  uint64_t narrow_arguments = 0;  // a call's arguments of at most 32 bits, as a mask
-  bool narrow_first = false;      // in[0], an address or a mask, has 32 bits
-  bool widens = false;            // a load into registers wider than its type
+  bool wide_result = true;             // something may read the high 32 bits of a result
+  uint64_t narrow_arguments = 0;       // a call's arguments of at most 32 bits, as a mask
+  bool first_input_is_32_bit = false;  // in[0], an address or a mask, has 32 bits
+  bool widens = false;                 // a load into registers wider than its type
   bool in_frame = false;  // a load or store at the known `frame_offset` of this call's frame
   uint32_t frame_offset = 0;
   bool copies_aggregate = false;  // one of several stores that copy a struct, padding and all
@@ -150,7 +151,7 @@ struct Instruction {
   // True for any barrier other than __syncthreads(). Its number is in[1], and the count of threads
   // that it waits for is in[2], where 0 means the whole block.
   bool is_numbered_barrier() const { return op == Op::kBarrier && in.size() == 3; }
-  bool steers() const { return op >= Op::kJump; }
+  bool is_control_flow() const { return op >= Op::kJump; }
   WarpOperation warp_operation() const {
     if (opcode == Opcode::kSyncWarp) return WarpOperation::kSync;
     const bool shuffles = opcode >= Opcode::kShuffleIndex && opcode <= Opcode::kShuffleButterfly;

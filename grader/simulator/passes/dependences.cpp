@@ -219,7 +219,8 @@ void analyse_dependences(ControlFlowGraph& graph, const FlowAnalysis& flow,
 
   trace_uses(graph, flow);
   mark_deciders(
-      graph, flow, [](const Instruction& any) { return any.swaps; }, &UseFlags::precedes_swap);
+      graph, flow, [](const Instruction& any) { return any.swaps; },
+      &UseFlags::decides_compare_and_swap);
   mark_deciders(
       graph, flow, [](const Instruction& any) { return any.op == Op::kBarrier; },
       &UseFlags::decides_barrier);

@@ -15,7 +15,7 @@ bool passes_bits_on(const Instruction& instruction) {
 bool reads_high_bits(const Instruction& instruction, size_t input) {
   if (instruction.op == Op::kCall) return instruction.is_wide_argument(input);
   if (instruction.accesses_memory() || instruction.op == Op::kWarpOperation)
-    return input == 0 ? !instruction.narrow_first : instruction.type.bytes == 8;
+    return input == 0 ? !instruction.first_input_is_32_bit : instruction.type.bytes == 8;
   if (!is_lanewise(instruction.opcode)) return instruction.type.bytes == 8;
   return !passes_bits_on(instruction) &&
          definition_of(instruction.opcode, instruction.type).input_bytes[input] == 8;

@@ -6,7 +6,8 @@ namespace {
 
 Type take_integer_type(Decoder& decoder) {
   const Type type = decoder.take_type();
-  if (type.kind == Type::kFloat) throw Unsupported("the simulator has no half precision");
+  if (type.kind == Type::kFloat)
+    throw Unsupported("the simulator lacks this instruction for this floating-point type");
   return type;
 }
 

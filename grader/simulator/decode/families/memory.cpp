@@ -117,7 +117,7 @@ void decode_addressing(Decoder& decoder, size_t operand, Instruction& access) {
   const std::optional<Symbol> base = symbol_addressed(decoder, operand);
   access.in = {base ? decoder.address_of(*base) : decoder.graph().constant(0)};
   access.offset = decoder.operand(operand).value;
-  access.narrow_first = base && base->register_bytes < 8;
+  access.first_input_is_32_bit = base && base->register_bytes < 8;
 }
 
 Operand emit_copy_in_frame(Decoder& decoder, const Symbol& parameter) {

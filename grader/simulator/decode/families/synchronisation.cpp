@@ -14,7 +14,7 @@ void emit_collective(Decoder& decoder, Opcode opcode, Type type, size_t inputs) 
   const ptx::Operand& mask = decoder.operand(first + inputs);
   Instruction instruction{
       .opcode = opcode, .in = {decoder.read(mask, kU64)}, .op = Op::kWarpOperation, .type = type};
-  instruction.narrow_first =
+  instruction.first_input_is_32_bit =
       mask.form == ptx::Operand::kName && decoder.symbol(mask).register_bytes < 8;
   for (size_t i = 0; i < inputs; ++i) instruction.in.push_back(decoder.read(first + i, type));
   if (first != 0) {

@@ -26,7 +26,7 @@ class GangAccess {
     const Instruction& instruction = *op->instruction;
     AffineForms& forms = gang.forms();
     const Affine address = forms.find(gang, static_cast<Operand>(op->in[0]),
-                                      !instruction.narrow_first, instruction.in_loop);
+                                      !instruction.first_input_is_32_bit, instruction.in_loop);
     GangAccess access(instruction, gang);
     if (!address || (kStores && gang.machine.watches_memory) || !access.find_window(address)) {
       forms.prepare_rows(gang, instruction);
@@ -50,7 +50,7 @@ class GangAccess {
         mask_(gang.mask),
         first_(static_cast<unsigned>(first_lane(mask_)) % kLanes),
         bytes_(kOneWord ? 4 : instruction.access_bytes()),
-        high_bits_(instruction.narrow_first ? 0 : UINT32_MAX) {}
+        high_bits_(instruction.first_input_is_32_bit ? 0 : UINT32_MAX) {}
 
   bool run_warps(const MicroOp* op, std::byte* rows) {
     Input<LaneGroup> addresses(op->in[0], rows, gang_);

@@ -123,8 +123,8 @@ struct Bodies {
     Input<uint32_t> values(op->in[0], rows, gang);
     for (Warp& warp : gang.warps()) {
       if (kStores)
-        warp.stack_set[word] |= mask;
-      else if ((mask & ~warp.stack_set[word]) != 0)
+        warp.stack_initialised[word] |= mask;
+      else if ((mask & ~warp.stack_initialised[word]) != 0)
         return gang.exit_at(*op->instruction);
       uint32_t* memory = warp.stack.bytes.as<uint32_t>() + start;
       uint32_t* to = kStores ? memory : const_cast<uint32_t*>(values.get());

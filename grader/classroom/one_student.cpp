@@ -1,4 +1,4 @@
-#include "classroom/handed_in.hpp"
+#include "classroom/one_student.hpp"
 
 #include <fmt/core.h>
 
@@ -11,8 +11,9 @@
 
 namespace warplab::classroom {
 
-std::vector<LabReport> grade_handed_in(Grader& grader, const std::vector<Lab>& labs,
-                                       const fs::path& folder, Arrangement arrangement) {
+std::vector<LabReport> grade_one_student(Grader& grader, const std::vector<Lab>& labs,
+                                         const fs::path& folder,
+                                         SubmissionLayout submission_layout) {
   if (!fs::is_directory(folder)) throw Fault("there is no submission at " + folder.string());
   std::map<std::string, std::string> files;
   IntakeRequest request{
@@ -20,7 +21,7 @@ std::vector<LabReport> grade_handed_in(Grader& grader, const std::vector<Lab>& l
       .labs = labs,
       .keep = [&](const std::string& hash, const std::string& bytes) { files[hash] = bytes; }};
   for (const Lab& lab : labs) request.all_labs.insert(lab.id);
-  const Submission submission = collect_one_submission(request, arrangement);
+  const Submission submission = collect_one_submission(request, submission_layout);
 
   std::vector<LabReport> reports;
   for (const Lab& lab : labs) {
@@ -31,7 +32,7 @@ std::vector<LabReport> grade_handed_in(Grader& grader, const std::vector<Lab>& l
                       labs.size() == 1 ? "one kernel.cu" : "a zip of your labs folder", lab.id);
       reports.push_back(
           refusal(lab, kernel_path(lab.id),
-                  answer.reason + (arrangement == Arrangement::kUpload ? advice : "")));
+                  answer.reason + (submission_layout == SubmissionLayout::kUpload ? advice : "")));
       continue;
     }
     LabReport& report =

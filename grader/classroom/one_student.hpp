@@ -8,7 +8,8 @@ namespace warplab::classroom {
 
 // Grades one lab at a time, since a platform's machine may show many cores but have little memory.
 // Each report's `file` is relative to `folder`. Throws Fault if the machine is broken.
-std::vector<LabReport> grade_handed_in(Grader& grader, const std::vector<Lab>& labs,
-                                       const fs::path& folder, Arrangement arrangement);
+std::vector<LabReport> grade_one_student(Grader& grader, const std::vector<Lab>& labs,
+                                         const fs::path& folder,
+                                         SubmissionLayout submission_layout);
 
 }  // namespace warplab::classroom
