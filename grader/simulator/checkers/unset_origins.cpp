@@ -3,6 +3,7 @@
 #include <warplab/random.hpp>
 
 #include "simulator/checkers/access_classes.hpp"
+#include "simulator/exec/machine.hpp"
 
 namespace warplab::sim {
 namespace {
