@@ -152,7 +152,7 @@ class CaseBuffers {
   CaseBuffers(const Request& request, int file, int blocks)
       : case_(request), host_(map_file(file, request.file_bytes)), blocks_(blocks) {
     for (int i = 0; i < kMaxBuffers; ++i) {
-      const BufferPlace& place = case_.buffers[i];
+      const BufferLayout& place = case_.buffers[i];
       device_[i].emplace(words_in(place) * sizeof(unsigned));
       originals_[i].emplace(place.role == Role::kInOut ? place.bytes : 0);
     }
@@ -175,7 +175,7 @@ class CaseBuffers {
 
   void upload() {
     for (int i = 0; i < kMaxBuffers; ++i) {
-      const BufferPlace& place = case_.buffers[i];
+      const BufferLayout& place = case_.buffers[i];
       if (place.bytes == 0 || (place.role != Role::kInput && place.role != Role::kInOut)) continue;
       void* to = (place.role == Role::kInput ? device_ : originals_)[i]->get();
       check(gpuMemcpy(to, host_ + place.offset, place.bytes, gpuMemcpyHostToDevice));
@@ -184,7 +184,7 @@ class CaseBuffers {
 
   void download() {
     for (int i = 0; i < kMaxBuffers; ++i) {
-      const BufferPlace& place = case_.buffers[i];
+      const BufferLayout& place = case_.buffers[i];
       if (place.bytes == 0 || place.role == Role::kScratch) continue;
       check(gpuMemcpy(host_ + place.offset, device_[i]->get(), place.bytes, gpuMemcpyDeviceToHost));
     }
@@ -194,7 +194,7 @@ class CaseBuffers {
   // scratch.
   void reset() {
     for (int i = 0; i < kMaxBuffers; ++i) {
-      const BufferPlace& place = case_.buffers[i];
+      const BufferLayout& place = case_.buffers[i];
       if (place.bytes == 0 || place.role == Role::kInput) continue;
       if (place.role == Role::kInOut) {
         check(gpuMemcpy(device_[i]->get(), originals_[i]->get(), place.bytes,
@@ -207,7 +207,7 @@ class CaseBuffers {
   }
 
  private:
-  static size_t words_in(const BufferPlace& place) {
+  static size_t words_in(const BufferLayout& place) {
     return (place.bytes + sizeof(unsigned) - 1) / sizeof(unsigned);
   }
 
