@@ -47,7 +47,8 @@ uint64_t wait_for_next(std::unique_lock<std::recursive_mutex>& lock) {
     const auto& [number, oldest] = *queue().unfinished.begin();
     if (!queue().changed.wait_until(lock, oldest.queued_at + queue().delay,
                                     [] { return !queue().due.empty(); })) {
-      // The program seems to wait for signals, and may do so thousands of times.
+      // The host seems to wait for a callback's signal. It may do so thousands of times, so each
+      // delay is half the last.
       queue().delay /= 2;
       return number;
     }

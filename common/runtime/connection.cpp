@@ -102,7 +102,7 @@ cudaError_t RemoteCall::status() const {
 }
 
 __attribute__((noinline)) protocol::Trace capture_trace(bool in_signal_handler) {
-  // The frames before it are this function, the handler, and the kernel's signal trampoline.
+  // Frames 0 to 2 are this function, the handler, and the operating system's signal trampoline.
   constexpr int kInterruptedFrame = 3;
   std::array<void*, 32> frames = {};
   const int count = backtrace(frames.data(), frames.size());

@@ -41,7 +41,7 @@ enum class Verb : uint32_t {
                        // will confirm that the data has arrived; the host's bytes then follow
   kFill,               // to, byte, bytes, stream or kNoStream
   kMemoryInfo,         // whether the free bytes are wanted, or the total -> bytes
-  kHostAccess,          // address, whether it writes
+  kHostAccess,         // address, whether it writes
 
   kCreateStream,       // whether it is non-blocking, priority, whether it is per-thread -> handle
   kDescribeStream,     // stream, whether its priority is wanted, or its flags -> value

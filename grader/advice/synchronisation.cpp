@@ -81,7 +81,7 @@ std::vector<Entry> deadlock_entries() {
        "endless-wait",
        kWaits,
        {kBehind, kNobodyElse,
-        "{other_order}If a thread holds two locks at once, every thread must take them in the same "
+        "{reordered}If a thread holds two locks at once, every thread must take them in the same "
         "order."},
        sections::kBlocks},
       {Cause::kWaitForUnstartedBlock,
@@ -91,7 +91,7 @@ std::vector<Entry> deadlock_entries() {
         "The {resident} blocks that fit on the card are all stuck likewise, and the other "
         "{not_started} cannot start until one of them ends: a running block is never set aside for "
         "a waiting one.",
-        {"{other_order}Cards tend to start blocks in rising order, but do not promise to. Let each "
+        {"{reordered}Cards tend to start blocks in rising order, but do not promise to. Let each "
          "block take its place in the work from an atomic counter.",
          Technique::kAtomics},
         {"To wait for all blocks, end the kernel and launch another.", Technique::kMoreLaunches}},

@@ -16,8 +16,8 @@ namespace warplab {
 ExitStatus bench_regrade(const std::vector<std::string>& labs) {
   const Kit kit = find_kit();
   const ScratchFolder work;
-  // A new comment is an edit, so nothing of the answer comes from the cache.
   uint64_t peak_bytes = 0;
+  // A new comment is an edit, so nothing of the answer comes from the cache.
   const auto edit_and_grade = [&](const Lab& lab, const char* depth) {
     make_folders(work.path() / "labs" / lab.id);
     write_file(work.path() / "labs" / lab.id / "kernel.cu",

@@ -39,7 +39,7 @@ class SourceNames {
   static SourceNames for_lab();
   bool are_for_lab() const { return only_kernel_; }
 
-  // Paths that hold `staged` stand for `given`, followed by whatever follows `staged`.
+  // After add_alias("warplab-folder-0/", "src/"), "./warplab-folder-0/a.h" is named "src/a.h".
   void add_alias(const std::string& staged, const std::string& given);
   void add_foreign_folder(const fs::path& folder);
 

@@ -6,6 +6,7 @@
 #include <sstream>
 
 #include "run/full_size.hpp"
+#include "score/answer_file.hpp"
 #include "system/fault.hpp"
 #include "system/text.hpp"
 
@@ -13,7 +14,7 @@ namespace warplab {
 namespace {
 
 TimedAnswer answer_in(const Kit& kit, const fs::path& file, TimedAnswer::Role role) {
-  return {file.lexically_relative(kit.root).string(), to_plain_utf8(read_file(file)), role};
+  return {file.lexically_relative(kit.root).string(), read_answer(file), role};
 }
 
 TimedAnswer with_constants(TimedAnswer answer, const std::string& constants) {
@@ -54,7 +55,7 @@ std::vector<Product> build_all(const std::vector<TimedAnswer>& answers, Build bu
 void add_answers(std::vector<TimedAnswer>& answers, const Kit& kit, const fs::path& folder,
                  TimedAnswer::Role role) {
   constexpr std::string_view kAlso = "// also: ";
-  for (const fs::path& file : files_with_extension(folder, ".cu")) {
+  for (const fs::path& file : answer_files_in(folder)) {
     const TimedAnswer answer = answer_in(kit, file, role);
     answers.push_back(answer);
     for (const std::string_view line : split_lines(answer.source)) {

@@ -45,7 +45,7 @@ struct ClassOutcome {
   std::vector<std::string> written;
   size_t files = 0;    // distinct files
   size_t graded = 0;   // of those, in this run
-  size_t waiting = 0;  // files left ungraded, since another version graded their lab
+  size_t waiting = 0;  // files that wait for --regrade, since another grader version marked the lab
   std::string fault;   // why the grading stopped early, if it did
 };
 

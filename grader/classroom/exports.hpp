@@ -5,8 +5,8 @@
 
 namespace warplab::classroom {
 
-std::string gradebook_csv(const Gradebook& book);  // one row a student
-std::string details_csv(const Gradebook& book);    // one row a student and lab
+std::string gradebook_csv(const Gradebook& book);  // one row for each student
+std::string details_csv(const Gradebook& book);    // one row for each student and lab
 
 // These leave out the students whom the platform could not identify, and return "" if none is left.
 std::string canvas_csv(const Gradebook& book);

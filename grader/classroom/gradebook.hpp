@@ -38,7 +38,8 @@ struct Gradebook {
   std::optional<double> total(const Row& row, bool selected_labs_only = false) const;
   double max_total(bool selected_labs_only = false) const;
 
-  const GradingEnvironment& environment() const;  // of the first lab that this run selects
+  // Returns the environment of the first gradable lab, or else of the first selected one.
+  const GradingEnvironment& environment() const;
   void add_notice(const std::string& title, const std::vector<std::string>& lines);
 };
 

@@ -31,7 +31,8 @@ struct Layout {
     group = find({"team", "teamname", "group", "groupname", "groups"});
     maximum_grade = find({"maximumgrade"});
     graded_at = find({"lastmodifiedgrade"});
-    // A typed "Student, ID, Section" has the institution's numbers, and no assignment's "(123)".
+    // "ID" is Canvas's number only in Canvas's own export, which has a title such as "Lab (123)" or
+    // "SIS Login ID". In a roster that a person typed, it is the institution's number.
     const bool has_assignment = std::any_of(header.begin(), header.end(), [](const auto& title) {
       return title.size() > 2 && title.ends_with(')') &&
              is_number(title.substr(title.size() - 2, 1));

@@ -36,7 +36,7 @@ struct Result {
   Mark mark;
   std::string feedback;
   std::map<int, std::string> lines = {};  // the message of each line that an error names
-  LabReport outline = {};                 // the report without its findings or output
+  LabReport outline = {};                 // the report; its findings and output are not stored
   double target = 0;                      // the lab's target when this was scored
 };
 
@@ -50,10 +50,10 @@ struct ClassState {
 struct Published {
   struct Student {
     std::string label;
-    std::map<std::string, double> scores;  // by lab
+    std::map<std::string, double> scores;  // by column: "LAB" or "LAB written"
   };
 
-  std::map<std::string, Student> students;   // by Submitter::key(), where there is one
+  std::map<std::string, Student> students;   // by Submitter::key(), or else "student:NAME"
   std::map<std::string, std::string> files;  // the fingerprint of each, by its path
   bool had_term = false;
 };

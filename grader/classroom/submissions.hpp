@@ -29,7 +29,7 @@ struct Submission {
   std::vector<Candidate> written = {};      // answers to the handouts' questions
   std::vector<Candidate> near_misses = {};  // the first few
   std::string problem = {};                 // a mistake of the student's that rules out every file
-  std::string fault = {};                   // a failure of the machine that does the same
+  std::string fault = {};                   // a failure of the machine that rules out every file
   bool marked_late = false;
 };
 

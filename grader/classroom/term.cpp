@@ -11,7 +11,7 @@
 namespace warplab::classroom {
 namespace {
 
-// Gives a Fault of `read` the setting's place in the file.
+// Calls `read`. If that throws a Fault, this adds the setting's file and line to the message.
 template <typename Read>
 auto at_line_of(const Setting& setting, std::string_view demand, Read read) {
   try {

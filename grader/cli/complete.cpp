@@ -11,19 +11,19 @@
 namespace warplab {
 namespace {
 
-using Words = std::vector<std::string>;
+using Strings = std::vector<std::string>;
 
 // Returns "-o" and "--out", or nothing for a positional argument.
-Words names_of(const CLI::Option& option) {
-  Words names;
+Strings names_of(const CLI::Option& option) {
+  Strings names;
   for (const std::string& name : option.get_snames()) names.push_back("-" + name);
   for (const std::string& name : option.get_lnames()) names.push_back("--" + name);
   return names;
 }
 
-Words values_of(const CLI::Option& option) {
+Strings values_of(const CLI::Option& option) {
   const std::string type = option.get_type_name();
-  Words values;
+  Strings values;
   if (type == kLabType) {
     for (const Lab& lab : all_labs(find_kit().root)) values.push_back(lab.id);
   } else if (const size_t brace = type.find('{'); brace != std::string::npos) {
@@ -34,25 +34,25 @@ Words values_of(const CLI::Option& option) {
   return values;
 }
 
-Words completions_within(const CLI::App& command, const std::string& previous,
-                         const std::string& prefix) {
-  Words completions;
+Strings completions_within(const CLI::App& command, const std::string& previous,
+                           const std::string& prefix) {
+  Strings completions;
   for (const CLI::Option* option : command.get_options()) {
     if (option->get_group().empty() || option == command.get_help_ptr()) continue;
-    const Words names = names_of(*option);
+    const Strings names = names_of(*option);
     const bool takes_value = option->get_expected_min() > 0;
     if (takes_value && std::ranges::count(names, previous) > 0) return values_of(*option);
 
-    const Words more = prefix.starts_with('-') ? names
-                       : names.empty()         ? values_of(*option)
-                                               : Words();
+    const Strings more = prefix.starts_with('-') ? names
+                         : names.empty()         ? values_of(*option)
+                                                 : Strings();
     completions.insert(completions.end(), more.begin(), more.end());
   }
   return completions;
 }
 
-Words completions_for(const CLI::App& app, const Words& words) {
-  Words completions;
+Strings completions_for(const CLI::App& app, const Strings& words) {
+  Strings completions;
   // With an empty filter, CLI11 lists every command, and not only the one that was parsed.
   for (const CLI::App* command : app.get_subcommands({})) {
     if (words.size() == 1 && !command->get_group().empty())

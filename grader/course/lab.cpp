@@ -123,8 +123,8 @@ Hint read_hint(const Setting& setting) {
 
 std::string_view name_of(Counter counter) { return kCounterNames.at(static_cast<size_t>(counter)); }
 
-// The counters from kLaunches on are taken at full size. kBytesToHost can do with the checked
-// cases.
+// The counters from kLaunches on are taken at full size. kBytesToHost is also counted in the
+// checked cases, so a rule on it needs no timed case.
 bool Lab::needs_timed_case() const {
   return has_speed() || std::ranges::any_of(rules, [](const Rule& rule) {
            return rule.counter >= Counter::kLaunches && rule.counter != Counter::kBytesToHost;

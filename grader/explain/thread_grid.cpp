@@ -38,7 +38,8 @@ double ThreadGrid::x_of(uint32_t thread) const {
 
 double ThreadGrid::radius() const {
   if (shows_values()) return pitch / 2 - 3;
-  return pitch < 8 ? 3 : pitch / 2 - 2;  // under 8, only threads far apart get shapes
+  // At a pitch below 8, shapes are drawn only for threads that lie far apart, so they may be wider.
+  return pitch < 8 ? 3 : pitch / 2 - 2;
 }
 
 std::vector<ThreadSpan> ThreadGrid::warps() const {

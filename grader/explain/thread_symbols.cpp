@@ -14,7 +14,7 @@ using sim::TracedStep;
 
 constexpr double kRoomForAShape = 8;
 
-// A thread that does several things in a row is drawn as the last of them in this order.
+// A thread that has several roles in one row is drawn in the role that is listed last here.
 enum Role : uint8_t { kComputes, kReads, kExchanges, kWrites, kFaults, kRoleCount };
 
 // How a role is drawn: as a shape for each thread, or as a run of dashes where threads are crowded.
@@ -44,7 +44,7 @@ struct RowRoles {
   std::array<Threads, kRoleCount> threads;
   Threads read_global;
   Threads write_global;
-  std::map<uint32_t, std::string> values;  // by thread; empty if no one value stands for it
+  std::map<uint32_t, std::string> values;  // by thread; empty if it repeats a role
 };
 
 RowRoles roles_in(const sim::Trace& trace, const Row& row, const ThreadGrid& grid) {

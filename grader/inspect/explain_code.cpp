@@ -104,8 +104,10 @@ KnownFaults grade_quickly(const Kit& kit, Builder& builder, const AnswerFile& an
   KnownFaults known;
   GradeOptions options = grade_options(kit, {.quick = true});
   options.cases.seed = kPictureSeed;
-  options.on_failure = [&](const Case& test) {
-    if (!known.failing_case) known.failing_case = test;
+  options.on_failure = [&](const Case& test, sim::Schedule schedule) {
+    if (known.failing_case) return;
+    known.failing_case = test;
+    known.schedule = schedule;
   };
   known.findings = Grader(builder, options).grade_file(answer.lab, answer.file).findings;
   if (known.findings.empty()) known.failing_case.reset();

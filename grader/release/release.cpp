@@ -61,7 +61,8 @@ void check_outputs(const ReleaseRequest& request) {
     const fs::path place = (fs::weakly_canonical(fs::absolute(name)) / "").parent_path();
     for (const fs::path& other : places) {
       if (is_inside(place, other) || is_inside(other, place))
-        throw Fault(fmt::format("{} and {} must lie apart", other.string(), place.string()));
+        throw Fault(
+            fmt::format("{} and {} must not be inside each other", other.string(), place.string()));
     }
     places.push_back(place);
   }

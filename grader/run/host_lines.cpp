@@ -59,7 +59,7 @@ Frame look_up(const SimulatorBuild& build, const sim::HostCall& call) {
       std::from_chars(&frame[colon + 1], frame.data() + frame.size(), line);
     if (line <= 0) continue;
     const std::string path = frame.substr(0, colon);
-    // `path` leads through the stage of the first build, which a cached one has outlived.
+    // `path` lies in the build's temporary folder, which is gone, so the source is read by `name`.
     if (const std::optional<std::string> name = build.name_source(path))
       return {SourceLine{*name, line}, build.program_folder ? allocated_variable(*name, line) : ""};
   }

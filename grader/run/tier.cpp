@@ -10,7 +10,8 @@ SessionSetup setup_for(Tier tier, int warp_size, const TierOptions& options) {
   SessionSetup setup{.warp_size = warp_size, .device = {.limits = kLargeLimits}};
   if (tier == Tier::kChecked) {
     setup.device = {.counts_usage = true, .limits = kCheckedLimits};
-    // On a whole card, all the blocks of a small case are resident, whichever starts first.
+    // On a whole card, all the blocks of a small case would be resident at once, which would hide a
+    // block that waits for one that has not started.
     setup.has_one_multiprocessor = options.is_strict_between_blocks;
   } else {
     setup.device.checks = tier == Tier::kSweep ? sim::Checks::kNone : sim::Checks::kSample;
@@ -34,6 +35,7 @@ class CaseRunner {
       : problem_(problem), build_(build), setup_(std::move(setup)), options_(options) {
     setup_.device.on_progress = [this](const sim::Progress&) { stop_if_asked(); };
     run_.counts.warp_size = setup_.warp_size;
+    run_.schedule = setup_.device.schedule;
   }
 
   TierRun run_all(const std::vector<Case>& cases) {
@@ -43,10 +45,9 @@ class CaseRunner {
 
   const std::vector<CaseRecord>& records() const { return records_; }
 
-  // Other schedules run a lane at a time, and would take minutes to give up on an endless loop.
   CaseRunner& with_budgets_from(const std::vector<CaseRecord>& in_lockstep) {
     for (const CaseRecord& record : in_lockstep)
-      budgets_[record.test.ordinal] = 4 * record.instructions + 100'000;
+      budgets_[record.test.ordinal] = instructions_for_other_order(record.instructions);
     return *this;
   }
 
@@ -202,7 +203,8 @@ std::vector<Case> choose_for_other_orders(std::vector<CaseRecord> cases) {
   return chosen;
 }
 
-// Returns whether a fault is left once the budget's end, which proves nothing, is taken out.
+// Drops timeouts, since a right answer may need more than the budget taken from its lockstep run.
+// Returns whether a wrong result or an error remains.
 bool drop_timeouts(TierRun& run) {
   std::erase_if(run.findings, [](const Finding& any) { return any.kind == Kind::kTimeout; });
   return run.wrong || has_errors(run.findings);
@@ -249,25 +251,35 @@ class CheckedTier {
 
   // Who wins a lock or a ticket is the schedule's choice, and a fault may lie on only one path.
   void try_other_orders(TierRun& run, const std::vector<Case>& cases) const {
-    constexpr uint64_t kSeed = 1;  // so that the verdict is the same for every seed of the inputs
     for (const sim::Schedule schedule : {sim::Schedule::kReverse, sim::Schedule::kRandom}) {
-      TierRun other =
-          runner(schedule, kSeed).with_budgets_from(records_).run_until_failure(cases, UINT64_MAX);
-      // Much published code, CUB's scan for one, counts on blocks starting in rising order.
-      std::erase_if(other.findings, [&](const Finding& any) {
-        return any.cause == Cause::kWaitForUnstartedBlock && !options_.is_strict_between_blocks;
-      });
-      if (!drop_timeouts(other)) continue;
-
-      for (Finding& finding : other.findings) sim::note_order(finding, schedule, kSeed);
-      if (other.wrong) sim::note_order(other.wrong->finding, schedule, kSeed);
-      run.passed -= other.cases - other.passed;
-      run.failed = other.failed;
-      run.faulty = other.faulty;
-      run.wrong = other.wrong;
-      run.findings = other.findings;
+      std::optional<TierRun> other = find_fault(schedule, cases);
+      if (!other) continue;
+      for (Finding& finding : other->findings) sim::note_order(finding, schedule, kOtherOrderSeed);
+      if (other->wrong) sim::note_order(other->wrong->finding, schedule, kOtherOrderSeed);
+      run.passed -= other->cases - other->passed;
+      run.failed = other->failed;
+      run.faulty = other->faulty;
+      run.schedule = schedule;
+      run.wrong = other->wrong;
+      run.findings = other->findings;
       return;
     }
+  }
+
+  // After a failure that proves nothing, the remaining cases run in a fresh process.
+  std::optional<TierRun> find_fault(sim::Schedule schedule, std::vector<Case> cases) const {
+    while (!cases.empty()) {
+      TierRun run = runner(schedule, kOtherOrderSeed)
+                        .with_budgets_from(records_)
+                        .run_until_failure(cases, UINT64_MAX);
+      // Much published code, CUB's scan for one, counts on blocks starting in rising order.
+      std::erase_if(run.findings, [&](const Finding& any) {
+        return any.cause == Cause::kWaitForUnstartedBlock && !options_.is_strict_between_blocks;
+      });
+      if (drop_timeouts(run)) return run;
+      cases.erase(cases.begin(), cases.begin() + run.cases);
+    }
+    return std::nullopt;
   }
 
   const Problem& problem_;

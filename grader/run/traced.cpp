@@ -46,16 +46,19 @@ Case case_of_size(const Problem& problem, int size, int warp_size) {
   return test;
 }
 
-void run_case(TracedRun& run, const SimulatorBuild& build, const Problem& problem,
-              const Case& test) {
+// Returns the number of instructions that the case took.
+uint64_t run_case(TracedRun& run, const SimulatorBuild& build, const Problem& problem,
+                  const Case& test, SessionSetup setup = {}, std::optional<uint64_t> budget = {}) {
   run.circumstances = describe(test);
   run.trace = {run.trace.wanted_launch, run.trace.wanted_block};
   CaseData data(problem);
   data.prepare(test, kPictureSeed);
-  LabSession session(build, {.warp_size = test.warp_size,
-                             .device = {.limits = kCheckedLimits, .trace = &run.trace}});
+  setup.warp_size = test.warp_size;
+  setup.device.limits = kCheckedLimits;
+  setup.device.trace = &run.trace;
+  LabSession session(build, setup);
   const std::optional<WrongResult> wrong =
-      session.call_and_judge(data, instructions_for(problem, test, kGridThreads));
+      session.call_and_judge(data, budget.value_or(instructions_for(problem, test, kGridThreads)));
   run.findings = session.finish().findings;
   if (wrong) run.findings.push_back(wrong->finding);
 
@@ -65,13 +68,27 @@ void run_case(TracedRun& run, const SimulatorBuild& build, const Problem& proble
       if (!traced.shared && traced.name == buffer.name) traced.element_bytes = buffer.element_bytes;
     }
   }
+  return session.device().instructions_so_far();
 }
 
-// Each case has its own words for a wrong result.
+// Whether the run shows a known fault. Any two wrong results match, as their messages vary by case.
 bool shows(const TracedRun& run, const Finding& known) {
   return std::ranges::any_of(run.findings, [&](const Finding& own) {
     return own.kind == Kind::kWrongResult ? known.kind == own.kind : same_fault(own, known);
   });
+}
+
+// A fault that only another schedule shows is run as the grade ran it.
+void run_failing_case(TracedRun& run, const SimulatorBuild& build, const Problem& problem,
+                      const Lab& lab, const Case& test, sim::Schedule schedule) {
+  const uint64_t in_lockstep = run_case(run, build, problem, test);
+  if (schedule == sim::Schedule::kLockstep) return;
+  run_case(run, build, problem, test,
+           {.has_one_multiprocessor = lab.is_strict_between_blocks,
+            .device = {.schedule = schedule, .seed = kOtherOrderSeed}},
+           instructions_for_other_order(in_lockstep));
+  std::erase_if(run.findings, [](const Finding& any) { return any.kind == Kind::kTimeout; });
+  for (Finding& finding : run.findings) sim::note_order(finding, schedule, kOtherOrderSeed);
 }
 
 // Adds the grade's findings that this run lacks: broken rules, and faults that only another case or
@@ -141,7 +158,7 @@ TracedRun trace_lab(Builder& builder, const Lab& lab, const std::string& kernel,
              size ? case_of_size(problem, *size, options.warp_size)
                   : usual_case(problem, build, options.warp_size));
     if (known.failing_case && !shows(run, known.findings.front()))
-      run_case(run, build, problem, *known.failing_case);
+      run_failing_case(run, build, problem, lab, *known.failing_case, known.schedule);
   } catch (const LoadFailure& failure) {
     run.findings = {failure.finding};
     return run;

@@ -44,6 +44,7 @@ struct TraceOptions {
 struct KnownFaults {
   std::vector<Finding> findings = {};
   std::optional<Case> failing_case = {};
+  sim::Schedule schedule = sim::Schedule::kLockstep;  // under which that case failed
 };
 
 // Without a `size`, it takes the smallest of the lab's own at which the code launches a few blocks.

@@ -147,7 +147,7 @@ void forbid_network(Rules& rules) {
   for (const uint32_t family : {AF_INET, AF_INET6, AF_PACKET, AF_VSOCK}) {
     rules.refuse_if("socket", is(0, family));
   }
-  rules.refuse({"io_uring_setup"}, ENOSYS);  // it opens sockets without a system call
+  rules.refuse({"io_uring_setup"}, ENOSYS);  // it can open sockets without calling socket()
 }
 
 }  // namespace

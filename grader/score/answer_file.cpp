@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "system/fault.hpp"
 #include "system/text.hpp"
 
@@ -56,6 +58,13 @@ std::string read_answer(const fs::path& file) {
     source.replace(start, hunk.before.size(), hunk.after);
   }
   return source.substr(1);
+}
+
+std::vector<fs::path> answer_files_in(const fs::path& folder) {
+  std::vector<fs::path> files = files_with_extension(folder, ".cu");
+  for (const fs::path& diff : files_with_extension(folder, ".diff")) files.push_back(diff);
+  std::ranges::sort(files);
+  return files;
 }
 
 }  // namespace warplab

@@ -11,4 +11,7 @@ namespace warplab {
 // folder above its own. Throws Fault.
 std::string read_answer(const fs::path& file);
 
+// Returns the .cu and .diff files of a folder, sorted by name. A missing folder has none.
+std::vector<fs::path> answer_files_in(const fs::path& folder);
+
 }  // namespace warplab

@@ -91,7 +91,7 @@ class Attempt {
     for (const auto failure : {&TierRun::faulty, &TierRun::failed}) {
       for (const TierRun& run : runs) {
         if (const std::optional<Case>& test = run.*failure; test && options_.on_failure)
-          options_.on_failure(*test);
+          options_.on_failure(*test, run.schedule);
       }
     }
     if (const std::optional<Finding> wrong = smallest_failure(runs)) {

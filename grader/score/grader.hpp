@@ -23,8 +23,8 @@ struct GradeOptions {
   bool cites_only_own_handout = false;  // for when the student may not have the kit's other labs
   std::stop_token stop = {};            // on request, grading throws Cancelled
   std::function<void(const Lab&, const Case&)> on_case = {};  // one call at a time for each answer
-  std::function<void(const Case&)> on_failure =
-      {};  // told of failing cases, those with an error first
+  // Called with each tier's failing cases, first those in which the simulator found an error.
+  std::function<void(const Case&, sim::Schedule)> on_failure = {};
 };
 
 // Safe to use from several threads. It throws Fault, but never for anything that an answer does.

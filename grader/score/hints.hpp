@@ -6,7 +6,8 @@
 
 namespace warplab {
 
-// Null at full marks, for code that does not build, and where the lab has no hint that fits.
+// Returns null at full marks, or if the lab has no hint that fits. Only a hint on "build" fits code
+// that does not build.
 const Hint* choose_hint(const Lab& lab, const LabReport& report);
 
 }  // namespace warplab

@@ -88,7 +88,7 @@ class Mutator {
     return {tokens_[first].begin(), tokens_[last].end()};
   }
 
-  // A function that ends without its result could do anything.
+  // Keeps a `return` with a value, since a function that lacks one has undefined behaviour.
   void drop_statement(size_t first) {
     const size_t last = find_end(first, ";{}");
     if (last == tokens_.size() || last == first || tokens_[last] != ";") return;

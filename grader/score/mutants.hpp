@@ -9,7 +9,7 @@ namespace warplab {
 
 struct Mutant {
   int line;
-  std::string change;  // "`<` becomes `<=`"
+  std::string change;  // "`<` in column 9 becomes `<=`"
   std::string source;
 };
 

@@ -5,7 +5,7 @@
 namespace warplab {
 namespace {
 
-// No answer is asked to come closer than this to the card's own copy.
+// The target never asks for a time below this multiple of the time to copy the lab's bytes.
 constexpr double kFloorMargin = 1.15;
 
 }  // namespace

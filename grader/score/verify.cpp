@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "score/answer_file.hpp"
 #include "system/text.hpp"
 
 namespace warplab {
@@ -11,10 +12,7 @@ namespace {
 
 void add_folder(std::vector<ShippedAnswer>& shipped_files, const Lab& lab, const fs::path& folder,
                 ShippedAnswer::Role role) {
-  for (const char* extension : {".cu", ".diff"}) {
-    for (const fs::path& file : files_with_extension(folder, extension))
-      shipped_files.push_back({&lab, file, role});
-  }
+  for (const fs::path& file : answer_files_in(folder)) shipped_files.push_back({&lab, file, role});
 }
 
 template <typename Predicate>

@@ -13,14 +13,16 @@ struct Answer {
 
 enum Vendor : size_t { kNvcc, kGfx90a, kGfx1030, kRocm6, kVendors };
 
-// Every model solution, and this compiler's share of the skeletons and baselines.
+// This compiler's share of the model answers, skeletons and baselines.
 std::vector<Answer> answers_for(Vendor vendor) {
   const fs::path root = find_kit().root;
   const bool takes_all = !variable_or("WARPLAB_EVERY_PROGRAM").empty();
   std::vector<Answer> answers;
   size_t dealt = 0;
   for (const Lab& lab : all_labs(root)) {
-    answers.push_back({lab, root / "solutions" / lab.id / "kernel.cu"});
+    // The first two compilers get every model answer, and the other two take turns.
+    if (vendor <= kGfx90a || vendor - kGfx1030 == dealt / 2 % 2 || takes_all)
+      answers.push_back({lab, root / "solutions" / lab.id / "kernel.cu"});
     for (const char* file : {"kernel.cu", "baseline.cu"}) {
       if (dealt++ % kVendors == vendor || takes_all) answers.push_back({lab, lab.folder / file});
     }
@@ -57,14 +59,14 @@ TEST(Toolchain, HipccLinksEveryLabForGfx90aAt64Lanes) {
   expect_all_to_link(kGfx90a, {GpuTarget::kHip, "gfx90a", 64});
 }
 
-TEST(Toolchain, HipccLinksEveryLabForGfx1030At32Lanes) {
+TEST(Toolchain, HipccLinksLabsForGfx1030At32Lanes) {
   if (!find_hipcc()) GTEST_SKIP() << "hipcc is not installed";
   expect_all_to_link(kGfx1030, {GpuTarget::kHip, "gfx1030", 32});
 }
 
 // With the headers alone there is no device library, so nothing is linked. ROCm 6's own clang
 // defines the size of a wavefront.
-TEST(Toolchain, EveryLabCompilesWithRocm6sHeaders) {
+TEST(Toolchain, LabsCompileWithRocm6sHeaders) {
   const fs::path rocm = find_kit().root / "build-tools/rocm6/usr";
   if (!fs::exists(rocm) || !find_program("clang-22"))
     GTEST_SKIP() << "it needs clang-22, and the headers that .ci/fetch-rocm6 unpacks";

@@ -82,7 +82,8 @@ TEST_F(Instructor, IsRefusedFoldersThatAreNotItsOwn) {
   EXPECT_THAT(refusal({"release", "labs/new"}), HasSubstr("the kit itself"));
   EXPECT_THAT(refusal({"release", out / "thesis.tex"}), HasSubstr("not a folder"));
   EXPECT_THAT(refusal({"release", "--gradescope", out / "thesis.tex"}), HasSubstr(".zip"));
-  EXPECT_THAT(refusal({"release", "../a/", "--classroom50", "../a/b"}), HasSubstr("lie apart"));
+  EXPECT_THAT(refusal({"release", "../a/", "--classroom50", "../a/b"}),
+              HasSubstr("inside each other"));
   EXPECT_THAT(refusal({"release"}), HasSubstr("name a folder"));
 
   // A student's clone may hold anything.

@@ -77,7 +77,9 @@ std::string check(Builder& builder, const fs::path& file,
 // Running every program with every compiler would take too long. So the default compiler gets them
 // all, and each program also goes to one of the others.
 std::vector<fs::path> share_of(std::string_view compiler, const std::vector<fs::path>& files) {
-  constexpr std::array<std::string_view, 3> kOthers = {"clang++-19", "clang++-22", "nvcc"};
+  // nvcc is by far the slowest, so it gets the smallest share.
+  constexpr std::array<std::string_view, 5> kOthers = {"clang++-19", "clang++-22", "nvcc",
+                                                       "clang++-19", "clang++-22"};
   std::vector<fs::path> share;
   for (size_t i = 0; i < files.size(); ++i) {
     if (compiler == "default" || compiler == kOthers[i % kOthers.size()]) share.push_back(files[i]);

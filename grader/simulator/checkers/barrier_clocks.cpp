@@ -1,5 +1,6 @@
 // The part of HappensBefore for numbered barriers, mbarriers and asynchronous copies. These may
-// involve only some of a block, so they pass vector clocks on, where __syncthreads() saves a time.
+// involve only some of a block's threads, so they pass vector clocks on. For __syncthreads(),
+// it is enough to record the block's time.
 #include "simulator/checkers/happens_before.hpp"
 
 namespace warplab::sim {

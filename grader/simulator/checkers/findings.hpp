@@ -64,7 +64,7 @@ class Findings {
   }
   void note_race(const Region& region) { raced_.insert(region.address); }
 
-  // Adds a finding that another run made.
+  // Adds a finding that is already complete, such as one from a run in another order.
   void adopt(Finding finding);
 
   size_t size() const { return entries_.size(); }

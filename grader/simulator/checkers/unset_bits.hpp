@@ -83,8 +83,8 @@ class MemoryTaints {
 };
 
 // The shadow of a warp's local memory. Warp::stack_initialised says which words are wholly set. The
-// others are wholly unset unless they have details here, so opening a frame only clears two masks a
-// word.
+// others are wholly unset unless they have details here. So opening a frame only has to clear two
+// lane masks for each word.
 class StackTaints {
  public:
   void open_frame(Warp& warp, const CallFrame& frame, Mask lanes);

@@ -148,7 +148,7 @@ class WarpMaskChecker final : public Checker {
     });
   }
 
-  // The bits from 8 up of the last operand hold the warp's width minus the shuffle's width.
+  // From bit 8 up, the operand that PTX calls `c` holds the warp's width minus the shuffle's.
   void check_width(const Warp& warp, const WarpCollective& collective) {
     const int lane = first_lane(collective.present);
     const Path& path = collective.path_of(lane);

@@ -10,7 +10,7 @@ constexpr uint64_t kSectorBytes = 32;
 constexpr uint64_t kLineBytes = 128;
 
 struct LineAccess {
-  uint64_t line;     // the address over kLineBytes
+  uint64_t line;     // the address divided by kLineBytes
   uint32_t sectors;  // a bit for each
 };
 
@@ -42,8 +42,8 @@ struct BankPasses {
 
 BankPasses bank_passes(const Access& access);
 
-// The cycles for which shared memory is busy if each lane moves the `width` bytes round its
-// address.
+// The cycles for which shared memory is busy if each lane accesses the aligned `width` bytes that
+// contain its address.
 uint32_t shared_cycles(const Access& access, uint32_t width);
 
 // How the lanes of an atomic share addresses.

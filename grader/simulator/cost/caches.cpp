@@ -118,7 +118,8 @@ Traffic Caches::access(const Access& access, const Lines& lines, double cycle, f
     Entry& entry = entries_[slot_of(line.line)];
     Survival survival = revisit(entry, line.line, access.step.warp.block->index, cycle, clock);
     if (skips_l1) survival.l1 = 0;
-    // The rest of a pair that a compact access leaves is for the warp next to it to pay for.
+    // Sectors are fetched in pairs. An access to one or two lines is charged only for its own
+    // sectors, since a neighbouring warp usually wants the other of each pair.
     const uint32_t fetched = lines.size() > 2 ? in_pairs(line.sectors) : line.sectors;
     if (instruction.op != Op::kStore) load(entry, line.sectors, fetched, survival, traffic);
     if (instruction.op != Op::kLoad) store(entry, line.sectors, fetched, survival, traffic);

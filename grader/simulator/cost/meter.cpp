@@ -10,10 +10,10 @@ namespace {
 
 // How much of a launch is simulated. All are counts, so a sample is the same on any machine.
 struct Budget {
-  uint64_t instructions;  // a launch that needs no more runs whole
-  uint64_t most_blocks;   // of a larger launch
+  uint64_t whole_launch_limit;  // a launch of no more instructions than this runs whole
+  uint64_t most_blocks;         // of a larger launch
   uint64_t fewest_blocks;
-  uint64_t instruction_budget;  // instructions after which one block is enough, even unfinished
+  uint64_t cutoff;  // instructions after which one block is enough, even unfinished
 };
 
 Budget budget_of(Sampling sampling) {
@@ -42,13 +42,13 @@ Sample sample_grid(const Machine& machine, Scheduler& scheduler, Recorder& recor
   uint64_t done = 0;
   const auto wants_more = [&] {
     if (done <= ends) return true;
-    if (machine.instructions >= budget.instruction_budget) return false;
-    const bool all_would_fit = machine.instructions / done < budget.instructions / total;
+    if (machine.instructions >= budget.cutoff) return false;
+    const bool all_would_fit = machine.instructions / done < budget.whole_launch_limit / total;
     return all_would_fit || done < budget.fewest_blocks ||
-           (done < budget.most_blocks && machine.instructions < budget.instructions);
+           (done < budget.most_blocks && machine.instructions < budget.whole_launch_limit);
   };
 
-  recorder.set_instruction_budget(budget.instruction_budget);
+  recorder.set_instruction_budget(budget.cutoff);
   try {
     for (; done < total && wants_more(); ++done) {
       scheduler.run(1);

@@ -20,7 +20,8 @@ class CostMeter {
   CostMeter(const CardProfile& profile, const CallTree& calls, Sampling sampling);
   ~CostMeter();
 
-  // These observers must see the launches that `run` is given, and all copies and fills.
+  // Adds the meter to `observers`, which must see all copies and fills, and every launch that is
+  // passed to `run`.
   void add_to(Observers& observers);
 
   BlockOrder order_for(const Launch& launch) const;

@@ -43,7 +43,7 @@ class Scoreboard {
     return start;
   }
 
-  // Records when the results are ready. Returns the stall that this adds to the warp.
+  // Records when the results are ready. Returns how much later that is than all earlier results.
   double finish(const Step& step, const Instruction& instruction, double cycle) {
     double* ready = ready_.data() + step.frame->first_row;
     const bool keeps_some_lanes = step.mask != step.warp.live;

@@ -77,7 +77,7 @@ class Decoder {
 // Returns the bits of a literal, converted to `type`.
 uint64_t literal_bits(const ptx::Operand& literal, Type type);
 
-// An instruction that ends the launch with a finding of this kind.
+// Returns an instruction that ends the launch and reports `stop`.
 Instruction stop_instruction(ControlFlowGraph& graph, Stop stop);
 
 }  // namespace warplab::sim

@@ -4,8 +4,8 @@ namespace warplab::sim {
 namespace {
 
 constexpr uint64_t kMaxStoredBytes = 256 << 20;
-// A launch is cached only if it runs an instruction for this many bytes of live memory. Hashing and
-// copying then take a small part of its time.
+// A launch is cached only if it runs at least one instruction per this many bytes of live memory.
+// Hashing and copying then take a small part of its time.
 constexpr uint64_t kBytesPerInstruction = 8;
 constexpr uint64_t kBytesPerRegion = 64;  // in a State
 constexpr uint64_t kMinInstructions = 100'000;

@@ -7,7 +7,7 @@
 namespace warplab::sim {
 namespace {
 
-// Null for what is not defined, such as a pure virtual function.
+// Returns 0 for a name that is not defined, such as that of a pure virtual function.
 uint64_t address_of(const Program& program, uint32_t module, const std::string& name) {
   if (const auto address = program.global_address(module, name)) return *address;
   return program.function_address(module, name).value_or(0);

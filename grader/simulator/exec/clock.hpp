@@ -1,6 +1,6 @@
 // The clock that device code reads. It advances with the count of instructions, and speeds up
-// exponentially for a warp that keeps reading it in a loop. So a timed wait of any length takes a
-// few hundred iterations, and overshoots by at most an eighth.
+// exponentially for a warp that keeps reading it in a loop. So a timed wait of several seconds
+// takes a few hundred iterations, and overshoots by at most an eighth.
 #pragma once
 
 #include "simulator/exec/machine.hpp"

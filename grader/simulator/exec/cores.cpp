@@ -77,7 +77,8 @@ class BlockQueue {
   std::condition_variable changed_;
   Batch rest_;
   size_t cores_;
-  std::map<uint64_t, std::pair<uint64_t, uint64_t>> finished_;  // begin: end, instructions
+  // Batches that ended before their turn: `begin` maps to `end` and the count of instructions.
+  std::map<uint64_t, std::pair<uint64_t, uint64_t>> finished_;
   std::atomic<uint64_t> turn_;
   std::atomic<uint64_t> instructions_;
   std::atomic<bool> failed_ = false;

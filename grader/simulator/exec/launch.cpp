@@ -24,6 +24,7 @@ void note_order(Finding& finding, Schedule schedule, uint64_t seed) {
   if (schedule == Schedule::kRandom) options += " --seed " + std::to_string(seed);
   finding.where += ", with " + options;
   finding.facts["other_order"] = options;
+  finding.facts["reordered"];  // a flag, for the advice that applies only then
 }
 
 }  // namespace warplab::sim

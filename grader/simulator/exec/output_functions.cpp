@@ -111,6 +111,10 @@ class Formatter {
     };
     if (is_one_of("diouxX") && wide)
       return formatted(layout + "ll" + conversion, static_cast<long long>(take(8)));
+    if (is_one_of("diouxX") && modifiers.ends_with('h')) {
+      const char* size = modifiers.ends_with("hh") ? "hh" : "h";
+      return formatted(layout + size + conversion, static_cast<int>(take(4)));
+    }
     if (is_one_of("diouxXc")) return formatted(layout + conversion, static_cast<int>(take(4)));
     if (is_one_of("aAeEfFgG"))
       return formatted(layout + conversion, std::bit_cast<double>(take(8)));

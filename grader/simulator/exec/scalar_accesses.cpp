@@ -63,7 +63,8 @@ void load(const Access& access) {
   }
 }
 
-// These two return whether a value changed.
+// These two return whether a value changed. A store finds that out only while
+// Machine::watches_memory is set, and otherwise returns false.
 template <class T, bool kLocal>
 bool store(const Access& access) {
   const Values<T, kLocal> memory(access);

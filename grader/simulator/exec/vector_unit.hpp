@@ -29,7 +29,7 @@ struct VectorUnit {
 
   // Computes all the lanes of a group, active or not. Null if the opcode has no vector code.
   Handler (*lanewise)(Opcode opcode, Type type);
-  Handler blend;    // copies the active lanes from in[0] or, if that is null, from the scratch
+  Handler blend;    // copies the active lanes from in[0] or, if that is 0, from the scratch
   Handler uniform;  // of an instruction whose result is the same in all lanes
   Handler thread_position;
   std::array<Handler, 2> load_frame;  // for all lanes, and for only the active ones

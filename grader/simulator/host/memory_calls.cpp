@@ -139,8 +139,8 @@ void Server::copy() {
   seconds_outside_kernels_ += static_cast<double>(bytes) / kCopiedBytesPerSecond;
 
   // A copy to pageable host memory, or from host to host, is always complete when the call returns.
-  // A copy from pageable memory may return before the data arrives, and one from device to device
-  // never blocks the host.
+  // So is a cudaMemcpy to or from pinned or managed memory. Any other copy, such as one from
+  // pageable memory to the device, may return before the data arrives.
   Timeline& timeline = device_.timeline();
   const bool is_async = argument(4) != protocol::kNoStream;
   const auto is_shared = [](const MemoryRange& side) {

@@ -83,7 +83,7 @@ struct Kernel {
   bool waits_on_memory = false;  // some loop polls an atomic or a volatile flag
   // It uses an atomic or volatile read that a loop repeats, so one block might wait for another.
   bool blocks_may_wait = false;
-  // Its only atomic or volatile accesses are integer sums whose results go unused.
+  // Its only atomic or volatile accesses are 32-bit integer sums whose results go unused.
   bool atomics_commute = true;
   // It uses what an atomic returns, so it may do something else when another thread comes first.
   bool depends_on_order = false;

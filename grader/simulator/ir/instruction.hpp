@@ -113,7 +113,9 @@ struct Instruction {
   uint32_t target = kNowhere;
   uint32_t otherwise = kNowhere;
   uint32_t reconvergence = kNowhere;  // where lanes that diverge at this branch meet again
-  uint32_t index = kNowhere;  // of the callee, the loop, the branch's skipped waits, or the stop
+  // The index of the callee, the loop, the branch's skipped waits, the stop, the special register
+  // or the local variable, depending on the instruction.
+  uint32_t index = kNowhere;
 
   TaintRule taint_rule = TaintRule::kEverywhere;
   uint8_t data_inputs = 1;

@@ -16,7 +16,7 @@ constexpr MathFunction binary(std::string_view name) {
   return {name, 2, kFunction};
 }
 
-double sine_of_half_turns(double x) { return x == trunc(x) ? 0 : sin(remainder(x, 2) * M_PI); }
+double sine_of_half_turns(double x) { return x == trunc(x) ? x * 0 : sin(remainder(x, 2) * M_PI); }
 double cosine_of_half_turns(double x) { return sine_of_half_turns(0.5 - fabs(remainder(x, 2))); }
 double normal_distribution(double x) { return erfc(-x * M_SQRT1_2) / 2; }
 double log_gamma(double x) {

@@ -159,8 +159,9 @@ enum class Opcode : uint8_t {
 constexpr size_t kLanewiseOpcodes = static_cast<size_t>(Opcode::kNone);
 constexpr bool is_lanewise(Opcode opcode) { return opcode < Opcode::kNone; }
 
-// Whether each bit of the result depends only on the same bit of the first two inputs. The executor
-// runs such an opcode on the two 32-bit halves of a register separately.
+// Whether each bit of the result depends only on the same bit of the first two inputs (and, for
+// kSelect, on its predicate). The executor runs such an opcode on the two 32-bit halves of a
+// register separately.
 constexpr bool is_bitwise(Opcode opcode) {
   return opcode >= Opcode::kMove && opcode <= Opcode::kXor;
 }

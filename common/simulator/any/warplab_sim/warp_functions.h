@@ -52,7 +52,8 @@ WARPLAB_VOTE(any)
 WARPLAB_VOTE(all)
 WARPLAB_VOTE(uni)
 
-// `clamp` is the lane of a segment past which a lane keeps its own value.
+// A segment is `width` lanes, and `clamp` is the furthest of them that may be read: the first for
+// shuffle_up, and otherwise the last. A lane whose source lies beyond it keeps its own value.
 #define WARPLAB_SHUFFLE(mode, clamp, Type, bits, reg)                                      \
   WARPLAB_WARP_FUNCTION Type shuffle_##mode(WideMask mask, Type value, int lane,           \
                                             int width = WARPLAB_WARP_SIZE) {               \

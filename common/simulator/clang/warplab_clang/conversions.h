@@ -20,7 +20,7 @@ WARPLAB_BUILTIN double __hiloint2double(int high, int low) {
                               static_cast<unsigned>(low));
 }
 
-// `whole` is "i" for a result that is an integer.
+// `whole` is "i" if the result is an integer, as in cvt.rni, and otherwise empty.
 #define WARPLAB_CONVERSION(Result, name, Type, whole, types, out, in)   \
   WARPLAB_UNARY(Result, name##_rn, Type, "cvt.rn" whole types, out, in) \
   WARPLAB_UNARY(Result, name##_rz, Type, "cvt.rz" whole types, out, in) \

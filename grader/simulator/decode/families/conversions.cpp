@@ -73,7 +73,8 @@ Opcode take_integer_rounding(Decoder& decoder) {
 }
 
 void emit_from_double(Decoder& decoder, Type to, Operand value, Operand result) {
-  // A float holds any half exactly, and a NaN of either gives the same integer.
+  // Going through a float loses nothing: it holds any half exactly, and a float's NaN converts to
+  // the same integer as a half's.
   const Operand single = decoder.emit_temporary({.opcode = Opcode::kToFloat,
                                                  .in = {value},
                                                  .type = {Type::kFloat, 8},
