@@ -210,5 +210,11 @@ TEST(Points, TheTargetNeverAsksForMoreThanTheMemoryAllows) {
   EXPECT_FALSE(is_impossibly_fast({.seconds = 5.1, .floor_seconds = 10}));
 }
 
+TEST(Grading, AdviceOnAnotherOrderIsInWholeSentences) {
+  const Lab lab = lab_numbered("12");
+  const LabReport report = grade(lab, solution_of(lab, "mistakes/block_index_for_a_ticket.diff"));
+  EXPECT_THAT(report.findings.at(0).explanation, HasSubstr("waiting one. Cards tend to start"));
+}
+
 }  // namespace
 }  // namespace warplab

@@ -53,6 +53,7 @@ __global__ void math(float one) {
   float whole = 0;
   assert(frexpf(12 * one, &power) == 0.75f && power == 4 && ldexpf(one, -3) == 0.125f);
   assert(modff(2.5f * one, &whole) == 0.5f && whole == 2 && llroundf(2.5f * one) == 3);
+  assert(isnan(sinpif(one * INFINITY)));
   assert(sinpif(one) == 0 && near(cospif(one / 3), 0.5) && near(normcdff(one), 0.8413447));
   assert(near(lgamma(4.0 * one), log(6.0)) && near(asinhf(sinhf(one)), 1) && near(exp10f(one), 10));
   assert(near(std::log2(blockDim.x * 8), 3) && near(pow(4 * one, 0.5), 2) &&

@@ -239,6 +239,13 @@ TEST(Printf, FormatsAsTheHostDoesAndAppearsAfterTheWait) {
   EXPECT_THAT(report.findings, IsEmpty());
 }
 
+TEST(Printf, ShortensShorts) {
+  const RunReport report = run_text(R"(
+    __global__ void show(short value) { printf("%hx %hd %hu", value, value, value); }
+    int main() { show<<<1, 1>>>(-1); cudaDeviceSynchronize(); })");
+  EXPECT_EQ(report.output, "ffff -1 65535");
+}
+
 TEST(Hip, RunsAtBothWidths) {
   const std::string source = R"(#include <hip/hip_runtime.h>
     __global__ void count(int* out) {
