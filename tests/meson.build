@@ -8,6 +8,7 @@ test_program = {'build_by_default': false, 'override_options': unoptimised}
 slow_tests = [
   'Answers/*',
   'Browser.*',
+  'Cheating.*',
   'Class.*',
   'Classroom50.*',
   'Compilers/*',
