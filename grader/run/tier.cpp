@@ -94,7 +94,7 @@ class CaseRunner {
         record.contested_blocks += launch.blocks;
     }
     if (setup_.device.counts_usage) count(test);
-    if (!run_.faulty && session_->device().findings().errors() != 0) run_.faulty = test;
+    if (!run_.faulty && has_found_error()) run_.faulty = test;
 
     if (wrong && (!run_.failed || test.bytes < run_.failed->bytes)) {
       run_.failed = test;
@@ -104,6 +104,14 @@ class CaseRunner {
     ++run_.passed;
     if (!run_.largest || test.bytes > run_.largest->bytes) run_.largest = test;
     return true;
+  }
+
+  bool has_found_error() const {
+    const sim::Findings& found = session_->device().findings();
+    if (!options_.is_strict_between_blocks) return found.errors() != 0;
+    std::vector<Finding> findings = found.collect();
+    std::ranges::for_each(findings, make_strict_between_blocks);
+    return has_errors(findings);
   }
 
   void count(const Case& test) {

@@ -14,7 +14,7 @@ __global__ void meet() {
     asm volatile(  // here
         "{ .reg .pred p; mbarrier.test_wait.shared.b64 p, [%1], %2; selp.s32 %0, 1, 0, p; }"
         : "=r"(is_over)
-        : "r"(address), "l"(state)
+        : "r"(address), "l"(state)  // here, for nvcc
         : "memory");
   }
 }
