@@ -47,8 +47,11 @@ installed_library = get_option('libdir') / 'warplab'
 subdir('common/runtime')
 subdir('grader')
 
-# A copy that was released to students has no tests, since they hold answers.
+# A copy that was released to students has no benchmarks and no tests, since they hold answers.
 fs = import('fs')
+if fs.is_file('bench/runner/meson.build')
+  subdir('bench/runner')
+endif
 if get_option('tests') and fs.is_file('tests/meson.build')
   subdir('tests')
 endif
@@ -82,7 +85,7 @@ parts = [
   'warplab',
 ]
 if get_option('solutions')
-  parts += ['bench/simulator', 'bench/variants', 'bench/vendor', 'solutions', 'templates/lab']
+  parts += ['solutions', 'templates/lab']
 endif
 foreach part : parts
   if fs.is_dir(part)

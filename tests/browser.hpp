@@ -1,8 +1,8 @@
 // A real browser, with no window and no network.
 #pragma once
 
+#include "base/text.hpp"
 #include "support.hpp"
-#include "system/text.hpp"
 
 namespace warplab {
 

@@ -7,10 +7,10 @@
 #include <algorithm>
 #include <cstdlib>
 
-#include "build/builder.hpp"
-#include "build/compilers.hpp"
-#include "report/terminal.hpp"
-#include "sandbox/process.hpp"
+#include "base/sandbox/process.hpp"
+#include "grade/report/terminal.hpp"
+#include "toolchain/builder.hpp"
+#include "toolchain/compilers.hpp"
 
 namespace warplab {
 

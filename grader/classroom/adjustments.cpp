@@ -5,10 +5,10 @@
 #include <algorithm>
 #include <array>
 
+#include "base/fault.hpp"
 #include "classroom/csv.hpp"
 #include "classroom/names.hpp"
 #include "classroom/times.hpp"
-#include "system/fault.hpp"
 
 namespace warplab::classroom {
 namespace {

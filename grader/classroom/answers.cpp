@@ -5,12 +5,12 @@
 #include <algorithm>
 #include <array>
 
+#include "base/fault.hpp"
+#include "base/hash.hpp"
+#include "base/parallel.hpp"
+#include "base/text.hpp"
 #include "classroom/names.hpp"
 #include "classroom/repository.hpp"
-#include "system/fault.hpp"
-#include "system/hash.hpp"
-#include "system/parallel.hpp"
-#include "system/text.hpp"
 
 namespace warplab::classroom {
 namespace {

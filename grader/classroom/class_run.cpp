@@ -6,6 +6,9 @@
 #include <cstdlib>
 #include <random>
 
+#include "base/fault.hpp"
+#include "base/parallel.hpp"
+#include "base/sandbox/confinement.hpp"
 #include "classroom/grade_files.hpp"
 #include "classroom/gradebook_rows.hpp"
 #include "classroom/late_policy.hpp"
@@ -15,10 +18,7 @@
 #include "classroom/similarity.hpp"
 #include "classroom/slurm.hpp"
 #include "course/settings.hpp"
-#include "sandbox/confinement.hpp"
-#include "score/grader.hpp"
-#include "system/fault.hpp"
-#include "system/parallel.hpp"
+#include "grade/score/grader.hpp"
 
 namespace warplab::classroom {
 namespace {

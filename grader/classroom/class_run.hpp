@@ -1,8 +1,8 @@
 // Grades a class, from its submissions to the files in the output folder.
 #pragma once
 
-#include "build/builder.hpp"
 #include "classroom/gradebook.hpp"
+#include "toolchain/builder.hpp"
 
 namespace warplab::classroom {
 

@@ -5,10 +5,10 @@
 #include <algorithm>
 #include <regex>
 
+#include "base/fault.hpp"
+#include "base/hash.hpp"
+#include "base/text.hpp"
 #include "classroom/names.hpp"
-#include "system/fault.hpp"
-#include "system/hash.hpp"
-#include "system/text.hpp"
 
 namespace warplab::classroom {
 namespace {

@@ -5,9 +5,9 @@
 
 #include <algorithm>
 
+#include "base/fault.hpp"
+#include "base/text.hpp"
 #include "classroom/names.hpp"
-#include "system/fault.hpp"
-#include "system/text.hpp"
 
 namespace warplab::classroom {
 namespace {

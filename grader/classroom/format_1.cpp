@@ -3,11 +3,11 @@
 // are kept even if those two tables have been edited or removed.
 #include <algorithm>
 
+#include "base/fault.hpp"
 #include "classroom/csv.hpp"
 #include "classroom/names.hpp"
 #include "classroom/stored_json.hpp"
 #include "classroom/times.hpp"
-#include "system/fault.hpp"
 
 namespace warplab::classroom {
 namespace {

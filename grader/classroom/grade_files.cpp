@@ -7,13 +7,13 @@
 #include <mutex>
 #include <set>
 
+#include "base/fault.hpp"
+#include "base/parallel.hpp"
+#include "base/text.hpp"
 #include "classroom/names.hpp"
-#include "report/terminal.hpp"
-#include "score/points.hpp"
-#include "score/trial.hpp"
-#include "system/fault.hpp"
-#include "system/parallel.hpp"
-#include "system/text.hpp"
+#include "grade/report/terminal.hpp"
+#include "grade/score/points.hpp"
+#include "grade/score/trial.hpp"
 
 namespace warplab::classroom {
 namespace {

@@ -5,8 +5,8 @@
 #include <functional>
 
 #include "classroom/store.hpp"
-#include "report/report.hpp"
-#include "score/trial.hpp"
+#include "grade/report/report.hpp"
+#include "grade/score/trial.hpp"
 
 namespace warplab::classroom {
 

@@ -5,13 +5,13 @@
 #include <fstream>
 #include <set>
 
-#include "build/cache.hpp"
-#include "build/compilers.hpp"
+#include "base/fault.hpp"
+#include "base/hash.hpp"
+#include "base/sandbox/confinement.hpp"
 #include "course/settings.hpp"
-#include "sandbox/confinement.hpp"
-#include "score/grader.hpp"
-#include "system/fault.hpp"
-#include "system/hash.hpp"
+#include "grade/score/grader.hpp"
+#include "toolchain/cache.hpp"
+#include "toolchain/compilers.hpp"
 
 namespace warplab::classroom {
 namespace {

@@ -2,8 +2,8 @@
 
 #include <fmt/core.h>
 
+#include "base/markup.hpp"
 #include "classroom/names.hpp"
-#include "system/markup.hpp"
 
 namespace warplab::embedded {
 extern const std::string_view class_page_css;

@@ -6,9 +6,9 @@
 #include <cmath>
 #include <numeric>
 
+#include "base/fault.hpp"
 #include "classroom/names.hpp"
 #include "classroom/times.hpp"
-#include "system/fault.hpp"
 
 namespace warplab::classroom {
 namespace {

@@ -1,3 +1,4 @@
+# Grades a class into a gradebook. platforms/ has the entry points for autograders.
 classroom_dep = declare_dependency(
   link_with: static_library(
     'classroom',
@@ -13,11 +14,11 @@ classroom_dep = declare_dependency(
     'gradebook.cpp',
     'gradebook_rows.cpp',
     'grading_environment.cpp',
-    'one_student.cpp',
     'html.cpp',
     'late_policy.cpp',
     'matching.cpp',
     'names.cpp',
+    'one_student.cpp',
     'overview.cpp',
     'prepare_gradebook.cpp',
     'publish.cpp',
@@ -33,12 +34,17 @@ classroom_dep = declare_dependency(
     'times.cpp',
     'written_answers.cpp',
     'zip_reader.cpp',
+    'platforms/autograde.cpp',
+    'platforms/batch.cpp',
+    'platforms/markdown.cpp',
+    'platforms/platform_results.cpp',
+    'platforms/workflow_commands.cpp',
     embed.process('class_page.css', 'class_page.html', 'class_parts.html', 'sort_table.js', 'task.sh'),
     cpp_args: version_macro,
     include_directories: own_headers,
-    dependencies: [score_dep, report_dep, libarchive, dependency('nlohmann_json')],
+    dependencies: [grade_dep, libarchive, dependency('nlohmann_json')],
     override_options: unoptimised,
   ),
   include_directories: own_headers,
-  dependencies: [score_dep, report_dep],
+  dependencies: grade_dep,
 )

@@ -5,8 +5,8 @@
 #include <algorithm>
 #include <cmath>
 
-#include "system/encoding.hpp"
-#include "system/text.hpp"
+#include "base/encoding.hpp"
+#include "base/text.hpp"
 
 namespace warplab::classroom {
 namespace {

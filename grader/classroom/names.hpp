@@ -6,7 +6,7 @@
 #include <string_view>
 #include <vector>
 
-#include "system/text.hpp"
+#include "base/text.hpp"
 
 namespace warplab::classroom {
 

@@ -4,10 +4,10 @@
 
 #include <algorithm>
 
+#include "base/fault.hpp"
+#include "base/text.hpp"
 #include "classroom/answers.hpp"
-#include "score/trial.hpp"
-#include "system/fault.hpp"
-#include "system/text.hpp"
+#include "grade/score/trial.hpp"
 
 namespace warplab::classroom {
 

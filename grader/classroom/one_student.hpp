@@ -2,7 +2,7 @@
 #pragma once
 
 #include "classroom/submissions.hpp"
-#include "score/grader.hpp"
+#include "grade/score/grader.hpp"
 
 namespace warplab::classroom {
 

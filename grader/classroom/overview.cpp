@@ -4,10 +4,10 @@
 
 #include <algorithm>
 
+#include "base/statistics.hpp"
 #include "classroom/html.hpp"
 #include "classroom/names.hpp"
 #include "classroom/times.hpp"
-#include "system/statistics.hpp"
 
 namespace warplab::embedded {
 extern const std::string_view sort_table_js;

@@ -4,12 +4,12 @@
 
 #include <algorithm>
 
+#include "base/parallel.hpp"
+#include "base/text.hpp"
 #include "classroom/adjustments.hpp"
 #include "classroom/gradebook_rows.hpp"
 #include "classroom/matching.hpp"
 #include "classroom/written_answers.hpp"
-#include "system/parallel.hpp"
-#include "system/text.hpp"
 
 namespace warplab::classroom {
 namespace {

@@ -2,13 +2,13 @@
 
 #include <fmt/core.h>
 
+#include "base/hash.hpp"
+#include "base/text.hpp"
 #include "classroom/exports.hpp"
 #include "classroom/feedback.hpp"
 #include "classroom/overview.hpp"
 #include "classroom/similarity.hpp"
 #include "classroom/written_answers.hpp"
-#include "system/hash.hpp"
-#include "system/text.hpp"
 
 namespace warplab::classroom {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <sstream>
 
-#include "sandbox/process.hpp"
+#include "base/sandbox/process.hpp"
 
 namespace warplab::classroom {
 namespace {

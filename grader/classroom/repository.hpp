@@ -5,7 +5,7 @@
 #include <optional>
 #include <vector>
 
-#include "system/files.hpp"
+#include "base/files.hpp"
 
 namespace warplab::classroom {
 

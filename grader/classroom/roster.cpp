@@ -5,10 +5,10 @@
 #include <algorithm>
 #include <optional>
 
+#include "base/fault.hpp"
+#include "base/text.hpp"
 #include "classroom/csv.hpp"
 #include "classroom/names.hpp"
-#include "system/fault.hpp"
-#include "system/text.hpp"
 
 namespace warplab::classroom {
 namespace {

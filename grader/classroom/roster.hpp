@@ -4,7 +4,7 @@
 #include <map>
 #include <vector>
 
-#include "system/files.hpp"
+#include "base/files.hpp"
 
 namespace warplab::classroom {
 

@@ -4,9 +4,9 @@
 
 #include <algorithm>
 
+#include "base/hash.hpp"
 #include "classroom/names.hpp"
 #include "simulator/ptx/syntax.hpp"
-#include "system/hash.hpp"
 
 namespace warplab::classroom {
 namespace {

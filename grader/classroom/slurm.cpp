@@ -5,12 +5,12 @@
 #include <cstdlib>
 #include <future>
 
+#include "base/fault.hpp"
+#include "base/parallel.hpp"
+#include "base/sandbox/process.hpp"
+#include "base/text.hpp"
+#include "base/variables.hpp"
 #include "classroom/names.hpp"
-#include "sandbox/process.hpp"
-#include "system/fault.hpp"
-#include "system/parallel.hpp"
-#include "system/text.hpp"
-#include "system/variables.hpp"
 
 namespace warplab::embedded {
 extern const std::string_view task_sh;

@@ -4,9 +4,9 @@
 #include <fmt/core.h>
 #include <sys/file.h>
 
+#include "base/fault.hpp"
+#include "base/hash.hpp"
 #include "classroom/stored_json.hpp"
-#include "system/fault.hpp"
-#include "system/hash.hpp"
 
 namespace warplab::classroom {
 

@@ -5,9 +5,9 @@
 #include <optional>
 #include <vector>
 
+#include "base/descriptor.hpp"
 #include "classroom/grading_environment.hpp"
-#include "report/report.hpp"
-#include "system/descriptor.hpp"
+#include "grade/report/report.hpp"
 
 namespace warplab::classroom {
 

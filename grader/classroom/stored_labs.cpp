@@ -1,7 +1,7 @@
 #include "classroom/stored_labs.hpp"
 
+#include "base/hash.hpp"
 #include "classroom/stored_json.hpp"
-#include "system/hash.hpp"
 
 namespace warplab::classroom {
 

@@ -7,10 +7,10 @@
 #include <algorithm>
 #include <array>
 
+#include "base/descriptor.hpp"
+#include "base/fault.hpp"
 #include "classroom/collector.hpp"
 #include "classroom/names.hpp"
-#include "system/descriptor.hpp"
-#include "system/fault.hpp"
 
 namespace warplab::classroom {
 namespace {

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
+#include "base/hash.hpp"
 #include "classroom/names.hpp"
-#include "system/hash.hpp"
 
 namespace warplab::classroom {
 namespace {

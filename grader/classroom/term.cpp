@@ -2,11 +2,11 @@
 
 #include <fmt/core.h>
 
+#include "base/fault.hpp"
+#include "base/settings.hpp"
 #include "classroom/times.hpp"
 #include "course/lab.hpp"
 #include "course/selection.hpp"
-#include "system/fault.hpp"
-#include "system/settings.hpp"
 
 namespace warplab::classroom {
 namespace {

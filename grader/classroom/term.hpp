@@ -5,7 +5,7 @@
 #include <map>
 #include <optional>
 
-#include "system/files.hpp"
+#include "base/files.hpp"
 
 namespace warplab::classroom {
 

@@ -6,8 +6,8 @@
 #include <cstring>
 #include <optional>
 
+#include "base/fault.hpp"
 #include "classroom/names.hpp"
-#include "system/fault.hpp"
 
 namespace warplab::classroom {
 

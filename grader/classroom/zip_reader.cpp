@@ -7,8 +7,8 @@
 #include <array>
 #include <memory>
 
+#include "base/text.hpp"
 #include "classroom/names.hpp"
-#include "system/text.hpp"
 
 namespace warplab::classroom {
 namespace {

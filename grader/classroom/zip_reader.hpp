@@ -6,7 +6,7 @@
 #include <optional>
 #include <stdexcept>
 
-#include "system/files.hpp"
+#include "base/files.hpp"
 
 namespace warplab::classroom {
 

@@ -4,9 +4,9 @@
 
 #include "cli/commands.hpp"
 #include "cli/options.hpp"
-#include "console/output.hpp"
 #include "course/kit.hpp"
 #include "course/selection.hpp"
+#include "grade/report/console.hpp"
 
 namespace warplab {
 namespace {

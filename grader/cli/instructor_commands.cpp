@@ -1,15 +1,14 @@
 // The options of the instructors' commands.
-#include "authoring/new_lab.hpp"
-#include "authoring/verify_labs.hpp"
-#include "bench/bench.hpp"
-#include "calibration/calibrate.hpp"
+#include "base/fault.hpp"
+#include "classroom/platforms/autograde.hpp"
+#include "classroom/platforms/batch.hpp"
+#include "cli/calibrate.hpp"
 #include "cli/commands.hpp"
 #include "cli/options.hpp"
-#include "platforms/autograde.hpp"
-#include "platforms/batch.hpp"
+#include "release/new_lab.hpp"
 #include "release/package.hpp"
 #include "release/release.hpp"
-#include "system/fault.hpp"
+#include "release/verify_labs.hpp"
 
 namespace warplab {
 namespace {
@@ -156,27 +155,10 @@ void add_calibrate_command(CLI::App& app) {
                    "Make it the course's card, renew each lab.toml, and verify");
 }
 
-void add_bench_command(CLI::App& app) {
-  CLI::App& command = *app.add_subcommand("bench", "Reproduce the figures in docs/");
-  BenchRequest& request = dispatch_to(command, run_benchmarks);
-  command.add_option("NAME", request.name, "Which one (default: all that this machine can run)")
-      ->check(CLI::IsMember(benchmark_names()));
-  add_number(command, "--students", request.class_size.students, "For class: how many")
-      ->default_str(std::to_string(request.class_size.students));
-  command.add_option("--lab", request.class_size.lab, "For class: which lab (default: the first)")
-      ->type_name(kLabType);
-  command
-      .add_option("--labs", request.labs,
-                  "For regrade and model: which labs (default: the course's)")
-      ->type_name(kLabType);
-  add_frontend(command, request.frontend)
-      ->description("For model: whose PTX (default: nvcc's, if it is installed)");
-}
-
-// The launcher script runs the tests itself. The command is declared so that the help lists it.
-void add_test_command(CLI::App& app) {
-  app.add_subcommand("test", "Build and run the kit's own tests")->callback([] {
-    throw Fault("the tests are run by the ./warplab script in a checkout");
+// The launcher script runs this command itself. It is declared so that the help lists it.
+void add_launcher_command(CLI::App& app, const std::string& name, const std::string& help) {
+  app.add_subcommand(name, help)->allow_extras()->callback([name] {
+    throw Fault("`" + name + "` is run by the ./warplab script, in a checkout of the kit");
   });
 }
 
@@ -191,8 +173,8 @@ void add_instructor_commands(CLI::App& app) {
   add_new_lab_command(app);
   add_verify_command(app);
   add_calibrate_command(app);
-  add_bench_command(app);
-  add_test_command(app);
+  add_launcher_command(app, "bench", "Reproduce the figures in docs/");
+  add_launcher_command(app, "test", "Build and run the kit's own tests");
 }
 
 }  // namespace warplab

@@ -3,9 +3,9 @@
 #include <cstdio>
 #include <string_view>
 
+#include "base/exit_status.hpp"
+#include "base/sandbox/process.hpp"
 #include "cli/commands.hpp"
-#include "console/exit_status.hpp"
-#include "sandbox/process.hpp"
 
 namespace warplab {
 namespace {

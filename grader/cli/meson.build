@@ -1,24 +1,21 @@
-# The program. It only parses the command line, and calls the libraries.
+# The program: the command line, and the commands that only print what a library returns.
 warplab = executable(
   'warplab',
+  'calibrate.cpp',
+  'check_program.cpp',
   'complete.cpp',
+  'doctor.cpp',
+  'explain_code.cpp',
+  'grade.cpp',
+  'hint.cpp',
   'instructor_commands.cpp',
   'main.cpp',
   'options.cpp',
   'student_commands.cpp',
+  'watch.cpp',
   cpp_args: version_macro,
   include_directories: own_headers,
-  dependencies: [
-    authoring_dep,
-    bench_dep,
-    calibration_dep,
-    inspect_dep,
-    platforms_dep,
-    release_dep,
-    setup_dep,
-    student_dep,
-    dependency('CLI11'),
-  ],
+  dependencies: [classroom_dep, explain_dep, release_dep, dependency('CLI11')],
   override_options: unoptimised,
   install: true,
 )

@@ -9,8 +9,8 @@
 #include <utility>
 #include <vector>
 
-#include "console/exit_status.hpp"
-#include "setup/grading.hpp"
+#include "base/exit_status.hpp"
+#include "grade/choices.hpp"
 
 namespace warplab {
 

@@ -1,12 +1,12 @@
 // The options of the students' commands.
+#include "cli/check_program.hpp"
 #include "cli/commands.hpp"
+#include "cli/doctor.hpp"
+#include "cli/explain_code.hpp"
+#include "cli/grade.hpp"
+#include "cli/hint.hpp"
 #include "cli/options.hpp"
-#include "inspect/check_program.hpp"
-#include "inspect/explain_code.hpp"
-#include "setup/doctor.hpp"
-#include "student/grade.hpp"
-#include "student/hint.hpp"
-#include "student/watch.hpp"
+#include "cli/watch.hpp"
 
 namespace warplab {
 namespace {

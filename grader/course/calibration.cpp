@@ -4,10 +4,10 @@
 
 #include <cmath>
 
+#include "base/fault.hpp"
+#include "base/text.hpp"
 #include "course/profile_file.hpp"
 #include "course/settings_editor.hpp"
-#include "system/fault.hpp"
-#include "system/text.hpp"
 
 namespace warplab {
 namespace {

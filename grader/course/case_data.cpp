@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <cstring>
 
-#include "system/fault.hpp"
+#include "base/fault.hpp"
 
 namespace warplab {
 namespace {

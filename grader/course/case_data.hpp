@@ -4,9 +4,9 @@
 #include <array>
 #include <span>
 
+#include "base/finding.hpp"
+#include "base/pages.hpp"
 #include "course/problem.hpp"
-#include "finding/finding.hpp"
-#include "system/pages.hpp"
 
 namespace warplab {
 

@@ -2,9 +2,9 @@
 
 #include <unistd.h>
 
+#include "base/fault.hpp"
+#include "base/variables.hpp"
 #include "kit_location.hpp"
-#include "system/fault.hpp"
-#include "system/variables.hpp"
 
 namespace warplab {
 namespace {

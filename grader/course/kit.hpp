@@ -1,7 +1,7 @@
 // Where the kit's own files are.
 #pragma once
 
-#include "system/files.hpp"
+#include "base/files.hpp"
 
 namespace warplab {
 

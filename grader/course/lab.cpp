@@ -6,8 +6,8 @@
 
 #include <warplab/call.hpp>
 
-#include "finding/finding.hpp"
-#include "system/settings.hpp"
+#include "base/finding.hpp"
+#include "base/settings.hpp"
 
 namespace warplab {
 namespace {

@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "system/files.hpp"
+#include "base/files.hpp"
 
 namespace warplab {
 

@@ -29,8 +29,9 @@ course_dep = declare_dependency(
     'settings.cpp',
     'settings_editor.cpp',
     include_directories: own_headers,
-    dependencies: [simulator_dep, system_dep, dependency('dl')],
+    dependencies: [simulator_dep, dependency('dl')],
+    override_options: unity,
   ),
   include_directories: own_headers,
-  dependencies: [simulator_dep, system_dep],
+  dependencies: simulator_dep,
 )

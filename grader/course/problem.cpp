@@ -5,7 +5,7 @@
 
 #include <array>
 
-#include "system/fault.hpp"
+#include "base/fault.hpp"
 
 namespace warplab {
 namespace {

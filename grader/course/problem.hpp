@@ -8,7 +8,7 @@
 #include <warplab/call.hpp>
 #include <warplab/problem.hpp>
 
-#include "system/files.hpp"
+#include "base/files.hpp"
 
 namespace warplab {
 

@@ -6,9 +6,9 @@
 #include <array>
 #include <cmath>
 
+#include "base/settings.hpp"
 #include "course/settings.hpp"
 #include "course/settings_editor.hpp"
-#include "system/settings.hpp"
 
 namespace warplab {
 namespace {

@@ -4,8 +4,8 @@
 #include <string>
 #include <string_view>
 
+#include "base/files.hpp"
 #include "simulator/cost/profile.hpp"
-#include "system/files.hpp"
 
 namespace warplab {
 

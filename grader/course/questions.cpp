@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <regex>
 
-#include "system/text.hpp"
+#include "base/text.hpp"
 
 namespace warplab {
 namespace {

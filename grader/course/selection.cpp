@@ -5,8 +5,8 @@
 #include <algorithm>
 #include <charconv>
 
+#include "base/fault.hpp"
 #include "course/settings.hpp"
-#include "system/fault.hpp"
 
 namespace warplab {
 namespace {

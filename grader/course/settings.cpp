@@ -2,7 +2,7 @@
 
 #include <random>
 
-#include "system/settings.hpp"
+#include "base/settings.hpp"
 
 namespace warplab {
 

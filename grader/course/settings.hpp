@@ -3,7 +3,7 @@
 
 #include <vector>
 
-#include "system/files.hpp"
+#include "base/files.hpp"
 
 namespace warplab {
 

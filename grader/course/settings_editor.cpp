@@ -6,7 +6,7 @@
 #include <optional>
 #include <sstream>
 
-#include "system/text.hpp"
+#include "base/text.hpp"
 
 namespace warplab {
 namespace {

@@ -4,9 +4,9 @@
 
 #include <algorithm>
 
+#include "base/text.hpp"
 #include "explain/labels.hpp"
 #include "explain/views.hpp"
-#include "system/text.hpp"
 
 namespace warplab::explain {
 namespace {

@@ -13,9 +13,9 @@ explain_dep = declare_dependency(
     'views.cpp',
     embed.process('counters.js', 'figure.css', 'memory_view.js', 'page.css', 'page.html', 'page.js'),
     include_directories: own_headers,
-    dependencies: [run_dep, dependency('nlohmann_json')],
+    dependencies: [grade_dep, dependency('nlohmann_json')],
     override_options: unoptimised,
   ),
   include_directories: own_headers,
-  dependencies: run_dep,
+  dependencies: grade_dep,
 )

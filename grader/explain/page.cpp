@@ -4,11 +4,11 @@
 
 #include <nlohmann/json.hpp>
 
+#include "base/archives.hpp"
+#include "base/markup.hpp"
 #include "explain/labels.hpp"
 #include "explain/launch_figure.hpp"
 #include "explain/thread_figure.hpp"
-#include "system/archives.hpp"
-#include "system/markup.hpp"
 
 namespace warplab::embedded {
 extern const std::string_view counters_js;

@@ -4,8 +4,8 @@
 
 #include <cmath>
 
+#include "base/markup.hpp"
 #include "explain/labels.hpp"
-#include "system/markup.hpp"
 
 namespace warplab::embedded {
 extern const std::string_view figure_css;

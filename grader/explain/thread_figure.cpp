@@ -4,11 +4,11 @@
 
 #include <algorithm>
 
+#include "base/text.hpp"
 #include "explain/labels.hpp"
 #include "explain/thread_symbols.hpp"
 #include "explain/views.hpp"
 #include "simulator/checkers/names.hpp"
-#include "system/text.hpp"
 
 namespace warplab::explain {
 namespace {

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "explain/thread_grid.hpp"
-#include "run/traced.hpp"
+#include "grade/run/traced.hpp"
 
 namespace warplab::explain {
 

@@ -4,8 +4,8 @@
 
 #include <algorithm>
 
-#include "system/fault.hpp"
-#include "system/text.hpp"
+#include "base/fault.hpp"
+#include "base/text.hpp"
 
 namespace warplab::explain {
 namespace {

@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
+#include "base/fault.hpp"
 #include "course/selection.hpp"
 #include "course/settings.hpp"
-#include "system/fault.hpp"
 
 namespace warplab {
 namespace {

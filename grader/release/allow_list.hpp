@@ -1,9 +1,9 @@
 // Lists the files of the kit that may be released. No other file ever is.
 #pragma once
 
+#include "base/archives.hpp"
 #include "course/kit.hpp"
 #include "course/lab.hpp"
-#include "system/archives.hpp"
 
 namespace warplab {
 

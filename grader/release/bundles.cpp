@@ -2,14 +2,14 @@
 
 #include <fmt/core.h>
 
+#include "base/fault.hpp"
+#include "base/markup.hpp"
+#include "base/sandbox/process.hpp"
+#include "base/text.hpp"
 #include "course/questions.hpp"
 #include "release/allow_list.hpp"
 #include "release/links.hpp"
 #include "release/notebook.hpp"
-#include "sandbox/process.hpp"
-#include "system/fault.hpp"
-#include "system/markup.hpp"
-#include "system/text.hpp"
 
 namespace warplab {
 namespace {

@@ -4,9 +4,9 @@
 
 #include <algorithm>
 
+#include "base/fault.hpp"
+#include "base/text.hpp"
 #include "release/allow_list.hpp"
-#include "system/fault.hpp"
-#include "system/text.hpp"
 
 namespace warplab {
 namespace {

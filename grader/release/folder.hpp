@@ -5,8 +5,8 @@
 #include <set>
 #include <vector>
 
+#include "base/archives.hpp"
 #include "course/kit.hpp"
-#include "system/archives.hpp"
 
 namespace warplab {
 

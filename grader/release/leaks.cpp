@@ -4,12 +4,12 @@
 
 #include <cctype>
 
+#include "base/parallel.hpp"
+#include "base/settings.hpp"
+#include "base/text.hpp"
 #include "course/selection.hpp"
+#include "grade/score/answer_file.hpp"
 #include "release/allow_list.hpp"
-#include "score/answer_file.hpp"
-#include "system/parallel.hpp"
-#include "system/settings.hpp"
-#include "system/text.hpp"
 
 namespace warplab {
 namespace {

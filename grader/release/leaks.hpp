@@ -1,7 +1,7 @@
 // Finds answers that a release would hand out without meaning to.
 #pragma once
 
-#include "score/grader.hpp"
+#include "grade/score/grader.hpp"
 
 namespace warplab {
 

@@ -1,6 +1,6 @@
 #include "release/links.hpp"
 
-#include "system/text.hpp"
+#include "base/text.hpp"
 
 namespace warplab {
 namespace {

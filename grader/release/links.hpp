@@ -1,7 +1,7 @@
 // Keeps a release's pages from linking to what it does not hold.
 #pragma once
 
-#include "system/archives.hpp"
+#include "base/archives.hpp"
 
 namespace warplab {
 

@@ -1,4 +1,4 @@
-# Releases the course to students and autograders, without its answers.
+# Starts and verifies labs, and releases them to students and autograders without their answers.
 release_dep = declare_dependency(
   link_with: static_library(
     'release',
@@ -8,17 +8,19 @@ release_dep = declare_dependency(
     'leaks.cpp',
     'links.cpp',
     'markdown_page.cpp',
+    'new_lab.cpp',
     'notebook.cpp',
     'package.cpp',
     'release.cpp',
     'shipped_grader.cpp',
     'site.cpp',
+    'verify_labs.cpp',
     embed.process('site.css', 'site_page.html'),
     cpp_args: version_macro,
     include_directories: own_headers,
-    dependencies: [setup_dep, libcmark_gfm, dependency('nlohmann_json')],
+    dependencies: [grade_dep, libcmark_gfm, dependency('nlohmann_json')],
     override_options: unoptimised,
   ),
   include_directories: own_headers,
-  dependencies: [setup_dep],
+  dependencies: grade_dep,
 )

@@ -4,8 +4,8 @@
 
 #include <nlohmann/json.hpp>
 
+#include "base/fault.hpp"
 #include "release/allow_list.hpp"
-#include "system/fault.hpp"
 
 namespace warplab {
 namespace {

@@ -4,11 +4,11 @@
 
 #include <algorithm>
 
-#include "console/output.hpp"
-#include "console/paths.hpp"
+#include "base/fault.hpp"
+#include "base/paths.hpp"
+#include "base/sandbox/process.hpp"
+#include "grade/report/console.hpp"
 #include "release/shipped_grader.hpp"
-#include "sandbox/process.hpp"
-#include "system/fault.hpp"
 
 namespace warplab {
 

@@ -2,17 +2,17 @@
 
 #include <fmt/ranges.h>
 
-#include "console/output.hpp"
-#include "console/paths.hpp"
+#include "base/archives.hpp"
+#include "base/fault.hpp"
+#include "base/parallel.hpp"
+#include "base/paths.hpp"
 #include "course/selection.hpp"
+#include "grade/choices.hpp"
+#include "grade/report/console.hpp"
 #include "release/bundles.hpp"
 #include "release/folder.hpp"
 #include "release/leaks.hpp"
 #include "release/site.hpp"
-#include "setup/grading.hpp"
-#include "system/archives.hpp"
-#include "system/fault.hpp"
-#include "system/parallel.hpp"
 
 namespace warplab {
 namespace {

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "console/exit_status.hpp"
+#include "base/exit_status.hpp"
 
 namespace warplab {
 

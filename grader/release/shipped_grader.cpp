@@ -3,9 +3,9 @@
 #include <fmt/core.h>
 #include <sys/utsname.h>
 
+#include "base/archives.hpp"
+#include "base/fault.hpp"
 #include "release/allow_list.hpp"
-#include "system/archives.hpp"
-#include "system/fault.hpp"
 
 namespace warplab {
 namespace {

@@ -2,10 +2,10 @@
 
 #include <fmt/core.h>
 
+#include "base/markup.hpp"
+#include "base/text.hpp"
 #include "release/links.hpp"
 #include "release/markdown_page.hpp"
-#include "system/markup.hpp"
-#include "system/text.hpp"
 
 namespace warplab::embedded {
 extern const std::string_view site_css;

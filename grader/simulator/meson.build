@@ -122,7 +122,7 @@ vector_arguments = compiler.get_supported_arguments(
 simulator_settings = {
   'gnu_symbol_visibility': 'hidden',  # lets the compiler inline within a file
   'include_directories': [own_headers, runtime_api_includes],
-  'dependencies': [finding_dep, system_dep],
+  'dependencies': base_dep,
 }
 
 # These files need the vectoriser's flags, so they are built apart and then added to the library.
@@ -145,5 +145,5 @@ simulator_dep = declare_dependency(
     kwargs: simulator_settings,
   ),
   include_directories: [own_headers, runtime_api_includes],
-  dependencies: [finding_dep, system_dep],
+  dependencies: base_dep,
 )

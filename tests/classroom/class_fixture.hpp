@@ -1,10 +1,10 @@
 // Runs `warplab class` as an instructor would, and reads what it wrote.
 #pragma once
 
+#include "base/markup.hpp"
 #include "classes.hpp"
 #include "classroom/csv.hpp"
 #include "classroom/store.hpp"
-#include "system/markup.hpp"
 
 namespace warplab::classroom {
 

@@ -369,7 +369,7 @@ TEST_F(Class, GuardsItsOutputFolder) {
 }
 
 TEST_F(Class, TheBenchmarkGradesEverySubmissionAnew) {
-  const Outcome outcome = warplab({"bench", "class", "--students", "2", "--lab", "2"});
+  const Outcome outcome = warplab_bench({"class", "--students", "2", "--lab", "2"});
   EXPECT_EQ(outcome.code, 0);
   EXPECT_THAT(outcome.output, AllOf(HasSubstr("\n| 1 | 1 | "), HasSubstr("\n| 2 | 1 | ")));
 }

@@ -15,6 +15,6 @@ test(
     ],
     kwargs: test_program,
   ),
-  depends: [warplab, runtime_library],
+  depends: [warplab, warplab_bench, runtime_library],
   timeout: 900,
 )

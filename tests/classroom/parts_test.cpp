@@ -3,7 +3,8 @@
 
 #include <atomic>
 
-#include "build/cache.hpp"
+#include "base/fault.hpp"
+#include "base/hash.hpp"
 #include "classes.hpp"
 #include "classroom/answers.hpp"
 #include "classroom/csv.hpp"
@@ -13,8 +14,7 @@
 #include "classroom/stored_labs.hpp"
 #include "classroom/times.hpp"
 #include "course/selection.hpp"
-#include "system/fault.hpp"
-#include "system/hash.hpp"
+#include "toolchain/cache.hpp"
 
 namespace warplab::classroom {
 namespace {

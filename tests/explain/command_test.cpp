@@ -5,7 +5,7 @@
 
 #include "../browser.hpp"
 #include "../product/grading.hpp"
-#include "system/markup.hpp"
+#include "base/markup.hpp"
 
 namespace warplab {
 namespace {

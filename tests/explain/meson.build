@@ -4,7 +4,7 @@ test(
     'explain_test',
     'command_test.cpp',
     'trace_test.cpp',
-    dependencies: [explain_dep, score_dep, report_dep, gtest, gmock],
+    dependencies: [explain_dep, gtest, gmock],
     kwargs: test_program,
   ),
   depends: [warplab, runtime_library],

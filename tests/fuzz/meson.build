@@ -3,10 +3,10 @@ fuzz_targets = declare_dependency(
     'fuzz_targets',
     'damage.cpp',
     'targets.cpp',
-    dependencies: [advice_dep, simulator_dep],
+    dependencies: [grade_dep],
     build_by_default: false,
   ),
-  dependencies: [advice_dep, simulator_dep],
+  dependencies: [grade_dep],
 )
 
 test(

@@ -3,7 +3,7 @@
 #include <cstring>
 
 #include "../properties/dice.hpp"
-#include "advice/advice.hpp"
+#include "grade/advice/advice.hpp"
 #include "simulator/decode/program.hpp"
 #include "simulator/host/server.hpp"
 

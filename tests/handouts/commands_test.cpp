@@ -2,7 +2,7 @@
 #include <set>
 
 #include "../product/grading.hpp"
-#include "system/parallel.hpp"
+#include "base/parallel.hpp"
 #include "transcript.hpp"
 
 namespace warplab {

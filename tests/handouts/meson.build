@@ -7,7 +7,7 @@ test(
     'page.cpp',
     'pages_test.cpp',
     'transcript.cpp',
-    dependencies: [score_dep, report_dep, gtest, gmock],
+    dependencies: [grade_dep, gtest, gmock],
     kwargs: test_program,
   ),
   depends: [warplab, runtime_library],

@@ -4,10 +4,10 @@
 #include <sstream>
 #include <stdexcept>
 
+#include "base/text.hpp"
 #include "course/kit.hpp"
 #include "course/lab.hpp"
 #include "course/selection.hpp"
-#include "system/text.hpp"
 
 namespace warplab {
 namespace {

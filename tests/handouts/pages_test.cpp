@@ -6,7 +6,7 @@
 #include <set>
 
 #include "../product/grading.hpp"
-#include "finding/sections.hpp"
+#include "base/sections.hpp"
 #include "simulator/exec/launch.hpp"
 #include "transcript.hpp"
 

@@ -5,7 +5,7 @@
 #include <span>
 #include <stdexcept>
 
-#include "system/text.hpp"
+#include "base/text.hpp"
 
 namespace warplab {
 namespace {

@@ -1,6 +1,6 @@
 // Cheating earns nothing. The answers in tests/cheats/ say on their first line how each is caught.
+#include "base/sandbox/file_rules.hpp"
 #include "grading.hpp"
-#include "sandbox/file_rules.hpp"
 
 namespace warplab {
 namespace {

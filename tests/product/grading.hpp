@@ -2,12 +2,12 @@
 #pragma once
 
 #include "../support.hpp"
+#include "base/text.hpp"
 #include "course/profile_file.hpp"
 #include "course/selection.hpp"
 #include "course/settings.hpp"
-#include "score/answer_file.hpp"
-#include "score/grader.hpp"
-#include "system/text.hpp"
+#include "grade/score/answer_file.hpp"
+#include "grade/score/grader.hpp"
 
 namespace warplab {
 
@@ -20,6 +20,11 @@ inline Outcome warplab(std::vector<std::string> arguments,
                        std::vector<std::string> environment = {}) {
   arguments.insert(arguments.begin(), program().string());
   return run({.arguments = std::move(arguments), .environment = std::move(environment)});
+}
+
+inline Outcome warplab_bench(std::vector<std::string> arguments) {
+  arguments.insert(arguments.begin(), program().parent_path() / "../../bench/runner/warplab-bench");
+  return run({.arguments = std::move(arguments)});
 }
 
 inline Lab lab_numbered(const std::string& number) {

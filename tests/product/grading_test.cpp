@@ -1,8 +1,8 @@
 // Wrong answers get the right grade, and a message that points at the cause.
 #include "grading.hpp"
 
-#include "score/points.hpp"
-#include "system/parallel.hpp"
+#include "base/parallel.hpp"
+#include "grade/score/points.hpp"
 
 namespace warplab {
 namespace {

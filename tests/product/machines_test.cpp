@@ -4,9 +4,9 @@
 
 #include <thread>
 
-#include "build/compilers.hpp"
+#include "base/sandbox/confinement.hpp"
 #include "grading.hpp"
-#include "sandbox/confinement.hpp"
+#include "toolchain/compilers.hpp"
 
 namespace warplab {
 namespace {

@@ -16,8 +16,7 @@ test(
     'tiers_test.cpp',
     'toolchain_test.cpp',
     dependencies: [
-      score_dep,
-      report_dep,
+      grade_dep,
       libseccomp,
       dependency('nlohmann_json'),
       gtest,
@@ -25,7 +24,7 @@ test(
     ],
     kwargs: test_program,
   ),
-  depends: [warplab, runtime_library],
+  depends: [warplab, warplab_bench, runtime_library],
   timeout: 1500,
   priority: 1,
 )

@@ -1,10 +1,10 @@
 // A course whose card is not an H100.
 #include <regex>
 
+#include "base/fault.hpp"
 #include "course/calibration.hpp"
+#include "grade/run/program.hpp"
 #include "grading.hpp"
-#include "run/program.hpp"
-#include "system/fault.hpp"
 
 namespace warplab {
 namespace {
@@ -109,7 +109,7 @@ std::tuple<double, double, int> errors_of(const std::string& group, const std::s
 // The limits are just above today's figures, which docs/speed-model.md gives.
 TEST(SpeedModel, StaysCloseToTheRecordedTimes) {
   if (find_cuda_gpu()) GTEST_SKIP() << "with a GPU, the benchmark measures anew";
-  const std::string output = warplab({"bench", "model", "--frontend", "clang"}).output;
+  const std::string output = warplab_bench({"model", "--frontend", "clang"}).output;
   EXPECT_THAT(errors_of("used in fitting", output), FieldsAre(Le(4), Le(28), Le(12))) << output;
   EXPECT_THAT(errors_of("held out", output), FieldsAre(Le(4), Le(15), Le(9))) << output;
 }
@@ -117,7 +117,7 @@ TEST(SpeedModel, StaysCloseToTheRecordedTimes) {
 TEST(SpeedModel, StaysCloseToTheElectivesRecordedTimes) {
   if (find_cuda_gpu()) GTEST_SKIP() << "with a GPU, the benchmark measures anew";
   const std::string output =
-      warplab({"bench", "model", "--frontend", "clang", "--labs", "7", "8", "9", "10", "11", "12"})
+      warplab_bench({"model", "--frontend", "clang", "--labs", "7", "8", "9", "10", "11", "12"})
           .output;
   EXPECT_THAT(errors_of("used in fitting", output), FieldsAre(Le(6), Le(36), Le(5))) << output;
   EXPECT_THAT(errors_of("held out", output), FieldsAre(Le(6), Le(25), Le(5))) << output;

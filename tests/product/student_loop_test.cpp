@@ -1,9 +1,9 @@
 // What a student uses between two gradings: hint, watch, doctor and the editor.
 #include <thread>
 
+#include "base/file_watch.hpp"
+#include "grade/score/hints.hpp"
 #include "grading.hpp"
-#include "score/hints.hpp"
-#include "system/file_watch.hpp"
 
 namespace warplab {
 namespace {

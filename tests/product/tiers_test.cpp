@@ -1,6 +1,6 @@
 // No wrong answer gets full marks, and no right one loses points, at the real sizes.
+#include "grade/score/mutants.hpp"
 #include "grading.hpp"
-#include "score/mutants.hpp"
 
 namespace warplab {
 namespace {

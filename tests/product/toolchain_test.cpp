@@ -1,7 +1,7 @@
 // The labs build for real cards with the vendors' own compilers. Nothing here is run on a card.
+#include "base/parallel.hpp"
+#include "base/variables.hpp"
 #include "grading.hpp"
-#include "system/parallel.hpp"
-#include "system/variables.hpp"
 
 namespace warplab {
 namespace {

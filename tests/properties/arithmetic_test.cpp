@@ -5,12 +5,12 @@
 #include <gtest/gtest.h>
 
 #include "arithmetic_program.hpp"
-#include "build/compilers.hpp"
+#include "base/fault.hpp"
 #include "course/profile_file.hpp"
 #include "course/settings.hpp"
 #include "dice.hpp"
-#include "run/session.hpp"
-#include "system/fault.hpp"
+#include "grade/run/session.hpp"
+#include "toolchain/compilers.hpp"
 
 namespace warplab {
 namespace {

@@ -5,8 +5,8 @@
 #include <cstring>
 #include <map>
 
-#include "advice/advice.hpp"
 #include "dice.hpp"
+#include "grade/advice/advice.hpp"
 #include "race_oracle.hpp"
 #include "simulator/decode/program.hpp"
 #include "simulator/device/device.hpp"

@@ -6,7 +6,7 @@ test(
     'site_test.cpp',
     'student_test.cpp',
     'template_test.cpp',
-    dependencies: [platforms_dep, release_dep, dependency('nlohmann_json'), gtest, gmock],
+    dependencies: [classroom_dep, release_dep, dependency('nlohmann_json'), gtest, gmock],
     kwargs: test_program,
   ),
   depends: [warplab, runtime_library],

@@ -1,12 +1,12 @@
 // Each platform's entry point, on a mock of its folders and variables; and the writers behind them.
 #include <nlohmann/json.hpp>
 
-#include "platforms/markdown.hpp"
-#include "platforms/platform_results.hpp"
-#include "platforms/workflow_commands.hpp"
+#include "base/sandbox/confinement.hpp"
+#include "classroom/platforms/markdown.hpp"
+#include "classroom/platforms/platform_results.hpp"
+#include "classroom/platforms/workflow_commands.hpp"
+#include "grade/report/junit.hpp"
 #include "releases.hpp"
-#include "report/junit.hpp"
-#include "sandbox/confinement.hpp"
 
 namespace warplab {
 namespace {

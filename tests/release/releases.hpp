@@ -2,7 +2,7 @@
 #pragma once
 
 #include "../product/grading.hpp"
-#include "system/archives.hpp"
+#include "base/archives.hpp"
 
 namespace warplab {
 

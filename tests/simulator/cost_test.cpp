@@ -3,12 +3,12 @@
 #include <fmt/core.h>
 
 #include "../support.hpp"
+#include "base/fault.hpp"
+#include "base/text.hpp"
 #include "course/profile_file.hpp"
 #include "course/selection.hpp"
-#include "run/full_size.hpp"
-#include "run/program.hpp"
-#include "system/fault.hpp"
-#include "system/text.hpp"
+#include "grade/run/full_size.hpp"
+#include "grade/run/program.hpp"
 
 namespace warplab {
 namespace {

@@ -9,7 +9,7 @@ test(
     'runtime_test.cpp',
     'shortcuts_test.cpp',
     'timeline_test.cpp',
-    dependencies: [run_dep, report_dep, gtest, gmock],
+    dependencies: [grade_dep, gtest, gmock],
     kwargs: test_program,
   ),
   depends: runtime_library,

@@ -1,7 +1,7 @@
 // What findings say, and what programs see of the simulator.
 #include "../support.hpp"
-#include "advice/catalogue.hpp"
-#include "run/program.hpp"
+#include "grade/advice/catalogue.hpp"
+#include "grade/run/program.hpp"
 
 namespace warplab {
 namespace {

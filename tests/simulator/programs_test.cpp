@@ -5,10 +5,10 @@
 #include <set>
 
 #include "../support.hpp"
-#include "run/program.hpp"
-#include "system/parallel.hpp"
-#include "system/text.hpp"
-#include "system/variables.hpp"
+#include "base/parallel.hpp"
+#include "base/text.hpp"
+#include "base/variables.hpp"
+#include "grade/run/program.hpp"
 
 namespace warplab {
 namespace {

@@ -1,6 +1,6 @@
 // The runtime's calls must return what they return on an H100, and order only what CUDA promises.
 #include "../support.hpp"
-#include "run/program.hpp"
+#include "grade/run/program.hpp"
 
 namespace warplab {
 namespace {

@@ -1,14 +1,14 @@
 // Building labs and programs with each front end, the findings for failed builds, and the cache.
 #include <future>
 
-#include "build/builder.hpp"
-#include "build/cache.hpp"
-#include "build/compilers.hpp"
-#include "build/diagnostics.hpp"
-#include "build/respell.hpp"
+#include "base/text.hpp"
 #include "course/problem.hpp"
 #include "support.hpp"
-#include "system/text.hpp"
+#include "toolchain/builder.hpp"
+#include "toolchain/cache.hpp"
+#include "toolchain/compilers.hpp"
+#include "toolchain/diagnostics.hpp"
+#include "toolchain/respell.hpp"
 
 namespace warplab {
 namespace {

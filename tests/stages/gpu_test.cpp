@@ -2,10 +2,10 @@
 #include <atomic>
 #include <thread>
 
-#include "gpu/gpu.hpp"
+#include "toolchain/gpu/gpu.hpp"
 
-#include "gpu/timing.hpp"
 #include "support.hpp"
+#include "toolchain/gpu/timing.hpp"
 
 namespace warplab {
 namespace {

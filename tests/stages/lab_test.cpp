@@ -1,10 +1,10 @@
 // Reading lab.toml, and selecting labs.
 #include "course/lab.hpp"
 
+#include "base/text.hpp"
 #include "course/kit.hpp"
 #include "course/selection.hpp"
 #include "support.hpp"
-#include "system/text.hpp"
 
 namespace warplab {
 namespace {

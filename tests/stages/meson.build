@@ -1,5 +1,5 @@
 # Stand-ins, so that these tests need neither the simulator nor a GPU.
-probe = executable('probe', 'doubles/probe.cpp', dependencies: sandbox_dep, kwargs: test_program)
+probe = executable('probe', 'doubles/probe.cpp', dependencies: base_dep, kwargs: test_program)
 fake_gpu = executable(
   'fake_gpu',
   'doubles/fake_gpu.cpp',
@@ -35,7 +35,7 @@ test(
     'lab_test.cpp',
     'sandbox_test.cpp',
     'system_test.cpp',
-    dependencies: [build_dep, gpu_dep, gtest, gmock],
+    dependencies: [toolchain_dep, gtest, gmock],
     kwargs: test_program,
   ),
   depends: [probe, fake_gpu, sample_cases, idle_runtime],

@@ -8,9 +8,9 @@
 #include <csignal>
 #include <future>
 
-#include "sandbox/confinement.hpp"
-#include "sandbox/file_rules.hpp"
-#include "sandbox/process.hpp"
+#include "base/sandbox/confinement.hpp"
+#include "base/sandbox/file_rules.hpp"
+#include "base/sandbox/process.hpp"
 #include "support.hpp"
 
 namespace warplab {

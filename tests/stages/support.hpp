@@ -4,8 +4,8 @@
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
-#include "system/fault.hpp"
-#include "system/files.hpp"
+#include "base/fault.hpp"
+#include "base/files.hpp"
 
 namespace warplab {
 

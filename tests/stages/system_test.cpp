@@ -1,10 +1,10 @@
 // Text, hashes, files and memory limits.
+#include "base/cpp_tokens.hpp"
+#include "base/descriptor.hpp"
+#include "base/hash.hpp"
+#include "base/memory.hpp"
+#include "base/text.hpp"
 #include "support.hpp"
-#include "system/cpp_tokens.hpp"
-#include "system/descriptor.hpp"
-#include "system/hash.hpp"
-#include "system/memory.hpp"
-#include "system/text.hpp"
 
 namespace warplab {
 namespace {

@@ -5,10 +5,10 @@
 #include <set>
 #include <unordered_map>
 
+#include "base/text.hpp"
 #include "simulator/checkers/names.hpp"
 #include "simulator/exec/call_tree.hpp"
 #include "simulator/exec/warp.hpp"
-#include "system/text.hpp"
 
 namespace warplab::sim {
 

@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "system/text.hpp"
+#include "base/text.hpp"
 
 namespace warplab::sim {
 namespace {

@@ -7,7 +7,7 @@
 #include <span>
 #include <string_view>
 
-#include "finding/finding.hpp"
+#include "base/finding.hpp"
 #include "simulator/decode/symbols.hpp"
 
 namespace warplab::sim {

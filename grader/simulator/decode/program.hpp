@@ -10,7 +10,7 @@
 #include <string>
 #include <vector>
 
-#include "finding/finding.hpp"
+#include "base/finding.hpp"
 #include "simulator/ir/function.hpp"
 
 namespace warplab::sim {

@@ -1,6 +1,6 @@
 // Turns a mangled symbol back into the name that the student wrote.
+#include "base/demangle.hpp"
 #include "simulator/decode/program.hpp"
-#include "system/demangle.hpp"
 
 namespace warplab::sim {
 

@@ -4,6 +4,7 @@
 
 #include <span>
 
+#include "base/descriptor.hpp"
 #include "simulator/checkers/findings.hpp"
 #include "simulator/checkers/global_taints.hpp"
 #include "simulator/cost/meter.hpp"
@@ -11,7 +12,6 @@
 #include "simulator/device/launch_cache.hpp"
 #include "simulator/exec/timeline.hpp"
 #include "simulator/ir/address_space.hpp"
-#include "system/descriptor.hpp"
 
 namespace warplab::sim {
 

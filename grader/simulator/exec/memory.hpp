@@ -7,8 +7,8 @@
 #include <string>
 #include <vector>
 
+#include "base/pages.hpp"
 #include "simulator/ptx/syntax.hpp"
-#include "system/pages.hpp"
 
 namespace warplab::sim {
 

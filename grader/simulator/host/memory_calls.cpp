@@ -4,10 +4,10 @@
 
 #include <cstring>
 
+#include "base/descriptor.hpp"
 #include "simulator/checkers/host_calls.hpp"
 #include "simulator/device/variables.hpp"
 #include "simulator/host/server.hpp"
-#include "system/descriptor.hpp"
 
 namespace warplab::sim {
 namespace {

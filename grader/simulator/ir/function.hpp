@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "finding/finding.hpp"
+#include "base/finding.hpp"
 #include "simulator/ir/instruction.hpp"
 
 namespace warplab::sim {

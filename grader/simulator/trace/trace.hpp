@@ -5,7 +5,7 @@
 #include <map>
 #include <optional>
 
-#include "finding/finding.hpp"
+#include "base/finding.hpp"
 #include "simulator/cost/access_shape.hpp"
 #include "simulator/exec/launch.hpp"
 #include "simulator/ir/lanes.hpp"

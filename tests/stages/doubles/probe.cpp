@@ -18,7 +18,7 @@
 #include <map>
 #include <thread>
 
-#include "sandbox/process.hpp"
+#include "base/sandbox/process.hpp"
 
 namespace warplab {
 namespace {

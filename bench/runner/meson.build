@@ -1,0 +1,15 @@
+# The benchmarks behind the figures in docs/. `./warplab bench` builds and runs this program.
+warplab_bench = executable(
+  'warplab-bench',
+  'bench.cpp',
+  'class.cpp',
+  'main.cpp',
+  'model.cpp',
+  'regrade.cpp',
+  'repeat.cpp',
+  'simulator.cpp',
+  'vendor.cpp',
+  dependencies: [classroom_dep, dependency('CLI11')],
+  override_options: unoptimised,
+  build_by_default: false,
+)

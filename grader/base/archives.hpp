@@ -1,0 +1,28 @@
+// Packs files into archives, and unpacks them. The same files always give the same bytes. Every
+// function throws Fault on failure.
+#pragma once
+
+#include <map>
+#include <string>
+
+#include "base/files.hpp"
+
+namespace warplab {
+
+struct FileEntry {
+  std::string bytes;
+  bool executable = false;
+};
+
+using FileTree = std::map<fs::path, FileEntry>;  // by relative path
+
+std::string to_zip(const FileTree& files);
+std::string to_tar_gz(const FileTree& files);
+
+// Returns the regular files in the archive, and skips its links and folders.
+FileTree read_tar_gz(const fs::path& file);
+
+// Returns what `gzip | uuencode -m` would print: base64, between a header line and a trailer line.
+std::string to_gzip_base64(std::string bytes);
+
+}  // namespace warplab

@@ -1,0 +1,159 @@
+#include "cli/calibrate.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cctype>
+#include <cmath>
+#include <sstream>
+
+#include "base/fault.hpp"
+#include "base/paths.hpp"
+#include "course/calibration.hpp"
+#include "course/profile_file.hpp"
+#include "course/selection.hpp"
+#include "grade/choices.hpp"
+#include "grade/report/console.hpp"
+#include "grade/score/answer_times.hpp"
+#include "toolchain/compilers.hpp"
+#include "toolchain/jobs.hpp"
+#include "toolchain/recipes.hpp"
+
+namespace warplab {
+namespace {
+
+// This runs first, so that a typing mistake cannot overwrite a source file or waste a long run.
+void check_profile_path(const fs::path& path) {
+  std::error_code error;
+  if (path.extension() != ".toml") throw Fault("--out must name a .toml file");
+  if (!fs::is_directory(fs::absolute(path).parent_path(), error)) {
+    throw Fault("cannot write " + path.string() + ": there is no such folder");
+  }
+}
+
+std::string must_run(const Command& command, std::string_view what) {
+  Outcome outcome = run(command);
+  if (!outcome.succeeded()) throw Fault(fmt::format("cannot {}:\n{}", what, outcome.output));
+  return std::move(outcome.output);
+}
+
+std::string run_microbenchmarks(const Kit& kit, const Gpu& gpu) {
+  const ScratchFolder folder;
+  const fs::path program = folder.path() / "card";
+  Job build =
+      gpu_compiler_command(Compilers(Frontend::kNvcc).nvcc().program, gpu.target, kit.common);
+  build.insert(build.end(), {kit.root / "bench/card/main.cu", "-o", program});
+  must_run({.arguments = build, .folder = folder.path(), .limits = kCompilerLimits},
+           "build the microbenchmarks");
+  return must_run({.arguments = {program},
+                   .folder = folder.path(),
+                   .role = Command::kGpuHost,
+                   .limits = kGpuLimits},
+                  "run the microbenchmarks");
+}
+
+// What the microbenchmarks do not report keeps its value from `profile`.
+sim::CardProfile measure_profile(const Kit& kit, const Gpu& gpu, sim::CardProfile profile) {
+  profile.name = gpu.name;
+  profile.architecture = std::stoi(gpu.target.architecture.substr(std::size("sm")));
+  std::istringstream figures(run_microbenchmarks(kit, gpu));
+  for (std::string key; figures >> key;) {
+    double value = 0;
+    if (!(figures >> value) || value <= 0 || !set_profile_value(profile, key, value)) {
+      throw Fault(
+          fmt::format("the microbenchmarks give no sound figure for '{}': is the card busy?", key));
+    }
+  }
+  return profile;
+}
+
+// Times the lab's answers, and prints them as comments, so that all of the output is a profile.
+// Every valid answer must reach the target: on the card, and in the model with either front end.
+LabCalibration calibrate_lab(const Kit& kit, const Lab& lab, const Gpu& gpu,
+                             const sim::CardProfile& profile, Builder& nvcc,
+                             Builder& default_builder) {
+  std::vector<TimedAnswer> answers = shipped_answers(kit, lab);
+  measure_answers(answers, nvcc, lab, gpu);
+  model_answers(answers, nvcc, lab, profile);
+  std::vector<TimedAnswer> by_default = answers;
+  if (default_builder.frontend_description() != nvcc.frontend_description())
+    model_answers(by_default, default_builder, lab, profile);
+
+  const TimedAnswer& baseline = answers.front();
+  fmt::print("\n# {}\n", lab.id);
+  double least_speedup = HUGE_VAL;
+  for (size_t i = 1; i < answers.size(); ++i) {
+    const double measured = baseline.measured_seconds / answers[i].measured_seconds;
+    const double modelled = baseline.modelled_seconds /
+                            std::max(answers[i].modelled_seconds, by_default[i].modelled_seconds);
+    fmt::print("#   {}: {:.2f}x measured, {:.2f}x modelled\n", answers[i].name, measured, modelled);
+    least_speedup = std::min({least_speedup, measured, modelled});
+  }
+  const std::optional<double> target = target_for(least_speedup);
+  if (target)
+    fmt::print("#   target = {:.2f} (now {})\n", *target, lab.target);
+  else
+    fmt::print("#   no target: an answer is hardly faster than the baseline on this card\n");
+  fmt::print("#   baseline_microseconds = {:.1f} (now {:.1f}; measured {:.1f})\n",
+             baseline.modelled_seconds * 1e6, lab.baseline_seconds * 1e6,
+             baseline.measured_seconds * 1e6);
+  std::fflush(stdout);
+  return {lab.folder, baseline.modelled_seconds, target};
+}
+
+// "NVIDIA A40" gives profiles/nvidia-a40.toml.
+fs::path profile_file_for(const Kit& kit, std::string card) {
+  std::ranges::transform(card, card.begin(), [](unsigned char c) {
+    return std::isalnum(c) != 0 ? static_cast<char>(std::tolower(c)) : '-';
+  });
+  return kit.root / "profiles" / (card + ".toml");
+}
+
+bool verifies(const std::string& backend, const std::string& speed) {
+  print(stdout, fmt::format("\nVerifying with {} speeds:\n", speed));
+  return run({.arguments = {fs::read_symlink("/proc/self/exe"), "verify", "--backend", backend,
+                            "--speed", speed},
+              .shares_terminal = true})
+      .succeeded();
+}
+
+}  // namespace
+
+ExitStatus calibrate(const CalibrateRequest& request) {
+  if (!request.out.empty()) check_profile_path(request.out);
+  const Kit kit = find_kit();
+  if (request.apply && !fs::is_directory(kit.root / "solutions"))
+    throw Fault("this copy of the course has no solutions to set targets by");
+  const GradeOptions options = grade_options(kit, {.speed = SpeedPolicy::kAuto});
+  if (!options.gpu || options.gpu->target.platform != GpuTarget::kCuda)
+    throw Fault("calibrate needs an NVIDIA GPU and nvcc, and this machine lacks one of them");
+
+  const sim::CardProfile profile = measure_profile(kit, *options.gpu, options.profile);
+  if (request.out.empty() || request.apply) {
+    print(stdout, to_toml(profile));
+  } else {
+    write_file(request.out, to_toml(profile));
+    fmt::print("# The profile of the {} is in {}\n", profile.name, request.out);
+  }
+
+  // A Builder has one front end, and students may be graded with either.
+  Builder nvcc(kit, Frontend::kNvcc, {}, profile);
+  Builder default_builder(kit, Frontend::kAuto, {}, profile);
+  std::vector<LabCalibration> labs;
+  for (const Lab& lab : timed_labs(all_labs(kit.root)))
+    labs.push_back(calibrate_lab(kit, lab, *options.gpu, profile, nvcc, default_builder));
+  if (!request.apply) return ExitStatus::kSuccess;
+
+  const fs::path file =
+      request.out.empty() ? profile_file_for(kit, profile.name) : fs::absolute(request.out);
+  print(stdout, "\n");
+  for (const fs::path& written : apply_calibration(kit.root, file, profile, labs))
+    print(stdout, fmt::format("wrote {}\n", for_display(written).string()));
+  const bool modelled = verifies("sim", "modelled");
+  const bool measured = verifies("cuda", "measured");
+  print(stdout,
+        "\nThe handouts still state the old targets. Edit them before you release the labs.\n");
+  return success_if(modelled && measured);
+}
+
+}  // namespace warplab

@@ -1,0 +1,78 @@
+#include "cli/grade.hpp"
+
+#include <fmt/core.h>
+
+#include "base/fault.hpp"
+#include "base/paths.hpp"
+#include "course/selection.hpp"
+#include "course/settings_editor.hpp"
+#include "grade/report/baseline_time.hpp"
+#include "grade/report/console.hpp"
+#include "grade/report/json.hpp"
+#include "grade/report/junit.hpp"
+
+namespace warplab {
+namespace {
+
+fs::path solutions_folder(const Kit& kit) {
+  if (!fs::is_directory(kit.root / "solutions"))
+    throw Fault("this copy of the course has no solutions");
+  return for_display(kit.root / "solutions");
+}
+
+// Returns the lines for each lab.toml, so that a lab's author can renew them without a GPU.
+std::string render_baseline_times(const std::vector<Lab>& labs, const Report& report) {
+  std::string text;
+  for (size_t i = 0; i < labs.size(); ++i) {
+    if (!labs[i].has_speed()) continue;
+    text += fmt::format("labs/{}/lab.toml: baseline_card = {}\n", labs[i].id,
+                        toml_string(report.labs[i].speed.card));
+    text += fmt::format("labs/{}/lab.toml: baseline_microseconds = {}\n", labs[i].id,
+                        baseline_microseconds(report.labs[i]));
+  }
+  return text;
+}
+
+}  // namespace
+
+ExitStatus grade_labs(const GradeRequest& request) {
+  check_output_path("--json", request.json);
+  check_output_path("--junit", request.junit);
+  GradingChoices choices = request.choices;
+  if (request.baseline) {
+    if (request.solutions) throw Fault("--baseline excludes --solutions");
+    choices.speed = SpeedPolicy::kModelled;
+  }
+  const char* file = request.baseline ? "baseline.cu" : "kernel.cu";
+  const Kit kit = find_kit();
+  std::vector<Lab> labs = select_labs(kit.root, choices.labs);
+  // The recorded time may be another card's, which must not stop it from being renewed.
+  if (request.baseline) {
+    for (Lab& lab : labs) lab.baseline_card.clear();
+  }
+  const fs::path answers =
+      request.solutions ? solutions_folder(kit) : answers_folder(kit, request.from);
+  GradeOptions options = grade_options(kit, choices);
+  options.on_case = show_case;
+  Builder builder(kit, choices.frontend);
+  Grader grader(builder, options);
+
+  Report report = start_report(options, builder);
+  print(stdout, fmt::format("Checking on the simulator with {}{}.\n\n", report.compiler,
+                            options.gpu ? ", and on the " + report.gpu : ""));
+  // Labs are graded one at a time, since each keeps several cores busy and may take a gigabyte.
+  for (const Lab& lab : labs) {
+    show_progress(fmt::format("building {}...", lab.id));
+    report.labs.push_back(grader.grade_file(lab, answers / lab.id / file));
+    clear_progress();
+    print(stdout, render(report.labs.back(), style_for(stdout)));
+  }
+
+  print(stdout, request.baseline ? render_baseline_times(labs, report)
+                                 : render_summary(report, style_for(stdout)));
+  if (!request.json.empty()) write_file(request.json, to_json(report));
+  if (!request.junit.empty()) write_file(request.junit, to_junit(report));
+  return success_if(report.has_full_marks());
+}
+
+}  // namespace warplab

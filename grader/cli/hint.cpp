@@ -1,0 +1,59 @@
+#include "cli/hint.hpp"
+
+#include <fmt/core.h>
+
+#include "base/fault.hpp"
+#include "course/selection.hpp"
+#include "grade/choices.hpp"
+#include "grade/report/console.hpp"
+#include "grade/score/hints.hpp"
+
+namespace warplab {
+namespace {
+
+std::string describe_status(const LabReport& report) {
+  if (report.has_full_marks())
+    return fmt::format("{} has full marks, and needs no hint.\n", report.file);
+  if (has_errors(report.findings))
+    return render(report.findings.front(), report, style_for(stdout));
+  return fmt::format(
+      "{} is right, but {:.2f}x as fast as the baseline ({}); the target is {:.2f}x.\n",
+      report.file, report.speed.speedup, name_of(report.speed.source), report.speed.target);
+}
+
+}  // namespace
+
+// The file is graded afresh, which takes a moment, so that a hint is never about an older version.
+ExitStatus give_hint(const HintRequest& request) {
+  if (request.level == 0) throw Fault("--level starts at 1");
+  const Kit kit = find_kit();
+  const Lab lab = select_labs(kit.root, {request.lab}).front();
+  const fs::path file = answers_folder(kit, request.from) / lab.id / "kernel.cu";
+  Builder builder(kit, Frontend::kAuto);
+  show_progress(fmt::format("grading {}...", lab.id));
+  const auto grade = [&](bool quick) {
+    GradeOptions options = grade_options(kit, {.quick = quick});
+    options.on_case = show_case;
+    return Grader(builder, options).grade_file(lab, file);
+  };
+  LabReport report = grade(true);
+  if (!has_errors(report.findings)) report = grade(false);
+  clear_progress();
+
+  print(stdout, describe_status(report));
+  const Hint* chosen = choose_hint(lab, report);
+  if (chosen == nullptr) {
+    if (!report.has_full_marks()) print(stdout, "\nThis lab has no hint for that.\n");
+    return ExitStatus::kSuccess;
+  }
+  const size_t levels = chosen->texts.size();
+  const size_t shown = std::min<size_t>(request.level, levels);
+  for (size_t i = 0; i < shown; ++i)
+    print(stdout,
+          fmt::format("\nHint {} of {}:\n{}", i + 1, levels, wrapped(chosen->texts[i], "  ")));
+  if (shown < levels)
+    print(stdout, fmt::format("\nFor a stronger one, add --level {}\n", shown + 1));
+  return ExitStatus::kSuccess;
+}
+
+}  // namespace warplab

@@ -1,0 +1,163 @@
+// The diagnostics for barriers, deadlocks and warp operations.
+#include "grade/advice/catalogue.hpp"
+
+namespace warplab::advice {
+namespace {
+
+std::vector<Entry> barrier_entries() {
+  return {
+      {Cause::kDifferentBarriers,
+       "different-barriers",
+       "{thread} waits at one __syncthreads() while {other} waits at another",
+       {"Each call of __syncthreads() is a barrier of its own, and every thread of the block must "
+        "reach the same one. Move it out of the branch, so that only the work is conditional."},
+       sections::kEveryThread},
+      {Cause::kBarrierPassedBy,
+       "barrier-passed-by",
+       "{thread} waits at a __syncthreads() that {other} passes by",
+       {"Every thread of the block must reach a barrier, and equally often. Move it out of the "
+        "branch, or give every thread the same number of rounds of the loop."},
+       sections::kEveryThread},
+      {Cause::kReturnBeforeBarrier,
+       "return-before-barrier",
+       "{thread} waits at a __syncthreads() that {other} returns before",
+       {"Today's cards do not wait for a thread that has returned, but CUDA asks that every thread "
+        "reach the barrier. Let the idle threads stay, and guard only their work."},
+       sections::kEveryThread},
+      {Cause::kLanesNameDifferentBarriers,
+       "lanes-name-different-barriers",
+       "{thread} and {other} are in one warp, but do not come to the same barrier",
+       {"A numbered barrier counts whole warps. All the lanes of a warp must give the same number "
+        "and the same count, and with bar.sync or bar.arrive they must do so at the same place."},
+       sections::kEveryThread},
+      {Cause::kInvalidBarrier,
+       "invalid-barrier",
+       "{thread} names barrier {barrier}, with a count of {count}",
+       {"A block has barriers 0 to 15, and a count must be a multiple of the warp's {width} "
+        "lanes."},
+       sections::kEveryThread},
+      {Cause::kBarrierCountsDiffer,
+       "barrier-counts-differ",
+       "{thread} waits for {count} at barrier {barrier}, but an earlier warp named {other_count}",
+       {"Every warp that takes part must give the same count: that of all the threads that arrive "
+        "or wait there."},
+       sections::kEveryThread},
+      {Cause::kBarrierReusedTooSoon,
+       "barrier-reused-too-soon",
+       "{thread} can reach barrier {barrier} while it is still collecting the warps of its last "
+       "use",
+       {"It would then be counted with the wrong warps. Give each group of warps a number of its "
+        "own. A warp that only arrives must wait at a second barrier, until the others have been "
+        "through the first, before it arrives again."},
+       sections::kEveryThread},
+  };
+}
+
+std::vector<Entry> deadlock_entries() {
+  constexpr const char* kBehind = "Behind it, {held_up} of its block cannot get past a barrier.";
+  constexpr const char* kNobodyElse = "Every other thread is stuck likewise, or has finished.";
+  constexpr std::string_view kWaits =
+      "{thread} waits for {element} to change, but no running thread will change it";
+  return {
+      {Cause::kBarrierNeverFills,
+       "barrier-never-fills",
+       "{thread} waits at barrier {barrier} for {count}, but only {arrived} will ever come",
+       {"Meanwhile {other} waits at barrier {other_barrier}.",
+        "Warps that are to meet must name the same number, and the count must be that of the "
+        "threads that do. With no count, a barrier waits for the whole block."},
+       sections::kEveryThread},
+      {Cause::kPhaseNeverEnds,
+       "phase-never-ends",
+       "{thread} waits at {element}, which still lacks {missing} of its {expected} arrivals",
+       {"The count that a barrier starts with must be the number of threads that arrive at it in "
+        "each phase.",
+        kBehind},
+       sections::kEveryThread},
+      {Cause::kEndlessLoop,
+       "endless-loop",
+       "{thread} goes round an endless loop in which nothing changes",
+       {kBehind, kNobodyElse}},
+      {Cause::kEndlessWait,
+       "endless-wait",
+       kWaits,
+       {kBehind, kNobodyElse,
+        "{reordered}If a thread holds two locks at once, every thread must take them in the same "
+        "order."},
+       sections::kBlocks},
+      {Cause::kWaitForUnstartedBlock,
+       "wait-for-unstarted-block",
+       kWaits,
+       {kBehind,
+        "The {resident} blocks that fit on the card are all stuck likewise, and the other "
+        "{not_started} cannot start until one of them ends: a running block is never set aside for "
+        "a waiting one.",
+        {"{reordered}Cards tend to start blocks in rising order, but do not promise to. Let each "
+         "block take its place in the work from an atomic counter.",
+         Technique::kAtomics},
+        {"To wait for all blocks, end the kernel and launch another.", Technique::kMoreLaunches}},
+       sections::kBlocks},
+  };
+}
+
+std::vector<Entry> warp_entries() {
+  const std::vector<Sentence> promise = {
+      "A mask is a promise that all the lanes it names will make the call, with that same mask. "
+      "Move the call out of the branch.",
+      {"Or take the mask from __ballot_sync() before branching.", Technique::kVotes},
+      "{upper_half}These are just the lanes from 32 up: does a 32 in the code stand for "
+      "WARP_SIZE?"};
+  constexpr std::string_view kLeftOut =
+      "{thread} (lane {lane}) calls {operation} with the mask {mask}, which leaves it out";
+  return {
+      {Cause::kCallerNotInMask,
+       "caller-not-in-mask",
+       kLeftOut,
+       {"Every lane that makes the call must be named in its mask."},
+       sections::kMasks},
+      {Cause::kMaskAssumes32Lanes,
+       "mask-assumes-32-lanes",
+       kLeftOut,
+       {"This mask assumes 32 lanes, but here a warp has 64. Use FULL_MASK, LaneMask and WARP_SIZE "
+        "in place of 0xffffffff, unsigned and 32."},
+       sections::kWidths},
+      {Cause::kMasksDiffer, "masks-differ",
+       "{thread} calls {operation} with the mask {mask}, but {lanes} of its warp called "
+       "{other_operation} with the mask {other_mask} instead",
+       promise, sections::kMasks},
+      {Cause::kShuffleWidth,
+       "shuffle-width",
+       "{thread} calls a shuffle with the width {width}, which is not a power of two",
+       {"The width cuts the warp into equal parts, and any other value gives an undefined result. "
+        "To work on fewer lanes, round the width up, and let the spare lanes give a value that "
+        "changes nothing."},
+       sections::kMasks},
+      {Cause::kLanesAtBarrier, "lanes-at-barrier",
+       "{thread} calls {operation} with the mask {mask}, but {lanes} of its warp went on to a "
+       "__syncthreads()",
+       promise, sections::kMasks},
+      {Cause::kLanesPassBy, "lanes-pass-by",
+       "{thread} calls {operation} with the mask {mask}, but {lanes} of its warp passed it by",
+       promise, sections::kMasks},
+      {Cause::kValueFromAbsentLane,
+       "value-from-absent-lane",
+       "{thread} uses a value shuffled from lane {lane}, which {absence}, {use}",
+       {"A shuffle from a lane that does not make the call yields garbage. Let every lane take "
+        "part, the idle ones with a neutral value, or leave that result unused."},
+       sections::kMasks},
+      {Cause::kVoteCutTo32Bits,
+       "vote-cut-to-32-bits",
+       "{thread} keeps only 32 bits of the vote {vote}, and so loses the lanes from 32 up",
+       {"Here a warp has 64 lanes, and a vote has a bit for each. Keep it in 64 bits (a LaneMask, "
+        "or an unsigned long long), and use __popcll() and __ffsll() in place of __popc() and "
+        "__ffs()."},
+       sections::kWidths},
+  };
+}
+
+}  // namespace
+
+std::vector<Entry> synchronisation_entries() {
+  return concatenate({barrier_entries(), deadlock_entries(), warp_entries()});
+}
+
+}  // namespace warplab::advice

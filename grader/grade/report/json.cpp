@@ -1,0 +1,116 @@
+#include "grade/report/json.hpp"
+
+#include <nlohmann/json.hpp>
+
+#include "grade/advice/advice.hpp"
+
+namespace warplab {
+namespace {
+
+using Json = nlohmann::ordered_json;
+
+constexpr int kSchema = 1;
+
+template <typename Items, typename Convert>
+Json array_of(const Items& items, Convert convert) {
+  Json array = Json::array();
+  for (const auto& item : items) array.push_back(convert(item));
+  return array;
+}
+
+Json line_json(const SourceLine& site) { return {{"file", site.file}, {"line", site.line}}; }
+
+Json finding_json(const Finding& finding) {
+  Json json = {{"kind", name_of(finding.kind)},
+               {"severity", name_of(finding.severity)},
+               {"message", finding.message},
+               {"sites", array_of(finding.sites, line_json)},
+               {"count", finding.count},
+               {"where", finding.where},
+               {"explanation", finding.explanation}};
+  if (finding.cause != Cause::kNone) json["cause"] = advice::name_of(finding.cause);
+  if (!finding.facts.empty()) json["facts"] = finding.facts;
+  if (!finding.see.title.empty())
+    json["see"] = {{"file", finding.see.file}, {"section", finding.see.title}};
+  if (!finding.output.empty()) json["output"] = finding.output;
+  return json;
+}
+
+Json limit_json(const sim::Bottleneck& limit) {
+  Json json = line_json(limit.line);
+  json["what"] = limit.what;
+  return json;
+}
+
+Json speed_json(const Speed& speed) {
+  Json json = {
+      {"source", name_of(speed.source)}, {"speedup", speed.speedup}, {"target", speed.target}};
+  if (speed.source == SpeedSource::kNone) return json;
+  json["card"] = speed.card;
+  json["seconds"] = speed.seconds;
+  json["baseline_seconds"] = speed.baseline_seconds;
+  if (speed.source == SpeedSource::kMeasured) json["spread"] = speed.spread;
+  if (speed.limit) json["modelled_limit"] = limit_json(*speed.limit);
+  return json;
+}
+
+Json part_json(const Part& part) { return {{"score", part.score}, {"max_score", part.max_score}}; }
+
+Json lab_json(const LabReport& lab) {
+  return {{"id", lab.id},
+          {"title", lab.title},
+          {"file", lab.file},
+          {"score", lab.score()},
+          {"max_score", lab.max_score()},
+          {"parts",
+           {{"results", part_json(lab.results)},
+            {"synchronisation", part_json(lab.synchronisation)},
+            {"speed", part_json(lab.speed_points)}}},
+          {"cases",
+           {{"passed", lab.cases_passed},
+            {"total", lab.cases},
+            {"left_out", lab.cases_left_out},
+            {"largest", lab.largest_case}}},
+          {"findings", array_of(lab.findings, finding_json)},
+          {"speed", speed_json(lab.speed)}};
+}
+
+Json launch_json(const sim::LaunchCost& launch) {
+  const Json lines = array_of(launch.lines, [](const auto& line) {
+    Json json = line_json(line.first);
+    json["counters"] = line.second;
+    return json;
+  });
+  return {{"kernel", launch.kernel},
+          {"counters", launch.counters},
+          {"modelled_seconds", launch.modelled_seconds},
+          {"modelled_limit", limit_json(launch.bottleneck)},
+          {"lines", lines}};
+}
+
+// Names and messages can hold a student's bytes, which need not be UTF-8.
+std::string text_of(const Json& json) {
+  return json.dump(2, ' ', false, Json::error_handler_t::replace) + "\n";
+}
+
+}  // namespace
+
+std::string to_json(const Report& report) {
+  return text_of({{"schema", kSchema},
+                  {"seed", report.seed},
+                  {"score", report.score()},
+                  {"max_score", report.max_score()},
+                  {"provisional", report.is_provisional()},
+                  {"compiler", report.compiler},
+                  {"gpu", report.gpu.empty() ? Json() : Json(report.gpu)},
+                  {"labs", array_of(report.labs, lab_json)}});
+}
+
+std::string to_json(const RunReport& report) {
+  return text_of({{"schema", kSchema},
+                  {"exit_code", report.exit_code},
+                  {"findings", array_of(report.findings, finding_json)},
+                  {"launches", array_of(report.launches, launch_json)}});
+}
+
+}  // namespace warplab

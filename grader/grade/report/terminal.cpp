@@ -1,0 +1,264 @@
+#include "grade/report/terminal.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <sstream>
+#include <utility>
+
+#include "base/text.hpp"
+
+namespace warplab {
+namespace {
+
+constexpr size_t kColumns = 100;
+constexpr size_t kMaxFindings = 6;
+constexpr size_t kMaxOutputLines = 20;
+constexpr size_t kMaxLineLength = 200;
+
+// The parameters of the ANSI escape sequence that sets colours (Select Graphic Rendition).
+enum Sgr : uint8_t { kBold = 1, kDim = 2, kRed = 31, kGreen = 32, kYellow = 33 };
+
+std::string styled(std::string_view text, Sgr sgr, Style style) {
+  return style.colour ? fmt::format("\033[{}m{}\033[0m", static_cast<int>(sgr), text)
+                      : std::string(text);
+}
+
+std::string quoted_output(const std::string& output) {
+  std::string result;
+  std::istringstream lines(output);
+  size_t count = 0;
+  for (std::string line; std::getline(lines, line);) {
+    if (++count <= kMaxOutputLines)
+      result += "  | " + printable(line.substr(0, kMaxLineLength)) + "\n";
+  }
+  if (count > kMaxOutputLines)
+    result += fmt::format("  | ({} more lines)\n", count - kMaxOutputLines);
+  return result;
+}
+
+std::string line_of(const std::string& text, int number) {
+  std::istringstream lines(text);
+  std::string line;
+  while (number-- > 0) {
+    if (!std::getline(lines, line)) return "";
+  }
+  return printable(line.substr(0, kMaxLineLength));
+}
+
+std::string render_findings(const std::vector<Finding>& findings, const SourceReader& read,
+                            Style style, size_t limit) {
+  std::string text;
+  for (size_t i = 0; i < std::min(findings.size(), limit); ++i) {
+    Finding finding = findings[i];
+    // An explanation is not repeated for the next finding of the same kind.
+    if (i > 0 && finding.explanation == findings[i - 1].explanation) {
+      finding.explanation.clear();
+      finding.see = {};
+    }
+    text += "\n" + render(finding, read, style);
+  }
+  if (findings.size() > limit)
+    text += fmt::format("\n({} more findings; --json lists them all)\n", findings.size() - limit);
+  return text;
+}
+
+std::string format_duration(double seconds) {
+  return seconds < 0.01 ? fmt::format("{:.1f} us", seconds * 1e6)
+                        : fmt::format("{:.1f} ms", seconds * 1e3);
+}
+
+std::string format_ratio(double ratio) {
+  return ratio < 100 ? fmt::format("{:.2f}x", ratio) : fmt::format("{:.0f}x", ratio);
+}
+
+std::string limit_text(const sim::Bottleneck& limit) {
+  if (limit.line.line == 0) return "limited by " + limit.what;
+  return fmt::format("limited by {}, most of all at {}:{}", limit.what, printable(limit.line.file),
+                     limit.line.line);
+}
+
+std::string points_row(std::string_view name, const Part& part, const std::string& remark,
+                       Style style) {
+  const Sgr sgr = part.score == part.max_score ? kGreen : part.score == 0 ? kRed : kYellow;
+  return fmt::format("  {:<16}{}  {}\n", name,
+                     styled(fmt::format("{:>3}/{:<3}", part.score, part.max_score), sgr, style),
+                     remark);
+}
+
+std::string speed_rows(const LabReport& lab, Style style) {
+  const Speed& speed = lab.speed;
+  const bool counts =
+      lab.synchronisation.score == lab.synchronisation.max_score && lab.cases_passed == lab.cases;
+  if (speed.source == SpeedSource::kNone && lab.speed_points.max_score == 0) return "";
+  if (speed.source == SpeedSource::kNone)
+    return points_row("speed", lab.speed_points, "counts once the two above are earned", style);
+
+  std::string text =
+      points_row("speed", lab.speed_points,
+                 fmt::format("{} the baseline, {}; the target is {}{}", format_ratio(speed.speedup),
+                             name_of(speed.source), format_ratio(speed.target),
+                             counts ? "" : " (does not count yet)"),
+                 style);
+  const std::string spread = speed.source == SpeedSource::kMeasured
+                                 ? fmt::format(" (spread {:.1f}%)", 100 * speed.spread)
+                                 : "";
+  const std::string indent(27, ' ');
+  text += indent +
+          styled(fmt::format("{}{} against {} on {}", format_duration(speed.seconds), spread,
+                             format_duration(speed.baseline_seconds), speed.card),
+                 kDim, style) +
+          "\n";
+  if (speed.limit)
+    text += indent + styled("modelled as " + limit_text(*speed.limit), kDim, style) + "\n";
+  return text;
+}
+
+std::string results_remark(const LabReport& lab) {
+  if (lab.cases == 0) return "nothing could be run";
+  std::string text = fmt::format("{} of {} cases right", lab.cases_passed, lab.cases);
+  if (lab.cases_passed != lab.cases) return text;
+  text += ", up to " + printable(lab.largest_case);
+  if (lab.cases_left_out == 0) return text;
+  return text + fmt::format("\n{:27}{} small ones were left out, since each launches a large grid",
+                            "", lab.cases_left_out);
+}
+
+// Returns "2" for 02-tree-reduction.
+std::string short_name(const LabReport& lab) {
+  const long number = std::strtol(lab.id.c_str(), nullptr, 10);
+  return number > 0 ? std::to_string(number) : lab.id;
+}
+
+std::string next_step(const LabReport& lab) {
+  if (lab.looks_like_skeleton())
+    return fmt::format("read handouts/{}.md, and edit {}. If stuck: ./warplab hint {}", lab.id,
+                       lab.file, short_name(lab));
+  if (lab.cases == 0) return fmt::format("get {} to build.", lab.file);
+  const std::string name = short_name(lab);
+  const std::string help =
+      fmt::format("If stuck: ./warplab hint {0}, or ./warplab explain {0}", name);
+  return has_errors(lab.findings)
+             ? fmt::format("mend the first error in lab {}. {}", name, help)
+             : fmt::format("lab {} is right; now make it faster. {}", name, help);
+}
+
+SourceReader source_of(const LabReport& lab) {
+  return [&lab](const std::string& file) { return file == "kernel.cu" ? lab.source : ""; };
+}
+
+}  // namespace
+
+std::string wrapped(const std::string& text, std::string_view indent) {
+  std::string result;
+  std::string line(indent);
+  std::istringstream words(text);
+  for (std::string word; words >> word;) {
+    if (line.size() > indent.size() && line.size() + 1 + word.size() > kColumns) {
+      result += std::exchange(line, indent) + "\n";
+    }
+    line += (line.size() > indent.size() ? " " : "") + word;
+  }
+  return line.size() > indent.size() ? result + line + "\n" : result;
+}
+
+std::string render(const Finding& finding, const SourceReader& read, Style style) {
+  std::string details = finding.where;
+  if (finding.count > 1)
+    details += fmt::format("{}{} more like it", details.empty() ? "" : "; ", finding.count - 1);
+  const std::string label =
+      fmt::format("{}[{}]:", name_of(finding.severity), name_of(finding.kind));
+  std::string text = fmt::format(
+      "{} {}{}\n", styled(label, finding.severity == Severity::kError ? kRed : kYellow, style),
+      styled(printable(finding.message), kBold, style),
+      details.empty() ? "" : " (" + details + ")");
+  if (finding.kind != Kind::kBuild || finding.output.empty()) {
+    constexpr size_t kMaxSites = 8;
+    for (const SourceLine& site :
+         std::span(finding.sites).first(std::min(finding.sites.size(), kMaxSites))) {
+      const std::string place = fmt::format("{}:{} |", printable(site.file), site.line);
+      text +=
+          fmt::format("  {} {}\n", styled(place, kDim, style), line_of(read(site.file), site.line));
+    }
+    if (finding.sites.size() > kMaxSites)
+      text += fmt::format("  and {}\n", counted(finding.sites.size() - kMaxSites, "more line"));
+  }
+  text += quoted_output(finding.output) + wrapped(printable(finding.explanation), "  ");
+  if (!finding.see.title.empty())
+    text += fmt::format("  See {}, \"{}\".\n", finding.see.file, finding.see.title);
+  return text;
+}
+
+std::string render(const Finding& finding, const LabReport& lab, Style style) {
+  return render(finding, source_of(lab), style);
+}
+
+std::string render(const LabReport& lab, Style style) {
+  const bool right = lab.all_cases_passed();
+  const bool clean = lab.synchronisation.score == lab.synchronisation.max_score;
+  std::string text =
+      styled(fmt::format("{}: {}/{}", lab.id, lab.score(), lab.max_score()), kBold, style) +
+      (lab.provisional ? " (provisional: the large cases were not run)\n" : "\n");
+  text += points_row("results", lab.results, results_remark(lab), style);
+  text += points_row("synchronisation", lab.synchronisation,
+                     !right  ? "counts once the results are right"
+                     : clean ? "no errors at warp widths 32 and 64, and every rule kept"
+                             : "see below",
+                     style);
+  text += speed_rows(lab, style);
+
+  text += render_findings(lab.findings, source_of(lab), style, kMaxFindings);
+  const bool shown = std::any_of(lab.findings.begin(), lab.findings.end(),
+                                 [](const Finding& finding) { return !finding.output.empty(); });
+  if (!lab.output.empty() && !shown)
+    text += "\nYour code printed, from the smallest case on:\n" + quoted_output(lab.output);
+  return text + "\n";
+}
+
+std::string render(const RunReport& report, const SourceReader& read, Style style) {
+  std::string text = render_findings(report.findings, read, style, 2 * kMaxFindings);
+  const auto errors =
+      std::count_if(report.findings.begin(), report.findings.end(),
+                    [](const Finding& finding) { return finding.severity == Severity::kError; });
+  const auto warnings = static_cast<ptrdiff_t>(report.findings.size()) - errors;
+  const std::string verdict = report.findings.empty()
+                                  ? "no findings"
+                                  : counted(errors, "error") + ", " + counted(warnings, "warning");
+  const std::string status =
+      report.exit_code != 0 && errors == 0
+          ? fmt::format(", but the program's exit status is {}", report.exit_code)
+          : "";
+  return text + (text.empty() ? "" : "\n") +
+         styled("warplab: " + verdict + status, report.is_clean() ? kGreen : kRed, style) + "\n";
+}
+
+std::string render_counters(const std::vector<sim::LaunchCost>& launches) {
+  std::string text;
+  for (const sim::LaunchCost& launch : launches) {
+    text += fmt::format("\n{}: {} modelled, {}\n", printable(launch.kernel),
+                        format_duration(launch.modelled_seconds), limit_text(launch.bottleneck));
+    for (const auto& [name, value] : launch.counters) {
+      if (value != 0) text += fmt::format("  {:<24}{:>14}\n", name, value);
+    }
+  }
+  return text;
+}
+
+std::string render_summary(const Report& report, Style style) {
+  const bool full = report.has_full_marks();
+  std::string text = styled(fmt::format("Total: {}/{}", report.score(), report.max_score()),
+                            full ? kGreen : kBold, style);
+  text += fmt::format(" (to repeat these cases, add --seed {})\n", report.seed);
+  const auto unfinished = std::find_if(report.labs.begin(), report.labs.end(),
+                                       [](const LabReport& lab) { return !lab.has_full_marks(); });
+  if (unfinished != report.labs.end())
+    text += "Next: " + next_step(*unfinished) + "\n";
+  else if (report.is_provisional())
+    text += "Next: grade without --quick, to run the large cases too.\n";
+  else if (!report.labs.empty())
+    text +=
+        fmt::format("Next: answer the questions that end handouts/{}.md.\n", report.labs.back().id);
+  return text;
+}
+
+}  // namespace warplab

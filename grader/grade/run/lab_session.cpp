@@ -1,0 +1,72 @@
+#include "grade/run/lab_session.hpp"
+
+namespace warplab {
+namespace {
+
+constexpr uint64_t kStartUpInstructions = 10'000'000;  // for what static constructors do
+
+SessionSetup confined(SessionSetup setup, const ScratchFolder& folder) {
+  setup.command = {.folder = folder.path(), .limits = kLabProcessLimits};
+  return setup;
+}
+
+}  // namespace
+
+LabSession::LabSession(const SimulatorBuild& build, SessionSetup setup)
+    : session_(build, confined(std::move(setup), folder_)) {
+  device().allow(kStartUpInstructions);
+  pause_ = session_.server().serve();
+  free_at_start_ = device().free_bytes();
+}
+
+bool LabSession::is_low_on_resources() {
+  return device().free_bytes() < free_at_start_ / 2 ||
+         device().memory().regions().size() > 10'000 || device().timeline().stream_count() > 256 ||
+         device().timeline().event_count() > 10'000;
+}
+
+void LabSession::call(const CaseData& data, uint64_t instructions) {
+  if (!is_alive()) return;
+  Call call = call_for(data.test());
+  std::vector<sim::Region*> regions;
+  for (const Buffer& buffer : data.buffers()) {
+    const size_t index = regions.size();
+    sim::Region& region =
+        *regions.emplace_back(device().allocate({.size = buffer.bytes,
+                                                 .bytes = Pages::view(data.bytes(index)),
+                                                 .name = buffer.name,
+                                                 .origin = sim::Region::kHarness}));
+    if (region.size == 0) continue;
+    // NOLINTNEXTLINE(performance-no-int-to-ptr): a device address, never dereferenced here
+    call.buffers[index] = reinterpret_cast<void*>(region.address);
+    if (buffer.is_filled()) {
+      device().announce({"the harness",
+                         {},
+                         device().timeline().begin_on_host(),
+                         {&region},
+                         {},
+                         region.size,
+                         sim::Transfer::kHarness});
+    }
+  }
+
+  device().findings().set_circumstances(describe(data.test()));
+  device().allow(instructions);
+  session_.renew_output_limit();
+  pause_ = session_.server().resume(std::as_bytes(std::span(&call, 1)));
+  device().timeline().host_waits_for_all();
+  for (sim::Region* region : regions) device().free(*region, {});
+}
+
+std::optional<WrongResult> LabSession::call_and_judge(const CaseData& data, uint64_t instructions) {
+  BufferViews after;
+  for (const Buffer& buffer : data.buffers()) {
+    const std::span<std::byte> bytes = data.bytes(after.size());
+    if (!buffer.is_filled()) fill_with_poison(bytes);
+    after.emplace_back(bytes);
+  }
+  call(data, instructions);
+  return is_alive() ? data.judge(after) : std::nullopt;
+}
+
+}  // namespace warplab

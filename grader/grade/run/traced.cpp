@@ -1,0 +1,209 @@
+#include "grade/run/traced.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <future>
+
+#include "base/fault.hpp"
+#include "grade/run/full_size.hpp"
+#include "grade/run/lab_reader.hpp"
+#include "grade/run/tier.hpp"
+
+namespace warplab {
+namespace {
+
+constexpr double kFewestUnits = 256;
+constexpr uint64_t kFewestBlocks = 3;
+constexpr uint64_t kGridThreads = 1 << 20;  // the most that a picture waits for
+
+// The smallest checked case in which the code launches a few blocks.
+Case usual_case(const Problem& problem, const SimulatorBuild& build, int warp_size) {
+  std::vector<Case> cases = problem.cases(Tier::kChecked, warp_size);
+  std::ranges::stable_sort(cases, {}, &Case::bytes);
+  cases.erase(cases.begin(), std::find_if(cases.begin(), cases.end() - 1, [&](const Case& test) {
+                return problem.least_work(test).units >= kFewestUnits;
+              }));
+  LabSession session(
+      build, {.warp_size = warp_size, .device = {.skips_kernels = true, .limits = kCheckedLimits}});
+  CaseData data(problem);
+  for (const Case& test : cases) {
+    data.prepare(test, kPictureSeed);
+    session.call(data, instructions_for(problem, test, 0));
+    for (const sim::LaunchShape& launch : session.device().launches()) {
+      if (launch.blocks >= kFewestBlocks) return test;
+    }
+  }
+  return cases.front();
+}
+
+Case case_of_size(const Problem& problem, int size, int warp_size) {
+  Case test = problem.cases(Tier::kChecked, warp_size).front();
+  const auto n = std::ranges::find(test.parameters, "n", &Case::Parameter::name);
+  if (n == test.parameters.end())
+    throw Fault("--size sets n, but this lab's cases are such as " + describe(test));
+  n->value = size;
+  return test;
+}
+
+// Returns the number of instructions that the case took.
+uint64_t run_case(TracedRun& run, const SimulatorBuild& build, const Problem& problem,
+                  const Case& test, SessionSetup setup = {}, std::optional<uint64_t> budget = {}) {
+  run.circumstances = describe(test);
+  run.trace = {run.trace.wanted_launch, run.trace.wanted_block};
+  CaseData data(problem);
+  data.prepare(test, kPictureSeed);
+  setup.warp_size = test.warp_size;
+  setup.device.limits = kCheckedLimits;
+  setup.device.trace = &run.trace;
+  LabSession session(build, setup);
+  const std::optional<WrongResult> wrong =
+      session.call_and_judge(data, budget.value_or(instructions_for(problem, test, kGridThreads)));
+  run.findings = session.finish().findings;
+  if (wrong) run.findings.push_back(wrong->finding);
+
+  // A compiler may move several elements as one value.
+  for (const Buffer& buffer : data.buffers()) {
+    for (sim::TracedBuffer& traced : run.trace.buffers) {
+      if (!traced.shared && traced.name == buffer.name) traced.element_bytes = buffer.element_bytes;
+    }
+  }
+  return session.device().instructions_so_far();
+}
+
+// Whether the run shows a known fault. Any two wrong results match, as their messages vary by case.
+bool shows(const TracedRun& run, const Finding& known) {
+  return std::ranges::any_of(run.findings, [&](const Finding& own) {
+    return own.kind == Kind::kWrongResult ? known.kind == own.kind : same_fault(own, known);
+  });
+}
+
+// A fault that only another schedule shows is run as the grade ran it.
+void run_failing_case(TracedRun& run, const SimulatorBuild& build, const Problem& problem,
+                      const Lab& lab, const Case& test, sim::Schedule schedule) {
+  const uint64_t in_lockstep = run_case(run, build, problem, test);
+  if (schedule == sim::Schedule::kLockstep) return;
+  run_case(run, build, problem, test,
+           {.has_one_multiprocessor = lab.is_strict_between_blocks,
+            .device = {.schedule = schedule, .seed = kOtherOrderSeed}},
+           instructions_for_other_order(in_lockstep));
+  std::erase_if(run.findings, [](const Finding& any) { return any.kind == Kind::kTimeout; });
+  for (Finding& finding : run.findings) sim::note_order(finding, schedule, kOtherOrderSeed);
+}
+
+// Adds the grade's findings that this run lacks: broken rules, and faults that only another case or
+// another schedule shows.
+void add_unseen(TracedRun& run, const std::vector<Finding>& known) {
+  for (Finding finding : known) {
+    finding.witness.reset();
+    if (!shows(run, finding)) run.findings.push_back(std::move(finding));
+  }
+  std::ranges::stable_sort(run.findings, {}, &Finding::severity);
+}
+
+// Lines of the harness come under the name that the compiler saw.
+void name_harness(TracedRun& run, const Lab& lab) {
+  for (SourceLine& place : run.trace.places) {
+    if (fs::path(place.file).filename() != "harness.cu") continue;
+    place.file = "harness.cu";
+    if (!run.sources.contains(place.file))
+      run.sources[place.file] = read_source_or_empty(lab.folder / place.file);
+  }
+}
+
+CountedCode count_lab(Builder& builder, const Lab& lab, const Problem& problem,
+                      const sim::CardProfile& profile, std::string name, const std::string& kernel,
+                      uint64_t instructions) {
+  CountedCode code{std::move(name), {{"kernel.cu", kernel}}};
+  const Built<SimulatorBuild> built = builder.lab_for_simulator(lab, kernel, 32, true);
+  if (const auto* build = std::get_if<SimulatorBuild>(&built)) {
+    FullSizeRun run = model_full_size(problem, *build, profile, instructions);
+    if (has_errors(run.findings)) return code;
+    code.launches = std::move(run.cost.launches);
+    code.modelled_seconds = run.cost.modelled_seconds;
+  }
+  return code;
+}
+
+void read_sources(TracedRun& run) {
+  const auto read = [&](const SourceLine& line) {
+    if (!run.sources.contains(line.file)) run.sources[line.file] = read_source_or_empty(line.file);
+  };
+  std::for_each(run.trace.places.begin(), run.trace.places.end(), read);
+  for (const Finding& finding : run.findings)
+    std::for_each(finding.sites.begin(), finding.sites.end(), read);
+  for (const sim::TracedLaunch& launch : run.trace.launches)
+    std::for_each(launch.sites.begin(), launch.sites.end(), read);
+}
+
+}  // namespace
+
+TracedRun trace_lab(Builder& builder, const Lab& lab, const std::string& kernel,
+                    std::optional<int> size, const TraceOptions& options,
+                    const KnownFaults& known) {
+  TracedRun run{.subject = lab.id,
+                .sources = {{"kernel.cu", kernel}},
+                .trace = {options.launch, options.block}};
+  auto library = std::async(std::launch::async, [&] { return builder.lab_problem(lab); });
+  const Built<SimulatorBuild> built = builder.lab_for_simulator(
+      lab, kernel, options.warp_size, options.profile != nullptr && options.warp_size == 32);
+  const Problem problem(library.get());
+  if (const auto* failure = std::get_if<Finding>(&built)) {
+    run.findings = {*failure};
+    return run;
+  }
+  try {
+    const auto& build = std::get<SimulatorBuild>(built);
+    run_case(run, build, problem,
+             size ? case_of_size(problem, *size, options.warp_size)
+                  : usual_case(problem, build, options.warp_size));
+    if (known.failing_case && !shows(run, known.findings.front()))
+      run_failing_case(run, build, problem, lab, *known.failing_case, known.schedule);
+  } catch (const LoadFailure& failure) {
+    run.findings = {failure.finding};
+    return run;
+  }
+  if (lab.is_strict_between_blocks) std::ranges::for_each(run.findings, make_strict_between_blocks);
+  run.findings = advice::with_advice(std::move(run.findings), reader_for(lab));
+  add_unseen(run, known.findings);
+  name_harness(run, lab);
+  if (options.profile == nullptr || !lab.has_speed()) return run;
+
+  auto baseline = std::async(std::launch::async, [&] {
+    return count_lab(builder, lab, problem, *options.profile, "The baseline",
+                     read_source_or_empty(lab.folder / "baseline.cu"), kFullSizeInstructions);
+  });
+  run.counted = {
+      count_lab(builder, lab, problem, *options.profile, "This code", kernel,
+                has_errors(run.findings) ? kInstructionsForAnEstimate : kFullSizeInstructions),
+      baseline.get()};
+  run.counted_at = fmt::format(
+      "the {} at {}, with 32 lanes, from a sample of the blocks. A grade takes the baseline's "
+      "time from lab.toml instead, since compilers differ on it: {:.1f} µs",
+      options.profile->name, describe(problem.timed_case(kModelledWarpSize)),
+      lab.baseline_seconds * 1e6);
+  return run;
+}
+
+TracedRun trace_program(Builder& builder, ProgramRun request, const TraceOptions& options) {
+  TracedRun run{.subject = request.sources.files.front().filename(),
+                .trace = {options.launch, options.block}};
+  request.warp_size = options.warp_size;
+  request.profile = options.profile;
+  request.trace = &run.trace;
+  RunReport report = run_program(builder, request);
+  run.findings = std::move(report.findings);
+  run.exit_code = report.exit_code;
+  for (const fs::path& file : request.sources.files) run.sources[file] = read_source_or_empty(file);
+  read_sources(run);
+  if (options.profile == nullptr) return run;
+
+  CountedCode code{"This code", run.sources, std::move(report.launches)};
+  for (const sim::LaunchCost& launch : code.launches)
+    code.modelled_seconds += launch.modelled_seconds;
+  run.counted = {std::move(code)};
+  run.counted_at = "the " + options.profile->name;
+  return run;
+}
+
+}  // namespace warplab

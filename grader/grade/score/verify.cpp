@@ -1,0 +1,83 @@
+#include "grade/score/verify.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "base/text.hpp"
+#include "grade/score/answer_file.hpp"
+
+namespace warplab {
+namespace {
+
+void add_folder(std::vector<ShippedAnswer>& shipped_files, const Lab& lab, const fs::path& folder,
+                ShippedAnswer::Role role) {
+  for (const fs::path& file : answer_files_in(folder)) shipped_files.push_back({&lab, file, role});
+}
+
+template <typename Predicate>
+bool any_finding(const LabReport& report, Predicate predicate) {
+  return std::any_of(report.findings.begin(), report.findings.end(), predicate);
+}
+
+std::optional<std::string> check_mistake(const fs::path& file, const LabReport& report) {
+  constexpr std::string_view kMarker = "// expect: ";
+  const std::string text = to_plain_utf8(read_file(file));
+  const std::string first_line = text.substr(0, text.find('\n'));
+  const std::optional<Kind> kind = first_line.starts_with(kMarker)
+                                       ? kind_named(first_line.substr(kMarker.size()))
+                                       : std::nullopt;
+  if (!kind)
+    return fmt::format("its first line should be \"{}KIND\", with a kind of finding", kMarker);
+  if (any_finding(report, [&](const Finding& finding) {
+        return finding.kind == *kind && finding.severity == Severity::kError;
+      })) {
+    return std::nullopt;
+  }
+  return fmt::format("it should get an error of the kind {}", name_of(*kind));
+}
+
+}  // namespace
+
+std::vector<ShippedAnswer> find_shipped_answers(const Lab& lab, const fs::path& solutions_root) {
+  const fs::path solutions = solutions_root / lab.id;
+  std::vector<ShippedAnswer> shipped_files = {
+      {&lab, lab.folder / "kernel.cu", ShippedAnswer::kSkeleton},
+      {&lab, lab.folder / "baseline.cu", ShippedAnswer::kBaseline},
+      {&lab, solutions / "kernel.cu", ShippedAnswer::kValid}};
+  if (fs::exists(solutions / "tuned.cu"))
+    shipped_files.push_back({&lab, solutions / "tuned.cu", ShippedAnswer::kTuned});
+  add_folder(shipped_files, lab, solutions / "alternatives", ShippedAnswer::kValid);
+  add_folder(shipped_files, lab, solutions / "mistakes", ShippedAnswer::kMistake);
+  return shipped_files;
+}
+
+std::optional<std::string> check_grade(const ShippedAnswer& shipped_answer,
+                                       const LabReport& report) {
+  const bool only_rules =
+      !any_finding(report, [](const Finding& finding) { return finding.kind != Kind::kRule; });
+  switch (shipped_answer.role) {
+    case ShippedAnswer::kSkeleton:
+      if (report.score() == 0 && report.cases != 0) return std::nullopt;
+      return "a skeleton should build, and score 0";
+    case ShippedAnswer::kBaseline:
+      if (report.speed.source == SpeedSource::kModelled && shipped_answer.lab->has_speed() &&
+          report.speed.speedup >= shipped_answer.lab->target)
+        return "the baseline itself meets the target, so baseline_microseconds in lab.toml is out "
+               "of date; `warplab grade --baseline` gives the new value";
+      if (report.score() == report.results.max_score && only_rules) return std::nullopt;
+      return fmt::format("a baseline should be right and clean, break a rule, and so score {}",
+                         report.results.max_score);
+    case ShippedAnswer::kValid:
+      if (report.score() == report.max_score() && report.findings.empty()) return std::nullopt;
+      return "a valid answer should get full marks and no finding";
+    case ShippedAnswer::kTuned:
+      if (report.results.score == report.results.max_score && only_rules) return std::nullopt;
+      return "a tuned answer should be right and clean";
+    case ShippedAnswer::kMistake:
+      return check_mistake(shipped_answer.file, report);
+  }
+  return std::nullopt;
+}
+
+}  // namespace warplab

@@ -1,0 +1,109 @@
+#include "release/verify_labs.hpp"
+
+#include <fmt/core.h>
+
+#include "base/fault.hpp"
+#include "base/parallel.hpp"
+#include "base/text.hpp"
+#include "course/selection.hpp"
+#include "grade/report/console.hpp"
+#include "grade/score/mutants.hpp"
+#include "grade/score/verify.hpp"
+
+namespace warplab {
+namespace {
+
+ExitStatus verify_answers(const Kit& kit, const std::vector<Lab>& labs, Builder& builder,
+                          const GradeOptions& options) {
+  std::vector<ShippedAnswer> shipped_files;
+  for (const Lab& lab : labs) {
+    const std::vector<ShippedAnswer> found = find_shipped_answers(lab, kit.root / "solutions");
+    shipped_files.insert(shipped_files.end(), found.begin(), found.end());
+  }
+
+  // A baseline or a tuned answer breaks rules, but must still be right at every size. A mistake may
+  // show only in the large cases.
+  const auto grade = [&](size_t index) {
+    const ShippedAnswer& shipped_answer = shipped_files[index];
+    GradeOptions own = options;
+    if (own.depth == Depth::kWhole) own.depth = Depth::kPastRules;
+    if (shipped_answer.role == ShippedAnswer::kMistake) own.depth = Depth::kWhole;
+    return Grader(builder, own).grade_file(*shipped_answer.lab, shipped_answer.file);
+  };
+  size_t failures = 0;
+  const auto check = [&](size_t index, const LabReport& report) {
+    const std::optional<std::string> complaint = check_grade(shipped_files[index], report);
+    const std::string speed =
+        report.speed.source == SpeedSource::kNone
+            ? ""
+            : fmt::format(", {:.2f}x {}", report.speed.speedup, name_of(report.speed.source));
+    print(stdout, fmt::format("{:<7}{}: {}/{}{}\n", complaint ? "WRONG" : "ok",
+                              shipped_files[index].file.lexically_relative(kit.root).string(),
+                              report.score(), report.max_score(), speed));
+    if (!complaint) return;
+    ++failures;
+    print(stdout, fmt::format("       {}, but it gets:\n\n{}", *complaint,
+                              render(report, style_for(stdout))));
+  };
+  in_parallel(shipped_files.size(), grade, check,
+              Grader(builder, {}).jobs_for(labs, usable_cores()));
+  print(stdout, fmt::format("{} of {} answers get the grade that they should (seed {}, {})\n",
+                            shipped_files.size() - failures, shipped_files.size(),
+                            options.cases.seed, builder.frontend_description()));
+  return success_if(failures == 0);
+}
+
+// Prints the mutants that no case catches. Returns false if the model answer itself has an error.
+bool list_survivors(const Kit& kit, const Lab& lab, Grader& grader) {
+  const fs::path file = fs::path("solutions") / lab.id / "kernel.cu";
+  const LabReport model = grader.grade_file(lab, kit.root / file);
+  if (has_errors(model.findings)) {
+    print(stdout, "The model answer must be right first:\n\n" + render(model, style_for(stdout)));
+    return false;
+  }
+
+  const std::vector<Mutant> mutants = mutants_of(model.source);
+  size_t built = 0;
+  size_t survivors = 0;
+  in_parallel(
+      mutants.size(), [&](size_t i) { return grader.grade_text(lab, mutants[i].source); },
+      [&](size_t i, const LabReport& report) {
+        built += report.cases != 0 ? 1 : 0;
+        if (!has_errors(report.findings)) {
+          ++survivors;
+          clear_progress();
+          print(stdout,
+                fmt::format("{}:{}: {}, and it scores {}/{}\n  | {}\n", file.string(),
+                            mutants[i].line, mutants[i].change, report.score(), report.max_score(),
+                            printable(split_lines(model.source).at(mutants[i].line - 1))));
+        }
+        show_progress(fmt::format("{}: graded {} of {} changes...", lab.id, i + 1, mutants.size()));
+      },
+      grader.jobs_for({lab}, usable_cores()));
+  clear_progress();
+  print(stdout, fmt::format("{}: {}, {} caught, {} survived\n\n", lab.id, counted(built, "mutant"),
+                            built - survivors, survivors));
+  return true;
+}
+
+}  // namespace
+
+ExitStatus verify_labs(const VerifyRequest& request) {
+  const Kit kit = find_kit();
+  if (!fs::is_directory(kit.root / "solutions"))
+    throw Fault("this copy of the course has no solutions to verify");
+  const std::vector<Lab> labs = select_labs(kit.root, request.choices.labs);
+  const GradeOptions options = grade_options(kit, request.choices);
+  Builder builder(kit, request.choices.frontend);
+  if (!request.mutants) return verify_answers(kit, labs, builder, options);
+
+  Grader grader(builder, options);
+  bool models_are_right = true;
+  for (const Lab& lab : labs) models_are_right &= list_survivors(kit, lab, grader);
+  print(stdout,
+        fmt::format("Read each survivor. If it is wrong, add a case that shows it (seed {}).\n",
+                    options.cases.seed));
+  return success_if(models_are_right);
+}
+
+}  // namespace warplab

@@ -1,0 +1,357 @@
+#include "toolchain/builder.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <set>
+
+#include "base/fault.hpp"
+#include "base/hash.hpp"
+#include "base/sandbox/confinement.hpp"
+#include "base/sandbox/software.hpp"
+#include "base/variables.hpp"
+#include "course/profile_file.hpp"
+#include "toolchain/cache.hpp"
+#include "toolchain/compilers.hpp"
+#include "toolchain/dependencies.hpp"
+#include "toolchain/diagnostics.hpp"
+#include "toolchain/jobs.hpp"
+#include "toolchain/recipes.hpp"
+#include "toolchain/respell.hpp"
+#include "toolchain/stage.hpp"
+
+namespace warplab {
+namespace {
+
+// Covers every file that a build can take from the kit.
+std::string fingerprint_kit(const Kit& kit) {
+  std::set<fs::path> files;
+  std::error_code error;
+  for (const char* folder : {"include", "simulator", "harness", "format1"}) {
+    for (const auto& entry : fs::recursive_directory_iterator(kit.common / folder, error)) {
+      if (entry.is_regular_file()) files.insert(entry.path());
+    }
+  }
+  if (fs::exists(kit.runtime_library)) files.insert(kit.runtime_library);
+
+  CacheKey contents;
+  for (const fs::path& file : files) {
+    contents.add(file.lexically_relative(kit.common).string());
+    contents.add(read_file(file));
+  }
+  return fingerprint(contents.text());
+}
+
+// A main() that a student wrote, to try the kernel by itself, must not replace the harness's.
+TranslationUnit lab_unit() {
+  return {.source = "harness.cu", .stem = "harness", .macros = {"main=warplab_unused_main"}};
+}
+
+StagedFiles lab_with_kernel(const Lab& lab, const std::string& kernel) {
+  StagedFiles files = read_lab_files(lab, lab_unit().source);
+  files["kernel.cu"] = kernel;
+  return files;
+}
+
+// hipcc is based on clang, and needs the same changes.
+std::string respell_for(const Compiler& compiler, const std::string& source) {
+  return compiler.family == Compiler::kNvcc ? source : respell_for_clang(source);
+}
+
+// If nvcc has dropped an old card, the code is built for the oldest one that it still supports.
+uint32_t nearest_target(const Compiler& nvcc, uint32_t architecture) {
+  for (const uint32_t next : {70U, 75U, sim::DeviceSpec::kLatestArchitecture}) {
+    if (architecture >= next) continue;
+    if (can_target(nvcc.program, fmt::format("sm_{}", architecture))) break;
+    architecture = next;
+  }
+  return architecture;
+}
+
+SimulatorBuild collect(const fs::path& folder, const std::vector<TranslationUnit>& units,
+                       bool optimised_too, const SourceNames& names,
+                       const sim::DeviceSpec& device) {
+  SimulatorBuild build;
+  build.device = device;
+  build.executable = folder / kExecutable;
+  for (const TranslationUnit& unit : units) {
+    if (unit.is_plain_cpp) continue;
+    build.ptx.push_back(read_file(folder / ptx_of(unit)));
+    if (optimised_too) build.optimised_ptx.push_back(read_file(folder / optimised_ptx_of(unit)));
+  }
+  build.name_source = [names](const std::string& path) { return names.name_of(path); };
+  return build;
+}
+
+std::vector<fs::path> products_in(const fs::path& folder, const Recipe& recipe) {
+  std::vector<fs::path> products;
+  products.reserve(recipe.products.size());
+  for (const std::string& name : recipe.products) products.push_back(folder / name);
+  return products;
+}
+
+// Returns whether every product was copied.
+bool copy_products(const Recipe& recipe, const fs::path& entry, const fs::path& stage) {
+  return std::all_of(recipe.products.begin(), recipe.products.end(), [&](const std::string& name) {
+    std::error_code error;
+    return fs::copy_file(entry / name, stage / name, error);
+  });
+}
+
+Fault cannot_build(std::string_view what, const Finding& finding) {
+  return Fault(
+      fmt::format("cannot build {}: {}\n{}\nCompilers may read only installed software. If a part "
+                  "of yours lies elsewhere, name its folder in WARPLAB_READABLE.",
+                  what, finding.message, finding.output));
+}
+
+// The kit's own code must build, so a failure is a Fault and not a finding.
+fs::path must_build(Built<fs::path> built, std::string_view what) {
+  if (const auto* finding = std::get_if<Finding>(&built)) throw cannot_build(what, *finding);
+  return std::get<fs::path>(std::move(built));
+}
+
+}  // namespace
+
+struct Builder::State {
+  State(Kit own_kit, Frontend frontend)
+      : kit(std::move(own_kit)), compilers(frontend), cache(kit.cache) {}
+
+  Kit kit;
+  OnSwitch on_switch;
+  sim::DeviceSpec card;
+  Compilers compilers;
+  Cache cache;
+  JobRunner runner;
+
+  std::once_flag kit_fingerprinted;
+  std::string kit_fingerprint;
+  std::mutex gpu_main_mutex;
+  std::mutex nvcc_architecture_mutex;
+  std::optional<uint32_t> nvcc_architecture;  // kept, since finding it takes a run of nvcc
+
+  std::optional<Finding> run_recipe(const Recipe& recipe, const JobFolder& place,
+                                    const SourceNames& names) {
+    if (const auto failure = runner.first_failure(recipe.compile, place)) {
+      return explain_compile_failure(*failure, names, place.folder);
+    }
+    if (const auto failure = runner.first_failure(recipe.link, place)) {
+      return explain_link_failure(*failure, names, place.folder);
+    }
+    return std::nullopt;
+  }
+
+  sim::DeviceSpec device_for(const Compiler& frontend) {
+    sim::DeviceSpec device = card;
+    device.architecture = std::min(device.architecture, sim::DeviceSpec::kLatestArchitecture);
+    if (frontend.family == Compiler::kNvcc) {
+      const std::lock_guard lock(nvcc_architecture_mutex);
+      if (!nvcc_architecture) nvcc_architecture = nearest_target(frontend, device.architecture);
+      device.architecture = *nvcc_architecture;
+    }
+    return device;
+  }
+
+  // The key covers everything but the source files, which the caller adds.
+  CacheKey key_for(const Recipe& recipe, std::initializer_list<const Compiler*> tools) {
+    std::call_once(kit_fingerprinted, [this] { kit_fingerprint = fingerprint_kit(kit); });
+    CacheKey key;
+    key.add(kit_fingerprint);
+    for (const Compiler* tool : tools) key.add(tool->identity);
+    for (const std::vector<Job>& step : {recipe.compile, recipe.link}) {
+      for (const Job& job : step) {
+        for (const std::string& argument : job) key.add(argument);
+      }
+    }
+    return key;
+  }
+
+  // Yields the cache entry that holds the recipe's products. Failures are not kept.
+  Built<fs::path> build_cached(const Recipe& recipe, const StagedFiles& files,
+                               std::initializer_list<const Compiler*> tools) {
+    CacheKey key = key_for(recipe, tools);
+    key.add(working_confinement().landlock ? "confined" : "could have included anything");
+    for (const auto& [name, text] : files) {
+      key.add(name);
+      key.add(text);
+    }
+    if (std::optional<fs::path> entry = cache.find(key)) return *entry;
+
+    const ScratchFolder stage;
+    prepare_stage(stage.path(), kit, files);
+    JobFolder place{stage.path(), true, {kit.common, kit.runtime_library}};
+    // A job may reach its compiler through a script, or through another compiler.
+    for (const Compiler* tool : tools) {
+      for (const fs::path& part : installation_paths(tool->program)) place.readable.push_back(part);
+    }
+    if (auto finding = run_recipe(recipe, place, SourceNames::for_lab())) return *finding;
+    return cache.store(key, products_in(stage.path(), recipe));
+  }
+
+  // Leaves the products in the stage, and takes them from the cache if it can. The preprocessor
+  // runs every time, since only it knows which headers the program would read now.
+  std::optional<Finding> run_recipe_cached(const Compiler& frontend, const Recipe& recipe,
+                                           const fs::path& stage, const SourceNames& names) {
+    const std::optional<Dependencies> scanned =
+        runner.first_failure(recipe.scan, {stage}) ? std::nullopt : read_dependencies(stage);
+    if (!scanned) return run_recipe(recipe, {stage}, names);
+
+    CacheKey key = key_for(recipe, {&frontend, &compilers.host()});
+    for (const char* name : {"NVCC_CCBIN", "NVCC_PREPEND_FLAGS", "NVCC_APPEND_FLAGS"}) {
+      key.add(variable_or(name));
+    }
+    key.add(scanned->contents);
+    const std::optional<fs::path> entry = cache.find(key);
+    if (entry && copy_products(recipe, *entry, stage)) return std::nullopt;
+
+    if (auto finding = run_recipe(recipe, {stage}, names)) return finding;
+    try {
+      // The dependencies differ if a header changed while the build ran.
+      if (read_dependencies(stage) == scanned) cache.store(key, products_in(stage, recipe));
+    } catch (const Fault&) {
+      // The program runs just as well without a cache.
+    }
+    return std::nullopt;
+  }
+
+  // Before a student is blamed for a failed build, an empty program must build.
+  void check_simulator_tools(const Compiler& frontend) {
+    const Compiler& host = compilers.host();
+    const Recipe recipe =
+        simulator_recipe(frontend, host, kit.runtime_library, {{"empty.cu", "empty"}},
+                         {device_for(frontend).architecture, 32, false});
+    const StagedFiles files = {
+        {"empty.cu", "#include <new>\n__global__ void idle() {}\nint main() {}\n"}};
+    must_build(build_cached(recipe, files, {&frontend, &host}),
+               "even an empty program with " + frontend.description);
+  }
+
+  Built<SimulatorBuild> build_program(const Compiler& frontend, const ProgramSources& sources,
+                                      int warp_size, bool optimised_too) {
+    const auto folder = std::make_shared<const ScratchFolder>();
+    const fs::path& stage = folder->path();
+    SourceNames names;
+    for (const fs::path& foreign : {kit.common, frontend.installation, fs::path("/usr"), stage}) {
+      names.add_foreign_folder(foreign);
+    }
+    prepare_stage(stage, kit, {});
+    std::vector<TranslationUnit> units = stage_program(stage, sources, names);
+    for (TranslationUnit& unit : units) {
+      // Under nvcc, a plain C++ file may define names such as umin or uchar4 itself, so it is
+      // compiled without CUDA's headers if it can be.
+      const fs::path extension = fs::path(unit.given_name).extension();
+      unit.is_plain_cpp = extension != ".cu" && extension != ".hip" &&
+                          !runner.first_failure({plain_cpp_check(compilers.host(), unit)}, {stage});
+      if (!unit.is_plain_cpp)
+        write_file(stage / unit.source, respell_for(frontend, read_file(stage / unit.source)));
+    }
+
+    const sim::DeviceSpec device = device_for(frontend);
+    const Recipe recipe = simulator_recipe(frontend, compilers.host(), kit.runtime_library, units,
+                                           {device.architecture, warp_size, optimised_too});
+    if (auto finding = run_recipe_cached(frontend, recipe, stage, names)) {
+      check_simulator_tools(frontend);
+      return *finding;
+    }
+    SimulatorBuild build = collect(stage, units, optimised_too, names, device);
+    build.program_folder = folder;
+    return build;
+  }
+
+  std::string gpu_main_object(const Compiler& compiler, const GpuTarget& target) {
+    const std::lock_guard lock(gpu_main_mutex);
+    const fs::path entry = must_build(
+        build_cached(gpu_main_recipe(compiler, target), {}, {&compiler, &compilers.host()}),
+        fmt::format("the harness for {} with {}", target.architecture, compiler.description));
+    return read_file(entry / kGpuMainObject);
+  }
+};
+
+Builder::Builder(Kit kit, Frontend frontend, OnSwitch on_switch,
+                 std::optional<sim::DeviceSpec> device)
+    : state_(std::make_unique<State>(std::move(kit), frontend)) {
+  state_->card = device ? *device : load_course_device(state_->kit.root);
+  if (frontend == Frontend::kAuto) state_->on_switch = std::move(on_switch);
+}
+
+Builder::~Builder() = default;
+
+std::string Builder::frontend_description() { return state_->compilers.frontend().description; }
+
+Built<SimulatorBuild> Builder::lab_for_simulator(const Lab& lab, const std::string& kernel,
+                                                 int warp_size, bool optimised_too) {
+  const Compiler& frontend = state_->compilers.frontend();
+  const Compiler& host = state_->compilers.host();
+  const std::vector<TranslationUnit> units = {lab_unit()};
+  StagedFiles files = lab_with_kernel(lab, respell_for(frontend, kernel));
+  files[units[0].source] += "\n#include <warplab_sim/no_libraries.h>\n";
+  const sim::DeviceSpec device = state_->device_for(frontend);
+  const Built<fs::path> entry =
+      state_->build_cached(simulator_recipe(frontend, host, state_->kit.runtime_library, units,
+                                            {device.architecture, warp_size, optimised_too}),
+                           files, {&frontend, &host});
+  if (const auto* finding = std::get_if<Finding>(&entry)) {
+    state_->check_simulator_tools(frontend);
+    return *finding;
+  }
+  SimulatorBuild build =
+      collect(std::get<fs::path>(entry), units, optimised_too, SourceNames::for_lab(), device);
+  if (auto finding = find_undefined_device_function(build.ptx.front())) return *finding;
+  return build;
+}
+
+Built<fs::path> Builder::lab_for_gpu(const Lab& lab, const std::string& kernel,
+                                     const GpuTarget& target) {
+  Compilers& compilers = state_->compilers;
+  const Compiler& compiler = compilers.for_gpu(target);
+  StagedFiles files = lab_with_kernel(lab, respell_for(compiler, kernel));
+  files[kGpuMainObject] = state_->gpu_main_object(compiler, target);
+  Built<fs::path> built = state_->build_cached(gpu_recipe(compiler, lab_unit(), target), files,
+                                               {&compiler, &compilers.host()});
+  if (auto* entry = std::get_if<fs::path>(&built)) *entry /= kExecutable;
+  return built;
+}
+
+fs::path Builder::hip_card_finder() {
+  const Compiler& hipcc = state_->compilers.hipcc();
+  const Compiler& host = state_->compilers.host();
+  return must_build(state_->build_cached(hip_card_recipe(hipcc, host), {}, {&hipcc, &host}),
+                    "a program with the HIP runtime") /
+         kExecutable;
+}
+
+fs::path Builder::lab_problem(const Lab& lab) {
+  const Compiler& host = state_->compilers.host();
+  const StagedFiles files = read_lab_files(lab, "cases.cpp");
+  return must_build(state_->build_cached(problem_recipe(host, lab.format1_macros), files, {&host}),
+                    (lab.folder / "cases.cpp").string()) /
+         kProblemLibrary;
+}
+
+Built<SimulatorBuild> Builder::program_for_simulator(const ProgramSources& sources, int warp_size,
+                                                     bool optimised_too) {
+  Compilers& compilers = state_->compilers;
+  const auto build_with = [&](const Compiler& frontend) {
+    return state_->build_program(frontend, sources, warp_size, optimised_too);
+  };
+  Built<SimulatorBuild> built = build_with(compilers.frontend());
+  const auto* failure = std::get_if<Finding>(&built);
+  if (failure == nullptr || !state_->on_switch || compilers.frontend().family == Compiler::kNvcc ||
+      !find_nvcc()) {
+    return built;
+  }
+
+  state_->on_switch("warplab: clang cannot build this program, so trying nvcc\n");
+  try {
+    Built<SimulatorBuild> retried = build_with(compilers.nvcc());
+    if (const auto* second = std::get_if<Finding>(&retried))
+      return merge_failures(*failure, *second);
+    return retried;
+  } catch (const Fault&) {
+    // A broken toolkit must not hide what clang found.
+    state_->on_switch("warplab: nvcc does not work here; --frontend nvcc shows why\n");
+    return built;
+  }
+}
+
+}  // namespace warplab

@@ -1,0 +1,61 @@
+// Finds the compilers on this machine, each only when it is first needed.
+#pragma once
+
+#include <mutex>
+#include <optional>
+#include <string>
+
+#include "toolchain/builder.hpp"
+
+namespace warplab {
+
+// Returns the environment variables that every compiler runs with.
+std::vector<std::string> compiler_environment();
+
+struct Compiler {
+  enum Family : uint8_t { kHost, kClang, kNvcc, kHipcc };
+
+  Family family = kHost;
+  fs::path program;
+  std::string description;  // "clang 14.0.6"
+  std::string identity;     // its path and its whole --version output, for cache keys
+  fs::path installation;    // the prefix that holds its own headers
+};
+
+std::optional<fs::path> find_clang();
+std::optional<fs::path> find_nvcc();
+std::optional<fs::path> find_hipcc();
+
+// Whether this nvcc can build for an architecture such as "sm_75". Each release of CUDA drops some
+// old cards, and does not know later ones.
+bool can_target(const fs::path& nvcc, const std::string& architecture);
+
+// Safe to use from several threads. The lookups throw Fault, saying what to install.
+class Compilers {
+ public:
+  explicit Compilers(Frontend frontend) : frontend_(frontend) {}
+
+  const Compiler& frontend();  // for the simulator
+  const Compiler& nvcc();
+  const Compiler& hipcc();
+  const Compiler& host();
+  const Compiler& for_gpu(const GpuTarget& target) {
+    return target.platform == GpuTarget::kHip ? hipcc() : nvcc();
+  }
+
+ private:
+  struct Slot {
+    std::mutex mutex;
+    std::optional<Compiler> compiler;
+  };
+
+  static const Compiler& find_once(Slot& slot, Compiler (*find)());
+
+  Frontend frontend_;
+  Slot clang_;
+  Slot nvcc_;
+  Slot hipcc_;
+  Slot host_;
+};
+
+}  // namespace warplab

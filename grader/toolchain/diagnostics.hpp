@@ -1,0 +1,22 @@
+// Turns what a compiler or a linker printed into one finding.
+#pragma once
+
+#include "base/sandbox/process.hpp"
+#include "toolchain/stage.hpp"
+
+namespace warplab {
+
+Finding explain_compile_failure(const Outcome& outcome, const SourceNames& names,
+                                const fs::path& stage);
+
+Finding explain_link_failure(const Outcome& outcome, const SourceNames& names,
+                             const fs::path& stage);
+
+// Finds a device function that the PTX calls but does not define. On the simulator, no linker sees
+// the device code, so nothing else would report it.
+std::optional<Finding> find_undefined_device_function(std::string_view ptx);
+
+// Returns the finding for a program that neither clang nor nvcc can build.
+Finding merge_failures(Finding of_clang, const Finding& of_nvcc);
+
+}  // namespace warplab

@@ -1,0 +1,225 @@
+#include "toolchain/recipes.hpp"
+
+#include <fmt/core.h>
+
+namespace warplab {
+namespace {
+
+Job operator+(Job job, const Job& more) {
+  job.insert(job.end(), more.begin(), more.end());
+  return job;
+}
+
+std::string common(std::string_view path) { return fmt::format("{}/{}", kCommonLink, path); }
+
+std::string object_of(const TranslationUnit& unit) { return unit.stem + ".o"; }
+
+Job defining(const std::vector<std::string>& macros) {
+  Job flags;
+  for (const std::string& macro : macros) flags.push_back("-D" + macro);
+  return flags;
+}
+
+std::string prefix_map(const TranslationUnit& unit) {
+  return fmt::format("-fmacro-prefix-map={}={}", unit.source, unit.given_name);
+}
+
+Job simulator_flags(const TranslationUnit& unit, int warp_size) {
+  Job flags = {"-std=c++17", "-include", "warplab_sim/prelude.h", "-I" + common("include"),
+               fmt::format("-DWARPLAB_WARP_SIZE={}", warp_size)};
+  for (const std::string& folder : unit.include_folders) flags.push_back("-I" + folder);
+  // A lab may use no library. With nvcc, the toolkit's own headers come before these.
+  if (unit.is_part_of_program()) flags = flags + Job{"-isystem", common("simulator/libraries")};
+  return flags;
+}
+
+// One run of a compiler over a unit. Each may read other headers.
+struct Pass {
+  std::string name;
+  Job compiler;     // with every flag that the preprocessor can see
+  Job output;       // what it makes, and where
+  Job script = {};  // a wrapper that starts the compiler, if any
+};
+
+std::vector<Pass> clang_passes(const Compiler& clang, const TranslationUnit& unit,
+                               const SimulatorTarget& target) {
+  const std::string architecture = fmt::format("sm_{}", target.architecture);
+  // nvcc only warns of `dim3 grid{n / 256}` and of `register`.
+  const Job lenient = {"-Wno-c++11-narrowing", "-Wno-register"};
+  Job shared = Job{clang.program, "-x", "cuda", "--cuda-gpu-arch=" + architecture} +
+               Job{"-nocudainc", "-nocudalib", "--cuda-path=/nonexistent"} +
+               Job{"-Xclang", "-target-sdk-version=11.0"} +
+               Job{"-isystem", common("simulator/any"), "-isystem", common("simulator/clang")} +
+               Job{"-fno-crash-diagnostics", "-ferror-limit=5"} + lenient +
+               simulator_flags(unit, target.warp_size) + defining(unit.macros);
+  // As in a lab's build for a card, a kernel may not call a constexpr host function.
+  const Job of_lab = {"-DWARPLAB_LAB", "-Xclang", "-fno-cuda-host-device-constexpr", "-isystem",
+                      common("simulator/clang/lab")};
+  shared = shared + (unit.is_part_of_program() ? Job{prefix_map(unit)} : of_lab);
+
+  const Job device = shared + Job{"--cuda-device-only", "-gline-tables-only", unit.source} +
+                     Job{"-Xclang", "-target-feature", "-Xclang", "+ptx70"};
+  // Kernels are registered only if there is device code to embed. Any file will do, since the
+  // grader reads the PTX itself, and so the host side need not wait for the device side.
+  const Job host = shared + Job{"--cuda-host-only", "-O0", "-gdwarf-4", "-gline-tables-only"} +
+                   Job{"-Xclang", "-fcuda-include-gpubinary", "-Xclang",
+                       common("simulator/any/warplab_sim/prelude.h")} +
+                   Job{"-fPIE", unit.source};
+
+  std::vector<Pass> passes = {
+      {"device",
+       device,
+       {"-g", "-S"},  // for the names and bounds of variables
+       {"/bin/sh", common("simulator/clang/checked_ptx.sh"), ptx_of(unit), architecture}},
+      {"host", host, {"-c", "-o", object_of(unit)}}};
+  if (target.optimised_too) {
+    // Unroll as nvcc does: by four, even where the number of rounds takes a division to work out.
+    // A grid-stride loop would otherwise be modelled with a quarter of its loads in flight. Loops
+    // of known length are unrolled whole up to a far greater size than clang's own limit.
+    const Job unrolling = {"-mllvm", "-unroll-runtime",
+                           "-mllvm", "-unroll-max-count=4",
+                           "-mllvm", "-unroll-threshold=1500",
+                           "-mllvm", "-scev-cheap-expansion-budget=1000",
+                           "-mllvm", "-unroll-partial-threshold=150"};
+    // Like nvcc, inline nearly everything, and do not merge the ends of two branches. Either
+    // would break a vector's load or store into pieces, and a rule may count their sectors.
+    const Job keeping_vectors = {"-mllvm", "-inline-threshold=10000", "-mllvm",
+                                 "-sink-common-insts=false"};
+    // This pass takes longest, so it starts first.
+    passes.insert(passes.begin(),
+                  {"optimised",
+                   device + unrolling + keeping_vectors + Job{"-O3", "--cuda-noopt-device-debug"},
+                   {"-S", "-o", optimised_ptx_of(unit)}});
+  }
+  return passes;
+}
+
+std::string escaped(std::string_view text, std::string_view special) {
+  std::string result;
+  for (const char c : text) {
+    if (special.find(c) != std::string_view::npos) result += '\\';
+    result += c;
+  }
+  return result;
+}
+
+// nvcc splits a value at its commas, and then hands it to a shell between double quotes.
+std::string nvcc_value(std::string_view text) { return escaped(escaped(text, "\\$`"), "\\,\""); }
+
+// The target is a virtual architecture, so ptxas never runs: it would refuse 64-bit lane masks.
+std::vector<Pass> nvcc_passes(const Compiler& nvcc, const TranslationUnit& unit,
+                              const SimulatorTarget& target) {
+  Job shared = Job{nvcc.program, "-gencode",
+                   fmt::format("arch=compute_{0},code=compute_{0}", target.architecture)} +
+               Job{"-I" + common("simulator/any"), unit.source} +
+               simulator_flags(unit, target.warp_size);
+  for (const std::string& macro : unit.macros) shared.push_back("-D" + nvcc_value(macro));
+  Job optimising = {"-O3", "-lineinfo"};
+  if (unit.is_part_of_program()) {
+    // A student's own build of a program may well use these flags. A lab's build for a card does
+    // not.
+    shared = shared + Job{"--extended-lambda", "--expt-relaxed-constexpr"};
+    // Unlike clang's, nvcc's dependency files leave out what a __has_include found. The
+    // preprocessed sources that it keeps show what came of that.
+    optimising = optimising + Job{"--keep", "--keep-dir", kOptimisedFolder};
+  }
+  std::vector<Pass> passes = {{"checked",
+                               shared + Job{"-G", "-g", "-Xcompiler", "-gdwarf-4,-fPIE", "--keep"},
+                               {"-c", "-o", object_of(unit)}}};
+  if (target.optimised_too) {
+    passes.push_back({"optimised", shared + optimising, {"-ptx", "-o", optimised_ptx_of(unit)}});
+  }
+  return passes;
+}
+
+// The kit's CUDA headers refuse a plain compiler, and they hide any that the system has.
+Pass plain_pass(const Compiler& host, const TranslationUnit& unit) {
+  Job compiler = Job{host.program, "-x", "c++", "-std=c++17", "-gdwarf-4", "-g1", "-fPIE"} +
+                 defining(unit.macros) + Job{prefix_map(unit), unit.source};
+  for (const std::string& folder : unit.include_folders) compiler.push_back("-I" + folder);
+  for (const char* folder : {"simulator/any", "simulator/clang", "simulator/libraries"})
+    compiler = compiler + Job{"-isystem", common(folder)};
+  return {"host", compiler, {"-c", "-o", object_of(unit)}};
+}
+
+}  // namespace
+
+std::string ptx_of(const TranslationUnit& unit) { return unit.stem + ".ptx"; }
+
+std::string optimised_ptx_of(const TranslationUnit& unit) { return unit.stem + ".optimised.ptx"; }
+
+Recipe simulator_recipe(const Compiler& frontend, const Compiler& host, const fs::path& runtime,
+                        const std::vector<TranslationUnit>& units, const SimulatorTarget& target) {
+  const auto passes_for = frontend.family == Compiler::kNvcc ? nvcc_passes : clang_passes;
+  Recipe recipe{.products = {kExecutable}};
+  // The linker would demangle a name of any size.
+  Job link = {host.program, "-pie", "-pthread", "-Wl,--no-demangle", "-o", kExecutable};
+  for (const TranslationUnit& unit : units) {
+    const std::vector<Pass> passes = unit.is_plain_cpp ? std::vector{plain_pass(host, unit)}
+                                                       : passes_for(frontend, unit, target);
+    for (const Pass& pass : passes) {
+      Job job = pass.script + pass.compiler + pass.output;
+      if (unit.is_part_of_program()) {
+        const std::string list = fmt::format("{}.{}.d", unit.stem, pass.name);
+        recipe.scan.push_back(pass.compiler + Job{"-M", "-MF", list});
+        job = job + Job{"-MD", "-MF", list};
+      }
+      recipe.compile.push_back(std::move(job));
+    }
+    link.push_back(object_of(unit));
+    if (unit.is_plain_cpp) continue;
+    recipe.products.push_back(ptx_of(unit));
+    if (target.optimised_too) recipe.products.push_back(optimised_ptx_of(unit));
+  }
+  link.push_back(fs::absolute(runtime));
+  recipe.link = {link};
+  return recipe;
+}
+
+Job plain_cpp_check(const Compiler& host, const TranslationUnit& unit) {
+  return plain_pass(host, unit).compiler + Job{"-fsyntax-only", "-Wfatal-errors"};
+}
+
+Job gpu_compiler_command(const fs::path& compiler, const GpuTarget& target,
+                         const fs::path& common_folder) {
+  const Job shared = {compiler, "-O3", "-std=c++17", "-I" + (common_folder / "include").string(),
+                      fmt::format("-DWARPLAB_WARP_SIZE={}", target.warp_size)};
+  if (target.platform == GpuTarget::kCuda) return shared + Job{"-arch=" + target.architecture};
+  // Without NDEBUG, ROCm 7 traps where a mask names a lane that has left the kernel.
+  return shared + Job{"--offload-arch=" + target.architecture, "-DNDEBUG"};
+}
+
+Recipe gpu_main_recipe(const Compiler& compiler, const GpuTarget& target) {
+  return {.compile = {gpu_compiler_command(compiler.program, target, kCommonLink) +
+                      Job{"-c", common("harness/gpu_main.cu"), "-o", kGpuMainObject}},
+          .products = {kGpuMainObject}};
+}
+
+Recipe gpu_recipe(const Compiler& compiler, const TranslationUnit& unit, const GpuTarget& target) {
+  const Job shared = gpu_compiler_command(compiler.program, target, kCommonLink);
+  Job link = shared + Job{object_of(unit), kGpuMainObject, "-o", kExecutable};
+  if (target.platform == GpuTarget::kCuda) link.emplace_back("--no-device-link");
+  return {
+      .compile = {shared + defining(unit.macros) + Job{"-c", unit.source, "-o", object_of(unit)}},
+      .link = {link},
+      .products = {kExecutable}};
+}
+
+// This is only host code, since its job is to find the architecture that device code would need.
+Recipe hip_card_recipe(const Compiler& hipcc, const Compiler& host) {
+  const std::string rocm = hipcc.installation;
+  return {.compile = {Job{host.program, "-D__HIP_PLATFORM_AMD__", "-I" + rocm + "/include"} +
+                      Job{common("harness/hip_card.cpp"), "-o", kExecutable} +
+                      Job{"-L" + rocm + "/lib", "-Wl,-rpath," + rocm + "/lib", "-lamdhip64"}},
+          .products = {kExecutable}};
+}
+
+Recipe problem_recipe(const Compiler& host, const std::vector<std::string>& format1_macros) {
+  Job job = Job{host.program, "-std=c++17", "-O2", "-ffp-contract=off", "-fwrapv"} +
+            Job{"-I" + common("include"), "-shared", "-fPIC", "cases.cpp", "-o", kProblemLibrary};
+  if (!format1_macros.empty())
+    job = job + Job{common("format1/adapter.cpp")} + defining(format1_macros);
+  return {.compile = {job}, .products = {kProblemLibrary}};
+}
+
+}  // namespace warplab
