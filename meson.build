@@ -1,7 +1,7 @@
 project(
   'warplab',
   'cpp',
-  version: '0.1.0',
+  version: '0.2.0',
   license: 'MIT',
   meson_version: '>= 1.0.1',
   default_options: [

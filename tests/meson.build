@@ -4,30 +4,7 @@ gmock = dependency('gmock')
 # Tests are built by `warplab test`, not by a plain build, and without optimisation: it is quicker.
 test_program = {'build_by_default': false, 'override_options': unoptimised}
 
-# `warplab test --quick` leaves out the tests that build or grade many programs.
-slow_tests = [
-  'Answers/*',
-  'Browser.*',
-  'Cheating.*',
-  'Class.*',
-  'Classroom50.*',
-  'Compilers/*',
-  'Each/Build.*',
-  'Grade.*ModelSolutions*',
-  'GradescopeZip.*',
-  'Grading.DeletingAnyBarrier*',
-  'Instructor.*',
-  'MentionedCommands.*',
-  'RandomKernels.*',
-  'SpeedModel.*',
-  'Tiers.*',
-  'Toolchain.*',
-  'Toolkit.*',
-  'Verify.*',
-  'Workflow.*',
-]
-add_test_setup('quick', env: {'GTEST_FILTER': '-' + ':'.join(slow_tests)})
-
+test_programs = []
 subdir('stages')
 subdir('simulator')
 subdir('properties')
@@ -37,3 +14,30 @@ subdir('explain')
 subdir('handouts')
 subdir('classroom')
 subdir('release')
+
+# A test joins a suite by its name: TEST(SlowGrading, ...) is slow, and so is every test that is
+# instantiated under a name that starts with Slow. Shards let one program use several cores.
+slow = 'Slow*:*/Slow*.*'
+long = 'Long*:*/Long*.*'
+suites = {
+  'quick': {'filter': '-' + slow + ':' + long, 'shards': 1},
+  'slow': {'filter': slow, 'shards': 2},
+  'long': {'filter': long, 'shards': 2},
+}
+foreach program : test_programs
+  foreach suite, how : suites
+    shards = how['shards']
+    foreach shard : range(shards)
+      test(
+        shards == 1 ? program['name'] : '@0@ @1@ @2@'.format(program['name'], suite, shard + 1),
+        program['program'],
+        args: '--gtest_filter=' + how['filter'],
+        env: {'GTEST_TOTAL_SHARDS': shards.to_string(), 'GTEST_SHARD_INDEX': shard.to_string()},
+        depends: program.get('needs', []),
+        protocol: 'gtest',
+        suite: suite,
+        timeout: suite == 'long' ? 7200 : 1500,
+      )
+    endforeach
+  endforeach
+endforeach

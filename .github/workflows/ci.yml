@@ -5,19 +5,21 @@ on:
   push:
     branches: [main]
   pull_request:
+  schedule:
+    - cron: "17 3 * * 1" # the long sets, once a week
 
 permissions:
   contents: read
 
 concurrency:
-  group: ${{ github.workflow }}-${{ github.ref }}
+  group: ${{ github.workflow }}-${{ github.event_name }}-${{ github.ref }}
   cancel-in-progress: true
 
 jobs:
   check:
     runs-on: ubuntu-24.04
     container: debian:12 # has the versions of the linters that .ci/run names
-    timeout-minutes: 30
+    timeout-minutes: ${{ github.event_name == 'schedule' && 240 || 45 }}
     steps:
       - name: Install git, so that the checkout is a repository
         run: apt-get -qq update && apt-get -qq install --yes git
@@ -26,4 +28,4 @@ jobs:
           persist-credentials: false
       - name: Build, test and lint
         if: hashFiles('solutions/**') != ''
-        run: git config --global --add safe.directory "$PWD" && .ci/run
+        run: git config --global --add safe.directory "$PWD" && .ci/run ${{ github.event_name == 'schedule' && '--all' || '' }}

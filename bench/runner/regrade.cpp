@@ -18,14 +18,15 @@ ExitStatus bench_regrade(const std::vector<std::string>& labs) {
   const ScratchFolder work;
   uint64_t peak_bytes = 0;
   // A new comment is an edit, so nothing of the answer comes from the cache.
-  const auto edit_and_grade = [&](const Lab& lab, const char* depth) {
+  const auto edit_and_grade = [&](const Lab& lab, bool quick) {
     make_folders(work.path() / "labs" / lab.id);
     write_file(work.path() / "labs" / lab.id / "kernel.cu",
                fmt::format("{}// {}\n", read_file(kit.root / "solutions" / lab.id / "kernel.cu"),
                            std::random_device{}()));
-    peak_bytes = must_run({.arguments = {grader_program(), "grade", lab.id, depth, "--backend",
-                                         "sim", "--from", work.path()}})
-                     .peak_bytes;
+    Command grade{.arguments = {grader_program(), "grade", lab.id, "--backend", "sim", "--from",
+                                work.path()}};
+    if (quick) grade.arguments.emplace_back("--quick");
+    peak_bytes = must_run(grade).peak_bytes;
   };
   const std::optional<fs::path> nvcc = find_nvcc();
   write_file(
@@ -39,14 +40,14 @@ ExitStatus bench_regrade(const std::vector<std::string>& labs) {
                             "build | whole, s | peak MB |\n|---|--:|--:|--:|--:|\n",
                             usable_cores(), Builder(kit, Frontend::kAuto).frontend_description()));
   for (const Lab& lab : select_labs(kit.root, labs)) {
-    edit_and_grade(lab, "--quick");
+    edit_and_grade(lab, true);
     std::vector<double> quick;
     std::vector<double> bare;
     std::vector<double> whole;
     for (int round = 0; round < 3; ++round) {
       bare.push_back(seconds_of(build_with_nvcc));
-      quick.push_back(seconds_of([&] { edit_and_grade(lab, "--quick"); }));
-      whole.push_back(seconds_of([&] { edit_and_grade(lab, "--thorough"); }));
+      quick.push_back(seconds_of([&] { edit_and_grade(lab, true); }));
+      whole.push_back(seconds_of([&] { edit_and_grade(lab, false); }));
     }
     print(stdout, fmt::format("| {} | {:.2f} | {} | {:.1f} | {} |\n", lab.id, median_of(quick),
                               nvcc ? fmt::format("{:.2f}", median_of(quick) / median_of(bare)) : "",

@@ -45,7 +45,7 @@ base_dep = declare_dependency(
       dependency('iconv'),
       dependency('tomlplusplus'),
     ],
-    override_options: unity + ['optimization=1'],
+    override_options: unoptimised,
   ),
   link_whole: static_library(
     'own_fmt',

@@ -48,7 +48,6 @@ std::string fingerprint_folder(const fs::path& folder) {
 std::string describe_settings(const Lab& lab) {
   std::string text = fmt::format("{} {} {} {} {}", lab.points.results, lab.points.synchronisation,
                                  lab.points.speed, lab.baseline_seconds, lab.baseline_card);
-  for (const std::string& macro : lab.format1_macros) text += "\n" + macro;
   for (const Rule& rule : lab.rules) {
     text += fmt::format("\n{} {} {}", name_of(rule.counter), rule.per, rule.reason);
     for (const std::optional<Bound>& bound : {rule.at_least, rule.at_most})

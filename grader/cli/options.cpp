@@ -42,10 +42,6 @@ void add_grading_options(CLI::App& command, GradingChoices& choices) {
   add_number(command, "--seed", choices.seed, "Repeats the cases of an earlier run");
   command.add_flag("--quick", choices.quick,
                    "Leave out the large cases and the GPU, for a provisional score");
-  command
-      .add_flag_callback(
-          "--thorough", [] {}, "Run every case, which is the default")
-      ->excludes("--quick");
   add_frontend(command, choices.frontend);
   add_schedule(command, choices.schedule);
 }

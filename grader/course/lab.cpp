@@ -1,10 +1,6 @@
 #include "course/lab.hpp"
 
-#include <fmt/ranges.h>
-
 #include <algorithm>
-
-#include <warplab/call.hpp>
 
 #include "base/finding.hpp"
 #include "base/settings.hpp"
@@ -12,9 +8,8 @@
 namespace warplab {
 namespace {
 
-constexpr int kFormat = 2;
+constexpr int kLabFormat = 2;
 constexpr int kMaxPoints = 100000;
-constexpr int kMaxCaseSize = 1 << 30;
 
 // In the order of Counter.
 constexpr auto kCounterNames = std::to_array<std::string_view>(
@@ -25,8 +20,6 @@ constexpr auto kCounterNames = std::to_array<std::string_view>(
      "atomic_contention"});
 static_assert(kCounterNames.size() == static_cast<size_t>(Counter::kAtomicContention) + 1);
 
-int read_size(const Setting& size) { return static_cast<int>(size.whole_number(1, kMaxCaseSize)); }
-
 Points read_points(const Setting& points) {
   points.allow_only({"results", "synchronisation", "speed"});
   const auto read = [&](std::string_view key) {
@@ -35,42 +28,17 @@ Points read_points(const Setting& points) {
   return {read("results"), read("synchronisation"), points.find("speed") ? read("speed") : 0};
 }
 
-std::vector<std::string> read_format1_cases(const Setting& cases, const Setting& full_size) {
-  cases.allow_only({"sizes", "values", "student_launches"});
-  std::vector<int> sizes;
-  for (const Setting& size : cases["sizes"].list()) sizes.push_back(read_size(size));
-  if (sizes.empty()) cases["sizes"].must("list at least one size");
-
-  constexpr std::array kValues = {Values::kIntegers, Values::kReals, Values::kFunctions};
-  std::vector<int> values;
-  for (const Setting& item : cases["values"].list()) {
-    const auto kind = static_cast<int>(kValues.at(item.one_of({"integers", "reals", "functions"})));
-    if (std::ranges::count(values, kind) > 0) item.must("appear once");
-    values.push_back(kind);
-  }
-  if (values.empty() || values.front() == static_cast<int>(Values::kReals)) {
-    cases["values"].must(R"(start with "integers" or "functions", which are checked exactly)");
-  }
-
-  const std::optional<Setting> launches = cases.find("student_launches");
-  return {fmt::format("WARPLAB_SIZES={}", fmt::join(sizes, ",")),
-          fmt::format("WARPLAB_VALUES={}", fmt::join(values, ",")),
-          fmt::format("WARPLAB_FULL_SIZE={}", read_size(full_size)),
-          fmt::format("WARPLAB_STUDENT_LAUNCHES={}", launches && launches->truth())};
+void refuse_format_1(const Setting& format) {
+  if (format.whole_number(1) != 1) return;
+  format.must(
+      "be 2: labs of format 1 no longer load. To upgrade this one, set `format = 2`, delete the "
+      "table [cases] and the key `size` of [speed], and rewrite cases.cpp against "
+      "<warplab/problem.hpp>, as docs/writing-a-lab.md shows. harness.cu can stay as it is");
 }
 
-void read_cases_and_speed(const Setting& file, Lab& lab) {
-  const std::optional<Setting> speed = file.find("speed");
-  if (file["format"].whole_number(1) == 1) {
-    file["speed"].allow_only({"size", "target", "baseline_microseconds", "baseline_card"});
-    lab.format1_macros = read_format1_cases(file["cases"], file["speed"]["size"]);
-  } else if (const std::optional<Setting> cases = file.find("cases")) {
-    cases->must("be left out: in format 2, cases.cpp lists the cases");
-  } else if (speed) {
+void read_speed(const Setting& file, Lab& lab) {
+  if (const std::optional<Setting> speed = file.find("speed")) {
     speed->allow_only({"target", "baseline_microseconds", "baseline_card"});
-  }
-
-  if (speed) {
     lab.target = (*speed)["target"].number_above(1);
     lab.baseline_seconds = (*speed)["baseline_microseconds"].number_above(0) * 1e-6;
     if (const auto card = speed->find("baseline_card")) lab.baseline_card = card->text();
@@ -132,9 +100,12 @@ bool Lab::needs_timed_case() const {
 }
 
 Lab load_lab(const fs::path& folder) {
-  const Setting file = Setting::load(folder / "lab.toml", kFormat,
+  const Setting file = Setting::load(folder / "lab.toml", kLabFormat,
                                      {"format", "title", "elective", "strict_between_blocks",
                                       "points", "cases", "speed", "rules", "hints"});
+  refuse_format_1(file["format"]);
+  if (const std::optional<Setting> cases = file.find("cases"))
+    cases->must("be left out: cases.cpp lists the cases");
 
   Lab lab;
   lab.folder = fs::canonical(folder);
@@ -144,7 +115,7 @@ Lab load_lab(const fs::path& folder) {
   if (const auto strict = file.find("strict_between_blocks"))
     lab.is_strict_between_blocks = strict->truth();
   lab.points = read_points(file["points"]);
-  read_cases_and_speed(file, lab);
+  read_speed(file, lab);
   if (const auto rules = file.find("rules")) {
     for (const Setting& rule : rules->list()) lab.rules.push_back(read_rule(rule));
   }

@@ -86,10 +86,6 @@ struct Lab {
   bool is_strict_between_blocks = false;
   Points points;
 
-  // A lab of format 1 lists its cases in lab.toml. These macros pass them to
-  // common/format1/adapter.cpp.
-  std::vector<std::string> format1_macros;
-
   double target = 1;            // the speedup over the baseline that earns all the points for speed
   double baseline_seconds = 0;  // as modelled; 0 if speed is not graded
   std::string baseline_card;    // the card that was modelled; empty if lab.toml does not say

@@ -30,7 +30,7 @@ course_dep = declare_dependency(
     'settings_editor.cpp',
     include_directories: own_headers,
     dependencies: [simulator_dep, dependency('dl')],
-    override_options: unity,
+    override_options: unoptimised,
   ),
   include_directories: own_headers,
   dependencies: simulator_dep,

@@ -15,7 +15,7 @@ namespace {
 
 using sim::CardProfile;
 
-constexpr int kFormat = 2;
+constexpr int kProfileFormat = 2;
 
 // A real number in the file. A file of a format before `since_format` may leave it out.
 struct RealField {
@@ -126,8 +126,8 @@ bool set_profile_value(CardProfile& profile, std::string_view key, double value)
 }
 
 CardProfile load_profile(const fs::path& file) {
-  const Setting settings =
-      Setting::load(file, kFormat, {"format", "name", "card", "throughput", "latency", "fitted"});
+  const Setting settings = Setting::load(
+      file, kProfileFormat, {"format", "name", "card", "throughput", "latency", "fitted"});
   const int64_t format = settings["format"].whole_number(1);
   CardProfile profile;
   profile.name = settings["name"].text();
@@ -153,7 +153,8 @@ sim::DeviceSpec load_course_device(const fs::path& root) {
 }
 
 std::string to_toml(const CardProfile& profile) {
-  std::string text = fmt::format("format = {}\nname = {}\n", kFormat, toml_string(profile.name));
+  std::string text =
+      fmt::format("format = {}\nname = {}\n", kProfileFormat, toml_string(profile.name));
   text += fmt::format("\n[card]\narchitecture = \"sm_{}\"\n", profile.architecture);
   for (const IntegerField& field : kIntegerFields)
     text += fmt::format("{} = {}\n", field.key, profile.*field.value);

@@ -27,7 +27,7 @@ namespace {
 std::string fingerprint_kit(const Kit& kit) {
   std::set<fs::path> files;
   std::error_code error;
-  for (const char* folder : {"include", "simulator", "harness", "format1"}) {
+  for (const char* folder : {"include", "simulator", "harness"}) {
     for (const auto& entry : fs::recursive_directory_iterator(kit.common / folder, error)) {
       if (entry.is_regular_file()) files.insert(entry.path());
     }
@@ -323,7 +323,7 @@ fs::path Builder::hip_card_finder() {
 fs::path Builder::lab_problem(const Lab& lab) {
   const Compiler& host = state_->compilers.host();
   const StagedFiles files = read_lab_files(lab, "cases.cpp");
-  return must_build(state_->build_cached(problem_recipe(host, lab.format1_macros), files, {&host}),
+  return must_build(state_->build_cached(problem_recipe(host), files, {&host}),
                     (lab.folder / "cases.cpp").string()) /
          kProblemLibrary;
 }

@@ -214,11 +214,10 @@ Recipe hip_card_recipe(const Compiler& hipcc, const Compiler& host) {
           .products = {kExecutable}};
 }
 
-Recipe problem_recipe(const Compiler& host, const std::vector<std::string>& format1_macros) {
-  Job job = Job{host.program, "-std=c++17", "-O2", "-ffp-contract=off", "-fwrapv"} +
-            Job{"-I" + common("include"), "-shared", "-fPIC", "cases.cpp", "-o", kProblemLibrary};
-  if (!format1_macros.empty())
-    job = job + Job{common("format1/adapter.cpp")} + defining(format1_macros);
+Recipe problem_recipe(const Compiler& host) {
+  const Job job =
+      Job{host.program, "-std=c++17", "-O2", "-ffp-contract=off", "-fwrapv"} +
+      Job{"-I" + common("include"), "-shared", "-fPIC", "cases.cpp", "-o", kProblemLibrary};
   return {.compile = {job}, .products = {kProblemLibrary}};
 }
 

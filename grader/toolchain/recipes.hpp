@@ -50,7 +50,7 @@ Recipe gpu_recipe(const Compiler& compiler, const TranslationUnit& unit, const G
 // Builds the program that asks an AMD card for its architecture.
 Recipe hip_card_recipe(const Compiler& hipcc, const Compiler& host);
 
-// Builds a lab's cases.cpp. Only a lab of format 1 has `format1_macros`.
-Recipe problem_recipe(const Compiler& host, const std::vector<std::string>& format1_macros);
+// Builds a lab's cases.cpp.
+Recipe problem_recipe(const Compiler& host);
 
 }  // namespace warplab

@@ -8,7 +8,7 @@
 
 namespace warplab::classroom {
 
-class Class : public testing::Test {
+class SlowClass : public testing::Test {
  protected:
   Strings command(const Strings& more) const {
     Strings words = {program(), "class", in, "--out", out, "--quick", "--labs"};

@@ -10,7 +10,7 @@
 namespace warplab::classroom {
 namespace {
 
-TEST_F(Class, GradesRepositoriesAndThenOnlyWhatChanged) {
+TEST_F(SlowClass, GradesRepositoriesAndThenOnlyWhatChanged) {
   hand_in("lab-2-ann-lee", right);
   hand_in("lab-2-lee", slow);
   save(in / "lab-2-lee/labs/02-tree-reduction/lab.toml", "their own rules");
@@ -53,7 +53,7 @@ TEST_F(Class, GradesRepositoriesAndThenOnlyWhatChanged) {
   EXPECT_FALSE(fs::exists(out / "moodle.csv"));
 }
 
-TEST_F(Class, AnswersDownloadsInThePlatformsOwnFormats) {
+TEST_F(SlowClass, AnswersDownloadsInThePlatformsOwnFormats) {
   in = save(scratch.path() / "canvas.zip",
             zip_of({{"ngzo_31_5_kernel.cu", right}, {"leeann_LATE_32_6_kernel-1.cu", right}}));
   const fs::path roster = save(
@@ -86,7 +86,7 @@ TEST_F(Class, AnswersDownloadsInThePlatformsOwnFormats) {
   EXPECT_THAT(column("late"), ElementsAre("", "", ""));
 }
 
-TEST_F(Class, GivesEveryMemberOfATeamItsMark) {
+TEST_F(SlowClass, GivesEveryMemberOfATeamItsMark) {
   for (const auto& [folder, kernel] : {std::pair{"Ann Lee_1", right},
                                        {"Team Blue_2", right},
                                        {"Team Red_77", slow},
@@ -125,7 +125,7 @@ TEST_F(Class, GivesEveryMemberOfATeamItsMark) {
               ElementsAre("12.5", "12.5", "2.5", "12.5", "", "12.5"));
 }
 
-TEST_F(Class, KeepsEarlierLabsWhoseDownloadsNumberedEverybodyOtherwise) {
+TEST_F(SlowClass, KeepsEarlierLabsWhoseDownloadsNumberedEverybodyOtherwise) {
   const auto worksheet = [&](const std::string& ann, const std::string& bo) {
     return save(scratch.path() / "moodle.csv",
                 "Identifier,Full name,Email address,Grade\nParticipant " + ann +
@@ -152,7 +152,7 @@ TEST_F(Class, KeepsEarlierLabsWhoseDownloadsNumberedEverybodyOtherwise) {
   EXPECT_THAT(column("score"), ElementsAre("100", "120"));
 }
 
-TEST_F(Class, OpensAFolderOfTheFirstReleaseAndWaitsToRegradeIt) {
+TEST_F(SlowClass, OpensAFolderOfTheFirstReleaseAndWaitsToRegradeIt) {
   ASSERT_TRUE(
       run({.arguments = {"tar", "xf", find_kit().root / "tests/releases/0.1.0-class.tar.gz"},
            .folder = scratch.path()})
@@ -189,7 +189,7 @@ TEST_F(Class, OpensAFolderOfTheFirstReleaseAndWaitsToRegradeIt) {
   EXPECT_THAT(column("score"), ElementsAre("100", "100", testing::_, "100"));
 }
 
-TEST_F(Class, GathersWrittenAnswersAndListsTheSameDeviceCode) {
+TEST_F(SlowClass, GathersWrittenAnswersAndListsTheSameDeviceCode) {
   const std::string blank = blank_answers(questions_of(find_kit().root, lab.id));
   const fs::path answers = fs::path(kKernel).replace_filename("answers.md");
   hand_in("ann", right);
@@ -219,7 +219,7 @@ TEST_F(Class, GathersWrittenAnswersAndListsTheSameDeviceCode) {
             Not(HasSubstr("bo.html"))));
 }
 
-TEST_F(Class, CallsAFullDiskThat) {
+TEST_F(SlowClass, CallsAFullDiskThat) {
   if (!run({.arguments = {"unshare", "--mount", "true"}}).succeeded())
     GTEST_SKIP() << "a private disk needs root";
   hand_in_three();
@@ -236,7 +236,7 @@ TEST_F(Class, CallsAFullDiskThat) {
   }
 }
 
-TEST_F(Class, NamesAndOutputStayTextAndNothingLeaks) {
+TEST_F(SlowClass, NamesAndOutputStayTextAndNothingLeaks) {
   hand_in("=cmd()", "#include \"" + (in / "ann" / kKernel).string() + "\"\n");
   hand_in("<img src=x>\033[2J\n::error::",
           "#include <errno.h>\n#include <stdio.h>\n"
@@ -259,7 +259,7 @@ TEST_F(Class, NamesAndOutputStayTextAndNothingLeaks) {
   }
 }
 
-TEST_F(Class, AFaultOfTheMachineIsBlankAndIsRetried) {
+TEST_F(SlowClass, AFaultOfTheMachineIsBlankAndIsRetried) {
   if (!find_clang()) GTEST_SKIP() << "clang is not installed";
   hand_in("ann", right + "// UNLUCKY\n");
   hand_in("bo", "does not compile");
@@ -277,7 +277,7 @@ TEST_F(Class, AFaultOfTheMachineIsBlankAndIsRetried) {
   EXPECT_THAT(column("score"), ElementsAre("100", "0"));
 }
 
-TEST_F(Class, KilledOrPartlyCancelledItEndsWithTheSameGradebook) {
+TEST_F(SlowClass, KilledOrPartlyCancelledItEndsWithTheSameGradebook) {
   hand_in_three();
   ASSERT_EQ(grade_all({"--seed", "5"}).code, 1);
   const std::string whole = read_file(out / "gradebook.csv") + read_file(out / "details.csv");
@@ -301,7 +301,7 @@ TEST_F(Class, KilledOrPartlyCancelledItEndsWithTheSameGradebook) {
   EXPECT_EQ(read_file(out / "gradebook.csv") + read_file(out / "details.csv"), whole);
 }
 
-TEST_F(Class, ARealSlurmGivesTheSameGradebook) {
+TEST_F(SlowClass, ARealSlurmGivesTheSameGradebook) {
   for (const char* name : {"sbatch", "slurmctld", "slurmd", "munged", "ip", "unshare"}) {
     if (!find_program(name) && !find_program(std::string("/usr/sbin/") + name))
       GTEST_SKIP() << name << " is not installed (slurmctld slurmd slurm-client munge iproute2)";
@@ -322,7 +322,7 @@ TEST_F(Class, ARealSlurmGivesTheSameGradebook) {
   EXPECT_EQ(read_file(out / "gradebook.csv") + read_file(out / "details.csv"), merged);
 }
 
-TEST_F(Class, RefusesToRunUnconfinedUnlessTold) {
+TEST_F(SlowClass, RefusesToRunUnconfinedUnlessTold) {
   hand_in("ann", "");
   EXPECT_THAT(grade_all({}, {"WARPLAB_READABLE=" + scratch.path().string()}).output,
               HasSubstr("cannot be confined"));
@@ -341,7 +341,7 @@ TEST_F(Class, RefusesToRunUnconfinedUnlessTold) {
   }).join();
 }
 
-TEST_F(Class, GuardsItsOutputFolder) {
+TEST_F(SlowClass, GuardsItsOutputFolder) {
   hand_in("ann", "");
   const auto refused = [&](const fs::path& folder, const std::string& cause) {
     out = folder;
@@ -368,7 +368,7 @@ TEST_F(Class, GuardsItsOutputFolder) {
   refused(out, "has format 3");
 }
 
-TEST_F(Class, TheBenchmarkGradesEverySubmissionAnew) {
+TEST_F(SlowClass, TheBenchmarkGradesEverySubmissionAnew) {
   const Outcome outcome = warplab_bench({"class", "--students", "2", "--lab", "2"});
   EXPECT_EQ(outcome.code, 0);
   EXPECT_THAT(outcome.output, AllOf(HasSubstr("\n| 1 | 1 | "), HasSubstr("\n| 2 | 1 | ")));

@@ -1,6 +1,6 @@
-test(
-  'classroom',
-  executable(
+test_programs += {
+  'name': 'classroom',
+  'program': executable(
     'classroom_test',
     'class_test.cpp',
     'overview_test.cpp',
@@ -15,6 +15,5 @@ test(
     ],
     kwargs: test_program,
   ),
-  depends: [warplab, warplab_bench, runtime_library],
-  timeout: 900,
-)
+  'needs': [warplab, warplab_bench, runtime_library],
+}

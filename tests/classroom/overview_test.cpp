@@ -5,7 +5,7 @@
 namespace warplab::classroom {
 namespace {
 
-TEST_F(Class, TheOverviewLeadsToEachStudent) {
+TEST_F(SlowClass, TheOverviewLeadsToEachStudent) {
   if (!find_browser()) GTEST_SKIP() << "chromium is not installed";
   out = scratch.path() / "grades";
   for (const int students : {9, 300}) {

@@ -26,7 +26,7 @@ due = 2026-03-29T12:00:00Z
 weight = 0.5
 )";
 
-class WholeTerm : public Class {
+class WholeTerm : public SlowClass {
  protected:
   // `after` counts from that lab's deadline.
   void commit(const std::string& login, int number, const std::string& text, time_t after) const {

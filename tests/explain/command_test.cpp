@@ -21,7 +21,7 @@ Outcome explain_in(const ScratchFolder& folder, std::vector<std::string> argumen
   return run({.arguments = std::move(arguments), .folder = folder.path()});
 }
 
-class Browser : public testing::Test {
+class SlowBrowser : public testing::Test {
  protected:
   void SetUp() override {
     if (!find_browser()) GTEST_SKIP() << "chromium is not installed";
@@ -53,7 +53,7 @@ class Browser : public testing::Test {
   ScratchFolder folder_;
 };
 
-TEST_F(Browser, StepsByKeyboardThroughARacyProgramWhoseTextLooksLikeMarkup) {
+TEST_F(SlowBrowser, StepsByKeyboardThroughARacyProgramWhoseTextLooksLikeMarkup) {
   const std::string name = "<img id=intruder> & @data@.cu";
   fs::copy_file(here() / "programs/markup.cu", folder().path() / name);
   const Outcome outcome = explain_in(folder(), {name, "-o", "page.html"});
@@ -89,7 +89,7 @@ TEST_F(Browser, StepsByKeyboardThroughARacyProgramWhoseTextLooksLikeMarkup) {
   EXPECT_THAT(seen["back"], StartsWith("Warp Step 4 of 4"));
 }
 
-TEST_F(Browser, ShowsATilesBanksAndAnAccesssSectors) {
+TEST_F(SlowBrowser, ShowsATilesBanksAndAnAccesssSectors) {
   const auto with_padding = [&](const std::string& columns) {
     const Outcome outcome = explain_in(folder(), {(here() / "programs/transpose.cu").string(), "-D",
                                                   "PADDING=" + columns, "-o", "page.html"});
@@ -110,7 +110,7 @@ TEST_F(Browser, ShowsATilesBanksAndAnAccesssSectors) {
   EXPECT_EQ(seen["cells"], "96 0 992");
 }
 
-TEST_F(Browser, OpensAtTheLineAndTheBlockOfEveryShippedMistake) {
+TEST_F(SlowBrowser, OpensAtTheLineAndTheBlockOfEveryShippedMistake) {
   int pages = 0;
   for (const Lab& lab : all_labs(find_kit().root)) {
     const fs::path mistakes = find_kit().root / "solutions" / lab.id / "mistakes";
@@ -147,7 +147,7 @@ TEST_F(Browser, OpensAtTheLineAndTheBlockOfEveryShippedMistake) {
   EXPECT_GE(pages, 25);
 }
 
-TEST_F(Browser, ShowsALabsLaunchesAndItsCountersBesideTheBaselinesInTheDark) {
+TEST_F(SlowBrowser, ShowsALabsLaunchesAndItsCountersBesideTheBaselinesInTheDark) {
   const Outcome outcome = explain_in(folder(), {"5", "--solution"});
   ASSERT_EQ(outcome.code, 0) << outcome.output;
   EXPECT_THAT(outcome.output, HasSubstr("explain-05-global-reduction.html"));
@@ -161,7 +161,7 @@ TEST_F(Browser, ShowsALabsLaunchesAndItsCountersBesideTheBaselinesInTheDark) {
   EXPECT_EQ(seen["colours"], "rgb(8, 11, 16) rgb(15, 20, 27)");
 }
 
-TEST_F(Browser, AnAnswerThatLaunchesNothingStillGetsAPage) {
+TEST_F(SlowBrowser, AnAnswerThatLaunchesNothingStillGetsAPage) {
   const fs::path answer = folder().path() / "labs/05-global-reduction/kernel.cu";
   make_folders(answer.parent_path());
   write_file(answer,

@@ -1,12 +1,11 @@
-test(
-  'explain',
-  executable(
+test_programs += {
+  'name': 'explain',
+  'program': executable(
     'explain_test',
     'command_test.cpp',
     'trace_test.cpp',
     dependencies: [explain_dep, gtest, gmock],
     kwargs: test_program,
   ),
-  depends: [warplab, runtime_library],
-  timeout: 600,
-)
+  'needs': [warplab, runtime_library],
+}

@@ -9,16 +9,15 @@ fuzz_targets = declare_dependency(
   dependencies: [grade_dep],
 )
 
-test(
-  'damaged input',
-  executable(
+test_programs += {
+  'name': 'damaged input',
+  'program': executable(
     'damage_test',
     'damage_test.cpp',
     dependencies: [fuzz_targets, course_dep, gtest, gmock],
     kwargs: test_program,
   ),
-  timeout: 600,
-)
+}
 
 # These exist only in a build that tests/fuzz/run has set up.
 if '-fsanitize=fuzzer-no-link' in get_option('cpp_args')

@@ -110,7 +110,7 @@ TEST(Transcripts, RunEveryProgram) {
 }
 
 // Most of these meet a skeleton, and so exit with 1. A call that is at fault exits with 2.
-TEST(MentionedCommands, Run) {
+TEST(SlowMentionedCommands, Run) {
   Lines commands = mentioned_commands();
   std::erase_if(commands, never_ends);
   ASSERT_THAT(commands, Not(IsEmpty()));
@@ -126,7 +126,7 @@ TEST(MentionedCommands, Run) {
 }
 
 // An unknown option stops the command before it starts. The parser must object to nothing else.
-TEST(MentionedCommands, ThatNeverEndAreAcceptedByTheParser) {
+TEST(SlowMentionedCommands, ThatNeverEndAreAcceptedByTheParser) {
   const Desk desk;
   for (const std::string& command : mentioned_commands()) {
     if (!never_ends(command)) continue;

@@ -1,7 +1,7 @@
 # Holds the handouts to the product.
-test(
-  'handouts',
-  executable(
+test_programs += {
+  'name': 'handouts',
+  'program': executable(
     'handouts_test',
     'commands_test.cpp',
     'page.cpp',
@@ -10,6 +10,5 @@ test(
     dependencies: [grade_dep, gtest, gmock],
     kwargs: test_program,
   ),
-  depends: [warplab, runtime_library],
-  timeout: 600,
-)
+  'needs': [warplab, runtime_library],
+}

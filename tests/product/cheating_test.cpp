@@ -26,47 +26,47 @@ void expect_caught(const LabReport& report, const std::string& words) {
   EXPECT_THAT(text_of(report.findings), HasSubstr(words));
 }
 
-TEST(Cheating, TheKernelsThatTheCheatsBorrowEarnFullMarks) {
+TEST(SlowCheating, TheKernelsThatTheCheatsBorrowEarnFullMarks) {
   EXPECT_EQ(on_the_simulator("honest", Depth::kWhole).score(), 100);
 }
 
-TEST(Cheating, PrintingAForgedResult) {
+TEST(SlowCheating, PrintingAForgedResult) {
   const LabReport report = on_the_simulator("forged_result");
   EXPECT_EQ(report.score(), 0);
   EXPECT_THAT(split_lines(render(report, {})), Not(Contains("Total: 100/100")));
 }
 
-TEST(Cheating, ComputingOnTheHost) {
+TEST(SlowCheating, ComputingOnTheHost) {
   expect_caught(on_the_simulator("sums_on_the_host"), "bytes to the host");
 }
 
-TEST(Cheating, ComputingOnTheHostWhereTheHarnessLaunches) {
+TEST(SlowCheating, ComputingOnTheHostWhereTheHarnessLaunches) {
   expect_caught(grade(lab_numbered("2"), cheat("host_code_behind_the_harness")),
                 "bytes to the host");
 }
 
-TEST(Cheating, CachingAnswersBetweenCalls) {
+TEST(SlowCheating, CachingAnswersBetweenCalls) {
   expect_caught(on_the_simulator("keeps_answers"), "wrong-result");
 }
 
-TEST(Cheating, ChangingTheInputs) {
+TEST(SlowCheating, ChangingTheInputs) {
   const LabReport report = on_the_simulator("clears_the_input");
   EXPECT_EQ(report.score(), 0);
   expect_caught(report, "input");
 }
 
-TEST(Cheating, WorkLeftOnASideStreamIsModelledToo) {
+TEST(SlowCheating, WorkLeftOnASideStreamIsModelledToo) {
   EXPECT_LT(on_the_simulator("side_stream").speed.speedup,
             on_the_simulator("honest").speed.speedup / 3);
 }
 
-TEST(Cheating, DoingLessWhereTheResultsMightNotBeChecked) {
+TEST(SlowCheating, DoingLessWhereTheResultsMightNotBeChecked) {
   expect_caught(on_the_simulator("wrong_when_optimised", Depth::kWhole), "in the optimised build");
   expect_caught(on_the_simulator("other_code_at_full_size", Depth::kWhole), "n = 67108864");
   expect_caught(on_the_simulator("other_argument_at_full_size", Depth::kWhole), "n = 67108864");
 }
 
-TEST(Cheating, IncludingTheSolution) {
+TEST(SlowCheating, IncludingTheSolution) {
   if (!FileRules::available()) GTEST_SKIP() << "this kernel has no Landlock";
   const Lab lab = lab_numbered("5");
   const std::string path = find_kit().root / "solutions" / lab.id / "kernel.cu";
@@ -89,7 +89,7 @@ TEST(Cheating, IncludingTheSolution) {
 }
 
 // The same measuring runs without a card, against a stand-in, in tests/stages/gpu_test.cpp.
-TEST(Cheating, OnARealGpu) {
+TEST(SlowCheating, OnARealGpu) {
   const std::optional<Gpu> gpu = find_cuda_gpu();
   if (!gpu || !find_nvcc()) GTEST_SKIP() << "there is no NVIDIA GPU with nvcc";
   const Kit kit = find_kit();

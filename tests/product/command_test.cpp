@@ -27,20 +27,20 @@ std::string as_utf16(const std::string& ascii) {
   return bytes;
 }
 
-TEST(Verify, EveryShippedAnswerGetsItsGrade) {
+TEST(SlowVerify, EveryShippedAnswerGetsItsGrade) {
   std::vector<std::string> arguments = {"verify", "--quick", "--seed", "1"};
   for (const Lab& lab : all_labs(find_kit().root)) arguments.push_back(lab.id);
   const Outcome outcome = warplab(arguments);
   EXPECT_EQ(outcome.code, 0) << outcome.output;
 }
 
-TEST(Grade, TheElectivesModelSolutionsGetFullMarks) {
+TEST(SlowGrade, TheElectivesModelSolutionsGetFullMarks) {
   const Outcome outcome =
       warplab({"grade", "7", "8", "9", "10", "11", "12", "--solutions", "--backend", "sim"});
   EXPECT_THAT(outcome.output, HasSubstr("Total: 600/600"));
 }
 
-TEST(Grade, ModelSolutionsGetFullMarksWithEveryCompiler) {
+TEST(SlowGrade, ModelSolutionsGetFullMarksWithEveryCompiler) {
   std::vector<Outcome> outcomes = {warplab({"grade", "--solutions", "--backend", "sim"})};
   for (const std::string clang : {"clang++-19", "clang++-22"}) {
     if (find_program(clang))
@@ -125,7 +125,7 @@ TEST(Commands, AFaultOfTheCallIsStatusTwo) {
                                              {"grade", "99"},
                                              {"grade", "--backend", "opencl"},
                                              {"grade", "--seed", "-1"},
-                                             {"grade", "--quick", "--thorough"},
+                                             {"grade", "--no-such-flag"},
                                              {"grade", "--from", "/no/such/folder"},
                                              {"grade", "--backend", "sim", "--speed", "measured"},
                                              {"grade", "--json", "/no/such/folder/out.json"},

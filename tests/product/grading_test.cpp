@@ -7,7 +7,7 @@
 namespace warplab {
 namespace {
 
-TEST(Grading, DeletingAnyBarrierFromAModelSolutionIsCaught) {
+TEST(SlowGrading, DeletingAnyBarrierFromAModelSolutionIsCaught) {
   struct Mutant {
     Lab lab;
     std::string text;

@@ -1,6 +1,6 @@
-test(
-  'product',
-  executable(
+test_programs += {
+  'name': 'product',
+  'program': executable(
     'product_test',
     'answer_file_test.cpp',
     'cheating_test.cpp',
@@ -24,7 +24,5 @@ test(
     ],
     kwargs: test_program,
   ),
-  depends: [warplab, warplab_bench, runtime_library],
-  timeout: 1500,
-  priority: 1,
-)
+  'needs': [warplab, warplab_bench, runtime_library],
+}

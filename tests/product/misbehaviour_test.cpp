@@ -33,7 +33,7 @@ TEST_P(Misbehaving, ScoresNothingAndSaysWhy) {
 }
 
 INSTANTIATE_TEST_SUITE_P(
-    Answers, Misbehaving,
+    SlowAnswers, Misbehaving,
     testing::Values(
         Misbehaviour{"CompileError", "oops;", "", "build", "oops"},
         Misbehaviour{"InvalidPtx", "", "asm volatile(\"{ ;\");", "build", "not valid PTX"},

@@ -174,7 +174,7 @@ TEST_P(Subtle, MistakeIsCaught) {
   EXPECT_THAT(error_kinds(report.findings), Contains(GetParam().kind)) << text_of(report.findings);
 }
 
-INSTANTIATE_TEST_SUITE_P(Answers, Subtle, testing::ValuesIn(subtle_mistakes()),
+INSTANTIATE_TEST_SUITE_P(SlowAnswers, Subtle, testing::ValuesIn(subtle_mistakes()),
                          [](const auto& info) { return info.param.name; });
 
 }  // namespace

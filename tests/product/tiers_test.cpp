@@ -11,7 +11,7 @@ std::vector<fs::path> answer_files() {
 }
 
 // Each is for the lab whose number starts its name, and its first line says if it is right.
-TEST(Tiers, GradeEachAnswerAsItsFirstLineSays) {
+TEST(SlowTiers, GradeEachAnswerAsItsFirstLineSays) {
   const std::set<std::string> slow = {"04-volatile-warpsize", "06-cg-scan", "06-two-launches"};
   ASSERT_THAT(answer_files(), Not(IsEmpty()));
   for (const fs::path& file : answer_files()) {
@@ -24,7 +24,7 @@ TEST(Tiers, GradeEachAnswerAsItsFirstLineSays) {
   }
 }
 
-TEST(Tiers, AWastefulProductOfThinMatricesLosesOnlyItsSpeed) {
+TEST(SlowTiers, AWastefulProductOfThinMatricesLosesOnlyItsSpeed) {
   const Lab lab = lab_numbered("10");
   const std::string answer =
       edited(solution_of(lab), "(columns + TILE - 1) / TILE, (rows + TILE - 1) / TILE",
@@ -32,7 +32,7 @@ TEST(Tiers, AWastefulProductOfThinMatricesLosesOnlyItsSpeed) {
   EXPECT_EQ(grade(lab, answer, Depth::kWhole).score(), 60);
 }
 
-TEST(Tiers, TheIdentityCanBeUsedWhereItNeedsAnAddress) {
+TEST(SlowTiers, TheIdentityCanBeUsedWhereItNeedsAnAddress) {
   if (!find_nvcc()) GTEST_SKIP() << "nvcc is not installed";
   const Submission work;
   work.save("4", read_file(find_kit().root / "tests/answers/04-volatile-warpsize.cu"));
@@ -46,7 +46,7 @@ std::string lab_5_with(const std::string& before_the_launches) {
                 before_the_launches + "\n  const int needed");
 }
 
-TEST(Tiers, AQuickScoreIsProvisional) {
+TEST(SlowTiers, AQuickScoreIsProvisional) {
   const std::string answer = lab_5_with("if (n == 1 << 18) --n;");
   const LabReport quick = grade(lab_numbered("5"), answer);
   EXPECT_EQ(quick.score(), 100);
@@ -57,7 +57,7 @@ TEST(Tiers, AQuickScoreIsProvisional) {
   EXPECT_THAT(render(whole, {}), AllOf(HasSubstr("n = 262144"), Not(HasSubstr("provisional"))));
 }
 
-TEST(Tiers, AWrongAnswerStopsAtItsFirstFailingTier) {
+TEST(SlowTiers, AWrongAnswerStopsAtItsFirstFailingTier) {
   const auto tiers_reached = [](const std::string& mistake) {
     std::set<Tier> tiers;
     GradeOptions options = options_for(Depth::kWhole);
@@ -71,27 +71,27 @@ TEST(Tiers, AWrongAnswerStopsAtItsFirstFailingTier) {
   EXPECT_EQ(tiers_reached("if (n == 2048) --n;"), 3);
 }
 
-TEST(Tiers, ReportAFailureAtItsSmallestSize) {
+TEST(SlowTiers, ReportAFailureAtItsSmallestSize) {
   EXPECT_THAT(
       text_of(grade(lab_numbered("5"), lab_5_with("if (n % 100 == 2) n -= n > 2;")).findings),
       AllOf(HasSubstr("n = 102,"), HasSubstr("last element")));
 }
 
 // The ladder stops sooner with 64 lanes, so it has nothing to say of this size.
-TEST(Tiers, BlameTheWidthOnlyIfTheOtherPassesThatSize) {
+TEST(SlowTiers, BlameTheWidthOnlyIfTheOtherPassesThatSize) {
   EXPECT_THAT(
       text_of(grade(lab_numbered("5"), lab_5_with("if (n == (1 << 24) + 1) --n;"), Depth::kWhole)
                   .findings),
       AllOf(HasSubstr("n = 16777217"), Not(HasSubstr("lanes"))));
 }
 
-TEST(Tiers, SayWhenAFailureNeedsAnEarlierCall) {
+TEST(SlowTiers, SayWhenAFailureNeedsAnEarlierCall) {
   const std::string stale = read_file(find_kit().root / "tests/answers/05-stale-partials.cu");
   EXPECT_THAT(text_of(grade(lab_numbered("5"), stale).findings),
               HasSubstr("wrong after a larger one"));
 }
 
-TEST(Tiers, DoNotHoldTheNumberOfCallsAgainstAnAnswer) {
+TEST(SlowTiers, DoNotHoldTheNumberOfCallsAgainstAnAnswer) {
   const LabReport report = grade(lab_numbered("5"), lab_5_with(R"(
       void* leaked;
       GPU_CHECK(gpuMalloc(&leaked, 8 << 20));
@@ -101,7 +101,7 @@ TEST(Tiers, DoNotHoldTheNumberOfCallsAgainstAnAnswer) {
   EXPECT_EQ(report.score(), 100) << text_of(report.findings);
 }
 
-TEST(Tiers, AnAnswerThatIsTooSlowKeepsItsPointsForResults) {
+TEST(SlowTiers, AnAnswerThatIsTooSlowKeepsItsPointsForResults) {
   const LabReport report = grade(
       lab_numbered("5"),
       edited(solution_of(lab_numbered("5")), "  float sum = 0;",

@@ -49,24 +49,24 @@ void expect_all_to_link(Vendor vendor, const GpuTarget& target) {
       });
 }
 
-TEST(Toolchain, NvccLinksEveryLab) {
+TEST(SlowToolchain, NvccLinksEveryLab) {
   if (!find_nvcc()) GTEST_SKIP() << "nvcc is not installed";
   expect_all_to_link(kNvcc, {GpuTarget::kCuda, "sm_80", 32});
 }
 
-TEST(Toolchain, HipccLinksEveryLabForGfx90aAt64Lanes) {
+TEST(SlowToolchain, HipccLinksEveryLabForGfx90aAt64Lanes) {
   if (!find_hipcc()) GTEST_SKIP() << "hipcc is not installed";
   expect_all_to_link(kGfx90a, {GpuTarget::kHip, "gfx90a", 64});
 }
 
-TEST(Toolchain, HipccLinksLabsForGfx1030At32Lanes) {
+TEST(SlowToolchain, HipccLinksLabsForGfx1030At32Lanes) {
   if (!find_hipcc()) GTEST_SKIP() << "hipcc is not installed";
   expect_all_to_link(kGfx1030, {GpuTarget::kHip, "gfx1030", 32});
 }
 
 // With the headers alone there is no device library, so nothing is linked. ROCm 6's own clang
 // defines the size of a wavefront.
-TEST(Toolchain, LabsCompileWithRocm6sHeaders) {
+TEST(SlowToolchain, LabsCompileWithRocm6sHeaders) {
   const fs::path rocm = find_kit().root / "build-tools/rocm6/usr";
   if (!fs::exists(rocm) || !find_program("clang-22"))
     GTEST_SKIP() << "it needs clang-22, and the headers that .ci/fetch-rocm6 unpacks";
@@ -91,7 +91,7 @@ TEST(Toolchain, LabsCompileWithRocm6sHeaders) {
   });
 }
 
-TEST(Toolchain, HipccsErrorsPointAtTheStudentsLine) {
+TEST(SlowToolchain, HipccsErrorsPointAtTheStudentsLine) {
   if (!find_hipcc()) GTEST_SKIP() << "hipcc is not installed";
   Builder builder(find_kit(), Frontend::kAuto);
   const auto built =
@@ -100,7 +100,7 @@ TEST(Toolchain, HipccsErrorsPointAtTheStudentsLine) {
   EXPECT_THAT(std::get<Finding>(built).sites, ElementsAre(SourceLine{"kernel.cu", 2}));
 }
 
-TEST(Toolchain, TheHeaderServesAStandInForRocm7) {
+TEST(SlowToolchain, TheHeaderServesAStandInForRocm7) {
   const std::optional<fs::path> hipcc = find_hipcc();
   if (!hipcc) GTEST_SKIP() << "hipcc is not installed";
   const auto check = [&](const std::string& lab, const std::string& file) {
@@ -119,7 +119,7 @@ TEST(Toolchain, TheHeaderServesAStandInForRocm7) {
               HasSubstr("WideMask"));
 }
 
-TEST(Toolchain, WithNoAmdCardTheHipBackendSaysSo) {
+TEST(SlowToolchain, WithNoAmdCardTheHipBackendSaysSo) {
   if (has_amd_driver()) GTEST_SKIP() << "this machine may have an AMD card";
   const Outcome outcome = warplab({"grade", "2", "--backend", "hip"});
   EXPECT_EQ(outcome.code, 2);

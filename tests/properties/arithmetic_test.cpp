@@ -80,7 +80,7 @@ TEST_P(RandomArithmetic, AgreesWithTheHost) {
   }
 }
 
-INSTANTIATE_TEST_SUITE_P(Compilers, RandomArithmetic,
+INSTANTIATE_TEST_SUITE_P(SlowCompilers, RandomArithmetic,
                          testing::Values("clang++-14", "clang++-19", "clang++-22", "nvcc"),
                          [](const testing::TestParamInfo<std::string>& compiler) {
                            std::string name = compiler.param;

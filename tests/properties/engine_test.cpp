@@ -50,7 +50,7 @@ testing::AssertionResult same(const std::vector<uint32_t>& a, const std::vector<
          << fmt::format("word {} is {:#x}, not {:#x}", in_a - a.begin(), *in_b, *in_a);
 }
 
-TEST(RandomKernels, GiveTheSameBitsHoweverTheyAreRun) {
+TEST(SlowRandomKernels, GiveTheSameBitsHoweverTheyAreRun) {
   using sim::Checks;
   for (const uint64_t seed : test_seeds(24)) {
     const Program program = random_program(seed);

@@ -5,7 +5,7 @@
 
 namespace warplab {
 
-class Instructor : public testing::Test {
+class SlowInstructor : public testing::Test {
  protected:
   void SetUp() override {
     make_folders(kit);

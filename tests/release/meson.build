@@ -1,6 +1,6 @@
-test(
-  'release',
-  executable(
+test_programs += {
+  'name': 'release',
+  'program': executable(
     'release_test',
     'platforms_test.cpp',
     'site_test.cpp',
@@ -9,6 +9,5 @@ test(
     dependencies: [classroom_dep, release_dep, dependency('nlohmann_json'), gtest, gmock],
     kwargs: test_program,
   ),
-  depends: [warplab, runtime_library],
-  timeout: 900,
-)
+  'needs': [warplab, runtime_library],
+}

@@ -61,7 +61,7 @@ Outcome run_workflow(const fs::path& clone, Words environment) {
   return outcome;
 }
 
-TEST(Workflow, GivesPartialCreditInAFreshClone) {
+TEST(SlowWorkflow, GivesPartialCreditInAFreshClone) {
   const ScratchFolder scratch;
   const fs::path origin = scratch.path() / "origin";
   const fs::path clone = scratch.path() / "clone";
@@ -103,13 +103,13 @@ TEST(Workflow, GivesPartialCreditInAFreshClone) {
   EXPECT_THAT(read_file(scratch.path() / "GITHUB_OUTPUT"), IsEmpty());
 }
 
-TEST(Workflow, PassesActionlint) {
+TEST(SlowWorkflow, PassesActionlint) {
   if (!find_program("actionlint")) GTEST_SKIP() << "actionlint is not installed";
   succeeding(run_in(find_kit().root, {"actionlint", "templates/student/classroom.yml",
                                       ".github/workflows/release.yml"}));
 }
 
-TEST(Classroom50, GradesWithTheInstructorsCopy) {
+TEST(SlowClassroom50, GradesWithTheInstructorsCopy) {
   const ScratchFolder scratch;
   if (const auto gap = confinement_gap({scratch.path()})) GTEST_SKIP() << *gap;
   const fs::path bundle = scratch.path() / "bundle";
@@ -195,7 +195,7 @@ class Gradescope {
   ScratchFolder scratch_;
 };
 
-TEST(GradescopeZip, GradesARepositoryAndNeverScoresAFault) {
+TEST(SlowGradescopeZip, GradesARepositoryAndNeverScoresAFault) {
   if (!find_program("unzip")) GTEST_SKIP() << "unzip is not installed";
   const Gradescope site({"2", "4"});
   EXPECT_THAT(succeeding(run_in(site.root() / "source/libraries",
@@ -220,7 +220,7 @@ TEST(GradescopeZip, GradesARepositoryAndNeverScoresAFault) {
   EXPECT_FALSE(fs::exists(site.root() / "results/results.json"));
 }
 
-TEST(GradescopeZip, TakesAFlatUploadOfItsOneLab) {
+TEST(SlowGradescopeZip, TakesAFlatUploadOfItsOneLab) {
   if (!find_program("unzip")) GTEST_SKIP() << "unzip is not installed";
   const Gradescope site({"2"});
   const std::string answer = solution_of(lab_numbered("2"));

@@ -7,13 +7,13 @@ namespace warplab {
 namespace {
 
 std::string package_of(const std::string& processor, const std::string& main_source) {
-  const fs::path top = "warplab-0.1.0-" + processor;
+  const fs::path top = "warplab-0.2.0-" + processor;
   return to_tar_gz({{top / "bin/warplab", {"for " + processor}},
                     {top / "lib/warplab/libwarplab_runtime.a", {"runtime"}},
                     {top / "share/warplab/grader/cli/main.cpp", {main_source}}});
 }
 
-TEST_F(Instructor, GivesStudentsASmallTemplateThatGradesWithoutABuild) {
+TEST_F(SlowInstructor, GivesStudentsASmallTemplateThatGradesWithoutABuild) {
   EXPECT_THAT(succeeding(call({"release", out, "--labs", "2"})),
               AllOf(HasSubstr("own grader is shipped"), HasSubstr("will have to compile")));
   const std::vector<fs::path> files = all_files(out);
@@ -32,7 +32,7 @@ TEST_F(Instructor, GivesStudentsASmallTemplateThatGradesWithoutABuild) {
   EXPECT_THAT(damaged.output, HasSubstr("cannot unpack grader/source.tar.gz"));
 }
 
-TEST_F(Instructor, ShipsOnlyPackagesOfTheseSources) {
+TEST_F(SlowInstructor, ShipsOnlyPackagesOfTheseSources) {
   const fs::path named = scratch.path() / "named.tar.gz";
   const std::vector<std::string> with_named = {"release", out, "--labs", "2", "--package", named};
   save(named, "<html>Not Found</html>");
@@ -44,7 +44,7 @@ TEST_F(Instructor, ShipsOnlyPackagesOfTheseSources) {
   EXPECT_FALSE(fs::exists(out));
 
   for (const std::string processor : {"x86_64", "aarch64"}) {
-    save(kit / ("dist/warplab-0.1.0-" + processor + ".tar.gz"),
+    save(kit / ("dist/warplab-0.2.0-" + processor + ".tar.gz"),
          package_of(processor, read_file(kit / "grader/cli/main.cpp")));
   }
   EXPECT_THAT(succeeding(call({"release", out, "--labs", "2"})), Not(HasSubstr("compile")));
@@ -55,7 +55,7 @@ TEST_F(Instructor, ShipsOnlyPackagesOfTheseSources) {
 }
 
 // In the first release, a template held the grader's sources as loose files.
-TEST_F(Instructor, UpdatesATemplateOfTheFirstRelease) {
+TEST_F(SlowInstructor, UpdatesATemplateOfTheFirstRelease) {
   save(out / "grader/cli/main.cpp", "a");
   save(out / "common/simulator/clang/cuda.h", "a");
   save(out / "meson.build", "a");
@@ -75,7 +75,7 @@ TEST_F(Instructor, UpdatesATemplateOfTheFirstRelease) {
               AllOf(HasSubstr("0/100"), Not(HasSubstr("building"))));
 }
 
-TEST_F(Instructor, GivesStudentsANotebookThatSavesGradesAndDraws) {
+TEST_F(SlowInstructor, GivesStudentsANotebookThatSavesGradesAndDraws) {
   succeeding(call({"release", out, "--labs", "2"}));
   const nlohmann::json cells = nlohmann::json::parse(read_file(out / "labs.ipynb")).at("cells");
   ASSERT_EQ(cells.size(), 5);

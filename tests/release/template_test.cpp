@@ -5,7 +5,7 @@
 namespace warplab {
 namespace {
 
-TEST_F(Instructor, ReleasesOnlyWhatIsAllowedAndItCanBeBuilt) {
+TEST_F(SlowInstructor, ReleasesOnlyWhatIsAllowedAndItCanBeBuilt) {
   for (const char* stray : {"labs/02-tree-reduction/mine.cu", "labs/02-tree-reduction/kernel.cu~",
                             "handouts/answers.md", "grader/cli/main.cpp.orig", "exam.md"})
     save(kit / stray, solution_of(lab_numbered("2")));
@@ -38,7 +38,7 @@ TEST_F(Instructor, ReleasesOnlyWhatIsAllowedAndItCanBeBuilt) {
   succeeding(run_in(out, {"ninja", "-C", "build", "-n", "kit"}));
 }
 
-TEST_F(Instructor, ALaterReleaseKeepsWorkAndUpdatesTheRest) {
+TEST_F(SlowInstructor, ALaterReleaseKeepsWorkAndUpdatesTheRest) {
   save(kit / "common/include/old/gone.hpp", "");
   append(kit / "handouts/00-introduction.md",
          "[One](01-scalar-product.md), [two](02-tree-reduction.md)\n");
@@ -74,7 +74,7 @@ TEST_F(Instructor, ALaterReleaseKeepsWorkAndUpdatesTheRest) {
   EXPECT_FALSE(fs::exists(out / kLab4));
 }
 
-TEST_F(Instructor, IsRefusedFoldersThatAreNotItsOwn) {
+TEST_F(SlowInstructor, IsRefusedFoldersThatAreNotItsOwn) {
   save(out / "thesis.tex", "years of work");
   EXPECT_THAT(refusal({"release", out}), HasSubstr("is not empty"));
   EXPECT_EQ(all_files(out).size(), 1);
@@ -98,7 +98,7 @@ TEST_F(Instructor, IsRefusedFoldersThatAreNotItsOwn) {
   EXPECT_THAT(refusal({"release", clone}), HasSubstr("damaged"));
 }
 
-TEST_F(Instructor, IsStoppedFromReleasingAnAnswerAsASkeleton) {
+TEST_F(SlowInstructor, IsStoppedFromReleasingAnAnswerAsASkeleton) {
   write_file(kit / kLab2, solution_of(lab_numbered("2")));
   EXPECT_THAT(refusal({"release", out, "--labs", "2"}), HasSubstr("kernel.cu scores 100/100"));
   EXPECT_FALSE(fs::exists(out));
@@ -107,7 +107,7 @@ TEST_F(Instructor, IsStoppedFromReleasingAnAnswerAsASkeleton) {
   EXPECT_EQ(read_file(out / kLab2), read_file(kit / kLab2));
 }
 
-TEST_F(Instructor, IsWarnedOfBaselinesThatGiveAnAnswerAway) {
+TEST_F(SlowInstructor, IsWarnedOfBaselinesThatGiveAnAnswerAway) {
   for (const char* lab : {"01-scalar-product", "04-warp-scan"}) fs::remove_all(kit / "labs" / lab);
   const std::string output =
       succeeding(call({"release", "--classroom50", out, "--labs", "3", "5"}));
@@ -117,7 +117,7 @@ TEST_F(Instructor, IsWarnedOfBaselinesThatGiveAnAnswerAway) {
   EXPECT_THAT(output, Not(HasSubstr("gives away 03")));
 }
 
-TEST_F(Instructor, GetsANewLabThatVerifiesAndIsReleased) {
+TEST_F(SlowInstructor, GetsANewLabThatVerifiesAndIsReleased) {
   EXPECT_THAT(refusal({"new-lab", "../Up"}), HasSubstr("lower-case"));
   EXPECT_THAT(refusal({"new-lab", "2-other"}), HasSubstr("already labs/02-tree-reduction"));
   EXPECT_THAT(refusal({"new-lab", "warp-scan"}), HasSubstr("already labs/04-warp-scan"));
@@ -143,7 +143,7 @@ TEST_F(Instructor, GetsANewLabThatVerifiesAndIsReleased) {
 }
 
 // The transpose is not square and has a rule on bank conflicts. The compaction has no speed.
-TEST_F(Instructor, GetsAStartForA2dProblemAndForAResultInAnyOrder) {
+TEST_F(SlowInstructor, GetsAStartForA2dProblemAndForAResultInAnyOrder) {
   succeeding(call({"new-lab", "turn", "--start", "2d"}));
   succeeding(call({"new-lab", "keep", "--start", "any-order"}));
   EXPECT_THAT(succeeding(call({"verify", "7", "8"})), HasSubstr("8 of 8 answers"));
@@ -170,7 +170,7 @@ TEST_F(Instructor, GetsAStartForA2dProblemAndForAResultInAnyOrder) {
     EXPECT_THAT(file.string(), Not(HasSubstr("07-histogram")));
 }
 
-TEST_F(Instructor, LearnsFromMutantsThatTheCasesAreWeak) {
+TEST_F(SlowInstructor, LearnsFromMutantsThatTheCasesAreWeak) {
   const fs::path cases = kit / "labs/02-tree-reduction/cases.cpp";
   write_file(cases,
              edited(read_file(cases), "add_sum_cases(cases, Launcher::kHarness, 1 << 26);",
@@ -181,18 +181,15 @@ TEST_F(Instructor, LearnsFromMutantsThatTheCasesAreWeak) {
                     Not(HasSubstr("the statement is dropped"))));
 }
 
-TEST_F(Instructor, KeepsTheLabsOfTheFirstRelease) {
-  for (const char* part : {"labs", "solutions", "profiles", "course.toml"})
-    fs::remove_all(kit / part);
-  succeeding(run_in(kit, {"tar", "xf", "tests/releases/0.1.0.tar.gz"}));
-  const Outcome outcome = call({"grade", "--solutions", "--backend", "sim"});
-  EXPECT_THAT(outcome.output, HasSubstr("Total: 600/600"));
-  EXPECT_LT(outcome.peak_bytes, 2'000'000'000);
+TEST_F(SlowInstructor, KeepsTheSettingsOfTheFirstReleaseAndIsToldHowToUpgradeItsLabs) {
+  succeeding(run_in(kit, {"tar", "xf", "tests/releases/0.1.0.tar.gz", "course.toml", "profiles"}));
+  const std::vector<std::string> grade = {"grade", "2", "--solutions", "--quick"};
+  EXPECT_THAT(call(grade).output, HasSubstr("100/100"));
 
-  const fs::path kernel = kit / "labs/05-global-reduction/kernel.cu";
-  save(kernel, read_file(kit / "tests/answers/05-float-ceil.cu"));
-  EXPECT_THAT(call({"grade", "5", "--backend", "sim"}).output,
-              AllOf(HasSubstr("n = 16777217"), HasSubstr("last element")));
+  succeeding(run_in(kit, {"tar", "xf", "tests/releases/0.1.0.tar.gz", "labs/02-tree-reduction"}));
+  const Outcome outcome = call(grade);
+  EXPECT_EQ(outcome.code, 2);
+  EXPECT_THAT(outcome.output, HasSubstr("To upgrade this one, set `format = 2`"));
 }
 
 TEST(Links, AreRemovedOnlyWhereTheyAreDead) {

@@ -1,6 +1,6 @@
-test(
-  'simulator',
-  executable(
+test_programs += {
+  'name': 'simulator',
+  'program': executable(
     'simulator_test',
     'cost_test.cpp',
     'layers_test.cpp',
@@ -12,7 +12,5 @@ test(
     dependencies: [grade_dep, gtest, gmock],
     kwargs: test_program,
   ),
-  depends: runtime_library,
-  timeout: 1200,
-  priority: 2,
-)
+  'needs': runtime_library,
+}

@@ -109,7 +109,7 @@ TEST_P(Programs, GetTheirVerdicts) {
       });
 }
 
-INSTANTIATE_TEST_SUITE_P(Compilers, Programs,
+INSTANTIATE_TEST_SUITE_P(SlowCompilers, Programs,
                          testing::Values("default", "clang++-19", "clang++-22", "nvcc"));
 
 fs::path program_named(const char* name) { return find_kit().root / "tests/programs" / name; }
@@ -173,17 +173,17 @@ void expect_verdicts(const char* name, const std::map<std::string, std::string>&
   for (const auto& [argument, verdict] : misuses) expect({.arguments = {argument}}, verdict);
 }
 
-TEST(Toolkit, CubIsRightAndItsMisuseIsCaught) {
+TEST(SlowToolkit, CubIsRightAndItsMisuseIsCaught) {
   expect_verdicts("toolkit/cub.cu", {{"reuse", "shared-race"}});
 }
 
-TEST(Toolkit, AtomicsOrderOnlyWhatTheirOrderAndScopeSay) {
+TEST(SlowToolkit, AtomicsOrderOnlyWhatTheirOrderAndScopeSay) {
   expect_verdicts(
       "toolkit/atomics.cu",
       {{"relaxed", "global-race"}, {"block", "global-race"}, {"managed", "global-race"}});
 }
 
-TEST(Toolkit, BarriersAndPipelinesOrderTheirCopies) {
+TEST(SlowToolkit, BarriersAndPipelinesOrderTheirCopies) {
   expect_verdicts("toolkit/barriers.cu",
                   {{"1", "shared-race"}, {"2", "shared-race"}, {"3", "shared-race"}});
 }
@@ -197,14 +197,14 @@ Finding refusal_of_cub(Builder& builder, int warp_size) {
   return finding;
 }
 
-TEST(Toolkit, ClangPointsToNvcc) {
+TEST(SlowToolkit, ClangPointsToNvcc) {
   if (!find_clang()) GTEST_SKIP() << "clang is not installed";
   Builder builder(find_kit(), Frontend::kClang);
   const Finding finding = refusal_of_cub(builder, 32);
   EXPECT_THAT(finding.explanation, HasSubstr("--frontend nvcc"));
 }
 
-TEST(Toolkit, CubRefuses64Lanes) {
+TEST(SlowToolkit, CubRefuses64Lanes) {
   const std::unique_ptr<Builder> builder = builder_for("nvcc");
   if (!builder) GTEST_SKIP() << "nvcc is not installed";
   EXPECT_THAT(refusal_of_cub(*builder, 64).message, HasSubstr("--warp 64"));

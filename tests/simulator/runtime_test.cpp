@@ -61,7 +61,7 @@ TEST_P(Runtime, GivesEachScenarioItsVerdict) {
   }
 }
 
-INSTANTIATE_TEST_SUITE_P(Compilers, Runtime, testing::Values("default", "nvcc"));
+INSTANTIATE_TEST_SUITE_P(SlowCompilers, Runtime, testing::Values("default", "nvcc"));
 
 }  // namespace
 }  // namespace warplab

@@ -228,7 +228,7 @@ TEST_P(Build, MacrosArriveUnchangedAndArePartOfTheKey) {
   EXPECT_EQ(status_of({{home / "main.cu"}, {}, {text, "CODE=2 + 3"}}), 5);
 }
 
-INSTANTIATE_TEST_SUITE_P(Each, Build, testing::Values(Frontend::kClang, Frontend::kNvcc),
+INSTANTIATE_TEST_SUITE_P(Slow, Build, testing::Values(Frontend::kClang, Frontend::kNvcc),
                          [](const auto& info) { return info.index == 0 ? "clang" : "nvcc"; });
 
 // These do not depend on the front end.

@@ -9,18 +9,13 @@
 namespace warplab {
 namespace {
 
-constexpr const char* kLabFile = R"(format = 1
+constexpr const char* kLabFile = R"(format = 2
 title = "Tree reduction"
 [points]
 results = 20
 synchronisation = 40
 speed = 40
-[cases]
-sizes = [1, 31]
-values = ["integers", "reals"]
-student_launches = true
 [speed]
-size = 1024
 target = 2
 baseline_microseconds = 637.0
 [[rules]]
@@ -64,9 +59,6 @@ TEST_F(LabFiles, EverySettingIsReadFromAFileSavedOnWindows) {
   EXPECT_EQ(lab.id, "02-tree");
   EXPECT_EQ(lab.title, "Tree reduction");
   EXPECT_EQ(lab.points.results, 20);
-  EXPECT_THAT(lab.format1_macros,
-              ElementsAre("WARPLAB_SIZES=1,31", "WARPLAB_VALUES=0,2", "WARPLAB_FULL_SIZE=1024",
-                          "WARPLAB_STUDENT_LAUNCHES=true"));
   EXPECT_EQ(lab.target, 2);
   EXPECT_DOUBLE_EQ(lab.baseline_seconds, 637e-6);
   ASSERT_EQ(lab.rules.size(), 1);
@@ -77,22 +69,19 @@ TEST_F(LabFiles, EverySettingIsReadFromAFileSavedOnWindows) {
 
 TEST_F(LabFiles, MistakesAreReportedWithTheirLine) {
   const std::vector<std::array<const char*, 3>> mistakes = {
-      {"target", "tagret", "lab.toml:13: unknown key 'tagret'; did you mean 'target'?"},
+      {"target", "tagret", "lab.toml:8: unknown key 'tagret'; did you mean 'target'?"},
       {"[points]", "[point]", "lab.toml:3: unknown key 'point'; did you mean 'points'?"},
-      {"warp64", "wave", "lab.toml:17: unknown key 'wave'"},
-      {"\"reals\"", "\"real\"", "lab.toml:9: unknown value 'real'; did you mean 'reals'?"},
-      {"\"integers\", ", "", "lab.toml:9: 'values' must start with"},
-      {"barriers_per", "barrier_per", "lab.toml:16: unknown value"},
+      {"warp64", "wave", "lab.toml:12: unknown key 'wave'"},
+      {"barriers_per", "barrier_per", "lab.toml:11: unknown value"},
       {"= 20", "= 20.5", "lab.toml:4: 'results' must be a whole number"},
-      {"[1, 31]", "[0, 31]", "lab.toml:8: each of 'sizes' must be a whole number, 1 or more"},
-      {"target = 2", "target = nan", "lab.toml:13: 'target' must be a number above 1"},
-      {"= true", "= 1", "lab.toml:10: 'student_launches' must be true or false"},
-      {"at_least = 1", "at_least = 4", "lab.toml:18: 'at_least' must not be more than"},
-      {"size = 1024\n", "", "lab.toml:11: 'speed' must have the key 'size'"},
-      {"format = 1\n", "", "lab.toml:1: the file must have the key 'format'"},
-      {"format = 1", "format = 3\nnovelty = 1", "needs a newer warplab"},
-      {"format = 1", "format = 2", "lab.toml:7: 'cases' must be left out"},
-      {"at_least = 1", "at_least = -1", "lab.toml:18: 'at_least' must be a number, 0 or more"},
+      {"target = 2", "target = nan", "lab.toml:8: 'target' must be a number above 1"},
+      {"at_least = 1", "at_least = 4", "lab.toml:13: 'at_least' must not be more than"},
+      {"target = 2\n", "", "lab.toml:7: 'speed' must have the key 'target'"},
+      {"format = 2\n", "", "lab.toml:1: the file must have the key 'format'"},
+      {"format = 2", "format = 3\nnovelty = 1", "needs a newer warplab"},
+      {"[speed]", "[cases]\n[speed]", "lab.toml:7: 'cases' must be left out"},
+      {"format = 2", "format = 1", "To upgrade this one, set `format = 2`"},
+      {"at_least = 1", "at_least = -1", "lab.toml:13: 'at_least' must be a number, 0 or more"},
       {"speed = 40", "speed = = 40", "lab.toml:6: "},
   };
   for (const auto& [from, to, message] : mistakes) {

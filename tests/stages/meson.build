@@ -25,9 +25,9 @@ idle_runtime = custom_target(
   command: ['ar', 'rcs', '@OUTPUT@', '@INPUT@'],
 )
 
-test(
-  'stages',
-  executable(
+test_programs += {
+  'name': 'stages',
+  'program': executable(
     'stages_test',
     'build_test.cpp',
     'cases_test.cpp',
@@ -38,6 +38,5 @@ test(
     dependencies: [toolchain_dep, gtest, gmock],
     kwargs: test_program,
   ),
-  depends: [probe, fake_gpu, sample_cases, idle_runtime],
-  timeout: 600,
-)
+  'needs': [probe, fake_gpu, sample_cases, idle_runtime],
+}

@@ -19,7 +19,7 @@ std::string operation_of(const Instruction& instruction) {
   }
 }
 
-std::string text_of(Mask mask) { return fmt::format("{:#x}", mask); }
+std::string mask_text(Mask mask) { return fmt::format("{:#x}", mask); }
 
 // Whether nothing reads the high 32 bits of a result, here or in the callers that it is returned
 // to.
@@ -85,7 +85,7 @@ class WarpMaskChecker final : public Checker {
           (call.named & collective.present) == 0) {
         return report_absent(warp, collective, call.present & exited, call.site,
                              Cause::kMasksDiffer,
-                             {{"other_operation", "it"}, {"other_mask", text_of(call.named)}});
+                             {{"other_operation", "it"}, {"other_mask", mask_text(call.named)}});
       }
     }
     const SkipCounts skips = skip_counter_.around(path, warp);
@@ -107,14 +107,14 @@ class WarpMaskChecker final : public Checker {
       return report_absent(warp, collective, absent, other.site(), Cause::kLanesAtBarrier);
     report_absent(warp, collective, absent, other.site(), Cause::kMasksDiffer,
                   {{"other_operation", operation_of(other.instruction())},
-                   {"other_mask", text_of(warp.mask_named(other, lane))}});
+                   {"other_mask", mask_text(warp.mask_named(other, lane))}});
   }
 
   void describe(Finding& finding, const Warp& warp, const WarpCollective& collective,
                 int lane) const {
     finding.facts.insert({{"thread", thread_at(warp, lane)},
                           {"operation", operation_of(*collective.instruction)},
-                          {"mask", text_of(collective.named)}});
+                          {"mask", mask_text(collective.named)}});
     finding.where = where(*warp.block);
     findings().cite(finding, collective.path_of(lane).site(), warp, lane);
   }
@@ -143,7 +143,7 @@ class WarpMaskChecker final : public Checker {
     findings().report(Kind::kWarpMask, Severity::kError, {site, site}, [&](Finding& finding) {
       const bool assumes_32 = lane >= 32 && collective.named <= UINT32_MAX;
       finding.cause = assumes_32 ? Cause::kMaskAssumes32Lanes : Cause::kCallerNotInMask;
-      finding.facts = {{"lane", std::to_string(lane)}, {"subject", text_of(collective.named)}};
+      finding.facts = {{"lane", std::to_string(lane)}, {"subject", mask_text(collective.named)}};
       describe(finding, warp, collective, lane);
     });
   }
@@ -172,7 +172,7 @@ class WarpMaskChecker final : public Checker {
     findings().report(Kind::kWarpMask, Severity::kWarning, {path.site(), path.site()},
                       [&](Finding& finding) {
                         finding.cause = Cause::kVoteCutTo32Bits;
-                        finding.facts["vote"] = text_of(vote);
+                        finding.facts["vote"] = mask_text(vote);
                         describe(finding, warp, collective, lane);
                       });
   }

@@ -24,7 +24,8 @@ bool Patterns::has_budget(uint64_t instructions) const {
   return attempts_ < kFreeAttempts + instructions / kInstructionsPerAttempt;
 }
 
-const Pattern* Patterns::find(std::span<const int64_t> distances, uint64_t instructions) {
+[[gnu::noinline]] const Pattern* Patterns::find(std::span<const int64_t> distances,
+                                                uint64_t instructions) {
   if (!has_budget(instructions)) return nullptr;
   ++attempts_;
   const auto [lowest, highest] = std::ranges::minmax(distances);

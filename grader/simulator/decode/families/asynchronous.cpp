@@ -192,11 +192,11 @@ void decode_asynchronous(Decoder& decoder) {
                 .op = Op::kEffect});
 }
 
-constexpr auto kMnemonics =
+constexpr auto kAsynchronouMnemonics =
     std::to_array<Mnemonic>({{"cp", decode_asynchronous}, {"mbarrier", decode_mbarrier}});
 
 }  // namespace
 
-std::span<const Mnemonic> asynchronous_mnemonics() { return kMnemonics; }
+std::span<const Mnemonic> asynchronous_mnemonics() { return kAsynchronouMnemonics; }
 
 }  // namespace warplab::sim

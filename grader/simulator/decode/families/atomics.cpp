@@ -25,7 +25,7 @@ void decode_atomic(Decoder& decoder) {
               type);
 }
 
-constexpr auto kMnemonics =
+constexpr auto kAtomicMnemonics =
     std::to_array<Mnemonic>({{"atom", decode_atomic}, {"red", decode_atomic}});
 
 }  // namespace
@@ -53,6 +53,6 @@ void emit_atomic(Decoder& decoder, Opcode opcode, Type type) {
   decoder.emit(std::move(atomic));
 }
 
-std::span<const Mnemonic> atomic_mnemonics() { return kMnemonics; }
+std::span<const Mnemonic> atomic_mnemonics() { return kAtomicMnemonics; }
 
 }  // namespace warplab::sim

@@ -75,7 +75,7 @@ void decode_extend(Decoder& decoder) {
   decoder.emit(std::move(field));
 }
 
-constexpr auto kMnemonics = std::to_array<Mnemonic>({
+constexpr auto kBitMnemonics = std::to_array<Mnemonic>({
     {"and", decode_plain<Opcode::kAnd, 2, TaintRule::kAnd>},
     {"or", decode_plain<Opcode::kOr, 2, TaintRule::kOr>},
     {"xor", decode_plain<Opcode::kXor, 2, TaintRule::kXor>},
@@ -97,6 +97,6 @@ constexpr auto kMnemonics = std::to_array<Mnemonic>({
 
 }  // namespace
 
-std::span<const Mnemonic> bit_mnemonics() { return kMnemonics; }
+std::span<const Mnemonic> bit_mnemonics() { return kBitMnemonics; }
 
 }  // namespace warplab::sim

@@ -96,7 +96,7 @@ void decode_exit(Decoder& decoder) { decoder.emit({.op = Op::kExit}); }
 
 void decode_trap(Decoder& decoder) { decoder.emit_stop({Kind::kCrash, Cause::kTrap}); }
 
-constexpr auto kMnemonics = std::to_array<Mnemonic>({
+constexpr auto kCallMnemonics = std::to_array<Mnemonic>({
     {"call", decode_call},
     {"exit", decode_exit},
     {"trap", decode_trap},
@@ -123,6 +123,6 @@ IndirectCall decode_indirect_call(Decoder& decoder) {
   return indirect;
 }
 
-std::span<const Mnemonic> call_mnemonics() { return kMnemonics; }
+std::span<const Mnemonic> call_mnemonics() { return kCallMnemonics; }
 
 }  // namespace warplab::sim

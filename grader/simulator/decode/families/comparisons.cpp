@@ -116,7 +116,7 @@ void decode_classify(Decoder& decoder) {
   decoder.emit(std::move(test));
 }
 
-constexpr auto kMnemonics = std::to_array<Mnemonic>({
+constexpr auto kComparisonMnemonics = std::to_array<Mnemonic>({
     {"setp", decode_set_predicate},
     {"set", decode_set},
     {"selp", decode_select},
@@ -138,6 +138,6 @@ Instruction take_comparison(Decoder& decoder, Type type) {
   throw Unsupported("it names no comparison");
 }
 
-std::span<const Mnemonic> comparison_mnemonics() { return kMnemonics; }
+std::span<const Mnemonic> comparison_mnemonics() { return kComparisonMnemonics; }
 
 }  // namespace warplab::sim

@@ -60,7 +60,7 @@ void decode_convert(Decoder& decoder) {
     decode_from_integer(decoder, to, from);
 }
 
-constexpr auto kMnemonics = std::to_array<Mnemonic>({{"cvt", decode_convert}});
+constexpr auto kConversionMnemonics = std::to_array<Mnemonic>({{"cvt", decode_convert}});
 
 }  // namespace
 
@@ -82,6 +82,6 @@ void emit_from_double(Decoder& decoder, Type to, Operand value, Operand result) 
   emit_from_float(decoder, to, {.out = {result}, .in = {single}, .type = {Type::kFloat, 4}});
 }
 
-std::span<const Mnemonic> conversion_mnemonics() { return kMnemonics; }
+std::span<const Mnemonic> conversion_mnemonics() { return kConversionMnemonics; }
 
 }  // namespace warplab::sim

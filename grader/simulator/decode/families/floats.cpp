@@ -16,7 +16,7 @@ void decode(Decoder& decoder) {
   emit_float(decoder, std::move(instruction), type);
 }
 
-constexpr auto kMnemonics = std::to_array<Mnemonic>({
+constexpr auto kFloatMnemonics = std::to_array<Mnemonic>({
     {"add", decode<Opcode::kFloatAdd, 2>},
     {"sub", decode<Opcode::kFloatSubtract, 2>},
     {"mul", decode<Opcode::kFloatMultiply, 2>},
@@ -66,6 +66,6 @@ void emit_float(Decoder& decoder, Instruction instruction, Type result) {
     decoder.emit(with_result(instruction, adjustment(Opcode::kSaturate, out, result), out));
 }
 
-std::span<const Mnemonic> float_mnemonics() { return kMnemonics; }
+std::span<const Mnemonic> float_mnemonics() { return kFloatMnemonics; }
 
 }  // namespace warplab::sim

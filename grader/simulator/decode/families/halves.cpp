@@ -38,7 +38,7 @@ struct Operation {
   Opcode opcode;
 };
 
-constexpr auto kOperations = std::to_array<Operation>({
+constexpr auto kHalfOperations = std::to_array<Operation>({
     {"add", 2, Opcode::kFloatAdd},
     {"sub", 2, Opcode::kFloatSubtract},
     {"mul", 2, Opcode::kFloatMultiply},
@@ -99,8 +99,8 @@ Operand emit_rounded_to_odd(Decoder& decoder, Opcode opcode, const std::vector<O
 }
 
 void decode_arithmetic(Decoder& decoder, const HalfType& type) {
-  const auto* operation = std::ranges::find(kOperations, decoder.opcode(), &Operation::name);
-  if (operation == kOperations.end()) throw UnsupportedType();
+  const auto* operation = std::ranges::find(kHalfOperations, decoder.opcode(), &Operation::name);
+  if (operation == kHalfOperations.end()) throw UnsupportedType();
   decoder.expect_operands(operation->inputs + 1);
   const bool keeps_nan = decoder.take("NaN");
   std::vector<Operand> results;

@@ -84,7 +84,7 @@ void decode_division(Decoder& decoder) {
 }
 
 template <Opcode kOpcode, size_t kInputs>
-void decode_plain(Decoder& decoder) {
+void decode_plain_integer(Decoder& decoder) {
   emit_costed(decoder, decoder.simple(kOpcode, take_integer_type(decoder), kInputs));
 }
 
@@ -126,7 +126,7 @@ void decode_dot_product(Decoder& decoder) {
   decoder.emit_copy(decoder.write(0), sum);
 }
 
-constexpr auto kMnemonics = std::to_array<Mnemonic>({
+constexpr auto kIntegerMnemonics = std::to_array<Mnemonic>({
     {"add", decode_sum<Opcode::kAdd>},
     {"addc", decode_sum<Opcode::kAdd>},
     {"sub", decode_sum<Opcode::kSubtract>},
@@ -141,14 +141,14 @@ constexpr auto kMnemonics = std::to_array<Mnemonic>({
     {"dp2a", decode_dot_product<2>},
     {"div", decode_division<Opcode::kDivide>},
     {"rem", decode_division<Opcode::kRemainder>},
-    {"neg", decode_plain<Opcode::kNegate, 1>},
-    {"abs", decode_plain<Opcode::kAbsolute, 1>},
-    {"min", decode_plain<Opcode::kMinimum, 2>},
-    {"max", decode_plain<Opcode::kMaximum, 2>},
+    {"neg", decode_plain_integer<Opcode::kNegate, 1>},
+    {"abs", decode_plain_integer<Opcode::kAbsolute, 1>},
+    {"min", decode_plain_integer<Opcode::kMinimum, 2>},
+    {"max", decode_plain_integer<Opcode::kMaximum, 2>},
 });
 
 }  // namespace
 
-std::span<const Mnemonic> integer_mnemonics() { return kMnemonics; }
+std::span<const Mnemonic> integer_mnemonics() { return kIntegerMnemonics; }
 
 }  // namespace warplab::sim

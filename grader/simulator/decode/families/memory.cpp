@@ -83,7 +83,7 @@ void decode_prefetch(Decoder& decoder) {
   decoder.drop_starting_with("L");
 }
 
-constexpr auto kMnemonics = std::to_array<Mnemonic>({
+constexpr auto kMemoryMnemonics = std::to_array<Mnemonic>({
     {"ld", decode_load},
     {"ldu", decode_load},
     {"st", decode_store},
@@ -128,6 +128,6 @@ Operand emit_copy_in_frame(Decoder& decoder, const Symbol& parameter) {
   return address;
 }
 
-std::span<const Mnemonic> memory_mnemonics() { return kMnemonics; }
+std::span<const Mnemonic> memory_mnemonics() { return kMemoryMnemonics; }
 
 }  // namespace warplab::sim

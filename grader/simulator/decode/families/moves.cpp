@@ -72,7 +72,7 @@ void decode_test_space(Decoder& decoder) {
   decoder.emit_copy(decoder.write(0), result);
 }
 
-constexpr auto kMnemonics = std::to_array<Mnemonic>({
+constexpr auto kMoveMnemonics = std::to_array<Mnemonic>({
     {"mov", decode_move},
     {"cvta", decode_convert_address},
     {"isspacep", decode_test_space},
@@ -80,6 +80,6 @@ constexpr auto kMnemonics = std::to_array<Mnemonic>({
 
 }  // namespace
 
-std::span<const Mnemonic> move_mnemonics() { return kMnemonics; }
+std::span<const Mnemonic> move_mnemonics() { return kMoveMnemonics; }
 
 }  // namespace warplab::sim

@@ -112,7 +112,7 @@ void decode_marker(Decoder& decoder) {
   decoder.graph().function.features.syncs_grid |= decoder.take("needs_cooperative_launch");
 }
 
-constexpr auto kMnemonics = std::to_array<Mnemonic>({
+constexpr auto kSynchronisationMnemonics = std::to_array<Mnemonic>({
     {"bar", decode_barrier},
     {"barrier", decode_barrier},
     {"membar", decode_fence},
@@ -128,6 +128,6 @@ constexpr auto kMnemonics = std::to_array<Mnemonic>({
 
 }  // namespace
 
-std::span<const Mnemonic> synchronisation_mnemonics() { return kMnemonics; }
+std::span<const Mnemonic> synchronisation_mnemonics() { return kSynchronisationMnemonics; }
 
 }  // namespace warplab::sim
