@@ -82,7 +82,7 @@ std::string kit_version(const Kit& kit) {
 
 GradingEnvironment current_environment(const Kit& kit, const GradeOptions& options,
                                        Frontend frontend, const RegradeCounts& rounds) {
-  Compilers compilers(frontend);
+  Compilers compilers(kit, frontend);
   const std::string gpu = options.gpu ? options.gpu->name : "";
   return {
       .seed = options.cases.seed,

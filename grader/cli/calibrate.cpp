@@ -41,7 +41,7 @@ std::string run_microbenchmarks(const Kit& kit, const Gpu& gpu) {
   const ScratchFolder folder;
   const fs::path program = folder.path() / "card";
   Job build =
-      gpu_compiler_command(Compilers(Frontend::kNvcc).nvcc().program, gpu.target, kit.common);
+      gpu_compiler_command(Compilers(kit, Frontend::kNvcc).nvcc().program, gpu.target, kit.common);
   build.insert(build.end(), {kit.root / "bench/card/main.cu", "-o", program});
   must_run({.arguments = build, .folder = folder.path(), .limits = kCompilerLimits},
            "build the microbenchmarks");

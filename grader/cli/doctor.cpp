@@ -29,8 +29,8 @@ std::string describe_course(const Kit& kit) {
                      kit.root.string());
 }
 
-std::string describe_simulator() {
-  Compilers compilers(Frontend::kAuto);
+std::string describe_simulator(const Kit& kit) {
+  Compilers compilers(kit, Frontend::kAuto);
   const Compiler& frontend = compilers.frontend();
   return fmt::format("builds with {} ({}), and links with {}", frontend.description,
                      frontend.program.string(), compilers.host().program.string());
@@ -107,7 +107,7 @@ ExitStatus diagnose_machine() {
   check("system", describe_system);
   check("course", [&] { return describe_course(kit); });
   check("cache", [&] { return kit.cache.string(); });
-  check("simulator", describe_simulator);
+  check("simulator", [&] { return describe_simulator(kit); });
   check("GPU", [&] { return describe_gpu(kit); });
   check("speed", [&] { return describe_speed(kit); });
   check("baselines", [&] { return describe_baselines(kit); });

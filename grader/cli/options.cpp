@@ -14,7 +14,7 @@ void add_junit(CLI::App& command, std::string& file) {
 CLI::Option* add_frontend(CLI::App& command, Frontend& frontend) {
   return add_choice<Frontend>(command, "--frontend", frontend,
                               {{"clang", Frontend::kClang}, {"nvcc", Frontend::kNvcc}},
-                              "The compiler for the simulator (default: clang if there is one)");
+                              "The compiler for the simulator (default: as course.toml says)");
 }
 
 void add_schedule(CLI::App& command, sim::Schedule& schedule) {

@@ -5,14 +5,29 @@
 #include "base/settings.hpp"
 
 namespace warplab {
+namespace {
+
+bool is_compiler_name(const std::string& name) {
+  for (int release = kOldestClang; release <= kNewestClang; ++release) {
+    if (name == "clang-" + std::to_string(release)) return true;
+  }
+  return name == "nvcc";
+}
+
+}  // namespace
 
 CourseSettings load_course_settings(const fs::path& root) {
   constexpr int kFormat = 1;
   CourseSettings settings{.profile = root / "profiles/h100.toml"};
   if (!fs::exists(root / "course.toml")) return settings;
 
-  const Setting file =
-      Setting::load(root / "course.toml", kFormat, {"format", "speed", "profile", "labs"});
+  const Setting file = Setting::load(root / "course.toml", kFormat,
+                                     {"format", "compiler", "speed", "profile", "labs"});
+  if (const std::optional<Setting> compiler = file.find("compiler")) {
+    settings.compiler = compiler->text();
+    if (!is_compiler_name(settings.compiler))
+      compiler->must(R"(be "nvcc", or a release of clang from 14 on, such as "clang-19")");
+  }
   if (const std::optional<Setting> speed = file.find("speed")) {
     settings.speed = static_cast<SpeedPolicy>(speed->one_of({"auto", "measured", "modelled"}));
   }

@@ -13,10 +13,15 @@ enum class SpeedPolicy : uint8_t {
   kModelled,
 };
 
+// The releases of clang that the grader looks for, and that a course may name.
+constexpr int kOldestClang = 14;
+constexpr int kNewestClang = 40;
+
 struct CourseSettings {
   SpeedPolicy speed = SpeedPolicy::kAuto;
   fs::path profile;                    // the file that describes the modelled card
   std::vector<std::string> labs = {};  // folder names or numbers; empty if the file lists none
+  std::string compiler = {};           // "clang-19" or "nvcc"; empty if any will do
 };
 
 // Returns the defaults if `root` has no course.toml. Throws Fault.

@@ -74,6 +74,8 @@ GradeOptions grade_options(const Kit& kit, const GradingChoices& choices) {
 Report start_report(const GradeOptions& options, Builder& builder) {
   return {.seed = options.cases.seed,
           .compiler = builder.frontend_description(),
+          .course_compiler = builder.course_compiler(),
+          .has_other_compiler = !builder.uses_course_compiler(),
           .gpu = options.gpu ? options.gpu->name : ""};
 }
 

@@ -115,7 +115,7 @@ fs::path must_build(Built<fs::path> built, std::string_view what) {
 
 struct Builder::State {
   State(Kit own_kit, Frontend frontend)
-      : kit(std::move(own_kit)), compilers(frontend), cache(kit.cache) {}
+      : kit(std::move(own_kit)), compilers(kit, frontend), cache(kit.cache) {}
 
   Kit kit;
   OnSwitch on_switch;
@@ -277,6 +277,21 @@ Builder::Builder(Kit kit, Frontend frontend, OnSwitch on_switch,
 Builder::~Builder() = default;
 
 std::string Builder::frontend_description() { return state_->compilers.frontend().description; }
+
+const std::string& Builder::course_compiler() const { return state_->compilers.course_compiler(); }
+
+bool Builder::uses_course_compiler() {
+  return course_compiler().empty() || state_->compilers.frontend().name == course_compiler();
+}
+
+void Builder::require_course_compiler() {
+  if (uses_course_compiler()) return;
+  throw Fault(fmt::format(
+      "grades are recorded only with the course's compiler, {0}, and this run would use {1}. "
+      "Install {0} (docs/setting-up.md) and choose no other with --frontend or WARPLAB_CLANG, or "
+      "change `compiler` in course.toml",
+      course_compiler(), frontend_description()));
+}
 
 Built<SimulatorBuild> Builder::lab_for_simulator(const Lab& lab, const std::string& kernel,
                                                  int warp_size, bool optimised_too) {

@@ -59,8 +59,17 @@ class Builder {
           std::optional<sim::DeviceSpec> device = {});
   ~Builder();
 
-  // "clang 14.0.6" or "nvcc 13.0"
+  // "clang 19.1.7" or "nvcc 13.0"
   std::string frontend_description();
+
+  // The compiler that course.toml names, such as "clang-19", or "" if any will do.
+  const std::string& course_compiler() const;
+
+  // If not, a grade is provisional.
+  bool uses_course_compiler();
+
+  // For whoever records grades. Throws Fault, saying what to do, unless uses_course_compiler().
+  void require_course_compiler();
 
   // `kernel` is the text of a kernel.cu as plain UTF-8; findings name it "kernel.cu".
   Built<SimulatorBuild> lab_for_simulator(const Lab& lab, const std::string& kernel, int warp_size,

@@ -8,12 +8,10 @@
 #include "base/sandbox/process.hpp"
 #include "base/text.hpp"
 #include "base/variables.hpp"
+#include "course/settings.hpp"
 
 namespace warplab {
 namespace {
-
-constexpr int kOldestClang = 14;
-constexpr int kNewestClangSought = 40;
 
 std::string version_after(std::string_view text, std::string_view word) {
   const size_t start = text.find(word);
@@ -36,12 +34,18 @@ Compiler query_compiler(Compiler::Family family, const fs::path& program) {
           .installation = real.parent_path().parent_path()};
 }
 
-Compiler require_clang() {
-  const std::optional<fs::path> program = find_clang();
-  if (!program) throw Fault("the simulator needs clang (apt install clang), and there is none");
-  Compiler clang = query_compiler(Compiler::kClang, *program);
-  clang.description = "clang " + version_after(clang.identity, "clang version ");
+Compiler query_clang(const fs::path& program) {
+  Compiler clang = query_compiler(Compiler::kClang, program);
+  const std::string version = version_after(clang.identity, "clang version ");
+  clang.name = "clang-" + version.substr(0, version.find('.'));
+  clang.description = "clang " + version;
   return clang;
+}
+
+Compiler require_clang(const std::string& preferred) {
+  if (const std::optional<fs::path> program = find_clang(preferred)) return query_clang(*program);
+  throw Fault(fmt::format("the simulator needs clang (apt install {}), and there is none",
+                          preferred.starts_with("clang") ? preferred : "clang"));
 }
 
 Compiler require_nvcc() {
@@ -50,6 +54,7 @@ Compiler require_nvcc() {
   // nvcc finds the rest of the toolkit from the path that it was started by, so links won't do.
   const fs::path real = fs::weakly_canonical(*program);
   Compiler nvcc = query_compiler(Compiler::kNvcc, real.filename() == "nvcc" ? real : *program);
+  nvcc.name = "nvcc";
   nvcc.description = "nvcc " + version_after(nvcc.identity, ", release ");
   return nvcc;
 }
@@ -86,14 +91,16 @@ std::vector<std::string> compiler_environment() {
   return {"LC_ALL=C", "CCACHE_DISABLE=1", "HIP_PLATFORM=amd"};
 }
 
-std::optional<fs::path> find_clang() {
+std::optional<fs::path> find_clang(const std::string& preferred) {
   if (const std::string chosen = variable_or("WARPLAB_CLANG"); !chosen.empty()) {
     std::optional<fs::path> program = find_program(chosen);
     if (!program) throw Fault("WARPLAB_CLANG is '" + chosen + "', and there is no such program");
     return program;
   }
-  std::optional<fs::path> program = find_program("clang++");
-  for (int version = kNewestClangSought; !program && version >= kOldestClang; --version) {
+  std::optional<fs::path> program;
+  if (preferred.starts_with("clang-")) program = find_program(replace_all(preferred, "-", "++-"));
+  if (!program) program = find_program("clang++");
+  for (int version = kNewestClang; !program && version >= kOldestClang; --version) {
     program = find_program(fmt::format("clang++-{}", version));
   }
   return program;
@@ -112,9 +119,18 @@ bool can_target(const fs::path& nvcc, const std::string& architecture) {
   return !list.succeeded() || std::ranges::count(split_lines(list.output), architecture) != 0;
 }
 
+Compilers::Compilers(const Kit& kit, Frontend frontend)
+    : frontend_(frontend), course_compiler_(load_course_settings(kit.root).compiler) {}
+
+bool Compilers::prefers_nvcc() const {
+  if (frontend_ != Frontend::kAuto) return frontend_ == Frontend::kNvcc;
+  if (!variable_or("WARPLAB_CLANG").empty()) return false;
+  return (course_compiler_ == "nvcc" || !find_clang()) && find_nvcc();
+}
+
 const Compiler& Compilers::frontend() {
-  const bool only_nvcc = frontend_ == Frontend::kAuto && !find_clang() && find_nvcc();
-  return frontend_ == Frontend::kNvcc || only_nvcc ? nvcc() : find_once(clang_, require_clang);
+  if (prefers_nvcc()) return nvcc();
+  return find_once(clang_, [this] { return require_clang(course_compiler_); });
 }
 
 const Compiler& Compilers::nvcc() { return find_once(nvcc_, require_nvcc); }
@@ -123,7 +139,7 @@ const Compiler& Compilers::hipcc() { return find_once(hipcc_, require_hipcc); }
 
 const Compiler& Compilers::host() { return find_once(host_, require_host); }
 
-const Compiler& Compilers::find_once(Slot& slot, Compiler (*find)()) {
+const Compiler& Compilers::find_once(Slot& slot, const std::function<Compiler()>& find) {
   const std::lock_guard lock(slot.mutex);
   if (!slot.compiler) slot.compiler = find();
   return *slot.compiler;

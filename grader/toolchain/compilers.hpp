@@ -1,6 +1,7 @@
 // Finds the compilers on this machine, each only when it is first needed.
 #pragma once
 
+#include <functional>
 #include <mutex>
 #include <optional>
 #include <string>
@@ -17,12 +18,15 @@ struct Compiler {
 
   Family family = kHost;
   fs::path program;
-  std::string description;  // "clang 14.0.6"
+  std::string name;         // as course.toml would give it: "clang-19" or "nvcc"
+  std::string description;  // "clang 19.1.7"
   std::string identity;     // its path and its whole --version output, for cache keys
   fs::path installation;    // the prefix that holds its own headers
 };
 
-std::optional<fs::path> find_clang();
+// Returns the one that WARPLAB_CLANG names, or else the `preferred` one, such as "clang-19", or
+// else any.
+std::optional<fs::path> find_clang(const std::string& preferred = "");
 std::optional<fs::path> find_nvcc();
 std::optional<fs::path> find_hipcc();
 
@@ -33,9 +37,13 @@ bool can_target(const fs::path& nvcc, const std::string& architecture);
 // Safe to use from several threads. The lookups throw Fault, saying what to install.
 class Compilers {
  public:
-  explicit Compilers(Frontend frontend) : frontend_(frontend) {}
+  Compilers(const Kit& kit, Frontend frontend);
 
-  const Compiler& frontend();  // for the simulator
+  // The one that course.toml names, or "" if any will do.
+  const std::string& course_compiler() const { return course_compiler_; }
+
+  // For the simulator: the user's choice, or else the course's if it is installed, or else any.
+  const Compiler& frontend();
   const Compiler& nvcc();
   const Compiler& hipcc();
   const Compiler& host();
@@ -49,9 +57,12 @@ class Compilers {
     std::optional<Compiler> compiler;
   };
 
-  static const Compiler& find_once(Slot& slot, Compiler (*find)());
+  static const Compiler& find_once(Slot& slot, const std::function<Compiler()>& find);
+
+  bool prefers_nvcc() const;
 
   Frontend frontend_;
+  std::string course_compiler_;
   Slot clang_;
   Slot nvcc_;
   Slot hipcc_;

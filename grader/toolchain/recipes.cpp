@@ -85,11 +85,16 @@ std::vector<Pass> clang_passes(const Compiler& clang, const TranslationUnit& uni
     // would break a vector's load or store into pieces, and a rule may count their sectors.
     const Job keeping_vectors = {"-mllvm", "-inline-threshold=10000", "-mllvm",
                                  "-sink-common-insts=false"};
+    // nvcc lets a lane pass on a value that it has not set, as all but the leader do in a
+    // broadcast. clang would conclude that every lane is the leader.
+    const Job unset_arguments = {"-Xclang", clang.name == "clang-14"
+                                                ? "-disable-noundef-analysis"
+                                                : "-no-enable-noundef-analysis"};
     // This pass takes longest, so it starts first.
-    passes.insert(passes.begin(),
-                  {"optimised",
-                   device + unrolling + keeping_vectors + Job{"-O3", "--cuda-noopt-device-debug"},
-                   {"-S", "-o", optimised_ptx_of(unit)}});
+    passes.insert(passes.begin(), {"optimised",
+                                   device + unrolling + keeping_vectors + unset_arguments +
+                                       Job{"-O3", "--cuda-noopt-device-debug"},
+                                   {"-S", "-o", optimised_ptx_of(unit)}});
   }
   return passes;
 }

@@ -96,14 +96,16 @@ std::string text_of(const Json& json) {
 }  // namespace
 
 std::string to_json(const Report& report) {
-  return text_of({{"schema", kSchema},
-                  {"seed", report.seed},
-                  {"score", report.score()},
-                  {"max_score", report.max_score()},
-                  {"provisional", report.is_provisional()},
-                  {"compiler", report.compiler},
-                  {"gpu", report.gpu.empty() ? Json() : Json(report.gpu)},
-                  {"labs", array_of(report.labs, lab_json)}});
+  return text_of(
+      {{"schema", kSchema},
+       {"seed", report.seed},
+       {"score", report.score()},
+       {"max_score", report.max_score()},
+       {"provisional", report.is_provisional()},
+       {"compiler", report.compiler},
+       {"course_compiler", report.course_compiler.empty() ? Json() : Json(report.course_compiler)},
+       {"gpu", report.gpu.empty() ? Json() : Json(report.gpu)},
+       {"labs", array_of(report.labs, lab_json)}});
 }
 
 std::string to_json(const RunReport& report) {

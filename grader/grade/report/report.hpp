@@ -69,11 +69,15 @@ struct LabReport {
 
 struct Report {
   uint64_t seed = 0;
-  std::string compiler;  // of the simulator's builds
-  std::string gpu;       // empty without one
+  std::string compiler;              // of the simulator's builds
+  std::string course_compiler = {};  // as course.toml names it, if it does
+  bool has_other_compiler = false;   // than the course's
+  std::string gpu;                   // empty without one
   std::vector<LabReport> labs;
 
-  bool is_provisional() const { return std::ranges::any_of(labs, &LabReport::provisional); }
+  bool is_provisional() const {
+    return has_other_compiler || std::ranges::any_of(labs, &LabReport::provisional);
+  }
   int score() const {
     int sum = 0;
     for (const LabReport& lab : labs) sum += lab.score();

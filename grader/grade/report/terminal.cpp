@@ -249,11 +249,16 @@ std::string render_summary(const Report& report, Style style) {
   std::string text = styled(fmt::format("Total: {}/{}", report.score(), report.max_score()),
                             full ? kGreen : kBold, style);
   text += fmt::format(" (to repeat these cases, add --seed {})\n", report.seed);
+  if (report.has_other_compiler) {
+    text +=
+        fmt::format("This grade is provisional: it is from {}, and the course grades with {}.\n",
+                    report.compiler, report.course_compiler);
+  }
   const auto unfinished = std::find_if(report.labs.begin(), report.labs.end(),
                                        [](const LabReport& lab) { return !lab.has_full_marks(); });
   if (unfinished != report.labs.end())
     text += "Next: " + next_step(*unfinished) + "\n";
-  else if (report.is_provisional())
+  else if (std::ranges::any_of(report.labs, &LabReport::provisional))
     text += "Next: grade without --quick, to run the large cases too.\n";
   else if (!report.labs.empty())
     text +=
