@@ -32,6 +32,7 @@ base_dep = declare_dependency(
     'sandbox/file_rules.cpp',
     'sandbox/interrupt.cpp',
     'sandbox/process.cpp',
+    'sandbox/process_usage.cpp',
     'sandbox/software.cpp',
     'sandbox/spawn.cpp',
     'sandbox/system_call_filter.cpp',

@@ -36,9 +36,8 @@ std::vector<LabReport> grade_one_student(Grader& grader, const std::vector<Lab>&
       continue;
     }
     LabReport& report =
-        reports.emplace_back(grader.grade_text(lab, to_plain_utf8(files.at(answer.sha256))));
-    if (std::ranges::any_of(report.findings, may_be_machine_fault))
-      try_baseline(lab, std::bind_front(&Grader::grade_text, &grader));
+        reports.emplace_back(grade_for_record(lab, to_plain_utf8(files.at(answer.sha256)),
+                                              std::bind_front(&Grader::grade_text, &grader)));
     report.file = answer.path;
   }
   return reports;

@@ -33,7 +33,16 @@ std::string describe_simulator(const Kit& kit) {
   Compilers compilers(kit, Frontend::kAuto);
   const Compiler& frontend = compilers.frontend();
   return fmt::format("builds with {} ({}), and links with {}", frontend.description,
-                     frontend.program.string(), compilers.host().program.string());
+                     frontend.program.string(), compilers.linker_for(frontend).program.string());
+}
+
+std::string describe_compiler(const Kit& kit) {
+  Builder builder(kit, Frontend::kAuto);
+  const std::string& wanted = builder.course_compiler();
+  if (wanted.empty()) return "the course names none, so any will do";
+  if (builder.uses_course_compiler()) return wanted + ", as the course asks";
+  return fmt::format("warning: the course grades with {}, so your grades here are provisional",
+                     wanted);
 }
 
 std::string describe_gpu(const Kit& kit) {
@@ -85,8 +94,9 @@ std::string try_grading(const Kit& kit) {
   if (options.gpu) options.depth = Depth::kPastRules;
   Grader grader(builder, options);
   const LabReport report = try_baseline(lab, std::bind_front(&Grader::grade_text, &grader));
-  return fmt::format("the baseline of {} builds, and gets all {} cases right", lab.id,
-                     report.cases);
+  return fmt::format(
+      "the baseline of {} builds with the standard library, and gets all {} cases right", lab.id,
+      report.cases);
 }
 
 }  // namespace
@@ -108,6 +118,7 @@ ExitStatus diagnose_machine() {
   check("course", [&] { return describe_course(kit); });
   check("cache", [&] { return kit.cache.string(); });
   check("simulator", [&] { return describe_simulator(kit); });
+  if (healthy) check("compiler", [&] { return describe_compiler(kit); });
   check("GPU", [&] { return describe_gpu(kit); });
   check("speed", [&] { return describe_speed(kit); });
   check("baselines", [&] { return describe_baselines(kit); });

@@ -99,10 +99,15 @@ bool copy_products(const Recipe& recipe, const fs::path& entry, const fs::path& 
 }
 
 Fault cannot_build(std::string_view what, const Finding& finding) {
-  return Fault(
-      fmt::format("cannot build {}: {}\n{}\nCompilers may read only installed software. If a part "
-                  "of yours lies elsewhere, name its folder in WARPLAB_READABLE.",
-                  what, finding.message, finding.output));
+  const bool lacks_cpp_headers = finding.message.starts_with("'bits/c++config.h' file not found");
+  return Fault(fmt::format(
+      "cannot build {}: {}\n{}\n{}", what, finding.message, finding.output,
+      lacks_cpp_headers
+          ? "clang finds no C++ headers. It takes them from the newest GCC that it sees, which "
+            "`clang++ -v` names. Install that GCC's headers (apt install libstdc++-N-dev), or run "
+            "./warplab doctor."
+          : "Compilers may read only installed software. If a part of yours lies elsewhere, name "
+            "its folder in WARPLAB_READABLE."));
 }
 
 // The kit's own code must build, so a failure is a Fault and not a finding.
@@ -133,10 +138,10 @@ struct Builder::State {
   std::optional<Finding> run_recipe(const Recipe& recipe, const JobFolder& place,
                                     const SourceNames& names) {
     if (const auto failure = runner.first_failure(recipe.compile, place)) {
-      return explain_compile_failure(*failure, names, place.folder);
+      return explain_compile_failure(*failure, names, place);
     }
     if (const auto failure = runner.first_failure(recipe.link, place)) {
-      return explain_link_failure(*failure, names, place.folder);
+      return explain_link_failure(*failure, names, place);
     }
     return std::nullopt;
   }
@@ -150,6 +155,10 @@ struct Builder::State {
       device.architecture = *nvcc_architecture;
     }
     return device;
+  }
+
+  SimulatorTools tools_for(const Compiler& frontend) {
+    return {frontend, compilers.host(), compilers.linker_for(frontend), kit.runtime_library};
   }
 
   // The key covers everything but the source files, which the caller adds.
@@ -166,9 +175,11 @@ struct Builder::State {
     return key;
   }
 
-  // Yields the cache entry that holds the recipe's products. Failures are not kept.
+  // Yields the cache entry that holds the recipe's products. Failures are not kept. There is a
+  // `budget` if the files hold an answer, and none if they are all the kit's.
   Built<fs::path> build_cached(const Recipe& recipe, const StagedFiles& files,
-                               std::initializer_list<const Compiler*> tools) {
+                               std::initializer_list<const Compiler*> tools,
+                               AnswerBudget* budget = nullptr) {
     CacheKey key = key_for(recipe, tools);
     key.add(working_confinement().landlock ? "confined" : "could have included anything");
     for (const auto& [name, text] : files) {
@@ -179,12 +190,13 @@ struct Builder::State {
 
     const ScratchFolder stage;
     prepare_stage(stage.path(), kit, files);
-    JobFolder place{stage.path(), true, {kit.common, kit.runtime_library}};
+    JobFolder place{stage.path(), true, {kit.common, kit.runtime_library}, budget};
     // A job may reach its compiler through a script, or through another compiler.
     for (const Compiler* tool : tools) {
       for (const fs::path& part : installation_paths(tool->program)) place.readable.push_back(part);
     }
-    if (auto finding = run_recipe(recipe, place, SourceNames::for_lab())) return *finding;
+    const SourceNames names = budget != nullptr ? SourceNames::for_lab() : SourceNames();
+    if (auto finding = run_recipe(recipe, place, names)) return *finding;
     return cache.store(key, products_in(stage.path(), recipe));
   }
 
@@ -217,9 +229,8 @@ struct Builder::State {
   // Before a student is blamed for a failed build, an empty program must build.
   void check_simulator_tools(const Compiler& frontend) {
     const Compiler& host = compilers.host();
-    const Recipe recipe =
-        simulator_recipe(frontend, host, kit.runtime_library, {{"empty.cu", "empty"}},
-                         {device_for(frontend).architecture, 32, false});
+    const Recipe recipe = simulator_recipe(tools_for(frontend), {{"empty.cu", "empty"}},
+                                           {device_for(frontend).architecture, 32, false});
     const StagedFiles files = {
         {"empty.cu", "#include <new>\n__global__ void idle() {}\nint main() {}\n"}};
     must_build(build_cached(recipe, files, {&frontend, &host}),
@@ -247,7 +258,7 @@ struct Builder::State {
     }
 
     const sim::DeviceSpec device = device_for(frontend);
-    const Recipe recipe = simulator_recipe(frontend, compilers.host(), kit.runtime_library, units,
+    const Recipe recipe = simulator_recipe(tools_for(frontend), units,
                                            {device.architecture, warp_size, optimised_too});
     if (auto finding = run_recipe_cached(frontend, recipe, stage, names)) {
       check_simulator_tools(frontend);
@@ -293,8 +304,16 @@ void Builder::require_course_compiler() {
       course_compiler(), frontend_description()));
 }
 
+std::shared_ptr<AnswerBudget> Builder::new_budget() {
+  const bool is_clang = state_->compilers.frontend().family == Compiler::kClang;
+  return std::make_shared<AnswerBudget>(is_clang ? AnswerBudget::kForClang
+                                                 : AnswerBudget::kForVendorCompiler);
+}
+
 Built<SimulatorBuild> Builder::lab_for_simulator(const Lab& lab, const std::string& kernel,
-                                                 int warp_size, bool optimised_too) {
+                                                 int warp_size, bool optimised_too,
+                                                 std::shared_ptr<AnswerBudget> budget) {
+  if (!budget) budget = new_budget();
   const Compiler& frontend = state_->compilers.frontend();
   const Compiler& host = state_->compilers.host();
   const std::vector<TranslationUnit> units = {lab_unit()};
@@ -302,9 +321,9 @@ Built<SimulatorBuild> Builder::lab_for_simulator(const Lab& lab, const std::stri
   files[units[0].source] += "\n#include <warplab_sim/no_libraries.h>\n";
   const sim::DeviceSpec device = state_->device_for(frontend);
   const Built<fs::path> entry =
-      state_->build_cached(simulator_recipe(frontend, host, state_->kit.runtime_library, units,
+      state_->build_cached(simulator_recipe(state_->tools_for(frontend), units,
                                             {device.architecture, warp_size, optimised_too}),
-                           files, {&frontend, &host});
+                           files, {&frontend, &host}, budget.get());
   if (const auto* finding = std::get_if<Finding>(&entry)) {
     state_->check_simulator_tools(frontend);
     return *finding;
@@ -312,6 +331,7 @@ Built<SimulatorBuild> Builder::lab_for_simulator(const Lab& lab, const std::stri
   SimulatorBuild build =
       collect(std::get<fs::path>(entry), units, optimised_too, SourceNames::for_lab(), device);
   if (auto finding = find_undefined_device_function(build.ptx.front())) return *finding;
+  build.budget = std::move(budget);
   return build;
 }
 
@@ -321,8 +341,9 @@ Built<fs::path> Builder::lab_for_gpu(const Lab& lab, const std::string& kernel,
   const Compiler& compiler = compilers.for_gpu(target);
   StagedFiles files = lab_with_kernel(lab, respell_for(compiler, kernel));
   files[kGpuMainObject] = state_->gpu_main_object(compiler, target);
+  AnswerBudget budget(AnswerBudget::kForVendorCompiler);
   Built<fs::path> built = state_->build_cached(gpu_recipe(compiler, lab_unit(), target), files,
-                                               {&compiler, &compilers.host()});
+                                               {&compiler, &compilers.host()}, &budget);
   if (auto* entry = std::get_if<fs::path>(&built)) *entry /= kExecutable;
   return built;
 }

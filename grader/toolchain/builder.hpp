@@ -15,6 +15,7 @@
 #include "course/kit.hpp"
 #include "course/lab.hpp"
 #include "simulator/exec/device_spec.hpp"
+#include "toolchain/answer_budget.hpp"
 
 namespace warplab {
 
@@ -33,6 +34,9 @@ struct SimulatorBuild {
   // The folder that holds the executable of a whole program, or null for a lab. For a program, the
   // names that name_source returns are also the files' paths.
   std::shared_ptr<const ScratchFolder> program_folder;
+
+  // For a lab, what the answer has left for its host processes. Null for a whole program.
+  std::shared_ptr<AnswerBudget> budget;
 };
 
 struct ProgramSources {
@@ -71,9 +75,14 @@ class Builder {
   // For whoever records grades. Throws Fault, saying what to do, unless uses_course_compiler().
   void require_course_compiler();
 
-  // `kernel` is the text of a kernel.cu as plain UTF-8; findings name it "kernel.cu".
+  // Returns a whole budget, for all the builds of one answer to share.
+  std::shared_ptr<AnswerBudget> new_budget();
+
+  // `kernel` is the text of a kernel.cu as plain UTF-8; findings name it "kernel.cu". Without a
+  // `budget`, this build gets a new one.
   Built<SimulatorBuild> lab_for_simulator(const Lab& lab, const std::string& kernel, int warp_size,
-                                          bool optimised_too);
+                                          bool optimised_too,
+                                          std::shared_ptr<AnswerBudget> budget = {});
 
   // Builds with nvcc or hipcc, as the target needs, and returns the executable.
   Built<fs::path> lab_for_gpu(const Lab& lab, const std::string& kernel, const GpuTarget& target);

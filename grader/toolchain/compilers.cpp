@@ -37,7 +37,8 @@ Compiler query_compiler(Compiler::Family family, const fs::path& program) {
 Compiler query_clang(const fs::path& program) {
   Compiler clang = query_compiler(Compiler::kClang, program);
   const std::string version = version_after(clang.identity, "clang version ");
-  clang.name = "clang-" + version.substr(0, version.find('.'));
+  clang.release = static_cast<int>(std::strtol(version.c_str(), nullptr, 10));
+  clang.name = fmt::format("clang-{}", clang.release);
   clang.description = "clang " + version;
   return clang;
 }
@@ -73,6 +74,15 @@ Compiler require_host() {
   }
   if (const auto clang = find_clang()) return query_compiler(Compiler::kHost, *clang);
   throw Fault("cannot find a C++ compiler (apt install g++)");
+}
+
+// Returns the release of the GCC whose C++ library this compiler uses, or 0. That GCC keeps its
+// start-up code in a folder that is named after its version.
+long library_release(const Compiler& compiler) {
+  const Outcome outcome = run({.arguments = {compiler.program, "-print-file-name=crtbegin.o"},
+                               .limits = {.waiting_seconds = 60, .output_bytes = 1 << 16},
+                               .environment = compiler_environment()});
+  return std::strtol(fs::path(outcome.output).parent_path().filename().c_str(), nullptr, 10);
 }
 
 std::optional<fs::path> find_in_toolkit(const std::string& name, const char* home_variable,
@@ -138,6 +148,13 @@ const Compiler& Compilers::nvcc() { return find_once(nvcc_, require_nvcc); }
 const Compiler& Compilers::hipcc() { return find_once(hipcc_, require_hipcc); }
 
 const Compiler& Compilers::host() { return find_once(host_, require_host); }
+
+const Compiler& Compilers::linker_for(const Compiler& frontend) {
+  if (frontend.family != Compiler::kClang) return host();
+  return find_once(clangs_linker_, [&] {
+    return library_release(frontend) > library_release(host()) ? frontend : host();
+  });
+}
 
 const Compiler& Compilers::find_once(Slot& slot, const std::function<Compiler()>& find) {
   const std::lock_guard lock(slot.mutex);

@@ -19,6 +19,7 @@ struct Compiler {
   Family family = kHost;
   fs::path program;
   std::string name;         // as course.toml would give it: "clang-19" or "nvcc"
+  int release = 0;          // of clang: 19
   std::string description;  // "clang 19.1.7"
   std::string identity;     // its path and its whole --version output, for cache keys
   fs::path installation;    // the prefix that holds its own headers
@@ -47,6 +48,10 @@ class Compilers {
   const Compiler& nvcc();
   const Compiler& hipcc();
   const Compiler& host();
+
+  // Links what `frontend` has compiled, with a C++ library that is as new as the headers it read.
+  const Compiler& linker_for(const Compiler& frontend);
+
   const Compiler& for_gpu(const GpuTarget& target) {
     return target.platform == GpuTarget::kHip ? hipcc() : nvcc();
   }
@@ -67,6 +72,7 @@ class Compilers {
   Slot nvcc_;
   Slot hipcc_;
   Slot host_;
+  Slot clangs_linker_;
 };
 
 }  // namespace warplab

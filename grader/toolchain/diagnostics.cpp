@@ -9,7 +9,6 @@
 
 #include "base/demangle.hpp"
 #include "base/text.hpp"
-#include "toolchain/jobs.hpp"
 #include "toolchain/missing_features.hpp"
 
 namespace warplab {
@@ -186,30 +185,45 @@ std::optional<Finding> find_unsupported(const Lines& lines, const SourceNames& n
   return std::nullopt;
 }
 
-std::optional<std::string> exceeded_limit(const Outcome& outcome) {
+std::optional<Finding> exceeded_limit(const Outcome& outcome, const ProcessLimits& limits) {
+  const auto finding = [](std::string message, const char* resource = nullptr) {
+    return Finding{.kind = Kind::kBuild,
+                   .message = std::move(message),
+                   .explanation =
+                       "Look for a huge array with an initialiser, a runaway template or macro, or "
+                       "a very long unrolled loop.",
+                   .facts = resource != nullptr ? Facts{{kExceededFact, resource}} : Facts{}};
+  };
+  if (outcome.end == Outcome::kOutOfSharedTime) {
+    return finding(fmt::format("the compilers ran out of time (an answer's limit is {} s of "
+                               "processor time in all)",
+                               limits.shared_time->seconds()),
+                   "processor time");
+  }
   if (outcome.end == Outcome::kOutOfTime || contains(outcome.output, "CPU time limit exceeded")) {
-    return fmt::format(
-        "the compiler ran out of time (its limits are {} s of processor time and "
-        "{} s in all)",
-        kCompilerLimits.cpu_seconds, kCompilerLimits.waiting_seconds);
+    return finding(fmt::format(
+        "the compiler ran out of time (its limits are {} s of processor time and {} s in all)",
+        limits.cpu_seconds, limits.waiting_seconds));
   }
-  if (contains(outcome.output, "out of memory") || contains(outcome.output, "std::bad_alloc")) {
-    return fmt::format("the compiler ran out of memory (its limit is {} GiB)",
-                       kCompilerLimits.memory_bytes >> 30);
+  if (outcome.end == Outcome::kOutOfMemory || contains(outcome.output, "out of memory") ||
+      contains(outcome.output, "std::bad_alloc")) {
+    return finding(fmt::format("the compiler ran out of memory (its limit is {} MiB)",
+                               limits.usable_bytes() >> 20),
+                   "memory");
   }
+  // clang catches the signal that enforces this limit, and may report it as its own crash.
   if (contains(outcome.output, "File size limit exceeded") ||
-      contains(outcome.output, "File too large")) {
-    return fmt::format("the compiled code is larger than the limit of {} MiB",
-                       kCompilerLimits.file_bytes >> 20);
+      contains(outcome.output, "File too large") ||
+      (outcome.end == Outcome::kSignalled && outcome.code == SIGXFSZ)) {
+    return finding(fmt::format("the compiled code is larger than the limit of {} MiB",
+                               limits.file_bytes >> 20),
+                   "file size");
   }
-  // clang catches the signals that enforce the limits, and reports them all as its own crash.
   if (outcome.end == Outcome::kSignalled ||
       contains(outcome.output, "PLEASE submit a bug report")) {
-    return fmt::format(
-        "the compiler crashed or passed a limit ({} s of processor time, {} GiB of memory, {} MiB "
-        "of code)",
-        kCompilerLimits.cpu_seconds, kCompilerLimits.memory_bytes >> 30,
-        kCompilerLimits.file_bytes >> 20);
+    return finding(
+        fmt::format("the compiler crashed or passed a limit ({} MiB of memory, {} MiB of code)",
+                    limits.usable_bytes() >> 20, limits.file_bytes >> 20));
   }
   return std::nullopt;
 }
@@ -235,9 +249,9 @@ bool is_about_a_foreign_file(std::string_view error) {
 void mark_foreign_file(Finding& finding) {
   finding = {.kind = Kind::kBuild,
              .message =
-                 "kernel.cu may include its lab's headers, the standard library's and "
-                 "<cooperative_groups.h>, but no other file: no header of your own, and no library "
-                 "such as CUB or Thrust",
+                 "kernel.cu may include its lab's headers, the standard library's, "
+                 "<cooperative_groups.h> and <cuda/atomic>, but no other file: no header of your "
+                 "own, and no library such as CUB or Thrust",
              .sites = finding.sites,
              .output = finding.output};
 }
@@ -245,7 +259,8 @@ void mark_foreign_file(Finding& finding) {
 }  // namespace
 
 Finding explain_compile_failure(const Outcome& outcome, const SourceNames& names,
-                                const fs::path& stage) {
+                                const JobFolder& place) {
+  const fs::path& stage = place.folder;
   const Lines lines = split_lines(outcome.output);
   const auto is_error = [](std::string_view line) { return error_in(line).has_value(); };
   const auto first = std::find_if(lines.begin(), lines.end(), is_error);
@@ -283,18 +298,13 @@ Finding explain_compile_failure(const Outcome& outcome, const SourceNames& names
     if (!missing.empty()) mark_undefined(finding, demangle(std::string(missing)));
   }
 
-  if (const auto limit = exceeded_limit(outcome); limit && finding.sites.empty()) {
-    finding.message = *limit;
-    finding.output.clear();
-    finding.explanation =
-        "Look for a huge array with an initialiser, a runaway template or "
-        "macro, or a very long unrolled loop.";
-  }
-  return finding;
+  if (!finding.sites.empty()) return finding;
+  return exceeded_limit(outcome, place.limits()).value_or(finding);
 }
 
 Finding explain_link_failure(const Outcome& outcome, const SourceNames& names,
-                             const fs::path& stage) {
+                             const JobFolder& place) {
+  if (auto limit = exceeded_limit(outcome, place.limits())) return *limit;
   const Lines lines = split_lines(outcome.output);
   for (const std::string_view line : lines) {
     if (auto feature = missing_feature_with(between(line, "undefined reference to `", "'"))) {
@@ -302,8 +312,7 @@ Finding explain_link_failure(const Outcome& outcome, const SourceNames& names,
       return *feature;
     }
   }
-  Finding finding{.kind = Kind::kBuild,
-                  .message = exceeded_limit(outcome).value_or("the program does not link")};
+  Finding finding{.kind = Kind::kBuild, .message = "the program does not link"};
   for (const std::string_view line : lines) {
     const std::string undefined =
         demangle(std::string(between(line, "undefined reference to `", "'")));
@@ -329,7 +338,7 @@ Finding explain_link_failure(const Outcome& outcome, const SourceNames& names,
     if (const auto site = site_in(line, names)) finding.sites = {*site};
     return finding;
   }
-  finding.output = trim_output(lines, names, stage);
+  finding.output = trim_output(lines, names, place.folder);
   return finding;
 }
 

@@ -1,16 +1,16 @@
 // Turns what a compiler or a linker printed into one finding.
 #pragma once
 
-#include "base/sandbox/process.hpp"
+#include "toolchain/jobs.hpp"
 #include "toolchain/stage.hpp"
 
 namespace warplab {
 
 Finding explain_compile_failure(const Outcome& outcome, const SourceNames& names,
-                                const fs::path& stage);
+                                const JobFolder& place);
 
 Finding explain_link_failure(const Outcome& outcome, const SourceNames& names,
-                             const fs::path& stage);
+                             const JobFolder& place);
 
 // Finds a device function that the PTX calls but does not define. On the simulator, no linker sees
 // the device code, so nothing else would report it.

@@ -39,27 +39,7 @@ bool was_killed(const Outcome& outcome) {
 
 }  // namespace
 
-// Holds one core for one compiler. The constructor waits until a core is free.
-class JobRunner::CoreLease {
- public:
-  explicit CoreLease(JobRunner& runner) : runner_(runner) {
-    std::unique_lock lock(runner_.mutex_);
-    runner_.core_freed_.wait(lock, [this] { return runner_.free_cores_ > 0; });
-    --runner_.free_cores_;
-  }
-  CoreLease(const CoreLease&) = delete;
-  CoreLease& operator=(const CoreLease&) = delete;
-  ~CoreLease() {
-    const std::lock_guard lock(runner_.mutex_);
-    ++runner_.free_cores_;
-    runner_.core_freed_.notify_one();
-  }
-
- private:
-  JobRunner& runner_;
-};
-
-JobRunner::JobRunner() : free_cores_(usable_cores()) {}
+JobRunner::JobRunner() : cores_(usable_cores()) {}
 
 std::optional<Outcome> JobRunner::first_failure(const std::vector<Job>& jobs,
                                                 const JobFolder& place) {
@@ -69,14 +49,16 @@ std::optional<Outcome> JobRunner::first_failure(const std::vector<Job>& jobs,
   std::vector<std::future<Outcome>> outcomes;
   // Cores are taken in order, so the same job is the first to fail on every run.
   for (const Job& job : jobs) {
-    auto core = std::make_unique<CoreLease>(*this);
+    std::pair<Slots::Lease, Slots::Lease> leases;
+    if (place.budget != nullptr) leases.first = place.budget->admit_compiler();
+    leases.second = cores_.take();
     if (failed) break;
-    outcomes.push_back(std::async(std::launch::async, [&, core = std::move(core)]() mutable {
-      const std::unique_ptr<CoreLease> held = std::move(core);
+    outcomes.push_back(std::async(std::launch::async, [&, leases = std::move(leases)]() mutable {
+      const auto held = std::move(leases);
       Outcome outcome = run({.arguments = job,
                              .folder = place.folder,
                              .role = place.confined ? Command::kCompiler : Command::kTool,
-                             .limits = kCompilerLimits,
+                             .limits = place.limits(),
                              .environment = environment,
                              .readable = place.readable});
       if (!outcome.succeeded()) failed = true;
@@ -88,6 +70,8 @@ std::optional<Outcome> JobRunner::first_failure(const std::vector<Job>& jobs,
     Outcome outcome = future.get();
     if (outcome.succeeded()) continue;
     check_free_space(place.folder);
+    if (outcome.end == Outcome::kStalled)
+      throw Fault("this machine did not let a compiler run; is it overloaded?");
     if (was_killed(outcome))
       throw Fault("something on this machine killed a compiler; is it short of memory?");
     return outcome;

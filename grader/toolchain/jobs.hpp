@@ -1,18 +1,18 @@
 // Runs compilers, within limits, at most one for each core at a time.
 #pragma once
 
-#include <condition_variable>
-#include <mutex>
 #include <optional>
 #include <string>
 #include <vector>
 
 #include "base/sandbox/process.hpp"
+#include "toolchain/answer_budget.hpp"
 
 namespace warplab {
 
 using Job = std::vector<std::string>;  // a command line
 
+// For each compiler that works on the kit's code or on a whole program, and not on an answer.
 constexpr ProcessLimits kCompilerLimits{.cpu_seconds = 60,
                                         .waiting_seconds = 120,
                                         .memory_bytes = uint64_t{4} << 30,
@@ -25,6 +25,11 @@ struct JobFolder {
   bool confined = false;
   // What a confined job may read, in addition to the folder and installed software.
   std::vector<fs::path> readable = {};
+  AnswerBudget* budget = nullptr;  // if the jobs build an answer
+
+  ProcessLimits limits() const {
+    return budget != nullptr ? budget->compiler_limits() : kCompilerLimits;
+  }
 };
 
 // Safe to use from several threads.
@@ -37,11 +42,7 @@ class JobRunner {
   std::optional<Outcome> first_failure(const std::vector<Job>& jobs, const JobFolder& place);
 
  private:
-  class CoreLease;
-
-  std::mutex mutex_;
-  std::condition_variable core_freed_;
-  size_t free_cores_;
+  Slots cores_;
 };
 
 }  // namespace warplab

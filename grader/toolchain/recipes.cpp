@@ -1,6 +1,6 @@
 #include "toolchain/recipes.hpp"
 
-#include <fmt/core.h>
+#include <fmt/ranges.h>
 
 namespace warplab {
 namespace {
@@ -11,6 +11,9 @@ Job operator+(Job job, const Job& more) {
 }
 
 std::string common(std::string_view path) { return fmt::format("{}/{}", kCommonLink, path); }
+
+// The kit's <cuda/atomic>, for where NVIDIA's is missing or must not be used.
+constexpr std::string_view kOwnLibcudacxx = "include/libcudacxx";
 
 std::string object_of(const TranslationUnit& unit) { return unit.stem + ".o"; }
 
@@ -41,6 +44,40 @@ struct Pass {
   Job script = {};  // a wrapper that starts the compiler, if any
 };
 
+// C++ leaves these things undefined, and clang's optimiser would remove or change the code around
+// them. nvcc compiles them as they are written, and so they work on a card.
+Job as_lenient_as_nvcc(const Compiler& clang) {
+  Job flags = {// Reaching the end of a function without returning a value.
+               "-fno-strict-return",
+               // Reading memory as another type than it was written as, such as int4 for float.
+               "-fno-strict-aliasing",
+               // Converting a float to an integer that cannot hold it, which gives the nearest one.
+               "-fno-strict-float-cast-overflow"};
+  // Passing on an unset value, as all the lanes but the leader do in a broadcast.
+  if (clang.release == 14) flags = flags + Job{"-Xclang", "-disable-noundef-analysis"};
+  if (clang.release > 14) flags = flags + Job{"-Xclang", "-no-enable-noundef-analysis"};
+  return flags;
+}
+
+// The flags for clang's back end, when it makes the PTX whose speed is modelled.
+Job optimising_like_nvcc(const Compiler& clang) {
+  Job flags = {"-O3", "-ffp-contract=fast", "-vectorize-loops", "-vectorize-slp"};
+  const auto tune = [&](const Job& options) {
+    for (const std::string& option : options) flags = flags + Job{"-mllvm", option};
+  };
+  // clang's driver adds this for any device code.
+  if (clang.release >= 14) tune({"-enable-memcpyopt-without-libcalls"});
+  // Unroll as nvcc does: by four, even where the number of rounds takes a division to work out.
+  // A grid-stride loop would otherwise be modelled with a quarter of its loads in flight. Loops
+  // of known length are unrolled whole up to a far greater size than clang's own limit.
+  tune({"-unroll-runtime", "-unroll-max-count=4", "-unroll-threshold=1500",
+        "-scev-cheap-expansion-budget=1000", "-unroll-partial-threshold=150"});
+  // Like nvcc, inline nearly everything, and do not merge the ends of two branches. Either
+  // would break a vector's load or store into pieces, and a rule may count their sectors.
+  tune({"-inline-threshold=10000", "-sink-common-insts=false"});
+  return flags;
+}
+
 std::vector<Pass> clang_passes(const Compiler& clang, const TranslationUnit& unit,
                                const SimulatorTarget& target) {
   const std::string architecture = fmt::format("sm_{}", target.architecture);
@@ -50,6 +87,7 @@ std::vector<Pass> clang_passes(const Compiler& clang, const TranslationUnit& uni
                Job{"-nocudainc", "-nocudalib", "--cuda-path=/nonexistent"} +
                Job{"-Xclang", "-target-sdk-version=11.0"} +
                Job{"-isystem", common("simulator/any"), "-isystem", common("simulator/clang")} +
+               Job{"-isystem", common(kOwnLibcudacxx)} +
                Job{"-fno-crash-diagnostics", "-ferror-limit=5"} + lenient +
                simulator_flags(unit, target.warp_size) + defining(unit.macros);
   // As in a lab's build for a card, a kernel may not call a constexpr host function.
@@ -58,7 +96,8 @@ std::vector<Pass> clang_passes(const Compiler& clang, const TranslationUnit& uni
   shared = shared + (unit.is_part_of_program() ? Job{prefix_map(unit)} : of_lab);
 
   const Job device = shared + Job{"--cuda-device-only", "-gline-tables-only", unit.source} +
-                     Job{"-Xclang", "-target-feature", "-Xclang", "+ptx70"};
+                     Job{"-Xclang", "-target-feature", "-Xclang", "+ptx70"} +
+                     as_lenient_as_nvcc(clang);
   // Kernels are registered only if there is device code to embed. Any file will do, since the
   // grader reads the PTX itself, and so the host side need not wait for the device side.
   const Job host = shared + Job{"--cuda-host-only", "-O0", "-gdwarf-4", "-gline-tables-only"} +
@@ -66,35 +105,22 @@ std::vector<Pass> clang_passes(const Compiler& clang, const TranslationUnit& uni
                        common("simulator/any/warplab_sim/prelude.h")} +
                    Job{"-fPIE", unit.source};
 
-  std::vector<Pass> passes = {
-      {"device",
-       device,
-       {"-g", "-S"},  // for the names and bounds of variables
-       {"/bin/sh", common("simulator/clang/checked_ptx.sh"), ptx_of(unit), architecture}},
-      {"host", host, {"-c", "-o", object_of(unit)}}};
+  const auto rewriting = [&](const char* rewrite, const std::string& output, const Job& flags) {
+    return Job{"/bin/sh", common("simulator/clang/rewritten_ptx.sh"), rewrite, output,
+               fmt::format("-target-cpu {} {}", architecture, fmt::join(flags, " "))};
+  };
+  std::vector<Pass> passes = {{"device",
+                               device,
+                               {"-O0", "-g", "-S"},  // -g gives the names and bounds of variables
+                               rewriting("whole_vectors.awk", ptx_of(unit), {"-O0"})},
+                              {"host", host, {"-c", "-o", object_of(unit)}}};
   if (target.optimised_too) {
-    // Unroll as nvcc does: by four, even where the number of rounds takes a division to work out.
-    // A grid-stride loop would otherwise be modelled with a quarter of its loads in flight. Loops
-    // of known length are unrolled whole up to a far greater size than clang's own limit.
-    const Job unrolling = {"-mllvm", "-unroll-runtime",
-                           "-mllvm", "-unroll-max-count=4",
-                           "-mllvm", "-unroll-threshold=1500",
-                           "-mllvm", "-scev-cheap-expansion-budget=1000",
-                           "-mllvm", "-unroll-partial-threshold=150"};
-    // Like nvcc, inline nearly everything, and do not merge the ends of two branches. Either
-    // would break a vector's load or store into pieces, and a rule may count their sectors.
-    const Job keeping_vectors = {"-mllvm", "-inline-threshold=10000", "-mllvm",
-                                 "-sink-common-insts=false"};
-    // nvcc lets a lane pass on a value that it has not set, as all but the leader do in a
-    // broadcast. clang would conclude that every lane is the leader.
-    const Job unset_arguments = {"-Xclang", clang.name == "clang-14"
-                                                ? "-disable-noundef-analysis"
-                                                : "-no-enable-noundef-analysis"};
     // This pass takes longest, so it starts first.
     passes.insert(passes.begin(), {"optimised",
-                                   device + unrolling + keeping_vectors + unset_arguments +
-                                       Job{"-O3", "--cuda-noopt-device-debug"},
-                                   {"-S", "-o", optimised_ptx_of(unit)}});
+                                   device + Job{"-O3", "--cuda-noopt-device-debug"},
+                                   {"-Xclang", "-disable-llvm-passes", "-S"},
+                                   rewriting("slow_remainders.awk", optimised_ptx_of(unit),
+                                             optimising_like_nvcc(clang))});
   }
   return passes;
 }
@@ -127,6 +153,9 @@ std::vector<Pass> nvcc_passes(const Compiler& nvcc, const TranslationUnit& unit,
     // Unlike clang's, nvcc's dependency files leave out what a __has_include found. The
     // preprocessed sources that it keeps show what came of that.
     optimising = optimising + Job{"--keep", "--keep-dir", kOptimisedFolder};
+  } else {
+    // The toolkit's <cuda/atomic> would let in the rest of its library, which clang lacks.
+    shared.push_back("-I" + common(kOwnLibcudacxx));
   }
   std::vector<Pass> passes = {{"checked",
                                shared + Job{"-G", "-g", "-Xcompiler", "-gdwarf-4,-fPIE", "--keep"},
@@ -153,12 +182,16 @@ std::string ptx_of(const TranslationUnit& unit) { return unit.stem + ".ptx"; }
 
 std::string optimised_ptx_of(const TranslationUnit& unit) { return unit.stem + ".optimised.ptx"; }
 
-Recipe simulator_recipe(const Compiler& frontend, const Compiler& host, const fs::path& runtime,
-                        const std::vector<TranslationUnit>& units, const SimulatorTarget& target) {
+Recipe simulator_recipe(const SimulatorTools& tools, const std::vector<TranslationUnit>& units,
+                        const SimulatorTarget& target) {
+  const auto& [frontend, host, linker, runtime] = tools;
   const auto passes_for = frontend.family == Compiler::kNvcc ? nvcc_passes : clang_passes;
   Recipe recipe{.products = {kExecutable}};
   // The linker would demangle a name of any size.
-  Job link = {host.program, "-pie", "-pthread", "-Wl,--no-demangle", "-o", kExecutable};
+  Job link = {linker.program, "-pie", "-pthread", "-Wl,--no-demangle", "-o", kExecutable};
+  // The system's C++ library may be older than the one that came with this clang.
+  if (linker.family == Compiler::kClang)
+    link = link + Job{"-Xlinker", "-rpath", "-Xlinker", linker.installation / "lib"};
   for (const TranslationUnit& unit : units) {
     const std::vector<Pass> passes = unit.is_plain_cpp ? std::vector{plain_pass(host, unit)}
                                                        : passes_for(frontend, unit, target);
@@ -191,7 +224,8 @@ Job gpu_compiler_command(const fs::path& compiler, const GpuTarget& target,
                       fmt::format("-DWARPLAB_WARP_SIZE={}", target.warp_size)};
   if (target.platform == GpuTarget::kCuda) return shared + Job{"-arch=" + target.architecture};
   // Without NDEBUG, ROCm 7 traps where a mask names a lane that has left the kernel.
-  return shared + Job{"--offload-arch=" + target.architecture, "-DNDEBUG"};
+  return shared + Job{"--offload-arch=" + target.architecture, "-DNDEBUG",
+                      "-I" + (common_folder / kOwnLibcudacxx).string()};
 }
 
 Recipe gpu_main_recipe(const Compiler& compiler, const GpuTarget& target) {

@@ -30,8 +30,15 @@ struct SimulatorTarget {
   bool optimised_too;
 };
 
-Recipe simulator_recipe(const Compiler& frontend, const Compiler& host, const fs::path& runtime,
-                        const std::vector<TranslationUnit>& units, const SimulatorTarget& target);
+struct SimulatorTools {
+  const Compiler& frontend;
+  const Compiler& host;  // for plain C++
+  const Compiler& linker;
+  fs::path runtime_library;
+};
+
+Recipe simulator_recipe(const SimulatorTools& tools, const std::vector<TranslationUnit>& units,
+                        const SimulatorTarget& target);
 
 // Succeeds if the unit needs nothing of CUDA.
 Job plain_cpp_check(const Compiler& host, const TranslationUnit& unit);

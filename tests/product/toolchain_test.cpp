@@ -1,6 +1,5 @@
 // The labs build for real cards with the vendors' own compilers. Nothing here is run on a card.
 #include "base/parallel.hpp"
-#include "base/variables.hpp"
 #include "grading.hpp"
 
 namespace warplab {
@@ -11,28 +10,24 @@ struct Answer {
   fs::path file;
 };
 
-enum Vendor : size_t { kNvcc, kGfx90a, kGfx1030, kRocm6, kVendors };
-
-// This compiler's share of the model answers, skeletons and baselines.
-std::vector<Answer> answers_for(Vendor vendor) {
+// Every model answer, skeleton and baseline.
+std::vector<Answer> all_answers() {
   const fs::path root = find_kit().root;
-  const bool takes_all = !variable_or("WARPLAB_EVERY_PROGRAM").empty();
   std::vector<Answer> answers;
-  size_t dealt = 0;
   for (const Lab& lab : all_labs(root)) {
-    // The first two compilers get every model answer, and the other two take turns.
-    if (vendor <= kGfx90a || vendor - kGfx1030 == dealt / 2 % 2 || takes_all)
-      answers.push_back({lab, root / "solutions" / lab.id / "kernel.cu"});
-    for (const char* file : {"kernel.cu", "baseline.cu"}) {
-      if (dealt++ % kVendors == vendor || takes_all) answers.push_back({lab, lab.folder / file});
-    }
+    answers.push_back({lab, root / "solutions" / lab.id / "kernel.cu"});
+    for (const char* file : {"kernel.cu", "baseline.cu"})
+      answers.push_back({lab, lab.folder / file});
   }
   return answers;
 }
 
-void expect_all_to_link(Vendor vendor, const GpuTarget& target) {
+Answer with_atomic_ref() {
+  return {lab_numbered("12"), find_kit().root / "tests/programs/lab_answers/12-atomic-ref.cu"};
+}
+
+void expect_to_link(const std::vector<Answer>& answers, const GpuTarget& target) {
   Builder builder(find_kit(), Frontend::kAuto);
-  const std::vector<Answer> answers = answers_for(vendor);
   in_parallel(
       answers.size(),
       [&](size_t i) {
@@ -49,28 +44,57 @@ void expect_all_to_link(Vendor vendor, const GpuTarget& target) {
       });
 }
 
-TEST(SlowToolchain, NvccLinksEveryLab) {
+TEST(SlowToolchain, NvccLinksAnAnswerWithAtomicRef) {
   if (!find_nvcc()) GTEST_SKIP() << "nvcc is not installed";
-  expect_all_to_link(kNvcc, {GpuTarget::kCuda, "sm_80", 32});
+  expect_to_link({with_atomic_ref()}, {GpuTarget::kCuda, "sm_80", 32});
 }
 
-TEST(SlowToolchain, HipccLinksEveryLabForGfx90aAt64Lanes) {
+TEST(SlowToolchain, HipccLinksAnAnswerWithAtomicRef) {
   if (!find_hipcc()) GTEST_SKIP() << "hipcc is not installed";
-  expect_all_to_link(kGfx90a, {GpuTarget::kHip, "gfx90a", 64});
+  expect_to_link({with_atomic_ref()}, {GpuTarget::kHip, "gfx90a", 64});
 }
 
-TEST(SlowToolchain, HipccLinksLabsForGfx1030At32Lanes) {
+void expect_atomic_ref_to_count(const char* compiler) {
+  const std::unique_ptr<Builder> builder = builder_for(compiler);
+  if (!builder) GTEST_SKIP() << compiler << " is not installed";
+  Grader grader(*builder, options_for(Depth::kQuick));
+  const Answer answer = with_atomic_ref();
+  const std::string text = read_file(answer.file);
+  const LabReport right = grader.grade_text(answer.lab, text);
+  EXPECT_TRUE(right.has_full_marks()) << text_of(right.findings);
+  EXPECT_THAT(
+      error_kinds(
+          grader.grade_text(answer.lab, edited(text, "order_acquire", "order_relaxed")).findings),
+      ElementsAre("global-race"));
+  EXPECT_THAT(text_of(grader.grade_text(answer.lab, "#include <cuda/std/array>\n" + text).findings),
+              HasSubstr("but no other file"));
+}
+
+TEST(SlowToolchain, AnAnswerMayUseAtomicRef) { expect_atomic_ref_to_count("default"); }
+TEST(LongToolchain, AnAnswerMayUseAtomicRefWithNvcc) { expect_atomic_ref_to_count("nvcc"); }
+
+TEST(LongToolchain, NvccLinksEveryLab) {
+  if (!find_nvcc()) GTEST_SKIP() << "nvcc is not installed";
+  expect_to_link(all_answers(), {GpuTarget::kCuda, "sm_80", 32});
+}
+
+TEST(LongToolchain, HipccLinksEveryLabForGfx90aAt64Lanes) {
   if (!find_hipcc()) GTEST_SKIP() << "hipcc is not installed";
-  expect_all_to_link(kGfx1030, {GpuTarget::kHip, "gfx1030", 32});
+  expect_to_link(all_answers(), {GpuTarget::kHip, "gfx90a", 64});
+}
+
+TEST(LongToolchain, HipccLinksLabsForGfx1030At32Lanes) {
+  if (!find_hipcc()) GTEST_SKIP() << "hipcc is not installed";
+  expect_to_link(all_answers(), {GpuTarget::kHip, "gfx1030", 32});
 }
 
 // With the headers alone there is no device library, so nothing is linked. ROCm 6's own clang
 // defines the size of a wavefront.
-TEST(SlowToolchain, LabsCompileWithRocm6sHeaders) {
+TEST(LongToolchain, LabsCompileWithRocm6sHeaders) {
   const fs::path rocm = find_kit().root / "build-tools/rocm6/usr";
   if (!fs::exists(rocm) || !find_program("clang-22"))
     GTEST_SKIP() << "it needs clang-22, and the headers that .ci/fetch-rocm6 unpacks";
-  const std::vector<Answer> answers = answers_for(kRocm6);
+  const std::vector<Answer> answers = all_answers();
   const auto compile = [&](size_t i) {
     const ScratchFolder stage;
     fs::copy(answers[i].lab.folder, stage.path());
@@ -91,7 +115,7 @@ TEST(SlowToolchain, LabsCompileWithRocm6sHeaders) {
   });
 }
 
-TEST(SlowToolchain, HipccsErrorsPointAtTheStudentsLine) {
+TEST(LongToolchain, HipccsErrorsPointAtTheStudentsLine) {
   if (!find_hipcc()) GTEST_SKIP() << "hipcc is not installed";
   Builder builder(find_kit(), Frontend::kAuto);
   const auto built =
@@ -100,7 +124,7 @@ TEST(SlowToolchain, HipccsErrorsPointAtTheStudentsLine) {
   EXPECT_THAT(std::get<Finding>(built).sites, ElementsAre(SourceLine{"kernel.cu", 2}));
 }
 
-TEST(SlowToolchain, TheHeaderServesAStandInForRocm7) {
+TEST(LongToolchain, TheHeaderServesAStandInForRocm7) {
   const std::optional<fs::path> hipcc = find_hipcc();
   if (!hipcc) GTEST_SKIP() << "hipcc is not installed";
   const auto check = [&](const std::string& lab, const std::string& file) {

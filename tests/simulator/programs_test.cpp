@@ -7,7 +7,6 @@
 #include "../support.hpp"
 #include "base/parallel.hpp"
 #include "base/text.hpp"
-#include "base/variables.hpp"
 #include "grade/run/program.hpp"
 
 namespace warplab {
@@ -74,19 +73,6 @@ std::string check(Builder& builder, const fs::path& file,
   return "";
 }
 
-// Running every program with every compiler would take too long. So the default compiler gets them
-// all, and each program also goes to one of the others.
-std::vector<fs::path> share_of(std::string_view compiler, const std::vector<fs::path>& files) {
-  // nvcc is by far the slowest, so it gets the smallest share.
-  constexpr std::array<std::string_view, 5> kOthers = {"clang++-19", "clang++-22", "nvcc",
-                                                       "clang++-19", "clang++-22"};
-  std::vector<fs::path> share;
-  for (size_t i = 0; i < files.size(); ++i) {
-    if (compiler == "default" || compiler == kOthers[i % kOthers.size()]) share.push_back(files[i]);
-  }
-  return share;
-}
-
 class Programs : public testing::TestWithParam<const char*> {};
 
 TEST_P(Programs, GetTheirVerdicts) {
@@ -99,9 +85,8 @@ TEST_P(Programs, GetTheirVerdicts) {
                                          {sim::Schedule::kRandom, 1},
                                          {sim::Schedule::kRandom, 2}});
   }
-  std::vector<fs::path> files = all_programs();
+  const std::vector<fs::path> files = all_programs();
   ASSERT_GE(files.size(), 70U);
-  if (variable_or("WARPLAB_EVERY_PROGRAM").empty()) files = share_of(GetParam(), files);
   in_parallel(
       files.size(), [&](size_t i) { return check(*builder, files[i], variations); },
       [&](size_t i, const std::string& mismatch) {
@@ -109,8 +94,9 @@ TEST_P(Programs, GetTheirVerdicts) {
       });
 }
 
-INSTANTIATE_TEST_SUITE_P(SlowCompilers, Programs,
-                         testing::Values("default", "clang++-19", "clang++-22", "nvcc"));
+INSTANTIATE_TEST_SUITE_P(SlowCompiler, Programs, testing::Values("default"));
+INSTANTIATE_TEST_SUITE_P(LongCompilers, Programs,
+                         testing::Values("clang++-14", "clang++-22", "nvcc"));
 
 fs::path program_named(const char* name) { return find_kit().root / "tests/programs" / name; }
 
@@ -129,10 +115,27 @@ ProgramSources project() {
 }
 
 TEST(EverydayCuda, AProjectRunsAt64Lanes) { expect_ok("default", project(), 64); }
-TEST(EverydayCuda, AProjectRunsWithTheToolkitsRuntimeHeaders) { expect_ok("nvcc", project(), 32); }
+TEST(LongToolkit, AProjectRunsWithTheToolkitsRuntimeHeaders) { expect_ok("nvcc", project(), 32); }
 TEST(EverydayCuda, CooperativeGroupsWorkAt64Lanes) {
   expect_ok("default", {{program_named("ok_cooperative_groups.cu")}, {}}, 64);
 }
+
+class Optimiser : public testing::TestWithParam<const char*> {};
+
+TEST_P(Optimiser, KeepsWhatNvccLetsPass) {
+  const std::unique_ptr<Builder> builder = builder_for(GetParam());
+  if (!builder) GTEST_SKIP() << GetParam() << " is not installed";
+  SimulatorBuild build = std::get<SimulatorBuild>(
+      builder->program_for_simulator({{program_named("ok_what_nvcc_lets_pass.cu")}}, 32, true));
+  build.ptx = build.optimised_ptx;
+  const RunReport report =
+      run_built_program(build, {.checks = sim::Checks::kNone, .shares_terminal = false});
+  EXPECT_EQ(report.output, "OK\n") << text_of(report.findings);
+}
+
+INSTANTIATE_TEST_SUITE_P(Compiler, Optimiser, testing::Values("default"));
+INSTANTIATE_TEST_SUITE_P(LongCompilers, Optimiser,
+                         testing::Values("clang++-14", "clang++-22", "nvcc"));
 
 TEST(EverydayCuda, ARepeatedLaunchIsReplayedOnlyOnTheSameMemory) {
   std::set<uint64_t> launches_run;
@@ -173,17 +176,17 @@ void expect_verdicts(const char* name, const std::map<std::string, std::string>&
   for (const auto& [argument, verdict] : misuses) expect({.arguments = {argument}}, verdict);
 }
 
-TEST(SlowToolkit, CubIsRightAndItsMisuseIsCaught) {
+TEST(LongToolkit, CubIsRightAndItsMisuseIsCaught) {
   expect_verdicts("toolkit/cub.cu", {{"reuse", "shared-race"}});
 }
 
-TEST(SlowToolkit, AtomicsOrderOnlyWhatTheirOrderAndScopeSay) {
+TEST(LongToolkit, AtomicsOrderOnlyWhatTheirOrderAndScopeSay) {
   expect_verdicts(
       "toolkit/atomics.cu",
       {{"relaxed", "global-race"}, {"block", "global-race"}, {"managed", "global-race"}});
 }
 
-TEST(SlowToolkit, BarriersAndPipelinesOrderTheirCopies) {
+TEST(LongToolkit, BarriersAndPipelinesOrderTheirCopies) {
   expect_verdicts("toolkit/barriers.cu",
                   {{"1", "shared-race"}, {"2", "shared-race"}, {"3", "shared-race"}});
 }
@@ -204,7 +207,7 @@ TEST(SlowToolkit, ClangPointsToNvcc) {
   EXPECT_THAT(finding.explanation, HasSubstr("--frontend nvcc"));
 }
 
-TEST(SlowToolkit, CubRefuses64Lanes) {
+TEST(LongToolkit, CubRefuses64Lanes) {
   const std::unique_ptr<Builder> builder = builder_for("nvcc");
   if (!builder) GTEST_SKIP() << "nvcc is not installed";
   EXPECT_THAT(refusal_of_cub(*builder, 64).message, HasSubstr("--warp 64"));

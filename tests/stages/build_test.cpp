@@ -2,7 +2,9 @@
 #include <future>
 
 #include "base/text.hpp"
+#include "base/variables.hpp"
 #include "course/problem.hpp"
+#include "course/settings.hpp"
 #include "support.hpp"
 #include "toolchain/builder.hpp"
 #include "toolchain/cache.hpp"
@@ -80,8 +82,16 @@ class Build : public testing::TestWithParam<Frontend> {
     return run({.arguments = {program(sources).executable}}).code;
   }
 
+  // The builder reads the course's settings when it is made.
+  static fs::path with_course_compiler(const fs::path& home) {
+    make_folders(home);
+    write_file(home / "course.toml",
+               "format = 1\ncompiler = '" + load_course_settings(find_kit().root).compiler + "'\n");
+    return home;
+  }
+
   ScratchFolder scratch;
-  fs::path home = scratch.path() / "my caf\u00e9";
+  fs::path home = with_course_compiler(scratch.path() / "my caf\u00e9");
   Kit kit{home, home / "common", test_double("libidle_runtime.a"), home / "cache"};
   Lab lab{.folder = home / "lab"};
   Builder builder{kit, GetParam()};
@@ -228,8 +238,8 @@ TEST_P(Build, MacrosArriveUnchangedAndArePartOfTheKey) {
   EXPECT_EQ(status_of({{home / "main.cu"}, {}, {text, "CODE=2 + 3"}}), 5);
 }
 
-INSTANTIATE_TEST_SUITE_P(Slow, Build, testing::Values(Frontend::kClang, Frontend::kNvcc),
-                         [](const auto& info) { return info.index == 0 ? "clang" : "nvcc"; });
+INSTANTIATE_TEST_SUITE_P(SlowClang, Build, testing::Values(Frontend::kClang));
+INSTANTIATE_TEST_SUITE_P(LongNvcc, Build, testing::Values(Frontend::kNvcc));
 
 // These do not depend on the front end.
 class AnyBuild : public Build {};
@@ -258,12 +268,11 @@ TEST_P(AnyBuild, CacheFollowsEveryInput) {
 TEST_P(AnyBuild, HeaderEditedDuringTheBuildDoesNotPoisonTheCache) {
   if (!find_clang()) GTEST_SKIP() << "clang is not installed";
   // The kit's script stands in for an editor that saves after the scan and undoes it afterwards.
-  const fs::path script = home / "common/simulator/clang/checked_ptx.sh";
-  write_file(script,
-             replace_all(read_file(script), "step \"$@\" -O0 -emit-llvm -o \"$output.ll\"", R"(
+  const fs::path script = home / "common/simulator/clang/rewritten_ptx.sh";
+  write_file(script, replace_all(read_file(script), "step \"$@\" -emit-llvm -o \"$output.ll\"", R"(
     header=warplab-folder-0/name.h
     [ -e warplab-folder-0/edit ] && echo '__device__ int edited;' >$header
-    step "$@" -O0 -emit-llvm -o "$output.ll"
+    step "$@" -emit-llvm -o "$output.ll"
     [ -e warplab-folder-0/edit ] && echo '__device__ int original;' >$header)"));
   write_file(home / "main.cu",
              "#ifdef __CUDA_ARCH__\n#include \"name.h\"\n#endif\nint main() {}\n");
@@ -294,7 +303,113 @@ TEST_P(AnyBuild, ProblemLoadsOrIsAFault) {
   EXPECT_EQ(problem.least_work(problem.timed_case(32)).bytes, 4 * (100000 + 391));
 }
 
-TEST_P(AnyBuild, LabLinksWithTheGpuHarness) {
+// Sets an environment variable while it exists.
+class ScopedVariable {
+ public:
+  ScopedVariable(const char* name, const std::string& value)
+      : name_(name), old_(variable_or(name)) {
+    setenv(name, value.c_str(), 1);
+  }
+  ScopedVariable(const ScopedVariable&) = delete;
+  ScopedVariable& operator=(const ScopedVariable&) = delete;
+  ~ScopedVariable() { setenv(name_, old_.c_str(), 1); }
+
+ private:
+  const char* name_;
+  std::string old_;
+};
+
+void write_script(const fs::path& file, const std::string& commands) {
+  make_folders(file.parent_path());
+  write_file(file, "#!/bin/sh\n" + commands + "\n");
+  fs::permissions(file, fs::perms::owner_all);
+}
+
+TEST_P(AnyBuild, CourseNamesTheCompilerAndTheUserMayOverrideIt) {
+  write_script(home / "bin/clang++-33", "echo clang version 33.1.0");
+  write_script(home / "bin/clang++", "echo clang version 34.1.0");
+  write_script(home / "bin/nvcc", "echo Cuda compilation tools, release 13.0");
+  const ScopedVariable path("PATH", home / "bin");
+  const auto choice = [&](const std::string& key, Frontend frontend, const char* chosen = "") {
+    const ScopedVariable clang("WARPLAB_CLANG", chosen);
+    write_file(home / "course.toml",
+               "format = 1\n" + (key.empty() ? "" : "compiler = '" + key + "'"));
+    Builder fresh(kit, frontend);
+    const bool records = fault_from([&] { fresh.require_course_compiler(); }) == "no fault";
+    return fresh.frontend_description() + (records ? "" : ", provisional");
+  };
+  EXPECT_EQ(choice("", Frontend::kAuto), "clang 34.1.0");
+  EXPECT_EQ(choice("clang-33", Frontend::kAuto), "clang 33.1.0");
+  EXPECT_EQ(choice("clang-34", Frontend::kAuto), "clang 34.1.0");
+  EXPECT_EQ(choice("clang-35", Frontend::kAuto), "clang 34.1.0, provisional");
+  EXPECT_EQ(choice("clang-33", Frontend::kAuto, "clang++"), "clang 34.1.0, provisional");
+  EXPECT_EQ(choice("clang-33", Frontend::kNvcc), "nvcc 13.0, provisional");
+  EXPECT_EQ(choice("nvcc", Frontend::kAuto), "nvcc 13.0");
+  EXPECT_EQ(choice("nvcc", Frontend::kClang), "clang 34.1.0, provisional");
+  EXPECT_THAT(fault_from([&] { choice("gcc", Frontend::kAuto); }), HasSubstr("course.toml:2"));
+}
+
+TEST_P(AnyBuild, ClangLinksWhereGccsLibraryIsOlderThanItsHeaders) {
+  if (!find_clang()) GTEST_SKIP() << "clang is not installed";
+  write_script(home / "bin/g++",
+               "case $1 in --version | -print*) echo /gcc/4.8/crtbegin.o ;; *) exit 1 ;; esac");
+  const ScopedVariable path("PATH", (home / "bin:").string() + variable_or("PATH"));
+  write_file(home / "main.cu", "int main() { return 7; }\n");
+  EXPECT_EQ(status_of({{home / "main.cu"}}), 7);
+}
+
+TEST_P(AnyBuild, ClangWithNoCppHeadersIsNotBlamedOnTheStudent) {
+  if (!find_clang()) GTEST_SKIP() << "clang is not installed";
+  write_script(home / "bin/bare",
+               "exec " + find_clang().value_or("").string() + " \"$@\" -nostdinc++");
+  const ScopedVariable clang("WARPLAB_CLANG", home / "bin/bare");
+  EXPECT_THAT(fault_from([&] { failure_of(good_kernel()); }),
+              AllOf(HasSubstr("clang finds no C++ headers"), Not(HasSubstr("kernel.cu"))));
+}
+
+TEST_P(AnyBuild, CourseCompilerOptimisesLikeNvcc) {
+  if (!builder.uses_course_compiler()) GTEST_SKIP() << "the course's compiler is not installed";
+  const auto count = [&](const std::string& body, const std::string& instruction) {
+    const std::string kernel =
+        good_kernel() + "__global__ void loop(int* out, const int* in, int level) {" + body + "}\n";
+    const std::string ptx =
+        expect_built(builder.lab_for_simulator(lab, kernel, 32, true)).optimised_ptx.at(0);
+    return std::ranges::count_if(split_lines(ptx), [&](std::string_view line) {
+      return line.starts_with("\t" + instruction);
+    });
+  };
+  EXPECT_EQ(count(R"(
+      out[0] = threadIdx.x % (2u << level);
+      for (unsigned d = 1; d < blockDim.x; d *= 2) {
+        if (threadIdx.x % (2 * d) == 0) ++out[threadIdx.x];
+        __syncthreads();
+      })",
+                  "rem."),
+            1);
+  EXPECT_GE(count("for (int i = threadIdx.x; i < 1024; i += 256) out[i] = in[i];", "ld.global"), 5);
+}
+
+TEST_P(AnyBuild, AnswersCompilersShareItsBudget) {
+  const std::string runaway = good_kernel() + R"(
+      template <int A, long B> struct T { static constexpr long v = T<A - 1, 2 * B>::v + T<A - 1, 2 * B + 1>::v; };
+      template <long B> struct T<0, B> { static constexpr long v = 1; };
+      long x = T<40, 1>::v;)";
+  const auto failure_within = [&](AnswerBudget::Size size) {
+    return std::get<Finding>(builder.lab_for_simulator(lab, runaway, 32, true,
+                                                       std::make_shared<AnswerBudget>(size)))
+        .message;
+  };
+  EXPECT_THAT(failure_within({.seconds = 1, .compilers_at_once = 1}),
+              HasSubstr("1 s of processor time in all"));
+  EXPECT_THAT(failure_within({.seconds = 60, .compilers_at_once = 12}),
+              HasSubstr("out of memory (its limit is 128 MiB)"));
+}
+
+INSTANTIATE_TEST_SUITE_P(Usual, AnyBuild, testing::Values(Frontend::kAuto));
+
+class BuildWithToolkit : public Build {};
+
+TEST_P(BuildWithToolkit, LabLinksWithTheGpuHarness) {
   if (!find_nvcc()) GTEST_SKIP() << "nvcc is not installed";
   EXPECT_TRUE(find_program(
       expect_built(builder.lab_for_gpu(lab, good_kernel(), {.architecture = "sm_80"}))));
@@ -304,7 +419,7 @@ TEST_P(AnyBuild, LabLinksWithTheGpuHarness) {
       HasSubstr("twice<int>(int) is used but never defined"));
 }
 
-TEST_P(AnyBuild, OnlyAProgramWithNoChosenFrontEndSwitchesToNvcc) {
+TEST_P(BuildWithToolkit, OnlyAProgramWithNoChosenFrontEndSwitchesToNvcc) {
   if (!find_clang() || !find_nvcc()) GTEST_SKIP() << "it takes both clang and nvcc";
   int notes = 0;
   const auto count = [&](std::string_view) { ++notes; };
@@ -321,11 +436,11 @@ TEST_P(AnyBuild, OnlyAProgramWithNoChosenFrontEndSwitchesToNvcc) {
   EXPECT_EQ(notes, 1);
 }
 
-INSTANTIATE_TEST_SUITE_P(Usual, AnyBuild, testing::Values(Frontend::kAuto));
+INSTANTIATE_TEST_SUITE_P(Long, BuildWithToolkit, testing::Values(Frontend::kAuto));
 
 TEST(Diagnostics, CompilerThatPassesALimitIsTheStudentsBuildError) {
   const Finding finding =
-      explain_compile_failure({.end = Outcome::kOutOfTime}, SourceNames::for_lab(), "/stage");
+      explain_compile_failure({.end = Outcome::kOutOfTime}, SourceNames::for_lab(), {"/stage"});
   EXPECT_EQ(finding.kind, Kind::kBuild);
   EXPECT_THAT(finding.message, HasSubstr("ran out of time"));
 }
@@ -344,7 +459,7 @@ TEST(Diagnostics, ClangExplainsAMistakeAndNvccAddsWhereItStopped) {
 
 TEST(Diagnostics, AFeatureIsNamedBeforeOtherUndefinedFunctionsButNotForTheStudentsOwn) {
   const auto linking = [](const std::string& output) {
-    return explain_link_failure({.output = output}, SourceNames::for_lab(), "/stage");
+    return explain_link_failure({.output = output}, SourceNames::for_lab(), {"/stage"});
   };
   const std::string own = "x.o: undefined reference to `_Z13cudaGraphSizev'\n";
   EXPECT_EQ(linking(own).message, "cudaGraphSize() is used but never defined");
@@ -353,8 +468,8 @@ TEST(Diagnostics, AFeatureIsNamedBeforeOtherUndefinedFunctionsButNotForTheStuden
 }
 
 TEST(Diagnostics, AMissingCFunctionGetsNoAdviceAboutItsParameters) {
-  const Finding finding =
-      explain_link_failure({.output = "x.o: undefined reference to `png_sig_cmp'\n"}, {}, "/stage");
+  const Finding finding = explain_link_failure(
+      {.output = "x.o: undefined reference to `png_sig_cmp'\n"}, {}, {"/stage"});
   EXPECT_THAT(finding.explanation, AllOf(HasSubstr("source file"), Not(HasSubstr("const"))));
 }
 

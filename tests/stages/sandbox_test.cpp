@@ -108,6 +108,30 @@ TEST(Sandbox, HugeAllocationMeetsTheLimitInBothRoles) {
   }
 }
 
+TEST(Sandbox, LoopThatAllocatesRunsOutOfMemoryAndNotOfTime) {
+  const Finding finding =
+      early_end_of(probe("leak", {.memory_bytes = 256 << 20, .resident_bytes = 32 << 20}));
+  EXPECT_EQ(finding.kind, Kind::kCrash);
+  EXPECT_THAT(finding.message, HasSubstr("out of memory (its limit is 32 MiB)"));
+}
+
+TEST(Sandbox, SharedTimeCountsDescendantsAndLaterProcesses) {
+  if (!fs::exists("/proc/thread-self/children")) GTEST_SKIP() << "this kernel lists no children";
+  TimeBudget time(1);
+  const ProcessLimits limits{.shared_time = &time};
+  const Finding finding = early_end_of(
+      {.arguments = {"sh", "-c", "\"$0\" spin; true", test_double("probe")}, .limits = limits});
+  EXPECT_THAT(finding.message, HasSubstr("1 s of processor time, for its compilers and its host"));
+  EXPECT_EQ(run({.arguments = {"true"}, .limits = limits}).end, Outcome::kOutOfSharedTime);
+}
+
+TEST(Sandbox, AStalledProcessIsTheMachinesFault) {
+  const ProcessLimits limits{.waiting_seconds = 1, .resident_bytes = 1 << 30};
+  EXPECT_EQ(run(probe("stop-self", {.waiting_seconds = 60})).output, "refused");
+  const Outcome stalled = run({.arguments = {test_double("probe"), "stop-self"}, .limits = limits});
+  EXPECT_THAT(fault_from([&] { explain_early_end(stalled, limits); }), HasSubstr("overloaded"));
+}
+
 TEST(Sandbox, StudentCodeIsConfinedAndToolsAreNot) {
   for (const char* job :
        {"fork", "leave-group", "outlive", "signal-parent", "socket", "environment"}) {

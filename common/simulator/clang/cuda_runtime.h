@@ -13,6 +13,8 @@
 // Kernels may use std::initializer_list. Its header includes c++config.h, which must not be marked
 // for the device, so that comes first.
 #include <bits/c++config.h>
+// Before clang 19, device code may not even name __float128, as GCC 14's <limits> and <cmath> do.
+#undef _GLIBCXX_USE_FLOAT128
 #pragma clang force_cuda_host_device begin
 #include <initializer_list>
 #pragma clang force_cuda_host_device end

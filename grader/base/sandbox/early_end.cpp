@@ -33,23 +33,34 @@ std::string tail_of(std::string_view output) {
 }
 
 Finding explain_timeout(const Outcome& outcome, const ProcessLimits& limits) {
-  return {.kind = Kind::kTimeout,
-          .message = outcome.code == SIGXCPU
-                         ? fmt::format("the program passed its limit of {} s of processor time",
-                                       limits.cpu_seconds)
-                         : fmt::format("the program did not finish within its limit of {} s",
-                                       limits.waiting_seconds),
-          .explanation =
-              "Look for a loop that never ends, or a wait for something that never "
-              "happens."};
+  Finding finding{
+      .kind = Kind::kTimeout,
+      .explanation =
+          "Look for a loop that never ends, or a wait for something that never happens."};
+  if (outcome.end == Outcome::kOutOfSharedTime) {
+    finding.message = fmt::format(
+        "the answer passed its limit of {} s of processor time, for its compilers and its host "
+        "code together",
+        limits.shared_time->seconds());
+  } else if (outcome.code == SIGXCPU) {
+    finding.message =
+        fmt::format("the program passed its limit of {} s of processor time", limits.cpu_seconds);
+  } else {
+    finding.message =
+        fmt::format("the program did not finish within its limit of {} s", limits.waiting_seconds);
+    return finding;
+  }
+  finding.facts = {{kExceededFact, "processor time"}};
+  return finding;
 }
 
 Finding explain_memory(const ProcessLimits& limits) {
-  return {.message = limits.memory_bytes == 0
+  return {.message = limits.usable_bytes() == 0
                          ? "the program ran out of memory"
                          : fmt::format("the program ran out of memory (its limit is {})",
-                                       describe_bytes(limits.memory_bytes)),
-          .explanation = "Check the size of each allocation, and look for one inside a loop."};
+                                       describe_bytes(limits.usable_bytes())),
+          .explanation = "Check the size of each allocation, and look for one inside a loop.",
+          .facts = {{kExceededFact, "memory"}}};
 }
 
 Finding explain_signal(const Outcome& outcome, const ProcessLimits& limits) {
@@ -95,7 +106,14 @@ Finding explain(const Outcome& outcome, const ProcessLimits& limits) {
     case Outcome::kSignalled:
       return explain_signal(outcome, limits);
     case Outcome::kOutOfTime:
+    case Outcome::kOutOfSharedTime:
       return explain_timeout(outcome, limits);
+    case Outcome::kOutOfMemory:
+      return explain_memory(limits);
+    case Outcome::kStalled:
+      throw Fault(fmt::format(
+          "this machine did not let the answer's process run for {} s; is it overloaded?",
+          limits.waiting_seconds));
     case Outcome::kFlooded:
       return {.message = fmt::format("the program printed more than its limit of {} of output",
                                      describe_bytes(limits.output_bytes)),

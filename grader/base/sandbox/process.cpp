@@ -21,6 +21,7 @@
 #include "base/cleanup.hpp"
 #include "base/descriptor.hpp"
 #include "base/fault.hpp"
+#include "base/sandbox/process_usage.hpp"
 #include "base/sandbox/spawn.hpp"
 
 namespace warplab {
@@ -68,6 +69,10 @@ bool has_ended(pid_t child, int options) {
   return waitid(P_PID, child, &info, WEXITED | WNOWAIT | options) != 0 || info.si_pid != 0;
 }
 
+std::chrono::microseconds duration_of(const timeval& time) {
+  return std::chrono::seconds(time.tv_sec) + std::chrono::microseconds(time.tv_usec);
+}
+
 ssize_t send_with_descriptor(int socket, std::span<const std::byte> bytes, int descriptor) {
   iovec data{const_cast<std::byte*>(bytes.data()), bytes.size()};
   alignas(cmsghdr) std::array<char, CMSG_SPACE(sizeof(int))> control{};
@@ -107,7 +112,11 @@ struct Process::State {
   std::atomic<bool> waiting = false;
   std::atomic<uint64_t> recent_output = 0;  // since the limit on it was renewed
   std::thread watcher;
-  Outcome outcome;  // only the watcher may use it until it has been joined
+
+  // Only the watcher may use these until it has been joined.
+  Outcome outcome;
+  ProcessUsage last_usage;
+  std::chrono::microseconds charged{};
 
   std::mutex mutex;  // guards these three
   pid_t child = 0;
@@ -157,12 +166,31 @@ struct Process::State {
     return false;
   }
 
+  // Returns whether the shared time has run out.
+  bool charge_up_to(std::chrono::microseconds cpu_time) {
+    if (limits.shared_time == nullptr) return false;
+    if (cpu_time > charged) limits.shared_time->charge(cpu_time - std::exchange(charged, cpu_time));
+    return limits.shared_time->is_exceeded();
+  }
+
+  // The kernel has no limit on resident memory, and none on the time of several processes.
+  void check_usage() {
+    if (limits.resident_bytes == 0 && limits.shared_time == nullptr) return;
+    const ProcessUsage usage = usage_of(child);
+    if (usage.address_space_bytes != 0) last_usage = usage;
+    if (limits.resident_bytes != 0 && usage.peak_resident_bytes > limits.resident_bytes)
+      kill_for(Outcome::kOutOfMemory);
+    if (charge_up_to(usage.cpu_time)) kill_for(Outcome::kOutOfSharedTime);
+  }
+
   // The waiting time is sampled at each tick, so that the channel's calls need not read a clock. If
   // the grader is suspended with Ctrl-Z, the whole pause counts as one tick.
   void watch_until_end() {
     // Without pidfd_open, the child's end is noticed at the next tick.
     const Descriptor end(static_cast<int>(syscall(__NR_pidfd_open, child, 0)));
-    Clock::duration waited{};
+    // A child that stays awake meets its limit on processor time first, if the machine lets it run.
+    Clock::duration waited_while_awake{};
+    Clock::duration waited_otherwise{};
     Clock::time_point next_tick = Clock::now() + kTick;
     while (!has_ended(child, WNOHANG)) {
       std::array<pollfd, 2> events = {{{output.get(), POLLIN, 0}, {end.get(), POLLIN, 0}}};
@@ -170,10 +198,12 @@ struct Process::State {
       if (events[0].revents != 0) capture_output();
       if (Clock::now() < next_tick) continue;
       next_tick = Clock::now() + kTick;
-      if (waiting.load(std::memory_order_relaxed)) waited += kTick;
-      if (limits.waiting_seconds > 0 && waited >= std::chrono::seconds(limits.waiting_seconds)) {
-        kill_for(Outcome::kOutOfTime);
-      }
+      check_usage();
+      if (limits.waiting_seconds == 0 || !waiting.load(std::memory_order_relaxed)) continue;
+      Clock::duration& waited = last_usage.is_awake ? waited_while_awake : waited_otherwise;
+      waited += kTick;
+      if (waited >= std::chrono::seconds(limits.waiting_seconds))
+        kill_for(last_usage.is_awake ? Outcome::kStalled : Outcome::kOutOfTime);
     }
   }
 
@@ -189,14 +219,20 @@ struct Process::State {
     outcome.code = WIFEXITED(status) ? WEXITSTATUS(status) : WTERMSIG(status);
     outcome.peak_bytes = static_cast<uint64_t>(usage.ru_maxrss) * 1024;
     const int signal = WIFEXITED(status) ? 0 : outcome.code;
+    const auto cpu_time = duration_of(usage.ru_utime) + duration_of(usage.ru_stime);
     const bool used_up_cpu_time =
-        limits.cpu_seconds > 0 &&
-        usage.ru_utime.tv_sec + usage.ru_stime.tv_sec + 1 >= limits.cpu_seconds;
+        limits.cpu_seconds > 0 && cpu_time >= std::chrono::seconds(limits.cpu_seconds - 1);
+    const bool used_up_shared_time = charge_up_to(cpu_time);
     if (killed_for && (signal == SIGKILL || killed_for == Outcome::kFlooded)) {
       outcome.end = *killed_for;
     } else if (signal == SIGXCPU || (signal == SIGKILL && used_up_cpu_time)) {
-      outcome.end = Outcome::kOutOfTime;
+      // A loop that ignores failed allocations fills its address space, and then spins.
+      const bool is_full =
+          limits.memory_bytes != 0 && last_usage.address_space_bytes > limits.memory_bytes / 4 * 3;
+      outcome.end = is_full ? Outcome::kOutOfMemory : Outcome::kOutOfTime;
       outcome.code = SIGXCPU;
+    } else if (used_up_shared_time && outcome.succeeded()) {
+      outcome.end = Outcome::kOutOfSharedTime;
     }
   }
 

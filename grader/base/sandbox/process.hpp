@@ -12,6 +12,7 @@
 
 #include "base/files.hpp"
 #include "base/finding.hpp"
+#include "base/sandbox/time_budget.hpp"
 
 namespace warplab {
 
@@ -21,10 +22,15 @@ inline constexpr std::array<int, 4> kSignalsFromOutside = {SIGKILL, SIGTERM, SIG
 // Zero means no limit.
 struct ProcessLimits {
   int cpu_seconds = 0;
-  int waiting_seconds = 0;  // the total time that the grader spends waiting for it
-  uint64_t memory_bytes = 0;
+  int waiting_seconds = 0;      // the total time that the grader spends waiting for it
+  uint64_t memory_bytes = 0;    // of address space; beyond it, allocations fail
+  uint64_t resident_bytes = 0;  // with its descendants; beyond it, the process is killed
   uint64_t output_bytes = 0;
   uint64_t file_bytes = 0;
+  TimeBudget* shared_time = nullptr;  // is charged for its processor time, and its descendants'
+
+  // The limit to name when the process has run out of memory.
+  uint64_t usable_bytes() const { return resident_bytes != 0 ? resident_bytes : memory_bytes; }
 };
 
 struct Command {
@@ -52,7 +58,16 @@ struct Command {
 };
 
 struct Outcome {
-  enum End : uint8_t { kExited, kSignalled, kOutOfTime, kFlooded, kStopped };
+  enum End : uint8_t {
+    kExited,
+    kSignalled,
+    kOutOfTime,
+    kOutOfSharedTime,
+    kOutOfMemory,
+    kFlooded,
+    kStopped,  // by the grader
+    kStalled,  // the machine did not let it run; known only under a limit on resident memory
+  };
 
   End end = kExited;
   int code = 0;             // the exit status, or the signal
@@ -96,9 +111,13 @@ inline Outcome run(const Command& command) { return Process(command).wait(); }
 std::optional<fs::path> find_program(const std::string& name);
 
 // Returns a `crash` or `timeout` finding for a process that ended before its work was done, with
-// the limit that it exceeded and the end of its output. Throws Fault if a process under a memory
-// limit was ended from outside.
+// the limit that it exceeded and the end of its output. Throws Fault if the process was stalled, or
+// was under a memory limit and was ended from outside.
 Finding explain_early_end(const Outcome& outcome, const ProcessLimits& limits);
+
+// A finding has this fact if a process used too much of something, such as "memory". Unlike a long
+// wait, that would happen again on an idle machine.
+inline constexpr const char* kExceededFact = "exceeded";
 
 // Makes Ctrl-C, SIGTERM and SIGHUP kill every child and remove the scratch folders before the
 // grader ends. Call it first in main().

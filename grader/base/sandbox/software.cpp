@@ -3,6 +3,7 @@
 #include <set>
 
 #include "base/sandbox/environment.hpp"
+#include "base/variables.hpp"
 
 namespace warplab {
 namespace {
@@ -52,6 +53,10 @@ std::vector<fs::path> software_folders() {
 
   std::vector<fs::path> folders;
   for (const fs::path& prefix : prefixes) add_installation(folders, prefix);
+  // A program needs the C++ library of the clang that built it.
+  if (const std::optional<fs::path> clang = find_program(variable_or("WARPLAB_CLANG"))) {
+    for (const fs::path& part : installation_paths(*clang)) folders.push_back(part);
+  }
   for (const char* name : {"LD_LIBRARY_PATH", "WARPLAB_READABLE"}) {
     for (const fs::path& folder : folders_in_variable(name)) folders.push_back(folder);
   }

@@ -110,7 +110,9 @@ void forbid_changing_limits(Rules& rules) {
 // If student code cannot send itself these signals, they must come from the machine, and are never
 // held against an answer.
 void forbid_faking_an_outside_kill(Rules& rules) {
-  for (const int signal : kSignalsFromOutside) {
+  std::vector<int> signals = {SIGSTOP, SIGTSTP, SIGTTIN, SIGTTOU};
+  signals.insert(signals.end(), kSignalsFromOutside.begin(), kSignalsFromOutside.end());
+  for (const int signal : signals) {
     for (const char* call : {"kill", "rt_sigqueueinfo"}) rules.refuse_if(call, is(1, signal));
     for (const char* call : {"tgkill", "rt_tgsigqueueinfo"}) rules.refuse_if(call, is(2, signal));
   }

@@ -53,6 +53,7 @@ Report grade_submission(const AutogradeRequest& request,
     if (std::exchange(last, line) != line) print(stderr, line);
   };
   Builder builder(kit, request.choices.frontend);
+  builder.require_course_compiler();
   Grader grader(builder, options);
   Report report = start_report(options, builder);
   report.labs = grade_one_student(grader, labs, request.from, submission_layout);

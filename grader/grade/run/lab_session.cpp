@@ -5,15 +5,15 @@ namespace {
 
 constexpr uint64_t kStartUpInstructions = 10'000'000;  // for what static constructors do
 
-SessionSetup confined(SessionSetup setup, const ScratchFolder& folder) {
-  setup.command = {.folder = folder.path(), .limits = kLabProcessLimits};
+SessionSetup confined(SessionSetup setup, const ScratchFolder& folder, AnswerBudget& budget) {
+  setup.command = {.folder = folder.path(), .limits = budget.host_limits()};
   return setup;
 }
 
 }  // namespace
 
 LabSession::LabSession(const SimulatorBuild& build, SessionSetup setup)
-    : session_(build, confined(std::move(setup), folder_)) {
+    : session_(build, confined(std::move(setup), folder_, *build.budget)) {
   device().allow(kStartUpInstructions);
   pause_ = session_.server().serve();
   free_at_start_ = device().free_bytes();

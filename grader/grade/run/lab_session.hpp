@@ -7,12 +7,7 @@
 
 namespace warplab {
 
-// What one lab's code may use. The simulator's own limits are counts; these times are a backstop.
-constexpr ProcessLimits kLabProcessLimits{.cpu_seconds = 5,
-                                          .waiting_seconds = 30,
-                                          .memory_bytes = uint64_t{2} << 30,
-                                          .output_bytes = 1 << 20,
-                                          .file_bytes = 1 << 20};
+// What one lab's code may use on the simulator. toolchain/answer_budget.hpp limits its host code.
 constexpr sim::Limits kCheckedLimits{
     .device_bytes = 256 << 20, .bookkeeping_bytes = uint64_t{2} << 30, .output_bytes = 1 << 20};
 constexpr sim::Limits kLargeLimits{

@@ -264,10 +264,11 @@ LabReport attempt(Builder& builder, const Lab& lab, const std::string& kernel,
                   const GradeOptions& options) {
   LabReport report{.id = lab.id, .title = lab.title, .file = "kernel.cu", .source = kernel};
   auto library = std::async(std::launch::async, [&] { return builder.lab_problem(lab); });
+  const std::shared_ptr<AnswerBudget> budget = builder.new_budget();
   auto wide = std::async(std::launch::async,
-                         [&] { return builder.lab_for_simulator(lab, kernel, 64, false); });
-  std::array<Built<SimulatorBuild>, 2> built = {builder.lab_for_simulator(lab, kernel, 32, true),
-                                                wide.get()};
+                         [&] { return builder.lab_for_simulator(lab, kernel, 64, false, budget); });
+  std::array<Built<SimulatorBuild>, 2> built = {
+      builder.lab_for_simulator(lab, kernel, 32, true, budget), wide.get()};
   const Problem problem(library.get());
   Builds builds;
   for (size_t i = 0; i < built.size(); ++i) {

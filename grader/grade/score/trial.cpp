@@ -6,9 +6,29 @@
 #include <random>
 
 #include "base/fault.hpp"
+#include "base/sandbox/process.hpp"
 #include "base/text.hpp"
 
 namespace warplab {
+namespace {
+
+// A build for a card does not find this header, and needs no such trial.
+constexpr std::string_view kLibraryTrial =
+    "#if __has_include(<warplab_sim/library_trial.h>)\n"
+    "#include <warplab_sim/library_trial.h>\n"
+    "#endif\n";
+
+bool is_suspect(const Finding& finding) {
+  return finding.severity == Severity::kError && may_be_machine_fault(finding);
+}
+
+// A failure at a line of the answer, or at a limit on what it uses, would only happen again.
+bool may_be_transient(const Finding& finding) {
+  return is_suspect(finding) && finding.kind != Kind::kUnsupported && finding.sites.empty() &&
+         !finding.facts.contains(kExceededFact);
+}
+
+}  // namespace
 
 bool may_be_machine_fault(const Finding& finding) {
   return finding.kind == Kind::kBuild || finding.kind == Kind::kCrash ||
@@ -18,8 +38,8 @@ bool may_be_machine_fault(const Finding& finding) {
 LabReport try_baseline(const Lab& lab, const GradeText& grade) {
   const fs::path baseline = lab.folder / "baseline.cu";
   // The random comment bypasses the build cache, which could hide a compiler that is now broken.
-  LabReport report = grade(
-      lab, fmt::format("{}\n// {}\n", to_plain_utf8(read_file(baseline)), std::random_device{}()));
+  LabReport report = grade(lab, fmt::format("{}\n{}// {}\n", to_plain_utf8(read_file(baseline)),
+                                            kLibraryTrial, std::random_device{}()));
   const auto failure =
       std::find_if(report.findings.begin(), report.findings.end(), [](const Finding& finding) {
         return finding.severity == Severity::kError && finding.kind != Kind::kRule;
@@ -28,6 +48,21 @@ LabReport try_baseline(const Lab& lab, const GradeText& grade) {
   if (!failed && report.cases != 0 && report.cases_passed == report.cases) return report;
   throw Fault(fmt::format("even {} fails here{}", baseline.string(),
                           failed ? ": " + failure->message + "\n" + failure->output : ""));
+}
+
+LabReport grade_for_record(const Lab& lab, const std::string& kernel, const GradeText& grade) {
+  std::optional<LabReport> report;
+  try {
+    report = grade(lab, kernel);
+  } catch (const Fault&) {
+    // A process that was killed or stalled may fare better the second time.
+  }
+  if (!report || std::ranges::any_of(report->findings, may_be_transient)) {
+    try_baseline(lab, grade);
+    report = grade(lab, kernel);
+  }
+  if (std::ranges::any_of(report->findings, is_suspect)) try_baseline(lab, grade);
+  return *report;
 }
 
 }  // namespace warplab

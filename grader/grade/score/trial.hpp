@@ -8,14 +8,20 @@
 
 namespace warplab {
 
-// Whether a broken compiler, a full disk or an overloaded machine could cause this finding.
-// try_baseline then decides whether the machine really is at fault.
-bool may_be_machine_fault(const Finding& finding);
-
 using GradeText = std::function<LabReport(const Lab&, const std::string& kernel)>;
 
+// Grades an answer whose mark will be recorded. Returns a report whose failures are the answer's
+// own, or throws Fault.
+//
+// After a failure that the machine could have caused, the lab's baseline must pass. If the failure
+// could also be a passing one, the answer is then graded again, and that grade counts.
+LabReport grade_for_record(const Lab& lab, const std::string& kernel, const GradeText& grade);
+
 // A broken lab or compiler would give everybody 0. This builds and grades the lab's baseline
-// afresh, and throws Fault unless it is right.
+// afresh, with some use of the standard library, and throws Fault unless it is right.
 LabReport try_baseline(const Lab& lab, const GradeText& grade);
+
+// Whether a broken compiler, a full disk or an overloaded machine could cause this finding.
+bool may_be_machine_fault(const Finding& finding);
 
 }  // namespace warplab

@@ -75,6 +75,13 @@ void spin() {
   }
 }
 
+// Takes no notice when an allocation fails.
+void leak() {
+  for (;;) {
+    if (auto* volatile page = static_cast<char*>(std::malloc(4096))) *page = 1;
+  }
+}
+
 void flood() {
   while (std::puts("a line of output") >= 0) {
   }
@@ -120,11 +127,13 @@ int main(int count, char** arguments) {
       {"limit-parent", can_limit_parent},
       {"privileges", has_privileges},
       {"kill-self", [] { return std::raise(SIGTERM) == 0 || kill(getpid(), SIGKILL) == 0; }},
+      {"stop-self", [] { return std::raise(SIGSTOP) == 0; }},
       {"remove", [&] { return unlink(path) == 0; }},
   };
   const std::map<std::string, std::function<void()>> acts = {
       {"echo", echo},
       {"spin", spin},
+      {"leak", leak},
       {"flood", flood},
       {"grader", be_grader},
       {"sleep", pause},

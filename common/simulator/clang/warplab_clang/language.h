@@ -56,6 +56,10 @@
 
 #include <warplab_clang/dimensions.h>
 
+#if defined(__OPTIMIZE__) && __clang_major__ >= 19
+#include <warplab_clang/unbounded_indices.h>
+#endif
+
 // clang's header fixes warpSize at 32.
 #define warpSize warplab_unused_warp_size
 #include <__clang_cuda_builtin_vars.h>
