@@ -4,8 +4,8 @@ channels:
   - conda-forge
   - nodefaults
 dependencies:
-  - gxx
-  - clangxx 22.*
+  - gxx 14.* # CUDA 13 refuses GCC 16
+  - clangxx 19.* # the compiler that course.toml names
   - binutils
   - meson
   - ninja

@@ -2,11 +2,14 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "base/fault.hpp"
 #include "base/markup.hpp"
 #include "base/sandbox/process.hpp"
 #include "base/text.hpp"
 #include "course/questions.hpp"
+#include "grade/report/console.hpp"
 #include "release/allow_list.hpp"
 #include "release/links.hpp"
 #include "release/notebook.hpp"
@@ -111,10 +114,30 @@ FileTree student_template(const Kit& kit, const ShippedGrader& grader, const std
   return files;
 }
 
+void fit_for_classroom50(FileTree& bundle) {
+  // The platform packs the bundle itself, so a little room is left for a different gzip.
+  constexpr size_t kLimitBytes = 10 << 20;
+  constexpr size_t kRoomBytes = 128 << 10;
+  const auto fits = [&] { return to_tar_gz(bundle).size() + kRoomBytes <= kLimitBytes; };
+  if (fits()) return;
+  if (bundle.contains("kit/grader/x86_64.tar.gz") &&
+      bundle.erase("kit/grader/aarch64.tar.gz") != 0 && fits()) {
+    print_warning("to fit in Classroom 50's 10 MiB, the bundle has no grader for Arm runners");
+    return;
+  }
+  const auto largest = std::ranges::max_element(
+      bundle, {}, [](const auto& file) { return file.second.bytes.size(); });
+  throw Fault(fmt::format(
+      "Classroom 50 refuses a bundle of over 10 MiB when packed. This one's largest file is {}, "
+      "of {:.1f} MiB. Release fewer labs in it, or ship the smaller grader of `warplab package`",
+      largest->first.string(), static_cast<double>(largest->second.bytes.size()) / (1 << 20)));
+}
+
 FileTree classroom50_bundle(const Kit& kit, const ShippedGrader& grader,
                             const std::vector<Lab>& labs) {
   FileTree files = autograder_kit(kit, grader, labs);
   files["autograder.py"] = {read_template(kit, "classroom50/autograder.py")};
+  fit_for_classroom50(files);
   return files;
 }
 
@@ -123,6 +146,9 @@ FileTree gradescope_autograder(const Kit& kit, const ShippedGrader& grader,
   FileTree files = autograder_kit(kit, grader, labs);
   for (const char* script : {"setup.sh", "run_autograder"})
     files[script] = {read_template(kit, fs::path("gradescope") / script), true};
+  // With this, setup.sh needs only conda-forge for the course's compiler. Without, it fetches one.
+  if (const std::optional<fs::path> micromamba = find_program("micromamba"))
+    files["bin/micromamba"] = {read_file(*micromamba), true};
   // Gradescope's Ubuntu may have to compile the grader, and its own libraries are too old for that.
   if (!grader.suits_any_x86) {
     for (const HeaderOnlyLibrary& library : kVendoredLibraries) vendor_library(kit, library, files);

@@ -9,6 +9,11 @@ namespace warplab {
 // `folder` is where the template will be written.
 FileTree student_template(const Kit& kit, const ShippedGrader& grader, const std::vector<Lab>& labs,
                           const fs::path& folder);
+
+// Leaves out the grader for Arm if the bundle is too large for the platform. Throws Fault if that
+// is not enough.
+void fit_for_classroom50(FileTree& bundle);
+
 FileTree classroom50_bundle(const Kit& kit, const ShippedGrader& grader,
                             const std::vector<Lab>& labs);
 FileTree gradescope_autograder(const Kit& kit, const ShippedGrader& grader,

@@ -9,6 +9,11 @@ install() { apt-get -qq install --yes --no-install-recommends "$@"; }
 # run_autograder needs it.
 command -v python3 >/dev/null || { apt-get -qq update && install python3; }
 
+# Ubuntu 22.04 has no clang 19, so the launcher takes the course's compiler from conda-forge. It
+# installs it under XDG_DATA_HOME, with the zip's micromamba or with one that it fetches.
+export XDG_DATA_HOME=$source/share PATH=$PATH:$source/bin
+command -v curl >/dev/null || { apt-get -qq update && install ca-certificates curl; }
+
 # A zip that was released with no package may have to compile the grader. Ubuntu 22.04's libraries
 # are too old for that, so the zip has its own, and so is its Meson.
 export PKG_CONFIG_PATH=$source/libraries/pkgconfig
@@ -19,10 +24,8 @@ if ! bash "$source/kit/warplab" prepare; then
   PATH=$source/meson/bin:$PATH
 fi
 
-# clang takes the C++ library of the newest GCC that it sees a part of, even if that has no headers.
-if ! clang++ -fsyntax-only -x c++ -include vector /dev/null 2>/dev/null; then
-  install "libstdc++-$(find /usr/lib/gcc -name crtbegin.o | cut -d/ -f6 | sort -n | tail -1)-dev"
-fi
-
-# Fails now if this image cannot grade.
+# Fails now if this image cannot grade, or cannot record even the grade of an empty submission.
 bash "$source/kit/warplab" doctor
+trial=$(mktemp --directory)
+bash "$source/kit/warplab" autograde gradescope --from "$trial" --out "$trial" >/dev/null
+rm -r "$trial"

@@ -1,6 +1,7 @@
 # Grades the labs on every push. Two variables of the repository or its organisation change that:
 #   WARPLAB_GPU_RUNNER   the label of a self-hosted runner with an NVIDIA GPU and nvcc
 #   WARPLAB_AUTOGRADE    "off", where another autograder does the job
+# On GitHub Free, an organisation's variables do not reach its private repositories.
 name: Autograding Tests
 
 on:
@@ -11,6 +12,11 @@ on:
 
 permissions:
   contents: read
+
+# A new push stops the grading of the one before, which saves the organisation's minutes.
+concurrency:
+  group: ${{ github.workflow }}-${{ github.ref }}
+  cancel-in-progress: true
 
 jobs:
   run-autograding-tests:
@@ -24,7 +30,7 @@ jobs:
         with:
           persist-credentials: false
 
-      - name: Unpack the grader
+      - name: Unpack the grader, and install the course's compiler
         run: bash warplab prepare
 
       # Fails only if the machine is at fault. Then no points are reported, rather than a zero.

@@ -1,11 +1,15 @@
 // Each platform's entry point, on a mock of its folders and variables; and the writers behind them.
 #include <nlohmann/json.hpp>
 
+#include <random>
+
+#include "base/fault.hpp"
 #include "base/sandbox/confinement.hpp"
 #include "classroom/platforms/markdown.hpp"
 #include "classroom/platforms/platform_results.hpp"
 #include "classroom/platforms/workflow_commands.hpp"
 #include "grade/report/junit.hpp"
+#include "release/bundles.hpp"
 #include "releases.hpp"
 
 namespace warplab {
@@ -91,11 +95,12 @@ TEST(SlowWorkflow, GivesPartialCreditInAFreshClone) {
 
   // A compiler that answers for its version and then fails looks just like a student's error.
   const fs::path broken = scratch.path() / "bin/clang++";
-  save(broken, "#!/bin/sh\n[ \"$1\" = --version ] && echo clang version 14.0.0\n");
+  save(broken, "#!/bin/sh\n[ \"$1\" = --version ] && echo clang version 19.0.0\n");
   fs::permissions(broken, fs::perms::owner_all);
   const Outcome fault = run_workflow(clone, {"WARPLAB_CLANG=" + broken.string()});
   EXPECT_EQ(fault.code, 2) << fault.output;
   EXPECT_THAT(fault.output, HasSubstr("\n::error title=Not graded"));
+  EXPECT_THAT(fault.output, HasSubstr("even an empty program"));
   EXPECT_THAT(read_file(scratch.path() / "GITHUB_OUTPUT"), IsEmpty());
 
   if (find_cuda_gpu()) return;
@@ -105,8 +110,9 @@ TEST(SlowWorkflow, GivesPartialCreditInAFreshClone) {
 
 TEST(SlowWorkflow, PassesActionlint) {
   if (!find_program("actionlint")) GTEST_SKIP() << "actionlint is not installed";
-  succeeding(run_in(find_kit().root, {"actionlint", "templates/student/classroom.yml",
-                                      ".github/workflows/release.yml"}));
+  succeeding(
+      run_in(find_kit().root, {"actionlint", "templates/student/classroom.yml",
+                               ".github/workflows/ci.yml", ".github/workflows/release.yml"}));
 }
 
 TEST(SlowClassroom50, GradesWithTheInstructorsCopy) {
@@ -116,6 +122,9 @@ TEST(SlowClassroom50, GradesWithTheInstructorsCopy) {
   const fs::path checkout = scratch.path() / "checkout";
   succeeding(warplab({"release", "--classroom50", bundle, "--labs", "2", "4"}));
   expect_no_answers_in(bundle);
+  write_file(bundle / "autograder.py",
+             edited(read_file(bundle / "autograder.py"), "EXPLAIN: list[str] = []",
+                    "EXPLAIN = ['02-tree-reduction', '04-warp-scan']"));
 
   const fs::path secret = scratch.path() / "secret";
   save(secret, "the-token");
@@ -156,6 +165,8 @@ TEST(SlowClassroom50, GradesWithTheInstructorsCopy) {
                                  {"max-score", 200}})
                                .dump());
   EXPECT_EQ(read_file(secret), "the-token");
+  EXPECT_THAT(read_file(checkout / "explain-02-tree-reduction.html"), HasSubstr("block_sums"));
+  EXPECT_FALSE(fs::exists(checkout / "explain-04-warp-scan.html"));
   EXPECT_THAT(log + read_file(checkout / "release-body.md"),
               AllOf(HasSubstr("is a symbolic link"), Not(HasSubstr("building")),
                     Not(HasSubstr("the-token"))));
@@ -163,6 +174,16 @@ TEST(SlowClassroom50, GradesWithTheInstructorsCopy) {
   environment.emplace_back(kNoCompiler);
   EXPECT_EQ(run_in(checkout, entry, environment).code, 2);
   EXPECT_FALSE(fs::exists(checkout / "result.json"));
+}
+
+TEST(SlowClassroom50, BundleFitsThePlatformOrIsRefused) {
+  std::string noise(size_t{11} << 19, '\0');  // 5.5 MiB that gzip cannot shrink
+  std::ranges::generate(noise, std::independent_bits_engine<std::mt19937, 8, unsigned>());
+  FileTree bundle = {{"kit/grader/aarch64.tar.gz", {noise}}, {"kit/grader/x86_64.tar.gz", {noise}}};
+  fit_for_classroom50(bundle);
+  EXPECT_THAT(bundle, ElementsAre(testing::Key("kit/grader/x86_64.tar.gz")));
+  bundle["kit/labs/table.h"] = {noise};
+  EXPECT_THROW(fit_for_classroom50(bundle), Fault);
 }
 
 class Gradescope {
