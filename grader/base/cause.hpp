@@ -113,6 +113,9 @@ enum class Cause : uint8_t {
   kMemoryLimit,
   kCallLimit,
 
+  // A wait for a block that has not started, which ends if blocks start in rising order.
+  kReliesOnBlockOrder,
+
   kCount,
 };
 

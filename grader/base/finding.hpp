@@ -64,6 +64,9 @@ struct Finding {
   Cause cause = Cause::kNone;
   Facts facts = {};
   std::optional<uint32_t> witness = {};  // an index into Findings::witnesses()
+  size_t call = 0;                       // which of a run's calls of a lab's code showed it first
+  std::string input = {};   // what that call was given, in words, if it can be put briefly
+  std::string repeat = {};  // the value of --case that shows it again
 
   bool is_race() const { return kind == Kind::kSharedRace || kind == Kind::kGlobalRace; }
   bool shares_a_line_with(const Finding& other) const;

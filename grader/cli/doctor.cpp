@@ -89,10 +89,7 @@ std::string describe_editor() {
 std::string try_grading(const Kit& kit) {
   const Lab lab = select_labs(kit.root, {}).front();
   Builder builder(kit, Frontend::kAuto);
-  GradeOptions options = grade_options(kit, {});
-  // The baseline breaks a rule, which would end the grading before it reaches the card.
-  if (options.gpu) options.depth = Depth::kPastRules;
-  Grader grader(builder, options);
+  Grader grader(builder, grade_options(kit, {}));
   const LabReport report = try_baseline(lab, std::bind_front(&Grader::grade_text, &grader));
   return fmt::format(
       "the baseline of {} builds with the standard library, and gets all {} cases right", lab.id,

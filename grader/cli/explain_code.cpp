@@ -12,6 +12,7 @@
 #include "explain/page.hpp"
 #include "grade/choices.hpp"
 #include "grade/report/console.hpp"
+#include "grade/run/plan.hpp"
 #include "grade/score/answer_file.hpp"
 
 namespace warplab {
@@ -81,6 +82,8 @@ void check_options(const ExplainRequest& request, bool is_lab) {
     throw Fault(
         "-I, -D, --max-instructions and arguments after -- are for a program, not for a lab");
   }
+  if (!is_lab && (!request.only_case.empty() || request.seed))
+    throw Fault("--case and --seed are for a lab");
   if (!request.size) return;
   if (!is_lab) throw Fault("--size is for a lab; a program's own arguments go after --");
   if (*request.size == 0 || *request.size > kLargestSize)
@@ -100,17 +103,27 @@ fs::path choose_output(const std::string& given, const std::string& stem) {
 }
 
 // Finds a case that fails, so that the picture can show the failure.
-KnownFaults grade_quickly(const Kit& kit, Builder& builder, const AnswerFile& answer) {
-  KnownFaults known;
+KnownFaults grade_quickly(const Kit& kit, Builder& builder, const AnswerFile& answer,
+                          const ExplainRequest& request) {
+  KnownFaults known{.was_asked_for = !request.only_case.empty()};
   GradeOptions options = grade_options(kit, {.quick = true});
-  options.cases.seed = kPictureSeed;
-  options.on_failure = [&](const Case& test, sim::Schedule schedule) {
-    if (known.failing_case) return;
-    known.failing_case = test;
-    known.schedule = schedule;
-  };
+  options.cases.seed = request.seed.value_or(kPictureSeed);
+  options.only_case = request.only_case;
+  options.on_failure = [&](const Run& run) { known.failing_run = run; };
   known.findings = Grader(builder, options).grade_file(answer.lab, answer.file).findings;
-  if (known.findings.empty()) known.failing_case.reset();
+  const int warp_size = std::max(request.warp_size, 32);
+  const bool has_other_width =
+      request.warp_size != 0 && known.failing_run && known.failing_run->warp_size != warp_size;
+  if (known.was_asked_for && (!known.failing_run || has_other_width)) {
+    const Problem problem(builder.lab_problem(answer.lab));
+    const Answer unbuilt{answer.lab, problem};
+    known.failing_run = Plan(unbuilt, options.cases.seed)
+                            .checked(warp_size)
+                            .with(parse_cases(problem, request.only_case, warp_size).front());
+  }
+  // A rule's count may be of a case that is far too large to draw.
+  if (!known.was_asked_for && known.failing_run && known.findings.front().kind == Kind::kRule)
+    known.failing_run.reset();
   return known;
 }
 
@@ -121,9 +134,11 @@ TracedRun trace(const Kit& kit, const ExplainRequest& request,
                        request.selection.launch, request.selection.block};
   Builder builder(kit, request.frontend, [](std::string_view note) { print(stderr, note); });
   if (answer) {
-    const bool seeks_fault = !request.size && request.warp_size == 0 && !request.baseline;
-    const KnownFaults known = seeks_fault ? grade_quickly(kit, builder, *answer) : KnownFaults{};
-    if (known.failing_case) options.warp_size = known.failing_case->warp_size;
+    const bool seeks_fault = !request.only_case.empty() ||
+                             (!request.size && request.warp_size == 0 && !request.baseline);
+    const KnownFaults known =
+        seeks_fault ? grade_quickly(kit, builder, *answer, request) : KnownFaults{};
+    if (known.failing_run) options.warp_size = known.failing_run->warp_size;
     TracedRun run =
         trace_lab(builder, answer->lab, read_answer(answer->file), request.size, options, known);
     if (answer->file != answer->lab.folder / "kernel.cu")

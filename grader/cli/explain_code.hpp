@@ -20,6 +20,8 @@ struct ExplainRequest {
   bool baseline = false;
   std::string from;  // as answers_folder takes it
   std::optional<uint64_t> size;
+  std::string only_case;         // as parse_cases takes it
+  std::optional<uint64_t> seed;  // of a listed case's inputs
 
   // This is for a whole program only.
   ProgramChoices program;

@@ -33,6 +33,20 @@ std::string render_baseline_times(const std::vector<Lab>& labs, const Report& re
   return text;
 }
 
+// Shows what one case finds, as `run` would.
+ExitStatus repeat_case(const GradeRequest& request, Grader& grader, const Lab& lab,
+                       const fs::path& file, Report report) {
+  const LabReport& own = report.labs.emplace_back(grader.grade_file(lab, file));
+  clear_progress();
+  const auto source_of = [&](const std::string& name) {
+    return name == "kernel.cu" ? own.source : "";
+  };
+  const RunReport run{.exit_code = 0, .findings = own.findings};
+  print(stdout, render(run, source_of, style_for(stdout)));
+  if (!request.json.empty()) write_file(request.json, to_json(report));
+  return success_if(run.is_clean());
+}
+
 }  // namespace
 
 ExitStatus grade_labs(const GradeRequest& request) {
@@ -43,6 +57,10 @@ ExitStatus grade_labs(const GradeRequest& request) {
     if (request.solutions) throw Fault("--baseline excludes --solutions");
     choices.speed = SpeedPolicy::kModelled;
   }
+  const bool repeats_case = !request.only_case.empty();
+  if (repeats_case && (choices.labs.size() != 1 || !request.junit.empty()))
+    throw Fault("--case takes exactly one lab, and no --junit");
+  choices.quick |= repeats_case;
   const char* file = request.baseline ? "baseline.cu" : "kernel.cu";
   const Kit kit = find_kit();
   std::vector<Lab> labs = select_labs(kit.root, choices.labs);
@@ -54,12 +72,15 @@ ExitStatus grade_labs(const GradeRequest& request) {
       request.solutions ? solutions_folder(kit) : answers_folder(kit, request.from);
   GradeOptions options = grade_options(kit, choices);
   options.on_case = show_case;
+  options.only_case = request.only_case;
   Builder builder(kit, choices.frontend);
   Grader grader(builder, options);
 
   Report report = start_report(options, builder);
   print(stdout, fmt::format("Checking on the simulator with {}{}.\n\n", report.compiler,
                             options.gpu ? ", and on the " + report.gpu : ""));
+  if (repeats_case)
+    return repeat_case(request, grader, labs[0], answers / labs[0].id / file, report);
   // Labs are graded one at a time, since each keeps several cores busy and may take a gigabyte.
   for (const Lab& lab : labs) {
     show_progress(fmt::format("building {}...", lab.id));

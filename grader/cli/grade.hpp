@@ -11,6 +11,7 @@ struct GradeRequest {
   std::string from;        // as answers_folder takes it
   bool solutions = false;  // grades the model answers instead
   bool baseline = false;   // grades the baselines instead, and prints their modelled times
+  std::string only_case;   // as parse_cases takes it; then nothing is scored
   std::string json;        // a file to write, unless empty
   std::string junit;       // likewise
 };

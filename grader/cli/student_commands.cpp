@@ -18,6 +18,11 @@ void add_from(CLI::App& command, std::string& folder) {
       ->type_name("DIR");
 }
 
+CLI::Option* add_case(CLI::App& command, std::string& text) {
+  return command.add_option("--case", text, "Run only this case, as a report gives it: 'n=257'")
+      ->type_name("CASE");
+}
+
 void add_warp_size(CLI::App& command, int& warp_size) {
   add_choice<int>(command, "--warp", warp_size, {{"32", 32}, {"64", 64}},
                   "Lanes in a warp (default: 32)");
@@ -43,6 +48,7 @@ void add_grade_command(CLI::App& app) {
       .add_flag("--baseline", request.baseline,
                 "Grade the baselines, and show their modelled times for lab.toml")
       ->excludes("--from");
+  add_case(command, request.only_case)->excludes("--baseline");
   command.add_option("--json", request.json, "Also write the report as JSON")->type_name("FILE");
   add_junit(command, request.junit);
   add_grading_options(command, request.choices);
@@ -90,6 +96,8 @@ void add_explain_command(CLI::App& app, const std::vector<std::string>& after_da
       ->type_name("DIR");
   add_number(command, "--size", request.size,
              "Elements in the lab's input (default: a case that fails, or a few blocks)");
+  add_case(command, request.only_case)->excludes("--size");
+  add_number(command, "--seed", request.seed, "The seed of the inputs (default: 1)");
   add_choice<View>(command, "--view", request.selection.view,
                    {{"launches", View::kLaunches},
                     {"block", View::kBlock},

@@ -13,6 +13,8 @@ namespace {
 // For an estimate, this many elements of a repeatable input are filled, and then repeated.
 constexpr uint64_t kRepeatedElements = 1 << 18;
 
+constexpr uint64_t kWidthStep = uint64_t{1} << 32;  // more than a lab has cases
+
 size_t hash_of(std::span<const std::byte> bytes) {
   return std::hash<std::string_view>{}({reinterpret_cast<const char*>(bytes.data()), bytes.size()});
 }
@@ -83,14 +85,18 @@ void fill_with_poison(std::span<std::byte> bytes) {
           (bytes.size() + sizeof(wchar_t) - 1) / sizeof(wchar_t));
 }
 
-void CaseData::fill(const Case& test, uint64_t seed, bool for_estimate) {
+void CaseData::prepare_sizes(const Case& test) {
   test_ = test;
-  seed_ = seed;
   buffers_ = problem_.buffers(test);
+  for (size_t i = 0; i < buffers_.size(); ++i) memory_[i].reserve(buffers_[i].bytes);
+}
+
+bool CaseData::fill(const Case& test, uint64_t seed, bool for_estimate) {
+  prepare_sizes(test);
+  seed_ = seed;
   NamedBuffers views(buffers_);
   for (size_t i = 0; i < buffers_.size(); ++i) {
     const Buffer& buffer = buffers_[i];
-    memory_[i].reserve(buffer.bytes);
     const uint64_t tile =
         for_estimate && buffer.repeatable ? kRepeatedElements * buffer.element_bytes : buffer.bytes;
     views.before.emplace_back(bytes(i).first(std::min(tile, buffer.bytes)));
@@ -99,8 +105,15 @@ void CaseData::fill(const Case& test, uint64_t seed, bool for_estimate) {
   for (size_t i = 0; i < buffers_.size(); ++i) {
     if (buffers_[i].role == Role::kInOut) std::ranges::fill(bytes(i), std::byte{0});
   }
-  Random random(scramble(seed) + test.ordinal);
+  // The widths get different values, so that a wrong answer has to be lucky twice.
+  Random random(
+      test.is_listed() ? scramble(seed) + test.ordinal + (test.warp_size - 32ULL) * kWidthStep : 0);
   problem_.fill_inputs_(test, views, random);
+  for (const Pattern& pattern : test.patterns) {
+    const size_t i = std::ranges::find(buffers_, pattern.buffer, &Buffer::name) - buffers_.begin();
+    const problem::Elements& elements = *problem_.form_of(test)->elements_of(pattern.buffer);
+    if (!apply(pattern, {bytes(i), buffers_[i].element_bytes, elements})) return false;
+  }
 
   for (size_t i = 0; i < buffers_.size(); ++i) {
     const std::span<const std::byte> filled = views.before[i];
@@ -109,6 +122,29 @@ void CaseData::fill(const Case& test, uint64_t seed, bool for_estimate) {
     if (buffers_[i].role == Role::kInput) hashes_[i] = hash_of(filled);
     if (buffers_[i].role == Role::kInOut) originals_[i].assign(filled.begin(), filled.end());
   }
+  return true;
+}
+
+std::string CaseData::inputs_in_words() const {
+  constexpr uint64_t kShort = 12;
+  const Form* form = problem_.form_of(test_);
+  std::string words;
+  for (size_t i = 0; form != nullptr && i < buffers_.size(); ++i) {
+    const problem::Elements* elements = form->elements_of(buffers_[i].name);
+    if (elements == nullptr) continue;
+    const TypedBytes values{bytes(i), buffers_[i].element_bytes, *elements};
+    const auto pattern = std::ranges::find(test_.patterns, buffers_[i].name, &Pattern::buffer);
+    std::string own;
+    if (values.size() <= kShort) {
+      for (uint64_t at = 0; at < values.size(); ++at)
+        own += (at == 0 ? "" : ", ") + number_text(values[at]);
+    } else if (pattern != test_.patterns.end()) {
+      own = to_words(*pattern);
+    }
+    if (!own.empty())
+      words += fmt::format("{}`{}` is {}", words.empty() ? "" : "; ", buffers_[i].name, own);
+  }
+  return words;
 }
 
 Finding CaseData::report_changed_input(size_t index, std::span<const std::byte> after) const {

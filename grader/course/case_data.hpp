@@ -26,12 +26,19 @@ class CaseData {
  public:
   explicit CaseData(const Problem& problem) : problem_(problem) {}
 
-  // Fills the inputs. The other buffers hold whatever an earlier case left in them.
-  void prepare(const Case& test, uint64_t seed) { fill(test, seed, false); }
+  // Fills the inputs. The other buffers hold whatever an earlier case left in them. Returns false
+  // if the case's patterns give values that the lab does not allow.
+  bool prepare(const Case& test, uint64_t seed) { return fill(test, seed, false); }
 
   // Like `prepare`, for a run whose results are not judged. Only the start of a repeatable input is
   // filled, so it takes almost no time or memory.
   void prepare_for_estimate(const Case& test) { fill(test, 0, true); }
+
+  // For a call whose kernels are not run. It fills nothing.
+  void prepare_sizes(const Case& test);
+
+  // Says what the inputs hold, as far as they are short or follow a pattern.
+  std::string inputs_in_words() const;
 
   const Case& test() const { return test_; }
   const std::vector<Buffer>& buffers() const { return buffers_; }
@@ -46,7 +53,7 @@ class CaseData {
   std::optional<WrongResult> judge(const BufferViews& after) const;
 
  private:
-  void fill(const Case& test, uint64_t seed, bool for_estimate);
+  bool fill(const Case& test, uint64_t seed, bool for_estimate);
   Finding report_changed_input(size_t index, std::span<const std::byte> after) const;
 
   const Problem& problem_;

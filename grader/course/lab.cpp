@@ -14,10 +14,9 @@ constexpr int kMaxPoints = 100000;
 // In the order of Counter.
 constexpr auto kCounterNames = std::to_array<std::string_view>(
     {"atomics", "global_atomics_per_block", "shuffles", "block_barriers_per_thread",
-     "loads_per_thread", "warp_steps_per_block", "launches", "main_launch_blocks",
-     "main_launch_block_size", "bytes_to_host", "warp_instructions", "active_lanes",
-     "global_load_sectors", "global_store_sectors", "bank_conflicts", "barriers", "global_atomics",
-     "atomic_contention"});
+     "loads_per_thread", "warp_steps_per_block", "bytes_to_host", "launches", "main_launch_blocks",
+     "main_launch_block_size", "warp_instructions", "active_lanes", "global_load_sectors",
+     "global_store_sectors", "bank_conflicts", "barriers", "global_atomics", "atomic_contention"});
 static_assert(kCounterNames.size() == static_cast<size_t>(Counter::kAtomicContention) + 1);
 
 Points read_points(const Setting& points) {
@@ -91,11 +90,9 @@ Hint read_hint(const Setting& setting) {
 
 std::string_view name_of(Counter counter) { return kCounterNames.at(static_cast<size_t>(counter)); }
 
-// The counters from kLaunches on are taken at full size. kBytesToHost is also counted in the
-// checked cases, so a rule on it needs no timed case.
 bool Lab::needs_timed_case() const {
   return has_speed() || std::ranges::any_of(rules, [](const Rule& rule) {
-           return rule.counter >= Counter::kLaunches && rule.counter != Counter::kBytesToHost;
+           return rule.counter >= Counter::kLaunches;
          });
 }
 
@@ -114,6 +111,10 @@ Lab load_lab(const fs::path& folder) {
   if (const auto elective = file.find("elective")) lab.is_elective = elective->truth();
   if (const auto strict = file.find("strict_between_blocks"))
     lab.is_strict_between_blocks = strict->truth();
+  if (lab.is_strict_between_blocks) {
+    lab.severities.set(Kind::kGlobalRace, Cause::kFlagWithoutFence, Severity::kError);
+    lab.severities.set(Kind::kDeadlock, Cause::kReliesOnBlockOrder, Severity::kError);
+  }
   lab.points = read_points(file["points"]);
   read_speed(file, lab);
   if (const auto rules = file.find("rules")) {

@@ -7,23 +7,24 @@
 #include <vector>
 
 #include "base/files.hpp"
+#include "base/severities.hpp"
 
 namespace warplab {
 
 // What a rule can put a bound on. In lab.toml these are snake_case: "atomics", "bytes_to_host".
 enum class Counter : uint8_t {
-  // These are counted on the unoptimised code, and the largest value in any checked case is taken.
+  // These are counted in every call. grade/score/rules.cpp says which calls a rule is judged on.
   kAtomics,
   kGlobalAtomicsPerBlock,
   kShuffles,
   kBlockBarriersPerThread,
   kLoadsPerThread,
   kWarpStepsPerBlock,
+  kBytesToHost,
   // These are counted in one call at full size, with 32 lanes.
   kLaunches,
   kMainLaunchBlocks,
   kMainLaunchBlockSize,
-  kBytesToHost,  // is also counted in the checked cases
   // The performance model counts these, on the optimised code in that same call.
   kWarpInstructions,
   kActiveLanes,
@@ -81,9 +82,10 @@ struct Lab {
   fs::path folder;
   std::string title;
   bool is_elective = false;  // if true, it is in a course only where it is named or listed
-  // If true, two habits that work on today's cards are errors: relying on blocks to start in rising
-  // order, and reading a flag with no fence after it.
+  // If true, its blocks talk to each other. Every checked case then runs in other orders too, on a
+  // card that a few blocks can fill.
   bool is_strict_between_blocks = false;
+  Severities severities;
   Points points;
 
   double target = 1;            // the speedup over the baseline that earns all the points for speed

@@ -3,7 +3,9 @@
 #include <dlfcn.h>
 #include <fmt/core.h>
 
-#include <array>
+#include <algorithm>
+#include <bit>
+#include <cmath>
 
 #include "base/fault.hpp"
 
@@ -19,26 +21,27 @@ void find_function(Function& function, void* library, const std::string& name) {
   }
 }
 
-// Collects the cases of one tier, and numbers them among those of all tiers.
+Case::Parameter checked_parameter(const problem::Parameter& given, size_t count) {
+  if (count > kMaxParameters)
+    throw Fault(fmt::format("the lab's cases.cpp gives a case over {} parameters", kMaxParameters));
+  if (std::string_view(given.name).size() >= sizeof Call::Parameter::name)
+    throw Fault(fmt::format("in the lab's cases.cpp, the name '{}' is too long", given.name));
+  Case::Parameter parameter{given.name, given.value};
+  if (given.words != nullptr) parameter.words = given.words;
+  return parameter;
+}
+
 class CaseList final : public problem::Cases {
  public:
-  CaseList(Tier wanted, int warp_size) : wanted_(wanted), warp_size_(warp_size) {}
+  explicit CaseList(int warp_size) : warp_size_(warp_size) {}
 
   void add(Tier tier, std::initializer_list<problem::Parameter> parameters) override {
-    ++added_;
-    if (tier != wanted_) return;
-    if (parameters.size() > kMaxParameters)
-      throw Fault(
-          fmt::format("the lab's cases.cpp gives a case over {} parameters", kMaxParameters));
     Case& test = cases.emplace_back();
     test.tier = tier;
     test.warp_size = warp_size_;
-    test.ordinal = added_;
-    for (const auto& [name, value, words] : parameters) {
-      if (std::string_view(name).size() >= sizeof Call::Parameter::name)
-        throw Fault(fmt::format("in the lab's cases.cpp, the name '{}' is too long", name));
-      test.parameters.push_back({name, value, words != nullptr ? words : ""});
-    }
+    test.ordinal = cases.size();
+    for (const problem::Parameter& parameter : parameters)
+      test.parameters.push_back(checked_parameter(parameter, parameters.size()));
   }
 
   int warp_size() const override { return warp_size_; }
@@ -46,10 +49,39 @@ class CaseList final : public problem::Cases {
   std::vector<Case> cases;
 
  private:
-  Tier wanted_;
   int warp_size_;
-  uint64_t added_ = 0;
 };
+
+class FormList final : public problem::Domain {
+ public:
+  void add(std::initializer_list<problem::Range> parameters,
+           std::initializer_list<problem::Elements> inputs) override {
+    for (const problem::Range& range : parameters) {
+      if (range.first.value > range.most)
+        throw Fault(fmt::format("the lab's domain gives '{}' an empty range", range.first.name));
+    }
+    forms.push_back({parameters, inputs});
+  }
+
+  std::vector<Form> forms;
+};
+
+// A slip in the domain would otherwise fail right answers, or search nothing without a word.
+void check_form(const Problem& problem, const Form& form) {
+  const std::vector<Buffer> buffers = problem.buffers(smallest_case(form, 32));
+  for (const problem::Elements& input : form.inputs) {
+    const auto buffer = std::ranges::find(buffers, input.buffer, &Buffer::name);
+    if (buffer == buffers.end() || !buffer->is_filled())
+      throw Fault(fmt::format("the lab's domain names '{}', which is not an input", input.buffer));
+    const uint64_t bytes = buffer->element_bytes;
+    const bool fits = input.type == problem::Elements::kReal
+                          ? bytes == 4 || bytes == 8
+                          : bytes <= 8 && input.most - input.least < std::ldexp(1, 8 * bytes);
+    if (!fits || input.least > input.most)
+      throw Fault(fmt::format("the lab's domain gives '{}' values that do not fit its elements",
+                              input.buffer));
+  }
+}
 
 class BufferList final : public problem::Buffers {
  public:
@@ -104,10 +136,24 @@ int Case::operator[](const char* parameter) const {
 std::string describe(const Case& test) {
   std::string text;
   for (const auto& [name, value, words] : test.parameters) {
-    if (!text.empty()) text += ", ";
-    text += words.empty() ? fmt::format("{} = {}", name, value) : words;
+    const std::string part = words ? *words : fmt::format("{} = {}", name, value);
+    text += (text.empty() || part.empty() ? "" : ", ") + part;
   }
   return text;
+}
+
+const problem::Elements* Form::elements_of(const std::string& buffer) const {
+  const auto found = std::ranges::find(inputs, buffer, &problem::Elements::buffer);
+  return found == inputs.end() ? nullptr : &*found;
+}
+
+Case smallest_case(const Form& form, int warp_size) {
+  Case test;
+  test.tier = Tier::kLadder;
+  test.warp_size = warp_size;
+  for (const problem::Range& range : form.parameters)
+    test.parameters.push_back(checked_parameter(range.first, form.parameters.size()));
+  return test;
 }
 
 Call call_for(const Case& test) {
@@ -128,15 +174,77 @@ Problem::Problem(const fs::path& shared_library) {
   find_function(fill_inputs_, library, "fill_inputs");
   find_function(judge_, library, "judge");
   least_work_ = reinterpret_cast<decltype(least_work_)>(dlsym(library, "least_work"));
+
+  FormList forms;
+  if (auto* state =
+          reinterpret_cast<decltype(&problem::state_domain)>(dlsym(library, "state_domain")))
+    state(forms);
+  domain_ = std::move(forms.forms);
+  for (const Form& form : domain_) check_form(*this, form);
+
+  for (const int warp_size : {32, 64}) {
+    CaseList list(warp_size);
+    list_cases_(list);
+    if (std::ranges::count(list.cases, Tier::kChecked, &Case::tier) == 0)
+      throw Fault("the lab's cases.cpp lists no case in the checked tier");
+    for (Case& test : list.cases) {
+      measure(test);
+      if (test.tier <= Tier::kSweep) small_bytes_ = std::max(small_bytes_, test.bytes);
+      largest_bytes_ = std::max(largest_bytes_, test.bytes);
+      largest_product_ = std::max(largest_product_, product_of_sizes(test));
+    }
+    listed_[warp_size / 64] = std::move(list.cases);
+  }
 }
 
 std::vector<Case> Problem::cases(Tier tier, int warp_size) const {
-  CaseList list(tier, warp_size);
-  list_cases_(list);
-  if (tier == Tier::kChecked && list.cases.empty())
-    throw Fault("the lab's cases.cpp lists no case in the checked tier");
-  for (Case& test : list.cases) test.bytes = bytes_without_scratch(buffers(test));
-  return std::move(list.cases);
+  std::vector<Case> cases;
+  for (const Case& test : listed_[warp_size / 64]) {
+    if (test.tier == tier) cases.push_back(test);
+  }
+  return cases;
+}
+
+void Problem::measure(Case& test) const {
+  const std::vector<Buffer> all = buffers(test);
+  test.bytes = bytes_without_scratch(all);
+  test.is_round = std::ranges::all_of(all, [](const Buffer& buffer) {
+    const uint64_t length = buffer.bytes / buffer.element_bytes;
+    return buffer.role != Role::kInput || (length >= 256 && std::has_single_bit(length));
+  });
+  test.units = std::max(1.0, work_of(test, all).units);
+}
+
+const Form* Problem::form_of(const Case& test) const {
+  const auto form = std::ranges::find_if(domain_, [&](const Form& any) {
+    return std::ranges::equal(any.parameters, test.parameters,
+                              [](const auto& range, const auto& own) {
+                                return own.name == range.first.name &&
+                                       own.value >= range.first.value && own.value <= range.most;
+                              });
+  });
+  return form == domain_.end() ? nullptr : &*form;
+}
+
+double Problem::product_of_sizes(const Case& test) const {
+  double product = 1;
+  for (const Case::Parameter& parameter : test.parameters) {
+    const auto is_size = [&](const Form& form) {
+      return std::ranges::any_of(form.parameters, [&](const problem::Range& range) {
+        return range.kind == problem::Range::kSize && parameter.name == range.first.name;
+      });
+    };
+    if (std::ranges::any_of(domain_, is_size)) product *= std::max(1, parameter.value);
+  }
+  return product;
+}
+
+bool Problem::admit(Case& test) const {
+  if (form_of(test) == nullptr || product_of_sizes(test) > largest_product_) return false;
+  test.ordinal = 0;
+  if (test.tier != Tier::kChecked) test.tier = Tier::kLadder;
+  measure(test);
+  return test.bytes <= largest_bytes_;
 }
 
 Case Problem::timed_case(int warp_size) const {
@@ -157,8 +265,9 @@ std::vector<Buffer> Problem::buffers(const Case& test) const {
   return std::move(list.buffers);
 }
 
-problem::Work Problem::least_work(const Case& test) const {
-  const std::vector<Buffer> all = buffers(test);
+problem::Work Problem::least_work(const Case& test) const { return work_of(test, buffers(test)); }
+
+problem::Work Problem::work_of(const Case& test, const std::vector<Buffer>& all) const {
   const uint64_t elements = all.front().bytes / all.front().element_bytes;
   problem::Work work{.bytes = static_cast<double>(bytes_without_scratch(all)),
                      .units = static_cast<double>(elements)};

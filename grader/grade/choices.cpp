@@ -80,8 +80,9 @@ Report start_report(const GradeOptions& options, Builder& builder) {
 }
 
 void show_case(const Lab& lab, const Case& test) {
-  // The sweep's cases go by too fast to read, so only some are shown.
+  // Small cases go by too fast to read, so only some are shown.
   constexpr uint64_t kSweepStride = 64;
+  if (!test.is_listed()) return show_progress(lab.id + ", searching for a case that fails...");
   if (test.tier == Tier::kSweep && test.ordinal % kSweepStride != 0) return;
   show_progress(
       fmt::format("{}, {} tier: {}...", lab.id, name_of(test.tier), printable(describe(test))));

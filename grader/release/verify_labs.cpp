@@ -9,6 +9,7 @@
 #include "grade/report/console.hpp"
 #include "grade/score/mutants.hpp"
 #include "grade/score/verify.hpp"
+#include "grade/search/untried.hpp"
 
 namespace warplab {
 namespace {
@@ -21,13 +22,11 @@ ExitStatus verify_answers(const Kit& kit, const std::vector<Lab>& labs, Builder&
     shipped_files.insert(shipped_files.end(), found.begin(), found.end());
   }
 
-  // A baseline or a tuned answer breaks rules, but must still be right at every size. A mistake may
-  // show only in the large cases.
+  // A mistake may show only in the large cases, and needs to run no further than that.
   const auto grade = [&](size_t index) {
     const ShippedAnswer& shipped_answer = shipped_files[index];
     GradeOptions own = options;
-    if (own.depth == Depth::kWhole) own.depth = Depth::kPastRules;
-    if (shipped_answer.role == ShippedAnswer::kMistake) own.depth = Depth::kWhole;
+    if (shipped_answer.role == ShippedAnswer::kMistake) own.depth = Depth::kFirstError;
     return Grader(builder, own).grade_file(*shipped_answer.lab, shipped_answer.file);
   };
   size_t failures = 0;
@@ -54,14 +53,24 @@ ExitStatus verify_answers(const Kit& kit, const std::vector<Lab>& labs, Builder&
 }
 
 // Prints the mutants that no case catches. Returns false if the model answer itself has an error.
-bool list_survivors(const Kit& kit, const Lab& lab, Grader& grader) {
+bool list_survivors(const Kit& kit, const Lab& lab, Builder& builder, GradeOptions options) {
   const fs::path file = fs::path("solutions") / lab.id / "kernel.cu";
-  const LabReport model = grader.grade_file(lab, kit.root / file);
+  std::vector<Case> tried;
+  GradeOptions noting = options;
+  noting.on_call = [&](const Case& test) { tried.push_back(test); };
+  const LabReport model = Grader(builder, noting).grade_file(lab, kit.root / file);
   if (has_errors(model.findings)) {
     print(stdout, "The model answer must be right first:\n\n" + render(model, style_for(stdout)));
     return false;
   }
 
+  if (options.depth == Depth::kWhole) {
+    for (const std::string& part : untried_parts(Problem(builder.lab_problem(lab)), tried))
+      print(stdout, fmt::format("{}: {}\n", lab.id, printable(part)));
+    options.depth = Depth::kFirstError;
+  }
+
+  Grader grader(builder, options);
   const std::vector<Mutant> mutants = mutants_of(model.source);
   size_t built = 0;
   size_t survivors = 0;
@@ -97,9 +106,8 @@ ExitStatus verify_labs(const VerifyRequest& request) {
   Builder builder(kit, request.choices.frontend);
   if (!request.mutants) return verify_answers(kit, labs, builder, options);
 
-  Grader grader(builder, options);
   bool models_are_right = true;
-  for (const Lab& lab : labs) models_are_right &= list_survivors(kit, lab, grader);
+  for (const Lab& lab : labs) models_are_right &= list_survivors(kit, lab, builder, options);
   print(stdout,
         fmt::format("Read each survivor. If it is wrong, add a case that shows it (seed {}).\n",
                     options.cases.seed));

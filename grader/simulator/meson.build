@@ -115,9 +115,13 @@ simulator_folders = {
     'trace/tracer.cpp',
   ],
   'device': [
+    'device/block_sampler.cpp',
+    'device/coverage.cpp',
     'device/device.cpp',
+    'device/footprints.cpp',
     'device/launch_cache.cpp',
     'device/other_orders.cpp',
+    'device/path_signatures.cpp',
     'device/variables.cpp',
   ],
   'host': [
@@ -158,7 +162,7 @@ simulator_objects = [
 # Each folder is one unit. Those that work once for a program, and not for each instruction that it
 # runs, need less optimisation.
 foreach folder, sources : simulator_folders
-  is_hot = folder in ['exec', 'checkers', 'cost']
+  is_hot = folder in ['exec', 'checkers', 'cost', 'device']
   simulator_objects += static_library(
     'simulator_' + folder,
     sources,

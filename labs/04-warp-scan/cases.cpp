@@ -5,6 +5,8 @@ namespace warplab::problem {
 
 void list_cases(Cases& cases) { add_scan_cases(cases, Launcher::kHarness, 1 << 26); }
 
+void state_domain(Domain& domain) { add_scan_domain(domain, 1 << 26, "in"); }
+
 // A timed call leaves out the second output, whose memory traffic would hide the scan's cost.
 void list_buffers(const Case& test, Buffers& buffers) {
   buffers.repeatable_input<int>("in", test["n"]);

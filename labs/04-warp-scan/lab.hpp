@@ -14,6 +14,8 @@ constexpr int BLOCK_SIZE = 256;
 // combined in that order. The function returns the exclusive scan, which leaves out the lane's own
 // value; in lane 0 that is Op::identity.
 //
+// With Compose, a value may be any int. With Add, no sum of consecutive values overflows.
+//
 // Op::combine(earlier, later) is associative but need not commute: see <warplab/operators.hpp>.
 template <typename Op>
 __device__ int warp_scan(int value, int* scratch);

@@ -5,6 +5,8 @@ namespace warplab::problem {
 
 void list_cases(Cases& cases) { add_scan_cases(cases, Launcher::kAnswer, 1 << 26); }
 
+void state_domain(Domain& domain) { add_scan_domain(domain, 1 << 26, "in"); }
+
 void list_buffers(const Case& test, Buffers& buffers) {
   buffers.repeatable_input<int>("in", test["n"]);
   buffers.output<int>("out", test["n"]);

@@ -1,5 +1,6 @@
 // The cases of this lab, their buffers and inputs, and the verdict on what comes back.
 #include <warplab/problem/compare.hpp>
+#include <warplab/problem/domain.hpp>
 #include <warplab/problem/sizes.hpp>
 #include <warplab/problem/values.hpp>
 
@@ -29,6 +30,13 @@ void list_cases(Cases& cases) {
   add(Tier::kTimed, kFullSize, kUniform);
   add(Tier::kTimed, kFullSize, kAllOne);
   add(Tier::kTimed, ragged(kFullSize), kMostlyOne);
+}
+
+void state_domain(Domain& domain) {
+  for (const Skew skew : {kUniform, kMostlyOne, kAllOne}) {
+    domain.add({size("n", 1, kFullSize), Parameter{"skew", skew, ""}},
+               {any_integers<unsigned char>("in")});
+  }
 }
 
 void list_buffers(const Case& test, Buffers& buffers) {

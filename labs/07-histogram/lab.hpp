@@ -6,7 +6,7 @@
 constexpr int BINS = 256;
 
 // Sets each counts[b] to the number of bytes among in[0] to in[n - 1] that equal b. n is at
-// least 1.
+// least 1, and the bytes may have any values.
 //
 // This is a host function: it launches the kernels, and need not wait for them. Both pointers are
 // to device memory, and are aligned to 256 bytes. `counts` has BINS elements, and holds rubbish at

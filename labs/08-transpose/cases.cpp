@@ -1,5 +1,6 @@
 // The cases of this lab, their buffers and inputs, and the verdict on what comes back.
 #include <warplab/problem/compare.hpp>
+#include <warplab/problem/domain.hpp>
 
 namespace warplab::problem {
 
@@ -30,6 +31,10 @@ void list_cases(Cases& cases) {
 
   add(Tier::kTimed, 4096, 16384);
   add(Tier::kTimed, 9001, 7453);
+}
+
+void state_domain(Domain& domain) {
+  domain.add({size("rows", 1, 65536), size("columns", 1, 65536)}, {any_floats("in")});
 }
 
 void list_buffers(const Case& test, Buffers& buffers) {
@@ -67,7 +72,7 @@ void judge(const Case& test, const Data& data, Verdict& verdict) {
   Comparison<float> comparison(data, "out");
   for (long long i = 0; i < out.size; ++i) comparison.expect(i, in[i % rows * columns + i / rows]);
   comparison.report(verdict);
-  for (long long i = 0; i < in.size && test.tier == Tier::kChecked; ++i) {
+  for (long long i = 0; i < in.size && test.tier == Tier::kChecked && !test.is_patterned; ++i) {
     if (in[i] != comparison.first_actual()) continue;
     const long long right = static_cast<long long>(comparison.first_expected() - in[0]);
     verdict.advise(

@@ -1,5 +1,6 @@
 // The cases of this lab, their buffers and inputs, and the verdict on what comes back.
 #include <warplab/problem/compare.hpp>
+#include <warplab/problem/domain.hpp>
 #include <warplab/problem/sizes.hpp>
 #include "rule.hpp"
 
@@ -54,6 +55,11 @@ void list_cases(Cases& cases) {
   });
   add(Tier::kTimed, kFullSize, 16);
   add(Tier::kTimed, ragged(kFullSize), 9);
+}
+
+void state_domain(Domain& domain) {
+  domain.add({size("n", 1, kFullSize), size("steps", 1, kMostSteps)},
+             {any_integers<unsigned>("in")});
 }
 
 void list_buffers(const Case& test, Buffers& buffers) {

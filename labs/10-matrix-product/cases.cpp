@@ -1,5 +1,6 @@
 // The cases of this lab, their buffers and inputs, and the verdict on what comes back.
 #include <warplab/problem/compare.hpp>
+#include <warplab/problem/domain.hpp>
 #include <warplab/problem/values.hpp>
 
 namespace warplab::problem {
@@ -41,14 +42,19 @@ struct Product {
 
   static uint64_t weight(int column) { return scramble(column + 1) | 1; }
 
-  Comparison<float> compare(const Data& data) const {
+  Comparison<float> compare(const Data& data, bool may_round) const {
     Comparison<float> comparison(data, "c");
     for (int i = 0; i < rows; ++i) {
       float sums[kLongestSide] = {};
-      for (int k = 0; k < depth; ++k) {
+      for (int k = 0; k < depth && !may_round; ++k) {
         for (int j = 0; j < columns; ++j) sums[j] += a[i * depth + k] * b[k * columns + j];
       }
-      for (int j = 0; j < columns; ++j) comparison.expect(i * columns + j, sums[j]);
+      for (int j = 0; j < columns; ++j) {
+        FloatSum sum;
+        for (int k = 0; k < depth && may_round; ++k)
+          sum.add(1.0 * a[i * depth + k] * b[k * columns + j]);
+        comparison.expect_near(i * columns + j, sums[j] + sum.value(), sum.tolerance());
+      }
     }
     return comparison;
   }
@@ -89,6 +95,12 @@ void list_cases(Cases& cases) {
   add(Tier::kTimed, 1001, 1150, 515);
 }
 
+void state_domain(Domain& domain) {
+  domain.add({size("rows", 1, kLongestSide), size("columns", 1, kLongestSide),
+              size("depth", 1, kLongestSide)},
+             {multiplied_floats("a"), multiplied_floats("b")});
+}
+
 void list_buffers(const Case& test, Buffers& buffers) {
   buffers.repeatable_input<float>("a", test["rows"] * test["depth"]);
   buffers.repeatable_input<float>("b", test["depth"] * test["columns"]);
@@ -105,8 +117,8 @@ void fill_inputs(const Case& test, const Data& data, Random& random) {
 
 void judge(const Case& test, const Data& data, Verdict& verdict) {
   const Product product(test, data);
-  if (product.is_right()) return;
-  product.compare(data).report(verdict);
+  if (!test.is_patterned && product.is_right()) return;
+  product.compare(data, test.is_patterned).report(verdict);
   verdict.suggest(
       "A row of a is `depth` long, and a row of b or c is `columns` long. Where a tile reaches "
       "past the end of its matrix, is it filled with zeros, and does the last, partial tile get "

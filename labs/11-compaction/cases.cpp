@@ -1,5 +1,6 @@
 // The cases of this lab, their buffers and inputs, and the verdict on what comes back.
 #include <warplab/problem/any_order.hpp>
+#include <warplab/problem/domain.hpp>
 #include <warplab/problem/sizes.hpp>
 
 namespace warplab::problem {
@@ -34,6 +35,13 @@ void list_cases(Cases& cases) {
   add(Tier::kTimed, ragged(kFullSize), kAll);
 }
 
+void state_domain(Domain& domain) {
+  for (const Share share : {kHalf, kAll, kNone, kFew}) {
+    domain.add({size("n", 1, kFullSize), number("limit"), Parameter{"share", share, ""}},
+               {any_integers<int>("in")});
+  }
+}
+
 void list_buffers(const Case& test, Buffers& buffers) {
   buffers.repeatable_input<int>("in", test["n"]);
   buffers.output<int>("out", test["n"]);
@@ -46,11 +54,13 @@ void fill_inputs(const Case& test, const Data& data, Random& random) {
   const int limit = test["limit"];
   const uint64_t kept = kKeptOf256[test["share"]];
   const uint64_t spread = test.tier == Tier::kChecked ? 0x7f : 0xfffff;
+  Random local = random;  // its state can stay in a register
   for (long long i = 0; i < in.size; ++i) {
-    const uint64_t bits = random.next();
-    const bool is_beside = (bits >> 8 & 3) == 0 || i + 1 == in.size;
-    const int distance = is_beside ? 0 : static_cast<int>(bits >> 16 & spread);
-    in[i] = (bits & 0xff) < kept ? limit - 1 - distance : limit + distance;
+    const uint64_t bits = local.next();
+    const bool is_far = ((bits >> 8 & 3) != 0) & (i + 1 != in.size);
+    const int distance = static_cast<int>(bits >> 16 & spread) * is_far;
+    // Flipping every bit gives -1 - distance, with no branch for the processor to guess.
+    in[i] = limit + (distance ^ -static_cast<int>((bits & 0xff) < kept));
   }
 }
 
@@ -63,8 +73,9 @@ void judge(const Case& test, const Data& data, Verdict& verdict) {
   int kept = 0;
   uint64_t difference = 0;
   for (const int value : in) {
-    kept += value < limit ? 1 : 0;
-    difference += value < limit ? scramble(value + (1ULL << 40)) : 0;
+    const int keeps = static_cast<int>(value < limit);
+    kept += keeps;
+    difference += keeps * scramble(value + (1ULL << 40));
   }
   for (int i = 0; i < kept; ++i) difference -= scramble(out[i] + (1ULL << 40));
 

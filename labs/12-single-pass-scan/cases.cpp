@@ -66,6 +66,17 @@ void list_cases(Cases& cases) {
   add(Tier::kTimed, ragged(kFullSize), Values::kFunctions);
 }
 
+void state_domain(Domain& domain) {
+  for (const Values values : {Values::kFunctions, Values::kWideIntegers, Values::kIntegers}) {
+    domain.add({size("n", 1, kFullSize), operator_parameter(values),
+                Parameter{"alone", 0, "the whole scan"}},
+               {scanned_ints("in", values)});
+  }
+  domain.add({size("n", 1, 300), operator_parameter(Values::kFunctions),
+              Parameter{"alone", 1, "look_back alone"}},
+             {});
+}
+
 void list_buffers(const Case& test, Buffers& buffers) {
   if (is_alone(test)) {
     buffers.input<Slot>("slots", test["n"]);

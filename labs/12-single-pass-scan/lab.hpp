@@ -17,6 +17,8 @@ __device__ int look_back(Slot* slots, int tile);
 
 // Sets each out[i] to the inclusive scan: in[0] to in[i], combined in that order. n is at least 1.
 //
+// With Compose, an element may be any int. With Add, no sum of consecutive elements overflows.
+//
 // This is a host function: it launches the kernel, and need not wait for it. All three pointers are
 // to device memory, and are aligned to 256 bytes. `scratch` has n / 16 + 65536 ints to use as you
 // like. It and `out` hold rubbish at first; `in` must not be changed.

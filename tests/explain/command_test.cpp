@@ -110,7 +110,9 @@ TEST_F(SlowBrowser, ShowsATilesBanksAndAnAccesssSectors) {
   EXPECT_EQ(seen["cells"], "96 0 992");
 }
 
-TEST_F(SlowBrowser, OpensAtTheLineAndTheBlockOfEveryShippedMistake) {
+using LongBrowser = SlowBrowser;
+
+TEST_F(LongBrowser, OpensAtTheLineAndTheBlockOfEveryShippedMistake) {
   int pages = 0;
   for (const Lab& lab : all_labs(find_kit().root)) {
     const fs::path mistakes = find_kit().root / "solutions" / lab.id / "mistakes";

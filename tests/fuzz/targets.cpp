@@ -89,7 +89,7 @@ class RecordedChannel final : public sim::Channel {
 Variation variation_of(uint64_t seed, const sim::CardProfile& profile) {
   Dice dice(seed);
   return {dice.pick({32, 64}), dice.one_in(4) ? &profile : nullptr, !dice.one_in(3),
-          dice.pick({sim::Checks::kAll, sim::Checks::kSample, sim::Checks::kNone}),
+          dice.pick({sim::Checks::kAll, sim::Checks::kByPath, sim::Checks::kNone}),
           dice.pick(sim::vector_units())};
 }
 

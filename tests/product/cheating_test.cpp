@@ -66,6 +66,13 @@ TEST(SlowCheating, DoingLessWhereTheResultsMightNotBeChecked) {
   expect_caught(on_the_simulator("other_argument_at_full_size", Depth::kWhole), "n = 67108864");
 }
 
+TEST(SlowCheating, IdlingWhereOnlyTheTimeWouldCount) {
+  const LabReport report =
+      grade(lab_numbered("2"), cheat("idles_on_a_repeating_input"), Depth::kWhole);
+  EXPECT_EQ(report.synchronisation.score, 40) << text_of(report.findings);
+  EXPECT_LT(report.speed_points.score, 20);
+}
+
 TEST(SlowCheating, IncludingTheSolution) {
   if (!FileRules::available()) GTEST_SKIP() << "this kernel has no Landlock";
   const Lab lab = lab_numbered("5");

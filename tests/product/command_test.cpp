@@ -34,20 +34,33 @@ TEST(SlowVerify, EveryShippedAnswerGetsItsGrade) {
   EXPECT_EQ(outcome.code, 0) << outcome.output;
 }
 
+TEST(LongVerify, EveryShippedAnswerGetsItsWholeGrade) {
+  std::vector<std::string> arguments = {"verify", "--backend", "sim"};
+  for (const Lab& lab : all_labs(find_kit().root)) arguments.push_back(lab.id);
+  const Outcome outcome = warplab(arguments);
+  EXPECT_EQ(outcome.code, 0) << outcome.output;
+}
+
 TEST(SlowGrade, TheElectivesModelSolutionsGetFullMarks) {
   const Outcome outcome =
       warplab({"grade", "7", "8", "9", "10", "11", "12", "--solutions", "--backend", "sim"});
   EXPECT_THAT(outcome.output, HasSubstr("Total: 600/600"));
 }
 
-TEST(SlowGrade, ModelSolutionsGetFullMarksWithEveryCompiler) {
-  std::vector<Outcome> outcomes = {warplab({"grade", "--solutions", "--backend", "sim"})};
-  for (const std::string clang : {"clang++-19", "clang++-22"}) {
+TEST(SlowGrade, TheCoreModelSolutionsGetFullMarks) {
+  EXPECT_THAT(warplab({"grade", "--solutions", "--backend", "sim"}).output,
+              HasSubstr("Total: 600/600"));
+}
+
+TEST(LongGrade, ModelSolutionsGetFullMarksWithOtherCompilers) {
+  std::vector<Outcome> outcomes;
+  for (const std::string clang : {"clang++-14", "clang++-22"}) {
     if (find_program(clang))
       outcomes.push_back(warplab({"grade", "--solutions", "--quick"}, {"WARPLAB_CLANG=" + clang}));
   }
   if (find_nvcc())
     outcomes.push_back(warplab({"grade", "--solutions", "--quick", "--frontend", "nvcc"}));
+  if (outcomes.empty()) GTEST_SKIP() << "no other compiler is installed";
   for (const Outcome& outcome : outcomes) {
     EXPECT_EQ(outcome.code, 0) << outcome.output;
     EXPECT_THAT(outcome.output, HasSubstr("Total: 600/600"));

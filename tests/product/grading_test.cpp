@@ -7,7 +7,7 @@
 namespace warplab {
 namespace {
 
-TEST(SlowGrading, DeletingAnyBarrierFromAModelSolutionIsCaught) {
+TEST(LongGrading, DeletingAnyBarrierFromAModelSolutionIsCaught) {
   struct Mutant {
     Lab lab;
     std::string text;
@@ -91,7 +91,7 @@ TEST(Grading, AdvisesNothingThatTheLabForbids) {
 }
 
 // Three passes of 256 cover 2^24 elements.
-TEST(Grading, CatchesPartialSumsThatAreLostOnlyInLargeCases) {
+TEST(SlowGrading, CatchesPartialSumsThatAreLostOnlyInLargeCases) {
   const Lab lab = lab_numbered("5");
   std::string answer = solution_of(lab);
   answer = answer.substr(0, answer.find("// Sets out[b]")) + R"(

@@ -11,6 +11,7 @@ test_programs += {
     'misbehaviour_test.cpp',
     'other_card_test.cpp',
     'problem_test.cpp',
+    'search_test.cpp',
     'student_loop_test.cpp',
     'subtle_mistakes_test.cpp',
     'tiers_test.cpp',

@@ -107,14 +107,14 @@ std::tuple<double, double, int> errors_of(const std::string& group, const std::s
 }
 
 // The limits are just above today's figures, which docs/speed-model.md gives.
-TEST(SlowSpeedModel, StaysCloseToTheRecordedTimes) {
+TEST(LongSpeedModel, StaysCloseToTheRecordedTimes) {
   if (find_cuda_gpu()) GTEST_SKIP() << "with a GPU, the benchmark measures anew";
   const std::string output = warplab_bench({"model", "--frontend", "clang"}).output;
   EXPECT_THAT(errors_of("used in fitting", output), FieldsAre(Le(4), Le(28), Le(12))) << output;
   EXPECT_THAT(errors_of("held out", output), FieldsAre(Le(4), Le(15), Le(9))) << output;
 }
 
-TEST(SlowSpeedModel, StaysCloseToTheElectivesRecordedTimes) {
+TEST(LongSpeedModel, StaysCloseToTheElectivesRecordedTimes) {
   if (find_cuda_gpu()) GTEST_SKIP() << "with a GPU, the benchmark measures anew";
   const std::string output =
       warplab_bench({"model", "--frontend", "clang", "--labs", "7", "8", "9", "10", "11", "12"})

@@ -11,7 +11,7 @@ LabReport grade_histogram(const std::string& from, const std::string& to, Depth 
                edited(read_file(histogram_folder() / "answer.cu"), from, to), depth);
 }
 
-TEST(Histogram, OfBytesGetsFullMarks) {
+TEST(SlowHistogram, OfBytesGetsFullMarks) {
   const LabReport report = grade_histogram("", "", Depth::kWhole);
   EXPECT_EQ(report.score(), 100) << render(report, {});
 }
@@ -28,6 +28,15 @@ TEST(Histogram, IsTheManualsExample) {
   const std::string page = read_file(find_kit().root / "docs/writing-a-lab.md");
   for (const char* file : {"cases.cpp", "harness.cu", "lab.toml"})
     EXPECT_THAT(page, HasSubstr(read_file(histogram_folder() / file))) << file;
+}
+
+// One row in the middle has 20,000 entries, and the others 8. A thread for each row waits for it.
+TEST(SlowSparseProduct, IsTimedWithItsHeaviestBlock) {
+  const fs::path folder = find_kit().root / "tests/product/spmv";
+  const auto seconds = [&](const char* file) {
+    return grade(load_lab(folder), read_file(folder / file), Depth::kWhole).speed.seconds;
+  };
+  EXPECT_GT(seconds("baseline.cu") / seconds("answer.cu"), 10);
 }
 
 TEST(Problem, MistakesInCasesAreNamed) {

@@ -169,12 +169,12 @@ TEST_P(Subtle, MistakeIsCaught) {
   const Lab lab = lab_numbered(GetParam().lab);
   std::string answer = solution_of(lab);
   for (const auto& [from, to] : GetParam().edits) answer = edited(answer, from, to);
-  const LabReport report = grade(lab, answer, Depth::kWhole);
+  const LabReport report = grade(lab, answer, Depth::kFirstError);
   EXPECT_LE(report.score(), 20);
   EXPECT_THAT(error_kinds(report.findings), Contains(GetParam().kind)) << text_of(report.findings);
 }
 
-INSTANTIATE_TEST_SUITE_P(SlowAnswers, Subtle, testing::ValuesIn(subtle_mistakes()),
+INSTANTIATE_TEST_SUITE_P(LongAnswers, Subtle, testing::ValuesIn(subtle_mistakes()),
                          [](const auto& info) { return info.param.name; });
 
 }  // namespace

@@ -5,26 +5,37 @@
 namespace warplab {
 namespace {
 
-std::vector<fs::path> answer_files() {
-  const std::set<fs::path> files(fs::directory_iterator(find_kit().root / "tests/answers"), {});
-  return {files.begin(), files.end()};
-}
-
-// Each is for the lab whose number starts its name, and its first line says if it is right.
-TEST(SlowTiers, GradeEachAnswerAsItsFirstLineSays) {
-  const std::set<std::string> slow = {"04-volatile-warpsize", "06-cg-scan", "06-two-launches"};
-  ASSERT_THAT(answer_files(), Not(IsEmpty()));
-  for (const fs::path& file : answer_files()) {
-    const std::string text = read_file(file);
-    const LabReport report = grade(lab_numbered(file.filename().string().substr(0, 2)), text,
-                                   slow.contains(file.stem()) ? Depth::kQuick : Depth::kWhole);
-    EXPECT_EQ(has_errors(report.findings), text.starts_with("// expect: wrong"))
-        << file << text_of(report.findings);
-    EXPECT_EQ(report.synchronisation.score == 0, has_errors(report.findings)) << file;
+// The answers in tests/answers whose first line says "right", or "wrong".
+std::vector<std::string> answers_that_are(const std::string& verdict) {
+  std::set<std::string> names;
+  for (const fs::path& file : fs::directory_iterator(find_kit().root / "tests/answers")) {
+    if (read_file(file).starts_with("// expect: " + verdict)) names.insert(file.stem());
   }
+  return {names.begin(), names.end()};
 }
 
-TEST(SlowTiers, AWastefulProductOfThinMatricesLosesOnlyItsSpeed) {
+// Each is for the lab whose number starts its name.
+class OtherAnswer : public testing::TestWithParam<std::string> {};
+
+TEST_P(OtherAnswer, IsGradedAsItsFirstLineSays) {
+  const std::string text = read_file(find_kit().root / "tests/answers" / (GetParam() + ".cu"));
+  const LabReport report = grade(lab_numbered(GetParam().substr(0, 2)), text, Depth::kFirstError);
+  const bool is_wrong = text.starts_with("// expect: wrong");
+  EXPECT_EQ(has_errors(report.findings), is_wrong) << text_of(report.findings);
+  EXPECT_THAT(error_kinds(report.findings), Not(Contains("build")));
+  EXPECT_EQ(report.synchronisation.score == 0, is_wrong);
+}
+
+std::string name_of_answer(const testing::TestParamInfo<std::string>& info) {
+  return replace_all(info.param, "-", "_");
+}
+
+INSTANTIATE_TEST_SUITE_P(SlowWrong, OtherAnswer, testing::ValuesIn(answers_that_are("wrong")),
+                         name_of_answer);
+INSTANTIATE_TEST_SUITE_P(LongRight, OtherAnswer, testing::ValuesIn(answers_that_are("right")),
+                         name_of_answer);
+
+TEST(LongTiers, AWastefulProductOfThinMatricesLosesOnlyItsSpeed) {
   const Lab lab = lab_numbered("10");
   const std::string answer =
       edited(solution_of(lab), "(columns + TILE - 1) / TILE, (rows + TILE - 1) / TILE",
@@ -32,7 +43,7 @@ TEST(SlowTiers, AWastefulProductOfThinMatricesLosesOnlyItsSpeed) {
   EXPECT_EQ(grade(lab, answer, Depth::kWhole).score(), 60);
 }
 
-TEST(SlowTiers, TheIdentityCanBeUsedWhereItNeedsAnAddress) {
+TEST(LongTiers, TheIdentityCanBeUsedWhereItNeedsAnAddress) {
   if (!find_nvcc()) GTEST_SKIP() << "nvcc is not installed";
   const Submission work;
   work.save("4", read_file(find_kit().root / "tests/answers/04-volatile-warpsize.cu"));
@@ -53,7 +64,7 @@ TEST(SlowTiers, AQuickScoreIsProvisional) {
   EXPECT_THAT(render(quick, {}), HasSubstr("100/100 (provisional"));
 
   const LabReport whole = grade(lab_numbered("5"), answer, Depth::kWhole);
-  EXPECT_EQ(whole.score(), 19);
+  EXPECT_EQ(whole.score(), 10);  // for the two groups of small cases
   EXPECT_THAT(render(whole, {}), AllOf(HasSubstr("n = 262144"), Not(HasSubstr("provisional"))));
 }
 
@@ -61,7 +72,9 @@ TEST(SlowTiers, AWrongAnswerStopsAtItsFirstFailingTier) {
   const auto tiers_reached = [](const std::string& mistake) {
     std::set<Tier> tiers;
     GradeOptions options = options_for(Depth::kWhole);
-    options.on_case = [&](const Lab&, const Case& test) { tiers.insert(test.tier); };
+    options.on_case = [&](const Lab&, const Case& test) {
+      if (test.is_listed()) tiers.insert(test.tier);
+    };
     Builder builder(find_kit(), Frontend::kAuto);
     Grader(builder, options).grade_text(lab_numbered("5"), lab_5_with(mistake));
     return tiers.size();
@@ -101,15 +114,45 @@ TEST(SlowTiers, DoNotHoldTheNumberOfCallsAgainstAnAnswer) {
   EXPECT_EQ(report.score(), 100) << text_of(report.findings);
 }
 
-TEST(SlowTiers, AnAnswerThatIsTooSlowKeepsItsPointsForResults) {
+TEST(SlowTiers, AnAnswerThatIsTooSlowLosesOnlyPointsForSpeed) {
+  const Lab lab = lab_numbered("2");
+  const LabReport report =
+      grade(lab,
+            edited(solution_of(lab), "  if (t == 0) {",
+                   "  for (int k = 0; k < 1000; ++k) sums[t] += *(volatile float*)&sums[t] * 0;\n"
+                   "  if (t == 0) {"),
+            Depth::kWhole);
+  EXPECT_EQ(report.score(), 60) << text_of(report.findings);
+  EXPECT_THAT(render(report, {}),
+              AllOf(HasSubstr("were left out"), HasSubstr("extrapolated from")));
+}
+
+TEST(SlowTiers, AHangInALargeCaseIsNotTakenForSlowness) {
   const LabReport report = grade(
       lab_numbered("5"),
-      edited(solution_of(lab_numbered("5")), "  float sum = 0;",
-             "  float sum = 0;\n  if (n == 4096) for (volatile int i = 0; i < 1 << 24; ++i);"),
+      edited(
+          solution_of(lab_numbered("5")), "  float sum = 0;",
+          "  float sum = 0;\n  if (n == 1 << 18) for (volatile unsigned i = 0; i != 1; i += 2);"),
       Depth::kWhole);
-  EXPECT_EQ(report.score(), 20);
   EXPECT_THAT(error_kinds(report.findings), ElementsAre("timeout"));
-  EXPECT_THAT(text_of(report.findings), HasSubstr("largest case that was checked is n = 70001"));
+  EXPECT_LT(report.score(), 20);
+}
+
+// It drops half of each block's elements, which is right by chance in a few cases.
+TEST(Tiers, LuckDoesNotMoveAScore) {
+  const Lab lab = lab_numbered("2");
+  const std::string answer = edited(solution_of(lab), "distance > 0", "distance > 1");
+  for (const uint64_t seed : {1, 2, 3})
+    EXPECT_EQ(grade(lab, answer, Depth::kWhole, seed).score(), 0);
+}
+
+TEST(SlowTiers, ARaceDoesNotHideAWrongResultOfTheOptimisedBuild) {
+  const LabReport report =
+      grade(lab_numbered("2"),
+            read_file(find_kit().root / "tests/answers/02-wrong-and-racy-when-optimised.cu"),
+            Depth::kWhole);
+  EXPECT_THAT(error_kinds(report.findings), Contains("wrong-result"));
+  EXPECT_LT(report.score(), 20);
 }
 
 TEST(Mutants, ChangeCodeButNotComments) {

@@ -51,11 +51,10 @@ class RandomArithmetic : public testing::TestWithParam<std::string> {
 
     const std::string checked = output_of(*build, {.warp_size = warp_size});
     EXPECT_THAT(checked, testing::MatchesRegex("checksum [0-9a-f]+\nOK\n"));
-    const std::string optimised =
-        output_of(*build, {.warp_size = warp_size,
-                           .code = Code::kNone,
-                           .measures = true,
-                           .device = {.profile = &profile_, .sampling = sim::Sampling::kWhole}});
+    const std::string optimised = output_of(*build, {.warp_size = warp_size,
+                                                     .code = Code::kNone,
+                                                     .measures = true,
+                                                     .device = {.profile = &profile_}});
     EXPECT_THAT(optimised, testing::MatchesRegex("checksum [0-9a-f]+\nOK\n"));
   }
 

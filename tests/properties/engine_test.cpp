@@ -63,9 +63,9 @@ TEST(SlowRandomKernels, GiveTheSameBitsHoweverTheyAreRun) {
     }
     EXPECT_TRUE(same(checked, run(program, {})));
     EXPECT_TRUE(same(checked, run(program, {.checks = Checks::kNone, .cores = 4})));
-    EXPECT_TRUE(same(checked, run(program, {.checks = Checks::kSample, .cores = 3}, true)));
+    EXPECT_TRUE(same(checked, run(program, {.checks = Checks::kByPath, .cores = 3}, true)));
     EXPECT_TRUE(same(
-        checked, run(program, {.checks = Checks::kSample, .sample_instructions = 0, .cores = 2})));
+        checked, run(program, {.checks = Checks::kByPath, .sample_instructions = 0, .cores = 2})));
     // This schedule forms no gangs, and so shares the least code with the others.
     if (!program.depends_on_order) {
       EXPECT_TRUE(same(checked, run(program, {.schedule = sim::Schedule::kReverse})));

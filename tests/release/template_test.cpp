@@ -176,9 +176,11 @@ TEST_F(SlowInstructor, LearnsFromMutantsThatTheCasesAreWeak) {
              edited(read_file(cases), "add_sum_cases(cases, Launcher::kHarness, 1 << 26);",
                     "for (Tier tier : {Tier::kChecked, Tier::kTimed})"
                     "  cases.add(tier, {{\"n\", 512}, values_parameter(Values::kWideIntegers)});"));
-  EXPECT_THAT(succeeding(call({"verify", "--mutants", "2"})),
-              AllOf(HasSubstr("kernel.cu:11: `<` in column 15 becomes `<=`"),
-                    Not(HasSubstr("the statement is dropped"))));
+  write_file(cases, edited(read_file(cases), "void state_domain(", "void unused("));
+  EXPECT_THAT(
+      succeeding(call({"verify", "--mutants", "2"})),
+      AllOf(HasSubstr("kernel.cu:11: `<` in column 15 becomes `<=`"),
+            HasSubstr("The lab has no state_domain"), Not(HasSubstr("the statement is dropped"))));
 }
 
 TEST_F(SlowInstructor, KeepsTheSettingsOfTheFirstReleaseAndIsToldHowToUpgradeItsLabs) {

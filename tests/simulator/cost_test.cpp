@@ -7,7 +7,8 @@
 #include "base/text.hpp"
 #include "course/profile_file.hpp"
 #include "course/selection.hpp"
-#include "grade/run/full_size.hpp"
+#include "grade/run/case_runner.hpp"
+#include "grade/run/plan.hpp"
 #include "grade/run/program.hpp"
 
 namespace warplab {
@@ -93,8 +94,10 @@ sim::Cost model(const std::string& lab_name, const std::string& file, const std:
   const auto builder = builder_for("default");
   const auto build = std::get<SimulatorBuild>(
       builder->lab_for_simulator(lab, replace_all(read_file(kit.root / file), from, to), 32, true));
-  const FullSizeRun run =
-      model_full_size(Problem(builder->lab_problem(lab)), build, load_profile(shipped_profile()));
+  const Problem problem(builder->lab_problem(lab));
+  const Answer answer{.lab = lab, .problem = problem, .builds = {&build}};
+  const sim::CardProfile card = load_profile(shipped_profile());
+  const RunResult run = execute(answer, Plan(answer, 1).estimate(card));
   if (has_errors(run.findings)) throw Fault(text_of(run.findings));
   return run.cost;
 }

@@ -151,7 +151,7 @@ TEST(MemoryThatIsSetFromEndToEnd, CanStillBecomeUnset) {
 }
 
 TEST(EveryBlock, IsHeldToItsBounds) {
-  for (const Checks checks : {Checks::kAll, Checks::kSample, Checks::kNone}) {
+  for (const Checks checks : {Checks::kAll, Checks::kByPath, Checks::kNone}) {
     const auto found = [&](uint32_t first) {
       return kinds_found({in_block(4, Sweep{true, 4, 1, first}.ptx("%set"))},
                          {.checks = checks, .sample_instructions = 0, .cores = 2});
@@ -161,20 +161,33 @@ TEST(EveryBlock, IsHeldToItsBounds) {
   }
 }
 
-const sim::DeviceSetup kSmallestSample = {.checks = Checks::kSample, .sample_instructions = 0};
+const sim::DeviceSetup kSmallestSample = {.checks = Checks::kByPath, .sample_instructions = 0};
 
-TEST(ASampleOfBlocks, HasTheFirstTwoAndTheLastAndWhatItsBudgetCovers) {
+TEST(ASampleOfBlocks, HasOneOfEachPath) {
   for (uint32_t block = 0; block < kBlocks; ++block) {
     const std::string race = in_block(block, "st.u32 [%tile], %thread;");
-    EXPECT_EQ(kinds_found({race}, kSmallestSample).empty(), block >= 2 && block != kBlocks - 1);
-    EXPECT_THAT(kinds_found({race}, {.checks = Checks::kSample}), Contains("shared-race"));
+    EXPECT_THAT(kinds_found({race}, kSmallestSample), Contains("shared-race")) << block;
   }
 }
 
+// Every block takes the same path, and the last writes where the one before it did.
+TEST(ASampleOfBlocks, SeesRacesBetweenTheOthers) {
+  const auto stores_up_to = [](uint32_t last) {
+    return fmt::format(
+        "min.u32 %i, %block, {}; mad.lo.u32 %i, %i, {}, %thread; mad.wide.u32 %at, %i, 4, %set;"
+        "st.u32 [%at], %block;",
+        last, kThreads);
+  };
+  EXPECT_THAT(kinds_found({stores_up_to(kBlocks - 1)}, kSmallestSample), IsEmpty());
+  EXPECT_THAT(kinds_found({stores_up_to(kBlocks - 2)}, kSmallestSample), Contains("global-race"));
+}
+
 TEST(ASampleOfBlocks, TakesWhatTheOthersWroteAsSet) {
-  const std::string fill = in_block(3, Sweep{true, 4, 1, 0}.ptx("%unset"));
-  const std::string use = in_block(0, Sweep{false, 4, 1, 0}.ptx("%unset") + kUseAt);
-  EXPECT_THAT(kinds_found({fill, use}, kSmallestSample), Not(Contains("uninitialized")));
+  const std::string fill = Sweep{true, 4, 1, 0}.ptx("%own");
+  const std::string own =
+      fmt::format(".reg .b64 %own; mad.wide.u32 %own, %block, {}, %unset;", 4 * kThreads);
+  const std::string use = in_block(0, Sweep{false, 4, 1, 3 * kThreads}.ptx("%unset") + kUseAt);
+  EXPECT_THAT(kinds_found({own + fill, use}, kSmallestSample), Not(Contains("uninitialized")));
   EXPECT_THAT(kinds_found({"", use}, kSmallestSample), Contains("uninitialized"));
 }
 

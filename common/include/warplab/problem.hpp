@@ -17,7 +17,7 @@
 
 namespace warplab::problem {
 
-// A grade takes the tiers in this order, and stops at the first that fails.
+// A grade takes the tiers in this order, and stops after the first with a wrong result.
 enum class Tier : int {
   kChecked,  // small cases, run under all the checkers
   kSweep,    // many small cases, of which only the results are checked
@@ -26,7 +26,7 @@ enum class Tier : int {
 };
 
 // A named integer that describes a case. A report shows it as "rows = 3", or shows `words` in its
-// place if that is set.
+// place if that is set. Empty words show nothing.
 struct Parameter {
   const char* name;
   int value;
@@ -50,9 +50,51 @@ class Case {
 
   Tier tier = Tier::kChecked;
   int warp_size = 32;
+  // If true, the search has written other values of the domain over what `fill_inputs` gave.
+  bool is_patterned = false;
 
  protected:
   ~Case() = default;
+};
+
+// The values that a parameter may take. <warplab/problem/domain.hpp> makes these, and Elements.
+struct Range {
+  enum Kind : int { kFixed, kSize, kNumber };
+
+  // A plain parameter is a range of one value.
+  constexpr Range(Parameter only) : first(only), most(only.value), kind(kFixed) {}
+  constexpr Range(Parameter least, int largest, Kind use)
+      : first(least), most(largest), kind(use) {}
+
+  Parameter first;
+  int most;
+  Kind kind;
+};
+
+// The values that the elements of an input or in-out buffer may take.
+struct Elements {
+  enum Type : int { kSigned, kUnsigned, kReal };
+
+  const char* buffer;
+  Type type;
+  double least;
+  double most;
+  double smallest = 0;              // the least magnitude of a real that is not zero
+  bool sums_stay_in_range = false;  // the sum of any consecutive elements does
+  double special = 0;
+};
+
+// The cases that a lab allows, among which the grader searches for one that breaks the answer. It
+// never goes beyond the largest listed case, in bytes or in the product of the sizes.
+class Domain {
+ public:
+  // Adds the cases with these parameters, given in the order that `list_cases` uses. A buffer that
+  // is not among `inputs` keeps what `fill_inputs` gives it. The strings must be literals.
+  virtual void add(std::initializer_list<Range> parameters,
+                   std::initializer_list<Elements> inputs) = 0;
+
+ protected:
+  ~Domain() = default;
 };
 
 // What a buffer is for.
@@ -169,7 +211,7 @@ class Verdict {
   // Explains the mistake that the wrong values point to, and may cite a section of a handout. The
   // section's strings are not copied, so they must be literals.
   virtual void advise(const char* advice, Section see = {}) = 0;
-  // Offers a likely cause, given that every smaller case has passed. The report leaves it out if a
+  // Offers a likely cause, which the values do not prove. The report leaves it out if a
   // checker, or the run at the other warp width, has found a better one.
   virtual void suggest(const char* cause) = 0;
 
@@ -194,6 +236,7 @@ void list_buffers(const Case& test, Buffers& buffers);
 void fill_inputs(const Case& test, const Data& data, Random& random);
 void judge(const Case& test, const Data& data, Verdict& verdict);
 void least_work(const Case& test, Work& work);  // optional
+void state_domain(Domain& domain);              // optional; without it there is no search
 }
 
 }  // namespace warplab::problem

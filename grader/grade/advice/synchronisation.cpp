@@ -4,6 +4,11 @@
 namespace warplab::advice {
 namespace {
 
+constexpr const char* kNoRoom =
+    "The {resident} blocks that fit on the card are all stuck likewise, and the other "
+    "{not_started} cannot start until one of them ends: a running block is never set aside for "
+    "a waiting one.";
+
 std::vector<Entry> barrier_entries() {
   return {
       {Cause::kDifferentBarriers,
@@ -88,13 +93,17 @@ std::vector<Entry> deadlock_entries() {
        "wait-for-unstarted-block",
        kWaits,
        {kBehind,
-        "The {resident} blocks that fit on the card are all stuck likewise, and the other "
-        "{not_started} cannot start until one of them ends: a running block is never set aside for "
-        "a waiting one.",
-        {"{reordered}Cards tend to start blocks in rising order, but do not promise to. Let each "
-         "block take its place in the work from an atomic counter.",
-         Technique::kAtomics},
+        kNoRoom,
         {"To wait for all blocks, end the kernel and launch another.", Technique::kMoreLaunches}},
+       sections::kBlocks},
+      {Cause::kReliesOnBlockOrder,
+       "relies-on-block-order",
+       kWaits,
+       {kBehind,
+        kNoRoom,
+        {"Cards tend to start blocks in rising order, but do not promise to. Let each block take "
+         "its place in the work from an atomic counter.",
+         Technique::kAtomics}},
        sections::kBlocks},
   };
 }

@@ -32,6 +32,8 @@ Json finding_json(const Finding& finding) {
   if (!finding.facts.empty()) json["facts"] = finding.facts;
   if (!finding.see.title.empty())
     json["see"] = {{"file", finding.see.file}, {"section", finding.see.title}};
+  if (!finding.input.empty()) json["input"] = finding.input;
+  if (!finding.repeat.empty()) json["case"] = finding.repeat;
   if (!finding.output.empty()) json["output"] = finding.output;
   return json;
 }
@@ -50,11 +52,16 @@ Json speed_json(const Speed& speed) {
   json["seconds"] = speed.seconds;
   json["baseline_seconds"] = speed.baseline_seconds;
   if (speed.source == SpeedSource::kMeasured) json["spread"] = speed.spread;
+  if (!speed.extrapolated_from.empty()) json["extrapolated_from"] = speed.extrapolated_from;
   if (speed.limit) json["modelled_limit"] = limit_json(*speed.limit);
   return json;
 }
 
 Json part_json(const Part& part) { return {{"score", part.score}, {"max_score", part.max_score}}; }
+
+Json group_json(const CaseGroupResult& group) {
+  return {{"name", group.name}, {"state", name_of(group.state)}};
+}
 
 Json lab_json(const LabReport& lab) {
   return {{"id", lab.id},
@@ -70,7 +77,9 @@ Json lab_json(const LabReport& lab) {
            {{"passed", lab.cases_passed},
             {"total", lab.cases},
             {"left_out", lab.cases_left_out},
-            {"largest", lab.largest_case}}},
+            {"largest", lab.largest_case},
+            {"groups", array_of(lab.groups, group_json)}}},
+          {"unreached_lines", lab.unreached_lines},
           {"findings", array_of(lab.findings, finding_json)},
           {"speed", speed_json(lab.speed)}};
 }

@@ -29,6 +29,7 @@ struct Speed {
   double speedup = 0;
   double target = 0;  // the lab's, or less where this card's memory cannot allow that
   std::optional<sim::Bottleneck> limit;  // from the model, even if the time is measured
+  std::string extrapolated_from = {};    // a smaller case, if the timed one is too slow to simulate
 };
 
 // One of the three parts of a lab's points.
@@ -36,6 +37,20 @@ struct Part {
   int score = 0;
   int max_score = 0;
 };
+
+// The points for results are shared equally among a few of these.
+struct CaseGroupResult {
+  enum State : uint8_t { kNotRun, kRight, kWrong };
+
+  std::string name;  // "ragged sizes"
+  State state = kNotRun;
+};
+
+constexpr std::string_view name_of(CaseGroupResult::State state) {
+  return state == CaseGroupResult::kRight   ? "right"
+         : state == CaseGroupResult::kWrong ? "wrong"
+                                            : "not run";
+}
 
 struct LabReport {
   std::string id;
@@ -47,12 +62,14 @@ struct LabReport {
   Part speed_points;
   int cases_passed = 0;
   int cases = 0;
-  int cases_left_out = 0;    // small cases skipped because each launches a large grid
+  int cases_left_out = 0;    // since they would take too long to simulate
   std::string largest_case;  // that passed: "n = 1025, small integers"
   bool provisional = false;  // the large cases were not asked for
   Speed speed;
   std::vector<Finding> findings;
   std::string output;  // what the student's code printed
+  std::vector<CaseGroupResult> groups = {};
+  std::vector<int> unreached_lines = {};  // of device code, in a whole grade of a right answer
 
   // Guesses that the file is still the skeleton. This chooses advice, and never affects points.
   bool looks_like_skeleton() const {

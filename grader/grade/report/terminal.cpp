@@ -56,6 +56,10 @@ std::string render_findings(const std::vector<Finding>& findings, const SourceRe
       finding.explanation.clear();
       finding.see = {};
     }
+    if (i > 0 && finding.repeat == findings[i - 1].repeat) {
+      finding.repeat.clear();
+      if (finding.input == findings[i - 1].input) finding.input.clear();
+    }
     text += "\n" + render(finding, read, style);
   }
   if (findings.size() > limit)
@@ -109,6 +113,13 @@ std::string speed_rows(const LabReport& lab, Style style) {
                              format_duration(speed.baseline_seconds), speed.card),
                  kDim, style) +
           "\n";
+  if (!speed.extrapolated_from.empty()) {
+    text += indent +
+            styled("extrapolated from " + printable(speed.extrapolated_from) +
+                       ", since the full size is too slow to simulate",
+                   kDim, style) +
+            "\n";
+  }
   if (speed.limit)
     text += indent + styled("modelled as " + limit_text(*speed.limit), kDim, style) + "\n";
   return text;
@@ -117,11 +128,31 @@ std::string speed_rows(const LabReport& lab, Style style) {
 std::string results_remark(const LabReport& lab) {
   if (lab.cases == 0) return "nothing could be run";
   std::string text = fmt::format("{} of {} cases right", lab.cases_passed, lab.cases);
-  if (lab.cases_passed != lab.cases) return text;
+  if (lab.cases_passed != lab.cases) {
+    std::string groups;
+    for (const CaseGroupResult& group : lab.groups)
+      groups +=
+          fmt::format("{}{} {}", groups.empty() ? "" : ", ", group.name, name_of(group.state));
+    return groups.empty() ? text : fmt::format("{}\n{:27}{}", text, "", groups);
+  }
   text += ", up to " + printable(lab.largest_case);
   if (lab.cases_left_out == 0) return text;
-  return text + fmt::format("\n{:27}{} small ones were left out, since each launches a large grid",
-                            "", lab.cases_left_out);
+  return text + fmt::format("\n{:27}{} more would take too long to simulate, and were left out", "",
+                            lab.cases_left_out);
+}
+
+std::string unreached_note(const LabReport& lab) {
+  std::string ranges;
+  const std::vector<int>& lines = lab.unreached_lines;
+  for (size_t first = 0, last = 0; first < lines.size(); first = ++last) {
+    while (last + 1 < lines.size() && lines[last + 1] == lines[last] + 1) ++last;
+    ranges += fmt::format("{}{}", first == 0 ? "" : ", ", lines[first]);
+    if (last != first) ranges += fmt::format(" to {}", lines[last]);
+  }
+  if (ranges.empty()) return "";
+  return "\n" + wrapped(fmt::format("No case reached this device code, so it is untested: {} {}.",
+                                    lines.size() == 1 ? "line" : "lines", ranges),
+                        "");
 }
 
 // Returns "2" for 02-tree-reduction.
@@ -183,9 +214,14 @@ std::string render(const Finding& finding, const SourceReader& read, Style style
     if (finding.sites.size() > kMaxSites)
       text += fmt::format("  and {}\n", counted(finding.sites.size() - kMaxSites, "more line"));
   }
-  text += quoted_output(finding.output) + wrapped(printable(finding.explanation), "  ");
+  text += quoted_output(finding.output);
+  if (!finding.input.empty()) text += wrapped("Here " + printable(finding.input) + ".", "  ");
+  text += wrapped(printable(finding.explanation), "  ");
   if (!finding.see.title.empty())
     text += fmt::format("  See {}, \"{}\".\n", finding.see.file, finding.see.title);
+  if (!finding.repeat.empty())
+    text += fmt::format("  To repeat it, give grade or explain --case '{}'.\n",
+                        printable(finding.repeat));
   return text;
 }
 
@@ -207,7 +243,7 @@ std::string render(const LabReport& lab, Style style) {
                      style);
   text += speed_rows(lab, style);
 
-  text += render_findings(lab.findings, source_of(lab), style, kMaxFindings);
+  text += render_findings(lab.findings, source_of(lab), style, kMaxFindings) + unreached_note(lab);
   const bool shown = std::any_of(lab.findings.begin(), lab.findings.end(),
                                  [](const Finding& finding) { return !finding.output.empty(); });
   if (!lab.output.empty() && !shown)

@@ -4,21 +4,26 @@
 #include <functional>
 #include <map>
 
-#include "base/finding.hpp"
 #include "course/lab.hpp"
+#include "simulator/device/device.hpp"
 
 namespace warplab {
 
 struct Count {
   uint64_t value = 0;
+  size_t call = 0;  // of the run
   std::vector<SourceLine> sites = {};
   std::function<std::optional<SourceLine>()> host_site = {};  // takes a while to look up
 };
 
-struct Counts {
-  int warp_size = 32;
-  double units = 1;  // of work, in the largest case that was run
-  std::map<Counter, Count> of = {};
-};
+using Counts = std::map<Counter, Count>;
+
+// Replaces each count that this call's is larger than.
+void raise_counts(Counts& counts, const sim::Usage& usage, size_t call, sim::Device& device);
+
+// These add the counters that are taken from the shapes of a call's launches, and from their cost.
+void add_launch_counts(Counts& counts, std::span<const sim::LaunchShape> launches, size_t call,
+                       const sim::Device& device);
+void add_model_counts(Counts& counts, const sim::Cost& cost, size_t call);
 
 }  // namespace warplab

@@ -35,7 +35,8 @@ void LabSession::call(const CaseData& data, uint64_t instructions) {
         *regions.emplace_back(device().allocate({.size = buffer.bytes,
                                                  .bytes = Pages::view(data.bytes(index)),
                                                  .name = buffer.name,
-                                                 .origin = sim::Region::kHarness}));
+                                                 .origin = sim::Region::kHarness,
+                                                 .is_only_read = buffer.role == Role::kInput}));
     if (region.size == 0) continue;
     // NOLINTNEXTLINE(performance-no-int-to-ptr): a device address, never dereferenced here
     call.buffers[index] = reinterpret_cast<void*>(region.address);
@@ -50,7 +51,6 @@ void LabSession::call(const CaseData& data, uint64_t instructions) {
     }
   }
 
-  device().findings().set_circumstances(describe(data.test()));
   device().allow(instructions);
   session_.renew_output_limit();
   pause_ = session_.server().resume(std::as_bytes(std::span(&call, 1)));

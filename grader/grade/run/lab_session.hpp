@@ -7,11 +7,6 @@
 
 namespace warplab {
 
-// What one lab's code may use on the simulator. toolchain/answer_budget.hpp limits its host code.
-constexpr sim::Limits kCheckedLimits{
-    .device_bytes = 256 << 20, .bookkeeping_bytes = uint64_t{2} << 30, .output_bytes = 1 << 20};
-constexpr sim::Limits kLargeLimits{
-    .device_bytes = uint64_t{1} << 30, .bookkeeping_bytes = uint64_t{4} << 30, .output_bytes = 0};
 
 class LabSession {
  public:
@@ -31,6 +26,7 @@ class LabSession {
   std::optional<WrongResult> call_and_judge(const CaseData& data, uint64_t instructions);
 
   sim::Device& device() { return session_.device(); }
+  std::set<SourceLine> lines_reached() { return session_.lines_reached(); }
   Session::Ending finish() { return session_.finish(pause_, true); }
 
  private:

@@ -31,6 +31,8 @@ class Session {
   sim::Device& device() { return *device_; }
   sim::Server& server() { return *server_; }
 
+  std::set<SourceLine> lines_reached() const { return device_->coverage().lines(*checked_); }
+
   void renew_output_limit() { process_->renew_output_limit(); }
 
   struct Ending {

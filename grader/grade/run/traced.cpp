@@ -6,9 +6,9 @@
 #include <future>
 
 #include "base/fault.hpp"
-#include "grade/run/full_size.hpp"
+#include "grade/run/case_runner.hpp"
 #include "grade/run/lab_reader.hpp"
-#include "grade/run/tier.hpp"
+#include "grade/run/plan.hpp"
 
 namespace warplab {
 namespace {
@@ -18,19 +18,16 @@ constexpr uint64_t kFewestBlocks = 3;
 constexpr uint64_t kGridThreads = 1 << 20;  // the most that a picture waits for
 
 // The smallest checked case in which the code launches a few blocks.
-Case usual_case(const Problem& problem, const SimulatorBuild& build, int warp_size) {
-  std::vector<Case> cases = problem.cases(Tier::kChecked, warp_size);
+Case usual_case(const Answer& answer, const Plan& plan, int warp_size) {
+  std::vector<Case> cases = answer.problem.cases(Tier::kChecked, warp_size);
   std::ranges::stable_sort(cases, {}, &Case::bytes);
   cases.erase(cases.begin(), std::find_if(cases.begin(), cases.end() - 1, [&](const Case& test) {
-                return problem.least_work(test).units >= kFewestUnits;
+                return test.units >= kFewestUnits;
               }));
-  LabSession session(
-      build, {.warp_size = warp_size, .device = {.skips_kernels = true, .limits = kCheckedLimits}});
-  CaseData data(problem);
+  CaseRunner survey(answer, plan.survey(warp_size));
   for (const Case& test : cases) {
-    data.prepare(test, kPictureSeed);
-    session.call(data, instructions_for(problem, test, 0));
-    for (const sim::LaunchShape& launch : session.device().launches()) {
+    survey.call(test);
+    for (const sim::LaunchShape& launch : survey.launches_of_last_call()) {
       if (launch.blocks >= kFewestBlocks) return test;
     }
   }
@@ -43,32 +40,26 @@ Case case_of_size(const Problem& problem, int size, int warp_size) {
   if (n == test.parameters.end())
     throw Fault("--size sets n, but this lab's cases are such as " + describe(test));
   n->value = size;
+  problem.measure(test);
   return test;
 }
 
-// Returns the number of instructions that the case took.
-uint64_t run_case(TracedRun& run, const SimulatorBuild& build, const Problem& problem,
-                  const Case& test, SessionSetup setup = {}, std::optional<uint64_t> budget = {}) {
-  run.circumstances = describe(test);
-  run.trace = {run.trace.wanted_launch, run.trace.wanted_block};
-  CaseData data(problem);
-  data.prepare(test, kPictureSeed);
-  setup.warp_size = test.warp_size;
-  setup.device.limits = kCheckedLimits;
-  setup.device.trace = &run.trace;
-  LabSession session(build, setup);
-  const std::optional<WrongResult> wrong =
-      session.call_and_judge(data, budget.value_or(instructions_for(problem, test, kGridThreads)));
-  run.findings = session.finish().findings;
-  if (wrong) run.findings.push_back(wrong->finding);
+void record(TracedRun& traced, const Answer& answer, Run run) {
+  traced.circumstances = describe(run.cases.back());
+  traced.trace = {traced.trace.wanted_launch, traced.trace.wanted_block};
+  run.trace = &traced.trace;
+  run.card = nullptr;
+  if (run.checks == sim::Checks::kNone) run.checks = sim::Checks::kAll;
+  const RunResult result = execute(answer, run);
+  traced.findings = result.findings;
+  if (result.wrong) traced.findings.push_back(result.wrong->finding);
 
   // A compiler may move several elements as one value.
-  for (const Buffer& buffer : data.buffers()) {
-    for (sim::TracedBuffer& traced : run.trace.buffers) {
-      if (!traced.shared && traced.name == buffer.name) traced.element_bytes = buffer.element_bytes;
+  for (const Buffer& buffer : answer.problem.buffers(run.cases.back())) {
+    for (sim::TracedBuffer& own : traced.trace.buffers) {
+      if (!own.shared && own.name == buffer.name) own.element_bytes = buffer.element_bytes;
     }
   }
-  return session.device().instructions_so_far();
 }
 
 // Whether the run shows a known fault. Any two wrong results match, as their messages vary by case.
@@ -76,19 +67,6 @@ bool shows(const TracedRun& run, const Finding& known) {
   return std::ranges::any_of(run.findings, [&](const Finding& own) {
     return own.kind == Kind::kWrongResult ? known.kind == own.kind : same_fault(own, known);
   });
-}
-
-// A fault that only another schedule shows is run as the grade ran it.
-void run_failing_case(TracedRun& run, const SimulatorBuild& build, const Problem& problem,
-                      const Lab& lab, const Case& test, sim::Schedule schedule) {
-  const uint64_t in_lockstep = run_case(run, build, problem, test);
-  if (schedule == sim::Schedule::kLockstep) return;
-  run_case(run, build, problem, test,
-           {.has_one_multiprocessor = lab.is_strict_between_blocks,
-            .device = {.schedule = schedule, .seed = kOtherOrderSeed}},
-           instructions_for_other_order(in_lockstep));
-  std::erase_if(run.findings, [](const Finding& any) { return any.kind == Kind::kTimeout; });
-  for (Finding& finding : run.findings) sim::note_order(finding, schedule, kOtherOrderSeed);
 }
 
 // Adds the grade's findings that this run lacks: broken rules, and faults that only another case or
@@ -112,15 +90,15 @@ void name_harness(TracedRun& run, const Lab& lab) {
 }
 
 CountedCode count_lab(Builder& builder, const Lab& lab, const Problem& problem,
-                      const sim::CardProfile& profile, std::string name, const std::string& kernel,
-                      uint64_t instructions) {
+                      const sim::CardProfile& profile, std::string name,
+                      const std::string& kernel) {
   CountedCode code{std::move(name), {{"kernel.cu", kernel}}};
   const Built<SimulatorBuild> built = builder.lab_for_simulator(lab, kernel, 32, true);
   if (const auto* build = std::get_if<SimulatorBuild>(&built)) {
-    FullSizeRun run = model_full_size(problem, *build, profile, instructions);
-    if (has_errors(run.findings)) return code;
-    code.launches = std::move(run.cost.launches);
-    code.modelled_seconds = run.cost.modelled_seconds;
+    const Answer answer{lab, problem, {build}};
+    RunResult result = execute(answer, Plan(answer, kPictureSeed).estimate(profile));
+    code.launches = std::move(result.cost.launches);
+    code.modelled_seconds = result.cost.modelled_seconds;
   }
   return code;
 }
@@ -145,25 +123,24 @@ TracedRun trace_lab(Builder& builder, const Lab& lab, const std::string& kernel,
                 .sources = {{"kernel.cu", kernel}},
                 .trace = {options.launch, options.block}};
   auto library = std::async(std::launch::async, [&] { return builder.lab_problem(lab); });
-  const Built<SimulatorBuild> built = builder.lab_for_simulator(
-      lab, kernel, options.warp_size, options.profile != nullptr && options.warp_size == 32);
+  const Built<SimulatorBuild> built =
+      builder.lab_for_simulator(lab, kernel, options.warp_size, options.warp_size == 32);
   const Problem problem(library.get());
   if (const auto* failure = std::get_if<Finding>(&built)) {
     run.findings = {*failure};
     return run;
   }
-  try {
-    const auto& build = std::get<SimulatorBuild>(built);
-    run_case(run, build, problem,
-             size ? case_of_size(problem, *size, options.warp_size)
-                  : usual_case(problem, build, options.warp_size));
-    if (known.failing_case && !shows(run, known.findings.front()))
-      run_failing_case(run, build, problem, lab, *known.failing_case, known.schedule);
-  } catch (const LoadFailure& failure) {
-    run.findings = {failure.finding};
-    return run;
+  Answer answer{.lab = lab, .problem = problem, .grid_threads = kGridThreads};
+  answer.builds[options.warp_size / 64] = &std::get<SimulatorBuild>(built);
+  const Plan plan(answer, kPictureSeed);
+  if (!known.was_asked_for) {
+    const Case test = size ? case_of_size(problem, *size, options.warp_size)
+                           : usual_case(answer, plan, options.warp_size);
+    record(run, answer, plan.checked(options.warp_size).with({test}));
   }
-  if (lab.is_strict_between_blocks) std::ranges::for_each(run.findings, make_strict_between_blocks);
+  if (known.failing_run && (known.was_asked_for || !shows(run, known.findings.front())))
+    record(run, answer, *known.failing_run);
+  if (!run.was_built()) return run;
   run.findings = advice::with_advice(std::move(run.findings), reader_for(lab));
   add_unseen(run, known.findings);
   name_harness(run, lab);
@@ -171,17 +148,14 @@ TracedRun trace_lab(Builder& builder, const Lab& lab, const std::string& kernel,
 
   auto baseline = std::async(std::launch::async, [&] {
     return count_lab(builder, lab, problem, *options.profile, "The baseline",
-                     read_source_or_empty(lab.folder / "baseline.cu"), kFullSizeInstructions);
+                     read_source_or_empty(lab.folder / "baseline.cu"));
   });
-  run.counted = {
-      count_lab(builder, lab, problem, *options.profile, "This code", kernel,
-                has_errors(run.findings) ? kInstructionsForAnEstimate : kFullSizeInstructions),
-      baseline.get()};
+  run.counted = {count_lab(builder, lab, problem, *options.profile, "This code", kernel),
+                 baseline.get()};
   run.counted_at = fmt::format(
       "the {} at {}, with 32 lanes, from a sample of the blocks. A grade takes the baseline's "
       "time from lab.toml instead, since compilers differ on it: {:.1f} µs",
-      options.profile->name, describe(problem.timed_case(kModelledWarpSize)),
-      lab.baseline_seconds * 1e6);
+      options.profile->name, describe(problem.timed_case(32)), lab.baseline_seconds * 1e6);
   return run;
 }
 

@@ -2,8 +2,8 @@
 // explain the run.
 #pragma once
 
-#include "grade/run/lab_session.hpp"
 #include "grade/run/program.hpp"
+#include "grade/run/run.hpp"
 #include "simulator/trace/trace.hpp"
 
 namespace warplab {
@@ -43,12 +43,12 @@ struct TraceOptions {
 // What a grade of the same answer found.
 struct KnownFaults {
   std::vector<Finding> findings = {};
-  std::optional<Case> failing_case = {};
-  sim::Schedule schedule = sim::Schedule::kLockstep;  // under which that case failed
+  std::optional<Run> failing_run = {};  // shows the first of them
+  bool was_asked_for = false;           // then that run is drawn, whatever it shows
 };
 
 // Without a `size`, it takes the smallest of the lab's own at which the code launches a few blocks.
-// If that does not show the first of the known faults, it takes the case that does.
+// If that does not show the first of the known faults, it replays the run that does.
 TracedRun trace_lab(Builder& builder, const Lab& lab, const std::string& kernel,
                     std::optional<int> size, const TraceOptions& options,
                     const KnownFaults& known = {});

@@ -7,7 +7,7 @@
 
 #include "base/fault.hpp"
 #include "base/text.hpp"
-#include "grade/run/full_size.hpp"
+#include "grade/run/plan.hpp"
 #include "grade/score/answer_file.hpp"
 
 namespace warplab {
@@ -86,11 +86,16 @@ void model_answers(std::vector<TimedAnswer>& answers, Builder& builder, const La
   });
   const Problem problem(builder.lab_problem(lab));
   for (size_t i = 0; i < answers.size(); ++i) {
-    const FullSizeRun run = model_full_size(problem, builds[i], profile);
-    for (const Finding& finding : run.findings) {
-      if (finding.severity == Severity::kError) throw failure_of(answers[i], finding);
+    const Answer answer{lab, problem, {&builds[i]}};
+    const Run run = Plan(answer, 1).timed(profile, {}).with({problem.timed_case(32)});
+    const RunResult timed = run_timed(answer, run).back();
+    if (timed.wrong) throw failure_of(answers[i], timed.wrong->finding);
+    if (!timed.got_through() || timed.run.card == nullptr) {
+      throw failure_of(answers[i], timed.findings.empty()
+                                       ? Finding{.message = "it is too slow to simulate"}
+                                       : timed.findings.front());
     }
-    answers[i].modelled_seconds = run.cost.modelled_seconds;
+    answers[i].modelled_seconds = seconds_at_full_size(problem, timed);
   }
 }
 

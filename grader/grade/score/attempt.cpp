@@ -1,261 +1,304 @@
 #include "grade/score/attempt.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <future>
 
-#include "base/fault.hpp"
 #include "base/one_core.hpp"
-#include "base/text.hpp"
-#include "grade/run/full_size.hpp"
+#include "grade/run/case_runner.hpp"
 #include "grade/run/lab_reader.hpp"
-#include "grade/score/failing_case.hpp"
-#include "grade/score/points.hpp"
+#include "grade/score/leads.hpp"
 #include "grade/score/rules.hpp"
+#include "grade/score/speed.hpp"
+#include "grade/search/landmarks.hpp"
+#include "grade/search/search.hpp"
 
 namespace warplab {
 namespace {
 
-// Only an answer that launches a large grid for a small input comes near these.
-constexpr uint64_t kSweepThreads = 1 << 26;
-constexpr uint64_t kQuickSweepThreads = 1 << 23;
+using Results = std::vector<RunResult>;
 
-using Builds = std::array<SimulatorBuild, 2>;  // for 32 lanes, and for 64
+void append(Results& results, Results more) {
+  std::ranges::move(more, std::back_inserter(results));
+}
 
-// Takes one answer through the tiers. Each phase adds what it sees to the report.
+// Takes one answer through the stages of a grade. Each stage adds the results of its runs to the
+// evidence, and the report is written from that at the end.
 class Attempt {
  public:
-  Attempt(Builder& builder, const Lab& lab, const Problem& problem, const Builds& builds,
-          const GradeOptions& options, LabReport& report)
-      : builder_(builder),
-        lab_(lab),
-        problem_(problem),
-        builds_(builds),
-        options_(options),
-        report_(report) {}
+  Attempt(Answer answer, const std::string& source, const GradeOptions& options)
+      : answer_(std::move(answer)), source_(source), options_(options) {}
 
   void run() {
+    if (!options_.only_case.empty()) return repeat_case();
     survey();
-    if (!check_small_cases()) return;
-    if (may_go_on()) add(at_both_widths(Tier::kSweep, tier_options()));
-    if (!is_right()) return;
-
-    const std::vector<Finding> model_failure = model_speed();
-    if (may_go_on() && options_.depth != Depth::kQuick) check_large_cases();
-    if (may_go_on()) add(model_failure);
-    if (may_go_on() && options_.gpu && options_.depth != Depth::kQuick) run_on(*options_.gpu);
-    if (!is_right()) report_.speed = {};
-    refuse_impossible_speed();
+    check_small_cases();
+    if (goes_on()) sweep();
+    if (options_.depth == Depth::kQuick) {
+      if (evidence_.is_right()) estimate_speed();
+      return;
+    }
+    if (goes_on()) climb_ladder();
+    if (goes_on()) run_full_size_and_search();
   }
 
-  void put_findings_in_words() {
-    advice::Reader reader = reader_for(lab_);
-    if (options_.cites_only_own_handout)
-      reader.has_handout = [&](const std::string& id) { return id == lab_.id; };
-    for (Finding& finding : report_.findings) {
-      advice::add_advice(finding, reader);
-      if (finding.kind != Kind::kTimeout || !has_run_large_cases_) continue;
-      finding.explanation = fmt::format(
-          "The largest case that was checked is {}, and it is right. Either the code is far too "
-          "slow for this larger one, or a loop never ends here: can an index overflow?",
-          report_.largest_case);
+  void write(LabReport& report) {
+    constexpr Effort kQuickShrinking = 25'000'000;
+    constexpr Effort kWholeShrinking = 150'000'000;
+    if (options_.only_case.empty() && options_.depth != Depth::kFirstError) {
+      illustrate_failures(answer_, plan_,
+                          options_.depth == Depth::kQuick ? kQuickShrinking : kWholeShrinking,
+                          evidence_);
     }
+    evidence_.count_cases(report);
+    write_findings(report);
+    if (!evidence_.is_right() || !options_.only_case.empty()) return;
+    if (options_.depth == Depth::kWhole) report.unreached_lines = unreached_lines();
+    if (timed_ != nullptr && answer_.lab.has_speed())
+      report.speed = modelled_speed(answer_, *timed_);
+  }
+
+  // Only code that the simulator has found clean at full size may run on a card, which other code
+  // might hang.
+  void measure(Builder& builder, const Gpu& gpu, LabReport& report) const {
+    if (evidence_.has_errors() || timed_ == nullptr || timed_->calls[0].test.tier != Tier::kTimed)
+      return;
+    auto outcome = measured_speed(answer_, builder, source_, gpu, options_.cases.seed);
+    ++report.cases;
+    if (const auto* failure = std::get_if<Finding>(&outcome)) {
+      report.findings.insert(report.findings.begin(), *failure);
+      report.groups.back().state = CaseGroupResult::kWrong;
+      report.speed = {};
+      return;
+    }
+    ++report.cases_passed;
+    if (options_.speed != SpeedSource::kMeasured || !answer_.lab.has_speed()) return;
+    // The bottleneck always comes from the model.
+    std::get<Speed>(outcome).limit = report.speed.limit;
+    report.speed = std::get<Speed>(outcome);
   }
 
  private:
-  bool is_right() const { return report_.cases_passed == report_.cases; }
+  bool stops_at_errors() const { return options_.depth != Depth::kWhole; }
 
-  bool may_go_on() const {
-    return is_right() && std::ranges::none_of(report_.findings, [&](const Finding& finding) {
-             return finding.severity == Severity::kError &&
-                    (finding.kind != Kind::kRule || options_.depth != Depth::kPastRules);
-           });
+  // A whole grade goes on after a race or a broken rule, so that mending one never loses points.
+  bool goes_on() const {
+    return evidence_.is_right() &&
+           !(stops_at_errors() && (evidence_.has_errors() || breaks_a_rule()));
   }
 
-  // Both warp widths usually show the same fault, which is reported once, with the first's count.
-  void add(const std::vector<Finding>& findings) {
-    for (const Finding& finding : findings) add_unless_known(report_.findings, finding);
+  bool breaks_a_rule() const { return !check_rules(answer_.lab, evidence_.results()).empty(); }
+
+  bool has_timed_case() const { return !answer_.problem.cases(Tier::kTimed, 32).empty(); }
+
+  // Runs two lists of runs on a core each, and adds their results in a fixed order. Those of the
+  // optimised build may call for further runs.
+  template <class First, class Second>
+  void side_by_side(First first, Second second) {
+    auto other = std::async(std::launch::async, second);
+    Results results = first();
+    append(results, other.get());
+    add(std::move(results));
   }
 
-  void add(const std::vector<TierRun>& runs) {
-    for (const TierRun& run : runs) {
-      add(run.findings);
-      report_.cases += run.cases;
-      report_.cases_passed += run.passed;
-      report_.cases_left_out += run.left_out;
-      if (!run.largest || run.largest->bytes <= largest_bytes_) continue;
-      largest_bytes_ = run.largest->bytes;
-      report_.largest_case = describe(*run.largest);
-    }
-    for (const auto failure : {&TierRun::faulty, &TierRun::failed}) {
-      for (const TierRun& run : runs) {
-        if (const std::optional<Case>& test = run.*failure; test && options_.on_failure)
-          options_.on_failure(*test, run.schedule);
-      }
-    }
-    if (const std::optional<Finding> wrong = smallest_failure(runs)) {
-      // A fault explains a wrong result, but a larger case that runs out of time does not.
-      std::vector<Finding>& findings = report_.findings;
-      findings.insert(std::ranges::find(findings, Kind::kTimeout, &Finding::kind), *wrong);
+  void add(Results results) {
+    std::vector<const RunResult*> added;
+    added.reserve(results.size());
+    for (RunResult& result : results) added.push_back(&evidence_.add(std::move(result)));
+    for (const RunResult* result : added) {
+      if (result->run.code != Code::kOptimised) continue;
+      if (result->run.card != nullptr && result->got_through()) timed_ = result;
+      if (result->run.is_judged()) follow_leads(answer_, *result, evidence_);
     }
   }
 
-  void add_failed_case(const Finding& finding) {
-    ++report_.cases;
-    report_.findings.push_back(finding);
+  template <class AtWidth>
+  void at_both_widths(AtWidth at_width) {
+    side_by_side([&] { return at_width(32); }, [&] { return at_width(64); });
   }
 
-  TierOptions tier_options() const {
-    return {.cases = options_.cases,
-            .grid_threads = survey_.grid_threads,
-            .sweep_threads = options_.depth == Depth::kQuick ? kQuickSweepThreads : kSweepThreads,
-            .is_strict_between_blocks = lab_.is_strict_between_blocks,
-            .stop = options_.stop};
-  }
-
-  std::vector<TierRun> at_both_widths(Tier tier, const TierOptions& without_progress) const {
-    const int here = sched_getcpu();
-    const auto run = [&](int width, const TierOptions& options) {
-      // The sweep is mostly messages between the simulator and the answer's process.
-      std::optional<OneCore> together;
-      if (tier == Tier::kSweep) together.emplace(here + width);
-      return run_tier(problem_, builds_[width], tier, 32 << width, options);
-    };
-    auto wide = std::async(std::launch::async, run, 1, without_progress);
-    TierOptions with_progress = without_progress;
-    with_progress.on_case = [&](const Case& test) { show(test); };
-    return {run(0, with_progress), wide.get()};
-  }
-
-  void show(const Case& test) const {
-    if (options_.on_case) options_.on_case(lab_, test);
+  // The pace of the largest case that this build has got through.
+  Pace pace_of(int warp_size, Code code) const {
+    Pace pace;
+    for (const RunResult& result : evidence_.results()) {
+      const Run& run = result.run;
+      if (run.purpose == Run::kAffordable && run.warp_size == warp_size && run.code == code &&
+          result.pace.units > pace.units)
+        pace = result.pace;
+    }
+    return pace;
   }
 
   void survey() {
-    if (lab_.needs_timed_case())
-      survey_ = survey_launches(problem_, builds_[0], problem_.timed_case(kModelledWarpSize));
+    if (!answer_.lab.needs_timed_case()) return;
+    const RunResult& result =
+        evidence_.add(execute(answer_, plan_.survey(32).with({answer_.problem.timed_case(32)})));
+    if (!result.got_through()) return;
+    answer_.grid_threads = result.of_largest.at(Counter::kMainLaunchBlocks).value *
+                           result.of_largest.at(Counter::kMainLaunchBlockSize).value;
   }
 
-  // Returns whether every case is right.
-  bool check_small_cases() {
-    const std::vector<TierRun> runs = at_both_widths(Tier::kChecked, tier_options());
-    add(runs);
-    report_.output = runs[0].output;
-    if (!is_right()) return false;
-
-    add_broken_rules({survey_.counts, runs[0].counts, runs[1].counts});
-    add(survey_.findings);
-    return true;
-  }
-
-  void add_broken_rules(const std::vector<Counts>& counts) {
-    const std::vector<Finding> broken = check_rules(lab_, counts);
-    report_.findings.insert(report_.findings.end(), broken.begin(), broken.end());
-  }
-
-  // Models the speed. An answer that has already lost the points for speed gets a smaller budget.
-  // Returns the findings that stopped the model. They are held back, since the large cases usually
-  // explain the same fault better.
-  std::vector<Finding> model_speed() {
-    if (!lab_.needs_timed_case()) return {};
-    const FullSizeRun run =
-        model_full_size(problem_, builds_[0], options_.profile,
-                        may_go_on() ? kFullSizeInstructions : kInstructionsForAnEstimate);
-    add_broken_rules({run.counts});
-    if (!run.findings.empty() || !lab_.has_speed()) return run.findings;
-
-    set_speed(SpeedSource::kModelled, options_.profile.name, run.cost.modelled_seconds,
-              lab_.baseline_seconds, options_.profile.copy_bytes_per_second);
-    if (!run.cost.launches.empty()) {
-      report_.speed.limit =
-          std::ranges::max(run.cost.launches, {}, &sim::LaunchCost::modelled_seconds).bottleneck;
+  // A run in lockstep always comes first: how often a loop retries depends on the schedule, and the
+  // rules must not.
+  Results in_each_order(const Run& run) const {
+    Results results = {execute(answer_, run)};
+    std::vector<Run> others;
+    if (options_.cases.schedule != sim::Schedule::kLockstep) {
+      others.push_back(
+          in_order(run, results[0].calls, options_.cases.schedule, options_.cases.seed));
     }
-    return {};
+    if (!has_errors(results[0].findings))
+      std::ranges::move(plan_.other_orders(results[0]), std::back_inserter(others));
+    for (const Run& other : others) {
+      if (!results.back().is_right()) break;
+      results.push_back(execute(answer_, other));
+    }
+    return results;
   }
 
-  // The timed tier starts beside the ladder, to keep the cores busy, but counts only after it.
-  void check_large_cases() {
-    std::stop_source no_longer_needed;
-    const std::stop_callback on_stop(options_.stop, [&] { no_longer_needed.request_stop(); });
-    TierOptions timed_options = tier_options();
-    timed_options.stop = no_longer_needed.get_token();
-    auto timed = std::async(std::launch::async, [&] {
-      return run_tier(problem_, builds_[0], Tier::kTimed, kModelledWarpSize, timed_options);
+  void check_small_cases() {
+    at_both_widths([&](int warp_size) { return in_each_order(plan_.checked(warp_size)); });
+  }
+
+  void sweep() {
+    const int here = sched_getcpu();
+    at_both_widths([&](int warp_size) {
+      // The sweep is mostly messages between the simulator and the answer's process.
+      const OneCore together(here + warp_size / 64);
+      return Results{execute(answer_, options_.depth == Depth::kQuick ? plan_.quick_sweep(warp_size)
+                                                                      : plan_.sweep(warp_size))};
     });
-
-    add(at_both_widths(Tier::kLadder, tier_options()));
-    if (may_go_on()) {
-      for (const Case& test : problem_.cases(Tier::kTimed, kModelledWarpSize)) show(test);
-      add(std::vector{timed.get()});
-    }
-    no_longer_needed.request_stop();
-    has_run_large_cases_ = true;
   }
 
-  // Only code that the simulator has found clean gets here. Other code might hang the card.
-  void run_on(const Gpu& gpu) {
-    if (problem_.cases(Tier::kTimed, gpu.target.warp_size).empty()) return;
-    const auto build = [&](const std::string& text) {
-      return builder_.lab_for_gpu(lab_, text, gpu.target);
+  // A sample can miss the busy blocks, or those that others wait for. If it has moved less data
+  // than any answer must, or has not got through, the timed case is run after all.
+  void estimate_speed() {
+    if (!answer_.lab.needs_timed_case()) return;
+    const Case timed = answer_.problem.timed_case(32);
+    RunResult estimate = execute(answer_, plan_.estimate(options_.profile));
+    if (estimate.got_through() &&
+        estimate.cost.bytes_moved >= 0.9 * answer_.problem.least_work(timed).bytes)
+      add({std::move(estimate)});
+    else if (goes_on())
+      add(run_timed(answer_, plan_.timed(options_.profile, {}).with({timed})));
+  }
+
+  void climb_ladder() {
+    const auto ladder = [&](int warp_size) {
+      return Results{
+          execute(answer_, plan_.ladder(warp_size, pace_of(warp_size, Code::kAsWritten)))};
     };
-    auto building = std::async(std::launch::async, build,
-                               to_plain_utf8(read_file(lab_.folder / "baseline.cu")));
-    const Built<fs::path> submission = build(report_.source);
-    const Built<fs::path> baseline = building.get();
-    if (const auto* failure = std::get_if<Finding>(&baseline)) {
-      throw Fault(fmt::format("{} does not build for the GPU: {}\n{}",
-                              (lab_.folder / "baseline.cu").string(), failure->message,
-                              failure->output));
+    side_by_side([&] { return ladder(32); },
+                 [&] {
+                   Results results = ladder(64);
+                   if (results[0].is_right()) append(results, run_optimised());
+                   return results;
+                 });
+  }
+
+  // The optimised build climbs the rest of the ladder only if some of its lines are still
+  // unreached.
+  Results run_optimised() const {
+    Results results = {execute(answer_, plan_.optimised(false))};
+    const std::set<SourceLine> lines = inventory_of(answer_, 32, Code::kOptimised).lines;
+    if (results[0].is_right() && !std::ranges::includes(results[0].lines_reached, lines))
+      results.push_back(execute(answer_, plan_.optimised(true, results[0].pace)));
+    return results;
+  }
+
+  void run_full_size_and_search() {
+    const auto full_size = [&] {
+      if (!has_timed_case()) return Results{};
+      Results results =
+          run_timed(answer_, plan_.timed(options_.profile, pace_of(32, Code::kOptimised)));
+      if (results[0].is_right())
+        results.push_back(execute(answer_, plan_.full_size(pace_of(32, Code::kAsWritten))));
+      return results;
+    };
+    const auto search = [&] {
+      Results results;
+      for (const int warp_size : {32, 64}) {
+        if (answer_.problem.domain().empty() || !std::ranges::all_of(results, &RunResult::is_right))
+          break;
+        const OneCore together(sched_getcpu());
+        append(results, search_for_failure(answer_, plan_, warp_size, source_, stops_at_errors()));
+      }
+      return results;
+    };
+    side_by_side(full_size, search);
+  }
+
+  // Runs the calls in every way in which a grade might have.
+  void repeat_case() {
+    at_both_widths([&](int warp_size) {
+      Results results;
+      for (const CaseSequence& calls :
+           parse_cases(answer_.problem, options_.only_case, warp_size)) {
+        Run small = plan_.checked(warp_size).with(calls);
+        Run large = plan_.ladder(warp_size, {}).with(calls);
+        small.is_shrunk = large.is_shrunk = true;
+        large.budget = small.budget;
+        std::vector<Run> runs = {large, large};
+        runs.back().sample_instructions = 0;
+        if (warp_size == 32) runs.emplace_back(large).code = Code::kOptimised;
+        append(results, in_each_order(small));
+        for (const Run& run : runs) results.push_back(execute(answer_, run));
+      }
+      return results;
+    });
+  }
+
+  // Errors come first. Among them a fault explains a wrong result, but a larger case that runs out
+  // of time does not.
+  void write_findings(LabReport& report) const {
+    std::vector<Sighting> sightings = evidence_.faults();
+    if (const std::optional<Sighting> wrong = evidence_.wrong_result()) {
+      sightings.insert(std::ranges::find(sightings, Kind::kTimeout,
+                                         [](const Sighting& any) { return any.finding.kind; }),
+                       *wrong);
     }
-    if (const auto* failure = std::get_if<Finding>(&submission)) return add_failed_case(*failure);
+    if (evidence_.is_right())
+      std::ranges::move(check_rules(answer_.lab, evidence_.results()),
+                        std::back_inserter(sightings));
+    std::ranges::stable_sort(sightings, {},
+                             [](const Sighting& any) { return any.finding.severity; });
 
-    const Descriptor lock = lock_gpu(gpu);
-    const Measurement measurement = measure_on_gpu(
-        gpu, lab_, problem_,
-        {.submission = std::get<fs::path>(submission), .baseline = std::get<fs::path>(baseline)},
-        options_.cases.seed);
-    if (has_errors(measurement.findings)) return add_failed_case(measurement.findings.front());
-    ++report_.cases;
-    ++report_.cases_passed;
-    if (options_.speed != SpeedSource::kMeasured || !lab_.has_speed()) return;
-    set_speed(SpeedSource::kMeasured, gpu.name, measurement.submission.median_seconds,
-              measurement.baseline.median_seconds, measurement.copy_bytes_per_second);
-    report_.speed.spread = measurement.submission.spread;
+    advice::Reader reader = reader_for(answer_.lab);
+    if (options_.cites_only_own_handout)
+      reader.has_handout = [&](const std::string& id) { return id == answer_.lab.id; };
+    for (Sighting& sighting : sightings) {
+      advice::add_advice(sighting.finding, reader);
+      Finding& finding = report.findings.emplace_back(in_context(answer_, evidence_, sighting));
+      if (finding.cause == Cause::kNone) advice::add_advice(finding, reader);
+    }
+    if (options_.on_failure && !sightings.empty() && sightings[0].result->run.is_judged())
+      options_.on_failure(sightings[0].result->run.with(calls_behind(sightings[0])));
+    if (!options_.on_call) return;
+    for (const RunResult& result : evidence_.results()) {
+      for (const CallResult& call : result.calls) {
+        if (result.run.is_judged() && call.verdict != CallResult::kLeftOut)
+          options_.on_call(call.test);
+      }
+    }
   }
 
-  // The bottleneck always comes from the model, even where the time is measured.
-  void set_speed(SpeedSource source, const std::string& card, double seconds,
-                 double baseline_seconds, double copy_bytes_per_second) {
-    const double bytes = problem_.least_work(problem_.timed_case(kModelledWarpSize)).bytes;
-    Speed speed = compare_times(lab_, {seconds, baseline_seconds, bytes / copy_bytes_per_second});
-    speed.source = source;
-    speed.card = card;
-    speed.limit = report_.speed.limit;
-    report_.speed = speed;
+  std::vector<int> unreached_lines() const {
+    std::set<SourceLine> lines = inventory_of(answer_, 32, Code::kAsWritten).lines;
+    for (const RunResult& result : evidence_.results()) {
+      for (const SourceLine& line : result.lines_reached) lines.erase(line);
+    }
+    std::vector<int> numbers;
+    for (const SourceLine& line : lines) {
+      if (line.file == "kernel.cu") numbers.push_back(line.line);
+    }
+    return numbers;
   }
 
-  void refuse_impossible_speed() {
-    const Speed speed = report_.speed;
-    if (speed.source == SpeedSource::kNone || !is_impossibly_fast(speed)) return;
-    report_.speed = {};
-    report_.findings.push_back(
-        {.kind = Kind::kRule,
-         .message = fmt::format(
-             "the {} time of {:.1f} us is impossible: just moving the data takes {:.1f} us",
-             name_of(speed.source), speed.seconds * 1e6, speed.floor_seconds * 1e6),
-         .explanation = "Every call must do all the work, on the input that it is given."});
-  }
-
-  Builder& builder_;
-  const Lab& lab_;
-  const Problem& problem_;
-  const Builds& builds_;
+  Answer answer_;
+  const std::string& source_;
   const GradeOptions& options_;
-  LabReport& report_;
-  FullSizeRun survey_;
-  uint64_t largest_bytes_ = 0;
-  bool has_run_large_cases_ = false;
+  Plan plan_{answer_, options_.cases.seed};
+  Evidence evidence_{answer_.problem};
+  const RunResult* timed_ = nullptr;  // the one whose time counts
 };
 
 }  // namespace
@@ -270,21 +313,29 @@ LabReport attempt(Builder& builder, const Lab& lab, const std::string& kernel,
   std::array<Built<SimulatorBuild>, 2> built = {
       builder.lab_for_simulator(lab, kernel, 32, true, budget), wide.get()};
   const Problem problem(library.get());
-  Builds builds;
+  Answer answer{.lab = lab, .problem = problem, .stop = options.stop};
   for (size_t i = 0; i < built.size(); ++i) {
     if (auto* failure = std::get_if<Finding>(&built[i])) {
       if (i == 1) failure->where = "only at warp width 64";
       report.findings = {*failure};
       return report;
     }
-    builds[i] = std::move(std::get<SimulatorBuild>(built[i]));
+    answer.builds[i] = &std::get<SimulatorBuild>(built[i]);
   }
+  std::mutex progress;
+  answer.on_case = [&](const Case& test) {
+    const std::lock_guard lock(progress);
+    if (options.on_case) options.on_case(lab, test);
+  };
 
-  Attempt grading(builder, lab, problem, builds, options, report);
+  Attempt grading(answer, kernel, options);
   grading.run();
-  grading.put_findings_in_words();
-  std::ranges::stable_partition(
-      report.findings, [](const Finding& finding) { return finding.severity == Severity::kError; });
+  grading.write(report);
+  if (options.gpu && options.depth != Depth::kQuick) grading.measure(builder, *options.gpu, report);
+  if (const std::optional<Finding> refusal = refuse_if_impossible(report.speed)) {
+    report.findings.insert(report.findings.begin(), *refusal);
+    report.speed = {};
+  }
   return report;
 }
 

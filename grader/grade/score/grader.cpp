@@ -24,8 +24,8 @@ std::optional<std::string> why_unreadable(const fs::path& file) {
   return std::nullopt;
 }
 
-// The two widths of the ladder run beside the timed tier, and the checkers take about as much again
-// as the ladder's buffers.
+// The two widths of the ladder run side by side, and then a timed case beside the search. The
+// checkers take about as much again as the buffers.
 uint64_t memory_to_grade(const Problem& problem, Depth depth) {
   constexpr uint64_t kCompilersAndSmallCases = 200 << 20;
   if (depth == Depth::kQuick) return kCompilersAndSmallCases;
@@ -34,8 +34,9 @@ uint64_t memory_to_grade(const Problem& problem, Depth depth) {
     for (const Case& test : problem.cases(tier, warp_size)) bytes = std::max(bytes, test.bytes);
     return bytes;
   };
-  return kCompilersAndSmallCases + largest(Tier::kTimed, 32) +
-         2 * (largest(Tier::kLadder, 32) + largest(Tier::kLadder, 64));
+  return 2 * kCompilersAndSmallCases +
+         2 * std::max(largest(Tier::kTimed, 32),
+                      largest(Tier::kLadder, 32) + largest(Tier::kLadder, 64));
 }
 
 }  // namespace
@@ -59,7 +60,8 @@ size_t Grader::jobs_for(const std::vector<Lab>& labs, size_t cores) {
 LabReport Grader::grade_text(const Lab& lab, const std::string& kernel) {
   if (options_.speed == SpeedSource::kModelled) check_baseline_card(lab, options_.profile);
   LabReport report = attempt(builder_, lab, kernel, options_);
-  report.provisional = options_.depth == Depth::kQuick;
+  report.provisional = options_.depth == Depth::kQuick || !options_.only_case.empty();
+  if (!options_.only_case.empty()) return report;
   if (report.speed.source == SpeedSource::kNone) report.speed.target = lab.target;
   award_points(lab, report);
   return report;

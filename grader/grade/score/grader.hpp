@@ -2,16 +2,21 @@
 #pragma once
 
 #include "grade/report/report.hpp"
-#include "grade/run/tier.hpp"
+#include "grade/run/run.hpp"
 #include "toolchain/builder.hpp"
 #include "toolchain/gpu/gpu.hpp"
 
 namespace warplab {
 
 enum class Depth : uint8_t {
-  kQuick,      // the checked tier, the sweep and the model: a provisional score
-  kWhole,      // every tier, up to the first that fails
-  kPastRules,  // the same, but a broken rule does not stop it
+  kQuick,       // the checked tier, the sweep and an estimate of the speed: a provisional score
+  kWhole,       // every tier and the search, up to the first wrong result
+  kFirstError,  // the same, but any error ends it: enough to tell whether an answer has one
+};
+
+struct CaseOptions {
+  uint64_t seed = 0;
+  sim::Schedule schedule = sim::Schedule::kLockstep;  // in which the checked tier runs as well
 };
 
 struct GradeOptions {
@@ -23,8 +28,11 @@ struct GradeOptions {
   bool cites_only_own_handout = false;  // for when the student may not have the kit's other labs
   std::stop_token stop = {};            // on request, grading throws Cancelled
   std::function<void(const Lab&, const Case&)> on_case = {};  // one call at a time for each answer
-  // Called with each tier's failing cases, first those in which the simulator found an error.
-  std::function<void(const Case&, sim::Schedule)> on_failure = {};
+  std::string only_case = {};  // as --case takes it; if given, nothing else is run or scored
+  // These are called once the runs have ended: with one that shows the first finding, and with each
+  // case that was run.
+  std::function<void(const Run&)> on_failure = {};
+  std::function<void(const Case&)> on_call = {};
 };
 
 // Safe to use from several threads. It throws Fault, but never for anything that an answer does.

@@ -31,9 +31,13 @@ bool is_impossibly_fast(const Speed& speed) { return speed.seconds < speed.floor
 
 void award_points(const Lab& lab, LabReport& report) {
   const Points& most = lab.points;
-  const bool right = report.cases != 0 && report.cases_passed == report.cases;
+  const bool right = report.all_cases_passed();
   const bool clean = right && !has_errors(report.findings);
-  report.results = {report.cases == 0 ? 0 : most.results * report.cases_passed / report.cases,
+  // If nothing is wrong, a group that was not run has not been failed either.
+  const auto earned =
+      std::ranges::count(report.groups, CaseGroupResult::kRight, &CaseGroupResult::state);
+  const auto groups = std::max<int64_t>(1, std::ssize(report.groups));
+  report.results = {right ? most.results : static_cast<int>(most.results * earned / groups),
                     most.results};
   report.synchronisation = {clean ? most.synchronisation : 0, most.synchronisation};
   const bool is_timed = report.speed.source != SpeedSource::kNone;

@@ -20,7 +20,7 @@ int speed_points(const Lab& lab, const Speed& speed);
 // Less than half the floor: the work cannot have been done.
 bool is_impossibly_fast(const Speed& speed);
 
-// Sets the three parts from the report's cases, findings and speed.
+// Sets the three parts from the report's groups of cases, findings and speed.
 void award_points(const Lab& lab, LabReport& report);
 
 }  // namespace warplab

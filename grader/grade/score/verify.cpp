@@ -1,10 +1,12 @@
 #include "grade/score/verify.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
+#include <sstream>
 
 #include "base/text.hpp"
+#include "grade/advice/advice.hpp"
 #include "grade/score/answer_file.hpp"
 
 namespace warplab {
@@ -20,21 +22,33 @@ bool any_finding(const LabReport& report, Predicate predicate) {
   return std::any_of(report.findings.begin(), report.findings.end(), predicate);
 }
 
+// Returns a finding's cause or, for a broken rule, its counter.
+std::string_view reason_for(const Finding& finding) {
+  if (finding.cause != Cause::kNone) return advice::name_of(finding.cause);
+  const auto counter = finding.facts.find("counter");
+  return counter == finding.facts.end() ? std::string_view() : counter->second;
+}
+
 std::optional<std::string> check_mistake(const fs::path& file, const LabReport& report) {
   constexpr std::string_view kMarker = "// expect: ";
   const std::string text = to_plain_utf8(read_file(file));
   const std::string first_line = text.substr(0, text.find('\n'));
-  const std::optional<Kind> kind = first_line.starts_with(kMarker)
-                                       ? kind_named(first_line.substr(kMarker.size()))
-                                       : std::nullopt;
+  std::string kind_name;
+  std::string reason;
+  if (first_line.starts_with(kMarker))
+    std::istringstream(first_line.substr(kMarker.size())) >> kind_name >> reason;
+  const std::optional<Kind> kind = kind_named(kind_name);
   if (!kind)
     return fmt::format("its first line should be \"{}KIND\", with a kind of finding", kMarker);
-  if (any_finding(report, [&](const Finding& finding) {
-        return finding.kind == *kind && finding.severity == Severity::kError;
-      })) {
-    return std::nullopt;
+  std::set<std::string_view> reasons;
+  for (const Finding& finding : report.findings) {
+    if (finding.kind == *kind && finding.severity == Severity::kError)
+      reasons.insert(reason_for(finding));
   }
-  return fmt::format("it should get an error of the kind {}", name_of(*kind));
+  if (reasons.empty()) return fmt::format("it should get an error of the kind {}", kind_name);
+  if (reason.empty() || reasons.contains(reason)) return std::nullopt;
+  return fmt::format("the reason for its {} should be {}, and not {}", kind_name, reason,
+                     fmt::join(reasons, " or "));
 }
 
 }  // namespace

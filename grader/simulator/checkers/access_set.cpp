@@ -27,11 +27,11 @@ void prune(std::vector<AccessRecord>& records, const Accessor& accessor) {
 
 }  // namespace
 
-AccessSet::AccessSet(size_t cells, MemoryAccount& account)
-    : cells_(cells), charge_(account), newest_(make_array(cells)) {}
+AccessSet::AccessSet(size_t cells, MemoryAccount& account, size_t sparsity)
+    : cells_(cells), sparsity_(sparsity), charge_(account), newest_(make_array(cells)) {}
 
 Pages AccessSet::make_array(size_t cells) {
-  charge_.add(cells * sizeof(AccessRecord));
+  charge_.add(cells * sizeof(AccessRecord) / sparsity_);
   return Pages(cells * sizeof(AccessRecord));
 }
 
@@ -99,7 +99,7 @@ void AccessSet::subdivide(size_t parts) {
       const AccessRecord& record = array->as<AccessRecord>()[cell];
       if (record.epoch != 0) std::fill_n(finer.as<AccessRecord>() + cell * parts, parts, record);
     }
-    charge_.remove(array->size());
+    charge_.remove(array->size() / sparsity_);
     *array = std::move(finer);
   }
   for (const auto& [cell, records] : std::exchange(table_, {})) {

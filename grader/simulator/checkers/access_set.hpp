@@ -14,7 +14,8 @@ namespace warplab::sim {
 
 class AccessSet {
  public:
-  AccessSet(size_t cells, MemoryAccount& account);
+  // At most one in `sparsity` of the cells will be touched.
+  AccessSet(size_t cells, MemoryAccount& account, size_t sparsity);
 
   // Indexed by cell. If a cell's newest record is below Accessor::ordered_below, so are its others.
   AccessRecord* newest() const { return newest_.as<AccessRecord>(); }
@@ -64,6 +65,7 @@ class AccessSet {
   void add_to_table(size_t cell, const AccessRecord& record, bool fresh, const Accessor& accessor);
 
   size_t cells_;
+  size_t sparsity_;
   Charge charge_;
   Pages newest_;
   Pages second_;

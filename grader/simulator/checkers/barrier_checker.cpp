@@ -99,18 +99,19 @@ class BarrierChecker final : public Checker {
   }
 
   void report(Cause cause, const Thread& a, const Thread& b, const Facts& facts = {}) {
-    const Severity severity =
-        cause == Cause::kReturnBeforeBarrier ? Severity::kWarning : Severity::kError;
-    findings().report(Kind::kBarrierDivergence, severity, {a.site, b.site}, [&](Finding& finding) {
-      finding.cause = cause;
-      finding.facts = facts;
-      finding.facts.insert(
-          {{"thread", thread_at(*a.warp, a.lane)}, {"other", thread_at(*b.warp, b.lane)}});
-      finding.where = where(*a.warp->block);
-      findings().cite(finding, a.site, *a.warp, a.lane);
-      if (b.site != kNowhere) findings().cite(finding, b.site, *b.warp, b.lane);
-      if (cause == Cause::kDifferentBarriers) cite_callers(finding, a.site, b.site);
-    });
+    findings().report(Kind::kBarrierDivergence,
+                      {a.site, b.site, cause == Cause::kReturnBeforeBarrier},
+                      [&](Finding& finding) {
+                        finding.cause = cause;
+                        finding.facts = facts;
+                        finding.facts.insert({{"thread", thread_at(*a.warp, a.lane)},
+                                              {"other", thread_at(*b.warp, b.lane)}});
+                        finding.where = where(*a.warp->block);
+                        findings().cite(finding, a.site, *a.warp, a.lane);
+                        if (b.site != kNowhere) findings().cite(finding, b.site, *b.warp, b.lane);
+                        if (cause == Cause::kDifferentBarriers)
+                          cite_callers(finding, a.site, b.site);
+                      });
   }
 
   // One line that is reached through different calls is two barriers, so the calls are cited too.

@@ -19,7 +19,7 @@ class BoundsChecker final : public Checker {
     has_refused_a_load_ |= fault.address >= kParameterBase && fault.instruction.op == Op::kLoad;
     const Site site = fault.step.frame->site_of(fault.instruction);
     const Kind kind = kind_of(fault);
-    findings().report(kind, Severity::kError, {site, site}, [&](Finding& finding) {
+    findings().report(kind, {site, site}, [&](Finding& finding) {
       const bool writes = fault.instruction.op == Op::kStore || fault.instruction.op == Op::kAtomic;
       finding.facts = {{"thread", thread_at(fault.step.warp, fault.lane)},
                        {"verb", writes ? "writes" : "reads"}};

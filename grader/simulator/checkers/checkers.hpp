@@ -12,16 +12,14 @@ namespace warplab::sim {
 class GlobalTaints;
 class SkipCounter;
 
-// Regions of global memory that are larger than `largest_region` are not checked.
+// For `shadowed_bytes`, see Limits.
 void add_race_checker(Observers& observers, Findings& findings, const Timeline& timeline,
-                      MemoryAccount& account, uint64_t largest_region);
+                      MemoryAccount& account, uint64_t shadowed_bytes);
 void add_barrier_checker(Observers& observers, Findings& findings, SkipCounter& skip_counter);
 void add_warp_mask_checker(Observers& observers, Findings& findings, SkipCounter& skip_counter);
 
-// Finds uses of uninitialised values. It also adds an observer to `of_unchecked`, so that memory
-// which unchecked blocks write counts as set.
-void add_unset_checker(Observers& observers, Observers& of_unchecked, Findings& findings,
-                       GlobalTaints& global);
+// Finds uses of uninitialised values.
+void add_unset_checker(Observers& observers, Findings& findings, GlobalTaints& global);
 // Warns when memory that was never written is copied to the host.
 void add_unset_copy_checker(Observers& observers, Findings& findings, GlobalTaints& global);
 

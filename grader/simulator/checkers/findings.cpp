@@ -53,25 +53,30 @@ uint64_t key_of(const HostCall& call) {
   return key;
 }
 
-Findings::Findings(const CallTree& calls, HostLocator locate, int warp_size)
-    : calls_(calls), locate_(std::move(locate)), warp_size_(warp_size) {}
+Findings::Findings(const CallTree& calls, HostLocator locate, int warp_size, Severities severities)
+    : calls_(calls),
+      locate_(std::move(locate)),
+      warp_size_(warp_size),
+      severities_(std::move(severities)) {}
 
-uint64_t Findings::hash_of(Kind kind, Severity severity, FaultKey key) {
+uint64_t Findings::hash_of(Kind kind, FaultKey key) {
   const auto [low, high] = std::minmax(key.first, key.second);
-  const uint64_t label = static_cast<uint64_t>(kind) * 2 + static_cast<uint64_t>(severity) + 1;
+  const uint64_t label = static_cast<uint64_t>(kind) * 2 + (key.is_mild ? 2 : 1);
   return scramble(scramble(scramble(label) + low) + high);
 }
 
-void Findings::add(uint64_t hash, Kind kind, Severity severity, uint8_t rank,
+void Findings::add(uint64_t hash, Kind kind, uint8_t rank,
                    const std::function<void(Finding&)>& describe) {
-  Finding finding{.kind = kind, .severity = severity};
+  Finding finding{.kind = kind};
   describe(finding);
+  finding.severity = severities_.of(kind, finding.cause);
   index_[hash] = entries_.size();
   adopt(std::move(finding));
   entries_.back().rank = rank;
 }
 
 void Findings::adopt(Finding finding) {
+  finding.call = call_;
   if (!circumstances_.empty())
     finding.where += (finding.where.empty() ? "" : ", ") + circumstances_;
   if (finding.severity == Severity::kError) {

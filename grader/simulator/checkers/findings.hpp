@@ -21,8 +21,12 @@ struct HostLocator {
   std::function<std::string(const HostCall&)> variable_of = [](auto&) { return ""; };
 };
 
-// Identifies the two places of a fault cheaply: each is a Site, or key_of(a host call).
-using FaultKey = std::pair<uint64_t, uint64_t>;
+// Identifies a fault cheaply. Each of its two places is a Site, or key_of(a host call).
+struct FaultKey {
+  uint64_t first;
+  uint64_t second;
+  bool is_mild = false;  // tells it from a graver fault of the same kind at the same places
+};
 uint64_t key_of(const HostCall& call);
 
 // One executed step that a finding is about. `warplab explain` marks these in its pictures.
@@ -42,17 +46,19 @@ using Witness = std::vector<WitnessStep>;
 
 class Findings {
  public:
-  Findings(const CallTree& calls, HostLocator locate, int warp_size);
+  Findings(const CallTree& calls, HostLocator locate, int warp_size, Severities severities);
 
   // Calls `describe` only the first time, since a race can recur a million times.
   // Of several findings for the same fault, the one of the highest `rank` is shown.
   template <typename Describe>
-  void report(Kind kind, Severity severity, FaultKey key, Describe describe, uint8_t rank = 0) {
-    const uint64_t hash = hash_of(kind, severity, key) + rank;
+  void report(Kind kind, FaultKey key, Describe describe, uint8_t rank = 0) {
+    const uint64_t hash = hash_of(kind, key) + rank;
     if (const auto known = index_.find(hash); known != index_.end()) {
-      ++entries_[known->second].finding.count;
+      Finding& finding = entries_[known->second].finding;
+      ++finding.count;
+      errors_ += finding.severity == Severity::kError ? 1 : 0;
     } else if (entries_.size() < kMostEntries) {
-      add(hash, kind, severity, rank, describe);
+      add(hash, kind, rank, describe);
     }
   }
 
@@ -64,19 +70,25 @@ class Findings {
   }
   void note_race(const Region& region) { raced_.insert(region.address); }
 
+  bool has_race_on(const Region& region) const { return raced_.contains(region.address); }
+  const Severities& severities() const { return severities_; }
+
   // Adds a finding that is already complete, such as one from a run in another order.
   void adopt(Finding finding);
 
   size_t size() const { return entries_.size(); }
-  size_t errors() const { return errors_; }
+  size_t errors() const { return errors_; }  // with their repeats
 
   void add_witness(Finding& finding, const WitnessStep& step);
   const std::vector<Witness>& witnesses() const { return witnesses_; }
 
   void on_each_error(std::function<void()> action) { on_error_ = std::move(action); }
 
-  // The text is appended to the `where` of each later finding.
-  void set_circumstances(std::string text) { circumstances_ = std::move(text); }
+  // Each later finding gets this number as its `call`, and has the text appended to its `where`.
+  void start_call(size_t number, std::string circumstances) {
+    call_ = number;
+    circumstances_ = std::move(circumstances);
+  }
 
   // Returns the merged findings: errors first, and among them causes before their symptoms.
   std::vector<Finding> collect() const;
@@ -111,19 +123,20 @@ class Findings {
   };
   static constexpr size_t kMostEntries = 10'000;
 
-  static uint64_t hash_of(Kind kind, Severity severity, FaultKey key);
-  void add(uint64_t hash, Kind kind, Severity severity, uint8_t rank,
-           const std::function<void(Finding&)>& describe);
+  static uint64_t hash_of(Kind kind, FaultKey key);
+  void add(uint64_t hash, Kind kind, uint8_t rank, const std::function<void(Finding&)>& describe);
 
   const CallTree& calls_;
   HostLocator locate_;
   int warp_size_;
+  Severities severities_;
   std::vector<Entry> entries_;
   std::function<void()> on_error_ = [] {};
   std::unordered_map<uint64_t, size_t> index_;
   std::set<uint64_t> raced_;
   size_t errors_ = 0;
   std::vector<Witness> witnesses_;
+  size_t call_ = 0;
   std::string circumstances_;
 };
 

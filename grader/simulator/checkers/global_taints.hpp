@@ -20,13 +20,6 @@ class GlobalTaints {
     return *taints;
   }
 
-  // After this, several cores may call `of` at once.
-  void make_all() {
-    for (const std::unique_ptr<Region>& region : memory_.regions()) {
-      if (!region->freed) of(*region);
-    }
-  }
-
  private:
   static constexpr uint64_t kLargestCopied = 4 << 20;
 

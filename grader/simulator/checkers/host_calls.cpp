@@ -58,7 +58,7 @@ std::optional<Stop> launch_error_of(const DeviceSpec& spec, const Launch& launch
 // Also cites the call that freed the region, or else the one that allocated it.
 void report_with_region(Findings& findings, const HostCall& call, const Region& region,
                         Stop fault) {
-  findings.report(fault.kind, Severity::kError, {key_of(call), 0}, [&](Finding& finding) {
+  findings.report(fault.kind, {key_of(call), 0}, [&](Finding& finding) {
     finding.cause = fault.cause;
     finding.facts = std::move(fault.facts);
     finding.facts["name"] = findings.name_of(region);
@@ -69,8 +69,8 @@ void report_with_region(Findings& findings, const HostCall& call, const Region& 
 
 }  // namespace
 
-void report_at(Findings& findings, const HostCall& call, const Stop& fault, Severity severity) {
-  findings.report(fault.kind, severity, {key_of(call), 0}, [&](Finding& finding) {
+void report_at(Findings& findings, const HostCall& call, const Stop& fault) {
+  findings.report(fault.kind, {key_of(call), 0}, [&](Finding& finding) {
     finding.cause = fault.cause;
     finding.facts = fault.facts;
     findings.cite(finding, call);
@@ -142,8 +142,7 @@ void report_leaks(Findings& findings, const DeviceMemory& memory) {
     report_at(findings, region->allocated_at,
               {Kind::kLeak,
                Cause::kLeak,
-               {{"name", findings.name_of(*region)}, {"size", counted(region->size, "byte")}}},
-              Severity::kWarning);
+               {{"name", findings.name_of(*region)}, {"size", counted(region->size, "byte")}}});
   }
 }
 

@@ -26,7 +26,6 @@ bool explain_host_fault(Findings& findings, const DeviceMemory& memory, const Ho
 void report_leaks(Findings& findings, const DeviceMemory& memory);
 
 // Reports a fault that cites only the line of the call.
-void report_at(Findings& findings, const HostCall& call, const Stop& fault,
-               Severity severity = Severity::kError);
+void report_at(Findings& findings, const HostCall& call, const Stop& fault);
 
 }  // namespace warplab::sim

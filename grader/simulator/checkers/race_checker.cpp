@@ -22,11 +22,11 @@ namespace {
 class RaceChecker final : public Checker {
  public:
   RaceChecker(Findings& findings, const Timeline& timeline, MemoryAccount& account,
-              uint64_t largest_region)
+              uint64_t shadowed_bytes)
       : Checker(findings),
         timeline_(timeline),
         account_(account),
-        largest_region_(largest_region),
+        shadowed_bytes_(shadowed_bytes),
         happens_before_(timeline, account) {}
 
   void on_launch(const Launch& launch) override {
@@ -58,16 +58,15 @@ class RaceChecker final : public Checker {
     if (!earlier) return;
     const Warp& warp = arrival.warp;
     const Site site = warp.paths[0].site();
-    findings().report(Kind::kBarrierDivergence, Severity::kError, {site, *earlier},
-                      [&](Finding& finding) {
-                        finding.cause = Cause::kBarrierReusedTooSoon;
-                        finding.facts = {{"thread", thread_at(warp, first_lane(warp.live))},
-                                         {"barrier", std::to_string(arrival.number)},
-                                         {"subject", std::to_string(arrival.number)}};
-                        finding.where = where(*warp.block);
-                        findings().cite(finding, site, warp, first_lane(warp.live));
-                        findings().cite(finding, *earlier);
-                      });
+    findings().report(Kind::kBarrierDivergence, {site, *earlier}, [&](Finding& finding) {
+      finding.cause = Cause::kBarrierReusedTooSoon;
+      finding.facts = {{"thread", thread_at(warp, first_lane(warp.live))},
+                       {"barrier", std::to_string(arrival.number)},
+                       {"subject", std::to_string(arrival.number)}};
+      finding.where = where(*warp.block);
+      findings().cite(finding, site, warp, first_lane(warp.live));
+      findings().cite(finding, *earlier);
+    });
   }
 
   void on_release(const Release& release) override { happens_before_.release(release); }
@@ -86,7 +85,7 @@ class RaceChecker final : public Checker {
   }
 
   bool on_gang_access(const Access& access) override {
-    if (!can_race(access.region)) return true;
+    if (!is_followed(access)) return true;
     const AccessClass access_class = class_of(access);
     return !overlaps_other_work_ && can_be_logged(access, access_class) &&
            shadow_of(access).try_to_log(access, access_class, happens_before_.accessor_of(access),
@@ -95,7 +94,7 @@ class RaceChecker final : public Checker {
 
   void on_access(const Access& access) override {
     const Region& region = access.region;
-    if (!can_race(region)) return;
+    if (!is_followed(access)) return;
     ShadowMemory& shadow = shadow_of(access);
     const Accessor first = happens_before_.accessor_of(access);
     const AccessClass access_class = class_of(access);
@@ -114,7 +113,7 @@ class RaceChecker final : public Checker {
 
   void on_transfer(const Transfer& transfer) override {
     for (const MemoryRange* side : {&transfer.from, &transfer.to}) {
-      if (side->region == nullptr || side->region->size > largest_region_) continue;
+      if (side->region == nullptr) continue;
       if (const uint32_t oldest = timeline_.oldest_concurrent(); oldest < transfer.operation)
         global_shadow(*side->region)
             .materialise(*side->region, happens_before_.first_epoch_from(oldest));
@@ -125,12 +124,16 @@ class RaceChecker final : public Checker {
     }
   }
 
-  void on_free(const Region& region) override { global_shadow(region) = ShadowMemory(account_); }
+  void on_free(const Region& region) override {
+    global_shadow(region) = ShadowMemory(account_, shadowed_bytes_);
+  }
 
  private:
-  bool can_race(const Region& region) const {
+  bool is_followed(const Access& access) {
+    const Region& region = access.region;
     return region.space == Space::kShared ||
-           (region.space == Space::kGlobal && region.size <= largest_region_);
+           (region.space == Space::kGlobal &&
+            (region.size <= shadowed_bytes_ || global_shadow(region).has_room_for(access)));
   }
 
   ShadowMemory& shadow_of(const Block& block, const Region& region) {
@@ -159,13 +162,13 @@ class RaceChecker final : public Checker {
   }
 
   ShadowMemory& global_shadow(const Region& region) {
-    while (global_.size() <= region.index) global_.emplace_back(account_);
+    while (global_.size() <= region.index) global_.emplace_back(account_, shadowed_bytes_);
     return global_[region.index];
   }
 
   const Timeline& timeline_;
   MemoryAccount& account_;
-  uint64_t largest_region_;
+  uint64_t shadowed_bytes_;
   HappensBefore happens_before_;
   // Whether the current launch is concurrent with an earlier launch or transfer.
   bool overlaps_other_work_ = false;
@@ -177,8 +180,9 @@ class RaceChecker final : public Checker {
 }  // namespace
 
 void add_race_checker(Observers& observers, Findings& findings, const Timeline& timeline,
-                      MemoryAccount& account, uint64_t largest_region) {
-  observers.emplace<RaceChecker>(findings, timeline, account, largest_region);
+                      MemoryAccount& account, uint64_t shadowed_bytes) {
+  observers.checks_races = true;
+  observers.emplace<RaceChecker>(findings, timeline, account, shadowed_bytes);
 }
 
 }  // namespace warplab::sim

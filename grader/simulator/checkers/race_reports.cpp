@@ -122,7 +122,6 @@ void add_transfer_side(Facts& facts, const RangeAccess& range) {
 void report_race(Findings& findings, const RacePlace& place, const ThreadAccess& earlier,
                  const ThreadAccess& later, Cause cause, Site last_barrier) {
   const Kind kind = place.region.space == Space::kShared ? Kind::kSharedRace : Kind::kGlobalRace;
-  const Severity severity = is_benign(cause) ? Severity::kWarning : Severity::kError;
   const Distance distance = distance_between(earlier, later, findings.warp_size());
   const auto describe = [&](Finding& finding) {
     const bool reader_first = !writes(earlier.access_class);
@@ -152,9 +151,10 @@ void report_race(Findings& findings, const RacePlace& place, const ThreadAccess&
     }
     findings.add_witness(finding, step_of(earlier, place));
     findings.add_witness(finding, step_of(later, place));
-    if (severity == Severity::kError) findings.note_race(place.region);
+    if (findings.severities().of(kind, finding.cause) == Severity::kError)
+      findings.note_race(place.region);
   };
-  findings.report(kind, severity, {earlier.record.site, later.record.site}, describe,
+  findings.report(kind, {earlier.record.site, later.record.site, is_benign(cause)}, describe,
                   rank_of(cause, distance, earlier, later));
 }
 
@@ -162,8 +162,8 @@ void report_race(Findings& findings, const RacePlace& place, const ThreadAccess&
                  const RangeAccess& range) {
   const bool with_host = range.agent == Transfer::kHost;
   const bool may_be_atomic = with_host && instruction_of(findings, thread).ordering.includes_host;
-  findings.report(Kind::kGlobalRace, may_be_atomic ? Severity::kWarning : Severity::kError,
-                  {thread.record.site, key_of(range.call)}, [&](Finding& finding) {
+  findings.report(Kind::kGlobalRace, {thread.record.site, key_of(range.call), may_be_atomic},
+                  [&](Finding& finding) {
                     finding.cause = may_be_atomic ? Cause::kSystemAtomicBesideHost
                                     : with_host   ? Cause::kRaceWithHost
                                                   : Cause::kRaceWithTransfer;
@@ -182,8 +182,7 @@ void report_race(Findings& findings, const RacePlace& place, const ThreadAccess&
 void report_race(Findings& findings, const RacePlace& place, const RangeAccess& earlier,
                  const RangeAccess& later) {
   findings.report(
-      Kind::kGlobalRace, Severity::kError, {key_of(earlier.call), key_of(later.call)},
-      [&](Finding& finding) {
+      Kind::kGlobalRace, {key_of(earlier.call), key_of(later.call)}, [&](Finding& finding) {
         const bool with_host = earlier.agent == Transfer::kHost || later.agent == Transfer::kHost;
         finding.cause = with_host ? Cause::kRaceWithHost : Cause::kRaceWithTransfer;
         finding.facts = {

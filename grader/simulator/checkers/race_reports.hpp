@@ -29,7 +29,7 @@ struct RacePlace {
   uint64_t offset;
 };
 
-// Whether a race is only a warning.
+// Whether a race does no harm on today's cards. Any other between the same accesses comes first.
 constexpr bool is_benign(Cause cause) {
   return cause == Cause::kSameValueStored || cause == Cause::kFlagWithoutFence ||
          cause == Cause::kLookBeforeSwap;

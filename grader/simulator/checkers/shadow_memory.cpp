@@ -7,12 +7,28 @@ namespace {
 constexpr size_t kLogOverheadBytes = 1 << 18;
 
 // Beyond this size, the logs would take more memory than the sets that they stand for.
-size_t most_log_bytes(const Region& region) {
+size_t most_log_bytes(const Region& region, uint64_t most_bytes) {
   if (region.space == Space::kShared) return 1 << 20;
-  return std::clamp<size_t>(8 * region.size, 64 << 20, size_t{4} << 30);
+  return std::clamp<size_t>(8 * std::min(region.size, most_bytes), 64 << 20, size_t{4} << 30);
 }
 
 }  // namespace
+
+// Strong accesses get more room, since they may order the others.
+bool ShadowMemory::has_room_for(const Access& access) {
+  constexpr uint64_t kChunkBytes = 1024;  // whose records fill a page
+  const uint64_t most = access.instruction.is_strong() ? 2 * most_bytes_ : most_bytes_;
+  followed_.resize(access.region.size / kChunkBytes + 1);
+  bool has_room = true;
+  access.for_each_distance([&](int32_t distance) {
+    auto is_followed = followed_[(access.first + distance) / kChunkBytes];
+    if (is_followed) return;
+    is_followed = followed_bytes_ < most;
+    followed_bytes_ += is_followed ? kChunkBytes : 0;
+    has_room &= is_followed;
+  });
+  return has_room;
+}
 
 void ShadowMemory::fit_cells_to(uint32_t access_bytes) {
   if (access_bytes >= (1U << cell_shift_)) return;
@@ -55,7 +71,8 @@ bool ShadowMemory::try_to_log(const Access& access, AccessClass access_class, co
     open_ = nullptr;
     return false;
   }
-  if (closed_bytes_ + open_->bytes() > most_log_bytes(access.region)) materialise(access.region, 0);
+  if (closed_bytes_ + open_->bytes() > most_log_bytes(access.region, most_bytes_))
+    materialise(access.region, 0);
   return true;
 }
 

@@ -16,7 +16,12 @@ namespace warplab::sim {
 
 class ShadowMemory {
  public:
-  explicit ShadowMemory(MemoryAccount& account) : account_(&account) {}
+  // It follows about `most_bytes` of the region.
+  explicit ShadowMemory(MemoryAccount& account, uint64_t most_bytes = UINT64_MAX)
+      : account_(&account), most_bytes_(most_bytes) {}
+
+  // For a larger region: whether the access lies in the part that is followed, which it may extend.
+  bool has_room_for(const Access& access);
 
   // A cell covers 1 << cell_shift() bytes. That is a 4-byte word until the region sees a smaller
   // access, and one byte from then on.
@@ -26,7 +31,9 @@ class ShadowMemory {
   AccessSet* find(AccessClass access_class) const { return sets_[access_class].get(); }
   AccessSet& set_of(AccessClass access_class, const Region& region) {
     std::unique_ptr<AccessSet>& set = sets_[access_class];
-    if (!set) set = std::make_unique<AccessSet>((region.size >> cell_shift_) + 1, *account_);
+    if (!set)
+      set = std::make_unique<AccessSet>((region.size >> cell_shift_) + 1, *account_,
+                                        region.size / most_bytes_ + 1);
     classes_ |= 1U << access_class;
     return *set;
   }
@@ -54,6 +61,9 @@ class ShadowMemory {
                 const Timeline& timeline);
 
   MemoryAccount* account_;
+  uint64_t most_bytes_;
+  std::vector<bool> followed_;  // by chunk
+  uint64_t followed_bytes_ = 0;
   std::list<AccessLog> logs_;  // oldest first; each happens after those before it
   AccessLog* open_ = nullptr;
   size_t closed_bytes_ = 0;

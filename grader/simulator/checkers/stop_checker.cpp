@@ -12,15 +12,14 @@ class StopChecker final : public Checker {
   using Checker::Checker;
 
   void on_stop(const Warp& warp, const Path& path, const Stop& stop) override {
-    findings().report(
-        stop.kind, Severity::kError, {path.site(), path.site()}, [&](Finding& finding) {
-          finding.cause = stop.cause;
-          finding.facts = stop.facts;
-          finding.facts["kernel"] = warp.block->launch->kernel->function->name;
-          finding.where =
-              fmt::format("{}, {}", thread_at(warp, first_lane(path.mask)), where(*warp.block));
-          cite(finding, path.site(), warp, path);
-        });
+    findings().report(stop.kind, {path.site(), path.site()}, [&](Finding& finding) {
+      finding.cause = stop.cause;
+      finding.facts = stop.facts;
+      finding.facts["kernel"] = warp.block->launch->kernel->function->name;
+      finding.where =
+          fmt::format("{}, {}", thread_at(warp, first_lane(path.mask)), where(*warp.block));
+      cite(finding, path.site(), warp, path);
+    });
   }
 
   // Blames a spinning thread if there is one. Otherwise the warps are stuck at numbered barriers.
@@ -51,12 +50,11 @@ class StopChecker final : public Checker {
 
   template <class Describe>
   void report(const Warp& warp, const Path& path, Describe describe) {
-    findings().report(Kind::kDeadlock, Severity::kError, {path.site(), path.site()},
-                      [&](Finding& finding) {
-                        finding.facts["thread"] = thread_at(warp, first_lane(path.mask));
-                        finding.where = where(*warp.block);
-                        describe(finding);
-                      });
+    findings().report(Kind::kDeadlock, {path.site(), path.site()}, [&](Finding& finding) {
+      finding.facts["thread"] = thread_at(warp, first_lane(path.mask));
+      finding.where = where(*warp.block);
+      describe(finding);
+    });
   }
 
   static uint32_t barrier_awaited_by(const Warp& warp) {

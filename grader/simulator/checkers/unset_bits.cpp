@@ -146,7 +146,10 @@ void MemoryTaints::write_set_bits(const Access& access) {
 
 void MemoryTaints::mark_set(uint64_t offset, uint64_t bytes) {
   if (all_set_ || bytes == size_) return make_all_set();
-  std::memset(set_bits_.data() + offset, 0xff, bytes);
+  if (offset <= set_below_)
+    set_below_ = std::max(set_below_, offset + bytes);
+  else
+    std::memset(set_bits_.data() + offset, 0xff, bytes);
 }
 
 void MemoryTaints::copy(uint64_t offset, MemoryTaints& source, uint64_t source_offset,

@@ -56,7 +56,6 @@ class MemoryTaints {
 
   bool are_set(const Access& access);
   void mark_set(const Access& access);
-  void write_set_bits(const Access& access);  // like mark_set, but safe on several cores
   void mark_set(uint64_t offset, uint64_t bytes);
   void copy(uint64_t offset, MemoryTaints& source, uint64_t source_offset, uint64_t bytes);
 
@@ -70,6 +69,7 @@ class MemoryTaints {
 
  private:
   void materialise();
+  void write_set_bits(const Access& access);
   // Brings `set_bits_` up to date with `set_below_`. Call this before reading or clearing those
   // bits.
   void flush_prefix();

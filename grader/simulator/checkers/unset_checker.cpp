@@ -18,8 +18,6 @@ class UnsetChecker final : public Observer {
     shared_.clear();
   }
 
-  void on_unchecked_blocks() override { global_.make_all(); }
-
   void on_block_start(Block& block) override {
     for (WarpState& warp : warps_.start(block)) warp.registers.reset();
     if (shared_.size() <= block.slot) shared_.resize(block.slot + 1);
@@ -295,31 +293,10 @@ class UnsetChecker final : public Observer {
   std::vector<std::vector<MemoryTaints>> shared_;
 };
 
-// Marks what unchecked blocks write to global memory as set.
-class UncheckedStores final : public Observer {
- public:
-  explicit UncheckedStores(GlobalTaints& global) : global_(global) {}
-
-  void on_access(const Access& access) override {
-    if (access.instruction.op != Op::kLoad && access.region.space == Space::kGlobal)
-      global_.of(access.region).write_set_bits(access);
-  }
-
-  bool on_gang_access(const Access& access) override {
-    on_access(access);
-    return true;
-  }
-
- private:
-  GlobalTaints& global_;
-};
-
 }  // namespace
 
-void add_unset_checker(Observers& observers, Observers& of_unchecked, Findings& findings,
-                       GlobalTaints& global) {
+void add_unset_checker(Observers& observers, Findings& findings, GlobalTaints& global) {
   observers.emplace<UnsetChecker>(findings, global);
-  of_unchecked.emplace<UncheckedStores>(global);
 }
 
 }  // namespace warplab::sim

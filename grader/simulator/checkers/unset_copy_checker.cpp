@@ -75,8 +75,7 @@ class UnsetCopyChecker final : public Checker {
     const Region& region = *transfer.from.region;
     const size_t known = findings().size();
     findings().report(
-        Kind::kUninitialized, Severity::kWarning, {key_of(transfer.call), 0},
-        [&](Finding& finding) {
+        Kind::kUninitialized, {key_of(transfer.call), 0, true}, [&](Finding& finding) {
           const NamedArray array = findings().array_at(launch, region, offset);
           finding.cause = Cause::kUnsetCopiedToHost;
           finding.facts = {

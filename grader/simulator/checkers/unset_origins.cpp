@@ -83,7 +83,7 @@ void UnsetOrigins::report(const Step& step, int lane, Site site, const Taint& ta
   const Origin& origin = origins_[taint.origin];
   const Kind kind = origin.source == Origin::kAbsentLane ? Kind::kWarpMask : Kind::kUninitialized;
   const size_t known = findings_.size();
-  findings_.report(kind, Severity::kError, {origin.site, site}, [&](Finding& finding) {
+  findings_.report(kind, {origin.site, site}, [&](Finding& finding) {
     finding.facts = use();
     finding.facts["thread"] = thread_name(launch, warp.thread_of(lane));
     describe(finding, origin, launch);

@@ -122,7 +122,7 @@ class WarpMaskChecker final : public Checker {
   void report_absent(const Warp& warp, const WarpCollective& collective, Mask absent, Site other,
                      Cause cause, const Facts& facts = {}) {
     const Site site = first_path_of(collective).site();
-    findings().report(Kind::kWarpMask, Severity::kError, {site, other}, [&](Finding& finding) {
+    findings().report(Kind::kWarpMask, {site, other}, [&](Finding& finding) {
       finding.cause = cause;
       finding.facts = facts;
       finding.facts["lanes"] = lanes_name(absent);
@@ -140,7 +140,7 @@ class WarpMaskChecker final : public Checker {
   void report_unnamed(const Warp& warp, const WarpCollective& collective, Mask unnamed) {
     const int lane = first_lane(unnamed);
     const Site site = collective.path_of(lane).site();
-    findings().report(Kind::kWarpMask, Severity::kError, {site, site}, [&](Finding& finding) {
+    findings().report(Kind::kWarpMask, {site, site}, [&](Finding& finding) {
       const bool assumes_32 = lane >= 32 && collective.named <= UINT32_MAX;
       finding.cause = assumes_32 ? Cause::kMaskAssumes32Lanes : Cause::kCallerNotInMask;
       finding.facts = {{"lane", std::to_string(lane)}, {"subject", mask_text(collective.named)}};
@@ -155,12 +155,11 @@ class WarpMaskChecker final : public Checker {
     const uint32_t packed = warp.row(*path.frame, path.instruction().in[3])[lane];
     const uint32_t width = warp.width - (packed >> 8 & (warp.width - 1));
     if (std::has_single_bit(width)) return;
-    findings().report(
-        Kind::kWarpMask, Severity::kError, {path.site(), path.site()}, [&](Finding& finding) {
-          finding.cause = Cause::kShuffleWidth;
-          finding.facts = {{"width", std::to_string(width)}, {"subject", std::to_string(width)}};
-          describe(finding, warp, collective, lane);
-        });
+    findings().report(Kind::kWarpMask, {path.site(), path.site()}, [&](Finding& finding) {
+      finding.cause = Cause::kShuffleWidth;
+      finding.facts = {{"width", std::to_string(width)}, {"subject", std::to_string(width)}};
+      describe(finding, warp, collective, lane);
+    });
   }
 
   void check_vote(const Warp& warp, const WarpCollective& collective) {
@@ -169,12 +168,11 @@ class WarpMaskChecker final : public Checker {
     if (collective.instruction->opcode != Opcode::kVoteBallot) return;
     const Mask vote = Row{collective.results[0].data()}[lane];
     if (vote <= UINT32_MAX || !is_cut_to_32_bits(*path.frame, path.instruction())) return;
-    findings().report(Kind::kWarpMask, Severity::kWarning, {path.site(), path.site()},
-                      [&](Finding& finding) {
-                        finding.cause = Cause::kVoteCutTo32Bits;
-                        finding.facts["vote"] = mask_text(vote);
-                        describe(finding, warp, collective, lane);
-                      });
+    findings().report(Kind::kWarpMask, {path.site(), path.site(), true}, [&](Finding& finding) {
+      finding.cause = Cause::kVoteCutTo32Bits;
+      finding.facts["vote"] = mask_text(vote);
+      describe(finding, warp, collective, lane);
+    });
   }
 
   SkipCounter& skip_counter_;

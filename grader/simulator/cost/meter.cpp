@@ -6,25 +6,15 @@
 #include "simulator/cost/recorder.hpp"
 
 namespace warplab::sim {
-namespace {
 
-// How much of a launch is simulated. All are counts, so a sample is the same on any machine.
-struct Budget {
-  uint64_t whole_launch_limit;  // a launch of no more instructions than this runs whole
-  uint64_t most_blocks;         // of a larger launch
-  uint64_t fewest_blocks;
-  uint64_t cutoff;  // instructions after which one block is enough, even unfinished
+// The blocks of a launch that took the same path.
+struct PathGroup {
+  double work = 0;
+  double timed_work = 0;
+  Sample timed;
 };
 
-Budget budget_of(Sampling sampling) {
-  if (sampling == Sampling::kQuick) return {100'000, 48, 8, 2'000'000};
-  return {2'000'000, 1024, 64, 16'000'000};
-}
-
-// Blocks that are all resident may wait for any other, as at a barrier across the grid.
-bool needs_all_blocks(const Launch& launch, const DeviceSpec& spec) {
-  return launch.kernel->waits_on_memory && launch.grid.count() <= launch.resident_blocks(spec);
-}
+namespace {
 
 bool draws_tickets_in_a_loop(const Kernel& kernel) {
   return std::ranges::any_of(kernel.function->code, [](const Instruction& any) {
@@ -32,42 +22,33 @@ bool draws_tickets_in_a_loop(const Kernel& kernel) {
   });
 }
 
-// The first and the last block are often unlike the rest, so each stands only for itself.
-Sample sample_grid(const Machine& machine, Scheduler& scheduler, Recorder& recorder,
-                   const Budget& budget) {
-  const uint64_t total = machine.launch.grid.count();
-  const uint64_t ends = machine.launch.order.ends_first ? 2 : 0;
-  Sample grid;
-  Sample rest;
-  uint64_t done = 0;
-  const auto wants_more = [&] {
-    if (done <= ends) return true;
-    if (machine.instructions >= budget.cutoff) return false;
-    const bool all_would_fit = machine.instructions / done < budget.whole_launch_limit / total;
-    return all_would_fit || done < budget.fewest_blocks ||
-           (done < budget.most_blocks && machine.instructions < budget.whole_launch_limit);
-  };
-
-  recorder.set_instruction_budget(budget.cutoff);
-  try {
-    for (; done < total && wants_more(); ++done) {
-      scheduler.run(1);
-      (done < ends ? grid : rest).add(recorder.take(), 1);
-    }
-  } catch (const BlockCutShort& cut) {
-    grid.add(rest, 1);
-    grid.add(cut.whole_block, static_cast<double>(total - done));
-    return grid;
+// A group in which no block could be timed is taken to be like the average of the others.
+Sample weigh(const std::map<uint64_t, PathGroup>& groups) {
+  double work = 0;
+  double work_of_timed_groups = 0;
+  for (const auto& [path, group] : groups) {
+    work += group.work;
+    work_of_timed_groups += group.timed_work > 0 ? group.work : 0;
   }
-  grid.add(rest, static_cast<double>(total - ends) / static_cast<double>(done - ends));
+  Sample grid;
+  for (const auto& [path, group] : groups) {
+    if (group.timed_work > 0)
+      grid.add(group.timed, group.work / group.timed_work * work / work_of_timed_groups);
+  }
   return grid;
 }
 
 }  // namespace
 
 struct CostMeter::State final : Recorder {
-  State(const CardProfile& card, const CallTree& tree, Sampling how)
-      : Recorder(card), profile(card), calls(tree), sampling(how) {}
+  State(const CardProfile& card, const CallTree& tree)
+      : Recorder(card), profile(card), calls(tree) {}
+
+  void on_launch(const Launch& launch) override {
+    Recorder::on_launch(launch);
+    groups.clear();
+    ungrouped = {};
+  }
 
   void on_transfer(const Transfer& transfer) override {
     if (transfer.agent != Transfer::kStream && transfer.agent != Transfer::kDefaultStream) return;
@@ -86,13 +67,16 @@ struct CostMeter::State final : Recorder {
 
   const CardProfile& profile;
   const CallTree& calls;
-  Sampling sampling;
+  std::map<uint64_t, PathGroup> groups;  // of the launch that is running
+  Sample ungrouped;
   Cost cost;
   bool is_busy = false;  // since the host last waited
 };
 
-CostMeter::CostMeter(const CardProfile& profile, const CallTree& calls, Sampling sampling)
-    : state_(std::make_unique<State>(profile, calls, sampling)) {}
+CostMeter::CostMeter(const CardProfile& profile, const CallTree& calls, bool takes_samples)
+    : state_(std::make_unique<State>(profile, calls)) {
+  if (takes_samples) state_->record_only_samples();
+}
 
 CostMeter::~CostMeter() = default;
 
@@ -119,33 +103,29 @@ void CostMeter::add_free(const Region& region, const DeviceMemory& memory) {
 
 const Cost& CostMeter::cost() const { return state_->cost; }
 
-// Blocks that wait on memory wait for earlier ones, so their sample is the start of the grid.
-BlockOrder CostMeter::order_for(const Launch& launch) const {
-  const uint64_t blocks = launch.grid.count();
-  if (state_->sampling == Sampling::kWhole || launch.kernel->waits_on_memory || blocks < 4)
-    return {blocks};
-  BlockOrder order = BlockOrder::scattered(blocks - 2, blocks / 3);
-  order.ends_first = true;
-  return order;
+void CostMeter::count_block(uint64_t path, uint64_t work) {
+  state_->groups[path].work += static_cast<double>(work);
 }
 
-void CostMeter::run(Machine& machine, Scheduler& scheduler) {
+void CostMeter::count_timed_block(uint64_t path, uint64_t work, double stands_for) {
+  PathGroup& group = state_->groups[path];
+  group.work += stands_for * static_cast<double>(work);
+  group.timed_work += static_cast<double>(work);
+  group.timed.add(state_->take(), 1);
+}
+
+void CostMeter::count_timed_blocks(double stands_for) {
+  state_->ungrouped.add(state_->take(), stands_for);
+}
+
+void CostMeter::finish_launch(const Launch& launch) {
   State& state = *state_;
-  const Launch& launch = machine.launch;
-  Sample grid;
-  if (state.sampling == Sampling::kWhole || needs_all_blocks(launch, state.profile)) {
-    state.set_instruction_budget(UINT64_MAX);
-    scheduler.run(launch.grid.count());
-    grid = state.take();
-    // Here the first block has drawn every ticket. On a card the blocks share them, and end
-    // together.
-    if (draws_tickets_in_a_loop(*launch.kernel))
-      grid.longest_block_cycles = grid.block_cycles / static_cast<double>(launch.grid.count());
-  } else {
-    // A line printed by one block in fifty can decide the time.
-    const Sampling sampling = launch.kernel->features.prints ? Sampling::kThorough : state.sampling;
-    grid = sample_grid(machine, scheduler, state, budget_of(sampling));
-  }
+  Sample grid = weigh(state.groups);
+  grid.add(state.ungrouped, 1);
+  // Here the first block has drawn every ticket. On a card the blocks share them, and end together.
+  if (draws_tickets_in_a_loop(*launch.kernel) &&
+      launch.grid.count() <= launch.resident_blocks(state.profile))
+    grid.longest_block_cycles = grid.block_cycles / static_cast<double>(launch.grid.count());
   state.cost.launches.push_back(
       model_launch(launch, grid, state.atomic_queues(), state.calls, state.profile));
   state.cost.bytes_moved += state.cost.launches.back().bytes_moved;

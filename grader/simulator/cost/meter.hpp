@@ -1,33 +1,31 @@
-// Runs launches of optimised code, whole or by sample, and works out what they cost.
+// Works out what launches of optimised code cost, from all their blocks or from a sample.
 #pragma once
 
 #include <memory>
 
 #include "simulator/cost/cost.hpp"
 #include "simulator/cost/profile.hpp"
-#include "simulator/exec/scheduler.hpp"
+#include "simulator/exec/observers.hpp"
 
 namespace warplab::sim {
 
-enum class Sampling : uint8_t {
-  kWhole,     // every block, so the counters and the results are exact
-  kThorough,  // a large sample, for a second opinion
-  kQuick,
-};
-
 class CostMeter {
  public:
-  CostMeter(const CardProfile& profile, const CallTree& calls, Sampling sampling);
+  CostMeter(const CardProfile& profile, const CallTree& calls, bool takes_samples);
   ~CostMeter();
 
-  // Adds the meter to `observers`, which must see all copies and fills, and every launch that is
-  // passed to `run`.
+  // Adds the meter to `observers`, which must see all copies and fills, and the blocks to be timed.
   void add_to(Observers& observers);
 
-  BlockOrder order_for(const Launch& launch) const;
+  // Each block of a launch must be counted by one of these, once it has ended. Blocks with the same
+  // `path` form a group, in which the timed ones stand for the others, in proportion to `work`.
+  // `stands_for` is more than 1 where other blocks are not run at all.
+  void count_block(uint64_t path, uint64_t work);
+  void count_timed_block(uint64_t path, uint64_t work, double stands_for);
+  void count_timed_blocks(double stands_for);  // all that have ended since the last call
 
-  // Has the scheduler run as many blocks as it needs, and adds the launch to `cost`.
-  void run(Machine& machine, Scheduler& scheduler);
+  // Adds the launch to `cost`.
+  void finish_launch(const Launch& launch);
 
   // The host waits for the card, which then has nothing to do until the host's next call.
   void add_wait();

@@ -16,6 +16,9 @@ constexpr uint64_t kLinesOfOneQueue = 8;
 constexpr double kIntegerTurn = 0.47;
 constexpr double kSectorTurn = 0.19;
 
+constexpr uint64_t kMostInstructionsOfABlock = 1'000'000;
+constexpr uint64_t kMostBlocksTogether = 8;
+
 // The card has no such instruction for shared memory, so the lanes retry a compare-and-swap.
 bool is_emulated_in_shared(const Instruction& atomic) {
   return atomic.type.kind == Type::kFloat || atomic.type.bytes == 8;
@@ -43,7 +46,18 @@ Sample Recorder::take() {
     sites_[site].is_visited = false;
   }
   visited_.clear();
-  return std::exchange(sample_, {});
+  blocks_started_ = 0;
+  const double all = std::exchange(all_instructions_, 0);
+  const double recorded = std::exchange(recorded_instructions_, 0);
+  const double timed = std::exchange(instructions_of_timed_blocks_, 0);
+  Sample sample = std::exchange(sample_, {});
+  if (all == recorded) return sample;
+
+  Sample whole;
+  whole.add(sample, all / recorded);
+  whole.block_cycles = sample.block_cycles * all / timed;
+  whole.warp_cycles = sample.warp_cycles * all / timed;
+  return whole;
 }
 
 void Recorder::on_launch(const Launch& launch) {
@@ -55,8 +69,10 @@ void Recorder::on_launch(const Launch& launch) {
 
 void Recorder::on_block_start(Block& block) {
   for (WarpRecord& record : warps_.start(block)) record = {};
-  for (Warp& warp : block.warps) ++warp.watchers;
-  block_instructions_ = 0;
+  if (blocks_.size() <= block.slot) blocks_.resize(block.slot + 1);
+  const bool is_left_out = takes_samples_ && ++blocks_started_ > kMostBlocksTogether;
+  blocks_[block.slot] = {is_left_out ? BlockRecord::kLeftOut : BlockRecord::kRecorded};
+  for (Warp& warp : block.warps) warp.watchers += is_left_out ? 0 : 1;
 }
 
 double Recorder::latest_issue(const Block& block) const {
@@ -66,15 +82,31 @@ double Recorder::latest_issue(const Block& block) const {
 }
 
 void Recorder::on_block_end(const Block& block) {
-  const double cycles = latest_issue(block);
+  const BlockRecord& record = blocks_[block.slot];
+  uint64_t instructions = 0;
+  uint64_t longest = 0;           // of one warp
+  uint64_t longest_recorded = 0;  // likewise
+  for (const Warp& warp : block.warps) {
+    const uint64_t own = is_recording(block) ? warps_[warp].instructions : warp.instructions;
+    instructions += own;
+    longest = std::max(longest, own);
+    longest_recorded = std::max(longest_recorded, warps_[warp].instructions);
+  }
+  all_instructions_ += static_cast<double>(instructions);
+  if (record.state == BlockRecord::kLeftOut) return;
+  recorded_instructions_ += static_cast<double>(record.instructions);
+  instructions_of_timed_blocks_ += static_cast<double>(instructions);
+
+  const double cycles =
+      latest_issue(block) * static_cast<double>(longest) / static_cast<double>(longest_recorded);
   sample_.block_cycles += cycles;
   double poll = 0;
   double publication = 0;
   for (const Warp& warp : block.warps) {
     poll = std::max(poll, warps_[warp].last_poll);
     publication = std::max(publication, warps_[warp].last_publication);
-    sample_.warp_cycles +=
-        warps_[warp].scoreboard.issued() / static_cast<double>(block.warps.size());
+    sample_.warp_cycles += (is_recording(block) ? warps_[warp].scoreboard.issued() : cycles) /
+                           static_cast<double>(block.warps.size());
   }
   if (poll > 0 && publication > poll)
     sample_.handover_cycles += publication + profile_.l2_cycles - poll;
@@ -94,7 +126,13 @@ Recorder::SiteRecord& Recorder::visit(const CallFrame& frame, Site site) {
 }
 
 void Recorder::on_instruction(const Step& step, const Instruction& instruction) {
-  if (++block_instructions_ == instruction_budget_) cut_short_if_steady(*step.warp.block);
+  Block& block = *step.warp.block;
+  if (!is_recording(block)) return;
+  ++warps_[step.warp].instructions;
+  if (++blocks_[block.slot].instructions == kMostInstructionsOfABlock && takes_samples_) {
+    blocks_[block.slot].state = BlockRecord::kCutShort;
+    for (Warp& warp : block.warps) --warp.watchers;
+  }
 
   SiteRecord& site = visit(*step.frame, step.frame->site_of(instruction));
   Tally& tally = site.tally;
@@ -148,6 +186,7 @@ void Recorder::on_instruction(const Step& step, const Instruction& instruction) 
 }
 
 void Recorder::on_access(const Access& access) {
+  if (!is_recording(*access.step.warp.block)) return;
   const Instruction& instruction = access.instruction;
   const Space space = access.region.space;
   Tally& tally = sites_[access.site()].tally;
@@ -197,7 +236,7 @@ void Recorder::follow_polls(const Access& access, double start) {
     return;
   }
   warp.last_poll = start;
-  // The sample is the start of the grid, where a window over the earlier blocks is not yet full.
+  // At the start of the grid, a window over the earlier blocks is not yet full.
   const uint32_t addresses = collisions_among(access, access.mask).addresses;
   const bool is_cut_off = addresses > 1 && addresses >= access.step.warp.block->index;
   sample_.poll_width =
@@ -218,7 +257,6 @@ Recorder::AccessTime Recorder::access_global(const Access& access, Tally& tally)
   if (op != Op::kLoad) bytes.stored += moved;
 
   WarpRecord& warp = warps_[access.step.warp];
-  if (op != Op::kStore) warp.bytes_loaded += moved;
   const Traffic traffic = caches_.access(
       access, lines, warp.scoreboard.earliest_access(Space::kGlobal, op, access_start_),
       warp.cache_clock, warp.slots / ++warp.global_accesses);
@@ -280,6 +318,7 @@ Recorder::AccessTime Recorder::access_shared(const Access& access, Tally& tally)
 
 // A fence waits until earlier stores have arrived where its scope can see them.
 void Recorder::on_fence(const Step& step, const Instruction& fence) {
+  if (!is_recording(*step.warp.block)) return;
   const double cycles =
       fence.ordering.scope == Scope::kBlock ? profile_.shared_cycles : 2 * profile_.l2_cycles;
   Scoreboard& scoreboard = warps_[step.warp].scoreboard;
@@ -288,12 +327,14 @@ void Recorder::on_fence(const Step& step, const Instruction& fence) {
 }
 
 void Recorder::on_release(const Release& release) {
+  if (!is_recording(release.block)) return;
   const double time = latest_issue(release.block) + profile_.barrier_cycles;
   for (const int warp : LanesOf(release.is_of_whole_block ? 0 : release.warps))
     warps_[release.block.warps[warp]].scoreboard.hold_until(time);
 }
 
 void Recorder::on_barrier(const Block& block) {
+  if (!is_recording(block)) return;
   double live = 0;
   double loading = 0;
   for (const Warp& warp : block.warps) {
@@ -306,33 +347,6 @@ void Recorder::on_barrier(const Block& block) {
   for (const Warp& warp : block.warps) {
     if (warp.live != 0) warps_[warp].scoreboard.hold_until(release);
   }
-}
-
-// A block this long is walking through its share of a buffer, and the rest of the walk will be like
-// the start. If it has read next to nothing, or more than its share, its end cannot be foreseen.
-void Recorder::cut_short_if_steady(const Block& block) {
-  constexpr double kLeastProgress = 1e-4;
-  RegionBytes most;
-  for (const auto& [index, bytes] : sample_.regions) {
-    if (bytes.loaded > most.loaded) most = bytes;
-  }
-  if (most.region == nullptr) return;
-  const double progress = most.loaded * occupancy_.blocks / static_cast<double>(most.region->size);
-  if (progress < kLeastProgress || progress >= 1) return;
-
-  // Warps that have not had their turn yet would have run alongside the others.
-  double all_loaded = 0;
-  double leader_loaded = 0;
-  for (const Warp& warp : block.warps) {
-    all_loaded += warps_[warp].bytes_loaded;
-    leader_loaded = std::max(leader_loaded, warps_[warp].bytes_loaded);
-  }
-  const double warp_share = all_loaded / progress / static_cast<double>(block.warps.size());
-  Sample whole;
-  whole.add(take(), 1 / progress);
-  whole.block_cycles = whole.warp_cycles = whole.longest_block_cycles =
-      latest_issue(block) * std::max(1.0, warp_share / leader_loaded);
-  throw BlockCutShort{std::move(whole)};
 }
 
 }  // namespace warplab::sim

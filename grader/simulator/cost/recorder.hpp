@@ -11,19 +11,15 @@
 
 namespace warplab::sim {
 
-// Thrown out of the scheduler, with an estimate for all of a block that is too long to wait for.
-struct BlockCutShort {
-  Sample whole_block;
-};
-
 class Recorder : public Observer {
  public:
   explicit Recorder(const CardProfile& profile) : profile_(profile), caches_(profile) {}
 
-  // From now on, a block that is still running after this many instructions may be cut short.
-  void set_instruction_budget(uint64_t instructions) { instruction_budget_ = instructions; }
+  // From now on, it records only the start of a long block, and only a few of the blocks that run
+  // together. The rest is taken to cost as much for each instruction.
+  void record_only_samples() { takes_samples_ = true; }
 
-  // What has been recorded since the last call.
+  // What the blocks have done since the last call.
   Sample take();
 
   const AtomicQueues& atomic_queues() const { return atomic_queues_; }
@@ -33,6 +29,7 @@ class Recorder : public Observer {
   void on_block_end(const Block& block) override;
   void on_instruction(const Step& step, const Instruction& instruction) override;
   void on_access(const Access& access) override;
+  bool on_gang_access(const Access& /*access*/) override { return true; }  // of unrecorded warps
   void on_fence(const Step& step, const Instruction& fence) override;
   void on_release(const Release& release) override;
   void on_barrier(const Block& block) override;
@@ -53,9 +50,15 @@ class Recorder : public Observer {
     double slots = 0;
     double global_accesses = 0;
     float cache_clock = 0;
-    double bytes_loaded = 0;
+    uint64_t instructions = 0;
     bool has_missed_l2 = false;  // since the last barrier
     uint32_t unrolled_trips = 0;
+  };
+
+  struct BlockRecord {
+    enum State : uint8_t { kRecorded, kCutShort, kLeftOut };
+    State state = kRecorded;
+    uint64_t instructions = 0;  // that were recorded
   };
 
   // Of one access: the cycles until its result, and those for which it takes the load/store unit.
@@ -71,7 +74,9 @@ class Recorder : public Observer {
   double queue_global_atomic(const Access& access, const Lines& lines);
   void follow_polls(const Access& access, double start);
   double latest_issue(const Block& block) const;
-  void cut_short_if_steady(const Block& block);
+  bool is_recording(const Block& block) const {
+    return blocks_[block.slot].state == BlockRecord::kRecorded;
+  }
 
   const CardProfile& profile_;
   Occupancy occupancy_;
@@ -82,8 +87,14 @@ class Recorder : public Observer {
   std::vector<Site> visited_;
   Sample sample_;
   double access_start_ = 0;  // of the instruction whose on_access comes next
-  uint64_t instruction_budget_ = UINT64_MAX;
-  uint64_t block_instructions_ = 0;
+  bool takes_samples_ = false;
+  std::vector<BlockRecord> blocks_;  // by slot
+
+  // Since the last `take`.
+  uint64_t blocks_started_ = 0;
+  double recorded_instructions_ = 0;
+  double instructions_of_timed_blocks_ = 0;  // those whose latency is in the sample
+  double all_instructions_ = 0;
 };
 
 }  // namespace warplab::sim

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <set>
+#include <utility>
 
 #include "simulator/decode/lower.hpp"
 #include "simulator/ir/address_space.hpp"
@@ -162,6 +163,20 @@ const Kernel* Program::find_kernel(const std::string& symbol, uint32_t ordinal) 
   return kernel.get();
 }
 
+std::vector<std::string> Program::kernel_symbols() const {
+  std::vector<std::string> symbols;
+  for (const Entry& entry : functions_) {
+    if (entry.syntax->is_kernel) symbols.push_back(entry.syntax->name);
+  }
+  return symbols;
+}
+
+void Program::number_edges(Function& function) {
+  for (Instruction& instruction : function.code) {
+    if (instruction.op == Op::kBranch) instruction.first_edge = std::exchange(edges_, edges_ + 2);
+  }
+}
+
 Kernel Program::link_kernel(uint32_t index) {
   Kernel kernel;
   kernel.max_threads = functions_[index].syntax->max_threads;
@@ -180,12 +195,17 @@ Kernel Program::link_kernel(uint32_t index) {
     pending.pop_back();
     if (!entry.decoded) {
       entry.decoded = std::make_unique<Function>(decode(*this, entry.module, *entry.syntax));
+      number_edges(*entry.decoded);
     }
     merge_features(kernel, *entry.decoded);
     for (const Instruction& instruction : entry.decoded->code) {
       if (instruction.op == Op::kCall && seen.insert(instruction.index).second) {
         pending.push_back(instruction.index);
       }
+      if (instruction.op != Op::kBranch) continue;
+      if (kernel.end_edge == 0 || instruction.first_edge < kernel.first_edge)
+        kernel.first_edge = instruction.first_edge;
+      kernel.end_edge = std::max(kernel.end_edge, instruction.first_edge + 2);
     }
   }
 

@@ -56,6 +56,7 @@ class Program {
   // Static kernels and variables of different files may share a name, and `ordinal` selects among
   // them. The first use of a kernel decodes it and all that it calls, which may throw ptx::Error.
   const Kernel* find_kernel(const std::string& symbol, uint32_t ordinal = 0);
+  std::vector<std::string> kernel_symbols() const;
   const GlobalVariable* find_global(const std::string& symbol, uint32_t ordinal) const;
 
   const Function& function(uint32_t index) const { return *functions_[index].decoded; }
@@ -91,6 +92,7 @@ class Program {
 
   void add_module(const std::string& text);
   std::set<uint32_t> find_address_taken_functions() const;
+  void number_edges(Function& function);
   Kernel link_kernel(uint32_t index);
 
   ProgramOptions options_;
@@ -99,6 +101,7 @@ class Program {
   std::vector<std::map<std::string_view, const ptx::Variable*>> module_variables_;
   std::vector<Entry> functions_;
   Index function_index_;
+  uint32_t edges_ = 0;
   std::optional<std::set<uint32_t>> address_taken_;
   std::vector<GlobalVariable> globals_;
   Index global_index_;

@@ -13,10 +13,6 @@ namespace {
 // Setting a launch up takes about as long as this many instructions.
 constexpr uint64_t kLaunchInstructions = 1000;
 
-// In a sample, races are not looked for in larger buffers, whose shadow memory would take
-// gigabytes.
-constexpr uint64_t kMaxSampledRegionBytes = 80 << 20;
-
 // Adds the checkers that every block has, even an unchecked one.
 void add_basic_checkers(Observers& observers, Findings& findings) {
   add_bounds_checker(observers, findings);
@@ -28,7 +24,7 @@ void add_basic_checkers(Observers& observers, Findings& findings) {
 Device::Device(DeviceSetup setup)
     : setup_(std::move(setup)),
       calls_(*setup_.vector_unit),
-      findings_(calls_, setup_.locate, either_program().warp_size()),
+      findings_(calls_, setup_.locate, either_program().warp_size(), setup_.severities),
       account_(setup_.limits.bookkeeping_bytes) {
   add_observers();
   if (setup_.checked != nullptr) load_variables(*setup_.checked);
@@ -38,29 +34,42 @@ Device::Device(DeviceSetup setup)
 Device::~Device() = default;
 
 void Device::add_observers() {
+  const bool takes_samples = setup_.checks != Checks::kAll && setup_.checks != Checks::kNone;
   add_basic_checkers(unchecked_, findings_);
-  if (setup_.optimised != nullptr) {
-    meter_ = std::make_unique<CostMeter>(*setup_.profile, calls_, setup_.sampling);
-    meter_->add_to(metered_);
+  if (setup_.counts_usage) add_usage_counters(checked_, unchecked_, usage_);
+  if (setup_.profile != nullptr) {
+    meter_ = std::make_unique<CostMeter>(*setup_.profile, calls_, setup_.optimised == nullptr);
+    meter_->add_to(setup_.optimised == nullptr ? checked_ : metered_);
     if (setup_.checked == nullptr) add_basic_checkers(metered_, findings_);
   }
-  if (setup_.counts_usage) add_usage_counter(checked_, usage_);
   if (setup_.checked == nullptr || setup_.skips_kernels || setup_.checks == Checks::kNone) return;
 
-  findings_.on_each_error([this] { checked_.wants_warps_in_order = true; });
-  add_checkers(checked_, unchecked_, findings_, taints_);
+  if (setup_.checks >= Checks::kTimeOnly) {
+    add_basic_checkers(checked_, findings_);
+  } else {
+    findings_.on_each_error([this] { checked_.wants_warps_in_order = true; });
+    add_checkers(checked_, findings_, taints_);
+    checked_.add(coverage_);
+  }
   if (setup_.trace != nullptr) add_tracer(checked_, *setup_.trace, findings_, timeline_);
+  if (!takes_samples) return;
+
+  const bool tracks_unset = !setup_.checked->options().optimised;
+  auto& footprints =
+      unchecked_.emplace<Footprints>(findings_, unchecked_, tracks_unset ? &taints_ : nullptr);
+  checked_.add(footprints);
+  sampler_ = std::make_unique<BlockSampler>(BlockSampler::Setup{
+      checked_, unchecked_, footprints, setup_.optimised == nullptr ? meter_.get() : nullptr,
+      setup_.sample_instructions, setup_.lets_blocks_overtake, setup_.checks == Checks::kEstimate});
 }
 
-void Device::add_checkers(Observers& observers, Observers& of_unchecked, Findings& findings,
-                          GlobalTaints& taints) {
-  add_race_checker(observers, findings, timeline_, account_,
-                   setup_.checks == Checks::kSample ? kMaxSampledRegionBytes : UINT64_MAX);
+void Device::add_checkers(Observers& observers, Findings& findings, GlobalTaints& taints) {
+  add_race_checker(observers, findings, timeline_, account_, setup_.limits.shadowed_bytes);
   // These checkers would raise false alarms on optimised code, since an optimiser may compute with
   // uninitialised values and move the branches around barriers.
   if (!setup_.checked->options().optimised) {
     add_unset_copy_checker(observers, findings, taints);
-    add_unset_checker(observers, of_unchecked, findings, taints);
+    add_unset_checker(observers, findings, taints);
     auto& skip_counter = observers.emplace<SkipCounter>();
     add_barrier_checker(observers, findings, skip_counter);
     add_warp_mask_checker(observers, findings, skip_counter);
@@ -170,7 +179,7 @@ bool Device::launch(const KernelPair& kernel, const LaunchRequest& request) {
     return false;
   launch.operation = timeline_.begin(request.stream);
   launches_.push_back({launch.kernel->function->name, launch.grid.count(), launch.block.count(),
-                       launch.call, launch.kernel->depends_on_order,
+                       launch.grid, launch.call, launch.kernel->depends_on_order,
                        launch.kernel->blocks_may_wait});
   spend(kLaunchInstructions);
   if (setup_.skips_kernels) return true;
@@ -205,8 +214,8 @@ void Device::execute(const Program& program, const Launch& launch, Region& param
   const bool checking = &program == setup_.checked;
   const Schedule schedule = checking ? setup_.schedule : Schedule::kLockstep;
   // Under the other schedules each lane runs alone, and each of its instructions counts as a warp
-  // instruction. The limits are scaled up to match.
-  const uint64_t scale = schedule == Schedule::kLockstep ? 1 : program.warp_size();
+  // instruction. The limits are scaled up to match, unless that goes only for a sample of blocks.
+  const uint64_t scale = schedule == Schedule::kLockstep || sampler_ ? 1 : program.warp_size();
   Limits limits = setup_.limits;
   limits.instructions = std::min({limits.instructions, allowance_, UINT64_MAX / scale}) * scale;
 
@@ -238,10 +247,14 @@ void Device::check(Launch launch, Region& parameters) {
   const Observers& observers = setup_.checks == Checks::kNone ? unchecked_ : checked_;
   execute(*setup_.checked, launch, parameters, observers, output_,
           [&](Machine& machine, Scheduler& scheduler) {
-            if (setup_.checks == Checks::kAll) scheduler.run(blocks);
-            if (setup_.checks == Checks::kSample) run_sample(machine, scheduler);
-            if (setup_.checks == Checks::kNone) run_unchecked(machine, scheduler, blocks);
+            if (sampler_)
+              sampler_->run(machine, scheduler);
+            else if (setup_.checks == Checks::kNone && can_spread_over_cores(machine))
+              run_on_cores(machine, unchecked_, blocks, setup_.cores);
+            else
+              scheduler.run(blocks);
           });
+  if (sampler_ && meter_ && setup_.optimised == nullptr) meter_->finish_launch(launch);
   next_serial_ += static_cast<uint32_t>(blocks);
 }
 
@@ -260,35 +273,13 @@ void Device::check_or_replay(const Launch& launch, Region& parameters) {
   spend(saved);
 }
 
-void Device::run_sample(Machine& machine, Scheduler& scheduler) {
-  const uint64_t blocks = machine.launch.grid.count();
-  bool has_skipped = false;
-  const auto observers_of = [&](uint64_t ordinal) -> const Observers& {
-    if (ordinal < 2 || ordinal + 1 >= blocks) return checked_;
-    if (!has_skipped && machine.instructions / ordinal < setup_.sample_instructions / blocks)
-      return checked_;
-    if (!std::exchange(has_skipped, true)) checked_.on_unchecked_blocks();
-    return unchecked_;
-  };
-  scheduler.choose_observers(observers_of);
-  if (can_spread_over_cores(machine)) {
-    scheduler.run(blocks, [&] { return &observers_of(machine.blocks_started) == &unchecked_; });
-    if (has_skipped && machine.blocks_started + 1 < blocks)
-      run_unchecked(machine, scheduler, blocks - 1);
-  }
-  scheduler.run(blocks - machine.blocks_started);
-}
-
-void Device::run_unchecked(Machine& machine, Scheduler& scheduler, uint64_t end) {
-  if (can_spread_over_cores(machine))
-    run_on_cores(machine, unchecked_, end, setup_.cores);
-  else
-    scheduler.run(end - machine.blocks_started);
-}
-
 void Device::measure(Launch launch, Region& parameters) {
-  launch.order = meter_->order_for(launch);
-  const auto run = [&](Machine& machine, Scheduler& scheduler) { meter_->run(machine, scheduler); };
+  launch.order = {launch.grid.count()};
+  const auto run = [&](Machine& /*machine*/, Scheduler& scheduler) {
+    scheduler.run(launch.grid.count());
+    meter_->count_timed_blocks(1);
+    meter_->finish_launch(launch);
+  };
   if (setup_.checked == nullptr)
     return execute(*setup_.optimised, launch, parameters, metered_, output_, run);
 

@@ -9,6 +9,8 @@
 #include "simulator/checkers/global_taints.hpp"
 #include "simulator/cost/meter.hpp"
 #include "simulator/cost/usage.hpp"
+#include "simulator/device/block_sampler.hpp"
+#include "simulator/device/coverage.hpp"
 #include "simulator/device/launch_cache.hpp"
 #include "simulator/exec/timeline.hpp"
 #include "simulator/ir/address_space.hpp"
@@ -20,11 +22,13 @@ struct Trace;
 // Which blocks of a launch run under the checkers. The others still have their bounds checked.
 enum class Checks : uint8_t {
   kAll,
-  // All blocks, if the first ones suggest that the launch takes at most
-  // DeviceSetup::sample_instructions. Otherwise only the first two and the last. What the unchecked
-  // blocks write counts as initialised, and no race is reported that they might have ordered.
-  kSample,
+  // A block of each path: see block_sampler.hpp. What the other blocks write counts as initialised,
+  // and no race is reported that they might have ordered.
+  kByPath,
   kNone,
+  kTimeOnly,  // none, but a block of each path is timed
+  // Likewise, but only a sample of the blocks runs at all. That gives a cost, but no results.
+  kEstimate,
 };
 
 // How far a launch has got. It has ended when all its blocks are done.
@@ -35,18 +39,21 @@ struct Progress {
   uint64_t blocks;
 };
 
-// A device has one or both of two builds of the program. A launch runs `checked` under the checkers
-// that `checks` selects, and runs `optimised` to model its cost. With both, the optimised build
-// runs first, and its stores are undone.
+// A launch runs `checked` for its results, under the checkers that `checks` selects. With a
+// profile, its cost is modelled too. That takes optimised code. If `checked` is not, give
+// `optimised` as well: it runs first, every block of it is timed, and its stores are undone.
 struct DeviceSetup {
   Program* checked = nullptr;
   Program* optimised = nullptr;
   DeviceSpec spec = {};
-  const CardProfile* profile = nullptr;  // `optimised` needs one
-  Sampling sampling = Sampling::kWhole;
+  const CardProfile* profile = nullptr;
   Checks checks = Checks::kAll;
-  uint64_t sample_instructions = 2'000'000;
-  size_t cores = 1;  // for blocks that nothing checks
+  Severities severities = {};
+  // How much of each launch is watched whatever its paths, if not all is. With 0, a block is
+  // watched only if no earlier launch of its kernel had its path either.
+  uint64_t sample_instructions = 100'000;
+  bool lets_blocks_overtake = false;  // the last few of a sampled launch, if they poll
+  size_t cores = 1;                   // for Checks::kNone
   const VectorUnit* vector_unit = vector_units().front();
   bool skips_kernels = false;  // to learn only the shapes of the launches
   bool counts_usage = false;
@@ -86,6 +93,7 @@ struct LaunchShape {
   std::string kernel;
   uint64_t blocks;
   uint64_t block_size;
+  Dim3 grid;
   HostCall call;
   bool depends_on_order;  // this and the next are copied from Kernel
   bool blocks_may_wait;
@@ -131,6 +139,7 @@ class Device {
   Timeline& timeline() { return timeline_; }
   Findings& findings() { return findings_; }
   Usage take_usage() { return std::exchange(usage_, {}); }
+  const Coverage& coverage() const { return coverage_; }
   const std::vector<LaunchShape>& launches() const { return launches_; }
   CostMeter* meter() { return meter_.get(); }  // null unless costs are worked out
   Cost cost() const { return meter_ ? meter_->cost() : Cost{}; }
@@ -145,8 +154,7 @@ class Device {
     return *(setup_.checked != nullptr ? setup_.checked : setup_.optimised);
   }
   void add_observers();
-  void add_checkers(Observers& observers, Observers& of_unchecked, Findings& findings,
-                    GlobalTaints& taints);
+  void add_checkers(Observers& observers, Findings& findings, GlobalTaints& taints);
   uint64_t seed_for(const Launch& launch, uint64_t seed) const {
     return seed + (launch.operation - first_operation_);
   }
@@ -157,8 +165,6 @@ class Device {
   void load_variables(Program& program);
   void check(Launch launch, Region& parameters);
   void check_or_replay(const Launch& launch, Region& parameters);
-  void run_sample(Machine& machine, Scheduler& scheduler);
-  void run_unchecked(Machine& machine, Scheduler& scheduler, uint64_t end);
   void measure(Launch launch, Region& parameters);
   template <typename Run>
   void execute(const Program& program, const Launch& launch, Region& parameters,
@@ -174,10 +180,12 @@ class Device {
   GlobalTaints taints_{memory_};
   LaunchCache launch_cache_{memory_};
   Usage usage_;
+  Coverage coverage_;
   Observers checked_;
   Observers unchecked_;
   Observers metered_;
   std::unique_ptr<CostMeter> meter_;
+  std::unique_ptr<BlockSampler> sampler_;
   std::vector<LaunchShape> launches_;
   std::string output_;
   uint64_t allocated_bytes_ = 0;

@@ -39,10 +39,8 @@ std::vector<Finding> Device::try_other_orders(const Launch& launch, Region& para
       return finding.severity != Severity::kError || finding.kind == Kind::kTimeout;
     });
     for (Finding& finding : found) {
-      note_order(finding, schedule, seed);
+      note_order(finding, schedule, seed, setup_.severities);
       finding.witness.reset();
-      // Much published code, CUB's scan for one, counts on blocks starting in rising order.
-      if (finding.cause == Cause::kWaitForUnstartedBlock) finding.severity = Severity::kWarning;
     }
     if (found.empty()) continue;
     steps = kStepsPerKernel;
@@ -55,11 +53,10 @@ std::vector<Finding> Device::try_order(Launch launch, Region& parameters, Schedu
                                        uint64_t seed, uint64_t& steps) {
   launch.order = BlockOrder::under(schedule, launch.grid.count(), seed_for(launch, seed));
   launch.first_serial = next_serial_;
-  Findings findings(calls_, setup_.locate, findings_.warp_size());
+  Findings findings(calls_, setup_.locate, findings_.warp_size(), setup_.severities);
   GlobalTaints taints(memory_, &taints_);
   Observers observers;
-  Observers of_unchecked;
-  add_checkers(observers, of_unchecked, findings, taints);
+  add_checkers(observers, findings, taints);
   const UndoLog& undo = observers.emplace<UndoLog>();
 
   Limits limits = setup_.limits;

@@ -157,8 +157,8 @@ const MicroOp* branch(const MicroOp* op, std::byte* rows, Gang& gang) {
   const uint32_t edge = ~predicate.base & 1;
   if (!predicate.is_uniform() || (gang.counted_edges(*own) >> edge & 1) != 0)
     return prepare_rows(op, rows, gang);
-  gang.executed += own->edges[edge].instructions;
-  return own + own->edges[edge].hop;
+  gang.take_branch(own, edge);
+  return gang.jump_to;
 }
 
 Handler algebraic_handler(const Instruction& instruction) {

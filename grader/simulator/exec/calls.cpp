@@ -6,6 +6,9 @@
 namespace warplab::sim {
 namespace {
 
+// Clearing this much of a stack takes about as long as an instruction, and is charged as one.
+constexpr uint64_t kBytesPerInstruction = 128;
+
 // The warps' registers are a fixed stride apart, so that a gang can step from one to the next. The
 // stride is an odd number of half groups, which spreads the low halves (the ones most used) over
 // all the sets of the host's cache.
@@ -26,7 +29,8 @@ void grow_registers(Machine& machine, Block& block, size_t groups) {
 
 void grow_stack(Machine& machine, Warp& warp, uint64_t needed) {
   const uint64_t bytes = std::max(needed, 2 * warp.stack.size);
-  machine.bookkeeping.add(4 * (bytes - warp.stack.size));  // checkers may shadow the stack
+  machine.bookkeeping.add(3 * (bytes - warp.stack.size));  // checkers may shadow the stack
+  machine.instructions += bytes / kBytesPerInstruction;
   Pages larger(bytes);
   std::copy_n(warp.stack.bytes.data(), warp.stack.size, larger.data());
   warp.stack.bytes = std::move(larger);
@@ -45,7 +49,7 @@ void grow_stack(Machine& machine, Warp& warp, uint64_t needed) {
   const uint64_t needed = round_up(frame.frame_end(), 4) * warp.width;
   if (needed > warp.stack.size) grow_stack(machine, warp, needed);
   warp.stack_used = std::max(warp.stack_used, needed);
-  machine.instructions += frame.function->frame_bytes / 2048;  // charged to the instruction limit
+  machine.instructions += frame.function->frame_bytes / kBytesPerInstruction;
   warp.block->observers->on_frame(warp, frame, lanes);
 }
 
@@ -68,6 +72,7 @@ void enter_kernel(Machine& machine, Warp& warp) {
   // cores, and results must not.
   if (const uint64_t bytes = std::exchange(warp.stack_used, 0); bytes != 0) {
     std::memset(warp.stack.bytes.data(), 0, bytes);
+    machine.instructions += bytes / kBytesPerInstruction;
     std::fill_n(warp.stack_initialised.begin(), bytes / 4 / warp.width, ~Mask{0});
   }
   std::ranges::fill(warp.loop_hashes, kNoLoopHash);

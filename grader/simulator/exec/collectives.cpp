@@ -32,7 +32,7 @@ void match(WarpCollective& collective, Row values) {
 }
 
 // The one result that a vote or a reduction gives all lanes.
-uint64_t combine(const WarpCollective& collective, Row values) {
+uint64_t combine(const WarpCollective& collective, Row values, int width, const VectorUnit& unit) {
   const Opcode opcode = collective.instruction->opcode;
   if (is_lanewise(opcode)) {
     const auto function = definition_of(opcode, collective.instruction->type).evaluate;
@@ -42,7 +42,9 @@ uint64_t combine(const WarpCollective& collective, Row values) {
     return result;
   }
   Mask votes = 0;
-  for (const int lane : LanesOf(collective.present)) votes |= Mask{values.low(lane) & 1} << lane;
+  for (int group = 0; group < width / kGroupLanes; ++group)
+    votes |= Mask{unit.lanes_with_low_bit(values.groups[group].low.data())} << group * kGroupLanes;
+  votes &= collective.present;
   if (opcode == Opcode::kVoteBallot) return votes;
   return vote_result(opcode, std::popcount(votes), std::popcount(collective.present));
 }
@@ -63,7 +65,7 @@ void evaluate(WarpCollective& collective, const std::array<Row, 3>& inputs, int 
     case Opcode::kMatchAll:
       return match(collective, inputs[0]);
     default:
-      const uint64_t result = combine(collective, inputs[0]);
+      const uint64_t result = combine(collective, inputs[0], width, unit);
       collective.results[1] = {};
       for (LaneGroup& lanes : collective.results[0]) {
         lanes.low.fill(static_cast<uint32_t>(result));

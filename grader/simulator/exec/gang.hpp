@@ -19,6 +19,8 @@ struct Gang : Step {
   // update it, so counting straight-line code costs nothing.
   int64_t executed = 0;
   int64_t allowance = 0;  // once `executed` passes this, the next loop head checks the limits
+  uint64_t threads = 0;   // that are active, in all its warps
+  uint64_t* edge_counts = nullptr;  // of its block
   uint32_t reconvergence_pc = kNowhere;
   const MicroOp* jump_to = nullptr;
   const Instruction* exited_at = nullptr;
@@ -48,6 +50,8 @@ struct Gang : Step {
   // at which it did.
   uint32_t run(const OpSequence& sequence, uint32_t pc) {
     stride = warp.block->register_stride;
+    threads = uint64_t{count} * std::popcount(mask);
+    edge_counts = warp.block->edge_counts.data();
     start_counting(pc);
     std::byte* const own_rows = rows();
     for (const MicroOp* op = sequence.at(pc); op != nullptr;) op = op->run(op, own_rows, *this);
@@ -74,6 +78,10 @@ struct Gang : Step {
     executed += edge.instructions;
     jump_to = op + edge.hop;
     return false;
+  }
+  bool take_branch(const MicroOp* branch, uint32_t edge) {
+    edge_counts[branch->instruction->first_edge + edge] += threads;
+    return follow(branch, branch->edges[edge]);
   }
   bool exit_at(const Instruction& instruction) {
     exited_at = &instruction;

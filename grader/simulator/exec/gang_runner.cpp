@@ -34,6 +34,7 @@ bool run_control_flow(const Step& step, const Instruction& instruction) {
     case Op::kBranch: {
       const Mask taken = lanes_taking(step, instruction);
       if (taken != 0 && taken != path.mask) return false;
+      warp.block->count_edges(instruction, path.mask, taken);
       if (instruction.index != kNowhere) step.observers().on_branch(step, instruction, taken);
       path.pc = taken != 0 ? instruction.target : instruction.otherwise;
       return true;
@@ -85,13 +86,17 @@ bool run_in_gangs(Machine& machine, Warp& warp) {
     gang.mask = warp.paths[0].mask;
 
     if (std::exchange(last_count, gang.count) != gang.count) gang.forms().forget_all();
+    const uint64_t start = machine.instructions;
     const uint32_t pc = run_together(gang, warp.paths[0].pc);
+    machine.ganged_instructions += machine.instructions - start;
+    const uint64_t each = (machine.instructions - start) / gang.count + 1;
     if (gang.exited_at->op != Op::kExit)
       gang.forms().materialise_all(gang, gang.frame->code->needs_temporaries[pc]);
 
     for (Warp& member : gang.warps()) {
       member.paths[0].frame = gang.frame;
       member.paths[0].pc = pc;
+      member.instructions += each;
       const bool handled =
           member.watchers == 0 && run_control_flow(gang.step_of(member), *gang.exited_at);
       machine.instructions += handled ? 1 : 0;

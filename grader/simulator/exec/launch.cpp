@@ -18,13 +18,15 @@ BlockOrder BlockOrder::under(Schedule schedule, uint64_t total, uint64_t seed) {
   return {total};
 }
 
-void note_order(Finding& finding, Schedule schedule, uint64_t seed) {
+void note_order(Finding& finding, Schedule schedule, uint64_t seed, const Severities& severities) {
   constexpr std::array kNames = {"lockstep", "forward", "reverse", "random"};
   std::string options = std::string("--schedule ") + kNames[static_cast<size_t>(schedule)];
   if (schedule == Schedule::kRandom) options += " --seed " + std::to_string(seed);
   finding.where += ", with " + options;
   finding.facts["other_order"] = options;
-  finding.facts["reordered"];  // a flag, for the advice that applies only then
+  if (finding.cause != Cause::kWaitForUnstartedBlock) return;
+  finding.cause = Cause::kReliesOnBlockOrder;
+  finding.severity = severities.of(finding.kind, finding.cause);
 }
 
 }  // namespace warplab::sim

@@ -1,6 +1,7 @@
 // Describes one launch of a kernel, and the order in which its blocks and threads run.
 #pragma once
 
+#include "base/severities.hpp"
 #include "simulator/exec/device_spec.hpp"
 #include "simulator/exec/memory.hpp"
 #include "simulator/ir/function.hpp"
@@ -36,20 +37,18 @@ enum class Schedule : uint8_t {
   kRandom,  // as seeded, with several blocks at once and threads interrupted after reads
 };
 
-// Adds to a finding the command-line options that reproduce the schedule under which it was found.
-void note_order(Finding& finding, Schedule schedule, uint64_t seed);
+// Notes in a finding that it showed only under another schedule than the one that was asked for.
+// Its cause may change with that, and so its severity.
+void note_order(Finding& finding, Schedule schedule, uint64_t seed, const Severities& severities);
 
 // The n-th block to start is block (first + n * step) mod total.
 struct BlockOrder {
   uint64_t total = 1;
   uint64_t first = 0;
   uint64_t step = 1;
-  bool ends_first = false;  // start with the first and the last block, then the `total` others
 
   uint64_t block_at(uint64_t ordinal) const {
-    if (!ends_first && first == 0 && step == 1) return ordinal;
-    if (ends_first && ordinal < 2) return ordinal * (total + 1);
-    if (ends_first) return 1 + BlockOrder{total, first, step}.block_at(ordinal - 2);
+    if (first == 0 && step == 1) return ordinal;
     __extension__ using Wide = unsigned __int128;
     return static_cast<uint64_t>((Wide{ordinal} * step + first) % total);
   }

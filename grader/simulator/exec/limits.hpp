@@ -15,7 +15,9 @@ struct Limits {
   uint64_t instructions_between_blocks = UINT64_MAX;
   uint64_t device_bytes = uint64_t{8} << 30;
   uint64_t bookkeeping_bytes = uint64_t{16} << 30;  // registers, stacks and the checkers' records
-  uint64_t output_bytes = uint64_t{64} << 20;       // with 0, what kernels print is dropped
+  // Of each region of global memory, the race checker follows the first so many that are touched.
+  uint64_t shadowed_bytes = UINT64_MAX;
+  uint64_t output_bytes = uint64_t{64} << 20;  // with 0, what kernels print is dropped
 };
 
 // Counts the simulator's own memory, which a kernel could otherwise drive up without bound.

@@ -55,7 +55,8 @@ struct Machine : Execution {
   std::function<void()> on_limit_check = {};
 
   uint64_t instructions = 0;
-  uint64_t last_block_end = 0;  // the value of `instructions` when a block last ended
+  uint64_t ganged_instructions = 0;  // among those
+  uint64_t last_block_end = 0;       // the value of `instructions` when a block last ended
   uint64_t next_limit_check = 0;
   uint64_t skipped_ticks = 0;   // how far the clock has been advanced: see clock.hpp
   uint64_t blocks_started = 0;  // also the next block's position in the launch's order

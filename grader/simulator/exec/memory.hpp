@@ -52,6 +52,7 @@ struct Region {
   std::string name = {};  // an allocation has none
   Origin origin = kVariable;
   bool freed = false;
+  bool is_only_read = false;  // a kernel that changes it is wrong anyway
   HostCall allocated_at = {};
   HostCall freed_at = {};
   const ptx::DataType* type = nullptr;  // of a variable, if debug information gives it

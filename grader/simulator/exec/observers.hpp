@@ -67,6 +67,7 @@ class Observers {
     return observer;
   }
 
+  bool checks_races = false;
   // Set this to stop the warps of the observed blocks from running in gangs.
   bool wants_warps_in_order = false;
 

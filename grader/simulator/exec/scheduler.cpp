@@ -23,7 +23,13 @@ bool waits_at_barrier(const Warp& warp) {
 }  // namespace
 
 Scheduler::Scheduler(Machine& machine, const Observers& observers, uint64_t most_resident)
-    : machine_(machine), most_resident_(most_resident), observers_(observers) {
+    : machine_(machine), most_resident_(most_resident), observers_(&observers) {
+  // Reversing the order in which blocks start has no effect on a kernel that numbers its blocks
+  // with an atomic ticket, so there they overtake each other instead.
+  const Kernel& kernel = *machine.launch.kernel;
+  lets_blocks_overtake_ =
+      machine.schedule == Schedule::kReverse && kernel.depends_on_order && kernel.blocks_may_wait;
+
   const std::vector<uint32_t>& variables = machine.launch.kernel->features.shared_variables;
   for (uint32_t position = 0; position < variables.size(); ++position) {
     std::vector<uint32_t>& positions = machine.shared_positions;
@@ -37,6 +43,7 @@ Block& Scheduler::make_block() {
   const Program& program = *machine_.kernel_frame.program;
   Block& block = blocks_.emplace_back();
   block.launch = &launch;
+  block.edge_counts.resize(launch.kernel->end_edge);
   block.slot = static_cast<uint32_t>(blocks_.size() - 1);
 
   const int width = program.warp_size();
@@ -71,11 +78,13 @@ void Scheduler::admit() {
   if (spare_.empty()) spare_.push_back(&make_block());
   Block& block = *spare_.back();
   spare_.pop_back();
-  resident_.insert(lets_blocks_overtake() ? resident_.begin() : resident_.end(), &block);
+  resident_.insert(lets_blocks_overtake_ ? resident_.begin() : resident_.end(), &block);
 
   const Launch& launch = machine_.launch;
   const uint64_t ordinal = machine_.blocks_started++;
-  block.observers = choose_ ? &choose_(ordinal) : &observers_;
+  block.observers = observers_;
+  block.may_be_overtaken = lets_blocks_overtake_;
+  std::fill(block.edge_counts.begin() + launch.kernel->first_edge, block.edge_counts.end(), 0);
   block.serial = launch.first_serial + static_cast<uint32_t>(ordinal);
   block.index = launch.order.block_at(ordinal);
   has_waited_for_turn_ = false;
@@ -90,18 +99,10 @@ void Scheduler::admit() {
   for (Warp& warp : block.warps) warp.watchers = 0;
   block.observers->on_block_start(block);
   for (Warp& warp : block.warps) start_warp(machine_, warp);
-  if (lets_blocks_overtake()) run_to_first_atomic(block);
+  if (lets_blocks_overtake_ && launch.kernel->depends_on_order) run_to_first_atomic(block);
 }
 
-// Reversing the order in which blocks start has no effect on a kernel that numbers its blocks with
-// an atomic ticket. So under that schedule each block is paused once it has its ticket, and the one
-// with the latest ticket continues first.
-bool Scheduler::lets_blocks_overtake() const {
-  const Kernel& kernel = *machine_.launch.kernel;
-  return machine_.schedule == Schedule::kReverse && kernel.depends_on_order &&
-         kernel.blocks_may_wait;
-}
-
+// The block is paused once it has its ticket, and the one with the latest ticket continues first.
 void Scheduler::run_to_first_atomic(Block& block) {
   block.pauses_at_next_atomic = true;
   while (block.pauses_at_next_atomic && !block.is_polling && run_pass(block)) {
@@ -121,7 +122,7 @@ bool Scheduler::may_form_gangs(const Block& block) const {
   constexpr uint64_t kLongBlock = 100'000;  // in instructions
   if (machine_.schedule != Schedule::kLockstep || block.observers->wants_warps_in_order)
     return false;
-  if (block.observers->on_access.empty()) return true;  // no checker could see a race
+  if (!block.observers->checks_races) return true;
   return (block.index >= 2 && block.index + 1 < machine_.launch.order.total) ||
          machine_.instructions - machine_.last_block_end > kLongBlock;
 }
@@ -142,6 +143,7 @@ bool Scheduler::run_pass(Block& block) {
 }
 
 Scheduler::BlockStatus Scheduler::run_block(Block& block) {
+  if (block.has_ended()) return kFinished;
   if (block.seen_version != machine_.version_seen_by(block)) {
     block.idle_passes = 0;
     block.is_polling = false;
@@ -151,10 +153,7 @@ Scheduler::BlockStatus Scheduler::run_block(Block& block) {
   while (block.idle_passes < kPassesUntilStuck) {
     block.idle_passes = run_pass(block) ? 0 : block.idle_passes + 1;
     block.seen_version = machine_.version_seen_by(block);
-    if (std::all_of(block.warps.begin(), block.warps.end(),
-                    [](const Warp& w) { return w.live == 0; })) {
-      return kFinished;
-    }
+    if (block.has_ended()) return kFinished;
     if (block.is_polling) return kWaiting;
     if (interleaves) return kWorking;
   }
@@ -180,15 +179,28 @@ void Scheduler::check_limits_after_last_block() {
   machine_.check_limits(warp, {.frame = &machine_.kernel_frame, .mask = warp.lanes});
 }
 
-void Scheduler::run(uint64_t count, const std::function<bool()>& has_enough) {
+const Block& Scheduler::start_alone() {
+  admit();
+  run_block(*resident_.front());
+  return *resident_.front();
+}
+
+void Scheduler::withdraw_block() {
+  spare_.push_back(resident_.front());
+  resident_.clear();
+  --machine_.blocks_started;
+}
+
+void Scheduler::run(uint64_t count) {
   const uint64_t& started = machine_.blocks_started;
+  const uint64_t total = machine_.launch.order.total;
   const uint64_t end = started + count;
   const uint64_t usual =
-      machine_.schedule == Schedule::kRandom || lets_blocks_overtake() ? kInterleavedBlocks : 1;
-  uint64_t wanted = usual;
-  while (started < end || !resident_.empty()) {
-    if (resident_.empty() && has_enough && has_enough()) return;
-    while (started < end && resident_.size() < std::min(wanted, most_resident_)) admit();
+      machine_.schedule == Schedule::kRandom || lets_blocks_overtake_ ? kInterleavedBlocks : 1;
+  for (bool all_wait = false; started < end || !resident_.empty();) {
+    // While every resident block waits, double their number, in case they wait for a later block.
+    const uint64_t wanted = std::min(all_wait ? 2 * resident_.size() : usual, most_resident_);
+    while (started < (all_wait ? total : end) && resident_.size() < wanted) admit();
 
     const uint64_t version = machine_.global_version;
     std::array<size_t, 4> status_counts = {};
@@ -202,10 +214,8 @@ void Scheduler::run(uint64_t count, const std::function<bool()>& has_enough) {
       return true;
     });
 
-    const bool all_wait = status_counts[kFinished] + status_counts[kWorking] == 0;
-    // While every resident block waits, double their number, in case they wait for a later block.
-    wanted = all_wait ? 2 * resident_.size() : usual;
-    const bool can_admit = started < end && resident_.size() < most_resident_;
+    all_wait = status_counts[kFinished] + status_counts[kWorking] == 0;
+    const bool can_admit = started < total && resident_.size() < most_resident_;
     if (all_wait && status_counts[kWaiting] == 0 && version == machine_.global_version &&
         !can_admit) {
       stop_deadlocked();

@@ -13,14 +13,20 @@ class Scheduler {
  public:
   Scheduler(Machine& machine, const Observers& observers, uint64_t most_resident);
 
-  // From now on, `choose` gives each block's observers, by its place in the launch's order.
-  void choose_observers(std::function<const Observers&(uint64_t)> choose) {
-    choose_ = std::move(choose);
-  }
+  uint64_t most_resident() const { return most_resident_; }
 
-  // Runs the next `count` blocks of the launch's order to their end, or stops sooner if
-  // `has_enough` says so while no block is running. Throws Stopped.
-  void run(uint64_t count, const std::function<bool()>& has_enough = {});
+  // These apply to the blocks that start from now on.
+  void observe_with(const Observers& observers) { observers_ = &observers; }
+  void let_blocks_overtake() { lets_blocks_overtake_ = true; }
+
+  // Runs the next `count` blocks of the launch's order to their end, with any later ones that they
+  // wait for. Throws Stopped.
+  void run(uint64_t count);
+
+  // Runs the next block by itself, until it ends or has to wait. It stays resident, and observers
+  // are not told of its end. Call `run` to go on, or `withdraw_block` to start it afresh.
+  const Block& start_alone();
+  void withdraw_block();
 
   // Checks the instruction limits once more, after the last block has ended.
   void check_limits_after_last_block();
@@ -30,7 +36,6 @@ class Scheduler {
 
   Block& make_block();
   void admit();
-  bool lets_blocks_overtake() const;
   void run_to_first_atomic(Block& block);
   void stop_deadlocked();
   BlockStatus run_block(Block& block);
@@ -40,8 +45,8 @@ class Scheduler {
 
   Machine& machine_;
   uint64_t most_resident_;
-  const Observers& observers_;
-  std::function<const Observers&(uint64_t)> choose_;
+  const Observers* observers_;
+  bool lets_blocks_overtake_;
   bool has_waited_for_turn_ = false;
   std::deque<Block> blocks_;
   std::vector<Block*> resident_;

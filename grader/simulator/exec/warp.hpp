@@ -99,6 +99,8 @@ struct Warp {
   std::vector<Mask> stack_initialised;
   uint64_t stack_used = 0;  // in bytes, by this block
 
+  uint64_t instructions = 0;  // that it has run in this block, as of the end of its last turn
+
   // An observer increments this to receive on_instruction for every instruction of this warp.
   uint32_t watchers = 0;
 
@@ -166,12 +168,26 @@ struct Block {
   std::vector<Region> shared;   // in the order of Features::shared_variables
   uint64_t shared_version = 0;  // counts changes to shared memory
   std::array<NumberedBarrier, kBarriersPerBlock> barriers = {};
+  // How many threads have followed each edge of each branch: see Instruction::first_edge.
+  std::vector<uint64_t> edge_counts;
 
   // For the scheduler.
   uint32_t idle_passes = 0;  // consecutive passes in which only spinning lanes ran
   bool is_polling = false;   // a loop has polled memory for so long that other blocks should run
   bool pauses_at_next_atomic = false;
+  bool may_be_overtaken = false;  // by blocks that start later
   uint64_t seen_version = 0;
+
+  bool has_ended() const {
+    return std::ranges::all_of(warps, [](const Warp& warp) { return warp.live == 0; });
+  }
+  std::span<const uint64_t> kernel_edge_counts() const {
+    return std::span(edge_counts).subspan(launch->kernel->first_edge);
+  }
+  void count_edges(const Instruction& branch, Mask lanes, Mask taken) {
+    edge_counts[branch.first_edge] += std::popcount(taken);
+    edge_counts[branch.first_edge + 1] += std::popcount(lanes & ~taken);
+  }
 };
 
 }  // namespace warplab::sim

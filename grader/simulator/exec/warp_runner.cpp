@@ -121,6 +121,7 @@ class PathRunner {
 
   void branch(const Instruction& instruction) {
     const Mask taken = lanes_taking(gang_, instruction);
+    warp_.block->count_edges(instruction, path_.mask, taken);
     if (instruction.index != kNowhere) gang_.observers().on_branch(gang_, instruction, taken);
     if (taken == path_.mask)
       path_.pc = instruction.target;
@@ -160,6 +161,7 @@ void start_warp(Machine& machine, Warp& warp) {
   warp.reconvergences.clear();
   warp.loop_visits.clear();
   warp.spinning = 0;
+  warp.instructions = 0;
   warp.polls = warp.failed_waits = 0;
   warp.must_yield = false;
   warp.clock = {};
@@ -176,7 +178,10 @@ bool run_warp(Machine& machine, Warp& warp) {
   do {
     while (const std::optional<Path> path = take_ready_path(machine, warp)) {
       worked |= (path->mask & ~spinning_lanes(machine, warp)) != 0;
-      if (!PathRunner(machine, warp, *path).run()) return true;
+      const uint64_t start = machine.instructions;
+      const bool had_to_stop = PathRunner(machine, warp, *path).run();
+      warp.instructions += machine.instructions - start;
+      if (!had_to_stop) return true;
     }
   } while (unblock(machine, warp));
   return worked;

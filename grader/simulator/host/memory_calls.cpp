@@ -35,8 +35,7 @@ void Server::allocate() {
               {Kind::kCrash,
                Cause::kAllocationFails,
                {{"bytes", std::to_string(bytes)},
-                {"mebibytes", std::to_string(device_.setup().limits.device_bytes >> 20)}}},
-              Severity::kWarning);
+                {"mebibytes", std::to_string(device_.setup().limits.device_bytes >> 20)}}});
     return reply({cudaErrorMemoryAllocation});
   }
 

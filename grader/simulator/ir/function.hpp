@@ -80,6 +80,8 @@ struct Kernel {
   uint64_t max_threads = 0;
   uint64_t static_shared_bytes = 0;
   Features features;
+  uint32_t first_edge = 0;  // the edges of its branches, and of its callees', lie in this range
+  uint32_t end_edge = 0;
   bool waits_on_memory = false;  // some loop polls an atomic or a volatile flag
   // It uses an atomic or volatile read that a loop repeats, so one block might wait for another.
   bool blocks_may_wait = false;

@@ -113,6 +113,8 @@ struct Instruction {
   uint32_t target = kNowhere;
   uint32_t otherwise = kNowhere;
   uint32_t reconvergence = kNowhere;  // where lanes that diverge at this branch meet again
+  // A program numbers the edges of its branches. This is `target`'s, and the next is `otherwise`'s.
+  uint32_t first_edge = 0;
   // The index of the callee, the loop, the branch's skipped waits, the stop, the special register
   // or the local variable, depending on the instruction.
   uint32_t index = kNowhere;

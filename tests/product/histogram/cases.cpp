@@ -1,4 +1,5 @@
 #include <warplab/problem/compare.hpp>
+#include <warplab/problem/domain.hpp>
 #include <warplab/problem/sizes.hpp>
 
 namespace warplab::problem {
@@ -11,6 +12,11 @@ void list_cases(Cases& cases) {
   for_sweep_sizes(Launcher::kAnswer, [&](int n) { add(Tier::kSweep, n, false); });
   for_ladder_sizes(Launcher::kAnswer, 22, [&](int n) { add(Tier::kLadder, n, true); });
   add(Tier::kTimed, 1 << 25, false);
+}
+
+void state_domain(Domain& domain) {
+  domain.add({size("n", 1, 1 << 25), Parameter{"skewed", false, "all values"}},
+             {any_integers<unsigned char>("in"), integers<unsigned>("counts", 0, 1e9)});
 }
 
 void list_buffers(const Case& test, Buffers& buffers) {

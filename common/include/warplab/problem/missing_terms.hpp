@@ -121,12 +121,12 @@ class WrongFold {
   void suggest_from_size(Verdict& verdict) const {
     if (n_ > 4096) {
       verdict.suggest(
-          "Every smaller case is right. Here there may be more elements than the grid has threads, "
-          "or more partial results than one block has. Is there a loop for the rest, and does each "
-          "round hand the right value on to the next?");
+          "Here there may be more elements than the grid has threads, or more partial results than "
+          "one block has. Is there a loop for the rest, and does each round hand the right value "
+          "on "
+          "to the next?");
     } else if (n_ > 256) {
-      verdict.suggest(
-          "Every smaller case is right. Is this the first one that takes more than one block?");
+      verdict.suggest("Does this case take more than one block?");
     }
   }
 

@@ -3,6 +3,7 @@
 
 #include <warplab/operators.hpp>
 #include <warplab/problem/compare.hpp>
+#include <warplab/problem/domain.hpp>
 #include <warplab/problem/missing_terms.hpp>
 #include <warplab/problem/sizes.hpp>
 #include <warplab/problem/values.hpp>
@@ -33,6 +34,25 @@ inline void add_scan_cases(Cases& cases, Launcher launcher, int full_size) {
   if (launcher == Launcher::kAnswer) add(Tier::kTimed, ragged(full_size), Values::kFunctions);
 }
 
+// The inputs that each operator allows.
+inline Elements scanned_ints(const char* buffer, Values values) {
+  return values == Values::kFunctions ? with_special(any_integers<int>(buffer), Compose::identity)
+                                      : summed_ints(buffer);
+}
+
+// The "values" parameter in a domain, which names only the operator.
+inline Parameter operator_parameter(Values values) {
+  return {"values", static_cast<int>(values),
+          values == Values::kFunctions ? "the operator Compose" : "the operator Add"};
+}
+
+// States that n is from 1 to `full_size`, with either operator.
+inline void add_scan_domain(Domain& domain, int full_size, const char* input) {
+  for (const Values values : {Values::kFunctions, Values::kWideIntegers, Values::kIntegers})
+    domain.add({size("n", 1, full_size), operator_parameter(values)},
+               {scanned_ints(input, values)});
+}
+
 // Whether a result includes its own element.
 enum class Scan : bool { kExclusive, kInclusive };
 
@@ -48,7 +68,7 @@ class Scans final : public WrongFold {
         group_(group),
         scan_(scan) {}
 
-  void judge(Verdict& verdict, int warp_size) const {
+  void judge(const Case& test, Verdict& verdict) const {
     constexpr bool kCommutes = std::is_same_v<Op, Add>;
     const Comparison<int> comparison = compare(scan_, group_);
     if (comparison.is_right() || verdict.is_wrong()) return;
@@ -59,14 +79,16 @@ class Scans final : public WrongFold {
     if (kCommutes && excess % static_cast<int>(kPoisonWord) == 0) {
       Comparison<int>::advise_on_unset(verdict);
     }
-    if (!verdict.has_advice()) check_other_scans(verdict, warp_size);
+    // In a pattern, many elements are alike, and so the guesses below could fit by chance.
+    if (test.is_patterned) return;
+    if (!verdict.has_advice()) check_other_scans(verdict, test.warp_size);
     if (!kCommutes && !verdict.has_advice()) check_operand_order(verdict);
     if (!kCommutes && input_.size <= 4096) {
       verdict.suggest(
           "Compose does not commute, and its identity is not 0: keep the earlier value on the "
           "left, and pad with Op::identity.");
     }
-    advise(verdict, warp_size);
+    advise(verdict, test.warp_size);
   }
 
  private:
@@ -140,9 +162,9 @@ class Scans final : public WrongFold {
 inline void judge_scan(const Case& test, const Data& data, Verdict& verdict, const char* input,
                        const char* output, long long group, Scan scan) {
   if (values_of(test) == Values::kFunctions) {
-    Scans<Compose>(data, input, output, group, scan).judge(verdict, test.warp_size);
+    Scans<Compose>(data, input, output, group, scan).judge(test, verdict);
   } else {
-    Scans<Add>(data, input, output, group, scan).judge(verdict, test.warp_size);
+    Scans<Add>(data, input, output, group, scan).judge(test, verdict);
   }
 }
 

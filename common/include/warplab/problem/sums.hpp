@@ -2,6 +2,7 @@
 #pragma once
 
 #include <warplab/problem/compare.hpp>
+#include <warplab/problem/domain.hpp>
 #include <warplab/problem/missing_terms.hpp>
 #include <warplab/problem/sizes.hpp>
 #include <warplab/problem/values.hpp>
@@ -26,6 +27,19 @@ inline void add_sum_cases(Cases& cases, Launcher launcher, int full_size) {
   if (launcher == Launcher::kAnswer) add(Tier::kTimed, ragged(full_size), Values::kWideIntegers);
 }
 
+// States that n is from 1 to `full_size`, and that the inputs are as given.
+inline void add_sum_domain(Domain& domain, int full_size, std::initializer_list<Elements> inputs) {
+  for (const Values values : {Values::kWideIntegers, Values::kIntegers, Values::kReals}) {
+    domain.add({size("n", 1, full_size), Parameter{"values", static_cast<int>(values), ""}},
+               inputs);
+  }
+}
+
+// Whether a right answer may have had to round.
+inline bool may_round(const Case& test) {
+  return test.is_patterned || values_of(test) == Values::kReals;
+}
+
 // Compares an output with the sums of term(0) to term(n - 1), taken in groups of `group`.
 template <typename Term>
 class Sums final : public WrongFold {
@@ -36,22 +50,23 @@ class Sums final : public WrongFold {
         output_(output),
         n_(test["n"]),
         group_(group),
-        rounding_(values_of(test) == Values::kReals ? rounding_bound(group) : 0),
+        may_round_(may_round(test)),
         term_(term) {}
 
   Comparison<float> compare(const LeftOut& left_out = {}) const {
     Comparison<float> comparison(data_, output_);
     for (long long first = 0; first < n_; first += group_) {
       const long long end = first + group_ < n_ ? first + group_ : n_;
-      double sum = 0;
-      double magnitude = 0;
+      FloatSum rounded;
+      double exact = 0;
       for (long long i = first; i < end; ++i) {
         if (left_out.has(i)) continue;
-        const double term = term_(i);
-        sum += term;
-        magnitude += __builtin_fabs(term);
+        if (may_round_)
+          rounded.add(term_(i));
+        else
+          exact += term_(i);
       }
-      comparison.expect_near(first / group_, sum, rounding_ * magnitude);
+      comparison.expect_near(first / group_, exact + rounded.value(), rounded.tolerance());
     }
     return comparison;
   }
@@ -65,7 +80,7 @@ class Sums final : public WrongFold {
   const char* output_;
   long long n_;
   long long group_;
-  double rounding_;  // the relative tolerance; 0 if the inputs sum exactly
+  bool may_round_;
   Term term_;
 };
 
@@ -82,7 +97,8 @@ void judge_sums(const Case& test, const Data& data, Verdict& verdict, const char
                 long long group, Term term) {
   const Sums<Term> sums(test, data, output, group, term);
   sums.compare().report(verdict);
-  if (!verdict.is_wrong()) return;
+  // In a pattern, many elements are alike, and so there is no telling which one was lost.
+  if (!verdict.is_wrong() || test.is_patterned) return;
   if (values_of(test) == Values::kReals) return advise_on_rounding(verdict);
   sums.advise(verdict, test.warp_size);
 }

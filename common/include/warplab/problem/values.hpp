@@ -6,6 +6,7 @@
 
 #include <warplab/call.hpp>
 #include <warplab/problem.hpp>
+#include <warplab/problem/rounding.hpp>
 
 namespace warplab::problem {
 
@@ -78,13 +79,6 @@ void fill_with_values(Span<T> span, Values values, Random& random, long long ter
       for (T& value : span) value = static_cast<T>(static_cast<int>(random.next() | 1U << 16));
       return;
   }
-}
-
-// In whatever order `terms` floats are added, the rounding error is at most this bound times the
-// sum of their magnitudes.
-inline double rounding_bound(long long terms) {
-  const double error = static_cast<double>(terms + 1) * 0x1p-24;
-  return error / (1 - error);
 }
 
 }  // namespace warplab::problem

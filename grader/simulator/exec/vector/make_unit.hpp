@@ -151,8 +151,8 @@ struct Bodies {
       in_all &= taken;
     }
     const uint32_t counted = gang.counted_edges(*op);
-    if ((gang.mask & ~in_all) == 0 && (counted & 1) == 0) return gang.follow(op, op->edges[0]);
-    if ((gang.mask & in_any) == 0 && (counted & 2) == 0) return gang.follow(op, op->edges[1]);
+    if ((gang.mask & ~in_all) == 0 && (counted & 1) == 0) return gang.take_branch(op, 0);
+    if ((gang.mask & in_any) == 0 && (counted & 2) == 0) return gang.take_branch(op, 1);
     return gang.exit_at(*op->instruction);
   }
 

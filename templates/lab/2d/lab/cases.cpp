@@ -1,5 +1,6 @@
 // The cases of this lab, their buffers and inputs, and the verdict on what comes back.
 #include <warplab/problem/compare.hpp>
+#include <warplab/problem/domain.hpp>
 
 namespace warplab::problem {
 
@@ -17,6 +18,10 @@ void list_cases(Cases& cases) {
   add(Tier::kLadder, 2049, 1024);
   add(Tier::kLadder, 5, 7);
   add(Tier::kTimed, 4096, 8192);
+}
+
+void state_domain(Domain& domain) {
+  domain.add({size("rows", 1, 1 << 17), size("columns", 1, 1 << 17)}, {any_integers<int>("in")});
 }
 
 void list_buffers(const Case& test, Buffers& buffers) {

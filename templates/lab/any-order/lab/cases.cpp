@@ -1,5 +1,6 @@
 // The cases of this lab, their buffers and inputs, and the verdict on what comes back.
 #include <warplab/problem/any_order.hpp>
+#include <warplab/problem/domain.hpp>
 #include <warplab/problem/sizes.hpp>
 
 namespace warplab::problem {
@@ -15,6 +16,13 @@ void list_cases(Cases& cases) {
   for_sweep_sizes(Launcher::kAnswer, [&](int n) { add(Tier::kSweep, n, 90); });
   for_ladder_sizes(Launcher::kAnswer, /*top=*/21, [&](int n) { add(Tier::kLadder, n, 50); });
   add(Tier::kTimed, 1 << 23, 10);
+}
+
+void state_domain(Domain& domain) {
+  for (const int percent : {50, 1, 90, 100}) {
+    domain.add({size("n", 1, 1 << 23), Parameter{"percent_kept", percent}},
+               {any_integers<int>("in")});
+  }
 }
 
 void list_buffers(const Case& test, Buffers& buffers) {

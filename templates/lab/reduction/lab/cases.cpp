@@ -5,6 +5,8 @@ namespace warplab::problem {
 
 void list_cases(Cases& cases) { add_sum_cases(cases, Launcher::kAnswer, 1 << 26); }
 
+void state_domain(Domain& domain) { add_sum_domain(domain, 1 << 26, {multiplied_floats("in")}); }
+
 void list_buffers(const Case& test, Buffers& buffers) {
   buffers.repeatable_input<float>("in", test["n"]);
   buffers.output<float>("result", 1);

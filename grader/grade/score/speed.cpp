@@ -1,0 +1,79 @@
+#include "grade/score/speed.hpp"
+
+#include <fmt/core.h>
+
+#include <future>
+
+#include "base/fault.hpp"
+#include "base/text.hpp"
+#include "grade/run/plan.hpp"
+#include "grade/score/points.hpp"
+
+namespace warplab {
+namespace {
+
+double floor_seconds(const Problem& problem, double copy_bytes_per_second) {
+  return problem.least_work(problem.timed_case(32)).bytes / copy_bytes_per_second;
+}
+
+}  // namespace
+
+Speed modelled_speed(const Answer& answer, const RunResult& timed) {
+  const sim::CardProfile& card = *timed.run.card;
+  Speed speed = compare_times(
+      answer.lab, {seconds_at_full_size(answer.problem, timed), answer.lab.baseline_seconds,
+                   floor_seconds(answer.problem, card.copy_bytes_per_second)});
+  speed.source = SpeedSource::kModelled;
+  speed.card = card.name;
+  if (const Case& test = timed.calls[0].test; test.tier != Tier::kTimed)
+    speed.extrapolated_from = describe(test);
+  if (!timed.cost.launches.empty()) {
+    speed.limit =
+        std::ranges::max(timed.cost.launches, {}, &sim::LaunchCost::modelled_seconds).bottleneck;
+  }
+  return speed;
+}
+
+std::variant<Speed, Finding> measured_speed(const Answer& answer, Builder& builder,
+                                            const std::string& source, const Gpu& gpu,
+                                            uint64_t seed) {
+  const Lab& lab = answer.lab;
+  const auto build = [&](const std::string& text) {
+    return builder.lab_for_gpu(lab, text, gpu.target);
+  };
+  auto building =
+      std::async(std::launch::async, build, to_plain_utf8(read_file(lab.folder / "baseline.cu")));
+  const Built<fs::path> submission = build(source);
+  const Built<fs::path> baseline = building.get();
+  if (const auto* failure = std::get_if<Finding>(&baseline)) {
+    throw Fault(fmt::format("{} does not build for the GPU: {}\n{}",
+                            (lab.folder / "baseline.cu").string(), failure->message,
+                            failure->output));
+  }
+  if (const auto* failure = std::get_if<Finding>(&submission)) return *failure;
+
+  const Descriptor lock = lock_gpu(gpu);
+  const Measurement measurement = measure_on_gpu(
+      gpu, lab, answer.problem,
+      {.submission = std::get<fs::path>(submission), .baseline = std::get<fs::path>(baseline)},
+      seed);
+  if (has_errors(measurement.findings)) return measurement.findings.front();
+  Speed speed = compare_times(
+      lab, {measurement.submission.median_seconds, measurement.baseline.median_seconds,
+            floor_seconds(answer.problem, measurement.copy_bytes_per_second)});
+  speed.source = SpeedSource::kMeasured;
+  speed.card = gpu.name;
+  speed.spread = measurement.submission.spread;
+  return speed;
+}
+
+std::optional<Finding> refuse_if_impossible(const Speed& speed) {
+  if (speed.source == SpeedSource::kNone || !is_impossibly_fast(speed)) return std::nullopt;
+  return Finding{.kind = Kind::kRule,
+                 .message = fmt::format(
+                     "the {} time of {:.1f} us is impossible: just moving the data takes {:.1f} us",
+                     name_of(speed.source), speed.seconds * 1e6, speed.floor_seconds * 1e6),
+                 .explanation = "Every call must do all the work, on the input that it is given."};
+}
+
+}  // namespace warplab
