@@ -23,10 +23,10 @@ if fmt.version().version_compare('>= 12')
 endif
 threads = dependency('threads')
 
-# The built grader is released to students, who should need no library for it. So these four are
+# The built grader is released to students, who should need no library for it. So these are
 # linked statically where the system has them that way, and fmt and toml++ come from their headers.
 compiler = meson.get_compiler('cpp')
-foreach name : ['libarchive', 'libcmark-gfm', 'libseccomp', 'nettle']
+foreach name : ['libarchive', 'libcmark-gfm', 'libseccomp', 'libutf8proc', 'nettle', 'yaml-cpp']
   library = dependency(name, static: true, required: false)
   if not library.found() or not compiler.links('int main() {}', dependencies: library)
     library = dependency(name)

@@ -23,6 +23,8 @@ constexpr Benchmark kBenchmarks[] = {
     {"simulator", false, [](const BenchRequest&) { return bench_simulator(); }},
     {"regrade", false, [](const BenchRequest& request) { return bench_regrade(request.labs); }},
     {"class", false, [](const BenchRequest& request) { return bench_class(request.class_size); }},
+    {"second-run", false,
+     [](const BenchRequest& request) { return bench_second_run(request.class_size); }},
     {"vendor", true, [](const BenchRequest&) { return bench_vendor(); }},
     // Asked for by name, this one also runs without a GPU, against recorded times.
     {"model", true,

@@ -14,6 +14,7 @@ fs::path grader_program();
 ExitStatus bench_simulator();
 ExitStatus bench_regrade(const std::vector<std::string>& labs);
 ExitStatus bench_class(const ClassSize& size);
+ExitStatus bench_second_run(const ClassSize& size);
 ExitStatus bench_vendor();
 ExitStatus bench_model(Frontend frontend, const std::vector<std::string>& labs);
 ExitStatus bench_repeat();

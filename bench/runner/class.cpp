@@ -1,4 +1,6 @@
 // warplab bench class: the time and the memory to grade a class, and a class a tenth of its size.
+// warplab bench second-run: the time of a run that grades nothing, for a class and for ten times
+// it.
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -51,6 +53,42 @@ void write_class(const fs::path& folder, size_t students, const Kit& kit, const 
   }
 }
 
+classroom::GraderSetup setup_for(const Kit& kit) {
+  return {.kit = kit,
+          .tools =
+              [kit](const std::vector<Lab>& labs, size_t cores) {
+                return classroom::tools_for(
+                    kit, {.backend = Backend::kSimulator, .speed = SpeedPolicy::kModelled}, labs,
+                    cores);
+              },
+          .say = [](const std::string& line) { print(stderr, line + "\n"); },
+          .progress =
+              [](size_t done, size_t total) {
+                show_progress(fmt::format("graded {} of {}...", done, total));
+              }};
+}
+
+// The first run is not timed, so it gives every file the same report and builds nothing.
+double seconds_of_second_run(size_t students, const Kit& kit, const Lab& lab,
+                             const LabReport& report) {
+  const ScratchFolder scratch;
+  write_class(scratch.path() / "in", students, kit, lab);
+  classroom::ClassRequest request{scratch.path() / "in", scratch.path() / "out", {lab}};
+  for (size_t i = 0; i < students; ++i) {
+    request.roster.entries.push_back({{.name = fmt::format("Student {}", i),
+                                       .login = fmt::format("student{:03}", i),
+                                       .email = fmt::format("{}@example.edu", i)}});
+  }
+  classroom::GraderSetup setup = setup_for(kit);
+  setup.tools = [&](const std::vector<Lab>&, size_t cores) {
+    return classroom::GradingTools{
+        {}, [&](const Lab&, uint64_t, const std::string&) { return report; }, cores};
+  };
+  grade_class(request, setup);
+  clear_progress();
+  return seconds_of([&] { grade_class(request, setup); });
+}
+
 // Returns the peak resident memory of this process, in which the simulator runs.
 double peak_megabytes() {
   std::ifstream status("/proc/self/status");
@@ -78,35 +116,32 @@ ExitStatus bench_class(const ClassSize& size) {
     const ScratchFolder scratch;
     kit.cache = scratch.path() / "cache";
     write_class(scratch.path() / "in", students, kit, lab);
-    const classroom::GraderSetup grader_setup{
-        .kit = kit,
-        .options =
-            [&](uint64_t seed) {
-              return grade_options(
-                  kit,
-                  {.backend = Backend::kSimulator, .speed = SpeedPolicy::kModelled, .seed = seed});
-            },
-        .say = [](const std::string& line) { print(stderr, line + "\n"); },
-        .progress =
-            [](size_t done, size_t total) {
-              show_progress(fmt::format("graded {} of {}...", done, total));
-            }};
-
     classroom::ClassOutcome outcome;
     const double seconds = seconds_of([&] {
-      outcome = grade_class({scratch.path() / "in", scratch.path() / "out", {lab}}, grader_setup);
+      outcome = grade_class({scratch.path() / "in", scratch.path() / "out", {lab}}, setup_for(kit));
     });
     clear_progress();
     if (outcome.graded != students)
-      throw Fault(
-          fmt::format("only {} of {} were graded. {}", outcome.graded, students, outcome.fault));
-    const auto full = std::count_if(
-        outcome.book.rows.begin(), outcome.book.rows.end(),
-        [&](const auto& row) { return outcome.book.total(row) == outcome.book.max_total(); });
-    print(stdout, fmt::format("| {} | {} | {:.1f} | {:.0f} |\n", students, full, seconds,
-                              peak_megabytes()));
+      throw Fault(fmt::format("only {} of {} were graded", outcome.graded, students));
+    print(stdout, fmt::format("| {} | {} | {:.1f} | {:.0f} |\n", students, outcome.full_marks,
+                              seconds, peak_megabytes()));
   }
   return ExitStatus::kSuccess;
+}
+
+ExitStatus bench_second_run(const ClassSize& size) {
+  constexpr double kMostRatio = 12;
+  const Kit kit = find_kit();
+  const Lab lab = select_labs(kit.root, size.lab.empty() ? Texts{} : Texts{size.lab}).front();
+  const LabReport report = classroom::tools_for(kit, {.quick = true}, {lab}, 1)
+                               .grade(lab, 1, read_file(lab.folder / "baseline.cu"));
+  const double small = seconds_of_second_run(size.students, kit, lab, report);
+  const double large = seconds_of_second_run(10 * size.students, kit, lab, report);
+  print(stdout,
+        fmt::format("A second run takes {:.2f} s for {} students, and {:.2f} s for {}: {:.1f} "
+                    "times as long, where the goal is at most {}.\n",
+                    small, size.students, large, 10 * size.students, large / small, kMostRatio));
+  return success_if(large <= kMostRatio * small);
 }
 
 }  // namespace warplab

@@ -61,7 +61,17 @@ std::string pack(const FileTree& files, void (*choose_format)(const Archive&)) {
 
 }  // namespace
 
+// If the machine has no such locale, newlocale returns null, and uselocale then changes nothing.
+Utf8Locale::Utf8Locale()
+    : own_(newlocale(LC_CTYPE_MASK, "C.UTF-8", nullptr)), earlier_(uselocale(own_)) {}
+
+Utf8Locale::~Utf8Locale() {
+  uselocale(earlier_);
+  if (own_ != nullptr) freelocale(own_);
+}
+
 std::string to_zip(const FileTree& files) {
+  const Utf8Locale locale;
   return pack(files, [](const Archive& writer) { writer.call(archive_write_set_format_zip); });
 }
 

@@ -2,12 +2,26 @@
 // function throws Fault on failure.
 #pragma once
 
+#include <clocale>
 #include <map>
 #include <string>
 
 #include "base/files.hpp"
 
 namespace warplab {
+
+// Puts this thread in a UTF-8 locale, in which libarchive reads and writes a zip's names as UTF-8.
+class Utf8Locale {
+ public:
+  Utf8Locale();
+  Utf8Locale(const Utf8Locale&) = delete;
+  Utf8Locale& operator=(const Utf8Locale&) = delete;
+  ~Utf8Locale();
+
+ private:
+  locale_t own_;
+  locale_t earlier_;
+};
 
 struct FileEntry {
   std::string bytes;

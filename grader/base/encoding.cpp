@@ -1,113 +1,112 @@
 #include "base/encoding.hpp"
 
 #include <iconv.h>
+#include <utf8proc.h>
 
-#include <algorithm>
-#include <array>
 #include <cstdint>
+#include <cstdlib>
 #include <memory>
-#include <numeric>
 
 #include "base/fault.hpp"
 
 namespace warplab {
 namespace {
 
-// Takes the first byte of a code unit that iconv rejects, and returns what to write instead.
-using Substitute = std::string (*)(unsigned char byte);
+constexpr int32_t kReplacementCharacter = 0xfffd;
 
-std::optional<std::string> convert(std::string_view bytes, const char* from, const char* to,
-                                   Substitute substitute) {
-  iconv_t handle = iconv_open(to, from);
-  if (reinterpret_cast<intptr_t>(handle) == -1) return std::nullopt;
-  const std::unique_ptr<void, int (*)(iconv_t)> closer(handle, iconv_close);
-
-  // glibc reads far ahead of an error, so long pieces would make a binary file very slow.
-  constexpr size_t kPieceBytes = 256;
-  const size_t unit_bytes = std::string_view(from).starts_with("UTF-16") ? 2 : 1;
-  std::array<char, 4 * kPieceBytes> buffer;
-  std::string text;
-  while (bytes.size() >= unit_bytes) {
-    char* in = const_cast<char*>(bytes.data());
-    char* out = buffer.data();
-    size_t in_left = std::min(bytes.size(), kPieceBytes);
-    size_t out_left = buffer.size();
-    iconv(handle, &in, &in_left, &out, &out_left);
-    text.append(buffer.data(), out);
-    if (in != bytes.data()) {
-      bytes.remove_prefix(in - bytes.data());
-    } else if (substitute != nullptr) {
-      text += substitute(bytes.front());
-      bytes.remove_prefix(unit_bytes);
-    } else {
-      return std::nullopt;
-    }
+// Calls `visit` with each character's code point and its bytes. An invalid byte comes as U+FFFD.
+template <typename Visit>
+void for_each_character(std::string_view bytes, Visit visit) {
+  while (!bytes.empty()) {
+    int32_t code = 0;
+    const utf8proc_ssize_t length =
+        utf8proc_iterate(reinterpret_cast<const uint8_t*>(bytes.data()), std::ssize(bytes), &code);
+    if (length > 0)
+      visit(code, bytes.substr(0, length));
+    else
+      visit(kReplacementCharacter, "\ufffd");
+    bytes.remove_prefix(length > 0 ? length : 1);
   }
-  return text;
 }
 
-std::string must_convert(std::string_view bytes, const char* from, const char* to,
-                         Substitute substitute) {
-  std::optional<std::string> text = convert(bytes, from, to, substitute);
-  if (!text) throw Fault(std::string("this machine's iconv cannot convert ") + from + " to " + to);
-  return std::move(*text);
-}
-
-std::string utf16_to_utf8(std::string_view bytes, const char* encoding) {
-  return must_convert(bytes, encoding, "UTF-8",
-                      [](unsigned char) { return std::string("\ufffd"); });
-}
-
-// This goes through UTF-16LE, which `substitute` must return. Straight from UTF-8 to UTF-8, glibc
-// would accept code points beyond U+10FFFF.
-std::string repair_utf8(std::string_view bytes, Substitute substitute) {
-  if (is_ascii(bytes)) return std::string(bytes);
-  return utf16_to_utf8(must_convert(bytes, "UTF-8", "UTF-16LE", substitute), "UTF-16LE");
-}
-
-// The five bytes that Windows-1252 leaves undefined keep their meaning in Latin-1.
-std::string windows_1252_to_utf16(unsigned char byte) {
-  static const std::string table = [] {
-    std::array<unsigned char, 256> all;
-    std::iota(all.begin(), all.end(), 0);
-    return must_convert(std::string(all.begin(), all.end()), "CP1252", "UTF-16LE",
-                        [](unsigned char same) {
-                          return std::string{static_cast<char>(same), '\0'};
-                        });
-  }();
-  return table.substr(2 * byte, 2);
-}
-
-// Returns null unless the bytes are UTF-16. Without a byte order mark, the zeros tell: source code
-// is mostly ASCII, so in UTF-16 nearly every second byte is zero.
-const char* detect_utf16(std::string_view bytes) {
-  if (bytes.starts_with("\xff\xfe")) return "UTF-16LE";
-  if (bytes.starts_with("\xfe\xff")) return "UTF-16BE";
-  std::array<size_t, 2> zeros = {};
-  for (size_t i = 0; i < bytes.size(); ++i) zeros[i % 2] += bytes[i] == '\0' ? 1 : 0;
-  const auto [fewer, more] = std::minmax(zeros[0], zeros[1]);
-  if (more <= bytes.size() / 8 || more <= 4 * fewer) return nullptr;
-  return zeros[1] > zeros[0] ? "UTF-16LE" : "UTF-16BE";
+// Text that is not valid UTF-8 comes back as it is.
+std::string normalise(std::string_view text, int options) {
+  uint8_t* mapped = nullptr;
+  const utf8proc_ssize_t length =
+      utf8proc_map(reinterpret_cast<const uint8_t*>(text.data()), std::ssize(text), &mapped,
+                   static_cast<utf8proc_option_t>(UTF8PROC_COMPOSE | UTF8PROC_COMPAT | options));
+  const std::unique_ptr<uint8_t, void (*)(void*)> owner(mapped, std::free);
+  return length < 0 ? std::string(text) : std::string(reinterpret_cast<char*>(mapped), length);
 }
 
 }  // namespace
 
-bool is_ascii(std::string_view bytes) {
-  return std::all_of(bytes.begin(), bytes.end(), [](unsigned char byte) { return byte < 0x80; });
+std::optional<std::string> decode(std::string_view bytes, const std::string& encoding) {
+  using std::string_view_literals::operator""sv;
+  constexpr std::pair<std::string_view, const char*> kMarks[] = {{"\xef\xbb\xbf"sv, "UTF-8"},
+                                                                 {"\xff\xfe\0\0"sv, "UTF-32LE"},
+                                                                 {"\0\0\xfe\xff"sv, "UTF-32BE"},
+                                                                 {"\xff\xfe"sv, "UTF-16LE"},
+                                                                 {"\xfe\xff"sv, "UTF-16BE"}};
+  std::string from = encoding;
+  for (const auto& [mark, name] : kMarks) {
+    if (!bytes.starts_with(mark)) continue;
+    bytes.remove_prefix(mark.size());
+    from = name;
+    break;
+  }
+  iconv_t handle = iconv_open("UTF-8", from.c_str());
+  if (reinterpret_cast<intptr_t>(handle) == -1)
+    throw Fault("there is no encoding '" + from + "' here; `iconv --list` names them all");
+  const std::unique_ptr<void, int (*)(iconv_t)> closer(handle, iconv_close);
+
+  std::string text(4 * bytes.size(), '\0');
+  char* in = const_cast<char*>(bytes.data());
+  char* out = text.data();
+  size_t in_left = bytes.size();
+  size_t out_left = text.size();
+  iconv(handle, &in, &in_left, &out, &out_left);
+  if (in_left != 0) return std::nullopt;
+  iconv(handle, nullptr, nullptr, &out, &out_left);  // some encodings hold their last letter back
+  text.resize(text.size() - out_left);
+  return text;
 }
 
-std::optional<std::string> convert_encoding(std::string_view bytes, const char* from,
-                                            const char* to) {
-  return convert(bytes, from, to, nullptr);
+std::string printable(std::string_view bytes) {
+  std::string text;
+  for_each_character(bytes, [&](int32_t code, std::string_view character) {
+    const bool is_control = utf8proc_category(code) == UTF8PROC_CATEGORY_CC;
+    if (code != '\r') text += is_control && code != '\t' && code != '\n' ? "\ufffd" : character;
+  });
+  return text;
 }
 
-std::string decode_guessing(std::string_view bytes) {
-  const char* utf16 = detect_utf16(bytes);
-  return utf16 != nullptr ? utf16_to_utf8(bytes, utf16) : repair_utf8(bytes, windows_1252_to_utf16);
+std::string one_line(std::string_view bytes) {
+  std::string text;
+  for_each_character(printable(bytes), [&](int32_t code, std::string_view character) {
+    const utf8proc_category_t category = utf8proc_category(code);
+    const bool is_space = category == UTF8PROC_CATEGORY_CC || category == UTF8PROC_CATEGORY_ZS ||
+                          category == UTF8PROC_CATEGORY_ZL || category == UTF8PROC_CATEGORY_ZP;
+    const bool is_joiner = code == 0x200c || code == 0x200d;  // some scripts spell with these
+    if (category != UTF8PROC_CATEGORY_CF || is_joiner) text += is_space ? " " : character;
+  });
+  text.erase(text.find_last_not_of(' ') + 1);
+  return text.erase(0, text.find_first_not_of(' '));
 }
 
-std::string replace_invalid_utf8(std::string_view bytes) {
-  return repair_utf8(bytes, [](unsigned char) { return std::string("\xfd\xff"); });
+std::string fold_case(std::string_view text) { return normalise(text, UTF8PROC_CASEFOLD); }
+
+std::string without_accents(std::string_view text) { return normalise(text, UTF8PROC_STRIPMARK); }
+
+std::string letters_and_digits(std::string_view text) {
+  std::string kept;
+  for_each_character(normalise(text, UTF8PROC_CASEFOLD | UTF8PROC_STRIPMARK),
+                     [&](int32_t code, std::string_view character) {
+                       const utf8proc_category_t category = utf8proc_category(code);
+                       if (category >= UTF8PROC_CATEGORY_LU && category <= UTF8PROC_CATEGORY_NO)
+                         kept += character;
+                     });
+  return kept;
 }
 
 }  // namespace warplab

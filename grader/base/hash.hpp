@@ -10,8 +10,7 @@ namespace warplab {
 std::string sha256(std::string_view bytes);
 
 // A quick 64-bit hash, as 16 hexadecimal digits. It notices changes, but does not resist an
-// attacker. SHA-256 cannot replace it: existing output folders of `class` hold these values, by
-// which a later run recognises its own files and its students.
+// attacker. Class folders of formats 1 and 2 hold these values for their output files.
 std::string fingerprint(std::string_view bytes);
 
 }  // namespace warplab

@@ -40,6 +40,7 @@ base_dep = declare_dependency(
       fmt,
       libarchive,
       libseccomp,
+      libutf8proc,
       nettle,
       threads,
       dependency('iconv'),

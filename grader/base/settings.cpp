@@ -4,6 +4,8 @@
 // its shared library.
 #undef TOML_HEADER_ONLY
 #undef TOML_SHARED_LIB
+// TOML 1.1 lets a time leave out its seconds, as people do in a deadline.
+#define TOML_ENABLE_UNRELEASED_FEATURES 1
 
 #include <fmt/ranges.h>
 #include <toml++/toml.h>
@@ -29,10 +31,15 @@ std::string suggest(std::string_view word, const Setting::Names& choices) {
                          : fmt::format("did you mean '{}'?", closest);
 }
 
-std::shared_ptr<const toml::table> parse(const fs::path& file) {
+struct TomlFile {
+  std::string text;
+  toml::table table;
+};
+
+std::shared_ptr<const TomlFile> parse(const fs::path& file) {
   try {
-    return std::make_shared<const toml::table>(
-        toml::parse(to_plain_utf8(read_file(file)), file.string()));
+    const std::string text = to_plain_utf8(read_file(file));
+    return std::make_shared<const TomlFile>(TomlFile{text, toml::parse(text, file.string())});
   } catch (const toml::parse_error& error) {
     reject(error.source(), error.description());
   }
@@ -41,16 +48,21 @@ std::shared_ptr<const toml::table> parse(const fs::path& file) {
 }  // namespace
 
 struct Setting::Node {
-  std::shared_ptr<const toml::table> file;
+  std::shared_ptr<const void> owner;  // of the next two
+  std::string_view file_text;
   const toml::node& value;
   std::string name;
+
+  Node child(const toml::node& node, std::string child_name) const {
+    return {owner, file_text, node, std::move(child_name)};
+  }
 };
 
 Setting::Setting(Node node) : node_(std::make_shared<const Node>(std::move(node))) {}
 
 Setting Setting::load(const fs::path& file, int newest_format, const Names& keys) {
-  const std::shared_ptr<const toml::table> table = parse(file);
-  Setting whole({table, *table, "the file"});
+  const std::shared_ptr<const TomlFile> parsed = parse(file);
+  Setting whole({parsed, parsed->text, parsed->table, "the file"});
   // The format comes first: a newer one may well have keys that this version does not know.
   if (const std::optional<Setting> format = whole.find("format");
       format && format->whole_number(1) > newest_format) {
@@ -61,6 +73,18 @@ Setting Setting::load(const fs::path& file, int newest_format, const Names& keys
   // This throws if the key is missing.
   whole["format"];
   return whole;
+}
+
+std::string Setting::canonical_text(const fs::path& file, const Names& left_out) {
+  toml::table table = parse(file)->table;
+  for (const std::string_view path : left_out) {
+    const size_t dot = path.rfind('.');
+    toml::table* parent = dot == path.npos ? &table : table.at_path(path.substr(0, dot)).as_table();
+    if (parent != nullptr) parent->erase(path.substr(dot + 1));
+  }
+  std::ostringstream text;
+  text << toml::json_formatter(table);
+  return text.str();
 }
 
 void Setting::must(std::string_view demand) const {
@@ -81,7 +105,7 @@ std::optional<Setting> Setting::find(std::string_view key) const {
   if (!is_table()) must("be a table");
   const toml::node* value = node_->value.as_table()->get(key);
   if (value == nullptr) return std::nullopt;
-  return Setting({node_->file, *value, fmt::format("'{}'", key)});
+  return Setting(node_->child(*value, fmt::format("'{}'", key)));
 }
 
 Setting Setting::operator[](std::string_view key) const {
@@ -94,7 +118,7 @@ std::vector<Setting> Setting::list() const {
   if (!node_->value.is_array()) must("be a list");
   std::vector<Setting> items;
   for (const toml::node& item : *node_->value.as_array())
-    items.push_back(Setting({node_->file, item, "each of " + node_->name}));
+    items.push_back(Setting(node_->child(item, "each of " + node_->name)));
   return items;
 }
 
@@ -144,9 +168,13 @@ std::string Setting::name_or_number() const {
 
 std::string Setting::date_or_text() const {
   if (node_->value.is_string()) return text();
-  std::ostringstream written;
-  node_->value.visit([&](const auto& value) { written << value; });
-  return written.str();
+  const toml::source_region& place = node_->value.source();
+  std::string_view line = split_lines(node_->file_text).at(place.begin.line - 1);
+  for (size_t column = 1; column < place.begin.column; ++column) {
+    do line.remove_prefix(1);  // a column is a character, which may be several bytes
+    while (!line.empty() && (line.front() & 0xc0) == 0x80);
+  }
+  return one_line(line.substr(0, line.find_first_of("#,}")));
 }
 
 size_t Setting::one_of(const Names& choices) const {

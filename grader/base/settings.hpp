@@ -16,9 +16,13 @@ class Setting {
  public:
   using Names = std::vector<std::string_view>;
 
-  // Loads a whole file, in any encoding. It may have only the given keys, and its `format` must be
-  // at most `newest_format`.
+  // Loads a whole file. It may have only the given keys, and its `format` must be at most
+  // `newest_format`.
   static Setting load(const fs::path& file, int newest_format, const Names& keys);
+
+  // Returns a text that is the same for all files with the same values, whatever their comments,
+  // order and layout. `left_out` names keys to ignore, such as "speed.target".
+  static std::string canonical_text(const fs::path& file, const Names& left_out);
 
   // Throws the Fault "FILE:LINE: NAME must DEMAND".
   [[noreturn]] void must(std::string_view demand) const;
@@ -36,7 +40,7 @@ class Setting {
   bool truth() const;
   std::string text() const;
   std::string name_or_number() const;  // a whole number comes back as its digits
-  std::string date_or_text() const;    // a TOML date or time comes back as RFC 3339 writes it
+  std::string date_or_text() const;    // a TOML date or time comes back as it was typed
   size_t one_of(const Names& choices) const;
 
  private:

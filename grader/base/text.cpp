@@ -3,13 +3,8 @@
 #include <algorithm>
 #include <numeric>
 
-#include "base/encoding.hpp"
-
 namespace warplab {
 namespace {
-
-constexpr std::string_view kUtf8Bom = "\ufeff";
-constexpr std::string_view kReplacement = "\ufffd";
 
 size_t edit_distance(std::string_view a, std::string_view b) {
   std::vector<size_t> row(b.size() + 1);
@@ -28,28 +23,30 @@ size_t edit_distance(std::string_view a, std::string_view b) {
 }  // namespace
 
 std::string to_plain_utf8(std::string_view bytes) {
-  std::string text = decode_guessing(bytes);
-  if (text.starts_with(kUtf8Bom)) text.erase(0, kUtf8Bom.size());
+  return with_plain_line_ends(decode(bytes).value_or(std::string(bytes)));
+}
+
+std::string with_plain_line_ends(std::string text) {
   return replace_all(replace_all(std::move(text), "\r\n", "\n"), "\r", "\n");
 }
 
-std::string printable(std::string_view bytes) {
-  const std::string valid = replace_invalid_utf8(bytes);
-  std::string text;
-  text.reserve(valid.size());
-  for (size_t i = 0; i < valid.size(); ++i) {
-    const auto byte = static_cast<unsigned char>(valid[i]);
-    if (byte == '\r') continue;
-    const bool is_ascii_control = (byte < ' ' && byte != '\t' && byte != '\n') || byte == 0x7f;
-    // The C1 controls, U+0080 to U+009F, take two bytes.
-    const bool is_c1_control = byte == 0xc2 && static_cast<unsigned char>(valid[i + 1]) < 0xa0;
-    if (is_c1_control) ++i;
-    if (is_ascii_control || is_c1_control) {
-      text += kReplacement;
-    } else {
-      text += valid[i];
-    }
+bool is_digits(std::string_view text) {
+  return !text.empty() && text.find_first_not_of("0123456789") == std::string_view::npos;
+}
+
+std::vector<std::string> split_at(std::string_view text, char separator) {
+  std::vector<std::string> parts;
+  for (size_t end = text.find(separator); end != text.npos; end = text.find(separator)) {
+    parts.emplace_back(text.substr(0, end));
+    text.remove_prefix(end + 1);
   }
+  parts.emplace_back(text);
+  return parts;
+}
+
+std::string join_with(const std::vector<std::string>& parts, std::string_view separator) {
+  std::string text;
+  for (size_t i = 0; i < parts.size(); ++i) text.append(i == 0 ? "" : separator).append(parts[i]);
   return text;
 }
 

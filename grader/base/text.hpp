@@ -5,15 +5,20 @@
 #include <string_view>
 #include <vector>
 
+#include "base/encoding.hpp"
+
 namespace warplab {
 
-// Returns UTF-8 with LF line ends and no byte order mark. The input may have any line ends, and any
-// encoding that decode_guessing reads.
+// Prepares a source file: one with a byte-order mark becomes UTF-8 without it, and any other passes
+// through as bytes. Either way its lines then end in LF.
 std::string to_plain_utf8(std::string_view bytes);
 
-// Makes untrusted bytes safe to show. Invalid UTF-8 and control characters become U+FFFD, except
-// that tabs and newlines stay and carriage returns are dropped.
-std::string printable(std::string_view bytes);
+std::string with_plain_line_ends(std::string text);
+
+bool is_digits(std::string_view text);  // and not empty
+
+std::vector<std::string> split_at(std::string_view text, char separator);
+std::string join_with(const std::vector<std::string>& parts, std::string_view separator);
 
 // The lines, without their newlines.
 std::vector<std::string_view> split_lines(std::string_view text);

@@ -3,22 +3,18 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <cstdlib>
-#include <random>
 
 #include "base/fault.hpp"
 #include "base/parallel.hpp"
 #include "base/sandbox/confinement.hpp"
-#include "classroom/grade_files.hpp"
-#include "classroom/gradebook_rows.hpp"
-#include "classroom/late_policy.hpp"
-#include "classroom/names.hpp"
-#include "classroom/prepare_gradebook.hpp"
-#include "classroom/publish.hpp"
-#include "classroom/similarity.hpp"
-#include "classroom/slurm.hpp"
-#include "course/settings.hpp"
-#include "grade/score/grader.hpp"
+#include "base/text.hpp"
+#include "base/variables.hpp"
+#include "classroom/ledger/matching.hpp"
+#include "classroom/ledger/record_adjustments.hpp"
+#include "classroom/ledger/record_work.hpp"
+#include "classroom/ledger/reports.hpp"
+#include "classroom/policy/review.hpp"
+#include "classroom/publish/publish.hpp"
 
 namespace warplab::classroom {
 namespace {
@@ -39,249 +35,291 @@ void check_paths(const fs::path& submissions, const fs::path& output) {
     throw Fault("--out lies inside a student's folder; name a place outside the submissions");
 }
 
-void check_confinement(const GradingPlan& plan, const GraderSetup& grader_setup) {
+void check_confinement(const GradingPlan& plan, const GraderSetup& setup) {
   const std::optional<std::string> gap =
       confinement_gap({plan.secrets.begin(), plan.secrets.end()});
   if (!gap) return;
-  if (!grader_setup.unconfined)
+  if (!setup.unconfined)
     throw Fault("submissions cannot be confined: " + *gap + ". --unconfined grades them anyway");
-  grader_setup.say("Submissions are not confined: " + *gap + ".");
+  setup.say("Submissions are not confined: " + *gap + ".");
 }
 
-// Starting on the wrong machine must not turn a class's measured speeds into modelled ones. A lab
-// that is new to the output folder must use the same GPU as the others.
-void check_same_gpu(const Store& store, const std::vector<Lab>& labs,
-                    const GradingEnvironment& now) {
-  const StoredLabs stored_labs = load_stored_labs(store);
-  for (const Lab& lab : labs) {
-    if (stored_labs.empty()) return;
-    const GradingEnvironment& before =
-        (stored_labs.contains(lab.id) ? stored_labs.at(lab.id) : stored_labs.rbegin()->second)
-            .lab.environment;
-    if (before.kit.empty() || before.gpu == now.gpu ||
-        regrade_count(before.rounds, lab.id) != regrade_count(now.rounds, lab.id))
-      continue;
-    const auto card = [](const std::string& gpu) { return gpu.empty() ? "no GPU" : "an " + gpu; };
-    throw Fault(fmt::format(
-        "{} was graded with {}, and this run has {}; --regrade grades everybody again here",
-        store.output().string(), card(before.gpu), card(now.gpu)));
-  }
+GradingTools tools_for_plan(const GradingPlan& plan, const std::vector<Lab>& labs,
+                            const GraderSetup& setup, size_t cores) {
+  GradingTools tools = setup.tools(labs, cores);
+  tools.private_paths = {setup.kit.root, variable_or("HOME"), variable_or("TMPDIR")};
+  tools.private_paths.insert(tools.private_paths.end(), plan.secrets.begin(), plan.secrets.end());
+  return tools;
 }
 
-void adopt_environment(const GradingEnvironment& now, Gradebook& book, const std::vector<Lab>& labs,
-                       const GraderSetup& grader_setup) {
-  std::set<std::string> changes;
-  for (const Lab& lab : labs) {
-    GradedLab& graded = *std::ranges::find(book.labs, lab.id, &GradedLab::id);
-    if (!graded.environment.kit.empty())
-      changes.insert(joined(differences(graded.environment, now), ", "));
-    graded.environment = now;
-    graded.environment_digest = digest_environment(lab, now);
+// Everything happens to the ledger in memory, and is saved only if the run gets as far as publish.
+class ClassRun {
+ public:
+  ClassRun(const ClassRequest& request, const GraderSetup& setup)
+      : request_(request), setup_(setup), store_(resolved(request.output)), labs_(request.labs) {
+    std::ranges::sort(labs_, {}, &Lab::id);
+    for (const Lab& lab : labs_) lab_ids_.push_back(lab.id);
   }
-  changes.erase("");
-  for (const std::string& change : changes)
-    grader_setup.say("Earlier grades do not stand, after a change of " + change + ".");
-}
 
-// Grades in this process. `accept` is called with the grading environment first, and may throw.
-GradingOutcome grade_here(const GradingPlan& plan, const Store& store,
-                          const GraderSetup& grader_setup, size_t cores,
-                          const std::function<void(const GradingEnvironment&)>& accept) {
-  const GradeOptions options = grader_setup.options(plan.seed);
-  Builder builder(grader_setup.kit, grader_setup.frontend);
-  Grader grader(builder, options);
-  GradingRequest request{
-      .environment =
-          current_environment(grader_setup.kit, options, grader_setup.frontend, plan.rounds),
-      .grade = std::bind_front(&Grader::grade_text, &grader),
-      .progress = grader_setup.progress,
-      .private_paths = {plan.secrets.begin(), plan.secrets.end()},
-      .device_code = [&](const Lab& lab, const std::string& kernel) {
-        const Built<SimulatorBuild> built = builder.lab_for_simulator(lab, kernel, 32, true);
-        const auto* build = std::get_if<SimulatorBuild>(&built);
-        return build == nullptr ? "" : device_code_fingerprint(build->optimised_ptx.front());
-      }};
-  request.private_paths.push_back(grader_setup.kit.root);
-  for (const char* variable : {"HOME", "TMPDIR"}) {
-    if (const char* folder = std::getenv(variable)) request.private_paths.emplace_back(folder);
+  ClassOutcome run() {
+    const fs::path submissions = resolved(request_.submissions);
+    check_paths(submissions, store_.output());
+    plan_.secrets = {setup_.kit.root / "solutions", submissions, store_.output(), setup_.kit.cache};
+    if (!request_.slurm) check_confinement(plan_, setup_);
+    const Descriptor lock = store_.lock();
+
+    open_ledger();
+    set_policy();
+    record_facts(submissions);
+    const GradingOutcome grading = grade();
+    const Gradebook book = gradebook_of(ledger_, lab_ids_);
+    review(book, grading);
+    outcome_.written = publish(book, ledger_, {request_.roster, request_.assignment}, store_,
+                               setup_.kit, outcome_.notices);
+    return outcome_;
   }
-  for (const std::string& folder : plan.labs) request.labs.push_back(load_lab(folder));
-  request.jobs = grader_setup.jobs ? *grader_setup.jobs : grader.jobs_for(request.labs, cores);
-  if (!grader_setup.jobs && request.jobs < cores) {
-    grader_setup.say(fmt::format("There is memory for {} at a time; --jobs changes that.",
-                                 counted(request.jobs, "file")));
+
+ private:
+  std::string relative(const fs::path& path) const {
+    return resolved(path).lexically_relative(store_.output());
   }
-  check_same_gpu(store, request.labs, request.environment);
-  accept(request.environment);
-  return grade_files(plan.work, request, store);
-}
 
-size_t count_results(const GradingPlan& plan, const std::vector<Lab>& labs,
-                     const GradingEnvironment& environment, const Store& store) {
-  size_t count = 0;
-  for (const Lab& lab : labs) {
-    const std::string environment_digest = digest_environment(lab, environment);
-    for (const FileToGrade& item : plan.work)
-      count += item.lab == lab.id && store.result(environment_digest, item.sha256) ? 1 : 0;
+  void open_ledger() {
+    std::optional<Ledger> stored = store_.load(setup_.kit, outcome_.notices);
+    ledger_ = stored ? std::move(*stored) : Ledger{.seed = fresh_seed()};
+    ledger_.seed = request_.seed.value_or(ledger_.seed);
+    // The seed is saved before any grading, so that a run that is killed resumes with the same
+    // cases.
+    if (ledger_.labs.empty()) store_.save(ledger_);
+
+    // What the marks of an earlier release rest on is noted before this run adds anything.
+    const auto lacks_basis = [](const auto& mark) {
+      return mark.second.is_inherited && mark.second.basis.lab.empty();
+    };
+    const auto has_such = [&](const Person& one) {
+      return std::ranges::any_of(one.published, lacks_basis);
+    };
+    if (std::ranges::none_of(ledger_.people, has_such)) return;
+    const Gradebook book = gradebook_of(ledger_, {});
+    for (const Student& student : book.students) {
+      for (size_t i = 0; i < book.labs.size(); ++i) {
+        const PublishedMark& now = student.marks[i].record;
+        if (now.is_inherited)
+          ledger_.people[student.id].published[book.labs[i].record->id].basis = now.basis;
+      }
+    }
   }
-  return count;
-}
 
-// The tasks decide the grading environment, since this machine may lack their compiler or GPU.
-GradingOutcome grade_on_slurm(GradingPlan plan, const std::vector<Lab>& labs,
-                              const SlurmRequest& slurm, const Store& store,
-                              const GraderSetup& grader_setup, Gradebook& book) {
-  const std::string name = fmt::format("warplab-{:08x}", std::random_device{}());
-  plan.tasks = std::clamp<size_t>(plan.work.size(), 1, slurm.tasks);
-  JobArray job{name, store.job_folder(name), plan.tasks, slurm.sbatch_options, slurm.command};
-  job.command.push_back(job.folder);
-  std::error_code error;
-  // Without their plan, any tasks of an earlier job that are still queued end at once.
-  fs::remove_all(job.folder.parent_path(), error);
-  store.save(name, plan);
-  const GradingEnvironment earlier = book.environment();
-  const size_t kept = count_results(plan, labs, earlier, store);
+  void set_policy() {
+    if (request_.term)
+      ledger_.term = request_.term;
+    else if (ledger_.term && request_.deadline)
+      throw Fault(
+          "this gradebook has its deadlines from a term file, so give --term and not --due");
+    else if (ledger_.term)
+      setup_.say("The term file of an earlier run still holds; --term replaces it.");
 
-  grader_setup.say(fmt::format("Waiting for a job array of {}; `scancel --name {}` stops it.",
-                               counted(plan.tasks, "task"), name));
-  GradingOutcome grading{
-      .stop_reason = run_job_array(job, [&] {
-        if (const std::optional<GradingEnvironment> agreed = store.agreed_environment(name))
-          grader_setup.progress(count_results(plan, labs, *agreed, store), plan.work.size());
-      })};
-  const std::optional<GradingEnvironment> agreed = store.agreed_environment(name);
-  if (!agreed) {
-    if (grading.stop_reason.empty()) grading.stop_reason = "no task of the job array ran";
-    if (!load_stored_labs(store).empty())
-      throw Fault(grading.stop_reason + ". The gradebook is as it was");
+    for (const Lab& lab : labs_) {
+      if (!ledger_.labs.contains(lab.id)) describe_lab(ledger_.labs[lab.id], lab, store_);
+      if (request_.deadline) ledger_.labs[lab.id].deadline = request_.deadline;
+    }
+    for (auto& [id, lab] : ledger_.labs) {
+      if (!ledger_.term) break;
+      lab.deadline.reset();
+      if (!ledger_.term->labs.contains(id))
+        setup_.say("The term does not list " + id + ", so it has no deadline, and the weight 1.");
+    }
+  }
+
+  void record_facts(const fs::path& submissions) {
+    const std::vector<std::string> all_labs = known_labs(ledger_, setup_.kit);
+    const IntakeRequest intake{submissions,
+                               store_.output(),
+                               labs_,
+                               {all_labs.begin(), all_labs.end()},
+                               [&](const std::string& bytes) { return store_.keep(bytes); }};
+    const std::string zone = ledger_.term ? ledger_.term->time_zone : "";
+    NewWork work{.download = read_download(intake),
+                 .labs = lab_ids_,
+                 .source = relative(submissions),
+                 .now = request_.now,
+                 .time_zone = zone.empty() ? variable_or("TZ") : zone,
+                 .has_roster = !request_.roster.entries.empty(),
+                 .rematch = request_.rematch};
+    work.answers = find_answers(work.download, intake, usable_cores());
+
+    Directory directory(ledger_, lab_ids_, outcome_.notices);
+    const std::vector<PersonId> enrolled = directory.enrol(request_.roster);
+    for (size_t i = 0; i < enrolled.size(); ++i) {
+      if (const std::string& time = request_.roster.entries[i].submitted_at; !time.empty())
+        work.worksheet_times[enrolled[i]] = time;
+    }
+    work.prefix = request_.prefix ? *request_.prefix
+                                  : infer_prefix(work.download, ledger_, directory, submissions);
+    if (!request_.prefix && !work.prefix.empty())
+      setup_.say(fmt::format("Taking logins from after '{}'; --prefix changes that.", work.prefix));
+    record_work(ledger_, directory, work, outcome_.notices);
+
+    std::set<std::string> given;
+    for (const fs::path& file : request_.adjustments) {
+      record_adjustments(ledger_, directory, *given.insert(relative(file)).first,
+                         read_adjustments(file, all_labs, request_.encoding, zone));
+    }
+    settle_adjustments(ledger_, directory, outcome_.notices);
+    for (const Adjustment& adjustment : ledger_.adjustments) {
+      if (!given.insert(adjustment.file).second) continue;
+      setup_.say(fmt::format("The adjustments from {} still hold.",
+                             adjustment.file.empty()
+                                 ? "the last run"
+                                 : fs::path(adjustment.file).filename().string()));
+    }
+    name_files(ledger_);
+  }
+
+  void plan_grading() {
+    const Gradebook book = gradebook_of(ledger_, lab_ids_);
+    std::optional<std::string> gpu;
+    for (const auto& [id, lab] : ledger_.labs) {
+      if (!lab.edition.key.empty() && !request_.regrade) gpu = lab.edition.environment.gpu;
+    }
+    for (size_t i = 0; i < book.labs.size(); ++i) {
+      if (!book.labs[i].is_selected) continue;
+      const Edition& edition = book.labs[i].record->edition;
+      std::set<std::string> files;
+      bool has_marks = !book.labs[i].record->results.empty();
+      for (const Student& student : book.students) {
+        files.insert(student.marks[i].needed.begin(), student.marks[i].needed.end());
+        has_marks |= student.marks[i].record.is_inherited;
+      }
+      plan_.labs.push_back(
+          {.folder = fs::absolute(labs_[plan_.labs.size()].folder),
+           .seed = request_.seed.value_or(has_marks ? edition.seed : ledger_.seed),
+           .regrades = edition.regrades + (request_.regrade ? 1 : 0),
+           .binding = has_marks && !request_.regrade ? std::optional(edition) : std::nullopt,
+           .gpu = gpu,
+           .files = {files.begin(), files.end()}});
+      outcome_.files += files.size();
+    }
+  }
+
+  GradingOutcome grade() {
+    plan_grading();
+    GradingOutcome grading =
+        request_.slurm
+            ? grade_on_slurm(plan_, labs_, *request_.slurm, store_, setup_.say, setup_.progress)
+            : grade_files(plan_, labs_, tools_for_plan(plan_, labs_, setup_, usable_cores()),
+                          store_, setup_.progress);
+    if (!grading.stop_reason.empty()) give_up(grading.stop_reason);
+    outcome_.graded = grading.graded;
+
+    for (size_t i = 0; i < labs_.size(); ++i) {
+      LabRecord& lab = ledger_.labs.at(labs_[i].id);
+      if (const auto edition = edition_for(plan_.labs[i], labs_[i], grading.environment)) {
+        if (edition->key != lab.edition.key || labs_[i].target != lab.target) lab.results.clear();
+        lab.edition = *edition;
+        describe_lab(lab, labs_[i], store_);
+      } else {
+        frozen_.insert(lab.id);
+        setup_.say(
+            fmt::format("Since {} was graded, there has been a change of {}. Its marks stand, and "
+                        "nothing of it "
+                        "is graded until you give --regrade.",
+                        lab.id, differences(lab.edition.environment, grading.environment).front()));
+      }
+      for (const std::string& file : plan_.labs[i].files) enter_result(lab, file, store_);
+    }
+    outcome_.edition = ledger_.labs.at(lab_ids_.front()).edition;
     return grading;
   }
-  adopt_environment(*agreed, book, labs, grader_setup);
-  grading.graded = count_results(plan, labs, *agreed, store);
-  if (grading.stop_reason.empty() && grading.graded < plan.work.size())
-    grading.stop_reason = "a task of the job array was cancelled, or ended early";
-  if (earlier == agreed) grading.graded -= std::min(kept, grading.graded);
-  return grading;
-}
 
-// Lists the latest version of each answer to a gradable lab, and the earlier versions that its
-// deadlines select.
-std::vector<FileToGrade> files_to_grade(Gradebook& book, const Store& store, size_t jobs) {
-  std::set<FileToGrade> work;
-  for (size_t i = 0; i < book.labs.size(); ++i) {
-    const GradedLab& lab = book.labs[i];
-    if (!lab.is_gradable) continue;
-    for_each_in_parallel(book.rows.size(), jobs, [&](size_t row) {
-      StudentAnswer& answer = book.rows[row].answers[i];
-      for (Version* version : selected_versions(book, lab, answer)) {
-        if (!version->is_read) read_version(answer, lab.id, *version, store);
-      }
-    });
-    for (const Row& row : book.rows) {
-      work.insert({lab.id, row.answers[i].sha256});
-      for (const Version& version : row.answers[i].history) work.insert({lab.id, version.sha256});
+  [[noreturn]] static void give_up(const std::string& cause) {
+    throw Fault(cause + (cause.ends_with('\n') ? "" : ". ") +
+                "The gradebook is as it was, and the reports that were finished are kept");
+  }
+
+  void review(const Gradebook& book, const GradingOutcome& grading) {
+    for (const Student& student : book.students) {
+      const std::optional<double> total = book.total(student);
+      outcome_.scored += total ? 1 : 0;
+      outcome_.full_marks += total == book.max_total() ? 1 : 0;
+      for (size_t i = 0; i < book.labs.size(); ++i) review_report(student, i, book, grading);
     }
-    work.erase({lab.id, ""});
-  }
-  return {work.begin(), work.end()};
-}
+    outcome_.students = book.students.size();
+    add_mark_notices(book, outcome_.notices);
 
-void enter_marks(StudentAnswer& answer, const GradedLab& lab, const GradingOutcome& grading,
-                 const Store& store) {
-  for (Version& version : answer.history) {
-    if (version.sha256.empty()) continue;
-    if (const std::optional<Result> result = store.result(lab.environment_digest, version.sha256))
-      version.mark = result->mark;
+    for (const Change& change : changes_in(book, request_.rematch)) {
+      if (!change.was_blank && !grading.faults.empty() && outcome_.ungraded > 0)
+        give_up("a file could not be graded: " + grading.faults.begin()->second);
+      if (!change.was_blank && change.lacks_a_report) {
+        give_up("this needs a version that was never graded: " + change.text +
+                ". Grade that lab again from its submissions, if need be with --regrade");
+      }
+      if (!ledger_.outputs.empty()) outcome_.notices.add("Changed scores", change.text);
+    }
   }
-  if (answer.sha256.empty()) return;
-  const auto fault = grading.faults.find({lab.id, answer.sha256});
-  if (std::optional<Result> result = store.result(lab.environment_digest, answer.sha256)) {
-    answer.status = Status::kGraded;
-    answer.mark = std::move(result->mark);
-  } else {
-    answer.reason = one_line(fault != grading.faults.end() ? fault->second
-                             : grading.stop_reason.empty() ? "its result has gone"
-                                                           : grading.stop_reason);
-  }
-}
 
-GradingOutcome grade_selected_labs(GradingPlan& plan, Gradebook& book, const ClassRequest& request,
-                                   const Store& store, const GraderSetup& grader_setup) {
-  std::vector<Lab> labs = request.labs;
-  std::erase_if(labs, [&](const Lab& lab) {
-    return !std::ranges::find(book.labs, lab.id, &GradedLab::id)->is_gradable;
-  });
-  if (labs.empty()) return {};
-  for (const Lab& lab : labs) plan.labs.push_back(fs::absolute(lab.folder));
-  plan.work = files_to_grade(book, store, grader_setup.jobs.value_or(usable_cores()));
-  GradingOutcome grading =
-      request.slurm ? grade_on_slurm(plan, labs, *request.slurm, store, grader_setup, book)
-                    : grade_here(plan, store, grader_setup, usable_cores(),
-                                 [&](const GradingEnvironment& environment) {
-                                   adopt_environment(environment, book, labs, grader_setup);
-                                 });
-  for (size_t i = 0; i < book.labs.size(); ++i) {
-    if (!book.labs[i].is_gradable) continue;
-    for (Row& row : book.rows) enter_marks(row.answers[i], book.labs[i], grading, store);
-    save_stored_lab(store, stored_lab_of(book, i));
+  void review_report(const Student& student, size_t index, const Gradebook& book,
+                     const GradingOutcome& grading) {
+    const Mark& mark = student.marks[index];
+    const std::string& lab = book.labs[index].record->id;
+    const bool is_unreadable = !mark.submissions.empty() && !mark.overrides.score &&
+                               mark.submissions.back()->version.receipt == Receipt::kUnreadable;
+    if (mark.status != Status::kUngraded && !mark.has_ungraded_version && !is_unreadable) return;
+    if (!book.labs[index].is_selected)
+      return outcome_.notices.add("Not graded yet; grade that lab again",
+                                  student.label + ", " + lab);
+    std::string cause = is_unreadable ? mark.submissions.back()->version.problem : mark.reason;
+    for (const std::string& file : mark.needed) {
+      if (grading.faults.contains(lab + file)) cause = grading.faults.at(lab + file);
+    }
+    const bool waits = frozen_.contains(lab) && !is_unreadable;
+    ++(waits ? outcome_.waiting : outcome_.ungraded);
+    outcome_.notices.add(waits ? "New files, which wait for --regrade"
+                               : "Not graded, through no fault of the student; run again",
+                         student.label + ", " + lab + (waits ? "" : ": " + cause));
   }
-  return grading;
-}
+
+  const ClassRequest& request_;
+  const GraderSetup& setup_;
+  Store store_;
+  std::vector<Lab> labs_;
+  std::vector<std::string> lab_ids_;
+  Ledger ledger_;
+  GradingPlan plan_;
+  std::set<std::string> frozen_;  // the labs whose marks stand until --regrade
+  ClassOutcome outcome_;
+};
 
 }  // namespace
 
-ClassOutcome grade_class(const ClassRequest& request, const GraderSetup& grader_setup) {
-  const Kit& kit = grader_setup.kit;
-  const Store store(resolved(request.output));
-  check_paths(resolved(request.submissions), store.output());
-  GradingPlan plan{.secrets = {kit.root / "solutions", resolved(request.submissions),
-                               store.output(), kit.cache}};
-  if (!request.slurm) check_confinement(plan, grader_setup);
-  const Descriptor lock = store.lock();
-  upgrade_from_format_1(store, kit);
-
-  ClassState state = store.state().value_or(ClassState{fresh_seed()});
-  plan.seed = state.seed = request.seed.value_or(state.seed);
-  for (const Lab& lab : request.labs) state.rounds[lab.id] += grader_setup.regrade ? 1 : 0;
-  plan.rounds = state.rounds;
-  ClassOutcome outcome = prepare_gradebook(request, state, store, grader_setup);
-  // The seed is saved before any grading, so that a run that is killed resumes with the same cases.
-  store.save(state);
-
-  Gradebook& book = outcome.book;
-  const GradingOutcome grading = grade_selected_labs(plan, book, request, store, grader_setup);
-  apply_policy(book);
-  add_answer_notices(book);
-  add_similarity_notices(book);
-  outcome.written = publish(book, store, kit);
-  outcome.files = plan.work.size();
-  outcome.graded = grading.graded;
-  outcome.fault = grading.stop_reason;
-  return outcome;
+GradingTools tools_for(const Kit& kit, const GradingChoices& choices, const std::vector<Lab>& labs,
+                       size_t cores) {
+  GradeOptions options = grade_options(kit, choices);
+  options.cites_only_own_handout = true;
+  const auto builder = std::make_shared<Builder>(kit, choices.frontend);
+  const auto grade = [builder, options](const Lab& lab, uint64_t seed, const std::string& kernel) {
+    GradeOptions seeded = options;
+    seeded.cases.seed = seed;
+    return Grader(*builder, seeded).grade_text(lab, kernel);
+  };
+  return {current_environment(kit, options, choices.frontend), grade,
+          Grader(*builder, options).jobs_for(labs, cores)};
 }
 
-void grade_task(const fs::path& job_folder, const GraderSetup& grader_setup) {
+ClassOutcome grade_class(const ClassRequest& request, const GraderSetup& setup) {
+  return ClassRun(request, setup).run();
+}
+
+void grade_task(const fs::path& job_folder, const GraderSetup& setup) {
   const Store store(job_folder.parent_path().parent_path().parent_path());
   const std::string job = job_folder.filename();
-  GradingPlan plan = store.plan(job);
-  check_confinement(plan, grader_setup);
-  std::vector<FileToGrade> share;
-  for (size_t i = task_index(); i < plan.work.size(); i += plan.tasks)
-    share.push_back(plan.work[i]);
-  plan.work = std::move(share);
-
-  const GradingOutcome grading =
-      grade_here(plan, store, grader_setup, task_cores(), [&](const GradingEnvironment& own) {
-        store.propose_environment(job, own);
-        const GradingEnvironment agreed =
-            store.agreed_environment(job).value_or(GradingEnvironment{});
-        if (agreed != own) {
-          throw Fault("this node differs from the first in " +
-                      joined(differences(agreed, own), ", "));
-        }
-      });
-  if (!grading.stop_reason.empty()) throw Fault(grading.stop_reason);
-  if (!grading.faults.empty()) throw Fault(grading.faults.begin()->second);
+  const GradingPlan plan = store.plan(job);
+  check_confinement(plan, setup);
+  std::vector<Lab> labs;
+  labs.reserve(plan.labs.size());
+  for (const LabPlan& lab : plan.labs) labs.push_back(load_lab(lab.folder));
+  grade_share(job, plan, labs, tools_for_plan(plan, labs, setup, task_cores()), store,
+              setup.progress);
 }
 
 }  // namespace warplab::classroom

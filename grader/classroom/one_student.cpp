@@ -5,8 +5,9 @@
 #include <algorithm>
 
 #include "base/fault.hpp"
+#include "base/hash.hpp"
 #include "base/text.hpp"
-#include "classroom/answers.hpp"
+#include "classroom/intake/answers.hpp"
 #include "grade/score/trial.hpp"
 
 namespace warplab::classroom {
@@ -16,23 +17,22 @@ std::vector<LabReport> grade_one_student(Grader& grader, const std::vector<Lab>&
                                          SubmissionLayout submission_layout) {
   if (!fs::is_directory(folder)) throw Fault("there is no submission at " + folder.string());
   std::map<std::string, std::string> files;
-  IntakeRequest request{
-      .source = folder,
-      .labs = labs,
-      .keep = [&](const std::string& hash, const std::string& bytes) { files[hash] = bytes; }};
+  IntakeRequest request{.source = folder, .labs = labs, .keep = [&](const std::string& bytes) {
+                          return files.emplace(sha256(bytes), bytes).first->first;
+                        }};
   for (const Lab& lab : labs) request.all_labs.insert(lab.id);
-  const Submission submission = collect_one_submission(request, submission_layout);
+  const Delivery delivery = read_one_delivery(request, submission_layout);
 
   std::vector<LabReport> reports;
   for (const Lab& lab : labs) {
-    const StudentAnswer answer = choose_answer(submission, lab, labs.size() == 1);
+    const Version answer = choose_file(delivery, lab, labs.size() == 1);
     if (answer.sha256.empty()) {
       const std::string advice =
           fmt::format(". Upload {}, or the file renamed to {}.cu",
                       labs.size() == 1 ? "one kernel.cu" : "a zip of your labs folder", lab.id);
       reports.push_back(
           refusal(lab, kernel_path(lab.id),
-                  answer.reason + (submission_layout == SubmissionLayout::kUpload ? advice : "")));
+                  answer.problem + (submission_layout == SubmissionLayout::kUpload ? advice : "")));
       continue;
     }
     LabReport& report =

@@ -1,7 +1,7 @@
 // Grades what one student has handed in to a platform. Only each lab's kernel.cu is read.
 #pragma once
 
-#include "classroom/submissions.hpp"
+#include "classroom/intake/download.hpp"
 #include "grade/score/grader.hpp"
 
 namespace warplab::classroom {

@@ -1,7 +1,7 @@
 // The options of the instructors' commands.
 #include "base/fault.hpp"
+#include "classroom/class_command.hpp"
 #include "classroom/platforms/autograde.hpp"
-#include "classroom/platforms/batch.hpp"
 #include "cli/calibrate.hpp"
 #include "cli/commands.hpp"
 #include "cli/options.hpp"
@@ -64,7 +64,7 @@ void add_class_command(CLI::App& app) {
   BatchRequest& request = dispatch_to(command, grade_batch);
   command
       .add_option("SUBMISSIONS", request.submissions,
-                  "A folder of repositories, or a Canvas or Moodle download, zipped or not")
+                  "A folder of repositories, or a download from Canvas, Moodle or Gradescope")
       ->type_name("FILE")
       ->required();
   command
@@ -82,14 +82,20 @@ void add_class_command(CLI::App& app) {
   command.add_option("--term", request.term, "Deadlines, weights and what lateness costs, as TOML")
       ->type_name("FILE");
   command
-      .add_option("--adjustments", request.adjustments, "Extensions and scores set by hand, as CSV")
-      ->type_name("FILE");
+      .add_option("--adjustments", request.adjustments,
+                  "Extensions, times and scores set by hand, as CSV")
+      ->type_name("FILE")
+      ->allow_extra_args(false);
+  command.add_option("--encoding", request.encoding,
+                     "The encoding of the roster and the adjustments (default: UTF-8)");
   command.add_option(
       "--assignment", request.assignment,
       "Give Canvas and Moodle the total under this title, instead of a column a lab");
   add_number(command, "--jobs", request.jobs,
              "Files to grade at a time (default: one for each core, if memory allows)");
   command.add_flag("--regrade", request.regrade, "Grade these labs again, changed or not");
+  command.add_flag("--rematch", request.rematch,
+                   "Give these submissions' earlier work to those whom the roster names now");
   command.add_flag("--unconfined", request.unconfined,
                    "Go on even if submissions cannot be confined");
   command.add_flag("--slurm", request.slurm, "Grade in a Slurm job array, and wait for it");

@@ -3,8 +3,7 @@
 
 #include "base/markup.hpp"
 #include "classes.hpp"
-#include "classroom/csv.hpp"
-#include "classroom/store.hpp"
+#include "classroom/ledger/store.hpp"
 
 namespace warplab::classroom {
 
@@ -22,11 +21,7 @@ class SlowClass : public testing::Test {
   }
 
   Strings column(const std::string& title, const std::string& file = "gradebook.csv") const {
-    const std::vector<Cells> rows = parse_csv(read_file(out / file), ',').rows;
-    const size_t index = std::find(rows[0].begin(), rows[0].end(), title) - rows[0].begin();
-    Strings cells;
-    for (size_t i = 1; i < rows.size(); ++i) cells.push_back(rows[i].at(index));
-    return cells;
+    return column_of(out / file, title);
   }
 
   void hand_in(const std::string& student, const std::string& kernel) const {

@@ -5,6 +5,7 @@
 #include <archive_entry.h>
 
 #include "../product/grading.hpp"
+#include "classroom/intake/csv.hpp"
 
 namespace warplab::classroom {
 
@@ -46,6 +47,14 @@ inline fs::path save(const fs::path& file, const std::string& bytes) {
   make_folders(file.parent_path());
   write_file(file, bytes);
   return file;
+}
+
+inline Strings column_of(const fs::path& table, const std::string& title) {
+  const std::vector<Cells> rows = parse_csv(read_file(table), ',').rows;
+  const size_t index = std::find(rows[0].begin(), rows[0].end(), title) - rows[0].begin();
+  Strings cells;
+  for (size_t i = 1; i < rows.size(); ++i) cells.push_back(rows[i].at(index));
+  return cells;
 }
 
 constexpr const char* kKernel = "labs/02-tree-reduction/kernel.cu";

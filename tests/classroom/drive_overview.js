@@ -17,6 +17,10 @@ seen["full marks"] = textsIn(withText(".people", "100 points"), "a").length;
 const racer = withText("#students tbody tr", "Race in shared memory");
 seen.cause = racer.cells[4].textContent;
 seen.feedback = racer.querySelector("a").getAttribute("href");
+seen.adjustments = [...withText("h2", "Adjustments").parentNode.querySelectorAll("tbody tr")]
+  .map((row) => [0, 2, 3, 5].map((column) => row.cells[column].innerText).join(", "))
+  .join("; ");
+seen.held = withText(".notices details", "Held back").querySelector("li").innerText;
 seen.overflow = document.documentElement.scrollWidth > window.innerWidth;
 
 const lines = Object.entries(seen).map(([name, value]) => `${name}: ${value}`);

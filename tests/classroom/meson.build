@@ -3,9 +3,13 @@ test_programs += {
   'program': executable(
     'classroom_test',
     'class_test.cpp',
+    'intake_test.cpp',
+    'lateness_test.cpp',
+    'ledger_test.cpp',
     'overview_test.cpp',
-    'parts_test.cpp',
-    'term_test.cpp',
+    'people_test.cpp',
+    'publish_test.cpp',
+    'random_term_test.cpp',
     dependencies: [
       classroom_dep,
       libarchive,

@@ -1,35 +1,47 @@
 // The overview and the feedback, opened as files in a real browser.
 #include "../browser.hpp"
-#include "class_fixture.hpp"
+#include "term_fixture.hpp"
 
 namespace warplab::classroom {
 namespace {
 
-TEST_F(SlowClass, TheOverviewLeadsToEachStudent) {
+using SlowOverview = Term;
+
+TEST_F(SlowOverview, LeadsToEachStudentAndShowsEveryAdjustmentAndHeldMark) {
   if (!find_browser()) GTEST_SKIP() << "chromium is not installed";
-  out = scratch.path() / "grades";
-  for (const int students : {9, 300}) {
-    for (int i = 0; i < students; ++i)
-      hand_in("student-" + std::to_string(i), i % 3 == 0   ? right
-                                              : i % 3 == 1 ? racy
-                                                           : "does not build");
-    ASSERT_EQ(grade_all().code, 1);
-    const fs::path driven =
-        save(out / "driven.html", read_file(out / "overview.html") + "<script>" +
-                                      read_file(scripts / "drive_overview.js") + "</script>");
-    std::map<std::string, std::string> seen = facts_in(open_in_browser(driven));
-    const std::string middle = column("score")[1];
-    EXPECT_EQ(seen["students"], std::to_string(students));
-    EXPECT_EQ(seen["rising"], "0 " + middle + " 100");
-    EXPECT_EQ(seen["falling"], "100 " + middle + " 0");
-    EXPECT_EQ(seen["attention"], std::to_string(2 * students / 3));
-    EXPECT_EQ(seen["racers"], std::to_string(students / 3));
-    EXPECT_EQ(seen["full marks"], std::to_string(students / 3));
-    EXPECT_THAT(seen["cause"], HasSubstr("Race in shared memory: thread "));
-    EXPECT_EQ(seen["overflow"], "false");
-    EXPECT_THAT(open_in_browser(out / seen["feedback"]),
-                testing::ContainsRegex("class=\"marked\"><code>[^<]*sums\\["));
-  }
+  grader = [](const Lab& lab, const std::string& kernel) {
+    LabReport report = report_on(lab, kernel);
+    if (kernel == scoring(9))
+      report.findings = {
+          {.kind = Kind::kSharedRace, .message = "thread 1", .sites = {{"kernel.cu", 1}}}};
+    return report;
+  };
+  std::vector<Entry> entries = {{"held_LATE_1000_1_kernel.cu", scoring(100)}};
+  for (int i = 1; i <= 60; ++i)
+    entries.push_back(
+        {"s_" + std::to_string(i) + "_1_kernel.cu", scoring(std::array{100, 9, 0}[i % 3])});
+  zip("dl.zip", entries);
+  term()
+      .adjust("s_2,2,,100,<b>Appeal\ns_3,2,2026-03-09T12:00Z,,Ill\ns_3,3,,50,Early\n")
+      .grade("dl.zip");
+
+  const std::string script = read_file(kit.root / "tests/classroom/drive_overview.js");
+  std::map<std::string, std::string> seen = facts_in(open_in_browser(
+      save(out / "driven.html", output("overview.html") + "<script>" + script + "</script>")));
+  EXPECT_EQ(seen["students"], "61");
+  EXPECT_EQ(seen["rising"], "– 0 9 100");
+  EXPECT_EQ(seen["falling"], "100 9 0 –");
+  EXPECT_EQ(seen["attention"], "39");
+  EXPECT_EQ(seen["racers"], "20");
+  EXPECT_EQ(seen["full marks"], "21");
+  EXPECT_EQ(seen["cause"], "Race in shared memory: thread 1");
+  EXPECT_EQ(seen["adjustments"],
+            "s_2, score set to 100, 0 → 100, &lt;b&gt;Appeal; "
+            "s_3, extension to 2026-03-09T12:00:59Z, 100, Ill; "
+            "s_3, score set to 50, once the lab is graded, Early");
+  EXPECT_THAT(seen["held"], AllOf(HasSubstr("held_1000"), HasSubstr("Canvas marks it late")));
+  EXPECT_EQ(seen["overflow"], "false");
+  EXPECT_THAT(output(seen["feedback"]), HasSubstr("class=\"marked\"><code>// scores 9"));
 }
 
 }  // namespace

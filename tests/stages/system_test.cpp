@@ -20,38 +20,31 @@ std::string as_utf16(std::u16string_view text, bool big_endian) {
   return bytes;
 }
 
-TEST(Text, EightBitEncodingsAndLineEndsBecomePlain) {
+TEST(Text, ASourceFileIsConvertedOnlyIfItHasAByteOrderMark) {
   EXPECT_EQ(to_plain_utf8(kPlain), kPlain);
   EXPECT_EQ(to_plain_utf8("\xef\xbb\xbf// caf\xc3\xa9\r\nint x;\r\n"), kPlain);
-  EXPECT_EQ(to_plain_utf8("// caf\xe9\rint x;\r"), kPlain);
+  EXPECT_EQ(to_plain_utf8("// caf\xe9\rint x;\r"), "// caf\xe9\nint x;\n");
   EXPECT_EQ(to_plain_utf8(""), "");
-}
-
-TEST(Text, Utf16BecomesPlainWithOrWithoutItsMark) {
   for (const bool big_endian : {false, true}) {
     EXPECT_EQ(to_plain_utf8(as_utf16(u"\ufeff// caf\u00e9\r\nint x;\r\n", big_endian)), kPlain);
-    EXPECT_EQ(to_plain_utf8(as_utf16(u"// caf\u00e9\nint x;\n", big_endian)), kPlain);
     EXPECT_EQ(to_plain_utf8(as_utf16(u"\ufeff\u20ac\U0001f600", big_endian)), "\u20ac\U0001f600");
+    EXPECT_EQ(to_plain_utf8(as_utf16(u"int x;", big_endian)), as_utf16(u"int x;", big_endian));
   }
 }
 
-TEST(Text, BytesThatAreNotUtf8AreReadAsWindows1252) {
-  EXPECT_EQ(to_plain_utf8("\xc3\xa9 \xe9 \x80 \x81 \xc3"), "\u00e9 \u00e9 \u20ac \u0081 \u00c3");
-  // As UTF-8, these would be a surrogate and a code point beyond U+10FFFF.
-  EXPECT_EQ(to_plain_utf8("\xed\xa0\xa0"), "\u00ed\u00a0\u00a0");
-  EXPECT_EQ(to_plain_utf8("\xf6\xa0\xa0\xa0"), "\u00f6\u00a0\u00a0\u00a0");
+TEST(Text, IsDecodedAsItIsSaidToBeOrNotAtAll) {
+  EXPECT_EQ(decode("Dvo\xf8\xe1k"), std::nullopt);
+  EXPECT_EQ(decode("Dvo\xf8\xe1k", "windows-1250"), "Dvořák");
+  EXPECT_EQ(decode("\ufeffDvořák", "windows-1250"), "Dvořák");
+  EXPECT_EQ(decode(as_utf16(u"\ufeff\xd800x", false)), std::nullopt);
+  EXPECT_THROW(decode("a", "no-such-encoding"), std::runtime_error);
 }
 
-TEST(Text, DamagedUtf16LosesOnlyTheDamagedUnits) {
-  EXPECT_EQ(to_plain_utf8(as_utf16(u"\ufeff\xd800x\xdc00y\xd800", false) + "z"),
-            "\ufffdx\ufffdy\ufffd");
-}
-
-TEST(Text, ACharacterSurvivesAtEveryOffsetOfALongText) {
-  for (size_t offset = 0; offset < 600; ++offset) {
-    const std::string text = std::string(offset, 'x') + "\U0001f600";
-    EXPECT_EQ(to_plain_utf8(text), text);
-  }
+TEST(Text, NamesAreComparedWithoutCaseAccentsOrPunctuation) {
+  EXPECT_EQ(letters_and_digits("O’Neil, ZOE\u0308 2"), "oneilzoe2");
+  EXPECT_EQ(letters_and_digits("李 明"), "李明");
+  EXPECT_EQ(fold_case("ZOE\u0308"), "zoë");
+  EXPECT_EQ(one_line(" a\u00a0b\n\u200fc\t"), "a b c");
 }
 
 TEST(Text, PrintableDisarmsControlsAndInvalidBytes) {

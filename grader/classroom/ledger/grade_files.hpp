@@ -1,0 +1,36 @@
+// Grades many files in parallel, and stores their reports. A failure that an overloaded machine
+// could have caused is stored only if it happens again when the file is graded alone.
+#pragma once
+
+#include <functional>
+
+#include "classroom/ledger/store.hpp"
+
+namespace warplab::classroom {
+
+// What the process that grades has to work with.
+struct GradingTools {
+  GradingEnvironment environment;
+  std::function<LabReport(const Lab&, uint64_t seed, const std::string& kernel)> grade;
+  size_t jobs = 1;
+  std::vector<fs::path> private_paths = {};  // kept out of the reports
+};
+
+using Progress = std::function<void(size_t done, size_t total)>;  // from one thread at a time
+
+struct GradingOutcome {
+  GradingEnvironment environment;
+  size_t graded = 0;
+  std::map<std::string, std::string> faults = {};  // by the lab's id and the file's SHA-256
+  std::string stop_reason = {};                    // why the grading stopped early, if it did
+};
+
+// Grades the plan's files that have no report yet, and stores each report as it comes. `labs` are
+// those of the plan. Throws Fault if edition_for does.
+GradingOutcome grade_files(const GradingPlan& plan, const std::vector<Lab>& labs,
+                           const GradingTools& tools, const Store& store, const Progress& progress);
+
+// Of the findings that may be the machine's fault, these can go away when it is less busy.
+bool load_could_cause(const Finding& finding);
+
+}  // namespace warplab::classroom

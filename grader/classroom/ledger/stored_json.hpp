@@ -1,0 +1,128 @@
+// The JSON of the files in a store. Fields and the values of enums go by name, and a field that a
+// file lacks keeps its default. To store a new member of a struct, add it to the struct's line.
+#pragma once
+
+#include <nlohmann/json.hpp>
+
+#include "classroom/ledger/store.hpp"
+
+template <typename T>
+struct nlohmann::adl_serializer<std::optional<T>> {
+  static void to_json(json& to, const std::optional<T>& value) {
+    if (value) to = *value;
+  }
+  static void from_json(const json& from, std::optional<T>& value) {
+    if (!from.is_null()) from.get_to(value.emplace());
+  }
+};
+
+namespace warplab {
+
+using StoredJson = nlohmann::json;
+
+template <typename T>
+void read_field(const StoredJson& json, const char* key, T& value) {
+  if (const auto found = json.find(key); found != json.end() && !found->is_null())
+    found->get_to(value);
+}
+
+inline void write_field(StoredJson& json, const char* key, StoredJson value) {
+  if (!value.empty() && value != "") json[key] = std::move(value);
+}
+
+#define WARPLAB_READ_FIELD(name) read_field(json, #name, value.name);
+#define WARPLAB_WRITE_FIELD(name) write_field(json, #name, value.name);
+#define WARPLAB_STORED(Type, ...)                                               \
+  inline void to_json(StoredJson& json, const Type& value) {                    \
+    json = StoredJson::object();                                                \
+    NLOHMANN_JSON_EXPAND(NLOHMANN_JSON_PASTE(WARPLAB_WRITE_FIELD, __VA_ARGS__)) \
+  }                                                                             \
+  inline void from_json(const StoredJson& json, Type& value) {                  \
+    NLOHMANN_JSON_EXPAND(NLOHMANN_JSON_PASTE(WARPLAB_READ_FIELD, __VA_ARGS__))  \
+  }
+
+// An unknown name reads as the first of the list.
+#define WARPLAB_NAMED(Type, ...)                                            \
+  inline constexpr auto names_of_values(Type) {                             \
+    using enum Type;                                                        \
+    return std::to_array<std::pair<Type, std::string_view>>({__VA_ARGS__}); \
+  }                                                                         \
+  inline void to_json(StoredJson& json, Type value) {                       \
+    for (const auto& [one, name] : names_of_values(value)) {                \
+      if (one == value) json = std::string(name);                           \
+    }                                                                       \
+  }                                                                         \
+  inline void from_json(const StoredJson& json, Type& value) {              \
+    value = names_of_values(Type{}).front().first;                          \
+    for (const auto& [one, name] : names_of_values(value)) {                \
+      if (json.get_ref<const std::string&>() == name) value = one;          \
+    }                                                                       \
+  }
+
+inline void to_json(StoredJson& json, Kind kind) { json = std::string(name_of(kind)); }
+inline void from_json(const StoredJson& json, Kind& kind) {
+  kind = kind_named(json.get<std::string>()).value_or(Kind::kCrash);
+}
+WARPLAB_NAMED(Severity, {kError, "error"}, {kWarning, "warning"})
+WARPLAB_NAMED(SpeedSource, {kNone, "none"}, {kModelled, "modelled"}, {kMeasured, "measured"})
+
+WARPLAB_STORED(SourceLine, file, line)
+namespace sim {
+WARPLAB_STORED(Bottleneck, what, line)
+}
+WARPLAB_STORED(Part, score, max_score)
+WARPLAB_STORED(Points, results, synchronisation, speed)
+WARPLAB_STORED(Speed, source, card, seconds, baseline_seconds, floor_seconds, spread, speedup,
+               target, limit)
+// Finding::see holds views, so store.cpp writes and reads it.
+WARPLAB_STORED(Finding, kind, severity, message, sites, explanation, where, output, count, facts)
+WARPLAB_STORED(LabReport, id, title, results, synchronisation, speed_points, cases_passed, cases,
+               cases_left_out, largest_case, provisional, speed, findings, output)
+
+namespace classroom {
+
+WARPLAB_NAMED(Origin, {kFolder, "folder"}, {kCanvas, "canvas"}, {kMoodle, "moodle"},
+              {kGradescope, "gradescope"})
+WARPLAB_NAMED(Receipt, {kMissing, "missing"}, {kAccepted, "accepted"}, {kRefused, "refused"},
+              {kUnreadable, "unreadable"})
+WARPLAB_NAMED(Evidence, {kNone, "none"}, {kCommit, "commit"}, {kMoodle, "moodle"},
+              {kGradescope, "gradescope"}, {kAdjustment, "adjustment"})
+WARPLAB_NAMED(MatchedBy, {kNothing, "nothing"}, {kLogin, "login"}, {kId, "id"}, {kName, "name"},
+              {kTeam, "team"})
+WARPLAB_NAMED(Identifier::Type, {kSender, "sender"}, {kCanvasId, "canvas_id"}, {kId, "id"},
+              {kEmail, "email"}, {kUsername, "username"}, {kLogin, "login"},
+              {kParticipant, "participant"}, {kFormerly, "formerly"})
+
+WARPLAB_STORED(StoredReport, report, lab_target)
+WARPLAB_STORED(GradingEnvironment, kit, compiler, toolchain, speed, card, gpu, profile, options)
+WARPLAB_STORED(Edition, key, lab_hash, environment, seed, regrades)
+WARPLAB_STORED(LabPlan, folder, seed, regrades, binding, gpu, files)
+WARPLAB_STORED(GradingPlan, labs, secrets, tasks)
+WARPLAB_STORED(LatePolicy, grace_seconds, percent_per_day, percent_by_day, last_day, free_days)
+WARPLAB_STORED(LabPolicy, due, weight, written_points, column)
+WARPLAB_STORED(TermPolicy, time_zone, late, labs)
+WARPLAB_STORED(Identity, name, login, id, email, section, canvas_id, sis_login, username)
+WARPLAB_STORED(Identifier, type, value)
+WARPLAB_STORED(Basis, file, times, adjustments, policy, lab, regrades)
+WARPLAB_STORED(PublishedMark, score, written, basis, submissions, is_inherited)
+WARPLAB_STORED(Person, who, identifiers, names, team, participants, alias, file_stem,
+               is_on_a_roster, is_on_last_roster, published)
+WARPLAB_STORED(Sender, origin, name, id, anonymous)
+WARPLAB_STORED(Version, receipt, problem, path, sha256, other_candidate, time, evidence, reference,
+               existed_by, marked_late)
+WARPLAB_STORED(WrittenFile, path, sha256, problem)
+WARPLAB_STORED(Submission, lab, sender, owners, team, version, written, canvas_file, downloads)
+WARPLAB_STORED(AdjustmentRow, student, lab, is_written, due, submitted, score, is_withdrawn, reason,
+               place)
+WARPLAB_STORED(Adjustment, row, file, people, dated)
+WARPLAB_STORED(Result, points, speedup, seconds, errors, message, rule, caveat)
+WARPLAB_STORED(LabRecord, id, title, points, target, skeleton, edition, deadline, results)
+WARPLAB_STORED(Ledger, seed, term, labs, people, team_logins, submissions, adjustments, outputs)
+
+// These are in upgrade.cpp. They read formats 1 and 2, and throw Fault or StoredJson::exception.
+Ledger upgrade_ledger(const StoredJson& state, const Store& store, const Kit& kit,
+                      Notices& notices);
+StoredReport upgrade_report(const StoredJson& result);
+
+}  // namespace classroom
+}  // namespace warplab
