@@ -4,11 +4,13 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <ctime>
 #include <fstream>
 #include <random>
 
 #include "base/fault.hpp"
 #include "base/parallel.hpp"
+#include "base/statistics.hpp"
 #include "benchmarks.hpp"
 #include "classroom/class_run.hpp"
 #include "course/selection.hpp"
@@ -68,7 +70,8 @@ classroom::GraderSetup setup_for(const Kit& kit) {
               }};
 }
 
-// The first run is not timed, so it gives every file the same report and builds nothing.
+// Returns processor time, which other work on the machine hardly affects. The first run is not
+// timed, so it gives every file the same report and builds nothing.
 double seconds_of_second_run(size_t students, const Kit& kit, const Lab& lab,
                              const LabReport& report) {
   const ScratchFolder scratch;
@@ -86,7 +89,13 @@ double seconds_of_second_run(size_t students, const Kit& kit, const Lab& lab,
   };
   grade_class(request, setup);
   clear_progress();
-  return seconds_of([&] { grade_class(request, setup); });
+  std::vector<double> seconds;
+  for (int run = 0; run < 3; ++run) {
+    const std::clock_t start = std::clock();
+    grade_class(request, setup);
+    seconds.push_back(static_cast<double>(std::clock() - start) / CLOCKS_PER_SEC);
+  }
+  return median_of(seconds);
 }
 
 // Returns the peak resident memory of this process, in which the simulator runs.
@@ -138,7 +147,8 @@ ExitStatus bench_second_run(const ClassSize& size) {
   const double small = seconds_of_second_run(size.students, kit, lab, report);
   const double large = seconds_of_second_run(10 * size.students, kit, lab, report);
   print(stdout,
-        fmt::format("A second run takes {:.2f} s for {} students, and {:.2f} s for {}: {:.1f} "
+        fmt::format("A second run takes {:.2f} s of processor time for {} students, and {:.2f} s "
+                    "for {}: {:.1f} "
                     "times as long, where the goal is at most {}.\n",
                     small, size.students, large, 10 * size.students, large / small, kMostRatio));
   return success_if(large <= kMostRatio * small);

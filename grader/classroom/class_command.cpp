@@ -32,7 +32,7 @@ void say(const std::string& line) {
   print(stdout, one_line(line) + "\n");
 }
 
-classroom::GraderSetup grader_setup_for(const BatchRequest& request) {
+classroom::GraderSetup grader_setup_for(const ClassOptions& request) {
   const Kit kit = find_kit();
   const auto tools = [kit, &request](const std::vector<Lab>& labs, size_t cores) {
     classroom::GradingTools found = classroom::tools_for(kit, request.choices, labs, cores);
@@ -46,7 +46,7 @@ classroom::GraderSetup grader_setup_for(const BatchRequest& request) {
 }
 
 // Each task gets this very command line, so that no option can be left behind.
-classroom::SlurmRequest slurm_request(const BatchRequest& request) {
+classroom::SlurmRequest slurm_request(const ClassOptions& request) {
   constexpr uint64_t kDefaultTasks = 8;
   if (!find_program("sbatch")) throw Fault("--slurm needs sbatch, and there is none on PATH");
   std::vector<std::string> command = split_at(read_file("/proc/self/cmdline"), '\0');
@@ -55,7 +55,7 @@ classroom::SlurmRequest slurm_request(const BatchRequest& request) {
   return {request.tasks.value_or(kDefaultTasks), request.sbatch, command};
 }
 
-classroom::ClassRequest read_class_request(const BatchRequest& request, const Kit& kit) {
+classroom::ClassRequest read_class_request(const ClassOptions& request, const Kit& kit) {
   if (request.out.empty()) throw Fault("--out needs the name of a folder");
   if (request.jobs == 0U || request.tasks == 0U)
     throw Fault("--jobs and --tasks must be at least 1");
@@ -116,7 +116,7 @@ std::string summary_of(const classroom::ClassOutcome& outcome, const std::string
 
 }  // namespace
 
-ExitStatus grade_batch(const BatchRequest& request) {
+ExitStatus run_class_command(const ClassOptions& request) {
   const classroom::GraderSetup grader_setup = grader_setup_for(request);
   if (!request.slurm_task.empty()) {
     classroom::grade_task(request.slurm_task, grader_setup);

@@ -8,7 +8,7 @@
 namespace warplab {
 
 // A text that is empty was not given. docs/class.md describes the files.
-struct BatchRequest {
+struct ClassOptions {
   GradingChoices choices;
   std::string submissions;  // a folder or a zip
   std::string out;          // the folder for the results
@@ -32,6 +32,6 @@ struct BatchRequest {
 };
 
 // Succeeds if everybody has full marks. Throws Fault if the gradebook is not complete.
-ExitStatus grade_batch(const BatchRequest& request);
+ExitStatus run_class_command(const ClassOptions& request);
 
 }  // namespace warplab

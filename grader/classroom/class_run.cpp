@@ -9,6 +9,7 @@
 #include "base/sandbox/confinement.hpp"
 #include "base/text.hpp"
 #include "base/variables.hpp"
+#include "classroom/ledger/labels.hpp"
 #include "classroom/ledger/matching.hpp"
 #include "classroom/ledger/record_adjustments.hpp"
 #include "classroom/ledger/record_work.hpp"
@@ -72,7 +73,7 @@ class ClassRun {
     set_policy();
     record_facts(submissions);
     const GradingOutcome grading = grade();
-    const Gradebook book = gradebook_of(ledger_, lab_ids_);
+    Gradebook book = gradebook_of(ledger_, lab_ids_);
     review(book, grading);
     outcome_.written = publish(book, ledger_, {request_.roster, request_.assignment}, store_,
                                setup_.kit, outcome_.notices);
@@ -111,6 +112,16 @@ class ClassRun {
   }
 
   void set_policy() {
+    for (const auto& [id, lab] : ledger_.labs) {
+      const double was = ledger_.policy_of(id).weight;
+      const double now = !request_.term                     ? was
+                         : request_.term->labs.contains(id) ? request_.term->labs.at(id).weight
+                                                            : 1;
+      if (was != now && ledger_.term)
+        outcome_.notices.add(
+            "Changed totals",
+            fmt::format("{} has the weight {:g}, and had {:g} (a changed policy)", id, now, was));
+    }
     if (request_.term)
       ledger_.term = request_.term;
     else if (ledger_.term && request_.deadline)
@@ -237,8 +248,8 @@ class ClassRun {
                 "The gradebook is as it was, and the reports that were finished are kept");
   }
 
-  void review(const Gradebook& book, const GradingOutcome& grading) {
-    for (const Student& student : book.students) {
+  void review(Gradebook& book, const GradingOutcome& grading) {
+    for (Student& student : book.students) {
       const std::optional<double> total = book.total(student);
       outcome_.scored += total ? 1 : 0;
       outcome_.full_marks += total == book.max_total() ? 1 : 0;
@@ -258,9 +269,9 @@ class ClassRun {
     }
   }
 
-  void review_report(const Student& student, size_t index, const Gradebook& book,
+  void review_report(Student& student, size_t index, const Gradebook& book,
                      const GradingOutcome& grading) {
-    const Mark& mark = student.marks[index];
+    Mark& mark = student.marks[index];
     const std::string& lab = book.labs[index].record->id;
     const bool is_unreadable = !mark.submissions.empty() && !mark.overrides.score &&
                                mark.submissions.back()->version.receipt == Receipt::kUnreadable;
@@ -273,6 +284,7 @@ class ClassRun {
       if (grading.faults.contains(lab + file)) cause = grading.faults.at(lab + file);
     }
     const bool waits = frozen_.contains(lab) && !is_unreadable;
+    if (!mark.score) mark.reason = waits ? "its file waits for --regrade" : cause;
     ++(waits ? outcome_.waiting : outcome_.ungraded);
     outcome_.notices.add(waits ? "New files, which wait for --regrade"
                                : "Not graded, through no fault of the student; run again",

@@ -20,6 +20,7 @@ classroom_dep = declare_dependency(
     'intake/zip_reader.cpp',
     'ledger/edition.cpp',
     'ledger/grade_files.cpp',
+    'ledger/labels.cpp',
     'ledger/likeness.cpp',
     'ledger/matching.cpp',
     'ledger/people.cpp',

@@ -61,7 +61,7 @@ void add_class_command(CLI::App& app) {
   command.footer(
       "Exit status: 0 if everybody has full marks, 1 if the gradebook is complete, and 2 if not.\n"
       "See docs/class.md.");
-  BatchRequest& request = dispatch_to(command, grade_batch);
+  ClassOptions& request = dispatch_to(command, run_class_command);
   command
       .add_option("SUBMISSIONS", request.submissions,
                   "A folder of repositories, or a download from Canvas, Moodle or Gradescope")

@@ -28,7 +28,7 @@ TEST(Roster, IsTheSameHoweverItIsSaved) {
                                         {.name = "Lee, Ann", .login = "ann-lee", .id = "12"}};
   const std::string titled =
       "sep=;\nGPUs, \"autumn\"\n\n;ID ;Name;GitHub\n"
-      ";'007;Zoë O’Šea ;@zoe\n;;;\n;12.0;Lee, Ann;ann-lee\n";
+      ";'007;Zoë O’Šea ;@zoe\n;;;\n;12.0;Lee, Ann;ann-lee.\n";
   const std::u16string wide =
       u"\ufeffname\tgithub\tid\r\nZoë O’Šea\tzoe\t007\r\nLee, Ann\tann-lee\t12\r\n";
   for (const std::string& bytes :

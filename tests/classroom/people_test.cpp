@@ -101,6 +101,25 @@ TEST_F(WhoseWork, ANameAloneJoinsNobodyWhoCouldBeSomebodyElse) {
   EXPECT_THAT(column("score"), ElementsAre("20", "100"));
 }
 
+TEST_F(WhoseWork, ANamesakeWithAnotherLoginAndAddressIsSomebodyElseUntilTheRosterSaysOtherwise) {
+  hand_in("s2/lab2-wz1", scoring(100));
+  hand_in("s3/lab3-wz2", scoring(20), kLab3);
+  grade_lab(2, "github_username,name,email\nwz1,Wei Zhang,1@x.edu\n");
+  grade_lab(3, "github_username,name,email\nwz2,Wei Zhang,2@x.edu\n");
+  EXPECT_THAT(column("score"), ElementsAre("100", "20"));
+  EXPECT_THAT(notices, HasSubstr("two students of one name"));
+  grade_lab(3, "github_username,name,email,formerly\nwz2,Wei Zhang,2@x.edu,wz1\n");
+  EXPECT_THAT(column("student"), ElementsAre("wz2"));
+  EXPECT_THAT(column("score"), ElementsAre("120"));
+}
+
+TEST_F(WhoseWork, AnUntouchedRepositoryOfOnesOwnDoesNotDisplaceTheTeams) {
+  hand_in("class/owls", scoring(100));
+  hand_in("class/zed", read_file(kit.root / "labs" / kLab2 / "kernel.cu"));
+  roster("login,team\nann,Owls\nzed,Owls\n").grade("class");
+  EXPECT_THAT(column(kLab2), ElementsAre("100", "100"));
+}
+
 TEST_F(WhoseWork, ALoginThatChangesHandsTakesNoMarksWithIt) {
   hand_in("s2/lab2-solo", scoring(100));
   hand_in("s3/lab3-solo", scoring(20), kLab3);

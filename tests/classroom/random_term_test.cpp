@@ -28,6 +28,7 @@ struct ModelStudent {
   int team = -1;
   bool is_enrolled = true;
   std::string last_email_given = {};
+  std::string last_login_given = {};
   std::array<std::vector<Work>, 2> work = {};  // that runs have seen, in that order
   std::array<std::optional<int>, 2> adjusted = {};
 };
@@ -125,9 +126,13 @@ class RandomTerm : public TermFixture {
     for (size_t i = 0; i < students_.size(); ++i) {
       const ModelStudent& one = students_[i];
       if (!one.is_enrolled && (!explains || one.last_email_given.empty())) continue;
+      // With a new login and a new address, a student is somebody else unless the roster says so.
+      const bool is_unrecognisable = one.email != one.last_email_given &&
+                                     one.login != one.last_login_given &&
+                                     partners_of(i).size() == 1;
       text += csv_line({folder_of(i), one.name, one.email, std::to_string(i),
                         has_ids ? std::string(serial_ % 3, '0') + std::to_string(100 + i) : "",
-                        explains ? one.last_email_given : ""});
+                        explains || is_unrecognisable ? one.last_email_given : ""});
     }
     return text;
   }
@@ -237,9 +242,11 @@ class RandomTerm : public TermFixture {
     adjustments_ = rows;
     if (appeals) students_[appellant].adjusted[lab] = granted;
     for (const size_t sender : senders) record(lab, sender);
-    for (ModelStudent& one : students_) {
-      if (one.is_enrolled || (explains && !one.last_email_given.empty()))
-        one.last_email_given = one.email;
+    for (size_t i = 0; i < students_.size(); ++i) {
+      ModelStudent& one = students_[i];
+      if (!one.is_enrolled && (!explains || one.last_email_given.empty())) continue;
+      one.last_email_given = one.email;
+      if (partners_of(i).size() == 1) one.last_login_given = one.login;
     }
     check(before, has_run_unseen || before.empty());
   }

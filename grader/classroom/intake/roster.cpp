@@ -90,6 +90,9 @@ RosterEntry entry_in(const Cells& row, const RosterLayout& layout) {
               : layout.username ? who.username
                                 : who.sis_login;
   if (who.login.starts_with('@')) who.login.erase(0, 1);
+  // Neither a login nor an address ends in a full stop, though a typed line may.
+  for (std::string* typed : {&who.login, &who.username, &who.sis_login, &who.email})
+    typed->erase(typed->find_last_not_of(".,;") + 1);
   std::string participant = cell(layout.participant);
   participant.erase(0, participant.find_first_of("0123456789"));
   return {.who = who,

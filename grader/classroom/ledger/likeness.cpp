@@ -58,14 +58,14 @@ Person person_from(const Identity& who) {
   return person;
 }
 
-// Numbers last a lifetime, so different ones mean different people unless more speaks against it.
-// A login says the least, since it may be that of a team of one.
+// One identifier that differs may have been corrected, but two make another person, and so does a
+// number by itself. A login in common says the least, since it may be that of a team of one.
 Likeness compare(const Identity& who, const Person& person) {
   const auto is_username = [](const Identity& one) {
     return one.login == one.username || one.login == one.sis_login;
   };
   std::set<std::string> shared;  // a login may repeat the username, and then counts once
-  bool others_differ = false;
+  int differing = 0;
   bool numbers_differ = false;
   for (const Identifier& identifier : identifiers_of(who)) {
     if (person.identifiers.contains(identifier)) {
@@ -73,21 +73,23 @@ Likeness compare(const Identity& who, const Person& person) {
     } else if (std::ranges::count(person.identifiers, identifier.type, &Identifier::type) > 0 &&
                (identifier.type != Identifier::kLogin ||
                 is_username(who) == is_username(person.who))) {
-      (identifier.type <= Identifier::kId ? numbers_differ : others_differ) = true;
+      const bool repeats_login = identifier.type == Identifier::kLogin && is_username(who);
+      differing += repeats_login && differing > 0 ? 0 : 1;
+      numbers_differ |= identifier.type <= Identifier::kId;
     }
   }
-  const bool differ = numbers_differ || others_differ;
   const bool agree =
       who.name.empty() || person.names.empty() || any_name(person, who.name, spellings_of);
+  const bool is_login_alone = shared.size() == 1 && shared.contains(fold_case(who.login));
   const auto verdict = [&] {
-    if (shared.empty())
-      return numbers_differ ? Likeness::kOther : differ ? Likeness::kUnclear : Likeness::kSame;
+    if ((shared.empty() && numbers_differ) || ((shared.empty() || is_login_alone) && differing > 1))
+      return Likeness::kOther;
+    if (shared.empty()) return differing > 0 ? Likeness::kUnclear : Likeness::kSame;
     if (shared.size() > 1 || agree) return Likeness::kSame;
-    const bool overlap = any_name(person, who.name, words_of_name);
-    if (overlap) return numbers_differ ? Likeness::kUnclear : Likeness::kSame;
-    if (shared.contains(fold_case(who.login)))
-      return differ ? Likeness::kOther : Likeness::kUnclear;
-    return differ ? Likeness::kUnclear : Likeness::kSame;
+    if (any_name(person, who.name, words_of_name))
+      return numbers_differ ? Likeness::kUnclear : Likeness::kSame;
+    if (is_login_alone) return differing > 0 ? Likeness::kOther : Likeness::kUnclear;
+    return differing > 0 ? Likeness::kUnclear : Likeness::kSame;
   };
   return {verdict(), static_cast<int>(shared.size()), agree};
 }

@@ -6,6 +6,7 @@
 
 #include "base/fault.hpp"
 #include "base/text.hpp"
+#include "classroom/ledger/labels.hpp"
 #include "classroom/ledger/likeness.hpp"
 
 namespace warplab::classroom {
@@ -14,34 +15,6 @@ namespace {
 constexpr std::string Identity::*kIdentityFields[] = {
     &Identity::name,    &Identity::login,     &Identity::id,        &Identity::email,
     &Identity::section, &Identity::canvas_id, &Identity::sis_login, &Identity::username};
-
-std::string first_identifier(const Identity& who) {
-  for (const std::string& text : {who.login, who.email, who.id, who.name, who.canvas_id}) {
-    if (!letters_and_digits(text).empty()) return text;
-  }
-  return "student";
-}
-
-std::string describe_identity(const Identity& who) {
-  std::vector<std::string> known = {who.login, who.email, who.id, who.canvas_id};
-  std::erase(known, "");
-  if (known.empty() || who.name.empty()) return who.name + join_with(known, ", ");
-  return who.name + " (" + join_with(known, ", ") + ")";
-}
-
-// Up to 60 ASCII letters, digits, hyphens and underscores, starting with neither of the last two.
-std::string file_stem_for(const std::string& label) {
-  constexpr size_t kLongest = 60;
-  const auto is_plain = [](unsigned char c) { return c < 0x80 && std::isalnum(c) != 0; };
-  std::string stem;
-  for (const char c : without_accents(label)) {
-    if (is_plain(c))
-      stem += c;
-    else if (!stem.empty() && is_plain(stem.back()))
-      stem += c == '-' ? '-' : '_';
-  }
-  return stem.empty() ? "student" : stem.substr(0, kLongest);
-}
 
 void fill_gaps(Identity& who, const Identity& from) {
   for (const auto field : kIdentityFields) {
@@ -96,50 +69,6 @@ std::vector<RosterEntry> without_repeats(const Roster& roster, std::vector<size_
 
 }  // namespace
 
-std::map<PersonId, std::string> labels_of(const Ledger& ledger) {
-  People shown;
-  for (const Submission& submission : ledger.submissions) {
-    for (const auto& [owner, by] : submission.owners) shown.insert(owner);
-  }
-  for (const Adjustment& adjustment : ledger.adjustments)
-    shown.insert(adjustment.people.begin(), adjustment.people.end());
-  std::map<PersonId, std::string> labels;
-  std::map<std::string, size_t> uses;
-  for (PersonId id = 0; id < ledger.people.size(); ++id) {
-    const Person& person = ledger.people[id];
-    const auto has_score = [](const auto& mark) {
-      return mark.second.score || mark.second.written;
-    };
-    if (!shown.contains(id) && !person.is_on_last_roster &&
-        std::ranges::none_of(person.published, has_score))
-      continue;
-    labels[id] =
-        person.is_on_a_roster || person.alias.empty() ? first_identifier(person.who) : person.alias;
-    for (const std::string& text : std::set{fold_case(labels[id]), fold_case(person.who.name)})
-      ++uses[text];
-  }
-  // A login keeps its spelling even if it is somebody's name too.
-  std::set<std::string> taken;
-  for (auto& [id, label] : labels) {
-    const bool is_shared_name = label == ledger.people[id].who.name && uses[fold_case(label)] > 1;
-    if (is_shared_name || !taken.insert(fold_case(label)).second)
-      label += fmt::format("~{}", id + 1);
-  }
-  return labels;
-}
-
-// Stems must differ in more than case, since the files may be copied to Windows or macOS.
-void name_files(Ledger& ledger) {
-  std::set<std::string> used;
-  for (const Person& person : ledger.people) used.insert(fold_case(person.file_stem));
-  for (const auto& [id, label] : labels_of(ledger)) {
-    std::string& stem = ledger.people[id].file_stem;
-    if (!stem.empty()) continue;
-    stem = file_stem_for(label);
-    while (!used.insert(fold_case(stem)).second) stem += fmt::format("~{}", id + 1);
-  }
-}
-
 Directory::Directory(Ledger& ledger, std::vector<std::string> labs, Notices& notices)
     : ledger_(ledger), labs_(std::move(labs)), notices_(notices) {
   for (PersonId id = 0; id < ledger.people.size(); ++id) {
@@ -185,6 +114,15 @@ std::vector<PersonId> Directory::enrol(const Roster& roster) {
                    describe_identity(before) + " is now " + describe(id));
     person.team = letters_and_digits(entries[i].group);
     person.is_on_a_roster = person.is_on_last_roster = true;
+  }
+
+  for (size_t i = 0; i < entries.size(); ++i) {
+    for (const PersonId other : found[i] ? People() : named(entries[i].who.name)) {
+      if (ledger_.people[other].is_on_last_roster || !ledger_.people[other].is_on_a_roster)
+        continue;
+      notices_.add("Taken for two students of one name; a column `formerly` makes them one",
+                   describe(people[i]) + " and " + describe(other));
+    }
   }
 
   std::vector<PersonId> of_entries;
@@ -234,7 +172,7 @@ Directory::Recognised Directory::recognise(const std::vector<RosterEntry>& entri
       const Likeness::Verdict verdict = compare(entries[i].who, person).verdict;
       if (other != named_as_former && verdict == Likeness::kOther) continue;
       const bool fits = found[i] && verdict == Likeness::kSame &&
-                        (!person.is_on_a_roster ||
+                        (!person.is_on_a_roster || found[i] == named_as_former ||
                          compare(ledger_.people[found[i].value()].who, person).verdict == verdict);
       if (other != named_as_former && !fits) refuse(entries[i], other);
       merge(other, found[i].value());

@@ -6,13 +6,6 @@
 
 namespace warplab::classroom {
 
-// Returns a unique name for each person who belongs in the gradebook: those on the last roster, and
-// those who have any work, adjustment or mark.
-std::map<PersonId, std::string> labels_of(const Ledger& ledger);
-
-// Gives a file stem to each of those who has none yet.
-void name_files(Ledger& ledger);
-
 using Teams = std::map<std::string, People>;
 
 class Directory {

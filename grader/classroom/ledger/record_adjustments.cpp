@@ -6,6 +6,7 @@
 
 #include "base/fault.hpp"
 #include "base/text.hpp"
+#include "classroom/ledger/labels.hpp"
 #include "classroom/times.hpp"
 
 namespace warplab::classroom {

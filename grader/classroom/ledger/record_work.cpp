@@ -59,9 +59,14 @@ class WorkRecorder {
                    "For repositories it needs a column of logins, and --prefix says what stands "
                    "before them in the folders' names.");
     for (size_t lab = 0; lab < work_.labs.size(); ++lab) {
+      const auto is_untouched = [&](size_t delivery) {
+        const Version& present = work_.answers[delivery][lab].present;
+        return present.receipt == Receipt::kMissing ||
+               present.sha256 == ledger_.labs.at(work_.labs[lab]).skeleton;
+      };
       std::map<PersonId, size_t> claims;  // how many deliveries of this lab name each person
       for (size_t i = 0; i < deliveries.size(); ++i) {
-        if (work_.answers[i][lab].present.receipt == Receipt::kMissing) continue;
+        if (is_untouched(i)) continue;
         for (const auto& [id, by] : matches[i].owners()) ++claims[id];
       }
       added_.clear();
@@ -71,6 +76,10 @@ class WorkRecorder {
                          .owners = matches[i].owners(),
                          .team = matches[i].team,
                          .downloads = {work_.source}};
+        // A repository that its owners have left for another must not compete with their work.
+        const auto has_work = [&](const auto& owner) { return claims[owner.first] > 0; };
+        if (is_untouched(i) && std::erase_if(found.owners, has_work) > 0 && found.owners.empty())
+          continue;
         drop_members_with_other_work(found, claims);
         record_answer(std::move(found), deliveries[i], work_.answers[i][lab]);
       }
@@ -167,7 +176,7 @@ class WorkRecorder {
     directory_.learn(id, entry, false);
     directory_.give(id, {Identifier::kSender, sender.key()});
     ledger_.people[id].alias =
-        work_.has_roster || entry.who.login.empty() ? sender.label() : entry.who.login;
+        has_had_roster_ || entry.who.login.empty() ? sender.label() : entry.who.login;
     return {{id, MatchedBy::kNothing}};
   }
 
@@ -176,6 +185,7 @@ class WorkRecorder {
     if (!is_matched) found.owners = unmatched_owners(found);
     for (const size_t i : earlier(found)) {
       Owners& owners = ledger_.submissions[i].owners;
+      for (auto& [id, by] : owners) by = found.owners.contains(id) ? found.owners.at(id) : by;
       if (work_.rematch && is_matched && owners != found.owners) {
         if (i == earlier(found).back())
           notices_.add(
@@ -298,6 +308,7 @@ class WorkRecorder {
   Directory& directory_;
   const NewWork& work_;
   Notices& notices_;
+  bool has_had_roster_ = std::ranges::any_of(ledger_.people, &Person::is_on_a_roster);
   std::map<std::string, std::vector<size_t>> by_sender_;     // by lab and sender
   std::set<std::pair<PersonId, std::string>> worked_alone_;  // on which lab, before this run
   std::map<PersonId, size_t> added_;                         // in this run, for the present lab

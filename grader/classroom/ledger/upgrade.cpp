@@ -68,9 +68,12 @@ class Upgrader {
 
   Ledger upgrade(const StoredJson& state) {
     ledger_.seed = field<uint64_t>(state, "seed");
+    std::vector<StoredJson> labs;
     for (const fs::path& file : files_with_extension(store_.folder() / "labs", ".json")) {
-      if (!file.filename().string().starts_with('.')) add_lab_of_format_2(read_old_json(file));
+      if (!file.filename().string().starts_with('.')) labs.push_back(read_old_json(file));
     }
+    for (const StoredJson& lab : labs) find_team_logins(lab);
+    for (const StoredJson& lab : labs) add_lab_of_format_2(lab);
     Directory directory(ledger_, {}, notices_);
     for (const auto& [key, student] : published_["students"].items())
       add_other_scores(directory, key, student, state);
@@ -89,6 +92,15 @@ class Upgrader {
   }
 
  private:
+  // A student's label was their login, unless a team shared it.
+  void find_team_logins(const StoredJson& stored) {
+    for (const StoredJson& entry : stored.at("entries")) {
+      const std::string login = field(entry.at("person"), "login");
+      if (field<bool>(entry, "on_roster") && !login.empty() && field(entry, "student") != login)
+        ledger_.team_logins.insert(fold_case(login));
+    }
+  }
+
   void add_lab_of_format_2(const StoredJson& stored) {
     StoredJson old = stored.at("lab");
     const StoredJson conditions = old.at("conditions");
@@ -110,9 +122,7 @@ class Upgrader {
       RosterEntry known{entry.at("person").get<Identity>(),
                         field(entry.at("person"), "participant"),
                         field(entry.at("person"), "group")};
-      const std::string login = fold_case(known.who.login);
-      if (by == MatchedBy::kTeam && !login.empty() && fold_case(sender.name).ends_with(login)) {
-        ledger_.team_logins.insert(login);
+      if (ledger_.team_logins.contains(fold_case(known.who.login))) {
         if (known.who.username == known.who.login) known.who.username.clear();
         known.group = std::exchange(known.who.login, "");
       }
@@ -132,7 +142,11 @@ class Upgrader {
       if (by != MatchedBy::kTeam) by_sender_[sender.label()] = *id;
       describe_person(directory, *id, known, label, field<bool>(entry, "on_roster"));
       if (by == MatchedBy::kNothing) directory.give(*id, {Identifier::kSender, sender.key()});
-      add_versions({lab.id, sender, {{*id, by}}, letters_and_digits(known.group)}, answer);
+      add_versions({lab.id,
+                    sender,
+                    {{*id, by}},
+                    by == MatchedBy::kTeam ? letters_and_digits(known.group) : ""},
+                   answer);
 
       const std::string own = sender.origin == Origin::kFolder ? sender.name : sender.id;
       StoredJson& student =
@@ -195,7 +209,9 @@ class Upgrader {
                             submission.version.reference + submission.version.sha256;
     const auto [place, is_new] = places_.try_emplace(key, ledger_.submissions.size());
     if (is_new) ledger_.submissions.push_back(submission);
-    ledger_.submissions[place->second].owners.insert(*submission.owners.begin());
+    Submission& shared = ledger_.submissions[place->second];
+    shared.owners.insert(*submission.owners.begin());
+    if (shared.team.empty()) shared.team = submission.team;
   }
 
   // Moves the lab's scores out of those that are left to place.

@@ -8,7 +8,7 @@
 
 #include "base/hash.hpp"
 #include "base/text.hpp"
-#include "classroom/ledger/people.hpp"
+#include "classroom/ledger/labels.hpp"
 #include "classroom/times.hpp"
 
 namespace warplab::classroom {
@@ -218,6 +218,9 @@ class Marker {
     mark.reason = "as an earlier release published it";
     mark.penalty_percent = 0;
     mark.has_held_version = false;
+    if (const auto& results = lab_.record->results;
+        mark.counted != nullptr && results.contains(mark.counted->version.sha256))
+      mark.result = &results.at(mark.counted->version.sha256);
   }
 
   const Ledger& ledger_;
