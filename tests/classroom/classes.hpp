@@ -61,7 +61,7 @@ constexpr const char* kKernel = "labs/02-tree-reduction/kernel.cu";
 
 // The message of the Fault that `action` throws.
 template <typename Action>
-std::string fault_of(Action action) {
+std::string fault_of(const Action& action) {
   try {
     action();
   } catch (const std::runtime_error& fault) {

@@ -23,8 +23,8 @@ class Directory {
   PersonId add();
   // Records the entry's identifiers and name. Its fields replace the person's own only if it is
   // `authoritative`, and otherwise fill the gaps.
-  void learn(PersonId person, const RosterEntry& entry, bool authoritative);
-  void give(PersonId person, const Identifier& identifier);
+  void learn(PersonId id, const RosterEntry& entry, bool authoritative);
+  void give(PersonId id, const Identifier& identifier);
 
   // Gives others the work, adjustments and marks of `from`: those of one lab, or else all.
   void hand_over(PersonId from, const Owners& to, const std::optional<std::string>& lab);
@@ -33,7 +33,7 @@ class Directory {
   std::optional<PersonId> holder(Identifier::Type type, const std::string& text) const;
   std::optional<PersonId> participant(const std::string& number, const std::string& lab) const;
   People named(const std::string& name) const;
-  std::string describe(PersonId person) const;
+  std::string describe(PersonId id) const;
 
   // The teams of this run's roster, by fold_case of a login and by letters_and_digits of a group.
   const Teams& teams_by_login() const { return teams_by_login_; }

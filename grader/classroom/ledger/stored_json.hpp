@@ -27,7 +27,8 @@ void read_field(const StoredJson& json, const char* key, T& value) {
 }
 
 inline void write_field(StoredJson& json, const char* key, StoredJson value) {
-  if (!value.empty() && value != "") json[key] = std::move(value);
+  const bool is_empty = value.is_string() ? value.get_ref<std::string&>().empty() : value.empty();
+  if (!is_empty) json[key] = std::move(value);
 }
 
 #define WARPLAB_READ_FIELD(name) read_field(json, #name, value.name);
