@@ -1,9 +1,9 @@
 #include "classroom/intake/written_text.hpp"
 
 #include <algorithm>
-#include <regex>
 
 #include "base/text.hpp"
+#include "classroom/intake/pattern.hpp"
 #include "course/questions.hpp"
 
 namespace warplab::classroom {
@@ -11,7 +11,7 @@ namespace {
 
 using Starts = std::map<size_t, size_t>;  // the question that starts on each line
 
-Starts find_starts(const std::vector<std::string_view>& lines, const std::regex& pattern,
+Starts find_starts(const std::vector<std::string_view>& lines, const Pattern& pattern,
                    size_t questions) {
   constexpr size_t kLongestStart = 40;
   Starts starts;
@@ -19,9 +19,9 @@ Starts find_starts(const std::vector<std::string_view>& lines, const std::regex&
   for (size_t i = 0; i < lines.size(); ++i) {
     is_code ^= lines[i].starts_with("```");
     const std::string start(lines[i].substr(0, kLongestStart));
-    std::smatch found;
-    if (is_code || !std::regex_search(start, found, pattern)) continue;
-    if (const size_t number = std::stoul(found[1]); number >= 1 && number <= questions)
+    if (is_code || !pattern.find(start)) continue;
+    if (const size_t number = std::stoul(start.substr(start.find_first_of("0123456789")));
+        number >= 1 && number <= questions)
       starts[i] = number;
   }
   return starts;
@@ -30,11 +30,12 @@ Starts find_starts(const std::vector<std::string_view>& lines, const std::regex&
 // Only the plainest style of heading in a file starts questions, so that a student's own headings
 // and lists stay where they are. Bare numbers must rise, or some of them are such a list.
 Starts question_starts(const std::vector<std::string_view>& lines, size_t questions) {
-  static const std::regex kStyles[] = {
-      std::regex(R"(^#+ *Question *(\d{1,2})\b)", std::regex::icase),
-      std::regex(R"(^[#* ]*Q(?:uestion)? *(\d{1,2}) *([.):*](?!\d)|$))", std::regex::icase),
-      std::regex(R"(^#+ *(\d{1,2}) *([.):](?!\d)|$))"), std::regex(R"(^(\d{1,2})[.):](?!\d))")};
-  for (const std::regex& style : kStyles) {
+  static const std::string ending = "([.):*]([^0-9]|$)|$)";
+  static const Pattern kStyles[] = {Pattern("^#+ *Question *[0-9]{1,2}([^0-9a-z]|$)"),
+                                    Pattern("^[#* ]*Q(uestion)? *[0-9]{1,2} *" + ending),
+                                    Pattern("^#+ *[0-9]{1,2} *" + ending),
+                                    Pattern("^[0-9]{1,2}[.):]([^0-9]|$)")};
+  for (const Pattern& style : kStyles) {
     Starts starts = find_starts(lines, style, questions);
     const auto falls = [](const auto& a, const auto& b) { return a.second >= b.second; };
     if (&style >= &kStyles[2] && std::ranges::adjacent_find(starts, falls) != starts.end())

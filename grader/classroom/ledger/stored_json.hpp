@@ -6,29 +6,62 @@
 
 #include "classroom/ledger/store.hpp"
 
-template <typename T>
-struct nlohmann::adl_serializer<std::optional<T>> {
-  static void to_json(json& to, const std::optional<T>& value) {
-    if (value) to = *value;
-  }
-  static void from_json(const json& from, std::optional<T>& value) {
-    if (!from.is_null()) from.get_to(value.emplace());
-  }
-};
-
 namespace warplab {
 
 using StoredJson = nlohmann::json;
 
+// The library's own conversions of containers and structs would take seconds longer to compile.
 template <typename T>
-void read_field(const StoredJson& json, const char* key, T& value) {
-  if (const auto found = json.find(key); found != json.end() && !found->is_null())
-    found->get_to(value);
+void write_value(StoredJson& json, const T& value) {
+  if constexpr (std::is_arithmetic_v<T> || std::is_same_v<T, std::string>) {
+    json = value;
+  } else if constexpr (requires { value.has_value(); }) {
+    if (value) write_value(json, *value);
+  } else if constexpr (requires { value.begin()->first.c_str(); }) {
+    for (const auto& [key, item] : value) write_value(json[key], item);
+  } else if constexpr (requires { value.begin()->first; }) {
+    for (const auto& [key, item] : value) write_value(json[std::to_string(key)], item);
+  } else if constexpr (requires { value.begin(); }) {
+    for (const auto& item : value) write_value(json[json.size()], item);
+  } else {
+    to_json(json, value);
+  }
 }
 
-inline void write_field(StoredJson& json, const char* key, StoredJson value) {
-  const bool is_empty = value.is_string() ? value.get_ref<std::string&>().empty() : value.empty();
-  if (!is_empty) json[key] = std::move(value);
+template <typename T>
+void read_value(const StoredJson& json, T& value) {
+  if (json.is_null()) return;
+  if constexpr (std::is_arithmetic_v<T> || std::is_same_v<T, std::string>) {
+    json.get_to(value);
+  } else if constexpr (requires { value.has_value(); }) {
+    read_value(json, value.emplace());
+  } else if constexpr (requires { value.begin()->first.c_str(); }) {
+    for (const auto& item : json.items()) read_value(item.value(), value[item.key()]);
+  } else if constexpr (requires { value.begin()->first; }) {
+    for (const auto& item : json.items())
+      read_value(item.value(), value[std::strtoull(item.key().c_str(), nullptr, 10)]);
+  } else if constexpr (requires { value.begin(); }) {
+    for (const StoredJson& item : json) {
+      typename T::value_type element{};
+      read_value(item, element);
+      value.insert(value.end(), std::move(element));
+    }
+  } else {
+    from_json(json, value);
+  }
+}
+
+template <typename T>
+void read_field(const StoredJson& json, const char* key, T& value) {
+  if (const auto found = json.find(key); found != json.end()) read_value(*found, value);
+}
+
+template <typename T>
+void write_field(StoredJson& json, const char* key, const T& value) {
+  if constexpr (requires { value.empty(); }) {
+    if (value.empty()) return;
+  }
+  write_value(json[key], value);
 }
 
 #define WARPLAB_READ_FIELD(name) read_field(json, #name, value.name);
