@@ -15,8 +15,10 @@ dependencies:
   - fmt <13
   - libarchive
   - libseccomp
+  - libutf8proc
   - nettle
   - nlohmann_json
   - tomlplusplus
+  - yaml-cpp
   - gtest # for ./warplab test
   - gmock

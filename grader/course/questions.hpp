@@ -1,7 +1,6 @@
 // The questions at the end of a handout, and the answers.md in which a student answers them.
 #pragma once
 
-#include <map>
 #include <vector>
 
 #include "base/files.hpp"
@@ -14,11 +13,5 @@ std::vector<std::string> questions_of(const fs::path& kit_root, const std::strin
 
 // Returns the answers.md that a student starts from.
 std::string blank_answers(const std::vector<std::string>& questions);
-
-// Splits an answers.md into its answers, by question number. They may stand under the headings of
-// blank_answers, whose own text is dropped, or after plain numbers such as "1.". Text before the
-// first question gets the number 0.
-std::map<size_t, std::string> split_answers(const std::string& text,
-                                            const std::vector<std::string>& questions);
 
 }  // namespace warplab

@@ -9,5 +9,6 @@
 // add in any order: a result may be off by as much as rounding in floats can explain.
 //
 // This is a host function: it launches the kernel, and need not wait for it. All three pointers
-// are to device memory. *result holds rubbish at first; `a` and `b` must not be changed.
+// are to separate buffers of device memory, and are aligned to 256 bytes. *result holds rubbish at
+// first; `a` and `b` must not be changed.
 void scalar_product(const float* a, const float* b, float* result, int n);

@@ -11,5 +11,6 @@
 // order: the result may be off by as much as rounding in floats can explain.
 //
 // The harness launches ceil(n / BLOCK_SIZE) blocks of BLOCK_SIZE threads, for any n >= 1. The last
-// block may reach past in[n - 1]: it sums only the elements that exist. `in` must not be changed.
+// block may reach past in[n - 1]: it sums only the elements that exist. `in` is aligned to 256
+// bytes, and must not be changed.
 __global__ void block_sums(const float* in, float* out, int n);

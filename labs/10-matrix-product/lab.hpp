@@ -10,6 +10,6 @@
 // add in any order: a result may be off by as much as rounding in floats can explain.
 //
 // This is a host function: it launches the kernels, and need not wait for them. All three pointers
-// are to device memory, and are aligned to 256 bytes. `c` holds rubbish at first; `a` and `b` must
-// not be changed.
+// are to separate buffers of device memory, and are aligned to 256 bytes. `c` holds rubbish at
+// first; `a` and `b` must not be changed.
 void multiply(const float* a, const float* b, float* c, int rows, int columns, int depth);

@@ -3,8 +3,7 @@
 
 #include "base/markup.hpp"
 #include "classes.hpp"
-#include "classroom/csv.hpp"
-#include "classroom/store.hpp"
+#include "classroom/ledger/store.hpp"
 
 namespace warplab::classroom {
 
@@ -22,11 +21,7 @@ class SlowClass : public testing::Test {
   }
 
   Strings column(const std::string& title, const std::string& file = "gradebook.csv") const {
-    const std::vector<Cells> rows = parse_csv(read_file(out / file), ',').rows;
-    const size_t index = std::find(rows[0].begin(), rows[0].end(), title) - rows[0].begin();
-    Strings cells;
-    for (size_t i = 1; i < rows.size(); ++i) cells.push_back(rows[i].at(index));
-    return cells;
+    return column_of(out / file, title);
   }
 
   void hand_in(const std::string& student, const std::string& kernel) const {
@@ -41,8 +36,8 @@ class SlowClass : public testing::Test {
 
   // One of the scripts beside this file, as a program of that name.
   fs::path install(const std::string& script, const std::string& name) const {
-    const std::string text =
-        fill_template(read_file(scripts / script), {{"clang", find_clang().value_or("").string()}});
+    const std::string text = fill_template(
+        read_file(scripts / script), {{"clang", find_clang("clang-19").value_or("").string()}});
     fs::path file = save(scratch.path() / "tools" / name, text);
     fs::permissions(file, fs::perms::owner_all);
     return file;

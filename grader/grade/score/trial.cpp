@@ -18,21 +18,19 @@ constexpr std::string_view kLibraryTrial =
     "#include <warplab_sim/library_trial.h>\n"
     "#endif\n";
 
+// Whether a broken compiler, a full disk or an overloaded machine could cause this finding.
 bool is_suspect(const Finding& finding) {
-  return finding.severity == Severity::kError && may_be_machine_fault(finding);
+  return finding.severity == Severity::kError &&
+         (finding.kind == Kind::kBuild || finding.kind == Kind::kCrash ||
+          finding.kind == Kind::kTimeout || finding.kind == Kind::kUnsupported);
 }
+
+}  // namespace
 
 // A failure at a line of the answer, or at a limit on what it uses, would only happen again.
 bool may_be_transient(const Finding& finding) {
   return is_suspect(finding) && finding.kind != Kind::kUnsupported && finding.sites.empty() &&
          !finding.facts.contains(kExceededFact);
-}
-
-}  // namespace
-
-bool may_be_machine_fault(const Finding& finding) {
-  return finding.kind == Kind::kBuild || finding.kind == Kind::kCrash ||
-         finding.kind == Kind::kTimeout || finding.kind == Kind::kUnsupported;
 }
 
 LabReport try_baseline(const Lab& lab, const GradeText& grade) {

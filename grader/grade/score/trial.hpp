@@ -21,7 +21,7 @@ LabReport grade_for_record(const Lab& lab, const std::string& kernel, const Grad
 // afresh, with some use of the standard library, and throws Fault unless it is right.
 LabReport try_baseline(const Lab& lab, const GradeText& grade);
 
-// Whether a broken compiler, a full disk or an overloaded machine could cause this finding.
-bool may_be_machine_fault(const Finding& finding);
+// Whether the finding might go away on a machine that is less busy.
+bool may_be_transient(const Finding& finding);
 
 }  // namespace warplab

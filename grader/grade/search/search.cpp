@@ -117,6 +117,10 @@ std::vector<RunResult> search_for_failure(const Answer& answer, const Plan& plan
   edges.budget /= 2;
   if (!goes_on_after(execute(answer, edges))) return results;
 
+  Run plain = run.with(search::cases_of_one_value(answer.problem, landmarks, warp_size));
+  plain.budget /= 4;
+  if (!goes_on_after(execute(answer, plain))) return results;
+
   // The kept cases run again with every block watched, in other orders, and optimised.
   Run again = run;
   again.budget /= 8;

@@ -22,7 +22,49 @@ std::optional<double> allowed(const Elements& elements, double value) {
   return value >= elements.least && value <= elements.most ? std::optional(value) : std::nullopt;
 }
 
+// Leaves out the answer's small positive constants, which are mostly sizes.
+std::vector<double> plainest_edges(const Elements& elements, const Landmarks& landmarks) {
+  constexpr int64_t kLargestLikelySize = 1 << 15;
+  constexpr size_t kMostEdges = 16;
+  std::vector<double> wanted = {0, elements.special, -1, 1, elements.least, elements.most};
+  for (const int64_t constant : landmarks.integers) {
+    if (constant < 0 || constant > kLargestLikelySize)
+      wanted.push_back(static_cast<double>(constant));
+  }
+  std::vector<double> edges;
+  for (const double value : wanted) {
+    const std::optional<double> edge = allowed(elements, value);
+    if (edge && edges.size() < kMostEdges && std::ranges::count(edges, *edge) == 0)
+      edges.push_back(*edge);
+  }
+  return edges;
+}
+
 }  // namespace
+
+std::vector<Case> cases_of_one_value(const Problem& problem, const Landmarks& landmarks,
+                                     int warp_size) {
+  constexpr int kLargestTile = 1 << 15;
+  int tile = warp_size;
+  for (const int own : landmarks.tiles) tile = own <= kLargestTile ? std::max(tile, own) : tile;
+
+  std::vector<Case> cases;
+  for (const Form& form : problem.domain()) {
+    Case test = smallest_case(form, warp_size);
+    const auto size =
+        std::ranges::find(form.parameters, problem::Range::kSize, &problem::Range::kind);
+    if (size == form.parameters.end() || form.inputs.empty()) continue;
+    test.parameters[size - form.parameters.begin()].value = std::min(2 * tile + 1, size->most);
+    if (!problem.admit(test)) continue;
+    const Elements& input = form.inputs.front();
+    for (const double edge : plainest_edges(input, landmarks)) {
+      cases.emplace_back(test).set_patterns({{input.buffer, {{{edge}}}}});
+      cases.emplace_back(test).set_patterns(
+          {{input.buffer, {{{input.special}}, {.values = {edge}, .last = 0}}}});
+    }
+  }
+  return cases;
+}
 
 double ValueDrawer::draw_any_edge(const Target& target) {
   const Elements& elements = target.elements;

@@ -37,4 +37,9 @@ class ValueDrawer {
   Dice& dice_;
 };
 
+// Cases of a few tiles, in which one edge fills the input, or stands first with nothing after it.
+// Every element, or every running total, then has that value.
+std::vector<Case> cases_of_one_value(const Problem& problem, const Landmarks& landmarks,
+                                     int warp_size);
+
 }  // namespace warplab::search
