@@ -85,7 +85,9 @@ double seconds_of_second_run(size_t students, const Kit& kit, const Lab& lab,
   classroom::GraderSetup setup = setup_for(kit);
   setup.tools = [&](const std::vector<Lab>&, size_t cores) {
     return classroom::GradingTools{
-        {}, [&](const Lab&, uint64_t, const std::string&) { return report; }, cores};
+        {},
+        [&](uint64_t) { return [&](const Lab&, const std::string&, bool) { return report; }; },
+        cores};
   };
   grade_class(request, setup);
   clear_progress();
@@ -143,7 +145,7 @@ ExitStatus bench_second_run(const ClassSize& size) {
   const Kit kit = find_kit();
   const Lab lab = select_labs(kit.root, size.lab.empty() ? Texts{} : Texts{size.lab}).front();
   const LabReport report = classroom::tools_for(kit, {.quick = true}, {lab}, 1)
-                               .grade(lab, 1, read_file(lab.folder / "baseline.cu"));
+                               .grader_for(1)(lab, read_file(lab.folder / "baseline.cu"), false);
   const double small = seconds_of_second_run(size.students, kit, lab, report);
   const double large = seconds_of_second_run(10 * size.students, kit, lab, report);
   print(stdout,

@@ -310,12 +310,12 @@ GradingTools tools_for(const Kit& kit, const GradingChoices& choices, const std:
   options.cites_only_own_handout = true;
   const auto builder = std::make_shared<Builder>(kit, choices.frontend);
   builder->require_course_compiler();
-  const auto grade = [builder, options](const Lab& lab, uint64_t seed, const std::string& kernel) {
+  const auto grader_for = [builder, options](uint64_t seed) {
     GradeOptions seeded = options;
     seeded.cases.seed = seed;
-    return Grader(*builder, seeded).grade_text(lab, kernel);
+    return grading_with(*builder, seeded);
   };
-  return {current_environment(kit, options, choices.frontend), grade,
+  return {current_environment(kit, options, choices.frontend), grader_for,
           Grader(*builder, options).jobs_for(labs, cores)};
 }
 

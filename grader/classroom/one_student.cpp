@@ -8,11 +8,10 @@
 #include "base/hash.hpp"
 #include "base/text.hpp"
 #include "classroom/intake/answers.hpp"
-#include "grade/score/trial.hpp"
 
 namespace warplab::classroom {
 
-std::vector<LabReport> grade_one_student(Grader& grader, const std::vector<Lab>& labs,
+std::vector<LabReport> grade_one_student(const GradeText& grade, const std::vector<Lab>& labs,
                                          const fs::path& folder,
                                          SubmissionLayout submission_layout) {
   if (!fs::is_directory(folder)) throw Fault("there is no submission at " + folder.string());
@@ -36,8 +35,7 @@ std::vector<LabReport> grade_one_student(Grader& grader, const std::vector<Lab>&
       continue;
     }
     LabReport& report =
-        reports.emplace_back(grade_for_record(lab, to_plain_utf8(files.at(answer.sha256)),
-                                              std::bind_front(&Grader::grade_text, &grader)));
+        reports.emplace_back(grade_for_record(lab, to_plain_utf8(files.at(answer.sha256)), grade));
     report.file = answer.path;
   }
   return reports;

@@ -2,13 +2,13 @@
 #pragma once
 
 #include "classroom/intake/download.hpp"
-#include "grade/score/grader.hpp"
+#include "grade/score/trial.hpp"
 
 namespace warplab::classroom {
 
 // Grades one lab at a time, since a platform's machine may show many cores but have little memory.
 // Each report's `file` is relative to `folder`. Throws Fault if the machine is broken.
-std::vector<LabReport> grade_one_student(Grader& grader, const std::vector<Lab>& labs,
+std::vector<LabReport> grade_one_student(const GradeText& grade, const std::vector<Lab>& labs,
                                          const fs::path& folder,
                                          SubmissionLayout submission_layout);
 

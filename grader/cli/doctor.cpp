@@ -89,8 +89,7 @@ std::string describe_editor() {
 std::string try_grading(const Kit& kit) {
   const Lab lab = select_labs(kit.root, {}).front();
   Builder builder(kit, Frontend::kAuto);
-  Grader grader(builder, grade_options(kit, {}));
-  const LabReport report = try_baseline(lab, std::bind_front(&Grader::grade_text, &grader));
+  const LabReport report = try_baseline(lab, grading_with(builder, grade_options(kit, {})));
   return fmt::format(
       "the baseline of {} builds with the standard library, and gets all {} cases right", lab.id,
       report.cases);

@@ -22,7 +22,7 @@ double element_at(const std::byte* place) {
 
 // Rounds the value as the buffer holds it. Returns false if the lab does not allow it.
 bool store(const Elements& elements, uint64_t bytes, std::byte* place, double value) {
-  if (!(value >= elements.least && value <= elements.most)) return false;
+  if (std::isnan(value) || value < elements.least || value > elements.most) return false;
   if (elements.type != Elements::kReal) {
     const auto whole = static_cast<int64_t>(value);
     std::memcpy(place, &whole, bytes);

@@ -124,7 +124,7 @@ TEST_F(Marks, ThatLoadCouldHaveCausedCountOnlyIfTheyRecurAlone) {
     };
     grade("class");
     EXPECT_THAT(column(kLab2), ElementsAre("100", "0"));
-    EXPECT_THAT(notices, HasSubstr("bo, 02-tree-reduction: also when graded alone, failed"));
+    EXPECT_THAT(notices, HasSubstr("bo, 02-tree-reduction: also when graded again, failed"));
   }
 }
 

@@ -40,10 +40,13 @@ class TermFixture {
     for (const std::string& id : labs)
       request.labs.push_back(load_lab(fs::exists(root / id) ? root / id : kit.root / "labs" / id));
     const auto tools = [&](const std::vector<Lab>&, size_t) {
-      return GradingTools{
-          environment,
-          [&](const Lab& lab, uint64_t, const std::string& kernel) { return grader(lab, kernel); },
-          jobs};
+      return GradingTools{environment,
+                          [&](uint64_t) {
+                            return [&](const Lab& lab, const std::string& kernel, bool) {
+                              return grader(lab, kernel);
+                            };
+                          },
+                          jobs};
     };
     ClassOutcome outcome =
         grade_class(request, {kit, tools, true, [](const std::string&) {}, [](size_t, size_t) {}});

@@ -115,8 +115,8 @@ TEST(Grading, RefusesAnAnswerThatSkipsTheWorkAtFullSize) {
   const Lab lab = lab_numbered("5");
   const LabReport report = grade(lab, edited(solution_of(lab), "  const int needed",
                                              "  if (n > 1 << 24) n /= 8;\n  const int needed"));
-  EXPECT_THAT(text_of(report.findings), HasSubstr("is impossible"));
-  EXPECT_EQ(report.score(), 20);
+  EXPECT_THAT(text_of(report.findings), HasSubstr("n = 67108864"));
+  EXPECT_LT(report.score(), 20);
 }
 
 // So few blocks keep the memory busy only because the compiler unrolls their loop.

@@ -112,8 +112,8 @@ TEST(Machine, WhoseAptLacksTheCoursesCompilerTakesCondasOnce) {
 // one is a Fault. Returns the score that is recorded, and how often the answer was graded.
 std::string recorded(const std::vector<std::optional<LabReport>>& results, bool baseline_works) {
   size_t gradings = 0;
-  const GradeText grade = [&](const Lab&, const std::string& kernel) {
-    if (kernel != "answer") return LabReport{.cases_passed = baseline_works ? 1 : 0, .cases = 1};
+  const GradeText grade = [&](const Lab&, const std::string&, bool is_trial) {
+    if (is_trial) return LabReport{.cases_passed = baseline_works ? 1 : 0, .cases = 1};
     const std::optional<LabReport>& result = results.at(gradings++);
     if (!result) throw Fault("stalled");
     return *result;

@@ -43,7 +43,9 @@ TEST(Problem, MistakesInCasesAreNamed) {
   const std::vector<std::array<const char*, 3>> mistakes = {
       {"test[\"skewed\"]", "test[\"skew\"]", "asks for 'skew', but the case has only n = "},
       {"input<unsigned>(\"counts\")", "input<unsigned>(\"bins\")", "one buffer of that name"},
-      {"in_out<unsigned>", "in_out<short>", "elements of another size"},
+      {"in_out<unsigned>", "in_out<short>", "values that do not fit its elements"},
+      {"input<unsigned>(\"counts\")) count", "input<unsigned>(\"in\")) count",
+       "elements of another size"},
       {"add(Tier::kTimed, 1 << 25, false);", "", "no case in the timed tier"},
       {"void judge(", "void jugde(", "does not define judge"}};
   for (const auto& [from, to, message] : mistakes) {

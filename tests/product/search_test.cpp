@@ -58,7 +58,7 @@ TEST(SlowSearch, ShrinksAFailureAndTheCaseShowsItAgain) {
   const std::string wrong = test_answer("07-zero-word-skipped");
   const Finding finding = grade(lab, wrong, Depth::kWhole).findings.at(0);
   EXPECT_THAT(finding.where, HasSubstr("n = 4,"));
-  EXPECT_THAT(finding.input, HasSubstr("all zeros"));
+  EXPECT_THAT(finding.input, HasSubstr("is 0, 0, 0, 0"));
 
   const Submission work;
   const std::vector<std::string> command = {"grade",        "7",      "--case",
@@ -107,7 +107,7 @@ TEST(CaseText, OutsideTheDomainGetsAMessageThatSaysWhy) {
                                       {"n=many", "must be a whole number"},
                                       {"n=5,out=1", "no parameter or input 'out'"},
                                       {"n=5,in=1e38", "does not allow those values"},
-                                      {"n=5,in=1@9-", "--case"},
+                                      {"n=5,in=1@x", "is not a pattern"},
                                       {"256", "Its cases look like"}}) {
     const std::string own = text;
     EXPECT_THAT([&] { parse_cases(problem, own, 32); },

@@ -101,7 +101,7 @@ TEST(SlowTiers, BlameTheWidthOnlyIfTheOtherPassesThatSize) {
 TEST(SlowTiers, SayWhenAFailureNeedsAnEarlierCall) {
   const std::string stale = read_file(find_kit().root / "tests/answers/05-stale-partials.cu");
   EXPECT_THAT(text_of(grade(lab_numbered("5"), stale).findings),
-              HasSubstr("wrong after a larger one"));
+              AllOf(HasSubstr("right by itself"), HasSubstr(" then n=1'")));
 }
 
 TEST(SlowTiers, DoNotHoldTheNumberOfCallsAgainstAnAnswer) {
@@ -114,13 +114,9 @@ TEST(SlowTiers, DoNotHoldTheNumberOfCallsAgainstAnAnswer) {
   EXPECT_EQ(report.score(), 100) << text_of(report.findings);
 }
 
-TEST(SlowTiers, AnAnswerThatIsTooSlowLosesOnlyPointsForSpeed) {
-  const Lab lab = lab_numbered("2");
+TEST(LongTiers, AnAnswerThatIsTooSlowLosesOnlyPointsForSpeed) {
   const LabReport report =
-      grade(lab,
-            edited(solution_of(lab), "  if (t == 0) {",
-                   "  for (int k = 0; k < 1000; ++k) sums[t] += *(volatile float*)&sums[t] * 0;\n"
-                   "  if (t == 0) {"),
+      grade(lab_numbered("2"), read_file(find_kit().root / "tests/answers/02-large-local-array.cu"),
             Depth::kWhole);
   EXPECT_EQ(report.score(), 60) << text_of(report.findings);
   EXPECT_THAT(render(report, {}),

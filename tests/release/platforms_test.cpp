@@ -178,6 +178,7 @@ TEST(SlowClassroom50, GradesWithTheInstructorsCopy) {
 
 TEST(SlowClassroom50, BundleFitsThePlatformOrIsRefused) {
   std::string noise(size_t{11} << 19, '\0');  // 5.5 MiB that gzip cannot shrink
+  // NOLINTNEXTLINE(bugprone-random-generator-seed): any noise will do
   std::ranges::generate(noise, std::independent_bits_engine<std::mt19937, 8, unsigned>());
   FileTree bundle = {{"kit/grader/aarch64.tar.gz", {noise}}, {"kit/grader/x86_64.tar.gz", {noise}}};
   fit_for_classroom50(bundle);

@@ -59,13 +59,9 @@ class FileGrader {
   }
 
  private:
-  GradeText grader_for(const FileToGrade& item) const {
-    return [&](const Lab& lab, const std::string& kernel) {
-      return tools_.grade(lab, item.edition.seed, kernel);
-    };
+  void check_machine(const FileToGrade& item) const {
+    try_baseline(*item.lab, tools_.grader_for(item.edition.seed));
   }
-
-  void check_machine(const FileToGrade& item) const { try_baseline(*item.lab, grader_for(item)); }
 
   // Throws only if all grading should stop.
   void grade(const FileToGrade& item, bool alone) {
@@ -74,7 +70,7 @@ class FileGrader {
     try {
       const std::optional<std::string> bytes = store_.file(item.sha256);
       if (!bytes) throw Fault("its stored copy is damaged; give the download that had it again");
-      report = grade_for_record(lab, to_plain_utf8(*bytes), grader_for(item));
+      report = grade_for_record(lab, to_plain_utf8(*bytes), tools_.grader_for(item.edition.seed));
     } catch (const std::exception& fault) {
       const std::lock_guard lock(mutex_);
       outcome_.faults[lab.id + item.sha256] = one_line(fault.what());

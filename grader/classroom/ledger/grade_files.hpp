@@ -5,13 +5,14 @@
 #include <functional>
 
 #include "classroom/ledger/store.hpp"
+#include "grade/score/trial.hpp"
 
 namespace warplab::classroom {
 
 // What the process that grades has to work with.
 struct GradingTools {
   GradingEnvironment environment;
-  std::function<LabReport(const Lab&, uint64_t seed, const std::string& kernel)> grade;
+  std::function<GradeText(uint64_t seed)> grader_for;
   size_t jobs = 1;
   std::vector<fs::path> private_paths = {};  // kept out of the reports
 };

@@ -21,7 +21,7 @@ Result result_of(const LabReport& report) {
     if (std::ranges::count(result.errors, error.kind) == 0) result.errors.push_back(error.kind);
     if (error.message.empty()) continue;
     if (may_be_transient(error))
-      result.caveat = "also when graded alone, " + one_line(error.message);
+      result.caveat = "also when graded again, " + one_line(error.message);
     else if (error.kind == Kind::kUnsupported)
       result.caveat = one_line(error.message);
   }

@@ -48,15 +48,17 @@ Report grade_submission(const AutogradeRequest& request,
   const Kit kit = find_kit();
   const std::vector<Lab> labs = select_labs(kit.root, request.choices.labs);
   GradeOptions options = grade_options(kit, request.choices);
-  options.on_case = [last = std::string()](const Lab& lab, const Case& test) mutable {
-    const std::string line = fmt::format("{}: the {} tier...\n", lab.id, name_of(test.tier));
-    if (std::exchange(last, line) != line) print(stderr, line);
+  options.on_case = [shown = std::set<std::string>()](const Lab& lab, const Case& test) mutable {
+    const std::string line = test.is_listed()
+                                 ? fmt::format("{}: the {} tier...\n", lab.id, name_of(test.tier))
+                                 : lab.id + ": the search...\n";
+    if (shown.insert(line).second) print(stderr, line);
   };
   Builder builder(kit, request.choices.frontend);
   builder.require_course_compiler();
-  Grader grader(builder, options);
   Report report = start_report(options, builder);
-  report.labs = grade_one_student(grader, labs, request.from, submission_layout);
+  report.labs =
+      grade_one_student(grading_with(builder, options), labs, request.from, submission_layout);
   if (!request.junit.empty()) write_file(request.junit, to_junit(report));
   return report;
 }

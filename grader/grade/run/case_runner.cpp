@@ -37,6 +37,7 @@ SessionSetup setup_for(const Answer& answer, const Run& run, const Case& first) 
   return {.warp_size = run.warp_size,
           .code = run.code,
           .has_one_multiprocessor = run.has_one_multiprocessor,
+          .reuses_addresses = run.reuses_addresses,
           .device = {.profile = run.card,
                      .checks = run.checks,
                      .severities = answer.lab.severities,

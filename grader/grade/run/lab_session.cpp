@@ -13,7 +13,8 @@ SessionSetup confined(SessionSetup setup, const ScratchFolder& folder, AnswerBud
 }  // namespace
 
 LabSession::LabSession(const SimulatorBuild& build, SessionSetup setup)
-    : session_(build, confined(std::move(setup), folder_, *build.budget)) {
+    : reuses_addresses_(setup.reuses_addresses),
+      session_(build, confined(std::move(setup), folder_, *build.budget)) {
   device().allow(kStartUpInstructions);
   pause_ = session_.server().serve();
   free_at_start_ = device().free_bytes();
@@ -31,12 +32,15 @@ void LabSession::call(const CaseData& data, uint64_t instructions) {
   std::vector<sim::Region*> regions;
   for (const Buffer& buffer : data.buffers()) {
     const size_t index = regions.size();
-    sim::Region& region =
-        *regions.emplace_back(device().allocate({.size = buffer.bytes,
-                                                 .bytes = Pages::view(data.bytes(index)),
-                                                 .name = buffer.name,
-                                                 .origin = sim::Region::kHarness,
-                                                 .is_only_read = buffer.role == Role::kInput}));
+    sim::Region fresh{.size = buffer.bytes,
+                      .bytes = Pages::view(data.bytes(index)),
+                      .name = buffer.name,
+                      .origin = sim::Region::kHarness,
+                      .is_only_read = buffer.role == Role::kInput};
+    sim::Region& region = *regions.emplace_back(
+        index < last_regions_.size()
+            ? device().allocate_in_place_of(*last_regions_[index], std::move(fresh))
+            : device().allocate(std::move(fresh)));
     if (region.size == 0) continue;
     // NOLINTNEXTLINE(performance-no-int-to-ptr): a device address, never dereferenced here
     call.buffers[index] = reinterpret_cast<void*>(region.address);
@@ -56,6 +60,7 @@ void LabSession::call(const CaseData& data, uint64_t instructions) {
   pause_ = session_.server().resume(std::as_bytes(std::span(&call, 1)));
   device().timeline().host_waits_for_all();
   for (sim::Region* region : regions) device().free(*region, {});
+  if (reuses_addresses_) last_regions_ = regions;
 }
 
 std::optional<WrongResult> LabSession::call_and_judge(const CaseData& data, uint64_t instructions) {

@@ -7,7 +7,6 @@
 
 namespace warplab {
 
-
 class LabSession {
  public:
   // Throws LoadFailure or Fault.
@@ -30,6 +29,8 @@ class LabSession {
   Session::Ending finish() { return session_.finish(pause_, true); }
 
  private:
+  bool reuses_addresses_;
+  std::vector<sim::Region*> last_regions_;  // which are freed
   ScratchFolder folder_;
   Session session_;
   sim::Server::Pause pause_;

@@ -84,10 +84,13 @@ Run Plan::full_size(Pace pace) const {
   return run;
 }
 
+// Some faults need blocks to overtake, or buffers to stay in place, and others need the opposite.
+// So the two widths differ in both.
 Run Plan::search(int warp_size) const {
   return {.warp_size = warp_size,
           .budget = (warp_size == 32 ? 160 : 50) * kMillion,
-          .lets_blocks_overtake = true};
+          .lets_blocks_overtake = warp_size == 32,
+          .reuses_addresses = warp_size == 64};
 }
 
 Run Plan::optimised(bool larger, Pace pace) const {
@@ -177,6 +180,7 @@ std::vector<RunResult> run_timed(const Answer& answer, const Run& timed) {
   if (results[0].too_large) {
     Run unchecked = timed;
     unchecked.checks = sim::Checks::kTimeOnly;
+    unchecked.budget *= 3;
     results.push_back(execute(answer, unchecked));
     if (!is_left_out()) return results;
   }

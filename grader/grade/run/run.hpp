@@ -49,6 +49,7 @@ struct Run {
   sim::Schedule schedule = sim::Schedule::kLockstep;
   uint64_t schedule_seed = 0;
   bool has_one_multiprocessor = false;
+  bool reuses_addresses = false;  // otherwise a pointer that is kept from an earlier call dangles
   const sim::CardProfile* card = nullptr;  // with one, the first case is timed
   sim::Trace* trace = nullptr;
   bool is_shrunk = false;  // its last call needs the ones before it to go wrong

@@ -14,8 +14,9 @@ struct SessionSetup {
   Code code = Code::kAsWritten;  // which build runs for its results, under the checkers
   bool measures = false;         // work out the cost of the optimised code
   bool has_one_multiprocessor = false;
-  sim::DeviceSetup device = {};  // the session fills in its programs and its locator
-  Command command = {};          // the session fills in the executable and its role
+  bool reuses_addresses = false;  // for a lab's buffers, from one call to the next
+  sim::DeviceSetup device = {};   // the session fills in its programs and its locator
+  Command command = {};           // the session fills in the executable and its role
 };
 
 // The device code cannot be loaded, so no process was started.

@@ -6,9 +6,11 @@
 #include <sstream>
 
 #include "base/fault.hpp"
+#include "base/parallel.hpp"
 #include "base/text.hpp"
 #include "grade/run/plan.hpp"
 #include "grade/score/answer_file.hpp"
+#include "grade/score/grader.hpp"
 
 namespace warplab {
 namespace {
@@ -85,7 +87,8 @@ void model_answers(std::vector<TimedAnswer>& answers, Builder& builder, const La
     return builder.lab_for_simulator(lab, text, 32, true);
   });
   const Problem problem(builder.lab_problem(lab));
-  for (size_t i = 0; i < answers.size(); ++i) {
+  const size_t jobs = Grader(builder, {}).jobs_for({lab}, usable_cores());
+  for_each_in_parallel(answers.size(), jobs, [&](size_t i) {
     const Answer answer{lab, problem, {&builds[i]}};
     const Run run = Plan(answer, 1).timed(profile, {}).with({problem.timed_case(32)});
     const RunResult timed = run_timed(answer, run).back();
@@ -96,7 +99,7 @@ void model_answers(std::vector<TimedAnswer>& answers, Builder& builder, const La
                                        : timed.findings.front());
     }
     answers[i].modelled_seconds = seconds_at_full_size(problem, timed);
-  }
+  });
 }
 
 double measure_answers(std::vector<TimedAnswer>& answers, Builder& builder, const Lab& lab,

@@ -239,6 +239,7 @@ class Attempt {
         large.budget = small.budget;
         std::vector<Run> runs = {large, large};
         runs.back().sample_instructions = 0;
+        runs.back().reuses_addresses = true;
         if (warp_size == 32) runs.emplace_back(large).code = Code::kOptimised;
         append(results, in_each_order(small));
         for (const Run& run : runs) results.push_back(execute(answer_, run));

@@ -33,11 +33,21 @@ bool may_be_transient(const Finding& finding) {
          !finding.facts.contains(kExceededFact);
 }
 
+GradeText grading_with(Builder& builder, const GradeOptions& options) {
+  return [&builder, options](const Lab& lab, const std::string& kernel, bool is_trial) {
+    GradeOptions own = options;
+    if (is_trial && !own.gpu && own.depth == Depth::kWhole) own.depth = Depth::kFirstError;
+    return Grader(builder, own).grade_text(lab, kernel);
+  };
+}
+
 LabReport try_baseline(const Lab& lab, const GradeText& grade) {
   const fs::path baseline = lab.folder / "baseline.cu";
   // The random comment bypasses the build cache, which could hide a compiler that is now broken.
-  LabReport report = grade(lab, fmt::format("{}\n{}// {}\n", to_plain_utf8(read_file(baseline)),
-                                            kLibraryTrial, std::random_device{}()));
+  LabReport report = grade(lab,
+                           fmt::format("{}\n{}// {}\n", to_plain_utf8(read_file(baseline)),
+                                       kLibraryTrial, std::random_device{}()),
+                           true);
   const auto failure =
       std::find_if(report.findings.begin(), report.findings.end(), [](const Finding& finding) {
         return finding.severity == Severity::kError && finding.kind != Kind::kRule;
@@ -51,13 +61,13 @@ LabReport try_baseline(const Lab& lab, const GradeText& grade) {
 LabReport grade_for_record(const Lab& lab, const std::string& kernel, const GradeText& grade) {
   std::optional<LabReport> report;
   try {
-    report = grade(lab, kernel);
+    report = grade(lab, kernel, false);
   } catch (const Fault&) {
     // A process that was killed or stalled may fare better the second time.
   }
   if (!report || std::ranges::any_of(report->findings, may_be_transient)) {
     try_baseline(lab, grade);
-    report = grade(lab, kernel);
+    report = grade(lab, kernel, false);
   }
   if (std::ranges::any_of(report->findings, is_suspect)) try_baseline(lab, grade);
   return *report;

@@ -3,12 +3,15 @@
 
 #include <functional>
 
-#include "course/lab.hpp"
-#include "grade/report/report.hpp"
+#include "grade/score/grader.hpp"
 
 namespace warplab {
 
-using GradeText = std::function<LabReport(const Lab&, const std::string& kernel)>;
+using GradeText = std::function<LabReport(const Lab&, const std::string& kernel, bool is_trial)>;
+
+// Unless it must reach a card, a trial ends at the rule that the baseline breaks. `builder` must
+// outlive the result.
+GradeText grading_with(Builder& builder, const GradeOptions& options);
 
 // Grades an answer whose mark will be recorded. Returns a report whose failures are the answer's
 // own, or throws Fault.

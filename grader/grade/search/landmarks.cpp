@@ -38,6 +38,13 @@ class LaunchProbe {
     parameter_ = parameter;
     seen_.clear();
     int changes = 0;
+    // A grid that is large from the start may be fixed, and then it ends somewhere.
+    if (shape_at(range.first.value)) {
+      for (const sim::LaunchShape& launch : runner_.launches_of_last_call()) {
+        if (launch.blocks > 1)
+          add_boundary(static_cast<int64_t>(launch.blocks * launch.block_size));
+      }
+    }
     for (int64_t low = range.first.value, high = 0; low < range.most; low = high) {
       high = std::min<int64_t>(2 * low + 1, range.most);
       if (!shape_at(high)) break;
@@ -97,7 +104,8 @@ class LaunchProbe {
 
   void add_boundary(int64_t size) {
     Boundary& boundary = found_.boundaries.emplace_back(Boundary{test_, parameter_});
-    boundary.before.parameters[parameter_].value = static_cast<int>(std::min<int64_t>(size, INT32_MAX));
+    boundary.before.parameters[parameter_].value =
+        static_cast<int>(std::min<int64_t>(size, INT32_MAX));
   }
 
   // The grid last grows after `last_step`. It is full one step later, and from there on each block

@@ -117,8 +117,13 @@ std::vector<RunResult> search_for_failure(const Answer& answer, const Plan& plan
   edges.budget /= 2;
   if (!goes_on_after(execute(answer, edges))) return results;
 
+  Run axes = run.with(search::cases_along_each_size(answer.problem, landmarks, warp_size));
+  axes.budget /= 3;
+  if (!goes_on_after(execute(answer, axes))) return results;
+
   Run plain = run.with(search::cases_of_one_value(answer.problem, landmarks, warp_size));
   plain.budget /= 4;
+  plain.lets_blocks_overtake = false;
   if (!goes_on_after(execute(answer, plain))) return results;
 
   // The kept cases run again with every block watched, in other orders, and optimised.

@@ -19,6 +19,16 @@ void set_size(Case& test, size_t position, int64_t size) {
   test.parameters[position].value = static_cast<int>(std::clamp(size, -kLargestSize, kLargestSize));
 }
 
+std::vector<Case> allowed_and_rising(const Problem& problem, std::vector<Case> cases) {
+  std::map<std::pair<double, std::string>, Case> by_size;
+  for (Case& test : cases) {
+    if (problem.admit(test)) by_size.emplace(std::pair(test.units, describe(test)), test);
+  }
+  cases.clear();
+  for (auto& [key, test] : by_size) cases.push_back(std::move(test));
+  return cases;
+}
+
 }  // namespace
 
 // A comparison with <= holds a constant that is one less than the tile.
@@ -122,17 +132,41 @@ std::vector<Case> cases_at_boundaries(const Problem& problem, const Landmarks& l
     }
   }
 
-  std::map<std::pair<double, std::string>, Case> by_size;
-  for (const Boundary& boundary : boundaries) {
-    for (const int step : {-1, 0, 1, 2}) {
-      Case test = boundary.before;
-      set_size(test, boundary.parameter, int64_t{boundary.size()} + step);
-      if (problem.admit(test)) by_size.emplace(std::pair(test.units, describe(test)), test);
-    }
-  }
   std::vector<Case> cases;
-  for (auto& [key, test] : by_size) cases.push_back(std::move(test));
-  return cases;
+  for (const Boundary& boundary : boundaries) {
+    for (const int step : {-1, 0, 1, 2})
+      set_size(cases.emplace_back(boundary.before), boundary.parameter,
+               int64_t{boundary.size()} + step);
+  }
+  return allowed_and_rising(problem, std::move(cases));
+}
+
+std::vector<Case> cases_along_each_size(const Problem& problem, const Landmarks& landmarks,
+                                        int warp_size) {
+  constexpr int kMostTiles = 100;
+  constexpr int kLongestThinSide = 1 << 17;
+  const Form& form = problem.domain().front();
+  const std::vector<size_t> sizes = sizes_in(form);
+  const auto tile_of = [&](size_t i) -> int64_t {
+    const auto first = std::ranges::find(landmarks.boundaries, i, &Boundary::parameter);
+    return first == landmarks.boundaries.end() ? std::min(64, form.parameters[i].most / 2)
+                                               : first->size();
+  };
+
+  std::vector<Case> cases;
+  for (const size_t i : sizes) {
+    const auto add = [&](int64_t size, int other_tiles, int other_rest) {
+      Case& test = cases.emplace_back(smallest_case(form, warp_size));
+      for (const size_t j : sizes)
+        set_size(test, j, j == i ? size : other_tiles * tile_of(j) + other_rest);
+    };
+    for (int tiles = 1; tiles <= kMostTiles; ++tiles) add(tiles * tile_of(i) - tiles % 2, 1, 1);
+    if (sizes.size() == 1) continue;
+    for (int size = 1; size <= 256; size += size < 72 ? 1 : 4) add(size, 1, 0);
+    for (const int thin : {2, 3, 5, 9})
+      add(std::min(form.parameters[i].most, kLongestThinSide), 0, thin);
+  }
+  return allowed_and_rising(problem, std::move(cases));
 }
 
 }  // namespace warplab::search

@@ -33,4 +33,9 @@ class SizeDrawer {
 std::vector<Case> cases_at_boundaries(const Problem& problem, const Landmarks& landmarks,
                                       int warp_size);
 
+// Varies one size at a time: through every number of tiles, through small values while the other
+// sizes are whole tiles, and up to its largest value while they are thin.
+std::vector<Case> cases_along_each_size(const Problem& problem, const Landmarks& landmarks,
+                                        int warp_size);
+
 }  // namespace warplab::search

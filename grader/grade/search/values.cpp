@@ -245,7 +245,12 @@ void ValueDrawer::draw_patterns(const Problem& problem, const Form& form, Case& 
       if (kind == problem::Range::kNumber) target.numbers.push_back(test.parameters[i].value);
       if (kind == problem::Range::kSize) target.sizes.push_back(test.parameters[i].value);
     }
-    patterns.push_back(draw_pattern(target));
+    const auto earlier = std::ranges::find(test.patterns, buffer.name, &Pattern::buffer);
+    if (earlier == test.patterns.end() || earlier->layers.size() > 3) {
+      patterns.push_back(draw_pattern(target));
+    } else {
+      place(target, patterns.emplace_back(*earlier).layers.emplace_back(draw_values(target)));
+    }
   }
   test.set_patterns(std::move(patterns));
 }

@@ -14,6 +14,7 @@ class ValueDrawer {
   // Sets the parameters that are numbers, and not sizes.
   void draw_numbers(const Form& form, Case& test);
 
+  // A pattern that the case already has gets one more layer.
   // The patterns may give a sum that the lab does not allow, but no single value that it does not.
   void draw_patterns(const Problem& problem, const Form& form, Case& test);
 

@@ -20,6 +20,10 @@ class GlobalTaints {
     return *taints;
   }
 
+  void forget(const Region& region) {
+    if (region.index < regions_.size()) regions_[region.index].reset();
+  }
+
  private:
   static constexpr uint64_t kLargestCopied = 4 << 20;
 

@@ -48,6 +48,13 @@ struct CostMeter::State final : Recorder {
     Recorder::on_launch(launch);
     groups.clear();
     ungrouped = {};
+    poll_width = 0;
+  }
+
+  Sample take_timed() {
+    Sample sample = take();
+    if (sample.poll_width > 0) poll_width = sample.poll_width;
+    return sample;
   }
 
   void on_transfer(const Transfer& transfer) override {
@@ -69,6 +76,7 @@ struct CostMeter::State final : Recorder {
   const CallTree& calls;
   std::map<uint64_t, PathGroup> groups;  // of the launch that is running
   Sample ungrouped;
+  double poll_width = 0;  // the addresses that a warp polls at once, in the latest block that polls
   Cost cost;
   bool is_busy = false;  // since the host last waited
 };
@@ -111,17 +119,18 @@ void CostMeter::count_timed_block(uint64_t path, uint64_t work, double stands_fo
   PathGroup& group = state_->groups[path];
   group.work += stands_for * static_cast<double>(work);
   group.timed_work += static_cast<double>(work);
-  group.timed.add(state_->take(), 1);
+  group.timed.add(state_->take_timed(), 1);
 }
 
 void CostMeter::count_timed_blocks(double stands_for) {
-  state_->ungrouped.add(state_->take(), stands_for);
+  state_->ungrouped.add(state_->take_timed(), stands_for);
 }
 
 void CostMeter::finish_launch(const Launch& launch) {
   State& state = *state_;
   Sample grid = weigh(state.groups);
   grid.add(state.ungrouped, 1);
+  grid.poll_width = state.poll_width;
   // Here the first block has drawn every ticket. On a card the blocks share them, and end together.
   if (draws_tickets_in_a_loop(*launch.kernel) &&
       launch.grid.count() <= launch.resident_blocks(state.profile))

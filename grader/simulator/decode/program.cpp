@@ -147,7 +147,8 @@ uint64_t Program::constant_bytes() const {
     const ptx::Variable& variable = *global.syntax;
     // clang puts a const __device__ table into this space too, where nvcc does not.
     const bool may_be_table = variable.name.starts_with("_ZL") && !variable.initializer.empty();
-    if (variable.space == ptx::Space::kConstant && !may_be_table)
+    // The optimised build's warpSize is the kit's own.
+    if (variable.space == ptx::Space::kConstant && !may_be_table && variable.name != "warpSize")
       bytes[global.module] += variable.bytes;
   }
   return std::ranges::max(bytes);

@@ -38,7 +38,7 @@ void BlockSampler::run(Machine& machine, Scheduler& scheduler) {
     const std::vector<uint64_t> chosen = choose_blocks(machine, watch(machine, scheduler, 1));
     // Blocks that are all resident may wait for any other, so none of those can be skipped.
     const bool skips = setup_.skips_unwatched &&
-                       !(launch.kernel->waits_on_memory && total <= scheduler.most_resident());
+                       (!launch.kernel->waits_on_memory || total > scheduler.most_resident());
     const double share = static_cast<double>(total - 1) / static_cast<double>(chosen.size());
     for (const uint64_t ordinal : chosen) {
       if (ordinal < machine.blocks_started || ordinal >= end) continue;

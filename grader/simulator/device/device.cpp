@@ -143,6 +143,15 @@ Region* Device::allocate(Region region) {
   return &memory_.add(std::move(region));
 }
 
+Region* Device::allocate_in_place_of(Region& freed, Region region) {
+  if (!DeviceMemory::fits_any_place(region.size) || region.size == 0)
+    return allocate(std::move(region));
+  region.address = freed.address;
+  region.index = freed.index;
+  taints_.forget(freed);
+  return &(freed = std::move(region));
+}
+
 void Device::free(Region& region, const HostCall& call) {
   checked_.on_free(region);
   if (region.origin != Region::kHarness) allocated_bytes_ -= region.size;

@@ -116,6 +116,8 @@ class Device {
   // and starts out uninitialised.
   Region* allocate(Region region);
   void free(Region& region, const HostCall& call);
+  // Puts a buffer of the harness where a freed one was, if it fits there.
+  Region* allocate_in_place_of(Region& freed, Region region);
   uint64_t free_bytes() const { return setup_.limits.device_bytes - allocated_bytes_; }
 
   // Tells the observers of a copy or a fill. The caller moves the bytes.

@@ -67,8 +67,13 @@ void Footprints::on_access(const Access& access) {
   if (region.space != Space::kGlobal) return;
   const Instruction& instruction = access.instruction;
   const bool stores = instruction.op != Op::kLoad;
-  if (!stores && (region.is_only_read || instruction.is_strong())) return;
   const Block& block = *access.step.warp.block;
+  // Where blocks signal to each other, a volatile load may be of a flag, which the others may
+  // reset.
+  const Kernel& kernel = *block.launch->kernel;
+  const bool may_read_a_flag =
+      instruction.is_strong() && (kernel.depends_on_order || kernel.waits_on_memory);
+  if (!stores && (region.is_only_read || may_read_a_flag)) return;
   if (!seeks_overlaps_ && (!stores || block.observers != &unwatched_)) return;
 
   Log& log = logs_[block.slot];

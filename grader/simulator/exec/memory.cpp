@@ -26,6 +26,8 @@ Region& DeviceMemory::add(Region region) {
   return *regions_.emplace_back(std::make_unique<Region>(std::move(region)));
 }
 
+bool DeviceMemory::fits_any_place(uint64_t size) { return size <= kGlobalSpacing / 4; }
+
 Region* DeviceMemory::near(uint64_t address) const {
   if (address < kGlobalWindowStart || address >= kGlobalWindowEnd || regions_.empty())
     return nullptr;

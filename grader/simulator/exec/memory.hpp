@@ -68,8 +68,11 @@ struct Region {
 
 class DeviceMemory {
  public:
-  // Gives the region its address and index. Addresses are never used twice.
+  // Gives the region its address and index. This never uses an address twice.
   Region& add(Region region);
+
+  // Whether a region of this size, in the place of another, is still far from the next one.
+  static bool fits_any_place(uint64_t size);
 
   // Returns the region nearest to `address`, even if the address is outside it or it has been
   // freed. Returns null for an address outside the window of global memory.

@@ -1,4 +1,4 @@
-// expect: shared-race
+// expect: shared-race race-in-block
 // Thread 0 reads the partial sums without waiting for the threads that write them.
 #include "lab.hpp"
 

@@ -1,4 +1,4 @@
-// expect: global-race
+// expect: global-race race-on-one-element
 // Every block reads and writes *result with +=, so one block can undo the work of another.
 #include "lab.hpp"
 

@@ -1,4 +1,4 @@
-// expect: uninitialized
+// expect: uninitialized unset-global
 // The blocks add to whatever *result held before.
 #include "lab.hpp"
 

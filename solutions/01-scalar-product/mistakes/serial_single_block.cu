@@ -1,4 +1,4 @@
-// expect: rule
+// expect: rule main_launch_blocks
 // One block does all the work, so all but one of the multiprocessors stand idle.
 #include "lab.hpp"
 

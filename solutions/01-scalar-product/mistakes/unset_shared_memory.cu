@@ -1,4 +1,4 @@
-// expect: uninitialized
+// expect: uninitialized unset-shared
 // The threads add to their shared slots, which nothing has set to zero.
 #include "lab.hpp"
 

@@ -1,4 +1,4 @@
-// expect: host-pointer
+// expect: host-pointer host-uses-device-pointer
 // Host code writes through `result`, which points to device memory.
 #include "lab.hpp"
 

@@ -1,4 +1,4 @@
-// expect: barrier-divergence
+// expect: barrier-divergence barrier-passed-by
 // Only the threads that add reach the barrier.
 #include "lab.hpp"
 

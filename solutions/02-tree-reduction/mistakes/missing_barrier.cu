@@ -1,4 +1,4 @@
-// expect: shared-race
+// expect: shared-race race-in-block
 // A level starts before the level before it has finished.
 #include "lab.hpp"
 

@@ -1,4 +1,4 @@
-// expect: out-of-bounds
+// expect: out-of-bounds index-past-end
 // Threads of the last block load elements that do not exist.
 #include "lab.hpp"
 

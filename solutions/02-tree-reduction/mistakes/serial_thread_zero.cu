@@ -1,4 +1,4 @@
-// expect: rule
+// expect: rule loads_per_thread
 // Thread 0 adds up all the values while the others wait.
 #include "lab.hpp"
 

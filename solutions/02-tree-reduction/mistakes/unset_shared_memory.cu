@@ -1,4 +1,4 @@
-// expect: uninitialized
+// expect: uninitialized unset-shared
 // Threads past the end leave their slots unset, and the tree adds them all the same.
 #include "lab.hpp"
 

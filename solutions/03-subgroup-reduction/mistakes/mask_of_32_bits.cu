@@ -1,4 +1,4 @@
-// expect: warp-mask
+// expect: warp-mask mask-assumes-32-lanes
 // The mask 0xffffffff does not name the upper half of a 64-lane warp, which calls too.
 #include "lab.hpp"
 

@@ -1,4 +1,4 @@
-// expect: rule
+// expect: rule loads_per_thread
 // One barrier is enough here only because thread 0 adds up all the values on its own.
 #include "lab.hpp"
 

@@ -1,4 +1,4 @@
-// expect: warp-mask
+// expect: warp-mask lanes-pass-by
 // Only the lanes that need a value call the shuffle, but its mask names them all.
 #include "lab.hpp"
 

@@ -1,4 +1,4 @@
-// expect: shared-race
+// expect: shared-race race-in-block
 // __syncwarp stands where the warps' sums pass to the first warp. It orders one warp only.
 #include "lab.hpp"
 

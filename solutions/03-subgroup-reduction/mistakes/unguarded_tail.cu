@@ -1,4 +1,4 @@
-// expect: shared-race
+// expect: shared-race race-in-warp
 // Every lane adds at every level, so in one step a lane reads a slot that another one writes.
 #include "lab.hpp"
 

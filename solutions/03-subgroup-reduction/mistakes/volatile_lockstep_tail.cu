@@ -1,4 +1,4 @@
-// expect: shared-race
+// expect: shared-race race-in-warp
 // The last warp relies on lockstep and volatile, as older courses teach. Neither orders lanes.
 #include "lab.hpp"
 

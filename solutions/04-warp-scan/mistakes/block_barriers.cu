@@ -1,4 +1,4 @@
-// expect: rule
+// expect: rule block_barriers_per_thread
 // __syncthreads makes each warp wait for all the others, whose values it never reads.
 #include "lab.hpp"
 

@@ -1,4 +1,4 @@
-// expect: shared-race
+// expect: shared-race race-in-warp
 // A lane can overwrite its slot before its neighbour has read the old value.
 #include "lab.hpp"
 

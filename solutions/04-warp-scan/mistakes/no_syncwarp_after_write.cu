@@ -1,4 +1,4 @@
-// expect: shared-race
+// expect: shared-race race-in-warp
 // A lane can read its neighbour's slot before the new value is there.
 #include "lab.hpp"
 

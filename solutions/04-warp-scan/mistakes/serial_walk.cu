@@ -1,4 +1,4 @@
-// expect: rule
+// expect: rule loads_per_thread
 // Each lane combines all the values before its own, one by one.
 #include "lab.hpp"
 

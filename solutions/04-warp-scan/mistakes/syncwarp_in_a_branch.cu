@@ -1,4 +1,4 @@
-// expect: warp-mask
+// expect: warp-mask lanes-pass-by
 // The first lanes have nothing to combine, and skip two __syncwarp calls that name the whole warp.
 #include "lab.hpp"
 

@@ -1,4 +1,4 @@
-// expect: rule
+// expect: rule atomics
 // The blocks add their sums to the result with atomics, in an order that changes between runs.
 #include "lab.hpp"
 

@@ -1,4 +1,4 @@
-// expect: global-race
+// expect: global-race race-across-blocks
 // Block 0 reads the other blocks' sums in the same launch. __syncthreads does not wait for them.
 #include "lab.hpp"
 

@@ -1,4 +1,4 @@
-// expect: rule
+// expect: rule bytes_to_host
 // The partial sums are copied to the host and added there.
 #include "lab.hpp"
 

@@ -1,4 +1,4 @@
-// expect: invalid-launch
+// expect: invalid-launch empty-grid
 // The number of blocks is rounded down, so a small input asks for a grid of none.
 #include "lab.hpp"
 

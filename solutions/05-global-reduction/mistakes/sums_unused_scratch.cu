@@ -1,4 +1,4 @@
-// expect: uninitialized
+// expect: uninitialized unset-global
 // The second launch sums MAX_BLOCKS partial sums, even when fewer blocks wrote one.
 #include "lab.hpp"
 

@@ -1,4 +1,4 @@
-// expect: rule
+// expect: rule main_launch_blocks
 // One block walks the whole input, tile after tile, while the rest of the GPU stands idle.
 #include "lab.hpp"
 

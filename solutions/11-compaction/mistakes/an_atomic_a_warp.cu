@@ -1,4 +1,4 @@
-// expect: rule
+// expect: rule global_atomics_per_block
 // Each warp reserves its own room, so the counter gets eight times the atomics.
 #include "lab.hpp"
 

@@ -1,4 +1,4 @@
-// expect: rule
+// expect: rule bank_conflicts
 // Without padding, all the elements of a column of the tile lie in one bank.
 #include "lab.hpp"
 
