@@ -44,9 +44,9 @@ class Attempt {
   void write(LabReport& report) {
     constexpr Effort kQuickShrinking = 25'000'000;
     constexpr Effort kWholeShrinking = 150'000'000;
-    if (options_.only_case.empty() && options_.depth != Depth::kFirstError) {
+    if (options_.only_case.empty()) {
       illustrate_failures(answer_, plan_,
-                          options_.depth == Depth::kQuick ? kQuickShrinking : kWholeShrinking,
+                          options_.depth == Depth::kWhole ? kWholeShrinking : kQuickShrinking,
                           evidence_);
     }
     evidence_.count_cases(report);
