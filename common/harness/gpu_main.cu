@@ -1,12 +1,25 @@
 // The main() of a lab on a real GPU. At the grader's request it copies the buffers of a case to and
 // from the card, calls the lab, and times the call. The grader judges the outputs, so the expected
 // ones are never in this process.
+//
+// With CUDA, none of the answer's host code is in this process either: see relay/relay.hpp. With
+// HIP, the answer is linked in.
 #include <algorithm>
+#include <chrono>
 #include <optional>
 
 #include <warplab/gpu.hpp>
 
 #include "grader_link.hpp"
+
+#ifdef WARPLAB_HIP
+#include "linked_answer.hpp"
+using Answer = warplab::LinkedAnswer;
+#else
+#include "relay/address_window.hpp"
+#include "relay/relay.hpp"
+using Answer = warplab::relay::Relay;
+#endif
 
 namespace warplab {
 namespace {
@@ -100,41 +113,41 @@ class Stopwatch {
     check(gpuMemset(zeros_.get(), 0, bytes_));
   }
 
-  template <typename Work>
-  Reply time(Work work) {
+  void start() {
     // The card may have slowed its clocks while the grader was judging the last call.
     for (int pass = 0; pass < kWarmUpPasses; ++pass) flush_l2();
     check(gpuDeviceSynchronize());
 
     // The work is queued while the last pass still runs, so the card never waits for the host.
-    before_.record();
+    last_idle_ = Clock::now();
     flush_l2();
     start_.record();
-    work();
-    stop_.record();
+  }
 
-    // `start_` and `stop_` miss any work in a stream that does not synchronise with the default
-    // one. `before_` and `idle_` enclose that work too, since the whole card is idle at both.
+  // The host's clock checks the two events. It sees all streams, and no kernel can write to it.
+  Reply stop(double excused_seconds) {
+    stop_.record();
     check(gpuGetLastError());
     check(gpuDeviceSynchronize());
-    idle_.record();
+    const double whole = std::chrono::duration<double>(Clock::now() - last_idle_).count();
 
     Reply reply{};
-    reply.whole_seconds = idle_.seconds_since(before_);
-    reply.work_seconds = stop_.seconds_since(start_);
+    reply.whole_seconds = whole - excused_seconds;
+    reply.work_seconds = std::max(0.0, stop_.seconds_since(start_) - excused_seconds);
     return reply;
   }
 
   Reply time_copy() {
     if (!copy_) copy_.emplace(bytes_);
-    Reply reply = time([&] {
-      check(gpuMemcpyAsync(copy_->get(), zeros_.get(), bytes_, gpuMemcpyDeviceToDevice, nullptr));
-    });
+    start();
+    check(gpuMemcpyAsync(copy_->get(), zeros_.get(), bytes_, gpuMemcpyDeviceToDevice, nullptr));
+    Reply reply = stop(0);
     reply.bytes_moved = 2 * bytes_;
     return reply;
   }
 
  private:
+  using Clock = std::chrono::steady_clock;
   static constexpr int kWarmUpPasses = 20;
 
   void flush_l2() { evict<<<blocks_, kBlockSize>>>(zeros_.get<int4>(), bytes_ / sizeof(int4)); }
@@ -143,17 +156,19 @@ class Stopwatch {
   size_t bytes_;
   DeviceMemory zeros_;
   std::optional<DeviceMemory> copy_;
-  Event before_, start_, stop_, idle_;
+  Event start_, stop_;
+  Clock::time_point last_idle_;
 };
 
 // The buffers of one case: on the card, and in the memory file that the grader shares.
 class CaseBuffers {
  public:
-  CaseBuffers(const Request& request, int file, int blocks)
-      : case_(request), host_(map_file(file, request.file_bytes)), blocks_(blocks) {
+  CaseBuffers(const Request& request, int file, int blocks, Answer& answer)
+      : case_(request), host_(map_file(file, request.file_bytes)), blocks_(blocks), answer_(answer) {
     for (int i = 0; i < kMaxBuffers; ++i) {
       const BufferLayout& place = case_.buffers[i];
       device_[i].emplace(words_in(place) * sizeof(unsigned));
+      answer_.share(device_[i]->get(), place.bytes);
       originals_[i].emplace(place.role == Role::kInOut ? place.bytes : 0);
     }
     // Pinned memory moves several times faster, but pinning may fail, and is not needed.
@@ -163,6 +178,7 @@ class CaseBuffers {
   CaseBuffers(const CaseBuffers&) = delete;
   CaseBuffers& operator=(const CaseBuffers&) = delete;
   ~CaseBuffers() {
+    for (const std::optional<DeviceMemory>& buffer : device_) answer_.stop_sharing(buffer->get());
     if (pinned_) (void)WARPLAB_RUNTIME(HostUnregister)(host_);
     munmap(host_, case_.file_bytes);
   }
@@ -214,20 +230,24 @@ class CaseBuffers {
   Request case_;
   char* host_;
   int blocks_;
+  Answer& answer_;
   bool pinned_ = false;
   std::optional<DeviceMemory> device_[kMaxBuffers];
   std::optional<DeviceMemory> originals_[kMaxBuffers];  // of the in-out buffers
 };
 
-Reply timed_call(Stopwatch& stopwatch, CaseBuffers& buffers) {
+Reply timed_call(Answer& answer, Stopwatch& stopwatch, CaseBuffers& buffers) {
   buffers.reset();
-  const Call call = buffers.call();
-  return stopwatch.time([&] { call_lab(call); });
+  return stopwatch.stop(answer.call(buffers.call(), [&] { stopwatch.start(); }));
 }
 
 void serve() {
+#ifndef WARPLAB_HIP
+  relay::keep_new_addresses_in_window();
+#endif
   const gpuDeviceProp card = card_properties();
   Stopwatch stopwatch(card);
+  std::optional<Answer> answer;
   std::optional<CaseBuffers> buffers;
   send(Reply{});
 
@@ -236,16 +256,19 @@ void serve() {
   while (receive(request, file)) {
     Reply reply{};
     switch (request.verb) {
+      case Verb::kAttach:
+        answer.emplace(file);
+        break;
       case Verb::kPrepare:
-        buffers.emplace(request, file, full_grid(card));
+        buffers.emplace(request, file, full_grid(card), *answer);
         break;
       case Verb::kCheckedCall:
         buffers->upload();
-        reply = timed_call(stopwatch, *buffers);
+        reply = timed_call(*answer, stopwatch, *buffers);
         buffers->download();
         break;
       case Verb::kRepeatedCall:
-        reply = timed_call(stopwatch, *buffers);
+        reply = timed_call(*answer, stopwatch, *buffers);
         break;
       case Verb::kCopy:
         reply = stopwatch.time_copy();

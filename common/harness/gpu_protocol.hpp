@@ -14,7 +14,12 @@ using problem::Role;
 
 constexpr int kChannel = 3;  // a stream socket to the grader
 
+// For CUDA, the grader puts these in the program's working directory.
+constexpr const char* kDeviceCodeFile = "answer.cubin";
+constexpr const char* kKernelsFile = "kernels.txt";
+
 enum class Verb : int {
+  kAttach,        // comes first; with CUDA, the socket to the answer's host code comes with it
   kPrepare,       // allocate the buffers of a new case; the memory file comes with the request
   kCheckedCall,   // upload the inputs, time one call, and download all but scratch
   kRepeatedCall,  // time one call on the inputs that are already on the card
@@ -41,6 +46,7 @@ struct Reply {
   double whole_seconds;  // from before the cache was emptied until the whole card was idle
   uint64_t bytes_moved;  // by a copy: read plus written
   char error[128];       // empty if all went well; after an error the program ends
+  bool answer_has_ended;  // the process with its host code has; then this program ends too
 };
 
 }  // namespace warplab::gpu_protocol

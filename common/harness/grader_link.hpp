@@ -9,7 +9,7 @@
 #include <cstring>
 
 #include "gpu_protocol.hpp"
-#include "receive_descriptor.hpp"
+#include "pass_descriptor.hpp"
 
 namespace warplab::gpu_protocol {
 
@@ -28,6 +28,13 @@ inline void send(const Reply& reply) {
 [[noreturn]] inline void fail(const char* error) {
   Reply reply{};
   std::snprintf(reply.error, sizeof reply.error, "%s", error);
+  send(reply);
+  _exit(1);
+}
+
+[[noreturn]] inline void report_end_of_answer() {
+  Reply reply{};
+  reply.answer_has_ended = true;
   send(reply);
   _exit(1);
 }

@@ -9,7 +9,7 @@
 #include <cstdio>
 #include <cstring>
 
-#include "harness/receive_descriptor.hpp"
+#include "harness/pass_descriptor.hpp"
 #include "runtime/callbacks.hpp"
 #include "runtime/registered_memory.hpp"
 #include "runtime/signals.hpp"

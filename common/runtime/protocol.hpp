@@ -1,6 +1,6 @@
-// The messages between a program's host code and the simulator. Each CUDA runtime call is one
-// request and one reply over a socket. The program is untrusted, so the simulator checks everything
-// in a request.
+// The messages between a program's host code and the simulator, or the relay to a real card. Each
+// CUDA runtime call is one request and one reply over a socket. The program is untrusted, so
+// everything in a request is checked.
 #pragma once
 
 #include <array>
@@ -11,8 +11,8 @@ namespace warplab::protocol {
 constexpr int kSocket = 3;
 
 // An address in this range refers to device memory. The host can access only the parts that are
-// managed or pinned.
-constexpr uint64_t kDeviceStart = 0x2000'0000'0000;
+// managed or pinned. Linux puts a program's own memory above it.
+constexpr uint64_t kDeviceStart = 0x1'0000'0000;
 constexpr uint64_t kDeviceEnd = 0x4000'0000'0000;
 constexpr bool is_device_address(uint64_t address) {
   return address >= kDeviceStart && address < kDeviceEnd;

@@ -55,7 +55,7 @@ std::string run_microbenchmarks(const Kit& kit, const Gpu& gpu) {
 // What the microbenchmarks do not report keeps its value from `profile`.
 sim::CardProfile measure_profile(const Kit& kit, const Gpu& gpu, sim::CardProfile profile) {
   profile.name = gpu.name;
-  profile.architecture = std::stoi(gpu.target.architecture.substr(std::size("sm")));
+  profile.architecture = gpu.target.capability();
   std::istringstream figures(run_microbenchmarks(kit, gpu));
   for (std::string key; figures >> key;) {
     double value = 0;

@@ -12,6 +12,9 @@ struct GpuTarget {
   Platform platform = kCuda;
   std::string architecture;  // "sm_90", "gfx90a"
   int warp_size = 32;
+
+  // For CUDA: 90 for "sm_90".
+  uint32_t capability() const { return std::stoi(architecture.substr(std::size("sm"))); }
 };
 
 }  // namespace warplab

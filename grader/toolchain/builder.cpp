@@ -15,6 +15,7 @@
 #include "toolchain/compilers.hpp"
 #include "toolchain/dependencies.hpp"
 #include "toolchain/diagnostics.hpp"
+#include "toolchain/gpu/card_code.hpp"
 #include "toolchain/jobs.hpp"
 #include "toolchain/recipes.hpp"
 #include "toolchain/respell.hpp"
@@ -269,12 +270,61 @@ struct Builder::State {
     return build;
   }
 
-  std::string gpu_main_object(const Compiler& compiler, const GpuTarget& target) {
+  Built<SimulatorBuild> build_lab(const Compiler& frontend, const Lab& lab,
+                                  const std::string& kernel, const SimulatorTarget& target,
+                                  std::shared_ptr<AnswerBudget> budget) {
+    const std::vector<TranslationUnit> units = {lab_unit()};
+    StagedFiles files = lab_with_kernel(lab, respell_for(frontend, kernel));
+    files[units[0].source] += "\n#include <warplab_sim/no_libraries.h>\n";
+    const Built<fs::path> entry = build_cached(simulator_recipe(tools_for(frontend), units, target),
+                                               files, {&frontend, &compilers.host()}, budget.get());
+    if (const auto* finding = std::get_if<Finding>(&entry)) {
+      check_simulator_tools(frontend);
+      return *finding;
+    }
+    SimulatorBuild build = collect(std::get<fs::path>(entry), units, target.optimised_too,
+                                   SourceNames::for_lab(), device_for(frontend));
+    if (auto finding = find_undefined_device_function(build.ptx.front())) return *finding;
+    build.budget = std::move(budget);
+    return build;
+  }
+
+  fs::path gpu_main(const Compiler& compiler, const GpuTarget& target) {
     const std::lock_guard lock(gpu_main_mutex);
-    const fs::path entry = must_build(
-        build_cached(gpu_main_recipe(compiler, target), {}, {&compiler, &compilers.host()}),
-        fmt::format("the harness for {} with {}", target.architecture, compiler.description));
-    return read_file(entry / kGpuMainObject);
+    const Recipe recipe = gpu_main_recipe(compiler, target);
+    return must_build(
+               build_cached(recipe, {}, {&compiler, &compilers.host()}),
+               fmt::format("the harness for {} with {}", target.architecture, compiler.description)) /
+           recipe.products[0];
+  }
+
+  Built<GpuProgram> build_for_cuda(const Lab& lab, const std::string& kernel,
+                                   const GpuTarget& target) {
+    const Compiler& nvcc = compilers.nvcc();
+    const auto budget = std::make_shared<AnswerBudget>(AnswerBudget::kForVendorCompiler);
+    const uint32_t architecture = std::min(device_for(nvcc).architecture, target.capability());
+    const Built<SimulatorBuild> built =
+        build_lab(nvcc, lab, kernel, {architecture, 32, true}, budget);
+    if (const auto* finding = std::get_if<Finding>(&built)) return *finding;
+    const auto& checked = std::get<SimulatorBuild>(built);
+    const std::string& ptx = checked.optimised_ptx[0];
+    const Built<fs::path> assembled = build_cached(
+        cubin_recipe(nvcc, target), {{kCardPtx, ptx_for_card(ptx)}}, {&nvcc}, budget.get());
+    if (const auto* finding = std::get_if<Finding>(&assembled)) return *finding;
+    return GpuProgram{gpu_main(nvcc, target), checked.executable, std::get<fs::path>(assembled) / kCubin,
+                      list_kernels(ptx)};
+  }
+
+  Built<GpuProgram> build_for_hip(const Lab& lab, const std::string& kernel,
+                                  const GpuTarget& target) {
+    const Compiler& hipcc = compilers.hipcc();
+    StagedFiles files = lab_with_kernel(lab, respell_for(hipcc, kernel));
+    files[kGpuMainObject] = read_file(gpu_main(hipcc, target));
+    AnswerBudget budget(AnswerBudget::kForVendorCompiler);
+    const Built<fs::path> built = build_cached(hip_recipe(hipcc, lab_unit(), target), files,
+                                               {&hipcc, &compilers.host()}, &budget);
+    if (const auto* finding = std::get_if<Finding>(&built)) return *finding;
+    return GpuProgram{std::get<fs::path>(built) / kExecutable};
   }
 };
 
@@ -313,39 +363,16 @@ std::shared_ptr<AnswerBudget> Builder::new_budget() {
 Built<SimulatorBuild> Builder::lab_for_simulator(const Lab& lab, const std::string& kernel,
                                                  int warp_size, bool optimised_too,
                                                  std::shared_ptr<AnswerBudget> budget) {
-  if (!budget) budget = new_budget();
   const Compiler& frontend = state_->compilers.frontend();
-  const Compiler& host = state_->compilers.host();
-  const std::vector<TranslationUnit> units = {lab_unit()};
-  StagedFiles files = lab_with_kernel(lab, respell_for(frontend, kernel));
-  files[units[0].source] += "\n#include <warplab_sim/no_libraries.h>\n";
-  const sim::DeviceSpec device = state_->device_for(frontend);
-  const Built<fs::path> entry =
-      state_->build_cached(simulator_recipe(state_->tools_for(frontend), units,
-                                            {device.architecture, warp_size, optimised_too}),
-                           files, {&frontend, &host}, budget.get());
-  if (const auto* finding = std::get_if<Finding>(&entry)) {
-    state_->check_simulator_tools(frontend);
-    return *finding;
-  }
-  SimulatorBuild build =
-      collect(std::get<fs::path>(entry), units, optimised_too, SourceNames::for_lab(), device);
-  if (auto finding = find_undefined_device_function(build.ptx.front())) return *finding;
-  build.budget = std::move(budget);
-  return build;
+  return state_->build_lab(frontend, lab, kernel,
+                           {state_->device_for(frontend).architecture, warp_size, optimised_too},
+                           budget ? std::move(budget) : new_budget());
 }
 
-Built<fs::path> Builder::lab_for_gpu(const Lab& lab, const std::string& kernel,
-                                     const GpuTarget& target) {
-  Compilers& compilers = state_->compilers;
-  const Compiler& compiler = compilers.for_gpu(target);
-  StagedFiles files = lab_with_kernel(lab, respell_for(compiler, kernel));
-  files[kGpuMainObject] = state_->gpu_main_object(compiler, target);
-  AnswerBudget budget(AnswerBudget::kForVendorCompiler);
-  Built<fs::path> built = state_->build_cached(gpu_recipe(compiler, lab_unit(), target), files,
-                                               {&compiler, &compilers.host()}, &budget);
-  if (auto* entry = std::get_if<fs::path>(&built)) *entry /= kExecutable;
-  return built;
+Built<GpuProgram> Builder::lab_for_gpu(const Lab& lab, const std::string& kernel,
+                                       const GpuTarget& target) {
+  return target.platform == GpuTarget::kCuda ? state_->build_for_cuda(lab, kernel, target)
+                                             : state_->build_for_hip(lab, kernel, target);
 }
 
 fs::path Builder::hip_card_finder() {

@@ -39,6 +39,16 @@ struct SimulatorBuild {
   std::shared_ptr<AnswerBudget> budget;
 };
 
+// A lab's answer, built for a real card.
+struct GpuProgram {
+  fs::path harness;  // common/harness/gpu_main.cu; with HIP, the answer is linked into it
+
+  // With CUDA, the answer is apart from the harness.
+  fs::path host_code = {};    // linked with the simulator's runtime
+  fs::path device_code = {};  // a cubin
+  std::string kernels = {};   // each one's name and parameters, as relay.hpp reads them
+};
+
 struct ProgramSources {
   std::vector<fs::path> files;
   std::vector<fs::path> include_folders;
@@ -84,8 +94,9 @@ class Builder {
                                           bool optimised_too,
                                           std::shared_ptr<AnswerBudget> budget = {});
 
-  // Builds with nvcc or hipcc, as the target needs, and returns the executable.
-  Built<fs::path> lab_for_gpu(const Lab& lab, const std::string& kernel, const GpuTarget& target);
+  // Builds with nvcc or hipcc, as the target needs. With nvcc, the code is the very same that
+  // lab_for_simulator makes with that front end.
+  Built<GpuProgram> lab_for_gpu(const Lab& lab, const std::string& kernel, const GpuTarget& target);
 
   // Builds the program that find_hip_gpu runs.
   fs::path hip_card_finder();

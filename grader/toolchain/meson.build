@@ -12,6 +12,7 @@ toolchain_dep = declare_dependency(
     'recipes.cpp',
     'respell.cpp',
     'stage.cpp',
+    'gpu/card_code.cpp',
     'gpu/discovery.cpp',
     'gpu/find_cuda_gpu.cpp',
     'gpu/find_hip_gpu.cpp',

@@ -229,19 +229,26 @@ Job gpu_compiler_command(const fs::path& compiler, const GpuTarget& target,
 }
 
 Recipe gpu_main_recipe(const Compiler& compiler, const GpuTarget& target) {
-  return {.compile = {gpu_compiler_command(compiler.program, target, kCommonLink) +
-                      Job{"-c", common("harness/gpu_main.cu"), "-o", kGpuMainObject}},
-          .products = {kGpuMainObject}};
+  const Job job = gpu_compiler_command(compiler.program, target, kCommonLink) +
+                  Job{common("harness/gpu_main.cu")};
+  if (target.platform == GpuTarget::kHip)
+    return {.compile = {job + Job{"-c", "-o", kGpuMainObject}}, .products = {kGpuMainObject}};
+  return {.compile = {job + Job{"--no-device-link", "-lcuda", "-o", kExecutable}},
+          .products = {kExecutable}};
 }
 
-Recipe gpu_recipe(const Compiler& compiler, const TranslationUnit& unit, const GpuTarget& target) {
-  const Job shared = gpu_compiler_command(compiler.program, target, kCommonLink);
-  Job link = shared + Job{object_of(unit), kGpuMainObject, "-o", kExecutable};
-  if (target.platform == GpuTarget::kCuda) link.emplace_back("--no-device-link");
+Recipe hip_recipe(const Compiler& hipcc, const TranslationUnit& unit, const GpuTarget& target) {
+  const Job shared = gpu_compiler_command(hipcc.program, target, kCommonLink);
   return {
       .compile = {shared + defining(unit.macros) + Job{"-c", unit.source, "-o", object_of(unit)}},
-      .link = {link},
+      .link = {shared + Job{object_of(unit), kGpuMainObject, "-o", kExecutable}},
       .products = {kExecutable}};
+}
+
+Recipe cubin_recipe(const Compiler& nvcc, const GpuTarget& target) {
+  return {
+      .compile = {{nvcc.program, "-cubin", "-arch=" + target.architecture, kCardPtx, "-o", kCubin}},
+      .products = {kCubin}};
 }
 
 // This is only host code, since its job is to find the architecture that device code would need.

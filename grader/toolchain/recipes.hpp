@@ -11,6 +11,7 @@ namespace warplab {
 constexpr const char* kExecutable = "program";
 constexpr const char* kProblemLibrary = "cases.so";
 constexpr const char* kGpuMainObject = "gpu_main.o";
+constexpr const char* kCubin = "card.cubin";
 std::string ptx_of(const TranslationUnit& unit);
 std::string optimised_ptx_of(const TranslationUnit& unit);
 
@@ -48,11 +49,15 @@ Job plain_cpp_check(const Compiler& host, const TranslationUnit& unit);
 Job gpu_compiler_command(const fs::path& compiler, const GpuTarget& target,
                          const fs::path& common_folder);
 
-// Compiles the harness's main(), which is the same for every lab.
+// Builds the harness, which is the same for every lab: for CUDA a program, and for HIP an object.
 Recipe gpu_main_recipe(const Compiler& compiler, const GpuTarget& target);
 
 // Expects the product of gpu_main_recipe in the stage.
-Recipe gpu_recipe(const Compiler& compiler, const TranslationUnit& unit, const GpuTarget& target);
+Recipe hip_recipe(const Compiler& hipcc, const TranslationUnit& unit, const GpuTarget& target);
+
+// Has ptxas compile the file kCardPtx.
+constexpr const char* kCardPtx = "card.ptx";
+Recipe cubin_recipe(const Compiler& nvcc, const GpuTarget& target);
 
 // Builds the program that asks an AMD card for its architecture.
 Recipe hip_card_recipe(const Compiler& hipcc, const Compiler& host);

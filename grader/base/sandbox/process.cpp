@@ -23,6 +23,7 @@
 #include "base/fault.hpp"
 #include "base/sandbox/process_usage.hpp"
 #include "base/sandbox/spawn.hpp"
+#include "harness/pass_descriptor.hpp"
 
 namespace warplab {
 namespace {
@@ -71,22 +72,6 @@ bool has_ended(pid_t child, int options) {
 
 std::chrono::microseconds duration_of(const timeval& time) {
   return std::chrono::seconds(time.tv_sec) + std::chrono::microseconds(time.tv_usec);
-}
-
-ssize_t send_with_descriptor(int socket, std::span<const std::byte> bytes, int descriptor) {
-  iovec data{const_cast<std::byte*>(bytes.data()), bytes.size()};
-  alignas(cmsghdr) std::array<char, CMSG_SPACE(sizeof(int))> control{};
-  msghdr message{};
-  message.msg_iov = &data;
-  message.msg_iovlen = 1;
-  message.msg_control = control.data();
-  message.msg_controllen = control.size();
-  cmsghdr* header = CMSG_FIRSTHDR(&message);
-  header->cmsg_level = SOL_SOCKET;
-  header->cmsg_type = SCM_RIGHTS;
-  header->cmsg_len = CMSG_LEN(sizeof(int));
-  std::memcpy(CMSG_DATA(header), &descriptor, sizeof(int));
-  return sendmsg(socket, &message, MSG_NOSIGNAL);
 }
 
 // While one of these exists, time counts against the child's limit.
@@ -296,9 +281,8 @@ bool Process::send(std::span<const std::byte> bytes, int descriptor_to_pass) {
   const WaitScope waiting(state_->waiting);
   const int channel = state_->channel.get();
   while (!bytes.empty()) {
-    const ssize_t count = descriptor_to_pass >= 0
-                              ? send_with_descriptor(channel, bytes, descriptor_to_pass)
-                              : ::send(channel, bytes.data(), bytes.size(), MSG_NOSIGNAL);
+    const ssize_t count =
+        send_with_descriptor(channel, bytes.data(), bytes.size(), descriptor_to_pass);
     if (count < 0 && errno == EINTR) continue;
     if (count <= 0) return false;
     descriptor_to_pass = -1;
@@ -306,6 +290,8 @@ bool Process::send(std::span<const std::byte> bytes, int descriptor_to_pass) {
   }
   return true;
 }
+
+int Process::channel() const { return state_->channel.get(); }
 
 void Process::renew_output_limit() { state_->recent_output = 0; }
 

@@ -37,8 +37,8 @@ struct Command {
   enum Role : uint8_t {
     kTool,           // trusted, and so not confined
     kCompiler,       // works on graded code: confined, but may start processes of its own
-    kSimulatorHost,  // student code whose runtime calls go to the simulator
-    kGpuHost,        // student code on a real GPU, whose driver reserves vast address ranges
+    kSimulatorHost,  // student code whose runtime calls go over its channel
+    kGpuHost,        // has a real GPU, whose driver reserves vast address ranges
   };
 
   std::vector<std::string> arguments;
@@ -92,6 +92,7 @@ class Process {
   // the process has closed it, ended, or passed a limit.
   bool receive(std::span<std::byte> bytes);
   bool send(std::span<const std::byte> bytes, int descriptor_to_pass = -1);
+  int channel() const;  // its descriptor, for passing on
 
   // Starts counting against the output limit from zero again. If the total output exceeds the
   // limit, only its start and its end are kept.

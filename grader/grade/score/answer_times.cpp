@@ -104,7 +104,7 @@ void model_answers(std::vector<TimedAnswer>& answers, Builder& builder, const La
 
 double measure_answers(std::vector<TimedAnswer>& answers, Builder& builder, const Lab& lab,
                        const Gpu& gpu) {
-  const auto programs = build_all<fs::path>(
+  const auto programs = build_all<GpuProgram>(
       answers, [&](const std::string& text) { return builder.lab_for_gpu(lab, text, gpu.target); });
   std::vector<std::string> names;
   names.reserve(answers.size());

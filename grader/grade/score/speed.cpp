@@ -43,8 +43,8 @@ std::variant<Speed, Finding> measured_speed(const Answer& answer, Builder& build
   };
   auto building =
       std::async(std::launch::async, build, to_plain_utf8(read_file(lab.folder / "baseline.cu")));
-  const Built<fs::path> submission = build(source);
-  const Built<fs::path> baseline = building.get();
+  const Built<GpuProgram> submission = build(source);
+  const Built<GpuProgram> baseline = building.get();
   if (const auto* failure = std::get_if<Finding>(&baseline)) {
     throw Fault(fmt::format("{} does not build for the GPU: {}\n{}",
                             (lab.folder / "baseline.cu").string(), failure->message,
@@ -55,7 +55,7 @@ std::variant<Speed, Finding> measured_speed(const Answer& answer, Builder& build
   const Descriptor lock = lock_gpu(gpu);
   const Measurement measurement = measure_on_gpu(
       gpu, lab, answer.problem,
-      {.submission = std::get<fs::path>(submission), .baseline = std::get<fs::path>(baseline)},
+      {.submission = std::get<GpuProgram>(submission), .baseline = std::get<GpuProgram>(baseline)},
       seed);
   if (has_errors(measurement.findings)) return measurement.findings.front();
   Speed speed = compare_times(

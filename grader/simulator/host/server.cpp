@@ -9,7 +9,7 @@
 namespace warplab::sim {
 namespace {
 
-static_assert(protocol::kDeviceStart == kGlobalWindowStart &&
+static_assert(protocol::kDeviceStart <= kGlobalWindowStart &&
               protocol::kDeviceEnd == kGlobalWindowEnd);
 
 constexpr uint32_t kMaxPayloadBytes = 1 << 20;

@@ -10,6 +10,7 @@
 #include "course/gpu_target.hpp"
 #include "course/lab.hpp"
 #include "course/problem.hpp"
+#include "toolchain/builder.hpp"
 
 namespace warplab {
 
@@ -54,8 +55,8 @@ constexpr ProcessLimits kGpuLimits{.waiting_seconds = 60,
                                    .file_bytes = 256 << 20};
 
 struct GpuPrograms {
-  fs::path submission;
-  fs::path baseline;
+  GpuProgram submission;
+  GpuProgram baseline;
   ProcessLimits limits = kGpuLimits;  // on the submission
 };
 
@@ -72,7 +73,7 @@ struct ProgramTimings {
 // Times the kit's own programs, of which the first must be the baseline. They are trusted, so each
 // is checked only once, which is far quicker. Throws Fault if one fails, naming it from `names`.
 ProgramTimings time_programs_on_gpu(const Gpu& gpu, const Problem& problem,
-                                    const std::vector<fs::path>& programs,
+                                    const std::vector<GpuProgram>& programs,
                                     const std::vector<std::string>& names);
 
 }  // namespace warplab

@@ -53,14 +53,23 @@ bool is_valid_time(double seconds) { return std::isfinite(seconds) && seconds >=
 }  // namespace
 
 // AMD's runtime compiles some kernels of its own as it starts, in TMPDIR.
-HarnessProcess::HarnessProcess(const fs::path& program, const ProcessLimits& limits)
+HarnessProcess::HarnessProcess(const GpuProgram& program, const ProcessLimits& limits)
     : limits_(limits),
-      process_({.arguments = {fs::absolute(program)},
+      process_({.arguments = {fs::absolute(program.harness)},
                 .folder = folder_.path(),
                 .role = Command::kGpuHost,
                 .limits = limits,
                 .has_channel = true,
-                .environment = {"CUDA_CACHE_DISABLE=1", "TMPDIR=" + folder_.path().string()}}) {}
+                .environment = {"CUDA_CACHE_DISABLE=1", "TMPDIR=" + folder_.path().string()}}) {
+  if (program.host_code.empty()) return;
+  write_file(folder_.path() / gpu_protocol::kDeviceCodeFile, read_file(program.device_code));
+  write_file(folder_.path() / gpu_protocol::kKernelsFile, program.kernels);
+  answer_.emplace(Command{.arguments = {fs::absolute(program.host_code)},
+                          .folder = answer_folder_.path(),
+                          .role = Command::kSimulatorHost,
+                          .limits = limits,
+                          .has_channel = true});
+}
 
 void HarnessProcess::prepare(const CaseData& data) {
   const Request request = lay_out(data);
@@ -71,7 +80,10 @@ void HarnessProcess::prepare(const CaseData& data) {
     buffers_.emplace_back(memory_.data() + place.offset,
                           place.role == Role::kScratch ? 0 : place.bytes);
   // The program sends one reply unasked, once it has started.
-  if (!std::exchange(ready_, true)) await_reply();
+  if (!std::exchange(ready_, true)) {
+    await_reply();
+    exchange({.verb = Verb::kAttach}, answer_ ? answer_->channel() : -1);
+  }
   exchange(request, file.get());
 }
 
@@ -92,6 +104,7 @@ Reply HarnessProcess::ask(Verb verb) { return exchange({.verb = verb}, -1); }
 
 Reply HarnessProcess::exchange(const Request& request, int file) {
   process_.renew_output_limit();
+  if (answer_) answer_->renew_output_limit();
   // If this fails, so does the wait for a reply, which tells why.
   process_.send(std::as_bytes(std::span(&request, 1)), file);
   return await_reply();
@@ -103,6 +116,8 @@ Reply HarnessProcess::await_reply() {
                         is_valid_time(reply.work_seconds) && is_valid_time(reply.whole_seconds);
   const std::string_view error(reply.error,
                                answered ? strnlen(reply.error, sizeof reply.error) : 0);
+  if (answered && answer_ && reply.answer_has_ended)
+    throw HarnessFailure(explain_early_end(answer_->wait(), limits_), false);
   if (answered && error.empty()) return reply;
 
   Finding finding = explain_early_end(process_.stop(), limits_);

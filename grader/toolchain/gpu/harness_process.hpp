@@ -4,10 +4,12 @@
 #include "base/sandbox/process.hpp"
 #include "course/case_data.hpp"
 #include "harness/gpu_protocol.hpp"
+#include "toolchain/builder.hpp"
 
 namespace warplab {
 
-// The program reported an error or ended. Whose fault that is depends on whose program it is.
+// The program, or the answer's host code, reported an error or ended.
+// Whose fault that is depends on whose program it is.
 struct HarnessFailure : std::exception {
   HarnessFailure(Finding what_happened, bool by_runtime)
       : finding(std::move(what_happened)), reported_by_runtime(by_runtime) {}
@@ -20,7 +22,7 @@ struct HarnessFailure : std::exception {
 class HarnessProcess {
  public:
   // Returns at once, so that the program starts the card while the grader does other work.
-  HarnessProcess(const fs::path& program, const ProcessLimits& limits);
+  HarnessProcess(const GpuProgram& program, const ProcessLimits& limits);
 
   // Starts a new case.
   void prepare(const CaseData& data);
@@ -39,6 +41,8 @@ class HarnessProcess {
   ProcessLimits limits_;
   ScratchFolder folder_;
   Process process_;
+  ScratchFolder answer_folder_;
+  std::optional<Process> answer_;  // with CUDA: its host code, confined and without the card
   bool ready_ = false;
   Pages memory_;
   std::vector<std::span<std::byte>> buffers_;

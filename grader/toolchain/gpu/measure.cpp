@@ -16,7 +16,7 @@ using gpu_protocol::Verb;
 // The baseline's process holds no student code, so whatever goes wrong there is a Fault.
 class BaselineProcess {
  public:
-  BaselineProcess(const Lab& lab, const fs::path& program)
+  BaselineProcess(const Lab& lab, const GpuProgram& program)
       : lab_(lab), process_(std::in_place, program, kGpuLimits) {}
 
   // The first call is checked, and warms the program up.

@@ -32,7 +32,7 @@ Samples repeat(HarnessProcess& program, Verb verb) {
 
 // Programs start and are checked side by side, but are timed only while the others are idle.
 ProgramTimings time_programs_on_gpu(const Gpu& gpu, const Problem& problem,
-                                    const std::vector<fs::path>& programs,
+                                    const std::vector<GpuProgram>& programs,
                                     const std::vector<std::string>& names) {
   CaseData data(problem);
   data.prepare(problem.timed_case(32), 0);

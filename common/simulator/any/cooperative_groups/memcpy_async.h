@@ -10,7 +10,8 @@ namespace cooperative_groups {
 template <typename Group, typename T, typename Size>
 __device__ void memcpy_async(const Group& group, T* to, const T* from, const Size& size) {
   const size_t bytes = static_cast<size_t>(size);
-  const size_t step = ((size_t)to | (size_t)from | bytes) % 4 == 0 ? 4 : 1;
+  const bool is_aligned = ((size_t)to | (size_t)from | bytes) % 4 == 0;
+  const size_t step = is_aligned && __isShared(to) && __isGlobal(from) ? 4 : 1;
   for (size_t i = step * group.thread_rank(); i < bytes; i += step * group.size()) {
     if (step == 4)
       warplab_sim::start_copy<4>((char*)to + i, (const char*)from + i, 4);

@@ -56,8 +56,10 @@ class grid_group {
           block_rank() == 0 ? kPhase - static_cast<unsigned>(num_blocks() - 1) : 1;
       __threadfence();
       const unsigned arrival = atomicAdd(&grid_barrier, share);
-      while (((atomicAdd(&grid_barrier, 0u) ^ arrival) & kPhase) == 0) {
-      }
+      unsigned count;
+      do {
+        asm volatile("ld.relaxed.gpu.u32 %0, [%1];" : "=r"(count) : "l"(&grid_barrier) : "memory");
+      } while (((count ^ arrival) & kPhase) == 0);
       __threadfence();
     }
     __syncthreads();
