@@ -3,7 +3,11 @@
 
 #include <warplab/gpu.hpp>
 
-constexpr int kChainSteps = 1024;
+#include "steps.cuh"
+
+constexpr int kBlockSize = 256;
+constexpr int kChainSteps = 512;
+constexpr int kWordsOfALine = 32;
 
 __global__ void idle() {}
 
@@ -15,7 +19,11 @@ __global__ void spin(int cycles) {
   }
 }
 
-__global__ void add_zero(float* total) { atomicAdd(total, 0.0f); }
+// With a `spread` of 0 all lanes add to one word, and with 1 each to its own.
+template <typename Number>
+__global__ void add_zero(Number* totals, int spread) {
+  atomicAdd(totals + threadIdx.x % WARP_SIZE * spread, static_cast<Number>(spread / 2));
+}
 
 // Reads past L1, `laps` times over.
 __global__ void read_all(int4* zeros, int count, int laps) {
@@ -30,55 +38,43 @@ __global__ void read_all(int4* zeros, int count, int laps) {
   if (sum != 0) zeros->x = sum;  // never happens, but the compiler cannot know
 }
 
-// Each step needs the result of the one before. `cycles` gets the time of the last lap.
+// Each group of `words` lanes accesses the start of one line, `laps` times. The number of `lines`
+// is a power of two.
+template <bool kStores>
+__global__ void visit_lines(int* zeros, int lines, int words, int laps) {
+  const int thread = blockIdx.x * blockDim.x + threadIdx.x;
+  const int first = thread / words;
+  const int stride = gridDim.x * blockDim.x / words;
+  int sum = 0;
+#pragma unroll 8
+  for (int lap = 0; lap < laps; ++lap) {
+    int* word = zeros + ((first + lap * stride) & (lines - 1)) * kWordsOfALine + thread % words;
+    if (kStores) {
+      *word = 0;
+    } else {
+      sum |= __ldcg(word);
+    }
+  }
+  if (sum != 0) *zeros = sum;
+}
+
+// `cycles` gets the time of the last lap.
 template <typename Step>
-__global__ void time_chain(Step step, int laps, long long* cycles) {
-  __shared__ int zeros[WARP_SIZE];
-  if (threadIdx.x < WARP_SIZE) zeros[threadIdx.x] = 0;
+__global__ void time_chain(const int* zeros, int three, int laps, long long* cycles) {
+  constexpr int kLocalWords = 4;
+  __shared__ int shared[kBlockSize];
+  volatile int local[kLocalWords] = {};
+  shared[threadIdx.x] = 0;
   __syncthreads();
 
-  int value = threadIdx.x % WARP_SIZE;
+  Room room{0, static_cast<int>(threadIdx.x % WARP_SIZE), three, shared, local, zeros};
+  typename Step::Value value = zeros[threadIdx.x];
   long long elapsed = 0;
   for (int lap = 0; lap < laps; ++lap) {
     const long long start = clock64();
-#pragma unroll 32
-    for (int k = 0; k < kChainSteps; ++k) value = step(value, k, zeros);
+#pragma unroll 64
+    for (room.step = 0; room.step < kChainSteps; ++room.step) value = Step{}(value, room);
     elapsed = clock64() - start;
   }
-  if (threadIdx.x == 0 || value == -1) *cycles = elapsed;
+  if (threadIdx.x == 0 || value == 12345) *cycles = elapsed;
 }
-
-struct MultiplyAdd {
-  int addend;
-  __device__ int operator()(int value, int, const int*) const { return value * value + addend; }
-};
-
-struct SharedLoad {
-  __device__ int operator()(int value, int, const int* zeros) const { return zeros[value]; }
-};
-
-struct Shuffle {
-  __device__ int operator()(int value, int, const int*) const {
-    return __shfl_down_sync(FULL_MASK, value, 1);
-  }
-};
-
-struct Barrier {
-  __device__ int operator()(int value, int, const int*) const {
-    __syncthreads();
-    return value;
-  }
-};
-
-struct CachedLoad {
-  const int* zeros;
-  __device__ int operator()(int value, int, const int*) const { return __ldca(zeros + value); }
-};
-
-// A new line at each step: from device memory on the first lap, and from L2 on the second.
-struct StridedLoad {
-  const int* zeros;
-  __device__ int operator()(int value, int k, const int*) const {
-    return __ldcg(zeros + k * 1056 + value);
-  }
-};

@@ -2,6 +2,7 @@
 // `warplab calibrate` builds and runs this.
 #include <algorithm>
 #include <cstdio>
+#include <string>
 #include <vector>
 
 #include <warplab/gpu.hpp>
@@ -11,10 +12,11 @@
 namespace {
 
 constexpr size_t kBufferBytes = size_t{512} << 20;
-constexpr int kBlockSize = 256;
 
 // Standard output is for the kernel that prints.
-void report(const char* key, double value) { std::fprintf(stderr, "%s %.10g\n", key, value); }
+void report(const std::string& key, double value) {
+  std::fprintf(stderr, "%s %.10g\n", key.c_str(), value);
+}
 
 class Bench {
  public:
@@ -54,11 +56,11 @@ class Bench {
     return milliseconds[milliseconds.size() / 2] * 1e-3;
   }
 
-  // Of one step in a chain, in one block.
+  // Of one step in a chain, in one warp.
   template <typename Step>
-  double latency(Step step, int threads = WARP_SIZE, int laps = 2) {
+  double latency(int laps = 2) {
     empty_cache();
-    time_chain<<<1, threads>>>(step, laps, cycles_);
+    time_chain<Step><<<1, WARP_SIZE>>>(&source->x, 3, laps, cycles_);
     long long cycles = 0;
     GPU_CHECK(cudaMemcpy(&cycles, cycles_, sizeof(cycles), cudaMemcpyDeviceToHost));
     return static_cast<double>(cycles) / kChainSteps;
@@ -66,12 +68,20 @@ class Bench {
 
   // Of one step of one warp, when every multiprocessor is full of warps that take such steps.
   template <typename Step>
-  double seconds_a_step(Step step, int laps) {
-    const double warps = card.maxThreadsPerMultiProcessor / WARP_SIZE;
-    return seconds([&] { time_chain<<<full_grid(), kBlockSize>>>(step, laps, cycles_); }) /
-           (warps * laps * kChainSteps);
+  double cycles() {
+    constexpr int kLaps = 4;
+    int resident = 0;
+    GPU_CHECK(
+        cudaOccupancyMaxActiveBlocksPerMultiprocessor(&resident, time_chain<Step>, kBlockSize, 0));
+    const auto run = [&](int laps) {
+      const int blocks = card.multiProcessorCount * resident;
+      return seconds([&] { time_chain<Step><<<blocks, kBlockSize>>>(&source->x, 3, laps, cycles_); });
+    };
+    const double steps = 1.0 * kLaps * kChainSteps * resident * kBlockSize / WARP_SIZE;
+    return (run(2 * kLaps) - run(kLaps)) * clock / steps;
   }
 
+  double clock = 0;  // cycles a second
   cudaDeviceProp card;
   int4* source;
   int4* target;
@@ -81,7 +91,7 @@ class Bench {
   cudaEvent_t start_, stop_;
 };
 
-void measure_bandwidths(Bench& bench, double clock, double overhead) {
+void measure_bandwidths(Bench& bench, double overhead) {
   const auto read_rate = [&](int blocks, size_t bytes, int laps) {
     const double seconds = bench.seconds(
         [&] { read_all<<<blocks, 1024>>>(bench.source, bytes / sizeof(int4), laps); });
@@ -90,43 +100,88 @@ void measure_bandwidths(Bench& bench, double clock, double overhead) {
   const int blocks = bench.full_grid() * kBlockSize / 1024;
   report("read_bytes_per_second", read_rate(blocks, kBufferBytes, 1));
   report("l2_bytes_per_second", read_rate(blocks, bench.card.l2CacheSize / 4, 200));
-  report("multiprocessor_bytes_per_cycle", read_rate(1, 1 << 20, 100) / clock);
+  report("multiprocessor_bytes_per_cycle", read_rate(1, 1 << 20, 100) / bench.clock);
   const double copy = bench.seconds([&] {
     GPU_CHECK(cudaMemcpyAsync(bench.target, bench.source, kBufferBytes, cudaMemcpyDeviceToDevice));
   });
   report("copy_bytes_per_second", 2 * kBufferBytes / (copy - overhead));
 }
 
-void measure_latencies(Bench& bench) {
-  const int* zeros = &bench.source->x;
-  report("arithmetic_cycles", bench.latency(MultiplyAdd{3}));
-  report("shared_cycles", bench.latency(SharedLoad{}));
-  report("shuffle_result_cycles", bench.latency(Shuffle{}));
-  report("l1_cycles", bench.latency(CachedLoad{zeros}));
-  report("l2_cycles", bench.latency(StridedLoad{zeros}));
-  report("memory_cycles", bench.latency(StridedLoad{zeros}, WARP_SIZE, 1));
-  const double alone = bench.latency(Barrier{});
-  report("barrier_cycles", alone);
-  report("barrier_cycles_per_warp",
-         (bench.latency(Barrier{}, 1024) - alone) / (1024 / WARP_SIZE - 1));
+void measure_requests(Bench& bench, double overhead) {
+  constexpr int kLaps = 64;
+  int lines = 1;
+  while (lines * kWordsOfALine * sizeof(int) * 8 <= bench.card.l2CacheSize) lines *= 2;
+  const auto cycles_for_a_line = [&](auto kernel, int words) {
+    const double seconds = bench.seconds(
+        [&] { kernel<<<bench.full_grid(), kBlockSize>>>(&bench.source->x, lines, words, kLaps * words); });
+    return (seconds - overhead) * bench.clock / (kLaps * bench.card.maxThreadsPerMultiProcessor);
+  };
+  report("load_request_cycles", cycles_for_a_line(visit_lines<false>, 1));
+  report("store_request_cycles", cycles_for_a_line(visit_lines<true>, kWordsOfALine / 4));
+  report("store_sector_cycles", cycles_for_a_line(visit_lines<true>, kWordsOfALine) / 4);
+
+  constexpr size_t kHostBytes = 64 << 20;
+  void* pinned = nullptr;
+  GPU_CHECK(cudaMallocHost(&pinned, kHostBytes));
+  report("host_bytes_per_second", kHostBytes / bench.seconds([&] {
+    GPU_CHECK(cudaMemcpyAsync(pinned, bench.source, kHostBytes, cudaMemcpyDeviceToHost));
+  }));
 }
 
-void measure_blocks(Bench& bench, double clock, double overhead) {
+// `less` is a step's other work.
+template <typename Step>
+void measure_class(Bench& bench, const std::string& name, double less_cycles = 0,
+                   double less_latency = 0) {
+  report(name + "_cycles", bench.cycles<Step>() - less_cycles);
+  report(name + "_latency", bench.latency<Step>() - less_latency);
+}
+
+void measure_instructions(Bench& bench) {
+  const double integer_cycles = bench.cycles<Integer>();
+  const double integer_latency = bench.latency<Integer>();
+  measure_class<Integer>(bench, "integer");
+  measure_class<MultiplyAdd<unsigned>>(bench, "multiply");
+  measure_class<MultiplyAdd<float>>(bench, "float");
+  measure_class<MultiplyAdd<double>>(bench, "double");
+  measure_class<Special>(bench, "special");
+  measure_class<Conversion>(bench, "conversion");
+  measure_class<Divide<unsigned>>(bench, "divide", 0, integer_latency);
+  measure_class<Divide<unsigned long long>>(bench, "wide_divide", 0, integer_latency);
+  measure_class<Divide<float>>(bench, "float_divide", 0, integer_latency);
+  measure_class<Divide<double>>(bench, "double_divide", 0, integer_latency);
+  measure_class<Vote>(bench, "vote", integer_cycles, integer_latency);
+  report("branch_latency", bench.latency<Loop>() / Loop::kTrips - 2 * integer_latency);
+  measure_class<Shuffle>(bench, "shuffle");
+  measure_class<Match<1>>(bench, "match");
+  report("match_latency_per_value",
+         std::max(0.1, (bench.latency<Match<32>>() - bench.latency<Match<1>>()) / 31));
+  measure_class<Reduce>(bench, "reduce", 0, integer_latency);
+  measure_class<Barrier>(bench, "barrier");
+  report("fence_latency", bench.latency<Fence>());
+  measure_class<SharedLoad>(bench, "shared");
+  measure_class<SharedAtomic>(bench, "shared_atomic", 0, integer_latency);
+  measure_class<SharedRetry>(bench, "shared_retry");
+  measure_class<LocalLoad>(bench, "local");
+
+  report("l1_cycles", bench.latency<CachedLoad>());
+  report("l2_cycles", bench.latency<StridedLoad>());
+  report("memory_cycles", bench.latency<StridedLoad>(1));
+}
+
+void measure_queues(Bench& bench, double overhead) {
   constexpr int kBlocks = 1 << 18;
   report("block_start_seconds",
          (bench.seconds([] { idle<<<kBlocks, WARP_SIZE>>>(); }) - overhead) / kBlocks);
 
-  constexpr int kWaves = 100;
-  constexpr int kLifetime = 4000;
-  const double waves =
-      bench.seconds([&] { spin<<<kWaves * bench.full_grid(), kBlockSize>>>(kLifetime); });
-  report("block_turnover_cycles", (waves - overhead) * clock / kWaves - kLifetime);
-
   constexpr int kAtomics = 1 << 20;
-  const double atomics = bench.seconds([&] {
-    add_zero<<<kAtomics / kBlockSize, kBlockSize>>>(reinterpret_cast<float*>(bench.source));
-  });
-  report("atomic_seconds", (atomics - overhead) / kAtomics);
+  const auto seconds_for_one = [&](auto* totals, int spread) {
+    const double seconds =
+        bench.seconds([&] { add_zero<<<kAtomics / kBlockSize, kBlockSize>>>(totals, spread); });
+    return (seconds - overhead) / kAtomics;
+  };
+  report("atomic_seconds", seconds_for_one(reinterpret_cast<float*>(bench.source), 0));
+  report("integer_atomic_seconds", seconds_for_one(&bench.source->x, 0));
+  report("line_atomic_seconds", seconds_for_one(&bench.source->x, 1) * kWordsOfALine);
 }
 
 void measure_host_calls(Bench& bench, double overhead) {
@@ -168,11 +223,12 @@ int main() {
   report("shared_bytes_per_block", bench.card.sharedMemPerBlockOptin);
   // No call gives this. From Volta to Hopper it is the next multiple of 32 KiB.
   report("l1_bytes", (shared_bytes / 32768 + 1) * 32768);
+  report("registers_per_multiprocessor", bench.card.regsPerMultiprocessor);
   report("l2_bytes", bench.card.l2CacheSize);
 
   constexpr int kSpinCycles = 10'000'000;
-  const double clock = kSpinCycles / bench.seconds([] { spin<<<1, 1>>>(kSpinCycles); });
-  report("cycles_per_second", clock);
+  bench.clock = kSpinCycles / bench.seconds([] { spin<<<1, 1>>>(kSpinCycles); });
+  report("cycles_per_second", bench.clock);
 
   constexpr int kLaunches = 33;
   const double one = bench.seconds([] { idle<<<1, 1>>>(); });
@@ -183,9 +239,9 @@ int main() {
   report("launch_seconds", launch);
   report("call_seconds", one - launch);
 
-  measure_bandwidths(bench, clock, one);
-  measure_latencies(bench);
-  measure_blocks(bench, clock, one);
-  report("shuffle_cycles", bench.seconds_a_step(Shuffle{}, 16) * clock);
+  measure_bandwidths(bench, one);
+  measure_requests(bench, one);
+  measure_instructions(bench);
+  measure_queues(bench, one);
   measure_host_calls(bench, one);
 }

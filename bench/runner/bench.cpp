@@ -26,9 +26,10 @@ constexpr Benchmark kBenchmarks[] = {
     {"second-run", false,
      [](const BenchRequest& request) { return bench_second_run(request.class_size); }},
     {"vendor", true, [](const BenchRequest&) { return bench_vendor(); }},
-    // Asked for by name, this one also runs without a GPU, against recorded times.
+    // Asked for by name, these two also run without a GPU: the first against recorded times.
     {"model", true,
      [](const BenchRequest& request) { return bench_model(request.frontend, request.labs); }},
+    {"registers", true, [](const BenchRequest&) { return bench_registers(); }},
     {"repeat", true, [](const BenchRequest&) { return bench_repeat(); }},
 };
 

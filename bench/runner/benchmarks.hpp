@@ -5,6 +5,7 @@
 
 #include "base/sandbox/process.hpp"
 #include "bench.hpp"
+#include "grade/score/answer_times.hpp"
 
 namespace warplab {
 
@@ -17,7 +18,11 @@ ExitStatus bench_class(const ClassSize& size);
 ExitStatus bench_second_run(const ClassSize& size);
 ExitStatus bench_vendor();
 ExitStatus bench_model(Frontend frontend, const std::vector<std::string>& labs);
+ExitStatus bench_registers();
 ExitStatus bench_repeat();
+
+// The shipped answers, and then those in bench/variants/.
+std::vector<TimedAnswer> all_answers(const Kit& kit, const Lab& lab);
 
 // Throws Fault, with the command's output, unless the command succeeds.
 Outcome must_run(const Command& command);

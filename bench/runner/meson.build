@@ -5,6 +5,7 @@ warplab_bench = executable(
   'class.cpp',
   'main.cpp',
   'model.cpp',
+  'registers.cpp',
   'regrade.cpp',
   'repeat.cpp',
   'simulator.cpp',

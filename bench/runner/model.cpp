@@ -20,14 +20,9 @@
 namespace warplab {
 namespace {
 
-struct AccuracyGoals {
-  double median_error;
-  double worst_error;
-  int points_apart = 5;
-};
-
-constexpr AccuracyGoals kGoals = {0.05, 0.15};
-constexpr AccuracyGoals kGoalsWithElectives = {0.10, 0.25};
+constexpr double kMedianGoal = 0.05;
+constexpr double kWorstGoal = 0.20;
+constexpr int kPointsGoal = 4;
 constexpr const char* kRecordFile = "bench/variants/h100.txt";
 constexpr const char* kCopyEntry = "copy-of-one-gigabyte";
 
@@ -60,14 +55,6 @@ double recorded_seconds(const RecordedTimes& record, const std::string& name) {
   if (found == record.end())
     throw Fault(fmt::format("{} has no time for {}: measure it on a GPU", kRecordFile, name));
   return found->second * 1e-6;
-}
-
-std::vector<TimedAnswer> all_answers(const Kit& kit, const Lab& lab) {
-  std::vector<TimedAnswer> answers = shipped_answers(kit, lab);
-  const fs::path variants = kit.root / "bench/variants" / lab.id;
-  add_answers(answers, kit, variants, TimedAnswer::kVariant);
-  add_answers(answers, kit, variants / "held-out", TimedAnswer::kHeldOut);
-  return answers;
 }
 
 struct ModelErrors {
@@ -109,17 +96,24 @@ void compare(const Lab& lab, const std::vector<TimedAnswer>& answers, const Floo
 }
 
 // Prints the errors, and returns whether they meet the goals.
-bool summarise(std::string_view group, const ModelErrors& errors, const AccuracyGoals& goals) {
+bool summarise(std::string_view group, const ModelErrors& errors) {
   if (errors.of_speedups.empty()) return true;
   const double median = median_of(errors.of_speedups);
   const double worst = std::ranges::max(errors.of_speedups);
   fmt::print("{} {}: {:.1f}% off at the median, {:.1f}% at worst, and at most {} points apart\n",
              errors.of_speedups.size(), group, 100 * median, 100 * worst, errors.most_points_apart);
-  return median <= goals.median_error && worst <= goals.worst_error &&
-         errors.most_points_apart <= goals.points_apart;
+  return median <= kMedianGoal && worst <= kWorstGoal && errors.most_points_apart <= kPointsGoal;
 }
 
 }  // namespace
+
+std::vector<TimedAnswer> all_answers(const Kit& kit, const Lab& lab) {
+  std::vector<TimedAnswer> answers = shipped_answers(kit, lab);
+  const fs::path variants = kit.root / "bench/variants" / lab.id;
+  add_answers(answers, kit, variants, TimedAnswer::kVariant);
+  add_answers(answers, kit, variants / "held-out", TimedAnswer::kHeldOut);
+  return answers;
+}
 
 ExitStatus bench_model(Frontend frontend, const std::vector<std::string>& labs) {
   const Kit kit = find_kit();
@@ -135,9 +129,7 @@ ExitStatus bench_model(Frontend frontend, const std::vector<std::string>& labs) 
              "measured", "modelled", "measured", "modelled", "error", "points");
 
   Accuracy accuracy;
-  AccuracyGoals goals = kGoals;
-  for (const Lab& lab : timed_labs(select_labs(kit.root, labs))) {
-    if (lab.is_elective) goals = kGoalsWithElectives;
+  for (const Lab& lab : timed_labs(labs.empty() ? all_labs(kit.root) : select_labs(kit.root, labs))) {
     std::vector<TimedAnswer> answers = all_answers(kit, lab);
     if (options.gpu) {
       record[kCopyEntry] = 1e9 / measure_answers(answers, builder, lab, *options.gpu) * 1e6;
@@ -154,10 +146,10 @@ ExitStatus bench_model(Frontend frontend, const std::vector<std::string>& labs) 
             accuracy);
   }
 
-  summarise("used in fitting", accuracy.fitted, goals);
-  const bool goals_hold = summarise("held out", accuracy.held_out, goals);
+  summarise("used in fitting", accuracy.fitted);
+  const bool goals_hold = summarise("held out", accuracy.held_out);
   fmt::print("The goals for those held out are {:.0f}%, {:.0f}% and {} points\n",
-             100 * goals.median_error, 100 * goals.worst_error, goals.points_apart);
+             100 * kMedianGoal, 100 * kWorstGoal, kPointsGoal);
   if (options.gpu) {
     const fs::path file = kit.cache / "measured.txt";
     write_record(file, record, *options.gpu, compiler);

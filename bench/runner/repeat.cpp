@@ -14,7 +14,7 @@ namespace warplab {
 // The answer is the model solution with the shortest time, since noise affects that one most.
 ExitStatus bench_repeat() {
   constexpr int kGradings = 10;
-  constexpr double kRepeatGoal = 0.03;
+  constexpr double kRepeatGoal = 0.02;
 
   const Kit kit = find_kit();
   const GradeOptions options =

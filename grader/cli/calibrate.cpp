@@ -10,7 +10,9 @@
 #include "base/fault.hpp"
 #include "base/paths.hpp"
 #include "course/calibration.hpp"
+#include "course/profile_figures.hpp"
 #include "course/profile_file.hpp"
+#include "course/profile_fit.hpp"
 #include "course/selection.hpp"
 #include "grade/choices.hpp"
 #include "grade/report/console.hpp"
@@ -52,8 +54,8 @@ std::string run_microbenchmarks(const Kit& kit, const Gpu& gpu) {
                   "run the microbenchmarks");
 }
 
-// What the microbenchmarks do not report keeps its value from `profile`.
-sim::CardProfile measure_profile(const Kit& kit, const Gpu& gpu, sim::CardProfile profile) {
+sim::CardProfile measure_profile(const Kit& kit, const Gpu& gpu) {
+  sim::CardProfile profile = usual_profile();
   profile.name = gpu.name;
   profile.architecture = gpu.target.capability();
   std::istringstream figures(run_microbenchmarks(kit, gpu));
@@ -67,18 +69,51 @@ sim::CardProfile measure_profile(const Kit& kit, const Gpu& gpu, sim::CardProfil
   return profile;
 }
 
-// Times the lab's answers, and prints them as comments, so that all of the output is a profile.
-// Every valid answer must reach the target: on the card, and in the model with either front end.
-LabCalibration calibrate_lab(const Kit& kit, const Lab& lab, const Gpu& gpu,
-                             const sim::CardProfile& profile, Builder& nvcc,
-                             Builder& default_builder) {
-  std::vector<TimedAnswer> answers = shipped_answers(kit, lab);
-  measure_answers(answers, nvcc, lab, gpu);
-  model_answers(answers, nvcc, lab, profile);
-  std::vector<TimedAnswer> by_default = answers;
-  if (default_builder.frontend_description() != nvcc.frontend_description())
-    model_answers(by_default, default_builder, lab, profile);
+// A lab's baseline and solutions. Students may be graded with either front end.
+struct LabTimes {
+  Lab lab;
+  std::vector<TimedAnswer> by_nvcc;
+  std::vector<TimedAnswer> by_default = {};
+};
 
+std::vector<LabTimes> time_labs(const Kit& kit, const Gpu& gpu, const sim::CardProfile& profile) {
+  Builder nvcc(kit, Frontend::kNvcc, {}, profile);
+  Builder default_builder(kit, Frontend::kAuto, {}, profile);
+  std::vector<LabTimes> labs;
+  for (const Lab& lab : timed_labs(all_labs(kit.root))) {
+    LabTimes& times = labs.emplace_back(LabTimes{lab, shipped_answers(kit, lab)});
+    measure_answers(times.by_nvcc, nvcc, lab, gpu);
+    model_answers(times.by_nvcc, nvcc, lab, profile);
+    times.by_default = times.by_nvcc;
+    if (default_builder.frontend_description() != nvcc.frontend_description())
+      model_answers(times.by_default, default_builder, lab, profile);
+  }
+  return labs;
+}
+
+// Returns the profile with its [fitted] section fitted to the labs, and models them again with it.
+sim::CardProfile fit_to(std::vector<LabTimes>& labs, const sim::CardProfile& measured) {
+  std::vector<MeasuredWorkload> workloads;
+  for (const LabTimes& lab : labs) {
+    for (const TimedAnswer& answer : lab.by_nvcc) {
+      if (answer.workload) workloads.push_back({answer.workload.get(), answer.measured_seconds});
+    }
+  }
+  sim::CardProfile profile = fit_profile(measured, workloads);
+  for (LabTimes& lab : labs) {
+    for (std::vector<TimedAnswer>* answers : {&lab.by_nvcc, &lab.by_default}) {
+      for (TimedAnswer& answer : *answers) {
+        if (answer.workload) answer.modelled_seconds = sim::seconds_for(*answer.workload, profile);
+      }
+    }
+  }
+  return profile;
+}
+
+// Prints the lab's times as comments, so that all of the output is a profile. Every valid answer
+// must reach the target: on the card, and in the model with either front end.
+LabCalibration calibrate_lab(const LabTimes& times) {
+  const auto& [lab, answers, by_default] = times;
   const TimedAnswer& baseline = answers.front();
   fmt::print("\n# {}\n", lab.id);
   double least_speedup = HUGE_VAL;
@@ -128,7 +163,9 @@ ExitStatus calibrate(const CalibrateRequest& request) {
   if (!options.gpu || options.gpu->target.platform != GpuTarget::kCuda)
     throw Fault("calibrate needs an NVIDIA GPU and nvcc, and this machine lacks one of them");
 
-  const sim::CardProfile profile = measure_profile(kit, *options.gpu, options.profile);
+  const sim::CardProfile card = measure_profile(kit, *options.gpu);
+  std::vector<LabTimes> times = time_labs(kit, *options.gpu, card);
+  const sim::CardProfile profile = fit_to(times, card);
   if (request.out.empty() || request.apply) {
     print(stdout, to_toml(profile));
   } else {
@@ -136,12 +173,9 @@ ExitStatus calibrate(const CalibrateRequest& request) {
     fmt::print("# The profile of the {} is in {}\n", profile.name, request.out);
   }
 
-  // A Builder has one front end, and students may be graded with either.
-  Builder nvcc(kit, Frontend::kNvcc, {}, profile);
-  Builder default_builder(kit, Frontend::kAuto, {}, profile);
   std::vector<LabCalibration> labs;
-  for (const Lab& lab : timed_labs(all_labs(kit.root)))
-    labs.push_back(calibrate_lab(kit, lab, *options.gpu, profile, nvcc, default_builder));
+  labs.reserve(times.size());
+  for (const LabTimes& lab : times) labs.push_back(calibrate_lab(lab));
   if (!request.apply) return ExitStatus::kSuccess;
 
   const fs::path file =

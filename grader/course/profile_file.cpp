@@ -7,6 +7,7 @@
 #include <cmath>
 
 #include "base/settings.hpp"
+#include "course/profile_figures.hpp"
 #include "course/settings.hpp"
 #include "course/settings_editor.hpp"
 
@@ -15,15 +16,7 @@ namespace {
 
 using sim::CardProfile;
 
-constexpr int kProfileFormat = 2;
-
-// A real number in the file. A file of a format before `since_format` may leave it out.
-struct RealField {
-  std::string_view section;
-  std::string_view key;
-  double CardProfile::*value;
-  int since_format = 1;
-};
+constexpr int kProfileFormat = 3;
 
 // A whole number in [card]. The minimums leave room for a block of the largest size.
 struct IntegerField {
@@ -39,54 +32,48 @@ constexpr auto kIntegerFields = std::to_array<IntegerField>({
     {"blocks_per_multiprocessor", &CardProfile::blocks_per_multiprocessor, 2},
     {"shared_bytes_per_multiprocessor", &CardProfile::shared_bytes_per_multiprocessor, 2, 48 << 10},
     {"shared_bytes_per_block", &CardProfile::shared_bytes_per_block, 2, 48 << 10},
+    {"registers_per_multiprocessor", &CardProfile::registers_per_multiprocessor, 3, 32 << 10},
     {"l2_bytes", &CardProfile::l2_bytes, 1},
 });
 
-constexpr auto kRealFields = std::to_array<RealField>({
-    {"card", "cycles_per_second", &CardProfile::cycles_per_second},
-    {"card", "l1_bytes", &CardProfile::l1_bytes},
-    {"throughput", "read_bytes_per_second", &CardProfile::read_bytes_per_second},
-    {"throughput", "copy_bytes_per_second", &CardProfile::copy_bytes_per_second},
-    {"throughput", "l2_bytes_per_second", &CardProfile::l2_bytes_per_second},
-    {"throughput", "multiprocessor_bytes_per_cycle", &CardProfile::multiprocessor_bytes_per_cycle},
-    {"throughput", "shuffle_cycles", &CardProfile::shuffle_cycles},
-    {"throughput", "atomic_seconds", &CardProfile::atomic_seconds},
-    {"throughput", "block_start_seconds", &CardProfile::block_start_seconds},
-    {"latency", "arithmetic_cycles", &CardProfile::arithmetic_cycles},
-    {"latency", "shared_cycles", &CardProfile::shared_cycles},
-    {"latency", "shuffle_result_cycles", &CardProfile::shuffle_result_cycles},
-    {"latency", "barrier_cycles", &CardProfile::barrier_cycles},
-    {"latency", "barrier_cycles_per_warp", &CardProfile::barrier_cycles_per_warp},
-    {"latency", "l1_cycles", &CardProfile::l1_cycles},
-    {"latency", "l2_cycles", &CardProfile::l2_cycles},
-    {"latency", "memory_cycles", &CardProfile::memory_cycles},
-    {"latency", "block_turnover_cycles", &CardProfile::block_turnover_cycles},
-    {"latency", "call_seconds", &CardProfile::call_seconds},
-    {"latency", "launch_seconds", &CardProfile::launch_seconds},
-    {"latency", "wait_seconds", &CardProfile::wait_seconds, 2},
-    {"latency", "free_seconds", &CardProfile::free_seconds, 2},
-    {"latency", "print_seconds", &CardProfile::print_seconds, 2},
-    {"fitted", "slots_per_cycle", &CardProfile::slots_per_cycle},
-    {"fitted", "shared_atomic_cycles", &CardProfile::shared_atomic_cycles},
-    {"fitted", "branch_cycles", &CardProfile::branch_cycles},
-    {"fitted", "straggler_cycles", &CardProfile::straggler_cycles},
-    {"fitted", "store_line_seconds", &CardProfile::store_line_seconds},
-    {"fitted", "scatter_factor", &CardProfile::scatter_factor},
-    {"fitted", "l1_share", &CardProfile::l1_share},
-    {"fitted", "l2_share", &CardProfile::l2_share},
-    {"fitted", "throughput_norm", &CardProfile::throughput_norm},
-    {"fitted", "latency_norm", &CardProfile::latency_norm},
+// The keys that formats 1 and 2 had under other names, and what they are called now.
+constexpr auto kEarlierKeys = std::to_array<std::array<std::string_view, 3>>({
+    {"throughput", "shuffle_cycles", "shuffle_cycles"},
+    {"latency", "arithmetic_cycles", "integer_latency"},
+    {"latency", "shared_cycles", "shared_latency"},
+    {"latency", "shuffle_result_cycles", "shuffle_latency"},
+    {"latency", "barrier_cycles", "barrier_latency"},
+    {"latency", "barrier_cycles_per_warp", "barrier_cycles"},
+    {"latency", "block_turnover_cycles", "turnover_cycles"},
 });
 
-Setting::Names keys_in(std::string_view section) {
+Setting::Names keys_in(std::string_view section, int64_t format) {
+  CardProfile any;
   Setting::Names keys;
-  for (const RealField& field : kRealFields) {
-    if (field.section == section) keys.push_back(field.key);
+  for (const ProfileFigure& figure : figures_of(any)) {
+    if (figure.section == section) keys.push_back(figure.key);
+  }
+  for (const auto& [its_section, key, later] : kEarlierKeys) {
+    if (format < 3 && its_section == section) keys.push_back(key);
   }
   if (section != "card") return keys;
   for (const IntegerField& field : kIntegerFields) keys.push_back(field.key);
   keys.emplace_back("architecture");
   return keys;
+}
+
+// An earlier format keeps all that was measured. Its [fitted] belonged to another model.
+void read_figures(const Setting& settings, int64_t format, CardProfile& profile) {
+  for (const ProfileFigure& figure : figures_of(profile)) {
+    if (format < 3 && (figure.section == "fitted" || figure.section == "instructions")) continue;
+    const Setting section = settings[figure.section];
+    section.allow_only(keys_in(figure.section, format));
+    if (format >= figure.since_format || section.find(figure.key))
+      *figure.value = section[figure.key].number_above(0);
+  }
+  for (const auto& [section, key, later] : kEarlierKeys) {
+    if (format < 3) set_profile_value(profile, later, settings[section][key].number_above(0));
+  }
 }
 
 uint32_t read_architecture(const Setting& setting) {
@@ -114,9 +101,9 @@ void read_device(const Setting& card, int64_t format, CardProfile& profile) {
 }  // namespace
 
 bool set_profile_value(CardProfile& profile, std::string_view key, double value) {
-  if (const auto* field = std::ranges::find(kRealFields, key, &RealField::key);
-      field != kRealFields.end()) {
-    profile.*field->value = value;
+  for (const ProfileFigure& figure : figures_of(profile)) {
+    if (figure.key != key) continue;
+    *figure.value = value;
     return true;
   }
   const auto* field = std::ranges::find(kIntegerFields, key, &IntegerField::key);
@@ -127,16 +114,11 @@ bool set_profile_value(CardProfile& profile, std::string_view key, double value)
 
 CardProfile load_profile(const fs::path& file) {
   const Setting settings = Setting::load(
-      file, kProfileFormat, {"format", "name", "card", "throughput", "latency", "fitted"});
+      file, kProfileFormat, {"format", "name", "card", "instructions", "throughput", "latency", "fitted"});
   const int64_t format = settings["format"].whole_number(1);
-  CardProfile profile;
+  CardProfile profile = usual_profile();
   profile.name = settings["name"].text();
-  for (const RealField& field : kRealFields) {
-    const Setting section = settings[field.section];
-    section.allow_only(keys_in(field.section));
-    if (format < field.since_format && !section.find(field.key)) continue;
-    profile.*field.value = section[field.key].number_above(0);
-  }
+  read_figures(settings, format, profile);
   read_device(settings["card"], format, profile);
   return profile;
 }
@@ -152,17 +134,17 @@ sim::DeviceSpec load_course_device(const fs::path& root) {
   return static_cast<const sim::DeviceSpec&>(profile);
 }
 
-std::string to_toml(const CardProfile& profile) {
+std::string to_toml(CardProfile profile) {
   std::string text =
       fmt::format("format = {}\nname = {}\n", kProfileFormat, toml_string(profile.name));
   text += fmt::format("\n[card]\narchitecture = \"sm_{}\"\n", profile.architecture);
   for (const IntegerField& field : kIntegerFields)
     text += fmt::format("{} = {}\n", field.key, profile.*field.value);
   std::string_view section = "card";
-  for (const RealField& field : kRealFields) {
-    if (field.section != section) text += fmt::format("\n[{}]\n", field.section);
-    section = field.section;
-    text += fmt::format("{} = {:.4g}\n", field.key, profile.*field.value);
+  for (const ProfileFigure& figure : figures_of(profile)) {
+    if (figure.section != section) text += fmt::format("\n[{}]\n", figure.section);
+    section = figure.section;
+    text += fmt::format("{} = {:.4g}\n", figure.key, *figure.value);
   }
   return text;
 }

@@ -20,6 +20,6 @@ sim::CardProfile load_course_profile(const fs::path& root);  // the one that cou
 sim::DeviceSpec load_course_device(const fs::path& root);
 
 // Returns the profile as text that load_profile reads.
-std::string to_toml(const sim::CardProfile& profile);
+std::string to_toml(sim::CardProfile profile);
 
 }  // namespace warplab

@@ -9,6 +9,7 @@
 #include "explain/labels.hpp"
 #include "explain/launch_figure.hpp"
 #include "explain/thread_figure.hpp"
+#include "simulator/cost/tally.hpp"
 
 namespace warplab::embedded {
 extern const std::string_view counters_js;
@@ -146,22 +147,59 @@ json json_of(const sim::TracedBuffer& buffer) {
   return {{"name", buffer.name}, {"bytes", buffer.bytes}, {"strides", buffer.strides}};
 }
 
+// Each kernel is described by its longest launch.
+json kernels_of(const CountedCode& code) {
+  std::vector<std::pair<const sim::LaunchCost*, double>> kernels;
+  for (const sim::LaunchCost& launch : code.launches) {
+    auto known = std::ranges::find(kernels, launch.kernel,
+                                   [](const auto& any) { return any.first->kernel; });
+    if (known == kernels.end()) known = kernels.insert(known, {&launch, 0});
+    if (launch.modelled_seconds > known->first->modelled_seconds) known->first = &launch;
+    known->second += launch.modelled_seconds;
+  }
+  json list = json::array();
+  for (const auto& [launch, seconds] : kernels) {
+    const sim::Occupancy& occupancy = launch->occupancy;
+    list.push_back({{"name", launch->kernel},
+                    {"seconds", seconds},
+                    {"limit", launch->bottleneck.what},
+                    {"site", json_of(launch->bottleneck.line)},
+                    {"registers", occupancy.registers},
+                    {"blocks", occupancy.blocks},
+                    {"occupancy", occupancy.share},
+                    {"occupancyLimit", occupancy.limit}});
+  }
+  return list;
+}
+
 json json_of(const CountedCode& code) {
-  std::map<SourceLine, sim::Counters> by_line;
+  struct LineTotal {
+    sim::Counters counters = sim::Tally().counters();
+    double seconds = 0;
+  };
+  std::map<SourceLine, LineTotal> by_line;
+  const auto total_of = [&](const SourceLine& line) -> LineTotal& {
+    return by_line[code.sources.contains(line.file) && line.line > 0 ? line : SourceLine{}];
+  };
   for (const sim::LaunchCost& launch : code.launches) {
     for (const auto& [line, counters] : launch.lines) {
-      const SourceLine place =
-          code.sources.contains(line.file) && line.line > 0 ? line : SourceLine{};
-      for (const auto& [name, count] : counters) by_line[place][name] += count;
+      for (const auto& [name, count] : counters) total_of(line).counters[name] += count;
     }
+    for (const auto& [line, share] : launch.time_shares)
+      total_of(line).seconds += share * launch.modelled_seconds;
   }
   json lines = json::array();
-  for (const auto& [line, counters] : by_line)
-    lines.push_back({{"site", json_of(line)}, {"counters", counters}});
+  for (const auto& [line, total] : by_line) {
+    lines.push_back({{"site", json_of(line)},
+                     {"counters", total.counters},
+                     {"seconds", total.seconds},
+                     {"ptx", code.ptx.contains(line) ? code.ptx.at(line) : ""}});
+  }
   return {{"name", code.name},
           {"sources", code.sources},
           {"launches", code.launches.size()},
           {"seconds", code.modelled_seconds},
+          {"kernels", kernels_of(code)},
           {"lines", std::move(lines)}};
 }
 
@@ -185,6 +223,8 @@ json json_of(const TracedRun& run, const Viewpoint& start) {
     data["launches"].push_back(json_of(launch));
   for (const sim::TracedBuffer& buffer : run.trace.buffers)
     data["buffers"].push_back(json_of(buffer));
+  for (const auto& [name, none] : sim::Tally().counters())
+    data["nsightNames"][name] = sim::nsight_name(name);
   for (const CountedCode& code : run.counted) data["counted"].push_back(json_of(code));
   return data;
 }

@@ -155,7 +155,7 @@ function showSource(usual) {
   });
   scrollWithin(byId('source'), byId('source').querySelector('[aria-current]'));
   for (const line of document.querySelectorAll('#tables .card:first-child tr[data-line]')) {
-    line.classList.toggle('current', line.dataset.file === file && Number(line.dataset.line) === site?.line);
+    if (line.dataset.file === file && Number(line.dataset.line) === site?.line) line.choose();
   }
 }
 

@@ -20,6 +20,7 @@ grade_dep = declare_dependency(
     'run/lab_session.cpp',
     'run/plan.cpp',
     'run/program.cpp',
+    'run/ptx_lines.cpp',
     'run/session.cpp',
     'run/traced.cpp',
     'score/answer_file.cpp',

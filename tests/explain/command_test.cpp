@@ -160,6 +160,11 @@ TEST_F(SlowBrowser, ShowsALabsLaunchesAndItsCountersBesideTheBaselinesInTheDark)
   EXPECT_THAT(seen["ArrowDown"], StartsWith("Launches | Launch 2 of 2 | row 1"));
   EXPECT_THAT(seen["counters"], ContainsRegex("This code: .* modelled, in 2 launches . "
                                               "The baseline: .* modelled, in 4 launches"));
+  EXPECT_THAT(seen["kernel"], ContainsRegex("partial_sums.*limited by memory bandwidth.*About [0-9]+ "
+                                            "registers a thread. Occupancy is 100%"));
+  EXPECT_THAT(seen["chosen row"], ContainsRegex(R"(sum \+= in\[i\]; . [89][0-9]%)"));
+  EXPECT_THAT(seen["ptx"], HasSubstr("ld.global"));
+  EXPECT_THAT(seen["nsight"], HasSubstr("l1tex__t_sectors_pipe_lsu_mem_global_op_ld.sum"));
   EXPECT_EQ(seen["colours"], "rgb(8, 11, 16) rgb(15, 20, 27)");
 }
 

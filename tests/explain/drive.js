@@ -23,6 +23,11 @@ addEventListener('load', async () => {
   note('race label', text('.figure [data-finding] text'));
   note('picture', text('.figure .title'));
   note('counters', all('#tables h3').map((heading) => heading.textContent).join(' | '));
+  note('kernel', text('#tables .kernel'));
+  all('#tables .card:first-child tr[data-line]').find((row) => row.textContent.includes('in[i]'))?.choose();
+  note('chosen row', [...one('#tables tr.current')?.children ?? []].slice(1, 3).map((cell) => cell.textContent).join(' | '));
+  note('ptx', one('#tables .ptx pre')?.textContent.replaceAll('\n', ' '));
+  note('nsight', all('#nsight code').map((name) => name.textContent).join(' '));
   note('colours', [getComputedStyle(document.body).backgroundColor,
                    getComputedStyle(one('.figure .paper') ?? document.body).fill].join(' '));
   note('faults drawn', all('.figure [data-finding]').length);

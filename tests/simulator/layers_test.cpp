@@ -9,7 +9,7 @@ namespace {
 TEST(Layers, IncludeOnlyThoseBelowThem) {
   // The simulator's own folders follow those of the kit that it may use.
   const std::vector<std::string> order = {"base", "runtime",  "ptx",  "ir",    "passes", "decode",
-                                          "exec", "checkers", "cost", "trace", "device", "host"};
+                                          "exec", "checkers", "ptxas", "cost", "trace", "device", "host"};
   const std::regex include(R"(#include "(?:simulator/)?(\w+)/)");
   const fs::path root = find_kit().root / "grader/simulator";
   size_t includes = 0;

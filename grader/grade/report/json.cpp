@@ -85,15 +85,19 @@ Json lab_json(const LabReport& lab) {
 }
 
 Json launch_json(const sim::LaunchCost& launch) {
-  const Json lines = array_of(launch.lines, [](const auto& line) {
+  const Json lines = array_of(launch.lines, [&](const auto& line) {
     Json json = line_json(line.first);
     json["counters"] = line.second;
+    const auto share = launch.time_shares.find(line.first);
+    json["modelled_share"] = share == launch.time_shares.end() ? 0 : share->second;
     return json;
   });
   return {{"kernel", launch.kernel},
           {"counters", launch.counters},
           {"modelled_seconds", launch.modelled_seconds},
           {"modelled_limit", limit_json(launch.bottleneck)},
+          {"modelled_registers", launch.occupancy.registers},
+          {"modelled_occupancy", launch.occupancy.share},
           {"lines", lines}};
 }
 

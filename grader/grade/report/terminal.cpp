@@ -273,8 +273,13 @@ std::string render_counters(const std::vector<sim::LaunchCost>& launches) {
   for (const sim::LaunchCost& launch : launches) {
     text += fmt::format("\n{}: {} modelled, {}\n", printable(launch.kernel),
                         format_duration(launch.modelled_seconds), limit_text(launch.bottleneck));
+    const sim::Occupancy& occupancy = launch.occupancy;
+    text += fmt::format("  about {} registers a thread; occupancy {:.0f}%, limited by {}\n",
+                        occupancy.registers, 100 * occupancy.share, occupancy.limit);
     for (const auto& [name, value] : launch.counters) {
-      if (value != 0) text += fmt::format("  {:<24}{:>14}\n", name, value);
+      const std::string_view in_nsight = sim::nsight_name(name);
+      if (value == 0) continue;
+      text += fmt::format("  {:<24}{:>14}{}{}\n", name, value, in_nsight.empty() ? "" : "  ", in_nsight);
     }
   }
   return text;

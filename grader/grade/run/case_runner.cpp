@@ -45,6 +45,7 @@ SessionSetup setup_for(const Answer& answer, const Run& run, const Case& first) 
                      .lets_blocks_overtake = run.lets_blocks_overtake,
                      .skips_kernels = run.purpose == Run::kSurvey,
                      .counts_usage = !answer.lab.rules.empty() && run.checks != sim::Checks::kNone,
+                     .keeps_workload = run.keeps_workload,
                      .schedule = run.schedule,
                      .seed = run.schedule_seed,
                      .limits = limits_for(run, first),

@@ -51,6 +51,7 @@ struct Run {
   bool has_one_multiprocessor = false;
   bool reuses_addresses = false;  // otherwise a pointer that is kept from an earlier call dangles
   const sim::CardProfile* card = nullptr;  // with one, the first case is timed
+  bool keeps_workload = false;             // in its cost
   sim::Trace* trace = nullptr;
   bool is_shrunk = false;  // its last call needs the ones before it to go wrong
 

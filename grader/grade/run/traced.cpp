@@ -9,6 +9,7 @@
 #include "grade/run/case_runner.hpp"
 #include "grade/run/lab_reader.hpp"
 #include "grade/run/plan.hpp"
+#include "grade/run/ptx_lines.hpp"
 
 namespace warplab {
 namespace {
@@ -99,6 +100,7 @@ CountedCode count_lab(Builder& builder, const Lab& lab, const Problem& problem,
     RunResult result = execute(answer, Plan(answer, kPictureSeed).estimate(profile));
     code.launches = std::move(result.cost.launches);
     code.modelled_seconds = result.cost.modelled_seconds;
+    if (!code.launches.empty()) code.ptx = ptx_by_line(*build, code.launches);
   }
   return code;
 }
@@ -165,7 +167,11 @@ TracedRun trace_program(Builder& builder, ProgramRun request, const TraceOptions
   request.warp_size = options.warp_size;
   request.profile = options.profile;
   request.trace = &run.trace;
-  RunReport report = run_program(builder, request);
+  const Built<SimulatorBuild> built =
+      builder.program_for_simulator(request.sources, request.warp_size, request.profile != nullptr);
+  const auto* build = std::get_if<SimulatorBuild>(&built);
+  RunReport report = build != nullptr ? run_built_program(*build, request)
+                                      : RunReport{.findings = {std::get<Finding>(built)}};
   run.findings = std::move(report.findings);
   run.exit_code = report.exit_code;
   for (const fs::path& file : request.sources.files) run.sources[file] = read_source_or_empty(file);
@@ -175,6 +181,7 @@ TracedRun trace_program(Builder& builder, ProgramRun request, const TraceOptions
   CountedCode code{"This code", run.sources, std::move(report.launches)};
   for (const sim::LaunchCost& launch : code.launches)
     code.modelled_seconds += launch.modelled_seconds;
+  if (!code.launches.empty()) code.ptx = ptx_by_line(*build, code.launches);
   run.counted = {std::move(code)};
   run.counted_at = "the " + options.profile->name;
   return run;

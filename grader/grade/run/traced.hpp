@@ -18,6 +18,7 @@ struct CountedCode {
   SourceTexts sources = {};
   std::vector<sim::LaunchCost> launches = {};  // none if it did not get through the run
   double modelled_seconds = 0;
+  std::map<SourceLine, std::string> ptx = {};
 };
 
 struct TracedRun {

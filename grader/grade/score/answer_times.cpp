@@ -90,7 +90,8 @@ void model_answers(std::vector<TimedAnswer>& answers, Builder& builder, const La
   const size_t jobs = Grader(builder, {}).jobs_for({lab}, usable_cores());
   for_each_in_parallel(answers.size(), jobs, [&](size_t i) {
     const Answer answer{lab, problem, {&builds[i]}};
-    const Run run = Plan(answer, 1).timed(profile, {}).with({problem.timed_case(32)});
+    Run run = Plan(answer, 1).timed(profile, {}).with({problem.timed_case(32)});
+    run.keeps_workload = true;
     const RunResult timed = run_timed(answer, run).back();
     if (timed.wrong) throw failure_of(answers[i], timed.wrong->finding);
     if (!timed.got_through() || timed.run.card == nullptr) {
@@ -99,6 +100,7 @@ void model_answers(std::vector<TimedAnswer>& answers, Builder& builder, const La
                                        : timed.findings.front());
     }
     answers[i].modelled_seconds = seconds_at_full_size(problem, timed);
+    if (timed.calls[0].test.tier == Tier::kTimed) answers[i].workload = timed.cost.workload;
   });
 }
 

@@ -14,6 +14,8 @@ struct TimedAnswer {
   Role role;
   double modelled_seconds = 0;
   double measured_seconds = 0;
+  // What was modelled. It is null if that was a smaller case than the timed one.
+  std::shared_ptr<const sim::Workload> workload = {};
 };
 
 // Keeps the labs whose speed is graded.
@@ -27,7 +29,7 @@ std::vector<TimedAnswer> shipped_answers(const Kit& kit, const Lab& lab);
 void add_answers(std::vector<TimedAnswer>& answers, const Kit& kit, const fs::path& folder,
                  TimedAnswer::Role role);
 
-// Sets each answer's modelled_seconds.
+// Sets each answer's modelled_seconds and workload.
 void model_answers(std::vector<TimedAnswer>& answers, Builder& builder, const Lab& lab,
                    const sim::CardProfile& profile);
 

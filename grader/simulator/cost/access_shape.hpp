@@ -1,18 +1,10 @@
 // How the addresses of one warp's access fall on cache lines and on shared memory's banks.
 #pragma once
 
+#include "simulator/cost/recording.hpp"
 #include "simulator/exec/observer.hpp"
 
 namespace warplab::sim {
-
-constexpr uint32_t kWordBytes = 4;
-constexpr uint64_t kSectorBytes = 32;
-constexpr uint64_t kLineBytes = 128;
-
-struct LineAccess {
-  uint64_t line;     // the address divided by kLineBytes
-  uint32_t sectors;  // a bit for each
-};
 
 // The distinct lines of an access to global memory.
 class Lines {
@@ -24,10 +16,8 @@ class Lines {
   uint32_t size() const { return size_; }
   uint32_t sectors() const;
 
-  // Whether many of the lines between the first and the last are left out.
-  bool are_scattered() const {
-    return size_ > 2 && lines_[size_ - 1].line - lines_[0].line > size_ + size_ / 2;
-  }
+  // Whether there are many, at distances that seldom repeat.
+  bool are_random() const;
 
  private:
   std::array<LineAccess, kMaxLanes> lines_;
@@ -42,16 +32,17 @@ struct BankPasses {
 
 BankPasses bank_passes(const Access& access);
 
-// The cycles for which shared memory is busy if each lane accesses the aligned `width` bytes that
-// contain its address.
-uint32_t shared_cycles(const Access& access, uint32_t width);
+// The passes that shared memory takes if each lane accesses the aligned `width` bytes that contain
+// its address.
+uint32_t shared_passes(const Access& access, uint32_t width);
 
 // How the lanes of an atomic share addresses.
 struct Collisions {
   uint32_t addresses = 0;
   uint32_t longest_queue = 0;
+  uint32_t most_in_a_bank = 0;  // of lanes
 };
 
-Collisions collisions_among(const Access& access, Mask lanes);
+Collisions collisions_of(const Access& access);
 
 }  // namespace warplab::sim

@@ -5,8 +5,8 @@
 namespace warplab::sim {
 namespace {
 
-// Bounds the memory. Atomics that are spread over more lines than this hardly queue.
-constexpr size_t kMostLines = 1 << 16;
+// Bounds the memory. Atomics that are spread over more queues than this hardly queue.
+constexpr size_t kMostQueues = 1 << 16;
 
 }  // namespace
 
@@ -18,10 +18,10 @@ double AtomicQueues::Queue::join(uint64_t block, double more) {
   return more * (turns - turns_of_last_block);
 }
 
-void AtomicQueues::add(uint64_t line, uint64_t block, double turns) {
+void AtomicQueues::add(uint64_t number, uint64_t block, double turns) {
   pairs_ += all_.join(block, turns);
-  if (lines_.size() == kMostLines && !lines_.contains(line)) return;
-  Queue& queue = lines_[line];
+  if (queues_.size() == kMostQueues && !queues_.contains(number)) return;
+  Queue& queue = queues_[number];
   collisions_ += queue.join(block, turns);
   longest_ = std::max(longest_, queue.turns_of_last_block);
 }

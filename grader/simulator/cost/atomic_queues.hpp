@@ -1,5 +1,5 @@
-// Global atomics on nearby addresses take turns. This finds how long a launch's queues are.
-// A turn is the time of one atomic on a float, and a line is the range that shares a queue.
+// Global atomics on nearby addresses take turns. This finds how much the blocks of a launch share
+// those queues.
 #pragma once
 
 #include <cstdint>
@@ -9,14 +9,11 @@ namespace warplab::sim {
 
 class AtomicQueues {
  public:
-  void add(uint64_t line, uint64_t block, double turns);
+  void add(uint64_t number, uint64_t block, double turns);
 
-  // The chance that two turns, taken by different blocks, are at the same line. A sample of blocks
+  // The chance that two turns, taken by different blocks, are in the same queue. A sample of blocks
   // shows this as well as the whole grid does, which is not true of the longest queue.
   double collision_probability() const;
-
-  // The most turns that one block took at one line.
-  double longest_of_one_block() const { return longest_; }
 
  private:
   struct Queue {
@@ -28,11 +25,11 @@ class AtomicQueues {
     double join(uint64_t block, double more);
   };
 
-  std::unordered_map<uint64_t, Queue> lines_;
+  std::unordered_map<uint64_t, Queue> queues_;
   Queue all_;
   double pairs_ = 0;
   double collisions_ = 0;
-  double longest_ = 0;
+  double longest_ = 0;  // the most turns that one block took in one queue
 };
 
 }  // namespace warplab::sim

@@ -4,6 +4,7 @@
 
 #include "simulator/cost/model.hpp"
 #include "simulator/cost/recorder.hpp"
+#include "simulator/ptxas/registers.hpp"
 
 namespace warplab::sim {
 
@@ -16,14 +17,8 @@ struct PathGroup {
 
 namespace {
 
-bool draws_tickets_in_a_loop(const Kernel& kernel) {
-  return std::ranges::any_of(kernel.function->code, [](const Instruction& any) {
-    return any.op == Op::kAtomic && any.uses.decides_loop && !any.swaps;
-  });
-}
-
 // A group in which no block could be timed is taken to be like the average of the others.
-Sample weigh(const std::map<uint64_t, PathGroup>& groups) {
+Sample weigh(std::map<uint64_t, PathGroup> groups) {
   double work = 0;
   double work_of_timed_groups = 0;
   for (const auto& [path, group] : groups) {
@@ -31,69 +26,110 @@ Sample weigh(const std::map<uint64_t, PathGroup>& groups) {
     work_of_timed_groups += group.timed_work > 0 ? group.work : 0;
   }
   Sample grid;
-  for (const auto& [path, group] : groups) {
+  for (auto& [path, group] : groups) {
     if (group.timed_work > 0)
-      grid.add(group.timed, group.work / group.timed_work * work / work_of_timed_groups);
+      grid.add(std::move(group.timed), group.work / group.timed_work * work / work_of_timed_groups);
   }
   return grid;
+}
+
+// Adds the distinct sectors that the block loads and stores, `times` over.
+void add_footprint(const LaunchRecording& launch, const BlockRecording& block, double times,
+                   std::vector<BufferUse>& buffers) {
+  std::vector<uint64_t> touched;  // whether it is stored, the buffer, the line, and the sectors
+  for (const WarpRecording& warp : block.warps) {
+    const Event* events = warp.events.data();
+    for (const uint32_t number : warp.stretches) {
+      const Stretch& stretch = launch.stretches[number];
+      for (const MachineInstruction& instruction : stretch.code) {
+        if (instruction.event < 0 || instruction.kind == InstructionClass::kAtomic) continue;
+        const Event& event = events[instruction.event];
+        const uint64_t kind = uint64_t{event.buffer} << 1 | (instruction.kind == InstructionClass::kStore ? 1 : 0);
+        if (event.lines == 0) continue;
+        const auto lines = std::span(warp.lines).subspan(event.first, event.lines);
+        for (const LineAccess& line : lines) {
+          touched.push_back((kind << 32 | line.line) << 4 |
+                            (kind % 2 != 0 ? line.sectors : fetched_sectors(lines, line.sectors)));
+        }
+      }
+      events += stretch.events;
+    }
+  }
+  std::ranges::sort(touched);
+  uint64_t previous = UINT64_MAX;
+  for (const uint64_t next : touched) {
+    const uint64_t known = previous >> 4 == next >> 4 ? previous & 0xf : 0;
+    BufferUse& buffer = buffers[next >> 37];
+    const bool is_stored = (next >> 36 & 1) != 0;
+    (is_stored ? buffer.lines_stored : buffer.lines_loaded) += known == 0 ? times : 0;
+    (is_stored ? buffer.bytes_stored : buffer.bytes_loaded) +=
+        times * kSectorBytes * std::popcount(next & 0xf & ~known);
+    previous = next | known;
+  }
 }
 
 }  // namespace
 
 struct CostMeter::State final : Recorder {
-  State(const CardProfile& card, const CallTree& tree)
-      : Recorder(card), profile(card), calls(tree) {}
+  State(const CardProfile& card, const CallTree& tree, bool takes_samples)
+      : Recorder(tree, takes_samples), profile(card), calls(tree), model(card) {}
 
   void on_launch(const Launch& launch) override {
     Recorder::on_launch(launch);
     groups.clear();
     ungrouped = {};
-    poll_width = 0;
-  }
-
-  Sample take_timed() {
-    Sample sample = take();
-    if (sample.poll_width > 0) poll_width = sample.poll_width;
-    return sample;
   }
 
   void on_transfer(const Transfer& transfer) override {
     if (transfer.agent != Transfer::kStream && transfer.agent != Transfer::kDefaultStream) return;
-    spend(transfer_seconds(transfer, profile));
-    for (const Region* region : {transfer.from.region, transfer.to.region}) {
-      if (region != nullptr && region->origin == Region::kHarness)
-        cost.bytes_moved += static_cast<double>(transfer.bytes);
+    const auto bytes = static_cast<double>(transfer.bytes);
+    TransferRecording recording{bytes, false, {}};
+    for (const bool is_target : {false, true}) {
+      const Region* region = is_target ? transfer.to.region : transfer.from.region;
+      if (region == nullptr || region->origin == Region::kPinned) {
+        recording.crosses_to_host |= is_target || !transfer.is_fill;
+        continue;
+      }
+      recording.buffers.push_back({region->index, static_cast<double>(region->size),
+                                   is_target ? 0 : bytes, is_target ? bytes : 0});
+      if (region->origin == Region::kHarness) cost.bytes_moved += bytes;
     }
+    model.add(recording);
+    keep(std::move(recording));
   }
 
-  void spend(double seconds) {
-    if (cost.modelled_seconds == 0) cost.modelled_seconds = profile.call_seconds;
-    cost.modelled_seconds += seconds;
-    is_busy = true;
+  template <typename AnyRecording>
+  void keep(AnyRecording recording) {
+    cost.modelled_seconds = model.seconds();
+    if (workload) workload->recordings.emplace_back(std::move(recording));
+  }
+
+  void add_wait(const WaitRecording& wait) {
+    model.add(wait);
+    keep(wait);
   }
 
   const CardProfile& profile;
   const CallTree& calls;
+  CardModel model;
   std::map<uint64_t, PathGroup> groups;  // of the launch that is running
   Sample ungrouped;
-  double poll_width = 0;  // the addresses that a warp polls at once, in the latest block that polls
+  std::shared_ptr<Workload> workload;
   Cost cost;
-  bool is_busy = false;  // since the host last waited
 };
 
 CostMeter::CostMeter(const CardProfile& profile, const CallTree& calls, bool takes_samples)
-    : state_(std::make_unique<State>(profile, calls)) {
-  if (takes_samples) state_->record_only_samples();
-}
+    : state_(std::make_unique<State>(profile, calls, takes_samples)) {}
 
 CostMeter::~CostMeter() = default;
 
+void CostMeter::keep_workload() {
+  state_->cost.workload = state_->workload = std::make_shared<Workload>();
+}
+
 void CostMeter::add_to(Observers& observers) { observers.add(*state_); }
 
-void CostMeter::add_wait() {
-  if (std::exchange(state_->is_busy, false))
-    state_->cost.modelled_seconds += state_->profile.wait_seconds;
-}
+void CostMeter::add_wait() { state_->add_wait({}); }
 
 // Freeing costs time only if it returns a page to the driver. Small allocations share a page, which
 // only the last of them gives back. An allocation itself takes place while the card is busy with
@@ -104,9 +140,7 @@ void CostMeter::add_free(const Region& region, const DeviceMemory& memory) {
     return other.get() != &region && other->origin >= Region::kHarness && !other->freed &&
            other->size != 0 && other->size < kPageBytes;
   };
-  add_wait();
-  if (region.size >= kPageBytes || std::ranges::none_of(memory.regions(), keeps_page))
-    state_->cost.modelled_seconds += state_->profile.free_seconds;
+  state_->add_wait({region.size >= kPageBytes || std::ranges::none_of(memory.regions(), keeps_page)});
 }
 
 const Cost& CostMeter::cost() const { return state_->cost; }
@@ -119,26 +153,50 @@ void CostMeter::count_timed_block(uint64_t path, uint64_t work, double stands_fo
   PathGroup& group = state_->groups[path];
   group.work += stands_for * static_cast<double>(work);
   group.timed_work += static_cast<double>(work);
-  group.timed.add(state_->take_timed(), 1);
+  group.timed.add(state_->take_sample(), 1);
 }
 
 void CostMeter::count_timed_blocks(double stands_for) {
-  state_->ungrouped.add(state_->take_timed(), stands_for);
+  state_->ungrouped.add(state_->take_sample(), stands_for);
 }
 
 void CostMeter::finish_launch(const Launch& launch) {
   State& state = *state_;
-  Sample grid = weigh(state.groups);
-  grid.add(state.ungrouped, 1);
-  grid.poll_width = state.poll_width;
-  // Here the first block has drawn every ticket. On a card the blocks share them, and end together.
-  if (draws_tickets_in_a_loop(*launch.kernel) &&
-      launch.grid.count() <= launch.resident_blocks(state.profile))
-    grid.longest_block_cycles = grid.block_cycles / static_cast<double>(launch.grid.count());
-  state.cost.launches.push_back(
-      model_launch(launch, grid, state.atomic_queues(), state.calls, state.profile));
-  state.cost.bytes_moved += state.cost.launches.back().bytes_moved;
-  state.spend(state.cost.launches.back().modelled_seconds);
+  Sample grid = weigh(std::exchange(state.groups, {}));
+  grid.add(std::exchange(state.ungrouped, {}), 1);
+  Tally total;
+  std::map<SourceLine, Tally> lines;
+  for (const auto& [site, tally] : grid.sites) {
+    total.add(tally, 1);
+    if (tally.warp_instructions > 0) lines[state.calls.line_of(site)].add(tally, 1);
+  }
+
+  LaunchRecording recording = state.take_launch();
+  recording.blocks = launch.grid.count();
+  recording.threads = launch.block.count();
+  recording.shared_bytes = launch.shared_bytes();
+  recording.registers =
+      estimate_registers(*launch.kernel, state.profile.registers_per_multiprocessor);
+  recording.instructions_of_a_block = grid.instructions / static_cast<double>(recording.blocks);
+  recording.prints = total.prints;
+  if (total.prints > 0) {
+    recording.line_that_prints =
+        std::ranges::max_element(lines, {}, [](const auto& line) { return line.second.prints; })->first;
+  }
+  recording.samples = std::move(grid.kept);
+  double kept = 0;
+  for (const BlockRecording& block : recording.samples) kept += block.blocks * block.instructions * block.whole;
+  for (const BlockRecording& block : recording.samples) {
+    add_footprint(recording, block, block.blocks * block.whole * grid.instructions / std::max(kept, 1.0),
+                  recording.buffers);
+  }
+
+  LaunchCost& cost = state.cost.launches.emplace_back(
+      LaunchCost{state.model.add(recording), launch.kernel->function->name, total.counters(), {}, total.bytes_moved});
+  cost.counters["launches"] = 1;
+  for (const auto& [line, tally] : lines) cost.lines[line] = tally.counters();
+  state.cost.bytes_moved += total.bytes_moved;
+  state.keep(std::move(recording));
 }
 
 }  // namespace warplab::sim

@@ -14,6 +14,8 @@ class CostMeter {
   CostMeter(const CardProfile& profile, const CallTree& calls, bool takes_samples);
   ~CostMeter();
 
+  void keep_workload();  // in `cost`
+
   // Adds the meter to `observers`, which must see all copies and fills, and the blocks to be timed.
   void add_to(Observers& observers);
 

@@ -1,215 +1,255 @@
 #include "simulator/cost/model.hpp"
 
-#include <algorithm>
+#include <cmath>
+#include <numeric>
+
+#include "simulator/cost/limits.hpp"
+#include "simulator/cost/look_back.hpp"
 
 namespace warplab::sim {
 namespace {
 
-// PCI Express 5, sixteen lanes. No lab may copy to the host, so a profile does not measure it.
-constexpr double kHostBytesPerSecond = 50e9;
+// A replay has about this many instructions, or else two waves of blocks.
+constexpr double kInstructionsToReplay = 70'000;
 
-// No warp waits for what the card does one at a time, so that overlaps well with the rest.
-constexpr double kSerialNorm = 5;
+double weight_of(const BlockRecording& block) { return block.instructions * block.whole; }
 
-// Fitted: a block of more than eight warps takes longer to replace, and a smaller one less long.
-constexpr double kTurnoverCyclesPerWarp = 7.6;
-
-// The time that one part of the card needs, and what to blame a line by.
-struct Term {
-  std::string_view name;
-  std::string_view description;
-  double seconds;
-  double Tally::*cause;
-};
-
-using LineTallies = std::map<SourceLine, Tally>;
-
-// A write costs what a copy takes beyond its read.
-double memory_seconds(double read, double written, const CardProfile& profile) {
-  const double per_read = 1 / profile.read_bytes_per_second;
-  const double per_write = std::max(per_read, 2 / profile.copy_bytes_per_second - per_read);
-  return read * per_read + written * per_write;
-}
-
-std::vector<Term> throughput_terms(const Tally& total, const Occupancy& occupancy,
-                                   const CardProfile& profile) {
-  // Turns cycles of all the blocks into seconds of the busiest multiprocessor.
-  const double on_busiest =
-      occupancy.blocks_on_busiest / occupancy.blocks / profile.cycles_per_second;
-  const bool has_conflicts = 3 * total.bank_conflicts > total.load_store_cycles;
-  const bool mostly_writes = total.memory_bytes_written > total.memory_bytes_read;
-
-  return {
-      {"issue", "the number of instructions",
-       total.issue_slots / profile.slots_per_cycle * on_busiest, &Tally::issue_slots},
-      {"load_store", has_conflicts ? "bank conflicts" : "the rate of loads, stores and shuffles",
-       total.load_store_cycles * on_busiest,
-       has_conflicts ? &Tally::bank_conflicts : &Tally::load_store_cycles},
-      {"l2", "L2 cache bandwidth",
-       total.l2_bytes * std::max(1 / profile.l2_bytes_per_second,
-                                 on_busiest / profile.multiprocessor_bytes_per_cycle),
-       &Tally::l2_bytes},
-      {"memory", "memory bandwidth",
-       memory_seconds(total.memory_bytes_read, total.memory_bytes_written, profile),
-       mostly_writes ? &Tally::memory_bytes_written : &Tally::memory_bytes_read},
-  };
-}
-
-Term atomic_term(const Tally& total, const AtomicQueues& atomics, const CardProfile& profile) {
-  const double queue = std::max(total.atomic_turns * atomics.collision_probability(),
-                                atomics.longest_of_one_block());
-  const double seconds = queue * profile.atomic_seconds;
-  // The slice of L2 that holds the queue has its share of the launch's stores to take in between.
-  const double stores = std::min(seconds, total.l2_bytes_stored / profile.l2_bytes_per_second);
-  return {"atomics", "atomics that queue for one address", seconds + stores, &Tally::atomic_turns};
-}
-
-Term block_start_term(const Occupancy& occupancy, const CardProfile& profile) {
-  return {"block_starts", "the rate at which blocks start",
-          occupancy.blocks * profile.block_start_seconds, &Tally::waiting_cycles};
-}
-
-// What the launch would take if no block ever got in another's way.
-Term latency_term(const Sample& grid, const Occupancy& occupancy, const CardProfile& profile) {
-  const double turnover =
-      profile.block_turnover_cycles + kTurnoverCyclesPerWarp * (occupancy.warps_per_block - 8);
-  const auto wait_for_room = [&](double block_limit, double held_cycles) {
-    return (std::ceil(occupancy.blocks_on_busiest / block_limit) - 1) *
-           (held_cycles / occupancy.blocks + turnover);
-  };
-  // A warp gives its place back as it exits, but a block keeps its own until its last warp does.
-  // Places that come back singly lie unused until there are enough for a block.
-  const double for_warp_places =
-      std::min(wait_for_room(occupancy.block_limit, grid.block_cycles),
-               wait_for_room(std::max(occupancy.block_limit - 1, 0.5), grid.warp_cycles));
-  const double last_start = std::max(
-      for_warp_places, wait_for_room(occupancy.block_limit_without_threads, grid.block_cycles));
-  const double cycles =
-      std::max(grid.longest_block_cycles, last_start + grid.block_cycles / occupancy.blocks);
-  const double warps = occupancy.resident_on_card * occupancy.warps_per_block;
-  const bool is_sparse =
-      2 * 32 * warps <= 1.0 * profile.multiprocessors * profile.threads_per_multiprocessor;
-  const std::string_view description =
-      !is_sparse              ? "latency: warps wait for results and for each other"
-      : occupancy.waves() > 1 ? "latency, with too few warps on each multiprocessor to hide it"
-                              : "latency, with too few threads to fill the card";
-  return {"latency", description, cycles / profile.cycles_per_second, &Tally::waiting_cycles};
-}
-
-// Device memory serves writes in bursts, behind which a read has to wait. Few reads meet one, but a
-// barrier waits for the slowest read of its block.
-double delay_by_writes(const Tally& total, double seconds, const CardProfile& profile) {
-  constexpr double kWhileOnlyWriting = 0.7;  // fitted
-  if (total.barriers == 0 || seconds == 0) return 1;
-  return 1 + kWhileOnlyWriting * memory_seconds(0, total.memory_bytes_written, profile) / seconds;
-}
-
-// Blocks that look back for the result of earlier ones, a window at a time. The faster blocks
-// start, the more unfinished ones lie in between: at a rate r, with a handover h and a window w, a
-// block holds its place for h * h * r / w. This is the launch's time if there were nothing else.
-Term polling_term(const Sample& grid, const Occupancy& occupancy, const CardProfile& profile) {
-  // Fitted. It also stands for registers, which leave room for fewer such blocks than threads do.
-  constexpr double kContention = 2.6;
-  // Blocks that are all resident keep no other from starting.
-  const bool holds_others_up = grid.poll_width > 0 && occupancy.waves() > 1;
-  const double cycles =
-      holds_others_up ? grid.handover_cycles *
-                            std::sqrt(kContention / (grid.poll_width * occupancy.resident_on_card))
-                      : 0;
-  return {"polling", "blocks that wait for earlier blocks", cycles / profile.cycles_per_second,
-          &Tally::waiting_cycles};
-}
-
-// The sample cannot see other blocks bring a buffer into L2. One that fits there is read only once.
-double bytes_left_in_l2(const Sample& grid, const CardProfile& profile) {
-  double bytes = 0;
-  for (const auto& [index, traffic] : grid.regions) {
-    const auto size = static_cast<double>(traffic.region->size);
-    if (size <= profile.l2_share * profile.l2_bytes) bytes += std::max(0.0, traffic.fetched - size);
+// Times one launch, on the multiprocessor that gets most blocks.
+class LaunchModel {
+ public:
+  LaunchModel(const LaunchRecording& launch, const CardProfile& profile, Surroundings surroundings,
+              double written_back)
+      : launch_(launch),
+        profile_(profile),
+        surroundings_(std::move(surroundings)),
+        written_back_(written_back),
+        blocks_((launch.blocks + profile.multiprocessors - 1) / profile.multiprocessors),
+        residence_(residence_of(launch, profile)) {
+    const double held = static_cast<double>(
+        std::min(blocks_, residence_.blocks) * (launch.shared_bytes + profile.reserved_shared_bytes()));
+    surroundings_.multiprocessors = static_cast<double>(launch.blocks) / static_cast<double>(blocks_);
+    surroundings_.l1_bytes = std::max(0.0, profile.l1_bytes - held);
+    for (const Stretch& stretch : launch.stretches)
+      phases_.push_back(split_into_phases(stretch, profile));
+    choose_blocks();
   }
-  return bytes;
-}
 
-// Between the sum of two times and the longer of them: parts of a card overlap, but not perfectly.
-double blend(double a, double b, double norm) {
-  const double longer = std::max(a, b);
-  return longer == 0 ? 0 : longer * std::pow(1 + std::pow(std::min(a, b) / longer, norm), 1 / norm);
-}
+  LaunchTime run() {
+    const Outcome outcome = settle_memory_queues();
+    const double cycles = std::max(outcome.cycles, heaviest_alone());
+    LaunchTime time = describe_limits(launch_, profile_, outcome.replay,
+                                      {.cycles = cycles,
+                                       .replayed_share = 1 / scale_,
+                                       .memory_cycles = outcome.memory_cycles,
+                                       .polling_cycles = outcome.polling_cycles});
+    time.modelled_seconds += cycles / profile_.cycles_per_second;
+    return time;
+  }
 
-// With fewer than eight blocks on a multiprocessor, one's waits overlap less with another's work.
-double latency_norm(const Occupancy& occupancy, const CardProfile& profile) {
-  return profile.latency_norm * std::pow(std::min(occupancy.resident / 8, 1.0), 1.0 / 6);
-}
+ private:
+  struct Outcome {
+    Replay replay;
+    double cycles;
+    double memory_cycles;  // that device memory would need alone
+    double write_share;    // of those
+    double polling_cycles = 0;
+  };
 
-Bottleneck bottleneck_of(const std::vector<Term>& terms, const LineTallies& lines,
-                         const CardProfile& profile) {
-  const Term& longest = *std::ranges::max_element(terms, {}, &Term::seconds);
-  const auto worst = std::ranges::max_element(
-      lines, {}, [&](const auto& line) { return line.second.*longest.cause; });
-  return {std::string(longest.seconds < profile.launch_seconds ? "the cost of a launch"
-                                                               : longest.description),
-          worst == lines.end() ? SourceLine{} : worst->first};
-}
+  // Takes blocks at even steps through the samples, from the lightest to the heaviest.
+  void choose_blocks() {
+    std::vector<const BlockRecording*> samples;
+    for (const BlockRecording& sample : launch_.samples) samples.push_back(&sample);
+    std::ranges::stable_sort(samples, {}, [](const BlockRecording* any) { return weight_of(*any); });
+    heaviest_ = samples.back();
+    // In the simulator the first blocks draw most tickets. On a card all draw as many.
+    shares_work_ = launch_.draws_work && blocks_ <= residence_.blocks;
+    if (shares_work_) samples = {heaviest_};
+
+    double all = 0;
+    double recorded = 0;
+    for (const BlockRecording* sample : samples) {
+      all += sample->blocks;
+      recorded += sample->blocks * sample->instructions;
+    }
+    const uint64_t wave = residence_.blocks;
+    const auto waves = static_cast<uint64_t>(
+        std::max(2.0, kInstructionsToReplay * all / std::max(recorded, all) / static_cast<double>(wave)));
+    const uint64_t count = std::min(blocks_, waves * wave + blocks_ % wave);
+    double chosen_instructions = 0;
+    for (uint64_t i = 0; i < count; ++i) {
+      constexpr double kGoldenRatio = 0.6180339887;
+      double position = all * std::fmod(0.5 + kGoldenRatio * static_cast<double>(i), 1.0);
+      const auto sample = std::find_if(samples.begin(), samples.end() - 1,
+                                       [&](const BlockRecording* any) { return (position -= any->blocks) < 0; });
+      chosen_.push_back(*sample);
+      chosen_instructions += (*sample)->instructions;
+    }
+    whole_ = launch_.instructions_of_a_block * static_cast<double>(count) / std::max(chosen_instructions, 1.0);
+    scale_ = whole_ * static_cast<double>(blocks_) / static_cast<double>(count);
+  }
+
+  // The slice of L2 that holds a queue of atomics has its share of all other accesses to serve too.
+  double busiest_unit(const Replay& replay) const {
+    const LineTime total = replay.total();
+    const double others = total.of(Unit::kToL2);
+    const double atomics = total.of(Unit::kAtomics);
+    return scale_ * std::max({atomics + std::min(atomics, profile_.atomic_interference * others),
+                              total.of(Unit::kIssue), total.of(Unit::kToL2), total.of(Unit::kLoadStore)});
+  }
+
+  Outcome replay_with(double queue_cycles) {
+    surroundings_.queue_cycles = queue_cycles;
+    Outcome outcome{replay_blocks(profile_, surroundings_, launch_, phases_, residence_, chosen_)};
+    const Replay& replay = outcome.replay;
+    outcome.cycles = whole_ * (replay.cycles + static_cast<double>(blocks_ - chosen_.size()) *
+                                                   replay.cycles_for_a_block);
+    outcome.cycles = std::max(outcome.cycles, busiest_unit(replay));
+    const double to_cycles = scale_ * surroundings_.multiprocessors * profile_.cycles_per_second;
+    const double writing = to_cycles * profile_.memory_seconds(0, written_back_ * replay.bytes_written);
+    outcome.memory_cycles = to_cycles * profile_.memory_seconds(replay.bytes_read, 0) + writing;
+    outcome.write_share = writing / std::max(outcome.memory_cycles, 1.0);
+    if (replay.handovers.empty() || launch_.blocks == 1) return outcome;
+
+    const double places = std::min(static_cast<double>(launch_.blocks),
+                                   static_cast<double>(residence_.blocks * profile_.multiprocessors));
+    const double handovers =
+        static_cast<double>(replay.handovers.size()) * scale_ * surroundings_.multiprocessors;
+    const double waiting =
+        handovers * cycles_for_a_handover({launch_.polling, replay.handovers, places,
+                                           outcome.cycles * std::min(1.0, places / handovers)},
+                                          profile_);
+    outcome.polling_cycles = std::max(0.0, waiting - outcome.cycles);
+    outcome.cycles += outcome.polling_cycles;
+    return outcome;
+  }
+
+  // A load waits for q * u / (1 - s * u) cycles in the queues of device memory, where u is its
+  // utilisation, and that in turn depends on the waits. The launch's time is close to linear in the
+  // wait, so a few replays find the one at which the two agree.
+  Outcome settle_memory_queues() {
+    constexpr int kMostReplays = 4;
+    constexpr double kLongestWait = 20'000;
+    double wait = profile_.read_queue_cycles;
+    Outcome outcome = replay_with(wait);
+    double slope = outcome.cycles / (2 * profile_.memory_cycles);
+    for (int replays = 1;; ++replays) {
+      const double busy = outcome.memory_cycles;
+      const double queue = profile_.read_queue_cycles + profile_.write_queue_cycles * outcome.write_share;
+      const double spare = outcome.cycles - slope * wait - profile_.queue_saturation * busy;
+      const double agreed = std::min(
+          kLongestWait, (std::sqrt(spare * spare + 4 * slope * queue * busy) - spare) / (2 * slope));
+      const double cycles = outcome.cycles + slope * (agreed - wait);
+      if (replays == kMostReplays || (replays > 1 && std::abs(cycles / outcome.cycles - 1) < 0.03) ||
+          std::abs(agreed - wait) < 1) {
+        outcome.cycles = std::max(cycles, busy);
+        return outcome;
+      }
+      Outcome next = replay_with(agreed);
+      slope = std::max((next.cycles - outcome.cycles) / (agreed - wait), outcome.cycles * 1e-7);
+      outcome = std::move(next);
+      wait = agreed;
+    }
+  }
+
+  // A rare heavy block can outlast all the others.
+  double heaviest_alone() {
+    if (shares_work_ || weight_of(*heaviest_) < 1.5 * launch_.instructions_of_a_block) return 0;
+    surroundings_.multiprocessors = 1;
+    return heaviest_->whole *
+           replay_blocks(profile_, surroundings_, launch_, phases_, residence_, {&heaviest_, 1}).cycles;
+  }
+
+  const LaunchRecording& launch_;
+  const CardProfile& profile_;
+  Surroundings surroundings_;
+  double written_back_;
+  uint64_t blocks_;  // that the multiprocessor runs
+  Residence residence_;
+  std::vector<std::vector<Phase>> phases_;
+  std::vector<const BlockRecording*> chosen_;
+  const BlockRecording* heaviest_ = nullptr;
+  bool shares_work_ = false;
+  double whole_ = 1;  // how much longer an average block is than what is replayed of a chosen one
+  double scale_ = 1;  // likewise for all the multiprocessor's work
+};
 
 }  // namespace
 
-LaunchCost model_launch(const Launch& launch, const Sample& grid, const AtomicQueues& atomics,
-                        const CallTree& calls, const CardProfile& profile) {
-  Tally total;
-  LineTallies lines;
-  for (const auto& [site, tally] : grid.sites) {
-    total.add(tally, 1);
-    if (tally.warp_instructions > 0) lines[calls.line_of(site)].add(tally, 1);
+// L2 still holds a buffer if little has passed through it since. Blocks that together load more
+// than a whole buffer share it, and only the first has to fetch it.
+CardModel::L2Outcome CardModel::pass_through_l2(const std::vector<BufferUse>& buffers) {
+  const double capacity = profile_.l2_share * profile_.l2_bytes;
+  const auto chance_of_eviction = [&](double bytes) { return 1 - 1 / (1 + std::pow(bytes / capacity, 8)); };
+  double footprint = 0;
+  for (const BufferUse& buffer : buffers) {
+    footprint += std::min(buffer.size,
+                          std::max({buffer.bytes_loaded, buffer.bytes_stored,
+                                    kLineBytes * buffer.lines_loaded, kLineBytes * buffer.lines_stored}));
   }
+  const double middle = bytes_through_l2_ + footprint / 2;
+  bytes_through_l2_ += footprint;
 
-  total.memory_bytes_read =
-      std::max(0.0, total.memory_bytes_read - bytes_left_in_l2(grid, profile));
-
-  const Occupancy occupancy(launch, profile);
-  std::vector<Term> terms = throughput_terms(total, occupancy, profile);
-  double seconds = 0;
-  for (const Term& term : terms) seconds = blend(seconds, term.seconds, profile.throughput_norm);
-  terms.push_back(latency_term(grid, occupancy, profile));
-  const double norm = latency_norm(occupancy, profile);
-  terms.back().seconds *=
-      delay_by_writes(total, blend(seconds, terms.back().seconds, norm), profile);
-  seconds = blend(seconds, terms.back().seconds, norm);
-  terms.push_back(block_start_term(occupancy, profile));
-  seconds = blend(seconds, terms.back().seconds, kSerialNorm);
-  // A block's atomics mostly come last, so they overlap only with the work of later waves.
-  terms.push_back(atomic_term(total, atomics, profile));
-  const double first_wave = seconds / occupancy.waves();
-  seconds = first_wave + blend(seconds - first_wave, terms.back().seconds, kSerialNorm);
-  // The waits shrink as the launch slows down, so its time t solves t = seconds + polling^2 / t.
-  terms.push_back(polling_term(grid, occupancy, profile));
-  seconds = seconds / 2 + std::hypot(seconds / 2, terms.back().seconds);
-  // The host formats the lines one by one, once the kernel has ended.
-  terms.push_back({"printf", "printf", total.prints * profile.print_seconds, &Tally::prints});
-  seconds += terms.back().seconds;
-
-  LaunchCost cost{.kernel = launch.kernel->function->name,
-                  .counters = total.counters(),
-                  .modelled_seconds = profile.launch_seconds + seconds,
-                  .bottleneck = bottleneck_of(terms, lines, profile)};
-  cost.counters["launches"] = 1;
-  for (const auto& [line, tally] : lines) cost.lines[line] = tally.counters();
-  for (const Term& term : terms) cost.term_seconds[std::string(term.name)] = term.seconds;
-  for (const auto& [index, bytes] : grid.regions) {
-    if (bytes.region->origin == Region::kHarness) cost.bytes_moved += bytes.loaded + bytes.stored;
+  L2Outcome outcome;
+  double written = 0;
+  for (const BufferUse& buffer : buffers) {
+    const auto [last_use, is_new] = last_uses_.try_emplace(buffer.id, middle);
+    const double gone = is_new ? 1 : chance_of_eviction(middle - std::exchange(last_use->second, middle));
+    const auto first_to_use = [&](double bytes) { return std::min(1.0, buffer.size / std::max(bytes, 1.0)); };
+    const auto sparsity = [&](double bytes) { return std::clamp(2 - 2 * bytes / buffer.size, 0.0, 1.0); };
+    outcome.buffers.push_back({gone * first_to_use(buffer.bytes_loaded),
+                               gone * first_to_use(buffer.bytes_stored),
+                               chance_of_eviction(footprint), sparsity(buffer.bytes_loaded),
+                               sparsity(buffer.bytes_stored)});
+    written += outcome.buffers.back().store_misses * buffer.bytes_stored;
   }
-  return cost;
+  if (written == 0) return outcome;
+  // The last that is written stays in L2, until later work needs the room.
+  const double dirty = dirty_bytes_ + written;
+  dirty_bytes_ = std::min(dirty, profile_.dirty_share * profile_.l2_bytes);
+  outcome.written_back = (dirty - dirty_bytes_) / written;
+  return outcome;
 }
 
-double transfer_seconds(const Transfer& transfer, const CardProfile& profile) {
-  const auto bytes = static_cast<double>(transfer.bytes);
-  const auto on_card = [](const MemoryRange& end) {
-    return end.region != nullptr && end.region->origin != Region::kPinned;
-  };
-  const bool is_fill = transfer.name.find("emset") != std::string_view::npos;
-  if (!on_card(transfer.to) || !(is_fill || on_card(transfer.from))) {
-    return profile.launch_seconds + bytes / kHostBytesPerSecond;
+void CardModel::spend(double seconds) {
+  if (seconds_ == 0) seconds_ = profile_.call_seconds;
+  seconds_ += seconds;
+  is_busy_ = true;
+}
+
+LaunchTime CardModel::add(const LaunchRecording& launch) {
+  L2Outcome l2 = pass_through_l2(launch.buffers);
+  LaunchTime time;
+  if (!launch.samples.empty() && !launch.lines.empty())
+    time = LaunchModel(launch, profile_, {.buffers = std::move(l2.buffers)}, l2.written_back).run();
+  spend(time.modelled_seconds);
+  return time;
+}
+
+void CardModel::add(const TransferRecording& transfer) {
+  const L2Outcome l2 = pass_through_l2(transfer.buffers);
+  double read = 0;
+  double written = 0;
+  for (size_t i = 0; i < transfer.buffers.size(); ++i) {
+    read += l2.buffers[i].load_misses * transfer.buffers[i].bytes_loaded;
+    written += l2.buffers[i].store_misses * transfer.buffers[i].bytes_stored * l2.written_back;
   }
-  return profile.launch_seconds + memory_seconds(is_fill ? 0 : bytes, bytes, profile);
+  const double through_l2 = transfer.bytes / kSectorBytes * profile_.store_sector_cycles /
+                            profile_.multiprocessors / profile_.cycles_per_second;
+  spend(profile_.launch_seconds + (transfer.crosses_to_host
+                                       ? transfer.bytes / profile_.host_bytes_per_second
+                                       : std::max(through_l2, profile_.memory_seconds(read, written))));
+}
+
+void CardModel::add(const WaitRecording& wait) {
+  if (std::exchange(is_busy_, false)) seconds_ += profile_.wait_seconds;
+  if (wait.frees_pages) seconds_ += profile_.free_seconds;
+}
+
+double seconds_for(const Workload& workload, const CardProfile& profile) {
+  CardModel card(profile);
+  for (const Recording& recording : workload.recordings)
+    std::visit([&](const auto& any) { card.add(any); }, recording);
+  return card.seconds();
 }
 
 }  // namespace warplab::sim

@@ -1,56 +1,98 @@
 // A card, as the cost model sees it. docs/speed-model.md says how each figure is found.
 #pragma once
 
+#include <array>
 #include <string>
 
 #include "simulator/exec/device_spec.hpp"
+#include "simulator/ptxas/machine_code.hpp"
 
 namespace warplab::sim {
 
+// A time without a unit in its name is in cycles. "For each multiprocessor" means while all of them
+// do the same.
 struct CardProfile : DeviceSpec {
+  struct InstructionTime {
+    double cycles = 0;   // of one warp's instruction, for each multiprocessor
+    double latency = 0;  // until an instruction that needs its result can start
+  };
+
   std::string name;
 
   double cycles_per_second = 0;
   double l1_bytes = 0;  // of one multiprocessor, shared memory included
 
+  std::array<InstructionTime, kTimedClasses> instructions = {};
+  InstructionTime shared;         // for one pass over the banks
+  InstructionTime shared_atomic;  // likewise
+  InstructionTime shared_retry;   // one turn of an atomic that is a loop of compare-and-swaps
+  InstructionTime local;
+  double match_latency_per_value = 0;
+
   double read_bytes_per_second = 0;  // from device memory
   double copy_bytes_per_second = 0;  // read plus written
   double l2_bytes_per_second = 0;
-  double multiprocessor_bytes_per_cycle = 0;  // between one multiprocessor and L2
-  double shuffle_cycles = 0;                  // of the load/store unit
-  double atomic_seconds = 0;                  // for each turn at one global address
-  double block_start_seconds = 0;             // between one block's start and the next's
+  double host_bytes_per_second = 0;
+  double multiprocessor_bytes_per_cycle = 0;  // from L2 to one multiprocessor, if it is alone
+  // On the way to L2, for each multiprocessor.
+  double load_request_cycles = 0;   // for each line
+  double store_request_cycles = 0;  // likewise, unless its sectors take longer
+  double store_sector_cycles = 0;
+  double atomic_seconds = 0;  // for each turn of a float at one global address
+  double integer_atomic_seconds = 0;
+  double line_atomic_seconds = 0;  // for a warp's atomics on all the words of one line
+  double block_start_seconds = 0;  // between one block's start and the next's
 
-  double arithmetic_cycles = 0;
-  double shared_cycles = 0;
-  double shuffle_result_cycles = 0;
-  double barrier_cycles = 0;  // for a block of one warp
-  double barrier_cycles_per_warp = 0;
   double l1_cycles = 0;
   double l2_cycles = 0;
   double memory_cycles = 0;
-  // From a block's end to the start of the one that takes its place.
-  double block_turnover_cycles = 0;
   double call_seconds = 0;    // what two events add to the work between them
   double launch_seconds = 0;  // for each launch, copy or fill
-  // A profile of format 1 has none of these three, and gets an H100's.
-  double wait_seconds = 10e-6;    // that the card stands idle after the host has waited for it
-  double free_seconds = 35e-6;    // more than that, for a cudaFree that gives pages back
-  double print_seconds = 2.7e-6;  // for each printf in a kernel
+  double wait_seconds = 0;    // that the card stands idle after the host has waited for it
+  double free_seconds = 0;    // more than that, for a cudaFree that gives pages back
+  double print_seconds = 0;   // for each printf in a kernel
 
   // The rest are fitted to measured kernels.
-  double slots_per_cycle = 0;       // instructions that a multiprocessor issues
-  double shared_atomic_cycles = 0;  // for each turn of a float addition at one shared address
-  double branch_cycles = 0;         // from a branch's condition to the next instruction
-  // More latency of device memory, for each doubling of a load's sectors.
-  double straggler_cycles = 0;
-  double store_line_seconds = 0;  // of L2, for each line that a store touches
-  double scatter_factor = 0;      // how much slower device memory is for lines that lie apart
-  double l1_share = 0;            // the part of L1 that keeps lines for reuse
-  double l2_share = 0;            // likewise of L2
-  // How the resources' times combine: 1 adds them, infinity takes the longest.
-  double throughput_norm = 0;
-  double latency_norm = 0;  // likewise for that result and the latency
+  double issue_cycles = 0;       // of a scheduler, for each instruction
+  double float_issue_cycles = 0;  // more, since three operands often meet in a bank of registers
+  double division_issue_share = 0;  // the part of a division's time in which it issues
+  double divergence_factor = 0;  // of a branch's latency, for each instruction that goes with it
+  double age_preference = 0;  // how much less than average the oldest block waits for its turn
+  double port_cycles = 0;        // of a scheduler, for each access
+  double load_store_factor = 0;  // how much longer mixed accesses take than those of one kind
+  double barrier_load_store_cycles = 0;  // that a warp's arrival takes of that unit
+  double queue_cycles = 0;       // the work that can wait at a unit before a warp has to
+  double store_queue_cycles = 0;  // likewise on the way to L2
+  // From a block's end to the first instruction of the one that takes its place.
+  double turnover_cycles = 0;
+  double turnover_cycles_per_warp = 0;
+  double memory_spread_cycles = 0;  // the part of `memory_cycles` that varies from load to load
+  // What a load waits in the queues of device memory when that is half used, if all of its work is
+  // reads, and how much longer if all is writes.
+  double read_queue_cycles = 0;
+  double write_queue_cycles = 0;
+  double queue_saturation = 0;       // how much like a plain queue it is; busy memory sorts its work
+  double queue_spread = 0;           // the part of that wait that varies
+  double l2_queue_share = 0;         // the part of it that a hit in L2 waits too
+  double isolated_bytes = 0;         // that device memory could move in the time of a lone sector
+  double merging_lines = 0;          // that wait to leave L1, and that a store can join
+  double atomic_interference = 0;    // how much of other work for L2 holds a queue of atomics up
+  double partial_store_factor = 0;   // how much slower L2 is for parts of sectors
+  double partial_miss_cycles = 0;    // and for a whole sector's parts, if it does not hold it
+  double l1_share = 0;               // the part of L1 that keeps lines for reuse
+  double l2_share = 0;               // likewise of L2
+  double dirty_share = 0;            // the part of L2 that is not yet written back at a launch's end
+  double polling_factor = 0;  // a later round of a look-back, compared with the first
+  double poll_cycles_per_address = 0;  // that the polls of other blocks add
+
+  const InstructionTime& time_of(InstructionClass kind) const {
+    return instructions[static_cast<size_t>(kind)];
+  }
+  // A write costs what a copy takes beyond its read.
+  double memory_seconds(double read, double written) const {
+    const double per_read = 1 / read_bytes_per_second;
+    return read * per_read + written * std::max(per_read, 2 / copy_bytes_per_second - per_read);
+  }
 };
 
 }  // namespace warplab::sim

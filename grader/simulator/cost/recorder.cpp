@@ -5,348 +5,380 @@
 namespace warplab::sim {
 namespace {
 
-// Fitted. Cycles of the load/store unit:
-constexpr double kPredicatedAccessCycles = 0.65;
-constexpr double kBarrierCycles = 0.65;
-constexpr double kConflictCycles = 0.15;  // on top of the pass that a bank conflict takes
-// A barrier waits for the slowest warp's load: so much longer for each doubling of the warps.
-constexpr double kStragglerCyclesOfWarps = 24;
-// Global atomics queue by the kilobyte. These are in turns of one atomic on a float.
-constexpr uint64_t kLinesOfOneQueue = 8;
-constexpr double kIntegerTurn = 0.47;
-constexpr double kSectorTurn = 0.19;
-
-constexpr uint64_t kMostInstructionsOfABlock = 1'000'000;
+constexpr uint64_t kMostRecordedOfABlock = 600'000;  // instructions and lines
 constexpr uint64_t kMostBlocksTogether = 8;
+// Beyond either of these, a launch keeps only blocks that are much heavier than all before.
+constexpr size_t kMostBlocksKept = 64;
+constexpr double kMostInstructionsKept = 1'000'000;
+constexpr size_t kLongestStretch = 4096;
 
-// The card has no such instruction for shared memory, so the lanes retry a compare-and-swap.
-bool is_emulated_in_shared(const Instruction& atomic) {
-  return atomic.type.kind == Type::kFloat || atomic.type.bytes == 8;
+uint64_t mix_in(uint64_t hash, uint64_t value) {
+  hash = (hash + value + 1) * 0x9e37'79b9'7f4a'7c15;
+  return hash ^ hash >> 29;
 }
 
-// ptxas has a warp combine integers that are bound for one address, and send a single atomic.
-uint32_t turns_of(const Instruction& atomic, const Collisions& collisions) {
-  const bool combines =
-      atomic.type.kind != Type::kFloat && atomic.in.size() == 2 && atomic.opcode != Opcode::kSwap;
-  return combines && collisions.addresses == 1 ? 1 : collisions.longest_queue;
-}
-
-void follow_copies(Scoreboard& scoreboard, const Instruction& effect) {
-  const bool waits = effect.opcode == Opcode::kWaitForCopies;
-  const bool waits_for_all = waits && effect.offset == kNowhere;
-  if (waits_for_all || effect.opcode == Opcode::kCommitCopies) scoreboard.commit_copies();
-  if (waits) scoreboard.wait_for_copies(waits_for_all ? 0 : effect.offset);
+bool is_constant(const Access& access, size_t input, uint64_t value) {
+  const std::vector<Operand>& in = access.instruction.in;
+  return in.size() > input && !is_register(in[input]) &&
+         static_cast<uint32_t>(access.step.frame->function->constants[~in[input]]) == value;
 }
 
 }  // namespace
 
-Sample Recorder::take() {
-  for (const Site site : visited_) {
-    sample_.sites[site] = std::exchange(sites_[site].tally, {});
+void Sample::add(Sample other, double weight) {
+  for (const auto& [site, tally] : other.sites) sites[site].add(tally, weight);
+  for (BlockRecording& block : other.kept) kept.emplace_back(std::move(block)).blocks *= weight;
+  blocks += weight * other.blocks;
+  instructions += weight * other.instructions;
+}
+
+Sample Recorder::take_sample() {
+  const double all = std::exchange(all_instructions_, 0);
+  const double watched = std::exchange(watched_instructions_, 0);
+  std::map<Site, Tally> sites;
+  for (const Site site : std::exchange(visited_, {})) {
+    sites[site].add(std::exchange(sites_[site].tally, {}), watched > 0 ? all / watched : 1);
     sites_[site].is_visited = false;
   }
-  visited_.clear();
   blocks_started_ = 0;
-  const double all = std::exchange(all_instructions_, 0);
-  const double recorded = std::exchange(recorded_instructions_, 0);
-  const double timed = std::exchange(instructions_of_timed_blocks_, 0);
-  Sample sample = std::exchange(sample_, {});
-  if (all == recorded) return sample;
-
+  // Blocks that draw their work differ by the order in which they run. Others are taken to be alike.
+  const double for_each_watched =
+      launch_.draws_work ? all / std::max(instructions_of_watched_blocks_, 1.0)
+                         : blocks_ended_ / std::max(sample_.blocks, 1.0);
+  blocks_ended_ = instructions_of_watched_blocks_ = 0;
   Sample whole;
-  whole.add(sample, all / recorded);
-  whole.block_cycles = sample.block_cycles * all / timed;
-  whole.warp_cycles = sample.warp_cycles * all / timed;
+  whole.add(std::exchange(sample_, {}), for_each_watched);
+  whole.sites = std::move(sites);
   return whole;
 }
 
-void Recorder::on_launch(const Launch& launch) {
-  take();  // a launch that was stopped leaves its records behind
-  occupancy_ = Occupancy(launch, profile_);
-  caches_.start_launch(occupancy_);
-  atomic_queues_ = {};
+LaunchRecording Recorder::take_launch() {
+  launch_.atomics = {slices_.collision_probability(), sectors_.collision_probability()};
+  return std::exchange(launch_, {});
+}
+
+void Recorder::on_launch(const Launch& /*launch*/) {
+  take_sample();  // a launch that was stopped leaves its records behind
+  launch_ = {};
+  stretch_numbers_.clear();
+  line_numbers_.clear();
+  slices_ = sectors_ = {};
+  blocks_kept_ = 0;
+  instructions_kept_ = heaviest_kept_ = 0;
 }
 
 void Recorder::on_block_start(Block& block) {
-  for (WarpRecord& record : warps_.start(block)) record = {};
-  if (blocks_.size() <= block.slot) blocks_.resize(block.slot + 1);
   const bool is_left_out = takes_samples_ && ++blocks_started_ > kMostBlocksTogether;
-  blocks_[block.slot] = {is_left_out ? BlockRecord::kLeftOut : BlockRecord::kRecorded};
+  for (WarpRecord& record : warps_.start(block)) {
+    record = {};
+    record.is_watched = record.is_recorded = !is_left_out;
+  }
+  if (blocks_.size() <= block.slot) blocks_.resize(block.slot + 1);
+  blocks_[block.slot] = {.is_left_out = is_left_out,
+                         .limit = kMostRecordedOfABlock / block.warps.size()};
   for (Warp& warp : block.warps) warp.watchers += is_left_out ? 0 : 1;
 }
 
-double Recorder::latest_issue(const Block& block) const {
-  double latest = 0;
-  for (const Warp& warp : block.warps) latest = std::max(latest, warps_[warp].scoreboard.issued());
-  return latest;
-}
-
 void Recorder::on_block_end(const Block& block) {
-  const BlockRecord& record = blocks_[block.slot];
-  uint64_t instructions = 0;
-  uint64_t longest = 0;           // of one warp
-  uint64_t longest_recorded = 0;  // likewise
+  ++blocks_ended_;
+  BlockRecording recording;
+  uint64_t longest = 0;
   for (const Warp& warp : block.warps) {
-    const uint64_t own = is_recording(block) ? warps_[warp].instructions : warp.instructions;
-    instructions += own;
-    longest = std::max(longest, own);
-    longest_recorded = std::max(longest_recorded, warps_[warp].instructions);
+    WarpRecord& record = warps_[warp];
+    const uint64_t all = record.is_watched ? record.instructions : warp.instructions;
+    all_instructions_ += static_cast<double>(all);
+    instructions_of_watched_blocks_ += record.instructions != 0 ? static_cast<double>(all) : 0;
+    watched_instructions_ += static_cast<double>(record.instructions);
+    close_stretch(record);
+    if (record.recorded != 0 && all > longest) {
+      longest = all;
+      recording.whole = static_cast<double>(all) / static_cast<double>(record.recorded);
+    }
+    for (const uint32_t stretch : record.recording.stretches)
+      recording.instructions += static_cast<double>(launch_.stretches[stretch].code.size());
+    recording.warps.push_back(std::move(record.recording));
   }
-  all_instructions_ += static_cast<double>(instructions);
-  if (record.state == BlockRecord::kLeftOut) return;
-  recorded_instructions_ += static_cast<double>(record.instructions);
-  instructions_of_timed_blocks_ += static_cast<double>(instructions);
+  if (blocks_[block.slot].is_left_out) return;
 
-  const double cycles =
-      latest_issue(block) * static_cast<double>(longest) / static_cast<double>(longest_recorded);
-  sample_.block_cycles += cycles;
-  double poll = 0;
-  double publication = 0;
-  for (const Warp& warp : block.warps) {
-    poll = std::max(poll, warps_[warp].last_poll);
-    publication = std::max(publication, warps_[warp].last_publication);
-    sample_.warp_cycles += (is_recording(block) ? warps_[warp].scoreboard.issued() : cycles) /
-                           static_cast<double>(block.warps.size());
-  }
-  if (poll > 0 && publication > poll)
-    sample_.handover_cycles += publication + profile_.l2_cycles - poll;
-  sample_.longest_block_cycles = std::max(sample_.longest_block_cycles, cycles);
+  const double instructions = recording.instructions * recording.whole;
+  sample_.blocks += 1;
+  sample_.instructions += instructions;
+  const bool has_room = blocks_kept_ < kMostBlocksKept && instructions_kept_ < kMostInstructionsKept;
+  if (!has_room && instructions < 1.25 * heaviest_kept_) return;
+  ++blocks_kept_;
+  instructions_kept_ += recording.instructions;
+  heaviest_kept_ = std::max(heaviest_kept_, instructions);
+  sample_.kept.push_back(std::move(recording));
 }
 
 Recorder::SiteRecord& Recorder::visit(const CallFrame& frame, Site site) {
-  if (site >= sites_.size() || !sites_[site].is_costed) {
-    const std::vector<IssueCost> costs = issue_costs(*frame.function, profile_);
-    sites_.resize(std::max(sites_.size(), frame.first_site + costs.size()));
-    for (size_t pc = 0; pc < costs.size(); ++pc) {
-      sites_[frame.first_site + pc] = {.cost = costs[pc], .is_costed = true};
-    }
+  if (site >= sites_.size() || sites_[site].selection == nullptr) {
+    std::vector<Selection>& code = selections_[frame.function];
+    if (code.empty()) code = select_instructions(*frame.function);
+    sites_.resize(std::max(sites_.size(), frame.first_site + code.size()));
+    for (size_t pc = 0; pc < code.size(); ++pc) sites_[frame.first_site + pc].selection = &code[pc];
   }
   if (!std::exchange(sites_[site].is_visited, true)) visited_.push_back(site);
   return sites_[site];
 }
 
 void Recorder::on_instruction(const Step& step, const Instruction& instruction) {
-  Block& block = *step.warp.block;
-  if (!is_recording(block)) return;
-  ++warps_[step.warp].instructions;
-  if (++blocks_[block.slot].instructions == kMostInstructionsOfABlock && takes_samples_) {
-    blocks_[block.slot].state = BlockRecord::kCutShort;
-    for (Warp& warp : block.warps) --warp.watchers;
-  }
-
-  SiteRecord& site = visit(*step.frame, step.frame->site_of(instruction));
+  WarpRecord& warp = warps_[step.warp];
+  if (!warp.is_watched) return;
+  const uint32_t pc = step.frame->pc_of(instruction);
+  SiteRecord& site = visit(*step.frame, step.frame->first_site + pc);
   Tally& tally = site.tally;
-  if (site.cost.counts) {
+  if (!instruction.is_free) {
     tally.warp_instructions += 1;
     tally.active_lanes += std::popcount(step.mask);
-    tally.issue_slots += site.cost.slots;
   }
-  tally.load_store_cycles += kPredicatedAccessCycles * site.cost.predicated_accesses;
   if (instruction.opcode == Opcode::kPrint) tally.prints += std::popcount(step.mask);
+  if (instruction.op == Op::kBarrier) tally.barriers += 1;
+  if (instruction.op == Op::kWarpOperation && instruction.opcode != Opcode::kSyncWarp)
+    tally.shuffles += 1;
+  ++warp.instructions;
+  if (!warp.is_recorded) return;
 
-  Scoreboard& scoreboard = warps_[step.warp].scoreboard;
-  warps_[step.warp].slots += site.cost.slots;
-  const double start = scoreboard.issue(step, instruction, site.cost.slots);
-  if (instruction.is_control_flow() && instruction.op != Op::kJump && !site.cost.is_straight_loop)
-    warps_[step.warp].vectors.close();
-  // Only every fourth trip of such a loop ends in a branch.
-  if (site.cost.is_unrolled &&
-      (instruction.op == Op::kLoopHead || ++warps_[step.warp].unrolled_trips % 4 != 0))
+  ++warp.recorded;
+  record(warp, *step.frame, pc, *site.selection);
+  BlockRecord& block = blocks_[step.warp.block->slot];
+  if (!warp.open_stretch.empty() || warp.recorded + warp.recording.lines.size() < block.limit)
     return;
-  switch (instruction.op) {
-    case Op::kLoad:
-    case Op::kStore:
-    case Op::kAtomic:
-      access_start_ = start;
-      return;
-    case Op::kEffect:
-      follow_copies(scoreboard, instruction);
-      tally.waiting_cycles += scoreboard.finish(step, instruction, start + site.cost.latency);
-      return;
-    case Op::kBranch:
-      if (site.cost.latency == 0) return;  // predicated
-      [[fallthrough]];
-    case Op::kCall:
-    case Op::kReturn:
-    case Op::kLoopHead:
-      return scoreboard.hold_until(scoreboard.issued() + site.cost.latency);
-    case Op::kBarrier:
-      tally.barriers += 1;
-      tally.load_store_cycles += kBarrierCycles;
-      tally.waiting_cycles += profile_.barrier_cycles;
-      return;
-    case Op::kWarpOperation:
-      if (instruction.warp_operation() == WarpOperation::kSync) return;
-      tally.shuffles += 1;
-      tally.load_store_cycles += profile_.shuffle_cycles;
-      [[fallthrough]];
-    default:
-      tally.waiting_cycles += scoreboard.finish(step, instruction, start + site.cost.latency);
+  block.is_cut_short = true;
+  stop_recording(step.warp);
+}
+
+void Recorder::stop_recording(Warp& warp) {
+  WarpRecord& record = warps_[warp];
+  if (!std::exchange(record.is_recorded, false) || !takes_samples_) return;
+  record.is_watched = false;
+  --warp.watchers;
+}
+
+// Warps that went on without one that they wait for would be replayed too fast.
+void Recorder::on_barrier(const Block& block) {
+  if (!blocks_[block.slot].is_cut_short) return;
+  blocks_[block.slot].limit = 0;
+}
+
+void Recorder::record(WarpRecord& warp, const CallFrame& frame, uint32_t pc,
+                      const Selection& selection) {
+  // The arms of a predicated branch are in the stretch already.
+  if (warp.predicated != nullptr) {
+    warp.selected = warp.arms_start;
+    warp.event = warp.arms_first_event;
+    for (const uint32_t in_arm : warp.predicated->arms) {
+      if (in_arm == pc) return;
+      ++warp.selected;
+      warp.event += has_event(frame.function->code[in_arm]) ? 1 : 0;
+    }
+    warp.predicated = nullptr;
   }
+
+  if (selection.starts_stretch || warp.open_stretch.size() >= kLongestStretch) close_stretch(warp);
+  warp.stretch_hash = mix_in(warp.stretch_hash, frame.first_site + pc);
+  warp.selected = warp.open_stretch.size();
+  warp.event = warp.recording.events.size();
+  append(warp, frame, pc, false);
+  if (selection.is_predicated) {
+    warp.predicated = &selection;
+    warp.arms_start = warp.open_stretch.size();
+    warp.arms_first_event = warp.recording.events.size();
+    for (const uint32_t in_arm : selection.arms)
+      append(warp, frame, in_arm, true);
+  } else if (selection.unrolled_trips > 1 && ++warp.trips < selection.unrolled_trips) {
+    warp.open_stretch.back().is_dropped = true;
+  } else if (selection.ends_stretch) {
+    close_stretch(warp);
+  }
+}
+
+void Recorder::append(WarpRecord& warp, const CallFrame& frame, uint32_t pc, bool is_guarded) {
+  const Instruction& instruction = frame.function->code[pc];
+  const Site site = frame.first_site + pc;
+  warp.open_stretch.push_back({&instruction, sites_[site].selection, frame.first_row, site, is_guarded});
+  if (has_event(instruction)) warp.recording.events.emplace_back();
+}
+
+void Recorder::close_stretch(WarpRecord& warp) {
+  if (warp.open_stretch.empty()) return;
+  const auto [known, is_new] = stretch_numbers_.try_emplace(std::exchange(warp.stretch_hash, 0),
+                                                            launch_.stretches.size());
+  if (is_new) {
+    for (Selected& selected : warp.open_stretch) {
+      const auto [line, is_first] =
+          line_numbers_.try_emplace(calls_.line_of(selected.line), launch_.lines.size());
+      if (is_first) launch_.lines.push_back(line->first);
+      selected.line = line->second;
+    }
+    launch_.stretches.push_back(schedule_stretch(warp.open_stretch));
+  }
+  warp.open_stretch.clear();
+  warp.trips = 0;
+  WarpRecording& recording = warp.recording;
+  recording.stretches.push_back(known->second);
+
+  // How often a poll is repeated is the simulator's doing, so only the first is kept.
+  if (warp.polled_address == 0) return;
+  if (std::exchange(warp.last_polled_address, warp.polled_address) == warp.polled_address) {
+    recording.stretches.resize(warp.after_last_poll.stretches);
+    recording.events.resize(warp.after_last_poll.events);
+    recording.lines.resize(warp.after_last_poll.lines);
+  }
+  warp.after_last_poll = {recording.stretches.size(), recording.events.size(),
+                          recording.lines.size()};
+  warp.polled_address = 0;
+}
+
+void Recorder::on_collective(Warp& warp, const WarpCollective& collective) {
+  WarpRecord& record = warps_[warp];
+  if (collective.instruction->opcode != Opcode::kMatchAny || !record.is_recorded ||
+      record.event >= record.recording.events.size())
+    return;
+  uint8_t values = 0;
+  for (const int lane : LanesOf(collective.present))
+    values += first_lane(Row{collective.results[0].data()}[lane]) == lane ? 1 : 0;
+  record.recording.events[record.event].turns = values;
 }
 
 void Recorder::on_access(const Access& access) {
-  if (!is_recording(*access.step.warp.block)) return;
-  const Instruction& instruction = access.instruction;
-  const Space space = access.region.space;
-  Tally& tally = sites_[access.site()].tally;
-  if (instruction.op == Op::kAtomic) {
-    const int lanes = std::popcount(access.mask);
-    tally.atomics += lanes;
-    if (space == Space::kGlobal) tally.global_atomics += lanes;
-    tally.atomic_contention += lanes - collisions_among(access, access.mask).addresses;
-  }
-
-  Scoreboard& scoreboard = warps_[access.step.warp].scoreboard;
-  // ptxas puts a fence before a release.
-  if (space == Space::kGlobal && instruction.ordering.release) {
-    on_fence(access.step, instruction);
-    access_start_ = scoreboard.issued();
-  }
-
-  const AccessTime time = space == Space::kGlobal   ? access_global(access, tally)
-                          : space == Space::kShared ? access_shared(access, tally)
-                                                    : AccessTime{profile_.l1_cycles, 1};
-  if (space == Space::kShared && merge_into_vector(access, time, tally)) return;
-  tally.load_store_cycles += time.busy;
-  if (instruction.is_async_copy && instruction.op == Op::kStore) return;  // no warp waits for it
-
-  const double start =
-      scoreboard.order_access(space, instruction.op, access_start_, time.latency, time.busy);
-  if (space == Space::kGlobal && instruction.is_strong()) follow_polls(access, start);
-  if (instruction.op == Op::kStore) return;
-  tally.waiting_cycles += scoreboard.finish(access.step, instruction, start + time.latency);
-}
-
-bool Recorder::merge_into_vector(const Access& access, const AccessTime& time, Tally& tally) {
   WarpRecord& warp = warps_[access.step.warp];
-  const IssueCost& cost = sites_[access.site()].cost;
-  const std::optional<double> more_cycles = warp.vectors.merge(access, time.busy, cost.alignment);
-  if (!more_cycles) return false;
-  tally.issue_slots -= cost.slots;
-  tally.load_store_cycles += *more_cycles;
-  warp.scoreboard.finish(access.step, access.instruction, access_start_ + time.latency);
-  return true;
-}
-
-void Recorder::follow_polls(const Access& access, double start) {
-  WarpRecord& warp = warps_[access.step.warp];
-  if (!access.instruction.uses.decides_loop) {
-    if (access.instruction.op != Op::kLoad) warp.last_publication = start;
+  if (!warp.is_watched) return;
+  if (access.region.space == Space::kGlobal) {
+    const Lines lines(access);
+    count_access(access, &lines);
+    if (warp.is_recorded) record_global(access, lines, warp);
     return;
   }
-  warp.last_poll = start;
-  // At the start of the grid, a window over the earlier blocks is not yet full.
-  const uint32_t addresses = collisions_among(access, access.mask).addresses;
-  const bool is_cut_off = addresses > 1 && addresses >= access.step.warp.block->index;
-  sample_.poll_width =
-      std::max<double>(sample_.poll_width, is_cut_off ? access.step.width : addresses);
+  count_access(access, nullptr);
+  if (!warp.is_recorded) return;
+  if (access.region.space == Space::kShared) return record_shared(access, warp);
+  // Constant memory serves one address at a time, and is about as near as local memory.
+  Event& event = warp.recording.events[warp.event];
+  event.place = Event::kLocal;
+  event.passes[0] = static_cast<uint8_t>(
+      access.region.space == Space::kLocal
+          ? (access.instruction.access_bytes() + kWordBytes - 1) / kWordBytes
+          : collisions_of(access).addresses);
 }
 
-Recorder::AccessTime Recorder::access_global(const Access& access, Tally& tally) {
+void Recorder::count_access(const Access& access, const Lines* lines) {
+  Tally& tally = sites_[access.site()].tally;
   const Op op = access.instruction.op;
-  const Lines lines(access);
-  if (op == Op::kLoad) tally.global_load_sectors += lines.sectors();
-  if (op == Op::kStore) tally.global_store_sectors += lines.sectors();
-  if (op == Op::kAtomic) tally.atomic_turns += queue_global_atomic(access, lines);
-
-  RegionBytes& bytes = sample_.regions[access.region.index];
-  const double moved = std::popcount(access.mask) * access.instruction.access_bytes();
-  bytes.region = &access.region;
-  if (op != Op::kStore) bytes.loaded += moved;
-  if (op != Op::kLoad) bytes.stored += moved;
-
-  WarpRecord& warp = warps_[access.step.warp];
-  const Traffic traffic = caches_.access(
-      access, lines, warp.scoreboard.earliest_access(Space::kGlobal, op, access_start_),
-      warp.cache_clock, warp.slots / ++warp.global_accesses);
-  warp.has_missed_l2 |= op == Op::kLoad && traffic.l2_miss > 0.5;
-  tally.l2_bytes += traffic.l2_bytes;
-  if (op == Op::kStore) tally.l2_bytes_stored += traffic.l2_bytes;
-  tally.memory_bytes_read += traffic.memory_bytes_read;
-  bytes.fetched += traffic.memory_bytes_read;
-  tally.memory_bytes_written += traffic.memory_bytes_written;
-  // A warp waits for the slowest of its sectors.
-  const double memory_cycles =
-      profile_.memory_cycles +
-      profile_.straggler_cycles * std::bit_width(std::min(lines.sectors(), 16U) - 1);
-  const double latency = profile_.l1_cycles +
-                         traffic.l1_miss * (profile_.l2_cycles - profile_.l1_cycles) +
-                         traffic.l2_miss * (memory_cycles - profile_.l2_cycles);
-  // L1 has the banks of shared memory, and looks up two lines a cycle.
-  const double busy =
-      lines.size() == 1 ? 1 : std::max<double>(bank_passes(access).needed, lines.size() / 2.0);
-  return {latency + busy - 1, busy};
+  const int lanes = std::popcount(access.mask);
+  if (op == Op::kAtomic) {
+    tally.atomics += lanes;
+    tally.global_atomics += lines != nullptr ? lanes : 0;
+    tally.atomic_contention += lanes - collisions_of(access).addresses;
+  }
+  if (access.region.space == Space::kShared) {
+    const BankPasses passes = bank_passes(access);
+    tally.bank_conflicts += passes.needed - passes.fewest;
+  }
+  if (lines == nullptr) return;
+  if (op == Op::kLoad) tally.global_load_sectors += lines->sectors();
+  if (op == Op::kStore) tally.global_store_sectors += lines->sectors();
+  if (access.region.origin == Region::kHarness)
+    tally.bytes_moved += lanes * access.instruction.access_bytes() * (op == Op::kAtomic ? 2 : 1);
 }
 
-double Recorder::queue_global_atomic(const Access& access, const Lines& lines) {
-  double all_turns = 0;
-  for (const LineAccess& line : lines) {
-    Mask lanes = 0;
+void Recorder::record_shared(const Access& access, WarpRecord& warp) {
+  const Instruction& instruction = access.instruction;
+  const Selection& selection = *sites_[access.site()].selection;
+  const uint32_t bytes = instruction.access_bytes();
+  const uint64_t first = access.offset(first_lane(access.mask));
+  Event& event = warp.recording.events[warp.event];
+  event.place = Event::kShared;
+  warp.open_stretch[warp.selected].reaches_shared = true;
+  event.first = static_cast<uint32_t>(access.region.address + first);
+  event.passes.fill(static_cast<uint8_t>(shared_passes(access, bytes)));
+  // ptxas puts idle loads before an asynchronous copy.
+  if (instruction.is_async_copy) event.passes[0] += 2;
+
+  if (instruction.op == Op::kAtomic) {
+    const Collisions collisions = collisions_of(access);
+    // The card adds floats in a loop of compare-and-swaps. It has an instruction that counts the
+    // lanes which add 1 to one word. In any other atomic, all lanes of a bank take turns.
+    event.is_float = instruction.type.kind == Type::kFloat || instruction.type.bytes == 8;
+    event.turns = static_cast<uint8_t>(selection.combines_lanes ? 1 : collisions.longest_queue);
+    const bool counts = instruction.opcode == Opcode::kAdd && !instruction.uses.used &&
+                        is_constant(access, 1, 1);
+    if (!counts && !selection.combines_lanes)
+      event.passes[0] = static_cast<uint8_t>(collisions.most_in_a_bank);
+  } else if (selection.alignment > bytes) {
+    SharedPlace place{access.region.address + first, access.mask, 16};
     for (const int lane : LanesOf(access.mask)) {
-      if ((access.region.address + access.offset(lane)) / kLineBytes == line.line)
-        lanes |= lane_bit(lane);
+      const uint64_t distance = access.offset(lane) - first;
+      place.shape = place.shape * 0x9e37'79b9'7f4a'7c15 + distance;
+      place.stride |= static_cast<uint32_t>(distance % 16);
     }
-    const double each = access.instruction.type.kind == Type::kFloat ? 1 : kIntegerTurn;
-    const double turns =
-        std::max(each * turns_of(access.instruction, collisions_among(access, lanes)),
-                 kSectorTurn * std::popcount(line.sectors));
-    atomic_queues_.add(line.line / kLinesOfOneQueue, access.step.warp.block->index, turns);
-    all_turns += turns;
+    place.stride &= -place.stride;
+    if (place.stride <= bytes) return;
+    for (const uint32_t width : {8U, 16U})
+      event.passes[width / 8] = static_cast<uint8_t>(shared_passes(access, width));
+    warp.open_stretch[warp.selected].place = place;
+    warp.stretch_hash = mix_in(warp.stretch_hash, warp.selected << 8 | place.stride);
   }
-  return all_turns;
 }
 
-Recorder::AccessTime Recorder::access_shared(const Access& access, Tally& tally) const {
-  const BankPasses passes = bank_passes(access);
-  tally.bank_conflicts += passes.needed - passes.fewest;
-  const uint32_t width = access.instruction.access_bytes();
-  double busy = width <= kWordBytes ? passes.needed : shared_cycles(access, width);
-  if (access.instruction.op == Op::kAtomic) {
-    const double turns = turns_of(access.instruction, collisions_among(access, access.mask));
-    if (is_emulated_in_shared(access.instruction)) {
-      // A warp loses its turn to each of the block's others.
-      return {turns * 2 * profile_.shared_cycles * occupancy_.warps_per_block,
-              turns * profile_.shared_atomic_cycles};
-    }
-    busy = std::max(busy, turns);
-  } else {
-    busy += kConflictCycles * (passes.needed - passes.fewest);
+void Recorder::record_global(const Access& access, const Lines& lines, WarpRecord& warp) {
+  const Instruction& instruction = access.instruction;
+  std::vector<BufferUse>& buffers = launch_.buffers;
+  const auto buffer = std::ranges::find(buffers, access.region.index, &BufferUse::id) - buffers.begin();
+  if (buffer == std::ssize(buffers))
+    buffers.push_back({access.region.index, static_cast<double>(access.region.size)});
+
+  std::vector<LineAccess>& recorded = warp.recording.lines;
+  Event& event = warp.recording.events[warp.event] = {
+      .place = Event::kGlobal,
+      .role = role_of(access, warp),
+      .lines = static_cast<uint8_t>(lines.size()),
+      .skips_l1 = instruction.is_strong(),
+      .is_float = instruction.type.kind == Type::kFloat,
+      .is_random = lines.are_random(),
+      .buffer = static_cast<uint16_t>(buffer),
+      .first = static_cast<uint32_t>(recorded.size())};
+  recorded.insert(recorded.end(), lines.begin(), lines.end());
+  if (lines.size() > 1) event.passes[0] = static_cast<uint8_t>(bank_passes(access).needed);
+  if (instruction.op != Op::kAtomic) return;
+
+  const bool combines = sites_[access.site()].selection->combines_lanes;
+  event.turns = static_cast<uint8_t>(combines ? 1 : collisions_of(access).longest_queue);
+  if (combines) recorded.back().turns = 1;
+  const uint64_t block = access.step.warp.block->index;
+  for (const LineAccess& line : lines) {
+    const uint64_t number = uint64_t{access.region.index} << 32 | line.line;
+    slices_.add(number / 4, block, line.turns);
+    for (const int sector : LanesOf(line.sectors))
+      sectors_.add(4 * number + sector, block, 1.0 * line.turns / std::popcount(line.sectors));
   }
-  return {profile_.shared_cycles + 2 * (busy - 1), busy};
 }
 
-// A fence waits until earlier stores have arrived where its scope can see them.
-void Recorder::on_fence(const Step& step, const Instruction& fence) {
-  if (!is_recording(*step.warp.block)) return;
-  const double cycles =
-      fence.ordering.scope == Scope::kBlock ? profile_.shared_cycles : 2 * profile_.l2_cycles;
-  Scoreboard& scoreboard = warps_[step.warp].scoreboard;
-  scoreboard.hold_until(scoreboard.issued() + cycles);
-  sites_[step.frame->site_of(fence)].tally.waiting_cycles += cycles;
-}
-
-void Recorder::on_release(const Release& release) {
-  if (!is_recording(release.block)) return;
-  const double time = latest_issue(release.block) + profile_.barrier_cycles;
-  for (const int warp : LanesOf(release.is_of_whole_block ? 0 : release.warps))
-    warps_[release.block.warps[warp]].scoreboard.hold_until(time);
-}
-
-void Recorder::on_barrier(const Block& block) {
-  if (!is_recording(block)) return;
-  double live = 0;
-  double loading = 0;
-  for (const Warp& warp : block.warps) {
-    live += warp.live != 0 ? 1 : 0;
-    loading += std::exchange(warps_[warp].has_missed_l2, false) ? 1 : 0;
+Event::Role Recorder::role_of(const Access& access, WarpRecord& warp) {
+  const Instruction& instruction = access.instruction;
+  if (!instruction.is_strong()) return Event::kPlain;
+  BlockRecord& block = blocks_[access.step.warp.block->slot];
+  const UseFlags uses = access.step.frame->uses_of(instruction);
+  const uint64_t address = access.region.address + access.offset(first_lane(access.mask));
+  const bool adds = instruction.op == Op::kAtomic && !is_constant(access, 1, 0) &&
+                    (instruction.opcode == Opcode::kAdd || instruction.opcode == Opcode::kIncrement);
+  if (instruction.op != Op::kStore && uses.decides_loop && !adds) {
+    warp.polled_address = address;
+    if (address == warp.last_updated_address) return Event::kGridBarrier;
+    // At the start of the grid, a window over the earlier blocks is not yet full.
+    const uint32_t addresses = collisions_of(access).addresses;
+    const bool is_cut_off = addresses > 1 && addresses >= access.step.warp.block->index;
+    Polling& polling = launch_.polling;
+    polling.width = std::max<uint32_t>(polling.width, is_cut_off ? access.step.width : addresses);
+    polling.has_totals |= block.has_published;
+    return Event::kPoll;
   }
-  const double release = latest_issue(block) + profile_.barrier_cycles +
-                         profile_.barrier_cycles_per_warp * (live - 1) +
-                         kStragglerCyclesOfWarps * std::log2(std::max(1.0, loading));
-  for (const Warp& warp : block.warps) {
-    if (warp.live != 0) warps_[warp].scoreboard.hold_until(release);
-  }
+  if (instruction.op == Op::kLoad) return Event::kPlain;
+  warp.last_polled_address = 0;
+  warp.last_updated_address = adds ? address : 0;
+  block.has_published = !(adds && uses.used);
+  launch_.draws_work |= adds && uses.used && instruction.in_loop;
+  return block.has_published ? Event::kPublication : Event::kTicket;
 }
 
 }  // namespace warplab::sim

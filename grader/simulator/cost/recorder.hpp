@@ -1,99 +1,127 @@
-// Watches the blocks that are simulated, and tallies what each site does and costs.
+// Watches the blocks that are simulated. It tallies what each site does, and records each warp's
+// way through the machine code.
 #pragma once
 
+#include <unordered_map>
+
+#include "simulator/cost/access_shape.hpp"
 #include "simulator/cost/atomic_queues.hpp"
-#include "simulator/cost/caches.hpp"
-#include "simulator/cost/issue_costs.hpp"
-#include "simulator/cost/sample.hpp"
-#include "simulator/cost/scoreboard.hpp"
-#include "simulator/cost/vector_accesses.hpp"
+#include "simulator/cost/tally.hpp"
 #include "simulator/exec/per_warp.hpp"
+#include "simulator/ptxas/schedule.hpp"
 
 namespace warplab::sim {
 
+// What some blocks of a launch did. Samples are added, with weights, to stand for the whole grid.
+struct Sample {
+  std::map<Site, Tally> sites;
+  std::vector<BlockRecording> kept;  // of some of the blocks
+  double blocks = 0;
+  double instructions = 0;  // as in BlockRecording
+
+  void add(Sample other, double weight);
+};
+
 class Recorder : public Observer {
  public:
-  explicit Recorder(const CardProfile& profile) : profile_(profile), caches_(profile) {}
-
-  // From now on, it records only the start of a long block, and only a few of the blocks that run
-  // together. The rest is taken to cost as much for each instruction.
-  void record_only_samples() { takes_samples_ = true; }
+  // With `takes_samples`, it watches only the start of a long block, and only a few of the blocks
+  // that run together. The rest is taken to cost as much for each instruction.
+  Recorder(const CallTree& calls, bool takes_samples)
+      : calls_(calls), takes_samples_(takes_samples) {}
 
   // What the blocks have done since the last call.
-  Sample take();
-
-  const AtomicQueues& atomic_queues() const { return atomic_queues_; }
+  Sample take_sample();
+  // Ends the launch. The caller fills in the rest from its samples.
+  LaunchRecording take_launch();
 
   void on_launch(const Launch& launch) override;
   void on_block_start(Block& block) override;
   void on_block_end(const Block& block) override;
   void on_instruction(const Step& step, const Instruction& instruction) override;
   void on_access(const Access& access) override;
-  bool on_gang_access(const Access& /*access*/) override { return true; }  // of unrecorded warps
-  void on_fence(const Step& step, const Instruction& fence) override;
-  void on_release(const Release& release) override;
+  bool on_gang_access(const Access& /*access*/) override { return true; }  // of unwatched warps
+  void on_collective(Warp& warp, const WarpCollective& collective) override;
   void on_barrier(const Block& block) override;
 
  private:
   struct SiteRecord {
     Tally tally;
-    IssueCost cost;
-    bool is_costed = false;
+    const Selection* selection = nullptr;
     bool is_visited = false;
   };
 
+  // A place in a warp's recording.
+  struct Position {
+    size_t stretches = 0;
+    size_t events = 0;
+    size_t lines = 0;
+  };
+
   struct WarpRecord {
-    Scoreboard scoreboard;
-    VectorAccesses vectors;
-    double last_poll = 0;  // the cycle; 0 for none
-    double last_publication = 0;
-    double slots = 0;
-    double global_accesses = 0;
-    float cache_clock = 0;
-    uint64_t instructions = 0;
-    bool has_missed_l2 = false;  // since the last barrier
-    uint32_t unrolled_trips = 0;
+    WarpRecording recording;
+    uint64_t instructions = 0;  // that were watched
+    uint64_t recorded = 0;      // of those
+    bool is_watched = true;
+    bool is_recorded = true;
+
+    std::vector<Selected> open_stretch;
+    uint64_t stretch_hash = 0;
+    uint32_t trips = 0;  // of an unrolled loop, in the open stretch
+    // The latest predicated branch, while the warp is in its arms, and where those start.
+    const Selection* predicated = nullptr;
+    size_t arms_start = 0;
+    size_t arms_first_event = 0;
+    // Of the instruction that is running.
+    size_t selected = 0;
+    size_t event = 0;
+
+    uint64_t polled_address = 0;  // in the open stretch
+    uint64_t last_polled_address = 0;
+    Position after_last_poll;
+    uint64_t last_updated_address = 0;
   };
 
   struct BlockRecord {
-    enum State : uint8_t { kRecorded, kCutShort, kLeftOut };
-    State state = kRecorded;
-    uint64_t instructions = 0;  // that were recorded
-  };
-
-  // Of one access: the cycles until its result, and those for which it takes the load/store unit.
-  struct AccessTime {
-    double latency;
-    double busy;
+    bool is_left_out = false;
+    bool is_cut_short = false;  // some warp is no longer recorded
+    bool has_published = false;
+    uint64_t limit = 0;  // on each warp's recording
   };
 
   SiteRecord& visit(const CallFrame& frame, Site site);
-  AccessTime access_global(const Access& access, Tally& tally);
-  AccessTime access_shared(const Access& access, Tally& tally) const;
-  bool merge_into_vector(const Access& access, const AccessTime& time, Tally& tally);
-  double queue_global_atomic(const Access& access, const Lines& lines);
-  void follow_polls(const Access& access, double start);
-  double latest_issue(const Block& block) const;
-  bool is_recording(const Block& block) const {
-    return blocks_[block.slot].state == BlockRecord::kRecorded;
-  }
+  void record(WarpRecord& warp, const CallFrame& frame, uint32_t pc, const Selection& selection);
+  void append(WarpRecord& warp, const CallFrame& frame, uint32_t pc, bool is_guarded);
+  void close_stretch(WarpRecord& warp);
+  void stop_recording(Warp& warp);
+  void count_access(const Access& access, const Lines* lines);
+  void record_shared(const Access& access, WarpRecord& warp);
+  void record_global(const Access& access, const Lines& lines, WarpRecord& warp);
+  Event::Role role_of(const Access& access, WarpRecord& warp);
 
-  const CardProfile& profile_;
-  Occupancy occupancy_;
-  Caches caches_;
-  AtomicQueues atomic_queues_;
-  PerWarp<WarpRecord> warps_;
+  const CallTree& calls_;
+  bool takes_samples_;
+  std::map<const Function*, std::vector<Selection>> selections_;
   std::vector<SiteRecord> sites_;
-  std::vector<Site> visited_;
-  Sample sample_;
-  double access_start_ = 0;  // of the instruction whose on_access comes next
-  bool takes_samples_ = false;
+  PerWarp<WarpRecord> warps_;
   std::vector<BlockRecord> blocks_;  // by slot
 
-  // Since the last `take`.
+  // Of the launch.
+  LaunchRecording launch_;
+  std::unordered_map<uint64_t, uint32_t> stretch_numbers_;  // by hash
+  std::map<SourceLine, uint32_t> line_numbers_;
+  AtomicQueues slices_;
+  AtomicQueues sectors_;
+  size_t blocks_kept_ = 0;
+  double instructions_kept_ = 0;
+  double heaviest_kept_ = 0;
+
+  // Since the last sample was taken.
+  Sample sample_;
+  std::vector<Site> visited_;
   uint64_t blocks_started_ = 0;
-  double recorded_instructions_ = 0;
-  double instructions_of_timed_blocks_ = 0;  // those whose latency is in the sample
+  double blocks_ended_ = 0;
+  double watched_instructions_ = 0;
+  double instructions_of_watched_blocks_ = 0;
   double all_instructions_ = 0;
 };
 

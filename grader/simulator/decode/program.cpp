@@ -180,6 +180,7 @@ void Program::number_edges(Function& function) {
 
 Kernel Program::link_kernel(uint32_t index) {
   Kernel kernel;
+  kernel.min_blocks = functions_[index].syntax->min_blocks;
   kernel.max_threads = functions_[index].syntax->max_threads;
   kernel.parameters = lay_out_parameters(*functions_[index].syntax);
   if (!kernel.parameters.empty()) {

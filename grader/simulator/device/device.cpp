@@ -39,6 +39,7 @@ void Device::add_observers() {
   if (setup_.counts_usage) add_usage_counters(checked_, unchecked_, usage_);
   if (setup_.profile != nullptr) {
     meter_ = std::make_unique<CostMeter>(*setup_.profile, calls_, setup_.optimised == nullptr);
+    if (setup_.keeps_workload) meter_->keep_workload();
     meter_->add_to(setup_.optimised == nullptr ? checked_ : metered_);
     if (setup_.checked == nullptr) add_basic_checkers(metered_, findings_);
   }

@@ -57,6 +57,7 @@ struct DeviceSetup {
   const VectorUnit* vector_unit = vector_units().front();
   bool skips_kernels = false;  // to learn only the shapes of the launches
   bool counts_usage = false;
+  bool keeps_workload = false;  // see Cost
   Schedule schedule = Schedule::kLockstep;
   uint64_t seed = 0;
   bool tries_other_orders = false;  // see other_orders.cpp

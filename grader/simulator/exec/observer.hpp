@@ -116,6 +116,7 @@ struct Transfer {
   MemoryRange from;
   uint64_t bytes;
   Agent agent = kStream;
+  bool is_fill = false;
 };
 
 class Observer {

@@ -3,6 +3,7 @@
 #include <warplab_clang/api.h>
 
 #include "simulator/host/server.hpp"
+#include "simulator/ptxas/registers.hpp"
 
 namespace warplab::sim {
 namespace {
@@ -34,8 +35,8 @@ std::optional<uint64_t> value_of(uint64_t attribute, const DeviceSpec& spec, int
     case cudaDevAttrMaxAccessPolicyWindowSize: return 128 << 20;
     case cudaDevAttrSingleToDoublePrecisionPerfRatio: return 2;
     case cudaDevAttrAsyncEngineCount: return 3;
+    case cudaDevAttrMaxRegistersPerMultiprocessor: return spec.registers_per_multiprocessor;
     case cudaDevAttrTotalConstantMemory:
-    case cudaDevAttrMaxRegistersPerMultiprocessor:
     case cudaDevAttrMaxRegistersPerBlock: return 64 << 10;
     case cudaDevAttrL2CacheSize: return spec.l2_bytes;
     case cudaDevAttrClockRate: return 1'980'000;
@@ -155,15 +156,21 @@ void Server::allow_shared() {
   reply({});
 }
 
+// PTX does not say how many registers a kernel needs. Where its speed is modelled, the estimate
+// holds. Elsewhere it is 32, the most that does not limit occupancy.
+uint32_t Server::registers_of(const KernelPair& kernel) {
+  if (device_.meter() == nullptr) return 32;
+  return estimate_registers(kernel.optimised != nullptr ? *kernel.optimised : *kernel.checked,
+                            device_.setup().spec.registers_per_multiprocessor);
+}
+
 void Server::describe_kernel() {
   const KernelPair& pair = kernel_argument();
   const Kernel& kernel = pair.either();
   const uint64_t threads = kernel.max_threads != 0 ? kernel.max_threads : kMaxThreadsPerBlock;
   const uint64_t spare =
       kDefaultSharedBytes - std::min<uint64_t>(kernel.static_shared_bytes, kDefaultSharedBytes);
-  // PTX does not say how many registers a kernel needs. This reports 32, the most that does not
-  // limit occupancy.
-  const std::array<uint64_t, 5> facts = {kernel.static_shared_bytes, threads, 32,
+  const std::array<uint64_t, 5> facts = {kernel.static_shared_bytes, threads, registers_of(pair),
                                          std::max(pair.allowed_dynamic_shared, spare),
                                          device_.setup().spec.architecture};
   reply({.payload = std::as_bytes(std::span(facts))});
@@ -175,7 +182,7 @@ void Server::occupancy() {
   if (argument(1) == 0) return reply({cudaErrorInvalidValue});
   if (argument(1) > kMaxThreadsPerBlock || argument(2) > spec.shared_bytes_per_block)
     return reply({.value = 0});
-  reply({.value = spec.max_resident_blocks(argument(1), static_bytes + argument(2))});
+  reply({.value = spec.max_resident_blocks(argument(1), static_bytes + argument(2), registers_of(kernel_argument()))});
 }
 
 void Server::attribute() {

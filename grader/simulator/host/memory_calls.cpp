@@ -184,7 +184,7 @@ void Server::fill() {
                     to,
                     {},
                     bytes,
-                    is_async ? Transfer::kStream : Transfer::kDefaultStream});
+                    is_async ? Transfer::kStream : Transfer::kDefaultStream, true});
   if (!is_async && region->host_can_access()) device_.timeline().host_waits_for_stream(stream);
   std::memset(bytes_of(to, bytes).data(), static_cast<uint8_t>(argument(1)), bytes);
   reply({});

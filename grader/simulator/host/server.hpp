@@ -82,6 +82,7 @@ class Server {
   void find_variable();
   void launch();
   void allow_shared();
+  uint32_t registers_of(const KernelPair& kernel);
   void describe_kernel();
   void occupancy();
   void attribute();

@@ -77,7 +77,8 @@ struct Kernel {
   uint32_t parameter_bytes = 0;
   // The parameters that are pointers, as far as debug information tells.
   std::vector<ptx::Declaration> pointers;
-  uint64_t max_threads = 0;
+  uint64_t max_threads = 0;  // this and the next are from __launch_bounds__, or 0
+  uint64_t min_blocks = 0;
   uint64_t static_shared_bytes = 0;
   Features features;
   uint32_t first_edge = 0;  // the edges of its branches, and of its callees', lie in this range

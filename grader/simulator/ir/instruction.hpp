@@ -69,16 +69,6 @@ enum class TaintRule : uint8_t {
   kUpward,  // like a carry, an unset bit taints only the bits above it
 };
 
-// What an instruction asks of the hardware, for the cost model.
-enum class CostClass : uint8_t {
-  kFree,
-  kSimple,
-  kWide,  // 64-bit integer arithmetic
-  kDivide,
-  kWideDivide,
-  kSpecial,  // square roots, logarithms, conversions
-};
-
 enum class Scope : uint8_t { kBlock, kDevice };
 enum class WarpOperation : uint8_t { kSync, kShuffle, kCombine };
 
@@ -121,7 +111,7 @@ struct Instruction {
 
   TaintRule taint_rule = TaintRule::kEverywhere;
   uint8_t data_inputs = 1;
-  CostClass cost_class = CostClass::kSimple;
+  bool is_free = false;  // a card needs no instruction for it, and it is not counted
   Rounding rounding = Rounding::kNearest;
 
   Ordering ordering = {};
@@ -140,6 +130,10 @@ struct Instruction {
   bool is_async_copy = false;   // the load or the store that cp.async is made of
   bool is_on_mbarrier = false;  // the access with which an mbarrier operation starts
   bool is_aligned = false;      // a barrier that a warp's lanes must reach together
+  // Only the cost model reads these three.
+  bool is_approximate = false;  // a quick division or square root
+  bool is_read_only = false;    // a load of memory that the kernel never writes
+  ptx::Space space = ptx::Space::kGlobal;  // that an access names; a generic one counts as global
 
   ptx::Location location = {};
 

@@ -12,23 +12,23 @@ inline Instruction copy_of(Operand value) {
           .op = Op::kMove,
           .type = kU64,
           .taint_rule = TaintRule::kMoved,
-          .cost_class = CostClass::kFree};
+          .is_free = true};
 }
 
 inline Instruction frame_address(uint64_t offset, uint32_t variable = kNowhere) {
   return {
-      .offset = offset, .op = Op::kFrameAddress, .index = variable, .cost_class = CostClass::kFree};
+      .offset = offset, .op = Op::kFrameAddress, .index = variable, .is_free = true};
 }
 
 inline Instruction undefine(std::vector<Operand> registers) {
-  return {.out = std::move(registers), .op = Op::kUndefine, .cost_class = CostClass::kFree};
+  return {.out = std::move(registers), .op = Op::kUndefine, .is_free = true};
 }
 
 inline Instruction negate_predicate(Operand predicate) {
   return {.opcode = Opcode::kNot,
           .in = {predicate},
           .type = kPredicate,
-          .cost_class = CostClass::kFree};
+          .is_free = true};
 }
 
 inline Instruction compare_equal(Operand a, Operand b, Type type) {

@@ -242,7 +242,7 @@ void analyse_dependences(ControlFlowGraph& graph, const FlowAnalysis& flow,
     BasicBlock& head = graph.blocks[flow.loops[i].head];
     head.code.insert(head.code.begin(), Instruction{.op = Op::kLoopHead,
                                                     .index = i,
-                                                    .cost_class = CostClass::kFree,
+                                                    .is_free = true,
                                                     .location = location_of(head)});
   }
 }

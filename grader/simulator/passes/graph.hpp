@@ -53,7 +53,7 @@ struct ControlFlowGraph {
             .in = shift == 0 ? std::vector{whole} : std::vector{whole, constant(shift)},
             .type = as_stored(field),
             .taint_rule = TaintRule::kMoved,
-            .cost_class = field.kind == Type::kSigned ? CostClass::kSimple : CostClass::kFree};
+            .is_free = field.kind != Type::kSigned};
   }
 
   Instruction insert_field(Operand whole, Operand value, uint64_t shift, Type field) {
@@ -62,7 +62,7 @@ struct ControlFlowGraph {
             .type = field,
             .taint_rule = TaintRule::kMoved,
             .data_inputs = 2,
-            .cost_class = CostClass::kFree};
+            .is_free = true};
   }
 
   template <typename Visit>

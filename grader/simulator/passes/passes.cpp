@@ -74,7 +74,7 @@ void emit_code(ControlFlowGraph& graph, const FlowAnalysis& flow,
     if (needs_jump(block, index)) {
       code.push_back({.op = Op::kJump,
                       .target = starts[block.next],
-                      .cost_class = CostClass::kFree,
+                      .is_free = true,
                       .location = code.empty() ? ptx::Location{} : code.back().location});
     } else if (block.branches()) {
       code.back().target = starts[block.taken];

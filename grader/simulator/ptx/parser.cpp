@@ -101,6 +101,10 @@ class Parser {
     while (!lexer_.take("{")) {
       if (lexer_.take(";")) return;
       if (parse_directive()) continue;
+      if (lexer_.take(".minnctapersm")) {
+        function.min_blocks = parse_integer(lexer_, 1 << 16);
+        continue;
+      }
       if (lexer_.next().text != ".maxntid") continue;
       function.max_threads = 1;
       do {
@@ -152,6 +156,7 @@ class Parser {
 
   void parse_statement(Function& function, uint32_t scope) {
     Statement statement;
+    statement.line_in_ptx = lexer_.peek().line;
     if (lexer_.take("@")) statement.guard = parse_operand(lexer_);
     statement.opcode = lexer_.expect(Token::kWord, "an instruction");
     if (lexer_.take(":")) return parse_label(statement.opcode, function, scope);

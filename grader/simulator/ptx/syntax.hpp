@@ -75,6 +75,7 @@ struct Statement {
   std::optional<Operand> guard;
   Location location;
   uint32_t scope = 0;
+  int line_in_ptx = 0;  // on which it starts, from 1
 };
 
 // What one pair of braces declares.
@@ -89,6 +90,7 @@ struct Function {
   std::string name;
   bool is_kernel = false;
   uint64_t max_threads = 0;  // from __launch_bounds__, or 0
+  uint64_t min_blocks = 0;   // likewise
   std::vector<Variable> parameters;
   std::vector<Variable> results;
   std::vector<Scope> scopes;  // the first is the function's body

@@ -58,7 +58,7 @@ class Mbarrier {
                        .offset = access_.offset,
                        .op = Op::kEffect,
                        .type = kU32,
-                       .cost_class = CostClass::kFree};
+                       .is_free = true};
     effect.in.insert(effect.in.end(), inputs.begin(), inputs.end());
     decoder_.emit(std::move(effect));
   }

@@ -31,7 +31,7 @@ void decode_not(Decoder& decoder) {
   Instruction instruction = decoder.simple(Opcode::kXor, type, 1);
   instruction.in.push_back(decoder.graph().constant(type == kPredicate ? 1 : UINT64_MAX));
   instruction.taint_rule = TaintRule::kXor;
-  if (type == kPredicate) instruction.cost_class = CostClass::kFree;
+  if (type == kPredicate) instruction.is_free = true;
   decoder.emit(std::move(instruction));
 }
 
@@ -55,7 +55,7 @@ Operand read_bit_count(Decoder& decoder, size_t operand, bool clamps) {
       {.opcode = clamps ? Opcode::kMinimum : Opcode::kAnd,
        .in = {decoder.read(operand, kU32), decoder.graph().constant(clamps ? 32 : 31)},
        .type = kU32,
-       .cost_class = CostClass::kFree});
+       .is_free = true});
 }
 
 // bmsk d, start, length

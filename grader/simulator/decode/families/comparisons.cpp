@@ -132,8 +132,7 @@ Instruction take_comparison(Decoder& decoder, Type type) {
     if (!decoder.take(choice.name)) continue;
     return {.opcode = choice.opcode,
             .in = {choice.swapped ? 2 : 1, choice.swapped ? 1 : 2},
-            .type = choice.is_unsigned ? as_unsigned(type) : type,
-            .cost_class = type.bytes == 8 ? CostClass::kWide : CostClass::kSimple};
+            .type = choice.is_unsigned ? as_unsigned(type) : type};
   }
   throw Unsupported("it names no comparison");
 }

@@ -25,7 +25,6 @@ void emit_from_float(Decoder& decoder, Type to, Instruction conversion) {
   }
   if (to.kind != Type::kFloat) decoder.take("sat");
   conversion.opcode = conversion_to(to);
-  conversion.cost_class = CostClass::kSpecial;
   emit_float(decoder, std::move(conversion), to);
 }
 
@@ -37,8 +36,7 @@ void decode_from_integer(Decoder& decoder, Type to, Type from) {
                       {.opcode = conversion_to(to),
                        .out = {decoder.write(0)},
                        .in = {value},
-                       .type = from,
-                       .cost_class = CostClass::kSpecial},
+                       .type = from},
                       to);
   }
   // Widening extends by the source's sign; a register wider still is filled by the result's.
@@ -78,7 +76,7 @@ void emit_from_double(Decoder& decoder, Type to, Operand value, Operand result) 
   const Operand single = decoder.emit_temporary({.opcode = Opcode::kToFloat,
                                                  .in = {value},
                                                  .type = {Type::kFloat, 8},
-                                                 .cost_class = CostClass::kFree});
+                                                 .is_free = true});
   emit_from_float(decoder, to, {.out = {result}, .in = {single}, .type = {Type::kFloat, 4}});
 }
 

@@ -5,15 +5,13 @@ namespace warplab::sim {
 namespace {
 
 Instruction adjustment(Opcode opcode, Operand value, Type type) {
-  return {.opcode = opcode, .in = {value}, .type = type, .cost_class = CostClass::kFree};
+  return {.opcode = opcode, .in = {value}, .type = type, .is_free = true};
 }
 
-template <Opcode kOpcode, size_t kInputs, CostClass kCostClass = CostClass::kSimple>
+template <Opcode kOpcode, size_t kInputs>
 void decode(Decoder& decoder) {
   const Type type = decoder.take_type();
-  Instruction instruction = decoder.simple(kOpcode, type, kInputs);
-  instruction.cost_class = kCostClass;
-  emit_float(decoder, std::move(instruction), type);
+  emit_float(decoder, decoder.simple(kOpcode, type, kInputs), type);
 }
 
 constexpr auto kFloatMnemonics = std::to_array<Mnemonic>({
@@ -22,20 +20,20 @@ constexpr auto kFloatMnemonics = std::to_array<Mnemonic>({
     {"mul", decode<Opcode::kFloatMultiply, 2>},
     {"fma", decode<Opcode::kFusedMultiplyAdd, 3>},
     {"mad", decode<Opcode::kFusedMultiplyAdd, 3>},
-    {"div", decode<Opcode::kFloatDivide, 2, CostClass::kDivide>},
+    {"div", decode<Opcode::kFloatDivide, 2>},
     {"neg", decode<Opcode::kFloatNegate, 1>},
     {"abs", decode<Opcode::kFloatAbsolute, 1>},
     {"copysign", decode<Opcode::kCopySign, 2>},
     {"min", decode<Opcode::kFloatMinimum, 2>},
     {"max", decode<Opcode::kFloatMaximum, 2>},
-    {"rcp", decode<Opcode::kReciprocal, 1, CostClass::kSpecial>},
-    {"sqrt", decode<Opcode::kSquareRoot, 1, CostClass::kSpecial>},
-    {"rsqrt", decode<Opcode::kInverseSquareRoot, 1, CostClass::kSpecial>},
-    {"sin", decode<Opcode::kSine, 1, CostClass::kSpecial>},
-    {"cos", decode<Opcode::kCosine, 1, CostClass::kSpecial>},
-    {"tanh", decode<Opcode::kTanh, 1, CostClass::kSpecial>},
-    {"lg2", decode<Opcode::kLog2, 1, CostClass::kSpecial>},
-    {"ex2", decode<Opcode::kExp2, 1, CostClass::kSpecial>},
+    {"rcp", decode<Opcode::kReciprocal, 1>},
+    {"sqrt", decode<Opcode::kSquareRoot, 1>},
+    {"rsqrt", decode<Opcode::kInverseSquareRoot, 1>},
+    {"sin", decode<Opcode::kSine, 1>},
+    {"cos", decode<Opcode::kCosine, 1>},
+    {"tanh", decode<Opcode::kTanh, 1>},
+    {"lg2", decode<Opcode::kLog2, 1>},
+    {"ex2", decode<Opcode::kExp2, 1>},
 });
 
 }  // namespace
@@ -49,6 +47,7 @@ Rounding take_rounding(Decoder& decoder) {
 }
 
 void emit_float(Decoder& decoder, Instruction instruction, Type result) {
+  instruction.is_approximate = !decoder.take_any({"approx", "full"}).empty();
   instruction.rounding = take_rounding(decoder);
   const bool flushes = decoder.take("ftz");
   if (flushes && instruction.type.kind == Type::kFloat) {

@@ -54,9 +54,9 @@ constexpr auto kHalfOperations = std::to_array<Operation>({
 // Emits one step of an expansion. Steps are free by default, so that the cost model counts the PTX
 // instruction only once.
 Operand emit_step(Decoder& decoder, Opcode opcode, std::vector<Operand> in, Type type,
-                  CostClass cost_class = CostClass::kFree) {
+                  bool is_free = true) {
   return decoder.emit_temporary(
-      {.opcode = opcode, .in = std::move(in), .type = type, .cost_class = cost_class});
+      {.opcode = opcode, .in = std::move(in), .type = type, .is_free = is_free});
 }
 
 Operand read_part(Decoder& decoder, const HalfType& type, size_t operand, size_t part) {
@@ -77,7 +77,7 @@ void write_parts(Decoder& decoder, const HalfType& type, const std::vector<Opera
         clamp == Opcode::kNone ? values[part] : emit_step(decoder, clamp, {values[part]}, kDouble);
     const Operand bits =
         emit_step(decoder, type.narrow, {value, graph.constant(static_cast<uint64_t>(mode))},
-                  kDouble, part == 0 ? CostClass::kSimple : CostClass::kFree);
+                  kDouble, part != 0);
     whole = decoder.emit_temporary(graph.insert_field(whole, bits, part * 16, kHalfBits));
   }
   decoder.emit_copy(decoder.write(0), whole);
@@ -88,7 +88,7 @@ void write_parts(Decoder& decoder, const HalfType& type, const std::vector<Opera
 Operand emit_rounded_to_odd(Decoder& decoder, Opcode opcode, const std::vector<Operand>& in,
                             Type type) {
   const auto rounded = [&](Rounding mode) {
-    Instruction step{.opcode = opcode, .in = in, .type = type, .cost_class = CostClass::kFree};
+    Instruction step{.opcode = opcode, .in = in, .type = type, .is_free = true};
     step.rounding = mode;
     return decoder.emit_temporary(step);
   };

@@ -11,12 +11,11 @@ Type take_integer_type(Decoder& decoder) {
   return type;
 }
 
-void emit_costed(Decoder& decoder, Instruction instruction) {
+void emit_integer(Decoder& decoder, Instruction instruction) {
   for (const Opcode carries : {Opcode::kAdd, Opcode::kSubtract, Opcode::kNegate, Opcode::kMultiply,
                                Opcode::kMultiplyAdd}) {
     if (instruction.opcode == carries) instruction.taint_rule = TaintRule::kUpward;
   }
-  if (instruction.type.bytes == 8) instruction.cost_class = CostClass::kWide;
   decoder.emit(std::move(instruction));
 }
 
@@ -39,7 +38,7 @@ void decode_sum(Decoder& decoder) {
   const bool sets_carry = decoder.take("cc");
   if (sets_carry || decoder.opcode().ends_with('c'))
     return emit_with_carry(decoder, std::move(sum), kOpcode == Opcode::kSubtract, sets_carry);
-  emit_costed(decoder, std::move(sum));
+  emit_integer(decoder, std::move(sum));
 }
 
 // Takes .lo, .hi or .wide. Returns the opcode of the plain product, and that of the product plus an
@@ -57,7 +56,7 @@ std::pair<Opcode, Opcode> take_product(Decoder& decoder) {
 
 void decode_multiply(Decoder& decoder) {
   const Type type = take_integer_type(decoder);
-  emit_costed(decoder, decoder.simple(take_product(decoder).first, type, 2));
+  emit_integer(decoder, decoder.simple(take_product(decoder).first, type, 2));
 }
 
 void decode_multiply_add(Decoder& decoder) {
@@ -65,7 +64,7 @@ void decode_multiply_add(Decoder& decoder) {
   const auto [alone, with_addend] = take_product(decoder);
   const bool sets_carry = decoder.take("cc");
   if (!sets_carry && decoder.opcode() != "madc")
-    return emit_costed(decoder, decoder.simple(with_addend, type, 3));
+    return emit_integer(decoder, decoder.simple(with_addend, type, 3));
   Instruction product = decoder.simple(alone, type, 3);
   const Operand addend = product.in.back();
   product.in.pop_back();
@@ -73,19 +72,9 @@ void decode_multiply_add(Decoder& decoder) {
                   sets_carry);
 }
 
-template <Opcode kOpcode>
-void decode_division(Decoder& decoder) {
-  const Type type = take_integer_type(decoder);
-  Instruction division = decoder.simple(kOpcode, type, 2);
-  division.cost_class = !is_register(division.in[1]) ? CostClass::kWide
-                        : type.bytes == 8            ? CostClass::kWideDivide
-                                                     : CostClass::kDivide;
-  decoder.emit(std::move(division));
-}
-
 template <Opcode kOpcode, size_t kInputs>
 void decode_plain_integer(Decoder& decoder) {
-  emit_costed(decoder, decoder.simple(kOpcode, take_integer_type(decoder), kInputs));
+  emit_integer(decoder, decoder.simple(kOpcode, take_integer_type(decoder), kInputs));
 }
 
 // sad d, a, b, c is d = |a - b| + c.
@@ -94,12 +83,12 @@ void decode_absolute_difference(Decoder& decoder) {
   Instruction sum = decoder.simple(Opcode::kAdd, type, 3);
   const auto step = [&](Opcode opcode, Operand a, Operand b) {
     return decoder.emit_temporary(
-        {.opcode = opcode, .in = {a, b}, .type = type, .cost_class = CostClass::kFree});
+        {.opcode = opcode, .in = {a, b}, .type = type, .is_free = true});
   };
   const Operand larger = step(Opcode::kMaximum, sum.in[0], sum.in[1]);
   const Operand smaller = step(Opcode::kMinimum, sum.in[0], sum.in[1]);
   sum.in = {step(Opcode::kSubtract, larger, smaller), sum.in[2]};
-  emit_costed(decoder, std::move(sum));
+  emit_integer(decoder, std::move(sum));
 }
 
 // dp4a and dp2a add to c the products of a's four bytes, or two halves, with as many of b's bytes.
@@ -112,7 +101,7 @@ void decode_dot_product(Decoder& decoder) {
   const auto part = [&](size_t operand, Type type, uint64_t index) {
     Instruction extraction =
         decoder.graph().extract_field(decoder.read(operand, kU32), index * type.bytes * 8, type);
-    extraction.cost_class = CostClass::kFree;
+    extraction.is_free = true;
     return decoder.emit_temporary(extraction);
   };
   Operand sum = decoder.read(3, kU32);
@@ -121,7 +110,7 @@ void decode_dot_product(Decoder& decoder) {
         {.opcode = Opcode::kMultiplyAdd,
          .in = {part(1, part_of_a, i), part(2, part_of_b, first_byte + i), sum},
          .type = kU32,
-         .cost_class = i == 0 ? CostClass::kSimple : CostClass::kFree});
+         .is_free = i != 0});
   }
   decoder.emit_copy(decoder.write(0), sum);
 }
@@ -139,8 +128,8 @@ constexpr auto kIntegerMnemonics = std::to_array<Mnemonic>({
     {"sad", decode_absolute_difference},
     {"dp4a", decode_dot_product<4>},
     {"dp2a", decode_dot_product<2>},
-    {"div", decode_division<Opcode::kDivide>},
-    {"rem", decode_division<Opcode::kRemainder>},
+    {"div", decode_plain_integer<Opcode::kDivide, 2>},
+    {"rem", decode_plain_integer<Opcode::kRemainder, 2>},
     {"neg", decode_plain_integer<Opcode::kNegate, 1>},
     {"abs", decode_plain_integer<Opcode::kAbsolute, 1>},
     {"min", decode_plain_integer<Opcode::kMinimum, 2>},

@@ -12,14 +12,13 @@ struct AsInstruction {
   std::string_view name;
   size_t arguments;
   Opcode opcode;
-  CostClass cost_class = CostClass::kDivide;
 };
 
 constexpr auto kInstructions = std::to_array<AsInstruction>({
-    {"fma", 3, Opcode::kFusedMultiplyAdd, CostClass::kSimple},
-    {"fabs", 1, Opcode::kFloatAbsolute, CostClass::kSimple},
-    {"fmin", 2, Opcode::kFloatMinimum, CostClass::kSimple},
-    {"fmax", 2, Opcode::kFloatMaximum, CostClass::kSimple},
+    {"fma", 3, Opcode::kFusedMultiplyAdd},
+    {"fabs", 1, Opcode::kFloatAbsolute},
+    {"fmin", 2, Opcode::kFloatMinimum},
+    {"fmax", 2, Opcode::kFloatMaximum},
     {"sqrt", 1, Opcode::kSquareRoot},
     {"rsqrt", 1, Opcode::kInverseSquareRoot},
     {"floor", 1, Opcode::kRoundDown},
@@ -38,10 +37,8 @@ bool emit_as(Decoder& decoder, std::string_view name, uint8_t bytes, Instruction
   const std::span<const MathFunction> functions = math_functions();
   if (const auto* own = std::ranges::find_if(kInstructions, is_it); own != kInstructions.end()) {
     call.opcode = own->opcode;
-    call.cost_class = own->cost_class;
   } else if (const auto found = std::ranges::find_if(functions, is_it); found != functions.end()) {
     call.opcode = Opcode::kMathFunction;
-    call.cost_class = CostClass::kDivide;
     call.in.resize(2, decoder.graph().constant(0));
     call.in.push_back(decoder.graph().constant(found - functions.begin()));
   } else {

@@ -40,7 +40,7 @@ bool emit_parameter_load(Decoder& decoder, const Instruction& load) {
       part = {.opcode = Opcode::kLoadParameter,
               .offset = start,
               .type = as_stored(load.type),
-              .cost_class = CostClass::kFree};
+              .is_free = true};
     } else if (start != 0 || load.widens) {
       part = decoder.graph().extract_field(source->reg, start * 8, load.type);
     }
@@ -106,10 +106,14 @@ Ordering decode_ordering(Decoder& decoder) {
 }
 
 void decode_addressing(Decoder& decoder, size_t operand, Instruction& access) {
-  decoder.take_any({"global", "shared", "shared::cta", "local", "const", "param", "param::entry",
-                    "param::func"});
+  if (!decoder.take_any({"shared", "shared::cta"}).empty())
+    access.space = ptx::Space::kShared;
+  else if (decoder.take("const"))
+    access.space = ptx::Space::kConstant;
+  else
+    decoder.take_any({"global", "local", "param", "param::entry", "param::func"});
   decoder.take_any({"ca", "cg", "cs", "lu", "cv", "wb", "wt"});
-  decoder.take("nc");
+  access.is_read_only = decoder.take("nc") || access.space == ptx::Space::kConstant;
   decoder.drop_starting_with("L1::");
   decoder.drop_starting_with("L2::");
   access.ordering = decode_ordering(decoder);

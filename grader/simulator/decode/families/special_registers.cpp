@@ -43,7 +43,7 @@ std::optional<Operand> read_special_register(Decoder& decoder, const std::string
     return decoder.emit_temporary(
         {.opcode = Opcode::kReadSpecial,
          .index = static_cast<uint32_t>(special),
-         .cost_class = is_constant ? CostClass::kFree : CostClass::kSimple});
+         .is_free = is_constant});
   }
   return std::nullopt;
 }

@@ -1,4 +1,4 @@
-#include "simulator/cost/alignment.hpp"
+#include "simulator/ptxas/alignment.hpp"
 
 #include <algorithm>
 

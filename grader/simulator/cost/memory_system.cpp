@@ -1,0 +1,206 @@
+#include "simulator/cost/memory_system.hpp"
+
+#include <bit>
+#include <cmath>
+
+namespace warplab::sim {
+namespace {
+
+constexpr int kEntryBits = 14;
+constexpr uint8_t kHasTag = 0x10;  // beside the bits of the sectors
+constexpr uint32_t kLinesOfOneChannel = 4;  // such neighbours wait in the same queue
+
+// The model draws its random numbers from addresses, so that it gives the same result every time.
+uint64_t scatter(uint64_t key) {
+  key = (key ^ key >> 31) * 0x9e37'79b9'7f4a'7c15;
+  key = (key ^ key >> 29) * 0xbf58'476d'1ce4'e5b9;
+  return key ^ key >> 32;
+}
+
+double uniform(uint64_t bits) { return (static_cast<double>(bits & 0xffff) + 0.5) / 0x10000; }
+
+// With a mean of 1.
+double exponential(uint64_t bits) {
+  static const std::array<float, 256> quantiles = [] {
+    std::array<float, 256> values = {};
+    for (size_t i = 0; i < values.size(); ++i)
+      values[i] = static_cast<float>(-std::log((static_cast<double>(i) + 0.5) / values.size()));
+    return values;
+  }();
+  return quantiles[bits % quantiles.size()];
+}
+
+// No cache evicts in strict order. A line lasts for between 0.7 and 1.3 of its capacity.
+bool has_aged_out(uint64_t key, uint32_t stamp, uint32_t clock, double lines) {
+  const double age = clock - stamp;
+  return age > 0.7 * lines && age > (0.7 + 0.6 * uniform(scatter(key + stamp))) * lines;
+}
+
+}  // namespace
+
+MemorySystem::MemorySystem(const CardProfile& profile, const Surroundings& surroundings,
+                           AtomicSharing atomics)
+    : profile_(profile),
+      surroundings_(surroundings),
+      atomics_(atomics),
+      crowding_(std::max(0.5, surroundings.multiprocessors / profile.multiprocessors)),
+      reply_cycles_(kSectorBytes * std::max(1 / profile.multiprocessor_bytes_per_cycle,
+                                            surroundings.multiprocessors *
+                                                profile.cycles_per_second /
+                                                profile.l2_bytes_per_second)),
+      l1_lines_(profile.l1_share * surroundings.l1_bytes / kLineBytes),
+      l2_lines_(profile.l2_share * profile.l2_bytes / kLineBytes / surroundings.multiprocessors),
+      entries_(size_t{1} << kEntryBits) {}
+
+// Blocks of one recording stand for blocks with other data, so each has lines of its own.
+MemorySystem::Entry& MemorySystem::entry_for(const GlobalAccess& access, const LineAccess& line) {
+  const uint64_t key =
+      (uint64_t{access.block} + 1) << 44 ^ uint64_t{access.event.buffer} << 32 ^ line.line;
+  Entry& entry = entries_[scatter(key) >> (64 - kEntryBits)];
+  if (entry.key != key) entry = {.key = key};
+  return entry;
+}
+
+void MemorySystem::visit_l1(Entry& entry) {
+  if (has_aged_out(entry.key, entry.l1_stamp, l1_clock_, l1_lines_)) entry.in_l1 = 0;
+  l1_clock_ += entry.in_l1 == 0 ? 1 : 0;
+  entry.in_l1 |= kHasTag;
+  entry.l1_stamp = l1_clock_;
+}
+
+void MemorySystem::visit_l2(Entry& entry) {
+  if (entry.in_l2 != 0 && has_aged_out(entry.key, entry.l2_stamp, l2_clock_, l2_lines_)) {
+    entry.in_l2 = entry.written = 0;
+    entry.was_evicted = true;
+  }
+  l2_clock_ += entry.in_l2 == 0 ? 1 : 0;
+  entry.l2_stamp = l2_clock_;
+}
+
+double MemorySystem::send(LineTime& time, double now, double cycles) {
+  time.of(Unit::kToL2) += crowding_ * cycles;
+  return to_l2_.serve(now, crowding_ * cycles);
+}
+
+// Device memory takes nearly as long for a lone sector as for a whole line.
+double MemorySystem::memory_bytes(uint32_t sectors, double isolation) const {
+  const double bytes = static_cast<double>(kSectorBytes) * std::popcount(sectors);
+  return sectors == 0 ? 0 : bytes + isolation * std::max(0.0, profile_.isolated_bytes - bytes);
+}
+
+double MemorySystem::load(const GlobalAccess& access, double now) {
+  const Surroundings::Buffer& buffer = surroundings_.buffers[access.event.buffer];
+  double done = now + profile_.l1_cycles;
+  for (const LineAccess& line : access.lines) {
+    Entry& entry = entry_for(access, line);
+    if (!access.event.skips_l1) visit_l1(entry);
+    const uint32_t wanted = access.event.skips_l1 ? line.sectors : line.sectors & ~entry.in_l1;
+    if (wanted == 0) {
+      done = std::max(done, entry.arrival);
+      continue;
+    }
+    const double sent = send(access.time, now, profile_.load_request_cycles);
+    const double reply = reply_cycles_ * std::popcount(wanted);
+    access.time.of(Unit::kFromL2) += reply;
+    double arrival = from_l2_.serve(sent, reply) + profile_.l2_cycles;
+
+    visit_l2(entry);
+    const uint32_t fetched = fetched_sectors(access.lines, wanted & ~entry.in_l2) & ~entry.in_l2;
+    double wait = l2_wait();
+    if (fetched != 0 && !access.event.skips_l1) {
+      const bool is_alone = entry.was_evicted || access.event.is_random;
+      const double misses = std::max(buffer.load_misses, is_alone ? buffer.absent : 0);
+      const double isolation = entry.in_l2 != 0 || !has_gaps(access.lines) ? 0
+                               : access.event.is_random                    ? buffer.absent
+                                                                           : buffer.load_sparsity;
+      const double bytes = misses * memory_bytes(fetched, isolation);
+      bytes_read_ += bytes;
+      access.time.of(Unit::kMemory) += bytes;
+      const uint64_t draw = scatter(entry.key / kLinesOfOneChannel + entry.l2_stamp / 256 * entry.was_evicted);
+      if (uniform(draw >> 16) < misses) {
+        const double spread =
+            profile_.memory_spread_cycles + profile_.queue_spread * surroundings_.queue_cycles;
+        wait = profile_.memory_cycles - profile_.l2_cycles + surroundings_.queue_cycles +
+                   spread * (exponential(draw) - 1);
+      }
+    }
+    // Device memory is read two sectors at a time, so a neighbour may still be on its way.
+    arrival = std::max(arrival + wait, entry.arrival);
+    entry.in_l2 |= fetched;
+    entry.in_l1 |= wanted;
+    entry.arrival = arrival;
+    done = std::max(done, arrival);
+  }
+  return done;
+}
+
+double MemorySystem::store_cycles(const GlobalAccess& access, const LineAccess& line) const {
+  const double whole = std::max(profile_.store_request_cycles,
+                                profile_.store_sector_cycles * std::popcount(line.sectors));
+  if (line.partial_bytes == 0) return whole;
+  // The more lines a warp writes at once, the longer each waits for the rest of its sector.
+  const double lines = static_cast<double>(access.lines.size()) / 32;
+  const double unfinished = lines * lines * surroundings_.buffers[access.event.buffer].absent;
+  return whole * profile_.partial_store_factor +
+         profile_.partial_miss_cycles * unfinished * line.partial_bytes / kSectorBytes;
+}
+
+// A store may join the warp's last one to the same sectors, which is still waiting to leave L1. The
+// more lines have come since, the less likely that is.
+void MemorySystem::store(const GlobalAccess& access, double now, size_t bursts) {
+  const Surroundings::Buffer& buffer = surroundings_.buffers[access.event.buffer];
+  const size_t lines = access.lines.size();
+  const bool may_join = bursts != 0 && access.lines.back().line - access.lines[0].line < 2 * lines;
+  const double joins = 1 / (1 + std::pow(static_cast<double>(bursts * lines) / profile_.merging_lines, 3));
+  for (const LineAccess& line : access.lines) {
+    Entry& entry = entry_for(access, line);
+    const double unmerged = may_join && (line.sectors & ~entry.written) == 0 ? 1 - joins : 1;
+    visit_l1(entry);
+    if (line.partial_bytes == 0) entry.in_l1 |= line.sectors;
+    send(access.time, now, unmerged * store_cycles(access, line));
+
+    visit_l2(entry);
+    const bool is_alone = entry.was_evicted || access.event.is_random;
+    const double isolation = entry.written != 0 || !has_gaps(access.lines) ? 0
+                             : access.event.is_random                                    ? buffer.absent
+                                                                           : buffer.store_sparsity;
+    const double bytes = memory_bytes(line.sectors & ~entry.written, isolation) *
+                         std::max(buffer.store_misses, is_alone ? buffer.absent : 0);
+    bytes_written_ += bytes;
+    // A sector that is evicted half written has to be read first.
+    if (is_alone && line.partial_bytes != 0) bytes_read_ += bytes;
+    access.time.of(Unit::kMemory) += bytes;
+    entry.written |= line.sectors;
+    entry.in_l2 |= line.sectors;
+  }
+}
+
+// L1 passes every store on to L2, even one to local memory.
+void MemorySystem::store_local(uint32_t words, LineTime& time, double now) {
+  send(time, now, profile_.store_sector_cycles * words * kLineBytes / kSectorBytes);
+}
+
+// An atomic waits for its slice of L2, and then for the earlier ones in its sector. The other
+// multiprocessors fill those queues as this one does.
+double MemorySystem::atomic(const GlobalAccess& access, double now) {
+  const double turn = profile_.integer_atomic_seconds * profile_.cycles_per_second;
+  const double own_turn =
+      access.event.is_float ? profile_.atomic_seconds * profile_.cycles_per_second : turn;
+  const auto sharers = [&](double chance) { return chance * surroundings_.multiprocessors; };
+  double done = now;
+  for (const LineAccess& line : access.lines) {
+    const double sent = send(access.time, now,
+                             std::max(profile_.store_request_cycles,
+                                      profile_.store_sector_cycles * std::popcount(line.sectors)));
+    const bool is_whole = line.sectors == 0xf && line.partial_bytes == 0;
+    const double at_slice =
+        sharers(atomics_.slice) *
+        (is_whole ? profile_.line_atomic_seconds * profile_.cycles_per_second : line.turns * turn);
+    const double at_sector = line.turns * own_turn * sharers(atomics_.sector);
+    access.time.of(Unit::kAtomics) += std::max(at_slice, at_sector);
+    done = std::max({done, slices_.serve(sent, at_slice), sectors_.serve(sent, at_sector)});
+  }
+  return done + access.event.turns * own_turn + profile_.l2_cycles + l2_wait();
+}
+
+}  // namespace warplab::sim
