@@ -3,6 +3,7 @@
 // ones are never in this process.
 #include <algorithm>
 #include <optional>
+#include <vector>
 
 #include <warplab/gpu.hpp>
 
@@ -146,7 +147,8 @@ class Stopwatch {
   Event before_, start_, stop_, idle_;
 };
 
-// The buffers of one case: on the card, and in the memory file that the grader shares.
+// The buffers of one case: on the card, and in the memory file that the grader shares. The lab gets
+// a host buffer as a copy in ordinary memory, which is not pinned.
 class CaseBuffers {
  public:
   CaseBuffers(const Request& request, int file, int blocks)
@@ -167,9 +169,17 @@ class CaseBuffers {
     munmap(host_, case_.file_bytes);
   }
 
-  Call call() const {
+  // Call this after `reset`.
+  Call call() {
     Call call = case_.call;
-    for (int i = 0; i < kMaxBuffers; ++i) call.buffers[i] = device_[i]->get();
+    for (int i = 0; i < kMaxBuffers; ++i) {
+      call.buffers[i] = device_[i]->get();
+      if (call.host_bytes[i] == 0) continue;
+      pageable_[i].resize(call.host_bytes[i]);
+      call.buffers[i] = pageable_[i].data();
+      check(
+          gpuMemcpy(call.buffers[i], device_[i]->get(), call.host_bytes[i], gpuMemcpyDeviceToHost));
+    }
     return call;
   }
 
@@ -186,7 +196,12 @@ class CaseBuffers {
     for (int i = 0; i < kMaxBuffers; ++i) {
       const BufferLayout& place = case_.buffers[i];
       if (place.bytes == 0 || place.role == Role::kScratch) continue;
-      check(gpuMemcpy(host_ + place.offset, device_[i]->get(), place.bytes, gpuMemcpyDeviceToHost));
+      char* to = host_ + place.offset;
+      if (pageable_[i].empty()) {
+        check(gpuMemcpy(to, device_[i]->get(), place.bytes, gpuMemcpyDeviceToHost));
+      } else {
+        std::copy(pageable_[i].begin(), pageable_[i].end(), to);
+      }
     }
   }
 
@@ -217,6 +232,7 @@ class CaseBuffers {
   bool pinned_ = false;
   std::optional<DeviceMemory> device_[kMaxBuffers];
   std::optional<DeviceMemory> originals_[kMaxBuffers];  // of the in-out buffers
+  std::vector<char> pageable_[kMaxBuffers];             // the host buffers
 };
 
 Reply timed_call(Stopwatch& stopwatch, CaseBuffers& buffers) {

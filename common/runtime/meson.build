@@ -7,6 +7,7 @@ runtime_library = static_library(
   'errors.cpp',
   'events.cpp',
   'hints.cpp',
+  'host_buffers.cpp',
   'lab_main.cpp',
   'launches.cpp',
   'memory.cpp',

@@ -64,7 +64,9 @@ enum class Verb : uint32_t {
   kAttribute,          // cudaDeviceAttr -> value
   kRefuse,             // Refusal, the device or the seconds
   kSignal,             // the faulting address, or 0; the process then dies
-  kNextCall,           // the last call of the lab is done -> a warplab::Call as payload
+  kNextCall,           // the last call of the lab is done -> a warplab::Call as payload; the bytes
+                       // of its host buffers follow. After a call that has any, it is sent once
+                       // more, and the program follows that reply with their bytes
   kCount,
 };
 // clang-format on

@@ -70,6 +70,13 @@ Utf8Locale::~Utf8Locale() {
   if (own_ != nullptr) freelocale(own_);
 }
 
+void write_tree(const fs::path& root, const FileTree& files) {
+  for (const auto& [name, file] : files) {
+    make_folders((root / name).parent_path());
+    write_file(root / name, file.bytes);
+  }
+}
+
 std::string to_zip(const FileTree& files) {
   const Utf8Locale locale;
   return pack(files, [](const Archive& writer) { writer.call(archive_write_set_format_zip); });

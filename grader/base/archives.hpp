@@ -30,6 +30,9 @@ struct FileEntry {
 
 using FileTree = std::map<fs::path, FileEntry>;  // by relative path
 
+// Writes the files under `root`, and makes the folders that they need.
+void write_tree(const fs::path& root, const FileTree& files);
+
 std::string to_zip(const FileTree& files);
 std::string to_tar_gz(const FileTree& files);
 

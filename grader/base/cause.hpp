@@ -101,6 +101,7 @@ enum class Cause : uint8_t {
   kDoubleFree,
   kBadFree,
   kLeak,
+  kDoneOnHost,
   kAllocationFails,
   kInvalidHandle,
   kCallInHostFunction,

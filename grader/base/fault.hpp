@@ -13,6 +13,12 @@ struct Fault : std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
+// A fault in one lab's own files. A command that has other labs goes on with those.
+struct LabFault : Fault {
+  LabFault(const std::string& lab, const std::string& what)
+      : Fault("the lab " + lab + " is at fault, and not the answer: " + what) {}
+};
+
 // "cannot read x: No such file or directory", from "cannot read x" and a value of errno.
 inline Fault system_fault(const std::string& what, int error = errno) {
   const char* cause = error == ENOSPC || error == EDQUOT ? ": the disk is full: " : ": ";

@@ -35,7 +35,8 @@ enum class Kind : uint8_t {
   kLeak,
 };
 
-enum class Severity : uint8_t { kError, kWarning };
+// A deduction is shown as a warning, and costs the points that the lab has fixed for its kind.
+enum class Severity : uint8_t { kError, kDeduction, kWarning };
 
 struct SourceLine {
   std::string file;

@@ -93,6 +93,8 @@ void Setting::must(std::string_view demand) const {
 
 bool Setting::is_table() const { return node_->value.is_table(); }
 
+bool Setting::is_text() const { return node_->value.is_string(); }
+
 void Setting::allow_only(const Names& keys) const {
   if (!is_table()) must("be a table");
   for (const auto& [key, value] : *node_->value.as_table()) {
@@ -120,6 +122,12 @@ std::vector<Setting> Setting::list() const {
   for (const toml::node& item : *node_->value.as_array())
     items.push_back(Setting(node_->child(item, "each of " + node_->name)));
   return items;
+}
+
+std::vector<Setting> Setting::one_or_more() const {
+  if (!node_->value.is_array()) return {*this};
+  if (node_->value.as_array()->empty()) must("not be an empty list");
+  return list();
 }
 
 std::vector<std::string> Setting::keys() const {

@@ -28,10 +28,12 @@ class Setting {
   [[noreturn]] void must(std::string_view demand) const;
 
   bool is_table() const;
+  bool is_text() const;
   void allow_only(const Names& keys) const;
   std::optional<Setting> find(std::string_view key) const;
   Setting operator[](std::string_view key) const;
   std::vector<Setting> list() const;
+  std::vector<Setting> one_or_more() const;  // a value that is no list counts as a list of one
   std::vector<std::string> keys() const;
 
   int64_t whole_number(int64_t least, int64_t most = INT64_MAX) const;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <map>
+#include <set>
 #include <utility>
 
 #include "base/finding.hpp"
@@ -10,33 +11,43 @@ namespace warplab {
 
 class Severities {
  public:
-  // A finding is an error unless the table lists it.
   Severity of(Kind kind, Cause cause) const {
-    const auto entry = table_.find({kind, cause});
-    return entry == table_.end() ? Severity::kError : entry->second;
+    const Severity usual = is_fault(kind, cause) ? Severity::kError : kWarning;
+    const auto chosen = by_kind_.find(kind);
+    if (chosen == by_kind_.end()) return usual;
+    // A deduction softens an error, and so must not put a price on the harmless forms of a race.
+    const bool stays_free =
+        chosen->second == Severity::kDeduction && usual == kWarning && kind != Kind::kLeak;
+    return stays_free ? kWarning : chosen->second;
   }
 
-  // A lab may raise or lower any entry.
-  void set(Kind kind, Cause cause, Severity severity) { table_[{kind, cause}] = severity; }
+  // Whether it is an error in a lab that says nothing of its kind. All that the table lacks is.
+  bool is_fault(Kind kind, Cause cause) const { return !warnings_.contains({kind, cause}); }
+
+  // A lab may raise one entry to an error, or choose for a whole kind.
+  void raise(Kind kind, Cause cause) { warnings_.erase({kind, cause}); }
+  void choose(Kind kind, Severity severity) { by_kind_[kind] = severity; }
+  bool has_chosen(Kind kind) const { return by_kind_.contains(kind); }
 
  private:
   static constexpr Severity kWarning = Severity::kWarning;
 
-  std::map<std::pair<Kind, Cause>, Severity> table_ = {
-      {{Kind::kSharedRace, Cause::kSameValueStored}, kWarning},
-      {{Kind::kGlobalRace, Cause::kSameValueStored}, kWarning},
-      {{Kind::kSharedRace, Cause::kFlagWithoutFence}, kWarning},
-      {{Kind::kGlobalRace, Cause::kFlagWithoutFence}, kWarning},
-      {{Kind::kSharedRace, Cause::kLookBeforeSwap}, kWarning},
-      {{Kind::kGlobalRace, Cause::kLookBeforeSwap}, kWarning},
-      {{Kind::kGlobalRace, Cause::kSystemAtomicBesideHost}, kWarning},
-      {{Kind::kBarrierDivergence, Cause::kReturnBeforeBarrier}, kWarning},
-      {{Kind::kWarpMask, Cause::kVoteCutTo32Bits}, kWarning},
-      {{Kind::kUninitialized, Cause::kUnsetCopiedToHost}, kWarning},
+  std::map<Kind, Severity> by_kind_;
+  std::set<std::pair<Kind, Cause>> warnings_ = {
+      {Kind::kSharedRace, Cause::kSameValueStored},
+      {Kind::kGlobalRace, Cause::kSameValueStored},
+      {Kind::kSharedRace, Cause::kFlagWithoutFence},
+      {Kind::kGlobalRace, Cause::kFlagWithoutFence},
+      {Kind::kSharedRace, Cause::kLookBeforeSwap},
+      {Kind::kGlobalRace, Cause::kLookBeforeSwap},
+      {Kind::kGlobalRace, Cause::kSystemAtomicBesideHost},
+      {Kind::kBarrierDivergence, Cause::kReturnBeforeBarrier},
+      {Kind::kWarpMask, Cause::kVoteCutTo32Bits},
+      {Kind::kUninitialized, Cause::kUnsetCopiedToHost},
       // Much published code, CUB's scan for one, counts on blocks starting in rising order.
-      {{Kind::kDeadlock, Cause::kReliesOnBlockOrder}, kWarning},
-      {{Kind::kCrash, Cause::kAllocationFails}, kWarning},
-      {{Kind::kLeak, Cause::kLeak}, kWarning},
+      {Kind::kDeadlock, Cause::kReliesOnBlockOrder},
+      {Kind::kCrash, Cause::kAllocationFails},
+      {Kind::kLeak, Cause::kLeak},
   };
 };
 

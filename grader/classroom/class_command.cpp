@@ -127,6 +127,8 @@ ExitStatus run_class_command(const ClassOptions& request) {
   clear_progress();
   print(stdout, summary_of(outcome, request.out));
 
+  if (!outcome.lab_faults.empty())
+    throw Fault("the gradebook is not complete: " + outcome.lab_faults.begin()->second);
   if (outcome.ungraded > 0)
     throw Fault("the gradebook is not complete, and the same command grades the rest");
   if (outcome.waiting > 0)

@@ -202,6 +202,7 @@ class ClassRun {
         files.insert(student.marks[i].needed.begin(), student.marks[i].needed.end());
         has_marks |= student.marks[i].record.is_inherited;
       }
+      if (has_marks) with_marks_.insert(book.labs[i].record->id);
       plan_.labs.push_back(
           {.folder = fs::absolute(labs_[plan_.labs.size()].folder),
            .seed = request_.seed.value_or(has_marks ? edition.seed : ledger_.seed),
@@ -222,11 +223,15 @@ class ClassRun {
                           store_, setup_.progress);
     if (!grading.stop_reason.empty()) give_up(grading.stop_reason);
     outcome_.graded = grading.graded;
+    outcome_.lab_faults = grading.lab_faults;
 
     for (size_t i = 0; i < labs_.size(); ++i) {
       LabRecord& lab = ledger_.labs.at(labs_[i].id);
       if (const auto edition = edition_for(plan_.labs[i], labs_[i], grading.environment)) {
-        if (edition->key != lab.edition.key || labs_[i].target != lab.target) lab.results.clear();
+        const bool is_new = edition->key != lab.edition.key;
+        // A change that breaks a lab must not take away the marks that it has.
+        if (is_new && grading.lab_faults.contains(lab.id) && with_marks_.contains(lab.id)) continue;
+        if (is_new || labs_[i].first_target() != lab.target) lab.results.clear();
         lab.edition = *edition;
         describe_lab(lab, labs_[i], store_);
       } else {
@@ -256,6 +261,8 @@ class ClassRun {
       for (size_t i = 0; i < book.labs.size(); ++i) review_report(student, i, book, grading);
     }
     outcome_.students = book.students.size();
+    for (const auto& [lab, fault] : grading.lab_faults)
+      outcome_.notices.add("Labs to mend, whose earlier marks stand meanwhile", fault);
     add_mark_notices(book, outcome_.notices);
 
     for (const Change& change : changes_in(book, request_.rematch)) {
@@ -283,6 +290,8 @@ class ClassRun {
     for (const std::string& file : mark.needed) {
       if (grading.faults.contains(lab + file)) cause = grading.faults.at(lab + file);
     }
+    if (grading.lab_faults.contains(lab) && !is_unreadable)
+      cause = "the lab's own code is at fault";
     const bool waits = frozen_.contains(lab) && !is_unreadable;
     if (!mark.score) mark.reason = waits ? "its file waits for --regrade" : cause;
     ++(waits ? outcome_.waiting : outcome_.ungraded);
@@ -298,7 +307,8 @@ class ClassRun {
   std::vector<std::string> lab_ids_;
   Ledger ledger_;
   GradingPlan plan_;
-  std::set<std::string> frozen_;  // the labs whose marks stand until --regrade
+  std::set<std::string> with_marks_;  // the labs that had some before this run
+  std::set<std::string> frozen_;      // the labs whose marks stand until --regrade
   ClassOutcome outcome_;
 };
 
@@ -308,6 +318,7 @@ GradingTools tools_for(const Kit& kit, const GradingChoices& choices, const std:
                        size_t cores) {
   GradeOptions options = grade_options(kit, choices);
   options.cites_only_own_handout = true;
+  options.hidden = HiddenUse::kConcealed;
   const auto builder = std::make_shared<Builder>(kit, choices.frontend);
   builder->require_course_compiler();
   const auto grader_for = [builder, options](uint64_t seed) {

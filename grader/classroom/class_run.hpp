@@ -48,7 +48,8 @@ struct ClassOutcome {
   size_t graded = 0;      // of those, in this run
   size_t ungraded = 0;    // marks that lack a report, through a fault of the machine
   size_t waiting = 0;     // marks that lack one until --regrade
-  Edition edition;        // of the first lab
+  std::map<std::string, std::string> lab_faults;  // as in GradingOutcome
+  Edition edition;                                // of the first lab
   std::set<std::string> written;
 };
 

@@ -11,9 +11,8 @@
 
 namespace warplab::classroom {
 
-std::vector<LabReport> grade_one_student(const GradeText& grade, const std::vector<Lab>& labs,
-                                         const fs::path& folder,
-                                         SubmissionLayout submission_layout) {
+void grade_one_student(const GradeText& grade, const std::vector<Lab>& labs, const fs::path& folder,
+                       SubmissionLayout submission_layout, Report& report) {
   if (!fs::is_directory(folder)) throw Fault("there is no submission at " + folder.string());
   std::map<std::string, std::string> files;
   IntakeRequest request{.source = folder, .labs = labs, .keep = [&](const std::string& bytes) {
@@ -22,23 +21,24 @@ std::vector<LabReport> grade_one_student(const GradeText& grade, const std::vect
   for (const Lab& lab : labs) request.all_labs.insert(lab.id);
   const Delivery delivery = read_one_delivery(request, submission_layout);
 
-  std::vector<LabReport> reports;
   for (const Lab& lab : labs) {
     const Version answer = choose_file(delivery, lab, labs.size() == 1);
     if (answer.sha256.empty()) {
       const std::string advice =
           fmt::format(". Upload {}, or the file renamed to {}.cu",
                       labs.size() == 1 ? "one kernel.cu" : "a zip of your labs folder", lab.id);
-      reports.push_back(
+      report.labs.push_back(
           refusal(lab, kernel_path(lab.id),
                   answer.problem + (submission_layout == SubmissionLayout::kUpload ? advice : "")));
       continue;
     }
-    LabReport& report =
-        reports.emplace_back(grade_for_record(lab, to_plain_utf8(files.at(answer.sha256)), grade));
-    report.file = answer.path;
+    try {
+      report.labs.push_back(grade_for_record(lab, to_plain_utf8(files.at(answer.sha256)), grade));
+      report.labs.back().file = answer.path;
+    } catch (const LabFault& fault) {
+      report.lab_faults.emplace_back(lab.id, fault.what());
+    }
   }
-  return reports;
 }
 
 }  // namespace warplab::classroom

@@ -7,9 +7,9 @@
 namespace warplab::classroom {
 
 // Grades one lab at a time, since a platform's machine may show many cores but have little memory.
-// Each report's `file` is relative to `folder`. Throws Fault if the machine is broken.
-std::vector<LabReport> grade_one_student(const GradeText& grade, const std::vector<Lab>& labs,
-                                         const fs::path& folder,
-                                         SubmissionLayout submission_layout);
+// Adds each to `report`, with a `file` that is relative to `folder`, or else adds the lab's fault.
+// Throws Fault if the machine is broken.
+void grade_one_student(const GradeText& grade, const std::vector<Lab>& labs, const fs::path& folder,
+                       SubmissionLayout submission_layout, Report& report);
 
 }  // namespace warplab::classroom

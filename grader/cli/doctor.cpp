@@ -91,7 +91,7 @@ std::string try_grading(const Kit& kit) {
   Builder builder(kit, Frontend::kAuto);
   const LabReport report = try_baseline(lab, grading_with(builder, grade_options(kit, {})));
   return fmt::format(
-      "the baseline of {} builds with the standard library, and gets all {} cases right", lab.id,
+      "the baseline of {} builds with the standard library, and gets all {} cases right", report.id,
       report.cases);
 }
 

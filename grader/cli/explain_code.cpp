@@ -61,7 +61,7 @@ std::optional<AnswerFile> find_answer(const Kit& kit, const ExplainRequest& requ
 
   const Lab lab = select_labs(kit.root, {first}).front();
   const fs::path file = request.baseline
-                            ? lab.folder / "baseline.cu"
+                            ? lab.baseline()
                             : fs::absolute(request.solution ? kit.root / "solutions"
                                                             : answers_folder(kit, request.from)) /
                                   lab.id / "kernel.cu";

@@ -4,6 +4,7 @@
 
 #include "base/fault.hpp"
 #include "base/paths.hpp"
+#include "base/text.hpp"
 #include "course/selection.hpp"
 #include "course/settings_editor.hpp"
 #include "grade/report/baseline_time.hpp"
@@ -20,15 +21,16 @@ fs::path solutions_folder(const Kit& kit) {
   return for_display(kit.root / "solutions");
 }
 
-// Returns the lines for each lab.toml, so that a lab's author can renew them without a GPU.
-std::string render_baseline_times(const std::vector<Lab>& labs, const Report& report) {
+// Returns the lines for lab.toml, so that a lab's author can renew them without a GPU.
+std::string render_baseline_times(const Lab& lab, const LabReport& report) {
   std::string text;
-  for (size_t i = 0; i < labs.size(); ++i) {
-    if (!labs[i].has_speed()) continue;
-    text += fmt::format("labs/{}/lab.toml: baseline_card = {}\n", labs[i].id,
-                        toml_string(report.labs[i].speed.card));
-    text += fmt::format("labs/{}/lab.toml: baseline_microseconds = {}\n", labs[i].id,
-                        baseline_microseconds(report.labs[i]));
+  for (size_t i = 0; i < lab.parts.size(); ++i) {
+    if (!lab.parts[i].has_speed()) continue;
+    const LabReport& part = report.each_part()[i];
+    const std::string place =
+        fmt::format("labs/{}/lab.toml{}", lab.id, part.part.empty() ? "" : ", part " + part.part);
+    text += fmt::format("{0}: baseline_card = {1}\n{0}: baseline_microseconds = {2}\n", place,
+                        toml_string(part.speed.card), baseline_microseconds(part));
   }
   return text;
 }
@@ -67,12 +69,16 @@ ExitStatus grade_labs(const GradeRequest& request) {
   // The recorded time may be another card's, which must not stop it from being renewed.
   if (request.baseline) {
     for (Lab& lab : labs) lab.baseline_card.clear();
+    std::erase_if(labs, [](const Lab& lab) { return !lab.has_baseline(); });
+    if (labs.empty())
+      throw Fault("--baseline: a lab with no [speed] needs none, and has none here");
   }
   const fs::path answers =
       request.solutions ? solutions_folder(kit) : answers_folder(kit, request.from);
   GradeOptions options = grade_options(kit, choices);
   options.on_case = show_case;
   options.only_case = request.only_case;
+  options.hidden = HiddenUse::kShownIfPresent;
   Builder builder(kit, choices.frontend);
   Grader grader(builder, options);
 
@@ -82,17 +88,28 @@ ExitStatus grade_labs(const GradeRequest& request) {
   if (repeats_case)
     return repeat_case(request, grader, labs[0], answers / labs[0].id / file, report);
   // Labs are graded one at a time, since each keeps several cores busy and may take a gigabyte.
+  std::vector<const Lab*> graded;
   for (const Lab& lab : labs) {
     show_progress(fmt::format("building {}...", lab.id));
-    report.labs.push_back(grader.grade_file(lab, answers / lab.id / file));
-    clear_progress();
-    print(stdout, render(report.labs.back(), style_for(stdout)));
+    try {
+      report.labs.push_back(grader.grade_file(lab, answers / lab.id / file));
+      graded.push_back(&lab);
+      clear_progress();
+      print(stdout, render(report.labs.back(), style_for(stdout)));
+    } catch (const LabFault& fault) {
+      report.lab_faults.emplace_back(lab.id, fault.what());
+      clear_progress();
+      print(stderr, fmt::format("warplab: {}\n\n", printable(fault.what())));
+    }
   }
 
-  print(stdout, request.baseline ? render_baseline_times(labs, report)
-                                 : render_summary(report, style_for(stdout)));
+  for (size_t i = 0; request.baseline && i < graded.size(); ++i)
+    print(stdout, render_baseline_times(*graded[i], report.labs[i]));
+  if (!request.baseline && !graded.empty())
+    print(stdout, render_summary(report, style_for(stdout)));
   if (!request.json.empty()) write_file(request.json, to_json(report));
   if (!request.junit.empty()) write_file(request.junit, to_junit(report));
+  if (!report.lab_faults.empty()) return ExitStatus::kFault;
   return success_if(report.has_full_marks());
 }
 

@@ -14,11 +14,12 @@ namespace {
 std::string describe_status(const LabReport& report) {
   if (report.has_full_marks())
     return fmt::format("{} has full marks, and needs no hint.\n", report.file);
-  if (has_errors(report.findings))
-    return render(report.findings.front(), report, style_for(stdout));
+  const LabReport& part = *std::ranges::find(report.each_part(), false, &LabReport::has_full_marks);
+  if (!part.findings.empty() && part.findings.front().severity != Severity::kWarning)
+    return render(part.findings.front(), report, style_for(stdout));
   return fmt::format(
       "{} is right, but {:.2f}x as fast as the baseline ({}); the target is {:.2f}x.\n",
-      report.file, report.speed.speedup, name_of(report.speed.source), report.speed.target);
+      report.file, part.speed.speedup, name_of(part.speed.source), part.speed.target);
 }
 
 }  // namespace

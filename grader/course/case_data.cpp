@@ -30,8 +30,8 @@ class NamedBuffers final : public problem::Data {
  private:
   problem::Span<char> find(const char* name, int element_bytes, bool after_call) const override {
     const auto misuse = [&](std::string_view why) {
-      return Fault(fmt::format("the lab's cases.cpp asks for the {} '{}', but {}",
-                               after_call ? "output" : "input", name, why));
+      return Fault(fmt::format("it asks for the {} '{}', but {}", after_call ? "output" : "input",
+                               name, why));
     };
     if (std::ranges::count(buffers_, name, &Buffer::name) != 1)
       throw misuse("does not list exactly one buffer of that name");
@@ -78,17 +78,33 @@ class RecordedVerdict final : public problem::Verdict {
 
 }  // namespace
 
-// wmemset is the C library's fast fill for 32-bit words.
-void fill_with_poison(std::span<std::byte> bytes) {
+// wmemset is the C library's fast fill for 32-bit words. The pages have room for a whole last word.
+void CaseData::poison_outputs() const {
   static_assert(sizeof(wchar_t) == sizeof problem::kPoisonWord);
-  wmemset(reinterpret_cast<wchar_t*>(bytes.data()), static_cast<wchar_t>(problem::kPoisonWord),
-          (bytes.size() + sizeof(wchar_t) - 1) / sizeof(wchar_t));
+  for (size_t i = 0; i < buffers_.size(); ++i) {
+    if (buffers_[i].is_filled()) continue;
+    wmemset(memory_[i].as<wchar_t>(), static_cast<wchar_t>(problem::kPoisonWord),
+            (buffers_[i].bytes + sizeof(wchar_t) - 1) / sizeof(wchar_t));
+  }
 }
 
 void CaseData::prepare_sizes(const Case& test) {
   test_ = test;
   buffers_ = problem_.buffers(test);
-  for (size_t i = 0; i < buffers_.size(); ++i) memory_[i].reserve(buffers_[i].bytes);
+  // A Span lets the lab reach one element past its end.
+  for (size_t i = 0; i < buffers_.size(); ++i)
+    memory_[i].reserve(buffers_[i].bytes + buffers_[i].element_bytes);
+}
+
+Call CaseData::call() const {
+  Call call{test_.find("n").value_or(0), static_cast<Values>(test_.find("values").value_or(0))};
+  for (size_t i = 0; i < test_.parameters.size(); ++i) {
+    test_.parameters[i].name.copy(call.parameters[i].name, sizeof Call::Parameter::name - 1);
+    call.parameters[i].value = test_.parameters[i].value;
+  }
+  for (size_t i = 0; i < buffers_.size(); ++i)
+    call.host_bytes[i] = buffers_[i].is_on_host ? buffers_[i].bytes : 0;
+  return call;
 }
 
 bool CaseData::fill(const Case& test, uint64_t seed, bool for_estimate) {
@@ -108,7 +124,7 @@ bool CaseData::fill(const Case& test, uint64_t seed, bool for_estimate) {
   // The widths get different values, so that a wrong answer has to be lucky twice.
   Random random(
       test.is_listed() ? scramble(seed) + test.ordinal + (test.warp_size - 32ULL) * kWidthStep : 0);
-  problem_.fill_inputs_(test, views, random);
+  problem_.library().fill_inputs(test, views, random);
   for (const Pattern& pattern : test.patterns) {
     const size_t i = std::ranges::find(buffers_, pattern.buffer, &Buffer::name) - buffers_.begin();
     const problem::Elements& elements = *problem_.form_of(test)->elements_of(pattern.buffer);
@@ -117,7 +133,7 @@ bool CaseData::fill(const Case& test, uint64_t seed, bool for_estimate) {
 
   for (size_t i = 0; i < buffers_.size(); ++i) {
     const std::span<const std::byte> filled = views.before[i];
-    if (filled.size() < buffers_[i].bytes) memory_[i] = Pages::repeating(filled, buffers_[i].bytes);
+    if (filled.size() < buffers_[i].bytes) memory_[i] = Pages::repeating(filled, memory_[i].size());
     if (for_estimate) continue;
     if (buffers_[i].role == Role::kInput) hashes_[i] = hash_of(filled);
     if (buffers_[i].role == Role::kInOut) originals_[i].assign(filled.begin(), filled.end());
@@ -167,17 +183,21 @@ Finding CaseData::report_changed_input(size_t index, std::span<const std::byte> 
           .where = describe(test_)};
 }
 
+std::span<const std::byte> CaseData::filled_bytes(size_t index) const {
+  if (buffers_[index].role == Role::kInOut) return originals_[index];
+  return bytes(index);
+}
+
 std::optional<WrongResult> CaseData::judge(const BufferViews& after) const {
   NamedBuffers views(buffers_);
   views.after = after;
   for (size_t i = 0; i < buffers_.size(); ++i) {
     if (buffers_[i].role == Role::kInput && hash_of(after[i]) != hashes_[i])
       return WrongResult{report_changed_input(i, after[i])};
-    views.before.emplace_back(bytes(i));
-    if (buffers_[i].role == Role::kInOut) views.before.back() = originals_[i];
+    views.before.push_back(filled_bytes(i));
   }
   RecordedVerdict verdict;
-  problem_.judge_(test_, views, verdict);
+  problem_.library().judge(test_, views, verdict);
   if (!verdict.is_wrong()) return std::nullopt;
   return verdict.result_for(test_);
 }

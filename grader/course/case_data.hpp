@@ -4,6 +4,8 @@
 #include <array>
 #include <span>
 
+#include <warplab/call.hpp>
+
 #include "base/finding.hpp"
 #include "base/pages.hpp"
 #include "course/problem.hpp"
@@ -16,9 +18,6 @@ struct WrongResult {
   Finding finding;
   std::string suggestion = {};  // from problem::Verdict::suggest
 };
-
-// Writes whole words, so the memory must be aligned, and have room for the rest of its last word.
-void fill_with_poison(std::span<std::byte> bytes);
 
 // Holds the buffers of one case at a time. Reuse it for the next case, since fresh memory is slow
 // to get.
@@ -37,6 +36,8 @@ class CaseData {
   // For a call whose kernels are not run. It fills nothing.
   void prepare_sizes(const Case& test);
 
+  void poison_outputs() const;  // and scratch buffers
+
   // Says what the inputs hold, as far as they are short or follow a pattern.
   std::string inputs_in_words() const;
 
@@ -47,6 +48,12 @@ class CaseData {
   std::span<std::byte> bytes(size_t index) const {
     return {memory_[index].data(), buffers_[index].bytes};
   }
+
+  // Returns an input, or an in-out buffer as it was before the call.
+  std::span<const std::byte> filled_bytes(size_t index) const;
+
+  // Returns the Call that the harness gets for this case, with its buffers left null.
+  Call call() const;
 
   // Takes each buffer as the call left it. Returns nothing if the inputs are unchanged and the lab
   // finds the outputs right.

@@ -46,6 +46,7 @@ std::string text_of_case(const Problem& problem, const Case& test) {
     settings.emplace_back(parameter.name, parameter.value);
   const Settings all = settings;
   for (size_t i = settings.size(); i-- > 0 && settings.size() > 1;) {
+    if (problem.is_selected_by(settings[i].first)) continue;
     Settings fewer = settings;
     fewer.erase(fewer.begin() + static_cast<ptrdiff_t>(i));
     const std::optional<Case> guessed = case_in_domain(problem, fewer, test.warp_size);
@@ -78,7 +79,7 @@ void add_patterns(const Problem& problem, Case& test, std::vector<Pattern> patte
     if (form.elements_of(pattern.buffer) == nullptr)
       throw Fault(fmt::format("--case: this lab has no parameter or input '{}'", pattern.buffer));
   }
-  test.set_patterns(std::move(patterns));
+  test.patterns = std::move(patterns);
   if (!CaseData(problem).prepare(test, 0))
     throw Fault("--case: the lab does not allow those values; its lab.hpp says which it does");
 }

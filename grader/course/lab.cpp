@@ -4,6 +4,7 @@
 
 #include "base/finding.hpp"
 #include "base/settings.hpp"
+#include "base/text.hpp"
 
 namespace warplab {
 namespace {
@@ -19,12 +20,27 @@ constexpr auto kCounterNames = std::to_array<std::string_view>(
      "global_store_sectors", "bank_conflicts", "barriers", "global_atomics", "atomic_contention"});
 static_assert(kCounterNames.size() == static_cast<size_t>(Counter::kAtomicContention) + 1);
 
-Points read_points(const Setting& points) {
-  points.allow_only({"results", "synchronisation", "speed"});
+// These kinds of finding leave a call to run to its end, so a lab may choose what they cost.
+constexpr std::array kAdjustableKinds = {
+    Kind::kSharedRace, Kind::kGlobalRace,    Kind::kBarrierDivergence,
+    Kind::kWarpMask,   Kind::kUninitialized, Kind::kOutOfBounds,
+    Kind::kMisaligned, Kind::kHostPointer,   Kind::kInvalidLaunch,
+    Kind::kRule,       Kind::kLeak};
+
+void read_points(const Setting& points, Part& part) {
+  points.allow_only({"results", "synchronisation", "technique", "speed", "partial_credit"});
   const auto read = [&](std::string_view key) {
-    return static_cast<int>(points[key].whole_number(0, kMaxPoints));
+    return points.find(key) ? static_cast<int>(points[key].whole_number(0, kMaxPoints)) : 0;
   };
-  return {read("results"), read("synchronisation"), points.find("speed") ? read("speed") : 0};
+  if (points.find("technique")) {
+    if (points.find("synchronisation"))
+      points["technique"].must("be left out, since it is another name for 'synchronisation'");
+    part.synchronisation_name = "technique";
+  }
+  part.points = {static_cast<int>(points["results"].whole_number(0, kMaxPoints)),
+                 read(part.synchronisation_name), read("speed")};
+  if (const std::optional<Setting> credit = points.find("partial_credit"))
+    part.partial_credit = static_cast<int>(credit->whole_number(0, part.points.synchronisation));
 }
 
 void refuse_format_1(const Setting& format) {
@@ -35,14 +51,20 @@ void refuse_format_1(const Setting& format) {
       "<warplab/problem.hpp>, as docs/writing-a-lab.md shows. harness.cu can stay as it is");
 }
 
-void read_speed(const Setting& file, Lab& lab) {
-  if (const std::optional<Setting> speed = file.find("speed")) {
-    speed->allow_only({"target", "baseline_microseconds", "baseline_card"});
-    lab.target = (*speed)["target"].number_above(1);
-    lab.baseline_seconds = (*speed)["baseline_microseconds"].number_above(0) * 1e-6;
-    if (const auto card = speed->find("baseline_card")) lab.baseline_card = card->text();
-  } else if (lab.points.speed != 0) {
-    file["points"]["speed"].must("be 0 in a lab that has no [speed]");
+void read_speed(const Setting& speed, Part& part, Lab& lab) {
+  speed.allow_only({"target", "baseline_microseconds", "baseline_card"});
+  const std::vector<Setting> targets = speed["target"].one_or_more();
+  const std::vector<Setting> times = speed["baseline_microseconds"].one_or_more();
+  if (targets.size() != 1 && targets.size() != times.size())
+    speed["target"].must("be one number, or one for each of 'baseline_microseconds'");
+  for (size_t i = 0; i < times.size(); ++i) {
+    part.goals.push_back(
+        {targets[i % targets.size()].number_above(1), times[i].number_above(0) * 1e-6});
+  }
+  if (const std::optional<Setting> card = speed.find("baseline_card")) {
+    if (!lab.baseline_card.empty() && lab.baseline_card != card->text())
+      card->must("be the same in every part");
+    lab.baseline_card = card->text();
   }
 }
 
@@ -72,7 +94,7 @@ Rule read_rule(const Setting& setting) {
 
 Hint read_hint(const Setting& setting) {
   Setting::Names topics = {Hint::kStart, Hint::kSpeed};
-  for (int kind = 0; kind <= static_cast<int>(Kind::kUnsupported); ++kind)
+  for (int kind = 0; kind <= static_cast<int>(Kind::kLeak); ++kind)
     topics.push_back(name_of(static_cast<Kind>(kind)));
   topics.insert(topics.end(), kCounterNames.begin(), kCounterNames.end());
 
@@ -86,43 +108,126 @@ Hint read_hint(const Setting& setting) {
   return hint;
 }
 
+void add_rules_and_hints(const Setting& table, Part& part) {
+  if (const auto rules = table.find("rules")) {
+    for (const Setting& rule : rules->list()) part.rules.push_back(read_rule(rule));
+  }
+  if (const auto hints = table.find("hints")) {
+    for (const Setting& hint : hints->list()) part.hints.push_back(read_hint(hint));
+  }
+}
+
+// `table` is one of [[parts]], or else the whole file.
+Part read_part(const Setting& table, Lab& lab) {
+  Part part;
+  read_points(table["points"], part);
+  if (const std::optional<Setting> speed = table.find("speed"))
+    read_speed(*speed, part, lab);
+  else if (part.points.speed != 0)
+    table["points"]["speed"].must("be 0 in a lab that has no [speed]");
+  add_rules_and_hints(table, part);
+  return part;
+}
+
+CaseFilter read_case_filter(const Setting& cases) {
+  CaseFilter filter;
+  for (const std::string& parameter : cases.keys()) {
+    for (const Setting& value : cases[parameter].one_or_more())
+      filter[parameter].push_back(static_cast<int>(value.whole_number(INT32_MIN, INT32_MAX)));
+  }
+  if (filter.empty()) cases.must("name a parameter, as in { part = 1 }");
+  return filter;
+}
+
+std::vector<Part> read_named_parts(const Setting& file, Lab& lab) {
+  for (const char* key : {"points", "speed"}) {
+    if (file.find(key)) file[key].must("be given for each of [[parts]], and not for the whole lab");
+  }
+  std::vector<Part> parts;
+  for (const Setting& table : file["parts"].list()) {
+    table.allow_only({"name", "cases", "points", "speed", "rules", "hints"});
+    Part part = read_part(table, lab);
+    part.name = table["name"].text();
+    if (part.name != one_line(part.name)) table["name"].must("be plain text on one line");
+    if (std::ranges::count(parts, part.name, &Part::name) != 0)
+      table["name"].must("differ from the names of the other parts");
+    part.cases = read_case_filter(table["cases"]);
+    add_rules_and_hints(file, part);
+    parts.push_back(std::move(part));
+  }
+  if (parts.empty()) file["parts"].must("list at least one part");
+  return parts;
+}
+
+void read_findings(const Setting& findings, Lab& lab) {
+  Setting::Names names;
+  for (const Kind kind : kAdjustableKinds) names.push_back(name_of(kind));
+  findings.allow_only(names);
+  for (const Kind kind : kAdjustableKinds) {
+    const std::optional<Setting> cost = findings.find(name_of(kind));
+    if (!cost) continue;
+    if (cost->is_text()) {
+      const bool is_error = cost->one_of({"error", "warning"}) == 0;
+      lab.severities.choose(kind, is_error ? Severity::kError : Severity::kWarning);
+    } else {
+      lab.severities.choose(kind, Severity::kDeduction);
+      lab.deductions[kind] = static_cast<int>(cost->whole_number(1, lab.points().total()));
+    }
+  }
+}
+
 }  // namespace
 
 std::string_view name_of(Counter counter) { return kCounterNames.at(static_cast<size_t>(counter)); }
 
-bool Lab::needs_timed_case() const {
+bool Part::needs_timed_case() const {
   return has_speed() || std::ranges::any_of(rules, [](const Rule& rule) {
            return rule.counter >= Counter::kLaunches;
          });
 }
 
+Points Lab::points() const {
+  Points sum;
+  for (const Part& part : parts) {
+    sum.results += part.points.results;
+    sum.synchronisation += part.points.synchronisation;
+    sum.speed += part.points.speed;
+  }
+  return sum;
+}
+
+std::vector<SpeedGoal> Lab::goals() const {
+  std::vector<SpeedGoal> all;
+  for (const Part& part : parts) all.insert(all.end(), part.goals.begin(), part.goals.end());
+  return all;
+}
+
 Lab load_lab(const fs::path& folder) {
-  const Setting file = Setting::load(folder / "lab.toml", kLabFormat,
-                                     {"format", "title", "elective", "strict_between_blocks",
-                                      "points", "cases", "speed", "rules", "hints"});
+  const Setting file = Setting::load(
+      folder / "lab.toml", kLabFormat,
+      {"format", "title", "elective", "strict_between_blocks", "allow_libraries", "hidden_cases",
+       "findings", "parts", "points", "cases", "speed", "rules", "hints"});
   refuse_format_1(file["format"]);
   if (const std::optional<Setting> cases = file.find("cases"))
     cases->must("be left out: cases.cpp lists the cases");
+  const auto is_set = [&](std::string_view key) { return file.find(key) && file[key].truth(); };
 
   Lab lab;
   lab.folder = fs::canonical(folder);
   lab.id = lab.folder.filename();
   lab.title = file["title"].text();
-  if (const auto elective = file.find("elective")) lab.is_elective = elective->truth();
-  if (const auto strict = file.find("strict_between_blocks"))
-    lab.is_strict_between_blocks = strict->truth();
+  lab.is_elective = is_set("elective");
+  lab.allows_libraries = is_set("allow_libraries");
+  lab.has_hidden_cases = is_set("hidden_cases");
+  if (!lab.has_hidden_cases && fs::exists(lab.hidden_folder()))
+    file.must("say `hidden_cases = true`, since there is " + lab.hidden_folder().string());
+  lab.is_strict_between_blocks = is_set("strict_between_blocks");
   if (lab.is_strict_between_blocks) {
-    lab.severities.set(Kind::kGlobalRace, Cause::kFlagWithoutFence, Severity::kError);
-    lab.severities.set(Kind::kDeadlock, Cause::kReliesOnBlockOrder, Severity::kError);
+    lab.severities.raise(Kind::kGlobalRace, Cause::kFlagWithoutFence);
+    lab.severities.raise(Kind::kDeadlock, Cause::kReliesOnBlockOrder);
   }
-  lab.points = read_points(file["points"]);
-  read_speed(file, lab);
-  if (const auto rules = file.find("rules")) {
-    for (const Setting& rule : rules->list()) lab.rules.push_back(read_rule(rule));
-  }
-  if (const auto hints = file.find("hints")) {
-    for (const Setting& hint : hints->list()) lab.hints.push_back(read_hint(hint));
-  }
+  lab.parts = file.find("parts") ? read_named_parts(file, lab) : std::vector{read_part(file, lab)};
+  if (const std::optional<Setting> findings = file.find("findings")) read_findings(*findings, lab);
   return lab;
 }
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <array>
+#include <map>
 #include <optional>
 #include <string>
 #include <vector>
@@ -75,6 +76,32 @@ struct Points {
   int results = 0;
   int synchronisation = 0;
   int speed = 0;
+
+  int total() const { return results + synchronisation + speed; }
+};
+
+// What one timed case asks for.
+struct SpeedGoal {
+  double target = 1;            // the speedup over the baseline that earns all its points
+  double baseline_seconds = 0;  // as modelled
+};
+
+// The values that some parameters of a case must have, by the parameter's name.
+using CaseFilter = std::map<std::string, std::vector<int>>;
+
+// A share of a lab that is graded by itself. A lab.toml with no [[parts]] has one, with no name.
+struct Part {
+  std::string name = {};
+  CaseFilter cases = {};
+  Points points = {};
+  std::string synchronisation_name = "synchronisation";  // what reports call those points
+  std::optional<int> partial_credit = {};                // if lab.toml sets it
+  std::vector<SpeedGoal> goals = {};                     // one for each of its first timed cases
+  std::vector<Rule> rules = {};                          // the whole lab's, and its own
+  std::vector<Hint> hints = {};                          // its own, and then the whole lab's
+
+  bool has_speed() const { return !goals.empty(); }
+  bool needs_timed_case() const;  // for its speed, or for a rule
 };
 
 struct Lab {
@@ -85,18 +112,29 @@ struct Lab {
   // If true, its blocks talk to each other. Every checked case then runs in other orders too, on a
   // card that a few blocks can fill.
   bool is_strict_between_blocks = false;
+  bool allows_libraries = false;  // CUB and Thrust, which need nvcc and 32 lanes
+  bool has_hidden_cases = false;  // even if this copy of the lab lacks them
   Severities severities;
-  Points points;
+  std::map<Kind, int> deductions;  // in points, each once for the whole lab
+  std::vector<Part> parts = {Part{}};
+  std::string baseline_card;  // the card that was modelled; empty if lab.toml does not say
 
-  double target = 1;            // the speedup over the baseline that earns all the points for speed
-  double baseline_seconds = 0;  // as modelled; 0 if speed is not graded
-  std::string baseline_card;    // the card that was modelled; empty if lab.toml does not say
+  Points points() const;                 // of all the parts
+  std::vector<SpeedGoal> goals() const;  // likewise
+  bool has_speed() const { return !goals().empty(); }
+  double first_target() const { return has_speed() ? goals().front().target : 1; }
 
-  std::vector<Rule> rules;
-  std::vector<Hint> hints;
+  fs::path baseline() const { return folder / "baseline.cu"; }
+  bool has_baseline() const { return has_speed() || fs::exists(baseline()); }
+  // Where only some parts are graded for speed, the baseline may leave the others out.
+  bool baseline_answers(const Part& part) const {
+    return has_speed() ? part.has_speed() : has_baseline();
+  }
 
-  bool has_speed() const { return baseline_seconds > 0; }
-  bool needs_timed_case() const;  // for its speed, or for a rule
+  // It lies among the solutions, which no template, package or public bundle has.
+  fs::path hidden_folder() const {
+    return folder.parent_path().parent_path() / "solutions" / id / "hidden";
+  }
 };
 
 // Throws Fault; for a mistake in lab.toml, with its file and line.

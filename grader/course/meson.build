@@ -19,10 +19,13 @@ course_dep = declare_dependency(
   link_with: static_library(
     'course',
     'calibration.cpp',
+    'case.cpp',
     'case_data.cpp',
     'case_text.cpp',
+    'data_files.cpp',
     'kit.cpp',
     'lab.cpp',
+    'lab_library.cpp',
     'pattern.cpp',
     'problem.cpp',
     'profile_file.cpp',

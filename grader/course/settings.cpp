@@ -1,6 +1,7 @@
 #include "course/settings.hpp"
 
 #include <random>
+#include <set>
 
 #include "base/settings.hpp"
 
@@ -21,8 +22,9 @@ CourseSettings load_course_settings(const fs::path& root) {
   CourseSettings settings{.profile = root / "profiles/h100.toml"};
   if (!fs::exists(root / "course.toml")) return settings;
 
-  const Setting file = Setting::load(root / "course.toml", kFormat,
-                                     {"format", "compiler", "speed", "profile", "labs"});
+  const Setting file =
+      Setting::load(root / "course.toml", kFormat,
+                    {"format", "compiler", "speed", "profile", "labs", "warp_widths"});
   if (const std::optional<Setting> compiler = file.find("compiler")) {
     settings.compiler = compiler->text();
     if (!is_compiler_name(settings.compiler))
@@ -39,6 +41,13 @@ CourseSettings load_course_settings(const fs::path& root) {
   if (const std::optional<Setting> labs = file.find("labs")) {
     for (const Setting& lab : labs->list()) settings.labs.push_back(lab.name_or_number());
     if (settings.labs.empty()) labs->must("name at least one lab");
+  }
+  if (const std::optional<Setting> list = file.find("warp_widths")) {
+    std::set<int64_t> widths;
+    for (const Setting& width : list->list()) widths.insert(width.whole_number(1));
+    settings.has_64_lanes = widths.erase(64) != 0;
+    if (widths != std::set<int64_t>{32})
+      list->must("be [32] or [32, 64], since speed is modelled with 32 lanes");
   }
   return settings;
 }

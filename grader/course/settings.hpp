@@ -22,6 +22,7 @@ struct CourseSettings {
   fs::path profile;                    // the file that describes the modelled card
   std::vector<std::string> labs = {};  // folder names or numbers; empty if the file lists none
   std::string compiler = {};           // "clang-19" or "nvcc"; empty if any will do
+  bool has_64_lanes = true;            // whether answers must be right at that width as well as 32
 };
 
 // Returns the defaults if `root` has no course.toml. Throws Fault.

@@ -32,12 +32,18 @@ fs::path nearest_labs(const Kit& kit) {
   return kit.root / "labs";
 }
 
-std::optional<Gpu> choose_gpu(const Kit& kit, Backend backend) {
+std::optional<Gpu> choose_gpu(const Kit& kit, const CourseSettings& course, Backend backend) {
+  const auto with_right_width = [&](std::optional<Gpu> gpu) {
+    if (gpu && gpu->target.warp_size == 64 && !course.has_64_lanes)
+      throw Fault(
+          fmt::format("the {} has 64 lanes, which course.toml's warp_widths lacks", gpu->name));
+    return gpu;
+  };
   if (backend == Backend::kSimulator) return std::nullopt;
   if (backend == Backend::kCuda) return require_gpu(kit, GpuTarget::kCuda);
-  if (backend == Backend::kHip) return require_gpu(kit, GpuTarget::kHip);
+  if (backend == Backend::kHip) return with_right_width(require_gpu(kit, GpuTarget::kHip));
   try {
-    return find_usable_gpu(kit);
+    return with_right_width(find_usable_gpu(kit));
   } catch (const Fault& fault) {
     // The user did not ask for the card, so grading goes on without it.
     print(stderr, fmt::format("warplab: only the simulator is used, since {}\n", fault.what()));
@@ -55,10 +61,12 @@ fs::path answers_folder(const Kit& kit, const std::string& from) {
 
 GradeOptions grade_options(const Kit& kit, const GradingChoices& choices) {
   const CourseSettings course = load_course_settings(kit.root);
-  GradeOptions options{.cases = {choices.seed ? *choices.seed : fresh_seed(), choices.schedule},
-                       .profile = load_profile(course.profile),
-                       .gpu = choices.quick ? std::nullopt : choose_gpu(kit, choices.backend),
-                       .depth = choices.quick ? Depth::kQuick : Depth::kWhole};
+  GradeOptions options{
+      .cases = {choices.seed ? *choices.seed : fresh_seed(), choices.schedule},
+      .profile = load_profile(course.profile),
+      .gpu = choices.quick ? std::nullopt : choose_gpu(kit, course, choices.backend),
+      .depth = choices.quick ? Depth::kQuick : Depth::kWhole,
+      .has_64_lanes = course.has_64_lanes};
 
   const SpeedPolicy policy = choices.speed.value_or(course.speed);
   if (policy == SpeedPolicy::kMeasured && !options.gpu && !choices.quick) {

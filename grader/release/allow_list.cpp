@@ -104,13 +104,24 @@ FileTree grading_files(const Kit& kit, const std::vector<Lab>& labs) {
 
   for (const Lab& lab : labs) {
     const fs::path folder = fs::path("labs") / lab.id;
-    for (const char* name : {"lab.toml", "baseline.cu", "harness.cu", "cases.cpp"})
-      collector.add(folder / name);
+    for (const char* name : {"lab.toml", "harness.cu", "cases.cpp"}) collector.add(folder / name);
+    if (lab.has_baseline()) collector.add(folder / "baseline.cu");
     collector.add_folder(folder, [&](const fs::path& file) {
-      return file.parent_path() == folder && is_one_of(file.extension(), {".hpp", ".h", ".cuh"});
+      return is_inside(file, folder / "data") ||
+             (file.parent_path() == folder && is_one_of(file.extension(), {".hpp", ".h", ".cuh"}));
     });
   }
   return collector.take();
+}
+
+FileTree hidden_files(const std::vector<Lab>& labs) {
+  FileTree files;
+  for (const Lab& lab : labs) {
+    for (const fs::path& file : files_under(lab.hidden_folder()))
+      files[fs::path("solutions") / lab.id / "hidden" / file] = {
+          read_file(lab.hidden_folder() / file)};
+  }
+  return files;
 }
 
 FileTree learning_files(const Kit& kit, const std::vector<Lab>& labs) {

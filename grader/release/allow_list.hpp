@@ -13,6 +13,9 @@ FileTree grader_sources(const Kit& kit);
 // The other files that are needed to grade these labs. The skeletons are not among them.
 FileTree grading_files(const Kit& kit, const std::vector<Lab>& labs);
 
+// The labs' hidden cases, which may go only where students cannot read them.
+FileTree hidden_files(const std::vector<Lab>& labs);
+
 // The files that only a student needs: skeletons, handouts, the manual, and settings for editors.
 FileTree learning_files(const Kit& kit, const std::vector<Lab>& labs);
 

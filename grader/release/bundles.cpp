@@ -78,10 +78,10 @@ FileTree autograder_kit(const Kit& kit, const ShippedGrader& grader, const std::
 std::string students_readme(const Kit& kit, const std::vector<Lab>& labs) {
   std::string rows;
   for (const Lab& lab : labs) {
-    rows +=
-        fmt::format("| [{0}](handouts/{1}.md) | [labs/{1}/kernel.cu](labs/{1}/kernel.cu) | {2} |\n",
-                    replace_all(lab.title, "|", "\\|"), lab.id,
-                    lab.points.results + lab.points.synchronisation + lab.points.speed);
+    rows += fmt::format(
+        "| [{0}](handouts/{1}.md) | [labs/{1}/kernel.cu](labs/{1}/kernel.cu) | {2}{3} |\n",
+        replace_all(lab.title, "|", "\\|"), lab.id, lab.points().total(),
+        lab.has_hidden_cases ? ", with hidden cases" : "");
   }
   const long number = std::strtol(labs.front().id.c_str(), nullptr, 10);
   return fill_template(
@@ -144,6 +144,7 @@ FileTree classroom50_bundle(const Kit& kit, const ShippedGrader& grader,
 FileTree gradescope_autograder(const Kit& kit, const ShippedGrader& grader,
                                const std::vector<Lab>& labs) {
   FileTree files = autograder_kit(kit, grader, labs);
+  for (auto& [path, file] : hidden_files(labs)) files["kit" / path] = std::move(file);
   for (const char* script : {"setup.sh", "run_autograder"})
     files[script] = {read_template(kit, fs::path("gradescope") / script), true};
   // With this, setup.sh needs only conda-forge for the course's compiler. Without, it fetches one.

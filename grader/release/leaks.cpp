@@ -43,18 +43,26 @@ std::map<std::string, std::string> declared_leaks(const Kit& kit, const Lab& lab
   return leaks;
 }
 
-// Returns a warning if the baseline of `lab`, handed in as an answer to `earlier`, earns more than
-// that lab's own baseline does. Otherwise it returns "".
-std::string graded_leak(Grader& grader, Builder& builder, const Lab& lab, const Lab& earlier) {
-  const std::string baseline = read_answer(lab.folder / "baseline.cu");
+// Returns a warning if the baseline of `lab`, handed in as an answer to `other`, is right and keeps
+// its rules, or if that is the same lab, gets full marks. Otherwise it returns "".
+std::string graded_leak(Grader& grader, Builder& builder, const Lab& lab, const Lab& other) try {
+  const std::string baseline = read_answer(lab.baseline());
   // Most baselines do not even build for another lab, and one build shows that sooner than grading.
-  if (std::holds_alternative<Finding>(builder.lab_for_simulator(earlier, baseline, 64, false)))
+  if (std::holds_alternative<Finding>(builder.lab_for_simulator(other, baseline, 32, false)))
     return "";
-  const LabReport report = grader.grade_text(earlier, baseline);
-  if (report.score() <= earlier.points.results) return "";
-  return leak_warning(
-      lab, earlier.id,
-      fmt::format("handed in there, it scores {}/{}", report.score(), report.max_score()));
+  const LabReport report = grader.grade_text(other, baseline);
+  const std::string score = fmt::format("it scores {}/{}", report.score(), report.max_score());
+  if (lab.id == other.id) {
+    return report.has_full_marks()
+               ? fmt::format(
+                     "students get labs/{}/baseline.cu, and {}. A lab with no [speed] needs none.",
+                     lab.id, score)
+               : "";
+  }
+  const bool answers_a_part = std::ranges::any_of(report.each_part(), &LabReport::is_clean);
+  return answers_a_part ? leak_warning(lab, other.id, "handed in there, " + score) : "";
+} catch (const LabFault&) {
+  return "";  // that lab need not be among those released, and those are checked by themselves
 }
 
 }  // namespace
@@ -84,6 +92,8 @@ std::vector<std::string> baseline_leaks(Grader& grader, Builder& builder, const 
   std::vector<std::string> warnings;
   std::vector<std::pair<const Lab*, const Lab*>> pairs;
   for (const Lab& lab : released) {
+    if (!lab.has_baseline()) continue;
+    if (!lab.has_speed()) pairs.emplace_back(&lab, &lab);
     const std::map<std::string, std::string> declared = declared_leaks(kit, lab);
     for (const auto& [other, how] : declared) warnings.push_back(leak_warning(lab, other, how));
     for (const Lab& earlier : all) {

@@ -8,6 +8,7 @@ release_dep = declare_dependency(
     'leaks.cpp',
     'links.cpp',
     'markdown_page.cpp',
+    'model_answers.cpp',
     'new_lab.cpp',
     'notebook.cpp',
     'package.cpp',

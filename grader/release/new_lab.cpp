@@ -4,7 +4,9 @@
 
 #include <algorithm>
 #include <cctype>
+#include <iterator>
 #include <set>
+#include <sstream>
 
 #include "base/fault.hpp"
 #include "base/markup.hpp"
@@ -68,11 +70,11 @@ FileTree filled_templates(const Kit& kit, const std::string& id, const std::stri
   return files;
 }
 
-void write_all(const fs::path& root, const FileTree& files) {
-  for (const auto& [name, file] : files) {
-    make_folders((root / name).parent_path());
-    write_file(root / name, file.bytes);
-  }
+// The words after the first line, which has the title.
+std::vector<std::string> words_after_title(const std::string& handout) {
+  std::istringstream text(to_plain_utf8(handout));
+  text.ignore(std::ssize(handout), '\n');
+  return {std::istream_iterator<std::string>(text), {}};
 }
 
 // Returns "07-prefix-max" for "7-prefix-max", or for "prefix-max" if 7 is the next free number.
@@ -116,16 +118,27 @@ std::vector<fs::path> create_lab(const Kit& kit, Grader& grader, const std::stri
 
   // The baseline's time depends on the course's card, so it is modelled now.
   const ScratchFolder scratch;
-  write_all(scratch.path(), draft);
+  write_tree(scratch.path(), draft);
   const Lab lab = load_lab(scratch.path() / "labs" / id);
   const std::string time =
-      lab.has_speed() ? baseline_microseconds(grader.grade_file(lab, lab.folder / "baseline.cu"))
-                      : "";
-  write_all(kit.root, filled_templates(kit, id, start, time));
+      lab.has_speed() ? baseline_microseconds(grader.grade_file(lab, lab.baseline())) : "";
+  write_tree(kit.root, filled_templates(kit, id, start, time));
   return names;
 }
 
 }  // namespace
+
+bool has_handout_of_new_lab(const Kit& kit, const Lab& lab) {
+  const std::vector<std::string> words =
+      words_after_title(read_source_or_empty(kit.root / "handouts" / (lab.id + ".md")));
+  const std::string number = std::to_string(split_name(lab.id).number.value_or(0));
+  return std::ranges::any_of(files_under(kit.root / "templates/lab"), [&](const fs::path& file) {
+    return file.filename() == "handout.md" &&
+           words == words_after_title(
+                        fill_template(read_template(kit, "lab" / file),
+                                      {{"id", lab.id}, {"number", number}, {"title", ""}}));
+  });
+}
 
 ExitStatus add_lab(const NewLabRequest& request) {
   const Kit kit = find_kit();

@@ -4,6 +4,8 @@
 #include <string>
 
 #include "base/exit_status.hpp"
+#include "course/kit.hpp"
+#include "course/lab.hpp"
 
 namespace warplab {
 
@@ -14,5 +16,8 @@ struct NewLabRequest {
 
 // Throws Fault if the name is malformed or taken.
 ExitStatus add_lab(const NewLabRequest& request);
+
+// Whether the lab's handout, apart from its title, is still as add_lab wrote it.
+bool has_handout_of_new_lab(const Kit& kit, const Lab& lab);
 
 }  // namespace warplab

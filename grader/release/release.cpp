@@ -9,9 +9,12 @@
 #include "course/selection.hpp"
 #include "grade/choices.hpp"
 #include "grade/report/console.hpp"
+#include "release/allow_list.hpp"
 #include "release/bundles.hpp"
 #include "release/folder.hpp"
 #include "release/leaks.hpp"
+#include "release/model_answers.hpp"
+#include "release/new_lab.hpp"
 #include "release/site.hpp"
 
 namespace warplab {
@@ -107,6 +110,29 @@ void look_for_leaks(const Kit& kit, const ReleaseRequest& request, const LabIds&
   clear_progress();
 }
 
+void check_handouts(const Kit& kit, const std::vector<Lab>& labs) {
+  for (const Lab& lab : labs) {
+    if (!has_handout_of_new_lab(kit, lab)) continue;
+    throw Fault(fmt::format(
+        "nothing was released, because handouts/{}.md is still the one that new-lab wrote. Rewrite "
+        "it for your problem",
+        lab.id));
+  }
+}
+
+void check_hidden_cases(const ReleaseRequest& request, const std::vector<Lab>& labs) {
+  for (const Lab& lab : labs) {
+    if (!lab.has_hidden_cases) continue;
+    if (!request.classroom50.empty()) {
+      print_warning(fmt::format(
+          "a Classroom 50 bundle is public, so it grades {} without its hidden cases", lab.id));
+    }
+    if (const fs::path file = lab.hidden_folder() / "cases.cpp"; !fs::exists(file))
+      throw Fault(fmt::format("{} says that it has hidden cases, and there is no {}", lab.id,
+                              file.string()));
+  }
+}
+
 void update_folder(ReleaseFolder& folder, const std::string& name, const FileTree& files,
                    const LabIds& labs) {
   const FolderChanges changes = folder.update(files, labs);
@@ -139,6 +165,8 @@ ExitStatus release_course(const ReleaseRequest& request) {
   }
 
   // Everything is gathered and checked before anything is written.
+  if (students) check_handouts(kit, labs_among(kit, in_template));
+  check_hidden_cases(request, graded);
   const ShippedGrader grader = ship_grader(kit, request.packages);
   const bool zipped = !request.gradescope.empty();
   const FileTree template_files =
@@ -146,6 +174,10 @@ ExitStatus release_course(const ReleaseRequest& request) {
                : FileTree();
   const FileTree bundle_files = bundle ? classroom50_bundle(kit, grader, graded) : FileTree();
   const std::string zip = zipped ? to_zip(gradescope_autograder(kit, grader, graded)) : "";
+  FileTree to_try = grading_files(kit, graded);
+  if (students || bundle) try_model_answers(kit, graded, to_try);
+  to_try.merge(hidden_files(graded));
+  if (zipped) try_model_answers(kit, graded, to_try);
   look_for_leaks(kit, request, in_template, chosen);
   for (const std::string& warning : grader.warnings) print_warning(warning);
   if ((bundle || zipped) && load_course_settings(kit.root).speed == SpeedPolicy::kMeasured)
@@ -159,6 +191,9 @@ ExitStatus release_course(const ReleaseRequest& request) {
     print(stdout,
           fmt::format("{} holds {}\n", request.gradescope, fmt::join(ids_of(graded), ", ")));
   }
+  // A folder keeps the files that have been edited there, so it may differ from what was tried.
+  if (students) try_model_answers(kit, labs_among(kit, in_template), request.folder);
+  if (bundle) try_model_answers(kit, graded, fs::path(request.classroom50) / "kit");
   return ExitStatus::kSuccess;
 }
 

@@ -14,6 +14,33 @@
 namespace warplab {
 namespace {
 
+using GradeOrFault = std::variant<LabReport, LabFault>;
+
+// ", 1.80x modelled", with a speedup for each timed case.
+std::string speedups_of(const LabReport& report) {
+  std::string text;
+  SpeedSource source = SpeedSource::kNone;
+  for (const Speed& speed : report.each_speed()) {
+    if (speed.source == SpeedSource::kNone) continue;
+    text += fmt::format(", {:.2f}x", speed.speedup);
+    source = speed.source;
+  }
+  return text.empty() ? text : fmt::format("{} {}", text, name_of(source));
+}
+
+LabReport grade_shipped(const ShippedAnswer& answer, Builder& builder, GradeOptions options) {
+  const auto grade = [&] { return Grader(builder, options).grade_file(*answer.lab, answer.file); };
+  if (answer.role != ShippedAnswer::kMistake) return grade();
+  // A mistake may show only in the large cases, and needs to run no further than that.
+  options.depth = Depth::kFirstError;
+  LabReport report = grade();
+  if (options.has_64_lanes || !check_grade(answer, report)) return report;
+  // Some are mistakes only with 64 lanes, which this course has left out.
+  options.has_64_lanes = true;
+  LabReport wide = grade();
+  return check_grade(answer, wide) ? report : wide;
+}
+
 ExitStatus verify_answers(const Kit& kit, const std::vector<Lab>& labs, Builder& builder,
                           const GradeOptions& options) {
   std::vector<ShippedAnswer> shipped_files;
@@ -22,23 +49,27 @@ ExitStatus verify_answers(const Kit& kit, const std::vector<Lab>& labs, Builder&
     shipped_files.insert(shipped_files.end(), found.begin(), found.end());
   }
 
-  // A mistake may show only in the large cases, and needs to run no further than that.
-  const auto grade = [&](size_t index) {
-    const ShippedAnswer& shipped_answer = shipped_files[index];
-    GradeOptions own = options;
-    if (shipped_answer.role == ShippedAnswer::kMistake) own.depth = Depth::kFirstError;
-    return Grader(builder, own).grade_file(*shipped_answer.lab, shipped_answer.file);
+  const auto grade = [&](size_t index) -> GradeOrFault {
+    try {
+      return grade_shipped(shipped_files[index], builder, options);
+    } catch (const LabFault& fault) {
+      return fault;
+    }
   };
   size_t failures = 0;
-  const auto check = [&](size_t index, const LabReport& report) {
+  std::set<const Lab*> broken_labs;
+  const auto check = [&](size_t index, const GradeOrFault& outcome) {
+    if (const auto* fault = std::get_if<LabFault>(&outcome)) {
+      ++failures;
+      if (broken_labs.insert(shipped_files[index].lab).second)
+        print(stderr, fmt::format("warplab: {}\n", printable(fault->what())));
+      return;
+    }
+    const auto& report = std::get<LabReport>(outcome);
     const std::optional<std::string> complaint = check_grade(shipped_files[index], report);
-    const std::string speed =
-        report.speed.source == SpeedSource::kNone
-            ? ""
-            : fmt::format(", {:.2f}x {}", report.speed.speedup, name_of(report.speed.source));
     print(stdout, fmt::format("{:<7}{}: {}/{}{}\n", complaint ? "WRONG" : "ok",
                               shipped_files[index].file.lexically_relative(kit.root).string(),
-                              report.score(), report.max_score(), speed));
+                              report.score(), report.max_score(), speedups_of(report)));
     if (!complaint) return;
     ++failures;
     print(stdout, fmt::format("       {}, but it gets:\n\n{}", *complaint,
@@ -49,7 +80,7 @@ ExitStatus verify_answers(const Kit& kit, const std::vector<Lab>& labs, Builder&
   print(stdout, fmt::format("{} of {} answers get the grade that they should (seed {}, {})\n",
                             shipped_files.size() - failures, shipped_files.size(),
                             options.cases.seed, builder.frontend_description()));
-  return success_if(failures == 0);
+  return broken_labs.empty() ? success_if(failures == 0) : ExitStatus::kFault;
 }
 
 // Prints the mutants that no case catches. Returns false if the model answer itself has an error.
@@ -102,7 +133,8 @@ ExitStatus verify_labs(const VerifyRequest& request) {
   if (!fs::is_directory(kit.root / "solutions"))
     throw Fault("this copy of the course has no solutions to verify");
   const std::vector<Lab> labs = select_labs(kit.root, request.choices.labs);
-  const GradeOptions options = grade_options(kit, request.choices);
+  GradeOptions options = grade_options(kit, request.choices);
+  options.hidden = HiddenUse::kShownIfPresent;
   Builder builder(kit, request.choices.frontend);
   if (!request.mutants) return verify_answers(kit, labs, builder, options);
 

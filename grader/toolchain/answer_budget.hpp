@@ -26,6 +26,7 @@ class AnswerBudget {
   };
   static constexpr Size kForClang = {30, 3};
   static constexpr Size kForVendorCompiler = {60, 2};  // nvcc and hipcc are slower, and larger
+  static constexpr Size kForLibraries = {240, 1};      // CUB and Thrust are more so
 
   static constexpr uint64_t kBytesForCompilers = uint64_t{1536} << 20;
 

@@ -9,6 +9,7 @@
 #include "base/hash.hpp"
 #include "base/sandbox/confinement.hpp"
 #include "base/sandbox/software.hpp"
+#include "base/text.hpp"
 #include "base/variables.hpp"
 #include "course/profile_file.hpp"
 #include "toolchain/cache.hpp"
@@ -43,12 +44,15 @@ std::string fingerprint_kit(const Kit& kit) {
 }
 
 // A main() that a student wrote, to try the kernel by itself, must not replace the harness's.
-TranslationUnit lab_unit() {
-  return {.source = "harness.cu", .stem = "harness", .macros = {"main=warplab_unused_main"}};
+TranslationUnit lab_unit(const Lab& lab) {
+  return {.source = "harness.cu",
+          .stem = "harness",
+          .macros = {"main=warplab_unused_main"},
+          .may_use_libraries = lab.allows_libraries};
 }
 
 StagedFiles lab_with_kernel(const Lab& lab, const std::string& kernel) {
-  StagedFiles files = read_lab_files(lab, lab_unit().source);
+  StagedFiles files = read_lab_files(lab, lab_unit(lab).source);
   files["kernel.cu"] = kernel;
   return files;
 }
@@ -98,22 +102,34 @@ bool copy_products(const Recipe& recipe, const fs::path& entry, const fs::path& 
   });
 }
 
-Fault cannot_build(std::string_view what, const Finding& finding) {
+std::string cannot_build(std::string_view what, const Finding& finding) {
   const bool lacks_cpp_headers = finding.message.starts_with("'bits/c++config.h' file not found");
-  return Fault(fmt::format(
+  return fmt::format(
       "cannot build {}: {}\n{}\n{}", what, finding.message, finding.output,
       lacks_cpp_headers
           ? "clang finds no C++ headers. It takes them from the newest GCC that it sees, which "
             "`clang++ -v` names. Install that GCC's headers (apt install libstdc++-N-dev), or run "
             "./warplab doctor."
           : "Compilers may read only installed software. If a part of yours lies elsewhere, name "
-            "its folder in WARPLAB_READABLE."));
+            "its folder in WARPLAB_READABLE.");
 }
 
 // The kit's own code must build, so a failure is a Fault and not a finding.
 fs::path must_build(Built<fs::path> built, std::string_view what) {
-  if (const auto* finding = std::get_if<Finding>(&built)) throw cannot_build(what, *finding);
+  if (const auto* finding = std::get_if<Finding>(&built)) throw Fault(cannot_build(what, *finding));
   return std::get<fs::path>(std::move(built));
+}
+
+// The grader could not survive a crash inside dlopen, so another process loads the library first.
+void check_initialisers(const Lab& lab, const fs::path& library) {
+  const Outcome outcome = run({.arguments = {"true"},
+                               .folder = library.parent_path(),
+                               .limits = {.cpu_seconds = 60, .output_bytes = 1 << 20},
+                               .environment = {"LD_PRELOAD=./" + library.filename().string()}});
+  if (outcome.end == Outcome::kExited) return;
+  throw LabFault(
+      lab.id,
+      "the initialiser of a global variable of its cases.cpp crashes or hangs\n" + outcome.output);
 }
 
 }  // namespace
@@ -237,6 +253,37 @@ struct Builder::State {
                "even an empty program with " + frontend.description);
   }
 
+  // Nor is a student blamed for an error that the harness has before it includes the answer.
+  void check_harness(const Lab& lab, Recipe recipe, const Finding& failure) {
+    StagedFiles files = lab_with_kernel(lab, "");
+    std::string& harness = files.at(lab_unit(lab).source);
+    harness.resize(std::min(harness.size(), harness.find("#include \"kernel.cu\"")));
+    recipe.link.clear();
+    recipe.products.clear();
+    AnswerBudget budget(budget_size(lab));
+    const Built<fs::path> built =
+        build_cached(recipe, files, {&compilers.frontend(), &compilers.host()}, &budget);
+    if (const auto* own = std::get_if<Finding>(&built); own && own->message == failure.message)
+      throw LabFault(lab.id,
+                     "its harness.cu does not compile, even with no answer:\n" + own->output);
+  }
+
+  AnswerBudget::Size budget_size(const Lab& lab) {
+    if (lab.allows_libraries) return AnswerBudget::kForLibraries;
+    return compilers.frontend().family == Compiler::kClang ? AnswerBudget::kForClang
+                                                           : AnswerBudget::kForVendorCompiler;
+  }
+
+  fs::path build_cases(const Lab& lab, const std::string& source, const StagedFiles& files) {
+    const Compiler& host = compilers.host();
+    const Built<fs::path> built = build_cached(problem_recipe(host, source), files, {&host});
+    if (const auto* finding = std::get_if<Finding>(&built))
+      throw LabFault(lab.id, cannot_build("its cases.cpp", *finding));
+    const fs::path library = std::get<fs::path>(built) / kProblemLibrary;
+    check_initialisers(lab, library);
+    return library;
+  }
+
   Built<SimulatorBuild> build_program(const Compiler& frontend, const ProgramSources& sources,
                                       int warp_size, bool optimised_too) {
     const auto folder = std::make_shared<const ScratchFolder>();
@@ -304,28 +351,34 @@ void Builder::require_course_compiler() {
       course_compiler(), frontend_description()));
 }
 
-std::shared_ptr<AnswerBudget> Builder::new_budget() {
-  const bool is_clang = state_->compilers.frontend().family == Compiler::kClang;
-  return std::make_shared<AnswerBudget>(is_clang ? AnswerBudget::kForClang
-                                                 : AnswerBudget::kForVendorCompiler);
+std::shared_ptr<AnswerBudget> Builder::new_budget(const Lab& lab) {
+  return std::make_shared<AnswerBudget>(state_->budget_size(lab));
 }
 
 Built<SimulatorBuild> Builder::lab_for_simulator(const Lab& lab, const std::string& kernel,
                                                  int warp_size, bool optimised_too,
                                                  std::shared_ptr<AnswerBudget> budget) {
-  if (!budget) budget = new_budget();
+  if (!budget) budget = new_budget(lab);
   const Compiler& frontend = state_->compilers.frontend();
   const Compiler& host = state_->compilers.host();
-  const std::vector<TranslationUnit> units = {lab_unit()};
+  if (lab.allows_libraries && frontend.family != Compiler::kNvcc) {
+    throw LabFault(lab.id,
+                   fmt::format("it allows CUB and Thrust, which only nvcc has, and this run "
+                               "uses {}. It needs `compiler = \"nvcc\"` in course.toml, and "
+                               "the CUDA toolkit on this machine",
+                               frontend.description));
+  }
+  const std::vector<TranslationUnit> units = {lab_unit(lab)};
   StagedFiles files = lab_with_kernel(lab, respell_for(frontend, kernel));
-  files[units[0].source] += "\n#include <warplab_sim/no_libraries.h>\n";
+  if (!lab.allows_libraries) files[units[0].source] += "\n#include <warplab_sim/no_libraries.h>\n";
   const sim::DeviceSpec device = state_->device_for(frontend);
+  const Recipe recipe = simulator_recipe(state_->tools_for(frontend), units,
+                                         {device.architecture, warp_size, optimised_too});
   const Built<fs::path> entry =
-      state_->build_cached(simulator_recipe(state_->tools_for(frontend), units,
-                                            {device.architecture, warp_size, optimised_too}),
-                           files, {&frontend, &host}, budget.get());
+      state_->build_cached(recipe, files, {&frontend, &host}, budget.get());
   if (const auto* finding = std::get_if<Finding>(&entry)) {
     state_->check_simulator_tools(frontend);
+    if (finding->sites.empty()) state_->check_harness(lab, recipe, *finding);
     return *finding;
   }
   SimulatorBuild build =
@@ -337,12 +390,16 @@ Built<SimulatorBuild> Builder::lab_for_simulator(const Lab& lab, const std::stri
 
 Built<fs::path> Builder::lab_for_gpu(const Lab& lab, const std::string& kernel,
                                      const GpuTarget& target) {
+  if (lab.allows_libraries && target.platform != GpuTarget::kCuda)
+    throw LabFault(lab.id,
+                   "it allows CUB and Thrust, so its GPU must be NVIDIA's; use --backend sim");
   Compilers& compilers = state_->compilers;
   const Compiler& compiler = compilers.for_gpu(target);
   StagedFiles files = lab_with_kernel(lab, respell_for(compiler, kernel));
   files[kGpuMainObject] = state_->gpu_main_object(compiler, target);
-  AnswerBudget budget(AnswerBudget::kForVendorCompiler);
-  Built<fs::path> built = state_->build_cached(gpu_recipe(compiler, lab_unit(), target), files,
+  AnswerBudget budget(lab.allows_libraries ? AnswerBudget::kForLibraries
+                                           : AnswerBudget::kForVendorCompiler);
+  Built<fs::path> built = state_->build_cached(gpu_recipe(compiler, lab_unit(lab), target), files,
                                                {&compiler, &compilers.host()}, &budget);
   if (auto* entry = std::get_if<fs::path>(&built)) *entry /= kExecutable;
   return built;
@@ -356,12 +413,21 @@ fs::path Builder::hip_card_finder() {
          kExecutable;
 }
 
-fs::path Builder::lab_problem(const Lab& lab) {
-  const Compiler& host = state_->compilers.host();
-  const StagedFiles files = read_lab_files(lab, "cases.cpp");
-  return must_build(state_->build_cached(problem_recipe(host), files, {&host}),
-                    (lab.folder / "cases.cpp").string()) /
-         kProblemLibrary;
+LabLibraryFiles Builder::lab_problem(const Lab& lab) {
+  return {state_->build_cases(lab, "cases.cpp", read_lab_files(lab, "cases.cpp")),
+          lab.id,
+          {lab.folder / "data"}};
+}
+
+LabLibraryFiles Builder::hidden_problem(const Lab& lab) {
+  constexpr const char* kSource = "with_hidden_cases.cpp";
+  StagedFiles files = read_lab_files(lab, "cases.cpp");
+  files[kSource] = "#include \"cases.cpp\"\n#line 1 \"hidden/cases.cpp\"\n" +
+                   to_plain_utf8(read_file(lab.hidden_folder() / "cases.cpp"));
+  return {state_->build_cases(lab, kSource, files),
+          lab.id,
+          {lab.hidden_folder() / "data", lab.folder / "data"},
+          true};
 }
 
 Built<SimulatorBuild> Builder::program_for_simulator(const ProgramSources& sources, int warp_size,

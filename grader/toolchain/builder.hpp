@@ -14,6 +14,7 @@
 #include "course/gpu_target.hpp"
 #include "course/kit.hpp"
 #include "course/lab.hpp"
+#include "course/lab_library.hpp"
 #include "simulator/exec/device_spec.hpp"
 #include "toolchain/answer_budget.hpp"
 
@@ -76,7 +77,7 @@ class Builder {
   void require_course_compiler();
 
   // Returns a whole budget, for all the builds of one answer to share.
-  std::shared_ptr<AnswerBudget> new_budget();
+  std::shared_ptr<AnswerBudget> new_budget(const Lab& lab);
 
   // `kernel` is the text of a kernel.cu as plain UTF-8; findings name it "kernel.cu". Without a
   // `budget`, this build gets a new one.
@@ -91,7 +92,9 @@ class Builder {
   fs::path hip_card_finder();
 
   // Builds the lab's cases.cpp as a shared library, for Problem to load.
-  fs::path lab_problem(const Lab& lab);
+  LabLibraryFiles lab_problem(const Lab& lab);
+  // The same, with its hidden cases in place of the others.
+  LabLibraryFiles hidden_problem(const Lab& lab);
 
   // Builds a whole program, which has its own main(). Findings name its files as they were given.
   Built<SimulatorBuild> program_for_simulator(const ProgramSources& sources, int warp_size,

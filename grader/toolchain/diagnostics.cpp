@@ -251,7 +251,7 @@ void mark_foreign_file(Finding& finding) {
              .message =
                  "kernel.cu may include its lab's headers, the standard library's, "
                  "<cooperative_groups.h> and <cuda/atomic>, but no other file: no header of your "
-                 "own, and no library such as CUB or Thrust",
+                 "own, and no library such as CUB or Thrust unless the lab allows it",
              .sites = finding.sites,
              .output = finding.output};
 }

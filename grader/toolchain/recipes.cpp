@@ -137,6 +137,9 @@ std::string escaped(std::string_view text, std::string_view special) {
 // nvcc splits a value at its commas, and then hands it to a shell between double quotes.
 std::string nvcc_value(std::string_view text) { return escaped(escaped(text, "\\$`"), "\\,\""); }
 
+// Code that uses Thrust or CUB is usually built with these.
+Job flags_for_libraries() { return {"--extended-lambda", "--expt-relaxed-constexpr"}; }
+
 // The target is a virtual architecture, so ptxas never runs: it would refuse 64-bit lane masks.
 std::vector<Pass> nvcc_passes(const Compiler& nvcc, const TranslationUnit& unit,
                               const SimulatorTarget& target) {
@@ -146,17 +149,13 @@ std::vector<Pass> nvcc_passes(const Compiler& nvcc, const TranslationUnit& unit,
                simulator_flags(unit, target.warp_size);
   for (const std::string& macro : unit.macros) shared.push_back("-D" + nvcc_value(macro));
   Job optimising = {"-O3", "-lineinfo"};
-  if (unit.is_part_of_program()) {
-    // A student's own build of a program may well use these flags. A lab's build for a card does
-    // not.
-    shared = shared + Job{"--extended-lambda", "--expt-relaxed-constexpr"};
-    // Unlike clang's, nvcc's dependency files leave out what a __has_include found. The
-    // preprocessed sources that it keeps show what came of that.
+  // Unlike clang's, nvcc's dependency files leave out what a __has_include found. The preprocessed
+  // sources that it keeps show what came of that.
+  if (unit.is_part_of_program())
     optimising = optimising + Job{"--keep", "--keep-dir", kOptimisedFolder};
-  } else {
-    // The toolkit's <cuda/atomic> would let in the rest of its library, which clang lacks.
-    shared.push_back("-I" + common(kOwnLibcudacxx));
-  }
+  // The toolkit's <cuda/atomic> would let in the rest of its library, which clang lacks.
+  shared = shared +
+           (unit.may_use_libraries ? flags_for_libraries() : Job{"-I" + common(kOwnLibcudacxx)});
   std::vector<Pass> passes = {{"checked",
                                shared + Job{"-G", "-g", "-Xcompiler", "-gdwarf-4,-fPIE", "--keep"},
                                {"-c", "-o", object_of(unit)}}};
@@ -238,10 +237,11 @@ Recipe gpu_recipe(const Compiler& compiler, const TranslationUnit& unit, const G
   const Job shared = gpu_compiler_command(compiler.program, target, kCommonLink);
   Job link = shared + Job{object_of(unit), kGpuMainObject, "-o", kExecutable};
   if (target.platform == GpuTarget::kCuda) link.emplace_back("--no-device-link");
-  return {
-      .compile = {shared + defining(unit.macros) + Job{"-c", unit.source, "-o", object_of(unit)}},
-      .link = {link},
-      .products = {kExecutable}};
+  const Job flags =
+      defining(unit.macros) + (unit.may_use_libraries ? flags_for_libraries() : Job{});
+  return {.compile = {shared + flags + Job{"-c", unit.source, "-o", object_of(unit)}},
+          .link = {link},
+          .products = {kExecutable}};
 }
 
 // This is only host code, since its job is to find the architecture that device code would need.
@@ -253,10 +253,10 @@ Recipe hip_card_recipe(const Compiler& hipcc, const Compiler& host) {
           .products = {kExecutable}};
 }
 
-Recipe problem_recipe(const Compiler& host) {
-  const Job job =
-      Job{host.program, "-std=c++17", "-O2", "-ffp-contract=off", "-fwrapv"} +
-      Job{"-I" + common("include"), "-shared", "-fPIC", "cases.cpp", "-o", kProblemLibrary};
+Recipe problem_recipe(const Compiler& host, const std::string& source) {
+  const Job job = Job{host.program, "-std=c++17", "-O2", "-ffp-contract=off", "-fwrapv"} +
+                  Job{"-I" + common("include"), "-shared", "-fPIC", source, "-o", kProblemLibrary} +
+                  Job{common("harness/cases_exit.cpp"), "-Wl,--wrap=exit"};
   return {.compile = {job}, .products = {kProblemLibrary}};
 }
 

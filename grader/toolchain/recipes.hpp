@@ -57,7 +57,7 @@ Recipe gpu_recipe(const Compiler& compiler, const TranslationUnit& unit, const G
 // Builds the program that asks an AMD card for its architecture.
 Recipe hip_card_recipe(const Compiler& hipcc, const Compiler& host);
 
-// Builds a lab's cases.cpp.
-Recipe problem_recipe(const Compiler& host);
+// Builds a lab's cases.cpp, or a file that includes it.
+Recipe problem_recipe(const Compiler& host, const std::string& source);
 
 }  // namespace warplab

@@ -94,6 +94,8 @@ std::string SourceNames::translate(std::string output, const fs::path& stage) co
 }
 
 StagedFiles read_lab_files(const Lab& lab, const std::string& main_file) {
+  if (!fs::is_regular_file(lab.folder / main_file))
+    throw LabFault(lab.id, "it has no " + main_file);
   StagedFiles files = {{main_file, to_plain_utf8(read_file(lab.folder / main_file))}};
   for (const fs::directory_entry& entry : fs::directory_iterator(lab.folder)) {
     if (is_header(entry.path()) && entry.is_regular_file()) {

@@ -28,7 +28,8 @@ struct TranslationUnit {
   std::vector<std::string> include_folders = {};
   std::string given_name = {};  // for __FILE__, if that is not `source`
   std::vector<std::string> macros = {};
-  bool is_plain_cpp = false;  // with no device code, and built without CUDA's names
+  bool is_plain_cpp = false;      // with no device code, and built without CUDA's names
+  bool may_use_libraries = true;  // CUB, Thrust and the rest of libcu++, which only nvcc has
 
   bool is_part_of_program() const { return !given_name.empty(); }
 };

@@ -44,13 +44,14 @@ TEST_F(Marks, AreGradedAgainIfAnythingThatMattersChangesInTheLab) {
 
 TEST_F(Marks, FollowANewTargetWithoutBeingGradedAgain) {
   grader = [](const Lab& lab, const std::string&) {
-    return LabReport{.id = lab.id,
-                     .results = {20, 20},
-                     .synchronisation = {40, 40},
-                     .speed_points = {40, 40},
-                     .cases_passed = 1,
-                     .cases = 1,
-                     .speed = {SpeedSource::kModelled, "card", 1, 2, 0.01, 0, 2, lab.target}};
+    return LabReport{
+        .id = lab.id,
+        .results = {20, 20},
+        .synchronisation = {40, 40},
+        .speed_points = {40, 40},
+        .cases_passed = 1,
+        .cases = 1,
+        .speed = {SpeedSource::kModelled, "card", 1, 2, 0.01, 0, 2, lab.first_target()}};
   };
   grade("class");
   edit_lab("target = 1.8", "target = 3");
@@ -102,6 +103,20 @@ TEST_F(Marks, SurviveARunThatFailsAndItsFinishedReportsAreKept) {
   EXPECT_EQ(output("gradebook.csv"), before);
   grader = report_on;
   EXPECT_EQ(grade("class").graded, 1);
+}
+
+TEST_F(Marks, StandWhileTheirLabIsBrokenAndOtherLabsGoOn) {
+  hand_in("class/ann", scoring(10), kLab3);
+  grade("class", {kLab2, kLab3});
+  save(root / kLab2 / "cases.cpp", "a typo");
+  hand_in("class/ann", scoring(90), kLab3);
+  grader = [](const Lab& lab, const std::string& kernel) {
+    return lab.id == kLab2 ? throw LabFault(lab.id, "in judge") : report_on(lab, kernel);
+  };
+  EXPECT_THAT(grade("class", {kLab2, kLab3}).lab_faults, ElementsAre(testing::Key(kLab2)));
+  EXPECT_THAT(column(kLab2), ElementsAre("100", "20"));
+  EXPECT_THAT(column(kLab3), ElementsAre("90", ""));
+  EXPECT_THAT(notices, HasSubstr("the lab 02-tree-reduction is at fault"));
 }
 
 TEST_F(Marks, OfOthersArePublishedIfOneNewFileCannotBeGraded) {

@@ -195,15 +195,18 @@ std::string timed_size_of(const Lab& lab) {
 
 TEST(Handouts, StateThePointsTargetAndRulesOfLabToml) {
   for (const Lab& lab : all_labs(find_kit().root)) {
-    Lines expected = {"| part | points | for |",
-                      "|---|---|---|",
-                      fmt::format("| results | {} | ... |", lab.points.results),
-                      fmt::format("| synchronisation | {} | ... |", lab.points.synchronisation),
-                      fmt::format("| speed | {} | {:g} times the baseline's speed, {} |",
-                                  lab.points.speed, lab.target, timed_size_of(lab)),
-                      "| rule | what is counted | bound |",
-                      "|---|---|---|"};
-    for (const Rule& rule : lab.rules)
+    const Part& part = lab.parts.front();
+    Lines expected = {
+        "| part | points | for |", "|---|---|---|",
+        fmt::format("| results | {} | ... |", part.points.results),
+        fmt::format("| {} | {} | ... |", part.synchronisation_name, part.points.synchronisation)};
+    if (part.has_speed()) {
+      expected.push_back(fmt::format("| speed | {} | {:g} times the baseline's speed, {} |",
+                                     part.points.speed, lab.first_target(), timed_size_of(lab)));
+    }
+    if (!part.rules.empty())
+      expected.insert(expected.end(), {"| rule | what is counted | bound |", "|---|---|---|"});
+    for (const Rule& rule : part.rules)
       expected.push_back(fmt::format("| `{}` | ... | {} |", name_of(rule.counter), in_words(rule)));
 
     Lines tables = handout_of(lab).section("Rules and points");
@@ -247,7 +250,8 @@ TEST(Figures, OfSizesAreTheKitsOwn) {
 // What the grader counts for an answer, as it reports it under a rule that allows none.
 int counted(Lab lab, const std::string& kernel, Counter counter, int warp_size = 32) {
   const double any = HUGE_VAL;
-  lab.rules = {{.counter = counter, .at_most = warp_size == 32 ? Bound{0, any} : Bound{any, 0}}};
+  lab.parts[0].rules = {
+      {.counter = counter, .at_most = warp_size == 32 ? Bound{0, any} : Bound{any, 0}}};
   const LabReport report = grade(lab, kernel);
   EXPECT_THAT(error_kinds(report.findings), ElementsAre("rule"));
   const std::string& message = report.findings.at(0).message;
@@ -287,8 +291,8 @@ TEST(Figures, OfTheTreeWithBankConflictsAreItsGrade) {
   const std::string tree =
       read_file(find_kit().root / "bench/variants" / lab.id / "strided_index.cu");
   const LabReport report = grade(lab, edited(tree, "UNROLLED = true", "UNROLLED = false"));
-  EXPECT_EQ(report.synchronisation.score, lab.points.synchronisation);
-  EXPECT_LT(report.speed_points.score, lab.points.speed);
+  EXPECT_EQ(report.synchronisation.score, lab.points().synchronisation);
+  EXPECT_LT(report.speed_points.score, lab.points().speed);
 }
 
 TEST(Figures, OfBarriersAndLaunchesAreWhatTheGraderCounts) {

@@ -19,9 +19,9 @@ LabReport on_the_simulator(const std::string& name, Depth depth = Depth::kQuick)
   return grade(lab_numbered("5"), with_kernels(name), depth);
 }
 
-// No more than the points for the results that are right.
+// No more than any other answer with such an error gets.
 void expect_caught(const LabReport& report, const std::string& words) {
-  EXPECT_EQ(report.synchronisation.score, 0);
+  EXPECT_LE(report.synchronisation.score, has_kind(report.findings, Kind::kRule) ? 0 : 20);
   EXPECT_EQ(report.speed_points.score, 0);
   EXPECT_THAT(text_of(report.findings), HasSubstr(words));
 }

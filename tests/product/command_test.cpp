@@ -43,8 +43,8 @@ TEST(LongVerify, EveryShippedAnswerGetsItsWholeGrade) {
 
 TEST(SlowGrade, TheElectivesModelSolutionsGetFullMarks) {
   const Outcome outcome =
-      warplab({"grade", "7", "8", "9", "10", "11", "12", "--solutions", "--backend", "sim"});
-  EXPECT_THAT(outcome.output, HasSubstr("Total: 600/600"));
+      warplab({"grade", "7", "8", "9", "10", "11", "12", "13", "--solutions", "--backend", "sim"});
+  EXPECT_THAT(outcome.output, HasSubstr("Total: 700/700"));
 }
 
 TEST(SlowGrade, TheCoreModelSolutionsGetFullMarks) {

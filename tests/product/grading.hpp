@@ -70,4 +70,26 @@ inline std::string edited(std::string text, const std::string& from, const std::
   return position == std::string::npos ? text : text.replace(position, from.size(), to);
 }
 
+// A copy of one of tests/assignments, which a test may edit.
+class Assignment {
+ public:
+  explicit Assignment(std::string id) : id_(std::move(id)) {
+    fs::copy(find_kit().root / "tests/assignments", root(), fs::copy_options::recursive);
+  }
+
+  const fs::path& root() const { return scratch_.path(); }
+  fs::path folder() const { return root() / "labs" / id_; }
+  Lab lab() const { return load_lab(folder()); }
+  std::string answer(const std::string& file = "kernel.cu") const {
+    return read_file(root() / "solutions" / id_ / file);
+  }
+  void edit(const std::string& file, const std::string& from, const std::string& to) const {
+    write_file(folder() / file, edited(read_file(folder() / file), from, to));
+  }
+
+ private:
+  std::string id_;
+  ScratchFolder scratch_;
+};
+
 }  // namespace warplab

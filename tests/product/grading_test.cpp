@@ -16,6 +16,7 @@ TEST(LongGrading, DeletingAnyBarrierFromAModelSolutionIsCaught) {
   std::vector<Mutant> mutants;
   for (const Lab& lab : all_labs(find_kit().root)) {
     const std::string solution = solution_of(lab);
+    if (!lab.has_speed()) continue;  // a first kernel has no barrier
     const size_t before = mutants.size();
     for (const std::string barrier : {"__syncthreads();", "__syncwarp();"}) {
       for (size_t at = solution.find(barrier); at != std::string::npos;
@@ -30,7 +31,7 @@ TEST(LongGrading, DeletingAnyBarrierFromAModelSolutionIsCaught) {
       [&](size_t i, const LabReport& report) {
         EXPECT_THAT(error_kinds(report.findings), Contains("shared-race"))
             << report.id << " at byte " << mutants[i].position;
-        EXPECT_LE(report.score(), report.results.max_score);
+        EXPECT_LE(report.score(), 50);
       });
 }
 
@@ -108,7 +109,7 @@ TEST(SlowGrading, CatchesPartialSumsThatAreLostOnlyInLargeCases) {
     })";
   const LabReport report = grade(lab, answer, Depth::kWhole);
   EXPECT_THAT(error_kinds(report.findings), ElementsAre("wrong-result"));
-  EXPECT_LT(report.score(), 20);
+  EXPECT_LT(report.results.score, 20);
 }
 
 TEST(Grading, RefusesAnAnswerThatSkipsTheWorkAtFullSize) {
@@ -116,7 +117,7 @@ TEST(Grading, RefusesAnAnswerThatSkipsTheWorkAtFullSize) {
   const LabReport report = grade(lab, edited(solution_of(lab), "  const int needed",
                                              "  if (n > 1 << 24) n /= 8;\n  const int needed"));
   EXPECT_THAT(text_of(report.findings), HasSubstr("n = 67108864"));
-  EXPECT_LT(report.score(), 20);
+  EXPECT_LT(report.results.score, 20);
 }
 
 // So few blocks keep the memory busy only because the compiler unrolls their loop.
@@ -183,12 +184,11 @@ TEST(Grading, ASeedRepeatsTheReport) {
 }
 
 int speed_points(double seconds, double baseline_seconds, double floor_seconds) {
-  const Lab lab{.points = {20, 40, 40}, .target = 3};
   LabReport report{.cases_passed = 1,
                    .cases = 1,
-                   .speed = compare_times(lab, {seconds, baseline_seconds, floor_seconds})};
+                   .speed = compare_times(3, {seconds, baseline_seconds, floor_seconds})};
   report.speed.source = SpeedSource::kMeasured;
-  award_points(lab, report);
+  award_points(Part{.points = {20, 40, 40}}, report);
   return report.speed_points.score;
 }
 

@@ -141,7 +141,7 @@ TEST_F(Calibration, ChangesOnlyTheFiguresAndNamesTheCard) {
   write_file(root / "course.toml", "format = 1\n# profile = 'old'\nspeed = 'modelled'\n");
   apply(start + "# target = 9\r\nspeed.target=3 # ours\r\nspeed.baseline_microseconds = 1_000\r\n");
   EXPECT_THAT(read_file(lab / "lab.toml"), HasSubstr("# target = 9\nspeed.target=1.25 # ours\n"));
-  EXPECT_DOUBLE_EQ(load_lab(lab).baseline_seconds, 2e-3);
+  EXPECT_DOUBLE_EQ(load_lab(lab).goals().at(0).baseline_seconds, 2e-3);
   EXPECT_EQ(load_lab(lab).baseline_card, small_card().name);
   EXPECT_EQ(load_course_settings(root).speed, SpeedPolicy::kModelled);
   EXPECT_EQ(to_toml(load_profile(load_course_settings(root).profile)), to_toml(small_card()));

@@ -19,7 +19,7 @@ TEST(SlowHistogram, OfBytesGetsFullMarks) {
 TEST(Histogram, ThatLosesBinsGetsTheLabsOwnAdvice) {
   const LabReport report = grade_histogram("bin < 256; bin += blockDim.x) atomicAdd",
                                            "bin < 64; bin += blockDim.x) atomicAdd", Depth::kQuick);
-  EXPECT_LT(report.score(), 20);
+  EXPECT_LT(report.results.score, 20);
   EXPECT_THAT(text_of(report.findings),
               AllOf(HasSubstr("all values"), HasSubstr("Some bytes were not counted")));
 }
@@ -28,15 +28,6 @@ TEST(Histogram, IsTheManualsExample) {
   const std::string page = read_file(find_kit().root / "docs/writing-a-lab.md");
   for (const char* file : {"cases.cpp", "harness.cu", "lab.toml"})
     EXPECT_THAT(page, HasSubstr(read_file(histogram_folder() / file))) << file;
-}
-
-// One row in the middle has 20,000 entries, and the others 8. A thread for each row waits for it.
-TEST(SlowSparseProduct, IsTimedWithItsHeaviestBlock) {
-  const fs::path folder = find_kit().root / "tests/product/spmv";
-  const auto seconds = [&](const char* file) {
-    return grade(load_lab(folder), read_file(folder / file), Depth::kWhole).speed.seconds;
-  };
-  EXPECT_GT(seconds("baseline.cu") / seconds("answer.cu"), 10);
 }
 
 TEST(Problem, MistakesInCasesAreNamed) {

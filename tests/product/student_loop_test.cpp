@@ -40,6 +40,7 @@ TEST(Hint, IsLedByTheFirstFinding) {
 
 TEST(Hint, TurnsToSpeedOnceAllElseIsEarned) {
   for (const Lab& lab : all_labs(find_kit().root)) {
+    if (!lab.has_speed()) continue;
     const Hint* chosen = choose_hint(lab, {.results = {20, 20}, .speed_points = {5, 40}});
     ASSERT_NE(chosen, nullptr) << lab.id;
     EXPECT_THAT(chosen->on, Contains("speed")) << lab.id;

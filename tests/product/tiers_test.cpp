@@ -23,7 +23,7 @@ TEST_P(OtherAnswer, IsGradedAsItsFirstLineSays) {
   const bool is_wrong = text.starts_with("// expect: wrong");
   EXPECT_EQ(has_errors(report.findings), is_wrong) << text_of(report.findings);
   EXPECT_THAT(error_kinds(report.findings), Not(Contains("build")));
-  EXPECT_EQ(report.synchronisation.score == 0, is_wrong);
+  EXPECT_EQ(report.synchronisation.score < report.synchronisation.max_score, is_wrong);
 }
 
 std::string name_of_answer(const testing::TestParamInfo<std::string>& info) {
@@ -64,7 +64,7 @@ TEST(SlowTiers, AQuickScoreIsProvisional) {
   EXPECT_THAT(render(quick, {}), HasSubstr("100/100 (provisional"));
 
   const LabReport whole = grade(lab_numbered("5"), answer, Depth::kWhole);
-  EXPECT_EQ(whole.score(), 10);  // for the two groups of small cases
+  EXPECT_EQ(whole.score(), 30);  // for the two groups of small cases, and for keeping the rules
   EXPECT_THAT(render(whole, {}), AllOf(HasSubstr("n = 262144"), Not(HasSubstr("provisional"))));
 }
 
@@ -120,7 +120,7 @@ TEST(LongTiers, AnAnswerThatIsTooSlowLosesOnlyPointsForSpeed) {
             Depth::kWhole);
   EXPECT_EQ(report.score(), 60) << text_of(report.findings);
   EXPECT_THAT(render(report, {}),
-              AllOf(HasSubstr("were left out"), HasSubstr("extrapolated from")));
+              AllOf(HasSubstr("were left out"), HasSubstr("too slow to simulate")));
 }
 
 TEST(SlowTiers, AHangInALargeCaseIsNotTakenForSlowness) {
@@ -131,7 +131,7 @@ TEST(SlowTiers, AHangInALargeCaseIsNotTakenForSlowness) {
           "  float sum = 0;\n  if (n == 1 << 18) for (volatile unsigned i = 0; i != 1; i += 2);"),
       Depth::kWhole);
   EXPECT_THAT(error_kinds(report.findings), ElementsAre("timeout"));
-  EXPECT_LT(report.score(), 20);
+  EXPECT_LT(report.results.score, 20);
 }
 
 // It drops half of each block's elements, which is right by chance in a few cases.
@@ -148,7 +148,7 @@ TEST(SlowTiers, ARaceDoesNotHideAWrongResultOfTheOptimisedBuild) {
             read_file(find_kit().root / "tests/answers/02-wrong-and-racy-when-optimised.cu"),
             Depth::kWhole);
   EXPECT_THAT(error_kinds(report.findings), Contains("wrong-result"));
-  EXPECT_LT(report.score(), 20);
+  EXPECT_LT(report.results.score, 20);
 }
 
 TEST(Mutants, ChangeCodeButNotComments) {

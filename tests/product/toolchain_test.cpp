@@ -16,8 +16,8 @@ std::vector<Answer> all_answers() {
   std::vector<Answer> answers;
   for (const Lab& lab : all_labs(root)) {
     answers.push_back({lab, root / "solutions" / lab.id / "kernel.cu"});
-    for (const char* file : {"kernel.cu", "baseline.cu"})
-      answers.push_back({lab, lab.folder / file});
+    answers.push_back({lab, lab.folder / "kernel.cu"});
+    if (lab.has_baseline()) answers.push_back({lab, lab.baseline()});
   }
   return answers;
 }

@@ -231,7 +231,7 @@ TEST(SlowGradescopeZip, GradesARepositoryAndNeverScoresAFault) {
                                     {"results.json", R"({"score": 200})"}});
   EXPECT_EQ(results["score"], sum_of(results["tests"], "score"));
   EXPECT_EQ(sum_of(results["tests"], "max_score"), 200);
-  EXPECT_LE(results["tests"][0]["score"], 20);
+  EXPECT_LE(results["tests"][0]["score"], 50);
   EXPECT_THAT(results["tests"][0]["output"].get<std::string>(), HasSubstr("shared-race"));
   EXPECT_EQ(results["tests"][1]["score"], 100);
   EXPECT_EQ(results["leaderboard"][1]["value"], 0);

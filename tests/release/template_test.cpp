@@ -1,4 +1,6 @@
 // The students' template, and new labs, made from a copy of the kit that a test may edit.
+#include <nlohmann/json.hpp>
+
 #include "instructor.hpp"
 #include "release/links.hpp"
 
@@ -133,6 +135,9 @@ TEST_F(SlowInstructor, GetsANewLabThatVerifiesAndIsReleased) {
   EXPECT_THAT(read_file(kit / "labs/03-next-door/lab.toml"),
               HasSubstr(timed.substr(line, timed.find('\n', line) - line)));
 
+  EXPECT_THAT(refusal({"release", out, "--labs", "3"}),
+              HasSubstr("still the one that new-lab wrote"));
+  append(kit / "handouts/03-next-door.md", "2. Why is yours fast?\n");
   EXPECT_THAT(succeeding(call({"release", out, "--labs", "3"})), Not(HasSubstr("labs/")));
   EXPECT_THAT(read_file(out / "handouts/03-next-door.md"), HasSubstr("# Lab 3: Next door"));
   EXPECT_TRUE(fs::exists(out / "labs/03-next-door/kernel.cu"));
@@ -164,10 +169,82 @@ TEST_F(SlowInstructor, GetsAStartForA2dProblemAndForAResultInAnyOrder) {
 
   // The electives with the same numbers stay out of a release.
   save(kit / "labs/07-turn/kernel.cu", skeleton);
+  append(kit / "handouts/07-turn.md", "2. Why is yours fast?\n");
   succeeding(call({"release", out, "--labs", "7"}));
   EXPECT_TRUE(fs::exists(out / "handouts/07-turn.md"));
   for (const fs::path& file : fs::recursive_directory_iterator(out))
     EXPECT_THAT(file.string(), Not(HasSubstr("07-histogram")));
+}
+
+class SlowOwnAssignment : public SlowInstructor {
+ protected:
+  void SetUp() override {
+    SlowInstructor::SetUp();
+    for (const fs::path& lab : std::vector<fs::path>(fs::directory_iterator(kit / "labs"), {}))
+      fs::remove_all(lab);
+    for (const char* folder : {"labs", "solutions"})
+      fs::copy(kit / "tests/assignments" / folder, kit / folder, fs::copy_options::recursive);
+  }
+
+  // It is right but for the hidden case.
+  std::string naive_softmax() const {
+    return edited(read_file(kit / "solutions/softmax/kernel.cu"), "top = warp_max(row, columns);",
+                  "top = fmaxf(0, warp_max(row, columns));");
+  }
+};
+
+TEST_F(SlowOwnAssignment, HasItsHiddenCasesOnlyOnGradescope) {
+  if (!find_program("unzip")) GTEST_SKIP() << "unzip is not installed";
+  const fs::path bundle = scratch.path() / "bundle";
+  const fs::path site = scratch.path() / "gradescope";
+  make_folders(site);
+  EXPECT_THAT(succeeding(call({"release", out, "--classroom50", bundle, "--gradescope",
+                               site / "it.zip", "--labs", "softmax", "vector-add"})),
+              HasSubstr("grades softmax without its hidden cases"));
+  EXPECT_TRUE(fs::exists(out / "labs/softmax/data/logits1.txt"));
+  EXPECT_THAT(read_file(out / "README.md"), HasSubstr("100, with hidden cases"));
+  for (const fs::path& copy : {out, bundle}) {
+    for (const fs::path& file : all_files(copy))
+      EXPECT_EQ(read_file(file).find("-731.25"), std::string::npos) << file;
+    EXPECT_FALSE(fs::exists(copy / "solutions") || fs::exists(copy / "kit/solutions"));
+  }
+
+  succeeding(run_in(site, {"unzip", "-q", "it.zip", "-d", "source"}));
+  save(site / "submission/softmax.cu", naive_softmax());
+  save(site / "submission/vector-add.cu", "This does not build, and its lab has no baseline.");
+  succeeding(run_in(site, {site / "source/run_autograder"}, {"AUTOGRADER=" + site.string()}));
+  const nlohmann::json results = nlohmann::json::parse(read_file(site / "results/results.json"));
+  EXPECT_EQ(results["score"], 55);
+  EXPECT_EQ(results["tests"][1]["name"], "softmax: softmax");
+  EXPECT_THAT(results.dump(),
+              AllOf(HasSubstr("a hidden case shows this"), Not(HasSubstr("file = 2"))));
+}
+
+TEST_F(SlowOwnAssignment, HasItsPartsAndHiddenCasesInTheGradebook) {
+  save(scratch.path() / "class/ann/labs/softmax/kernel.cu", naive_softmax());
+  const Outcome outcome =
+      call({"class", scratch.path() / "class", "--out", out, "--labs", "softmax"});
+  ASSERT_EQ(outcome.code, 1) << outcome.output;
+  EXPECT_THAT(
+      read_file(out / "gradebook.csv"),
+      AllOf(HasSubstr(",softmax,softmax: row maxima,softmax: softmax,"), HasSubstr(",55,30,25,")));
+  EXPECT_THAT(read_file(out / "details.csv"), HasSubstr("row maxima: 30/30 | softmax: 25/70"));
+  EXPECT_THAT(read_file(out / "feedback/ann.txt"),
+              AllOf(HasSubstr("softmax: 25/70"), HasSubstr("hidden cases: one is wrong"),
+                    Not(HasSubstr("file = 2"))));
+}
+
+TEST_F(SlowOwnAssignment, IsNotReleasedWithoutAFileThatItsCasesOpen) {
+  const fs::path cases = kit / "labs/softmax/cases.cpp";
+  save(kit / "labs/softmax/table.txt", "1");
+  write_file(cases, edited(read_file(cases), "  const Span<float> in",
+                           "  FILE* table = fopen(\"labs/softmax/table.txt\", \"r\");\n"
+                           "  fgetc(table), fclose(table);\n  const Span<float> in"));
+  succeeding(call({"grade", "softmax", "--solutions", "--quick"}));
+  EXPECT_THAT(
+      refusal({"release", out, "--labs", "softmax"}),
+      AllOf(HasSubstr("in fill_inputs of its cases.cpp"), HasSubstr("not released: table.txt")));
+  EXPECT_FALSE(fs::exists(out));
 }
 
 TEST_F(SlowInstructor, LearnsFromMutantsThatTheCasesAreWeak) {

@@ -31,7 +31,7 @@ std::string verdict_on(const Sample& sample, const Attempt<T>& attempt) {
   test.warp_size = sample.warp_size;
   const auto [name, value, words] = problem::values_parameter(sample.values);
   test.parameters = {{"n", sample.n}, {name, value, words}};
-  const Problem problem(test_double("libsample_cases.so"));
+  const Problem problem(LabLibraryFiles{test_double("libsample_cases.so")});
   CaseData data(problem);
   data.prepare(test, 1);
   std::vector<T> in(sample.n);
@@ -105,6 +105,22 @@ TEST(Cases, ValuesKeepToTheirRanges) {
   const std::set<float> reals = draw(Values::kReals);
   EXPECT_NEAR(*reals.begin(), -0.99, 0.01);
   EXPECT_NEAR(*reals.rbegin(), 0.99, 0.01);
+}
+
+std::vector<double> numbers_from(const std::string& text) {
+  const ScratchFolder folder;
+  write_file(folder.path() / "in.txt", text);
+  return DataFiles({folder.path()}).numbers_in("in.txt");
+}
+
+TEST(DataFiles, AreReadAsPeopleSaveThemOrRefusedWithTheirLine) {
+  for (const char* text : {"1 -2.5\n3e2", "\xef\xbb\xbf# in\r\n1\t-2.5\r\n\r\n+300  # last\r\n",
+                           "%%MatrixMarket\n1, -2.5,\n,,\n300,,\n"})
+    EXPECT_THAT(numbers_from(text), ElementsAre(1, -2.5, 300)) << text;
+  for (const char* text : {"1\n1,5 2,5", "1\n1;2", "1\nx,y", "1\n1,,2"})
+    EXPECT_THAT(fault_from([&] { numbers_from(text); }), HasSubstr("in.txt:2: ")) << text;
+  EXPECT_THAT(fault_from([] { DataFiles({"/"}).bytes_of("../in.txt"); }),
+              HasSubstr("not inside data/"));
 }
 
 TEST(Verdict, RightAnswersPass) {

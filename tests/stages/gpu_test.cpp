@@ -14,10 +14,11 @@ Measurement measure(const std::string& submission, const std::string& baseline =
                     const ProcessLimits& limits = kGpuLimits, const Gpu& gpu = {}) {
   const ScratchFolder folder;
   for (const std::string& behaviour : {submission, baseline}) {
-    fs::create_symlink(test_double("fake_gpu"), folder.path() / behaviour);
+    if (!behaviour.empty()) fs::create_symlink(test_double("fake_gpu"), folder.path() / behaviour);
   }
-  return measure_on_gpu(gpu, {.id = "sample"}, Problem(test_double("libsample_cases.so")),
-                        {folder.path() / submission, folder.path() / baseline, limits}, 1);
+  return measure_on_gpu(
+      gpu, {.id = "sample"}, Problem(LabLibraryFiles{test_double("libsample_cases.so")}),
+      {folder.path() / submission, baseline.empty() ? "" : folder.path() / baseline, limits}, 1);
 }
 
 Finding finding_for(const std::string& submission) { return measure(submission).findings.at(0); }
@@ -34,6 +35,11 @@ TEST(Gpu, RightSubmissionIsTimedBesideTheBaseline) {
   EXPECT_DOUBLE_EQ(measurement.submission.median_seconds, 300e-6);
   EXPECT_DOUBLE_EQ(measurement.baseline.median_seconds, 600e-6);
   EXPECT_DOUBLE_EQ(measurement.copy_bytes_per_second, 2e12);
+}
+
+TEST(Gpu, WithNoBaselineOnlyChecks) {
+  EXPECT_TRUE(measure("right", "").findings.empty());
+  EXPECT_EQ(measure("swaps", "").findings.at(0).kind, Kind::kWrongResult);
 }
 
 TEST(Gpu, AnExclusiveCardGetsOneProgramAtATime) {

@@ -58,13 +58,13 @@ TEST_F(LabFiles, EverySettingIsReadFromAFileSavedOnWindows) {
   const Lab lab = load_lab(add("02-tree", "\xef\xbb\xbf" + replace_all(kLabFile, "\n", "\r\n")));
   EXPECT_EQ(lab.id, "02-tree");
   EXPECT_EQ(lab.title, "Tree reduction");
-  EXPECT_EQ(lab.points.results, 20);
-  EXPECT_EQ(lab.target, 2);
-  EXPECT_DOUBLE_EQ(lab.baseline_seconds, 637e-6);
-  ASSERT_EQ(lab.rules.size(), 1);
-  EXPECT_EQ(lab.rules[0].counter, Counter::kBlockBarriersPerThread);
-  EXPECT_EQ(lab.rules[0].at_most.value().at(64), 3);
-  EXPECT_EQ(lab.rules[0].at_least.value().at(32), 1);
+  EXPECT_EQ(lab.points().results, 20);
+  EXPECT_EQ(lab.first_target(), 2);
+  EXPECT_DOUBLE_EQ(lab.goals().at(0).baseline_seconds, 637e-6);
+  ASSERT_EQ(lab.parts[0].rules.size(), 1);
+  EXPECT_EQ(lab.parts[0].rules[0].counter, Counter::kBlockBarriersPerThread);
+  EXPECT_EQ(lab.parts[0].rules[0].at_most.value().at(64), 3);
+  EXPECT_EQ(lab.parts[0].rules[0].at_least.value().at(32), 1);
 }
 
 TEST_F(LabFiles, MistakesAreReportedWithTheirLine) {
@@ -82,6 +82,12 @@ TEST_F(LabFiles, MistakesAreReportedWithTheirLine) {
       {"[speed]", "[cases]\n[speed]", "lab.toml:7: 'cases' must be left out"},
       {"format = 2", "format = 1", "To upgrade this one, set `format = 2`"},
       {"at_least = 1", "at_least = -1", "lab.toml:13: 'at_least' must be a number, 0 or more"},
+      {"target = 2", "target = [2, 3]", "lab.toml:8: 'target' must be one number, or one for each"},
+      {"speed = 40", "technique = 1", "lab.toml:6: 'technique' must be left out"},
+      {"speed = 40", "partial_credit = 41", "lab.toml:6: 'partial_credit' must be at most 40"},
+      {"[speed]", "[findings]\ncrash = 5\n[speed]", "lab.toml:8: unknown key 'crash'"},
+      {"[speed]", "[findings]\nleak = 'warn'\n[speed]", "lab.toml:8: unknown value 'warn'"},
+      {"[speed]", "[[parts]]\n[speed]", "lab.toml:3: 'points' must be given for each of [[parts]]"},
       {"speed = 40", "speed = = 40", "lab.toml:6: "},
   };
   for (const auto& [from, to, message] : mistakes) {
@@ -92,16 +98,35 @@ TEST_F(LabFiles, MistakesAreReportedWithTheirLine) {
 TEST_F(LabFiles, SpeedIsOptionalAndARuleCanCountForEachUnit) {
   const std::string points =
       "format = 2\ntitle = 'A'\n[points]\nresults = 20\nsynchronisation = 80\n";
-  EXPECT_FALSE(load_lab(add("01-a", points)).needs_timed_case());
+  EXPECT_FALSE(load_lab(add("01-a", points)).parts[0].needs_timed_case());
   EXPECT_THAT(fault_from([&] { load_lab(add("01-a", points + "speed = 1\n")); }),
               HasSubstr("lab.toml:6: 'speed' must be 0 in a lab that has no [speed]"));
 
   const Lab lab =
       load_lab(add("01-a", points + "[[rules]]\ncounter = 'bank_conflicts'\n"
                                     "at_most = 0.5\nper = 'element'\nreason = 'Why.'\n"));
-  EXPECT_TRUE(lab.needs_timed_case());
-  EXPECT_EQ(lab.rules.at(0).at_most.value().at(32), 0.5);
-  EXPECT_EQ(lab.rules.at(0).per, "element");
+  EXPECT_TRUE(lab.parts[0].needs_timed_case());
+  EXPECT_EQ(lab.parts[0].rules.at(0).at_most.value().at(32), 0.5);
+  EXPECT_EQ(lab.parts[0].rules.at(0).per, "element");
+}
+
+TEST_F(LabFiles, EachPartHasItsOwnRulesAndTheWholeLabs) {
+  const std::string rule = "counter = 'atomics'\nat_most = 0\nreason = 'Why.'\n";
+  const std::string part = "[[parts]]\nname = 'a'\ncases = { part = [1, 2] }\npoints.results = 3\n";
+  const std::string text =
+      "format = 2\ntitle = 'A'\n[[rules]]\n" + rule + part + "[[parts.rules]]\n" + rule;
+  const Lab lab = load_lab(add("01-a", text + replace_all(part, "'a'", "'b'")));
+  EXPECT_EQ(lab.points().total(), 6);
+  EXPECT_EQ(lab.parts.at(0).rules.size(), 2);
+  EXPECT_EQ(lab.parts.at(1).rules.size(), 1);
+  EXPECT_THAT(fault_from([&] { load_lab(add("01-a", text + part)); }),
+              HasSubstr("'name' must differ from the names of the other parts"));
+}
+
+TEST_F(LabFiles, HiddenCasesMustBeAnnounced) {
+  const fs::path folder = add("01-a");
+  make_folders(load_lab(folder).hidden_folder());
+  EXPECT_THAT(fault_from([&] { load_lab(folder); }), HasSubstr("must say `hidden_cases = true`"));
 }
 
 TEST_F(LabFiles, LabsAreSelectedByNumberNameOrPath) {

@@ -1,5 +1,6 @@
 // Text, hashes, files and memory limits.
 #include "base/cpp_tokens.hpp"
+#include "base/crash_guard.hpp"
 #include "base/descriptor.hpp"
 #include "base/hash.hpp"
 #include "base/memory.hpp"
@@ -138,6 +139,23 @@ TEST(Memory, TheTightestLimitDecidesTheJobs) {
   EXPECT_EQ(jobs_that_fit(16, 1000, 3500), 3);
   EXPECT_EQ(jobs_that_fit(2, 1000, 3500), 2);
   EXPECT_EQ(jobs_that_fit(16, 1000, 500), 1);
+}
+
+int deeper(int depth) {
+  volatile int level = depth;
+  return level < 0 ? 0 : deeper(depth + 1) + level;
+}
+
+TEST(CrashGuard, SurvivesAnOverflowOfTheStackAndAHang) {
+  EXPECT_THAT(crash_of([] { deeper(0); }, 60).value_or(""), HasSubstr("bad address"));
+  EXPECT_THAT(crash_of(
+                  [] {
+                    while (true) pause();
+                  },
+                  1)
+                  .value_or(""),
+              HasSubstr("did not return"));
+  EXPECT_EQ(crash_of([] {}, 60), std::nullopt);
 }
 
 }  // namespace

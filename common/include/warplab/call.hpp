@@ -27,8 +27,9 @@ struct Call {
 
   int n;                       // the parameter "n", or 0 if the case has none
   Values values;               // the parameter "values", or kIntegers if the case has none
-  void* buffers[kMaxBuffers];  // on the device, in the order that cases.cpp lists them
+  void* buffers[kMaxBuffers];  // in the order that cases.cpp lists them
   Parameter parameters[kMaxParameters];
+  size_t host_bytes[kMaxBuffers];  // the size of each buffer that is on the host, and otherwise 0
 
   template <typename T>
   T* buffer(int index) const {

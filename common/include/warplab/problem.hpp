@@ -17,12 +17,51 @@
 
 namespace warplab::problem {
 
+// What a Span throws for an index that is outside it. The grader reports that as the lab's fault.
+struct BadIndex {
+  long long index;
+  long long size;
+};
+
+// A view of an array, like C++20's std::span.
+template <typename T>
+struct Span {
+  T* data;
+  long long size;
+
+  // The index may equal the size, as it does in &span[n].
+  T& operator[](long long index) const {
+    if (index < 0 || index > size) throw BadIndex{index, size};
+    return data[index];
+  }
+  T* begin() const { return data; }
+  T* end() const { return data + size; }
+};
+
+// Reads the files in the lab's data/ folder. Each is read once, and stays in memory.
+class Files {
+ public:
+  // The numbers of a text file, between which stand spaces, commas or the ends of lines.
+  virtual Span<const double> numbers_in(const char* file) const = 0;
+
+  // The bytes of a file, as an array of T.
+  template <typename T>
+  Span<const T> contents_of(const char* file) const {
+    const Span<const char> bytes = bytes_of(file, sizeof(T));
+    return {reinterpret_cast<const T*>(bytes.data), bytes.size / static_cast<long long>(sizeof(T))};
+  }
+
+ protected:
+  virtual Span<const char> bytes_of(const char* file, int element_bytes) const = 0;
+  ~Files() = default;
+};
+
 // A grade takes the tiers in this order, and stops after the first with a wrong result.
 enum class Tier : int {
   kChecked,  // small cases, run under all the checkers
   kSweep,    // many small cases, of which only the results are checked
   kLadder,   // ever larger cases; the checkers watch small launches, and sample the others
-  kTimed,    // cases for the optimised build, whose results are checked; the first is timed
+  kTimed,    // cases for the optimised build, whose results are checked; the first are timed
 };
 
 // A named integer that describes a case. A report shows it as "rows = 3", or shows `words` in its
@@ -34,7 +73,7 @@ struct Parameter {
 };
 
 // The list to which list_cases adds. The cases of a tier run in the order in which they are added.
-class Cases {
+class Cases : public Files {
  public:
   virtual void add(Tier tier, std::initializer_list<Parameter> parameters) = 0;
   virtual int warp_size() const = 0;
@@ -44,7 +83,7 @@ class Cases {
 };
 
 // One test case. test["rows"] returns the value of its parameter "rows".
-class Case {
+class Case : public Files {
  public:
   virtual int operator[](const char* parameter) const = 0;
 
@@ -119,6 +158,9 @@ struct Buffer {
   // then have only the start of it filled, and repeat that. So `fill_inputs` must take the number
   // of elements from its Span, and not from the case.
   bool repeatable = false;
+
+  // True if the harness gets a pointer to host memory, so that the answer must do the copying.
+  bool on_host = false;
 };
 
 // The list to which list_buffers adds. The harness gets the buffers in the order in which they are
@@ -148,19 +190,21 @@ class Buffers {
     add({name, Role::kScratch, sizeof(T), count});
   }
 
+  template <typename T>
+  void host_input(const char* name, long long count) {
+    add({name, Role::kInput, sizeof(T), count, false, true});
+  }
+  template <typename T>
+  void host_output(const char* name, long long count) {
+    add({name, Role::kOutput, sizeof(T), count, false, true});
+  }
+  template <typename T>
+  void host_in_out(const char* name, long long count) {
+    add({name, Role::kInOut, sizeof(T), count, false, true});
+  }
+
  protected:
   ~Buffers() = default;
-};
-
-// A view of an array, like C++20's std::span.
-template <typename T>
-struct Span {
-  T* data;
-  long long size;
-
-  T& operator[](long long index) const { return data[index]; }
-  T* begin() const { return data; }
-  T* end() const { return data + size; }
 };
 
 // The buffers of a case, in host memory.
@@ -237,6 +281,10 @@ void fill_inputs(const Case& test, const Data& data, Random& random);
 void judge(const Case& test, const Data& data, Verdict& verdict);
 void least_work(const Case& test, Work& work);  // optional
 void state_domain(Domain& domain);              // optional; without it there is no search
+
+// The hidden cases have a file of their own, which defines these.
+void list_hidden_cases(Cases& cases);
+void fill_hidden_inputs(const Case& test, const Data& data, Random& random);  // optional
 }
 
 }  // namespace warplab::problem

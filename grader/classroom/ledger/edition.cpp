@@ -37,12 +37,13 @@ std::string hash_folder(const fs::path& folder) {
 
 std::string describe_options(const GradeOptions& options) {
   const sim::Schedule schedule = options.cases.schedule;
-  return fmt::format("{} schedule{}{}",
+  return fmt::format("{} schedule{}{}{}",
                      schedule == sim::Schedule::kLockstep  ? "lockstep"
                      : schedule == sim::Schedule::kForward ? "forward"
                      : schedule == sim::Schedule::kReverse ? "reverse"
                                                            : "random",
                      options.depth == Depth::kQuick ? ", quick" : "",
+                     options.has_64_lanes ? "" : ", 32 lanes only",
                      confinement_gap({}) ? ", unconfined" : "");
 }
 
@@ -86,9 +87,12 @@ std::vector<std::string> differences(const GradingEnvironment& before,
 }
 
 std::string hash_lab(const Lab& lab) {
-  return short_hash({hash_folder(lab.folder),
-                     Setting::canonical_text(lab.folder / "lab.toml",
-                                             {"hints", "title", "elective", "speed.target"})});
+  Setting::Names left_out = {"hints", "title", "elective"};
+  if (lab.goals().size() == 1) left_out.emplace_back("speed.target");
+  std::vector<std::string> parts = {hash_folder(lab.folder),
+                                    Setting::canonical_text(lab.folder / "lab.toml", left_out)};
+  if (fs::is_directory(lab.hidden_folder())) parts.push_back(hash_folder(lab.hidden_folder()));
+  return short_hash(parts);
 }
 
 std::optional<Edition> edition_for(const LabPlan& plan, const Lab& lab,

@@ -43,8 +43,9 @@ struct Edition {
   uint64_t regrades = 0;  // how often the lab has been graded with --regrade
 };
 
-// Covers the lab's files and all of its lab.toml, but for what no report depends on. That includes
-// the target, since a stored speedup can be scored against a new one.
+// Covers the lab's files, its hidden cases and all of its lab.toml, but for what no report depends
+// on. That includes the target of a lab that has just one, since a stored speedup can be scored
+// against a new one.
 std::string hash_lab(const Lab& lab);
 
 // What a run asks for, for one lab.

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <mutex>
+#include <set>
 
 #include "base/fault.hpp"
 #include "base/parallel.hpp"
@@ -22,6 +23,7 @@ LabReport without_paths(LabReport report, std::vector<fs::path> paths) {
     }
   };
   hide(report.output);
+  for (LabReport& part : report.parts) part = without_paths(std::move(part), paths);
   for (Finding& finding : report.findings) {
     hide(finding.message);
     hide(finding.output);
@@ -59,18 +61,35 @@ class FileGrader {
   }
 
  private:
-  void check_machine(const FileToGrade& item) const {
-    try_baseline(*item.lab, tools_.grader_for(item.edition.seed));
+  // If it is the lab that is broken, none of its files is graded.
+  void check_machine(const FileToGrade& item) {
+    try {
+      try_baseline(*item.lab, tools_.grader_for(item.edition.seed));
+    } catch (const LabFault& fault) {
+      const std::lock_guard lock(mutex_);
+      outcome_.lab_faults.emplace(item.lab->id, one_line(fault.what()));
+      broken_labs_.insert(item.lab);
+    }
+  }
+
+  bool is_broken(const Lab& lab) {
+    const std::lock_guard lock(mutex_);
+    return broken_labs_.contains(&lab);
   }
 
   // Throws only if all grading should stop.
   void grade(const FileToGrade& item, bool alone) {
     const Lab& lab = *item.lab;
+    if (is_broken(lab)) return;
     std::optional<LabReport> report;
     try {
       const std::optional<std::string> bytes = store_.file(item.sha256);
       if (!bytes) throw Fault("its stored copy is damaged; give the download that had it again");
       report = grade_for_record(lab, to_plain_utf8(*bytes), tools_.grader_for(item.edition.seed));
+    } catch (const LabFault& fault) {
+      const std::lock_guard lock(mutex_);
+      outcome_.lab_faults.emplace(lab.id, one_line(fault.what()));
+      return progress_(++done_, total_);
     } catch (const std::exception& fault) {
       const std::lock_guard lock(mutex_);
       outcome_.faults[lab.id + item.sha256] = one_line(fault.what());
@@ -86,7 +105,7 @@ class FileGrader {
       throw Fault(lab.folder.string() + " was changed during the run");
     if (report)
       store_.save(item.edition, item.sha256,
-                  {without_paths(*report, tools_.private_paths), lab.target});
+                  {without_paths(*report, tools_.private_paths), lab.first_target()});
     const std::lock_guard lock(mutex_);
     if (report) {
       outcome_.faults.erase(lab.id + item.sha256);
@@ -100,6 +119,7 @@ class FileGrader {
   const Progress& progress_;
   std::mutex mutex_;
   std::vector<const FileToGrade*> retries_;
+  std::set<const Lab*> broken_labs_;
   GradingOutcome outcome_;
   size_t done_ = 0;
   size_t total_ = 0;

@@ -22,8 +22,9 @@ using Progress = std::function<void(size_t done, size_t total)>;  // from one th
 struct GradingOutcome {
   GradingEnvironment environment;
   size_t graded = 0;
-  std::map<std::string, std::string> faults = {};  // by the lab's id and the file's SHA-256
-  std::string stop_reason = {};                    // why the grading stopped early, if it did
+  std::map<std::string, std::string> faults = {};      // by the lab's id and the file's SHA-256
+  std::string stop_reason = {};                        // why the grading stopped early, if it did
+  std::map<std::string, std::string> lab_faults = {};  // by the id of a lab whose own code fails
 };
 
 // Grades the plan's files that have no report yet, and stores each report as it comes. `labs` are

@@ -97,25 +97,32 @@ struct Result {
   Points points;
   double speedup = 0;  // 0 unless the speed counts
   double seconds = 0;
-  std::vector<Kind> errors;  // without repeats, and the first cause first
-  std::string message;       // of that first error
-  std::string rule;          // its reason, if it is a rule
-  std::string caveat;        // why a person should look at it
+  std::vector<Kind> errors;          // without repeats, and the first cause first
+  std::string message;               // of that first error
+  std::string rule;                  // its reason, if it is a rule
+  std::string caveat;                // why a person should look at it
+  std::map<std::string, int> parts;  // the score of each named part
 
-  int score() const { return points.results + points.synchronisation + points.speed; }
+  int score() const { return points.total(); }
+};
+
+struct PartRecord {
+  std::string name;
+  int max_score = 0;
 };
 
 struct LabRecord {
   std::string id;
   std::string title;
   Points points;
-  double target = 1;
+  double target = 1;     // of its first timed case
   std::string skeleton;  // the SHA-256 of the kernel.cu that students start from
   Edition edition;
   std::optional<time_t> deadline;         // from --due
   std::map<std::string, Result> results;  // of that edition, by the file's SHA-256
+  std::vector<PartRecord> parts;          // if they have names
 
-  int max_score() const { return points.results + points.synchronisation + points.speed; }
+  int max_score() const { return points.total(); }
 };
 
 struct Ledger {

@@ -11,11 +11,13 @@ namespace {
 
 Result result_of(const LabReport& report) {
   Result result{{report.results.score, report.synchronisation.score, report.speed_points.score}};
+  for (const LabReport& part : report.parts) result.parts[part.part] = part.score();
   std::vector<Finding> errors = report.findings;
-  std::erase_if(errors, [](const Finding& one) { return one.severity != Severity::kError; });
+  std::erase_if(errors, [](const Finding& one) { return one.severity == Severity::kWarning; });
   // A wrong result beside a race or a bad access is a symptom of that fault.
   std::ranges::stable_partition(errors, [](const Finding& error) {
-    return error.kind != Kind::kWrongResult && error.kind != Kind::kRule;
+    return error.severity == Severity::kError && error.kind != Kind::kWrongResult &&
+           error.kind != Kind::kRule;
   });
   for (const Finding& error : errors) {
     if (std::ranges::count(result.errors, error.kind) == 0) result.errors.push_back(error.kind);
@@ -25,10 +27,11 @@ Result result_of(const LabReport& report) {
     else if (error.kind == Kind::kUnsupported)
       result.caveat = one_line(error.message);
   }
-  if (errors.empty()) {
+  if (!has_errors(errors)) {
     result.speedup = report.speed.speedup;
     result.seconds = report.speed.seconds;
-  } else {
+  }
+  if (!errors.empty()) {
     result.message = one_line(errors.front().message);
     if (errors.front().kind == Kind::kRule) result.rule = errors.front().explanation;
   }
@@ -40,8 +43,12 @@ Result result_of(const LabReport& report) {
 void describe_lab(LabRecord& record, const Lab& lab, const Store& store) {
   record.id = lab.id;
   record.title = lab.title;
-  record.points = lab.points;
-  record.target = lab.target;
+  record.points = lab.points();
+  record.target = lab.first_target();
+  record.parts.clear();
+  for (const Part& part : lab.parts) {
+    if (!part.name.empty()) record.parts.push_back({part.name, part.points.total()});
+  }
   record.skeleton = store.keep(read_source_or_empty(lab.folder / "kernel.cu"));
 }
 
@@ -65,11 +72,10 @@ std::optional<StoredReport> report_of(const LabRecord& lab, const std::string& s
   Speed& speed = report.speed;
   speed.target = lab.target;
   if (speed.source == SpeedSource::kNone) return stored;
-  const Lab rules{.points = lab.points, .target = lab.target};
   speed.target =
-      compare_times(rules, {speed.seconds, speed.baseline_seconds, speed.floor_seconds}).target;
-  if (report.all_cases_passed() && !has_errors(report.findings))
-    report.speed_points.score = speed_points(rules, speed);
+      compare_times(lab.target, {speed.seconds, speed.baseline_seconds, speed.floor_seconds})
+          .target;
+  if (report.is_clean()) award_points(Part{.points = lab.points}, report);
   return stored;
 }
 

@@ -25,6 +25,11 @@ struct JobArray {
   size_t tasks = 1;
 };
 
+// Where a task says what is wrong with a lab's own code.
+fs::path fault_file(const fs::path& job_folder, const std::string& lab) {
+  return job_folder / (lab + ".fault");
+}
+
 size_t number_in(const char* variable) {
   const std::string value = variable_or(variable);
   if (!is_digits(value))
@@ -106,9 +111,16 @@ GradingOutcome grade_on_slurm(GradingPlan plan, const std::vector<Lab>& labs,
   const std::optional<GradingEnvironment> agreed = store.agreed_environment(name);
   if (!agreed) throw Fault(failure.empty() ? "no task of the job array ran" : failure);
   const size_t done = count_done(*agreed);
-  if (failure.empty() && done < files)
+  std::map<std::string, std::string> lab_faults;
+  size_t expected = 0;
+  for (size_t i = 0; i < labs.size(); ++i) {
+    const std::string fault = read_source_or_empty(fault_file(job.folder, labs[i].id));
+    if (!fault.empty()) lab_faults[labs[i].id] = fault;
+    expected += fault.empty() ? plan.labs[i].files.size() : 0;
+  }
+  if (failure.empty() && done < expected)
     failure = "a task of the job array was cancelled, or ended early";
-  return {*agreed, done - std::min(done, done_before), {}, failure};
+  return {*agreed, done - std::min(done, done_before), {}, failure, lab_faults};
 }
 
 void grade_share(const std::string& job, GradingPlan plan, const std::vector<Lab>& labs,
@@ -124,6 +136,8 @@ void grade_share(const std::string& job, GradingPlan plan, const std::vector<Lab
   for (LabPlan& lab : plan.labs)
     std::erase_if(lab.files, [&](const std::string&) { return next++ % plan.tasks != task; });
   const GradingOutcome outcome = grade_files(plan, labs, tools, store, progress);
+  for (const auto& [lab, fault] : outcome.lab_faults)
+    write_file(fault_file(store.job_folder(job), lab), fault);
   if (!outcome.stop_reason.empty()) throw Fault(outcome.stop_reason);
   if (!outcome.faults.empty()) throw Fault(outcome.faults.begin()->second);
 }

@@ -19,7 +19,8 @@ GradingOutcome grade_on_slurm(GradingPlan plan, const std::vector<Lab>& labs,
                               const std::function<void(const std::string&)>& say,
                               const Progress& progress);
 
-// Grades this task's share of the job. Throws Fault unless all of it is graded.
+// Grades this task's share of the job. Throws Fault unless all of it is graded, but for labs that
+// are at fault themselves.
 void grade_share(const std::string& job, GradingPlan plan, const std::vector<Lab>& labs,
                  const GradingTools& tools, const Store& store, const Progress& progress);
 

@@ -97,7 +97,8 @@ inline void to_json(StoredJson& json, Kind kind) { json = std::string(name_of(ki
 inline void from_json(const StoredJson& json, Kind& kind) {
   kind = kind_named(json.get<std::string>()).value_or(Kind::kCrash);
 }
-WARPLAB_NAMED(Severity, {kError, "error"}, {kWarning, "warning"})
+WARPLAB_NAMED(Severity, {kError, "error"}, {kDeduction, "deduction"}, {kWarning, "warning"})
+WARPLAB_NAMED(HiddenCases, {kNone, "none"}, {kLeftOut, "left out"}, {kCounted, "counted"})
 WARPLAB_NAMED(SpeedSource, {kNone, "none"}, {kModelled, "modelled"}, {kMeasured, "measured"})
 WARPLAB_NAMED(CaseGroupResult::State, {kNotRun, "not run"}, {kRight, "right"}, {kWrong, "wrong"})
 
@@ -106,16 +107,19 @@ WARPLAB_STORED(SourceLine, file, line)
 namespace sim {
 WARPLAB_STORED(Bottleneck, what, line)
 }
-WARPLAB_STORED(Part, score, max_score)
+WARPLAB_STORED(Loss, points, reason)
+WARPLAB_STORED(Score, score, max_score, losses)
+WARPLAB_STORED(Deduction, kind, points)
 WARPLAB_STORED(Points, results, synchronisation, speed)
 WARPLAB_STORED(Speed, source, card, seconds, baseline_seconds, floor_seconds, spread, speedup,
-               target, limit, extrapolated_from)
+               target, limit, extrapolated_from, timed_case, is_sampled)
 // Finding::see holds views, so store.cpp writes and reads it.
 WARPLAB_STORED(Finding, kind, severity, message, sites, explanation, where, output, count, facts,
                input, repeat)
 WARPLAB_STORED(LabReport, id, title, results, synchronisation, speed_points, cases_passed, cases,
                cases_left_out, largest_case, provisional, speed, findings, output, groups,
-               unreached_lines)
+               unreached_lines, part, synchronisation_name, has_64_lanes, rules_were_checked,
+               hidden_cases, deductions, speeds, parts)
 
 namespace classroom {
 
@@ -153,8 +157,9 @@ WARPLAB_STORED(Submission, lab, sender, owners, team, version, written, canvas_f
 WARPLAB_STORED(AdjustmentRow, student, lab, is_written, due, submitted, score, is_withdrawn, reason,
                place)
 WARPLAB_STORED(Adjustment, row, file, people, dated)
-WARPLAB_STORED(Result, points, speedup, seconds, errors, message, rule, caveat)
-WARPLAB_STORED(LabRecord, id, title, points, target, skeleton, edition, deadline, results)
+WARPLAB_STORED(Result, points, speedup, seconds, errors, message, rule, caveat, parts)
+WARPLAB_STORED(PartRecord, name, max_score)
+WARPLAB_STORED(LabRecord, id, title, points, target, skeleton, edition, deadline, results, parts)
 WARPLAB_STORED(Ledger, seed, term, labs, people, team_logins, submissions, adjustments, outputs)
 
 // These are in upgrade.cpp. They read formats 1 and 2, and throw Fault or StoredJson::exception.

@@ -42,12 +42,20 @@ fs::path clear_result_file(const AutogradeRequest& request, const char* name) {
   return path;
 }
 
+std::string log_of(const Report& report) {
+  std::string text;
+  for (const LabReport& lab : report.labs) text += render(lab, {});
+  return printable(text + render_summary(report, {}));
+}
+
 Report grade_submission(const AutogradeRequest& request,
                         classroom::SubmissionLayout submission_layout) {
   check_output_path("--junit", request.junit);
   const Kit kit = find_kit();
   const std::vector<Lab> labs = select_labs(kit.root, request.choices.labs);
   GradeOptions options = grade_options(kit, request.choices);
+  // The other platforms' copies of the labs are public, and so have no hidden cases.
+  if (request.platform == Platform::kGradescope) options.hidden = HiddenUse::kConcealed;
   options.on_case = [shown = std::set<std::string>()](const Lab& lab, const Case& test) mutable {
     const std::string line = test.is_listed()
                                  ? fmt::format("{}: the {} tier...\n", lab.id, name_of(test.tier))
@@ -57,16 +65,15 @@ Report grade_submission(const AutogradeRequest& request,
   Builder builder(kit, request.choices.frontend);
   builder.require_course_compiler();
   Report report = start_report(options, builder);
-  report.labs =
-      grade_one_student(grading_with(builder, options), labs, request.from, submission_layout);
+  grade_one_student(grading_with(builder, options), labs, request.from, submission_layout, report);
   if (!request.junit.empty()) write_file(request.junit, to_junit(report));
-  return report;
-}
+  if (report.lab_faults.empty()) return report;
 
-std::string log_of(const Report& report) {
-  std::string text;
-  for (const LabReport& lab : report.labs) text += render(lab, {});
-  return printable(text + render_summary(report, {}));
+  // A platform would record the sum of the other labs as the whole score, so they go only to the
+  // log.
+  print(stdout, request.platform == Platform::kGradescope ? log_of(report)
+                                                          : without_commands(log_of(report)));
+  throw Fault(report.lab_faults.front().second);
 }
 
 void grade_for_github(const AutogradeRequest& request) {

@@ -6,7 +6,7 @@
 
 #include "base/markup.hpp"
 #include "grade/report/excerpt.hpp"
-#include "grade/report/parts.hpp"
+#include "grade/report/named_scores.hpp"
 
 namespace warplab {
 namespace {
@@ -28,8 +28,8 @@ std::string code_block(const std::string& text, size_t max_bytes) {
 }
 
 std::string table_row(const LabReport& lab) {
-  std::string text = "| " + escape_inline(lab.id);
-  for (const NamedPart& part : parts_of(lab))
+  std::string text = "| " + escape_inline(full_name_of(lab));
+  for (const NamedScore& part : three_scores_of(lab))
     text += fmt::format(" | {}/{}", part.score, part.max_score);
   const double speedup = counted_speedup(lab);
   return text + fmt::format(" | {} | **{}/{}** |\n",
@@ -46,7 +46,10 @@ std::string to_markdown(const Report& report) {
                                  report.is_provisional() ? ", provisional" : "");
   text += "| lab | results | synchronisation | speed | speedup | total |\n";
   text += "|---|--:|--:|--:|--:|--:|\n";
-  for (const LabReport& lab : report.labs) text += table_row(lab);
+  for (const LabReport& lab : report.labs) {
+    text += table_row(lab);
+    for (const LabReport& part : lab.parts) text += table_row(part);
+  }
   text += fmt::format("\nChecked with {}{}. To repeat these cases: `./warplab grade --seed {}`\n",
                       escape_inline(report.compiler),
                       report.gpu.empty() ? "" : ", and on the " + escape_inline(report.gpu),
@@ -54,7 +57,8 @@ std::string to_markdown(const Report& report) {
 
   const size_t share = kRoomForDetails / std::max<size_t>(report.labs.size(), 1);
   for (const LabReport& lab : report.labs) {
-    if (lab.has_full_marks() && lab.findings.empty()) continue;
+    if (lab.has_full_marks() && lab.findings.empty() && lab.hidden_cases == HiddenCases::kNone)
+      continue;
     text += fmt::format("\n### {}\n\n{}", escape_inline(lab.title),
                         code_block(feedback_text(lab), share));
   }

@@ -4,7 +4,7 @@
 #include <nlohmann/json.hpp>
 
 #include "grade/report/excerpt.hpp"
-#include "grade/report/parts.hpp"
+#include "grade/report/named_scores.hpp"
 
 namespace warplab {
 namespace {
@@ -34,7 +34,7 @@ template <typename Convert>
 Json test_for_each_part(const Report& report, Convert convert) {
   Json tests = Json::array();
   for (const LabReport& lab : report.labs) {
-    for (const NamedPart& part : parts_of(lab))
+    for (const NamedScore& part : all_scores_of(lab))
       tests.push_back(convert(lab.id + ": " + part.name, part));
   }
   return tests;
@@ -43,7 +43,7 @@ Json test_for_each_part(const Report& report, Convert convert) {
 }  // namespace
 
 std::string to_reporter_result(const Report& report) {
-  const auto test = [](const std::string& name, const NamedPart& part) {
+  const auto test = [](const std::string& name, const NamedScore& part) {
     return Json{{"name", name},        {"status", part.passed() ? "pass" : "fail"},
                 {"score", part.score}, {"message", ""},
                 {"test_code", ""},     {"line_no", 0}};
@@ -55,7 +55,7 @@ std::string to_reporter_result(const Report& report) {
 }
 
 std::string to_classroom50_result(const Report& report, const Classroom50Job& job) {
-  const auto test = [](const std::string& name, const NamedPart& part) {
+  const auto test = [](const std::string& name, const NamedScore& part) {
     return Json{{"test-name", name},
                 {"passed", part.passed()},
                 {"score", part.score},
@@ -82,13 +82,15 @@ std::string to_gradescope_results(const Report& report, bool confined) {
   Json leaderboard = Json::array();
   leaderboard.push_back({{"name", "points"}, {"value", report.score()}});
   for (const LabReport& lab : report.labs) {
-    tests.push_back({{"name", lab.id + ": " + lab.title},
-                     {"name_format", "text"},
-                     {"score", lab.score()},
-                     {"max_score", lab.max_score()},
-                     {"status", lab.has_full_marks() ? "passed" : "failed"},
-                     {"output", feedback_text(lab)},
-                     {"output_format", "text"}});
+    for (const LabReport& part : lab.each_part()) {
+      tests.push_back({{"name", lab.id + ": " + (part.part.empty() ? lab.title : part.part)},
+                       {"name_format", "text"},
+                       {"score", part.score()},
+                       {"max_score", part.max_score()},
+                       {"status", part.has_full_marks() ? "passed" : "failed"},
+                       {"output", feedback_text(part)},
+                       {"output_format", "text"}});
+    }
     leaderboard.push_back(
         {{"name", lab.id + " speedup"}, {"value", std::round(100 * counted_speedup(lab)) / 100}});
   }

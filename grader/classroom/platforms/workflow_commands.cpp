@@ -49,11 +49,11 @@ std::string to_annotations(const Report& report) {
 
   // The labs take turns, so that one lab's many findings cannot crowd out another's first.
   std::string text;
-  std::map<Severity, int> shown;
+  std::map<std::string_view, int> shown;
   for (size_t round = 0; round < most_findings; ++round) {
     for (const LabReport& lab : report.labs) {
       if (round < lab.findings.size() &&
-          ++shown[lab.findings[round].severity] <= kMaxAnnotationsPerSeverity)
+          ++shown[name_of(lab.findings[round].severity)] <= kMaxAnnotationsPerSeverity)
         text += annotation(lab.findings[round], lab);
     }
   }

@@ -52,6 +52,21 @@ Cells result_cells(const Mark& mark, const LabRecord& lab) {
           join_with({kinds.begin(), kinds.end()}, " ")};
 }
 
+// The points of the file that counts, before any penalty or adjustment.
+std::string part_cell(const Mark& mark, const PartRecord& part) {
+  if (mark.result == nullptr || !mark.result->parts.contains(part.name)) return "";
+  return std::to_string(mark.result->parts.at(part.name));
+}
+
+std::string parts_cell(const Mark& mark, const LabRecord& lab) {
+  Cells scores;
+  for (const PartRecord& part : lab.parts) {
+    if (const std::string score = part_cell(mark, part); !score.empty())
+      scores.push_back(fmt::format("{}: {}/{}", part.name, score, part.max_score));
+  }
+  return join_with(scores, " | ");
+}
+
 Cells file_cells(const Mark& mark) {
   const Version version = mark.counted != nullptr ? mark.counted->version : Version{};
   return {version.path,
@@ -155,6 +170,8 @@ std::string gradebook_csv(const Gradebook& book) {
     header.push_back(book.labs[i].record->id);
     if (has_written.emplace_back(has_written_column(book, i)))
       header.push_back(book.labs[i].record->id + " written");
+    for (const PartRecord& part : book.labs[i].record->parts)
+      header.push_back(book.labs[i].record->id + ": " + part.name);
   }
   std::string text =
       csv_line(header + Cells{"late", "status", "reason", "submission", "matched_by", "feedback"});
@@ -170,6 +187,8 @@ std::string gradebook_csv(const Gradebook& book) {
     for (size_t i = 0; i < book.labs.size(); ++i) {
       cells.push_back(points_text(student.marks[i].score));
       if (has_written[i]) cells.push_back(points_text(student.marks[i].overrides.written));
+      for (const PartRecord& part : book.labs[i].record->parts)
+        cells.push_back(part_cell(student.marks[i], part));
     }
     text += csv_line(cells + Cells{flag(student.is_late()), status_of(student)} +
                      submission_cells(student, book) + Cells{feedback_file(student, ".txt")});
@@ -184,7 +203,7 @@ std::string details_csv(const Gradebook& book) {
                               Cells{"seed", "kit", "compiler", "speed_source", "card", "options"} +
                               Cells{"graded_score", "due", "days_late", "free_days",
                                     "penalty_percent", "other_version", "score_before_adjustment",
-                                    "adjustment_reason", "written", "weight"});
+                                    "adjustment_reason", "written", "weight", "sections"});
   for (const Student& student : book.students) {
     for (size_t i = 0; i < book.labs.size(); ++i) {
       const Mark& mark = student.marks[i];
@@ -196,7 +215,7 @@ std::string details_csv(const Gradebook& book) {
                    result_cells(mark, lab) + file_cells(mark) +
                    Cells{std::to_string(lab.edition.seed), environment.kit, environment.compiler,
                          environment.speed, environment.card, environment.options} +
-                   policy_cells(mark, book.labs[i]));
+                   policy_cells(mark, book.labs[i]) + Cells{parts_cell(mark, lab)});
     }
   }
   return text;

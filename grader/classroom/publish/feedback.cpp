@@ -72,7 +72,7 @@ std::string listing(const LabReport& report) {
   std::map<int, std::string> marked;
   for (const Finding& finding : report.findings) {
     for (const SourceLine& site : finding.sites) {
-      if (finding.severity == Severity::kError && site.file == "kernel.cu")
+      if (finding.severity != Severity::kWarning && site.file == "kernel.cu")
         marked.emplace(site.line, one_line(finding.message));
     }
   }

@@ -80,6 +80,13 @@ std::vector<Entry> call_entries() {
        "{name} is freed through a pointer that no allocation gave",
        {"Free only what this code allocated, and through the very pointer that it got."}},
       {Cause::kLeak, "leak", "{name} ({size}) is never freed"},
+      {Cause::kDoneOnHost,
+       "done-on-host",
+       "the result is right, but the host code worked it out",
+       {"The grader made this call again without running its kernels, and the host still had the "
+        "result. Copy the inputs to the device, let a kernel do the work, and copy the result "
+        "back."},
+       sections::kMemory},
       {Cause::kAllocationFails, "allocation-fails",
        "an allocation of {bytes} bytes fails: the simulated device has {mebibytes} MiB in all"},
       {Cause::kInvalidHandle, "invalid-handle",

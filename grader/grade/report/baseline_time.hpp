@@ -5,8 +5,8 @@
 
 namespace warplab {
 
-// Returns the value for speed.baseline_microseconds. Throws Fault if the report has no modelled
-// time.
+// Returns the value for a part's speed.baseline_microseconds. Throws Fault if the report on that
+// part has no modelled time.
 std::string baseline_microseconds(const LabReport& baseline);
 
 }  // namespace warplab

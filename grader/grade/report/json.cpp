@@ -3,6 +3,7 @@
 #include <nlohmann/json.hpp>
 
 #include "grade/advice/advice.hpp"
+#include "grade/report/named_scores.hpp"
 
 namespace warplab {
 namespace {
@@ -48,40 +49,63 @@ Json speed_json(const Speed& speed) {
   Json json = {
       {"source", name_of(speed.source)}, {"speedup", speed.speedup}, {"target", speed.target}};
   if (speed.source == SpeedSource::kNone) return json;
+  if (!speed.timed_case.empty()) json["case"] = speed.timed_case;
   json["card"] = speed.card;
   json["seconds"] = speed.seconds;
   json["baseline_seconds"] = speed.baseline_seconds;
   if (speed.source == SpeedSource::kMeasured) json["spread"] = speed.spread;
   if (!speed.extrapolated_from.empty()) json["extrapolated_from"] = speed.extrapolated_from;
+  if (speed.is_sampled) json["sampled"] = true;
   if (speed.limit) json["modelled_limit"] = limit_json(*speed.limit);
   return json;
 }
-
-Json part_json(const Part& part) { return {{"score", part.score}, {"max_score", part.max_score}}; }
 
 Json group_json(const CaseGroupResult& group) {
   return {{"name", group.name}, {"state", name_of(group.state)}};
 }
 
+Json losses_json(const LabReport& lab) {
+  Json losses = Json::array();
+  for (const LabReport& part : lab.each_part()) {
+    for (const NamedScore& score : three_scores_of(part)) {
+      for (const Loss& loss : score.losses) {
+        losses.push_back({{"part", score.name}, {"points", loss.points}, {"reason", loss.reason}});
+        if (!part.part.empty()) losses.back()["section"] = part.part;
+      }
+    }
+  }
+  return losses;
+}
+
+// Adds what a lab and each of its sections have in common. In the JSON, "parts" are the three
+// scores, and a lab's parts are "sections".
+Json with_grade(Json json, const LabReport& lab) {
+  json["score"] = lab.score();
+  json["max_score"] = lab.max_score();
+  for (const NamedScore& own : three_scores_of(lab))
+    json["parts"][own.name] = {{"score", own.score}, {"max_score", own.max_score}};
+  json["losses"] = losses_json(lab);
+  json["cases"] = {
+      {"passed", lab.cases_passed},          {"total", lab.cases},
+      {"left_out", lab.cases_left_out},      {"largest", lab.largest_case},
+      {"hidden", name_of(lab.hidden_cases)}, {"groups", array_of(lab.groups, group_json)}};
+  json["findings"] = array_of(lab.findings, finding_json);
+  json["speed"] = speed_json(lab.speed);
+  if (!lab.speeds.empty()) json["speeds"] = array_of(lab.speeds, speed_json);
+  return json;
+}
+
 Json lab_json(const LabReport& lab) {
-  return {{"id", lab.id},
-          {"title", lab.title},
-          {"file", lab.file},
-          {"score", lab.score()},
-          {"max_score", lab.max_score()},
-          {"parts",
-           {{"results", part_json(lab.results)},
-            {"synchronisation", part_json(lab.synchronisation)},
-            {"speed", part_json(lab.speed_points)}}},
-          {"cases",
-           {{"passed", lab.cases_passed},
-            {"total", lab.cases},
-            {"left_out", lab.cases_left_out},
-            {"largest", lab.largest_case},
-            {"groups", array_of(lab.groups, group_json)}}},
-          {"unreached_lines", lab.unreached_lines},
-          {"findings", array_of(lab.findings, finding_json)},
-          {"speed", speed_json(lab.speed)}};
+  Json json = with_grade({{"id", lab.id}, {"title", lab.title}, {"file", lab.file}}, lab);
+  json["unreached_lines"] = lab.unreached_lines;
+  json["sections"] = array_of(lab.parts, [](const LabReport& part) {
+    return with_grade({{"name", part.part}}, part);
+  });
+  return json;
+}
+
+Json fault_json(const std::pair<std::string, std::string>& fault) {
+  return {{"id", fault.first}, {"message", fault.second}};
 }
 
 Json launch_json(const sim::LaunchCost& launch) {
@@ -114,6 +138,7 @@ std::string to_json(const Report& report) {
        {"compiler", report.compiler},
        {"course_compiler", report.course_compiler.empty() ? Json() : Json(report.course_compiler)},
        {"gpu", report.gpu.empty() ? Json() : Json(report.gpu)},
+       {"lab_faults", array_of(report.lab_faults, fault_json)},
        {"labs", array_of(report.labs, lab_json)}});
 }
 

@@ -4,7 +4,7 @@
 
 #include "base/markup.hpp"
 #include "grade/report/excerpt.hpp"
-#include "grade/report/parts.hpp"
+#include "grade/report/named_scores.hpp"
 
 namespace warplab {
 namespace {
@@ -25,7 +25,7 @@ std::string property(const std::string& name, uint64_t value) {
 
 int failures_in(const LabReport& lab) {
   int failures = 0;
-  for (const NamedPart& part : parts_of(lab)) failures += part.passed() ? 0 : 1;
+  for (const NamedScore& part : all_scores_of(lab)) failures += part.passed() ? 0 : 1;
   return failures;
 }
 
@@ -35,14 +35,14 @@ std::string suite(const LabReport& lab, uint64_t seed) {
                      property("score", lab.score()) + property("max_score", lab.max_score()) +
                          property("seed", seed));
   const std::string details = escape_markup(feedback_text(lab));
-  for (const NamedPart& part : parts_of(lab)) {
+  for (const NamedScore& part : all_scores_of(lab)) {
     const std::string points = fmt::format("{} of {} points", part.score, part.max_score);
     markup += element("testcase", {{"classname", lab.id}, {"name", part.name}, {"file", lab.file}},
                       part.passed() ? "" : element("failure", {{"message", points}}, details));
   }
   return element("testsuite",
                  {{"name", lab.id},
-                  {"tests", std::to_string(parts_of(lab).size())},
+                  {"tests", std::to_string(all_scores_of(lab).size())},
                   {"failures", std::to_string(failures_in(lab))},
                   {"errors", "0"}},
                  markup + element("system-out", {}, details));
@@ -56,8 +56,15 @@ std::string to_junit(const Report& report) {
   int failures = 0;
   for (const LabReport& lab : report.labs) {
     suites += suite(lab, report.seed);
-    tests += parts_of(lab).size();
+    tests += all_scores_of(lab).size();
     failures += failures_in(lab);
+  }
+  for (const auto& [id, fault] : report.lab_faults) {
+    suites +=
+        element("testsuite", {{"name", id}, {"tests", "1"}, {"failures", "0"}, {"errors", "1"}},
+                element("testcase", {{"classname", id}, {"name", "not graded"}},
+                        element("error", {{"message", fault}})));
+    ++tests;
   }
   return "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n" +
          element("testsuites",

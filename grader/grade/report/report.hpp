@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <optional>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -30,13 +31,35 @@ struct Speed {
   double target = 0;  // the lab's, or less where this card's memory cannot allow that
   std::optional<sim::Bottleneck> limit;  // from the model, even if the time is measured
   std::string extrapolated_from = {};    // a smaller case, if the timed one is too slow to simulate
+  std::string timed_case = {};
+  bool is_sampled = false;  // only some of the blocks were run
 };
 
-// One of the three parts of a lab's points.
-struct Part {
+// Some points that an answer did not get, and why.
+struct Loss {
+  int points = 0;
+  std::string reason;
+};
+
+// The points for results, for synchronisation or for speed.
+struct Score {
   int score = 0;
   int max_score = 0;
+  std::vector<Loss> losses = {};  // they add up to the difference
 };
+
+struct Deduction {
+  Kind kind = Kind::kLeak;
+  int points = 0;
+};
+
+enum class HiddenCases : uint8_t { kNone, kLeftOut, kCounted };
+
+constexpr std::string_view name_of(HiddenCases hidden) {
+  return hidden == HiddenCases::kCounted   ? "counted"
+         : hidden == HiddenCases::kLeftOut ? "left out"
+                                           : "none";
+}
 
 // The points for results are shared equally among a few of these.
 struct CaseGroupResult {
@@ -52,28 +75,46 @@ constexpr std::string_view name_of(CaseGroupResult::State state) {
                                             : "not run";
 }
 
+// The report on a lab, or on one of its parts. That on a lab with named parts is the sum of theirs.
 struct LabReport {
   std::string id;
   std::string title;
   std::string file;    // the kernel.cu that was graded
   std::string source;  // its text
-  Part results;
-  Part synchronisation;
-  Part speed_points;
+  Score results;
+  Score synchronisation;
+  Score speed_points;
   int cases_passed = 0;
   int cases = 0;
   int cases_left_out = 0;    // since they would take too long to simulate
   std::string largest_case;  // that passed: "n = 1025, small integers"
   bool provisional = false;  // the large cases were not asked for
-  Speed speed;
+  Speed speed;               // of several timed cases, the geometric mean
   std::vector<Finding> findings;
   std::string output;  // what the student's code printed
   std::vector<CaseGroupResult> groups = {};
   std::vector<int> unreached_lines = {};  // of device code, in a whole grade of a right answer
+  std::string part = {};                  // the name, if this is the report on one
+  std::string synchronisation_name = "synchronisation";
+  bool has_64_lanes = true;
+  bool rules_were_checked = true;  // for an answer that goes wrong, they cannot always be
+  HiddenCases hidden_cases = HiddenCases::kNone;
+  std::vector<Deduction> deductions = {};
+  std::vector<Speed> speeds = {};     // if there are several timed cases
+  std::vector<LabReport> parts = {};  // if they have names
+
+  std::span<const LabReport> each_part() const {
+    return parts.empty() ? std::span(this, 1) : std::span(parts);
+  }
+  std::span<const Speed> each_speed() const {
+    return speeds.empty() ? std::span(&speed, 1) : std::span(speeds);
+  }
 
   // Guesses that the file is still the skeleton. This chooses advice, and never affects points.
   bool looks_like_skeleton() const {
-    return cases_passed == 0 && findings.size() == 1 && findings[0].kind == Kind::kWrongResult &&
+    return cases_passed == 0 && !findings.empty() &&
+           std::ranges::count(findings, Kind::kWrongResult, &Finding::kind) ==
+               std::ssize(findings) &&
            source.find("TODO") != std::string::npos;
   }
   int score() const { return results.score + synchronisation.score + speed_points.score; }
@@ -82,6 +123,11 @@ struct LabReport {
   }
   bool has_full_marks() const { return score() == max_score(); }
   bool all_cases_passed() const { return cases != 0 && cases_passed == cases; }
+  bool is_clean() const { return all_cases_passed() && !has_errors(findings); }
+  int right_groups() const {
+    return static_cast<int>(
+        std::ranges::count(groups, CaseGroupResult::kRight, &CaseGroupResult::state));
+  }
 };
 
 struct Report {
@@ -91,6 +137,7 @@ struct Report {
   bool has_other_compiler = false;   // than the course's
   std::string gpu;                   // empty without one
   std::vector<LabReport> labs;
+  std::vector<std::pair<std::string, std::string>> lab_faults = {};  // each id, and what is wrong
 
   bool is_provisional() const {
     return has_other_compiler || std::ranges::any_of(labs, &LabReport::provisional);

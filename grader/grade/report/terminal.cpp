@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "base/text.hpp"
+#include "grade/report/named_scores.hpp"
 
 namespace warplab {
 namespace {
@@ -82,63 +83,88 @@ std::string limit_text(const sim::Bottleneck& limit) {
                      limit.line.line);
 }
 
-std::string points_row(std::string_view name, const Part& part, const std::string& remark,
-                       Style style) {
-  const Sgr sgr = part.score == part.max_score ? kGreen : part.score == 0 ? kRed : kYellow;
-  return fmt::format("  {:<16}{}  {}\n", name,
-                     styled(fmt::format("{:>3}/{:<3}", part.score, part.max_score), sgr, style),
-                     remark);
+// A line under a row of points, which starts where the row's remark does.
+std::string remark_line(const std::string& text, Style style) {
+  return std::string(27, ' ') + styled(text, kDim, style) + "\n";
 }
 
-std::string speed_rows(const LabReport& lab, Style style) {
-  const Speed& speed = lab.speed;
-  const bool counts =
-      lab.synchronisation.score == lab.synchronisation.max_score && lab.cases_passed == lab.cases;
-  if (speed.source == SpeedSource::kNone && lab.speed_points.max_score == 0) return "";
-  if (speed.source == SpeedSource::kNone)
-    return points_row("speed", lab.speed_points, "counts once the two above are earned", style);
-
-  std::string text =
-      points_row("speed", lab.speed_points,
-                 fmt::format("{} the baseline, {}; the target is {}{}", format_ratio(speed.speedup),
-                             name_of(speed.source), format_ratio(speed.target),
-                             counts ? "" : " (does not count yet)"),
-                 style);
-  const std::string spread = speed.source == SpeedSource::kMeasured
-                                 ? fmt::format(" (spread {:.1f}%)", 100 * speed.spread)
-                                 : "";
-  const std::string indent(27, ' ');
-  text += indent +
-          styled(fmt::format("{}{} against {} on {}", format_duration(speed.seconds), spread,
-                             format_duration(speed.baseline_seconds), speed.card),
-                 kDim, style) +
-          "\n";
-  if (!speed.extrapolated_from.empty()) {
-    text += indent +
-            styled("extrapolated from " + printable(speed.extrapolated_from) +
-                       ", since the full size is too slow to simulate",
-                   kDim, style) +
-            "\n";
-  }
-  if (speed.limit)
-    text += indent + styled("modelled as " + limit_text(*speed.limit), kDim, style) + "\n";
+std::string points_rows(std::string_view name, const Score& score, const std::string& remarks,
+                        Style style) {
+  const Sgr sgr = score.score == score.max_score ? kGreen : score.score == 0 ? kRed : kYellow;
+  std::string text = fmt::format(
+      "  {:<16}{}  {}", name,
+      styled(fmt::format("{:>3}/{:<3}", score.score, score.max_score), sgr, style), remarks);
+  for (const Loss& loss : score.losses)
+    text += fmt::format("{:>25}  {}\n", fmt::format("-{}", loss.points), printable(loss.reason));
   return text;
 }
 
-std::string results_remark(const LabReport& lab) {
-  if (lab.cases == 0) return "nothing could be run";
-  std::string text = fmt::format("{} of {} cases right", lab.cases_passed, lab.cases);
-  if (lab.cases_passed != lab.cases) {
-    std::string groups;
-    for (const CaseGroupResult& group : lab.groups)
-      groups +=
-          fmt::format("{}{} {}", groups.empty() ? "" : ", ", group.name, name_of(group.state));
-    return groups.empty() ? text : fmt::format("{}\n{:27}{}", text, "", groups);
+std::string speed_remarks(const LabReport& part, Style style) {
+  std::string text;
+  for (const Speed& speed : part.each_speed()) {
+    if (speed.source == SpeedSource::kNone) continue;
+    text += fmt::format("{:{}}{} the baseline, {}; the target is {}{}\n", "", text.empty() ? 0 : 27,
+                        format_ratio(speed.speedup), name_of(speed.source),
+                        format_ratio(speed.target), part.is_clean() ? "" : " (does not count yet)");
+    if (!part.speeds.empty()) text += remark_line("for " + printable(speed.timed_case), style);
+    const std::string spread = speed.source == SpeedSource::kMeasured
+                                   ? fmt::format(" (spread {:.1f}%)", 100 * speed.spread)
+                                   : "";
+    text += remark_line(fmt::format("{}{} against {} on {}", format_duration(speed.seconds), spread,
+                                    format_duration(speed.baseline_seconds), speed.card),
+                        style);
+    if (!speed.extrapolated_from.empty()) {
+      text += remark_line("extrapolated from " + printable(speed.extrapolated_from) +
+                              ", since the full size is too slow to simulate",
+                          style);
+    }
+    if (speed.is_sampled && !part.provisional)
+      text += remark_line("from a sample of the blocks, since all of them are too slow to simulate",
+                          style);
+    if (speed.limit) text += remark_line("modelled as " + limit_text(*speed.limit), style);
   }
-  text += ", up to " + printable(lab.largest_case);
-  if (lab.cases_left_out == 0) return text;
-  return text + fmt::format("\n{:27}{} more would take too long to simulate, and were left out", "",
-                            lab.cases_left_out);
+  return text.empty() ? "not timed\n" : text;
+}
+
+std::string results_remarks(const LabReport& part) {
+  if (part.cases == 0) return "nothing could be run\n";
+  std::string text = fmt::format("{} of {} cases right", part.cases_passed, part.cases);
+  if (!part.all_cases_passed()) return text + "\n";
+  text += ", up to " + printable(part.largest_case) + "\n";
+  if (part.cases_left_out == 0) return text;
+  return text +
+         remark_line(fmt::format("{} more would take too long to simulate, and were left out",
+                                 part.cases_left_out),
+                     {});
+}
+
+std::string synchronisation_remark(const LabReport& part) {
+  if (part.is_clean()) {
+    return fmt::format("no errors{}{}\n", part.has_64_lanes ? " at warp widths 32 and 64" : "",
+                       has_kind(part.findings, Kind::kRule) ? "" : ", and every rule kept");
+  }
+  return part.synchronisation.score > 0 ? "partial credit, since every rule is kept\n"
+                                        : "not earned\n";
+}
+
+std::string rows_of(const LabReport& part, Style style) {
+  std::string text = points_rows("results", part.results, results_remarks(part), style);
+  if (part.synchronisation.max_score != 0) {
+    text += points_rows(part.synchronisation_name, part.synchronisation,
+                        synchronisation_remark(part), style);
+  }
+  if (part.speed.source != SpeedSource::kNone || part.speed_points.max_score != 0)
+    text += points_rows("speed", part.speed_points, speed_remarks(part, style), style);
+  return text;
+}
+
+std::string hidden_note(const LabReport& lab) {
+  if (lab.hidden_cases == HiddenCases::kNone) return "";
+  return lab.hidden_cases == HiddenCases::kCounted
+             ? "\nThis lab has hidden cases, which count in this grade.\n"
+             : "\nThis lab also has hidden cases. They are not run here, but count in your "
+               "recorded "
+               "grade.\n";
 }
 
 std::string unreached_note(const LabReport& lab) {
@@ -169,9 +195,10 @@ std::string next_step(const LabReport& lab) {
   const std::string name = short_name(lab);
   const std::string help =
       fmt::format("If stuck: ./warplab hint {0}, or ./warplab explain {0}", name);
-  return has_errors(lab.findings)
-             ? fmt::format("mend the first error in lab {}. {}", name, help)
-             : fmt::format("lab {} is right; now make it faster. {}", name, help);
+  if (!lab.is_clean()) return fmt::format("mend the first error in lab {}. {}", name, help);
+  if (std::ranges::count(lab.findings, Severity::kDeduction, &Finding::severity) != 0)
+    return fmt::format("lab {} is right; now mend the warning that costs points. {}", name, help);
+  return fmt::format("lab {} is right; now make it faster. {}", name, help);
 }
 
 SourceReader source_of(const LabReport& lab) {
@@ -202,7 +229,7 @@ std::string render(const Finding& finding, const SourceReader& read, Style style
   std::string text = fmt::format(
       "{} {}{}\n", styled(label, finding.severity == Severity::kError ? kRed : kYellow, style),
       styled(printable(finding.message), kBold, style),
-      details.empty() ? "" : " (" + details + ")");
+      details.empty() ? "" : " (" + printable(details) + ")");
   if (finding.kind != Kind::kBuild || finding.output.empty()) {
     constexpr size_t kMaxSites = 8;
     for (const SourceLine& site :
@@ -230,20 +257,19 @@ std::string render(const Finding& finding, const LabReport& lab, Style style) {
 }
 
 std::string render(const LabReport& lab, Style style) {
-  const bool right = lab.all_cases_passed();
-  const bool clean = lab.synchronisation.score == lab.synchronisation.max_score;
-  std::string text =
-      styled(fmt::format("{}: {}/{}", lab.id, lab.score(), lab.max_score()), kBold, style) +
-      (lab.provisional ? " (provisional: the large cases were not run)\n" : "\n");
-  text += points_row("results", lab.results, results_remark(lab), style);
-  text += points_row("synchronisation", lab.synchronisation,
-                     !right  ? "counts once the results are right"
-                     : clean ? "no errors at warp widths 32 and 64, and every rule kept"
-                             : "see below",
-                     style);
-  text += speed_rows(lab, style);
+  const auto heading = [&](const std::string& name, const LabReport& own) {
+    return styled(fmt::format("{}: {}/{}", printable(name), own.score(), own.max_score()), kBold,
+                  style);
+  };
+  std::string text = heading(full_name_of(lab), lab) +
+                     (lab.provisional ? " (provisional: the large cases were not run)\n" : "\n");
+  for (const LabReport& part : lab.each_part())
+    text +=
+        (lab.parts.empty() ? "" : "\n " + heading(part.part, part) + "\n") + rows_of(part, style);
 
-  text += render_findings(lab.findings, source_of(lab), style, kMaxFindings) + unreached_note(lab);
+  text +=
+      render_findings(lab.findings, source_of(lab), style, kMaxFindings + 2 * lab.parts.size()) +
+      unreached_note(lab) + hidden_note(lab);
   const bool shown = std::any_of(lab.findings.begin(), lab.findings.end(),
                                  [](const Finding& finding) { return !finding.output.empty(); });
   if (!lab.output.empty() && !shown)
@@ -285,6 +311,8 @@ std::string render_summary(const Report& report, Style style) {
   std::string text = styled(fmt::format("Total: {}/{}", report.score(), report.max_score()),
                             full ? kGreen : kBold, style);
   text += fmt::format(" (to repeat these cases, add --seed {})\n", report.seed);
+  for (const auto& [id, fault] : report.lab_faults)
+    text += fmt::format("{} is not graded, through a fault of the lab's own.\n", id);
   if (report.has_other_compiler) {
     text +=
         fmt::format("This grade is provisional: it is from {}, and the course grades with {}.\n",

@@ -21,9 +21,10 @@ double hang_threshold(const Case& test, const Pace& pace) {
 
 // The grader runs two runs at a time, and one of full size beside a search. With the answer's
 // processes, these keep all of that under 2 GB.
-sim::Limits limits_for(const Run& run, const Case& first) {
+sim::Limits limits_for(const Run& run, const Case& first, uint64_t host_bytes) {
   const bool is_full_size = first.tier == Tier::kTimed;
-  return {.device_bytes = std::max<uint64_t>(256 << 20, is_full_size ? first.bytes : 0),
+  return {.device_bytes =
+              std::max<uint64_t>(256 << 20, is_full_size ? first.bytes : 0) + 2 * host_bytes,
           .bookkeeping_bytes = 384 << 20,
           .shadowed_bytes = run.purpose == Run::kRequired ? 16U << 20 : 4U << 20,
           .output_bytes = run.purpose == Run::kRequired ? 1U << 20 : 0};
@@ -43,13 +44,14 @@ SessionSetup setup_for(const Answer& answer, const Run& run, const Case& first) 
                      .severities = answer.lab.severities,
                      .sample_instructions = run.sample_instructions,
                      .lets_blocks_overtake = run.lets_blocks_overtake,
-                     .skips_kernels = run.purpose == Run::kSurvey,
-                     .counts_usage = !answer.lab.rules.empty() && run.checks != sim::Checks::kNone,
+                     .skips_kernels = run.purpose >= Run::kSurvey,
+                     .counts_usage = !answer.part.rules.empty() && run.checks != sim::Checks::kNone,
                      .schedule = run.schedule,
                      .seed = run.schedule_seed,
-                     .limits = limits_for(run, first),
+                     .limits = limits_for(run, first, answer.problem.host_bytes()),
                      .trace = run.trace,
-                     .on_progress = stop_if_asked}};
+                     .on_progress = stop_if_asked,
+                     .on_skipped_launch = run.on_skipped_launch}};
 }
 
 bool is_instruction_limit(const Finding& finding) {
@@ -70,7 +72,11 @@ bool CaseRunner::is_beyond_budget(const Case& test) const {
 }
 
 bool CaseRunner::prepare(const Case& test) {
-  if (run().is_judged()) return data_.prepare(test, run().seed);
+  if (run().is_judged() || run().purpose == Run::kHostAlone) {
+    if (!data_.prepare(test, run().seed)) return false;
+    data_.poison_outputs();
+    return true;
+  }
   if (test.tier == Tier::kTimed)
     data_.prepare_for_estimate(test);
   else
@@ -89,7 +95,8 @@ const CallResult& CaseRunner::call(const Case& test) {
     if (!session_) {
       result_.process_starts.push_back(result_.calls.size() - 1);
       session_ = std::make_unique<LabSession>(*answer_.builds[run().warp_size / 64],
-                                              setup_for(answer_, run(), test));
+                                              setup_for(answer_, run(), test),
+                                              answer_.problem.host_bytes());
     }
     make_call(call);
   } catch (LoadFailure& failure) {
@@ -196,6 +203,7 @@ void CaseRunner::end_process() {
   Session::Ending ending = session_->finish();
   session_.reset();
   for (Finding& finding : ending.findings) {
+    if (finding.kind == Kind::kLeak && finding.sites.empty()) continue;  // it is the harness's
     if (finding.cause == Cause::kNone) finding.call = result_.calls.size() - 1;
     if (run().purpose == Run::kTrial)
       sim::note_order(finding, run().schedule, run().schedule_seed, answer_.lab.severities);

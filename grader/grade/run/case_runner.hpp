@@ -16,6 +16,7 @@ class CaseRunner {
   // The reference lasts until the next call.
   const CallResult& call(const Case& test);
   std::span<const sim::LaunchShape> launches_of_last_call() const { return launches_; }
+  const CaseData& data_of_last_call() const { return data_; }
 
   bool has_budget() const { return spent_ < run().budget; }
   const Pace& pace() const { return result_.pace; }

@@ -25,9 +25,9 @@ advice::Technique forbidden_by(const Rule& rule) {
 
 }  // namespace
 
-advice::Reader reader_for(const Lab& lab) {
+advice::Reader reader_for(const Lab& lab, const Part& part) {
   advice::Reader reader = advice::reader_with(lab.folder.parent_path());
-  for (const Rule& rule : lab.rules) reader.forbidden.insert(forbidden_by(rule));
+  for (const Rule& rule : part.rules) reader.forbidden.insert(forbidden_by(rule));
   reader.forbidden.erase(advice::Technique::kNone);
   return reader;
 }

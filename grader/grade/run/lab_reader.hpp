@@ -7,6 +7,6 @@
 namespace warplab {
 
 // The student has the handouts of the labs that lie beside this one.
-advice::Reader reader_for(const Lab& lab);
+advice::Reader reader_for(const Lab& lab, const Part& part);
 
 }  // namespace warplab

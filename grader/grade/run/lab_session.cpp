@@ -1,20 +1,26 @@
 #include "grade/run/lab_session.hpp"
 
+#include "simulator/checkers/host_calls.hpp"
+
 namespace warplab {
 namespace {
 
 constexpr uint64_t kStartUpInstructions = 10'000'000;  // for what static constructors do
 
-SessionSetup confined(SessionSetup setup, const ScratchFolder& folder, AnswerBudget& budget) {
+SessionSetup confined(SessionSetup setup, const ScratchFolder& folder, AnswerBudget& budget,
+                      uint64_t host_bytes) {
   setup.command = {.folder = folder.path(), .limits = budget.host_limits()};
+  // An answer may well keep a pinned copy of the host buffers, and one more.
+  setup.command.limits.resident_bytes += 3 * host_bytes;
+  setup.command.limits.memory_bytes += 3 * host_bytes;
   return setup;
 }
 
 }  // namespace
 
-LabSession::LabSession(const SimulatorBuild& build, SessionSetup setup)
+LabSession::LabSession(const SimulatorBuild& build, SessionSetup setup, uint64_t host_bytes)
     : reuses_addresses_(setup.reuses_addresses),
-      session_(build, confined(std::move(setup), folder_, *build.budget)) {
+      session_(build, confined(std::move(setup), folder_, *build.budget, host_bytes)) {
   device().allow(kStartUpInstructions);
   pause_ = session_.server().serve();
   free_at_start_ = device().free_bytes();
@@ -28,11 +34,13 @@ bool LabSession::is_low_on_resources() {
 
 void LabSession::call(const CaseData& data, uint64_t instructions) {
   if (!is_alive()) return;
-  Call call = call_for(data.test());
+  Call call = data.call();
+  std::vector<std::span<std::byte>> on_host;
   std::vector<sim::Region*> regions;
   for (const Buffer& buffer : data.buffers()) {
     const size_t index = regions.size();
-    sim::Region fresh{.size = buffer.bytes,
+    if (call.host_bytes[index] != 0) on_host.push_back(data.bytes(index));
+    sim::Region fresh{.size = buffer.is_on_host ? 0 : buffer.bytes,
                       .bytes = Pages::view(data.bytes(index)),
                       .name = buffer.name,
                       .origin = sim::Region::kHarness,
@@ -57,20 +65,19 @@ void LabSession::call(const CaseData& data, uint64_t instructions) {
 
   device().allow(instructions);
   session_.renew_output_limit();
-  pause_ = session_.server().resume(std::as_bytes(std::span(&call, 1)));
+  const size_t regions_before = device().memory().regions().size();
+  pause_ = session_.server().resume(std::as_bytes(std::span(&call, 1)), on_host);
+  if (is_alive() && !on_host.empty()) pause_ = session_.server().resume({}, {}, on_host);
+  if (is_alive()) sim::report_leaks(device().findings(), device().memory(), regions_before);
   device().timeline().host_waits_for_all();
   for (sim::Region* region : regions) device().free(*region, {});
   if (reuses_addresses_) last_regions_ = regions;
 }
 
 std::optional<WrongResult> LabSession::call_and_judge(const CaseData& data, uint64_t instructions) {
-  BufferViews after;
-  for (const Buffer& buffer : data.buffers()) {
-    const std::span<std::byte> bytes = data.bytes(after.size());
-    if (!buffer.is_filled()) fill_with_poison(bytes);
-    after.emplace_back(bytes);
-  }
   call(data, instructions);
+  BufferViews after;
+  for (size_t i = 0; i < data.buffers().size(); ++i) after.emplace_back(data.bytes(i));
   return is_alive() ? data.judge(after) : std::nullopt;
 }
 

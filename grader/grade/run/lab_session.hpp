@@ -1,5 +1,5 @@
-// Calls a lab's code on the simulator. The buffers are the grader's: the student's process never
-// sees what is in them unless it copies them, and cannot change them but through the device.
+// Calls a lab's code on the simulator. The buffers are the grader's. The student's process is sent
+// a copy of those that the lab keeps on the host, and reaches the others only through the device.
 #pragma once
 
 #include "course/case_data.hpp"
@@ -9,8 +9,8 @@ namespace warplab {
 
 class LabSession {
  public:
-  // Throws LoadFailure or Fault.
-  LabSession(const SimulatorBuild& build, SessionSetup setup);
+  // The process gets room for host buffers of `host_bytes`. Throws LoadFailure or Fault.
+  LabSession(const SimulatorBuild& build, SessionSetup setup, uint64_t host_bytes);
 
   // False once the process has ended or been stopped: no more calls can be made.
   bool is_alive() const { return pause_ == sim::Server::kWaitsForCaller; }
@@ -21,7 +21,7 @@ class LabSession {
 
   void call(const CaseData& data, uint64_t instructions);
 
-  // Poisons the outputs first. Returns the wrong result, if the call completes with one.
+  // Returns the wrong result, if the call completes with one.
   std::optional<WrongResult> call_and_judge(const CaseData& data, uint64_t instructions);
 
   sim::Device& device() { return session_.device(); }

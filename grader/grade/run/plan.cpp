@@ -39,6 +39,29 @@ std::vector<CallResult> worth_another_order(std::vector<CallResult> calls) {
   return chosen;
 }
 
+// Runs only a sample of the blocks of the first case.
+Run sampled(const Run& timed) {
+  Run run = timed.with({timed.cases.front()});
+  run.purpose = Run::kEstimate;
+  run.checks = sim::Checks::kEstimate;
+  run.budget = 200 * kMillion;
+  run.pace = {};
+  return run;
+}
+
+double instructions_of(const RunResult& timed) {
+  return static_cast<double>(timed.of_largest.at(Counter::kWarpInstructions).value);
+}
+
+// Finding that out by using up the budget would take half a minute.
+bool is_plainly_too_slow(const Answer& answer, const Run& timed) {
+  constexpr double kMostInstructionsForOneEffort = 3;
+  const auto budget = static_cast<double>(timed.budget);
+  if (timed.pace.effort_for(timed.cases.front()) <= 2 * budget) return false;
+  const RunResult sample = execute(answer, sampled(timed));
+  return sample.got_through() && instructions_of(sample) > kMostInstructionsForOneEffort * budget;
+}
+
 }  // namespace
 
 // On a whole card, all the blocks of a small case would be resident at once, which would hide a
@@ -85,12 +108,12 @@ Run Plan::full_size(Pace pace) const {
 }
 
 // Some faults need blocks to overtake, or buffers to stay in place, and others need the opposite.
-// So the two widths differ in both.
+// So the two widths differ in both. With one width, the tiers stand in for the opposite.
 Run Plan::search(int warp_size) const {
   return {.warp_size = warp_size,
           .budget = (warp_size == 32 ? 160 : 50) * kMillion,
           .lets_blocks_overtake = warp_size == 32,
-          .reuses_addresses = warp_size == 64};
+          .reuses_addresses = warp_size == 64 || !answer_.has_64_lanes()};
 }
 
 Run Plan::optimised(bool larger, Pace pace) const {
@@ -120,11 +143,7 @@ Run Plan::timed(const sim::CardProfile& card, Pace pace) const {
 }
 
 Run Plan::estimate(const sim::CardProfile& card) const {
-  Run run = timed(card, {}).with({answer_.problem.timed_case(32)});
-  run.purpose = Run::kEstimate;
-  run.checks = sim::Checks::kEstimate;
-  run.budget = 200 * kMillion;
-  return run;
+  return sampled(timed(card, {}).with({answer_.problem.timed_case(32)}));
 }
 
 Run Plan::survey(int warp_size) const {
@@ -172,7 +191,9 @@ Run in_order(const Run& run, std::span<const CallResult> calls, sim::Schedule sc
 }
 
 std::vector<RunResult> run_timed(const Answer& answer, const Run& timed) {
-  std::vector<RunResult> results = {execute(answer, timed)};
+  Run whole = timed;
+  if (is_plainly_too_slow(answer, timed)) whole.budget = 0;
+  std::vector<RunResult> results = {execute(answer, whole)};
   const auto is_left_out = [&] { return results.back().calls[0].verdict == CallResult::kLeftOut; };
   if (!is_left_out()) return results;
 
@@ -205,7 +226,22 @@ std::vector<RunResult> run_timed(const Answer& answer, const Run& timed) {
   Run smaller = timed.with({largest->test});
   smaller.pace = {};
   results.push_back(execute(answer, smaller));
+  if (!results.back().got_through()) return results;
+
+  // A small case leaves most of a card idle, so its time scales badly, but its instructions scale
+  // well. A sample at full size is better, if those show that it does the work.
+  RunResult sample = execute(answer, sampled(timed));
+  const double foretold =
+      instructions_of(results.back()) * timed.cases.front().units / largest->test.units;
+  if (has_moved_the_data(answer.problem, sample) && instructions_of(sample) >= foretold / 2)
+    results.push_back(std::move(sample));
   return results;
+}
+
+// A sample can miss the busy blocks, or those that others wait for.
+bool has_moved_the_data(const Problem& problem, const RunResult& sample) {
+  return sample.got_through() &&
+         sample.cost.bytes_moved >= 0.9 * problem.least_work(sample.calls[0].test).bytes;
 }
 
 double seconds_at_full_size(const Problem& problem, const RunResult& timed) {

@@ -44,8 +44,12 @@ Run in_order(const Run& run, std::span<const CallResult> calls, sim::Schedule sc
 constexpr uint64_t kOtherOrderSeed = 1;
 
 // Models the time of the first timed case, from a run whose results are judged. If that case is too
-// slow to simulate, the last result is of the largest listed case that is not.
+// slow to simulate, the last result is of a sample of its blocks, or else of the largest listed
+// case that is not too slow.
 std::vector<RunResult> run_timed(const Answer& answer, const Run& timed);
+
+// Whether an estimate has moved as much data as any answer must.
+bool has_moved_the_data(const Problem& problem, const RunResult& sample);
 
 // The time of the timed case, scaled up if the result is of a smaller one.
 double seconds_at_full_size(const Problem& problem, const RunResult& timed);

@@ -33,6 +33,7 @@ struct Run {
     kTrial,       // of cases that have passed before, so one that does not end proves nothing
     kEstimate,    // runs a sample of the blocks on a repeating input, and judges nothing
     kSurvey,      // runs only the host code, and judges nothing
+    kHostAlone,   // likewise, but on the real inputs
   };
 
   Purpose purpose = kAffordable;
@@ -51,7 +52,9 @@ struct Run {
   bool has_one_multiprocessor = false;
   bool reuses_addresses = false;  // otherwise a pointer that is kept from an earlier call dangles
   const sim::CardProfile* card = nullptr;  // with one, the first case is timed
+  size_t goal = 0;                         // which of the part's timed cases that stands for
   sim::Trace* trace = nullptr;
+  std::function<void(const sim::DeviceMemory&)> on_skipped_launch = {};
   bool is_shrunk = false;  // its last call needs the ones before it to go wrong
 
   bool is_judged() const { return purpose < kEstimate; }
@@ -103,14 +106,21 @@ struct RunResult {
 
 struct Cancelled {};
 
-// An answer that has been built, and what all of its runs share.
+// An answer that has been built, and what all of its runs for one part of the lab share.
 struct Answer {
   const Lab& lab;
   const Problem& problem;
-  std::array<const SimulatorBuild*, 2> builds;    // for 32 lanes, and for 64
+  std::array<const SimulatorBuild*, 2> builds;    // for 32 lanes, and for 64 or null
   uint64_t grid_threads = 0;                      // in its largest launch at full size
   std::stop_token stop = {};                      // on request, a run throws Cancelled
   std::function<void(const Case&)> on_case = {};  // may be called from several threads
+  const Part& part = lab.parts.front();
+
+  bool has_64_lanes() const { return builds[1] != nullptr; }
+  // The same answer with other cases.
+  Answer with(const Problem& other) const {
+    return {lab, other, builds, grid_threads, stop, on_case, part};
+  }
 };
 
 }  // namespace warplab

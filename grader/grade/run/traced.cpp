@@ -125,12 +125,15 @@ TracedRun trace_lab(Builder& builder, const Lab& lab, const std::string& kernel,
   auto library = std::async(std::launch::async, [&] { return builder.lab_problem(lab); });
   const Built<SimulatorBuild> built =
       builder.lab_for_simulator(lab, kernel, options.warp_size, options.warp_size == 32);
-  const Problem problem(library.get());
+  const Problem whole(library.get());
   if (const auto* failure = std::get_if<Finding>(&built)) {
     run.findings = {*failure};
     return run;
   }
-  Answer answer{.lab = lab, .problem = problem, .grid_threads = kGridThreads};
+  const Part& part =
+      known.failing_run ? part_of(lab, known.failing_run->cases.back()) : lab.parts.front();
+  const Problem problem = whole.only(part);
+  Answer answer{.lab = lab, .problem = problem, .grid_threads = kGridThreads, .part = part};
   answer.builds[options.warp_size / 64] = &std::get<SimulatorBuild>(built);
   const Plan plan(answer, kPictureSeed);
   if (!known.was_asked_for) {
@@ -141,21 +144,22 @@ TracedRun trace_lab(Builder& builder, const Lab& lab, const std::string& kernel,
   if (known.failing_run && (known.was_asked_for || !shows(run, known.findings.front())))
     record(run, answer, *known.failing_run);
   if (!run.was_built()) return run;
-  run.findings = advice::with_advice(std::move(run.findings), reader_for(lab));
+  run.findings = advice::with_advice(std::move(run.findings), reader_for(lab, part));
   add_unseen(run, known.findings);
   name_harness(run, lab);
-  if (options.profile == nullptr || !lab.has_speed()) return run;
+  if (options.profile == nullptr || !part.has_speed()) return run;
 
   auto baseline = std::async(std::launch::async, [&] {
     return count_lab(builder, lab, problem, *options.profile, "The baseline",
-                     read_source_or_empty(lab.folder / "baseline.cu"));
+                     read_source_or_empty(lab.baseline()));
   });
   run.counted = {count_lab(builder, lab, problem, *options.profile, "This code", kernel),
                  baseline.get()};
   run.counted_at = fmt::format(
       "the {} at {}, with 32 lanes, from a sample of the blocks. A grade takes the baseline's "
       "time from lab.toml instead, since compilers differ on it: {:.1f} µs",
-      options.profile->name, describe(problem.timed_case(32)), lab.baseline_seconds * 1e6);
+      options.profile->name, describe(problem.timed_case(32)),
+      part.goals.front().baseline_seconds * 1e6);
   return run;
 }
 

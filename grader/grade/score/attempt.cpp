@@ -6,9 +6,11 @@
 #include "base/one_core.hpp"
 #include "grade/run/case_runner.hpp"
 #include "grade/run/lab_reader.hpp"
+#include "grade/score/host_work.hpp"
 #include "grade/score/leads.hpp"
 #include "grade/score/rules.hpp"
 #include "grade/score/speed.hpp"
+#include "grade/score/totals.hpp"
 #include "grade/search/landmarks.hpp"
 #include "grade/search/search.hpp"
 
@@ -25,8 +27,13 @@ void append(Results& results, Results more) {
 // evidence, and the report is written from that at the end.
 class Attempt {
  public:
-  Attempt(Answer answer, const std::string& source, const GradeOptions& options)
-      : answer_(std::move(answer)), source_(source), options_(options) {}
+  Attempt(Answer& answer, const std::string& source, const GradeOptions& options)
+      : answer_(answer), source_(source), options_(options) {
+    if (!answer.part.needs_timed_case() && answer.problem.cases(Tier::kTimed, 32).empty()) return;
+    answer.problem.timed_case(32);  // this throws if there is none
+    const size_t count = std::max<size_t>(1, answer.part.goals.size());
+    for (size_t i = 0; i < count; ++i) timed_.push_back({answer.problem.timing(i, i + 1 == count)});
+  }
 
   void run() {
     if (!options_.only_case.empty()) return repeat_case();
@@ -35,13 +42,15 @@ class Attempt {
     if (goes_on()) sweep();
     if (options_.depth == Depth::kQuick) {
       if (evidence_.is_right()) estimate_speed();
-      return;
+    } else {
+      if (goes_on()) climb_ladder();
+      if (goes_on()) run_full_size_and_search();
     }
-    if (goes_on()) climb_ladder();
-    if (goes_on()) run_full_size_and_search();
+    look_for_host_work(answer_, evidence_);
+    if (evidence_.has_errors()) count_for_partial_credit();
   }
 
-  void write(LabReport& report) {
+  std::optional<Run> write(LabReport& report) {
     constexpr Effort kQuickShrinking = 25'000'000;
     constexpr Effort kWholeShrinking = 150'000'000;
     if (options_.only_case.empty()) {
@@ -50,45 +59,86 @@ class Attempt {
                           evidence_);
     }
     evidence_.count_cases(report);
-    write_findings(report);
-    if (!evidence_.is_right() || !options_.only_case.empty()) return;
+    report.rules_were_checked = can_judge_rules_at_full_size();
+    std::optional<Run> failing_run = write_findings(report);
+    if (!evidence_.is_right() || !options_.only_case.empty()) return failing_run;
     if (options_.depth == Depth::kWhole) report.unreached_lines = unreached_lines();
-    if (timed_ != nullptr && answer_.lab.has_speed())
-      report.speed = modelled_speed(answer_, *timed_);
+    std::vector<Speed> speeds = untimed_speeds(answer_.part);
+    for (size_t i = 0; i < speeds.size(); ++i) {
+      if (timed_[i].result != nullptr)
+        speeds[i] = modelled_speed(answer_.with(timed_[i].problem), *timed_[i].result);
+    }
+    set_speeds(report, std::move(speeds));
+    return failing_run;
   }
 
   // Only code that the simulator has found clean at full size may run on a card, which other code
   // might hang.
   void measure(Builder& builder, const Gpu& gpu, LabReport& report) const {
-    if (evidence_.has_errors() || timed_ == nullptr || timed_->calls[0].test.tier != Tier::kTimed)
-      return;
-    auto outcome = measured_speed(answer_, builder, source_, gpu, options_.cases.seed);
-    ++report.cases;
-    if (const auto* failure = std::get_if<Finding>(&outcome)) {
-      report.findings.insert(report.findings.begin(), *failure);
-      report.groups.back().state = CaseGroupResult::kWrong;
-      report.speed = {};
-      return;
+    const auto has_run_at_full_size = [](const TimedCase& timed) {
+      return timed.result != nullptr && timed.result->run.is_judged() &&
+             timed.result->calls[0].test.tier == Tier::kTimed;
+    };
+    if (evidence_.has_errors() || !std::ranges::all_of(timed_, has_run_at_full_size)) return;
+    std::vector<Speed> speeds;
+    for (size_t i = 0; i < timed_.size(); ++i) {
+      auto outcome = measured_speed(answer_.with(timed_[i].problem), i, builder, source_, gpu,
+                                    options_.cases.seed);
+      ++report.cases;
+      if (const auto* failure = std::get_if<Finding>(&outcome)) {
+        report.findings.insert(report.findings.begin(), *failure);
+        report.groups.back().state = CaseGroupResult::kWrong;
+        return set_speeds(report, untimed_speeds(answer_.part));
+      }
+      ++report.cases_passed;
+      // The bottleneck always comes from the model.
+      speeds.emplace_back(std::get<Speed>(outcome)).limit = report.each_speed()[i].limit;
     }
-    ++report.cases_passed;
-    if (options_.speed != SpeedSource::kMeasured || !answer_.lab.has_speed()) return;
-    // The bottleneck always comes from the model.
-    std::get<Speed>(outcome).limit = report.speed.limit;
-    report.speed = std::get<Speed>(outcome);
+    if (options_.speed == SpeedSource::kMeasured && answer_.part.has_speed())
+      set_speeds(report, std::move(speeds));
   }
 
  private:
+  // One of the cases that are timed. The last has the rest of the timed tier too.
+  struct TimedCase {
+    Problem problem;
+    const RunResult* result = nullptr;  // the one whose time counts
+  };
+
   bool stops_at_errors() const { return options_.depth != Depth::kWhole; }
 
   // A whole grade goes on after a race or a broken rule, so that mending one never loses points.
   bool goes_on() const {
     return evidence_.is_right() &&
-           !(stops_at_errors() && (evidence_.has_errors() || breaks_a_rule()));
+           !(stops_at_errors() && (evidence_.has_errors() || breaks_a_rule(true)));
   }
 
-  bool breaks_a_rule() const { return !check_rules(answer_.lab, evidence_.results()).empty(); }
+  Severity severity_of_rules() const {
+    return answer_.lab.severities.of(Kind::kRule, Cause::kNone);
+  }
 
-  bool has_timed_case() const { return !answer_.problem.cases(Tier::kTimed, 32).empty(); }
+  bool breaks_a_rule(bool also_at_full_size) const {
+    return severity_of_rules() == Severity::kError &&
+           !check_rules(answer_.part, evidence_.results(), also_at_full_size).empty();
+  }
+
+  bool can_judge_rules_at_full_size() const {
+    return evidence_.is_right() || timed_.empty() || !has_rule_at_full_size(answer_.part) ||
+           has_counts_at_full_size(answer_, evidence_.results());
+  }
+
+  Run timed_run(size_t goal, Pace pace) const {
+    Run run =
+        Plan(answer_.with(timed_[goal].problem), options_.cases.seed).timed(options_.profile, pace);
+    run.goal = goal;
+    return run;
+  }
+
+  RunResult estimate(size_t goal) const {
+    Run run = plan_.estimate(options_.profile).with({timed_[goal].problem.timed_case(32)});
+    run.goal = goal;
+    return execute(answer_, run);
+  }
 
   // Runs two lists of runs on a core each, and adds their results in a fixed order. Those of the
   // optimised build may call for further runs.
@@ -106,13 +156,15 @@ class Attempt {
     for (RunResult& result : results) added.push_back(&evidence_.add(std::move(result)));
     for (const RunResult* result : added) {
       if (result->run.code != Code::kOptimised) continue;
-      if (result->run.card != nullptr && result->got_through()) timed_ = result;
+      if (result->run.card != nullptr && result->got_through())
+        timed_[result->run.goal].result = result;
       if (result->run.is_judged()) follow_leads(answer_, *result, evidence_);
     }
   }
 
   template <class AtWidth>
-  void at_both_widths(AtWidth at_width) {
+  void at_each_width(AtWidth at_width) {
+    if (!answer_.has_64_lanes()) return add(at_width(32));
     side_by_side([&] { return at_width(32); }, [&] { return at_width(64); });
   }
 
@@ -129,7 +181,7 @@ class Attempt {
   }
 
   void survey() {
-    if (!answer_.lab.needs_timed_case()) return;
+    if (!answer_.part.needs_timed_case()) return;
     const RunResult& result =
         evidence_.add(execute(answer_, plan_.survey(32).with({answer_.problem.timed_case(32)})));
     if (!result.got_through()) return;
@@ -156,12 +208,12 @@ class Attempt {
   }
 
   void check_small_cases() {
-    at_both_widths([&](int warp_size) { return in_each_order(plan_.checked(warp_size)); });
+    at_each_width([&](int warp_size) { return in_each_order(plan_.checked(warp_size)); });
   }
 
   void sweep() {
     const int here = sched_getcpu();
-    at_both_widths([&](int warp_size) {
+    at_each_width([&](int warp_size) {
       // The sweep is mostly messages between the simulator and the answer's process.
       const OneCore together(here + warp_size / 64);
       return Results{execute(answer_, options_.depth == Depth::kQuick ? plan_.quick_sweep(warp_size)
@@ -169,17 +221,30 @@ class Attempt {
     });
   }
 
-  // A sample can miss the busy blocks, or those that others wait for. If it has moved less data
-  // than any answer must, or has not got through, the timed case is run after all.
+  // If the sample will not do, the timed case is run after all.
   void estimate_speed() {
-    if (!answer_.lab.needs_timed_case()) return;
-    const Case timed = answer_.problem.timed_case(32);
-    RunResult estimate = execute(answer_, plan_.estimate(options_.profile));
-    if (estimate.got_through() &&
-        estimate.cost.bytes_moved >= 0.9 * answer_.problem.least_work(timed).bytes)
-      add({std::move(estimate)});
-    else if (goes_on())
-      add(run_timed(answer_, plan_.timed(options_.profile, {}).with({timed})));
+    if (!answer_.part.needs_timed_case()) return;
+    for (size_t goal = 0; goal < timed_.size(); ++goal) {
+      const Problem& problem = timed_[goal].problem;
+      const Case timed = problem.timed_case(32);
+      RunResult sample = estimate(goal);
+      if (has_moved_the_data(problem, sample))
+        add({std::move(sample)});
+      else if (goes_on())
+        add(run_timed(answer_.with(problem), timed_run(goal, {}).with({timed})));
+    }
+  }
+
+  // Partial credit needs every rule kept, so an answer that stopped early is still counted at full
+  // size. As with the speed, a sample will do if it has done the work.
+  void count_for_partial_credit() {
+    const auto is_counted = [&] { return has_counts_at_full_size(answer_, evidence_.results()); };
+    if (timed_.empty() || !has_rule_at_full_size(answer_.part) || breaks_a_rule(false) ||
+        !evidence_.has_a_right_group() || is_counted())
+      return;
+    evidence_.add(estimate(0));
+    if (!is_counted())
+      add({execute(answer_, timed_run(0, {}).with({answer_.problem.timed_case(32)}))});
   }
 
   void climb_ladder() {
@@ -189,8 +254,9 @@ class Attempt {
     };
     side_by_side([&] { return ladder(32); },
                  [&] {
-                   Results results = ladder(64);
-                   if (results[0].is_right()) append(results, run_optimised());
+                   Results results = answer_.has_64_lanes() ? ladder(64) : Results{};
+                   if (std::ranges::all_of(results, &RunResult::is_right))
+                     append(results, run_optimised());
                    return results;
                  });
   }
@@ -207,16 +273,21 @@ class Attempt {
 
   void run_full_size_and_search() {
     const auto full_size = [&] {
-      if (!has_timed_case()) return Results{};
-      Results results =
-          run_timed(answer_, plan_.timed(options_.profile, pace_of(32, Code::kOptimised)));
-      if (results[0].is_right())
+      Results results;
+      for (size_t goal = 0; goal < timed_.size(); ++goal) {
+        append(results, run_timed(answer_.with(timed_[goal].problem),
+                                  timed_run(goal, pace_of(32, Code::kOptimised))));
+        if (!std::ranges::all_of(results, &RunResult::is_right)) return results;
+      }
+      // What is too slow when it is optimised is slower still as it was written.
+      if (!results.empty() && (results[0].got_through() || results[0].too_large))
         results.push_back(execute(answer_, plan_.full_size(pace_of(32, Code::kAsWritten))));
       return results;
     };
     const auto search = [&] {
       Results results;
       for (const int warp_size : {32, 64}) {
+        if (warp_size == 64 && !answer_.has_64_lanes()) break;
         if (answer_.problem.domain().empty() || !std::ranges::all_of(results, &RunResult::is_right))
           break;
         const OneCore together(sched_getcpu());
@@ -229,7 +300,7 @@ class Attempt {
 
   // Runs the calls in every way in which a grade might have.
   void repeat_case() {
-    at_both_widths([&](int warp_size) {
+    at_each_width([&](int warp_size) {
       Results results;
       for (const CaseSequence& calls :
            parse_cases(answer_.problem, options_.only_case, warp_size)) {
@@ -250,20 +321,23 @@ class Attempt {
 
   // Errors come first. Among them a fault explains a wrong result, but a larger case that runs out
   // of time does not.
-  void write_findings(LabReport& report) const {
+  std::optional<Run> write_findings(LabReport& report) const {
     std::vector<Sighting> sightings = evidence_.faults();
     if (const std::optional<Sighting> wrong = evidence_.wrong_result()) {
       sightings.insert(std::ranges::find(sightings, Kind::kTimeout,
                                          [](const Sighting& any) { return any.finding.kind; }),
                        *wrong);
     }
-    if (evidence_.is_right())
-      std::ranges::move(check_rules(answer_.lab, evidence_.results()),
-                        std::back_inserter(sightings));
+    // Until some group is right, the rules cost nothing, and would only distract.
+    if (evidence_.is_right() || report.right_groups() != 0) {
+      for (Sighting& broken :
+           check_rules(answer_.part, evidence_.results(), report.rules_were_checked))
+        sightings.emplace_back(std::move(broken)).finding.severity = severity_of_rules();
+    }
     std::ranges::stable_sort(sightings, {},
                              [](const Sighting& any) { return any.finding.severity; });
 
-    advice::Reader reader = reader_for(answer_.lab);
+    advice::Reader reader = reader_for(answer_.lab, answer_.part);
     if (options_.cites_only_own_handout)
       reader.has_handout = [&](const std::string& id) { return id == answer_.lab.id; };
     for (Sighting& sighting : sightings) {
@@ -271,15 +345,14 @@ class Attempt {
       Finding& finding = report.findings.emplace_back(in_context(answer_, evidence_, sighting));
       if (finding.cause == Cause::kNone) advice::add_advice(finding, reader);
     }
-    if (options_.on_failure && !sightings.empty() && sightings[0].result->run.is_judged())
-      options_.on_failure(sightings[0].result->run.with(calls_behind(sightings[0])));
-    if (!options_.on_call) return;
     for (const RunResult& result : evidence_.results()) {
       for (const CallResult& call : result.calls) {
-        if (result.run.is_judged() && call.verdict != CallResult::kLeftOut)
+        if (options_.on_call && result.run.is_judged() && call.verdict != CallResult::kLeftOut)
           options_.on_call(call.test);
       }
     }
+    if (sightings.empty() || !sightings[0].result->run.is_judged()) return std::nullopt;
+    return sightings[0].result->run.with(calls_behind(sightings[0]));
   }
 
   std::vector<int> unreached_lines() const {
@@ -294,50 +367,30 @@ class Attempt {
     return numbers;
   }
 
-  Answer answer_;
+  Answer& answer_;
   const std::string& source_;
   const GradeOptions& options_;
   Plan plan_{answer_, options_.cases.seed};
   Evidence evidence_{answer_.problem};
-  const RunResult* timed_ = nullptr;  // the one whose time counts
+  std::vector<TimedCase> timed_;
 };
 
 }  // namespace
 
-LabReport attempt(Builder& builder, const Lab& lab, const std::string& kernel,
-                  const GradeOptions& options) {
-  LabReport report{.id = lab.id, .title = lab.title, .file = "kernel.cu", .source = kernel};
-  auto library = std::async(std::launch::async, [&] { return builder.lab_problem(lab); });
-  const std::shared_ptr<AnswerBudget> budget = builder.new_budget();
-  auto wide = std::async(std::launch::async,
-                         [&] { return builder.lab_for_simulator(lab, kernel, 64, false, budget); });
-  std::array<Built<SimulatorBuild>, 2> built = {
-      builder.lab_for_simulator(lab, kernel, 32, true, budget), wide.get()};
-  const Problem problem(library.get());
-  Answer answer{.lab = lab, .problem = problem, .stop = options.stop};
-  for (size_t i = 0; i < built.size(); ++i) {
-    if (auto* failure = std::get_if<Finding>(&built[i])) {
-      if (i == 1) failure->where = "only at warp width 64";
-      report.findings = {*failure};
-      return report;
-    }
-    answer.builds[i] = &std::get<SimulatorBuild>(built[i]);
-  }
-  std::mutex progress;
-  answer.on_case = [&](const Case& test) {
-    const std::lock_guard lock(progress);
-    if (options.on_case) options.on_case(lab, test);
-  };
-
-  Attempt grading(answer, kernel, options);
+std::optional<Run> attempt(Answer& answer, Builder& builder, const GradeOptions& options,
+                           LabReport& report) {
+  Attempt grading(answer, report.source, options);
   grading.run();
-  grading.write(report);
+  std::optional<Run> failing_run = grading.write(report);
   if (options.gpu && options.depth != Depth::kQuick) grading.measure(builder, *options.gpu, report);
-  if (const std::optional<Finding> refusal = refuse_if_impossible(report.speed)) {
-    report.findings.insert(report.findings.begin(), *refusal);
-    report.speed = {};
+  for (const Speed& speed : report.each_speed()) {
+    if (const std::optional<Finding> refusal = refuse_if_impossible(speed)) {
+      report.findings.insert(report.findings.begin(), *refusal);
+      set_speeds(report, untimed_speeds(answer.part));
+      break;
+    }
   }
-  return report;
+  return failing_run;
 }
 
 }  // namespace warplab

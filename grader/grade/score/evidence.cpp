@@ -50,7 +50,7 @@ std::vector<Sighting> Evidence::faults() const {
       if (known == faults.end()) {
         if (counts(result, finding)) faults.push_back({finding, &result});
       } else if (const Sighting plainer{finding, &result};
-                 plainer.test().bytes < known->test().bytes || plainer.test().is_patterned ||
+                 plainer.test().bytes < known->test().bytes || plainer.test().is_patterned() ||
                  finding.call != 0) {
         *known = plainer;
       }
@@ -70,6 +70,12 @@ std::optional<Sighting> Evidence::wrong_result() const {
     if (!smallest || own.test().bytes < smallest->test().bytes) smallest = own;
   }
   return smallest;
+}
+
+bool Evidence::has_a_right_group() const {
+  LabReport counted;
+  count_cases(counted);
+  return counted.right_groups() != 0;
 }
 
 void Evidence::count_cases(LabReport& report) const {

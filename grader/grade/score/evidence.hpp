@@ -46,6 +46,8 @@ class Evidence {
   // The smallest case with a wrong result.
   std::optional<Sighting> wrong_result() const;
 
+  bool has_a_right_group() const;
+
   // Fills in the numbers of cases, the groups, and what the answer printed.
   void count_cases(LabReport& report) const;
 

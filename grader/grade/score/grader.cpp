@@ -3,12 +3,17 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <future>
 
 #include "base/fault.hpp"
 #include "base/memory.hpp"
 #include "grade/score/answer_file.hpp"
 #include "grade/score/attempt.hpp"
+#include "grade/score/harness_faults.hpp"
+#include "grade/score/hidden_cases.hpp"
 #include "grade/score/points.hpp"
+#include "grade/score/speed.hpp"
+#include "grade/score/totals.hpp"
 
 namespace warplab {
 namespace {
@@ -34,9 +39,49 @@ uint64_t memory_to_grade(const Problem& problem, Depth depth) {
     for (const Case& test : problem.cases(tier, warp_size)) bytes = std::max(bytes, test.bytes);
     return bytes;
   };
-  return 2 * kCompilersAndSmallCases +
+  return 2 * kCompilersAndSmallCases + 4 * problem.host_bytes() +
          2 * std::max(largest(Tier::kTimed, 32),
                       largest(Tier::kLadder, 32) + largest(Tier::kLadder, 64));
+}
+
+std::vector<LabReport> blank_reports(const Lab& lab, const std::string& file,
+                                     const std::string& source) {
+  std::vector<LabReport> reports;
+  for (const Part& part : lab.parts) {
+    reports.push_back(
+        {.id = lab.id,
+         .title = lab.title,
+         .file = file,
+         .source = source,
+         .part = part.name,
+         .synchronisation_name = part.synchronisation_name,
+         .hidden_cases = lab.has_hidden_cases ? HiddenCases::kLeftOut : HiddenCases::kNone});
+    set_speeds(reports.back(), untimed_speeds(part));
+  }
+  return reports;
+}
+
+// Returns the build for 32 lanes, and then that for 64 if it is wanted.
+Built<std::vector<SimulatorBuild>> build_answer(Builder& builder, const Lab& lab,
+                                                const std::string& kernel, bool has_64_lanes) {
+  const std::shared_ptr<AnswerBudget> budget = builder.new_budget(lab);
+  std::future<Built<SimulatorBuild>> wide;
+  if (has_64_lanes) {
+    wide = std::async(std::launch::async,
+                      [&] { return builder.lab_for_simulator(lab, kernel, 64, false, budget); });
+  }
+  std::vector<Built<SimulatorBuild>> built = {
+      builder.lab_for_simulator(lab, kernel, 32, true, budget)};
+  if (has_64_lanes) built.push_back(wide.get());
+  std::vector<SimulatorBuild> builds;
+  for (Built<SimulatorBuild>& one : built) {
+    if (auto* failure = std::get_if<Finding>(&one)) {
+      if (!builds.empty()) failure->where = "only at warp width 64";
+      return *failure;
+    }
+    builds.push_back(std::get<SimulatorBuild>(std::move(one)));
+  }
+  return builds;
 }
 
 }  // namespace
@@ -52,19 +97,72 @@ void check_baseline_card(const Lab& lab, const sim::CardProfile& profile) {
 
 size_t Grader::jobs_for(const std::vector<Lab>& labs, size_t cores) {
   uint64_t most = 1;
-  for (const Lab& lab : labs)
-    most = std::max(most, memory_to_grade(Problem(builder_.lab_problem(lab)), options_.depth));
+  for (const Lab& lab : labs) {
+    try {
+      most = std::max(most, memory_to_grade(Problem(builder_.lab_problem(lab)), options_.depth));
+    } catch (const LabFault&) {
+      continue;  // its first grade reports that, and takes no memory
+    }
+  }
   return jobs_that_fit(cores, most);
+}
+
+void Grader::attempt_parts(const Lab& lab, std::vector<LabReport>& reports) {
+  const bool has_64_lanes = options_.has_64_lanes && !lab.allows_libraries;
+  auto library = std::async(std::launch::async, [&] { return builder_.lab_problem(lab); });
+  auto built = build_answer(builder_, lab, reports.front().source, has_64_lanes);
+  const Problem whole(library.get());
+  whole.check_parts(lab.parts);
+  const bool repeats_case = !options_.only_case.empty();
+  const std::optional<Problem> hidden =
+      load_hidden_cases(builder_, lab, repeats_case ? HiddenUse::kNever : options_.hidden);
+  for (LabReport& report : reports) {
+    report.has_64_lanes = has_64_lanes;
+    if (hidden) report.hidden_cases = HiddenCases::kCounted;
+    if (const auto* failure = std::get_if<Finding>(&built)) report.findings = {*failure};
+  }
+  if (std::holds_alternative<Finding>(built)) return;
+
+  std::vector<SimulatorBuild>& builds = std::get<0>(built);
+  std::mutex progress;
+  const auto on_case = [&](const Case& test) {
+    const std::lock_guard lock(progress);
+    if (options_.on_case) options_.on_case(lab, test);
+  };
+  std::multimap<Severity, Run> failures;
+  for (size_t i = 0; i < lab.parts.size(); ++i) {
+    const Part& part = lab.parts[i];
+    if (repeats_case &&
+        &part != &part_of(lab, parse_cases(whole, options_.only_case, 32)[0].back()))
+      continue;
+    const Problem problem = whole.only(part);
+    Answer answer{.lab = lab,
+                  .problem = problem,
+                  .builds = {&builds.front(), has_64_lanes ? &builds.back() : nullptr},
+                  .stop = options_.stop,
+                  .on_case = on_case,
+                  .part = part};
+    if (const std::optional<Run> failing = attempt(answer, builder_, options_, reports[i])) {
+      check_harness(answer, builder_, *failing, reports[i].findings.front());
+      failures.emplace(reports[i].findings.front().severity, *failing);
+    }
+    add_hidden_cases(answer, hidden ? &*hidden : nullptr, builder_, options_, reports[i]);
+
+    // Host code that hangs in one part must not use up the time of the next.
+    const std::shared_ptr<AnswerBudget> budget = builder_.new_budget(lab);
+    for (SimulatorBuild& build : builds) build.budget = budget;
+  }
+  if (options_.on_failure && !failures.empty()) options_.on_failure(failures.begin()->second);
 }
 
 LabReport Grader::grade_text(const Lab& lab, const std::string& kernel) {
   if (options_.speed == SpeedSource::kModelled) check_baseline_card(lab, options_.profile);
-  LabReport report = attempt(builder_, lab, kernel, options_);
-  report.provisional = options_.depth == Depth::kQuick || !options_.only_case.empty();
-  if (!options_.only_case.empty()) return report;
-  if (report.speed.source == SpeedSource::kNone) report.speed.target = lab.target;
-  award_points(lab, report);
-  return report;
+  std::vector<LabReport> parts = blank_reports(lab, "kernel.cu", kernel);
+  attempt_parts(lab, parts);
+  for (LabReport& part : parts)
+    part.provisional = options_.depth == Depth::kQuick || !options_.only_case.empty();
+  if (options_.only_case.empty()) award_points(lab, parts);
+  return sum_of_parts(std::move(parts));
 }
 
 LabReport Grader::grade_file(const Lab& lab, const fs::path& kernel_file) {
@@ -75,12 +173,13 @@ LabReport Grader::grade_file(const Lab& lab, const fs::path& kernel_file) {
 }
 
 LabReport refusal(const Lab& lab, const fs::path& kernel_file, const std::string& reason) {
-  LabReport report{
-      .id = lab.id, .title = lab.title, .file = kernel_file, .speed = {.target = lab.target}};
-  report.findings = {
-      {.kind = Kind::kBuild, .message = fmt::format("cannot grade {}: {}", report.file, reason)}};
-  award_points(lab, report);
-  return report;
+  std::vector<LabReport> parts = blank_reports(lab, kernel_file, "");
+  for (LabReport& part : parts) {
+    part.findings = {
+        {.kind = Kind::kBuild, .message = fmt::format("cannot grade {}: {}", part.file, reason)}};
+  }
+  award_points(lab, parts);
+  return sum_of_parts(std::move(parts));
 }
 
 }  // namespace warplab

@@ -14,6 +14,13 @@ enum class Depth : uint8_t {
   kFirstError,  // the same, but any error ends it: enough to tell whether an answer has one
 };
 
+// What a grade does with a lab's hidden cases.
+enum class HiddenUse : uint8_t {
+  kNever,
+  kShownIfPresent,  // for whoever has the files: their findings are given in full
+  kConcealed,       // for a grade that a student will read; the files must be there
+};
+
 struct CaseOptions {
   uint64_t seed = 0;
   sim::Schedule schedule = sim::Schedule::kLockstep;  // in which the checked tier runs as well
@@ -25,6 +32,8 @@ struct GradeOptions {
   std::optional<Gpu> gpu = {};                 // with one, the timed tier runs there as well
   SpeedSource speed = SpeedSource::kModelled;  // kMeasured needs the GPU
   Depth depth = Depth::kWhole;
+  bool has_64_lanes = true;  // as in CourseSettings
+  HiddenUse hidden = HiddenUse::kNever;
   bool cites_only_own_handout = false;  // for when the student may not have the kit's other labs
   std::stop_token stop = {};            // on request, grading throws Cancelled
   std::function<void(const Lab&, const Case&)> on_case = {};  // one call at a time for each answer
@@ -35,7 +44,8 @@ struct GradeOptions {
   std::function<void(const Case&)> on_call = {};
 };
 
-// Safe to use from several threads. It throws Fault, but never for anything that an answer does.
+// Safe to use from several threads. It throws Fault or LabFault, but never for anything that an
+// answer does.
 class Grader {
  public:
   Grader(Builder& builder, GradeOptions options)
@@ -48,6 +58,9 @@ class Grader {
   size_t jobs_for(const std::vector<Lab>& labs, size_t cores);
 
  private:
+  // Adds to the blank report on each part everything but its points.
+  void attempt_parts(const Lab& lab, std::vector<LabReport>& reports);
+
   Builder& builder_;
   GradeOptions options_;
 };

@@ -7,8 +7,8 @@ namespace {
 
 // The topics that a hint for this report may have, with the most specific first.
 std::vector<std::string_view> topics_of(const LabReport& report) {
-  if (report.score() == report.max_score()) return {};
-  if (!has_errors(report.findings)) return {Hint::kSpeed};
+  if (report.findings.empty() || report.findings.front().severity == Severity::kWarning)
+    return {Hint::kSpeed};
   if (report.looks_like_skeleton()) return {Hint::kStart, name_of(Kind::kWrongResult)};
 
   const Finding& first = report.findings.front();
@@ -23,8 +23,11 @@ std::vector<std::string_view> topics_of(const LabReport& report) {
 }  // namespace
 
 const Hint* choose_hint(const Lab& lab, const LabReport& report) {
-  for (const std::string_view topic : topics_of(report)) {
-    for (const Hint& hint : lab.hints) {
+  const std::span<const LabReport> parts = report.each_part();
+  const auto part = std::ranges::find(parts, false, &LabReport::has_full_marks);
+  if (part == parts.end()) return nullptr;
+  for (const std::string_view topic : topics_of(*part)) {
+    for (const Hint& hint : lab.parts.at(part - parts.begin()).hints) {
       if (std::find(hint.on.begin(), hint.on.end(), topic) != hint.on.end()) return &hint;
     }
   }

@@ -6,8 +6,8 @@
 
 namespace warplab {
 
-// Returns null at full marks, or if the lab has no hint that fits. Only a hint on "build" fits code
-// that does not build.
+// It is for the first part that lacks points. Returns null at full marks, or if the lab has no hint
+// that fits. Only a hint on "build" fits code that does not build.
 const Hint* choose_hint(const Lab& lab, const LabReport& report);
 
 }  // namespace warplab

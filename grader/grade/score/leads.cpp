@@ -48,7 +48,7 @@ bool is_only_at_this_width(const Answer& answer, const Evidence& evidence, const
     }
     return furthest;
   };
-  return run.code == Code::kAsWritten && !wrong.test().is_patterned &&
+  return answer.has_64_lanes() && run.code == Code::kAsWritten && !wrong.test().is_patterned() &&
          how_far(run.warp_size, true).second == 0 &&
          how_far(run.warp_size, false) >= how_far(wrong.result->run.warp_size, true) &&
          passes(answer, run);
@@ -56,8 +56,8 @@ bool is_only_at_this_width(const Answer& answer, const Evidence& evidence, const
 
 bool is_only_with_these_values(const Answer& answer, const Sighting& wrong) {
   Case usual = wrong.test();
-  usual.set_patterns({});
-  return wrong.test().is_patterned && passes(answer, wrong.result->run.with({usual}));
+  usual.patterns = {};
+  return wrong.test().is_patterned() && passes(answer, wrong.result->run.with({usual}));
 }
 
 void add_likely_cause(Finding& finding, const Answer& answer, const Evidence& evidence,
@@ -88,8 +88,8 @@ void add_likely_cause(Finding& finding, const Answer& answer, const Evidence& ev
 }  // namespace
 
 void follow_leads(const Answer& answer, const RunResult& optimised, Evidence& evidence) {
-  if (const std::optional<size_t> call = call_over_a_bound(answer.lab, optimised);
-      call && check_rules(answer.lab, evidence.results()).empty())
+  if (const std::optional<size_t> call = call_over_a_bound(answer.part, optimised);
+      call && check_rules(answer.part, evidence.results()).empty())
     evidence.add(execute(answer, as_written(optimised, *call)));
 
   // A race is only speculation if the code as written does not have it, and if the optimised code
@@ -130,7 +130,9 @@ void illustrate_failures(const Answer& answer, const Plan& plan, Effort budget,
         shown.run.checks != sim::Checks::kAll && shown.calls.back().effort <= budget)
       evidence.add_illustration(execute(answer, watched));
   };
-  if (const std::optional<Sighting> wrong = evidence.wrong_result()) illustrate(*wrong);
+  if (const std::optional<Sighting> wrong = evidence.wrong_result();
+      wrong && wrong->finding.cause != Cause::kDoneOnHost)
+    illustrate(*wrong);
   for (const Sighting& fault : evidence.faults()) {
     if (fault.finding.severity != Severity::kError) continue;
     // Each trial of a hang would take as long as the first.
@@ -152,7 +154,7 @@ CaseSequence calls_behind(const Sighting& sighting) {
 Finding in_context(const Answer& answer, const Evidence& evidence, const Sighting& sighting) {
   Finding finding = sighting.finding;
   const Run& run = sighting.result->run;
-  if (finding.kind == Kind::kBuild) return finding;
+  if (finding.kind == Kind::kBuild || finding.cause == Cause::kDoneOnHost) return finding;
   if (finding.kind == Kind::kWrongResult) {
     if (run.code == Code::kAsWritten)
       finding.where += fmt::format(", warp width {}", run.warp_size);
@@ -176,7 +178,7 @@ Finding in_context(const Answer& answer, const Evidence& evidence, const Sightin
   const Case& test = sighting.test();
   if (finding.kind != Kind::kRule || !test.is_listed())
     finding.repeat = to_text(answer.problem, calls_behind(sighting));
-  if ((finding.kind == Kind::kWrongResult || test.is_patterned) &&
+  if ((finding.kind == Kind::kWrongResult || test.is_patterned()) &&
       test.bytes <= kLargestDescribed) {
     CaseData data(answer.problem);
     data.prepare(test, run.seed);

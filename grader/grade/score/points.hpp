@@ -12,15 +12,19 @@ struct Times {
   double floor_seconds;  // that the card needs just to move the data
 };
 
-// Fills in the times, the speedup, and the target that this card allows.
-Speed compare_times(const Lab& lab, const Times& times);
+// Fills in the times, the speedup, and as much of the target as this card allows.
+Speed compare_times(double target, const Times& times);
 
-int speed_points(const Lab& lab, const Speed& speed);
+int speed_points(int most, const Speed& speed);
 
 // Less than half the floor: the work cannot have been done.
 bool is_impossibly_fast(const Speed& speed);
 
-// Sets the three parts from the report's groups of cases, findings and speed.
-void award_points(const Lab& lab, LabReport& report);
+// Sets a part's three scores from its groups of cases, findings, speeds and deductions.
+void award_points(const Part& part, LabReport& report);
+
+// Does that for the report on each of a lab's parts. A deduction is taken only once, from the
+// first parts that have such a finding and the points to lose.
+void award_points(const Lab& lab, std::span<LabReport> parts);
 
 }  // namespace warplab

@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <cmath>
+
 #include "base/text.hpp"
 
 namespace warplab {
@@ -120,21 +122,54 @@ std::optional<Sighting> check_at_full_size(Rule rule, const std::deque<RunResult
 
 }  // namespace
 
-std::vector<Sighting> check_rules(const Lab& lab, const std::deque<RunResult>& results) {
+std::vector<Sighting> check_rules(const Part& part, const std::deque<RunResult>& results,
+                                  bool also_at_full_size) {
   std::vector<Sighting> broken;
-  for (const Rule& rule : lab.rules) {
+  for (const Rule& rule : part.rules) {
     std::optional<Sighting> sighting;
     for (const RunResult& result : results) {
       if (!sighting && is_judged_in(rule, result.run)) sighting = check_peak(rule, result);
     }
-    if (!sighting) sighting = check_at_full_size(rule, results);
+    if (!sighting && also_at_full_size) sighting = check_at_full_size(rule, results);
     if (sighting) broken.push_back(*sighting);
   }
   return broken;
 }
 
-std::optional<size_t> call_over_a_bound(const Lab& lab, const RunResult& optimised) {
-  for (const Rule& rule : lab.rules) {
+bool has_rule_at_full_size(const Part& part) {
+  return std::ranges::any_of(part.rules, [](const Rule& rule) {
+    return rule.counter >= Counter::kLaunches || rule.at_least || !rule.per.empty();
+  });
+}
+
+// A bound on a call's total needs half of the data to have been touched. For the others, it is
+// enough that the call did half as much as the largest case that the answer gets right.
+bool has_counts_at_full_size(const Answer& answer, const std::deque<RunResult>& results) {
+  constexpr double kSectorBytes = 32;
+  const bool bounds_a_total = std::ranges::any_of(answer.part.rules, [](const Rule& rule) {
+    return rule.counter >= Counter::kWarpInstructions || !rule.per.empty();
+  });
+  double enough = bounds_a_total ? HUGE_VAL : 0;
+  for (const RunResult& result : results) {
+    for (const CallResult& call : result.calls) {
+      if (result.run.is_judged() && call.verdict == CallResult::kRight)
+        enough = std::max(enough, static_cast<double>(call.test.bytes));
+    }
+  }
+  return std::ranges::any_of(results, [&](const RunResult& result) {
+    if (result.run.card == nullptr || result.of_largest.empty() ||
+        result.calls[0].test.tier != Tier::kTimed)
+      return false;
+    const uint64_t sectors = result.of_largest.at(Counter::kGlobalLoadSectors).value +
+                             result.of_largest.at(Counter::kGlobalStoreSectors).value;
+    return (result.run.is_judged() && result.got_through()) ||
+           kSectorBytes * static_cast<double>(sectors) >=
+               std::min(enough, answer.problem.least_work(result.calls[0].test).bytes) / 2;
+  });
+}
+
+std::optional<size_t> call_over_a_bound(const Part& part, const RunResult& optimised) {
+  for (const Rule& rule : part.rules) {
     if (!is_of_a_block_or_thread(rule.counter) || !rule.per.empty()) continue;
     if (const std::optional<Sighting> over = check_peak(rule, optimised)) return over->finding.call;
   }

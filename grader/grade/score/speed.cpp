@@ -18,15 +18,25 @@ double floor_seconds(const Problem& problem, double copy_bytes_per_second) {
 
 }  // namespace
 
+std::vector<Speed> untimed_speeds(const Part& part) {
+  std::vector<Speed> speeds;
+  speeds.reserve(part.goals.size());
+  for (const SpeedGoal& goal : part.goals) speeds.push_back({.target = goal.target});
+  return speeds;
+}
+
 Speed modelled_speed(const Answer& answer, const RunResult& timed) {
   const sim::CardProfile& card = *timed.run.card;
-  Speed speed = compare_times(
-      answer.lab, {seconds_at_full_size(answer.problem, timed), answer.lab.baseline_seconds,
-                   floor_seconds(answer.problem, card.copy_bytes_per_second)});
+  const SpeedGoal& goal = answer.part.goals.at(timed.run.goal);
+  Speed speed = compare_times(goal.target,
+                              {seconds_at_full_size(answer.problem, timed), goal.baseline_seconds,
+                               floor_seconds(answer.problem, card.copy_bytes_per_second)});
   speed.source = SpeedSource::kModelled;
   speed.card = card.name;
+  speed.timed_case = describe(answer.problem.timed_case(32));
   if (const Case& test = timed.calls[0].test; test.tier != Tier::kTimed)
     speed.extrapolated_from = describe(test);
+  speed.is_sampled = !timed.run.is_judged();
   if (!timed.cost.launches.empty()) {
     speed.limit =
         std::ranges::max(timed.cost.launches, {}, &sim::LaunchCost::modelled_seconds).bottleneck;
@@ -34,21 +44,21 @@ Speed modelled_speed(const Answer& answer, const RunResult& timed) {
   return speed;
 }
 
-std::variant<Speed, Finding> measured_speed(const Answer& answer, Builder& builder,
+std::variant<Speed, Finding> measured_speed(const Answer& answer, size_t goal, Builder& builder,
                                             const std::string& source, const Gpu& gpu,
                                             uint64_t seed) {
   const Lab& lab = answer.lab;
   const auto build = [&](const std::string& text) {
     return builder.lab_for_gpu(lab, text, gpu.target);
   };
-  auto building =
-      std::async(std::launch::async, build, to_plain_utf8(read_file(lab.folder / "baseline.cu")));
+  auto building = std::async(std::launch::async, [&] {
+    return answer.part.has_speed() ? build(to_plain_utf8(read_file(lab.baseline()))) : fs::path();
+  });
   const Built<fs::path> submission = build(source);
   const Built<fs::path> baseline = building.get();
   if (const auto* failure = std::get_if<Finding>(&baseline)) {
-    throw Fault(fmt::format("{} does not build for the GPU: {}\n{}",
-                            (lab.folder / "baseline.cu").string(), failure->message,
-                            failure->output));
+    throw LabFault(lab.id, fmt::format("its baseline.cu does not build for the GPU: {}\n{}",
+                                       failure->message, failure->output));
   }
   if (const auto* failure = std::get_if<Finding>(&submission)) return *failure;
 
@@ -58,11 +68,14 @@ std::variant<Speed, Finding> measured_speed(const Answer& answer, Builder& build
       {.submission = std::get<fs::path>(submission), .baseline = std::get<fs::path>(baseline)},
       seed);
   if (has_errors(measurement.findings)) return measurement.findings.front();
-  Speed speed = compare_times(
-      lab, {measurement.submission.median_seconds, measurement.baseline.median_seconds,
-            floor_seconds(answer.problem, measurement.copy_bytes_per_second)});
+  if (!answer.part.has_speed()) return Speed{};
+  Speed speed =
+      compare_times(answer.part.goals.at(goal).target,
+                    {measurement.submission.median_seconds, measurement.baseline.median_seconds,
+                     floor_seconds(answer.problem, measurement.copy_bytes_per_second)});
   speed.source = SpeedSource::kMeasured;
   speed.card = gpu.name;
+  speed.timed_case = describe(answer.problem.timed_case(gpu.target.warp_size));
   speed.spread = measurement.submission.spread;
   return speed;
 }

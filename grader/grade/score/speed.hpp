@@ -6,11 +6,15 @@
 
 namespace warplab {
 
+// One for each of the part's goals, with only its target.
+std::vector<Speed> untimed_speeds(const Part& part);
+
 // `timed` is the result of a run with a card, whose first call got through.
 Speed modelled_speed(const Answer& answer, const RunResult& timed);
 
-// Runs the timed cases on the GPU. Returns the speed, or what went wrong there.
-std::variant<Speed, Finding> measured_speed(const Answer& answer, Builder& builder,
+// Runs the problem's timed cases on the GPU. Returns the speed of the first, which has the part's
+// goal of that index, or what went wrong there. A part with no goals is checked, and not timed.
+std::variant<Speed, Finding> measured_speed(const Answer& answer, size_t goal, Builder& builder,
                                             const std::string& source, const Gpu& gpu,
                                             uint64_t seed);
 

@@ -25,6 +25,29 @@ bool is_suspect(const Finding& finding) {
           finding.kind == Kind::kTimeout || finding.kind == Kind::kUnsupported);
 }
 
+// The random comment bypasses the build cache, which could hide a compiler that is now broken.
+LabReport grade_baseline_afresh(const Lab& lab, const GradeText& grade) {
+  if (!fs::exists(lab.baseline())) throw LabFault(lab.id, "it has a [speed], but no baseline.cu");
+  return grade(lab,
+               fmt::format("{}\n{}// {}\n", to_plain_utf8(read_file(lab.baseline())), kLibraryTrial,
+                           std::random_device{}()),
+               true);
+}
+
+// Returns nothing if the baseline is right, whatever rules it breaks.
+std::optional<std::string> failure_of_baseline(const Lab& lab, const LabReport& report) {
+  for (size_t i = 0; i < lab.parts.size(); ++i) {
+    if (!lab.baseline_answers(lab.parts[i])) continue;
+    const LabReport& part = report.each_part()[i];
+    for (const Finding& finding : part.findings) {
+      if (finding.severity == Severity::kError && finding.kind != Kind::kRule)
+        return ": " + finding.message + "\n" + finding.output;
+    }
+    if (!part.all_cases_passed()) return "";
+  }
+  return std::nullopt;
+}
+
 }  // namespace
 
 // A failure at a line of the answer, or at a limit on what it uses, would only happen again.
@@ -42,26 +65,22 @@ GradeText grading_with(Builder& builder, const GradeOptions& options) {
 }
 
 LabReport try_baseline(const Lab& lab, const GradeText& grade) {
-  const fs::path baseline = lab.folder / "baseline.cu";
-  // The random comment bypasses the build cache, which could hide a compiler that is now broken.
-  LabReport report = grade(lab,
-                           fmt::format("{}\n{}// {}\n", to_plain_utf8(read_file(baseline)),
-                                       kLibraryTrial, std::random_device{}()),
-                           true);
-  const auto failure =
-      std::find_if(report.findings.begin(), report.findings.end(), [](const Finding& finding) {
-        return finding.severity == Severity::kError && finding.kind != Kind::kRule;
-      });
-  const bool failed = failure != report.findings.end();
-  if (!failed && report.cases != 0 && report.cases_passed == report.cases) return report;
-  throw Fault(fmt::format("even {} fails here{}", baseline.string(),
-                          failed ? ": " + failure->message + "\n" + failure->output : ""));
+  const Lab simplest = load_lab(find_kit().common / "trial");
+  const Lab& tried = lab.has_baseline() ? lab : simplest;
+  LabReport report = grade_baseline_afresh(tried, grade);
+  const std::optional<std::string> failure = failure_of_baseline(tried, report);
+  if (!failure) return report;
+  if (lab.has_baseline() && !failure_of_baseline(simplest, grade_baseline_afresh(simplest, grade)))
+    throw LabFault(lab.id, "its baseline.cu fails here" + *failure);
+  throw Fault(fmt::format("even {} fails here{}", tried.baseline().string(), *failure));
 }
 
 LabReport grade_for_record(const Lab& lab, const std::string& kernel, const GradeText& grade) {
   std::optional<LabReport> report;
   try {
     report = grade(lab, kernel, false);
+  } catch (const LabFault&) {
+    throw;
   } catch (const Fault&) {
     // A process that was killed or stalled may fare better the second time.
   }

@@ -21,7 +21,8 @@ GradeText grading_with(Builder& builder, const GradeOptions& options);
 LabReport grade_for_record(const Lab& lab, const std::string& kernel, const GradeText& grade);
 
 // A broken lab or compiler would give everybody 0. This builds and grades the lab's baseline
-// afresh, with some use of the standard library, and throws Fault unless it is right.
+// afresh, with some use of the standard library, and throws Fault unless it is right. That is a
+// LabFault if the lab in common/trial works, which also stands in for a lab with no baseline.
 LabReport try_baseline(const Lab& lab, const GradeText& grade);
 
 // Whether the finding might go away on a machine that is less busy.

@@ -17,9 +17,35 @@ void add_folder(std::vector<ShippedAnswer>& shipped_files, const Lab& lab, const
   for (const fs::path& file : answer_files_in(folder)) shipped_files.push_back({&lab, file, role});
 }
 
-template <typename Predicate>
-bool any_finding(const LabReport& report, Predicate predicate) {
-  return std::any_of(report.findings.begin(), report.findings.end(), predicate);
+// A lab that makes a kind of finding a warning expects it, and any answer may keep memory for its
+// next call unless the lab says otherwise.
+bool is_tolerated(const Lab& lab, const Finding& finding) {
+  return finding.severity == Severity::kWarning &&
+         (finding.kind == Kind::kLeak || lab.severities.has_chosen(finding.kind));
+}
+
+bool is_right_but_for_rules(const Lab& lab, const LabReport& report) {
+  return report.all_cases_passed() && std::ranges::all_of(report.findings, [&](const Finding& any) {
+           return any.kind == Kind::kRule || is_tolerated(lab, any);
+         });
+}
+
+std::optional<std::string> check_baseline(const Lab& lab, const LabReport& report) {
+  for (size_t i = 0; i < lab.parts.size(); ++i) {
+    const Part& part = lab.parts[i];
+    const LabReport& own = report.each_part()[i];
+    if (!lab.baseline_answers(part)) continue;
+    if (has_kind(own.findings, Kind::kTimeout))
+      return "a baseline should end in time; if it is only slow, give the lab a least_work";
+    if (!is_right_but_for_rules(lab, own)) return "a baseline should be right and clean";
+    for (size_t goal = 0; goal < part.goals.size(); ++goal) {
+      const Speed& speed = own.each_speed()[goal];
+      if (speed.source == SpeedSource::kModelled && speed.speedup >= part.goals[goal].target)
+        return "the baseline itself meets the target, so baseline_microseconds in lab.toml is out "
+               "of date; `warplab grade --baseline` gives the new value";
+    }
+  }
+  return std::nullopt;
 }
 
 // Returns a finding's cause or, for a broken rule, its counter.
@@ -42,7 +68,7 @@ std::optional<std::string> check_mistake(const fs::path& file, const LabReport& 
     return fmt::format("its first line should be \"{}KIND\", with a kind of finding", kMarker);
   std::set<std::string_view> reasons;
   for (const Finding& finding : report.findings) {
-    if (finding.kind == *kind && finding.severity == Severity::kError)
+    if (finding.kind == *kind && finding.severity != Severity::kWarning)
       reasons.insert(reason_for(finding));
   }
   if (reasons.empty()) return fmt::format("it should get an error of the kind {}", kind_name);
@@ -56,9 +82,9 @@ std::optional<std::string> check_mistake(const fs::path& file, const LabReport& 
 std::vector<ShippedAnswer> find_shipped_answers(const Lab& lab, const fs::path& solutions_root) {
   const fs::path solutions = solutions_root / lab.id;
   std::vector<ShippedAnswer> shipped_files = {
-      {&lab, lab.folder / "kernel.cu", ShippedAnswer::kSkeleton},
-      {&lab, lab.folder / "baseline.cu", ShippedAnswer::kBaseline},
-      {&lab, solutions / "kernel.cu", ShippedAnswer::kValid}};
+      {&lab, lab.folder / "kernel.cu", ShippedAnswer::kSkeleton}};
+  if (lab.has_baseline()) shipped_files.push_back({&lab, lab.baseline(), ShippedAnswer::kBaseline});
+  shipped_files.push_back({&lab, solutions / "kernel.cu", ShippedAnswer::kValid});
   if (fs::exists(solutions / "tuned.cu"))
     shipped_files.push_back({&lab, solutions / "tuned.cu", ShippedAnswer::kTuned});
   add_folder(shipped_files, lab, solutions / "alternatives", ShippedAnswer::kValid);
@@ -68,25 +94,20 @@ std::vector<ShippedAnswer> find_shipped_answers(const Lab& lab, const fs::path& 
 
 std::optional<std::string> check_grade(const ShippedAnswer& shipped_answer,
                                        const LabReport& report) {
-  const bool only_rules =
-      !any_finding(report, [](const Finding& finding) { return finding.kind != Kind::kRule; });
+  const Lab& lab = *shipped_answer.lab;
+  const auto is_expected = [&](const Finding& finding) { return is_tolerated(lab, finding); };
   switch (shipped_answer.role) {
     case ShippedAnswer::kSkeleton:
       if (report.score() == 0 && report.cases != 0) return std::nullopt;
       return "a skeleton should build, and score 0";
     case ShippedAnswer::kBaseline:
-      if (report.speed.source == SpeedSource::kModelled && shipped_answer.lab->has_speed() &&
-          report.speed.speedup >= shipped_answer.lab->target)
-        return "the baseline itself meets the target, so baseline_microseconds in lab.toml is out "
-               "of date; `warplab grade --baseline` gives the new value";
-      if (report.score() == report.results.max_score && only_rules) return std::nullopt;
-      return fmt::format("a baseline should be right and clean, break a rule, and so score {}",
-                         report.results.max_score);
+      return check_baseline(lab, report);
     case ShippedAnswer::kValid:
-      if (report.score() == report.max_score() && report.findings.empty()) return std::nullopt;
+      if (report.has_full_marks() && std::ranges::all_of(report.findings, is_expected))
+        return std::nullopt;
       return "a valid answer should get full marks and no finding";
     case ShippedAnswer::kTuned:
-      if (report.results.score == report.results.max_score && only_rules) return std::nullopt;
+      if (is_right_but_for_rules(lab, report)) return std::nullopt;
       return "a tuned answer should be right and clean";
     case ShippedAnswer::kMistake:
       return check_mistake(shipped_answer.file, report);

@@ -8,8 +8,8 @@ namespace warplab {
 struct ShippedAnswer {
   enum Role : uint8_t {
     kSkeleton,  // scores 0
-    kBaseline,  // earns the results' points and no more
-    kValid,     // the model answer or an alternative: full marks, and not even a warning
+    kBaseline,  // right and clean, though it may break rules, and short of the target
+    kValid,     // the model answer or an alternative: full marks, and no unexpected warning
     kTuned,     // right and clean, though it may break the lab's rules
     kMistake,   // gets the finding that its first line names: "// expect: shared-race"
   };

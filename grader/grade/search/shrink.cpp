@@ -62,7 +62,7 @@ void add_plainer_patterns(std::vector<Case>& cases, const Case& test) {
     std::vector<Pattern> patterns = test.patterns;
     patterns[which].layers = layers;
     std::erase_if(patterns, [](const Pattern& any) { return any.layers.empty(); });
-    cases.emplace_back(test).set_patterns(patterns);
+    cases.emplace_back(test).patterns = patterns;
   };
   for (size_t which = 0; which < test.patterns.size(); ++which) {
     const std::vector<Layer>& layers = test.patterns[which].layers;
@@ -105,7 +105,7 @@ std::vector<Case> plainer_cases(const Problem& problem, const Case& test) {
   add_plainer_patterns(cases, test);
   // Under a pattern, the parameters that choose the lab's own values often make no difference.
   const Form* first = form == nullptr ? nullptr : &problem.domain().front();
-  if (test.is_patterned && form != first && form->parameters.size() == first->parameters.size() &&
+  if (test.is_patterned() && form != first && form->parameters.size() == first->parameters.size() &&
       form->inputs.size() == first->inputs.size()) {
     Case& usual = cases.emplace_back(test);
     for (size_t i = 0; i < form->parameters.size(); ++i) {

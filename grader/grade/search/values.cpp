@@ -58,9 +58,9 @@ std::vector<Case> cases_of_one_value(const Problem& problem, const Landmarks& la
     if (!problem.admit(test)) continue;
     const Elements& input = form.inputs.front();
     for (const double edge : plainest_edges(input, landmarks)) {
-      cases.emplace_back(test).set_patterns({{input.buffer, {{{edge}}}}});
-      cases.emplace_back(test).set_patterns(
-          {{input.buffer, {{{input.special}}, {.values = {edge}, .last = 0}}}});
+      cases.emplace_back(test).patterns = {{input.buffer, {{{edge}}}}};
+      cases.emplace_back(test).patterns = {
+          {input.buffer, {{{input.special}}, {.values = {edge}, .last = 0}}}};
     }
   }
   return cases;
@@ -252,7 +252,7 @@ void ValueDrawer::draw_patterns(const Problem& problem, const Form& form, Case& 
       place(target, patterns.emplace_back(*earlier).layers.emplace_back(draw_values(target)));
     }
   }
-  test.set_patterns(std::move(patterns));
+  test.patterns = std::move(patterns);
 }
 
 }  // namespace warplab::search

@@ -136,13 +136,15 @@ bool explain_host_fault(Findings& findings, const DeviceMemory& memory, const Ho
   return true;
 }
 
-void report_leaks(Findings& findings, const DeviceMemory& memory) {
-  for (const std::unique_ptr<Region>& region : memory.regions()) {
+void report_leaks(Findings& findings, const DeviceMemory& memory, size_t first_region) {
+  for (const std::unique_ptr<Region>& region : std::span(memory.regions()).subspan(first_region)) {
     if (!region->is_allocation() || region->freed) continue;
-    report_at(findings, region->allocated_at,
-              {Kind::kLeak,
-               Cause::kLeak,
-               {{"name", findings.name_of(*region)}, {"size", counted(region->size, "byte")}}});
+    findings.report(Kind::kLeak, {key_of(region->allocated_at), 0}, [&](Finding& finding) {
+      finding.cause = Cause::kLeak;
+      finding.facts = {{"name", findings.name_of(*region)},
+                       {"size", counted(region->size, "byte")}};
+      findings.cite(finding, region->allocated_at);
+    });
   }
 }
 

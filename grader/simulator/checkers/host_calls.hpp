@@ -23,7 +23,8 @@ Region* check_free(Findings& findings, const DeviceMemory& memory, const HostCal
 bool explain_host_fault(Findings& findings, const DeviceMemory& memory, const HostCall& call,
                         uint64_t address);
 
-void report_leaks(Findings& findings, const DeviceMemory& memory);
+// Reports the allocations that have not been freed, from the region of that index on.
+void report_leaks(Findings& findings, const DeviceMemory& memory, size_t first_region = 0);
 
 // Reports a fault that cites only the line of the call.
 void report_at(Findings& findings, const HostCall& call, const Stop& fault);

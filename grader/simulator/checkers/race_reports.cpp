@@ -151,8 +151,7 @@ void report_race(Findings& findings, const RacePlace& place, const ThreadAccess&
     }
     findings.add_witness(finding, step_of(earlier, place));
     findings.add_witness(finding, step_of(later, place));
-    if (findings.severities().of(kind, finding.cause) == Severity::kError)
-      findings.note_race(place.region);
+    if (findings.severities().is_fault(kind, finding.cause)) findings.note_race(place.region);
   };
   findings.report(kind, {earlier.record.site, later.record.site, is_benign(cause)}, describe,
                   rank_of(cause, distance, earlier, later));

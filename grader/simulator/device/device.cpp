@@ -191,7 +191,10 @@ bool Device::launch(const KernelPair& kernel, const LaunchRequest& request) {
                        launch.grid, launch.call, launch.kernel->depends_on_order,
                        launch.kernel->blocks_may_wait});
   spend(kLaunchInstructions);
-  if (setup_.skips_kernels) return true;
+  if (setup_.skips_kernels) {
+    if (setup_.on_skipped_launch) setup_.on_skipped_launch(memory_);
+    return true;
+  }
 
   Region parameters{.space = Space::kParameter,
                     .address = kParameterBase,

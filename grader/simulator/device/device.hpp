@@ -68,6 +68,7 @@ struct DeviceSetup {
   HostLocator locate = {};
   Trace* trace = nullptr;  // if given, the checked run is recorded in it
   std::function<void(const Progress&)> on_progress = {};
+  std::function<void(const DeviceMemory&)> on_skipped_launch = {};
 };
 
 // The same kernel in the checked and in the optimised program. One of the two may be null.

@@ -41,9 +41,12 @@ Server::Pause Server::serve() {
   }
 }
 
-Server::Pause Server::resume(std::span<const std::byte> answer) {
+Server::Pause Server::resume(std::span<const std::byte> answer, Buffers to_send,
+                             Buffers to_receive) {
   try {
     reply({.payload = answer});
+    for (const std::span<std::byte> bytes : to_send) send(bytes);
+    for (const std::span<std::byte> bytes : to_receive) receive(bytes);
   } catch (const Closed&) {
     return kClosed;
   }

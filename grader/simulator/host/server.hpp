@@ -29,8 +29,9 @@ class Server {
   // Serves calls until the process pauses or ends. It does not throw, whatever the process sends.
   Pause serve();
 
-  // Answers kWaitsForCaller, and serves on.
-  Pause resume(std::span<const std::byte> answer);
+  // Answers kWaitsForCaller, sends and receives the bytes that follow the answer, and serves on.
+  using Buffers = std::span<const std::span<std::byte>>;
+  Pause resume(std::span<const std::byte> answer, Buffers to_send = {}, Buffers to_receive = {});
 
   const std::optional<FatalSignal>& fatal_signal() const { return fatal_signal_; }
 

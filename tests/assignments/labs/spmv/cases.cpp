@@ -3,7 +3,7 @@ namespace warplab::problem {
 // Rows of 8 entries, and one hub row, number "hub", of "heavy" entries.
 void list_cases(Cases& cases) {
   for (int n : {1, 33, 300}) cases.add(Tier::kChecked, {{"n", n}, {"heavy", 100}, {"hub", n / 2}});
-  cases.add(Tier::kTimed, {{"n", 1 << 18}, {"heavy", 20000}, {"hub", 100000}});
+  cases.add(Tier::kTimed, {{"n", 1 << 16}, {"heavy", 20000}, {"hub", 30000}});
 }
 void list_buffers(const Case& test, Buffers& buffers) {
   const int n = test["n"], entries = 8 * (n - 1) + test["heavy"];
