@@ -91,11 +91,14 @@ void compare(const Lab& lab, const std::vector<TimedAnswer>& answers, const Floo
              Accuracy& accuracy) {
   for (const TimedAnswer& answer : answers) {
     const Speed measured = compare_times(
-        lab, {answer.measured_seconds, answers[0].measured_seconds, floors.measured_seconds});
+        lab.first_target(),
+        {answer.measured_seconds, answers[0].measured_seconds, floors.measured_seconds});
     const Speed modelled = compare_times(
-        lab, {answer.modelled_seconds, lab.baseline_seconds, floors.modelled_seconds});
+        lab.first_target(),
+        {answer.modelled_seconds, lab.goals().front().baseline_seconds, floors.modelled_seconds});
     const double error = modelled.speedup / measured.speedup - 1;
-    const int points = speed_points(lab, modelled) - speed_points(lab, measured);
+    const int points =
+        speed_points(lab.points().speed, modelled) - speed_points(lab.points().speed, measured);
     fmt::print("{:>9.1f} {:>9.1f} {:>8.2f} {:>8.2f} {:>+5.0f}% {:>+6}  {}\n",
                measured.seconds * 1e6, modelled.seconds * 1e6, measured.speedup, modelled.speedup,
                100 * error, points, answer.name);

@@ -20,7 +20,7 @@ ExitStatus bench_repeat() {
   const GradeOptions options =
       grade_options(kit, {.backend = Backend::kCuda, .speed = SpeedPolicy::kMeasured});
   const Lab lab = std::ranges::min(timed_labs(select_labs(kit.root, {})), {}, [](const Lab& each) {
-    return each.baseline_seconds / each.target;
+    return each.goals().front().baseline_seconds / each.first_target();
   });
   const TimedAnswer answer = shipped_answers(kit, lab)[1];
   Builder builder(kit, Frontend::kAuto);

@@ -91,11 +91,11 @@ LabCalibration calibrate_lab(const Kit& kit, const Lab& lab, const Gpu& gpu,
   }
   const std::optional<double> target = target_for(least_speedup);
   if (target)
-    fmt::print("#   target = {:.2f} (now {})\n", *target, lab.target);
+    fmt::print("#   target = {:.2f} (now {})\n", *target, lab.first_target());
   else
     fmt::print("#   no target: an answer is hardly faster than the baseline on this card\n");
   fmt::print("#   baseline_microseconds = {:.1f} (now {:.1f}; measured {:.1f})\n",
-             baseline.modelled_seconds * 1e6, lab.baseline_seconds * 1e6,
+             baseline.modelled_seconds * 1e6, lab.goals().front().baseline_seconds * 1e6,
              baseline.measured_seconds * 1e6);
   std::fflush(stdout);
   return {lab.folder, baseline.modelled_seconds, target};
@@ -142,6 +142,11 @@ ExitStatus calibrate(const CalibrateRequest& request) {
   std::vector<LabCalibration> labs;
   for (const Lab& lab : timed_labs(all_labs(kit.root)))
     labs.push_back(calibrate_lab(kit, lab, *options.gpu, profile, nvcc, default_builder));
+  for (const Lab& lab : all_labs(kit.root)) {
+    if (lab.has_speed() && timed_labs({lab}).empty())
+      fmt::print("\n# {0} has parts or several timed cases: use `warplab grade {0} --baseline`\n",
+                 lab.id);
+  }
   if (!request.apply) return ExitStatus::kSuccess;
 
   const fs::path file =

@@ -25,7 +25,8 @@ std::string edited_lab_toml(const LabCalibration& figures, const std::string& ca
   const ScratchFolder scratch;
   write_file(scratch.path() / "lab.toml", text);
   const Lab lab = load_lab(scratch.path());
-  if (lab.baseline_card != card || lab.target != figures.target.value_or(lab.target))
+  if (lab.baseline_card != card ||
+      lab.first_target() != figures.target.value_or(lab.first_target()))
     throw Fault(
         fmt::format("cannot edit {}: give each key of [speed] a line of its own", file.string()));
   return text;

@@ -68,7 +68,9 @@ void add_answers(std::vector<TimedAnswer>& answers, const Kit& kit, const fs::pa
 }
 
 std::vector<Lab> timed_labs(std::vector<Lab> labs) {
-  std::erase_if(labs, [](const Lab& lab) { return !lab.has_speed(); });
+  std::erase_if(labs, [](const Lab& lab) {
+    return lab.goals().size() != 1 || !lab.parts.front().name.empty();
+  });
   return labs;
 }
 

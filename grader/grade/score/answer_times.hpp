@@ -16,7 +16,7 @@ struct TimedAnswer {
   double measured_seconds = 0;
 };
 
-// Keeps the labs whose speed is graded.
+// Keeps the labs whose speed is graded in one timed case, and that have no named parts.
 std::vector<Lab> timed_labs(std::vector<Lab> labs);
 
 // Returns the baseline, then the model solution and its alternatives.

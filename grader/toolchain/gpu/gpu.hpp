@@ -55,7 +55,7 @@ constexpr ProcessLimits kGpuLimits{.waiting_seconds = 60,
 
 struct GpuPrograms {
   fs::path submission;
-  fs::path baseline;
+  fs::path baseline;                  // if it is empty, the submission is checked and not timed
   ProcessLimits limits = kGpuLimits;  // on the submission
 };
 

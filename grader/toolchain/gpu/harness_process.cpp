@@ -19,7 +19,7 @@ constexpr uint64_t kAlignment = 4096;
 
 // Places each buffer on its own pages of the file that the two processes share.
 Request lay_out(const CaseData& data) {
-  Request request{.verb = Verb::kPrepare, .call = call_for(data.test())};
+  Request request{.verb = Verb::kPrepare, .call = data.call()};
   for (size_t i = 0; i < data.buffers().size(); ++i) {
     const Buffer& buffer = data.buffers()[i];
     request.buffers[i] = {buffer.role, buffer.bytes, request.file_bytes};

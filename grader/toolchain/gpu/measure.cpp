@@ -103,8 +103,13 @@ Measurement measure_on_gpu(const Gpu& gpu, const Lab& lab, const Problem& proble
   Measurement measurement;
   try {
     std::optional<HarnessProcess> submission;
-    if (!gpu.is_exclusive) submission.emplace(programs.submission, programs.limits);
-    {
+    const bool is_timed = !programs.baseline.empty();
+    if (!gpu.is_exclusive || !is_timed) submission.emplace(programs.submission, programs.limits);
+    if (!is_timed) {
+      data.prepare(timed, seed);
+      prepare_first_case(*submission, data);
+      submission->checked_call(data);
+    } else {
       BaselineProcess baseline(lab, programs.baseline);
       data.prepare(timed, seed);
       baseline.prepare(data);
