@@ -48,3 +48,5 @@ draw 0 11-compaction "A warp votes, and the five lanes that keep an element stor
   handouts/programs/11-compaction-votes.cu --view warp
 draw 0 12-single-pass-scan "One launch: the blocks pass their totals on through scratch" \
   12 --solution --size 65536 --view launches
+draw 0 13-vector-add "256 threads for 200 elements: each adds one pair, and the rest do nothing" \
+  13 --solution --size 200
