@@ -75,7 +75,8 @@ class Bench {
         cudaOccupancyMaxActiveBlocksPerMultiprocessor(&resident, time_chain<Step>, kBlockSize, 0));
     const auto run = [&](int laps) {
       const int blocks = card.multiProcessorCount * resident;
-      return seconds([&] { time_chain<Step><<<blocks, kBlockSize>>>(&source->x, 3, laps, cycles_); });
+      return seconds(
+          [&] { time_chain<Step><<<blocks, kBlockSize>>>(&source->x, 3, laps, cycles_); });
     };
     const double steps = 1.0 * kLaps * kChainSteps * resident * kBlockSize / WARP_SIZE;
     return (run(2 * kLaps) - run(kLaps)) * clock / steps;
@@ -112,8 +113,9 @@ void measure_requests(Bench& bench, double overhead) {
   int lines = 1;
   while (lines * kWordsOfALine * sizeof(int) * 8 <= bench.card.l2CacheSize) lines *= 2;
   const auto cycles_for_a_line = [&](auto kernel, int words) {
-    const double seconds = bench.seconds(
-        [&] { kernel<<<bench.full_grid(), kBlockSize>>>(&bench.source->x, lines, words, kLaps * words); });
+    const double seconds = bench.seconds([&] {
+      kernel<<<bench.full_grid(), kBlockSize>>>(&bench.source->x, lines, words, kLaps * words);
+    });
     return (seconds - overhead) * bench.clock / (kLaps * bench.card.maxThreadsPerMultiProcessor);
   };
   report("load_request_cycles", cycles_for_a_line(visit_lines<false>, 1));

@@ -78,11 +78,14 @@ void compare(const Lab& lab, const std::vector<TimedAnswer>& answers, const Floo
              Accuracy& accuracy) {
   for (const TimedAnswer& answer : answers) {
     const Speed measured = compare_times(
-        lab, {answer.measured_seconds, answers[0].measured_seconds, floors.measured_seconds});
+        lab.first_target(),
+        {answer.measured_seconds, answers[0].measured_seconds, floors.measured_seconds});
     const Speed modelled = compare_times(
-        lab, {answer.modelled_seconds, lab.baseline_seconds, floors.modelled_seconds});
+        lab.first_target(),
+        {answer.modelled_seconds, lab.goals().front().baseline_seconds, floors.modelled_seconds});
     const double error = modelled.speedup / measured.speedup - 1;
-    const int points = speed_points(lab, modelled) - speed_points(lab, measured);
+    const int points =
+        speed_points(lab.points().speed, modelled) - speed_points(lab.points().speed, measured);
     fmt::print("{:>9.1f} {:>9.1f} {:>8.2f} {:>8.2f} {:>+5.0f}% {:>+6}  {}\n",
                measured.seconds * 1e6, modelled.seconds * 1e6, measured.speedup, modelled.speedup,
                100 * error, points, answer.name);
@@ -129,7 +132,8 @@ ExitStatus bench_model(Frontend frontend, const std::vector<std::string>& labs) 
              "measured", "modelled", "measured", "modelled", "error", "points");
 
   Accuracy accuracy;
-  for (const Lab& lab : timed_labs(labs.empty() ? all_labs(kit.root) : select_labs(kit.root, labs))) {
+  for (const Lab& lab :
+       timed_labs(labs.empty() ? all_labs(kit.root) : select_labs(kit.root, labs))) {
     std::vector<TimedAnswer> answers = all_answers(kit, lab);
     if (options.gpu) {
       record[kCopyEntry] = 1e9 / measure_answers(answers, builder, lab, *options.gpu) * 1e6;
@@ -148,8 +152,8 @@ ExitStatus bench_model(Frontend frontend, const std::vector<std::string>& labs) 
 
   summarise("used in fitting", accuracy.fitted);
   const bool goals_hold = summarise("held out", accuracy.held_out);
-  fmt::print("The goals for those held out are {:.0f}%, {:.0f}% and {} points\n",
-             100 * kMedianGoal, 100 * kWorstGoal, kPointsGoal);
+  fmt::print("The goals for those held out are {:.0f}%, {:.0f}% and {} points\n", 100 * kMedianGoal,
+             100 * kWorstGoal, kPointsGoal);
   if (options.gpu) {
     const fs::path file = kit.cache / "measured.txt";
     write_record(file, record, *options.gpu, compiler);

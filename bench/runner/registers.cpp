@@ -34,7 +34,8 @@ std::vector<RegisterCount> count_registers(const std::string& ptx, const sim::Ca
   sim::Program program({ptx}, {.optimised = true});
   const std::regex entry(R"(entry function '(\w+)'[^]*?Used (\d+) registers)");
   std::vector<RegisterCount> counts;
-  for (std::sregex_iterator found(report.begin(), report.end(), entry), end; found != end; ++found) {
+  for (std::sregex_iterator found(report.begin(), report.end(), entry), end; found != end;
+       ++found) {
     const sim::Kernel& kernel = *program.find_kernel(found->str(1));
     counts.push_back({kernel.function->name,
                       sim::estimate_registers(kernel, card.registers_per_multiprocessor),
@@ -55,10 +56,12 @@ ExitStatus bench_registers() {
   double agreeing = 0;
   for (const Lab& lab : timed_labs(all_labs(kit.root))) {
     std::vector<TimedAnswer> answers = all_answers(kit, lab);
-    std::erase_if(answers, [](const TimedAnswer& any) { return any.name.find(':') != std::string::npos; });
+    std::erase_if(answers,
+                  [](const TimedAnswer& any) { return any.name.find(':') != std::string::npos; });
     std::vector<std::vector<RegisterCount>> counts(answers.size());
     for_each_in_parallel(answers.size(), usable_cores(), [&](size_t i) {
-      const Built<SimulatorBuild> built = builder.lab_for_simulator(lab, answers[i].source, 32, true);
+      const Built<SimulatorBuild> built =
+          builder.lab_for_simulator(lab, answers[i].source, 32, true);
       if (std::holds_alternative<Finding>(built)) throw Fault(answers[i].name + " does not build");
       counts[i] = count_registers(std::get<SimulatorBuild>(built).optimised_ptx[0], card);
     });
@@ -69,13 +72,15 @@ ExitStatus bench_registers() {
             card.max_resident_blocks(kBlockSize, 0, by_ptxas))
           ++agreeing;
         else
-          fmt::print("{:>4} estimated {:>4} by ptxas  {}: {}\n", estimated, by_ptxas, answers[i].name, kernel);
+          fmt::print("{:>4} estimated {:>4} by ptxas  {}: {}\n", estimated, by_ptxas,
+                     answers[i].name, kernel);
       }
     }
   }
   const double share = agreeing / static_cast<double>(errors.size());
   fmt::print(
-      "{} kernels: {:.0f} registers off at the median. For {:.0f}% (goal {:.0f}%), as many blocks of "
+      "{} kernels: {:.0f} registers off at the median. For {:.0f}% (goal {:.0f}%), as many blocks "
+      "of "
       "{} threads fit by either count.\n",
       errors.size(), median_of(errors), 100 * share, 100 * kGoal, kBlockSize);
   return success_if(share >= kGoal);

@@ -7,6 +7,7 @@
 #include <algorithm>
 #include <chrono>
 #include <optional>
+#include <vector>
 
 #include <warplab/gpu.hpp>
 
@@ -160,15 +161,19 @@ class Stopwatch {
   Clock::time_point last_idle_;
 };
 
-// The buffers of one case: on the card, and in the memory file that the grader shares.
+// The buffers of one case: on the card, and in the memory file that the grader shares. The lab gets
+// a host buffer as a copy in ordinary memory, which is not pinned.
 class CaseBuffers {
  public:
   CaseBuffers(const Request& request, int file, int blocks, Answer& answer)
-      : case_(request), host_(map_file(file, request.file_bytes)), blocks_(blocks), answer_(answer) {
+      : case_(request),
+        host_(map_file(file, request.file_bytes)),
+        blocks_(blocks),
+        answer_(answer) {
     for (int i = 0; i < kMaxBuffers; ++i) {
       const BufferLayout& place = case_.buffers[i];
       device_[i].emplace(words_in(place) * sizeof(unsigned));
-      answer_.share(device_[i]->get(), place.bytes);
+      if (case_.call.host_bytes[i] == 0) answer_.share(device_[i]->get(), place.bytes);
       originals_[i].emplace(place.role == Role::kInOut ? place.bytes : 0);
     }
     // Pinned memory moves several times faster, but pinning may fail, and is not needed.
@@ -183,9 +188,17 @@ class CaseBuffers {
     munmap(host_, case_.file_bytes);
   }
 
-  Call call() const {
+  // Call this after `reset`.
+  Call call() {
     Call call = case_.call;
-    for (int i = 0; i < kMaxBuffers; ++i) call.buffers[i] = device_[i]->get();
+    for (int i = 0; i < kMaxBuffers; ++i) {
+      call.buffers[i] = device_[i]->get();
+      if (call.host_bytes[i] == 0) continue;
+      pageable_[i].resize(call.host_bytes[i]);
+      call.buffers[i] = pageable_[i].data();
+      check(
+          gpuMemcpy(call.buffers[i], device_[i]->get(), call.host_bytes[i], gpuMemcpyDeviceToHost));
+    }
     return call;
   }
 
@@ -202,7 +215,12 @@ class CaseBuffers {
     for (int i = 0; i < kMaxBuffers; ++i) {
       const BufferLayout& place = case_.buffers[i];
       if (place.bytes == 0 || place.role == Role::kScratch) continue;
-      check(gpuMemcpy(host_ + place.offset, device_[i]->get(), place.bytes, gpuMemcpyDeviceToHost));
+      char* to = host_ + place.offset;
+      if (pageable_[i].empty()) {
+        check(gpuMemcpy(to, device_[i]->get(), place.bytes, gpuMemcpyDeviceToHost));
+      } else {
+        std::copy(pageable_[i].begin(), pageable_[i].end(), to);
+      }
     }
   }
 
@@ -234,11 +252,15 @@ class CaseBuffers {
   bool pinned_ = false;
   std::optional<DeviceMemory> device_[kMaxBuffers];
   std::optional<DeviceMemory> originals_[kMaxBuffers];  // of the in-out buffers
+  std::vector<char> pageable_[kMaxBuffers];             // the host buffers
 };
 
 Reply timed_call(Answer& answer, Stopwatch& stopwatch, CaseBuffers& buffers) {
   buffers.reset();
-  return stopwatch.stop(answer.call(buffers.call(), [&] { stopwatch.start(); }));
+  const Call call = buffers.call();
+  const Reply reply = stopwatch.stop(answer.call(call, [&] { stopwatch.start(); }));
+  answer.finish(call);
+  return reply;
 }
 
 void serve() {

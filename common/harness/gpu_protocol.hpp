@@ -42,10 +42,10 @@ struct Request {
 };
 
 struct Reply {
-  double work_seconds;   // the call or the copy, on the default stream
-  double whole_seconds;  // from before the cache was emptied until the whole card was idle
-  uint64_t bytes_moved;  // by a copy: read plus written
-  char error[128];       // empty if all went well; after an error the program ends
+  double work_seconds;    // the call or the copy, on the default stream
+  double whole_seconds;   // from before the cache was emptied until the whole card was idle
+  uint64_t bytes_moved;   // by a copy: read plus written
+  char error[128];        // empty if all went well; after an error the program ends
   bool answer_has_ended;  // the process with its host code has; then this program ends too
 };
 

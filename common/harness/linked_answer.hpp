@@ -21,6 +21,7 @@ class LinkedAnswer {
     call_lab(call);
     return 0;
   }
+  void finish(const Call& /*call*/) {}
 };
 
 }  // namespace warplab

@@ -113,8 +113,9 @@ bool set_profile_value(CardProfile& profile, std::string_view key, double value)
 }
 
 CardProfile load_profile(const fs::path& file) {
-  const Setting settings = Setting::load(
-      file, kProfileFormat, {"format", "name", "card", "instructions", "throughput", "latency", "fitted"});
+  const Setting settings =
+      Setting::load(file, kProfileFormat,
+                    {"format", "name", "card", "instructions", "throughput", "latency", "fitted"});
   const int64_t format = settings["format"].whole_number(1);
   CardProfile profile = usual_profile();
   profile.name = settings["name"].text();

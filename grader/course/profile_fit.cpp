@@ -12,7 +12,7 @@ namespace {
 
 using Numbers = std::vector<double>;
 
-constexpr double kProbe = 0.15;     // the change by which a constant's effect is found
+constexpr double kProbe = 0.15;  // the change by which a constant's effect is found
 constexpr double kLongestStep = 0.5;
 // Changing a constant by a factor of e is held against a fit as much as one error of 10%.
 constexpr double kReluctance = 0.1 * 0.1;
@@ -49,10 +49,13 @@ class Fit {
   std::span<const MeasuredWorkload> times_;
 };
 
-double weight_of_error(double error) { return kLargeError / std::max(std::abs(error), kLargeError); }
+double weight_of_error(double error) {
+  return kLargeError / std::max(std::abs(error), kLargeError);
+}
 
 double badness(const Numbers& changes, const Numbers& errors) {
-  double sum = kReluctance * std::inner_product(changes.begin(), changes.end(), changes.begin(), 0.0);
+  double sum =
+      kReluctance * std::inner_product(changes.begin(), changes.end(), changes.begin(), 0.0);
   for (const double error : errors) {
     const double weight = weight_of_error(error);
     sum += error * error * weight * (2 - weight);

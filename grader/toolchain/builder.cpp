@@ -9,6 +9,7 @@
 #include "base/hash.hpp"
 #include "base/sandbox/confinement.hpp"
 #include "base/sandbox/software.hpp"
+#include "base/text.hpp"
 #include "base/variables.hpp"
 #include "course/profile_file.hpp"
 #include "toolchain/cache.hpp"
@@ -44,12 +45,15 @@ std::string fingerprint_kit(const Kit& kit) {
 }
 
 // A main() that a student wrote, to try the kernel by itself, must not replace the harness's.
-TranslationUnit lab_unit() {
-  return {.source = "harness.cu", .stem = "harness", .macros = {"main=warplab_unused_main"}};
+TranslationUnit lab_unit(const Lab& lab) {
+  return {.source = "harness.cu",
+          .stem = "harness",
+          .macros = {"main=warplab_unused_main"},
+          .may_use_libraries = lab.allows_libraries};
 }
 
 StagedFiles lab_with_kernel(const Lab& lab, const std::string& kernel) {
-  StagedFiles files = read_lab_files(lab, lab_unit().source);
+  StagedFiles files = read_lab_files(lab, lab_unit(lab).source);
   files["kernel.cu"] = kernel;
   return files;
 }
@@ -99,22 +103,34 @@ bool copy_products(const Recipe& recipe, const fs::path& entry, const fs::path& 
   });
 }
 
-Fault cannot_build(std::string_view what, const Finding& finding) {
+std::string cannot_build(std::string_view what, const Finding& finding) {
   const bool lacks_cpp_headers = finding.message.starts_with("'bits/c++config.h' file not found");
-  return Fault(fmt::format(
+  return fmt::format(
       "cannot build {}: {}\n{}\n{}", what, finding.message, finding.output,
       lacks_cpp_headers
           ? "clang finds no C++ headers. It takes them from the newest GCC that it sees, which "
             "`clang++ -v` names. Install that GCC's headers (apt install libstdc++-N-dev), or run "
             "./warplab doctor."
           : "Compilers may read only installed software. If a part of yours lies elsewhere, name "
-            "its folder in WARPLAB_READABLE."));
+            "its folder in WARPLAB_READABLE.");
 }
 
 // The kit's own code must build, so a failure is a Fault and not a finding.
 fs::path must_build(Built<fs::path> built, std::string_view what) {
-  if (const auto* finding = std::get_if<Finding>(&built)) throw cannot_build(what, *finding);
+  if (const auto* finding = std::get_if<Finding>(&built)) throw Fault(cannot_build(what, *finding));
   return std::get<fs::path>(std::move(built));
+}
+
+// The grader could not survive a crash inside dlopen, so another process loads the library first.
+void check_initialisers(const Lab& lab, const fs::path& library) {
+  const Outcome outcome = run({.arguments = {"true"},
+                               .folder = library.parent_path(),
+                               .limits = {.cpu_seconds = 60, .output_bytes = 1 << 20},
+                               .environment = {"LD_PRELOAD=./" + library.filename().string()}});
+  if (outcome.end == Outcome::kExited) return;
+  throw LabFault(
+      lab.id,
+      "the initialiser of a global variable of its cases.cpp crashes or hangs\n" + outcome.output);
 }
 
 }  // namespace
@@ -238,6 +254,38 @@ struct Builder::State {
                "even an empty program with " + frontend.description);
   }
 
+  // Nor is a student blamed for an error that the harness has before it includes the answer.
+  void check_harness(const Lab& lab, const Compiler& frontend, Recipe recipe,
+                     const Finding& failure) {
+    StagedFiles files = lab_with_kernel(lab, "");
+    std::string& harness = files.at(lab_unit(lab).source);
+    harness.resize(std::min(harness.size(), harness.find("#include \"kernel.cu\"")));
+    recipe.link.clear();
+    recipe.products.clear();
+    AnswerBudget budget(budget_size(lab, frontend));
+    const Built<fs::path> built =
+        build_cached(recipe, files, {&frontend, &compilers.host()}, &budget);
+    if (const auto* own = std::get_if<Finding>(&built); own && own->message == failure.message)
+      throw LabFault(lab.id,
+                     "its harness.cu does not compile, even with no answer:\n" + own->output);
+  }
+
+  static AnswerBudget::Size budget_size(const Lab& lab, const Compiler& frontend) {
+    if (lab.allows_libraries) return AnswerBudget::kForLibraries;
+    return frontend.family == Compiler::kClang ? AnswerBudget::kForClang
+                                               : AnswerBudget::kForVendorCompiler;
+  }
+
+  fs::path build_cases(const Lab& lab, const std::string& source, const StagedFiles& files) {
+    const Compiler& host = compilers.host();
+    const Built<fs::path> built = build_cached(problem_recipe(host, source), files, {&host});
+    if (const auto* finding = std::get_if<Finding>(&built))
+      throw LabFault(lab.id, cannot_build("its cases.cpp", *finding));
+    const fs::path library = std::get<fs::path>(built) / kProblemLibrary;
+    check_initialisers(lab, library);
+    return library;
+  }
+
   Built<SimulatorBuild> build_program(const Compiler& frontend, const ProgramSources& sources,
                                       int warp_size, bool optimised_too) {
     const auto folder = std::make_shared<const ScratchFolder>();
@@ -273,13 +321,16 @@ struct Builder::State {
   Built<SimulatorBuild> build_lab(const Compiler& frontend, const Lab& lab,
                                   const std::string& kernel, const SimulatorTarget& target,
                                   std::shared_ptr<AnswerBudget> budget) {
-    const std::vector<TranslationUnit> units = {lab_unit()};
+    const std::vector<TranslationUnit> units = {lab_unit(lab)};
     StagedFiles files = lab_with_kernel(lab, respell_for(frontend, kernel));
-    files[units[0].source] += "\n#include <warplab_sim/no_libraries.h>\n";
-    const Built<fs::path> entry = build_cached(simulator_recipe(tools_for(frontend), units, target),
-                                               files, {&frontend, &compilers.host()}, budget.get());
+    if (!lab.allows_libraries)
+      files[units[0].source] += "\n#include <warplab_sim/no_libraries.h>\n";
+    const Recipe recipe = simulator_recipe(tools_for(frontend), units, target);
+    const Built<fs::path> entry =
+        build_cached(recipe, files, {&frontend, &compilers.host()}, budget.get());
     if (const auto* finding = std::get_if<Finding>(&entry)) {
       check_simulator_tools(frontend);
+      if (finding->sites.empty()) check_harness(lab, frontend, recipe, *finding);
       return *finding;
     }
     SimulatorBuild build = collect(std::get<fs::path>(entry), units, target.optimised_too,
@@ -292,16 +343,16 @@ struct Builder::State {
   fs::path gpu_main(const Compiler& compiler, const GpuTarget& target) {
     const std::lock_guard lock(gpu_main_mutex);
     const Recipe recipe = gpu_main_recipe(compiler, target);
-    return must_build(
-               build_cached(recipe, {}, {&compiler, &compilers.host()}),
-               fmt::format("the harness for {} with {}", target.architecture, compiler.description)) /
+    return must_build(build_cached(recipe, {}, {&compiler, &compilers.host()}),
+                      fmt::format("the harness for {} with {}", target.architecture,
+                                  compiler.description)) /
            recipe.products[0];
   }
 
   Built<GpuProgram> build_for_cuda(const Lab& lab, const std::string& kernel,
                                    const GpuTarget& target) {
     const Compiler& nvcc = compilers.nvcc();
-    const auto budget = std::make_shared<AnswerBudget>(AnswerBudget::kForVendorCompiler);
+    const auto budget = std::make_shared<AnswerBudget>(budget_size(lab, nvcc));
     const uint32_t architecture = std::min(device_for(nvcc).architecture, target.capability());
     const Built<SimulatorBuild> built =
         build_lab(nvcc, lab, kernel, {architecture, 32, true}, budget);
@@ -311,8 +362,8 @@ struct Builder::State {
     const Built<fs::path> assembled = build_cached(
         cubin_recipe(nvcc, target), {{kCardPtx, ptx_for_card(ptx)}}, {&nvcc}, budget.get());
     if (const auto* finding = std::get_if<Finding>(&assembled)) return *finding;
-    return GpuProgram{gpu_main(nvcc, target), checked.executable, std::get<fs::path>(assembled) / kCubin,
-                      list_kernels(ptx)};
+    return GpuProgram{gpu_main(nvcc, target), checked.executable,
+                      std::get<fs::path>(assembled) / kCubin, list_kernels(ptx)};
   }
 
   Built<GpuProgram> build_for_hip(const Lab& lab, const std::string& kernel,
@@ -321,7 +372,7 @@ struct Builder::State {
     StagedFiles files = lab_with_kernel(lab, respell_for(hipcc, kernel));
     files[kGpuMainObject] = read_file(gpu_main(hipcc, target));
     AnswerBudget budget(AnswerBudget::kForVendorCompiler);
-    const Built<fs::path> built = build_cached(hip_recipe(hipcc, lab_unit(), target), files,
+    const Built<fs::path> built = build_cached(hip_recipe(hipcc, lab_unit(lab), target), files,
                                                {&hipcc, &compilers.host()}, &budget);
     if (const auto* finding = std::get_if<Finding>(&built)) return *finding;
     return GpuProgram{std::get<fs::path>(built) / kExecutable};
@@ -354,25 +405,33 @@ void Builder::require_course_compiler() {
       course_compiler(), frontend_description()));
 }
 
-std::shared_ptr<AnswerBudget> Builder::new_budget() {
-  const bool is_clang = state_->compilers.frontend().family == Compiler::kClang;
-  return std::make_shared<AnswerBudget>(is_clang ? AnswerBudget::kForClang
-                                                 : AnswerBudget::kForVendorCompiler);
+std::shared_ptr<AnswerBudget> Builder::new_budget(const Lab& lab) {
+  return std::make_shared<AnswerBudget>(State::budget_size(lab, state_->compilers.frontend()));
 }
 
 Built<SimulatorBuild> Builder::lab_for_simulator(const Lab& lab, const std::string& kernel,
                                                  int warp_size, bool optimised_too,
                                                  std::shared_ptr<AnswerBudget> budget) {
   const Compiler& frontend = state_->compilers.frontend();
+  if (lab.allows_libraries && frontend.family != Compiler::kNvcc) {
+    throw LabFault(lab.id,
+                   fmt::format("it allows CUB and Thrust, which only nvcc has, and this run "
+                               "uses {}. It needs `compiler = \"nvcc\"` in course.toml, and "
+                               "the CUDA toolkit on this machine",
+                               frontend.description));
+  }
   return state_->build_lab(frontend, lab, kernel,
                            {state_->device_for(frontend).architecture, warp_size, optimised_too},
-                           budget ? std::move(budget) : new_budget());
+                           budget ? std::move(budget) : new_budget(lab));
 }
 
 Built<GpuProgram> Builder::lab_for_gpu(const Lab& lab, const std::string& kernel,
                                        const GpuTarget& target) {
-  return target.platform == GpuTarget::kCuda ? state_->build_for_cuda(lab, kernel, target)
-                                             : state_->build_for_hip(lab, kernel, target);
+  if (target.platform == GpuTarget::kCuda) return state_->build_for_cuda(lab, kernel, target);
+  if (lab.allows_libraries)
+    throw LabFault(lab.id,
+                   "it allows CUB and Thrust, so its GPU must be NVIDIA's; use --backend sim");
+  return state_->build_for_hip(lab, kernel, target);
 }
 
 fs::path Builder::hip_card_finder() {
@@ -383,12 +442,21 @@ fs::path Builder::hip_card_finder() {
          kExecutable;
 }
 
-fs::path Builder::lab_problem(const Lab& lab) {
-  const Compiler& host = state_->compilers.host();
-  const StagedFiles files = read_lab_files(lab, "cases.cpp");
-  return must_build(state_->build_cached(problem_recipe(host), files, {&host}),
-                    (lab.folder / "cases.cpp").string()) /
-         kProblemLibrary;
+LabLibraryFiles Builder::lab_problem(const Lab& lab) {
+  return {state_->build_cases(lab, "cases.cpp", read_lab_files(lab, "cases.cpp")),
+          lab.id,
+          {lab.folder / "data"}};
+}
+
+LabLibraryFiles Builder::hidden_problem(const Lab& lab) {
+  constexpr const char* kSource = "with_hidden_cases.cpp";
+  StagedFiles files = read_lab_files(lab, "cases.cpp");
+  files[kSource] = "#include \"cases.cpp\"\n#line 1 \"hidden/cases.cpp\"\n" +
+                   to_plain_utf8(read_file(lab.hidden_folder() / "cases.cpp"));
+  return {state_->build_cases(lab, kSource, files),
+          lab.id,
+          {lab.hidden_folder() / "data", lab.folder / "data"},
+          true};
 }
 
 Built<SimulatorBuild> Builder::program_for_simulator(const ProgramSources& sources, int warp_size,

@@ -14,7 +14,8 @@ namespace warplab::relay {
 inline void keep_new_addresses_in_window() {
   constexpr uint64_t kPageBytes = 4096;
   for (uint64_t bytes = protocol::kDeviceEnd; bytes >= kPageBytes;) {
-    void* start = mmap(nullptr, bytes, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+    void* start =
+        mmap(nullptr, bytes, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
     if (start != MAP_FAILED && reinterpret_cast<uint64_t>(start) >= protocol::kDeviceEnd) continue;
     if (start != MAP_FAILED) munmap(start, bytes);
     bytes /= 2;

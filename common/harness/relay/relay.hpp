@@ -26,7 +26,8 @@ class Relay {
   explicit Relay(int socket) : link_(socket) {
     check(cuModuleLoad(&module_, gpu_protocol::kDeviceCodeFile));
     check(cuEventCreate(&meeting_, CU_EVENT_DISABLE_TIMING));
-    serve_until_return([] {});
+    queue_.begin_call([] {});
+    serve_until_return();
     check(cuCtxSynchronize());
   }
 
@@ -40,9 +41,23 @@ class Relay {
   // before whatever is put there next. Returns the seconds to take off the clock's time.
   double call(const Call& call, const std::function<void()>& start_clock) {
     for (const WorkQueue::Work& work : std::exchange(after_call_, {})) check(work());
+    queue_.begin_call([this, start_clock] {
+      start_clock();
+      for (CUstream stream : side_streams_) order(nullptr, stream);
+    });
     link_.reply(0, &call, sizeof call);
-    serve_until_return(start_clock);
+    send_host_buffers(call);
+    serve_until_return();
     return queue_.excused_seconds();
+  }
+
+  // Takes back the call's host buffers, once the clock has stopped.
+  void finish(const Call& call) {
+    if (last_host_buffer(call) < 0) return;
+    link_.reply();
+    for (int i = 0; i < kMaxBuffers; ++i) link_.receive(call.buffers[i], call.host_bytes[i]);
+    link_.receive_request(request_, payload_);
+    if (request_.verb != Verb::kNextCall) reject_message();
   }
 
  private:
@@ -71,11 +86,23 @@ class Relay {
     uint64_t bytes;
   };
 
-  void serve_until_return(const std::function<void()>& start_clock) {
-    queue_.begin_call([this, start_clock] {
-      start_clock();
-      for (CUstream stream : side_streams_) order(nullptr, stream);
-    });
+  static int last_host_buffer(const Call& call) {
+    int last = kMaxBuffers - 1;
+    while (last >= 0 && call.host_bytes[last] == 0) --last;
+    return last;
+  }
+
+  // The answer starts when it has the last byte, so the clock starts just before that is sent.
+  void send_host_buffers(const Call& call) {
+    const int last = last_host_buffer(call);
+    if (last < 0) return;
+    for (int i = 0; i <= last; ++i) link_.send(call.buffers[i], call.host_bytes[i] - (i == last));
+    queue_.wait();
+    queue_.note_data_for_host();
+    link_.send(static_cast<const char*>(call.buffers[last]) + call.host_bytes[last] - 1, 1);
+  }
+
+  void serve_until_return() {
     copy_managed_variables(&ManagedVariable::on_card, &ManagedVariable::copy);
     for (;;) {
       link_.receive_request(request_, payload_);
@@ -166,7 +193,8 @@ class Relay {
   void copy_managed_variables(CUdeviceptr ManagedVariable::*to,
                               CUdeviceptr ManagedVariable::*from) {
     for (const ManagedVariable& variable : managed_variables_)
-      queue_.add([=] { return cuMemcpyAsync(variable.*to, variable.*from, variable.bytes, nullptr); });
+      queue_.add(
+          [=] { return cuMemcpyAsync(variable.*to, variable.*from, variable.bytes, nullptr); });
   }
 
   // Kernels.
@@ -487,7 +515,7 @@ class Relay {
   std::map<uint64_t, Kernel> kernels_;
   std::map<uint64_t, CUstream> streams_;
   std::map<uint64_t, CUevent> events_;
-  std::map<uint64_t, Range> ranges_;   // by start
+  std::map<uint64_t, Range> ranges_;    // by start
   std::vector<CUstream> side_streams_;  // those that the default stream does not wait for
   std::vector<ManagedVariable> managed_variables_;
   std::deque<uint64_t> callbacks_;

@@ -16,10 +16,12 @@ std::map<SourceLine, std::string> ptx_by_line(const SimulatorBuild& build,
     const std::vector<std::string_view> lines = split_lines(text);
     std::map<uint32_t, std::string> own_files;
     for (const auto& [number, path] : module.files) {
-      if (const std::optional<std::string> name = build.name_source(path)) own_files[number] = *name;
+      if (const std::optional<std::string> name = build.name_source(path))
+        own_files[number] = *name;
     }
     for (const ptx::Function& function : module.functions) {
-      if (std::ranges::count(launches, sim::source_name(function.name), &sim::LaunchCost::kernel) == 0)
+      if (std::ranges::count(launches, sim::source_name(function.name), &sim::LaunchCost::kernel) ==
+          0)
         continue;
       SourceLine place;
       int shown = 0;
@@ -31,7 +33,8 @@ std::map<SourceLine, std::string> ptx_by_line(const SimulatorBuild& build,
             listing.size() > kMostBytesOfALine)
           continue;
         const std::string_view line = lines[statement.line_in_ptx - 1];
-        listing += replace_all(std::string(line.substr(line.find_first_not_of(" \t"))), "\t", "") + "\n";
+        listing +=
+            replace_all(std::string(line.substr(line.find_first_not_of(" \t"))), "\t", "") + "\n";
         if (listing.size() > kMostBytesOfALine) listing += "...\n";
       }
     }

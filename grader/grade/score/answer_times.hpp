@@ -18,7 +18,7 @@ struct TimedAnswer {
   std::shared_ptr<const sim::Workload> workload = {};
 };
 
-// Keeps the labs whose speed is graded.
+// Keeps the labs whose speed is graded in one timed case, and that have no named parts.
 std::vector<Lab> timed_labs(std::vector<Lab> labs);
 
 // Returns the baseline, then the model solution and its alternatives.

@@ -81,7 +81,8 @@ bool Lines::are_random() const {
   constexpr uint32_t kMany = 8;
   uint32_t changes = 0;
   for (uint32_t i = 2; i < size_; ++i) {
-    const int64_t change = int64_t{lines_[i].line} - 2 * int64_t{lines_[i - 1].line} + lines_[i - 2].line;
+    const int64_t change =
+        int64_t{lines_[i].line} - 2 * int64_t{lines_[i - 1].line} + lines_[i - 2].line;
     changes += std::abs(change) > 1 ? 1 : 0;
   }
   return changes >= kMany;

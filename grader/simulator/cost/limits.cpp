@@ -35,9 +35,11 @@ Occupancy occupancy_of(const LaunchRecording& launch, const CardProfile& profile
       {profile.blocks_per_multiprocessor, "the blocks that a multiprocessor can hold"},
       {profile.blocks_by_shared_memory(launch.shared_bytes), "shared memory"},
       {profile.blocks_by_registers(launch.threads, launch.registers), "registers"},
-      {(launch.blocks + profile.multiprocessors - 1) / profile.multiprocessors, "the size of the grid"},
+      {(launch.blocks + profile.multiprocessors - 1) / profile.multiprocessors,
+       "the size of the grid"},
   }};
-  const auto& [fitting, limit] = *std::ranges::min_element(limits, {}, [](const auto& any) { return any.first; });
+  const auto& [fitting, limit] =
+      *std::ranges::min_element(limits, {}, [](const auto& any) { return any.first; });
   const uint64_t blocks = std::max<uint64_t>(fitting, 1);
   return {launch.registers, static_cast<uint32_t>(blocks),
           static_cast<double>(blocks * warps_in(launch)) * 32 / profile.threads_per_multiprocessor,
@@ -80,7 +82,8 @@ LaunchTime describe_limits(const LaunchRecording& launch, const CardProfile& pro
                   .utilisation = {},
                   .time_shares = {}};
   for (size_t unit = 0; unit < kUnits; ++unit)
-    time.utilisation[std::string(kUnitNames[unit].key)] = std::min(1.0, total.busy[unit] / cycles.cycles);
+    time.utilisation[std::string(kUnitNames[unit].key)] =
+        std::min(1.0, total.busy[unit] / cycles.cycles);
   for (size_t i = 0; i < launch.lines.size(); ++i) {
     if (replay.lines[i].warp_cycles > 0)
       time.time_shares[launch.lines[i]] = replay.lines[i].warp_cycles / total.warp_cycles;
@@ -97,7 +100,8 @@ LaunchTime describe_limits(const LaunchRecording& launch, const CardProfile& pro
     time.bottleneck = {"printf", launch.line_that_prints};
     return time;
   }
-  if (seconds < profile.launch_seconds) return limit("the cost of a launch", &LineTime::warp_cycles);
+  if (seconds < profile.launch_seconds)
+    return limit("the cost of a launch", &LineTime::warp_cycles);
   if (total.busy[busiest] < kSaturated * cycles.cycles) {
     return limit(4 * cycles.polling_cycles > cycles.cycles
                      ? "blocks that wait for earlier blocks"
@@ -105,7 +109,8 @@ LaunchTime describe_limits(const LaunchRecording& launch, const CardProfile& pro
                  &LineTime::warp_cycles);
   }
   const auto unit = static_cast<Unit>(busiest);
-  if (unit == Unit::kBlockStarts) return limit(kUnitNames[busiest].as_limit, &LineTime::warp_cycles);
+  if (unit == Unit::kBlockStarts)
+    return limit(kUnitNames[busiest].as_limit, &LineTime::warp_cycles);
   if (unit == Unit::kLoadStore && 3 * total.conflicts > total.of(unit))
     return limit("bank conflicts", &LineTime::conflicts);
   return limit(kUnitNames[busiest].as_limit, [&](const LineTime& line) { return line.of(unit); });

@@ -10,7 +10,8 @@ double cycles_for_a_handover(const LookBack& look_back, const CardProfile& profi
   const size_t count = kWaves * places;
   double usual = 0;  // of a block's time in its place, up to the end of its handover
   for (const Handover& one : look_back.handovers)
-    usual += (one.before + one.round + one.publish) / static_cast<double>(look_back.handovers.size());
+    usual +=
+        (one.before + one.round + one.publish) / static_cast<double>(look_back.handovers.size());
   const double rest = std::max(0.0, look_back.cycles_in_a_place - usual);
   // Neighbouring blocks poll the same few lines, and get in each other's way.
   const double crowding = profile.poll_cycles_per_address * look_back.polling.width;

@@ -7,7 +7,7 @@ namespace warplab::sim {
 namespace {
 
 constexpr int kEntryBits = 14;
-constexpr uint8_t kHasTag = 0x10;  // beside the bits of the sectors
+constexpr uint8_t kHasTag = 0x10;           // beside the bits of the sectors
 constexpr uint32_t kLinesOfOneChannel = 4;  // such neighbours wait in the same queue
 
 // The model draws its random numbers from addresses, so that it gives the same result every time.
@@ -44,10 +44,10 @@ MemorySystem::MemorySystem(const CardProfile& profile, const Surroundings& surro
       surroundings_(surroundings),
       atomics_(atomics),
       crowding_(std::max(0.5, surroundings.multiprocessors / profile.multiprocessors)),
-      reply_cycles_(kSectorBytes * std::max(1 / profile.multiprocessor_bytes_per_cycle,
-                                            surroundings.multiprocessors *
-                                                profile.cycles_per_second /
-                                                profile.l2_bytes_per_second)),
+      reply_cycles_(kSectorBytes *
+                    std::max(1 / profile.multiprocessor_bytes_per_cycle,
+                             surroundings.multiprocessors * profile.cycles_per_second /
+                                 profile.l2_bytes_per_second)),
       l1_lines_(profile.l1_share * surroundings.l1_bytes / kLineBytes),
       l2_lines_(profile.l2_share * profile.l2_bytes / kLineBytes / surroundings.multiprocessors),
       entries_(size_t{1} << kEntryBits) {}
@@ -55,7 +55,7 @@ MemorySystem::MemorySystem(const CardProfile& profile, const Surroundings& surro
 // Blocks of one recording stand for blocks with other data, so each has lines of its own.
 MemorySystem::Entry& MemorySystem::entry_for(const GlobalAccess& access, const LineAccess& line) {
   const uint64_t key =
-      (uint64_t{access.block} + 1) << 44 ^ uint64_t{access.event.buffer} << 32 ^ line.line;
+      (uint64_t{access.block} + 1) << 44 ^ uint64_t { access.event.buffer } << 32 ^ line.line;
   Entry& entry = entries_[scatter(key) >> (64 - kEntryBits)];
   if (entry.key != key) entry = {.key = key};
   return entry;
@@ -116,12 +116,13 @@ double MemorySystem::load(const GlobalAccess& access, double now) {
       const double bytes = misses * memory_bytes(fetched, isolation);
       bytes_read_ += bytes;
       access.time.of(Unit::kMemory) += bytes;
-      const uint64_t draw = scatter(entry.key / kLinesOfOneChannel + entry.l2_stamp / 256 * entry.was_evicted);
+      const uint64_t draw =
+          scatter(entry.key / kLinesOfOneChannel + entry.l2_stamp / 256 * entry.was_evicted);
       if (uniform(draw >> 16) < misses) {
         const double spread =
             profile_.memory_spread_cycles + profile_.queue_spread * surroundings_.queue_cycles;
         wait = profile_.memory_cycles - profile_.l2_cycles + surroundings_.queue_cycles +
-                   spread * (exponential(draw) - 1);
+               spread * (exponential(draw) - 1);
       }
     }
     // Device memory is read two sectors at a time, so a neighbour may still be on its way.
@@ -151,7 +152,8 @@ void MemorySystem::store(const GlobalAccess& access, double now, size_t bursts) 
   const Surroundings::Buffer& buffer = surroundings_.buffers[access.event.buffer];
   const size_t lines = access.lines.size();
   const bool may_join = bursts != 0 && access.lines.back().line - access.lines[0].line < 2 * lines;
-  const double joins = 1 / (1 + std::pow(static_cast<double>(bursts * lines) / profile_.merging_lines, 3));
+  const double joins =
+      1 / (1 + std::pow(static_cast<double>(bursts * lines) / profile_.merging_lines, 3));
   for (const LineAccess& line : access.lines) {
     Entry& entry = entry_for(access, line);
     const double unmerged = may_join && (line.sectors & ~entry.written) == 0 ? 1 - joins : 1;
@@ -162,7 +164,7 @@ void MemorySystem::store(const GlobalAccess& access, double now, size_t bursts) 
     visit_l2(entry);
     const bool is_alone = entry.was_evicted || access.event.is_random;
     const double isolation = entry.written != 0 || !has_gaps(access.lines) ? 0
-                             : access.event.is_random                                    ? buffer.absent
+                             : access.event.is_random                      ? buffer.absent
                                                                            : buffer.store_sparsity;
     const double bytes = memory_bytes(line.sectors & ~entry.written, isolation) *
                          std::max(buffer.store_misses, is_alone ? buffer.absent : 0);

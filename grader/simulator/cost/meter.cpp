@@ -44,7 +44,8 @@ void add_footprint(const LaunchRecording& launch, const BlockRecording& block, d
       for (const MachineInstruction& instruction : stretch.code) {
         if (instruction.event < 0 || instruction.kind == InstructionClass::kAtomic) continue;
         const Event& event = events[instruction.event];
-        const uint64_t kind = uint64_t{event.buffer} << 1 | (instruction.kind == InstructionClass::kStore ? 1 : 0);
+        const uint64_t kind =
+            uint64_t{event.buffer} << 1 | (instruction.kind == InstructionClass::kStore ? 1 : 0);
         if (event.lines == 0) continue;
         const auto lines = std::span(warp.lines).subspan(event.first, event.lines);
         for (const LineAccess& line : lines) {
@@ -140,7 +141,8 @@ void CostMeter::add_free(const Region& region, const DeviceMemory& memory) {
     return other.get() != &region && other->origin >= Region::kHarness && !other->freed &&
            other->size != 0 && other->size < kPageBytes;
   };
-  state_->add_wait({region.size >= kPageBytes || std::ranges::none_of(memory.regions(), keeps_page)});
+  state_->add_wait(
+      {region.size >= kPageBytes || std::ranges::none_of(memory.regions(), keeps_page)});
 }
 
 const Cost& CostMeter::cost() const { return state_->cost; }
@@ -180,19 +182,25 @@ void CostMeter::finish_launch(const Launch& launch) {
   recording.instructions_of_a_block = grid.instructions / static_cast<double>(recording.blocks);
   recording.prints = total.prints;
   if (total.prints > 0) {
-    recording.line_that_prints =
-        std::ranges::max_element(lines, {}, [](const auto& line) { return line.second.prints; })->first;
+    recording.line_that_prints = std::ranges::max_element(lines, {}, [](const auto& line) {
+                                   return line.second.prints;
+                                 })->first;
   }
   recording.samples = std::move(grid.kept);
   double kept = 0;
-  for (const BlockRecording& block : recording.samples) kept += block.blocks * block.instructions * block.whole;
+  for (const BlockRecording& block : recording.samples)
+    kept += block.blocks * block.instructions * block.whole;
   for (const BlockRecording& block : recording.samples) {
-    add_footprint(recording, block, block.blocks * block.whole * grid.instructions / std::max(kept, 1.0),
+    add_footprint(recording, block,
+                  block.blocks * block.whole * grid.instructions / std::max(kept, 1.0),
                   recording.buffers);
   }
 
-  LaunchCost& cost = state.cost.launches.emplace_back(
-      LaunchCost{state.model.add(recording), launch.kernel->function->name, total.counters(), {}, total.bytes_moved});
+  LaunchCost& cost = state.cost.launches.emplace_back(LaunchCost{state.model.add(recording),
+                                                                 launch.kernel->function->name,
+                                                                 total.counters(),
+                                                                 {},
+                                                                 total.bytes_moved});
   cost.counters["launches"] = 1;
   for (const auto& [line, tally] : lines) cost.lines[line] = tally.counters();
   state.cost.bytes_moved += total.bytes_moved;

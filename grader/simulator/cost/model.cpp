@@ -25,9 +25,11 @@ class LaunchModel {
         written_back_(written_back),
         blocks_((launch.blocks + profile.multiprocessors - 1) / profile.multiprocessors),
         residence_(residence_of(launch, profile)) {
-    const double held = static_cast<double>(
-        std::min(blocks_, residence_.blocks) * (launch.shared_bytes + profile.reserved_shared_bytes()));
-    surroundings_.multiprocessors = static_cast<double>(launch.blocks) / static_cast<double>(blocks_);
+    const double held =
+        static_cast<double>(std::min(blocks_, residence_.blocks) *
+                            (launch.shared_bytes + profile.reserved_shared_bytes()));
+    surroundings_.multiprocessors =
+        static_cast<double>(launch.blocks) / static_cast<double>(blocks_);
     surroundings_.l1_bytes = std::max(0.0, profile.l1_bytes - held);
     for (const Stretch& stretch : launch.stretches)
       phases_.push_back(split_into_phases(stretch, profile));
@@ -59,7 +61,8 @@ class LaunchModel {
   void choose_blocks() {
     std::vector<const BlockRecording*> samples;
     for (const BlockRecording& sample : launch_.samples) samples.push_back(&sample);
-    std::ranges::stable_sort(samples, {}, [](const BlockRecording* any) { return weight_of(*any); });
+    std::ranges::stable_sort(samples, {},
+                             [](const BlockRecording* any) { return weight_of(*any); });
     heaviest_ = samples.back();
     // In the simulator the first blocks draw most tickets. On a card all draw as many.
     shares_work_ = launch_.draws_work && blocks_ <= residence_.blocks;
@@ -72,19 +75,21 @@ class LaunchModel {
       recorded += sample->blocks * sample->instructions;
     }
     const uint64_t wave = residence_.blocks;
-    const auto waves = static_cast<uint64_t>(
-        std::max(2.0, kInstructionsToReplay * all / std::max(recorded, all) / static_cast<double>(wave)));
+    const auto waves = static_cast<uint64_t>(std::max(
+        2.0, kInstructionsToReplay * all / std::max(recorded, all) / static_cast<double>(wave)));
     const uint64_t count = std::min(blocks_, waves * wave + blocks_ % wave);
     double chosen_instructions = 0;
     for (uint64_t i = 0; i < count; ++i) {
       constexpr double kGoldenRatio = 0.6180339887;
       double position = all * std::fmod(0.5 + kGoldenRatio * static_cast<double>(i), 1.0);
-      const auto sample = std::find_if(samples.begin(), samples.end() - 1,
-                                       [&](const BlockRecording* any) { return (position -= any->blocks) < 0; });
+      const auto sample =
+          std::find_if(samples.begin(), samples.end() - 1,
+                       [&](const BlockRecording* any) { return (position -= any->blocks) < 0; });
       chosen_.push_back(*sample);
       chosen_instructions += (*sample)->instructions;
     }
-    whole_ = launch_.instructions_of_a_block * static_cast<double>(count) / std::max(chosen_instructions, 1.0);
+    whole_ = launch_.instructions_of_a_block * static_cast<double>(count) /
+             std::max(chosen_instructions, 1.0);
     scale_ = whole_ * static_cast<double>(blocks_) / static_cast<double>(count);
   }
 
@@ -93,8 +98,9 @@ class LaunchModel {
     const LineTime total = replay.total();
     const double others = total.of(Unit::kToL2);
     const double atomics = total.of(Unit::kAtomics);
-    return scale_ * std::max({atomics + std::min(atomics, profile_.atomic_interference * others),
-                              total.of(Unit::kIssue), total.of(Unit::kToL2), total.of(Unit::kLoadStore)});
+    return scale_ *
+           std::max({atomics + std::min(atomics, profile_.atomic_interference * others),
+                     total.of(Unit::kIssue), total.of(Unit::kToL2), total.of(Unit::kLoadStore)});
   }
 
   Outcome replay_with(double queue_cycles) {
@@ -105,13 +111,15 @@ class LaunchModel {
                                                    replay.cycles_for_a_block);
     outcome.cycles = std::max(outcome.cycles, busiest_unit(replay));
     const double to_cycles = scale_ * surroundings_.multiprocessors * profile_.cycles_per_second;
-    const double writing = to_cycles * profile_.memory_seconds(0, written_back_ * replay.bytes_written);
+    const double writing =
+        to_cycles * profile_.memory_seconds(0, written_back_ * replay.bytes_written);
     outcome.memory_cycles = to_cycles * profile_.memory_seconds(replay.bytes_read, 0) + writing;
     outcome.write_share = writing / std::max(outcome.memory_cycles, 1.0);
     if (replay.handovers.empty() || launch_.blocks == 1) return outcome;
 
-    const double places = std::min(static_cast<double>(launch_.blocks),
-                                   static_cast<double>(residence_.blocks * profile_.multiprocessors));
+    const double places =
+        std::min(static_cast<double>(launch_.blocks),
+                 static_cast<double>(residence_.blocks * profile_.multiprocessors));
     const double handovers =
         static_cast<double>(replay.handovers.size()) * scale_ * surroundings_.multiprocessors;
     const double waiting =
@@ -134,12 +142,15 @@ class LaunchModel {
     double slope = outcome.cycles / (2 * profile_.memory_cycles);
     for (int replays = 1;; ++replays) {
       const double busy = outcome.memory_cycles;
-      const double queue = profile_.read_queue_cycles + profile_.write_queue_cycles * outcome.write_share;
+      const double queue =
+          profile_.read_queue_cycles + profile_.write_queue_cycles * outcome.write_share;
       const double spare = outcome.cycles - slope * wait - profile_.queue_saturation * busy;
-      const double agreed = std::min(
-          kLongestWait, (std::sqrt(spare * spare + 4 * slope * queue * busy) - spare) / (2 * slope));
+      const double agreed =
+          std::min(kLongestWait,
+                   (std::sqrt(spare * spare + 4 * slope * queue * busy) - spare) / (2 * slope));
       const double cycles = outcome.cycles + slope * (agreed - wait);
-      if (replays == kMostReplays || (replays > 1 && std::abs(cycles / outcome.cycles - 1) < 0.03) ||
+      if (replays == kMostReplays ||
+          (replays > 1 && std::abs(cycles / outcome.cycles - 1) < 0.03) ||
           std::abs(agreed - wait) < 1) {
         outcome.cycles = std::max(cycles, busy);
         return outcome;
@@ -156,7 +167,8 @@ class LaunchModel {
     if (shares_work_ || weight_of(*heaviest_) < 1.5 * launch_.instructions_of_a_block) return 0;
     surroundings_.multiprocessors = 1;
     return heaviest_->whole *
-           replay_blocks(profile_, surroundings_, launch_, phases_, residence_, {&heaviest_, 1}).cycles;
+           replay_blocks(profile_, surroundings_, launch_, phases_, residence_, {&heaviest_, 1})
+               .cycles;
   }
 
   const LaunchRecording& launch_;
@@ -179,12 +191,14 @@ class LaunchModel {
 // than a whole buffer share it, and only the first has to fetch it.
 CardModel::L2Outcome CardModel::pass_through_l2(const std::vector<BufferUse>& buffers) {
   const double capacity = profile_.l2_share * profile_.l2_bytes;
-  const auto chance_of_eviction = [&](double bytes) { return 1 - 1 / (1 + std::pow(bytes / capacity, 8)); };
+  const auto chance_of_eviction = [&](double bytes) {
+    return 1 - 1 / (1 + std::pow(bytes / capacity, 8));
+  };
   double footprint = 0;
   for (const BufferUse& buffer : buffers) {
-    footprint += std::min(buffer.size,
-                          std::max({buffer.bytes_loaded, buffer.bytes_stored,
-                                    kLineBytes * buffer.lines_loaded, kLineBytes * buffer.lines_stored}));
+    footprint += std::min(buffer.size, std::max({buffer.bytes_loaded, buffer.bytes_stored,
+                                                 kLineBytes * buffer.lines_loaded,
+                                                 kLineBytes * buffer.lines_stored}));
   }
   const double middle = bytes_through_l2_ + footprint / 2;
   bytes_through_l2_ += footprint;
@@ -193,9 +207,14 @@ CardModel::L2Outcome CardModel::pass_through_l2(const std::vector<BufferUse>& bu
   double written = 0;
   for (const BufferUse& buffer : buffers) {
     const auto [last_use, is_new] = last_uses_.try_emplace(buffer.id, middle);
-    const double gone = is_new ? 1 : chance_of_eviction(middle - std::exchange(last_use->second, middle));
-    const auto first_to_use = [&](double bytes) { return std::min(1.0, buffer.size / std::max(bytes, 1.0)); };
-    const auto sparsity = [&](double bytes) { return std::clamp(2 - 2 * bytes / buffer.size, 0.0, 1.0); };
+    const double gone =
+        is_new ? 1 : chance_of_eviction(middle - std::exchange(last_use->second, middle));
+    const auto first_to_use = [&](double bytes) {
+      return std::min(1.0, buffer.size / std::max(bytes, 1.0));
+    };
+    const auto sparsity = [&](double bytes) {
+      return std::clamp(2 - 2 * bytes / buffer.size, 0.0, 1.0);
+    };
     outcome.buffers.push_back({gone * first_to_use(buffer.bytes_loaded),
                                gone * first_to_use(buffer.bytes_stored),
                                chance_of_eviction(footprint), sparsity(buffer.bytes_loaded),
@@ -235,9 +254,9 @@ void CardModel::add(const TransferRecording& transfer) {
   }
   const double through_l2 = transfer.bytes / kSectorBytes * profile_.store_sector_cycles /
                             profile_.multiprocessors / profile_.cycles_per_second;
-  spend(profile_.launch_seconds + (transfer.crosses_to_host
-                                       ? transfer.bytes / profile_.host_bytes_per_second
-                                       : std::max(through_l2, profile_.memory_seconds(read, written))));
+  spend(profile_.launch_seconds +
+        (transfer.crosses_to_host ? transfer.bytes / profile_.host_bytes_per_second
+                                  : std::max(through_l2, profile_.memory_seconds(read, written))));
 }
 
 void CardModel::add(const WaitRecording& wait) {

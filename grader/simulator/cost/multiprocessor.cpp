@@ -75,9 +75,9 @@ class Multiprocessor {
     bool has_sent = false;  // the phase's instruction, which is a barrier
     double since = 0;       // it has waited there
     bool is_in_burst = false;
-    double issued = 0;      // when its scheduler has got through all its phases so far
-    double stored = 0;      // when it issued its latest store
-    double drained = 0;     // when its stores have left the multiprocessor
+    double issued = 0;            // when its scheduler has got through all its phases so far
+    double stored = 0;            // when it issued its latest store
+    double drained = 0;           // when its stores have left the multiprocessor
     std::vector<Result> results;  // by position in the stretch
     std::vector<Result> registers;
     std::vector<double> copies;  // when each group has arrived; the last is still open
@@ -124,7 +124,8 @@ class Multiprocessor {
     }
     // A scheduler prefers its oldest warps.
     for (size_t rank = 0; rank < resident_.size(); ++rank) {
-      const double youth = (2.0 * static_cast<double>(rank) + 1) / static_cast<double>(resident_.size());
+      const double youth =
+          (2.0 * static_cast<double>(rank) + 1) / static_cast<double>(resident_.size());
       resident_[rank]->waiting_share = std::max(0.0, 1 + profile_.age_preference * (youth - 1));
     }
   }
@@ -171,7 +172,8 @@ class Multiprocessor {
       replay_.lines[phase.sent->line].warp_cycles += now - warp.since;
       warp.results[phase.position] = {now, phase.sent->line};
     } else if (phase.sent != nullptr) {
-      if (event_of(warp, *phase.sent).role == Event::kGridBarrier && (warp.has_sent = !warp.has_sent)) {
+      if (event_of(warp, *phase.sent).role == Event::kGridBarrier &&
+          (warp.has_sent = !warp.has_sent)) {
         at_grid_barrier_.push_back(&warp);
         return release_grid_barrier(now);
       }
@@ -190,7 +192,8 @@ class Multiprocessor {
     if (!std::exchange(warp.is_in_burst, false)) end = std::max(end, warp.issued);
     PhaseTotal& total = totals_[stretch][warp.phase];
     total = {total.runs + 1, total.warp_cycles + end - sent};
-    if (++warp.phase == phases_[stretch].size()) finish_stretch(warp, launch_.stretches[stretch], end);
+    if (++warp.phase == phases_[stretch].size())
+      finish_stretch(warp, launch_.stretches[stretch], end);
     resume(warp, warp.stretch == stretches.size()
                      ? std::max(end, warp.drained)
                      : await(warp, phases_[stretches[warp.stretch]][warp.phase], end));
@@ -272,13 +275,16 @@ class Multiprocessor {
         return std::max(now, start - profile_.queue_cycles);
       }
       case kFence:
-        return std::max(now, warp.drained) + profile_.time_of(kFence).latency + 2 * memory_.l2_wait();
+        return std::max(now, warp.drained) + profile_.time_of(kFence).latency +
+               2 * memory_.l2_wait();
       case kCommitCopies:
         warp.copies.push_back(warp.copies.back());
         return now;
       case kWaitForCopies: {
         const size_t pending = sent.pending_copies == 0 ? 0 : sent.pending_copies + 1;
-        return pending < warp.copies.size() ? std::max(now, warp.copies.rbegin()[static_cast<ptrdiff_t>(pending)]) : now;
+        return pending < warp.copies.size()
+                   ? std::max(now, warp.copies.rbegin()[static_cast<ptrdiff_t>(pending)])
+                   : now;
       }
       default: {
         const double start = access(warp, sent, event, now, ready);
@@ -312,7 +318,7 @@ class Multiprocessor {
       replay_.lines[sent.line].of(Unit::kLoadStore) += (ready - now) / retry.latency * retry.cycles;
       return ready + profile_.queue_cycles;
     }
-    const CardProfile::InstructionTime& time = is_atomic                      ? profile_.shared_atomic
+    const CardProfile::InstructionTime& time = is_atomic ? profile_.shared_atomic
                                                : event.place == Event::kLocal ? profile_.local
                                                                               : profile_.shared;
     const double start = load_store(warp, sent.line, now, passes * time.cycles);
@@ -320,18 +326,20 @@ class Multiprocessor {
       replay_.lines[sent.line].conflicts += (passes - 1) * time.cycles;
     if (event.place == Event::kLocal && sent.kind != InstructionClass::kLoad)
       memory_.store_local(event.passes[0], replay_.lines[sent.line], start);
-    ready = event.place == Event::kNowhere ? start + profile_.port_cycles : start + time.latency + 2 * (passes - 1);
+    ready = event.place == Event::kNowhere ? start + profile_.port_cycles
+                                           : start + time.latency + 2 * (passes - 1);
     return start;
   }
 
   double access_global(Warp& warp, const MachineInstruction& sent, const Event& event, double now,
                        double& ready) {
-    const GlobalAccess access{event, std::span(warp.recording->lines).subspan(event.first, event.lines),
+    const GlobalAccess access{event,
+                              std::span(warp.recording->lines).subspan(event.first, event.lines),
                               warp.block->number, replay_.lines[sent.line]};
     const double passes = std::max<double>(event.passes[0], event.lines / kTagsPerCycle);
     // The unit stands still while the way to L2 is full.
-    const double start =
-        load_store(warp, sent.line, std::max(now, memory_.sent_at() - profile_.store_queue_cycles), passes);
+    const double start = load_store(
+        warp, sent.line, std::max(now, memory_.sent_at() - profile_.store_queue_cycles), passes);
     if (sent.kind == InstructionClass::kLoad) {
       ready = memory_.load(access, start) + 2 * (passes - 1);
     } else if (sent.kind == InstructionClass::kStore) {
@@ -342,7 +350,8 @@ class Multiprocessor {
       warp.drained = memory_.sent_at();
     } else {
       ready = memory_.atomic(access, start);
-      warp.drained = std::max(memory_.sent_at(), ready - profile_.l2_cycles - profile_.store_queue_cycles);
+      warp.drained =
+          std::max(memory_.sent_at(), ready - profile_.l2_cycles - profile_.store_queue_cycles);
     }
     if (launch_.polling.width != 0) follow_handover(*warp.block, event.role, start, ready);
     return start;
@@ -358,8 +367,8 @@ class Multiprocessor {
   void end_handover(Block& block, double now) {
     if (block.published != 0) {
       const double round = std::max(profile_.l2_cycles, block.round_ended - block.polled);
-      replay_.handovers.push_back(
-          {block.polled - block.began, round, std::max(0.0, block.published - block.polled - round)});
+      replay_.handovers.push_back({block.polled - block.began, round,
+                                   std::max(0.0, block.published - block.polled - round)});
     }
     block.polled = block.published = 0;
     block.began = now;
@@ -372,7 +381,8 @@ class Multiprocessor {
     if (waves < 2) return replay_.cycles / static_cast<double>(starts_.size());
     const ptrdiff_t first = waves > 2 ? std::max<ptrdiff_t>(1, waves / 8) : 0;
     const auto sum_of_wave = [&](ptrdiff_t number) {
-      return std::accumulate(starts_.begin() + number * wave, starts_.begin() + (number + 1) * wave, 0.0);
+      return std::accumulate(starts_.begin() + number * wave, starts_.begin() + (number + 1) * wave,
+                             0.0);
     };
     return (sum_of_wave(waves - 1) - sum_of_wave(first)) /
            static_cast<double>(wave * wave * (waves - 1 - first));
@@ -388,8 +398,7 @@ class Multiprocessor {
           LineTime& line = replay_.lines[instruction->line];
           line.of(Unit::kIssue) += runs * slots / kSchedulers;
           line.of(unit) += runs * cycles / kSchedulers;
-          if (phase.busy[0] > 0)
-            line.warp_cycles += warp_cycles * slots / phase.busy[0];
+          if (phase.busy[0] > 0) line.warp_cycles += warp_cycles * slots / phase.busy[0];
         }
       }
     }

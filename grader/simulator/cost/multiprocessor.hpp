@@ -35,9 +35,9 @@ struct Replay {
 };
 
 struct Residence {
-  uint64_t blocks;                 // that fit at once
-  uint64_t blocks_without_warps;   // if there were no limit on warps and their registers
-  uint64_t warps;                  // that fit at once
+  uint64_t blocks;                // that fit at once
+  uint64_t blocks_without_warps;  // if there were no limit on warps and their registers
+  uint64_t warps;                 // that fit at once
 };
 
 // `phases` has those of each stretch of the launch.

@@ -33,8 +33,9 @@ double latency_of(const MachineInstruction& instruction, const CardProfile& prof
   const InstructionClass kind = instruction.kind;
   return profile.time_of(kind == InstructionClass::kMove ? InstructionClass::kInteger : kind)
              .latency *
-         (kind == InstructionClass::kBranch ? 1 + profile.divergence_factor * (instruction.count - 1)
- : instruction.count);
+         (kind == InstructionClass::kBranch
+              ? 1 + profile.divergence_factor * (instruction.count - 1)
+              : instruction.count);
 }
 
 }  // namespace
@@ -46,9 +47,10 @@ UnitTime unit_time(const MachineInstruction& instruction, const CardProfile& pro
   if (unit == Unit::kIssue) return {unit, 0, instruction.count * profile.issue_cycles};
   const double cycles = instruction.count * kSchedulers * profile.time_of(kind).cycles;
   const bool divides = kind >= InstructionClass::kDivide && kind <= InstructionClass::kDoubleDivide;
-  const double slots = divides                            ? profile.division_issue_share * cycles
-                       : kind == InstructionClass::kFloat ? instruction.count * profile.float_issue_cycles
-                                                          : instruction.count * profile.issue_cycles;
+  const double slots = divides ? profile.division_issue_share * cycles
+                       : kind == InstructionClass::kFloat
+                           ? instruction.count * profile.float_issue_cycles
+                           : instruction.count * profile.issue_cycles;
   return {unit, cycles, slots};
 }
 

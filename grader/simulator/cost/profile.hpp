@@ -53,16 +53,16 @@ struct CardProfile : DeviceSpec {
   double print_seconds = 0;   // for each printf in a kernel
 
   // The rest are fitted to measured kernels.
-  double issue_cycles = 0;       // of a scheduler, for each instruction
-  double float_issue_cycles = 0;  // more, since three operands often meet in a bank of registers
+  double issue_cycles = 0;          // of a scheduler, for each instruction
+  double float_issue_cycles = 0;    // more, since three operands often meet in a bank of registers
   double division_issue_share = 0;  // the part of a division's time in which it issues
-  double divergence_factor = 0;  // of a branch's latency, for each instruction that goes with it
-  double age_preference = 0;  // how much less than average the oldest block waits for its turn
+  double divergence_factor = 0;     // of a branch's latency, for each instruction that goes with it
+  double age_preference = 0;     // how much less than average the oldest block waits for its turn
   double port_cycles = 0;        // of a scheduler, for each access
   double load_store_factor = 0;  // how much longer mixed accesses take than those of one kind
   double barrier_load_store_cycles = 0;  // that a warp's arrival takes of that unit
-  double queue_cycles = 0;       // the work that can wait at a unit before a warp has to
-  double store_queue_cycles = 0;  // likewise on the way to L2
+  double queue_cycles = 0;               // the work that can wait at a unit before a warp has to
+  double store_queue_cycles = 0;         // likewise on the way to L2
   // From a block's end to the first instruction of the one that takes its place.
   double turnover_cycles = 0;
   double turnover_cycles_per_warp = 0;
@@ -71,18 +71,18 @@ struct CardProfile : DeviceSpec {
   // reads, and how much longer if all is writes.
   double read_queue_cycles = 0;
   double write_queue_cycles = 0;
-  double queue_saturation = 0;       // how much like a plain queue it is; busy memory sorts its work
-  double queue_spread = 0;           // the part of that wait that varies
-  double l2_queue_share = 0;         // the part of it that a hit in L2 waits too
-  double isolated_bytes = 0;         // that device memory could move in the time of a lone sector
-  double merging_lines = 0;          // that wait to leave L1, and that a store can join
-  double atomic_interference = 0;    // how much of other work for L2 holds a queue of atomics up
-  double partial_store_factor = 0;   // how much slower L2 is for parts of sectors
-  double partial_miss_cycles = 0;    // and for a whole sector's parts, if it does not hold it
-  double l1_share = 0;               // the part of L1 that keeps lines for reuse
-  double l2_share = 0;               // likewise of L2
-  double dirty_share = 0;            // the part of L2 that is not yet written back at a launch's end
-  double polling_factor = 0;  // a later round of a look-back, compared with the first
+  double queue_saturation = 0;      // how much like a plain queue it is; busy memory sorts its work
+  double queue_spread = 0;          // the part of that wait that varies
+  double l2_queue_share = 0;        // the part of it that a hit in L2 waits too
+  double isolated_bytes = 0;        // that device memory could move in the time of a lone sector
+  double merging_lines = 0;         // that wait to leave L1, and that a store can join
+  double atomic_interference = 0;   // how much of other work for L2 holds a queue of atomics up
+  double partial_store_factor = 0;  // how much slower L2 is for parts of sectors
+  double partial_miss_cycles = 0;   // and for a whole sector's parts, if it does not hold it
+  double l1_share = 0;              // the part of L1 that keeps lines for reuse
+  double l2_share = 0;              // likewise of L2
+  double dirty_share = 0;           // the part of L2 that is not yet written back at a launch's end
+  double polling_factor = 0;        // a later round of a look-back, compared with the first
   double poll_cycles_per_address = 0;  // that the polls of other blocks add
 
   const InstructionTime& time_of(InstructionClass kind) const {

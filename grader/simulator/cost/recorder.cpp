@@ -41,10 +41,11 @@ Sample Recorder::take_sample() {
     sites_[site].is_visited = false;
   }
   blocks_started_ = 0;
-  // Blocks that draw their work differ by the order in which they run. Others are taken to be alike.
-  const double for_each_watched =
-      launch_.draws_work ? all / std::max(instructions_of_watched_blocks_, 1.0)
-                         : blocks_ended_ / std::max(sample_.blocks, 1.0);
+  // Blocks that draw their work differ by the order in which they run. Others are taken to be
+  // alike.
+  const double for_each_watched = launch_.draws_work
+                                      ? all / std::max(instructions_of_watched_blocks_, 1.0)
+                                      : blocks_ended_ / std::max(sample_.blocks, 1.0);
   blocks_ended_ = instructions_of_watched_blocks_ = 0;
   Sample whole;
   whole.add(std::exchange(sample_, {}), for_each_watched);
@@ -103,7 +104,8 @@ void Recorder::on_block_end(const Block& block) {
   const double instructions = recording.instructions * recording.whole;
   sample_.blocks += 1;
   sample_.instructions += instructions;
-  const bool has_room = blocks_kept_ < kMostBlocksKept && instructions_kept_ < kMostInstructionsKept;
+  const bool has_room =
+      blocks_kept_ < kMostBlocksKept && instructions_kept_ < kMostInstructionsKept;
   if (!has_room && instructions < 1.25 * heaviest_kept_) return;
   ++blocks_kept_;
   instructions_kept_ += recording.instructions;
@@ -184,8 +186,7 @@ void Recorder::record(WarpRecord& warp, const CallFrame& frame, uint32_t pc,
     warp.predicated = &selection;
     warp.arms_start = warp.open_stretch.size();
     warp.arms_first_event = warp.recording.events.size();
-    for (const uint32_t in_arm : selection.arms)
-      append(warp, frame, in_arm, true);
+    for (const uint32_t in_arm : selection.arms) append(warp, frame, in_arm, true);
   } else if (selection.unrolled_trips > 1 && ++warp.trips < selection.unrolled_trips) {
     warp.open_stretch.back().is_dropped = true;
   } else if (selection.ends_stretch) {
@@ -196,14 +197,15 @@ void Recorder::record(WarpRecord& warp, const CallFrame& frame, uint32_t pc,
 void Recorder::append(WarpRecord& warp, const CallFrame& frame, uint32_t pc, bool is_guarded) {
   const Instruction& instruction = frame.function->code[pc];
   const Site site = frame.first_site + pc;
-  warp.open_stretch.push_back({&instruction, sites_[site].selection, frame.first_row, site, is_guarded});
+  warp.open_stretch.push_back(
+      {&instruction, sites_[site].selection, frame.first_row, site, is_guarded});
   if (has_event(instruction)) warp.recording.events.emplace_back();
 }
 
 void Recorder::close_stretch(WarpRecord& warp) {
   if (warp.open_stretch.empty()) return;
-  const auto [known, is_new] = stretch_numbers_.try_emplace(std::exchange(warp.stretch_hash, 0),
-                                                            launch_.stretches.size());
+  const auto [known, is_new] =
+      stretch_numbers_.try_emplace(std::exchange(warp.stretch_hash, 0), launch_.stretches.size());
   if (is_new) {
     for (Selected& selected : warp.open_stretch) {
       const auto [line, is_first] =
@@ -256,10 +258,10 @@ void Recorder::on_access(const Access& access) {
   // Constant memory serves one address at a time, and is about as near as local memory.
   Event& event = warp.recording.events[warp.event];
   event.place = Event::kLocal;
-  event.passes[0] = static_cast<uint8_t>(
-      access.region.space == Space::kLocal
-          ? (access.instruction.access_bytes() + kWordBytes - 1) / kWordBytes
-          : collisions_of(access).addresses);
+  event.passes[0] =
+      static_cast<uint8_t>(access.region.space == Space::kLocal
+                               ? (access.instruction.access_bytes() + kWordBytes - 1) / kWordBytes
+                               : collisions_of(access).addresses);
 }
 
 void Recorder::count_access(const Access& access, const Lines* lines) {
@@ -301,8 +303,8 @@ void Recorder::record_shared(const Access& access, WarpRecord& warp) {
     // lanes which add 1 to one word. In any other atomic, all lanes of a bank take turns.
     event.is_float = instruction.type.kind == Type::kFloat || instruction.type.bytes == 8;
     event.turns = static_cast<uint8_t>(selection.combines_lanes ? 1 : collisions.longest_queue);
-    const bool counts = instruction.opcode == Opcode::kAdd && !instruction.uses.used &&
-                        is_constant(access, 1, 1);
+    const bool counts =
+        instruction.opcode == Opcode::kAdd && !instruction.uses.used && is_constant(access, 1, 1);
     if (!counts && !selection.combines_lanes)
       event.passes[0] = static_cast<uint8_t>(collisions.most_in_a_bank);
   } else if (selection.alignment > bytes) {
@@ -324,20 +326,21 @@ void Recorder::record_shared(const Access& access, WarpRecord& warp) {
 void Recorder::record_global(const Access& access, const Lines& lines, WarpRecord& warp) {
   const Instruction& instruction = access.instruction;
   std::vector<BufferUse>& buffers = launch_.buffers;
-  const auto buffer = std::ranges::find(buffers, access.region.index, &BufferUse::id) - buffers.begin();
+  const auto buffer =
+      std::ranges::find(buffers, access.region.index, &BufferUse::id) - buffers.begin();
   if (buffer == std::ssize(buffers))
     buffers.push_back({access.region.index, static_cast<double>(access.region.size)});
 
   std::vector<LineAccess>& recorded = warp.recording.lines;
-  Event& event = warp.recording.events[warp.event] = {
-      .place = Event::kGlobal,
-      .role = role_of(access, warp),
-      .lines = static_cast<uint8_t>(lines.size()),
-      .skips_l1 = instruction.is_strong(),
-      .is_float = instruction.type.kind == Type::kFloat,
-      .is_random = lines.are_random(),
-      .buffer = static_cast<uint16_t>(buffer),
-      .first = static_cast<uint32_t>(recorded.size())};
+  Event& event =
+      warp.recording.events[warp.event] = {.place = Event::kGlobal,
+                                           .role = role_of(access, warp),
+                                           .lines = static_cast<uint8_t>(lines.size()),
+                                           .skips_l1 = instruction.is_strong(),
+                                           .is_float = instruction.type.kind == Type::kFloat,
+                                           .is_random = lines.are_random(),
+                                           .buffer = static_cast<uint16_t>(buffer),
+                                           .first = static_cast<uint32_t>(recorded.size())};
   recorded.insert(recorded.end(), lines.begin(), lines.end());
   if (lines.size() > 1) event.passes[0] = static_cast<uint8_t>(bank_passes(access).needed);
   if (instruction.op != Op::kAtomic) return;
@@ -360,8 +363,9 @@ Event::Role Recorder::role_of(const Access& access, WarpRecord& warp) {
   BlockRecord& block = blocks_[access.step.warp.block->slot];
   const UseFlags uses = access.step.frame->uses_of(instruction);
   const uint64_t address = access.region.address + access.offset(first_lane(access.mask));
-  const bool adds = instruction.op == Op::kAtomic && !is_constant(access, 1, 0) &&
-                    (instruction.opcode == Opcode::kAdd || instruction.opcode == Opcode::kIncrement);
+  const bool adds =
+      instruction.op == Op::kAtomic && !is_constant(access, 1, 0) &&
+      (instruction.opcode == Opcode::kAdd || instruction.opcode == Opcode::kIncrement);
   if (instruction.op != Op::kStore && uses.decides_loop && !adds) {
     warp.polled_address = address;
     if (address == warp.last_updated_address) return Event::kGridBarrier;

@@ -84,7 +84,7 @@ struct BufferUse {
 
 // Blocks that wait for earlier ones.
 struct Polling {
-  uint32_t width = 0;  // the addresses that a warp polls at once; 0 if none waits
+  uint32_t width = 0;       // the addresses that a warp polls at once; 0 if none waits
   bool has_totals = false;  // a block publishes before it waits, so others can look past it
 };
 
@@ -98,7 +98,7 @@ struct LaunchRecording {
   uint64_t blocks = 0;
   uint64_t threads = 0;  // in each
   uint64_t shared_bytes = 0;
-  uint32_t registers = 0;  // of a thread, as estimated
+  uint32_t registers = 0;   // of a thread, as estimated
   bool draws_work = false;  // its blocks stay resident, and draw tickets until the work is done
   double instructions_of_a_block = 0;  // on average
   double prints = 0;

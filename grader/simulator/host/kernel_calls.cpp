@@ -182,7 +182,8 @@ void Server::occupancy() {
   if (argument(1) == 0) return reply({cudaErrorInvalidValue});
   if (argument(1) > kMaxThreadsPerBlock || argument(2) > spec.shared_bytes_per_block)
     return reply({.value = 0});
-  reply({.value = spec.max_resident_blocks(argument(1), static_bytes + argument(2), registers_of(kernel_argument()))});
+  reply({.value = spec.max_resident_blocks(argument(1), static_bytes + argument(2),
+                                           registers_of(kernel_argument()))});
 }
 
 void Server::attribute() {

@@ -16,8 +16,7 @@ inline Instruction copy_of(Operand value) {
 }
 
 inline Instruction frame_address(uint64_t offset, uint32_t variable = kNowhere) {
-  return {
-      .offset = offset, .op = Op::kFrameAddress, .index = variable, .is_free = true};
+  return {.offset = offset, .op = Op::kFrameAddress, .index = variable, .is_free = true};
 }
 
 inline Instruction undefine(std::vector<Operand> registers) {
@@ -25,10 +24,7 @@ inline Instruction undefine(std::vector<Operand> registers) {
 }
 
 inline Instruction negate_predicate(Operand predicate) {
-  return {.opcode = Opcode::kNot,
-          .in = {predicate},
-          .type = kPredicate,
-          .is_free = true};
+  return {.opcode = Opcode::kNot, .in = {predicate}, .type = kPredicate, .is_free = true};
 }
 
 inline Instruction compare_equal(Operand a, Operand b, Type type) {

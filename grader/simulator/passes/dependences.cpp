@@ -240,10 +240,10 @@ void analyse_dependences(ControlFlowGraph& graph, const FlowAnalysis& flow,
     mark_deciding_reads(graph, flow, loop, exit_test_of(graph, flow, loop));
   for (uint32_t i = 0; i < flow.loops.size(); ++i) {
     BasicBlock& head = graph.blocks[flow.loops[i].head];
-    head.code.insert(head.code.begin(), Instruction{.op = Op::kLoopHead,
-                                                    .index = i,
-                                                    .is_free = true,
-                                                    .location = location_of(head)});
+    head.code.insert(
+        head.code.begin(),
+        Instruction{
+            .op = Op::kLoopHead, .index = i, .is_free = true, .location = location_of(head)});
   }
 }
 

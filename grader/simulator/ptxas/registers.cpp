@@ -12,7 +12,8 @@ namespace {
 
 // Predicates, constants and what is the same in all lanes are kept elsewhere.
 uint32_t registers_for_result(const Instruction& instruction, const ValueFacts& facts) {
-  const bool compares = instruction.opcode >= Opcode::kEqual && instruction.opcode <= Opcode::kInRange;
+  const bool compares =
+      instruction.opcode >= Opcode::kEqual && instruction.opcode <= Opcode::kInRange;
   if (compares || (instruction.type == kPredicate && instruction.opcode != Opcode::kVoteBallot))
     return 0;
   if (facts.is_uniform && instruction.op != Op::kLoad) return 0;
@@ -45,7 +46,8 @@ std::vector<bool> find_derived_values(const Function& function,
   }
   std::vector<bool> is_derived(inputs.size());
   for (uint32_t pc = 0; pc < inputs.size(); ++pc)
-    is_derived[pc] = inputs[pc] == 1 && function.code[pc].op == Op::kCompute && !facts[pc].is_merged;
+    is_derived[pc] =
+        inputs[pc] == 1 && function.code[pc].op == Op::kCompute && !facts[pc].is_merged;
   return is_derived;
 }
 
@@ -77,8 +79,9 @@ uint32_t most_live(const Function& function) {
       writers.push_back(pc);
       is_index = facts[pc].is_index || is_derived[pc];
       size = std::max(size, registers_for_result(code[pc], facts[pc]));
-      std::ranges::copy_if(facts[pc].readers, std::back_inserter(readers),
-                           [&](uint32_t reader) { return std::ranges::count(code[reader].in, out); });
+      std::ranges::copy_if(facts[pc].readers, std::back_inserter(readers), [&](uint32_t reader) {
+        return std::ranges::count(code[reader].in, out);
+      });
     }
   }
   std::vector<uint32_t> live(code.size());
@@ -88,7 +91,9 @@ uint32_t most_live(const Function& function) {
     auto& [size, is_index, writers, pending] = value;
     // Where only some ways write it, it takes no register before the first of those.
     const std::vector<bool> is_written =
-        code[0].op == Op::kUndefine && std::ranges::count(code[0].out, name.first) != 0 ? reached_from(function, writers) : std::vector<bool>();
+        code[0].op == Op::kUndefine && std::ranges::count(code[0].out, name.first) != 0
+            ? reached_from(function, writers)
+            : std::vector<bool>();
     while (size != 0 && !pending.empty()) {
       const uint32_t pc = pending.back();
       pending.pop_back();

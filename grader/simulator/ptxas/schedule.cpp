@@ -23,8 +23,8 @@ struct Node {
 float planned_latency(const Node& node) {
   const MachineInstruction& instruction = node.instruction;
   if (has_fixed_latency(instruction.kind)) return 4 * instruction.count;
-  const bool reads = instruction.kind == InstructionClass::kLoad ||
-                     instruction.kind == InstructionClass::kAtomic;
+  const bool reads =
+      instruction.kind == InstructionClass::kLoad || instruction.kind == InstructionClass::kAtomic;
   return reads && !node.is_shared ? 300 : 25;
 }
 
@@ -156,7 +156,8 @@ class DependenceGraph {
     Accesses& accesses = accesses_[is_shared ? 1 : 0];
     if (instruction.op == Op::kLoad) {
       nodes[node].instruction.is_async_copy = instruction.is_async_copy;
-      if (!instruction.is_async_copy) nodes[node].registers = registers_for(instruction.access_bytes());
+      if (!instruction.is_async_copy)
+        nodes[node].registers = registers_for(instruction.access_bytes());
     }
     if (instruction.op != Op::kLoad || instruction.is_strong() || instruction.is_async_copy) {
       order_as_store(accesses, node);
@@ -310,7 +311,9 @@ Stretch schedule_stretch(std::span<const Selected> straight_code) {
   for (Source position = 0; position < std::ssize(order); ++position)
     positions[order[position]] = position;
   const auto renumber = [&](Source& source) { source = source < 0 ? source : positions[source]; };
-  Stretch stretch{.code = {}, .results = graph.slow_results(), .events = graph.events,
+  Stretch stretch{.code = {},
+                  .results = graph.slow_results(),
+                  .events = graph.events,
                   .repeats_with_poll = straight_code.back().selection->repeats_with_poll};
   for (auto& [reg, source] : stretch.results) renumber(source);
   for (const Source node : order) {

@@ -20,8 +20,8 @@ struct Selected {
   const Selection* selection;
   uint32_t first_register;  // of its call
   uint32_t line;
-  bool is_guarded = false;  // it is in an arm of the predicated branch before it
-  bool is_dropped = false;  // the branch between two trips of an unrolled loop
+  bool is_guarded = false;      // it is in an arm of the predicated branch before it
+  bool is_dropped = false;      // the branch between two trips of an unrolled loop
   bool reaches_shared = false;  // whatever space its address names
   SharedPlace place = {};
 };

@@ -83,7 +83,8 @@ Selection select_computation(const Instruction& instruction, const ValueFacts& f
     case Opcode::kDivide:
     case Opcode::kRemainder:
       if (!is_register(instruction.in[1])) return {kMultiply, 3 * words};
-      return {words == 2 ? kWideDivide : kDivide, instruction.type.kind == Type::kSigned ? 1.15F : 1};
+      return {words == 2 ? kWideDivide : kDivide,
+              instruction.type.kind == Type::kSigned ? 1.15F : 1};
     case Opcode::kMultiply:
     case Opcode::kMultiplyAdd:
       return {kMultiply, 2 * words - 1};
@@ -169,8 +170,9 @@ void fold_into_readers(const Function& function, const std::vector<ValueFacts>& 
     const Instruction& own = function.code[pc];
     const std::vector<uint32_t>& readers = facts[pc].readers;
     const auto all_are = [&](auto kind) {
-      return std::ranges::all_of(
-          readers, [&](uint32_t reader) { return kind(function.code[reader]) && !is_full[reader]; });
+      return std::ranges::all_of(readers, [&](uint32_t reader) {
+        return kind(function.code[reader]) && !is_full[reader];
+      });
     };
     if (code[pc].count == 0 || is_full[pc]) continue;
     // The front end passes a predicate to a vote as a number, and takes 32 bits of its result.

@@ -44,7 +44,8 @@ bool has_narrow_result(const Function& function, uint32_t pc, const Writers& wri
   const Instruction& instruction = function.code[pc];
   const auto is_narrow_input = [&](size_t i) {
     return is_register(instruction.in[i])
-               ? std::ranges::all_of(writers[pc][i], [&](uint32_t other) { return is_narrow[other]; })
+               ? std::ranges::all_of(writers[pc][i],
+                                     [&](uint32_t other) { return is_narrow[other]; })
                : is_low_word_mask(function, instruction.in[i]);
   };
   if (instruction.op == Op::kWarpOperation) return instruction.opcode >= Opcode::kVoteBallot;

@@ -56,7 +56,7 @@ constexpr ProcessLimits kGpuLimits{.waiting_seconds = 60,
 
 struct GpuPrograms {
   GpuProgram submission;
-  GpuProgram baseline;
+  GpuProgram baseline;                // if there is none, the submission is checked and not timed
   ProcessLimits limits = kGpuLimits;  // on the submission
 };
 

@@ -32,12 +32,9 @@ void decode_from_integer(Decoder& decoder, Type to, Type from) {
   decoder.expect_operands(2);
   Operand value = decoder.read(1, from);
   if (to.kind == Type::kFloat) {
-    return emit_float(decoder,
-                      {.opcode = conversion_to(to),
-                       .out = {decoder.write(0)},
-                       .in = {value},
-                       .type = from},
-                      to);
+    return emit_float(
+        decoder,
+        {.opcode = conversion_to(to), .out = {decoder.write(0)}, .in = {value}, .type = from}, to);
   }
   // Widening extends by the source's sign; a register wider still is filled by the result's.
   const bool widens = to.bytes > from.bytes;
@@ -73,10 +70,8 @@ Opcode take_integer_rounding(Decoder& decoder) {
 void emit_from_double(Decoder& decoder, Type to, Operand value, Operand result) {
   // Going through a float loses nothing: it holds any half exactly, and a float's NaN converts to
   // the same integer as a half's.
-  const Operand single = decoder.emit_temporary({.opcode = Opcode::kToFloat,
-                                                 .in = {value},
-                                                 .type = {Type::kFloat, 8},
-                                                 .is_free = true});
+  const Operand single = decoder.emit_temporary(
+      {.opcode = Opcode::kToFloat, .in = {value}, .type = {Type::kFloat, 8}, .is_free = true});
   emit_from_float(decoder, to, {.out = {result}, .in = {single}, .type = {Type::kFloat, 4}});
 }
 

@@ -82,8 +82,7 @@ void decode_absolute_difference(Decoder& decoder) {
   const Type type = take_integer_type(decoder);
   Instruction sum = decoder.simple(Opcode::kAdd, type, 3);
   const auto step = [&](Opcode opcode, Operand a, Operand b) {
-    return decoder.emit_temporary(
-        {.opcode = opcode, .in = {a, b}, .type = type, .is_free = true});
+    return decoder.emit_temporary({.opcode = opcode, .in = {a, b}, .type = type, .is_free = true});
   };
   const Operand larger = step(Opcode::kMaximum, sum.in[0], sum.in[1]);
   const Operand smaller = step(Opcode::kMinimum, sum.in[0], sum.in[1]);
