@@ -33,12 +33,15 @@ void expect_to_link(const std::vector<Answer>& answers, const GpuTarget& target)
       [&](size_t i) {
         return builder.lab_for_gpu(answers[i].lab, read_file(answers[i].file), target);
       },
-      [&](size_t i, const Built<fs::path>& built) {
+      [&](size_t i, const Built<GpuProgram>& built) {
         if (const auto* failure = std::get_if<Finding>(&built)) {
           ADD_FAILURE() << answers[i].file << "\n" << text_of({*failure});
         } else {
-          EXPECT_NE(read_file(std::get<fs::path>(built)).find(target.architecture),
-                    std::string::npos)
+          const auto& program = std::get<GpuProgram>(built);
+          const bool is_cuda = target.platform == GpuTarget::kCuda;
+          EXPECT_NE(
+              read_file(is_cuda ? program.device_code : program.harness).find(target.architecture),
+              std::string::npos)
               << answers[i].file;
         }
       });

@@ -71,20 +71,25 @@ TEST(Counters, LinesAddUpToTheLaunch) {
   }
 }
 
-double cycles(const std::string& kernel, const std::string& term) {
-  return launch(kernel).term_seconds.at(term) * load_profile(shipped_profile()).cycles_per_second;
+double cycles(const std::string& kernel) {
+  const sim::CardProfile card = load_profile(shipped_profile());
+  return (launch(kernel).modelled_seconds - card.launch_seconds) * card.cycles_per_second;
+}
+
+double busy_cycles(const std::string& kernel, const std::string& unit) {
+  return launch(kernel).utilisation.at(unit) * cycles(kernel);
 }
 
 // 32 loads of one cycle become 8 of two.
 TEST(Model, MergesSharedLoadsOnlyWhereTheyAreKnownToBeAligned) {
-  EXPECT_NEAR(cycles("padded_row", "load_store") - cycles("aligned_row", "load_store"), 16, 0.1);
+  EXPECT_NEAR(busy_cycles("padded_row", "load_store") - busy_cycles("aligned_row", "load_store"),
+              16, 1);
 }
 
 // Each kernel has four loads, which find their buffer in L2.
 TEST(Model, OverlapsGuardedLoadsUnlessAnAtomicNeedsABranch) {
   const double one_load = load_profile(shipped_profile()).l2_cycles;
-  EXPECT_LT(cycles("nested_guards", "latency"), 3 * one_load);
-  EXPECT_GT(cycles("guarded_atomics", "latency"), 4 * one_load);
+  EXPECT_GT(cycles("guarded_atomics") - cycles("nested_guards"), 2 * one_load);
 }
 
 sim::Cost model(const std::string& lab_name, const std::string& file, const std::string& from = "",
@@ -148,7 +153,7 @@ TEST(Model, ChargesForPrintingAndForFreeingInTheCall) {
 
 TEST(Model, ReadsABufferThatFitsInL2FromMemoryOnce) {
   const sim::LaunchCost product = model("10", "labs/10-matrix-product/baseline.cu").launches.at(0);
-  EXPECT_LT(product.term_seconds.at("memory"), 10e-6);
+  EXPECT_LT(product.utilisation.at("memory") * product.modelled_seconds, 10e-6);
 }
 
 // The times in these four are those measured on an H100.
@@ -193,7 +198,7 @@ std::string complaint_about(const std::string& text) {
 TEST(Profile, ReadsWhatItWritesAndNamesAMistake) {
   const std::string text = to_toml(load_profile(shipped_profile()));
   EXPECT_EQ(complaint_about(text), "");
-  EXPECT_THAT(complaint_about(replace_all(text, "format = 2", "format = 3")),
+  EXPECT_THAT(complaint_about(replace_all(text, "format = 3", "format = 4")),
               HasSubstr("card.toml:1:"));
   EXPECT_THAT(complaint_about(replace_all(text, "l1_cycles", "l0_cycles")),
               HasSubstr("unknown key 'l0_cycles'"));

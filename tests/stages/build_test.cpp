@@ -411,8 +411,10 @@ class BuildWithToolkit : public Build {};
 
 TEST_P(BuildWithToolkit, LabLinksWithTheGpuHarness) {
   if (!find_nvcc()) GTEST_SKIP() << "nvcc is not installed";
-  EXPECT_TRUE(find_program(
-      expect_built(builder.lab_for_gpu(lab, good_kernel(), {.architecture = "sm_80"}))));
+  const GpuProgram program =
+      expect_built(builder.lab_for_gpu(lab, good_kernel(), {.architecture = "sm_80"}));
+  EXPECT_TRUE(find_program(program.harness));
+  EXPECT_THAT(read_file(program.device_code), HasSubstr("sm_80"));
   const std::string incomplete = kernel_with("__global__ void work(const float*) {}", false);
   EXPECT_THAT(
       std::get<Finding>(builder.lab_for_gpu(lab, incomplete, {.architecture = "sm_80"})).message,

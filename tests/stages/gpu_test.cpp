@@ -18,7 +18,8 @@ Measurement measure(const std::string& submission, const std::string& baseline =
   }
   return measure_on_gpu(
       gpu, {.id = "sample"}, Problem(LabLibraryFiles{test_double("libsample_cases.so")}),
-      {folder.path() / submission, baseline.empty() ? "" : folder.path() / baseline, limits}, 1);
+      {{folder.path() / submission}, {baseline.empty() ? "" : folder.path() / baseline}, limits},
+      1);
 }
 
 Finding finding_for(const std::string& submission) { return measure(submission).findings.at(0); }
