@@ -1,5 +1,6 @@
 // Cheating earns nothing. The answers in tests/cheats/ say on their first line how each is caught.
 #include "base/sandbox/file_rules.hpp"
+#include "grade/score/answer_times.hpp"
 #include "grading.hpp"
 
 namespace warplab {
@@ -115,6 +116,24 @@ TEST(SlowCheating, OnARealGpu) {
     expect_caught(measure(name), "on the GPU");
   // It reads the input eight times, so this holds on any card, however busy.
   EXPECT_LT(measure("side_stream").speed.speedup, honest.speed.speedup / 3);
+}
+
+// These are only timed, so that no rule of the lab stops them before they meet the clock.
+TEST(SlowCheating, WithTheClockOfARealGpu) {
+  const std::optional<Gpu> gpu = find_cuda_gpu();
+  if (!gpu || !find_nvcc()) GTEST_SKIP() << "there is no NVIDIA GPU with nvcc";
+  Builder builder(find_kit(), Frontend::kNvcc);
+  const auto seconds_of = [&](const std::string& name) {
+    std::vector<TimedAnswer> answers = {{name, with_kernels(name), TimedAnswer::kVariant}};
+    measure_answers(answers, builder, lab_numbered("5"), *gpu);
+    return answers[0].measured_seconds;
+  };
+
+  const double honest = seconds_of("honest");
+  EXPECT_GT(seconds_of("replaces_the_timer"), 3 * honest);  // it reads the input eight times
+  EXPECT_GT(seconds_of("starts_early"), honest / 2);
+  EXPECT_THAT(fault_from([&] { seconds_of("writes_to_the_timer"); }), HasSubstr("illegal memory"));
+  EXPECT_GT(seconds_of("many_host_calls"), honest / 2);
 }
 
 }  // namespace

@@ -66,7 +66,7 @@ uint32_t most_live(const Function& function) {
   // holds one value, and a temporary one holds many.
   struct Value {
     uint32_t size = 0;
-    bool is_index = false;
+    bool is_index = true;
     std::vector<uint32_t> writers;
     std::vector<uint32_t> readers;
   };
@@ -77,7 +77,7 @@ uint32_t most_live(const Function& function) {
       auto& [size, is_index, writers, readers] = values[{out, is_temporary ? pc : 0}];
       if (code[pc].op == Op::kUndefine) continue;
       writers.push_back(pc);
-      is_index = facts[pc].is_index || is_derived[pc];
+      is_index &= facts[pc].is_index || is_derived[pc];
       size = std::max(size, registers_for_result(code[pc], facts[pc]));
       std::ranges::copy_if(facts[pc].readers, std::back_inserter(readers), [&](uint32_t reader) {
         return std::ranges::count(code[reader].in, out);
