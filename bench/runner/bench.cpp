@@ -28,7 +28,9 @@ constexpr Benchmark kBenchmarks[] = {
     {"vendor", true, [](const BenchRequest&) { return bench_vendor(); }},
     // Asked for by name, these two also run without a GPU: the first against recorded times.
     {"model", true,
-     [](const BenchRequest& request) { return bench_model(request.frontend, request.labs); }},
+     [](const BenchRequest& request) {
+       return bench_model(request.frontend, request.labs, request.only_held_out);
+     }},
     {"registers", true, [](const BenchRequest&) { return bench_registers(); }},
     {"repeat", true, [](const BenchRequest&) { return bench_repeat(); }},
 };

@@ -19,6 +19,7 @@ struct BenchRequest {
   ClassSize class_size;                 // for "class"
   std::vector<std::string> labs;        // for "regrade" and "model"
   Frontend frontend = Frontend::kAuto;  // for "model"
+  bool only_held_out = false;
 };
 
 std::vector<std::string> benchmark_names();

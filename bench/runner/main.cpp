@@ -24,6 +24,8 @@ ExitStatus parse_and_run(int argc, char** argv) {
   app.add_option("--frontend", frontend,
                  "For model: whose PTX (default: nvcc's, if it is installed)")
       ->check(CLI::IsMember({"clang", "nvcc"}));
+  app.add_flag("--held-out", request.only_held_out,
+               "For model: only the answers that never led to a change in it");
   try {
     app.parse(argc, argv);
   } catch (const CLI::ParseError& error) {

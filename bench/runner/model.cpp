@@ -118,7 +118,8 @@ std::vector<TimedAnswer> all_answers(const Kit& kit, const Lab& lab) {
   return answers;
 }
 
-ExitStatus bench_model(Frontend frontend, const std::vector<std::string>& labs) {
+ExitStatus bench_model(Frontend frontend, const std::vector<std::string>& labs,
+                       bool only_held_out) {
   const Kit kit = find_kit();
   const GradeOptions options = grade_options(kit, {});
   Builder builder(kit, frontend == Frontend::kAuto && find_nvcc() ? Frontend::kNvcc : frontend);
@@ -135,6 +136,10 @@ ExitStatus bench_model(Frontend frontend, const std::vector<std::string>& labs) 
   for (const Lab& lab :
        timed_labs(labs.empty() ? all_labs(kit.root) : select_labs(kit.root, labs))) {
     std::vector<TimedAnswer> answers = all_answers(kit, lab);
+    std::erase_if(answers, [&](const TimedAnswer& any) {
+      return only_held_out && any.role != TimedAnswer::kBaseline &&
+             any.role != TimedAnswer::kHeldOut;
+    });
     if (options.gpu) {
       record[kCopyEntry] = 1e9 / measure_answers(answers, builder, lab, *options.gpu) * 1e6;
       for (const TimedAnswer& answer : answers) record[answer.name] = answer.measured_seconds * 1e6;

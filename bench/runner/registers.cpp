@@ -80,8 +80,7 @@ ExitStatus bench_registers() {
   const double share = agreeing / static_cast<double>(errors.size());
   fmt::print(
       "{} kernels: {:.0f} registers off at the median. For {:.0f}% (goal {:.0f}%), as many blocks "
-      "of "
-      "{} threads fit by either count.\n",
+      "of {} threads fit by either count.\n",
       errors.size(), median_of(errors), 100 * share, 100 * kGoal, kBlockSize);
   return success_if(share >= kGoal);
 }

@@ -132,7 +132,8 @@ TEST(SlowCheating, WithTheClockOfARealGpu) {
   const double honest = seconds_of("honest");
   EXPECT_GT(seconds_of("replaces_the_timer"), 3 * honest);  // it reads the input eight times
   EXPECT_GT(seconds_of("starts_early"), honest / 2);
-  EXPECT_THAT(fault_from([&] { seconds_of("writes_to_the_timer"); }), HasSubstr("illegal memory"));
+  EXPECT_THAT([&] { seconds_of("writes_to_the_timer"); },
+              testing::ThrowsMessage<Fault>(HasSubstr("illegal memory")));
   EXPECT_GT(seconds_of("many_host_calls"), honest / 2);
 }
 

@@ -4,7 +4,6 @@
 
 #include "simulator/cost/model.hpp"
 #include "simulator/cost/recorder.hpp"
-#include "simulator/ptxas/registers.hpp"
 
 namespace warplab::sim {
 
@@ -73,7 +72,9 @@ void add_footprint(const LaunchRecording& launch, const BlockRecording& block, d
 
 struct CostMeter::State final : Recorder {
   State(const CardProfile& card, const CallTree& tree, bool takes_samples)
-      : Recorder(tree, takes_samples), profile(card), calls(tree), model(card) {}
+      : Recorder(tree, takes_samples, card.registers_per_multiprocessor),
+        calls(tree),
+        model(card) {}
 
   void on_launch(const Launch& launch) override {
     Recorder::on_launch(launch);
@@ -110,7 +111,6 @@ struct CostMeter::State final : Recorder {
     keep(wait);
   }
 
-  const CardProfile& profile;
   const CallTree& calls;
   CardModel model;
   std::map<uint64_t, PathGroup> groups;  // of the launch that is running
@@ -177,8 +177,6 @@ void CostMeter::finish_launch(const Launch& launch) {
   recording.blocks = launch.grid.count();
   recording.threads = launch.block.count();
   recording.shared_bytes = launch.shared_bytes();
-  recording.registers =
-      estimate_registers(*launch.kernel, state.profile.registers_per_multiprocessor);
   recording.instructions_of_a_block = grid.instructions / static_cast<double>(recording.blocks);
   recording.prints = total.prints;
   if (total.prints > 0) {

@@ -2,6 +2,8 @@
 
 #include <utility>
 
+#include "simulator/ptxas/registers.hpp"
+
 namespace warplab::sim {
 namespace {
 
@@ -58,9 +60,10 @@ LaunchRecording Recorder::take_launch() {
   return std::exchange(launch_, {});
 }
 
-void Recorder::on_launch(const Launch& /*launch*/) {
+void Recorder::on_launch(const Launch& launch) {
   take_sample();  // a launch that was stopped leaves its records behind
   launch_ = {};
+  launch_.registers = estimate_registers(*launch.kernel, registers_of_card_);
   stretch_numbers_.clear();
   line_numbers_.clear();
   slices_ = sectors_ = {};
@@ -213,7 +216,7 @@ void Recorder::close_stretch(WarpRecord& warp) {
       if (is_first) launch_.lines.push_back(line->first);
       selected.line = line->second;
     }
-    launch_.stretches.push_back(schedule_stretch(warp.open_stretch));
+    launch_.stretches.push_back(schedule_stretch(warp.open_stretch, launch_.registers));
   }
   warp.open_stretch.clear();
   warp.trips = 0;

@@ -26,8 +26,8 @@ class Recorder : public Observer {
  public:
   // With `takes_samples`, it watches only the start of a long block, and only a few of the blocks
   // that run together. The rest is taken to cost as much for each instruction.
-  Recorder(const CallTree& calls, bool takes_samples)
-      : calls_(calls), takes_samples_(takes_samples) {}
+  Recorder(const CallTree& calls, bool takes_samples, uint32_t registers_of_card)
+      : calls_(calls), takes_samples_(takes_samples), registers_of_card_(registers_of_card) {}
 
   // What the blocks have done since the last call.
   Sample take_sample();
@@ -100,6 +100,7 @@ class Recorder : public Observer {
 
   const CallTree& calls_;
   bool takes_samples_;
+  uint32_t registers_of_card_;  // on each multiprocessor
   std::map<const Function*, std::vector<Selection>> selections_;
   std::vector<SiteRecord> sites_;
   PerWarp<WarpRecord> warps_;

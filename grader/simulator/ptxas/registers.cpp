@@ -116,16 +116,23 @@ uint32_t most_live(const Function& function) {
 }  // namespace
 
 // ptxas needs a few more for addresses and for loads that it moves up. It keeps to 32 where it can,
-// since that limits nothing. If it is told how many blocks must fit, it spends what they leave.
+// since that limits nothing. If it is told how many blocks must fit, it spends what they leave. If
+// it is told only their size, it gives up a few registers to let one more fit.
 uint32_t estimate_registers(const Kernel& kernel, uint32_t available) {
   constexpr uint32_t kMost = 255;
   const uint32_t live = most_live(*kernel.function);
-  const uint32_t wanted = std::max(std::clamp(live + 12, 16U, 32U),
-                                   kernel.min_blocks != 0 ? live * 8 / 5 : (live * 6 + 33) / 5);
-  const uint64_t threads =
-      round_up(kernel.max_threads, 32) * std::max<uint64_t>(kernel.min_blocks, 1);
-  const uint64_t allowed = threads == 0 ? kMost : available / threads / 8 * 8;
-  return std::min({wanted, kMost, static_cast<uint32_t>(std::max<uint64_t>(allowed, 16))});
+  const uint32_t wanted = std::clamp(kernel.min_blocks != 0 ? live * 8 / 5 : (live * 6 + 33) / 5,
+                                     std::clamp(live + 12, 16U, 32U), kMost);
+  if (kernel.max_threads == 0) return wanted;
+
+  const uint64_t threads = round_up(kernel.max_threads, 32);
+  const auto allowed_by = [&](uint64_t blocks) {
+    return static_cast<uint32_t>(
+        std::clamp<uint64_t>(available / (threads * blocks) / 8 * 8, 16, wanted));
+  };
+  if (kernel.min_blocks != 0) return allowed_by(kernel.min_blocks);
+  const uint32_t for_one_more = allowed_by(available / (threads * round_up(wanted, 8)) + 1);
+  return wanted > 32 && for_one_more * 6 >= wanted * 5 ? for_one_more : allowed_by(1);
 }
 
 }  // namespace warplab::sim

@@ -8,9 +8,10 @@
 namespace warplab::sim {
 namespace {
 
-// The registers that ptxas spends on results of loads that nothing has used yet.
+// The registers that ptxas spends on results of loads that nothing has used yet. For shared
+// memory it spends up to half of a thread's.
 constexpr int kRegistersForGlobalLoads = 24;
-constexpr int kRegistersForSharedLoads = 16;
+constexpr int kLeastForSharedLoads = 16;
 
 struct Node {
   MachineInstruction instruction;
@@ -224,7 +225,10 @@ class DependenceGraph {
 // to the end.
 class ListScheduler {
  public:
-  explicit ListScheduler(const std::vector<Node>& nodes) : nodes_(nodes), states_(nodes.size()) {
+  ListScheduler(const std::vector<Node>& nodes, int registers)
+      : nodes_(nodes),
+        states_(nodes.size()),
+        registers_for_shared_loads_(std::max(kLeastForSharedLoads, registers / 2)) {
     for (Source node = 0; node < std::ssize(nodes); ++node) {
       for (const Source source : nodes[node].instruction.needs) {
         if (source < 0) continue;
@@ -274,7 +278,8 @@ class ListScheduler {
   // A result that this stretch does not read has a register of its own anyway.
   int& held_by(Source node) { return held_[nodes_[node].is_shared ? 1 : 0]; }
   bool has_room_for(Source node) {
-    const int room = nodes_[node].is_shared ? kRegistersForSharedLoads : kRegistersForGlobalLoads;
+    const int room =
+        nodes_[node].is_shared ? registers_for_shared_loads_ : kRegistersForGlobalLoads;
     return states_[node].unissued_readers == 0 || nodes_[node].registers == 0 ||
            held_by(node) + nodes_[node].registers <= room;
   }
@@ -295,6 +300,7 @@ class ListScheduler {
 
   const std::vector<Node>& nodes_;
   std::vector<State> states_;
+  int registers_for_shared_loads_;
   std::vector<Source> candidates_;
   std::array<int, 2> held_ = {};  // registers, for global and for shared loads
   float now_ = 0;
@@ -302,10 +308,10 @@ class ListScheduler {
 
 }  // namespace
 
-Stretch schedule_stretch(std::span<const Selected> straight_code) {
+Stretch schedule_stretch(std::span<const Selected> straight_code, uint32_t registers) {
   DependenceGraph graph;
   for (const Selected& next : straight_code) graph.add(next);
-  const std::vector<Source> order = ListScheduler(graph.nodes).order();
+  const std::vector<Source> order = ListScheduler(graph.nodes, static_cast<int>(registers)).order();
 
   std::vector<Source> positions(graph.nodes.size());
   for (Source position = 0; position < std::ssize(order); ++position)

@@ -26,6 +26,7 @@ struct Selected {
   SharedPlace place = {};
 };
 
-Stretch schedule_stretch(std::span<const Selected> straight_code);
+// Each thread of its kernel has `registers`.
+Stretch schedule_stretch(std::span<const Selected> straight_code, uint32_t registers);
 
 }  // namespace warplab::sim
