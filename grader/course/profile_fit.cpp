@@ -30,7 +30,9 @@ class Fit {
     sim::CardProfile profile = profile_;
     size_t next = 0;
     for (const ProfileFigure& figure : figures_of(profile)) {
-      if (figure.section == "fitted") *figure.value = figure.usual * std::exp(changes[next++]);
+      if (figure.section != "fitted") continue;
+      *figure.value = figure.usual * std::exp(changes[next++]);
+      if (figure.key.ends_with("_share")) *figure.value = std::min(*figure.value, 1.0);
     }
     return profile;
   }

@@ -6,6 +6,7 @@
 #include "base/fault.hpp"
 #include "base/text.hpp"
 #include "course/profile_file.hpp"
+#include "course/profile_fit.hpp"
 #include "course/selection.hpp"
 #include "grade/run/case_runner.hpp"
 #include "grade/run/plan.hpp"
@@ -102,7 +103,9 @@ sim::Cost model(const std::string& lab_name, const std::string& file, const std:
   const Problem problem(builder->lab_problem(lab));
   const Answer answer{.lab = lab, .problem = problem, .builds = {&build}};
   const sim::CardProfile card = load_profile(shipped_profile());
-  const RunResult run = execute(answer, Plan(answer, 1).estimate(card));
+  Run estimate = Plan(answer, 1).estimate(card);
+  estimate.keeps_workload = true;
+  const RunResult run = execute(answer, estimate);
   if (has_errors(run.findings)) throw Fault(text_of(run.findings));
   return run.cost;
 }
@@ -184,31 +187,38 @@ TEST(Model, ANarrowLookBackHoldsBlocksUp) {
               20e-6);
 }
 
-std::string complaint_about(const std::string& text) {
-  const ScratchFolder folder;
-  write_file(folder.path() / "card.toml", text);
-  try {
-    load_profile(folder.path() / "card.toml");
-    return "";
-  } catch (const Fault& fault) {
-    return fault.what();
-  }
+TEST(Model, SharesTheTimeOutAmongTheLines) {
+  const std::string file = "labs/01-scalar-product/baseline.cu";
+  const sim::LaunchCost cost = model("1", file).launches.at(0);
+  double sum = 0;
+  for (const auto& [line, share] : cost.time_shares) sum += share;
+  EXPECT_NEAR(sum, 1, 1e-6);
+  EXPECT_GT(cost.time_shares.at(cost.bottleneck.line), 0.5);
 }
 
-TEST(Profile, ReadsWhatItWritesAndNamesAMistake) {
-  const std::string text = to_toml(load_profile(shipped_profile()));
-  EXPECT_EQ(complaint_about(text), "");
-  EXPECT_THAT(complaint_about(replace_all(text, "format = 3", "format = 4")),
-              HasSubstr("card.toml:1:"));
-  EXPECT_THAT(complaint_about(replace_all(text, "l1_cycles", "l0_cycles")),
-              HasSubstr("unknown key 'l0_cycles'"));
-  EXPECT_THAT(complaint_about(replace_all(text, "l1_cycles", "# l1_cycles")),
-              HasSubstr("must have the key 'l1_cycles'"));
-  EXPECT_THAT(complaint_about(replace_all(text, "l1_cycles = ", "l1_cycles = -")),
-              HasSubstr("above 0"));
-  EXPECT_THAT(complaint_about(replace_all(text, "sm_90", "9.0")), HasSubstr("such as \"sm_75\""));
-  EXPECT_THAT(complaint_about(replace_all(text, "= 233472", "= 65536")),
-              HasSubstr("not be more than"));
+// ptxas gives this kernel 128 registers.
+TEST(Model, RegistersLimitOccupancy) {
+  const sim::Occupancy occupancy =
+      model("10", "bench/variants/10-matrix-product/register_tiles.cu", "SUMS = 1", "SUMS = 8")
+          .launches.at(0)
+          .occupancy;
+  EXPECT_NEAR(occupancy.registers, 128, 32);
+  EXPECT_LE(occupancy.share, 0.25);
+}
+
+TEST(Fit, FindsAConstantThatDiffersFromAnH100s) {
+  const sim::Cost cost = model("2", "labs/02-tree-reduction/baseline.cu");
+  const sim::CardProfile usual = load_profile(shipped_profile());
+  sim::CardProfile slower = usual;
+  slower.issue_cycles *= 1.4;
+  const double seconds = sim::seconds_for(*cost.workload, slower);
+  ASSERT_GT(seconds, 1.15 * cost.modelled_seconds);
+
+  const std::vector<MeasuredWorkload> times(4, {cost.workload.get(), seconds});
+  const sim::CardProfile fitted = fit_profile(usual, times, 1);
+  EXPECT_NEAR(sim::seconds_for(*cost.workload, fitted), seconds, 0.03 * seconds);
+  EXPECT_GT(fitted.issue_cycles, 1.1 * usual.issue_cycles);
+  EXPECT_EQ(fitted.polling_factor, usual.polling_factor);
 }
 
 }  // namespace

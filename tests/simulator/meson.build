@@ -5,6 +5,7 @@ test_programs += {
     'cost_test.cpp',
     'layers_test.cpp',
     'messages_test.cpp',
+    'profile_test.cpp',
     'programs_test.cpp',
     'runtime_test.cpp',
     'shortcuts_test.cpp',
