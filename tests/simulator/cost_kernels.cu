@@ -47,11 +47,8 @@ __global__ void padded_row(int* out) { sum_row<33>(out); }
 // The second condition reads memory, so the compiler cannot join it to the first.
 __global__ void nested_guards(const int* in, int* out, int wanted) {
   __shared__ int tile[4][32];
-  __shared__ unsigned limits[32];
-  limits[threadIdx.x] = 32;
-  __syncthreads();
   for (int k = 0; k < 4; ++k) {
-    const bool loads = (wanted >> k & 1) != 0 && threadIdx.x < limits[k];
+    const bool loads = (wanted >> k & 1) != 0 && threadIdx.x < 32U * wanted >> k;
     tile[k][threadIdx.x] = loads ? in[32 * k + threadIdx.x] : 0;
   }
   __syncthreads();
