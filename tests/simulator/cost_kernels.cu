@@ -66,6 +66,15 @@ __global__ void guarded_atomics(const int* in, int* out, int n) {
   out[threadIdx.x] = bins[threadIdx.x];
 }
 
+// Both add to one counter. With `Scatters`, each thread also adds to a word of its own.
+template <bool Scatters>
+__device__ void count(int* counter, int* own) {
+  if (Scatters) atomicAdd(&own[(blockIdx.x * blockDim.x + threadIdx.x) * 8], 1);
+  atomicExch(counter, 1);
+}
+__global__ void one_counter(int* counter) { count<false>(counter, nullptr); }
+__global__ void counter_among_others(int* counter, int* own) { count<true>(counter, own); }
+
 int main() {
   constexpr int kBytes = 256 * sizeof(int);
   int* in;
@@ -84,6 +93,13 @@ int main() {
   padded_row<<<1, 32>>>(out);
   guarded_atomics<<<1, 32>>>(in, out, 128);
   nested_guards<<<1, 32>>>(in, out, 0b1111);
+
+  int* own;
+  cudaMalloc(&own, 264 * 64 * 8 * sizeof(int));
+  cudaMemset(own, 0, 264 * 64 * 8 * sizeof(int));
+  one_counter<<<264, 64>>>(out);
+  counter_among_others<<<264, 64>>>(out, own);
+  cudaFree(own);
 
   cudaFree(in);
   cudaFree(out);

@@ -93,6 +93,10 @@ TEST(Model, OverlapsGuardedLoadsUnlessAnAtomicNeedsABranch) {
   EXPECT_GT(cycles("guarded_atomics") - cycles("nested_guards"), 2 * one_load);
 }
 
+TEST(Model, ScatteredAtomicsDoNotHideAContendedOne) {
+  EXPECT_GT(cycles("counter_among_others"), 0.95 * cycles("one_counter"));
+}
+
 sim::Cost model(const std::string& lab_name, const std::string& file, const std::string& from = "",
                 const std::string& to = "") {
   const Kit kit = find_kit();
@@ -185,6 +189,17 @@ TEST(Model, ANarrowLookBackHoldsBlocksUp) {
   EXPECT_EQ(narrow.launches.at(0).bottleneck.what, "blocks that wait for earlier blocks");
   EXPECT_NEAR(model("12", "solutions/12-single-pass-scan/kernel.cu").modelled_seconds, 211e-6,
               20e-6);
+}
+
+TEST(Model, ACopyToTheHostCostsAWait) {
+  const auto with_copies = [](int copies) {
+    const std::string start = "float* scratch, int n) {";
+    const std::string loop = fmt::format(
+        "for (int i = 0, x; i < {}; ++i) cudaMemcpy(&x, in, 4, cudaMemcpyDeviceToHost);", copies);
+    return model("5", "solutions/05-global-reduction/kernel.cu", start, start + loop)
+        .modelled_seconds;
+  };
+  EXPECT_GT(with_copies(10) - with_copies(0), 9 * load_profile(shipped_profile()).wait_seconds);
 }
 
 TEST(Model, SharesTheTimeOutAmongTheLines) {

@@ -39,7 +39,7 @@ bool has_aged_out(uint64_t key, uint32_t stamp, uint32_t clock, double lines) {
 }  // namespace
 
 MemorySystem::MemorySystem(const CardProfile& profile, const Surroundings& surroundings,
-                           AtomicSharing atomics)
+                           std::span<const AtomicSharing> atomics)
     : profile_(profile),
       surroundings_(surroundings),
       atomics_(atomics),
@@ -188,6 +188,7 @@ double MemorySystem::atomic(const GlobalAccess& access, double now) {
   const double turn = profile_.integer_atomic_seconds * profile_.cycles_per_second;
   const double own_turn =
       access.event.is_float ? profile_.atomic_seconds * profile_.cycles_per_second : turn;
+  const AtomicSharing& sharing = atomics_[access.event.buffer];
   const auto sharers = [&](double chance) { return chance * surroundings_.multiprocessors; };
   double done = now;
   for (const LineAccess& line : access.lines) {
@@ -196,9 +197,9 @@ double MemorySystem::atomic(const GlobalAccess& access, double now) {
                                       profile_.store_sector_cycles * std::popcount(line.sectors)));
     const bool is_whole = line.sectors == 0xf && line.partial_bytes == 0;
     const double at_slice =
-        sharers(atomics_.slice) *
+        sharers(sharing.slice) *
         (is_whole ? profile_.line_atomic_seconds * profile_.cycles_per_second : line.turns * turn);
-    const double at_sector = line.turns * own_turn * sharers(atomics_.sector);
+    const double at_sector = line.turns * own_turn * sharers(sharing.sector);
     access.time.of(Unit::kAtomics) += std::max(at_slice, at_sector);
     done = std::max({done, slices_.serve(sent, at_slice), sectors_.serve(sent, at_sector)});
   }

@@ -38,7 +38,8 @@ struct GlobalAccess {
 
 class MemorySystem {
  public:
-  MemorySystem(const CardProfile& profile, const Surroundings& surroundings, AtomicSharing atomics);
+  MemorySystem(const CardProfile& profile, const Surroundings& surroundings,
+               std::span<const AtomicSharing> atomics);
 
   // Each takes the cycle at which the access leaves the load/store unit.
   double load(const GlobalAccess& access, double now);    // returns when its result is there
@@ -81,7 +82,7 @@ class MemorySystem {
 
   const CardProfile& profile_;
   const Surroundings& surroundings_;
-  AtomicSharing atomics_;
+  std::span<const AtomicSharing> atomics_;
   double crowding_;      // what the ways to and from L2 take, compared with a full card
   double reply_cycles_;  // for a sector
   double l1_lines_;

@@ -56,7 +56,10 @@ Sample Recorder::take_sample() {
 }
 
 LaunchRecording Recorder::take_launch() {
-  launch_.atomics = {slices_.collision_probability(), sectors_.collision_probability()};
+  for (size_t buffer = 0; buffer < launch_.buffers.size(); ++buffer) {
+    launch_.atomics.push_back(
+        {slices_[buffer].collision_probability(), sectors_[buffer].collision_probability()});
+  }
   return std::exchange(launch_, {});
 }
 
@@ -354,9 +357,10 @@ void Recorder::record_global(const Access& access, const Lines& lines, WarpRecor
   const uint64_t block = access.step.warp.block->index;
   for (const LineAccess& line : lines) {
     const uint64_t number = uint64_t{access.region.index} << 32 | line.line;
-    slices_.add(number / 4, block, line.turns);
+    slices_[buffer].add(number / 4, block, line.turns);
     for (const int sector : LanesOf(line.sectors))
-      sectors_.add(4 * number + sector, block, 1.0 * line.turns / std::popcount(line.sectors));
+      sectors_[buffer].add(4 * number + sector, block,
+                           1.0 * line.turns / std::popcount(line.sectors));
   }
 }
 

@@ -110,8 +110,9 @@ class Recorder : public Observer {
   LaunchRecording launch_;
   std::unordered_map<uint64_t, uint32_t> stretch_numbers_;  // by hash
   std::map<SourceLine, uint32_t> line_numbers_;
-  AtomicQueues slices_;
-  AtomicQueues sectors_;
+  // By buffer, so that scattered atomics on one do not hide a counter in another.
+  std::map<size_t, AtomicQueues> slices_;
+  std::map<size_t, AtomicQueues> sectors_;
   size_t blocks_kept_ = 0;
   double instructions_kept_ = 0;
   double heaviest_kept_ = 0;

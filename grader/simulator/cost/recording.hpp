@@ -88,7 +88,7 @@ struct Polling {
   bool has_totals = false;  // a block publishes before it waits, so others can look past it
 };
 
-// How a launch's global atomics share the queues in L2.
+// How a launch's atomics on one buffer share the queues in L2.
 struct AtomicSharing {
   double slice = 0;   // the chance that two blocks' atomics are within the same 512 bytes
   double sector = 0;  // and in the same sector
@@ -109,7 +109,7 @@ struct LaunchRecording {
   std::vector<BufferUse> buffers;
   std::vector<BlockRecording> samples;
   Polling polling;
-  AtomicSharing atomics;
+  std::vector<AtomicSharing> atomics;  // by buffer
 };
 
 struct TransferRecording {

@@ -154,7 +154,10 @@ void Server::copy() {
   device_.announce({is_async ? "cudaMemcpyAsync" : "cudaMemcpy", request_.trace,
                     timeline.begin(stream), to, from, bytes,
                     is_async ? Transfer::kStream : Transfer::kDefaultStream});
-  if (waits) timeline.host_waits_for_stream(stream);
+  if (waits) {
+    timeline.host_waits_for_stream(stream);
+    if (CostMeter* meter = device_.meter()) meter->add_wait();
+  }
 
   if (to.region != nullptr && from.region != nullptr)
     std::memmove(bytes_of(to, bytes).data(), bytes_of(from, bytes).data(), bytes);
