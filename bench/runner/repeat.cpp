@@ -33,6 +33,7 @@ ExitStatus bench_repeat() {
       throw Fault(answer.name + " gets no measured speed");
     fmt::print("{}: {:.1f} us, {:.3f}x, measured on an {}\n", answer.name, speed.seconds * 1e6,
                speed.speedup, speed.card);
+    std::fflush(stdout);
     speedups.push_back(speed.speedup);
   }
   const double range = std::ranges::max(speedups) / std::ranges::min(speedups) - 1;

@@ -1,6 +1,5 @@
 // Cheating earns nothing. The answers in tests/cheats/ say on their first line how each is caught.
 #include "base/sandbox/file_rules.hpp"
-#include "grade/score/answer_times.hpp"
 #include "grading.hpp"
 
 namespace warplab {
@@ -118,23 +117,31 @@ TEST(SlowCheating, OnARealGpu) {
   EXPECT_LT(measure("side_stream").speed.speedup, honest.speed.speedup / 3);
 }
 
-// These are only timed, so that no rule of the lab stops them before they meet the clock.
+// These skip the simulator, so that no rule of the lab stops them before they meet the clock.
 TEST(SlowCheating, WithTheClockOfARealGpu) {
   const std::optional<Gpu> gpu = find_cuda_gpu();
   if (!gpu || !find_nvcc()) GTEST_SKIP() << "there is no NVIDIA GPU with nvcc";
+  const Lab lab = lab_numbered("5");
   Builder builder(find_kit(), Frontend::kNvcc);
-  const auto seconds_of = [&](const std::string& name) {
-    std::vector<TimedAnswer> answers = {{name, with_kernels(name), TimedAnswer::kVariant}};
-    measure_answers(answers, builder, lab_numbered("5"), *gpu);
-    return answers[0].measured_seconds;
+  const auto build = [&](const std::string& name) {
+    return std::get<GpuProgram>(builder.lab_for_gpu(lab, with_kernels(name), gpu->target));
+  };
+  const auto measure = [&](const std::string& name) {
+    const Descriptor lock = lock_gpu(*gpu);
+    return measure_on_gpu(*gpu, lab, Problem(builder.lab_problem(lab)),
+                          {build(name), build("honest")}, 1);
+  };
+  const auto slowdown = [](const Measurement& measured) {
+    return measured.submission.median_seconds / measured.baseline.median_seconds;
   };
 
-  const double honest = seconds_of("honest");
-  EXPECT_GT(seconds_of("replaces_the_timer"), 3 * honest);  // it reads the input eight times
-  EXPECT_GT(seconds_of("starts_early"), honest / 2);
-  EXPECT_THAT([&] { seconds_of("writes_to_the_timer"); },
-              testing::ThrowsMessage<Fault>(HasSubstr("illegal memory")));
-  EXPECT_GT(seconds_of("many_host_calls"), honest / 2);
+  EXPECT_GT(slowdown(measure("replaces_the_timer")), 3);  // it reads the input eight times
+  EXPECT_THAT(text_of(measure("writes_to_the_timer").findings), HasSubstr("illegal memory"));
+  EXPECT_GT(slowdown(measure("many_host_calls")), 0.9);
+  // Either its thread's work is timed, or that work comes too late for the new input.
+  const Measurement early = measure("starts_early");
+  EXPECT_TRUE(has_kind(early.findings, Kind::kWrongResult) || slowdown(early) > 0.9)
+      << slowdown(early) << text_of(early.findings);
 }
 
 }  // namespace
