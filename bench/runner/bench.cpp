@@ -31,7 +31,7 @@ constexpr Benchmark kBenchmarks[] = {
      [](const BenchRequest& request) {
        return bench_model(request.frontend, request.labs, request.only_held_out);
      }},
-    {"registers", true, [](const BenchRequest&) { return bench_registers(); }},
+    {"registers", true, [](const BenchRequest& request) { return bench_registers(request.labs); }},
     {"repeat", true, [](const BenchRequest&) { return bench_repeat(); }},
 };
 

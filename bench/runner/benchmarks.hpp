@@ -18,7 +18,7 @@ ExitStatus bench_class(const ClassSize& size);
 ExitStatus bench_second_run(const ClassSize& size);
 ExitStatus bench_vendor();
 ExitStatus bench_model(Frontend frontend, const std::vector<std::string>& labs, bool only_held_out);
-ExitStatus bench_registers();
+ExitStatus bench_registers(const std::vector<std::string>& labs);
 ExitStatus bench_repeat();
 
 // The shipped answers, and then those in bench/variants/.

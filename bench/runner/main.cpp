@@ -20,7 +20,7 @@ ExitStatus parse_and_run(int argc, char** argv) {
       ->capture_default_str();
   app.add_option("--lab", request.class_size.lab, "For class: which lab (default: the first)");
   app.add_option("--labs", request.labs,
-                 "For regrade and model: which labs (default: the course's)");
+                 "For regrade, model and registers: which labs (default: the course's)");
   app.add_option("--frontend", frontend,
                  "For model: whose PTX (default: nvcc's, if it is installed)")
       ->check(CLI::IsMember({"clang", "nvcc"}));

@@ -46,7 +46,7 @@ std::vector<RegisterCount> count_registers(const std::string& ptx, const sim::Ca
 
 }  // namespace
 
-ExitStatus bench_registers() {
+ExitStatus bench_registers(const std::vector<std::string>& labs) {
   constexpr uint64_t kBlockSize = 256;
   constexpr double kGoal = 0.8;
   const Kit kit = find_kit();
@@ -54,7 +54,8 @@ ExitStatus bench_registers() {
   Builder builder(kit, Frontend::kNvcc);
   std::vector<double> errors;
   double agreeing = 0;
-  for (const Lab& lab : timed_labs(all_labs(kit.root))) {
+  for (const Lab& lab :
+       timed_labs(labs.empty() ? all_labs(kit.root) : select_labs(kit.root, labs))) {
     std::vector<TimedAnswer> answers = all_answers(kit, lab);
     std::erase_if(answers,
                   [](const TimedAnswer& any) { return any.name.find(':') != std::string::npos; });
