@@ -60,6 +60,7 @@ class LaunchModel {
   // Takes blocks at even steps through the samples, from the lightest to the heaviest.
   void choose_blocks() {
     std::vector<const BlockRecording*> samples;
+    samples.reserve(launch_.samples.size());
     for (const BlockRecording& sample : launch_.samples) samples.push_back(&sample);
     std::ranges::stable_sort(samples, {},
                              [](const BlockRecording* any) { return weight_of(*any); });

@@ -47,7 +47,8 @@ class Multiprocessor {
     while (!agenda_.empty()) {
       const uint64_t next = agenda_.top();
       agenda_.pop();
-      advance(warps_[next % kMostWarps], static_cast<double>(next / kMostWarps) / kTicksPerCycle);
+      const uint64_t tick = next / kMostWarps;
+      advance(warps_[next % kMostWarps], static_cast<double>(tick) / kTicksPerCycle);
     }
     replay_.cycles = std::max(replay_.cycles, memory_.idle_at());
     replay_.bytes_read = memory_.bytes_read();
@@ -168,12 +169,13 @@ class Multiprocessor {
     const Phase& phase = phases_[stretch][warp.phase];
     double end = now;
     if (phase.sent != nullptr && phase.sent->kind == InstructionClass::kBarrier) {
-      if ((warp.has_sent = !warp.has_sent)) return arrive(warp, *phase.sent, now);
+      warp.has_sent = !warp.has_sent;
+      if (warp.has_sent) return arrive(warp, *phase.sent, now);
       replay_.lines[phase.sent->line].warp_cycles += now - warp.since;
       warp.results[phase.position] = {now, phase.sent->line};
     } else if (phase.sent != nullptr) {
-      if (event_of(warp, *phase.sent).role == Event::kGridBarrier &&
-          (warp.has_sent = !warp.has_sent)) {
+      if (event_of(warp, *phase.sent).role == Event::kGridBarrier) warp.has_sent = !warp.has_sent;
+      if (warp.has_sent) {
         at_grid_barrier_.push_back(&warp);
         return release_grid_barrier(now);
       }

@@ -322,6 +322,7 @@ std::vector<Selection> select_instructions(const Function& function) {
   const std::vector<ValueFacts> facts = analyse_values(function);
   const auto size = static_cast<uint32_t>(function.code.size());
   std::vector<Selection> code;
+  code.reserve(function.code.size());
   for (uint32_t pc = 0; pc < size; ++pc) code.push_back(select_alone(function.code[pc], facts[pc]));
   fold_into_readers(function, facts, code);
   fold_into_offsets(function, facts, code);
