@@ -66,6 +66,7 @@ parts = [
   '.devcontainer',
   '.gitattributes',
   '.gitignore',
+  '.vscode',
   'LICENSE',
   'README.md',
   'bench/card',

@@ -14,13 +14,13 @@ inline std::optional<fs::path> find_browser() {
 }
 
 // Opens the page as a file, and returns its markup once its scripts have run.
-inline std::string open_in_browser(const fs::path& page, bool dark = false) {
+inline std::string open_in_browser(const fs::path& page, bool dark = false, const std::string& size = "1400,900") {
   const ScratchFolder profile;
   Command command{
       .arguments = {find_browser().value_or("").string(), "--headless", "--disable-gpu",
                     "--disable-quic", "--no-first-run", "--disable-background-networking",
                     "--disable-component-update", "--disable-sync",
-                    "--user-data-dir=" + profile.path().string(), "--window-size=1400,900",
+                    "--user-data-dir=" + profile.path().string(), "--window-size=" + size,
                     std::string("--blink-settings=preferredColorScheme=") + (dark ? "0" : "1"),
                     "--virtual-time-budget=5000", "--dump-dom", "file://" + page.string()},
       .limits = {.waiting_seconds = 300}};

@@ -25,6 +25,8 @@ constexpr Benchmark kBenchmarks[] = {
     {"class", false, [](const BenchRequest& request) { return bench_class(request.class_size); }},
     {"second-run", false,
      [](const BenchRequest& request) { return bench_second_run(request.class_size); }},
+    {"fixes", false,
+     [](const BenchRequest& request) { return bench_fixes(request.labs, request.answers); }},
     {"vendor", true, [](const BenchRequest&) { return bench_vendor(); }},
     // Asked for by name, these two also run without a GPU: the first against recorded times.
     {"model", true,

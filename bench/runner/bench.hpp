@@ -17,7 +17,8 @@ struct ClassSize {
 struct BenchRequest {
   std::string name;                     // if empty, all that this machine can run
   ClassSize class_size;                 // for "class"
-  std::vector<std::string> labs;        // for "regrade" and "model"
+  std::vector<std::string> labs;        // for "regrade", "fixes" and "model"
+  std::string answers;                  // for "fixes": a folder of further right answers
   Frontend frontend = Frontend::kAuto;  // for "model"
   bool only_held_out = false;
 };

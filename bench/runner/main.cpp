@@ -19,8 +19,9 @@ ExitStatus parse_and_run(int argc, char** argv) {
       ->check(CLI::PositiveNumber)
       ->capture_default_str();
   app.add_option("--lab", request.class_size.lab, "For class: which lab (default: the first)");
-  app.add_option("--labs", request.labs,
-                 "For regrade and model: which labs (default: the course's)");
+  app.add_option("--labs", request.labs, "For regrade, fixes and model: which labs");
+  app.add_option("--answers", request.answers, "For fixes: more right answers, named as 02-mine.cu")
+      ->check(CLI::ExistingDirectory);
   app.add_option("--frontend", frontend,
                  "For model: whose PTX (default: nvcc's, if it is installed)")
       ->check(CLI::IsMember({"clang", "nvcc"}));

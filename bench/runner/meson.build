@@ -3,6 +3,7 @@ warplab_bench = executable(
   'warplab-bench',
   'bench.cpp',
   'class.cpp',
+  'fixes.cpp',
   'main.cpp',
   'model.cpp',
   'registers.cpp',

@@ -46,6 +46,12 @@ struct SourceLine {
   auto operator<=>(const SourceLine&) const = default;
 };
 
+// A whole line to add to a source file.
+struct Insertion {
+  SourceLine after;
+  std::string text;
+};
+
 // The named arguments of a finding's message, such as {"thread", "thread 5"}. A fact with no text
 // is a flag. Findings that have the same cause and the same "subject" fact are merged.
 using Facts = std::map<std::string, std::string>;
@@ -66,8 +72,9 @@ struct Finding {
   Facts facts = {};
   std::optional<uint32_t> witness = {};  // an index into Findings::witnesses()
   size_t call = 0;                       // which of a run's calls of a lab's code showed it first
-  std::string input = {};   // what that call was given, in words, if it can be put briefly
-  std::string repeat = {};  // the value of --case that shows it again
+  std::string input = {};           // what that call was given, in words, if it can be put briefly
+  std::string repeat = {};          // the value of --case that shows it again
+  std::vector<Insertion> fix = {};  // the simulator has run the code with all of these
 
   bool is_race() const { return kind == Kind::kSharedRace || kind == Kind::kGlobalRace; }
   bool shares_a_line_with(const Finding& other) const;

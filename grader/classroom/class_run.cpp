@@ -318,6 +318,7 @@ GradingTools tools_for(const Kit& kit, const GradingChoices& choices, const std:
                        size_t cores) {
   GradeOptions options = grade_options(kit, choices);
   options.cites_only_own_handout = true;
+  options.fixes = FixUse::kUnlessKeptForHint;
   options.hidden = HiddenUse::kConcealed;
   const auto builder = std::make_shared<Builder>(kit, choices.frontend);
   builder->require_course_compiler();

@@ -9,7 +9,9 @@
 #include "base/paths.hpp"
 #include "base/text.hpp"
 #include "course/profile_file.hpp"
+#include "grade/fix/subjects.hpp"
 #include "grade/report/console.hpp"
+#include "grade/report/editor.hpp"
 #include "grade/report/json.hpp"
 
 namespace warplab {
@@ -100,15 +102,17 @@ ExitStatus check_program(const CheckRequest& request) {
     if (shows_line) line.show(progress);
   };
   Builder builder(kit, request.frontend, [](std::string_view note) { print(stderr, note); });
-  const RunReport report = run_program(builder, run);
+  RunReport report = run_program(builder, run);
   line.clear();
+  fix::try_on_program(builder, run, report);
 
   // Standard output is the program's own.
   print(stdout, report.output);
   if (request.counters) print(stderr, render_counters(report.launches));
   if (request.checks == sim::Checks::kNone)
     print(stderr, "warplab: results only, so races and unset values were not looked for\n");
-  print(stderr, render(report, read_source_or_empty, style_for(stderr)));
+  print(stderr, request.for_editor ? render_for_editor(report, request.files.front())
+                                   : render(report, read_source_or_empty, style_for(stderr)));
   if (!request.json.empty()) write_file(request.json, to_json(report));
   return success_if(report.is_clean());
 }

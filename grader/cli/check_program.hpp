@@ -17,6 +17,7 @@ struct CheckRequest {
   sim::Checks checks = sim::Checks::kAll;
   std::optional<uint64_t> jobs;  // the most cores to use
   bool counters = false;         // prints each launch's counters and modelled time
+  bool for_editor = false;       // prints the findings as compilers do
   std::string json;              // a file to write, unless empty
 };
 

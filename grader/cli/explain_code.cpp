@@ -82,8 +82,7 @@ void check_options(const ExplainRequest& request, bool is_lab) {
     throw Fault(
         "-I, -D, --max-instructions and arguments after -- are for a program, not for a lab");
   }
-  if (!is_lab && (!request.only_case.empty() || request.seed))
-    throw Fault("--case and --seed are for a lab");
+  if (!is_lab && !request.only_case.empty()) throw Fault("--case is for a lab");
   if (!request.size) return;
   if (!is_lab) throw Fault("--size is for a lab; a program's own arguments go after --");
   if (*request.size == 0 || *request.size > kLargestSize)
@@ -108,6 +107,8 @@ KnownFaults grade_quickly(const Kit& kit, Builder& builder, const AnswerFile& an
   KnownFaults known{.was_asked_for = !request.only_case.empty()};
   GradeOptions options = grade_options(kit, {.quick = true});
   options.cases.seed = request.seed.value_or(kPictureSeed);
+  options.cases.schedule = request.schedule;
+  options.fixes = FixUse::kUnlessKeptForHint;
   options.only_case = request.only_case;
   options.on_failure = [&](const Run& run) { known.failing_run = run; };
   known.findings = Grader(builder, options).grade_file(answer.lab, answer.file).findings;
@@ -130,8 +131,12 @@ KnownFaults grade_quickly(const Kit& kit, Builder& builder, const AnswerFile& an
 TracedRun trace(const Kit& kit, const ExplainRequest& request,
                 const std::optional<AnswerFile>& answer, bool with_counters) {
   const sim::CardProfile profile = load_course_profile(kit.root);
-  TraceOptions options{std::max(request.warp_size, 32), with_counters ? &profile : nullptr,
-                       request.selection.launch, request.selection.block};
+  TraceOptions options{std::max(request.warp_size, 32),
+                       with_counters ? &profile : nullptr,
+                       request.selection.launch,
+                       request.selection.block,
+                       request.schedule,
+                       request.seed.value_or(kPictureSeed)};
   Builder builder(kit, request.frontend, [](std::string_view note) { print(stderr, note); });
   if (answer) {
     const bool seeks_fault = !request.only_case.empty() ||
@@ -162,16 +167,22 @@ ExitStatus explain_code(const ExplainRequest& request) {
   const fs::path output = choose_output(
       request.output, answer ? answer->lab.id : fs::path(request.subjects[0]).stem().string());
   const bool whole_page = output.extension() == ".html";
-  if (!whole_page && request.selection.view == explain::View::kMemory)
-    throw Fault("only the page has the view of memory: give -o a name that ends in .html");
+  if (!whole_page && request.selection.view >= explain::View::kMemory) {
+    throw Fault(
+        fmt::format("only the page has the view of {}: give -o a name that ends in .html",
+                    request.selection.view == explain::View::kMemory ? "memory" : "a fault"));
+  }
 
   const TracedRun run = trace(kit, request, answer, whole_page);
   const RunReport report{.exit_code = run.exit_code, .findings = run.findings};
   const auto source_of = [&](const std::string& file) {
     return run.sources.contains(file) ? run.sources.at(file) : "";
   };
+  // The lines of a patch are not those of the answer that it makes.
+  const std::string path =
+      answer && answer->file.extension() != ".diff" ? for_display(answer->file).string() : "";
   if (!report.findings.empty() || !report.is_clean())
-    print(stdout, render(report, source_of, style_for(stdout)));
+    print(stdout, render(report, source_of, style_for(stdout).with_answer_at(path)));
   const bool was_refused = run.trace.launches.empty() && has_kind(run.findings, Kind::kUnsupported);
   if (!run.was_built() || was_refused) return ExitStatus::kFailure;
   if (!answer && !request.program.max_instructions && has_kind(run.findings, Kind::kTimeout)) {
@@ -180,8 +191,10 @@ ExitStatus explain_code(const ExplainRequest& request) {
   }
 
   const explain::Viewpoint point = explain::choose_viewpoint(run, request.selection);
-  write_file(output, whole_page ? explain::render_page(run, point, request.title)
-                                : explain::render_figure(run, point, request.title));
+  write_file(output, whole_page
+                         ? explain::render_page(
+                               run, explain::for_page(run, point, request.selection), request.title)
+                         : explain::render_figure(run, point, request.title));
   print(stdout, fmt::format("Wrote {}. Open it in a browser.\n", printable(output.string())));
   const bool ran_clean = std::ranges::none_of(run.findings, [](const Finding& finding) {
     return finding.severity == Severity::kError && finding.kind != Kind::kRule;

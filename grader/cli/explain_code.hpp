@@ -14,14 +14,15 @@ struct ExplainRequest {
   explain::ViewRequest selection;  // the view, launch, block and thread to show
   int warp_size = 0;               // 0 means that of a failing case, or else 32
   Frontend frontend = Frontend::kAuto;
+  sim::Schedule schedule = sim::Schedule::kLockstep;
+  std::optional<uint64_t> seed;  // of a listed case's inputs, and of a random schedule
 
   // These are for a lab only.
   bool solution = false;
   bool baseline = false;
   std::string from;  // as answers_folder takes it
   std::optional<uint64_t> size;
-  std::string only_case;         // as parse_cases takes it
-  std::optional<uint64_t> seed;  // of a listed case's inputs
+  std::string only_case;  // as parse_cases takes it
 
   // This is for a whole program only.
   ProgramChoices program;

@@ -9,6 +9,7 @@
 #include "course/settings_editor.hpp"
 #include "grade/report/baseline_time.hpp"
 #include "grade/report/console.hpp"
+#include "grade/report/editor.hpp"
 #include "grade/report/json.hpp"
 #include "grade/report/junit.hpp"
 
@@ -44,7 +45,9 @@ ExitStatus repeat_case(const GradeRequest& request, Grader& grader, const Lab& l
     return name == "kernel.cu" ? own.source : "";
   };
   const RunReport run{.exit_code = 0, .findings = own.findings};
-  print(stdout, render(run, source_of, style_for(stdout)));
+  print(stdout, request.for_editor
+                    ? render_for_editor(own)
+                    : render(run, source_of, style_for(stdout).with_answer_at(own.file)));
   if (!request.json.empty()) write_file(request.json, to_json(report));
   return success_if(run.is_clean());
 }
@@ -78,6 +81,7 @@ ExitStatus grade_labs(const GradeRequest& request) {
   GradeOptions options = grade_options(kit, choices);
   options.on_case = show_case;
   options.only_case = request.only_case;
+  options.fixes = FixUse::kUnlessKeptForHint;
   options.hidden = HiddenUse::kShownIfPresent;
   Builder builder(kit, choices.frontend);
   Grader grader(builder, options);
@@ -95,7 +99,9 @@ ExitStatus grade_labs(const GradeRequest& request) {
       report.labs.push_back(grader.grade_file(lab, answers / lab.id / file));
       graded.push_back(&lab);
       clear_progress();
-      print(stdout, render(report.labs.back(), style_for(stdout)));
+      const LabReport& own = report.labs.back();
+      print(stdout, request.for_editor ? render_for_editor(own)
+                                       : render(own, style_for(stdout).with_answer_at(own.file)));
     } catch (const LabFault& fault) {
       report.lab_faults.emplace_back(lab.id, fault.what());
       clear_progress();

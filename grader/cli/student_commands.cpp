@@ -23,6 +23,11 @@ CLI::Option* add_case(CLI::App& command, std::string& text) {
       ->type_name("CASE");
 }
 
+void add_editor(CLI::App& command, bool& for_editor) {
+  command.add_flag("--editor", for_editor,
+                   "Print findings as file:line: error: ..., for an editor to mark");
+}
+
 void add_warp_size(CLI::App& command, int& warp_size) {
   add_choice<int>(command, "--warp", warp_size, {{"32", 32}, {"64", 64}},
                   "Lanes in a warp (default: 32)");
@@ -51,6 +56,7 @@ void add_grade_command(CLI::App& app) {
   add_case(command, request.only_case)->excludes("--baseline");
   command.add_option("--json", request.json, "Also write the report as JSON")->type_name("FILE");
   add_junit(command, request.junit);
+  add_editor(command, request.for_editor);
   add_grading_options(command, request.choices);
 }
 
@@ -59,6 +65,7 @@ void add_watch_command(CLI::App& app) {
   WatchRequest& request = dispatch_to(command, watch_labs);
   add_labs(command, "LAB", request.choices.labs);
   add_from(command, request.from);
+  add_editor(command, request.for_editor);
   add_grading_options(command, request.choices);
 }
 
@@ -94,12 +101,16 @@ void add_explain_command(CLI::App& app, const std::vector<std::string>& after_da
   command.add_flag("--solution", request.solution, "Explain the lab's model answer");
   command.add_option("--from", request.from, "Explain DIR/labs/NN-name/kernel.cu")
       ->type_name("DIR");
-  add_number(command, "--size", request.size,
-             "Elements in the lab's input (default: a case that fails, or a few blocks)");
+  add_number(
+      command, "--size", request.size,
+      "The size of the lab's input, or of each side (default: a case that fails, or a few blocks)");
   add_case(command, request.only_case)->excludes("--size");
-  add_number(command, "--seed", request.seed, "The seed of the inputs (default: 1)");
+  add_number(command, "--seed", request.seed,
+             "The seed of the inputs, and of a random schedule (default: 1)");
+  add_schedule(command, request.schedule);
   add_choice<View>(command, "--view", request.selection.view,
-                   {{"launches", View::kLaunches},
+                   {{"fault", View::kFault},
+                    {"launches", View::kLaunches},
                     {"block", View::kBlock},
                     {"warp", View::kWarp},
                     {"memory", View::kMemory}},
@@ -137,6 +148,7 @@ void add_run_command(CLI::App& app, const std::vector<std::string>& after_dashes
   add_number(command, "--seed", request.seed, "For --schedule random");
   add_number(command, "--max-instructions", request.program.max_instructions,
              "Stop a launch after this many warp instructions");
+  add_editor(command, request.for_editor);
   command.add_flag("--counters", request.counters, "Show each launch's counters and modelled time");
   command.add_option("--json", request.json, "Also write findings and counters as JSON")
       ->type_name("FILE");

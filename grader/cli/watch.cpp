@@ -12,6 +12,7 @@
 #include "base/text.hpp"
 #include "course/selection.hpp"
 #include "grade/report/console.hpp"
+#include "grade/report/editor.hpp"
 
 namespace warplab {
 namespace {
@@ -38,10 +39,12 @@ class Watcher {
   Watcher(const Kit& kit, const WatchRequest& request)
       : labs_(select_labs(kit.root, request.choices.labs)),
         options_(grade_options(kit, request.choices)),
-        builder_(kit, request.choices.frontend) {
+        builder_(kit, request.choices.frontend),
+        for_editor_(request.for_editor) {
     const fs::path answers = answers_folder(kit, request.from);
     for (const Lab& lab : labs_) files_.push_back(answers / lab.id / "kernel.cu");
     options_.on_case = show_case;
+    options_.fixes = FixUse::kUnlessKeptForHint;
   }
 
   [[noreturn]] void run() {
@@ -83,6 +86,12 @@ class Watcher {
     options.depth = depth;
     Report report{.seed = options.cases.seed};
     for (const size_t index : pending) {
+      options.before_fixes = [&](LabReport unfixed) {
+        unfixed.file = files_[index];
+        Report so_far = report;
+        so_far.labs.push_back(std::move(unfixed));
+        show(so_far, "Trying fixes now.\n");
+      };
       if (depth == Depth::kQuick) show_progress(fmt::format("building {}...", labs_[index].id));
       report.labs.push_back(Grader(builder_, options).grade_file(labs_[index], files_[index]));
     }
@@ -92,20 +101,32 @@ class Watcher {
   Report show(Report report) const {
     const bool large_cases_follow =
         report.is_provisional() && options_.depth != Depth::kQuick && report.has_full_marks();
+    show(report, large_cases_follow ? "Running the large cases now.\n"
+                                    : render_summary(report, style_for(stdout)));
+    return report;
+  }
+
+  // .vscode/tasks.json looks for the lines that start "For the editor" and "Watching".
+  void show(const Report& report, const std::string& status) const {
     clear_screen();
-    for (const LabReport& lab : report.labs) print(stdout, render(lab, style_for(stdout)));
-    print(stdout, large_cases_follow ? "Running the large cases now.\n"
-                                     : render_summary(report, style_for(stdout)));
+    if (for_editor_) {
+      print(stdout, "For the editor:\n");
+      for (const LabReport& lab : report.labs) print(stdout, render_for_editor(lab));
+      print(stdout, "\n");
+    }
+    for (const LabReport& lab : report.labs)
+      print(stdout, render(lab, style_for(stdout).with_answer_at(lab.file)));
+    print(stdout, status);
     print(stdout,
           fmt::format("\nWatching {}. Save to grade again; Ctrl-C stops.\n",
                       files_.size() == 1 ? files_[0].string() : counted(files_.size(), "lab")));
-    return report;
   }
 
   std::vector<Lab> labs_;
   std::vector<fs::path> files_;
   GradeOptions options_;
   Builder builder_;
+  bool for_editor_;
 };
 
 }  // namespace

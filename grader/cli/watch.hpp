@@ -8,7 +8,8 @@ namespace warplab {
 
 struct WatchRequest {
   GradingChoices choices;
-  std::string from;  // as answers_folder takes it
+  std::string from;         // as answers_folder takes it
+  bool for_editor = false;  // also prints the findings as compilers do
 };
 
 // Runs until it is interrupted, or throws Fault.

@@ -206,7 +206,7 @@ Lab load_lab(const fs::path& folder) {
   const Setting file = Setting::load(
       folder / "lab.toml", kLabFormat,
       {"format", "title", "elective", "strict_between_blocks", "allow_libraries", "hidden_cases",
-       "findings", "parts", "points", "cases", "speed", "rules", "hints"});
+       "fixes", "findings", "parts", "points", "cases", "speed", "rules", "hints"});
   refuse_format_1(file["format"]);
   if (const std::optional<Setting> cases = file.find("cases"))
     cases->must("be left out: cases.cpp lists the cases");
@@ -221,6 +221,8 @@ Lab load_lab(const fs::path& folder) {
   lab.has_hidden_cases = is_set("hidden_cases");
   if (!lab.has_hidden_cases && fs::exists(lab.hidden_folder()))
     file.must("say `hidden_cases = true`, since there is " + lab.hidden_folder().string());
+  if (const std::optional<Setting> fixes = file.find("fixes"))
+    lab.keeps_fixes_for_hint = fixes->one_of({"report", "hint"}) == 1;
   lab.is_strict_between_blocks = is_set("strict_between_blocks");
   if (lab.is_strict_between_blocks) {
     lab.severities.raise(Kind::kGlobalRace, Cause::kFlagWithoutFence);

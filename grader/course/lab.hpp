@@ -114,6 +114,7 @@ struct Lab {
   bool is_strict_between_blocks = false;
   bool allows_libraries = false;  // CUB and Thrust, which need nvcc and 32 lanes
   bool has_hidden_cases = false;  // even if this copy of the lab lacks them
+  bool keeps_fixes_for_hint = false;
   Severities severities;
   std::map<Kind, int> deductions;  // in points, each once for the whole lab
   std::vector<Part> parts = {Part{}};

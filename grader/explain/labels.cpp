@@ -4,6 +4,7 @@
 
 #include <cmath>
 #include <set>
+#include <utility>
 
 namespace warplab::explain {
 namespace {
@@ -18,12 +19,12 @@ std::string action_of(const sim::Trace& trace, const TracedOperation& operation)
   constexpr std::array<std::string_view, 6> kVerbs = {"read",    "write", "atomic on",
                                                       "shuffle", "vote",  "bad address"};
   std::string label(kVerbs.at(operation.action));
-  return touches_memory(operation) ? label + " " + trace.buffers[operation.buffer].name : label;
+  return touches_memory(operation) ? label + " " + trace.arrays[operation.array].name : label;
 }
 
-// Shuffles, and the loads of newer compilers, move untyped bits, so the type has to be guessed. An
-// integer must be over 700 million to be mistaken for a float of everyday size.
-std::string number_of(uint64_t bits, ptx::Type type) {
+// Shuffles move untyped bits, and so does memory of no known type. The type then has to be guessed.
+// An integer must be over 700 million to be mistaken for a float of everyday size.
+std::string text_of_bits(uint64_t bits, ptx::Type type) {
   if (type.kind == ptx::Type::kPredicate) return fmt::format("{:#x}", bits);
   const double real = type.bytes == 8 ? std::bit_cast<double>(bits)
                                       : std::bit_cast<float>(static_cast<uint32_t>(bits));
@@ -33,16 +34,36 @@ std::string number_of(uint64_t bits, ptx::Type type) {
       (type.kind == ptx::Type::kFloat || (type.kind == ptx::Type::kBits && looks_real))) {
     return fmt::format("{:.8g}", real);
   }
-  // Compilers call an int unsigned when they only move it.
-  if (type.bytes < 4 && type.kind != ptx::Type::kSigned) return std::to_string(bits);
+  if (type.kind == ptx::Type::kUnsigned || (type.bytes < 4 && type.kind != ptx::Type::kSigned))
+    return std::to_string(bits);
   const int spare = 64 - 8 * type.bytes;
   return std::to_string(static_cast<int64_t>(bits << spare) >> spare);
 }
 
-uint32_t element_bytes(const sim::Trace& trace, const TracedOperation& operation) {
-  const uint32_t known =
-      touches_memory(operation) ? trace.buffers[operation.buffer].element_bytes : 0;
-  return known != 0 ? known : operation.type.bytes;
+// Where a touch lies in its array.
+struct Position {
+  const sim::TracedArray& array;
+  int64_t element_bytes;
+  int64_t index;  // among all the elements, whatever the dimensions
+  uint64_t within;
+
+  // The number that starts there.
+  const sim::TracedArray::Field* field_at(uint64_t further) const {
+    const auto field = std::ranges::find(array.fields, (within + further) % element_bytes,
+                                         &sim::TracedArray::Field::offset);
+    return field == array.fields.end() ? nullptr : &*field;
+  }
+};
+
+Position position_of(const sim::Trace& trace, const TracedOperation& operation,
+                     const sim::Touch& touch) {
+  const sim::TracedArray& array = trace.arrays[operation.array];
+  auto bytes = static_cast<int64_t>(array.element_bytes);
+  if (bytes == 0) bytes = trace.buffers[operation.buffer].element_bytes;
+  if (bytes == 0) bytes = operation.type.bytes;
+  const auto offset = static_cast<int64_t>(touch.offset - array.start);
+  const int64_t index = (offset < 0 ? offset - bytes + 1 : offset) / bytes;
+  return {array, bytes, index, static_cast<uint64_t>(offset - index * bytes)};
 }
 
 }  // namespace
@@ -65,38 +86,54 @@ std::vector<std::string> actions_of(const sim::Trace& trace, const Row& row) {
 std::string element_of(const sim::Trace& trace, const TracedOperation& operation,
                        const sim::Touch& touch) {
   if (!touches_memory(operation)) return "";
+  const Position at = position_of(trace, operation, touch);
+  std::string name = at.array.name;
+  if (name.find(' ') != std::string::npos) return fmt::format("element {} of {}", at.index, name);
+  const sim::TracedArray::Field* field = at.field_at(0);
+  const std::string path =
+      field != nullptr && field->type.bytes >= operation.type.bytes ? field->path : "";
   const sim::TracedBuffer& buffer = trace.buffers[operation.buffer];
-  const uint32_t bytes = element_bytes(trace, operation);
-  if (buffer.name.find(' ') != std::string::npos)
-    return fmt::format("element {} of {}", touch.offset / bytes, buffer.name);
-  if (buffer.shared && buffer.bytes == bytes) return buffer.name;
-  std::string row = buffer.name;
-  uint64_t offset = touch.offset;
-  for (const uint64_t stride : buffer.strides) {
-    row += fmt::format("[{}]", offset / stride);
-    offset %= stride;
+  if ((at.array.is_scalar || buffer.shared) && std::cmp_equal(buffer.bytes, at.element_bytes))
+    return name + path;
+  int64_t index = at.index;
+  for (const uint64_t stride : at.array.strides) {
+    const int64_t elements = std::max<int64_t>(1, static_cast<int64_t>(stride) / at.element_bytes);
+    name += fmt::format("[{}]", index / elements);
+    index %= elements;
   }
-  const uint64_t index = offset / bytes;
-  if (operation.type.bytes <= bytes) return fmt::format("{}[{}]", row, index);
-  return fmt::format("{}[{}…{}]", row, index, index + operation.type.bytes / bytes - 1);
+  if (operation.type.bytes <= at.element_bytes) return fmt::format("{}[{}]{}", name, index, path);
+  return fmt::format("{}[{}…{}]", name, index, index + operation.type.bytes / at.element_bytes - 1);
+}
+
+// An instruction that says "float" is believed, since the kernel may have cast the pointer.
+// Compilers are careless about all other types, so for those the declaration decides.
+std::string number_of(const sim::Trace& trace, const TracedOperation& operation,
+                      const sim::Touch& touch) {
+  const ptx::Type moved = operation.type;
+  if (moved.kind == ptx::Type::kFloat || moved.kind == ptx::Type::kPredicate)
+    return text_of_bits(touch.bits, moved);
+  if (!touches_memory(operation)) return text_of_bits(touch.bits, {ptx::Type::kBits, moved.bytes});
+  const Position at = position_of(trace, operation, touch);
+  std::string numbers;
+  for (uint32_t start = 0; start < moved.bytes;) {
+    const sim::TracedArray::Field* field = at.field_at(start);
+    const bool is_declared = field != nullptr && start + field->type.bytes <= moved.bytes;
+    const auto bytes =
+        static_cast<uint8_t>(std::min<int64_t>(moved.bytes - start, at.element_bytes));
+    const ptx::Type type = is_declared ? field->type : ptx::Type{ptx::Type::kBits, bytes};
+    numbers += (start == 0 ? "" : ", ") +
+               text_of_bits(touch.bits >> 8 * start & sim::low_bits(8 * type.bytes), type);
+    start += type.bytes;
+  }
+  return numbers;
 }
 
 std::string value_of(const sim::Trace& trace, const TracedOperation& operation,
                      const sim::Touch& touch) {
   if (operation.action == TracedOperation::kRefused) return "";
-  if (operation.action == TracedOperation::kRead && trace.buffers[operation.buffer].shared &&
-      touch.from_step == sim::kNoStep) {
-    return "unset";
-  }
-  const uint32_t bytes = element_bytes(trace, operation);
-  if (operation.type.bytes <= bytes) return number_of(touch.bits, operation.type);
-  std::string values;
-  for (uint32_t start = 0; start < operation.type.bytes; start += bytes) {
-    values += (start == 0 ? "" : ", ") +
-              number_of(touch.bits >> 8 * start & sim::low_bits(8 * static_cast<int>(bytes)),
-                        {ptx::Type::kBits, static_cast<uint8_t>(bytes)});
-  }
-  return values;
+  const bool is_unset = operation.action == TracedOperation::kRead &&
+                        trace.buffers[operation.buffer].shared && touch.from_step == sim::kNoStep;
+  return is_unset ? "unset" : number_of(trace, operation, touch);
 }
 
 std::string as_sentence(std::string caption) {

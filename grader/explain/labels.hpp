@@ -12,7 +12,11 @@ std::vector<std::string> actions_of(const sim::Trace& trace, const Row& row);
 std::string element_of(const sim::Trace& trace, const sim::TracedOperation& operation,
                        const sim::Touch& touch);
 
-// The value as a number, or "unset" for shared memory that no thread has written.
+// What the touch moves, in the type that the source gives it.
+std::string number_of(const sim::Trace& trace, const sim::TracedOperation& operation,
+                      const sim::Touch& touch);
+
+// The same, or "unset" for shared memory that no thread has written.
 std::string value_of(const sim::Trace& trace, const sim::TracedOperation& operation,
                      const sim::Touch& touch);
 

@@ -28,11 +28,11 @@ function touchesByCell(operations, size) {
 }
 
 // A cell of the chosen warp shows the lane that touches it, or a star if several do.
-function makeCell(className, touches) {
+function makeCell(className, touches, hasRoom = true) {
   if (!touches) return make('div', className);
   const threads = distinct(touches.map(({thread}) => thread));
   const lane = threads.length > 1 ? '∗' : threads[0] % data.warpSize;
-  const cell = make('div', className, className.includes('own') ? lane : '');
+  const cell = make('div', className, hasRoom && className.includes('own') ? lane : '');
   cell.classList.toggle('chosen', threads.includes(state.thread));
   cell.dataset.thread = threads[0];
   cell.title = touches.slice(0, MOST_TOUCHES_SHOWN).map((touch) => `${threadName(touch.thread)} ${phrase(touch)}`).join('\n');
@@ -40,11 +40,11 @@ function makeCell(className, touches) {
 }
 
 // `rows` are pairs of a label and its cells.
-function makeGrid(heading, columnLabels, rows) {
+function makeGrid(heading, columnLabels, rows, cellWidth = 14) {
   const axis = (label) => make('div', 'axis', label);
   const grid = make('div', 'cells', axis(''), ...columnLabels.map(axis),
                     ...rows.slice(0, MOST_GRID_ROWS).flatMap(([label, cells]) => [axis(label), ...cells]));
-  grid.style.gridTemplateColumns = `max-content repeat(${columnLabels.length}, 11.5px)`;
+  grid.style.gridTemplateColumns = `max-content repeat(${columnLabels.length}, ${cellWidth}px)`;
   grid.style.zoom = state.zoom;
   const more = rows.length > MOST_GRID_ROWS ? `, but for the last ${rows.length - MOST_GRID_ROWS} rows` : '';
   return make('div', '', make('h3', '', heading + more), grid);
@@ -68,12 +68,12 @@ function makeTile(operation, others, clashes) {
   const columns = declared ? Math.ceil(strides.at(-1) / size) : BANKS;
   const [own, all] = [touchesByCell([operation], size), touchesByCell(others, size)];
   const cellAt = (cell) => (cell * size >= bytes ? makeCell('blank')
-    : own.has(cell) ? makeCell(clashes(cell * size) ? 'own clash' : 'own', own.get(cell))
+    : own.has(cell) ? makeCell(clashes(cell * size) ? 'own clash' : 'own', own.get(cell), false)
     : makeCell(all.has(cell) ? 'other' : '', all.get(cell)));
   const count = Math.ceil(bytes / size / columns);
   const rows = count <= MOST_GRID_ROWS ? range(count) : distinct([...own.keys()].map((cell) => Math.floor(cell / columns)));
   return makeGrid(declared ? `${name}, in rows of ${columns}` : `${name}, in rows of ${BANKS} words`, everyFourth(columns),
-                  rows.map((row) => [row, range(columns).map((column) => cellAt(row * columns + column))]));
+                  rows.map((row) => [row, range(columns).map((column) => cellAt(row * columns + column))]), 7);
 }
 
 function sharedParts(operation, others) {
@@ -116,12 +116,13 @@ function makeMemoryView(row) {
     const others = accesses.filter(({site, buffer}) => site === operation.site && buffer === operation.buffer);
     const {wasteful, cost, grids} = operation.passes > 0 ? sharedParts(operation, others) : globalParts(operation);
     const verb = ['reads', 'writes', 'atomically updates'][operation.action];
-    return make('div', 'card', make('h2', '', `Warp ${warp} of ${block} ${verb} ${data.buffers[operation.buffer].name}`),
+    return make('div', 'card', make('h2', '', `Warp ${warp} of ${block} ${verb} ${operation.name}`),
                 make('p', wasteful ? 'cost bad' : 'cost', cost), make('div', 'memory', ...grids));
   });
   const note = own.length === 0 ? `Warp ${warp} of ${block} touches no shared or global memory in this step.`
-    : 'A solid cell shows the lane that touches it. Pale blue cells are touched by other warps, or in other ' +
-      'rounds. Solid red ones wait for a bank, and pale red ones are moved but not used.' +
+    : 'Solid cells are this warp’s, and pale blue ones those of other warps or rounds. ' +
+      'Solid red ones wait for a bank, and pale red ones go unused.' +
       (own.length > cards.length ? ` The warp makes ${own.length - cards.length} more accesses here.` : '');
-  return [...cards, make('p', 'card note', note)];
+  const isWasteful = (card) => card.querySelector('.bad') !== null;
+  return [make('p', 'note', note), ...cards.sort((a, b) => isWasteful(b) - isWasteful(a))];
 }

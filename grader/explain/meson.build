@@ -2,6 +2,7 @@ explain_dep = declare_dependency(
   link_with: static_library(
     'explain',
     'alignment.cpp',
+    'fault_steps.cpp',
     'labels.cpp',
     'launch_figure.cpp',
     'page.cpp',
@@ -11,7 +12,7 @@ explain_dep = declare_dependency(
     'thread_grid.cpp',
     'thread_symbols.cpp',
     'views.cpp',
-    embed.process('counters.js', 'figure.css', 'memory_view.js', 'page.css', 'page.html', 'page.js'),
+    embed.process('counters.js', 'fault_view.js', 'figure.css', 'memory_view.js', 'page.css', 'page.html', 'page.js'),
     include_directories: own_headers,
     dependencies: [grade_dep, dependency('nlohmann_json')],
     override_options: unoptimised,

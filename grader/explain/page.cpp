@@ -6,6 +6,7 @@
 
 #include "base/archives.hpp"
 #include "base/markup.hpp"
+#include "explain/fault_steps.hpp"
 #include "explain/labels.hpp"
 #include "explain/launch_figure.hpp"
 #include "explain/thread_figure.hpp"
@@ -13,6 +14,7 @@
 
 namespace warplab::embedded {
 extern const std::string_view counters_js;
+extern const std::string_view fault_view_js;
 extern const std::string_view figure_css;
 extern const std::string_view memory_view_js;
 extern const std::string_view page_css;
@@ -38,7 +40,7 @@ json json_of(const std::vector<SourceLine>& lines) {
 json json_of(const sim::Dim3& size) { return {size.x, size.y, size.z}; }
 
 json json_of(const Viewpoint& point) {
-  constexpr std::array kViews = {"launches", "block", "warp", "memory"};
+  constexpr std::array kViews = {"launches", "block", "warp", "memory", "fault"};
   return {{"view", kViews.at(static_cast<size_t>(point.view))},
           {"launch", point.launch != nullptr ? point.launch->number : 0},
           {"block", point.block},
@@ -47,14 +49,33 @@ json json_of(const Viewpoint& point) {
           {"finding", point.finding ? json(*point.finding) : json()}};
 }
 
-json json_of(const Finding& finding, const std::vector<Viewpoint>& points) {
+json json_of(const FaultPicture& picture) {
+  json rows = json::array();
+  for (const FaultRow& row : picture.rows) {
+    rows.push_back({{"look", row.look},
+                    {"column", row.column ? json(*row.column) : json()},
+                    {"site", json_of(row.site)},
+                    {"words", row.words}});
+  }
+  return {{"threads", picture.threads}, {"rows", std::move(rows)}};
+}
+
+json json_of_finding(const TracedRun& run, uint32_t index) {
+  const Finding& finding = run.findings[index];
   json viewpoints = json::array();
-  for (const Viewpoint& point : points) viewpoints.push_back(json_of(point));
-  return {{"kind", name_of(finding.kind)},   {"severity", name_of(finding.severity)},
-          {"message", finding.message},      {"where", finding.where},
-          {"count", finding.count},          {"explanation", finding.explanation},
-          {"handout", finding.see.file},     {"section", finding.see.title},
-          {"sites", json_of(finding.sites)}, {"viewpoints", std::move(viewpoints)}};
+  for (const Viewpoint& point : viewpoints_of(run, index))
+    viewpoints.push_back(json_of(for_page(run, point, {})));
+  return {{"kind", name_of(finding.kind)},
+          {"severity", name_of(finding.severity)},
+          {"message", finding.message},
+          {"where", finding.where},
+          {"count", finding.count},
+          {"explanation", finding.explanation},
+          {"handout", finding.see.file},
+          {"section", finding.see.title},
+          {"sites", json_of(finding.sites)},
+          {"viewpoints", std::move(viewpoints)},
+          {"picture", json_of(picture_of(run.trace, finding))}};
 }
 
 std::string text_of(const json& data) {
@@ -74,10 +95,16 @@ json json_of(const sim::Trace& trace, const Rows& rows, const sim::TracedOperati
                            has_sender ? std::to_string(touch.from_thread) : "",
                            origin != kNoRow ? std::to_string(origin) : "");
   }
-  return {{"action", operation.action},        {"site", operation.site},
-          {"buffer", operation.buffer},        {"bytes", operation.type.bytes},
-          {"passes", operation.passes.needed}, {"fewestPasses", operation.passes.fewest},
-          {"sectors", operation.sectors},      {"touches", std::move(touches)}};
+  const bool has_array = operation.action <= sim::TracedOperation::kAtomic;
+  return {{"name", has_array ? trace.arrays[operation.array].name : ""},
+          {"action", operation.action},
+          {"site", operation.site},
+          {"buffer", operation.buffer},
+          {"bytes", operation.type.bytes},
+          {"passes", operation.passes.needed},
+          {"fewestPasses", operation.passes.fewest},
+          {"sectors", operation.sectors},
+          {"touches", std::move(touches)}};
 }
 
 json json_of(const BlockScene& scene) {
@@ -218,7 +245,7 @@ json json_of(const TracedRun& run, const Viewpoint& start) {
                {"blocks", packed_blocks(run, start)},
                {"start", json_of(start)}};
   for (uint32_t index = 0; index < run.findings.size(); ++index)
-    data["findings"].push_back(json_of(run.findings[index], viewpoints_of(run, index)));
+    data["findings"].push_back(json_of_finding(run, index));
   for (const sim::TracedLaunch& launch : run.trace.launches)
     data["launches"].push_back(json_of(launch));
   for (const sim::TracedBuffer& buffer : run.trace.buffers)
@@ -251,6 +278,7 @@ std::string render_page(const TracedRun& run, const Viewpoint& start, const std:
                         {"figure_css", std::string(embedded::figure_css)},
                         {"page_css", std::string(embedded::page_css)},
                         {"counters_js", std::string(embedded::counters_js)},
+                        {"fault_view_js", std::string(embedded::fault_view_js)},
                         {"memory_view_js", std::string(embedded::memory_view_js)},
                         {"page_js", std::string(embedded::page_js)},
                         {"data", without_angle_brackets(data)}});

@@ -4,18 +4,19 @@
 
 const byId = (id) => document.getElementById(id);
 const data = JSON.parse(byId('data').textContent);
-const VIEWS = ['launches', 'block', 'warp', 'memory'];
+const VIEWS = ['launches', 'block', 'warp', 'memory', 'fault'];
 const SHUFFLE = 3;  // TracedOperation::kShuffle
 const MOST_TOUCHES_SHOWN = 6;
 
 const keptBlocks = [];  // {launch, block} for each block whose steps the page holds
 const state = {view: 'launches', keptIndex: 0, launch: 0, step: 0, thread: 0, zoom: 1,
-               fault: -1, finding: null};
+               fault: -1, finding: null, pictured: 0, row: 0};  // the last two are for the view of a fault
 const drawn = {figure: null, file: null};
 
 const clamp = (value, low, high) => Math.max(low, Math.min(value, high));
 const counted = (n, noun, plural = noun + 's') => `${n.toLocaleString('en')} ${n === 1 ? noun : plural}`;
 const shown = () => keptBlocks[state.keptIndex];
+const views = () => VIEWS.filter((view) => view !== 'fault' || data.findings.some(hasPicture));
 const warpOf = (thread) => Math.floor(thread / data.warpSize);
 const linesOf = (sources, file) => (Object.hasOwn(sources, file) ? sources[file] : '').split('\n');
 
@@ -192,6 +193,38 @@ function pointAtThread(row) {
   layer.insertBefore(pointer, layer.querySelector('[data-finding]'));
 }
 
+// Keeps the columns' headings and the legend in sight, while the rows scroll between them.
+function pinHeadingsAndLegend(svg) {
+  const {width} = svg.viewBox.baseVal;
+  for (const [name, place] of [['headings', 'top'], ['legend', 'bottom']]) {
+    const part = svg.querySelector(`.${name}`);
+    if (!part?.firstElementChild) continue;
+    const {y, height} = part.getBBox();
+    const strip = svg.cloneNode(false);
+    strip.setAttribute('class', `figure pinned ${place}`);
+    strip.setAttribute('viewBox', `0 ${y - 4} ${width} ${height + 8}`);
+    strip.setAttribute('aria-hidden', 'true');
+    strip.removeAttribute('height');
+    strip.append(part);
+    byId('picture').append(strip);
+  }
+}
+
+function showFault() {
+  if (!hasPicture(data.findings[state.pictured])) state.pictured = data.findings.findIndex(hasPicture);
+  const {picture, message} = data.findings[state.pictured];
+  state.row = clamp(state.row, 0, picture.rows.length - 1);
+  const {column, site, words} = picture.rows[state.row];
+  drawn.figure = null;
+  byId('picture').replaceChildren(makeFaultView(picture, data.sources));
+  byId('picture').querySelector(`[data-row="${state.row}"]`).classList.add('current');
+  byId('step').textContent = `Finding ${state.pictured + 1}` +
+    (site.line > 0 ? `, at ${site.file.split('/').at(-1)}:${site.line}` : '');
+  byId('summary').textContent = `${message}.`;
+  byId('thread').append(make('b', '', column === null ? '' : `${picture.threads[column]}: `), `${words}.`);
+  showSource(site.line > 0 ? site : undefined);
+}
+
 function showPicture() {
   if (state.view === 'memory') {
     drawn.figure = null;
@@ -200,10 +233,16 @@ function showPicture() {
   }
   const figure = state.view === 'launches' ? data.figure
     : state.view === 'block' ? shown().block.figure : shown().block.warps[warpOf(state.thread)];
-  if (drawn.figure !== figure) byId('picture').innerHTML = drawn.figure = figure;
+  if (drawn.figure !== figure) {
+    byId('picture').innerHTML = drawn.figure = figure;
+    pinHeadingsAndLegend(byId('picture').firstElementChild);
+  }
+  // A figure never shrinks, since its labels would too.
   const svg = byId('picture').firstElementChild;
-  svg.style.width = `${100 * state.zoom}%`;
-  svg.style.maxWidth = `${1.25 * state.zoom * svg.viewBox.baseVal.width}px`;
+  const {width} = svg.viewBox.baseVal;
+  for (const part of byId('picture').children) {
+    part.style.width = `${state.zoom * clamp(byId('picture').clientWidth, width, 1.25 * width)}px`;
+  }
   svg.querySelector('.pointer')?.remove();
   for (const block of svg.querySelectorAll('[data-block]')) {
     if (keptIndexOf(Number(block.dataset.launch), Number(block.dataset.block)) < 0) delete block.dataset.block;
@@ -236,8 +275,15 @@ function showStep() {
   if (state.view !== 'memory') pointAtThread(row);
 }
 
+// The picture ends where the window does, so that whatever it scrolls to is in sight.
+function fitToWindow() {
+  const top = byId('picture').getBoundingClientRect().top + scrollY;
+  byId('picture').style.maxHeight = `${Math.max(innerHeight - top - 8, 300)}px`;
+}
+
 function show() {
-  if (keptBlocks.length === 0) state.view = 'launches';
+  if (!views().includes(state.view)) state.view = 'block';
+  if (keptBlocks.length === 0 && state.view !== 'fault') state.view = 'launches';
   state.launch = clamp(state.launch, 0, data.launches.length - 1);
   if (shown()) {
     state.step = clamp(state.step, 0, shown().block.rows.length - 1);
@@ -245,10 +291,14 @@ function show() {
   }
   for (const button of document.querySelectorAll('[data-view]')) {
     button.setAttribute('aria-pressed', button.dataset.view === state.view);
+    button.hidden = !views().includes(button.dataset.view);
   }
+  byId('left-out').hidden = state.view === 'fault';
+  fitToWindow();
   byId('blocks').selectedIndex = state.keptIndex;
   byId('thread').replaceChildren();
   byId('values').replaceChildren();
+  if (state.view === 'fault') return showFault();
   showPicture();
   if (state.view === 'launches') showLaunch();
   else showStep();
@@ -261,10 +311,14 @@ function goToBlock(keptIndex) {
   if (keptBlocks[keptIndex].launch !== shown().launch) state.step = 0;
   state.keptIndex = keptIndex;
   state.launch = data.launches.indexOf(shown().launch);
-  if (state.view === 'launches') state.view = 'block';
+  if (state.view === 'launches' || state.view === 'fault') state.view = 'block';
 }
 
 function goToStep(step) {
+  if (state.view === 'fault') {
+    state.row = step;
+    return;
+  }
   if (state.view !== 'launches') {
     state.step = step;
     return;
@@ -277,13 +331,17 @@ function goToStep(step) {
 function goTo({view, launch, block, step, thread, finding}) {
   const keptIndex = keptIndexOf(launch, block);
   Object.assign(state, {
-    view: keptIndex < 0 ? 'launches' : view,
+    view: keptIndex < 0 && view !== 'fault' ? 'launches' : view,
     keptIndex: Math.max(keptIndex, 0),
     launch: Math.max(data.launches.findIndex(({number}) => number === launch), 0),
     step: step ?? 0,
     thread,
     finding,
   });
+  if (view !== 'fault' || finding === null) return;
+  const {picture: {rows}, sites} = data.findings[finding];
+  state.pictured = finding;
+  state.row = Math.max(0, rows.findIndex(({look, site}) => look === 'blamed' && site.line === sites[0]?.line));
 }
 
 const faults = data.findings.flatMap((finding) => finding.viewpoints);
@@ -293,7 +351,7 @@ function goToFault(index) {
   if (faults.length > 0) goTo(faults[state.fault]);
 }
 
-const currentStep = () => (state.view === 'launches' ? state.launch : state.step);
+const currentStep = () => ({launches: state.launch, fault: state.row}[state.view] ?? state.step);
 const KEYS = {
   ArrowDown: () => goToStep(currentStep() + 1),
   ArrowUp: () => goToStep(currentStep() - 1),
@@ -306,7 +364,7 @@ const KEYS = {
     state.thread = next < shown()?.launch.blockSize ? next : 0;
   },
   b: () => goToBlock((state.keptIndex + 1) % keptBlocks.length),
-  v: () => { state.view = VIEWS[(VIEWS.indexOf(state.view) + 1) % VIEWS.length]; },
+  v: () => { state.view = views()[(views().indexOf(state.view) + 1) % views().length]; },
   f: () => goToFault(state.fault + 1),
   r: () => KEYS.f(),  // as in "race"
   '+': () => { state.zoom = Math.min(state.zoom * 1.5, 8); },
@@ -336,19 +394,21 @@ function restore(saved) {
 
 function scrollToStep() {
   const picture = byId('picture');
-  const step = picture.querySelector('.step.current')?.getBoundingClientRect();
+  const step = picture.querySelector('.step.current, .event.current')?.getBoundingClientRect();
   const {top, bottom} = picture.getBoundingClientRect();
   const end = Math.min(bottom, innerHeight);
-  if (step && (step.top < top + 50 || step.bottom > end - 20)) picture.scrollTop += step.top - (top + end) / 2;
+  if (step && (step.top < top + (state.view === 'fault' ? 0 : 70) || step.bottom > end - (state.view === 'fault' ? 0 : 60))) picture.scrollTop += step.top - (top + end) / 2;
   const pointer = picture.querySelector('.pointer');
   if (pointer) {
     const svg = picture.firstElementChild;
     const scale = svg.getBoundingClientRect().width / svg.viewBox.baseVal.width;
-    picture.scrollLeft = gridOf().xOf(state.thread) * scale - picture.clientWidth / 2;
+    const x = gridOf().xOf(state.thread) * scale;
+    picture.scrollLeft = x < picture.clientWidth - 40 ? 0 : x - picture.clientWidth / 2;
   }
 }
 
 function pick(event) {
+  if (state.view === 'fault') return goToStep(Number(event.target.closest('[data-row]')?.dataset.row ?? state.row));
   const target = event.target.closest('[data-block], [data-thread]')?.dataset;
   if (target?.block) goToBlock(keptIndexOf(Number(target.launch), Number(target.block)));
   if (target?.thread) state.thread = Number(target.thread);
@@ -390,6 +450,8 @@ function listen() {
     byId('picture').focus({preventScroll: true});
     act(() => goToBlock(event.target.selectedIndex));
   });
+  addEventListener('resize', show);
+  byId('findings').addEventListener('toggle', fitToWindow, true);
   addEventListener('popstate', (event) => restore(event.state));
   byId('picture').addEventListener('click', (event) => act(() => pick(event)));
   byId('source').addEventListener('click', (event) => {
@@ -409,7 +471,8 @@ function makeFinding(finding, index) {
     summary.append(make('button', '', 'Show'));
     summary.lastChild.addEventListener('click', () => act(() => goToFault(faults.indexOf(finding.viewpoints[0]))));
   }
-  const quotes = finding.sites.map(({file, line}) =>
+  // The view of a fault quotes its lines already.
+  const quotes = (hasPicture(finding) ? [] : finding.sites).map(({file, line}) =>
     make('pre', '', `${file}:${line} | ${(linesOf(data.sources, file)[line - 1] ?? '').trim()}`));
   const see = finding.section ? ` See ${finding.handout}, “${finding.section}”.` : '';
   const box = make('details', `finding ${finding.severity}`, summary, ...quotes,
@@ -450,7 +513,7 @@ async function start() {
   listen();
   goTo(data.start);
   state.fault = faults.findIndex(({finding}) => finding !== null && finding === state.finding);
-  if (data.start.step === null && state.view !== 'launches') state.step = firstStepThatPassesValues();
+  if (data.start.step === null && state.view !== 'launches' && shown()) state.step = firstStepThatPassesValues();
   restore(history.state);
 }
 

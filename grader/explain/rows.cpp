@@ -100,6 +100,26 @@ std::vector<CandidateRow> with_loops_folded(std::vector<CandidateRow> candidates
   return kept;
 }
 
+// A loop that was folded where the record ends went on for longer. Its accesses were still counted.
+void count_later_rounds(std::vector<CandidateRow>& candidates, const sim::TracedBlock& block) {
+  for (auto last = candidates.rbegin(); last != candidates.rend() && last->row.rounds > 1; ++last) {
+    if (last->row.operations.empty()) {
+      last->row.rounds = 1;
+      continue;
+    }
+    const uint32_t site = last->row.operations.front()->site;
+    std::set<uint32_t> counted;
+    for (const StepOfWarp member : last->steps.members) {
+      if (!counted.insert(member.warp).second) continue;
+      const sim::TracedWarp& warp = block.warps[member.warp];
+      uint64_t rounds = warp.later_accesses.contains(site) ? warp.later_accesses.at(site) : 0;
+      for (const TracedStep& step : std::span(warp.steps).subspan(member.step))
+        rounds += std::ranges::count(step.operations, site, &TracedOperation::site);
+      last->row.rounds = std::max(last->row.rounds, rounds);
+    }
+  }
+}
+
 // Beyond kMostRows, only the rows that a finding is about are kept.
 void take_rows(Rows& rows, std::vector<CandidateRow> candidates) {
   bool gap = false;
@@ -185,7 +205,9 @@ Rows arrange_rows(const sim::Trace& trace, const sim::TracedBlock& block) {
   std::vector<CandidateRow> candidates;
   for (AlignedSteps& steps : align(trace, block))
     candidates.push_back(candidate_of(std::move(steps), block, trace.warp_size));
-  take_rows(rows, with_loops_folded(without_uniform_work(std::move(candidates))));
+  candidates = with_loops_folded(without_uniform_work(std::move(candidates)));
+  if (rows.cut_short) count_later_rounds(candidates, block);
+  take_rows(rows, std::move(candidates));
   add_unrecorded_faults(rows, block);
   mark_broken_waits(rows);
   for (uint32_t index = 0; index < rows.list.size(); ++index) add_flows(rows, index);

@@ -30,7 +30,7 @@ struct Row {
   Threads absent = {};  // the threads that a barrier or a warp's mask waits for in vain
   std::vector<sim::Mark> marks = {};
   std::vector<Flow> flows = {};  // into this row
-  uint32_t rounds = 1;           // more than 1 if a long loop is folded into it
+  uint64_t rounds = 1;           // more than 1 if a long loop is folded into it
   bool follows_gap = false;      // rows before it are left out
   bool is_broken = false;        // it has absent threads, and a finding is about them
 

@@ -151,7 +151,7 @@ std::string to_svg(const Figure& figure, bool stands_alone) {
     content += text("alarm", {kMargin, y}, shortened(note, letters));
     y += kLineHeight;
   }
-  content += draw_legend(figure, y);
+  content += element("g", {{"class", "legend"}}, draw_legend(figure, y));
   const double height = y + kMargin;
 
   std::string head = element("title", {}, escape_markup(figure.title)) +

@@ -29,7 +29,7 @@ class ThreadPainter {
         trace_(scene.run.trace),
         rows_(scene.rows.list),
         on_page_(on_page),
-        grid_(lay_out(scene.rows, span, kLabelWidth + (on_page ? kLineNumberWidth : 0))),
+        grid_(lay_out(scene.rows, span, kLabelWidth + (on_page ? kLineNumberWidth : 0), on_page)),
         figure_{.width = std::max(kLeastWidth, grid_.right() + kTallyWidth),
                 .height = grid_.bottom} {}
 
@@ -57,30 +57,32 @@ class ThreadPainter {
   bool is_one_warp() const { return grid_.span.count <= grid_.warp_size; }
 
   void draw_warps() {
+    std::string headings;
     for (const ThreadSpan warp : grid_.warps()) {
       const double left = grid_.x_of(warp.first) - grid_.pitch / 2;
       const double width = grid_.pitch * warp.count;
       const double middle = left + width / 2;
       const bool roomy = width >= 60;
-      figure_.body += box("band", {left - 2, 0}, width + 4, grid_.bottom, 5) +
-                      text("bold middle", {middle, 11},
-                           fmt::format("{}{}", roomy ? "warp " : "", warp.first / grid_.warp_size));
+      figure_.body += box("band", {left - 2, 0}, width + 4, grid_.bottom, 5);
+      headings += text("bold middle", {middle, 11},
+                       fmt::format("{}{}", roomy ? "warp " : "", warp.first / grid_.warp_size));
       if (!grid_.shows_values() && roomy) {
-        figure_.body += text("soft small middle", {middle, 26},
-                             fmt::format("{}–{}", warp.first, warp.end() - 1));
+        headings += text("soft small middle", {middle, 26},
+                         fmt::format("{}–{}", warp.first, warp.end() - 1));
       }
       if (!grid_.shows_values()) continue;
       const uint32_t label_step = warp.end() > 100 ? 2 : 1;  // three digits need two columns
       for (uint32_t lane = 0; lane < warp.count; lane += label_step) {
-        figure_.body += text("soft small middle", {grid_.x_of(warp.first + lane), 26},
-                             std::to_string(warp.first + lane));
+        headings += text("soft small middle", {grid_.x_of(warp.first + lane), 26},
+                         std::to_string(warp.first + lane));
       }
     }
     const bool names_threads = grid_.pitch * grid_.warp_size >= 60;
-    figure_.body += text("soft small end", {grid_.left - 12, names_threads ? 26.0 : 11.0},
-                         names_threads ? "threads →" : "warps →");
-    figure_.body += text("soft small", {grid_.right() + 14, 26}, "at work");
-    if (on_page_) figure_.body += text("soft small end", {40, 26}, "line");
+    headings += text("soft small end", {grid_.left - 12, names_threads ? 26.0 : 11.0},
+                     names_threads ? "threads →" : "warps →");
+    headings += text("soft small", {grid_.right() + 14, 26}, "at work");
+    if (on_page_) headings += text("soft small end", {40, 26}, "line");
+    figure_.body += element("g", {{"class", "headings"}}, headings);
   }
 
   // Draws the boxes that the page highlights and that take clicks, and tells page.js the layout.

@@ -7,11 +7,11 @@ namespace {
 
 constexpr double kGridHeadHeight = 36;
 
-double pitch_for(uint32_t threads, uint32_t warp_size) {
-  constexpr uint32_t kUsualWidth = 800;
-  if (threads <= 32) return 24;
+double pitch_for(uint32_t threads, uint32_t warp_size, bool on_page) {
+  const uint32_t usual_width = on_page ? 540 : 800;
+  if (threads <= 32 && !on_page) return 24;
   if (threads <= warp_size) return 18;
-  return std::max(kUsualWidth / threads, threads <= 512 ? 2U : 1U);
+  return std::max(usual_width / threads, threads <= (on_page ? 256 : 512) ? 2U : 1U);
 }
 
 // The room above a row, for what flows into it.
@@ -37,7 +37,7 @@ double ThreadGrid::x_of(uint32_t thread) const {
 }
 
 double ThreadGrid::radius() const {
-  if (shows_values()) return pitch / 2 - 3;
+  if (shows_values()) return std::max(pitch / 2 - 3, 7.0);
   // At a pitch below 8, shapes are drawn only for threads that lie far apart, so they may be wider.
   return pitch < 8 ? 3 : pitch / 2 - 2;
 }
@@ -65,10 +65,10 @@ std::string ThreadGrid::line_over(ThreadSpan run, double y) const {
   return line({start, y}, {start + pitch * run.count, y});
 }
 
-ThreadGrid lay_out(const Rows& rows, ThreadSpan span, double left) {
+ThreadGrid lay_out(const Rows& rows, ThreadSpan span, double left, bool on_page) {
   const auto warp_size = static_cast<uint32_t>(rows.warp_size);
-  ThreadGrid grid{span, warp_size, left, pitch_for(span.count, warp_size),
-                  span.count > 512 ? 5.0 : 8.0};
+  ThreadGrid grid{span, warp_size, left, pitch_for(span.count, warp_size, on_page),
+                  span.count > (on_page ? 256 : 512) ? 5.0 : 8.0};
   double y = kGridHeadHeight;
   for (const Row& row : rows.list) {
     const double height = row.is_barrier() ? 12 : 34;

@@ -39,6 +39,7 @@ struct ThreadGrid {
   std::string line_over(ThreadSpan run, double y) const;
 };
 
-ThreadGrid lay_out(const Rows& rows, ThreadSpan span, double left);
+// A picture on the page is narrower, since it shares the window with the source.
+ThreadGrid lay_out(const Rows& rows, ThreadSpan span, double left, bool on_page);
 
 }  // namespace warplab::explain

@@ -179,4 +179,21 @@ Viewpoint choose_viewpoint(const TracedRun& run, const ViewRequest& request) {
   return point;
 }
 
+Viewpoint for_page(const TracedRun& run, Viewpoint point, const ViewRequest& request) {
+  if (!point.finding || request.view) return point;
+  const Finding& finding = run.findings[*point.finding];
+  if (!finding.witness || *finding.witness >= run.trace.faults.size() ||
+      run.trace.faults[*finding.witness].steps.empty())
+    return point;
+  const bool is_of_absent_threads = finding.kind == Kind::kBarrierDivergence ||
+                                    finding.kind == Kind::kWarpMask ||
+                                    finding.kind == Kind::kDeadlock;
+  const bool is_recorded =
+      point.row &&
+      arrange_rows(run.trace, point.launch->blocks.at(point.block)).list[*point.row].kind !=
+          sim::TracedStep::kUnrecorded;
+  if (!is_of_absent_threads || !is_recorded) point.view = View::kFault;
+  return point;
+}
+
 }  // namespace warplab::explain

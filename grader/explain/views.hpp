@@ -6,7 +6,7 @@
 
 namespace warplab::explain {
 
-enum class View : uint8_t { kLaunches, kBlock, kWarp, kMemory };
+enum class View : uint8_t { kLaunches, kBlock, kWarp, kMemory, kFault };
 
 // What the user asked for.
 struct ViewRequest {
@@ -46,5 +46,9 @@ std::vector<Viewpoint> viewpoints_of(const TracedRun& run, uint32_t finding);
 // Returns what was requested, or else the first fault, or else the most informative view. Throws
 // Fault if the request names a launch, a block or a thread that the run did not have.
 Viewpoint choose_viewpoint(const TracedRun& run, const ViewRequest& request);
+
+// Only a page has the view of a fault. It opens there, unless the user has asked for another place,
+// or the fault is of threads that never come, which the view of their block shows better.
+Viewpoint for_page(const TracedRun& run, Viewpoint point, const ViewRequest& request);
 
 }  // namespace warplab::explain

@@ -128,9 +128,9 @@ FileTree learning_files(const Kit& kit, const std::vector<Lab>& labs) {
   FileCollector collector(kit);
   collector.add_if_present(
       {".clangd", ".clang-format", ".gitattributes", ".gitignore", "labs/compile_flags.txt",
-       ".devcontainer/Dockerfile", ".devcontainer/devcontainer.json", "docs/checker.md",
-       "docs/commands.md", "docs/explain.md", "docs/grading.md", "docs/setting-up.md",
-       "docs/speed-model.md", "docs/supported.md", "environment.yml"});
+       ".devcontainer/Dockerfile", ".devcontainer/devcontainer.json", ".vscode/tasks.json",
+       "docs/checker.md", "docs/commands.md", "docs/explain.md", "docs/grading.md",
+       "docs/setting-up.md", "docs/speed-model.md", "docs/supported.md", "environment.yml"});
   for (const Lab& lab : labs) collector.add(fs::path("labs") / lab.id / "kernel.cu");
 
   // An instructor's own lab may have the same number as an elective. So an elective's files start

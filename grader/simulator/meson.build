@@ -75,7 +75,6 @@ simulator_folders = {
     'checkers/async_copies.cpp',
     'checkers/barrier_checker.cpp',
     'checkers/barrier_clocks.cpp',
-    'checkers/barrier_place.cpp',
     'checkers/bounds_checker.cpp',
     'checkers/findings.cpp',
     'checkers/happens_before.cpp',
@@ -83,6 +82,7 @@ simulator_folders = {
     'checkers/names.cpp',
     'checkers/race_checker.cpp',
     'checkers/race_reports.cpp',
+    'checkers/rereads.cpp',
     'checkers/shadow_memory.cpp',
     'checkers/skip_counter.cpp',
     'checkers/stop_checker.cpp',
@@ -119,7 +119,9 @@ simulator_folders = {
   'trace': [
     'trace/block_recorder.cpp',
     'trace/catalogue.cpp',
+    'trace/fault_recorder.cpp',
     'trace/marks.cpp',
+    'trace/passages.cpp',
     'trace/tracer.cpp',
   ],
   'device': [

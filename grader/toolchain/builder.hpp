@@ -2,6 +2,7 @@
 #pragma once
 
 #include <functional>
+#include <map>
 #include <memory>
 #include <optional>
 #include <string>
@@ -53,7 +54,8 @@ struct GpuProgram {
 struct ProgramSources {
   std::vector<fs::path> files;
   std::vector<fs::path> include_folders;
-  std::vector<std::string> macros;  // "NAME" or "NAME=VALUE", as for -D
+  std::vector<std::string> macros;             // "NAME" or "NAME=VALUE", as for -D
+  std::map<fs::path, std::string> texts = {};  // to build in place of what some `files` hold
 };
 
 // The result of a build, or a finding if the student's code does not compile or link.

@@ -137,7 +137,8 @@ std::vector<TranslationUnit> stage_program(const fs::path& stage, const ProgramS
         stem + ".cu", stem, {link_folder(file.parent_path())}, file, sources.macros};
     unit.include_folders.insert(unit.include_folders.end(), include_folders.begin(),
                                 include_folders.end());
-    write_file(stage / unit.source, to_plain_utf8(read_file(file)));
+    write_file(stage / unit.source, sources.texts.contains(file) ? sources.texts.at(file)
+                                                                 : to_plain_utf8(read_file(file)));
     names.add_alias(unit.source, file);
     units.push_back(std::move(unit));
   }

@@ -70,11 +70,17 @@ void judge(const Case& test, const Data& data, Verdict& verdict) {
   }
   long long total = 0;
   for (const unsigned count : data.output<unsigned>("counts")) total += count;
+  for (int bin = 0; bin < kBins; ++bin) {
+    const unsigned count = data.output<unsigned>("counts")[bin];
+    if (count >= right[bin] || (right[bin] - count) % (1 << 16) != 0) continue;
+    return verdict.advise(
+        Text("counts[%d] is %u in place of %u, which is right modulo 2^16. Does a count pass "
+             "through 16 bits?",
+             bin, count, right[bin]));
+  }
   if (total < test["n"]) {
-    verdict.suggest(
-        Text("The counts add up to %lld, so some bytes were lost. Does each byte have a "
-             "thread, and is every one of a block's bins added to the result?",
-             total));
+    verdict.suggest(Text("The counts add up to %lld, so %lld bytes did not reach the result.",
+                         total, test["n"] - total));
   } else if (total > test["n"]) {
     verdict.suggest(
         Text("The counts add up to %lld, so something was counted that is not in the "

@@ -80,18 +80,25 @@ void judge(const Case& test, const Data& data, Verdict& verdict) {
   const Span<const unsigned> out = data.output<unsigned>("out");
   Comparison<unsigned> comparison(data, "out");
   bool only_at_the_ends = out.size > 2 * steps;  // a shorter row has nothing else
+  long long first_wrong = -1;
+  long long end_of_run = -1;  // of the wrong cells that follow the first
   walk(data.input<unsigned>("in"), steps, [&](long long i, unsigned right) {
     comparison.expect(i, right);
-    only_at_the_ends &= out[i] == right || i < steps || i >= out.size - steps;
+    if (out[i] == right) return;
+    only_at_the_ends &= i < steps || i >= out.size - steps;
+    if (first_wrong < 0) first_wrong = end_of_run = i;
+    if (end_of_run == i) ++end_of_run;
   });
   comparison.report(verdict);
   if (comparison.is_right()) return;
+  const bool is_inside = first_wrong > 0 && end_of_run < out.size;
   verdict.suggest(
-      only_at_the_ends
-          ? "Only cells near the ends of the row are wrong. Does the value beyond the "
-            "ends stay 0 in every step?"
-          : "Does the last launch write `out`, and not `scratch`? Is the halo as wide as the "
-            "number of steps in a launch? Does the value beyond the ends stay 0 in every step?");
+      Text("The first wrong cells are %lld to %lld. %s", first_wrong, end_of_run - 1,
+           only_at_the_ends ? "Only cells near the ends of the row are wrong. Does the value "
+                              "beyond the ends stay 0 in every step?"
+           : is_inside
+               ? "If two blocks meet there, is the halo as wide as the number of steps in a launch?"
+               : "Follow one of them through each step by hand."));
 }
 
 void least_work(const Case& test, Work& work) { work.units = 1.0 * test["n"] * test["steps"]; }

@@ -118,11 +118,22 @@ void fill_inputs(const Case& test, const Data& data, Random& random) {
 void judge(const Case& test, const Data& data, Verdict& verdict) {
   const Product product(test, data);
   if (!test.is_patterned && product.is_right()) return;
-  product.compare(data, test.is_patterned).report(verdict);
-  verdict.suggest(
-      "A row of a is `depth` long, and a row of b or c is `columns` long. Where a tile reaches "
-      "past the end of its matrix, is it filled with zeros, and does the last, partial tile get "
-      "its round?");
+  const Comparison<float> comparison = product.compare(data, test.is_patterned);
+  comparison.report(verdict);
+  if (comparison.is_right()) return;
+  const float right = comparison.first_expected();
+  if (product.depth < 50 &&
+      __builtin_fabsf(comparison.first_actual() - right) < __builtin_fabsf(right) / 100) {
+    return verdict.advise(
+        "That is within 1% of the right value, so precision was lost. Does a value pass through a "
+        "type "
+        "that is narrower than float?");
+  }
+  verdict.suggest(product.depth % 8 != 0 && product.rows * product.columns == 1
+                      ? "The depth does not fill a whole tile. Does the last, partial tile get its "
+                        "round, with zeros past the end?"
+                      : "A row of a is `depth` long, and a row of b or c is `columns` long. Do the "
+                        "indices and their guards use the right one?");
 }
 
 // The units also set the limit on instructions, and a thin matrix takes whole tiles to cover.

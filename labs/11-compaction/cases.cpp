@@ -95,6 +95,19 @@ void judge(const Case& test, const Data& data, Verdict& verdict) {
   std::copy_if(in.begin(), in.end(), std::back_inserter(right),
                [&](int value) { return value < limit; });
   expect_in_any_order(data, "out", right, verdict);
+  std::sort(right.begin(), right.end());
+  for (int i = 0; i < kept; ++i) {
+    const bool is_written = static_cast<unsigned>(out[i]) != kPoisonWord;
+    if (!is_written || std::binary_search(right.begin(), right.end(), out[i])) continue;
+    if (std::find(in.begin(), in.end(), out[i]) == in.end()) {
+      return verdict.advise(
+          Text("out[%d] is %d, and that value is not in the input. So it was changed "
+               "on its way, as by a type that is narrower than int.",
+               i, out[i]));
+    }
+    return verdict.advise(
+        Text("out[%d] is %d, which is not below the limit, and should not be kept.", i, out[i]));
+  }
   verdict.suggest(
       "The count is right, so some value went to the wrong place. A place is the block's start, "
       "plus what the warps before keep, plus what the lanes before keep.");

@@ -1,8 +1,6 @@
 // warplab explain as a user meets it: the command, its page in a real browser, and the figures.
 #include <unistd.h>
 
-#include <regex>
-
 #include "../browser.hpp"
 #include "../product/grading.hpp"
 #include "base/markup.hpp"
@@ -37,7 +35,7 @@ class SlowBrowser : public testing::Test {
     write_file(driven, edited(read_file(folder_.path() / page), "<body>",
                               "<body>" + script("watch_errors.js")) +
                            script(driver));
-    const std::string markup = open_in_browser(driven, dark);
+    const std::string markup = open_in_browser(driven, dark, "1280,720");
     std::map<std::string, std::string> seen = facts_in(markup);
     EXPECT_EQ(seen["problems"], "none") << markup.substr(0, 2000);
     if (std::string_view(driver) == "drive.js") {
@@ -56,7 +54,7 @@ class SlowBrowser : public testing::Test {
 TEST_F(SlowBrowser, StepsByKeyboardThroughARacyProgramWhoseTextLooksLikeMarkup) {
   const std::string name = "<img id=intruder> & @data@.cu";
   fs::copy_file(here() / "programs/markup.cu", folder().path() / name);
-  const Outcome outcome = explain_in(folder(), {name, "-o", "page.html"});
+  const Outcome outcome = explain_in(folder(), {name, "--view", "warp", "-o", "page.html"});
   ASSERT_EQ(outcome.code, 1) << outcome.output;
   std::map<std::string, std::string> seen = drive("page.html", false);
 
@@ -71,14 +69,14 @@ TEST_F(SlowBrowser, StepsByKeyboardThroughARacyProgramWhoseTextLooksLikeMarkup) 
   EXPECT_EQ(seen["start"],
             "Warp | Step 3 of 4 | row 2 | line 10 | Thread 1 reads s[0] = 0 (written by thread 0 "
             "in step 1); writes out[1] ← 0.");
-  EXPECT_EQ(seen["r"], "Warp | Step 4 of 4 | row 3 | line 11 | Thread 0 writes s[0] ← 0.");
+  EXPECT_EQ(seen["r"], "Fault | Finding 1 | row -1 | line 10 | thread 1 of block 0: reads s[0].");
   EXPECT_EQ(seen["Home"], "Warp | Step 1 of 4 | row 0 | line 8 | Thread 0 writes s[0] ← 0.");
   EXPECT_EQ(seen["ArrowUp"], seen["Home"]);
   EXPECT_EQ(seen["ArrowDown"], "Warp | Step 2 of 4 | row 1 | line 9 | Thread 0 waits.");
   EXPECT_EQ(seen["ArrowDown ArrowRight"], seen["start"]);
   EXPECT_THAT(seen["w"], HasSubstr("Thread 32 reads s[33] = 330"));
   EXPECT_THAT(seen["End"], StartsWith("Warp | Step 4 of 4"));
-  EXPECT_THAT(seen["v v"], StartsWith("Launches | Launch 1 of 2 | row 0 | line 19"));
+  EXPECT_THAT(seen["v v v"], StartsWith("Launches | Launch 1 of 2 | row 0 | line 19"));
   EXPECT_THAT(seen["v Home"], StartsWith("Block | Step 1 of 4"));
   EXPECT_THAT(seen["from the menu"], StartsWith("Block | Step 2 of 4"));
   EXPECT_EQ(seen["zoom"], "1.5");
@@ -112,7 +110,7 @@ TEST_F(SlowBrowser, ShowsATilesBanksAndAnAccesssSectors) {
 
 using LongBrowser = SlowBrowser;
 
-TEST_F(LongBrowser, OpensAtTheLineAndTheBlockOfEveryShippedMistake) {
+TEST_F(LongBrowser, OpensWithEveryShippedMistakeInSightAndLegible) {
   int pages = 0;
   for (const Lab& lab : all_labs(find_kit().root)) {
     const fs::path mistakes = find_kit().root / "solutions" / lab.id / "mistakes";
@@ -128,22 +126,11 @@ TEST_F(LongBrowser, OpensAtTheLineAndTheBlockOfEveryShippedMistake) {
 
       const Finding& finding = findings[0];
       EXPECT_THAT(seen["finding"], HasSubstr(name_of(finding.kind)));
-      // Some of the electives' pages open at the other line of a race, or of an unset value.
-      std::vector<std::string> lines;
-      lines.reserve(finding.sites.size());
-      for (const SourceLine& site : finding.sites) lines.push_back(std::to_string(site.line));
-      if (!lab.is_elective) lines.resize(1);
-      EXPECT_THAT(lines, Contains(seen["line"]));
-      if (!finding.witness) continue;
-      const std::string step_line = seen["step"].substr(seen["step"].rfind(':') + 1);
-      EXPECT_THAT(lines, Contains(step_line));
-      EXPECT_THAT(seen["step"], EndsWith(finding.sites[0].file + ":" + step_line));
-      EXPECT_EQ(seen["fault drawn"], "true");
-      std::smatch block;
-      ASSERT_TRUE(std::regex_search(seen["picture"], block, std::regex(R"(lock (\d+|\(.*?\)))")))
-          << seen["picture"];
-      if (!finding.where.starts_with("block")) continue;  // a race between launches or blocks
-      EXPECT_THAT(seen["finding"], HasSubstr(block.str() + ","));
+      EXPECT_EQ(seen["line"], std::to_string(finding.sites[0].line));
+      EXPECT_EQ(seen["in sight"], "true");
+      EXPECT_GE(std::stod(seen["smallest label"]), 11);
+      if (!finding.is_race() || !finding.witness) continue;
+      EXPECT_THAT(seen["blamed"], testing::MatchesRegex("(reads|writes|atomic on) .* [|] (reads|writes|atomic on) .*"));
     }
   }
   EXPECT_GE(pages, 25);

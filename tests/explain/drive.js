@@ -39,7 +39,7 @@ addEventListener('load', async () => {
     press('Home');
     note('first costs', costs());
   }
-  for (const keys of ['r', 'Home', 'ArrowUp', 'ArrowDown', 'ArrowDown ArrowRight', 'w', 'End', 'v v', 'v Home']) {
+  for (const keys of ['Home', 'ArrowUp', 'ArrowDown', 'ArrowDown ArrowRight', 'w', 'End', 'v v v', 'v Home']) {
     press(...keys.split(' '));
     look(keys);
   }
@@ -49,10 +49,12 @@ addEventListener('load', async () => {
   const before = width();
   press('+');
   note('zoom', (width() / before).toFixed(1));
+  press('r', 'r');
+  look('r');
 
   // Every step of every view of every block.
   for (let block = 0; block < all('#blocks option').length; ++block, press('b')) {
-    for (let view = 0; view < 4; ++view, press('v')) {
+    for (let view = 0; view < views().length; ++view, press('v')) {
       press('Home');
       for (let step = 0; step < (shown()?.block.rows.length ?? 0) + data.launches.length; ++step) press('ArrowDown');
     }

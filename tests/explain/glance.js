@@ -3,12 +3,23 @@ addEventListener('load', async () => {
   await ready;
   const all = (selector) => [...document.querySelectorAll(selector)];
   const text = (selector) => document.querySelector(selector)?.textContent.trim();
+  const frame = byId('picture').getBoundingClientRect();
+  const isInSight = (element) => {
+    const {top, bottom} = element.getBoundingClientRect();
+    return top >= frame.top - 1 && bottom <= Math.min(frame.bottom, innerHeight) + 1;
+  };
+  const fault = all('.event.blamed, .step.current, .cost');
+  const sizes = all('body *')
+    .filter((element) => element.getClientRects().length > 0 &&
+                         [...element.childNodes].some((node) => node.data?.trim()))
+    .map((element) => parseFloat(getComputedStyle(element).fontSize) * (element.getScreenCTM?.().a ?? 1));
   document.documentElement.textContent = `
 line: ${all('#source li').findIndex((line) => line.hasAttribute('aria-current')) + 1}
-step: ${text('#step')}
+view: ${text('[aria-pressed=true]')}
 finding: ${text('.finding summary')}
-picture: ${text('.figure .title')}
-fault drawn: ${all('.figure [data-finding="0"]').length > 0}
+blamed: ${all('.event.blamed b').map((words) => words.textContent).join(' | ')}
+in sight: ${fault.length > 0 && (state.view === 'memory' ? fault.slice(0, 1) : fault).every(isInSight)}
+smallest label: ${Math.min(...sizes).toFixed(1)}
 problems: ${problems.join(', ') || 'none'}
 `;
 });

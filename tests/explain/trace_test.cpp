@@ -1,5 +1,6 @@
 // Checks traces, and the rows that are made from them, against values worked out from the kernels.
 #include "../product/grading.hpp"
+#include "explain/fault_steps.hpp"
 #include "explain/labels.hpp"
 #include "explain/page.hpp"
 
@@ -172,6 +173,56 @@ TEST(Trace, DrawsAFaultThatComesAfterTheRecordHasEnded) {
   EXPECT_EQ(run.trace.places[row.place].line, 78);
   EXPECT_EQ(point.thread, 31);
   EXPECT_TRUE(row.follows_gap);
+}
+
+TracedRun trace_text(const std::string& source) {
+  const ScratchFolder folder;
+  write_file(folder.path() / "program.cu", source);
+  return trace_program(*builder_for("default"), {.sources = {{folder.path() / "program.cu"}}, .shares_terminal = false}, {});
+}
+
+TEST(Trace, FollowsTheThreadsOfARaceThatComesAfterTheRecordHasEnded) {
+  const TracedRun run = trace_text(R"(__device__ int out[64];
+    __global__ void late() {
+      __shared__ int slot;
+      for (int round = 0; round < 500; ++round) {
+        if (threadIdx.x == 0) slot = round;
+        if (round < 499) __syncthreads();
+        if (threadIdx.x == 40) out[0] = slot;
+        __syncthreads();
+      }
+    }
+    int main() { late<<<1, 64>>>(); })");
+  const FaultPicture picture = picture_of(run.trace, run.findings.at(0));
+  EXPECT_THAT(picture.threads, ElementsAre("thread 0 of block 0", "thread 40 of block 0"));
+  std::vector<std::string> words;
+  words.reserve(picture.rows.size());
+  for (const FaultRow& row : picture.rows) words.push_back(row.words);
+  EXPECT_THAT(words, ElementsAre("block barrier", "writes slot ← 499", testing::StartsWith("missing: __syncthreads()"), "reads slot"));
+}
+
+TEST(Trace, ValuesHaveTheirDeclaredTypesAndALoopAllItsRounds) {
+  const TracedRun run = trace_text(R"(__device__ float in[1000];
+    __global__ void typed(unsigned* big, signed char* small, float4* four) {
+      *big = 3000000002u;
+      *small = -2;
+      four[1] = make_float4(1, 2, 3, 4.5f);
+      __syncthreads();
+      float sum = 0;
+      for (int i = 0; i < 1000; ++i)
+        sum += in[i];
+    }
+    int main() {
+      char* all;
+      cudaMalloc(&all, 64);
+      typed<<<1, 1>>>((unsigned*)all, (signed char*)all + 4, (float4*)all + 1);
+      cudaFree(all);
+    })");
+  const Rows rows = rows_of(run);
+  std::vector<std::string> touches;
+  for (const Row& row : rows.list) std::ranges::copy(touches_of(run, row, 0), std::back_inserter(touches));
+  EXPECT_THAT(touches, testing::IsSupersetOf({"big[0]=3000000002", "small[0]=-2", "four[1].w=4.5"}));
+  EXPECT_EQ(rows.list.back().rounds, 1000U);
 }
 
 TEST(Trace, AVectorsStoreBelongsToItsOwnLine) {

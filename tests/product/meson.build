@@ -6,6 +6,7 @@ test_programs += {
     'assignments_test.cpp',
     'cheating_test.cpp',
     'command_test.cpp',
+    'fix_test.cpp',
     'grading_test.cpp',
     'install_test.cpp',
     'lab_faults_test.cpp',

@@ -17,7 +17,7 @@ TEST_F(SlowInstructor, ReleasesOnlyWhatIsAllowedAndItCanBeBuilt) {
   for (const char* name :
        {"handouts/00-introduction.md", "handouts/programs/00-lesson.hpp", ".clangd",
         "handouts/figures/02-packed-tree.svg", "handouts/programs/02-barrier.cu", ".gitattributes",
-        "labs/compile_flags.txt", ".devcontainer/Dockerfile", "LICENSE"})
+        "labs/compile_flags.txt", ".devcontainer/Dockerfile", ".vscode/tasks.json", "LICENSE"})
     EXPECT_TRUE(fs::exists(out / name)) << name;
   for (const fs::path& file : all_files(out)) {
     const std::string name = file.lexically_relative(out);

@@ -90,8 +90,7 @@ TEST(Messages, MemoryHasTheKernelsNamesAndShapes) {
     }
     int main() { turn<<<1, dim3(32, 2)>>>(device_zeros(1)); return verdict(true); })"));
   EXPECT_EQ(race.message, "thread (0, 0) reads tile[1][0] while thread (0, 1) writes it");
-  EXPECT_THAT(race.explanation,
-              AllOf(HasSubstr("tile[2][33]"), HasSubstr("between line 5 and line 6")));
+  EXPECT_THAT(race.explanation, HasSubstr("tile[2][33]"));
 
   const Finding overrun = only_finding(run_text(R"(
     struct Point { float x, y; };
@@ -102,18 +101,38 @@ TEST(Messages, MemoryHasTheKernelsNamesAndShapes) {
             "thread 0 writes values[8], but it has only 8 elements");
 }
 
-TEST(Messages, ARaceWithTheNextRoundAsksForABarrierAtTheEndOfTheLoop) {
-  const Finding race = only_finding(run_text(R"(
-    __global__ void rounds(int* out) {
-      __shared__ int slot;
-      for (int round = 0; round < 2; ++round) {
-        if (threadIdx.x == 0) slot = round;
-        __syncthreads();
-        out[threadIdx.x] = slot;
-      }
+TEST(Messages, ARaceNamesWhatMadeItPossible) {
+  const Finding in_place = only_finding(run_text(R"(
+    __global__ void shift(const int* in, int* out) {
+      const int next = in[blockIdx.x + 1];
+      out[blockIdx.x] = next + 1;
     }
-    int main() { rounds<<<1, 64>>>(device_zeros(64)); return verdict(true); })"));
-  EXPECT_THAT(race.explanation, HasSubstr("Put one after line 8"));
+    int main() { int* both = device_zeros(3); shift<<<2, 1>>>(both, both); return verdict(true); })"));
+  EXPECT_THAT(in_place.explanation, HasSubstr("`in` and `out` are one buffer"));
+
+  const Finding early = only_finding(run_text(R"(
+    __global__ void set(int* out, int value) { *out = value; }
+    int main() {
+      int* out = device_zeros(1);
+      cudaStream_t a, b;
+      cudaEvent_t done;
+      cudaStreamCreate(&a), cudaStreamCreate(&b), cudaEventCreate(&done);
+      cudaStreamWaitEvent(b, done);
+      set<<<1, 1, 0, a>>>(out, 1);
+      cudaEventRecord(done, a);
+      set<<<1, 1, 0, b>>>(out, 2);
+      return verdict(true);
+    })"));
+  EXPECT_THAT(early.explanation, HasSubstr("cudaStreamWaitEvent() on line 9 waits for nothing"));
+  EXPECT_THAT(only_finding(run_example("bad_block_fence_across_blocks.cu")).explanation,
+              HasSubstr("has only the block's scope"));
+}
+
+TEST(Messages, TwoTicketsForOnePlaceAreNotToldToFence) {
+  const Finding race = only_finding(run_text(R"(
+    __global__ void append(int* count, int* out) { out[atomicAdd(count, 1) / 2] = 1 + blockIdx.x; }
+    int main() { append<<<2, 1>>>(device_zeros(1), device_zeros(1)); return verdict(true); })"));
+  EXPECT_THAT(race.explanation, AllOf(HasSubstr("the same place"), Not(HasSubstr("fence")), Not(HasSubstr("atomic"))));
 }
 
 TEST(Messages, ACauseComesBeforeItsSymptoms) {

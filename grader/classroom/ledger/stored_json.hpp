@@ -113,9 +113,10 @@ WARPLAB_STORED(Deduction, kind, points)
 WARPLAB_STORED(Points, results, synchronisation, speed)
 WARPLAB_STORED(Speed, source, card, seconds, baseline_seconds, floor_seconds, spread, speedup,
                target, limit, extrapolated_from, timed_case, is_sampled)
+WARPLAB_STORED(Insertion, after, text)
 // Finding::see holds views, so store.cpp writes and reads it.
 WARPLAB_STORED(Finding, kind, severity, message, sites, explanation, where, output, count, facts,
-               input, repeat)
+               input, repeat, fix)
 WARPLAB_STORED(LabReport, id, title, results, synchronisation, speed_points, cases_passed, cases,
                cases_left_out, largest_case, provisional, speed, findings, output, groups,
                unreached_lines, part, synchronisation_name, has_64_lanes, rules_were_checked,

@@ -54,6 +54,7 @@ Report grade_submission(const AutogradeRequest& request,
   const Kit kit = find_kit();
   const std::vector<Lab> labs = select_labs(kit.root, request.choices.labs);
   GradeOptions options = grade_options(kit, request.choices);
+  options.fixes = FixUse::kUnlessKeptForHint;
   // The other platforms' copies of the labs are public, and so have no hidden cases.
   if (request.platform == Platform::kGradescope) options.hidden = HiddenUse::kConcealed;
   options.on_case = [shown = std::set<std::string>()](const Lab& lab, const Case& test) mutable {

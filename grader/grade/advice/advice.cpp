@@ -1,14 +1,39 @@
 #include "grade/advice/advice.hpp"
 
+#include <array>
+#include <span>
+
 #include "grade/advice/catalogue.hpp"
 
 namespace warplab::advice {
 namespace {
 
 constexpr std::string_view kIntroduction = "00-introduction";
-constexpr std::string_view kOtherOrder =
+
+constexpr std::array<std::string_view, 6> kTriedFix = {
+    "Add {fix_call} after {fix_lines}.",
+    "Then every {fix_waiters} has finished line {fix_from} before any goes on to line {fix_to}.",
+    "{fix_releases}The writer has no {fix_call} between lines {fix_from} and {fix_to}, so the "
+    "other "
+    "thread can see the flag before what it vouches for.",
+    "{fix_acquires}The reader has no {fix_call} between lines {fix_from} and {fix_to}, so it can "
+    "still see memory as it was before the flag was set.",
+    "The simulator has run the code with that change, and the race is gone.",
+    "{fix_is_partial}Something else is wrong too, which this does not mend."};
+
+constexpr std::array<std::string_view, 6> kNotes = {
+    "In this launch {aliases} are one buffer.",
     "This shows only when the threads reach their atomics in another order, which a card is free "
-    "to choose. Add {other_order} to repeat that order.";
+    "to choose. Add {other_order} to repeat that order.",
+    "In that order {reread}. Read it once, and use that one value for every decision.",
+    "This case is right by itself, and goes wrong after a call with {earlier_call}. So that call "
+    "has "
+    "left something behind, in a static or __device__ variable or in memory that is kept.",
+    "{optimised}This case is right as the code is written, and wrong once it is optimised, as it "
+    "is "
+    "for a card. So the code counts on something that C++ leaves undefined, such as a signed "
+    "overflow or a shift by a type's whole width.",
+    "{optimised_race}Only the runs of the optimised build showed this race."};
 
 // Replaces each {name} with that fact. Returns nothing if one of the facts is missing.
 std::optional<std::string> substitute(std::string_view text, const Facts& facts) {
@@ -23,16 +48,31 @@ std::optional<std::string> substitute(std::string_view text, const Facts& facts)
   return result.append(text);
 }
 
-std::string explanation_of(const Entry& entry, const Facts& facts, const Reader& reader) {
+void add_sentence(std::string& paragraph, const std::string& words) {
+  if (!words.empty()) paragraph += (paragraph.empty() ? "" : " ") + words;
+}
+
+std::string paragraph_of(std::span<const std::string_view> sentences, const Facts& facts) {
+  std::string paragraph;
+  for (const std::string_view sentence : sentences)
+    add_sentence(paragraph, substitute(sentence, facts).value_or(""));
+  return paragraph;
+}
+
+std::string explanation_of(const Entry& entry, const Finding& finding, const Reader& reader) {
+  const auto words_of = [&](const Sentence& sentence) {
+    const bool is_forbidden = reader.forbidden.contains(sentence.suggests);
+    return substitute(is_forbidden ? sentence.if_forbidden : sentence.text, finding.facts)
+        .value_or("");
+  };
   std::string explanation;
-  for (const Sentence& sentence : entry.explanation) {
-    const std::optional<std::string> words = substitute(
-        reader.forbidden.contains(sentence.suggests) ? sentence.if_forbidden : sentence.text,
-        facts);
-    if (words && !words->empty()) explanation += (explanation.empty() ? "" : " ") + *words;
+  for (const Sentence& sentence : entry.explanation) add_sentence(explanation, words_of(sentence));
+  add_sentence(explanation, notes_on(finding.facts));
+  std::string remedy = finding.fix.empty() ? "" : paragraph_of(kTriedFix, finding.facts);
+  for (const Sentence& sentence : entry.remedies) {
+    if (remedy.empty()) remedy = words_of(sentence);
   }
-  if (const auto note = substitute(kOtherOrder, facts))
-    explanation += (explanation.empty() ? "" : " ") + *note;
+  add_sentence(explanation, remedy);
   return explanation;
 }
 
@@ -64,7 +104,7 @@ void add_advice(Finding& finding, const Reader& reader) {
   if (finding.cause != Cause::kNone) {
     const Entry& entry = entry_for(finding.cause);
     finding.message = substitute(entry.message, finding.facts).value_or(std::string(entry.name));
-    finding.explanation = explanation_of(entry, finding.facts, reader);
+    finding.explanation = explanation_of(entry, finding, reader);
     finding.see = entry.see;
   }
   const std::string lab = fs::path(finding.see.file).stem();
@@ -75,6 +115,8 @@ std::vector<Finding> with_advice(std::vector<Finding> findings, const Reader& re
   for (Finding& finding : findings) add_advice(finding, reader);
   return findings;
 }
+
+std::string notes_on(const Facts& facts) { return paragraph_of(kNotes, facts); }
 
 std::string_view name_of(Cause cause) { return entry_for(cause).name; }
 

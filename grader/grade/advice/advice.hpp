@@ -10,7 +10,7 @@
 namespace warplab::advice {
 
 // What advice may suggest, and a lab's rules may forbid.
-enum class Technique : uint8_t { kNone, kAtomics, kVotes, kBlockBarriers, kMoreLaunches };
+enum class Technique : uint8_t { kNone, kAtomics, kBlockBarriers, kMoreLaunches };
 
 // The student who will read the advice: what the lab forbids them, and which handouts they have.
 struct Reader {
@@ -26,6 +26,10 @@ Reader reader_with(const fs::path& labs_folder);
 // link to a handout that the reader does not have.
 void add_advice(Finding& finding, const Reader& reader = {});
 std::vector<Finding> with_advice(std::vector<Finding> findings, const Reader& reader = {});
+
+// Says what it takes for a fault to show, such as another order or an earlier call. It is part of
+// the explanation of a finding that has a cause.
+std::string notes_on(const Facts& facts);
 
 // Returns a name that stays the same from release to release, such as "race-in-warp".
 std::string_view name_of(Cause cause);

@@ -23,8 +23,10 @@ struct Entry {
   Cause cause;
   std::string_view name;
   std::string_view message;
-  std::vector<Sentence> explanation = {};
+  std::vector<Sentence> explanation = {};  // what was seen: all that apply are said
   Section see = {};
+  // From the likeliest down. Only the first that applies is said, and none if a fix has been tried.
+  std::vector<Sentence> remedies = {};
 };
 
 std::vector<Entry> concatenate(std::initializer_list<std::vector<Entry>> parts);

@@ -37,10 +37,10 @@ std::vector<Entry> memory_entries() {
       {Cause::kIndexPastEnd,
        "index-past-end",
        kOutside,
-       {"Which threads and blocks should make this access? Guard it, and mind that the last block "
-        "may have more threads than there are elements left.",
-        "{allocated}If the index is right, the allocation is too small: its size is in bytes, "
-        "n * sizeof(T)."},
+       {"Line {allocated} allocates it with a size of {allocated_bytes}.",
+        "No test keeps this thread from that index. A block at the end may reach further than "
+        "there are "
+        "elements left."},
        sections::kBounds},
       {Cause::kSharedIndexPastEnd,
        "shared-index-past-end",
@@ -57,10 +57,14 @@ std::vector<Entry> memory_entries() {
       {Cause::kIndexBelowZero,
        "index-below-zero",
        "{thread} {verb} {element}, before its start",
-       {"If the index is that of a neighbour, the first threads have none: guard the access.",
-        "If it comes of a product or a hash, an int may have overflowed and turned negative, and % "
-        "keeps that sign. Work it out as a size_t."},
-       sections::kBounds},
+       {},
+       sections::kBounds,
+       {"{atomic}An index that comes from the data is negative if it passes through a signed type, "
+        "such "
+        "as char, and % keeps that sign.",
+        "No guard keeps this thread's index from going below 0. The first threads have no "
+        "neighbour on "
+        "that side."}},
       {Cause::kUnsignedIndexBelowZero,
        "unsigned-index-below-zero",
        "{thread} {verb} {element}, with an unsigned index that has wrapped round to a huge one",

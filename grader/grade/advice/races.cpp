@@ -11,12 +11,21 @@ constexpr const char* kVolatile =
     "{volatile}`volatile` does not order the accesses of two threads.";
 constexpr const char* kMixed = "{one_atomic}An atomic is safe only against other atomics.";
 constexpr const char* kCopyOverwrites =
-    "{async_copy}A copy may take place as soon as it is started, and until it has been waited for. "
-    "So the barrier goes after the wait for the copy, or before the line that starts it.";
-constexpr const char* kTheseWait =
-    "Only cudaDeviceSynchronize(), cudaStreamSynchronize() and cudaEventSynchronize() are sure to "
-    "wait. Recording an event or asking for the time between two does not, and a query counts only "
-    "once it has returned cudaSuccess.";
+    "{async_copy}A copy may take place as soon as it is started, and until it has been waited for.";
+constexpr const char* kSamePlace =
+    "{no_place}{both_write}The simulator found no place where a barrier ends this race. So the two "
+    "threads have got the same element by mistake: check how the index is worked out.";
+constexpr const char* kSecondBuffer =
+    "{aliases}A block then overwrites what another still has to read. Give the launch a second "
+    "buffer "
+    "for its results.";
+constexpr const char* kBlockFence =
+    "The fence on line {block_fence} has only the block's scope, so it orders nothing for another "
+    "block.";
+constexpr const char* kEarlyWait =
+    "The cudaStreamWaitEvent() on line {early_wait} waits for nothing, since its event has not "
+    "been "
+    "recorded yet. Move it after the cudaEventRecord().";
 
 // NOLINTBEGIN(bugprone-suspicious-missing-comma): long sentences span lines among short ones
 std::vector<Entry> races_within_a_block() {
@@ -26,32 +35,26 @@ std::vector<Entry> races_within_a_block() {
        kRace,
        {"Both are in warp {warp}, but lanes of a warp need not run in lockstep, and no "
         "__syncwarp() that names both lies between the two accesses.",
-        "Put one between line {line_before} and line {line_after}.",
-        "Put one after line {last_line}, since line {first_line} runs again after it.",
-        "{one_line}Both accesses are on one line. So read into a local variable, call "
-        "__syncwarp(), write, and call __syncwarp() again, in every step of this kind.",
-        "{volatile}A step such as s[t] += s[t + 16] needs one in its middle too: read into a local "
-        "variable, call __syncwarp(), and then write.",
         kCopyOverwrites, kMixed, kVolatile, kShape},
-       sections::kLockstep},
+       sections::kLockstep,
+       {"{one_line}Both accesses are on one line. In every step of this kind, read into a local "
+        "variable, call __syncwarp(), write, and call __syncwarp() again, with both calls where "
+        "every lane reaches them.",
+        "{in_branch}Between the accesses, only some lanes run the code. Split that branch, so that "
+        "every lane reaches a __syncwarp() between its two halves.",
+        kSamePlace,
+        "{volatile}Split each step such as s[t] += s[t + 16]: read into a local variable, call "
+        "__syncwarp(), write, and call __syncwarp() again.",
+        "{no_place}The simulator found no place where one more line ends this race. Check that "
+        "each lane is meant to use this element.",
+        "Every lane must reach one between them."}},
       {Cause::kRaceInBlock,
        "race-in-block",
        kRace,
        {{"They are in different warps ({warps}), which run at their own pace, and no "
          "__syncthreads() lies between the two accesses.",
          Technique::kBlockBarriers,
-         "They are in different warps ({warps}), which run at their own pace. In this lab warps do "
-         "not wait for each other, so each must keep to its own part of the array."},
-        {"Put one between line {line_before} and line {line_after}, where every thread reaches it.",
-         Technique::kBlockBarriers},
-        {"Put one after line {last_line}, where every thread reaches it: a fast thread goes on to "
-         "the next round or call, and to line {first_line}, while others are still there.",
-         Technique::kBlockBarriers},
-        {"{one_line}{in_loop}End each round of the loop with one, where every thread reaches it.",
-         Technique::kBlockBarriers},
-        {"{one_line}If a thread reads what another overwrites in the same step, read into a local "
-         "variable, wait at a barrier, and then write.",
-         Technique::kBlockBarriers},
+         "They are in different warps ({warps}), which run at their own pace."},
         "{numbered_barriers}A barrier with a count orders only the warps that take part in it. An "
         "arrival covers only what its thread did before it, and only a wait learns from the "
         "others.",
@@ -59,76 +62,91 @@ std::vector<Entry> races_within_a_block() {
         kMixed,
         kVolatile,
         kShape},
-       sections::kBarriers},
+       sections::kBarriers,
+       {{"{one_line}{no_place}Both accesses are on one line, so a thread reads what another "
+         "overwrites in the same step. Read into a local variable, wait at a barrier that every "
+         "thread reaches, and then write.",
+         Technique::kBlockBarriers},
+        {"{in_branch}Between the accesses, only some threads run the code. Split that branch, so "
+         "that every thread reaches a barrier between its two halves.",
+         Technique::kBlockBarriers},
+        kSamePlace,
+        "{no_place}The simulator found no place where a barrier ends this race. Check that each "
+        "thread is meant to use this element.",
+        {"Every thread of the block must reach one between them.", Technique::kBlockBarriers,
+         "In this lab warps do not wait for each other, so each must keep to its own part of the "
+         "array."}}},
       {Cause::kRaceOnOneElement,
        "race-on-one-element",
        kRace,
-       {"Several threads write this one element at the same line, so they overwrite each other, "
-        "and a barrier before or after the line cannot help.",
-        "Check the index: give each thread an element of its own, or let only one thread write.",
-        {"To add to one element from many threads, use atomicAdd().", Technique::kAtomics},
-        {"{in_loop}If they write it in different rounds of a loop, end each round with a barrier.",
-         Technique::kBlockBarriers},
+       {"Several threads write this one element at the same line, so they overwrite each other.",
         kShape},
-       sections::kAtomics},
+       sections::kAtomics,
+       {{"{updates}Each reads it first, and another can write in between. To add to one element "
+         "from "
+         "many threads, use atomicAdd().",
+         Technique::kAtomics},
+        "Two threads have got the same place. Check how the index is worked out: each thread that "
+        "writes needs an element of its own."}},
       {Cause::kCopyNotAwaited,
        "copy-not-awaited",
        kRace,
        {"The copy has been started, but nobody has waited for it, and a barrier alone does not "
         "finish a copy.",
-        "The thread that started it must first wait for it: with __pipeline_commit() and then "
-        "__pipeline_wait_prior(0), with cooperative_groups::wait(), or at the pipeline or barrier "
-        "that the copy was given. A wait that leaves N groups pending does not cover the newest N.",
-        {"After that wait, a __syncthreads() lets the other threads use the data.",
-         Technique::kBlockBarriers},
         kShape},
-       sections::kBarriers},
+       sections::kBarriers,
+       {"The thread that started it must wait for it, before the barrier that lets others use the "
+        "data. A wait that leaves N groups pending, such as __pipeline_wait_prior(N), does not "
+        "cover "
+        "the newest N."}},
       {Cause::kCopyAwaitedByAnother,
        "copy-awaited-by-another",
        kRace,
-       {"The copy has been waited for, but a wait covers only the thread that makes it.",
-        {"Put a __syncthreads() after the wait, and before this access.", Technique::kBlockBarriers,
-         "Put a __syncwarp() after the wait, and before this access."},
-        kShape},
-       sections::kBarriers},
+       {"The copy has been waited for, but a wait covers only the thread that makes it.", kShape},
+       sections::kBarriers,
+       {{"Put a __syncthreads() after the wait, and before this access.", Technique::kBlockBarriers,
+         "Put a __syncwarp() after the wait, and before this access."}}},
   };
 }
 
 std::vector<Entry> races_between_blocks() {
-  constexpr const char* kApart =
-      "They are in different blocks. Blocks run in any order, and __syncthreads() waits only for "
-      "the threads of its own block.";
-  const Sentence second_launch{
-      "To use what other blocks have produced, end the kernel there, and do the rest in a second "
-      "launch.",
-      Technique::kMoreLaunches, "Let each block keep to its own part of the array."};
-  const Sentence one_atomic{
-      "If several threads test the element and then change it, do both in one step, with an atomic "
-      "such as atomicCAS() or atomicMax().",
-      Technique::kAtomics};
   return {
       {Cause::kRaceAcrossBlocks,
        "race-across-blocks",
        kRace,
-       {kApart, "{fences}A __threadfence() makes nobody wait either.", second_launch,
-        "{one_line}If a block overwrites what its neighbour still has to read, write the results "
-        "to a second array.",
-        one_atomic, kMixed, kVolatile},
-       sections::kBlocks},
+       {"They are in different blocks. Blocks run in any order, and __syncthreads() waits only for "
+        "the threads of its own block.",
+        "{fences}A __threadfence() makes nobody wait either.", kMixed, kVolatile},
+       sections::kBlocks,
+       {kSecondBuffer,
+        {"{both_write}{one_atomic}Do the plain write before the launch, with a memset or an "
+         "earlier "
+         "kernel."},
+        "{both_write}Two blocks have got the same place. Check how the index is worked out.",
+        {"To use what other blocks write, end the kernel there, and do the rest in a second "
+         "launch. A "
+         "launch that reads its neighbours' elements must write to another array.",
+         Technique::kMoreLaunches, "Let each block keep to its own part of the array."}}},
       {Cause::kRaceDespiteAtomics,
        "race-despite-atomics",
        kRace,
-       {kApart,
-        {"An atomic or a flag orders nothing else by itself. It takes the first access, then "
-         "__threadfence(), then an atomic write, which the other block reads, and then a "
-         "__threadfence() there. If several threads take part, each block also needs a "
-         "__syncthreads() between their accesses and its atomic.",
-         Technique::kAtomics},
-        second_launch,
-        one_atomic,
-        kMixed,
-        kVolatile},
-       sections::kFences},
+       {"They are in different blocks, and the kernel's atomics do not order these two accesses.",
+        kBlockFence, kMixed, kVolatile},
+       sections::kFences,
+       {"Make the one on line {block_fence} a __threadfence(), and likewise that on the other "
+        "side.",
+        kSecondBuffer,
+        "{no_place}{both_write}No added fence or barrier ends the race, so two blocks have got the "
+        "same place. Check how the index is worked out.",
+        "{no_place}No added fence or barrier ends the race. So the reader has not waited for a "
+        "flag "
+        "that is set after this write. It may read only what the flag's value vouches for.",
+        "{fences}A fence orders only what comes before it in the writer, and after it in the "
+        "reader, "
+        "with the flag in between. Check that order on both sides.",
+        "A flag orders nothing by itself. It takes the write, __threadfence() and an atomic write "
+        "in "
+        "one block, and then an atomic read, __threadfence() and the read in the other."}},
       {Cause::kAtomicScopeTooNarrow,
        "atomic-scope-too-narrow",
        kRace,
@@ -140,8 +158,9 @@ std::vector<Entry> races_between_blocks() {
        kRace,
        {"The second thread took a lock, but has no fence after taking it that reaches the first "
         "thread. So it may still see memory as it was before the lock was released.",
-        "Put __threadfence() straight after the loop that takes the lock, on every path."},
-       sections::kFences},
+        kBlockFence},
+       sections::kFences,
+       {"Put __threadfence() straight after the loop that takes the lock, on every path."}},
   };
 }
 // NOLINTEND(bugprone-suspicious-missing-comma)
@@ -152,8 +171,10 @@ std::vector<Entry> benign_races() {
        "flag-without-fence",
        kRace,
        {"One thread has a fence before it sets a flag, but the one that reads the flag has none "
-        "after it. "
-        "That works on today's cards, yet only a fence on each side is promised to."},
+        "after "
+        "it that reaches so far. That works on today's cards, yet only a fence on each side is "
+        "promised to.",
+        kBlockFence},
        sections::kFences},
       {Cause::kSameValueStored,
        "same-value-stored",
@@ -178,34 +199,36 @@ std::vector<Entry> benign_races() {
 
 std::vector<Entry> races_between_streams() {
   constexpr const char* kOrderStreams =
-      "Put both in one stream, or record an event after the first and make the second's stream "
-      "wait for it with cudaStreamWaitEvent().";
+      "Nothing makes the second wait for the first. The simplest cure is to put both in one "
+      "stream.";
   return {
       {Cause::kRaceBetweenKernels,
        "race-between-kernels",
        kRace,
        {"Kernels in different streams can overlap, and CUDA does not look at which addresses they "
-        "touch.",
-        kOrderStreams, kTheseWait},
-       sections::kStreams},
+        "touch."},
+       sections::kStreams,
+       {kEarlyWait, kOrderStreams}},
       {Cause::kRaceWithTransfer,
        "race-with-transfer",
        kRace,
-       {"{transfer} is queued in a stream, like a kernel, and can overlap work in other streams.",
+       {"{transfer} is queued in a stream, like a kernel, and can overlap work in other streams."},
+       sections::kStreams,
+       {kEarlyWait,
         "{no_stream}It names no stream, so it is in the default one, and may return before the "
         "data has arrived. A non-blocking stream does not wait for the default one. Use the call's "
         "Async form, with the other's stream.",
-        kOrderStreams},
-       sections::kStreams},
+        kOrderStreams}},
       {Cause::kRaceWithHost,
        "race-with-host",
        kRace,
-       {"{with_kernel}A launch returns before its kernel has run. Wait for it before the host "
-        "touches its memory.",
-        "{transfer} returns before it has read or written the host's buffer. Wait for its stream "
-        "before the host touches that buffer, or give each copy a buffer of its own.",
-        kTheseWait},
-       sections::kStreams},
+       {"{with_kernel}A launch returns before its kernel has run.",
+        "{transfer} returns before it has read or written the host's buffer."},
+       sections::kStreams,
+       {"The host must wait for it before it touches that memory. Only cudaDeviceSynchronize(), "
+        "cudaStreamSynchronize() and cudaEventSynchronize() are sure to wait, and a query counts "
+        "only "
+        "once it has returned cudaSuccess."}},
   };
 }
 

@@ -110,18 +110,22 @@ std::vector<Entry> deadlock_entries() {
 
 std::vector<Entry> warp_entries() {
   const std::vector<Sentence> promise = {
-      "A mask is a promise that all the lanes it names will make the call, with that same mask. "
-      "Move the call out of the branch.",
-      {"Or take the mask from __ballot_sync() before branching.", Technique::kVotes},
+      "The first argument is the mask. It is a promise that all the lanes it names will make the "
+      "call, with that same mask."};
+  const std::vector<Sentence> keep_promise = {
       "{upper_half}These are just the lanes from 32 up: does a 32 in the code stand for "
-      "WARP_SIZE?"};
+      "WARP_SIZE?",
+      "Lanes that name each other must make one call with one mask, and not with both {mask} and "
+      "{other_mask}.",
+      "Move the call out of the branch, and keep only the use of its result there."};
   constexpr std::string_view kLeftOut =
       "{thread} (lane {lane}) calls {operation} with the mask {mask}, which leaves it out";
   return {
       {Cause::kCallerNotInMask,
        "caller-not-in-mask",
        kLeftOut,
-       {"Every lane that makes the call must be named in its mask."},
+       {"The first argument is the mask, and it must name every lane that makes the call. For a "
+        "whole warp that is FULL_MASK, or 0xffffffff with 32 lanes."},
        sections::kMasks},
       {Cause::kMaskAssumes32Lanes,
        "mask-assumes-32-lanes",
@@ -132,7 +136,7 @@ std::vector<Entry> warp_entries() {
       {Cause::kMasksDiffer, "masks-differ",
        "{thread} calls {operation} with the mask {mask}, but {lanes} of its warp called "
        "{other_operation} with the mask {other_mask} instead",
-       promise, sections::kMasks},
+       promise, sections::kMasks, keep_promise},
       {Cause::kShuffleWidth,
        "shuffle-width",
        "{thread} calls a shuffle with the width {width}, which is not a power of two",
@@ -143,10 +147,10 @@ std::vector<Entry> warp_entries() {
       {Cause::kLanesAtBarrier, "lanes-at-barrier",
        "{thread} calls {operation} with the mask {mask}, but {lanes} of its warp went on to a "
        "__syncthreads()",
-       promise, sections::kMasks},
+       promise, sections::kMasks, keep_promise},
       {Cause::kLanesPassBy, "lanes-pass-by",
        "{thread} calls {operation} with the mask {mask}, but {lanes} of its warp passed it by",
-       promise, sections::kMasks},
+       promise, sections::kMasks, keep_promise},
       {Cause::kValueFromAbsentLane,
        "value-from-absent-lane",
        "{thread} uses a value shuffled from lane {lane}, which {absence}, {use}",

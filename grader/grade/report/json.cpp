@@ -21,6 +21,10 @@ Json array_of(const Items& items, Convert convert) {
 
 Json line_json(const SourceLine& site) { return {{"file", site.file}, {"line", site.line}}; }
 
+Json insertion_json(const Insertion& line) {
+  return {{"after_line", line.after.line}, {"text", line.text}};
+}
+
 Json finding_json(const Finding& finding) {
   Json json = {{"kind", name_of(finding.kind)},
                {"severity", name_of(finding.severity)},
@@ -33,6 +37,8 @@ Json finding_json(const Finding& finding) {
   if (!finding.facts.empty()) json["facts"] = finding.facts;
   if (!finding.see.title.empty())
     json["see"] = {{"file", finding.see.file}, {"section", finding.see.title}};
+  if (finding.fix.size() == 1) json["fix"] = insertion_json(finding.fix.front());
+  if (finding.fix.size() > 1) json["fixes"] = array_of(finding.fix, insertion_json);
   if (!finding.input.empty()) json["input"] = finding.input;
   if (!finding.repeat.empty()) json["case"] = finding.repeat;
   if (!finding.output.empty()) json["output"] = finding.output;

@@ -159,7 +159,8 @@ struct RunReport {
   int exit_code = 1;  // the program's; 128 plus the signal if one ended it
   std::vector<Finding> findings;
   std::vector<sim::LaunchCost> launches;
-  std::string output;  // the program's, unless it already went to the terminal
+  std::string output;         // the program's, unless it already went to the terminal
+  uint64_t instructions = 0;  // that its warps executed
 
   bool is_clean() const { return exit_code == 0 && !has_errors(findings); }
 };

@@ -47,6 +47,15 @@ std::string line_of(const std::string& text, int number) {
   return printable(line.substr(0, kMaxLineLength));
 }
 
+std::string place_of(const SourceLine& site, Style style) {
+  return fmt::format("{}:{}", printable(style.path_of(site.file)), site.line);
+}
+
+std::string quoted_line(const SourceLine& site, const SourceReader& read, Style style) {
+  return fmt::format("  {} {}\n", styled(place_of(site, style) + " |", kDim, style),
+                     line_of(read(site.file), site.line));
+}
+
 std::string render_findings(const std::vector<Finding>& findings, const SourceReader& read,
                             Style style, size_t limit) {
   std::string text;
@@ -77,10 +86,10 @@ std::string format_ratio(double ratio) {
   return ratio < 100 ? fmt::format("{:.2f}x", ratio) : fmt::format("{:.0f}x", ratio);
 }
 
-std::string limit_text(const sim::Bottleneck& limit) {
+std::string limit_text(const sim::Bottleneck& limit, Style style) {
   if (limit.line.line == 0) return "limited by " + limit.what;
-  return fmt::format("limited by {}, most of all at {}:{}", limit.what, printable(limit.line.file),
-                     limit.line.line);
+  return fmt::format("limited by {}, most of all at {}:{}", limit.what,
+                     printable(style.path_of(limit.line.file)), limit.line.line);
 }
 
 // A line under a row of points, which starts where the row's remark does.
@@ -121,7 +130,7 @@ std::string speed_remarks(const LabReport& part, Style style) {
     if (speed.is_sampled && !part.provisional)
       text += remark_line("from a sample of the blocks, since all of them are too slow to simulate",
                           style);
-    if (speed.limit) text += remark_line("modelled as " + limit_text(*speed.limit), style);
+    if (speed.limit) text += remark_line("modelled as " + limit_text(*speed.limit, style), style);
   }
   return text.empty() ? "not timed\n" : text;
 }
@@ -233,17 +242,22 @@ std::string render(const Finding& finding, const SourceReader& read, Style style
   if (finding.kind != Kind::kBuild || finding.output.empty()) {
     constexpr size_t kMaxSites = 8;
     for (const SourceLine& site :
-         std::span(finding.sites).first(std::min(finding.sites.size(), kMaxSites))) {
-      const std::string place = fmt::format("{}:{} |", printable(site.file), site.line);
-      text +=
-          fmt::format("  {} {}\n", styled(place, kDim, style), line_of(read(site.file), site.line));
-    }
+         std::span(finding.sites).first(std::min(finding.sites.size(), kMaxSites)))
+      text += quoted_line(site, read, style);
     if (finding.sites.size() > kMaxSites)
       text += fmt::format("  and {}\n", counted(finding.sites.size() - kMaxSites, "more line"));
   }
-  text += quoted_output(finding.output);
+  text += quoted_output(
+      finding.kind == Kind::kBuild
+          ? replace_all(finding.output, "kernel.cu:", style.path_of("kernel.cu") + ":")
+          : finding.output);
   if (!finding.input.empty()) text += wrapped("Here " + printable(finding.input) + ".", "  ");
   text += wrapped(printable(finding.explanation), "  ");
+  for (const Insertion& line : finding.fix) {
+    const std::string added =
+        fmt::format("{:>{}} | {}", "+", place_of(line.after, style).size(), printable(line.text));
+    text += quoted_line(line.after, read, style) + "  " + styled(added, kGreen, style) + "\n";
+  }
   if (!finding.see.title.empty())
     text += fmt::format("  See {}, \"{}\".\n", finding.see.file, finding.see.title);
   if (!finding.repeat.empty())
@@ -297,8 +311,9 @@ std::string render(const RunReport& report, const SourceReader& read, Style styl
 std::string render_counters(const std::vector<sim::LaunchCost>& launches) {
   std::string text;
   for (const sim::LaunchCost& launch : launches) {
-    text += fmt::format("\n{}: {} modelled, {}\n", printable(launch.kernel),
-                        format_duration(launch.modelled_seconds), limit_text(launch.bottleneck));
+    text +=
+        fmt::format("\n{}: {} modelled, {}\n", printable(launch.kernel),
+                    format_duration(launch.modelled_seconds), limit_text(launch.bottleneck, {}));
     const sim::Occupancy& occupancy = launch.occupancy;
     text += fmt::format("  about {} registers a thread; occupancy {:.0f}%, limited by {}\n",
                         occupancy.registers, 100 * occupancy.share, occupancy.limit);

@@ -9,6 +9,12 @@ namespace warplab {
 
 struct Style {
   bool colour = false;
+  std::string_view answer_path = {};  // if given, it is printed in place of a lab's "kernel.cu"
+
+  Style with_answer_at(std::string_view path) const { return {colour, path}; }
+  std::string path_of(const std::string& file) const {
+    return file == "kernel.cu" && !answer_path.empty() ? std::string(answer_path) : file;
+  }
 };
 
 // Returns the text of a source file that a finding names, or "" if there is none to be had.

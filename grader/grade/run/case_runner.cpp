@@ -51,6 +51,7 @@ SessionSetup setup_for(const Answer& answer, const Run& run, const Case& first) 
                      .seed = run.schedule_seed,
                      .limits = limits_for(run, first, answer.problem.host_bytes()),
                      .trace = run.trace,
+                     .passages = run.passages,
                      .on_progress = stop_if_asked,
                      .on_skipped_launch = run.on_skipped_launch}};
 }
@@ -150,6 +151,10 @@ void CaseRunner::make_call(CallResult& call) {
     call.contested_blocks += launch.depends_on_order || launch.blocks_may_wait ? launch.blocks : 0;
   count(call);
 
+  if (const std::optional<Finding> reread = device.take_reread(); wrong && reread) {
+    wrong->finding.sites = reread->sites;
+    wrong->finding.facts = reread->facts;
+  }
   if (wrong &&
       (!result_.wrong || test.bytes < result_.calls[result_.wrong->finding.call].test.bytes)) {
     wrong->finding.call = result_.calls.size() - 1;

@@ -13,8 +13,6 @@ advice::Technique forbidden_by(const Rule& rule) {
     case Counter::kAtomics:
     case Counter::kGlobalAtomicsPerBlock:
       return Technique::kAtomics;
-    case Counter::kShuffles:
-      return Technique::kVotes;
     case Counter::kBlockBarriersPerThread:
     case Counter::kBarriers:
       return Technique::kBlockBarriers;

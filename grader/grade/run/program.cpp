@@ -6,6 +6,16 @@
 
 namespace warplab {
 
+ProgramRun as_repeat(ProgramRun request) {
+  request.profile = nullptr;
+  request.shares_terminal = false;
+  request.on_progress = {};
+  request.host_limits = {.cpu_seconds = 3, .waiting_seconds = 10, .output_bytes = 64 << 20};
+  request.readable.assign(request.arguments.begin(), request.arguments.end());
+  request.readable.emplace_back(".");
+  return request;
+}
+
 RunReport run_built_program(const SimulatorBuild& build, const ProgramRun& request) {
   RunReport report;
   try {
@@ -16,15 +26,19 @@ RunReport run_built_program(const SimulatorBuild& build, const ProgramRun& reque
                                        .cores = request.cores,
                                        .schedule = request.schedule,
                                        .seed = request.seed,
-                                       .tries_other_orders = request.checks == sim::Checks::kAll,
+                                       .tries_other_orders = request.checks == sim::Checks::kAll &&
+                                                             request.passages == nullptr,
                                        .caches_launches = request.checks == sim::Checks::kNone,
                                        // Published code counts on the 0 that cards happen to give.
                                        .absent_lane_value = 0,
                                        .limits = request.limits,
                                        .trace = request.trace,
+                                       .passages = request.passages,
                                        .on_progress = request.on_progress},
                             .command = {.arguments = request.arguments,
-                                        .shares_terminal = request.shares_terminal}});
+                                        .limits = request.host_limits,
+                                        .shares_terminal = request.shares_terminal,
+                                        .readable = request.readable}});
     const sim::Server::Pause pause = session.server().serve();
     sim::Device& device = session.device();
     // A program that was cut short had no chance to free its memory.
@@ -37,6 +51,7 @@ RunReport run_built_program(const SimulatorBuild& build, const ProgramRun& reque
     report.findings = advice::with_advice(std::move(ending.findings),
                                           advice::reader_with(find_kit().root / "labs"));
     report.output = ending.outcome.output + device.take_output();
+    report.instructions = device.instructions_so_far();
     report.launches = device.cost().launches;
   } catch (const LoadFailure& problem) {
     report.findings = {problem.finding};

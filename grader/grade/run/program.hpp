@@ -19,8 +19,15 @@ struct ProgramRun {
   const sim::CardProfile* profile = nullptr;  // with one, launches are counted and modelled too
   bool shares_terminal = true;                // else the program's output is captured
   sim::Trace* trace = nullptr;                // if given, the run is recorded in it
+  sim::Passages* passages = nullptr;
   std::function<void(const sim::Progress&)> on_progress = {};
+  ProcessLimits host_limits = {};
+  std::vector<fs::path> readable = {};  // for a program that does not share the terminal
 };
+
+// The same run, to be made again with no effect outside the simulator. The program can read the
+// working folder and the files that its arguments name, but write nothing.
+ProgramRun as_repeat(ProgramRun request);
 
 RunReport run_program(Builder& builder, const ProgramRun& request);
 

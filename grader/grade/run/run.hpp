@@ -55,6 +55,7 @@ struct Run {
   bool keeps_workload = false;             // in its cost
   size_t goal = 0;                         // which of the part's timed cases that stands for
   sim::Trace* trace = nullptr;
+  sim::Passages* passages = nullptr;
   std::function<void(const sim::DeviceMemory&)> on_skipped_launch = {};
   bool is_shrunk = false;  // its last call needs the ones before it to go wrong
 

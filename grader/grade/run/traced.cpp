@@ -6,6 +6,7 @@
 #include <future>
 
 #include "base/fault.hpp"
+#include "grade/fix/subjects.hpp"
 #include "grade/run/case_runner.hpp"
 #include "grade/run/lab_reader.hpp"
 #include "grade/run/plan.hpp"
@@ -35,14 +36,38 @@ Case usual_case(const Answer& answer, const Plan& plan, int warp_size) {
   return cases.front();
 }
 
+// Sets n, or in a lab that has none, every size.
 Case case_of_size(const Problem& problem, int size, int warp_size) {
   Case test = problem.cases(Tier::kChecked, warp_size).front();
   const auto n = std::ranges::find(test.parameters, "n", &Case::Parameter::name);
-  if (n == test.parameters.end())
+  if (n != test.parameters.end()) {
+    n->value = size;
+    problem.measure(test);
+    return test;
+  }
+  const Form* form = problem.form_of(test);
+  if (form == nullptr)
     throw Fault("--size sets n, but this lab's cases are such as " + describe(test));
-  n->value = size;
-  problem.measure(test);
+  for (size_t i = 0; i < test.parameters.size(); ++i) {
+    if (form->parameters[i].kind == problem::Range::kSize) test.parameters[i].value = size;
+  }
+  if (!problem.admit(test))
+    throw Fault("--size is too large: this lab has no case with " + describe(test));
   return test;
+}
+
+// Returns a blank trace that follows the threads of the first few findings, or nothing if none has
+// any.
+std::optional<sim::Trace> following_faults(const sim::Trace& first,
+                                           const std::vector<Finding>& findings) {
+  constexpr size_t kMostFollowed = 8;
+  sim::Trace trace{first.wanted_launch, first.wanted_block};
+  for (const Finding& finding : findings) {
+    if (finding.witness && *finding.witness < first.faults.size() &&
+        trace.followed.size() < kMostFollowed)
+      trace.followed[*finding.witness] = first.faults[*finding.witness].witness;
+  }
+  return trace.followed.empty() ? std::nullopt : std::optional(trace);
 }
 
 void record(TracedRun& traced, const Answer& answer, Run run) {
@@ -51,7 +76,11 @@ void record(TracedRun& traced, const Answer& answer, Run run) {
   run.trace = &traced.trace;
   run.card = nullptr;
   if (run.checks == sim::Checks::kNone) run.checks = sim::Checks::kAll;
-  const RunResult result = execute(answer, run);
+  RunResult result = execute(answer, run);
+  if (const std::optional<sim::Trace> again = following_faults(traced.trace, result.findings)) {
+    traced.trace = *again;
+    result = execute(answer, run);
+  }
   traced.findings = result.findings;
   if (result.wrong) traced.findings.push_back(result.wrong->finding);
 
@@ -63,21 +92,39 @@ void record(TracedRun& traced, const Answer& answer, Run run) {
   }
 }
 
-// Whether the run shows a known fault. Any two wrong results match, as their messages vary by case.
-bool shows(const TracedRun& run, const Finding& known) {
-  return std::ranges::any_of(run.findings, [&](const Finding& own) {
-    return own.kind == Kind::kWrongResult ? known.kind == own.kind : same_fault(own, known);
-  });
+// Any two wrong results match, as their messages vary by case.
+bool is_known_as(const Finding& own, const Finding& known) {
+  return own.kind == Kind::kWrongResult ? known.kind == own.kind : same_fault(own, known);
 }
 
-// Adds the grade's findings that this run lacks: broken rules, and faults that only another case or
-// another schedule shows.
-void add_unseen(TracedRun& run, const std::vector<Finding>& known) {
+bool shows(const TracedRun& run, const Finding& known) {
+  return std::ranges::any_of(run.findings,
+                             [&](const Finding& own) { return is_known_as(own, known); });
+}
+
+// Adds what the grade knows and this run does not: broken rules, faults that only another case or
+// another schedule shows, and a fix, whose race then comes first.
+void add_unseen(TracedRun& run, const std::vector<Finding>& known, const advice::Reader& reader) {
   for (Finding finding : known) {
-    finding.witness.reset();
-    if (!shows(run, finding)) run.findings.push_back(std::move(finding));
+    const auto own = std::ranges::find_if(
+        run.findings, [&](const Finding& any) { return is_known_as(any, finding); });
+    if (own == run.findings.end()) {
+      finding.witness.reset();
+      run.findings.push_back(std::move(finding));
+    } else if (own->cause != Cause::kNone) {
+      own->fix = finding.fix;
+      for (const auto& [name, fact] : finding.facts) {
+        if (name.starts_with("fix_") || name == "no_place" || name == "in_branch")
+          own->facts[name] = fact;
+      }
+      advice::add_advice(*own, reader);
+    } else if (finding.facts.contains("other_order") || !known.front().fix.empty()) {
+      own->explanation = finding.explanation;
+    }
   }
-  std::ranges::stable_sort(run.findings, {}, &Finding::severity);
+  std::ranges::stable_sort(run.findings, {}, [](const Finding& any) {
+    return std::pair(any.severity, any.fix.empty());
+  });
 }
 
 // Lines of the harness come under the name that the compiler saw.
@@ -141,13 +188,16 @@ TracedRun trace_lab(Builder& builder, const Lab& lab, const std::string& kernel,
   if (!known.was_asked_for) {
     const Case test = size ? case_of_size(problem, *size, options.warp_size)
                            : usual_case(answer, plan, options.warp_size);
-    record(run, answer, plan.checked(options.warp_size).with({test}));
+    Run usual = plan.checked(options.warp_size).with({test});
+    usual.schedule = options.schedule;
+    usual.schedule_seed = options.seed;
+    record(run, answer, usual);
   }
   if (known.failing_run && (known.was_asked_for || !shows(run, known.findings.front())))
     record(run, answer, *known.failing_run);
   if (!run.was_built()) return run;
   run.findings = advice::with_advice(std::move(run.findings), reader_for(lab, part));
-  add_unseen(run, known.findings);
+  add_unseen(run, known.findings, reader_for(lab, part));
   name_harness(run, lab);
   if (options.profile == nullptr || !part.has_speed()) return run;
 
@@ -170,12 +220,26 @@ TracedRun trace_program(Builder& builder, ProgramRun request, const TraceOptions
                 .trace = {options.launch, options.block}};
   request.warp_size = options.warp_size;
   request.profile = options.profile;
+  request.schedule = options.schedule;
+  request.seed = options.seed;
   request.trace = &run.trace;
   const Built<SimulatorBuild> built =
       builder.program_for_simulator(request.sources, request.warp_size, request.profile != nullptr);
   const auto* build = std::get_if<SimulatorBuild>(&built);
   RunReport report = build != nullptr ? run_built_program(*build, request)
                                       : RunReport{.findings = {std::get<Finding>(built)}};
+  if (std::optional<sim::Trace> again = following_faults(run.trace, report.findings)) {
+    ProgramRun repeat = as_repeat(request);
+    repeat.profile = request.profile;  // its code has sites too, so they get the same numbers
+    repeat.trace = &*again;
+    run_built_program(*build, repeat);
+    // A program that does not repeat itself keeps its first trace, without those steps.
+    const auto was_followed = [&](const auto& entry) {
+      return entry.first < again->faults.size() && !again->faults[entry.first].steps.empty();
+    };
+    if (std::ranges::all_of(again->followed, was_followed)) run.trace = std::move(*again);
+  }
+  fix::try_on_program(builder, request, report);
   run.findings = std::move(report.findings);
   run.exit_code = report.exit_code;
   for (const fs::path& file : request.sources.files) run.sources[file] = read_source_or_empty(file);

@@ -39,6 +39,8 @@ struct TraceOptions {
   const sim::CardProfile* profile = nullptr;  // with one, the cost is worked out too
   std::optional<uint64_t> launch = {};        // to record besides the usual ones
   std::optional<uint64_t> block = {};
+  sim::Schedule schedule = sim::Schedule::kLockstep;
+  uint64_t seed = kPictureSeed;  // of a random schedule
 };
 
 // What a grade of the same answer found.

@@ -50,7 +50,7 @@ class Attempt {
     if (evidence_.has_errors()) count_for_partial_credit();
   }
 
-  std::optional<Run> write(LabReport& report) {
+  Failures write(LabReport& report) {
     constexpr Effort kQuickShrinking = 25'000'000;
     constexpr Effort kWholeShrinking = 150'000'000;
     if (options_.only_case.empty()) {
@@ -60,8 +60,8 @@ class Attempt {
     }
     evidence_.count_cases(report);
     report.rules_were_checked = can_judge_rules_at_full_size();
-    std::optional<Run> failing_run = write_findings(report);
-    if (!evidence_.is_right() || !options_.only_case.empty()) return failing_run;
+    Failures failures = write_findings(report);
+    if (!evidence_.is_right() || !options_.only_case.empty()) return failures;
     if (options_.depth == Depth::kWhole) report.unreached_lines = unreached_lines();
     std::vector<Speed> speeds = untimed_speeds(answer_.part);
     for (size_t i = 0; i < speeds.size(); ++i) {
@@ -69,7 +69,7 @@ class Attempt {
         speeds[i] = modelled_speed(answer_.with(timed_[i].problem), *timed_[i].result);
     }
     set_speeds(report, std::move(speeds));
-    return failing_run;
+    return failures;
   }
 
   // Only code that the simulator has found clean at full size may run on a card, which other code
@@ -321,29 +321,34 @@ class Attempt {
 
   // Errors come first. Among them a fault explains a wrong result, but a larger case that runs out
   // of time does not.
-  std::optional<Run> write_findings(LabReport& report) const {
+  Failures write_findings(LabReport& report) const {
     std::vector<Sighting> sightings = evidence_.faults();
     if (const std::optional<Sighting> wrong = evidence_.wrong_result()) {
       sightings.insert(std::ranges::find(sightings, Kind::kTimeout,
                                          [](const Sighting& any) { return any.finding.kind; }),
                        *wrong);
     }
-    // Until some group is right, the rules cost nothing, and would only distract.
-    if (evidence_.is_right() || report.right_groups() != 0) {
-      for (Sighting& broken :
-           check_rules(answer_.part, evidence_.results(), report.rules_were_checked))
+    Failures failures;
+    for (Sighting& broken :
+         check_rules(answer_.part, evidence_.results(), report.rules_were_checked)) {
+      failures.broken_rules.push_back(broken.finding);
+      // Until some group is right, the rules cost nothing, and would only distract.
+      if (evidence_.is_right() || report.right_groups() != 0)
         sightings.emplace_back(std::move(broken)).finding.severity = severity_of_rules();
     }
     std::ranges::stable_sort(sightings, {},
                              [](const Sighting& any) { return any.finding.severity; });
 
-    advice::Reader reader = reader_for(answer_.lab, answer_.part);
-    if (options_.cites_only_own_handout)
-      reader.has_handout = [&](const std::string& id) { return id == answer_.lab.id; };
-    for (Sighting& sighting : sightings) {
-      advice::add_advice(sighting.finding, reader);
+    const advice::Reader reader = reader_of(answer_, options_);
+    for (const Sighting& sighting : sightings) {
       Finding& finding = report.findings.emplace_back(in_context(answer_, evidence_, sighting));
-      if (finding.cause == Cause::kNone) advice::add_advice(finding, reader);
+      advice::add_advice(finding, reader);
+      if (!sighting.result->run.is_judged()) continue;
+      const CaseSequence calls = calls_behind(sighting);
+      Effort effort = 0;
+      for (size_t back = 0; back < calls.size(); ++back)
+        effort += sighting.result->calls[finding.call - back].effort;
+      failures.listed.push_back({finding, sighting.result->run.with(calls), effort});
     }
     for (const RunResult& result : evidence_.results()) {
       for (const CallResult& call : result.calls) {
@@ -351,8 +356,7 @@ class Attempt {
           options_.on_call(call.test);
       }
     }
-    if (sightings.empty() || !sightings[0].result->run.is_judged()) return std::nullopt;
-    return sightings[0].result->run.with(calls_behind(sightings[0]));
+    return failures;
   }
 
   std::vector<int> unreached_lines() const {
@@ -377,11 +381,24 @@ class Attempt {
 
 }  // namespace
 
-std::optional<Run> attempt(Answer& answer, Builder& builder, const GradeOptions& options,
-                           LabReport& report) {
+const Run* Failures::run_showing(const Finding& finding) const {
+  const auto failure = std::ranges::find_if(listed, [&](const fix::Failure& any) {
+    return any.finding.message == finding.message && any.finding.sites == finding.sites;
+  });
+  return failure == listed.end() ? nullptr : &failure->run;
+}
+
+advice::Reader reader_of(const Answer& answer, const GradeOptions& options) {
+  advice::Reader reader = reader_for(answer.lab, answer.part);
+  if (options.cites_only_own_handout)
+    reader.has_handout = [own = answer.lab.id](const std::string& id) { return id == own; };
+  return reader;
+}
+
+Failures attempt(Answer& answer, Builder& builder, const GradeOptions& options, LabReport& report) {
   Attempt grading(answer, report.source, options);
   grading.run();
-  std::optional<Run> failing_run = grading.write(report);
+  Failures failures = grading.write(report);
   if (options.gpu && options.depth != Depth::kQuick) grading.measure(builder, *options.gpu, report);
   for (const Speed& speed : report.each_speed()) {
     if (const std::optional<Finding> refusal = refuse_if_impossible(speed)) {
@@ -390,7 +407,7 @@ std::optional<Run> attempt(Answer& answer, Builder& builder, const GradeOptions&
       break;
     }
   }
-  return failing_run;
+  return failures;
 }
 
 }  // namespace warplab

@@ -7,6 +7,7 @@
 
 #include "base/fault.hpp"
 #include "base/memory.hpp"
+#include "grade/fix/fix.hpp"
 #include "grade/score/answer_file.hpp"
 #include "grade/score/attempt.hpp"
 #include "grade/score/harness_faults.hpp"
@@ -84,6 +85,30 @@ Built<std::vector<SimulatorBuild>> build_answer(Builder& builder, const Lab& lab
   return builds;
 }
 
+struct AttemptedPart {
+  Answer answer;
+  LabReport& report;
+  Failures failures;
+
+  // A run that shows the first finding, or null.
+  const Run* failing_run() const {
+    return report.findings.empty() ? nullptr : failures.run_showing(report.findings.front());
+  }
+};
+
+void add_fixes(Builder& builder, const GradeOptions& options, const Lab& lab,
+               const std::vector<LabReport>& reports, const std::vector<AttemptedPart>& parts) {
+  if (options.fixes == FixUse::kNever ||
+      (options.fixes == FixUse::kUnlessKeptForHint && lab.keeps_fixes_for_hint))
+    return;
+  for (const auto& [answer, report, failures] : parts) {
+    if (std::ranges::none_of(report.findings, fix::is_worth_trying)) continue;
+    if (options.before_fixes) options.before_fixes(sum_of_parts(reports));
+    fix::try_on_answer(builder, answer, reader_of(answer, options), failures.listed,
+                       failures.broken_rules, report);
+  }
+}
+
 }  // namespace
 
 void check_baseline_card(const Lab& lab, const sim::CardProfile& profile) {
@@ -107,7 +132,7 @@ size_t Grader::jobs_for(const std::vector<Lab>& labs, size_t cores) {
   return jobs_that_fit(cores, most);
 }
 
-void Grader::attempt_parts(const Lab& lab, std::vector<LabReport>& reports) {
+void Grader::grade_parts(const Lab& lab, std::vector<LabReport>& reports) {
   const bool has_64_lanes = options_.has_64_lanes && !lab.allows_libraries;
   auto library = std::async(std::launch::async, [&] { return builder_.lab_problem(lab); });
   auto built = build_answer(builder_, lab, reports.front().source, has_64_lanes);
@@ -117,11 +142,15 @@ void Grader::attempt_parts(const Lab& lab, std::vector<LabReport>& reports) {
   const std::optional<Problem> hidden =
       load_hidden_cases(builder_, lab, repeats_case ? HiddenUse::kNever : options_.hidden);
   for (LabReport& report : reports) {
+    report.provisional = options_.depth == Depth::kQuick || repeats_case;
     report.has_64_lanes = has_64_lanes;
     if (hidden) report.hidden_cases = HiddenCases::kCounted;
     if (const auto* failure = std::get_if<Finding>(&built)) report.findings = {*failure};
   }
-  if (std::holds_alternative<Finding>(built)) return;
+  if (std::holds_alternative<Finding>(built)) {
+    if (!repeats_case) award_points(lab, reports);
+    return;
+  }
 
   std::vector<SimulatorBuild>& builds = std::get<0>(built);
   std::mutex progress;
@@ -129,39 +158,46 @@ void Grader::attempt_parts(const Lab& lab, std::vector<LabReport>& reports) {
     const std::lock_guard lock(progress);
     if (options_.on_case) options_.on_case(lab, test);
   };
-  std::multimap<Severity, Run> failures;
+  std::deque<Problem> problems;
+  std::vector<AttemptedPart> attempted;
   for (size_t i = 0; i < lab.parts.size(); ++i) {
     const Part& part = lab.parts[i];
     if (repeats_case &&
         &part != &part_of(lab, parse_cases(whole, options_.only_case, 32)[0].back()))
       continue;
-    const Problem problem = whole.only(part);
+    const Problem& problem = problems.emplace_back(whole.only(part));
     Answer answer{.lab = lab,
                   .problem = problem,
                   .builds = {&builds.front(), has_64_lanes ? &builds.back() : nullptr},
                   .stop = options_.stop,
                   .on_case = on_case,
                   .part = part};
-    if (const std::optional<Run> failing = attempt(answer, builder_, options_, reports[i])) {
+    Failures failures = attempt(answer, builder_, options_, reports[i]);
+    attempted.push_back({answer, reports[i], std::move(failures)});
+    if (const Run* failing = attempted.back().failing_run())
       check_harness(answer, builder_, *failing, reports[i].findings.front());
-      failures.emplace(reports[i].findings.front().severity, *failing);
-    }
     add_hidden_cases(answer, hidden ? &*hidden : nullptr, builder_, options_, reports[i]);
 
     // Host code that hangs in one part must not use up the time of the next.
     const std::shared_ptr<AnswerBudget> budget = builder_.new_budget(lab);
     for (SimulatorBuild& build : builds) build.budget = budget;
   }
-  if (options_.on_failure && !failures.empty()) options_.on_failure(failures.begin()->second);
+  if (!repeats_case) award_points(lab, reports);
+  add_fixes(builder_, options_, lab, reports, attempted);
+
+  std::multimap<Severity, const Run*> failing_runs;
+  for (const AttemptedPart& part : attempted) {
+    if (const Run* failing = part.failing_run())
+      failing_runs.emplace(part.report.findings.front().severity, failing);
+  }
+  if (options_.on_failure && !failing_runs.empty())
+    options_.on_failure(*failing_runs.begin()->second);
 }
 
 LabReport Grader::grade_text(const Lab& lab, const std::string& kernel) {
   if (options_.speed == SpeedSource::kModelled) check_baseline_card(lab, options_.profile);
   std::vector<LabReport> parts = blank_reports(lab, "kernel.cu", kernel);
-  attempt_parts(lab, parts);
-  for (LabReport& part : parts)
-    part.provisional = options_.depth == Depth::kQuick || !options_.only_case.empty();
-  if (options_.only_case.empty()) award_points(lab, parts);
+  grade_parts(lab, parts);
   return sum_of_parts(std::move(parts));
 }
 

@@ -21,6 +21,9 @@ enum class HiddenUse : uint8_t {
   kConcealed,       // for a grade that a student will read; the files must be there
 };
 
+// Whether a grade tries fixes for a race. They never change its points.
+enum class FixUse : uint8_t { kNever, kUnlessKeptForHint, kAlways };
+
 struct CaseOptions {
   uint64_t seed = 0;
   sim::Schedule schedule = sim::Schedule::kLockstep;  // in which the checked tier runs as well
@@ -42,6 +45,9 @@ struct GradeOptions {
   // case that was run.
   std::function<void(const Run&)> on_failure = {};
   std::function<void(const Case&)> on_call = {};
+  FixUse fixes = FixUse::kNever;
+  // Is given the report as it stands, just before fixes are tried.
+  std::function<void(const LabReport&)> before_fixes = {};
 };
 
 // Safe to use from several threads. It throws Fault or LabFault, but never for anything that an
@@ -58,8 +64,8 @@ class Grader {
   size_t jobs_for(const std::vector<Lab>& labs, size_t cores);
 
  private:
-  // Adds to the blank report on each part everything but its points.
-  void attempt_parts(const Lab& lab, std::vector<LabReport>& reports);
+  // Fills in the blank report on each part.
+  void grade_parts(const Lab& lab, std::vector<LabReport>& reports);
 
   Builder& builder_;
   GradeOptions options_;

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "base/sections.hpp"
+#include "grade/advice/advice.hpp"
 #include "grade/run/case_runner.hpp"
 #include "grade/score/rules.hpp"
 #include "grade/search/shrink.hpp"
@@ -60,11 +61,21 @@ bool is_only_with_these_values(const Answer& answer, const Sighting& wrong) {
   return wrong.test().is_patterned() && passes(answer, wrong.result->run.with({usual}));
 }
 
+bool is_only_when_optimised(const Answer& answer, const Sighting& wrong) {
+  constexpr Effort kMostToRepeat = 25'000'000;
+  const RunResult& result = *wrong.result;
+  return result.run.code == Code::kOptimised && !is_sequence(result, wrong.finding) &&
+         result.calls[wrong.finding.call].effort <= kMostToRepeat &&
+         passes(answer, as_written(result, wrong.finding.call));
+}
+
 void add_likely_cause(Finding& finding, const Answer& answer, const Evidence& evidence,
                       const Sighting& wrong) {
   std::string cause;
-  if (is_sequence(*wrong.result, finding)) {
-    finding.explanation.clear();
+  if (is_only_when_optimised(answer, wrong)) finding.facts["optimised"];
+  // What the lab reads from the values would be beside the point.
+  if (const std::string notes = advice::notes_on(finding.facts); !notes.empty()) {
+    finding.explanation = notes;
     finding.see = {};
   } else if (is_only_at_this_width(answer, evidence, wrong)) {
     cause = fmt::format(
@@ -155,6 +166,8 @@ Finding in_context(const Answer& answer, const Evidence& evidence, const Sightin
   Finding finding = sighting.finding;
   const Run& run = sighting.result->run;
   if (finding.kind == Kind::kBuild || finding.cause == Cause::kDoneOnHost) return finding;
+  if (is_sequence(*sighting.result, finding))
+    finding.facts["earlier_call"] = describe(sighting.result->calls[finding.call - 1].test);
   if (finding.kind == Kind::kWrongResult) {
     if (run.code == Code::kAsWritten)
       finding.where += fmt::format(", warp width {}", run.warp_size);
@@ -162,16 +175,10 @@ Finding in_context(const Answer& answer, const Evidence& evidence, const Sightin
   }
   if (run.code == Code::kOptimised && finding.kind != Kind::kRule)
     finding.where += ", in the optimised build";
-  if (is_sequence(*sighting.result, finding)) {
-    finding.explanation += fmt::format(
-        "{}This case is right by itself, and goes wrong after a call with {}. So that call has "
-        "left "
-        "something behind: look at static and __device__ variables, and at memory that is kept "
-        "from "
-        "call to call.",
-        finding.explanation.empty() ? "" : " ",
-        describe(sighting.result->calls[finding.call - 1].test));
-  }
+  if (run.code == Code::kOptimised && finding.is_race()) finding.facts["optimised_race"];
+  if (finding.cause == Cause::kNone && finding.kind != Kind::kWrongResult &&
+      finding.facts.contains("earlier_call"))
+    finding.explanation += " " + advice::notes_on(finding.facts);
   if (finding.kind == Kind::kRule && run.purpose == Run::kRequired) return finding;
 
   constexpr uint64_t kLargestDescribed = 1 << 24;

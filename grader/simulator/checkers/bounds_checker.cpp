@@ -23,6 +23,7 @@ class BoundsChecker final : public Checker {
       const bool writes = fault.instruction.op == Op::kStore || fault.instruction.op == Op::kAtomic;
       finding.facts = {{"thread", thread_at(fault.step.warp, fault.lane)},
                        {"verb", writes ? "writes" : "reads"}};
+      if (fault.instruction.op == Op::kAtomic) finding.facts["atomic"];
       finding.where = where(*fault.step.warp.block);
       findings().cite(finding, site, fault.step.warp, fault.lane);
       if (kind == Kind::kHostPointer)
@@ -152,7 +153,9 @@ class BoundsChecker final : public Checker {
       finding.cause =
           region.space == Space::kShared ? Cause::kSharedIndexPastEnd : Cause::kIndexPastEnd;
       if (!region.is_allocation()) return;
-      finding.facts["allocated"];
+      for (const SourceLine& line : findings().lines_of(region.allocated_at))
+        finding.facts["allocated"] = std::to_string(line.line);
+      finding.facts["allocated_bytes"] = counted(region.size, "byte");
       findings().cite(finding, region.allocated_at);
     }
   }

@@ -73,6 +73,18 @@ class Findings {
   bool has_race_on(const Region& region) const { return raced_.contains(region.address); }
   const Severities& severities() const { return severities_; }
 
+  // These are no faults by themselves, but may explain a later race: a fence of block scope, and a
+  // stream's wait for an event that has not been recorded.
+  void note_block_fence(const Kernel& kernel, Site site) {
+    block_fences_.try_emplace(&kernel, site);
+  }
+  std::optional<Site> block_fence_in(const Kernel& kernel) const {
+    const auto fence = block_fences_.find(&kernel);
+    return fence == block_fences_.end() ? std::nullopt : std::optional(fence->second);
+  }
+  void note_early_wait(const HostCall& call) { early_wait_ = call; }
+  const std::optional<HostCall>& early_wait() const { return early_wait_; }
+
   // Adds a finding that is already complete, such as one from a run in another order.
   void adopt(Finding finding);
 
@@ -134,6 +146,8 @@ class Findings {
   std::function<void()> on_error_ = [] {};
   std::unordered_map<uint64_t, size_t> index_;
   std::set<uint64_t> raced_;
+  std::map<const Kernel*, Site> block_fences_;
+  std::optional<HostCall> early_wait_;
   size_t errors_ = 0;
   std::vector<Witness> witnesses_;
   size_t call_ = 0;

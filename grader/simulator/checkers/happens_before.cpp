@@ -67,7 +67,6 @@ void HappensBefore::start_block(const Block& block) {
   clock.warps.assign(block.warps.size(), {});
   clock.common = {};
   clock.threads.clear();
-  clock.last_barrier = kNowhere;
   clock.barriers.clear();
   clock.mbarriers.clear();
   if (!clock.swapped.empty()) clock.swapped = {};
@@ -76,7 +75,6 @@ void HappensBefore::start_block(const Block& block) {
 void HappensBefore::pass_barrier(const Block& block) {
   BlockClock& clock = blocks_[block.slot];
   clock.barrier_time = ++clock.now;
-  if (!block.warps[0].paths.empty()) clock.last_barrier = block.warps[0].paths[0].site();
   for (size_t i = 0; i < clock.threads.size(); ++i) {
     if (i == 0 || clock.threads[i] != clock.threads[i - 1]) clock.common.join(clock.threads[i]);
   }

@@ -131,8 +131,6 @@ class HappensBefore {
   void signal_phase_by_copies(const Block& block, uint32_t thread, uint32_t address,
                               uint32_t phase);
 
-  Site last_barrier(const Block& block) const { return blocks_[block.slot].last_barrier; }
-
   // Release sequences, as in C++, with one for each address. An atomic read acquires from it, a
   // read-modify-write extends it, an atomic store restarts it, and a plain store ends it. The calls
   // can be left out unless `tracks_release_sequences`.
@@ -215,8 +213,7 @@ class HappensBefore {
     uint32_t barrier_time = 0;
     std::vector<WarpClock> warps;
     ThreadClocks common;
-    std::vector<ThreadClocks> threads;  // empty while every thread's clocks equal `common`
-    Site last_barrier = kNowhere;
+    std::vector<ThreadClocks> threads;          // empty while every thread's clocks equal `common`
     std::map<uint32_t, BarrierClock> barriers;  // by number
     std::map<uint32_t, PhaseClock> mbarriers;   // by address
     std::unordered_set<uint64_t> swapped;  // which threads have swapped which words; see swap_key

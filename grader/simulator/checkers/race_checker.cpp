@@ -82,6 +82,8 @@ class RaceChecker final : public Checker {
 
   void on_fence(const Step& step, const Instruction& fence) override {
     happens_before_.fence(step.warp, step.mask, fence.ordering);
+    if (fence.ordering.scope == Scope::kBlock)
+      findings().note_block_fence(*step.machine.launch.kernel, step.frame->site_of(fence));
   }
 
   bool on_gang_access(const Access& access) override {

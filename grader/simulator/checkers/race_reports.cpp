@@ -2,8 +2,6 @@
 
 #include <fmt/core.h>
 
-#include "simulator/checkers/barrier_place.hpp"
-
 namespace warplab::sim {
 namespace {
 
@@ -70,7 +68,9 @@ Cause cause_at(Distance distance, const ThreadAccess& earlier, const ThreadAcces
   if (is_atomic(earlier.access_class) && is_atomic(later.access_class))
     return Cause::kAtomicScopeTooNarrow;
   const Kernel& kernel = *later.launch.kernel;
-  if (distance == Distance::kLaunch && (kernel.depends_on_order || kernel.waits_on_memory))
+  // Only a lock could let two blocks make the same store. A ticket should have kept them apart.
+  if (distance == Distance::kLaunch &&
+      (kernel.waits_on_memory || (kernel.depends_on_order && !is_one_store(earlier, later))))
     return Cause::kRaceDespiteAtomics;
   if (is_one_store(earlier, later)) return Cause::kRaceOnOneElement;
   if (distance == Distance::kLaunch) return Cause::kRaceAcrossBlocks;
@@ -86,6 +86,41 @@ uint8_t rank_of(Cause cause, Distance distance, const ThreadAccess& earlier,
   return 2 * static_cast<uint8_t>(distance) + (is_one_store(earlier, later) ? 1 : 0);
 }
 
+// Whether the site can run more than once in a thread.
+bool is_in_loop(const CallTree& calls, Site site) {
+  const CallFrame& frame = calls.frame_of_site(site);
+  return calls.instruction_at(site).in_loop ||
+         (frame.caller != nullptr && is_in_loop(calls, frame.caller->first_site + frame.call_pc));
+}
+
+// "`in` and `out`", if the launch was given the same address in this region for both.
+std::optional<std::string> aliases_of(const Launch& launch, const Region& region) {
+  for (size_t second = 0; second < launch.pointers.size(); ++second) {
+    for (size_t first = 0; first < second; ++first) {
+      if (launch.pointers[first] != launch.pointers[second] ||
+          !region.holds(launch.pointers[first], 1))
+        continue;
+      return fmt::format("`{}` and `{}`", launch.kernel->pointers[first].name,
+                         launch.kernel->pointers[second].name);
+    }
+  }
+  return std::nullopt;
+}
+
+// A wait for an event that was not yet recorded is the likeliest cause of a race between streams.
+void add_early_wait(Finding& finding, const Findings& findings) {
+  if (!findings.early_wait()) return;
+  for (const SourceLine& line : findings.lines_of(*findings.early_wait())) {
+    finding.facts["early_wait"] = std::to_string(line.line);
+    finding.add_site(line);
+  }
+}
+
+void add_block_fence(Finding& finding, const Findings& findings, const Launch& launch) {
+  const std::optional<Site> fence = findings.block_fence_in(*launch.kernel);
+  if (fence) finding.facts["block_fence"] = std::to_string(findings.calls().line_of(*fence).line);
+}
+
 // Adds the facts that choose among the sentences of the advice.
 void add_advice_facts(Facts& facts, const Findings& findings, const ThreadAccess& a,
                       const ThreadAccess& b) {
@@ -96,6 +131,10 @@ void add_advice_facts(Facts& facts, const Findings& findings, const ThreadAccess
       std::minmax({thread_of(a) / findings.warp_size(), thread_of(b) / findings.warp_size()});
   facts["warp"] = std::to_string(low);
   facts["warps"] = fmt::format("{} and {}", low, high);
+  note("one_line", findings.lines_of(a.record.site) == findings.lines_of(b.record.site));
+  note("in_loop", is_in_loop(findings.calls(), a.record.site));
+  note("both_write", writes(a.access_class) && writes(b.access_class));
+  note("polls", a.launch.kernel->waits_on_memory);
   note("one_atomic", is_atomic(a.access_class) != is_atomic(b.access_class));
   note("fences", a.launch.kernel->features.orders_by_atomics);
   note("numbered_barriers", a.launch.kernel->features.syncs_parts_of_blocks());
@@ -120,7 +159,7 @@ void add_transfer_side(Facts& facts, const RangeAccess& range) {
 }  // namespace
 
 void report_race(Findings& findings, const RacePlace& place, const ThreadAccess& earlier,
-                 const ThreadAccess& later, Cause cause, Site last_barrier) {
+                 const ThreadAccess& later, Cause cause, Site last_read) {
   const Kind kind = place.region.space == Space::kShared ? Kind::kSharedRace : Kind::kGlobalRace;
   const Distance distance = distance_between(earlier, later, findings.warp_size());
   const auto describe = [&](Finding& finding) {
@@ -128,15 +167,17 @@ void report_race(Findings& findings, const RacePlace& place, const ThreadAccess&
     const ThreadAccess& first = reader_first ? earlier : later;
     const ThreadAccess& second = reader_first ? later : earlier;
     finding.cause = cause != Cause::kNone ? cause : cause_at(distance, earlier, later);
-    if (distance <= Distance::kBlock) {
-      finding.facts =
-          place_for_barrier(findings.calls(), earlier.record.site, later.record.site, last_barrier);
-      if (cause == Cause::kNone && instruction_of(findings, earlier).is_async_copy &&
-          !writes(later.access_class))
-        finding.cause = Cause::kCopyAwaitedByAnother;
-    } else if (findings.lines_of(earlier.record.site) == findings.lines_of(later.record.site)) {
-      finding.facts["one_line"];
-    }
+    if (distance <= Distance::kBlock && cause == Cause::kNone &&
+        instruction_of(findings, earlier).is_async_copy && !writes(later.access_class))
+      finding.cause = Cause::kCopyAwaitedByAnother;
+    constexpr std::array kScopes = {"warp", "block", "grid", "device"};
+    finding.facts["scope"] = kScopes.at(static_cast<size_t>(distance));
+    if (last_read != kNowhere &&
+        findings.lines_of(last_read) == findings.lines_of(later.record.site))
+      finding.facts["updates"];
+    if (const auto aliases = aliases_of(later.launch, place.region))
+      finding.facts["aliases"] = *aliases;
+    if (distance == Distance::kLaunch) add_block_fence(finding, findings, later.launch);
     add_first_side(finding, findings, place, first, distance);
     finding.facts.insert({{"second", actor_name(findings, second, distance, first.launch.kernel)},
                           {"second_verb", verb_of(second.access_class)}});
@@ -148,6 +189,7 @@ void report_race(Findings& findings, const RacePlace& place, const ThreadAccess&
     if (distance == Distance::kOtherLaunch) {
       findings.cite(finding, first.launch.call);
       findings.cite(finding, second.launch.call);
+      add_early_wait(finding, findings);
     }
     findings.add_witness(finding, step_of(earlier, place));
     findings.add_witness(finding, step_of(later, place));
@@ -173,6 +215,7 @@ void report_race(Findings& findings, const RacePlace& place, const ThreadAccess&
                     add_transfer_side(finding.facts, range);
                     findings.cite(finding, range.call);
                     findings.cite(finding, thread.launch.call);
+                    if (!with_host) add_early_wait(finding, findings);
                     findings.add_witness(finding, step_of(thread, place));
                     if (!may_be_atomic) findings.note_race(place.region);
                   });
@@ -194,6 +237,7 @@ void report_race(Findings& findings, const RacePlace& place, const RangeAccess& 
         add_transfer_side(finding.facts, earlier);
         findings.cite(finding, later.call);
         findings.cite(finding, earlier.call);
+        if (!with_host) add_early_wait(finding, findings);
         findings.note_race(place.region);
       });
 }

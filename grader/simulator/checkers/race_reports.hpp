@@ -35,10 +35,10 @@ constexpr bool is_benign(Cause cause) {
          cause == Cause::kLookBeforeSwap;
 }
 
-// Pass kNone as `cause` to have it derived from the two accesses. `last_barrier` is the barrier
-// that the later thread's block passed last.
+// Pass kNone as `cause` to have it derived from the two accesses. `last_read` is the latest plain
+// read of the element, or kNowhere.
 void report_race(Findings& findings, const RacePlace& place, const ThreadAccess& earlier,
-                 const ThreadAccess& later, Cause cause, Site last_barrier);
+                 const ThreadAccess& later, Cause cause, Site last_read);
 void report_race(Findings& findings, const RacePlace& place, const ThreadAccess& thread,
                  const RangeAccess& range);
 void report_race(Findings& findings, const RacePlace& place, const RangeAccess& earlier,

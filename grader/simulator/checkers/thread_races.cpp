@@ -56,10 +56,12 @@ class AccessCheck {
   }
 
   void report(int lane, size_t cell, const AccessRecord& record, AccessClass earlier, Cause cause) {
+    const AccessSet* reads = shadow_.find(kRead);
+    const bool was_read = reads != nullptr && reads->newest()[cell].epoch != 0;
     report_race(findings_, {access_.region, cell << shift_},
                 {happens_before_.launch_of(record), record, earlier},
                 {access_.step.machine.launch, accessor(lane).record, class_}, cause,
-                happens_before_.last_barrier(*warp_.block));
+                was_read ? reads->newest()[cell].site : kNowhere);
   }
 
   void check_copies_in_flight() {

@@ -1,10 +1,12 @@
 #include "simulator/device/device.hpp"
 
 #include "simulator/checkers/host_calls.hpp"
+#include "simulator/checkers/rereads.hpp"
 #include "simulator/checkers/skip_counter.hpp"
 #include "simulator/device/undo_log.hpp"
 #include "simulator/device/variables.hpp"
 #include "simulator/exec/cores.hpp"
+#include "simulator/trace/passages.hpp"
 #include "simulator/trace/tracer.hpp"
 
 namespace warplab::sim {
@@ -45,13 +47,15 @@ void Device::add_observers() {
   }
   if (setup_.checked == nullptr || setup_.skips_kernels || setup_.checks == Checks::kNone) return;
 
-  if (setup_.checks >= Checks::kTimeOnly) {
+  if (setup_.checks >= Checks::kTimeOnly || setup_.passages != nullptr) {
     add_basic_checkers(checked_, findings_);
   } else {
     findings_.on_each_error([this] { checked_.wants_warps_in_order = true; });
     add_checkers(checked_, findings_, taints_);
     checked_.add(coverage_);
+    if (setup_.schedule != Schedule::kLockstep) rereads_ = &checked_.emplace<Rereads>(findings_);
   }
+  if (setup_.passages != nullptr) add_passage_counter(checked_, *setup_.passages, calls_);
   if (setup_.trace != nullptr) add_tracer(checked_, *setup_.trace, findings_, timeline_);
   if (!takes_samples) return;
 
@@ -62,6 +66,10 @@ void Device::add_observers() {
   sampler_ = std::make_unique<BlockSampler>(BlockSampler::Setup{
       checked_, unchecked_, footprints, setup_.optimised == nullptr ? meter_.get() : nullptr,
       setup_.sample_instructions, setup_.lets_blocks_overtake, setup_.checks == Checks::kEstimate});
+}
+
+std::optional<Finding> Device::take_reread() {
+  return rereads_ != nullptr ? rereads_->take() : std::nullopt;
 }
 
 void Device::add_checkers(Observers& observers, Findings& findings, GlobalTaints& taints) {

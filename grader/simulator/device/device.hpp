@@ -17,6 +17,8 @@
 
 namespace warplab::sim {
 
+struct Passages;
+class Rereads;
 struct Trace;
 
 // Which blocks of a launch run under the checkers. The others still have their bounds checked.
@@ -67,7 +69,8 @@ struct DeviceSetup {
   uint64_t absent_lane_value = kPoison;
   Limits limits = {};
   HostLocator locate = {};
-  Trace* trace = nullptr;  // if given, the checked run is recorded in it
+  Trace* trace = nullptr;        // if given, the checked run is recorded in it
+  Passages* passages = nullptr;  // if given, it is filled in, and only bounds are checked
   std::function<void(const Progress&)> on_progress = {};
   std::function<void(const DeviceMemory&)> on_skipped_launch = {};
 };
@@ -143,6 +146,7 @@ class Device {
   Timeline& timeline() { return timeline_; }
   Findings& findings() { return findings_; }
   Usage take_usage() { return std::exchange(usage_, {}); }
+  std::optional<Finding> take_reread();  // see Rereads
   const Coverage& coverage() const { return coverage_; }
   const std::vector<LaunchShape>& launches() const { return launches_; }
   CostMeter* meter() { return meter_.get(); }  // null unless costs are worked out
@@ -185,6 +189,7 @@ class Device {
   LaunchCache launch_cache_{memory_};
   Usage usage_;
   Coverage coverage_;
+  Rereads* rereads_ = nullptr;
   Observers checked_;
   Observers unchecked_;
   Observers metered_;

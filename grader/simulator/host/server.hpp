@@ -63,6 +63,7 @@ class Server {
     uint32_t number;
     bool is_timed;
     std::optional<double> seconds = {};
+    bool was_recorded = false;
   };
 
   bool serve_one();

@@ -112,12 +112,14 @@ void Server::destroy_streams_and_events() {
 void Server::record_event() {
   Event& event = event_at(0);
   device_.timeline().record(event.number, stream_at(1).number);
+  event.was_recorded = true;
   seconds_outside_kernels_ += kRecordSeconds;
   if (event.is_timed) event.seconds = device_.seconds_so_far() + seconds_outside_kernels_;
   reply({});
 }
 
 void Server::stream_wait() {
+  if (!event_at(1).was_recorded) device_.findings().note_early_wait(request_.trace);
   device_.timeline().stream_waits_for(stream_at(0).number, event_at(1).number);
   reply({});
 }

@@ -11,6 +11,15 @@ using dwarf::Tag;
 
 constexpr int kMaxTypeDepth = 64;
 
+DataType::Number number_encoded_as(uint64_t encoding) {
+  enum : uint8_t { kBoolean = 2, kFloat = 4, kSigned, kSignedChar, kUnsigned, kUnsignedChar };
+  if (encoding == kFloat) return DataType::kFloat;
+  if (encoding == kSigned || encoding == kSignedChar) return DataType::kSigned;
+  const bool is_unsigned =
+      encoding == kBoolean || encoding == kUnsigned || encoding == kUnsignedChar;
+  return is_unsigned ? DataType::kUnsigned : DataType::kOther;
+}
+
 class Collector {
  public:
   explicit Collector(std::map<uint64_t, Entry> entries) : entries_(std::move(entries)) {}
@@ -72,6 +81,7 @@ class Collector {
     DataType& type = info_.types.emplace_back();
     types_[offset] = &type;
     type = {points ? DataType::kPointer : DataType::kPlain, points ? 8 : entry.bytes};
+    type.number = number_encoded_as(entry.encoding);
     if (points) type.element = type_at(entry.type, depth);
     for (const uint64_t child : entry.children) {
       const Entry& member = entries_.at(child);

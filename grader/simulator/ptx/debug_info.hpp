@@ -28,6 +28,7 @@ struct DataType {
   uint64_t bytes = 0;                 // 0 if unknown
   const DataType* element = nullptr;  // of an array or a pointer, never null
   std::vector<Declaration> members = {};
+  enum Number : uint8_t { kOther, kUnsigned, kSigned, kFloat } number = kOther;
 };
 
 // Each map's key is a name in the PTX.

@@ -13,6 +13,7 @@ enum Attribute : uint16_t {
   kAbstractOrigin = 0x31,
   kCount = 0x37,
   kMemberLocation = 0x38,
+  kEncoding = 0x3e,
   kSpecification = 0x47,
   kType = 0x49,
   kLinkageName = 0x6e,
@@ -160,6 +161,7 @@ void set(Entry& entry, uint64_t attribute, const Value& value) {
     case kType: entry.type = value.number; break;
     case kAbstractOrigin: case kSpecification: entry.origin = value.number; break;
     case kByteSize: entry.bytes = value.number; break;
+    case kEncoding: entry.encoding = value.number; break;
     case kCount: entry.count = value.number; break;
     case kUpperBound: entry.count = value.number + 1; break;
     case kLocation: case kMemberLocation: entry.address = value.address; break;

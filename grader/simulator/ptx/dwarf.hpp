@@ -36,6 +36,7 @@ struct Entry {
   uint64_t origin = 0;  // an entry that gives the attributes that this one lacks
   uint64_t bytes = 0;
   uint64_t count = 0;
+  uint64_t encoding = 0;  // of a base type: one of the DW_ATE_ codes
   std::optional<Address> address = {};
   std::vector<uint64_t> children = {};
 };

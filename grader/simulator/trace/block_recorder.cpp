@@ -1,7 +1,6 @@
 #include "simulator/trace/block_recorder.hpp"
 
 #include <algorithm>
-#include <cstring>
 #include <numeric>
 
 namespace warplab::sim {
@@ -9,23 +8,6 @@ namespace {
 
 // Each warp has its own quota, so that a warp in an endless loop cannot crowd out the others.
 constexpr uint64_t kMostEntriesPerLane = 100;
-
-TracedOperation::Action action_of(Op op) {
-  if (op == Op::kAtomic) return TracedOperation::kAtomic;
-  return op == Op::kLoad ? TracedOperation::kRead : TracedOperation::kWrite;
-}
-
-uint64_t bits_moved(const Access& access, int lane, size_t element, uint64_t offset) {
-  const Instruction& instruction = access.instruction;
-  if (instruction.op == Op::kLoad) {
-    uint64_t bits = 0;
-    std::memcpy(&bits, access.region.bytes.data() + offset, instruction.type.bytes);
-    return bits;
-  }
-  const Operand operand =
-      instruction.op == Op::kAtomic ? instruction.in.back() : instruction.in[element + 1];
-  return access.step.in(operand)[lane] & low_bits(8 * instruction.type.bytes);
-}
 
 }  // namespace
 
@@ -100,20 +82,17 @@ void BlockRecorder::track_last_writer(const Access& access, Touch& touch) {
 
 void BlockRecorder::add_access(const Access& access) {
   const Warp& warp = access.step.warp;
-  if (!has_room(warp)) return;
-  const Instruction& instruction = access.instruction;
-  TracedStep& step = step_for(warp, access.site(), access.mask, instruction.op == Op::kLoad);
-  TracedOperation& operation = step.operations.emplace_back(TracedOperation{
-      action_of(instruction.op), catalogue_.buffer_of(access), instruction.type, access.site()});
-  if (access.region.space == Space::kShared) operation.passes = bank_passes(access);
+  if (!has_room(warp)) {
+    ++traced_.warps[warp.index].later_accesses[access.site()];
+    return;
+  }
+  TracedStep& step = step_for(warp, access.site(), access.mask, access.instruction.op == Op::kLoad);
+  TracedOperation& operation =
+      step.operations.emplace_back(catalogue_.operation_of(access, access.mask));
   if (access.region.space == Space::kGlobal) operation.sectors = Lines(access).sectors();
-  for (const int lane : LanesOf(access.mask)) {
-    for (size_t element = 0; element < instruction.elements(); ++element) {
-      const uint64_t offset = access.offset(lane) + element * instruction.type.bytes;
-      Touch& touch = operation.touches.emplace_back(
-          Touch{warp.thread_of(lane), offset, bits_moved(access, lane, element, offset)});
-      if (access.region.space == Space::kShared) track_last_writer(access, touch);
-    }
+  if (access.region.space == Space::kShared) {
+    operation.passes = bank_passes(access);
+    for (Touch& touch : operation.touches) track_last_writer(access, touch);
   }
   entries_[warp.index] += operation.touches.size();
 }

@@ -1,5 +1,9 @@
 #include "simulator/trace/catalogue.hpp"
 
+#include <fmt/core.h>
+
+#include <cstring>
+
 #include "simulator/exec/machine.hpp"
 
 namespace warplab::sim {
@@ -25,6 +29,45 @@ std::vector<uint64_t> strides_of(const NamedArray& array) {
        row = row->element)
     strides.push_back(row->bytes);
   return strides;
+}
+
+TracedOperation::Action action_of(Op op) {
+  if (op == Op::kAtomic) return TracedOperation::kAtomic;
+  return op == Op::kLoad ? TracedOperation::kRead : TracedOperation::kWrite;
+}
+
+uint64_t bits_moved(const Access& access, int lane, size_t element, uint64_t offset) {
+  const Instruction& instruction = access.instruction;
+  if (instruction.op == Op::kLoad) {
+    uint64_t bits = 0;
+    std::memcpy(&bits, access.region.bytes.data() + offset, instruction.type.bytes);
+    return bits;
+  }
+  const Operand operand =
+      instruction.op == Op::kAtomic ? instruction.in.back() : instruction.in[element + 1];
+  return access.step.in(operand)[lane] & low_bits(8 * instruction.type.bytes);
+}
+
+// A member whose name starts with an underscore is internal to a library, and gets no path.
+void add_fields(std::vector<TracedArray::Field>& fields, const ptx::DataType& type,
+                const std::string& path, uint64_t offset, int depth) {
+  constexpr size_t kMostFields = 256;
+  constexpr int kDeepest = 4;
+  constexpr std::array kClasses = {Type::kBits, Type::kUnsigned, Type::kSigned, Type::kFloat};
+  if (depth > kDeepest || fields.size() >= kMostFields) return;
+  if (type.kind == ptx::DataType::kArray) {
+    const uint64_t size = type.element->bytes;
+    for (uint64_t i = 0; size != 0 && i < std::min(type.bytes / size, kMostFields); ++i)
+      add_fields(fields, *type.element, fmt::format("{}[{}]", path, i), offset + i * size,
+                 depth + 1);
+  } else if (type.members.empty() && type.bytes - 1 < sizeof(uint64_t)) {
+    fields.push_back({path, offset, {kClasses.at(type.number), static_cast<uint8_t>(type.bytes)}});
+  }
+  for (const ptx::Declaration& member : type.members) {
+    const bool is_named = !member.name.empty() && member.name[0] != '_';
+    add_fields(fields, *member.type, is_named ? path + "." + member.name : path,
+               offset + member.offset, depth + 1);
+  }
 }
 
 }  // namespace
@@ -53,6 +96,37 @@ uint32_t Catalogue::buffer_of(const Access& access) {
                               region.space == Space::kShared, region.size, 0, strides_of(array)});
   }
   return entry->second;
+}
+
+uint32_t Catalogue::array_of(const Access& access) {
+  const NamedArray named = findings_.array_at(access.step.warp.block->launch, access.region,
+                                              access.offset(first_lane(access.mask)));
+  const auto [entry, is_new] = arrays_.try_emplace({named.address, named.name, named.element},
+                                                   static_cast<uint32_t>(trace_.arrays.size()));
+  if (!is_new) return entry->second;
+  TracedArray& array = trace_.arrays.emplace_back(TracedArray{
+      named.name, named.address - access.region.address, named.is_scalar, strides_of(named)});
+  const ptx::DataType* element = named.element;
+  for (size_t i = 0; i < array.strides.size(); ++i) element = element->element;
+  if (element != nullptr) {
+    array.element_bytes = element->bytes;
+    add_fields(array.fields, *element, "", 0, 0);
+  }
+  return entry->second;
+}
+
+TracedOperation Catalogue::operation_of(const Access& access, Mask lanes) {
+  const Instruction& instruction = access.instruction;
+  TracedOperation operation{action_of(instruction.op), buffer_of(access), array_of(access),
+                            instruction.type, access.site()};
+  for (const int lane : LanesOf(lanes)) {
+    for (size_t element = 0; element < instruction.elements(); ++element) {
+      const uint64_t offset = access.offset(lane) + element * instruction.type.bytes;
+      operation.touches.push_back(
+          {access.step.warp.thread_of(lane), offset, bits_moved(access, lane, element, offset)});
+    }
+  }
+  return operation;
 }
 
 std::optional<uint32_t> Catalogue::buffer_at(uint64_t address) const {

@@ -27,14 +27,12 @@ std::optional<Mark> first_reader(const WitnessStep& wanted, std::optional<uint32
   return std::nullopt;
 }
 
-// The lanes of one instruction are checked from the lowest up, so a higher lane's part in the
-// present instruction cannot be the earlier access of a race.
+}  // namespace
+
 bool is_from_earlier_execution(const WitnessStep& wanted, const WitnessStep& later, int warp_size) {
   return wanted.block_serial == later.block_serial && wanted.site == later.site &&
          wanted.thread > later.thread && wanted.thread / warp_size == later.thread / warp_size;
 }
-
-}  // namespace
 
 std::optional<Mark> mark_for(const Witness& witness, const WitnessStep& wanted,
                              const TracedBlock& block, Catalogue& catalogue, int warp_size) {

@@ -5,7 +5,7 @@
 #include <map>
 #include <optional>
 
-#include "base/finding.hpp"
+#include "simulator/checkers/findings.hpp"
 #include "simulator/cost/access_shape.hpp"
 #include "simulator/exec/launch.hpp"
 #include "simulator/ir/lanes.hpp"
@@ -21,6 +21,23 @@ struct TracedBuffer {
   uint64_t bytes = 0;
   uint32_t element_bytes = 0;          // if 0, the size of each access is used
   std::vector<uint64_t> strides = {};  // in bytes, of each dimension of an array but its last
+};
+
+// A part of a buffer, with the name and the type that a kernel has for it.
+struct TracedArray {
+  // A number within an element. An element that is not a struct has one, with an empty path.
+  struct Field {
+    std::string path;  // ".x", ".bins[3]"
+    uint64_t offset = 0;
+    ptx::Type type = {};
+  };
+
+  std::string name;
+  uint64_t start = 0;  // in its buffer
+  bool is_scalar = false;
+  std::vector<uint64_t> strides = {};  // as in TracedBuffer
+  uint64_t element_bytes = 0;          // 0 if the type is unknown
+  std::vector<Field> fields = {};
 };
 
 // One thread's part in a memory access, a shuffle or a vote.
@@ -41,6 +58,7 @@ struct TracedOperation {
 
   Action action = kRead;
   uint32_t buffer = 0;  // in Trace::buffers; for reads, writes and atomics
+  uint32_t array = 0;   // in Trace::arrays; likewise
   ptx::Type type = {};
   uint32_t site = 0;
   std::vector<Touch> touches = {};
@@ -64,7 +82,8 @@ struct TracedStep {
 
 struct TracedWarp {
   std::vector<TracedStep> steps = {};
-  bool cut_short = false;  // it did more than was recorded
+  bool cut_short = false;                            // it did more than was recorded
+  std::map<uint32_t, uint64_t> later_accesses = {};  // how many were not recorded, by site
 };
 
 // A recorded step that a finding is about.
@@ -107,6 +126,28 @@ struct TracedLaunch {
   uint32_t block_size() const { return static_cast<uint32_t>(block.count()); }
 };
 
+// Something that one of a fault's threads did at the fault, or on the way to it.
+struct FaultStep {
+  enum Kind : uint8_t {
+    kAccess,
+    kFlag,
+    kBlockBarrier,
+    kWarpBarrier,
+    kFence,
+    kBlockFence,
+    kOther,
+    kGap
+  };
+
+  Kind kind = kOther;
+  uint32_t side = 0;  // in TracedFault::witness
+  uint32_t place = 0;
+  uint64_t time = 0;   // orders the steps of all sides
+  uint64_t times = 1;  // how often it was repeated
+  bool is_blamed = false;
+  TracedOperation operation = {};  // of an access or a flag, with only this thread's touches
+};
+
 // The threads of a finding's witness.
 struct TracedFault {
   struct Side {
@@ -115,18 +156,26 @@ struct TracedFault {
     uint32_t thread = 0;
   };
   std::vector<Side> sides = {};  // only those in recorded launches
+  Witness witness = {};
+  // These two are filled in only for a fault that the run was told to follow.
+  std::vector<std::string> threads = {};  // the name of each side's: "thread 5 of block 1"
+  std::vector<FaultStep> steps = {};      // in order
 };
 
 struct Trace {
   // The caller sets these to have a launch or a block recorded besides the default ones.
   std::optional<uint64_t> wanted_launch = {};
   std::optional<uint64_t> wanted_block = {};
+  // A fault's threads are known only once it has happened. To have their steps recorded, however
+  // late they come, repeat the run with its witness here, under its index in `faults`.
+  std::map<uint32_t, Witness> followed = {};
 
   int warp_size = 32;
   uint64_t launch_count = 0;
   std::vector<TracedLaunch> launches = {};
   std::vector<SourceLine> places = {};  // a line appears once for each chain of calls to it
   std::vector<TracedBuffer> buffers = {};
+  std::vector<TracedArray> arrays = {};
   std::vector<TracedFault> faults = {};
 };
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "simulator/trace/block_recorder.hpp"
+#include "simulator/trace/fault_recorder.hpp"
 #include "simulator/trace/marks.hpp"
 
 namespace warplab::sim {
@@ -30,6 +31,8 @@ class Tracer final : public Observer {
   Tracer(Trace& trace, const Findings& findings, const Timeline& timeline)
       : trace_(trace), findings_(findings), timeline_(timeline), catalogue_(trace, findings) {
     trace.warp_size = findings.warp_size();
+    for (const auto& [fault, witness] : trace.followed)
+      followers_.try_emplace(fault, witness, catalogue_, trace.warp_size);
   }
 
   void on_launch(const Launch& launch) override {
@@ -48,6 +51,7 @@ class Tracer final : public Observer {
              launches_.empty() || timeline_.precedes_current(launches_.back().operation),
          .blocks_per_group = (launch.grid.count() + kMostGroups - 1) / kMostGroups});
     launches_.push_back(launch);
+    for (auto& [fault, follower] : followers_) follower.add_launch(launch);
   }
 
   void on_block_start(Block& block) override {
@@ -86,6 +90,8 @@ class Tracer final : public Observer {
     if (recording_ && space != Space::kShared) extend_footprint(access);
     if (BlockRecorder* recorder = recorder_of(*access.step.warp.block))
       recorder->add_access(access);
+    for (auto& [fault, follower] : followers_)
+      follower.add_access(access, fault < findings_.witnesses().size());
     take_new_faults();
   }
 
@@ -97,15 +103,27 @@ class Tracer final : public Observer {
     take_new_faults();
   }
 
+  void on_fence(const Step& step, const Instruction& fence) override {
+    follow(fence.ordering.scope == Scope::kBlock ? FaultStep::kBlockFence : FaultStep::kFence,
+           step.warp, step.mask, step.frame->site_of(fence));
+  }
+
   void on_collective(Warp& warp, const WarpCollective& collective) override {
     if (BlockRecorder* recorder = recorder_of(*warp.block))
       recorder->add_collective(warp, collective);
     take_new_faults();
+    if (collective.instruction->warp_operation() != WarpOperation::kSync) return;
+    for (const Path& path : collective.paths)
+      follow(FaultStep::kWarpBarrier, warp, path.mask & collective.present, path.site());
   }
 
   void on_barrier(const Block& block) override {
     if (BlockRecorder* recorder = recorder_of(block)) recorder->add_barrier();
     take_new_faults();
+    for (const Warp& warp : block.warps) {
+      for (const Path& path : warp.paths)
+        follow(FaultStep::kBlockBarrier, warp, path.mask, path.site());
+    }
   }
 
   void on_deadlock(std::span<Block* const> resident, uint64_t /*not_started*/) override {
@@ -123,6 +141,10 @@ class Tracer final : public Observer {
   }
 
  private:
+  void follow(FaultStep::Kind kind, const Warp& warp, Mask lanes, Site site) {
+    for (auto& [fault, follower] : followers_) follower.add_sync(kind, warp, lanes, site);
+  }
+
   void add_stop(const Warp& warp, const Path& path) {
     if (BlockRecorder* recorder = recorder_of(*warp.block)) recorder->add_stop(warp, path);
   }
@@ -173,7 +195,9 @@ class Tracer final : public Observer {
     const std::vector<Witness>& witnesses = findings_.witnesses();
     while (trace_.faults.size() < std::min(witnesses.size(), kMostFaults)) {
       const Witness& witness = witnesses[trace_.faults.size()];
-      trace_.faults.emplace_back();
+      auto follower = followers_.extract(trace_.faults.size());
+      trace_.faults.push_back({.witness = witness});
+      if (follower) follower.mapped().finish(trace_.faults.back());
       for (const WitnessStep& step : witness) add_side(witness, step);
     }
   }
@@ -203,6 +227,7 @@ class Tracer final : public Observer {
   bool recording_ = false;
   uint64_t blocks_to_end_ = 0;
   std::map<uint32_t, BlockRecorder> recorders_;  // by slot
+  std::map<uint32_t, FaultRecorder> followers_;  // by fault, until it has happened
   uint64_t entries_kept_ = 0;
   uint64_t entries_discarded_ = 0;
 };

@@ -121,10 +121,8 @@ class WrongFold {
   void suggest_from_size(Verdict& verdict) const {
     if (n_ > 4096) {
       verdict.suggest(
-          "Here there may be more elements than the grid has threads, or more partial results than "
-          "one block has. Is there a loop for the rest, and does each round hand the right value "
-          "on "
-          "to the next?");
+          "Does a case of this size take a further round of a loop, or a further level of partial "
+          "results? Check what one hands on to the next.");
     } else if (n_ > 256) {
       verdict.suggest("Does this case take more than one block?");
     }
