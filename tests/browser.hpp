@@ -14,7 +14,8 @@ inline std::optional<fs::path> find_browser() {
 }
 
 // Opens the page as a file, and returns its markup once its scripts have run.
-inline std::string open_in_browser(const fs::path& page, bool dark = false, const std::string& size = "1400,900") {
+inline std::string open_in_browser(const fs::path& page, bool dark = false,
+                                   const std::string& size = "1400,900") {
   const ScratchFolder profile;
   Command command{
       .arguments = {find_browser().value_or("").string(), "--headless", "--disable-gpu",

@@ -37,7 +37,7 @@ std::vector<fs::path> right_answers(const Kit& kit, const Lab& lab, const fs::pa
   return files;
 }
 
-struct Counts {
+struct Removals {
   int removed = 0;
   int faulty = 0;
   int restored = 0;
@@ -46,7 +46,7 @@ struct Counts {
 
 // The grades are quick ones. A fix that gives back the very same tokens needs none.
 void try_each_removal(Builder& builder, GradeOptions options, const Lab& lab, const fs::path& file,
-                      Counts& counts) {
+                      Removals& counts) {
   static const std::regex barrier(
       R"(\s*(__sync(threads|warp)|__threadfence\w*|[\w:.]*\bsync)\(\w*\);\s*(//.*)?)");
   const std::string right = read_answer(file);
@@ -97,7 +97,7 @@ ExitStatus bench_fixes(const std::vector<std::string>& labs, const fs::path& mor
   const Kit kit = find_kit();
   Builder builder(kit, Frontend::kAuto);
   const GradeOptions options = grade_options(kit, {.seed = 1, .quick = true});
-  Counts counts;
+  Removals counts;
   for (const Lab& lab : labs.empty() ? all_labs(kit.root) : select_labs(kit.root, labs)) {
     for (const fs::path& file : right_answers(kit, lab, more_answers))
       try_each_removal(builder, options, lab, file, counts);

@@ -67,6 +67,15 @@ void add_missing_row(FaultPicture& picture, const Finding& finding) {
   if (!finding.fix.empty())
     row.words = fmt::format("missing: {} after {}", finding.facts.at("fix_call"),
                             finding.facts.at("fix_lines"));
+  // A barrier may have to hold back the very access that happened to come first in this run.
+  if (finding.facts.contains("fix_waiters")) {
+    const auto fits = [&](const FaultRow& from, const FaultRow& to) {
+      return std::to_string(from.site.line) == finding.facts.at("fix_from") ||
+             std::to_string(to.site.line) == finding.facts.at("fix_to");
+    };
+    if (second == first + 1 && fits(*second, *first) && !fits(*first, *second))
+      std::iter_swap(first, second);
+  }
   const bool releases = finding.facts.contains("fix_releases");
   if (releases || finding.facts.contains("fix_acquires"))
     row.column = (releases ? first : second)->column;

@@ -130,7 +130,9 @@ TEST_F(LongBrowser, OpensWithEveryShippedMistakeInSightAndLegible) {
       EXPECT_EQ(seen["in sight"], "true");
       EXPECT_GE(std::stod(seen["smallest label"]), 11);
       if (!finding.is_race() || !finding.witness) continue;
-      EXPECT_THAT(seen["blamed"], testing::MatchesRegex("(reads|writes|atomic on) .* [|] (reads|writes|atomic on) .*"));
+      EXPECT_THAT(
+          seen["blamed"],
+          testing::MatchesRegex("(reads|writes|atomic on) .* [|] (reads|writes|atomic on) .*"));
     }
   }
   EXPECT_GE(pages, 25);

@@ -178,7 +178,8 @@ TEST(Trace, DrawsAFaultThatComesAfterTheRecordHasEnded) {
 TracedRun trace_text(const std::string& source) {
   const ScratchFolder folder;
   write_file(folder.path() / "program.cu", source);
-  return trace_program(*builder_for("default"), {.sources = {{folder.path() / "program.cu"}}, .shares_terminal = false}, {});
+  return trace_program(*builder_for("default"),
+                       {.sources = {{folder.path() / "program.cu"}}, .shares_terminal = false}, {});
 }
 
 TEST(Trace, FollowsTheThreadsOfARaceThatComesAfterTheRecordHasEnded) {
@@ -198,7 +199,8 @@ TEST(Trace, FollowsTheThreadsOfARaceThatComesAfterTheRecordHasEnded) {
   std::vector<std::string> words;
   words.reserve(picture.rows.size());
   for (const FaultRow& row : picture.rows) words.push_back(row.words);
-  EXPECT_THAT(words, ElementsAre("block barrier", "writes slot ← 499", testing::StartsWith("missing: __syncthreads()"), "reads slot"));
+  EXPECT_THAT(words, ElementsAre("block barrier", "writes slot ← 499",
+                                 testing::StartsWith("missing: __syncthreads()"), "reads slot"));
 }
 
 TEST(Trace, ValuesHaveTheirDeclaredTypesAndALoopAllItsRounds) {
@@ -220,8 +222,10 @@ TEST(Trace, ValuesHaveTheirDeclaredTypesAndALoopAllItsRounds) {
     })");
   const Rows rows = rows_of(run);
   std::vector<std::string> touches;
-  for (const Row& row : rows.list) std::ranges::copy(touches_of(run, row, 0), std::back_inserter(touches));
-  EXPECT_THAT(touches, testing::IsSupersetOf({"big[0]=3000000002", "small[0]=-2", "four[1].w=4.5"}));
+  for (const Row& row : rows.list)
+    std::ranges::copy(touches_of(run, row, 0), std::back_inserter(touches));
+  EXPECT_THAT(touches,
+              testing::IsSupersetOf({"big[0]=3000000002", "small[0]=-2", "four[1].w=4.5"}));
   EXPECT_EQ(rows.list.back().rounds, 1000U);
 }
 

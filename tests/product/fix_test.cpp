@@ -69,7 +69,8 @@ TEST(Fixes, ABarrierGoesWhereItIsPassedLeastOften) {
 TEST(SlowFixes, AFenceGoesBetweenTheValueAndItsFlag) {
   const Finding race = first_finding_of("12", "no_fence_before_the_state.diff");
   EXPECT_THAT(lines_added_by(race), ElementsAre(Pair(8, "  __threadfence();")));
-  EXPECT_THAT(race.explanation, HasSubstr("The writer has no __threadfence() between lines 8 and 9"));
+  EXPECT_THAT(race.explanation,
+              HasSubstr("The writer has no __threadfence() between lines 8 and 9"));
 }
 
 TEST(SlowFixes, TwoMissingBarriersAreBothFoundAndChangeNoPoints) {
@@ -83,8 +84,10 @@ TEST(SlowFixes, TwoMissingBarriersAreBothFoundAndChangeNoPoints) {
 
 TEST(SlowFixes, NoneIsGivenThatBreaksARuleOrCannotHelp) {
   Lab lab = lab_numbered("10");
-  lab.parts[0].rules.push_back({.counter = Counter::kBlockBarriersPerThread, .at_most = Bound{5, 5}});
-  const Finding race = grade_with_fixes(lab, solution_of(lab, "mistakes/no_barrier_after_use.diff")).findings.at(0);
+  lab.parts[0].rules.push_back(
+      {.counter = Counter::kBlockBarriersPerThread, .at_most = Bound{5, 5}});
+  const Finding race =
+      grade_with_fixes(lab, solution_of(lab, "mistakes/no_barrier_after_use.diff")).findings.at(0);
   EXPECT_TRUE(race.is_race());
   EXPECT_THAT(race.fix, IsEmpty());
   EXPECT_THAT(first_finding_of("12", "reads_both_values.diff").fix, IsEmpty());
@@ -103,10 +106,12 @@ int main() {
   turn<<<1, 32>>>();
   if (FILE* log = fopen("log", "a")) fputs("ran", log);
 })");
-  const Outcome outcome = run({.arguments = {program(), "run", "turn.cu", "--editor", "--json", "report.json"},
-                               .folder = folder.path()});
-  EXPECT_THAT(outcome.output, AllOf(HasSubstr("turn.cu:6: error: thread 0 reads slots[31]"),
-                                    HasSubstr("turn.cu:5: note: after this line, add __syncwarp();")));
+  const Outcome outcome =
+      run({.arguments = {program(), "run", "turn.cu", "--editor", "--json", "report.json"},
+           .folder = folder.path()});
+  EXPECT_THAT(outcome.output,
+              AllOf(HasSubstr("turn.cu:6: error: thread 0 reads slots[31]"),
+                    HasSubstr("turn.cu:5: note: after this line, add __syncwarp();")));
   EXPECT_EQ(nlohmann::json::parse(read_file(folder.path() / "report.json"))["findings"][0]["fix"],
             (nlohmann::json{{"after_line", 5}, {"text", "  __syncwarp();"}}));
   if (working_confinement().landlock) {
@@ -125,16 +130,21 @@ TEST(SlowFixes, ALabCanKeepThemForHint) {
   EXPECT_THAT(grade_with_fixes(lab, kernel).findings.at(0).fix, IsEmpty());
   GradeOptions as_hint = options_for(Depth::kQuick);
   as_hint.fixes = FixUse::kAlways;
-  EXPECT_EQ(Grader(*builder_for("default"), as_hint).grade_text(lab, kernel).findings.at(0).fix.size(), 1U);
+  EXPECT_EQ(
+      Grader(*builder_for("default"), as_hint).grade_text(lab, kernel).findings.at(0).fix.size(),
+      1U);
 }
 
 TEST(Editor, TheTaskMatchesWhatTheGraderPrints) {
   const Submission submission;
   submission.save("2", solution_of(lab_numbered("2"), "mistakes/missing_barrier.cu"));
-  const std::string output = run({.arguments = {program(), "grade", "2", "--quick", "--editor", "--from", "."},
-                                  .folder = submission.root()}).output;
+  const std::string output =
+      run({.arguments = {program(), "grade", "2", "--quick", "--editor", "--from", "."},
+           .folder = submission.root()})
+          .output;
   const auto tasks = nlohmann::json::parse(read_file(find_kit().root / ".vscode/tasks.json"));
-  const std::regex pattern(tasks["tasks"][0]["problemMatcher"]["pattern"]["regexp"].get<std::string>());
+  const std::regex pattern(
+      tasks["tasks"][0]["problemMatcher"]["pattern"]["regexp"].get<std::string>());
   std::vector<std::string> severities;
   for (const std::string& line : split_at(output, '\n')) {
     std::smatch match;

@@ -132,7 +132,8 @@ TEST(Messages, TwoTicketsForOnePlaceAreNotToldToFence) {
   const Finding race = only_finding(run_text(R"(
     __global__ void append(int* count, int* out) { out[atomicAdd(count, 1) / 2] = 1 + blockIdx.x; }
     int main() { append<<<2, 1>>>(device_zeros(1), device_zeros(1)); return verdict(true); })"));
-  EXPECT_THAT(race.explanation, AllOf(HasSubstr("the same place"), Not(HasSubstr("fence")), Not(HasSubstr("atomic"))));
+  EXPECT_THAT(race.explanation, AllOf(HasSubstr("the same place"), Not(HasSubstr("fence")),
+                                      Not(HasSubstr("atomic"))));
 }
 
 TEST(Messages, ACauseComesBeforeItsSymptoms) {

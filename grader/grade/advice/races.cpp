@@ -131,7 +131,7 @@ std::vector<Entry> races_between_blocks() {
        "race-despite-atomics",
        kRace,
        {"They are in different blocks, and the kernel's atomics do not order these two accesses.",
-        kBlockFence, kMixed, kVolatile},
+        kBlockFence, kVolatile},
        sections::kFences,
        {"Make the one on line {block_fence} a __threadfence(), and likewise that on the other "
         "side.",

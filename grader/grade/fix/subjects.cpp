@@ -46,22 +46,34 @@ Trial repeating(const Answer& answer, const Failure& failure) {
           }};
 }
 
-// The checked tier, in the orders and under the rules that a grade has for it.
+// With three blocks, one can meet another that has not yet heard from the first.
+const CallResult* first_contested(const std::vector<CallResult>& calls) {
+  constexpr Effort kMostToReorder = 2'000'000;
+  const auto call = std::ranges::find_if(calls, [](const CallResult& any) {
+    return any.contested_blocks >= 3 && any.verdict == CallResult::kRight &&
+           any.effort <= kMostToReorder;
+  });
+  return call == calls.end() ? nullptr : &*call;
+}
+
+// The checked tier under the lab's rules. Another order is slow, so only one case gets it.
 Trial checking(const Answer& answer, uint64_t seed, int warp_size) {
-  return {warp_size, [&answer, seed, warp_size](const SimulatorBuild& build, sim::Passages*) {
-            const Answer mended = built_as(answer, build);
-            const Plan plan(mended, seed);
-            std::deque<RunResult> results = {execute(mended, plan.checked(warp_size))};
-            if (results[0].is_right() && !has_errors(results[0].findings)) {
-              for (const Run& other : plan.other_orders(results[0]))
-                results.push_back(execute(mended, other));
-            }
-            TrialResult sum;
-            for (const RunResult& result : results) add_result(sum, result);
-            for (const Sighting& broken : check_rules(answer.part, results, false))
-              sum.findings.push_back(broken.finding);
-            return sum;
-          }};
+  return {
+      warp_size, [&answer, seed, warp_size](const SimulatorBuild& build, sim::Passages*) {
+        const Answer mended = built_as(answer, build);
+        const Plan plan(mended, seed);
+        std::deque<RunResult> results = {execute(mended, plan.checked(warp_size))};
+        const CallResult* contested = first_contested(results[0].calls);
+        if (warp_size == 32 && contested != nullptr && !has_errors(results[0].findings)) {
+          results.push_back(execute(mended, in_order(results[0].run, {contested, 1},
+                                                     sim::Schedule::kReverse, kOtherOrderSeed)));
+        }
+        TrialResult sum;
+        for (const RunResult& result : results) add_result(sum, result);
+        for (const Sighting& broken : check_rules(answer.part, results, false))
+          sum.findings.push_back(broken.finding);
+        return sum;
+      }};
 }
 
 // A program judges its own results, and says so in its exit status.

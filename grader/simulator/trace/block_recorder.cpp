@@ -83,7 +83,8 @@ void BlockRecorder::track_last_writer(const Access& access, Touch& touch) {
 void BlockRecorder::add_access(const Access& access) {
   const Warp& warp = access.step.warp;
   if (!has_room(warp)) {
-    ++traced_.warps[warp.index].later_accesses[access.site()];
+    TracedWarp& own = traced_.warps[warp.index];
+    if (!own.steps.empty() && own.steps.back().phase == phase_) ++own.later_accesses[access.site()];
     return;
   }
   TracedStep& step = step_for(warp, access.site(), access.mask, access.instruction.op == Op::kLoad);
