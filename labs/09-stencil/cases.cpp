@@ -92,13 +92,15 @@ void judge(const Case& test, const Data& data, Verdict& verdict) {
   comparison.report(verdict);
   if (comparison.is_right()) return;
   const bool is_inside = first_wrong > 0 && end_of_run < out.size;
-  verdict.suggest(
-      Text("The first wrong cells are %lld to %lld. %s", first_wrong, end_of_run - 1,
-           only_at_the_ends ? "Only cells near the ends of the row are wrong. Does the value "
-                              "beyond the ends stay 0 in every step?"
-           : is_inside
-               ? "If two blocks meet there, is the halo as wide as the number of steps in a launch?"
-               : "Follow one of them through each step by hand."));
+  const Text cells =
+      end_of_run == first_wrong + 1
+          ? Text("Cell %lld is the first that is wrong.", first_wrong)
+          : Text("The first wrong cells are %lld to %lld.", first_wrong, end_of_run - 1);
+  const char* cause = "Follow that through each step by hand, with 0 beyond the ends of the row.";
+  if (is_inside) cause = "If two blocks meet there, is the halo as wide as the steps of a launch?";
+  if (only_at_the_ends)
+    cause = "Only cells near the ends are wrong. Does the value beyond them stay 0 in every step?";
+  verdict.suggest(Text("%s %s", cells.c_str(), cause));
 }
 
 void least_work(const Case& test, Work& work) { work.units = 1.0 * test["n"] * test["steps"]; }

@@ -63,7 +63,7 @@ TEST(Slots, LieOnlyBetweenWholeStatements) {
 TEST(Fixes, ABarrierGoesWhereItIsPassedLeastOften) {
   const Finding race = first_finding_of("10", "no_barrier_after_use.diff");
   EXPECT_THAT(lines_added_by(race), ElementsAre(Pair(38, "    __syncthreads();")));
-  EXPECT_THAT(race.explanation, HasSubstr("finished line 35 before any goes on to line 26"));
+  EXPECT_THAT(race.explanation, HasSubstr("finished line 35 before any comes to line 26"));
 }
 
 TEST(SlowFixes, AFenceGoesBetweenTheValueAndItsFlag) {

@@ -10,9 +10,11 @@ namespace {
 
 constexpr std::string_view kIntroduction = "00-introduction";
 
-constexpr std::array<std::string_view, 6> kTriedFix = {
+constexpr std::array<std::string_view, 7> kTriedFix = {
     "Add {fix_call} after {fix_lines}.",
-    "Then every {fix_waiters} has finished line {fix_from} before any goes on to line {fix_to}.",
+    "{fix_is_wider}A __syncwarp() was tried too, and is not enough.",
+    "Then every {fix_waiters} has finished line {fix_from} before any comes to line "
+    "{fix_to}{fix_again}.",
     "{fix_releases}The writer has no {fix_call} between lines {fix_from} and {fix_to}, so the "
     "other "
     "thread can see the flag before what it vouches for.",

@@ -16,7 +16,7 @@ constexpr const char* kSamePlace =
     "{no_place}{both_write}The simulator found no place where a barrier ends this race. So the two "
     "threads have got the same element by mistake: check how the index is worked out.";
 constexpr const char* kSecondBuffer =
-    "{aliases}A block then overwrites what another still has to read. Give the launch a second "
+    "{aliases}One thread then overwrites what another still has to read. Give the launch a second "
     "buffer "
     "for its results.";
 constexpr const char* kBlockFence =
@@ -29,6 +29,10 @@ constexpr const char* kEarlyWait =
 
 // NOLINTBEGIN(bugprone-suspicious-missing-comma): long sentences span lines among short ones
 std::vector<Entry> races_within_a_block() {
+  const Sentence one_sum{
+      "{one_line}{scalar}Each thread reads it and then writes it, and another can write in "
+      "between. To add to one variable from many threads, use atomicAdd().",
+      Technique::kAtomics};
   return {
       {Cause::kRaceInWarp,
        "race-in-warp",
@@ -37,7 +41,8 @@ std::vector<Entry> races_within_a_block() {
         "__syncwarp() that names both lies between the two accesses.",
         kCopyOverwrites, kMixed, kVolatile, kShape},
        sections::kLockstep,
-       {"{one_line}Both accesses are on one line. In every step of this kind, read into a local "
+       {kSecondBuffer, one_sum,
+        "{one_line}Both accesses are on one line. In every step of this kind, read into a local "
         "variable, call __syncwarp(), write, and call __syncwarp() again, with both calls where "
         "every lane reaches them.",
         "{in_branch}Between the accesses, only some lanes run the code. Split that branch, so that "
@@ -63,7 +68,9 @@ std::vector<Entry> races_within_a_block() {
         kVolatile,
         kShape},
        sections::kBarriers,
-       {{"{one_line}{no_place}Both accesses are on one line, so a thread reads what another "
+       {kSecondBuffer,
+        one_sum,
+        {"{one_line}{no_place}Both accesses are on one line, so a thread reads what another "
          "overwrites in the same step. Read into a local variable, wait at a barrier that every "
          "thread reaches, and then write.",
          Technique::kBlockBarriers},

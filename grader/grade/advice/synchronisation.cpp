@@ -117,7 +117,7 @@ std::vector<Entry> warp_entries() {
       "WARP_SIZE?",
       "Lanes that name each other must make one call with one mask, and not with both {mask} and "
       "{other_mask}.",
-      "Move the call out of the branch, and keep only the use of its result there."};
+      "Move the call out of the branch, so that every lane makes it."};
   constexpr std::string_view kLeftOut =
       "{thread} (lane {lane}) calls {operation} with the mask {mask}, which leaves it out";
   return {

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <ctime>
 #include <future>
 #include <ranges>
 
@@ -13,8 +14,13 @@
 namespace warplab::fix {
 namespace {
 
-constexpr Effort kEffortToStart = 1'500'000;  // of loading the code, and starting its process
 constexpr size_t kMostLines = 4;
+
+double seconds_of_this_thread() {
+  timespec time{};
+  clock_gettime(CLOCK_THREAD_CPUTIME_ID, &time);
+  return static_cast<double>(time.tv_sec) + 1e-9 * static_cast<double>(time.tv_nsec);
+}
 
 struct Primitive {
   std::string_view call;
@@ -116,19 +122,23 @@ class Search {
         const Candidate one{primitive, {slot}};
         const Verdict verdict = screen(one, Verdict::kClean);
         if (verdict == Verdict::kClean && confirm(one) == verdict) return {{one, verdict}};
-        if (verdict == Verdict::kOtherErrorsRemain) partial.push_back(one);
+        // Putting two writes in order would only hide that both threads got the same element.
+        if (verdict == Verdict::kOtherErrorsRemain && !race_.facts.contains("both_write"))
+          partial.push_back(one);
         verdicts_.insert(verdict);
       }
     }
     for (const Primitive* primitive : primitives_) {
       const std::optional<Candidate> few = fewest_lines(*primitive);
-      if (few && confirm(*few) == Verdict::kClean) return {{*few, Verdict::kClean}};
+      if (few && screen(*few, Verdict::kClean) == Verdict::kClean &&
+          confirm(*few) == Verdict::kClean)
+        return {{*few, Verdict::kClean}};
     }
     constexpr Verdict kPartial = Verdict::kOtherErrorsRemain;
     for (const Candidate& one : partial) {
-      if (screen(one, kPartial) == kPartial && confirm(one) == kPartial) return {{one, kPartial}};
+      if (screen(one, kPartial) == kPartial && confirm(one) <= kPartial) return {{one, kPartial}};
     }
-    is_exhausted_ = spent_ < kBudget;
+    is_exhausted_ = has_time();
     return std::nullopt;
   }
 
@@ -146,6 +156,9 @@ class Search {
   }
 
  private:
+  bool has_time() const {
+    return seconds_of_this_thread() - start_ + seconds_elsewhere_ < kBudgetSeconds;
+  }
   int width() const { return subject_.trials.front().warp_size; }
 
   // Returns false unless the marked code builds, and still shows the race.
@@ -164,8 +177,9 @@ class Search {
         passages_.racing_lines.insert(finding.sites.begin(), finding.sites.end());
     }
     passages_.follows_flags = std::ranges::any_of(primitives_, &Primitive::is_fence);
-    spent_ +=
-        subject_.trials.front().run(switched_on({&kBlockFence, all_slots_}), &passages_).effort;
+    const TrialResult counted =
+        subject_.trials.front().run(switched_on({&kBlockFence, all_slots_}), &passages_);
+    seconds_elsewhere_ += counted.host_seconds;
     return true;
   }
 
@@ -217,7 +231,7 @@ class Search {
 
   Verdict judge(const Trial& trial, const SimulatorBuild& build) {
     const TrialResult result = trial.run(build, nullptr);
-    spent_ += kEffortToStart + result.effort;
+    seconds_elsewhere_ += result.host_seconds;
     Verdict worst = Verdict::kClean;
     for (const Finding& finding : result.findings) {
       const Verdict own = verdict_on(finding);
@@ -230,7 +244,7 @@ class Search {
 
   // Runs the trials of the marked build's width, until one is worse than `wanted`.
   Verdict screen(const Candidate& candidate, Verdict wanted) {
-    if (spent_ >= kBudget) return Verdict::kNewFinding;
+    if (!has_time()) return Verdict::kNewFinding;
     const SimulatorBuild build = switched_on(candidate);
     Verdict worst = Verdict::kClean;
     for (const Trial& trial : subject_.trials) {
@@ -240,9 +254,9 @@ class Search {
     return worst;
   }
 
-  // Builds the mended source, and runs every trial.
+  // Builds the mended source. It gets the first trial again, and those of the other width.
   Verdict confirm(const Candidate& candidate) {
-    constexpr Effort kEffortToBuild = 15'000'000;
+    constexpr double kSecondsToBuild = 0.4;
     const std::string mended = with_statements(
         subject_.source, candidate.slots, [&](const Slot&) { return candidate.primitive->call; });
     std::map<int, std::shared_future<Built<SimulatorBuild>>> builds;
@@ -250,10 +264,11 @@ class Search {
       if (builds.contains(trial.warp_size)) continue;
       builds[trial.warp_size] =
           std::async(std::launch::async, subject_.build, mended, trial.warp_size);
-      spent_ += kEffortToBuild;
+      seconds_elsewhere_ += kSecondsToBuild;
     }
     Verdict worst = Verdict::kClean;
     for (const Trial& trial : subject_.trials) {
+      if (trial.warp_size == width() && &trial != &subject_.trials.front()) continue;
       const auto* build = std::get_if<SimulatorBuild>(&builds[trial.warp_size].get());
       if (build == nullptr) return Verdict::kNewFinding;
       worst = std::max(worst, judge(trial, *build));
@@ -288,7 +303,8 @@ class Search {
   SimulatorBuild marked_;
   sim::Passages passages_;
   std::set<Verdict> verdicts_;  // on single lines
-  Effort spent_ = 0;
+  double start_ = seconds_of_this_thread();
+  double seconds_elsewhere_ = 0;
   bool is_exhausted_ = false;
 };
 
@@ -306,11 +322,14 @@ void add_fix(Finding& race, const Candidate& fix, const Search& search, const st
   }
   race.facts["fix_call"] = fix.primitive->call;
   race.facts["fix_lines"] = (fix.slots.size() == 1 ? "line " : "each of lines ") + lines;
+  if (fix.primitive == &kBlockBarrier && race.cause == Cause::kRaceInWarp)
+    race.facts["fix_is_wider"];
   const auto& between = search.passage_of(*fix.slots.front()).between;
   if (fix.slots.size() != 1 || !between) return;
   const auto& [from, to] = *between;
   race.facts["fix_from"] = std::to_string(from.line);
   race.facts["fix_to"] = std::to_string(to.line);
+  race.facts["fix_again"] = from.line == to.line ? " again" : "";
   if (fix.primitive->is_fence)
     race.facts[to.is_flag ? "fix_releases" : "fix_acquires"];
   else

@@ -11,12 +11,13 @@
 
 namespace warplab::fix {
 
-// All the trials for one race may take about this much.
-constexpr Effort kBudget = 160'000'000;
+// A search stops once its trials and builds have taken this much processor time. Instructions would
+// be a poor measure, since a trial that hangs, or runs a lane at a time, takes far longer for each.
+constexpr double kBudgetSeconds = 5;
 
 struct TrialResult {
   std::vector<Finding> findings;  // with one for a wrong result, and for a run that did not end
-  Effort effort = 0;
+  double host_seconds = 0;        // for a whole program, whose host code may take long
 };
 
 // One way to run the code.

@@ -13,7 +13,7 @@ namespace warplab::fix {
 namespace {
 
 // Even the shortest search runs the code four times.
-constexpr Effort kMostForOneRun = kBudget / 4;
+constexpr Effort kMostForOneRun = 40'000'000;
 
 // Stands for a run that proves nothing, and is like no finding of the code's own.
 Finding no_result() { return {.kind = Kind::kUnsupported, .message = "the trial did not end"}; }
@@ -21,7 +21,6 @@ Finding no_result() { return {.kind = Kind::kUnsupported, .message = "the trial 
 void add_result(TrialResult& sum, const RunResult& result) {
   std::ranges::copy(result.findings, std::back_inserter(sum.findings));
   if (result.wrong) sum.findings.push_back(result.wrong->finding);
-  for (const CallResult& call : result.calls) sum.effort += call.effort;
 }
 
 Answer built_as(Answer answer, const SimulatorBuild& build) {
@@ -35,7 +34,8 @@ Trial repeating(const Answer& answer, const Failure& failure) {
             Run run = failure.run;
             run.passages = passages;
             run.pace = {};
-            run.budget = 8 * failure.effort + 4'000'000;
+            run.budget = run.schedule == sim::Schedule::kLockstep ? 8 * failure.effort + 4'000'000
+                                                                  : 2 * failure.effort + 200'000;
             if (passages != nullptr) run.checks = sim::Checks::kAll;
             const RunResult result = execute(built_as(answer, build), run);
             TrialResult sum;
@@ -118,11 +118,8 @@ void try_on_answer(Builder& builder, const Answer& answer, const advice::Reader&
   try_fixes(subject, report.findings, reported - report.findings.begin());
 }
 
-// The host's work is not counted in instructions, so a trial is charged for its time if that is
-// more.
 void try_on_program(Builder& builder, const ProgramRun& request, RunReport& report) {
   constexpr Effort kForCheckedInstruction = 4;
-  constexpr double kForSecond = 2e7;
   const auto race = std::ranges::find_if(report.findings, is_worth_trying);
   if (race == report.findings.end() || race->sites.empty() ||
       kForCheckedInstruction * report.instructions > kMostForOneRun)
@@ -143,8 +140,7 @@ void try_on_program(Builder& builder, const ProgramRun& request, RunReport& repo
     const auto start = std::chrono::steady_clock::now();
     const RunReport own = run_built_program(built, again);
     const std::chrono::duration<double> time = std::chrono::steady_clock::now() - start;
-    TrialResult result{own.findings, std::max(kForCheckedInstruction * own.instructions,
-                                              static_cast<Effort>(kForSecond * time.count()))};
+    TrialResult result{own.findings, time.count()};
     add_exit_status(result.findings, own);
     return result;
   };

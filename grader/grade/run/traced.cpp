@@ -105,7 +105,8 @@ bool shows(const TracedRun& run, const Finding& known) {
 // Adds what the grade knows and this run does not: broken rules, faults that only another case or
 // another schedule shows, and a fix, whose race then comes first.
 void add_unseen(TracedRun& run, const std::vector<Finding>& known, const advice::Reader& reader) {
-  for (Finding finding : known) {
+  for (const Finding& given : known) {
+    Finding finding = given;
     const auto own = std::ranges::find_if(
         run.findings, [&](const Finding& any) { return is_known_as(any, finding); });
     if (own == run.findings.end()) {
@@ -118,8 +119,9 @@ void add_unseen(TracedRun& run, const std::vector<Finding>& known, const advice:
           own->facts[name] = fact;
       }
       advice::add_advice(*own, reader);
-    } else if (finding.facts.contains("other_order") || !known.front().fix.empty()) {
+    } else if (finding.facts.contains("other_order") || &known.front() != &given) {
       own->explanation = finding.explanation;
+      own->see = finding.see;
     }
   }
   std::ranges::stable_sort(run.findings, {}, [](const Finding& any) {

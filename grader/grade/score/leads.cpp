@@ -71,29 +71,30 @@ bool is_only_when_optimised(const Answer& answer, const Sighting& wrong) {
 
 void add_likely_cause(Finding& finding, const Answer& answer, const Evidence& evidence,
                       const Sighting& wrong) {
-  std::string cause;
   if (is_only_when_optimised(answer, wrong)) finding.facts["optimised"];
   // What the lab reads from the values would be beside the point.
   if (const std::string notes = advice::notes_on(finding.facts); !notes.empty()) {
     finding.explanation = notes;
     finding.see = {};
   } else if (is_only_at_this_width(answer, evidence, wrong)) {
-    cause = fmt::format(
+    finding.explanation = fmt::format(
         "This case is right at warp width {0}, so the code assumes {0} lanes somewhere. Use "
         "WARP_SIZE and FULL_MASK, also for numbers that follow from them, such as a first distance "
         "of WARP_SIZE / 2.",
         wrong.result->run.warp_size == 32 ? 64 : 32);
     finding.see = sections::kWidths;
-  } else if (std::ranges::none_of(evidence.faults(), [](const Sighting& fault) {
+  } else if (std::ranges::any_of(evidence.faults(), [](const Sighting& fault) {
                return fault.finding.severity == Severity::kError;
              })) {
-    // The simulator's own errors are a likelier cause than the lab's suggestion.
-    cause =
+    // The simulator's own errors are a likelier cause than what the lab reads from the values.
+    finding.explanation.clear();
+    finding.see = {};
+  } else if (finding.explanation.empty()) {
+    finding.explanation =
         is_only_with_these_values(answer, wrong)
             ? "This size is right with the lab's usual values. Which line treats these differently?"
             : wrong.result->wrong.value().suggestion;
   }
-  if (!cause.empty()) finding.explanation += (finding.explanation.empty() ? "" : " ") + cause;
 }
 
 }  // namespace

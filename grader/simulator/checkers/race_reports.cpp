@@ -54,6 +54,7 @@ void add_first_side(Finding& finding, const Findings& findings, const RacePlace&
       {{"first", actor_name(findings, access, distance)},
        {"first_verb", verb_of(access.access_class)},
        {"element", array.element_at(place.region.address + place.offset / unit * unit, unit)}});
+  if (array.is_scalar) finding.facts["scalar"];
   if (const std::optional<std::string> declaration = array.declaration())
     finding.facts["declaration"] = *declaration;
   findings.cite(finding, access.record.site);
@@ -173,7 +174,8 @@ void report_race(Findings& findings, const RacePlace& place, const ThreadAccess&
     constexpr std::array kScopes = {"warp", "block", "grid", "device"};
     finding.facts["scope"] = kScopes.at(static_cast<size_t>(distance));
     if (last_read != kNowhere &&
-        findings.lines_of(last_read) == findings.lines_of(later.record.site))
+        (distance == Distance::kLaunch ||
+         findings.lines_of(last_read) == findings.lines_of(later.record.site)))
       finding.facts["updates"];
     if (const auto aliases = aliases_of(later.launch, place.region))
       finding.facts["aliases"] = *aliases;
