@@ -64,7 +64,11 @@ void try_each_removal(Builder& builder, GradeOptions options, const Lab& lab, co
     start = {};
     const LabReport report = Grader(builder, options).grade_text(lab, join_with(changed, "\n"));
     ++counts.removed;
-    if (!has_errors(report.findings)) continue;
+    // A tuned answer may break a rule with or without the line.
+    const auto is_fault = [](const Finding& any) {
+      return any.severity == Severity::kError && any.kind != Kind::kRule;
+    };
+    if (std::ranges::none_of(report.findings, is_fault)) continue;
     ++counts.faulty;
     if (start.time_since_epoch().count() != 0)
       counts.seconds.push_back(
