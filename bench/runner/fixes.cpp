@@ -1,6 +1,7 @@
 // warplab bench fixes: takes each barrier and fence out of each right answer in turn, and counts
 // how often the grader's fix gives the points back.
 #include <fmt/core.h>
+#include <sys/resource.h>
 
 #include <algorithm>
 #include <regex>
@@ -20,6 +21,18 @@ namespace {
 constexpr double kShareGoal = 0.95;
 constexpr double kSecondsGoal = 3;
 constexpr int kMostPointsLost = 2;
+
+// Of this process and its compilers. On an idle machine a student waits no longer than this.
+double processor_seconds() {
+  double seconds = 0;
+  for (const auto whose : {RUSAGE_SELF, RUSAGE_CHILDREN}) {
+    rusage usage{};
+    getrusage(whose, &usage);
+    for (const timeval& time : {usage.ru_utime, usage.ru_stime})
+      seconds += static_cast<double>(time.tv_sec) + 1e-6 * static_cast<double>(time.tv_usec);
+  }
+  return seconds;
+}
 
 // The model answer and the other right ones, and those in `folder` that start with the lab's
 // number.
@@ -52,16 +65,16 @@ void try_each_removal(Builder& builder, GradeOptions options, const Lab& lab, co
   const std::string right = read_answer(file);
   const std::vector<std::string> lines = split_at(right, '\n');
   Grader plain(builder, options);
-  std::chrono::steady_clock::time_point start;
+  double start = 0;
   options.fixes = FixUse::kAlways;
-  options.before_fixes = [&](const LabReport&) { start = std::chrono::steady_clock::now(); };
+  options.before_fixes = [&](const LabReport&) { start = processor_seconds(); };
   std::optional<int> full_score;
 
   for (size_t removed = 0; removed < lines.size(); ++removed) {
     if (!std::regex_match(lines[removed], barrier)) continue;
     std::vector<std::string> changed = lines;
     changed.erase(changed.begin() + static_cast<ptrdiff_t>(removed));
-    start = {};
+    start = 0;
     const LabReport report = Grader(builder, options).grade_text(lab, join_with(changed, "\n"));
     ++counts.removed;
     // A tuned answer may break a rule with or without the line.
@@ -70,9 +83,7 @@ void try_each_removal(Builder& builder, GradeOptions options, const Lab& lab, co
     };
     if (std::ranges::none_of(report.findings, is_fault)) continue;
     ++counts.faulty;
-    if (start.time_since_epoch().count() != 0)
-      counts.seconds.push_back(
-          std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count());
+    if (start != 0) counts.seconds.push_back(processor_seconds() - start);
 
     const auto fixed = std::ranges::find_if(report.findings,
                                             [](const Finding& any) { return any.fix.size() == 1; });
@@ -110,8 +121,10 @@ ExitStatus bench_fixes(const std::vector<std::string>& labs, const fs::path& mor
              counts.removed, counts.faulty, counts.restored, 100 * kShareGoal);
   if (counts.seconds.empty()) return success_if(counts.faulty == 0);
   std::ranges::sort(counts.seconds);
-  fmt::print("trying fixes took {:.1f} s in the median, and {:.1f} s at most (goal {:.0f} s)\n",
-             counts.seconds[counts.seconds.size() / 2], counts.seconds.back(), kSecondsGoal);
+  fmt::print(
+      "trying fixes took {:.1f} s of processor time in the median, and {:.1f} s at most (goal "
+      "{:.0f} s)\n",
+      counts.seconds[counts.seconds.size() / 2], counts.seconds.back(), kSecondsGoal);
   return success_if(counts.restored >= kShareGoal * counts.faulty &&
                     counts.seconds.back() <= kSecondsGoal);
 }

@@ -39,6 +39,7 @@ addEventListener('load', async () => {
     press('Home');
     note('first costs', costs());
   }
+  press('ArrowLeft');
   for (const keys of ['Home', 'ArrowUp', 'ArrowDown', 'ArrowDown ArrowRight', 'w', 'End', 'v v v', 'v Home']) {
     press(...keys.split(' '));
     look(keys);

@@ -68,9 +68,9 @@ TEST(Fixes, ABarrierGoesWhereItIsPassedLeastOften) {
 
 TEST(SlowFixes, AFenceGoesBetweenTheValueAndItsFlag) {
   const Finding race = first_finding_of("12", "no_fence_before_the_state.diff");
-  EXPECT_THAT(lines_added_by(race), ElementsAre(Pair(8, "  __threadfence();")));
+  EXPECT_THAT(lines_added_by(race), ElementsAre(Pair(7, "  __threadfence();")));
   EXPECT_THAT(race.explanation,
-              HasSubstr("The writer has no __threadfence() between lines 8 and 9"));
+              HasSubstr("The writer has no __threadfence() between lines 7 and 8"));
 }
 
 TEST(SlowFixes, TwoMissingBarriersAreBothFoundAndChangeNoPoints) {

@@ -12,6 +12,9 @@ constexpr const char* kVolatile =
 constexpr const char* kMixed = "{one_atomic}An atomic is safe only against other atomics.";
 constexpr const char* kCopyOverwrites =
     "{async_copy}A copy may take place as soon as it is started, and until it has been waited for.";
+constexpr const char* kAfterTheWait =
+    "{async_copy}So the barrier goes after the wait for the copy, or before the line that starts "
+    "it.";
 constexpr const char* kSamePlace =
     "{no_place}{both_write}The simulator found no place where a barrier ends this race. So the two "
     "threads have got the same element by mistake: check how the index is worked out.";
@@ -41,7 +44,7 @@ std::vector<Entry> races_within_a_block() {
         "__syncwarp() that names both lies between the two accesses.",
         kCopyOverwrites, kMixed, kVolatile, kShape},
        sections::kLockstep,
-       {kSecondBuffer, one_sum,
+       {kAfterTheWait, kSecondBuffer, one_sum,
         "{one_line}Both accesses are on one line. In every step of this kind, read into a local "
         "variable, call __syncwarp(), write, and call __syncwarp() again, with both calls where "
         "every lane reaches them.",
@@ -68,7 +71,8 @@ std::vector<Entry> races_within_a_block() {
         kVolatile,
         kShape},
        sections::kBarriers,
-       {kSecondBuffer,
+       {kAfterTheWait,
+        kSecondBuffer,
         one_sum,
         {"{one_line}{no_place}Both accesses are on one line, so a thread reads what another "
          "overwrites in the same step. Read into a local variable, wait at a barrier that every "

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <ctime>
 #include <future>
-#include <ranges>
+#include <span>
 
 #include "base/text.hpp"
 #include "grade/fix/slots.hpp"
@@ -128,6 +128,10 @@ class Search {
         verdicts_.insert(verdict);
       }
     }
+    // The smallest case need not show every hazard, as when a loop makes only one round.
+    for (const Trial& trial : std::span(subject_.trials).subspan(1)) {
+      if (trial.warp_size == width() && has_time()) count_passages(trial);
+    }
     for (const Primitive* primitive : primitives_) {
       const std::optional<Candidate> few = fewest_lines(*primitive);
       if (few && screen(*few, Verdict::kClean) == Verdict::kClean &&
@@ -177,10 +181,13 @@ class Search {
         passages_.racing_lines.insert(finding.sites.begin(), finding.sites.end());
     }
     passages_.follows_flags = std::ranges::any_of(primitives_, &Primitive::is_fence);
-    const TrialResult counted =
-        subject_.trials.front().run(switched_on({&kBlockFence, all_slots_}), &passages_);
-    seconds_elsewhere_ += counted.host_seconds;
+    count_passages(subject_.trials.front());
     return true;
+  }
+
+  void count_passages(const Trial& trial) {
+    seconds_elsewhere_ +=
+        trial.run(switched_on({&kBlockFence, all_slots_}), &passages_).host_seconds;
   }
 
   SimulatorBuild switched_on(const Candidate& candidate) const {
@@ -352,7 +359,7 @@ void try_fixes(const Subject& subject, std::vector<Finding>& findings, size_t ra
 
   const auto mended = findings.begin() + static_cast<ptrdiff_t>(race);
   std::rotate(findings.begin(), mended, mended + 1);
-  for (Finding& other : findings | std::views::drop(1)) {
+  for (Finding& other : std::span(findings).subspan(1)) {
     if (other.severity != Severity::kError || other.kind == Kind::kRule ||
         !has_like(subject.shown, other))
       continue;

@@ -29,14 +29,19 @@ Answer built_as(Answer answer, const SimulatorBuild& build) {
   return answer;
 }
 
+// Passages are counted in every block.
+Run counting(Run run, sim::Passages* passages) {
+  run.passages = passages;
+  if (passages != nullptr) run.checks = sim::Checks::kAll;
+  return run;
+}
+
 Trial repeating(const Answer& answer, const Failure& failure) {
   return {failure.run.warp_size, [&](const SimulatorBuild& build, sim::Passages* passages) {
-            Run run = failure.run;
-            run.passages = passages;
+            Run run = counting(failure.run, passages);
             run.pace = {};
             run.budget = run.schedule == sim::Schedule::kLockstep ? 8 * failure.effort + 4'000'000
                                                                   : 2 * failure.effort + 200'000;
-            if (passages != nullptr) run.checks = sim::Checks::kAll;
             const RunResult result = execute(built_as(answer, build), run);
             TrialResult sum;
             add_result(sum, result);
@@ -59,10 +64,11 @@ const CallResult* first_contested(const std::vector<CallResult>& calls) {
 // The checked tier under the lab's rules. Another order is slow, so only one case gets it.
 Trial checking(const Answer& answer, uint64_t seed, int warp_size) {
   return {
-      warp_size, [&answer, seed, warp_size](const SimulatorBuild& build, sim::Passages*) {
+      warp_size, [&answer, seed, warp_size](const SimulatorBuild& build, sim::Passages* passages) {
         const Answer mended = built_as(answer, build);
-        const Plan plan(mended, seed);
-        std::deque<RunResult> results = {execute(mended, plan.checked(warp_size))};
+        const Run run = counting(Plan(mended, seed).checked(warp_size), passages);
+        std::deque<RunResult> results = {execute(mended, run)};
+        if (passages != nullptr) return TrialResult{};
         const CallResult* contested = first_contested(results[0].calls);
         if (warp_size == 32 && contested != nullptr && !has_errors(results[0].findings)) {
           results.push_back(execute(mended, in_order(results[0].run, {contested, 1},

@@ -25,7 +25,7 @@ std::string editor_lines(const std::vector<Finding>& findings, const std::string
     for (size_t i = 1; i < finding.sites.size(); ++i)
       add(finding.sites[i], "note", "this line is part of it: " + finding.message);
     for (const Insertion& line : finding.fix)
-      add(line.after, "note", "after this line, add " + line.text);
+      add(line.after, "note", "after this line, add " + one_line(line.text));
   }
   return text;
 }
