@@ -29,7 +29,7 @@ std::string blame_in_words(const Finding& finding, const sim::WitnessStep& step,
   };
   if (step.is_source) return "the value comes from here";
   if (!fact("use").empty()) return "uses the value " + fact("use");
-  if (!is_first) return "is here instead";
+  if (!is_first) return "is here meanwhile";
   const std::string thread = fact("thread") + " ";
   return finding.message.starts_with(thread) ? finding.message.substr(thread.size())
                                              : finding.message;

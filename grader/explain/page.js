@@ -138,7 +138,7 @@ function showValues(row) {
 
 // Highlights the line of `usual`, or after a jump to a finding, that finding's first line.
 function showSource(usual) {
-  const site = data.findings[state.finding]?.sites[0] ?? usual;
+  const site = state.view === 'fault' ? usual : data.findings[state.finding]?.sites[0] ?? usual;
   const file = site?.file ?? drawn.file ?? Object.keys(data.sources).at(-1);
   if (drawn.file !== file) {
     drawn.file = file;
@@ -341,7 +341,10 @@ function goTo({view, launch, block, step, thread, finding}) {
   if (view !== 'fault' || finding === null) return;
   const {picture: {rows}, sites} = data.findings[finding];
   state.pictured = finding;
-  state.row = Math.max(0, rows.findIndex(({look, site}) => look === 'blamed' && site.line === sites[0]?.line));
+  // The thread that lacks a fence comes first, and otherwise the finding's first line.
+  const lacking = rows.find(({look}) => look === 'missing')?.column ?? null;
+  state.row = Math.max(0, rows.findIndex(({look, column, site}) =>
+    look === 'blamed' && (lacking === null ? site.line === sites[0]?.line : column === lacking)));
 }
 
 const faults = data.findings.flatMap((finding) => finding.viewpoints);

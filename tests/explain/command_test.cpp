@@ -126,7 +126,8 @@ TEST_F(LongBrowser, OpensWithEveryShippedMistakeInSightAndLegible) {
 
       const Finding& finding = findings[0];
       EXPECT_THAT(seen["finding"], HasSubstr(name_of(finding.kind)));
-      EXPECT_EQ(seen["line"], std::to_string(finding.sites[0].line));
+      EXPECT_THAT(finding.sites,
+                  Contains(testing::Field(&SourceLine::line, std::stoi(seen["line"]))));
       EXPECT_EQ(seen["in sight"], "true");
       EXPECT_GE(std::stod(seen["smallest label"]), 11);
       if (!finding.is_race() || !finding.witness) continue;

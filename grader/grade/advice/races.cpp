@@ -152,6 +152,8 @@ std::vector<Entry> races_between_blocks() {
         "{no_place}No added fence or barrier ends the race. So the reader has not waited for a "
         "flag "
         "that is set after this write. It may read only what the flag's value vouches for.",
+        "{read_came_first}The read came before the write, so the reader has not waited for it. It "
+        "may read only what the flag's value vouches for.",
         "{fences}A fence orders only what comes before it in the writer, and after it in the "
         "reader, "
         "with the flag in between. Check that order on both sides.",

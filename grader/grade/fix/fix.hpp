@@ -13,7 +13,7 @@ namespace warplab::fix {
 
 // A search stops once its trials and builds have taken this much processor time. Instructions would
 // be a poor measure, since a trial that hangs, or runs a lane at a time, takes far longer for each.
-constexpr double kBudgetSeconds = 5;
+constexpr double kBudgetSeconds = 3;
 
 struct TrialResult {
   std::vector<Finding> findings;  // with one for a wrong result, and for a run that did not end

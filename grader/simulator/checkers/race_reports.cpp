@@ -177,6 +177,7 @@ void report_race(Findings& findings, const RacePlace& place, const ThreadAccess&
         (distance == Distance::kLaunch ||
          findings.lines_of(last_read) == findings.lines_of(later.record.site)))
       finding.facts["updates"];
+    if (reader_first) finding.facts["read_came_first"];
     if (const auto aliases = aliases_of(later.launch, place.region))
       finding.facts["aliases"] = *aliases;
     if (distance == Distance::kLaunch) add_block_fence(finding, findings, later.launch);
