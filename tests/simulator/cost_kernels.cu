@@ -47,11 +47,8 @@ __global__ void padded_row(int* out) { sum_row<33>(out); }
 // The second condition reads memory, so the compiler cannot join it to the first.
 __global__ void nested_guards(const int* in, int* out, int wanted) {
   __shared__ int tile[4][32];
-  __shared__ unsigned limits[32];
-  limits[threadIdx.x] = 32;
-  __syncthreads();
   for (int k = 0; k < 4; ++k) {
-    const bool loads = (wanted >> k & 1) != 0 && threadIdx.x < limits[k];
+    const bool loads = (wanted >> k & 1) != 0 && threadIdx.x < 32U * wanted >> k;
     tile[k][threadIdx.x] = loads ? in[32 * k + threadIdx.x] : 0;
   }
   __syncthreads();
@@ -68,6 +65,15 @@ __global__ void guarded_atomics(const int* in, int* out, int n) {
   __syncthreads();
   out[threadIdx.x] = bins[threadIdx.x];
 }
+
+// Both add to one counter. With `Scatters`, each thread also adds to a word of its own.
+template <bool Scatters>
+__device__ void count(int* counter, int* own) {
+  if (Scatters) atomicAdd(&own[(blockIdx.x * blockDim.x + threadIdx.x) * 8], 1);
+  atomicExch(counter, 1);
+}
+__global__ void one_counter(int* counter) { count<false>(counter, nullptr); }
+__global__ void counter_among_others(int* counter, int* own) { count<true>(counter, own); }
 
 int main() {
   constexpr int kBytes = 256 * sizeof(int);
@@ -87,6 +93,13 @@ int main() {
   padded_row<<<1, 32>>>(out);
   guarded_atomics<<<1, 32>>>(in, out, 128);
   nested_guards<<<1, 32>>>(in, out, 0b1111);
+
+  int* own;
+  cudaMalloc(&own, 264 * 64 * 8 * sizeof(int));
+  cudaMemset(own, 0, 264 * 64 * 8 * sizeof(int));
+  one_counter<<<264, 64>>>(out);
+  counter_among_others<<<264, 64>>>(out, own);
+  cudaFree(own);
 
   cudaFree(in);
   cudaFree(out);
