@@ -8,7 +8,11 @@ addEventListener('load', async () => {
     const {top, bottom} = element.getBoundingClientRect();
     return top >= frame.top - 1 && bottom <= Math.min(frame.bottom, innerHeight) + 1;
   };
-  const fault = all('.event.blamed, .step.current, .cost');
+  // A fault of the host code has no step to draw, but its line is marked in the source.
+  const showsFault = () => (state.view === 'launches'
+    ? document.querySelector('#source [aria-current]')?.getBoundingClientRect().bottom <= innerHeight
+    : fault.length > 0 && fault.every(isInSight));
+  const fault = all('.event.blamed, .step.current, .card:first-of-type .cost');
   const sizes = all('body *')
     .filter((element) => element.getClientRects().length > 0 &&
                          [...element.childNodes].some((node) => node.data?.trim()))
@@ -18,7 +22,7 @@ line: ${all('#source li').findIndex((line) => line.hasAttribute('aria-current'))
 view: ${text('[aria-pressed=true]')}
 finding: ${text('.finding summary')}
 blamed: ${all('.event.blamed b').map((words) => words.textContent).join(' | ')}
-in sight: ${fault.length > 0 && (state.view === 'memory' ? fault.slice(0, 1) : fault).every(isInSight)}
+in sight: ${showsFault()}
 smallest label: ${Math.min(...sizes).toFixed(1)}
 problems: ${problems.join(', ') || 'none'}
 `;
