@@ -80,18 +80,27 @@ void judge(const Case& test, const Data& data, Verdict& verdict) {
   const Span<const unsigned> out = data.output<unsigned>("out");
   Comparison<unsigned> comparison(data, "out");
   bool only_at_the_ends = out.size > 2 * steps;  // a shorter row has nothing else
+  long long first_wrong = -1;
+  long long end_of_run = -1;  // of the wrong cells that follow the first
   walk(data.input<unsigned>("in"), steps, [&](long long i, unsigned right) {
     comparison.expect(i, right);
-    only_at_the_ends &= out[i] == right || i < steps || i >= out.size - steps;
+    if (out[i] == right) return;
+    only_at_the_ends &= i < steps || i >= out.size - steps;
+    if (first_wrong < 0) first_wrong = end_of_run = i;
+    if (end_of_run == i) ++end_of_run;
   });
   comparison.report(verdict);
   if (comparison.is_right()) return;
-  verdict.suggest(
-      only_at_the_ends
-          ? "Only cells near the ends of the row are wrong. Does the value beyond the "
-            "ends stay 0 in every step?"
-          : "Does the last launch write `out`, and not `scratch`? Is the halo as wide as the "
-            "number of steps in a launch? Does the value beyond the ends stay 0 in every step?");
+  const bool is_inside = first_wrong > 0 && end_of_run < out.size;
+  const Text cells =
+      end_of_run == first_wrong + 1
+          ? Text("Cell %lld is the first that is wrong.", first_wrong)
+          : Text("The first wrong cells are %lld to %lld.", first_wrong, end_of_run - 1);
+  const char* cause = "Follow that through each step by hand, with 0 beyond the ends of the row.";
+  if (is_inside) cause = "If two blocks meet there, is the halo as wide as the steps of a launch?";
+  if (only_at_the_ends)
+    cause = "Only cells near the ends are wrong. Does the value beyond them stay 0 in every step?";
+  verdict.suggest(Text("%s %s", cells.c_str(), cause));
 }
 
 void least_work(const Case& test, Work& work) { work.units = 1.0 * test["n"] * test["steps"]; }

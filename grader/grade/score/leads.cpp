@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "base/sections.hpp"
+#include "grade/advice/advice.hpp"
 #include "grade/run/case_runner.hpp"
 #include "grade/score/rules.hpp"
 #include "grade/search/shrink.hpp"
@@ -60,29 +61,40 @@ bool is_only_with_these_values(const Answer& answer, const Sighting& wrong) {
   return wrong.test().is_patterned() && passes(answer, wrong.result->run.with({usual}));
 }
 
+bool is_only_when_optimised(const Answer& answer, const Sighting& wrong) {
+  constexpr Effort kMostToRepeat = 25'000'000;
+  const RunResult& result = *wrong.result;
+  return result.run.code == Code::kOptimised && !is_sequence(result, wrong.finding) &&
+         result.calls[wrong.finding.call].effort <= kMostToRepeat &&
+         passes(answer, as_written(result, wrong.finding.call));
+}
+
 void add_likely_cause(Finding& finding, const Answer& answer, const Evidence& evidence,
                       const Sighting& wrong) {
-  std::string cause;
-  if (is_sequence(*wrong.result, finding)) {
-    finding.explanation.clear();
+  if (is_only_when_optimised(answer, wrong)) finding.facts["optimised"];
+  // What the lab reads from the values would be beside the point.
+  if (const std::string notes = advice::notes_on(finding.facts); !notes.empty()) {
+    finding.explanation = notes;
     finding.see = {};
   } else if (is_only_at_this_width(answer, evidence, wrong)) {
-    cause = fmt::format(
+    finding.explanation = fmt::format(
         "This case is right at warp width {0}, so the code assumes {0} lanes somewhere. Use "
         "WARP_SIZE and FULL_MASK, also for numbers that follow from them, such as a first distance "
         "of WARP_SIZE / 2.",
         wrong.result->run.warp_size == 32 ? 64 : 32);
     finding.see = sections::kWidths;
-  } else if (std::ranges::none_of(evidence.faults(), [](const Sighting& fault) {
+  } else if (std::ranges::any_of(evidence.faults(), [](const Sighting& fault) {
                return fault.finding.severity == Severity::kError;
              })) {
-    // The simulator's own errors are a likelier cause than the lab's suggestion.
-    cause =
+    // The simulator's own errors are a likelier cause than what the lab reads from the values.
+    finding.explanation.clear();
+    finding.see = {};
+  } else if (finding.explanation.empty()) {
+    finding.explanation =
         is_only_with_these_values(answer, wrong)
             ? "This size is right with the lab's usual values. Which line treats these differently?"
             : wrong.result->wrong.value().suggestion;
   }
-  if (!cause.empty()) finding.explanation += (finding.explanation.empty() ? "" : " ") + cause;
 }
 
 }  // namespace
@@ -155,6 +167,8 @@ Finding in_context(const Answer& answer, const Evidence& evidence, const Sightin
   Finding finding = sighting.finding;
   const Run& run = sighting.result->run;
   if (finding.kind == Kind::kBuild || finding.cause == Cause::kDoneOnHost) return finding;
+  if (is_sequence(*sighting.result, finding))
+    finding.facts["earlier_call"] = describe(sighting.result->calls[finding.call - 1].test);
   if (finding.kind == Kind::kWrongResult) {
     if (run.code == Code::kAsWritten)
       finding.where += fmt::format(", warp width {}", run.warp_size);
@@ -162,16 +176,10 @@ Finding in_context(const Answer& answer, const Evidence& evidence, const Sightin
   }
   if (run.code == Code::kOptimised && finding.kind != Kind::kRule)
     finding.where += ", in the optimised build";
-  if (is_sequence(*sighting.result, finding)) {
-    finding.explanation += fmt::format(
-        "{}This case is right by itself, and goes wrong after a call with {}. So that call has "
-        "left "
-        "something behind: look at static and __device__ variables, and at memory that is kept "
-        "from "
-        "call to call.",
-        finding.explanation.empty() ? "" : " ",
-        describe(sighting.result->calls[finding.call - 1].test));
-  }
+  if (run.code == Code::kOptimised && finding.is_race()) finding.facts["optimised_race"];
+  if (finding.cause == Cause::kNone && finding.kind != Kind::kWrongResult &&
+      finding.facts.contains("earlier_call"))
+    finding.explanation += " " + advice::notes_on(finding.facts);
   if (finding.kind == Kind::kRule && run.purpose == Run::kRequired) return finding;
 
   constexpr uint64_t kLargestDescribed = 1 << 24;
