@@ -27,7 +27,8 @@ void global_sum(const float* in, float* result, float* scratch, int n) {
 
   static float first;
   GPU_CHECK(cudaMemcpyFromSymbol(&first, first_sum, sizeof first));
-  GPU_CHECK(cudaLaunchHostFunc(nullptr, [](void*) { *pinned = first; }, nullptr));
+  GPU_CHECK(cudaLaunchHostFunc(
+      nullptr, [](void*) { *pinned = first; }, nullptr));
   GPU_CHECK(cudaMemcpyAsync(sums, pinned, sizeof(float), cudaMemcpyHostToDevice));
   partial_sums<<<1, BLOCK_SIZE>>>(sums, result, blocks_seen);
   GPU_CHECK(cudaFreeAsync(sums, nullptr));
