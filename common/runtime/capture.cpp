@@ -30,7 +30,7 @@ struct Branch {
   Progress progress = {};
 };
 
-struct Mark {
+struct CapturedEvent {
   std::weak_ptr<Capture> capture;  // expires when the capture ends
   size_t number;
 };
@@ -39,7 +39,7 @@ struct State {
   std::mutex mutex;
   std::map<uint64_t, Branch> branches;  // by stream
   // An event is in at most one of these two, according to where it was last recorded.
-  std::map<cudaEvent_t, Mark> marks;
+  std::map<cudaEvent_t, CapturedEvent> captured_events;
   std::set<cudaEvent_t> recorded_outside;
 };
 
@@ -114,8 +114,8 @@ cudaError_t add_branch(uint64_t stream, const std::shared_ptr<Capture>& capture,
 
 // An event that was recorded in a capture stands for nothing outside it.
 cudaError_t check_event(cudaEvent_t event, bool spoils) {
-  const auto mark = state().marks.find(event);
-  if (mark == state().marks.end()) return cudaSuccess;
+  const auto mark = state().captured_events.find(event);
+  if (mark == state().captured_events.end()) return cudaSuccess;
   const std::shared_ptr<Capture> capture = mark->second.capture.lock();
   if (!capture) return misuse(cudaErrorInvalidValue);
   return spoils ? spoil(*capture, cudaErrorCapturedEvent) : misuse(cudaErrorCapturedEvent);
@@ -160,19 +160,20 @@ cudaError_t submit_record(cudaEvent_t event, uint64_t stream) {
   if (const Branch* branch = branch_of(stream)) {
     const size_t mark = branch->capture->graph.marks++;
     branch->capture->of_marks.push_back(branch->progress);
-    state().marks[event] = {branch->capture, mark};
+    state().captured_events[event] = {branch->capture, mark};
     state().recorded_outside.erase(event);
     return add_step(*branch, {Graph::Step::kSetMark, branch->number, mark});
   }
   if (const cudaError_t error = check_legacy(stream)) return error;
-  state().marks.erase(event);
+  state().captured_events.erase(event);
   state().recorded_outside.insert(event);
   return RemoteCall(Verb::kRecordEvent, {as_integer(event), stream}).status();
 }
 
 cudaError_t submit_wait(cudaEvent_t event, uint64_t stream) {
   const std::lock_guard lock(state().mutex);
-  if (const auto mark = state().marks.find(event); mark != state().marks.end()) {
+  if (const auto mark = state().captured_events.find(event);
+      mark != state().captured_events.end()) {
     const std::shared_ptr<Capture> capture = mark->second.capture.lock();
     return capture ? await_mark(capture, mark->second.number, stream)
                    : misuse(cudaErrorInvalidValue);
@@ -187,7 +188,7 @@ cudaError_t submit_wait(cudaEvent_t event, uint64_t stream) {
 
 void forget_event(cudaEvent_t event) {
   const std::lock_guard lock(state().mutex);
-  state().marks.erase(event);
+  state().captured_events.erase(event);
   state().recorded_outside.erase(event);
 }
 

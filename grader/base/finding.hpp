@@ -11,6 +11,7 @@
 
 #include <warplab/section.hpp>
 #include "base/cause.hpp"
+#include "base/fact.hpp"
 
 namespace warplab {
 
@@ -52,10 +53,6 @@ struct Insertion {
   std::string text;
 };
 
-// The named arguments of a finding's message, such as {"thread", "thread 5"}. A fact with no text
-// is a flag. Findings that have the same cause and the same "subject" fact are merged.
-using Facts = std::map<std::string, std::string>;
-
 // The simulator gives only a cause and facts. grader/grade/advice makes the message, the
 // explanation and the link to a handout from those.
 struct Finding {
@@ -70,8 +67,8 @@ struct Finding {
   uint64_t count = 1;
   Cause cause = Cause::kNone;
   Facts facts = {};
-  std::optional<uint32_t> witness = {};  // an index into Findings::witnesses()
-  size_t call = 0;                       // which of a run's calls of a lab's code showed it first
+  std::optional<uint32_t> cited_steps = {};  // an index into Findings::cited_steps_by_fault()
+  size_t call = 0;                  // which of a run's calls of a lab's code showed it first
   std::string input = {};           // what that call was given, in words, if it can be put briefly
   std::string repeat = {};          // the value of --case that shows it again
   std::vector<Insertion> fix = {};  // the simulator has run the code with all of these

@@ -7,11 +7,11 @@
 #include "base/text.hpp"
 #include "course/selection.hpp"
 #include "course/settings_editor.hpp"
-#include "grade/report/baseline_time.hpp"
 #include "grade/report/console.hpp"
 #include "grade/report/editor.hpp"
 #include "grade/report/json.hpp"
 #include "grade/report/junit.hpp"
+#include "grade/score/speed.hpp"
 
 namespace warplab {
 namespace {

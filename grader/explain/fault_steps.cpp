@@ -12,9 +12,9 @@ using sim::FaultStep;
 // What a blamed read gets is left out, since it is garbage or depends on the order.
 std::string access_in_words(const sim::Trace& trace, const FaultStep& step) {
   const sim::TracedOperation& operation = step.operation;
-  const sim::Touch& touch = operation.touches.front();
-  const std::string element = element_of(trace, operation, touch);
-  const std::string value = number_of(trace, operation, touch);
+  const sim::ThreadEffect& effect = operation.effects.front();
+  const std::string element = element_of(trace, operation, effect);
+  const std::string value = number_of(trace, operation, effect);
   if (operation.action == sim::TracedOperation::kAtomic)
     return fmt::format("atomic on {} with {}", element, value);
   if (operation.action == sim::TracedOperation::kWrite)
@@ -23,8 +23,8 @@ std::string access_in_words(const sim::Trace& trace, const FaultStep& step) {
 }
 
 // For a step that is not an access which took place.
-std::string blame_in_words(const Finding& finding, const sim::WitnessStep& step, bool is_first) {
-  const auto fact = [&](const char* name) {
+std::string blame_in_words(const Finding& finding, const sim::CitedStep& step, bool is_first) {
+  const auto fact = [&](Fact name) {
     return finding.facts.contains(name) ? finding.facts.at(name) : "";
   };
   if (step.is_source) return "the value comes from here";
@@ -41,7 +41,7 @@ std::string step_in_words(const sim::Trace& trace, const Finding& finding,
     case FaultStep::kAccess:
     case FaultStep::kFlag:
       return access_in_words(trace, step) +
-             (fault.witness[step.side].is_source ? ", which was never set" : "");
+             (fault.cited_steps[step.side].is_source ? ", which was never set" : "");
     case FaultStep::kBlockBarrier:
       return "block barrier";
     case FaultStep::kWarpBarrier:
@@ -53,7 +53,7 @@ std::string step_in_words(const sim::Trace& trace, const Finding& finding,
     case FaultStep::kGap:
       return "⋮ other barriers, fences or flags";
     default:
-      return blame_in_words(finding, fault.witness[step.side], step.side == 0);
+      return blame_in_words(finding, fault.cited_steps[step.side], step.side == 0);
   }
 }
 
@@ -85,11 +85,11 @@ void add_missing_row(FaultPicture& picture, const Finding& finding) {
 }  // namespace
 
 FaultPicture picture_of(const sim::Trace& trace, const Finding& finding) {
-  if (!finding.witness || *finding.witness >= trace.faults.size()) return {};
-  const sim::TracedFault& fault = trace.faults[*finding.witness];
+  if (!finding.cited_steps || *finding.cited_steps >= trace.faults.size()) return {};
+  const sim::TracedFault& fault = trace.faults[*finding.cited_steps];
   if (fault.steps.empty()) return {};
-  const sim::WitnessStep& first = fault.witness.front();
-  const sim::WitnessStep& last = fault.witness.back();
+  const sim::CitedStep& first = fault.cited_steps.front();
+  const sim::CitedStep& last = fault.cited_steps.back();
   const bool is_one_block = first.block_serial == last.block_serial;
   FaultPicture picture{fault.threads};
   if (is_one_block && first.thread == last.thread) picture.threads.resize(1);

@@ -56,12 +56,12 @@ struct Position {
 };
 
 Position position_of(const sim::Trace& trace, const TracedOperation& operation,
-                     const sim::Touch& touch) {
+                     const sim::ThreadEffect& effect) {
   const sim::TracedArray& array = trace.arrays[operation.array];
   auto bytes = static_cast<int64_t>(array.element_bytes);
   if (bytes == 0) bytes = trace.buffers[operation.buffer].element_bytes;
   if (bytes == 0) bytes = operation.type.bytes;
-  const auto offset = static_cast<int64_t>(touch.offset - array.start);
+  const auto offset = static_cast<int64_t>(effect.offset - array.start);
   const int64_t index = (offset < 0 ? offset - bytes + 1 : offset) / bytes;
   return {array, bytes, index, static_cast<uint64_t>(offset - index * bytes)};
 }
@@ -84,9 +84,9 @@ std::vector<std::string> actions_of(const sim::Trace& trace, const Row& row) {
 }
 
 std::string element_of(const sim::Trace& trace, const TracedOperation& operation,
-                       const sim::Touch& touch) {
+                       const sim::ThreadEffect& effect) {
   if (!touches_memory(operation)) return "";
-  const Position at = position_of(trace, operation, touch);
+  const Position at = position_of(trace, operation, effect);
   std::string name = at.array.name;
   if (name.find(' ') != std::string::npos) return fmt::format("element {} of {}", at.index, name);
   const sim::TracedArray::Field* field = at.field_at(0);
@@ -108,12 +108,12 @@ std::string element_of(const sim::Trace& trace, const TracedOperation& operation
 // An instruction that says "float" is believed, since the kernel may have cast the pointer.
 // Compilers are careless about all other types, so for those the declaration decides.
 std::string number_of(const sim::Trace& trace, const TracedOperation& operation,
-                      const sim::Touch& touch) {
+                      const sim::ThreadEffect& effect) {
   const ptx::Type moved = operation.type;
   if (moved.kind == ptx::Type::kFloat || moved.kind == ptx::Type::kPredicate)
-    return text_of_bits(touch.bits, moved);
-  if (!touches_memory(operation)) return text_of_bits(touch.bits, {ptx::Type::kBits, moved.bytes});
-  const Position at = position_of(trace, operation, touch);
+    return text_of_bits(effect.bits, moved);
+  if (!touches_memory(operation)) return text_of_bits(effect.bits, {ptx::Type::kBits, moved.bytes});
+  const Position at = position_of(trace, operation, effect);
   std::string numbers;
   for (uint32_t start = 0; start < moved.bytes;) {
     const sim::TracedArray::Field* field = at.field_at(start);
@@ -122,18 +122,18 @@ std::string number_of(const sim::Trace& trace, const TracedOperation& operation,
         static_cast<uint8_t>(std::min<int64_t>(moved.bytes - start, at.element_bytes));
     const ptx::Type type = is_declared ? field->type : ptx::Type{ptx::Type::kBits, bytes};
     numbers += (start == 0 ? "" : ", ") +
-               text_of_bits(touch.bits >> 8 * start & sim::low_bits(8 * type.bytes), type);
+               text_of_bits(effect.bits >> 8 * start & sim::low_bits(8 * type.bytes), type);
     start += type.bytes;
   }
   return numbers;
 }
 
 std::string value_of(const sim::Trace& trace, const TracedOperation& operation,
-                     const sim::Touch& touch) {
+                     const sim::ThreadEffect& effect) {
   if (operation.action == TracedOperation::kRefused) return "";
   const bool is_unset = operation.action == TracedOperation::kRead &&
-                        trace.buffers[operation.buffer].shared && touch.from_step == sim::kNoStep;
-  return is_unset ? "unset" : number_of(trace, operation, touch);
+                        trace.buffers[operation.buffer].shared && effect.from_step == sim::kNoStep;
+  return is_unset ? "unset" : number_of(trace, operation, effect);
 }
 
 std::string as_sentence(std::string caption) {

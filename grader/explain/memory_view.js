@@ -12,15 +12,15 @@ const MOST_GRID_COLUMNS = 132;
 
 const range = (length) => Array.from({length}, (_, index) => index);
 const distinct = (numbers) => [...new Set(numbers)].sort((a, b) => a - b);
-const warpMaking = (operation) => warpOf(touchesIn(operation)[0].thread);
+const warpMaking = (operation) => warpOf(effectsIn(operation)[0].thread);
 
-// For each `size` bytes of memory that the operations reach, the touches there.
-function touchesByCell(operations, size) {
+// For each `size` bytes of memory that the operations reach, the effects there.
+function effectsByCell(operations, size) {
   const cells = new Map();
   for (const operation of operations) {
-    for (const touch of touchesIn(operation)) {
-      for (let cell = Math.floor(touch.offset / size); cell * size < touch.offset + operation.bytes; ++cell) {
-        cells.set(cell, [...cells.get(cell) ?? [], touch]);
+    for (const effect of effectsIn(operation)) {
+      for (let cell = Math.floor(effect.offset / size); cell * size < effect.offset + operation.bytes; ++cell) {
+        cells.set(cell, [...cells.get(cell) ?? [], effect]);
       }
     }
   }
@@ -28,14 +28,14 @@ function touchesByCell(operations, size) {
 }
 
 // A cell of the chosen warp shows the lane that touches it, or a star if several do.
-function makeCell(className, touches, hasRoom = true) {
-  if (!touches) return make('div', className);
-  const threads = distinct(touches.map(({thread}) => thread));
+function makeCell(className, effects, hasRoom = true) {
+  if (!effects) return make('div', className);
+  const threads = distinct(effects.map(({thread}) => thread));
   const lane = threads.length > 1 ? '∗' : threads[0] % data.warpSize;
   const cell = make('div', className, hasRoom && className.includes('own') ? lane : '');
   cell.classList.toggle('chosen', threads.includes(state.thread));
   cell.dataset.thread = threads[0];
-  cell.title = touches.slice(0, MOST_TOUCHES_SHOWN).map((touch) => `${threadName(touch.thread)} ${phrase(touch)}`).join('\n');
+  cell.title = effects.slice(0, MOST_EFFECTS_SHOWN).map((effect) => `${threadName(effect.thread)} ${phrase(effect)}`).join('\n');
   return cell;
 }
 
@@ -55,7 +55,7 @@ const everyFourth = (count) => range(count).map((column) => (column % 4 === 0 &&
 // The words that the warp requests from each bank. A bank serves one word in each pass.
 function wordsByBank(operation) {
   const banks = range(BANKS).map(() => []);
-  for (const [word, touches] of touchesByCell([operation], WORD)) banks[word % BANKS].push(touches);
+  for (const [word, effects] of effectsByCell([operation], WORD)) banks[word % BANKS].push(effects);
   return banks;
 }
 
@@ -66,7 +66,7 @@ function makeTile(operation, others, clashes) {
   const declared = strides.length > 0 && strides.at(-1) / operation.bytes <= MOST_GRID_COLUMNS;
   const size = declared ? operation.bytes : WORD;
   const columns = declared ? Math.ceil(strides.at(-1) / size) : BANKS;
-  const [own, all] = [touchesByCell([operation], size), touchesByCell(others, size)];
+  const [own, all] = [effectsByCell([operation], size), effectsByCell(others, size)];
   const cellAt = (cell) => (cell * size >= bytes ? makeCell('blank')
     : own.has(cell) ? makeCell(clashes(cell * size) ? 'own clash' : 'own', own.get(cell), false)
     : makeCell(all.has(cell) ? 'other' : '', all.get(cell)));
@@ -92,13 +92,13 @@ function sharedParts(operation, others) {
 }
 
 function globalParts(operation) {
-  const words = touchesByCell([operation], WORD);
-  const sectors = touchesByCell([operation], SECTOR);
-  const used = touchesByCell([operation], 1).size;
+  const words = effectsByCell([operation], WORD);
+  const sectors = effectsByCell([operation], SECTOR);
+  const used = effectsByCell([operation], 1).size;
   const cellAt = (word) => makeCell(
     (words.has(word) ? 'own' : sectors.has(Math.floor(word * WORD / SECTOR)) ? 'wasted' : '') +
     (word * WORD % SECTOR === 0 ? ' sector' : ''), words.get(word));
-  const rows = distinct([...touchesByCell([operation], LINE).keys()]).map((line) =>
+  const rows = distinct([...effectsByCell([operation], LINE).keys()]).map((line) =>
     [`byte ${line * LINE}`, range(LINE / WORD).map((word) => cellAt(line * LINE / WORD + word))]);
   return {
     wasteful: operation.sectors > Math.ceil(used / SECTOR) + 1,

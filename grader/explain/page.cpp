@@ -82,17 +82,17 @@ std::string text_of(const json& data) {
   return data.dump(-1, ' ', false, json::error_handler_t::replace);
 }
 
-// There can be half a million touches, so each is a line of tab-separated fields: thread, offset,
+// There can be half a million effects, so each is a line of tab-separated fields: thread, offset,
 // element, value, and the thread and the row that the value came from.
 json json_of(const sim::Trace& trace, const Rows& rows, const sim::TracedOperation& operation) {
-  std::string touches;
-  for (const sim::Touch& touch : operation.touches) {
-    const uint32_t origin = rows.origin_of(touch);
+  std::string effects;
+  for (const sim::ThreadEffect& effect : operation.effects) {
+    const uint32_t origin = rows.origin_of(effect);
     const bool has_sender =
-        touch.from_step != sim::kNoStep || operation.action == sim::TracedOperation::kShuffle;
-    touches += fmt::format("{}\t{}\t{}\t{}\t{}\t{}\n", touch.thread, touch.offset,
-                           element_of(trace, operation, touch), value_of(trace, operation, touch),
-                           has_sender ? std::to_string(touch.from_thread) : "",
+        effect.from_step != sim::kNoStep || operation.action == sim::TracedOperation::kShuffle;
+    effects += fmt::format("{}\t{}\t{}\t{}\t{}\t{}\n", effect.thread, effect.offset,
+                           element_of(trace, operation, effect), value_of(trace, operation, effect),
+                           has_sender ? std::to_string(effect.from_thread) : "",
                            origin != kNoRow ? std::to_string(origin) : "");
   }
   const bool has_array = operation.action <= sim::TracedOperation::kAtomic;
@@ -104,7 +104,7 @@ json json_of(const sim::Trace& trace, const Rows& rows, const sim::TracedOperati
           {"passes", operation.passes.needed},
           {"fewestPasses", operation.passes.fewest},
           {"sectors", operation.sectors},
-          {"touches", std::move(touches)}};
+          {"effects", std::move(effects)}};
 }
 
 json json_of(const BlockScene& scene) {
@@ -147,7 +147,7 @@ json packed_blocks(const TracedRun& run, const Viewpoint& start) {
   }
   std::ranges::stable_sort(blocks, {}, [&](const Viewpoint& point) {
     return std::tuple(point.launch != start.launch || point.block != start.block,
-                      point.launch->blocks.at(point.block).marks.empty(), point.block != 0);
+                      point.launch->blocks.at(point.block).highlights.empty(), point.block != 0);
   });
   json list = json::array();
   size_t bytes = 0;

@@ -6,7 +6,7 @@ const byId = (id) => document.getElementById(id);
 const data = JSON.parse(byId('data').textContent);
 const VIEWS = ['launches', 'block', 'warp', 'memory', 'fault'];
 const SHUFFLE = 3;  // TracedOperation::kShuffle
-const MOST_TOUCHES_SHOWN = 6;
+const MOST_EFFECTS_SHOWN = 6;
 
 const keptBlocks = [];  // {launch, block} for each block whose steps the page holds
 const state = {view: 'launches', keptIndex: 0, launch: 0, step: 0, thread: 0, zoom: 1,
@@ -58,16 +58,16 @@ function scrollWithin(box, element) {
 
 // The values of a step.
 
-function touchesIn(operation) {
-  return operation.parsed ??= operation.touches.split('\n').filter(Boolean).map((line) => {
+function effectsIn(operation) {
+  return operation.parsed ??= operation.effects.split('\n').filter(Boolean).map((line) => {
     const [thread, offset, element, value, sender, origin] = line.split('\t');
     return {action: operation.action, thread: Number(thread), offset: Number(offset), element, value, sender, origin};
   });
 }
 
-function touchesOf(row) {
-  return row.byThread ??= row.operations.flatMap(touchesIn).reduce((byThread, touch) => {
-    (byThread[touch.thread] ??= []).push(touch);
+function effectsOf(row) {
+  return row.byThread ??= row.operations.flatMap(effectsIn).reduce((byThread, effect) => {
+    (byThread[effect.thread] ??= []).push(effect);
     return byThread;
   }, {});
 }
@@ -86,16 +86,16 @@ function phrase({action, element, value, sender}) {
   ][action];
 }
 
-function phraseWithOrigin(touch) {
-  if (touch.sender === '' || touch.action === SHUFFLE) return phrase(touch);
-  const when = touch.origin === '' ? '' : ` in step ${Number(touch.origin) + 1}`;
-  return `${phrase(touch)} (written by ${threadName(touch.sender)}${when})`;
+function phraseWithOrigin(effect) {
+  if (effect.sender === '' || effect.action === SHUFFLE) return phrase(effect);
+  const when = effect.origin === '' ? '' : ` in step ${Number(effect.origin) + 1}`;
+  return `${phrase(effect)} (written by ${threadName(effect.sender)}${when})`;
 }
 
 function phrasesOf(row, thread, describe) {
-  const touches = touchesOf(row)[thread] ?? [];
-  const phrases = touches.slice(0, MOST_TOUCHES_SHOWN).map(describe);
-  if (touches.length > phrases.length) phrases.push(`and ${touches.length - phrases.length} more`);
+  const effects = effectsOf(row)[thread] ?? [];
+  const phrases = effects.slice(0, MOST_EFFECTS_SHOWN).map(describe);
+  if (effects.length > phrases.length) phrases.push(`and ${effects.length - phrases.length} more`);
   return phrases;
 }
 
@@ -179,10 +179,10 @@ function pointAtThread(row) {
   const radius = Math.max(pitch / 2, 5);
   const [x, y] = [xOf(state.thread), yOf(boxes[state.step])];
   let outline = `M${x - radius} ${y - 12}h${2 * radius}v24h${-2 * radius}z`;
-  for (const touch of (touchesOf(row)[state.thread] ?? []).slice(0, MOST_TOUCHES_SHOWN)) {
-    const origin = touch.action === SHUFFLE ? state.step - 1 : touch.origin === '' ? -1 : Number(touch.origin);
-    if (origin < 0 || origin === state.step || !holds(Number(touch.sender))) continue;
-    const [fromX, fromY] = [xOf(Number(touch.sender)), yOf(boxes[origin]) + Math.min(radius, 10)];
+  for (const effect of (effectsOf(row)[state.thread] ?? []).slice(0, MOST_EFFECTS_SHOWN)) {
+    const origin = effect.action === SHUFFLE ? state.step - 1 : effect.origin === '' ? -1 : Number(effect.origin);
+    if (origin < 0 || origin === state.step || !holds(Number(effect.sender))) continue;
+    const [fromX, fromY] = [xOf(Number(effect.sender)), yOf(boxes[origin]) + Math.min(radius, 10)];
     const bend = (y - 12 - fromY) * 0.3;
     outline += `M${fromX} ${fromY}C${fromX} ${fromY + bend} ${x} ${y - 12 - bend} ${x} ${y - 12}`;
   }
@@ -505,7 +505,7 @@ function showHead() {
 }
 
 function firstStepThatPassesValues() {
-  return Math.max(0, shown().block.rows.findIndex((row) => row.operations.flatMap(touchesIn).some(
+  return Math.max(0, shown().block.rows.findIndex((row) => row.operations.flatMap(effectsIn).some(
     ({thread, sender}) => sender !== '' && Number(sender) !== thread)));
 }
 

@@ -21,7 +21,7 @@ struct CandidateRow {
   Row row;
 
   bool only_computes() const {
-    return row.kind == TracedStep::kWork && row.operations.empty() && row.marks.empty();
+    return row.kind == TracedStep::kWork && row.operations.empty() && row.highlights.empty();
   }
 };
 
@@ -32,17 +32,18 @@ CandidateRow candidate_of(AlignedSteps steps, const sim::TracedBlock& block, int
     const TracedStep& step = block.warps[member.warp].steps[member.step];
     present |= Threads(step.lanes) << member.warp * warp_size;
     row.absent |= Threads(step.absent) << member.warp * warp_size;
-    std::ranges::copy_if(block.marks, std::back_inserter(row.marks), [&](const sim::Mark& mark) {
-      return mark.thread / warp_size == member.warp && mark.step == member.step;
-    });
+    std::ranges::copy_if(
+        block.highlights, std::back_inserter(row.highlights), [&](const sim::Highlight& highlight) {
+          return highlight.thread / warp_size == member.warp && highlight.step == member.step;
+        });
     for (const TracedOperation& operation : step.operations) {
       row.operations.push_back(&operation);
-      for (const sim::Touch& touch : operation.touches) row.threads.set(touch.thread);
+      for (const sim::ThreadEffect& effect : operation.effects) row.threads.set(effect.thread);
     }
   }
   if (row.operations.empty()) row.threads = present;
   if (row.kind == TracedStep::kBlockBarrier) row.absent = ~present;
-  for (const sim::Mark& mark : row.marks) row.threads.set(mark.thread);
+  for (const sim::Highlight& highlight : row.highlights) row.threads.set(highlight.thread);
   return {std::move(steps), std::move(row)};
 }
 
@@ -93,7 +94,7 @@ std::vector<CandidateRow> with_loops_folded(std::vector<CandidateRow> candidates
       CandidateRow& into = kept[first->second];
       append(into.steps.members, candidate.steps.members);
       append(into.row.operations, candidate.row.operations);
-      append(into.row.marks, candidate.row.marks);
+      append(into.row.highlights, candidate.row.highlights);
       ++into.row.rounds;
     }
   }
@@ -124,7 +125,7 @@ void count_later_rounds(std::vector<CandidateRow>& candidates, const sim::Traced
 void take_rows(Rows& rows, std::vector<CandidateRow> candidates) {
   bool gap = false;
   for (CandidateRow& candidate : candidates) {
-    if (rows.list.size() >= kMostRows && candidate.row.marks.empty() &&
+    if (rows.list.size() >= kMostRows && candidate.row.highlights.empty() &&
         candidate.row.kind != TracedStep::kStopped) {
       gap = rows.cut_short = true;
       continue;
@@ -137,14 +138,14 @@ void take_rows(Rows& rows, std::vector<CandidateRow> candidates) {
 }
 
 void add_unrecorded_faults(Rows& rows, const sim::TracedBlock& block) {
-  for (const sim::Mark& mark : block.marks) {
-    if (mark.step != sim::kNoStep &&
-        rows.row_of_step[mark.thread / rows.warp_size][mark.step] != kNoRow)
+  for (const sim::Highlight& highlight : block.highlights) {
+    if (highlight.step != sim::kNoStep &&
+        rows.row_of_step[highlight.thread / rows.warp_size][highlight.step] != kNoRow)
       continue;
     rows.list.push_back({.kind = TracedStep::kUnrecorded,
-                         .place = mark.place,
-                         .threads = Threads().set(mark.thread),
-                         .marks = {mark},
+                         .place = highlight.place,
+                         .threads = Threads().set(highlight.thread),
+                         .highlights = {highlight},
                          .follows_gap = rows.cut_short});
   }
 }
@@ -154,7 +155,7 @@ void mark_broken_waits(Rows& rows) {
   std::set<uint32_t> places;
   for (Row& row : rows.list) {
     if (row.kind == TracedStep::kWork) continue;
-    if (!row.marks.empty()) places.insert(row.place);
+    if (!row.highlights.empty()) places.insert(row.place);
     row.is_broken = row.absent.any() && places.contains(row.place);
   }
 }
@@ -164,12 +165,12 @@ void add_flows(Rows& rows, uint32_t index) {
   std::set<std::array<uint32_t, 3>> seen;
   for (const TracedOperation* operation : row.operations) {
     const bool shuffles = operation->action == TracedOperation::kShuffle;
-    for (const sim::Touch& touch : operation->touches) {
+    for (const sim::ThreadEffect& effect : operation->effects) {
       // A shuffle sends a register, so its value is drawn as coming from the previous row.
-      const uint32_t from = !shuffles ? rows.origin_of(touch) : index == 0 ? kNoRow : index - 1;
-      const bool stays = touch.from_thread == touch.thread && (shuffles || from == index);
-      if (from != kNoRow && !stays && seen.insert({from, touch.from_thread, touch.thread}).second)
-        row.flows.push_back({from, touch.from_thread, touch.thread});
+      const uint32_t from = !shuffles ? rows.origin_of(effect) : index == 0 ? kNoRow : index - 1;
+      const bool stays = effect.from_thread == effect.thread && (shuffles || from == index);
+      if (from != kNoRow && !stays && seen.insert({from, effect.from_thread, effect.thread}).second)
+        row.flows.push_back({from, effect.from_thread, effect.thread});
     }
   }
 }
@@ -182,11 +183,11 @@ void mark_wasted_shuffles(Rows& rows) {
     const Threads live_after = live;
     for (const TracedOperation* operation : row->operations) {
       if (operation->action == TracedOperation::kRead) continue;
-      for (const sim::Touch& touch : operation->touches) {
+      for (const sim::ThreadEffect& effect : operation->effects) {
         if (operation->action != TracedOperation::kShuffle)
-          live.set(touch.thread);
-        else if (live_after[touch.thread])
-          live.set(touch.from_thread);
+          live.set(effect.thread);
+        else if (live_after[effect.thread])
+          live.set(effect.from_thread);
       }
     }
     if (row->kind != TracedStep::kCollective) continue;

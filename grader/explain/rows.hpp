@@ -28,7 +28,7 @@ struct Row {
   Threads threads = {};
   std::vector<const sim::TracedOperation*> operations = {};
   Threads absent = {};  // the threads that a barrier or a warp's mask waits for in vain
-  std::vector<sim::Mark> marks = {};
+  std::vector<sim::Highlight> highlights = {};
   std::vector<Flow> flows = {};  // into this row
   uint64_t rounds = 1;           // more than 1 if a long loop is folded into it
   bool follows_gap = false;      // rows before it are left out
@@ -47,9 +47,9 @@ struct Rows {
   bool cut_short = false;
 
   // Returns the row in which the value that the touch reads was written, or kNoRow.
-  uint32_t origin_of(const sim::Touch& touch) const {
-    if (touch.from_step == sim::kNoStep) return kNoRow;
-    return row_of_step[touch.from_thread / warp_size][touch.from_step];
+  uint32_t origin_of(const sim::ThreadEffect& effect) const {
+    if (effect.from_step == sim::kNoStep) return kNoRow;
+    return row_of_step[effect.from_thread / warp_size][effect.from_step];
   }
 };
 

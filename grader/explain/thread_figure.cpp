@@ -193,9 +193,9 @@ class ThreadPainter {
   std::vector<Point> ends_of(uint32_t fault) const {
     std::vector<Point> ends;
     for (uint32_t row = 0; row < rows_.size(); ++row) {
-      for (const sim::Mark& mark : rows_[row].marks) {
-        if (mark.fault == fault && grid_.span.holds(mark.thread))
-          ends.push_back(grid_.at(row, mark.thread));
+      for (const sim::Highlight& highlight : rows_[row].highlights) {
+        if (highlight.fault == fault && grid_.span.holds(highlight.thread))
+          ends.push_back(grid_.at(row, highlight.thread));
       }
     }
     return ends;

@@ -23,7 +23,7 @@ double room_for(const Row& row, const ThreadGrid& grid) {
           std::max(furthest, std::abs(grid.x_of(flow.from_thread) - grid.x_of(flow.to_thread)));
   }
   const double for_flows = furthest < 0 ? 0 : furthest < 130 ? 8 : furthest < 500 ? 24 : 60;
-  return std::max(for_flows, row.marks.empty() ? 0.0 : 30.0) + (row.follows_gap ? 30 : 0);
+  return std::max(for_flows, row.highlights.empty() ? 0.0 : 30.0) + (row.follows_gap ? 30 : 0);
 }
 
 }  // namespace

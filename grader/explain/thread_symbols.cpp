@@ -54,13 +54,13 @@ RowRoles roles_in(const sim::Trace& trace, const Row& row, const ThreadGrid& gri
     const Role role = role_of(operation->action);
     const bool global =
         (role == kReads || role == kWrites) && !trace.buffers[operation->buffer].shared;
-    for (const sim::Touch& touch : operation->touches) {
-      if (grid.shows_values() && grid.span.holds(touch.thread)) {
-        roles.values[touch.thread] =
-            roles.threads[role][touch.thread] ? "" : value_of(trace, *operation, touch);
+    for (const sim::ThreadEffect& effect : operation->effects) {
+      if (grid.shows_values() && grid.span.holds(effect.thread)) {
+        roles.values[effect.thread] =
+            roles.threads[role][effect.thread] ? "" : value_of(trace, *operation, effect);
       }
-      roles.threads[role].set(touch.thread);
-      if (global) (role == kReads ? roles.read_global : roles.write_global).set(touch.thread);
+      roles.threads[role].set(effect.thread);
+      if (global) (role == kReads ? roles.read_global : roles.write_global).set(effect.thread);
     }
   }
   Threads taken;

@@ -68,17 +68,19 @@ View view_of_fault(const TracedRun& run, const ShownFault& shown) {
 std::vector<Viewpoint> at_marks(const TracedRun& run, const ShownFault& shown) {
   std::vector<Viewpoint> points;
   const std::vector<SourceLine>& sites = run.findings[shown.finding].sites;
-  const auto is_own = [&](const sim::Mark& mark) { return mark.fault == shown.fault; };
+  const auto is_own = [&](const sim::Highlight& highlight) {
+    return highlight.fault == shown.fault;
+  };
   for (const sim::TracedLaunch& launch : run.trace.launches) {
     for (const auto& [index, block] : launch.blocks) {
-      if (std::ranges::none_of(block.marks, is_own)) continue;
+      if (std::ranges::none_of(block.highlights, is_own)) continue;
       const Rows rows = arrange_rows(run.trace, block);
       for (uint32_t row = 0; row < rows.list.size(); ++row) {
-        for (const sim::Mark& mark : rows.list[row].marks) {
-          if (!is_own(mark)) continue;
-          const bool leads = !sites.empty() && run.trace.places[mark.place] == sites[0];
+        for (const sim::Highlight& highlight : rows.list[row].highlights) {
+          if (!is_own(highlight)) continue;
+          const bool leads = !sites.empty() && run.trace.places[highlight.place] == sites[0];
           points.insert(leads ? points.begin() : points.end(),
-                        {view_of_fault(run, shown), &launch, index, mark.thread, row});
+                        {view_of_fault(run, shown), &launch, index, highlight.thread, row});
         }
       }
     }
@@ -107,7 +109,7 @@ Viewpoint at_line(const sim::Trace& trace, const SourceLine& line) {
 std::optional<Viewpoint> at_first_fault(const TracedRun& run) {
   for (uint32_t index = 0; index < run.findings.size(); ++index) {
     const Finding& finding = run.findings[index];
-    if (finding.severity != Severity::kError && !finding.witness) continue;
+    if (finding.severity != Severity::kError && !finding.cited_steps) continue;
     const std::vector<Viewpoint> points = viewpoints_of(run, index);
     if (!points.empty()) return points[0];
   }
@@ -134,7 +136,7 @@ Viewpoint at_block(const sim::Trace& trace, uint64_t number, uint64_t block) {
 std::vector<ShownFault> shown_faults(const TracedRun& run) {
   std::vector<ShownFault> shown;
   for (uint32_t index = 0; index < run.findings.size(); ++index) {
-    const std::optional<uint32_t> fault = run.findings[index].witness;
+    const std::optional<uint32_t> fault = run.findings[index].cited_steps;
     if (fault && *fault < run.trace.faults.size()) shown.push_back({*fault, index});
   }
   return shown;
@@ -182,8 +184,8 @@ Viewpoint choose_viewpoint(const TracedRun& run, const ViewRequest& request) {
 Viewpoint for_page(const TracedRun& run, Viewpoint point, const ViewRequest& request) {
   if (!point.finding || request.view) return point;
   const Finding& finding = run.findings[*point.finding];
-  if (!finding.witness || *finding.witness >= run.trace.faults.size() ||
-      run.trace.faults[*finding.witness].steps.empty())
+  if (!finding.cited_steps || *finding.cited_steps >= run.trace.faults.size() ||
+      run.trace.faults[*finding.cited_steps].steps.empty())
     return point;
   const bool is_of_absent_threads = finding.kind == Kind::kBarrierDivergence ||
                                     finding.kind == Kind::kWarpMask ||

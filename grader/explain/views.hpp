@@ -26,7 +26,7 @@ struct Viewpoint {
   std::optional<uint32_t> finding = {};  // the finding whose line is highlighted
 };
 
-// A finding that has a witness, and so can be drawn on particular threads.
+// A finding that cites steps, and so can be drawn on particular threads.
 struct ShownFault {
   uint32_t fault = 0;    // in Trace::faults
   uint32_t finding = 0;  // in TracedRun::findings

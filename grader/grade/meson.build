@@ -11,7 +11,6 @@ grade_dep = declare_dependency(
     'fix/fix.cpp',
     'fix/slots.cpp',
     'fix/subjects.cpp',
-    'report/baseline_time.cpp',
     'report/console.cpp',
     'report/editor.cpp',
     'report/json.cpp',

@@ -14,9 +14,9 @@ using sim::TracedOperation;
 
 const sim::TracedArray::Field* field_of(const sim::Trace& trace, const Turn& turn) {
   const sim::TracedArray& array = trace.arrays[turn.operation->array];
-  if (array.element_bytes == 0 || turn.touch->offset < array.start) return nullptr;
+  if (array.element_bytes == 0 || turn.effect->offset < array.start) return nullptr;
   const auto field =
-      std::ranges::find(array.fields, (turn.touch->offset - array.start) % array.element_bytes,
+      std::ranges::find(array.fields, (turn.effect->offset - array.start) % array.element_bytes,
                         &sim::TracedArray::Field::offset);
   const bool fits = field != array.fields.end() && field->type.bytes == turn.operation->type.bytes;
   return fits ? &*field : nullptr;
@@ -52,10 +52,10 @@ class ActionSorter {
         own.sites.try_emplace(step.place, operation.site).first->second == operation.site &&
         own.array == operation.array &&
         (!accesses || array->fields.size() != 1 || operation.type.bytes >= array->element_bytes);
-    for (const sim::Touch& touch : operation.touches) {
-      std::vector<Turn>& turns = own.action.turns[touch.thread];
+    for (const sim::ThreadEffect& effect : operation.effects) {
+      std::vector<Turn>& turns = own.action.turns[effect.thread];
       if (turns.empty() || turns.back().operation != &operation)
-        turns.push_back({&operation, &touch, index});
+        turns.push_back({&operation, &effect, index});
     }
   }
 
@@ -129,7 +129,7 @@ std::string BlockRun::warp_name(uint32_t warp) const {
 const Turn* Action::turn_of(uint32_t thread, size_t turn) const {
   const auto own = turns.find(thread);
   if (!is_countable || own == turns.end() || own->second.size() <= turn) return nullptr;
-  const auto can_follow = [](const Turn& any) { return any.touch->address_reads <= kMostReads; };
+  const auto can_follow = [](const Turn& any) { return any.effect->address_reads <= kMostReads; };
   return std::ranges::all_of(std::span(own->second).first(turn + 1), can_follow)
              ? &own->second[turn]
              : nullptr;
@@ -178,7 +178,7 @@ std::vector<Action> actions_of(const sim::Trace& trace, const Source& source) {
 }
 
 bool moves_a_vector(const TracedOperation& operation) {
-  return operation.touches.size() > 1 && operation.touches[0].thread == operation.touches[1].thread;
+  return operation.effects.size() > 1 && operation.effects[0].thread == operation.effects[1].thread;
 }
 
 std::optional<std::string> element_of(const sim::Trace& trace, const Turn& turn) {
@@ -186,7 +186,7 @@ std::optional<std::string> element_of(const sim::Trace& trace, const Turn& turn)
   if (field == nullptr || moves_a_vector(*turn.operation)) return std::nullopt;
   const sim::TracedArray& array = trace.arrays[turn.operation->array];
   std::string name = array.name;
-  uint64_t offset = turn.touch->offset - array.start;
+  uint64_t offset = turn.effect->offset - array.start;
   for (const uint64_t stride : array.strides) {
     name += fmt::format("[{}]", offset / stride);
     offset %= stride;
@@ -198,7 +198,7 @@ std::optional<std::string> element_of(const sim::Trace& trace, const Turn& turn)
 std::optional<int> small_value_of(const sim::Trace& trace, const Turn& turn) {
   constexpr double kLimit = 1000;
   const TracedOperation& operation = *turn.operation;
-  const uint64_t bits = turn.touch->bits;
+  const uint64_t bits = turn.effect->bits;
   const sim::TracedArray::Field* field =
       operation.action <= TracedOperation::kAtomic ? field_of(trace, turn) : nullptr;
   // A shuffle moves only bits. Those of a small integer are no float's, and the other way round.

@@ -34,8 +34,8 @@ struct BlockRun {
 // One thread's part in one operation.
 struct Turn {
   const sim::TracedOperation* operation = nullptr;
-  const sim::Touch* touch = nullptr;  // the first, if it moves a vector
-  uint32_t step = 0;                  // of its warp
+  const sim::ThreadEffect* effect = nullptr;  // the first, if it moves a vector
+  uint32_t step = 0;                          // of its warp
 };
 
 // All that one block does of one kind on one statement, such as its stores to one array.

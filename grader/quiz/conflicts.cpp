@@ -23,12 +23,12 @@ bool add_accesses(AccessesByWord& accesses, const BlockRun& block, uint32_t warp
       if (operation.action > sim::TracedOperation::kAtomic ||
           !trace.buffers[operation.buffer].shared)
         continue;
-      for (const sim::Touch& touch : operation.touches) {
-        if (touch.address_reads == sim::kUnknown) return false;
-        access.thread = touch.thread;
-        access.turn = {&operation, &touch};
+      for (const sim::ThreadEffect& effect : operation.effects) {
+        if (effect.address_reads == sim::kUnknown) return false;
+        access.thread = effect.thread;
+        access.turn = {&operation, &effect};
         for (uint64_t at = 0; at < operation.type.bytes; at += kWordBytes)
-          accesses[{operation.buffer, (touch.offset + at) / kWordBytes}].push_back(access);
+          accesses[{operation.buffer, (effect.offset + at) / kWordBytes}].push_back(access);
       }
     }
   }
@@ -37,7 +37,7 @@ bool add_accesses(AccessesByWord& accesses, const BlockRun& block, uint32_t warp
 
 bool collide(const SharedAccess& write, const SharedAccess& other, uint32_t width) {
   const auto overlaps = [](const Turn& a, const Turn& b) {
-    return a.touch->offset < b.touch->offset + b.operation->type.bytes;
+    return a.effect->offset < b.effect->offset + b.operation->type.bytes;
   };
   const bool are_atomic = write.turn.operation->action == sim::TracedOperation::kAtomic &&
                           other.turn.operation->action == sim::TracedOperation::kAtomic;

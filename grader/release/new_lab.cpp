@@ -16,8 +16,8 @@
 #include "course/selection.hpp"
 #include "course/settings_editor.hpp"
 #include "grade/choices.hpp"
-#include "grade/report/baseline_time.hpp"
 #include "grade/report/console.hpp"
+#include "grade/score/speed.hpp"
 #include "release/allow_list.hpp"
 
 namespace warplab {

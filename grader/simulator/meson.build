@@ -129,7 +129,7 @@ simulator_folders = {
     'trace/block_recorder.cpp',
     'trace/catalogue.cpp',
     'trace/fault_recorder.cpp',
-    'trace/marks.cpp',
+    'trace/highlights.cpp',
     'trace/passages.cpp',
     'trace/provenance.cpp',
     'trace/tracer.cpp',

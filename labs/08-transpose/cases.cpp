@@ -43,11 +43,15 @@ void list_buffers(const Case& test, Buffers& buffers) {
   buffers.output<float>("out", elements);
 }
 
-// A small case counts upwards, so that a value tells where it came from. The others have fractions.
+// A small case counts upwards, so that a value tells where it came from. The others have finite
+// floats of every size.
 void fill_inputs(const Case& test, const Data& data, Random& random) {
+  constexpr unsigned kExponent = 0x7f800000;
   float next = static_cast<float>(1 + 100 * random.below(9));
   for (float& value : data.input<float>("in")) {
-    value = test.tier == Tier::kChecked ? next++ : static_cast<int>(random.next()) * 0x1p-20f;
+    auto bits = static_cast<unsigned>(random.next());
+    if ((bits & kExponent) == kExponent) bits -= kExponent;
+    value = test.tier == Tier::kChecked ? next++ : __builtin_bit_cast(float, bits);
   }
 }
 

@@ -110,9 +110,18 @@ void list_buffers(const Case& test, Buffers& buffers) {
 // Every sum is exact in a float, in any order.
 void fill_inputs(const Case& test, const Data& data, Random& random) {
   const Values values = test.tier == Tier::kChecked ? Values::kIntegers : Values::kWideIntegers;
-  for (const char* name : {"a", "b"}) {
-    fill_with_values(data.input<float>(name), values, random, test["depth"], 2);
-  }
+  const int depth = test["depth"];
+  const Span<float> a = data.input<float>("a");
+  const Span<float> b = data.input<float>("b");
+  // These take half of a float's range, as the sum of four times as many terms would take all.
+  fill_with_values(a, values, random, 4 * depth, 2);
+  fill_with_values(b, values, random, 4 * depth, 2);
+  if (test.tier == Tier::kChecked || depth == 1) return;
+
+  // In each sum, one factor from each matrix has 12 bits, which is more than a half or TF32 keeps.
+  constexpr float kLeadingBits = 3072 / 8.0f;
+  for (long long i = 0; i < a.size; i += depth) a[i] += kLeadingBits;
+  for (long long i = b.size - test["columns"]; i < b.size; ++i) b[i] += kLeadingBits;
 }
 
 void judge(const Case& test, const Data& data, Verdict& verdict) {
@@ -122,12 +131,11 @@ void judge(const Case& test, const Data& data, Verdict& verdict) {
   comparison.report(verdict);
   if (comparison.is_right()) return;
   const float right = comparison.first_expected();
-  if (product.depth < 50 &&
-      __builtin_fabsf(comparison.first_actual() - right) < __builtin_fabsf(right) / 100) {
+  const float closeness = product.depth < 50 ? 0.01f : 0.001f;  // less than one term's share
+  if (__builtin_fabsf(comparison.first_actual() - right) < __builtin_fabsf(right) * closeness) {
     return verdict.advise(
         "That is within 1% of the right value, so precision was lost. Does a value pass through a "
-        "type "
-        "that is narrower than float?");
+        "type that is narrower than float?");
   }
   verdict.suggest(product.depth % 8 != 0 && product.rows * product.columns == 1
                       ? "The depth does not fill a whole tile. Does the last, partial tile get its "

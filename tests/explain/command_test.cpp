@@ -130,7 +130,7 @@ TEST_F(LongBrowser, OpensWithEveryShippedMistakeInSightAndLegible) {
                   Contains(testing::Field(&SourceLine::line, std::stoi(seen["line"]))));
       EXPECT_EQ(seen["in sight"], "true");
       EXPECT_GE(std::stod(seen["smallest label"]), 11);
-      if (!finding.is_race() || !finding.witness) continue;
+      if (!finding.is_race() || !finding.cited_steps) continue;
       EXPECT_THAT(
           seen["blamed"],
           testing::MatchesRegex("(reads|writes|atomic on) .* [|] (reads|writes|atomic on) .*"));

@@ -38,16 +38,16 @@ std::vector<std::string> outline_of(const TracedRun& run, const Rows& rows) {
   return outline;
 }
 
-std::vector<std::string> touches_of(const TracedRun& run, const Row& row, uint32_t thread) {
-  std::vector<std::string> touches;
+std::vector<std::string> effects_of(const TracedRun& run, const Row& row, uint32_t thread) {
+  std::vector<std::string> effects;
   for (const sim::TracedOperation* operation : row.operations) {
-    for (const sim::Touch& touch : operation->touches) {
-      if (touch.thread != thread) continue;
-      touches.push_back(element_of(run.trace, *operation, touch) + "=" +
-                        value_of(run.trace, *operation, touch));
+    for (const sim::ThreadEffect& effect : operation->effects) {
+      if (effect.thread != thread) continue;
+      effects.push_back(element_of(run.trace, *operation, effect) + "=" +
+                        value_of(run.trace, *operation, effect));
     }
   }
-  return touches;
+  return effects;
 }
 
 std::vector<uint64_t> blocks_of(const sim::TracedLaunch& launch) {
@@ -61,7 +61,7 @@ std::vector<uint64_t> blocks_of(const sim::TracedLaunch& launch) {
 std::vector<std::pair<size_t, uint32_t>> marks_in(const TracedRun& run, const Rows& rows) {
   std::vector<std::pair<size_t, uint32_t>> ends;
   for (size_t row = 0; row < rows.list.size(); ++row) {
-    for (const sim::Mark& end : rows.list[row].marks) {
+    for (const sim::Highlight& end : rows.list[row].highlights) {
       if (end.fault == shown_faults(run).at(0).fault) ends.emplace_back(row, end.thread);
     }
   }
@@ -75,9 +75,9 @@ TEST(Trace, ATreeHasItsLevelsValuesAndFlows) {
   ASSERT_THAT(outline_of(run, rows),
               ElementsAre("8:64", "10:64", "11:32", "10:64", "11:16", "10:64", "11:8", "10:64",
                           "11:4", "10:64", "11:2", "10:64", "11:1", "13:1"));
-  EXPECT_THAT(touches_of(run, rows.list[4], 3),
+  EXPECT_THAT(effects_of(run, rows.list[4], 3),
               testing::UnorderedElementsAre("s[3]=38", "s[19]=70", "s[3]=108"));
-  EXPECT_THAT(touches_of(run, rows.list[13], 0), ElementsAre("s[0]=2016", "out[0]=2016"));
+  EXPECT_THAT(effects_of(run, rows.list[13], 0), ElementsAre("s[0]=2016", "out[0]=2016"));
   EXPECT_EQ(rows.list[2].flows.size(), 64);
   EXPECT_THAT(rows.list[2].flows, Contains(Flow{0, 35, 3}));
   EXPECT_THAT(rows.list[4].flows, Contains(Flow{2, 19, 3}));
@@ -101,13 +101,13 @@ TEST(Trace, FindsTheTreeAmongTheShuffles) {
   for (const Row& row : rows.list) {
     if (row.kind != sim::TracedStep::kCollective) continue;
     if (useful.empty()) {
-      EXPECT_THAT(touches_of(run, row, 2), ElementsAre("=18.5"));
+      EXPECT_THAT(effects_of(run, row, 2), ElementsAre("=18.5"));
     }
     useful.push_back(std::count_if(row.flows.begin(), row.flows.end(),
                                    [](const Flow& flow) { return !flow.is_wasted; }));
   }
   EXPECT_THAT(useful, ElementsAre(16, 8, 4, 2, 1));
-  EXPECT_THAT(touches_of(run, rows.list.back(), 0), ElementsAre("out[0]=512"));
+  EXPECT_THAT(effects_of(run, rows.list.back(), 0), ElementsAre("out[0]=512"));
 }
 
 TEST(Trace, ShowsBothSidesOfABranchInTheOrderOfTheSource) {
@@ -130,7 +130,7 @@ TEST(Trace, ARaceLiesInTheBlockAndTheRoundThatTheCheckerSaw) {
   EXPECT_THAT(blocks_of(run.trace.launches.at(0)), ElementsAre(0, 1, 40, 49));
   const Rows rows = rows_of(run, 40);
   ASSERT_THAT(marks_in(run, rows), ElementsAre(Pair(8, 9), Pair(9, 5)));
-  EXPECT_THAT(touches_of(run, rows.list[8], 9), ElementsAre("s[9]=2"));
+  EXPECT_THAT(effects_of(run, rows.list[8], 9), ElementsAre("s[9]=2"));
   EXPECT_THAT(marks_in(run, rows_of(run, 0)), IsEmpty());
 
   const Viewpoint point = choose_viewpoint(run, {});
@@ -221,10 +221,10 @@ TEST(Trace, ValuesHaveTheirDeclaredTypesAndALoopAllItsRounds) {
       cudaFree(all);
     })");
   const Rows rows = rows_of(run);
-  std::vector<std::string> touches;
+  std::vector<std::string> effects;
   for (const Row& row : rows.list)
-    std::ranges::copy(touches_of(run, row, 0), std::back_inserter(touches));
-  EXPECT_THAT(touches,
+    std::ranges::copy(effects_of(run, row, 0), std::back_inserter(effects));
+  EXPECT_THAT(effects,
               testing::IsSupersetOf({"big[0]=3000000002", "small[0]=-2", "four[1].w=4.5"}));
   EXPECT_EQ(rows.list.back().rounds, 1000U);
 }

@@ -30,6 +30,12 @@ TEST_F(AnswerDiff, IsAppliedByItsContextHoweverItWasSaved) {
   EXPECT_EQ(applied(replace_all(diff, "\n \n", "\n\n") + "\n\n"), wrong);
 }
 
+TEST_F(AnswerDiff, MayNameAnotherBase) {
+  write_file(scratch.path() / "other.cu", "wait();\nadd();\n");
+  EXPECT_EQ(applied("// base: ../other.cu\r\n@@\r\n-wait();\r\n"), "add();\n");
+  EXPECT_THAT(applied("// base: lost.cu\n@@\n-wait();\n"), HasSubstr("mistakes/lost.cu"));
+}
+
 TEST_F(AnswerDiff, ThatDoesNotApplySaysWhy) {
   EXPECT_THAT(applied("//\n@@\n-wait();\n"), HasSubstr("wrong.diff:2: this hunk matches nothing"));
   EXPECT_THAT(applied("@@\n-ync();\n"), HasSubstr("matches nothing"));

@@ -51,6 +51,12 @@ inline std::string solution_of(const Lab& lab, const std::string& file = "kernel
   return read_answer(find_kit().root / "solutions" / lab.id / file);
 }
 
+// One of tests/answers, by its name without the extension.
+inline std::string other_answer(const std::string& name) {
+  const fs::path whole = find_kit().root / "tests/answers" / (name + ".cu");
+  return read_answer(fs::exists(whole) ? whole : fs::path(whole).replace_extension(".diff"));
+}
+
 inline GradeOptions options_for(Depth depth, uint64_t seed = 1) {
   return {.cases = {.seed = seed},
           .profile = load_profile(load_course_settings(find_kit().root).profile),

@@ -67,7 +67,7 @@ TEST(OtherCard, IsNeverComparedWithAnotherCardsBaseline) {
 // An H100 runs this answer at 1.09x. With a constant warpSize it would be modelled at 1.5x.
 TEST(AnyCard, TakesWarpSizeForNoConstant) {
   const Lab lab = lab_numbered("3");
-  const std::string answer = read_file(find_kit().root / "tests/answers/03-warpsize-xor.cu");
+  const std::string answer = other_answer("03-warpsize-xor");
   const LabReport report = grade(lab, answer);
   EXPECT_EQ(report.synchronisation.score, report.synchronisation.max_score);
   EXPECT_NEAR(report.speed.speedup, 1.09, 0.2);

@@ -10,10 +10,6 @@
 namespace warplab {
 namespace {
 
-std::string test_answer(const std::string& name) {
-  return read_file(find_kit().root / "tests/answers" / (name + ".cu"));
-}
-
 Problem problem_of(const std::string& number) {
   return Problem(builder_for("default")->lab_problem(lab_numbered(number)));
 }
@@ -57,7 +53,7 @@ TEST(LongSearch, AloneCatchesEveryShippedWrongResultRaceAndBadAccess) {
 
 TEST(SlowSearch, ShrinksAFailureAndTheCaseShowsItAgain) {
   const Lab lab = lab_numbered("7");
-  const std::string wrong = test_answer("07-zero-word-skipped");
+  const std::string wrong = other_answer("07-zero-word-skipped");
   const Finding finding = grade(lab, wrong, Depth::kWhole).findings.at(0);
   EXPECT_THAT(finding.where, HasSubstr("n = 4,"));
   EXPECT_THAT(finding.input, HasSubstr("is 0, 0, 0, 0"));

@@ -18,9 +18,9 @@ std::vector<std::string> answers_that_are(const std::string& verdict) {
 class OtherAnswer : public testing::TestWithParam<std::string> {};
 
 TEST_P(OtherAnswer, IsGradedAsItsFirstLineSays) {
-  const std::string text = read_file(find_kit().root / "tests/answers" / (GetParam() + ".cu"));
+  const std::string text = other_answer(GetParam());
   const LabReport report = grade(lab_numbered(GetParam().substr(0, 2)), text, Depth::kFirstError);
-  const bool is_wrong = text.starts_with("// expect: wrong");
+  const bool is_wrong = std::ranges::count(answers_that_are("wrong"), GetParam()) != 0;
   EXPECT_EQ(has_errors(report.findings), is_wrong) << text_of(report.findings);
   EXPECT_THAT(error_kinds(report.findings), Not(Contains("build")));
   EXPECT_EQ(report.synchronisation.score < report.synchronisation.max_score, is_wrong);
@@ -46,7 +46,7 @@ TEST(LongTiers, AWastefulProductOfThinMatricesLosesOnlyItsSpeed) {
 TEST(LongTiers, TheIdentityCanBeUsedWhereItNeedsAnAddress) {
   if (!find_nvcc()) GTEST_SKIP() << "nvcc is not installed";
   const Submission work;
-  work.save("4", read_file(find_kit().root / "tests/answers/04-volatile-warpsize.cu"));
+  work.save("4", other_answer("04-volatile-warpsize"));
   const Outcome outcome =
       warplab({"grade", "4", "--quick", "--frontend", "nvcc", "--from", work.root()});
   EXPECT_THAT(outcome.output, HasSubstr("synchronisation  40/40"));
@@ -99,9 +99,19 @@ TEST(SlowTiers, BlameTheWidthOnlyIfTheOtherPassesThatSize) {
 }
 
 TEST(SlowTiers, SayWhenAFailureNeedsAnEarlierCall) {
-  const std::string stale = read_file(find_kit().root / "tests/answers/05-stale-partials.cu");
+  const std::string stale = other_answer("05-stale-partials");
   EXPECT_THAT(text_of(grade(lab_numbered("5"), stale).findings),
               AllOf(HasSubstr("right by itself"), HasSubstr(" then n=1'")));
+}
+
+TEST(SlowTiers, NeedNoTimedCaseAt64Lanes) {
+  const Assignment softmax("softmax");
+  softmax.edit("cases.cpp", "add(Tier::kTimed", "if (cases.warp_size() == 32) add(Tier::kTimed");
+  const std::string with_a_line_for_large_cases =
+      edited(softmax.answer(), "  float sum = 0;",
+             "  float sum = 0;\n  if (gridDim.x == 512)\n    __syncwarp();");
+  const LabReport report = grade(softmax.lab(), with_a_line_for_large_cases, Depth::kWhole);
+  EXPECT_THAT(report.findings, IsEmpty()) << text_of(report.findings);
 }
 
 TEST(SlowTiers, DoNotHoldTheNumberOfCallsAgainstAnAnswer) {
@@ -116,8 +126,7 @@ TEST(SlowTiers, DoNotHoldTheNumberOfCallsAgainstAnAnswer) {
 
 TEST(LongTiers, AnAnswerThatIsTooSlowLosesOnlyPointsForSpeed) {
   const LabReport report =
-      grade(lab_numbered("2"), read_file(find_kit().root / "tests/answers/02-large-local-array.cu"),
-            Depth::kWhole);
+      grade(lab_numbered("2"), other_answer("02-large-local-array"), Depth::kWhole);
   EXPECT_EQ(report.score(), 60) << text_of(report.findings);
   EXPECT_THAT(render(report, {}),
               AllOf(HasSubstr("were left out"), HasSubstr("too slow to simulate")));
@@ -144,9 +153,7 @@ TEST(Tiers, LuckDoesNotMoveAScore) {
 
 TEST(SlowTiers, ARaceDoesNotHideAWrongResultOfTheOptimisedBuild) {
   const LabReport report =
-      grade(lab_numbered("2"),
-            read_file(find_kit().root / "tests/answers/02-wrong-and-racy-when-optimised.cu"),
-            Depth::kWhole);
+      grade(lab_numbered("2"), other_answer("02-wrong-and-racy-when-optimised"), Depth::kWhole);
   EXPECT_THAT(error_kinds(report.findings), Contains("wrong-result"));
   EXPECT_LT(report.results.score, 20);
 }

@@ -10,6 +10,7 @@
 #include "course/selection.hpp"
 #include "grade/run/case_runner.hpp"
 #include "grade/run/plan.hpp"
+#include "grade/score/answer_file.hpp"
 #include "grade/run/program.hpp"
 
 namespace warplab {
@@ -103,7 +104,7 @@ sim::Cost model(const std::string& lab_name, const std::string& file, const std:
   const Lab lab = select_labs(kit.root, {lab_name}).front();
   const auto builder = builder_for("default");
   const auto build = std::get<SimulatorBuild>(
-      builder->lab_for_simulator(lab, replace_all(read_file(kit.root / file), from, to), 32, true));
+      builder->lab_for_simulator(lab, replace_all(read_answer(kit.root / file), from, to), 32, true));
   const Problem problem(builder->lab_problem(lab));
   const Answer answer{.lab = lab, .problem = problem, .builds = {&build}};
   const sim::CardProfile card = load_profile(shipped_profile());
@@ -166,7 +167,7 @@ TEST(Model, ReadsABufferThatFitsInL2FromMemoryOnce) {
 // The times in these four are those measured on an H100.
 TEST(Model, WritesDelayTheLoadsThatABarrierWaitsFor) {
   const sim::Cost cost =
-      model("8", "bench/variants/08-transpose/tiles.cu", "BLOCK_ROWS = 16", "BLOCK_ROWS = 32");
+      model("8", "bench/variants/08-transpose/tiles.diff", "BLOCK_ROWS = 16", "BLOCK_ROWS = 32");
   EXPECT_NEAR(cost.modelled_seconds, 318e-6, 32e-6);
 }
 
@@ -176,7 +177,7 @@ TEST(Model, StoresMergeWhereWarpsMostlyCompute) {
 }
 
 TEST(Model, AtomicsQueueWithStores) {
-  const sim::Cost cost = model("11", "bench/variants/11-compaction/staged.cu",
+  const sim::Cost cost = model("11", "bench/variants/11-compaction/staged.diff",
                                "BLOCK_SIZE = 128;\nconstexpr int WARPS = BLOCK_SIZE / WARP_SIZE;\n"
                                "constexpr int ROUNDS = 8",
                                "BLOCK_SIZE = 64, WARPS = 2, ROUNDS = 4");
@@ -184,7 +185,8 @@ TEST(Model, AtomicsQueueWithStores) {
 }
 
 TEST(Model, ANarrowLookBackHoldsBlocksUp) {
-  const sim::Cost narrow = model("12", "bench/variants/12-single-pass-scan/one_lane_looks_back.cu");
+  const sim::Cost narrow =
+      model("12", "bench/variants/12-single-pass-scan/one_lane_looks_back.diff");
   EXPECT_NEAR(narrow.modelled_seconds, 365e-6, 55e-6);
   EXPECT_EQ(narrow.launches.at(0).bottleneck.what, "blocks that wait for earlier blocks");
   EXPECT_NEAR(model("12", "solutions/12-single-pass-scan/kernel.cu").modelled_seconds, 211e-6,
@@ -252,7 +254,7 @@ TEST(Model, SharesTheTimeOutAmongTheLines) {
 // ptxas gives this kernel 128 registers.
 TEST(Model, RegistersLimitOccupancy) {
   const sim::Occupancy occupancy =
-      model("10", "bench/variants/10-matrix-product/register_tiles.cu", "SUMS = 1", "SUMS = 8")
+      model("10", "bench/variants/10-matrix-product/register_tiles.diff", "SUMS = 1", "SUMS = 8")
           .launches.at(0)
           .occupancy;
   EXPECT_NEAR(occupancy.registers, 128, 32);

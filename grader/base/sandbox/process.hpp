@@ -118,7 +118,7 @@ Finding explain_early_end(const Outcome& outcome, const ProcessLimits& limits);
 
 // A finding has this fact if a process used too much of something, such as "memory". Unlike a long
 // wait, that would happen again on an idle machine.
-inline constexpr const char* kExceededFact = "exceeded";
+inline constexpr Fact kExceededFact = "exceeded";
 
 // Makes Ctrl-C, SIGTERM and SIGHUP kill every child and remove the scratch folders before the
 // grader ends. Call it first in main().

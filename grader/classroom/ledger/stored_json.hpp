@@ -51,6 +51,17 @@ void read_value(const StoredJson& json, T& value) {
   }
 }
 
+inline void write_value(StoredJson& json, const Facts& facts) {
+  for (const auto& [fact, text] : facts) json[std::string(fact.name())] = text;
+}
+
+// A stored finding has its words already, so a fact that the kit no longer has is not missed.
+inline void read_value(const StoredJson& json, Facts& facts) {
+  for (const auto& item : json.items()) {
+    if (const std::optional<Fact> fact = Fact::named(item.key())) item.value().get_to(facts[*fact]);
+  }
+}
+
 template <typename T>
 void read_field(const StoredJson& json, const char* key, T& value) {
   if (const auto found = json.find(key); found != json.end()) read_value(*found, value);

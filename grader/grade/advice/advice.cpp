@@ -11,69 +11,75 @@ namespace {
 
 constexpr std::string_view kIntroduction = "00-introduction";
 
-constexpr std::array<std::string_view, 7> kTriedFix = {
-    "Add {fix_call} after {fix_lines}.",
-    "{fix_is_wider}A __syncwarp() was tried too, and is not enough.",
-    "Then every {fix_waiters} has finished line {fix_from} before any comes to line "
-    "{fix_to}{fix_again}.",
-    "{fix_releases}The writer has no {fix_call} between lines {fix_from} and {fix_to}, so the "
-    "other "
-    "thread can see the flag before what it vouches for.",
-    "{fix_acquires}The reader has no {fix_call} between lines {fix_from} and {fix_to}, so it can "
-    "still see memory as it was before the flag was set.",
+constexpr std::array<Sentence, 7> kTriedFix = {
+    when({"fix_call", "fix_lines"}, "Add {fix_call} after {fix_lines}."),
+    when({"fix_is_wider"}, "A __syncwarp() was tried too, and is not enough."),
+    when({"fix_waiters", "fix_from", "fix_to", "fix_again"},
+         "Then every {fix_waiters} has finished line {fix_from} before any comes to line "
+         "{fix_to}{fix_again}."),
+    when({"fix_releases", "fix_call", "fix_from", "fix_to"},
+         "The writer has no {fix_call} between lines {fix_from} and {fix_to}, so the other thread "
+         "can see the flag before what it vouches for."),
+    when({"fix_acquires", "fix_call", "fix_from", "fix_to"},
+         "The reader has no {fix_call} between lines {fix_from} and {fix_to}, so it can still see "
+         "memory as it was before the flag was set."),
     "The simulator has run the code with that change, and the race is gone.",
-    "{fix_is_partial}Something else is wrong too, which this does not mend."};
+    when({"fix_is_partial"}, "Something else is wrong too, which this does not mend.")};
 
-constexpr std::array<std::string_view, 6> kNotes = {
-    "In this launch {aliases} are one buffer.",
-    "This shows only when the threads reach their atomics in another order, which a card is free "
-    "to choose. Add {other_order} to repeat that order.",
-    "In that order {reread}. Read it once, and use that one value for every decision.",
-    "This case is right by itself, and goes wrong after a call with {earlier_call}. So that call "
-    "has "
-    "left something behind, in a static or __device__ variable or in memory that is kept.",
-    "{optimised}This case is right as the code is written, and wrong once it is optimised, as it "
-    "is "
-    "for a card. So the code counts on something that C++ leaves undefined, such as a signed "
-    "overflow or a shift by a type's whole width.",
-    "{optimised_race}Only the runs of the optimised build showed this race."};
+constexpr std::array<Sentence, 6> kNotes = {
+    when({"aliases"}, "In this launch {aliases} are one buffer."),
+    when({"other_order"},
+         "This shows only when the threads run in another order, which a card is free to choose. "
+         "Add {other_order} to repeat that order."),
+    when({"reread"},
+         "In that order {reread}. Read it once, and use that one value for every decision."),
+    when({"earlier_call"},
+         "This case is right by itself, and goes wrong after a call with {earlier_call}. So that "
+         "call has left something behind, in a static or __device__ variable or in memory that is "
+         "kept."),
+    when({"optimised"},
+         "This case is right as the code is written, and wrong once it is optimised, as it is for "
+         "a card. So the code counts on something that C++ leaves undefined, such as a signed "
+         "overflow or a shift by a type's whole width."),
+    when({"optimised_race"}, "Only the runs of the optimised build showed this race.")};
 
-// Replaces each {name} with that fact. Returns nothing if one of the facts is missing.
-std::optional<std::string> substitute(std::string_view text, const Facts& facts) {
+// Replaces each {name} with that fact.
+std::string substitute(std::string_view text, const Facts& facts) {
   std::string result;
-  for (size_t open = text.find('{'); open != std::string_view::npos; open = text.find('{')) {
-    const size_t close = text.find('}', open);
-    const auto fact = facts.find(std::string(text.substr(open + 1, close - open - 1)));
-    if (fact == facts.end()) return std::nullopt;
-    result.append(text.substr(0, open)).append(fact->second);
-    text.remove_prefix(close + 1);
+  for_each_piece(text, [&](std::string_view piece, std::optional<Fact> fact) {
+    result += piece;
+    if (fact) result += facts.contains(*fact) ? facts.at(*fact) : "?";
+  });
+  return result;
+}
+
+// Empty if the sentence does not apply.
+std::string words_of(const Sentence& sentence, const Facts& facts, const Reader& reader) {
+  for (const std::optional<Fact>& needed : sentence.condition) {
+    if (needed && !facts.contains(*needed)) return "";
   }
-  return result.append(text);
+  const bool is_forbidden = reader.forbidden.contains(sentence.suggests);
+  return substitute(is_forbidden ? sentence.if_forbidden : sentence.text, facts);
 }
 
 void add_sentence(std::string& paragraph, const std::string& words) {
   if (!words.empty()) paragraph += (paragraph.empty() ? "" : " ") + words;
 }
 
-std::string paragraph_of(std::span<const std::string_view> sentences, const Facts& facts) {
+std::string paragraph_of(std::span<const Sentence> sentences, const Facts& facts,
+                         const Reader& reader = {}) {
   std::string paragraph;
-  for (const std::string_view sentence : sentences)
-    add_sentence(paragraph, substitute(sentence, facts).value_or(""));
+  for (const Sentence& sentence : sentences)
+    add_sentence(paragraph, words_of(sentence, facts, reader));
   return paragraph;
 }
 
 std::string explanation_of(const Entry& entry, const Finding& finding, const Reader& reader) {
-  const auto words_of = [&](const Sentence& sentence) {
-    const bool is_forbidden = reader.forbidden.contains(sentence.suggests);
-    return substitute(is_forbidden ? sentence.if_forbidden : sentence.text, finding.facts)
-        .value_or("");
-  };
-  std::string explanation;
-  for (const Sentence& sentence : entry.explanation) add_sentence(explanation, words_of(sentence));
+  std::string explanation = paragraph_of(entry.explanation, finding.facts, reader);
   add_sentence(explanation, notes_on(finding.facts));
   std::string remedy = finding.fix.empty() ? "" : paragraph_of(kTriedFix, finding.facts);
   for (const Sentence& sentence : entry.remedies) {
-    if (remedy.empty()) remedy = words_of(sentence);
+    if (remedy.empty()) remedy = words_of(sentence, finding.facts, reader);
   }
   add_sentence(explanation, remedy);
   return explanation;
@@ -110,7 +116,7 @@ void add_advice(Finding& finding, const Reader& reader) {
     finding.explanation = missing.explanation;
   } else if (finding.cause != Cause::kNone) {
     const Entry& entry = entry_for(finding.cause);
-    finding.message = substitute(entry.message, finding.facts).value_or(std::string(entry.name));
+    finding.message = substitute(entry.message.text, finding.facts);
     finding.explanation = explanation_of(entry, finding, reader);
     finding.see = entry.see;
   }

@@ -2,27 +2,74 @@
 // finding's fact of that name.
 #pragma once
 
+#include <algorithm>
+#include <stdexcept>
+
 #include "base/sections.hpp"
 #include "grade/advice/advice.hpp"
 
 namespace warplab::advice {
 
-// A sentence is left out unless the finding has every fact that it names. So an empty fact, as in
-// "{in_loop}Each round...", serves as a condition.
-struct Sentence {
-  // NOLINTNEXTLINE(google-explicit-constructor): most sentences are only their text
-  Sentence(const char* words, Technique technique = Technique::kNone, const char* otherwise = "")
-      : text(words), suggests(technique), if_forbidden(otherwise) {}
+// Calls `use` with each plain piece of `text`, and with the fact that is named after it, if any.
+template <typename Use>
+constexpr void for_each_piece(std::string_view text, Use use) {
+  for (size_t open = text.find('{'); open != std::string_view::npos; open = text.find('{')) {
+    const size_t close = text.find('}', open);
+    use(text.substr(0, open), Fact::named(text.substr(open + 1, close - open - 1)).value());
+    text.remove_prefix(close + 1);
+  }
+  use(text, std::nullopt);
+}
+
+// A message that misspells a fact does not compile.
+struct Message {
+  // NOLINTNEXTLINE(google-explicit-constructor): it is written as its text
+  consteval Message(const char* words) : text(words) {
+    for_each_piece(text, [](std::string_view, std::optional<Fact>) {});
+  }
 
   std::string_view text;
-  Technique suggests;
-  std::string_view if_forbidden;  // replaces `text` if the lab forbids what it suggests
 };
+
+// A sentence is said if the finding has all the facts of its condition. One that names any other
+// fact does not compile.
+struct Sentence {
+  using Condition = std::array<std::optional<Fact>, 4>;
+
+  // NOLINTNEXTLINE(google-explicit-constructor): most sentences are only their text
+  consteval Sentence(const char* words, Condition needed = {})
+      : text(checked(words, needed)), condition(needed) {}
+  consteval Sentence(Sentence usual, Technique technique, const char* otherwise = "")
+      : text(usual.text),
+        condition(usual.condition),
+        suggests(technique),
+        if_forbidden(checked(otherwise, usual.condition)) {}
+
+  std::string_view text;
+  Condition condition;
+  Technique suggests = Technique::kNone;
+  std::string_view if_forbidden = "";  // replaces `text` if the lab forbids what it suggests
+
+ private:
+  static constexpr std::string_view checked(std::string_view words, const Condition& needed) {
+    for_each_piece(words, [&](std::string_view, std::optional<Fact> fact) {
+      if (fact && std::ranges::count(needed, fact) == 0)
+        throw std::logic_error("this fact is not in the sentence's condition");
+    });
+    return words;
+  }
+};
+
+consteval Sentence when(std::initializer_list<Fact> facts, const char* words) {
+  Sentence::Condition condition;
+  std::ranges::transform(facts, condition.begin(), [](Fact fact) { return std::optional(fact); });
+  return {words, condition};
+}
 
 struct Entry {
   Cause cause;
   std::string_view name;
-  std::string_view message;
+  Message message;
   std::vector<Sentence> explanation = {};  // what was seen: all that apply are said
   Section see = {};
   // From the likeliest down. Only the first that applies is said, and none if a fix has been tried.

@@ -5,7 +5,7 @@ namespace warplab::advice {
 namespace {
 
 std::vector<Entry> launch_entries() {
-  constexpr const char* kRefused =
+  constexpr Sentence kRefused =
       "A card refuses this launch, so the kernel never runs. Only cudaGetLastError() would say so.";
   return {
       {Cause::kEmptyGrid,
@@ -21,7 +21,7 @@ std::vector<Entry> launch_entries() {
       {Cause::kLaunchTooLarge,
        "launch-too-large",
        "{kernel} is launched with {size} {unit}, but the limit is {limit}",
-       {kRefused, "{launch_bounds}That limit comes from the kernel's __launch_bounds__."},
+       {kRefused, when({"launch_bounds"}, "That limit comes from the kernel's __launch_bounds__.")},
        sections::kLaunches},
       {Cause::kKernelCalledAsFunction,
        "kernel-called-as-function",
@@ -43,7 +43,7 @@ std::vector<Entry> launch_entries() {
 }
 
 std::vector<Entry> call_entries() {
-  constexpr const char* kTwoMemories =
+  constexpr Sentence kTwoMemories =
       "Host and device each have their own memory, and a pointer is good on one side only. "
       "gpuMemcpy (cudaMemcpy) moves data between them: the destination first, then the source.";
   return {
@@ -106,16 +106,19 @@ std::vector<Entry> call_entries() {
        "this call fails with {error}",
        {"While a stream is captured, its work is only recorded in a graph, and nothing runs."},
        {},
-       {"{unjoined}A stream that has waited for a captured event is captured too. Record an event "
-        "after its last work, and have the first stream wait for that before the capture ends.",
-        "{uses_default_stream}The default stream cannot be captured, and it would wait for the one "
-        "that "
-        "is. Give every launch and copy a stream that you have created, and use the calls' Async "
-        "forms.",
-        "{not_in_capture}Allocate memory before the capture begins, and wait for the work only "
-        "after the graph has been launched. Capture a stream that you have created.",
-        "{captured_event}An event that was recorded in a capture only orders work within it. To "
-        "time a graph, record the events around its launch."}},
+       {when({"unjoined"},
+             "A stream that has waited for a captured event is captured too. Record an event after "
+             "its last work, and have the first stream wait for that before the capture ends."),
+        when({"uses_default_stream"},
+             "The default stream cannot be captured, and it would wait for the one that is. Give "
+             "every launch and copy a stream that you have created, and use the calls' Async "
+             "forms."),
+        when({"not_in_capture"},
+             "Allocate memory before the capture begins, and wait for the work only after the "
+             "graph has been launched. Capture a stream that you have created."),
+        when({"captured_event"},
+             "An event that was recorded in a capture only orders work within it. To time a graph, "
+             "record the events around its launch.")}},
       {Cause::kCublasMisused, "cublas-misused", "cuBLAS does nothing here, and returns {error}"},
       {Cause::kUnknownKernel, "unknown-kernel", "the kernel {kernel} is not in the device code"},
   };

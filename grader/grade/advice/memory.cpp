@@ -4,8 +4,8 @@
 namespace warplab::advice {
 
 std::vector<Entry> memory_entries() {
-  constexpr std::string_view kNeverSet = "{thread} uses {element}, which was never set, {use}";
-  constexpr std::string_view kOutside = "{thread} {verb} {element}, but it has only {extent}";
+  constexpr Message kNeverSet = "{thread} uses {element}, which was never set, {use}";
+  constexpr Message kOutside = "{thread} {verb} {element}, but it has only {extent}";
   return {
       {Cause::kUnsetVariable,
        "unset-variable",
@@ -28,19 +28,20 @@ std::vector<Entry> memory_entries() {
       {Cause::kUnsetCopiedToHost,
        "unset-copied-to-host",
        "{call} copies {element} to the host, but nothing has ever written it",
-       {"Of the {bytes} that are copied, {unset} never written.",
-        "The last kernel that was given this memory is {kernel}. Does its grid cover all of it? A "
-        "number of blocks must be rounded up, as in (n + size - 1) / size.",
+       {when({"bytes", "unset"}, "Of the {bytes} that are copied, {unset} never written."),
+        when({"kernel"},
+             "The last kernel that was given this memory is {kernel}. Does its grid cover all of "
+             "it? A number of blocks must be rounded up, as in (n + size - 1) / size."),
         "If the host never looks at that part, no harm is done."},
        sections::kLaunches},
 
       {Cause::kIndexPastEnd,
        "index-past-end",
        kOutside,
-       {"Line {allocated} allocates it with a size of {allocated_bytes}.",
+       {when({"allocated", "allocated_bytes"},
+             "Line {allocated} allocates it with a size of {allocated_bytes}."),
         "No test keeps this thread from that index. A block at the end may reach further than "
-        "there are "
-        "elements left."},
+        "there are elements left."},
        sections::kBounds},
       {Cause::kSharedIndexPastEnd,
        "shared-index-past-end",
@@ -51,20 +52,21 @@ std::vector<Entry> memory_entries() {
       {Cause::kLocalIndexPastEnd,
        "local-index-past-end",
        kOutside,
-       {"Either the array is too small for the loop, or the index is wrong. Each thread has its "
-        "own copy of {name}, so the index should not depend on the thread's place in the block."},
+       {when({"name"},
+             "Either the array is too small for the loop, or the index is wrong. Each thread has "
+             "its own copy of {name}, so the index should not depend on the thread's place in the "
+             "block.")},
        sections::kBounds},
       {Cause::kIndexBelowZero,
        "index-below-zero",
        "{thread} {verb} {element}, before its start",
        {},
        sections::kBounds,
-       {"{atomic}An index that comes from the data is negative if it passes through a signed type, "
-        "such "
-        "as char, and % keeps that sign.",
+       {when({"atomic"},
+             "An index that comes from the data is negative if it passes through a signed type, "
+             "such as char, and % keeps that sign."),
         "No guard keeps this thread's index from going below 0. The first threads have no "
-        "neighbour on "
-        "that side."}},
+        "neighbour on that side."}},
       {Cause::kUnsignedIndexBelowZero,
        "unsigned-index-below-zero",
        "{thread} {verb} {element}, with an unsigned index that has wrapped round to a huge one",

@@ -4,68 +4,76 @@
 namespace warplab::advice {
 namespace {
 
-constexpr std::string_view kRace = "{first} {first_verb} {element} while {second} {second_verb} it";
+constexpr Message kRace = "{first} {first_verb} {element} while {second} {second_verb} it";
 
-constexpr const char* kShape = "The array is declared as {declaration}.";
-constexpr const char* kVolatile =
-    "{volatile}`volatile` does not order the accesses of two threads.";
-constexpr const char* kMixed = "{one_atomic}An atomic is safe only against other atomics.";
-constexpr const char* kCopyOverwrites =
-    "{async_copy}A copy may take place as soon as it is started, and until it has been waited for.";
-constexpr const char* kAfterTheWait =
-    "{async_copy}So the barrier goes after the wait for the copy, or before the line that starts "
-    "it.";
-constexpr const char* kSamePlace =
-    "{no_place}{both_write}The simulator found no place where a barrier ends this race. So the two "
-    "threads have got the same element by mistake: check how the index is worked out.";
-constexpr const char* kSecondBuffer =
-    "{aliases}One thread then overwrites what another still has to read. Give the launch a second "
-    "buffer "
-    "for its results.";
-constexpr const char* kBlockFence =
-    "The fence on line {block_fence} has only the block's scope, so it orders nothing for another "
-    "block.";
-constexpr const char* kEarlyWait =
-    "The cudaStreamWaitEvent() on line {early_wait} waits for nothing, since its event has not "
-    "been "
-    "recorded yet. Move it after the cudaEventRecord().";
+constexpr Sentence kShape = when({"declaration"}, "The array is declared as {declaration}.");
+constexpr Sentence kVolatile =
+    when({"volatile"}, "`volatile` does not order the accesses of two threads.");
+constexpr Sentence kMixed = when({"one_atomic"}, "An atomic is safe only against other atomics.");
+constexpr Sentence kCopyOverwrites =
+    when({"async_copy"},
+         "A copy may take place as soon as it is started, and until it has been waited for.");
+constexpr Sentence kAfterTheWait =
+    when({"async_copy"},
+         "So the barrier goes after the wait for the copy, or before the line that starts it.");
+constexpr Sentence kSamePlace =
+    when({"no_place", "both_write"},
+         "The simulator found no place where a barrier ends this race. So the two threads have got "
+         "the same element by mistake: check how the index is worked out.");
+constexpr Sentence kSecondBuffer = when({"aliases"},
+                                        "One thread then overwrites what another still has to "
+                                        "read. Give the launch a second buffer for its results.");
+constexpr Sentence kBlockFence = when({"block_fence"},
+                                      "The fence on line {block_fence} has only the block's scope, "
+                                      "so it orders nothing for another block.");
+constexpr Sentence kEarlyWait =
+    when({"early_wait"},
+         "The cudaStreamWaitEvent() on line {early_wait} waits for nothing, since its event has "
+         "not been recorded yet. Move it after the cudaEventRecord().");
 
 // NOLINTBEGIN(bugprone-suspicious-missing-comma): long sentences span lines among short ones
 std::vector<Entry> races_within_a_block() {
-  const Sentence one_sum{
-      "{one_line}{scalar}Each thread reads it and then writes it, and another can write in "
-      "between. To add to one variable from many threads, use atomicAdd().",
+  constexpr Sentence kOneSum{
+      when({"one_line", "scalar"},
+           "Each thread reads it and then writes it, and another can write in between. To add to "
+           "one variable from many threads, use atomicAdd()."),
       Technique::kAtomics};
   return {
       {Cause::kRaceInWarp,
        "race-in-warp",
        kRace,
-       {"Both are in warp {warp}, but lanes of a warp need not run in lockstep, and no "
-        "__syncwarp() that names both lies between the two accesses.",
+       {when({"warp"},
+             "Both are in warp {warp}, but lanes of a warp need not run in lockstep, and no "
+             "__syncwarp() that names both lies between the two accesses."),
         kCopyOverwrites, kMixed, kVolatile, kShape},
        sections::kLockstep,
-       {kAfterTheWait, kSecondBuffer, one_sum,
-        "{one_line}Both accesses are on one line. In every step of this kind, read into a local "
-        "variable, call __syncwarp(), write, and call __syncwarp() again, with both calls where "
-        "every lane reaches them.",
-        "{in_branch}Between the accesses, only some lanes run the code. Split that branch, so that "
-        "every lane reaches a __syncwarp() between its two halves.",
+       {kAfterTheWait, kSecondBuffer, kOneSum,
+        when({"one_line"},
+             "Both accesses are on one line. In every step of this kind, read into a local "
+             "variable, call __syncwarp(), write, and call __syncwarp() again, with both calls "
+             "where every lane reaches them."),
+        when({"in_branch"},
+             "Between the accesses, only some lanes run the code. Split that branch, so that every "
+             "lane reaches a __syncwarp() between its two halves."),
         kSamePlace,
-        "{volatile}Split each step such as s[t] += s[t + 16]: read into a local variable, call "
-        "__syncwarp(), write, and call __syncwarp() again.",
-        "{no_place}The simulator found no place where one more line ends this race. Check that "
-        "each lane is meant to use this element.",
+        when({"volatile"},
+             "Split each step such as s[t] += s[t + 16]: read into a local variable, call "
+             "__syncwarp(), write, and call __syncwarp() again."),
+        when({"no_place"},
+             "The simulator found no place where one more line ends this race. Check that each "
+             "lane is meant to use this element."),
         "Every lane must reach one between them."}},
       {Cause::kRaceInBlock,
        "race-in-block",
        kRace,
-       {{"They are in different warps ({warps}), which run at their own pace, and no "
-         "__syncthreads() lies between the two accesses.",
+       {{when({"warps"},
+              "They are in different warps ({warps}), which run at their own pace, and no "
+              "__syncthreads() lies between the two accesses."),
          Technique::kBlockBarriers,
          "They are in different warps ({warps}), which run at their own pace."},
-        "{numbered_barriers}A barrier with a count orders only the warps that take part in it. An "
-        "arrival covers only what its thread did before it, and only a wait learns from the "
-        "others.",
+        when({"numbered_barriers"},
+             "A barrier with a count orders only the warps that take part in it. An arrival covers "
+             "only what its thread did before it, and only a wait learns from the others."),
         kCopyOverwrites,
         kMixed,
         kVolatile,
@@ -73,17 +81,20 @@ std::vector<Entry> races_within_a_block() {
        sections::kBarriers,
        {kAfterTheWait,
         kSecondBuffer,
-        one_sum,
-        {"{one_line}{no_place}Both accesses are on one line, so a thread reads what another "
-         "overwrites in the same step. Read into a local variable, wait at a barrier that every "
-         "thread reaches, and then write.",
+        kOneSum,
+        {when({"one_line", "no_place"},
+              "Both accesses are on one line, so a thread reads what another overwrites in the "
+              "same step. Read into a local variable, wait at a barrier that every thread reaches, "
+              "and then write."),
          Technique::kBlockBarriers},
-        {"{in_branch}Between the accesses, only some threads run the code. Split that branch, so "
-         "that every thread reaches a barrier between its two halves.",
+        {when({"in_branch"},
+              "Between the accesses, only some threads run the code. Split that branch, so that "
+              "every thread reaches a barrier between its two halves."),
          Technique::kBlockBarriers},
         kSamePlace,
-        "{no_place}The simulator found no place where a barrier ends this race. Check that each "
-        "thread is meant to use this element.",
+        when({"no_place"},
+             "The simulator found no place where a barrier ends this race. Check that each thread "
+             "is meant to use this element."),
         {"Every thread of the block must reach one between them.", Technique::kBlockBarriers,
          "In this lab warps do not wait for each other, so each must keep to its own part of the "
          "array."}}},
@@ -93,9 +104,9 @@ std::vector<Entry> races_within_a_block() {
        {"Several threads write this one element at the same line, so they overwrite each other.",
         kShape},
        sections::kAtomics,
-       {{"{updates}Each reads it first, and another can write in between. To add to one element "
-         "from "
-         "many threads, use atomicAdd().",
+       {{when({"updates"},
+              "Each reads it first, and another can write in between. To add to one element from "
+              "many threads, use atomicAdd()."),
          Technique::kAtomics},
         "Two threads have got the same place. Check how the index is worked out: each thread that "
         "writes needs an element of its own."}},
@@ -108,8 +119,7 @@ std::vector<Entry> races_within_a_block() {
        sections::kBarriers,
        {"The thread that started it must wait for it, before the barrier that lets others use the "
         "data. A wait that leaves N groups pending, such as __pipeline_wait_prior(N), does not "
-        "cover "
-        "the newest N."}},
+        "cover the newest N."}},
       {Cause::kCopyAwaitedByAnother,
        "copy-awaited-by-another",
        kRace,
@@ -127,16 +137,15 @@ std::vector<Entry> races_between_blocks() {
        kRace,
        {"They are in different blocks. Blocks run in any order, and __syncthreads() waits only for "
         "the threads of its own block.",
-        "{fences}A __threadfence() makes nobody wait either.", kMixed, kVolatile},
+        when({"fences"}, "A __threadfence() makes nobody wait either."), kMixed, kVolatile},
        sections::kBlocks,
        {kSecondBuffer,
-        {"{both_write}{one_atomic}Do the plain write before the launch, with a memset or an "
-         "earlier "
-         "kernel."},
-        "{both_write}Two blocks have got the same place. Check how the index is worked out.",
+        {when({"both_write", "one_atomic"},
+              "Do the plain write before the launch, with a memset or an earlier kernel.")},
+        when({"both_write"},
+             "Two blocks have got the same place. Check how the index is worked out."),
         {"To use what other blocks write, end the kernel there, and do the rest in a second "
-         "launch. A "
-         "launch that reads its neighbours' elements must write to another array.",
+         "launch. A launch that reads its neighbours' elements must write to another array.",
          Technique::kMoreLaunches, "Let each block keep to its own part of the array."}}},
       {Cause::kRaceDespiteAtomics,
        "race-despite-atomics",
@@ -144,22 +153,24 @@ std::vector<Entry> races_between_blocks() {
        {"They are in different blocks, and the kernel's atomics do not order these two accesses.",
         kBlockFence, kVolatile},
        sections::kFences,
-       {"Make the one on line {block_fence} a __threadfence(), and likewise that on the other "
-        "side.",
+       {when({"block_fence"},
+             "Make the one on line {block_fence} a __threadfence(), and likewise that on the other "
+             "side."),
         kSecondBuffer,
-        "{no_place}{both_write}No added fence or barrier ends the race, so two blocks have got the "
-        "same place. Check how the index is worked out.",
-        "{no_place}No added fence or barrier ends the race. So the reader has not waited for a "
-        "flag "
-        "that is set after this write. It may read only what the flag's value vouches for.",
-        "{read_came_first}The read came before the write, so the reader has not waited for it. It "
-        "may read only what the flag's value vouches for.",
-        "{fences}A fence orders only what comes before it in the writer, and after it in the "
-        "reader, "
-        "with the flag in between. Check that order on both sides.",
+        when({"no_place", "both_write"},
+             "No added fence or barrier ends the race, so two blocks have got the same place. "
+             "Check how the index is worked out."),
+        when({"no_place"},
+             "No added fence or barrier ends the race. So the reader has not waited for a flag "
+             "that is set after this write. It may read only what the flag's value vouches for."),
+        when({"read_came_first"},
+             "The read came before the write, so the reader has not waited for it. It may read "
+             "only what the flag's value vouches for."),
+        when({"fences"},
+             "A fence orders only what comes before it in the writer, and after it in the reader, "
+             "with the flag in between. Check that order on both sides."),
         "A flag orders nothing by itself. It takes the write, __threadfence() and an atomic write "
-        "in "
-        "one block, and then an atomic read, __threadfence() and the read in the other."}},
+        "in one block, and then an atomic read, __threadfence() and the read in the other."}},
       {Cause::kAtomicScopeTooNarrow,
        "atomic-scope-too-narrow",
        kRace,
@@ -184,9 +195,8 @@ std::vector<Entry> benign_races() {
        "flag-without-fence",
        kRace,
        {"One thread has a fence before it sets a flag, but the one that reads the flag has none "
-        "after "
-        "it that reaches so far. That works on today's cards, yet only a fence on each side is "
-        "promised to.",
+        "after it that reaches so far. That works on today's cards, yet only a fence on each side "
+        "is promised to.",
         kBlockFence},
        sections::kFences},
       {Cause::kSameValueStored,
@@ -211,7 +221,7 @@ std::vector<Entry> benign_races() {
 }
 
 std::vector<Entry> races_between_streams() {
-  constexpr const char* kOrderStreams =
+  constexpr Sentence kOrderStreams =
       "Nothing makes the second wait for the first. The simplest cure is to put both in one "
       "stream.";
   return {
@@ -225,23 +235,25 @@ std::vector<Entry> races_between_streams() {
       {Cause::kRaceWithTransfer,
        "race-with-transfer",
        kRace,
-       {"{transfer} is queued in a stream, like a kernel, and can overlap work in other streams."},
+       {when({"transfer"},
+             "{transfer} is queued in a stream, like a kernel, and can overlap work in other "
+             "streams.")},
        sections::kStreams,
        {kEarlyWait,
-        "{no_stream}It names no stream, so it is in the default one, and may return before the "
-        "data has arrived. A non-blocking stream does not wait for the default one. Use the call's "
-        "Async form, with the other's stream.",
+        when({"no_stream"},
+             "It names no stream, so it is in the default one, and may return before the data has "
+             "arrived. A non-blocking stream does not wait for the default one. Use the call's "
+             "Async form, with the other's stream."),
         kOrderStreams}},
       {Cause::kRaceWithHost,
        "race-with-host",
        kRace,
-       {"{with_kernel}A launch returns before its kernel has run.",
-        "{transfer} returns before it has read or written the host's buffer."},
+       {when({"with_kernel"}, "A launch returns before its kernel has run."),
+        when({"transfer"}, "{transfer} returns before it has read or written the host's buffer.")},
        sections::kStreams,
        {"The host must wait for it before it touches that memory. Only cudaDeviceSynchronize(), "
         "cudaStreamSynchronize() and cudaEventSynchronize() are sure to wait, and a query counts "
-        "only "
-        "once it has returned cudaSuccess."}},
+        "only once it has returned cudaSuccess."}},
   };
 }
 

@@ -4,10 +4,11 @@
 namespace warplab::advice {
 namespace {
 
-constexpr const char* kNoRoom =
-    "The {resident} blocks that fit on the card are all stuck likewise, and the other "
-    "{not_started} cannot start until one of them ends: a running block is never set aside for "
-    "a waiting one.";
+constexpr Sentence kNoRoom =
+    when({"resident", "not_started"},
+         "The {resident} blocks that fit on the card are all stuck likewise, and the other "
+         "{not_started} cannot start until one of them ends: a running block is never set aside "
+         "for a waiting one.");
 
 std::vector<Entry> barrier_entries() {
   return {
@@ -38,8 +39,9 @@ std::vector<Entry> barrier_entries() {
       {Cause::kInvalidBarrier,
        "invalid-barrier",
        "{thread} names barrier {barrier}, with a count of {count}",
-       {"A block has barriers 0 to 15, and a count must be a multiple of the warp's {width} "
-        "lanes."},
+       {when({"width"},
+             "A block has barriers 0 to 15, and a count must be a multiple of the warp's {width} "
+             "lanes.")},
        sections::kEveryThread},
       {Cause::kBarrierCountsDiffer,
        "barrier-counts-differ",
@@ -59,15 +61,16 @@ std::vector<Entry> barrier_entries() {
 }
 
 std::vector<Entry> deadlock_entries() {
-  constexpr const char* kBehind = "Behind it, {held_up} of its block cannot get past a barrier.";
-  constexpr const char* kNobodyElse = "Every other thread is stuck likewise, or has finished.";
-  constexpr std::string_view kWaits =
+  constexpr Sentence kBehind =
+      when({"held_up"}, "Behind it, {held_up} of its block cannot get past a barrier.");
+  constexpr Sentence kNobodyElse = "Every other thread is stuck likewise, or has finished.";
+  constexpr Message kWaits =
       "{thread} waits for {element} to change, but no running thread will change it";
   return {
       {Cause::kBarrierNeverFills,
        "barrier-never-fills",
        "{thread} waits at barrier {barrier} for {count}, but only {arrived} will ever come",
-       {"Meanwhile {other} waits at barrier {other_barrier}.",
+       {when({"other", "other_barrier"}, "Meanwhile {other} waits at barrier {other_barrier}."),
         "Warps that are to meet must name the same number, and the count must be that of the "
         "threads that do. With no count, a barrier waits for the whole block."},
        sections::kEveryThread},
@@ -86,8 +89,9 @@ std::vector<Entry> deadlock_entries() {
        "endless-wait",
        kWaits,
        {kBehind, kNobodyElse,
-        "{reordered}If a thread holds two locks at once, every thread must take them in the same "
-        "order."},
+        when(
+            {"reordered"},
+            "If a thread holds two locks at once, every thread must take them in the same order.")},
        sections::kBlocks},
       {Cause::kWaitForUnstartedBlock,
        "wait-for-unstarted-block",
@@ -113,12 +117,13 @@ std::vector<Entry> warp_entries() {
       "The first argument is the mask. It is a promise that all the lanes it names will make the "
       "call, with that same mask."};
   const std::vector<Sentence> keep_promise = {
-      "{upper_half}These are just the lanes from 32 up: does a 32 in the code stand for "
-      "WARP_SIZE?",
-      "Lanes that name each other must make one call with one mask, and not with both {mask} and "
-      "{other_mask}.",
+      when({"upper_half"},
+           "These are just the lanes from 32 up: does a 32 in the code stand for WARP_SIZE?"),
+      when({"mask", "other_mask"},
+           "Lanes that name each other must make one call with one mask, and not with both {mask} "
+           "and {other_mask}."),
       "Move the call out of the branch, so that every lane makes it."};
-  constexpr std::string_view kLeftOut =
+  constexpr Message kLeftOut =
       "{thread} (lane {lane}) calls {operation} with the mask {mask}, which leaves it out";
   return {
       {Cause::kCallerNotInMask,
@@ -203,8 +208,9 @@ std::vector<Entry> tensor_core_entries() {
        "tile-misaligned",
        "{thread} names a tile whose rows or columns do not all start at a multiple of {alignment} "
        "bytes",
-       {"It starts {excess} bytes past such a multiple, and its stride is {stride} bytes. Pad an "
-        "array by 16 bytes at a time, such as by 8 halves or 4 floats."}},
+       {when({"excess", "stride"},
+             "It starts {excess} bytes past such a multiple, and its stride is {stride} bytes. Pad "
+             "an array by 16 bytes at a time, such as by 8 halves or 4 floats.")}},
   };
 }
 

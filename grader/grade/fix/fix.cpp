@@ -147,12 +147,12 @@ class Search {
   }
 
   // What a search that found no fix has learnt, as a fact for the advice.
-  const char* lesson() const {
-    if (!is_exhausted_) return nullptr;
+  std::optional<Fact> lesson() const {
+    if (!is_exhausted_) return std::nullopt;
     const Verdict best = verdicts_.empty() ? Verdict::kRaceRemains : *verdicts_.begin();
-    return best == Verdict::kRaceRemains ? "no_place"
-           : best == Verdict::kDiverges  ? "in_branch"
-                                         : nullptr;
+    if (best == Verdict::kRaceRemains) return Fact("no_place");
+    if (best == Verdict::kDiverges) return Fact("in_branch");
+    return std::nullopt;
   }
 
   const sim::Passage& passage_of(const Slot& slot) const {
@@ -338,7 +338,7 @@ void add_fix(Finding& race, const Candidate& fix, const Search& search, const st
   race.facts["fix_to"] = std::to_string(to.line);
   race.facts["fix_again"] = from.line == to.line ? " again" : "";
   if (fix.primitive->is_fence)
-    race.facts[to.is_flag ? "fix_releases" : "fix_acquires"];
+    race.facts[to.is_flag ? Fact("fix_releases") : Fact("fix_acquires")];
   else
     race.facts["fix_waiters"] = fix.primitive == &kWarpBarrier ? "lane" : "thread";
 }
@@ -352,7 +352,7 @@ void try_fixes(const Subject& subject, std::vector<Finding>& findings, size_t ra
   const auto found = search.run();
   if (found) add_fix(findings[race], found->first, search, subject.file);
   if (found && found->second != Verdict::kClean) findings[race].facts["fix_is_partial"];
-  if (search.lesson() != nullptr) findings[race].facts[search.lesson()];
+  if (const std::optional<Fact> lesson = search.lesson()) findings[race].facts[*lesson];
   advice::add_advice(findings[race], subject.reader);
   if (!found || found->second != Verdict::kClean || findings[race].severity != Severity::kError)
     return;

@@ -34,7 +34,7 @@ Json finding_json(const Finding& finding) {
                {"where", finding.where},
                {"explanation", finding.explanation}};
   if (finding.cause != Cause::kNone) json["cause"] = advice::name_of(finding.cause);
-  if (!finding.facts.empty()) json["facts"] = finding.facts;
+  for (const auto& [fact, text] : finding.facts) json["facts"][std::string(fact.name())] = text;
   if (!finding.see.title.empty())
     json["see"] = {{"file", finding.see.file}, {"section", finding.see.title}};
   if (finding.fix.size() == 1) json["fix"] = insertion_json(finding.fix.front());

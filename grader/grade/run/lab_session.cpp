@@ -1,5 +1,7 @@
 #include "grade/run/lab_session.hpp"
 
+#include <algorithm>
+
 #include "simulator/checkers/host_calls.hpp"
 
 namespace warplab {
@@ -15,6 +17,8 @@ SessionSetup confined(SessionSetup setup, const ScratchFolder& folder, AnswerBud
   setup.command.limits.memory_bytes += 3 * host_bytes;
   return setup;
 }
+
+uint64_t size_on_device(const Buffer& buffer) { return buffer.is_on_host ? 0 : buffer.bytes; }
 
 }  // namespace
 
@@ -37,16 +41,19 @@ void LabSession::call(const CaseData& data, uint64_t instructions) {
   Call call = data.call();
   std::vector<std::span<std::byte>> on_host;
   std::vector<sim::Region*> regions;
+  const bool is_alike = std::ranges::equal(data.buffers(), last_regions_, {}, size_on_device,
+                                           [](const sim::Region* last) { return last->size; });
+  calls_alike_ = is_alike ? calls_alike_ + 1 : 0;
   for (const Buffer& buffer : data.buffers()) {
     const size_t index = regions.size();
     if (call.host_bytes[index] != 0) on_host.push_back(data.bytes(index));
-    sim::Region fresh{.size = buffer.is_on_host ? 0 : buffer.bytes,
+    sim::Region fresh{.size = size_on_device(buffer),
                       .bytes = Pages::view(data.bytes(index)),
                       .name = buffer.name,
                       .origin = sim::Region::kHarness,
                       .is_only_read = buffer.role == Role::kInput};
     sim::Region& region = *regions.emplace_back(
-        index < last_regions_.size()
+        index < last_regions_.size() && index + 2 != calls_alike_
             ? device().allocate_in_place_of(*last_regions_[index], std::move(fresh))
             : device().allocate(std::move(fresh)));
     if (region.size == 0) continue;

@@ -30,6 +30,7 @@ class LabSession {
 
  private:
   bool reuses_addresses_;
+  size_t calls_alike_ = 0;  // how many calls in a row have had the sizes of the one before
   std::vector<sim::Region*> last_regions_;  // which are freed
   ScratchFolder folder_;
   Session session_;

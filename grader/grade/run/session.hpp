@@ -14,9 +14,11 @@ struct SessionSetup {
   Code code = Code::kAsWritten;  // which build runs for its results, under the checkers
   bool measures = false;         // work out the cost of the optimised code
   bool has_one_multiprocessor = false;
-  bool reuses_addresses = false;  // for a lab's buffers, from one call to the next
-  sim::DeviceSetup device = {};   // the session fills in its programs and its locator
-  Command command = {};           // the session fills in the executable and its role
+  // A lab's buffers then stay in place from one call to the next. But from the third of a row of
+  // calls with the same sizes, each buffer in turn moves alone.
+  bool reuses_addresses = false;
+  sim::DeviceSetup device = {};  // the session fills in its programs and its locator
+  Command command = {};          // the session fills in the executable and its role
 };
 
 // The device code cannot be loaded, so no process was started.

@@ -46,9 +46,9 @@ std::optional<sim::Trace> following_faults(const sim::Trace& first,
   constexpr size_t kMostFollowed = 8;
   sim::Trace trace{first.wanted_launch, first.wanted_block};
   for (const Finding& finding : findings) {
-    if (finding.witness && *finding.witness < first.faults.size() &&
+    if (finding.cited_steps && *finding.cited_steps < first.faults.size() &&
         trace.followed.size() < kMostFollowed)
-      trace.followed[*finding.witness] = first.faults[*finding.witness].witness;
+      trace.followed[*finding.cited_steps] = first.faults[*finding.cited_steps].cited_steps;
   }
   return trace.followed.empty() ? std::nullopt : std::optional(trace);
 }
@@ -93,13 +93,13 @@ void add_unseen(TracedRun& run, const std::vector<Finding>& known, const advice:
     const auto own = std::ranges::find_if(
         run.findings, [&](const Finding& any) { return is_known_as(any, finding); });
     if (own == run.findings.end()) {
-      finding.witness.reset();
+      finding.cited_steps.reset();
       run.findings.push_back(std::move(finding));
     } else if (own->cause != Cause::kNone) {
       own->fix = finding.fix;
-      for (const auto& [name, fact] : finding.facts) {
-        if (name.starts_with("fix_") || name == "no_place" || name == "in_branch")
-          own->facts[name] = fact;
+      for (const auto& [fact, text] : finding.facts) {
+        if (fact.name().starts_with("fix_") || fact == "no_place" || fact == "in_branch")
+          own->facts[fact] = text;
       }
       advice::add_advice(*own, reader);
     } else if (finding.facts.contains("other_order") || &known.front() != &given) {

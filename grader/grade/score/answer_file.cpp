@@ -37,6 +37,15 @@ std::vector<Hunk> hunks_of(const std::string& diff, const fs::path& file) {
   return hunks;
 }
 
+fs::path base_of(const std::string& diff, const fs::path& file) {
+  constexpr std::string_view kBase = "// base: ";
+  std::string_view name = "../kernel.cu";
+  for (const std::string_view line : split_lines(diff)) {
+    if (line.starts_with(kBase)) name = line.substr(kBase.size());
+  }
+  return (file.parent_path() / name).lexically_normal();
+}
+
 }  // namespace
 
 // A hunk is found by its text and not by its line numbers, so that it survives edits elsewhere.
@@ -44,7 +53,7 @@ std::string read_answer(const fs::path& file) {
   std::string text = to_plain_utf8(read_file(file));
   if (file.extension() != ".diff") return text;
 
-  const fs::path model = (file.parent_path() / "../kernel.cu").lexically_normal();
+  const fs::path model = base_of(text, file);
   std::string source = "\n" + to_plain_utf8(read_file(model));
   if (!source.ends_with('\n')) source += '\n';
   text.erase(text.find_last_not_of('\n') + 1);

@@ -8,7 +8,7 @@
 namespace warplab {
 
 // Returns the source as plain UTF-8. A file that ends in .diff is applied to the kernel.cu in the
-// folder above its own. Throws Fault.
+// folder above its own, or to the file that its line "// base: PATH" names. Throws Fault.
 std::string read_answer(const fs::path& file);
 
 // Returns the .cu and .diff files of a folder, sorted by name. A missing folder has none.

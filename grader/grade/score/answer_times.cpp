@@ -60,7 +60,8 @@ void add_answers(std::vector<TimedAnswer>& answers, const Kit& kit, const fs::pa
   for (const fs::path& file : answer_files_in(folder)) {
     const TimedAnswer answer = answer_in(kit, file, role);
     answers.push_back(answer);
-    for (const std::string_view line : split_lines(answer.source)) {
+    const std::string stored = read_file(file);
+    for (const std::string_view line : split_lines(stored)) {
       if (line.starts_with(kAlso))
         answers.push_back(with_constants(answer, std::string(line.substr(kAlso.size()))));
     }

@@ -292,7 +292,8 @@ class Attempt {
       // What is too slow when it is optimised is slower still as it was written.
       if (results.empty() || !(results[0].got_through() || results[0].too_large)) return results;
       results.push_back(execute(answer_, plan_.full_size(32, pace_of(32, Code::kAsWritten))));
-      if (answer_.has_64_lanes() && results.back().is_right() && reaches_new_lines(results.back()))
+      if (answer_.has_64_lanes() && !answer_.problem.cases(Tier::kTimed, 64).empty() &&
+          results.back().is_right() && reaches_new_lines(results.back()))
         results.push_back(execute(answer_, plan_.full_size(64, pace_of(64, Code::kAsWritten))));
       return results;
     };

@@ -76,7 +76,8 @@ void add_likely_cause(Finding& finding, const Answer& answer, const Evidence& ev
   if (const std::string notes = advice::notes_on(finding.facts); !notes.empty()) {
     finding.explanation = notes;
     finding.see = {};
-  } else if (is_only_at_this_width(answer, evidence, wrong)) {
+  } else if ((finding.explanation.empty() || wrong.result->run.warp_size == 64) &&
+             is_only_at_this_width(answer, evidence, wrong)) {
     finding.explanation = fmt::format(
         "This case is right at warp width {0}, so the code assumes {0} lanes somewhere. Use "
         "WARP_SIZE and FULL_MASK, also for numbers that follow from them, such as a first distance "

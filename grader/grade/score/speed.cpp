@@ -6,6 +6,7 @@
 
 #include "base/fault.hpp"
 #include "base/text.hpp"
+#include "grade/report/named_scores.hpp"
 #include "grade/run/plan.hpp"
 #include "grade/score/points.hpp"
 
@@ -87,6 +88,21 @@ std::optional<Finding> refuse_if_impossible(const Speed& speed) {
                      "the {} time of {:.1f} us is impossible: just moving the data takes {:.1f} us",
                      name_of(speed.source), speed.seconds * 1e6, speed.floor_seconds * 1e6),
                  .explanation = "Every call must do all the work, on the input that it is given."};
+}
+
+std::string baseline_microseconds(const LabReport& baseline) {
+  std::vector<std::string> times;
+  for (const Speed& speed : baseline.each_speed()) {
+    if (speed.source != SpeedSource::kModelled) {
+      throw Fault(fmt::format(
+          "the baseline of {} gets no modelled time, since {}. If it is right but runs for too "
+          "long, give the lab a least_work (docs/writing-a-lab.md)",
+          full_name_of(baseline),
+          baseline.findings.empty() ? "it is too slow" : baseline.findings.front().message));
+    }
+    times.push_back(fmt::format("{:.1f}", speed.seconds * 1e6));
+  }
+  return times.size() == 1 ? times.front() : "[" + join_with(times, ", ") + "]";
 }
 
 }  // namespace warplab

@@ -21,4 +21,8 @@ std::variant<Speed, Finding> measured_speed(const Answer& answer, size_t goal, B
 // The finding for a time of less than half the floor.
 std::optional<Finding> refuse_if_impossible(const Speed& speed);
 
+// Returns the value for a part's speed.baseline_microseconds in lab.toml. Throws Fault if the
+// report on that part has no modelled time.
+std::string baseline_microseconds(const LabReport& baseline);
+
 }  // namespace warplab

@@ -54,7 +54,8 @@ class LaunchProbe {
         if (changes > 0) add_tile(from - 1 - found_.boundaries.back().size());
         add_boundary(from - 1);
       }
-      if (outline_at(low) != outline_at(high)) add_boundary(last_like(low, high, &Shape::outline));
+      if (coarse_shape_at(low) != coarse_shape_at(high))
+        add_boundary(last_like(low, high, &Shape::coarse));
       // A grid that has stopped growing has reached its cap.
       if (changes == 3 && shape_at(low) != shape_at(high) && shape_at(high) == shape_at(2 * high))
         add_cap(last_like(high, low, &Shape::exact) - 1, low / 2);
@@ -64,7 +65,7 @@ class LaunchProbe {
  private:
   struct Shape {
     uint64_t exact = 0;
-    uint64_t outline = 0;  // leaves out how many blocks a launch has, if it has several
+    uint64_t coarse = 0;  // leaves out how many blocks a launch has, if it has several
 
     bool operator==(const Shape&) const = default;
   };
@@ -84,13 +85,13 @@ class LaunchProbe {
       uint64_t kernel = launch.block_size;
       for (const char c : launch.kernel) kernel = scramble(kernel + static_cast<unsigned char>(c));
       shape->exact = scramble(shape->exact + kernel + (launch.blocks << 20) + launch.grid.y);
-      shape->outline = scramble(shape->outline + kernel + std::min<uint64_t>(launch.blocks, 2));
+      shape->coarse = scramble(shape->coarse + kernel + std::min<uint64_t>(launch.blocks, 2));
       add_tile(static_cast<int64_t>(launch.block_size));
     }
     return shape;
   }
 
-  uint64_t outline_at(int64_t size) { return shape_at(size).value_or(Shape{}).outline; }
+  uint64_t coarse_shape_at(int64_t size) { return shape_at(size).value_or(Shape{}).coarse; }
 
   // The size nearest to `unlike` whose launches are still like those of `like`.
   int64_t last_like(int64_t like, int64_t unlike, uint64_t Shape::*aspect) {

@@ -172,12 +172,13 @@ class Shrinker {
     for (const CallResult* call : {&earlier.back(), &earlier.front(), &largest}) {
       if (try_alone({call->test, history.back().test})) return;
     }
-    constexpr size_t kLongestSequence = 4;
-    if (history.size() < 3) return;
-    CaseSequence last_few;
-    for (const CallResult& call : history.last(std::min(history.size(), kLongestSequence)))
-      last_few.push_back(call.test);
-    try_alone(last_few);
+    // It can take this many calls for the last buffer to move: see SessionSetup.
+    constexpr size_t kLongestSequence = 2 + kMaxBuffers;
+    CaseSequence last_few = {earlier.back().test, history.back().test};
+    while (last_few.size() < std::min(history.size(), kLongestSequence)) {
+      last_few.insert(last_few.begin(), history[history.size() - 1 - last_few.size()].test);
+      if (try_alone(last_few)) return;
+    }
   }
 
   // One process tries all the candidates, and only one that fails there gets a process of its own.

@@ -22,7 +22,7 @@ Drawn ask_offenders(const Draw& draw, const std::function<bool(const Action&)>& 
       continue;
     for (const auto& [thread, turns] : action.turns) {
       for (const Turn& turn : turns) {
-        if (turn.touch->address_reads > kMostReads) return std::nullopt;
+        if (turn.effect->address_reads > kMostReads) return std::nullopt;
         if (is_bad(turn)) threads.insert(thread);
       }
     }
@@ -60,7 +60,7 @@ Drawn ask_about_unset(const Draw& draw) {
       [](const Action& any) {
         return any.is_shared && any.kind == sim::TracedOperation::kRead && any.block.is_known();
       },
-      [](const Turn& turn) { return turn.touch->from_step == sim::kNoStep; },
+      [](const Turn& turn) { return turn.effect->from_step == sim::kNoStep; },
       "reads shared memory that no thread has written");
 }
 

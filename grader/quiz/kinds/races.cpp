@@ -136,7 +136,7 @@ Drawn threads_question(const Draw& draw, const Variant& variant) {
     if (other.thread != own.thread || other.turn.operation->action != sim::TracedOperation::kRead ||
         draw.subject.source().statement_at(*other.line) != statement)
       continue;
-    if (std::max(write.turn.touch->address_reads, other.turn.touch->address_reads) > 0)
+    if (std::max(write.turn.effect->address_reads, other.turn.effect->address_reads) > 0)
       return std::nullopt;
     rivals.insert(write.thread);
   }
@@ -165,13 +165,13 @@ bool is_apart(const Example& example, const Statement* statement, const Statemen
       for (const auto& [thread, turns] : action.turns) std::ranges::for_each(turns, visit);
     }
   };
-  for_each_turn(stem,
-                [&](const Turn& turn) { used[turn.operation->buffer].insert(turn.touch->offset); });
+  for_each_turn(
+      stem, [&](const Turn& turn) { used[turn.operation->buffer].insert(turn.effect->offset); });
   bool is_apart = !used.empty();
   for_each_turn(statement, [&](const Turn& turn) {
     const auto offsets = used.find(turn.operation->buffer);
     is_apart &= offsets == used.end() || (turn.operation->action == sim::TracedOperation::kAtomic &&
-                                          !offsets->second.contains(turn.touch->offset));
+                                          !offsets->second.contains(turn.effect->offset));
   });
   return is_apart;
 }

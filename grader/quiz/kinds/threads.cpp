@@ -21,19 +21,19 @@ std::string lead_up(const BlockRun& block, uint32_t thread, const Turn& last, in
     for (const Operation& operation : step.operations) {
       if (&operation == last.operation) break;
       if (operation.action != Operation::kShuffle && operation.action != Operation::kRead) continue;
-      for (const sim::Touch& touch : operation.touches) {
-        if (touch.thread == thread && touch.value_reads != sim::kUnknown)
-          gains.push_back({&operation, &touch});
+      for (const sim::ThreadEffect& effect : operation.effects) {
+        if (effect.thread == thread && effect.value_reads != sim::kUnknown)
+          gains.push_back({&operation, &effect});
       }
     }
   }
   std::vector<std::string> told;
   for (; !gains.empty() && reads > 0 && told.size() < kMostTold; gains.pop_back()) {
     const Turn& gain = gains.back();
-    reads -= gain.touch->value_reads;
+    reads -= gain.effect->value_reads;
     const std::optional<int> value = small_value_of(trace, gain);
     const std::string what = value ? std::to_string(*value) : "a value";
-    const uint32_t source = gain.touch->from_thread;
+    const uint32_t source = gain.effect->from_thread;
     if (gain.operation->action == Operation::kRead) {
       const std::string& array = trace.arrays[gain.operation->array].name;
       told.push_back(
@@ -50,9 +50,9 @@ std::string lead_up(const BlockRun& block, uint32_t thread, const Turn& last, in
 
 // The step in which another thread stored what this turn read, if it was by a plain store.
 const sim::TracedStep* store_behind(const BlockRun& block, const Turn& turn) {
-  const sim::Touch& touch = *turn.touch;
-  if (touch.value_reads == sim::kUnknown || touch.from_step == sim::kNoStep) return nullptr;
-  const sim::TracedStep& step = block.warp_of(touch.from_thread).steps[touch.from_step];
+  const sim::ThreadEffect& effect = *turn.effect;
+  if (effect.value_reads == sim::kUnknown || effect.from_step == sim::kNoStep) return nullptr;
+  const sim::TracedStep& step = block.warp_of(effect.from_thread).steps[effect.from_step];
   const auto is_atomic = [](const Operation& any) { return any.action == Operation::kAtomic; };
   return std::ranges::any_of(step.operations, is_atomic) ? nullptr : &step;
 }
@@ -61,8 +61,8 @@ std::string origin_of(const BlockRun& block, const Turn& turn) {
   const SourceLine& line = block.trace->places[store_behind(block, turn)->place];
   const std::optional<std::string> element = element_of(*block.trace, turn);
   return fmt::format("{}, which {} stored{}",
-                     element ? "`" + *element + "`" : fmt::format("byte {}", turn.touch->offset),
-                     block.thread_name(turn.touch->from_thread),
+                     element ? "`" + *element + "`" : fmt::format("byte {}", turn.effect->offset),
+                     block.thread_name(turn.effect->from_thread),
                      line.file == "kernel.cu" ? fmt::format(" on line {}", line.line) : "");
 }
 
@@ -93,9 +93,9 @@ Drawn ask_all_writers(const Draw& draw) {
   std::vector<std::string> origins;
   for (const Turn& turn : turns) {
     if (store_behind(block, turn) == nullptr || !element_of(*block.trace, turn) ||
-        turn.touch->address_reads > kMostReads)
+        turn.effect->address_reads > kMostReads)
       return std::nullopt;
-    if (turn.touch->from_thread != thread && writers.insert(turn.touch->from_thread).second)
+    if (turn.effect->from_thread != thread && writers.insert(turn.effect->from_thread).second)
       origins.push_back(origin_of(block, turn));
   }
   if (writers.empty() || writers.size() > kMostWriters) return std::nullopt;
@@ -151,25 +151,26 @@ Drawn ask_value(const Draw& draw) {
     return any.kind == Operation::kWrite || reads_shared(any) ||
            (any.kind == Operation::kShuffle && any.statement->has_word_with("shfl"));
   });
-  if (!drawn || drawn->turn.touch->value_reads > kMostReads) return std::nullopt;
+  if (!drawn || drawn->turn.effect->value_reads > kMostReads) return std::nullopt;
   const Action& action = drawn->action;
-  const sim::Touch& touch = *drawn->turn.touch;
+  const sim::ThreadEffect& effect = *drawn->turn.effect;
   const std::optional<int> value = small_value_of(draw.example.trace, drawn->turn);
   if (!value || moves_a_vector(*drawn->turn.operation)) return std::nullopt;
 
   std::string reason;
   if (action.kind == Operation::kWrite) {
-    const std::string before = lead_up(action.block, drawn->thread, drawn->turn, touch.value_reads);
+    const std::string before =
+        lead_up(action.block, drawn->thread, drawn->turn, effect.value_reads);
     reason = before.empty() ? "That follows from the code alone." : "It has just " + before + ".";
   } else if (action.kind == Operation::kShuffle) {
     const std::string before =
-        lead_up(action.block, touch.from_thread, drawn->turn, touch.value_reads - 1);
+        lead_up(action.block, effect.from_thread, drawn->turn, effect.value_reads - 1);
     reason =
-        fmt::format("The value comes from lane {}{}.", touch.from_thread % action.block.width(),
+        fmt::format("The value comes from lane {}{}.", effect.from_thread % action.block.width(),
                     before.empty() ? "" : ", which has " + before);
   } else if (store_behind(action.block, drawn->turn) != nullptr) {
-    const std::string before =
-        lead_up(action.block, touch.from_thread, {.step = touch.from_step}, touch.value_reads - 1);
+    const std::string before = lead_up(action.block, effect.from_thread, {.step = effect.from_step},
+                                       effect.value_reads - 1);
     reason = fmt::format("It reads {}{}.", origin_of(action.block, drawn->turn),
                          before.empty() ? "" : ", having " + before);
   } else {
@@ -180,7 +181,7 @@ Drawn ask_value(const Draw& draw) {
                   action.kind == Operation::kWrite ? "write" : "get", drawn->name()),
       std::to_string(*value), reason);
   // One read is just looked up, and many take too long to follow.
-  question.is_weak |= touch.value_reads < 2 || touch.value_reads > kMostReads / 2 || *value == 0;
+  question.is_weak |= effect.value_reads < 2 || effect.value_reads > kMostReads / 2 || *value == 0;
   return question;
 }
 
@@ -189,7 +190,7 @@ Drawn ask_writer(const Draw& draw) {
   const auto drawn = draw_turn(draw, reads_shared);
   if (!drawn || store_behind(drawn->action.block, drawn->turn) == nullptr) return std::nullopt;
   const BlockRun& block = drawn->action.block;
-  const uint32_t writer = drawn->turn.touch->from_thread;
+  const uint32_t writer = drawn->turn.effect->from_thread;
   Question question =
       drawn->question(fmt::format("Which thread stored the value that {} gets in its {}?",
                                   drawn->thread_name(), drawn->name()),
@@ -204,7 +205,7 @@ Drawn ask_shuffle(const Draw& draw) {
   });
   if (!drawn || !draw.example.is_clean()) return std::nullopt;
   const BlockRun& block = drawn->action.block;
-  const uint32_t source = drawn->turn.touch->from_thread;
+  const uint32_t source = drawn->turn.effect->from_thread;
   const uint32_t lane = drawn->thread % block.width();
   Question question = drawn->question(
       fmt::format("Which thread's value does {} get in its {}?", drawn->thread_name(),
@@ -228,8 +229,8 @@ Drawn ask_vote(const Draw& draw) {
   const auto drawn = draw_turn(draw, [](const Action& any) {
     return any.kind == Operation::kVote && any.statement->has_word_with("ballot");
   });
-  if (!drawn || drawn->turn.touch->value_reads > kMostForAWarp) return std::nullopt;
-  const sim::Mask votes = drawn->turn.touch->bits;
+  if (!drawn || drawn->turn.effect->value_reads > kMostForAWarp) return std::nullopt;
+  const sim::Mask votes = drawn->turn.effect->bits;
   const int count = std::popcount(votes);
   Question question = drawn->question(
       fmt::format("How many bits are set in the mask that {} gets from its {}?",

@@ -70,7 +70,8 @@ std::optional<DrawnTurn> draw_whole_warp(const Draw& draw,
   const Action& action = drawn->action;
   const ThreadRange warp = warp_around(action.block, drawn->thread);
   std::set<uint32_t> lanes;
-  for (const sim::Touch& touch : drawn->turn.operation->touches) lanes.insert(touch.thread);
+  for (const sim::ThreadEffect& effect : drawn->turn.operation->effects)
+    lanes.insert(effect.thread);
   for (uint32_t thread = warp.first; thread < warp.end; ++thread) {
     const Turn* turn = action.turn_of(thread, drawn->number);
     const bool makes_none =
@@ -143,8 +144,8 @@ Drawn ask_sectors(const Draw& draw) {
   // A reader is told where an allocation starts, but not where a variable does.
   if (operation.sectors == 0 || trace.buffers[operation.buffer].is_variable) return std::nullopt;
   std::set<uint64_t> bytes;
-  for (const sim::Touch& touch : operation.touches) {
-    for (uint64_t at = 0; at < operation.type.bytes; ++at) bytes.insert(touch.offset + at);
+  for (const sim::ThreadEffect& effect : operation.effects) {
+    for (uint64_t at = 0; at < operation.type.bytes; ++at) bytes.insert(effect.offset + at);
   }
   Question question = drawn->question(
       warp_access_name(*drawn) + " How many 32-byte sectors do those accesses touch in all?",
@@ -154,7 +155,7 @@ Drawn ask_sectors(const Draw& draw) {
                   ranges_of(bytes)));
   // Everybody learns by heart that a warp's 128 bytes in a row make four.
   question.is_weak |=
-      operation.touches.size() == 1 || (bytes.size() == 128 && operation.sectors == 4);
+      operation.effects.size() == 1 || (bytes.size() == 128 && operation.sectors == 4);
   return question;
 }
 
@@ -167,10 +168,10 @@ Drawn ask_banks(const Draw& draw) {
   std::set<uint64_t> words;
   std::set<uint64_t> banks;
   std::set<uint32_t> lanes;
-  for (const sim::Touch& touch : operation.touches) {
-    if (!lanes.insert(touch.thread).second) return std::nullopt;
-    words.insert(touch.offset / kBankWordBytes);
-    banks.insert(touch.offset / kBankWordBytes % kSharedBanks);
+  for (const sim::ThreadEffect& effect : operation.effects) {
+    if (!lanes.insert(effect.thread).second) return std::nullopt;
+    words.insert(effect.offset / kBankWordBytes);
+    banks.insert(effect.offset / kBankWordBytes % kSharedBanks);
   }
   Question question = drawn->question(
       warp_access_name(*drawn) +
@@ -189,12 +190,12 @@ Drawn ask_collisions(const Draw& draw) {
   const auto drawn = draw_whole_warp(
       draw, [](const Action& any) { return any.kind == sim::TracedOperation::kAtomic; });
   if (!drawn) return std::nullopt;
-  const std::vector<sim::Touch>& touches = drawn->turn.operation->touches;
+  const std::vector<sim::ThreadEffect>& effects = drawn->turn.operation->effects;
   const BlockRun& block = drawn->action.block;
   sim::Mask rivals = 0;
-  for (const sim::Touch& touch : touches) {
-    if (touch.offset == drawn->turn.touch->offset)
-      rivals |= sim::lane_bit(static_cast<int>(touch.thread % block.width()));
+  for (const sim::ThreadEffect& effect : effects) {
+    if (effect.offset == drawn->turn.effect->offset)
+      rivals |= sim::lane_bit(static_cast<int>(effect.thread % block.width()));
   }
   const size_t count = std::popcount(rivals);
   const std::optional<std::string> element = element_of(*block.trace, drawn->turn);

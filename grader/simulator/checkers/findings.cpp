@@ -121,15 +121,15 @@ void Findings::cite(Finding& finding, const HostCall& call) const {
 
 void Findings::cite(Finding& finding, Site site, const Warp& warp, int lane) {
   cite(finding, site);
-  add_witness(finding, {warp.block->serial, warp.thread_of(lane), site});
+  cite_step(finding, {warp.block->serial, warp.thread_of(lane), site});
 }
 
-void Findings::add_witness(Finding& finding, const WitnessStep& step) {
-  if (!finding.witness) {
-    finding.witness = witnesses_.size();
-    witnesses_.emplace_back();
+void Findings::cite_step(Finding& finding, const CitedStep& step) {
+  if (!finding.cited_steps) {
+    finding.cited_steps = cited_steps_by_fault_.size();
+    cited_steps_by_fault_.emplace_back();
   }
-  witnesses_[*finding.witness].push_back(step);
+  cited_steps_by_fault_[*finding.cited_steps].push_back(step);
 }
 
 std::string Findings::name_of(const Region& region) const {

@@ -30,7 +30,7 @@ struct FaultKey {
 uint64_t key_of(const HostCall& call);
 
 // One executed step that a finding is about. `warplab explain` marks these in its pictures.
-struct WitnessStep {
+struct CitedStep {
   uint32_t block_serial;
   uint32_t thread;
   Site site;
@@ -42,7 +42,7 @@ struct WitnessStep {
 };
 
 // For a race, the earlier access comes first. A transfer or the host has no step.
-using Witness = std::vector<WitnessStep>;
+using CitedSteps = std::vector<CitedStep>;
 
 class Findings {
  public:
@@ -91,8 +91,8 @@ class Findings {
   size_t size() const { return entries_.size(); }
   size_t errors() const { return errors_; }  // with their repeats
 
-  void add_witness(Finding& finding, const WitnessStep& step);
-  const std::vector<Witness>& witnesses() const { return witnesses_; }
+  void cite_step(Finding& finding, const CitedStep& step);
+  const std::vector<CitedSteps>& cited_steps_by_fault() const { return cited_steps_by_fault_; }
 
   void on_each_error(std::function<void()> action) { on_error_ = std::move(action); }
 
@@ -108,7 +108,7 @@ class Findings {
   // These add the source line of a site or a host call to the finding.
   void cite(Finding& finding, Site site) const;
   void cite(Finding& finding, const HostCall& call) const;
-  // Cites the site, and makes the lane's latest step there a witness.
+  // Cites the site, and the lane's latest step there.
   void cite(Finding& finding, Site site, const Warp& warp, int lane);
   template <typename Place>
   std::vector<SourceLine> lines_of(const Place& place) const {
@@ -149,7 +149,7 @@ class Findings {
   std::map<const Kernel*, Site> block_fences_;
   std::optional<HostCall> early_wait_;
   size_t errors_ = 0;
-  std::vector<Witness> witnesses_;
+  std::vector<CitedSteps> cited_steps_by_fault_;
   size_t call_ = 0;
   std::string circumstances_;
 };

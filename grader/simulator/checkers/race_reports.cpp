@@ -18,7 +18,7 @@ uint64_t block_of(const ThreadAccess& access) {
   return access.launch.order.block_at(access.record.serial() - access.launch.first_serial);
 }
 
-WitnessStep step_of(const ThreadAccess& access, const RacePlace& place) {
+CitedStep step_of(const ThreadAccess& access, const RacePlace& place) {
   return {access.record.serial(), thread_of(access), access.record.site, place.region.address,
           place.offset};
 }
@@ -125,7 +125,7 @@ void add_block_fence(Finding& finding, const Findings& findings, const Launch& l
 // Adds the facts that choose among the sentences of the advice.
 void add_advice_facts(Facts& facts, const Findings& findings, const ThreadAccess& a,
                       const ThreadAccess& b) {
-  const auto note = [&](const char* fact, bool holds) {
+  const auto note = [&](Fact fact, bool holds) {
     if (holds) facts[fact];
   };
   const auto [low, high] =
@@ -194,8 +194,8 @@ void report_race(Findings& findings, const RacePlace& place, const ThreadAccess&
       findings.cite(finding, second.launch.call);
       add_early_wait(finding, findings);
     }
-    findings.add_witness(finding, step_of(earlier, place));
-    findings.add_witness(finding, step_of(later, place));
+    findings.cite_step(finding, step_of(earlier, place));
+    findings.cite_step(finding, step_of(later, place));
     if (findings.severities().is_fault(kind, finding.cause)) findings.note_race(place.region);
   };
   findings.report(kind, {earlier.record.site, later.record.site, is_benign(cause)}, describe,
@@ -219,7 +219,7 @@ void report_race(Findings& findings, const RacePlace& place, const ThreadAccess&
                     findings.cite(finding, range.call);
                     findings.cite(finding, thread.launch.call);
                     if (!with_host) add_early_wait(finding, findings);
-                    findings.add_witness(finding, step_of(thread, place));
+                    findings.cite_step(finding, step_of(thread, place));
                     if (!may_be_atomic) findings.note_race(place.region);
                   });
 }

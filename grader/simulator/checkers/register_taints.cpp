@@ -72,7 +72,7 @@ void RegisterTaints::reset(Warp& warp) {
 
 Taint RegisterTaints::get(const CallFrame& frame, Operand operand, int lane) const {
   if (!has_lane(lanes(frame, operand), lane)) return {};
-  const Row& row = row_of(frame, operand);
+  const RegisterState& row = row_of(frame, operand);
   const Taint& taint = has_lane(row.usual_lanes, lane) ? row.usual : row.others[lane];
   return {taint.bits, row.origins[lane], taint.computed};
 }
@@ -92,8 +92,8 @@ void RegisterTaints::set(const CallFrame& frame, Operand reg, Mask mask, const T
     lanes_.resize(index + 1);
     rows_.resize(index + 1);
   }
-  if (!rows_[index]) rows_[index] = std::make_unique<Row>();
-  Row& row = *rows_[index];
+  if (!rows_[index]) rows_[index] = std::make_unique<RegisterState>();
+  RegisterState& row = *rows_[index];
   row.usual_lanes &= lanes_[index] & ~mask;
   lanes_[index] |= mask;
   warp_->followed_rows |= bit_of_row(index);

@@ -40,14 +40,14 @@ class RegisterTaints {
   void set_origin(const CallFrame& frame, Operand reg, Mask mask, uint32_t origin);
 
  private:
-  struct Row {
+  struct RegisterState {
     Mask usual_lanes = 0;  // these have the taint `usual`, apart from its origin
     Taint usual;
     std::array<uint32_t, kMaxLanes> origins = {};
     std::vector<Taint> others;  // by lane
   };
 
-  const Row& row_of(const CallFrame& frame, Operand reg) const {
+  const RegisterState& row_of(const CallFrame& frame, Operand reg) const {
     return *rows_[frame.first_row + reg];
   }
   // Some lanes whose taint differs from this lane's at most in its origin.
@@ -56,7 +56,7 @@ class RegisterTaints {
 
   Warp* warp_ = nullptr;
   std::vector<Mask> lanes_;  // by row, those that have unset bits
-  std::vector<std::unique_ptr<Row>> rows_;
+  std::vector<std::unique_ptr<RegisterState>> rows_;
 };
 
 }  // namespace warplab::sim

@@ -24,7 +24,8 @@ void SkipCounter::on_block_start(Block& block) {
 }
 
 void SkipCounter::on_branch(const Step& step, const Instruction& branch, Mask taken) {
-  const std::array<SkippedWaits, 2>& edges = step.frame->function->skipped_waits[branch.index];
+  const std::array<SkippedWaits, 2>& edges =
+      step.frame->function->skipped_waits[branch.skipped_waits];
   count_skip(step, branch, edges[0], taken);
   count_skip(step, branch, edges[1], step.mask & ~taken);
 }

@@ -91,8 +91,8 @@ void UnsetOrigins::report(const Step& step, int lane, Site site, const Taint& ta
     describe(finding, origin, launch);
     finding.where = findings_.in_block(launch, warp.block->index);
     findings_.cite(finding, origin.site);
-    findings_.add_witness(finding, {warp.block->serial, warp.thread_of(lane), origin.site,
-                                    origin.region.address, origin.offset, true});
+    findings_.cite_step(finding, {warp.block->serial, warp.thread_of(lane), origin.site,
+                                  origin.region.address, origin.offset, true});
     findings_.cite(finding, site, warp, lane);
     if (origin.region.is_allocation()) findings_.cite(finding, origin.region.allocated_at);
   });

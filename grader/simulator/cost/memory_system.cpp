@@ -3,6 +3,8 @@
 #include <bit>
 #include <cmath>
 
+#include <warplab/random.hpp>
+
 namespace warplab::sim {
 namespace {
 
@@ -11,13 +13,7 @@ constexpr uint8_t kHasTag = 0x10;           // beside the bits of the sectors
 constexpr uint32_t kLinesOfOneChannel = 4;  // such neighbours wait in the same queue
 constexpr uint32_t kLinesOfOnePartition = 32;
 
-// The model draws its random numbers from addresses, so that it gives the same result every time.
-uint64_t scatter(uint64_t key) {
-  key = (key ^ key >> 31) * 0x9e37'79b9'7f4a'7c15;
-  key = (key ^ key >> 29) * 0xbf58'476d'1ce4'e5b9;
-  return key ^ key >> 32;
-}
-
+// The model draws its random bits from addresses, so that it gives the same result every time.
 double uniform(uint64_t bits) { return (static_cast<double>(bits & 0xffff) + 0.5) / 0x10000; }
 
 // With a mean of 1.
@@ -34,7 +30,7 @@ double exponential(uint64_t bits) {
 // No cache evicts in strict order. A line lasts for between 0.7 and 1.3 of its capacity.
 bool has_aged_out(uint64_t key, uint32_t stamp, uint32_t clock, double lines) {
   const double age = clock - stamp;
-  return age > 0.7 * lines && age > (0.7 + 0.6 * uniform(scatter(key + stamp))) * lines;
+  return age > 0.7 * lines && age > (0.7 + 0.6 * uniform(scramble(key + stamp))) * lines;
 }
 
 // How far an access is spread through device memory: 1 if its lanes are four lines apart or more.
@@ -62,7 +58,7 @@ MemorySystem::MemorySystem(const CardProfile& profile, const Surroundings& surro
 MemorySystem::Entry& MemorySystem::entry_for(const GlobalAccess& access, const LineAccess& line) {
   const uint64_t key =
       (uint64_t{access.block} + 1) << 44 ^ uint64_t { access.event.buffer } << 32 ^ line.line;
-  Entry& entry = entries_[scatter(key) >> (64 - kEntryBits)];
+  Entry& entry = entries_[scramble(key) >> (64 - kEntryBits)];
   if (entry.key != key) entry = {.key = key};
   return entry;
 }
@@ -136,7 +132,7 @@ double MemorySystem::load(const GlobalAccess& access, double now) {
       bytes_read_ += bytes;
       access.time.of(Unit::kMemory) += bytes;
       const uint64_t draw =
-          scatter(entry.key / kLinesOfOneChannel + entry.l2_stamp / 256 * entry.was_evicted);
+          scramble(entry.key / kLinesOfOneChannel + entry.l2_stamp / 256 * entry.was_evicted);
       if (uniform(draw >> 16) < misses) {
         const double spread =
             profile_.memory_spread_cycles + profile_.queue_spread * surroundings_.queue_cycles;
@@ -144,7 +140,7 @@ double MemorySystem::load(const GlobalAccess& access, double now) {
                spread * (exponential(draw) - 1);
         // Some stretches of memory are near this multiprocessor, and the others are far.
         wait +=
-            ((scatter(entry.key / kLinesOfOnePartition) & 1) != 0 ? 1 : -1) *
+            ((scramble(entry.key / kLinesOfOnePartition) & 1) != 0 ? 1 : -1) *
             (profile_.partition_cycles + profile_.partition_spread * surroundings_.queue_cycles);
       }
     }

@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include <warplab/random.hpp>
 #include "simulator/ptxas/registers.hpp"
 
 namespace warplab::sim {
@@ -13,11 +14,6 @@ constexpr uint64_t kMostBlocksTogether = 8;
 constexpr size_t kMostBlocksKept = 64;
 constexpr double kMostInstructionsKept = 1'000'000;
 constexpr size_t kLongestStretch = 4096;
-
-uint64_t mix_in(uint64_t hash, uint64_t value) {
-  hash = (hash + value + 1) * 0x9e37'79b9'7f4a'7c15;
-  return hash ^ hash >> 29;
-}
 
 bool is_constant(const Access& access, size_t input, uint64_t value) {
   const std::vector<Operand>& in = access.instruction.in;
@@ -185,7 +181,7 @@ void Recorder::record(WarpRecord& warp, const CallFrame& frame, uint32_t pc,
   }
 
   if (selection.starts_stretch || warp.open_stretch.size() >= kLongestStretch) close_stretch(warp);
-  warp.stretch_hash = mix_in(warp.stretch_hash, frame.first_site + pc);
+  warp.stretch_hash = scramble(warp.stretch_hash + frame.first_site + pc + 1);
   warp.selected = warp.open_stretch.size();
   warp.event = warp.recording.events.size();
   append(warp, frame, pc, false);
@@ -318,7 +314,7 @@ void Recorder::record_shared(const Access& access, WarpRecord& warp) {
     SharedPlace place{access.region.address + first, access.mask, 16};
     for (const int lane : LanesOf(access.mask)) {
       const uint64_t distance = access.offset(lane) - first;
-      place.shape = place.shape * 0x9e37'79b9'7f4a'7c15 + distance;
+      place.shape = scramble(place.shape + distance + 1);
       place.stride |= static_cast<uint32_t>(distance % 16);
     }
     place.stride &= -place.stride;
@@ -326,7 +322,7 @@ void Recorder::record_shared(const Access& access, WarpRecord& warp) {
     for (const uint32_t width : {8U, 16U})
       event.passes[width / 8] = static_cast<uint8_t>(shared_passes(access, width));
     warp.open_stretch[warp.selected].place = place;
-    warp.stretch_hash = mix_in(warp.stretch_hash, warp.selected << 8 | place.stride);
+    warp.stretch_hash = scramble(warp.stretch_hash + (warp.selected << 8 | place.stride) + 1);
   }
 }
 

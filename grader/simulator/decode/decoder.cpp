@@ -162,7 +162,7 @@ std::vector<Instruction> Decoder::finish() {
 
 Instruction stop_instruction(ControlFlowGraph& graph, Stop stop) {
   graph.function.stops.push_back(std::move(stop));
-  return {.op = Op::kStop, .index = static_cast<uint32_t>(graph.function.stops.size() - 1)};
+  return {.op = Op::kStop, .stop = static_cast<uint32_t>(graph.function.stops.size() - 1)};
 }
 
 }  // namespace warplab::sim

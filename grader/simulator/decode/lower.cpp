@@ -74,7 +74,7 @@ class Lowering {
   void append(Instruction instruction) {
     const bool ends_thread = instruction.op == Op::kExit ||
                              (instruction.op == Op::kStop &&
-                              graph_.function.stops[instruction.index].kind != Kind::kUnsupported);
+                              graph_.function.stops[instruction.stop].kind != Kind::kUnsupported);
     instruction.location = location_;
     graph_.blocks[current_].code.push_back(std::move(instruction));
     if (ends_thread) current_ = new_block();

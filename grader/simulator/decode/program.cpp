@@ -71,10 +71,10 @@ void classify_strong_accesses(const Program& program, uint32_t start, Kernel& ke
         kernel.atomics_commute &=
             instruction.opcode == Opcode::kAdd && instruction.type.bytes == 4 && !used;
       }
-      kernel.depends_on_order |=
-          instruction.opcode == Opcode::kReadSpecial && !kernel.features.reads_active_mask &&
-          instruction.index == static_cast<uint32_t>(SpecialRegister::kActiveMask);
-      const Visit callee{instruction.index, used, repeated};
+      kernel.depends_on_order |= instruction.opcode == Opcode::kReadSpecial &&
+                                 !kernel.features.reads_active_mask &&
+                                 instruction.special == SpecialRegister::kActiveMask;
+      const Visit callee{instruction.callee, used, repeated};
       if (instruction.op == Op::kCall && seen.insert(callee).second) pending.push_back(callee);
     }
   }
@@ -205,8 +205,8 @@ Kernel Program::link_kernel(uint32_t index) {
     }
     merge_features(kernel, *entry.decoded);
     for (const Instruction& instruction : entry.decoded->code) {
-      if (instruction.op == Op::kCall && seen.insert(instruction.index).second) {
-        pending.push_back(instruction.index);
+      if (instruction.op == Op::kCall && seen.insert(instruction.callee).second) {
+        pending.push_back(instruction.callee);
       }
       if (instruction.op != Op::kBranch) continue;
       if (kernel.end_edge == 0 || instruction.first_edge < kernel.first_edge)

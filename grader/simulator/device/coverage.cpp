@@ -21,7 +21,7 @@ void walk_code(const Program& program, const Kernel& kernel, IsOpen is_open, Vis
       pending.emplace_back(function, instruction.target);
     if (op == Op::kBranch && is_open(instruction.first_edge + 1))
       pending.emplace_back(function, instruction.otherwise);
-    if (op == Op::kCall) pending.emplace_back(&program.function(instruction.index), 0);
+    if (op == Op::kCall) pending.emplace_back(&program.function(instruction.callee), 0);
     if (op != Op::kJump && op != Op::kBranch && op != Op::kReturn && op != Op::kExit &&
         op != Op::kStop)
       pending.emplace_back(function, pc + 1);

@@ -40,7 +40,7 @@ std::vector<Finding> Device::try_other_orders(const Launch& launch, Region& para
     });
     for (Finding& finding : found) {
       note_order(finding, schedule, seed, setup_.severities);
-      finding.witness.reset();
+      finding.cited_steps.reset();
     }
     if (found.empty()) continue;
     steps = kStepsPerKernel;

@@ -147,7 +147,7 @@ Affine always_uniform(const MicroOp* op, Gang& gang) {
 }
 
 Affine thread_position(const MicroOp* op, Gang& gang) {
-  return gang.forms().thread_position(gang, op->instruction->index);
+  return gang.forms().thread_position(gang, static_cast<size_t>(op->instruction->special));
 }
 
 // The micro-op after this one is the branch itself.
@@ -199,7 +199,7 @@ Handler affine_handler(const Instruction& instruction) {
   if (instruction.op == Op::kBranch) return branch;
   if (!instruction.is_pure() || instruction.rounding != Rounding::kNearest) return prepare_rows;
   if (instruction.opcode == Opcode::kReadSpecial) {
-    const SpecialRegister special = special_register_of(instruction);
+    const SpecialRegister special = instruction.special;
     if (special <= SpecialRegister::kLane) return attempt<thread_position>;
     if (special == SpecialRegister::kClock) return prepare_rows;
   }

@@ -41,7 +41,7 @@ const CallFrame* CallTree::enter_first(const CallFrame& caller, const Instructio
     return nullptr;
   }
   // A function with no frame adds nothing to the stack, so it must not move the stack's end either.
-  const Function& function = caller.program->function(call.index);
+  const Function& function = caller.program->function(call.callee);
   const uint64_t alignment = function.frame_bytes == 0 ? 1 : kFrameAlignment;
   const CallFrame& callee = add({.program = caller.program,
                                  .function = &function,

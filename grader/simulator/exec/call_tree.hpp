@@ -18,7 +18,7 @@ using Site = uint32_t;
 struct CallFrame {
   const Program* program = nullptr;
   const Function* function = nullptr;
-  const Code* code = nullptr;
+  const CompiledFunction* code = nullptr;
   const CallFrame* caller = nullptr;
   uint32_t call_pc = 0;
   uint32_t depth = 0;
@@ -77,7 +77,7 @@ class CallTree {
 
   const VectorUnit& unit_;
   mutable std::mutex mutex_;
-  std::map<const Function*, Code> code_;
+  std::map<const Function*, CompiledFunction> code_;
 
   std::deque<CallFrame> frames_;
   std::map<const Function*, const CallFrame*> kernels_;

@@ -35,7 +35,7 @@ AccessKind kind_of(const Instruction& access) {
 }
 
 bool reads(const Instruction& instruction, SpecialRegister special) {
-  return instruction.opcode == Opcode::kReadSpecial && special_register_of(instruction) == special;
+  return instruction.opcode == Opcode::kReadSpecial && instruction.special == special;
 }
 
 // Comes before an instruction, whose registers are the bits of in[0]. If one of those is followed,
@@ -52,8 +52,8 @@ const MicroOp* guard(const MicroOp* op, std::byte* rows, Gang& gang) {
 
 class Compiler {
  public:
-  Compiler(const Function& function, const Temporaries& temporaries, Code& code, int width,
-           const VectorUnit& unit)
+  Compiler(const Function& function, const Temporaries& temporaries, CompiledFunction& code,
+           int width, const VectorUnit& unit)
       : function_(function),
         temporaries_(temporaries),
         code_(code),
@@ -140,8 +140,8 @@ class Compiler {
     if (instruction.op == Op::kBranch) {
       MicroOp branch{.run = unit_.by_groups[groups_ - 1].branch,
                      .in = {slot(instruction.in[0], 0)}};
-      for (uint32_t edge = 0; edge < 2 && instruction.index != kNowhere; ++edge) {
-        if (!function_.skipped_waits[instruction.index][edge].skipped.empty())
+      for (uint32_t edge = 0; edge < 2 && instruction.skipped_waits != kNowhere; ++edge) {
+        if (!function_.skipped_waits[instruction.skipped_waits][edge].skipped.empty())
           branch.detail |= 1U << edge;
       }
       emit(branch);
@@ -172,7 +172,7 @@ class Compiler {
       emit({.run = exit_to_runner});
     } else if (has_uniform_result(instruction) && !differs_by_warp) {
       compile_result(instruction, unit_.uniform, instruction.wide_result ? 8 : 4, false);
-    } else if (reads_special && special_register_of(instruction) <= SpecialRegister::kLane) {
+    } else if (reads_special && instruction.special <= SpecialRegister::kLane) {
       compile_result(instruction, unit_.thread_position, 4, false);
     } else if (is_bitwise(instruction.opcode)) {
       compile_bitwise(instruction);
@@ -281,7 +281,7 @@ class Compiler {
 
   const Function& function_;
   const Temporaries& temporaries_;
-  Code& code_;
+  CompiledFunction& code_;
   uint32_t groups_;
   const VectorUnit& unit_;
   Operand zero_;
@@ -296,7 +296,8 @@ class Compiler {
 
 }  // namespace
 
-Code::Code(const Function& function, bool is_kernel, int width, const VectorUnit& unit) {
+CompiledFunction::CompiledFunction(const Function& function, bool is_kernel, int width,
+                                   const VectorUnit& unit) {
   const auto add_constant = [&](uint64_t value) {
     LaneGroup lanes;
     lanes.low.fill(static_cast<uint32_t>(value));

@@ -19,10 +19,10 @@ struct OpSequence {
 // The same function compiled five ways, all on the same registers. Every sequence but `stepped`
 // follows jumps without returning to the runner, and may be entered only at the start of a basic
 // block or after a control-flow instruction.
-struct Code {
-  Code(const Function& function, bool is_kernel, int width, const VectorUnit& unit);
-  Code(const Code&) = delete;
-  Code& operator=(const Code&) = delete;
+struct CompiledFunction {
+  CompiledFunction(const Function& function, bool is_kernel, int width, const VectorUnit& unit);
+  CompiledFunction(const CompiledFunction&) = delete;
+  CompiledFunction& operator=(const CompiledFunction&) = delete;
 
   std::vector<LaneGroup> constants;     // a row for each
   std::deque<Instruction> fused;        // instructions that replace several of the function's

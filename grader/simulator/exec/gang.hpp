@@ -38,7 +38,7 @@ struct Gang : Step {
   uint64_t threads = 0;   // that are active, in all its warps
   uint64_t* edge_counts = nullptr;  // of its block
   uint32_t reconvergence_pc = kNowhere;
-  bool follows_rows = false;     // it is running Code::followed
+  bool follows_rows = false;     // it is running CompiledFunction::followed
   bool has_new_watcher = false;  // see continues_after
   const MicroOp* jump_to = nullptr;
   const Instruction* exited_at = nullptr;

@@ -35,7 +35,8 @@ bool run_control_flow(const Step& step, const Instruction& instruction) {
       const Mask taken = lanes_taking(step, instruction);
       if (taken != 0 && taken != path.mask) return false;
       warp.block->count_edges(instruction, path.mask, taken);
-      if (instruction.index != kNowhere) step.observers().on_branch(step, instruction, taken);
+      if (instruction.skipped_waits != kNowhere)
+        step.observers().on_branch(step, instruction, taken);
       path.pc = taken != 0 ? instruction.target : instruction.otherwise;
       return true;
     }
@@ -100,7 +101,7 @@ class GangRunner {
   }
 
   // Runs a sequence of the gang's call from `pc`, and returns the pc at which it exits.
-  uint32_t run_sequence(Gang& gang, OpSequence Code::*sequence, uint32_t pc) {
+  uint32_t run_sequence(Gang& gang, OpSequence CompiledFunction::*sequence, uint32_t pc) {
     if (machine_.instructions > machine_.next_limit_check)
       machine_.check_limits(gang.warp, {gang.frame, pc, kNowhere, gang.mask});
     gang.forms().enter(*gang.frame, gang.frame->end_row());
@@ -120,7 +121,7 @@ class GangRunner {
   // Returns the pc at which the gang stops, within `gang_.frame`.
   uint32_t run_converged(uint32_t pc) {
     for (;; machine_.instructions += gang_.count) {
-      pc = run_sequence(gang_, &Code::ganged, pc);
+      pc = run_sequence(gang_, &CompiledFunction::ganged, pc);
       const std::optional<uint32_t> next = change_frame(gang_);
       if (!next) return pc;
       pc = *next;
@@ -167,7 +168,7 @@ class GangRunner {
     const uint64_t start = machine_.instructions;
     Gang part(gang_, path);
     part.reconvergence_pc = paths_.reconvergence_pc();
-    path.pc = run_sequence(part, &Code::divergent, path.pc);
+    path.pc = run_sequence(part, &CompiledFunction::divergent, path.pc);
     bool goes_on = path.pc == part.reconvergence_pc && !part.has_new_watcher;
     if (!goes_on && pass_control_flow(part, path)) {
       machine_.instructions += part.members;
@@ -192,7 +193,7 @@ class GangRunner {
     const auto& [taken, others] = gang.sides;
     block_.edge_counts[branch.first_edge] += taken.threads;
     block_.edge_counts[branch.first_edge + 1] += others.threads;
-    if (branch.index != kNowhere && !gang.observers().on_branch.empty()) {
+    if (branch.skipped_waits != kNowhere && !gang.observers().on_branch.empty()) {
       for (const int i : LanesOf(taken.warps | others.warps))
         gang.observers().on_branch(gang.step_of(gang_.warps()[i]), branch, taken.masks[i]);
     }

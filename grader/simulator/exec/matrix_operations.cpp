@@ -95,7 +95,7 @@ void multiply_doubles(const MatrixProduct& product, const MatrixRegisters& in,
 
 // A number, with the exponent that its bits hold. A subnormal number has the least exponent, and
 // zero has one so low that it never counts.
-struct Term {
+struct Scaled {
   double value;
   int exponent;
 };
@@ -104,7 +104,7 @@ double power_of_two(int exponent) {
   return std::bit_cast<double>(static_cast<uint64_t>(exponent + 1023) << 52);
 }
 
-Term term_of(Element element, uint64_t bits) {
+Scaled scaled_from(Element element, uint64_t bits) {
   constexpr int kOfZero = -400;
   if (element == Element::kF16) {
     const int field = static_cast<int>(bits >> 10 & 31);
@@ -123,7 +123,7 @@ Term term_of(Element element, uint64_t bits) {
 
 // Adds `count` products to `addend` as the hardware does. It lines up all the terms with the one of
 // the largest exponent, cuts each off after 25 binary places, and adds what is left exactly.
-double aligned_sum(const Term* a, const Term* b, int count, Term addend) {
+double aligned_sum(const Scaled* a, const Scaled* b, int count, Scaled addend) {
   constexpr int kPlaces = 25;
   constexpr int kLeastExponent = -133;
   int exponent = std::max(addend.exponent, kLeastExponent);
@@ -161,14 +161,14 @@ uint64_t rounded_sum(Element element, double sum) {
 void multiply_floats(const MatrixProduct& product, const MatrixRegisters& in,
                      MatrixRegisters& out) {
   const bool widens = product.c_element == Element::kF16 && product.d_element == Element::kF32;
-  const auto convert = [](Element element, uint64_t bits) { return term_of(element, bits); };
-  for_each_sum(product, in, out, convert, [&](const Term* a, const Term* b, uint64_t sum) {
-    if (widens) sum = rounded_sum(Element::kF32, term_of(Element::kF16, sum).value);
+  const auto convert = [](Element element, uint64_t bits) { return scaled_from(element, bits); };
+  for_each_sum(product, in, out, convert, [&](const Scaled* a, const Scaled* b, uint64_t sum) {
+    if (widens) sum = rounded_sum(Element::kF32, scaled_from(Element::kF16, sum).value);
     const Element element = widens ? Element::kF32 : product.c_element;
     for (int i = 0; i < product.k; i += product.terms_at_once)
-      sum = rounded_sum(element,
-                        aligned_sum(a + i, b + i, product.terms_at_once, term_of(element, sum)));
-    return element == product.d_element ? sum : nearest_half(term_of(element, sum).value);
+      sum = rounded_sum(
+          element, aligned_sum(a + i, b + i, product.terms_at_once, scaled_from(element, sum)));
+    return element == product.d_element ? sum : nearest_half(scaled_from(element, sum).value);
   });
 }
 

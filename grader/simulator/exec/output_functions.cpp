@@ -16,7 +16,7 @@ constexpr size_t kMaxStringLength = 1 << 14;
 constexpr int kMaxFieldWidth = 999;
 
 // One lane's view of memory.
-struct Reader {
+struct LaneMemory {
   const Instruction& instruction;
   const Step& step;
   int lane;
@@ -48,7 +48,8 @@ struct Reader {
 // The compiler packs the arguments into a buffer, each aligned to its size.
 class Formatter {
  public:
-  explicit Formatter(const Reader& reader) : reader_(reader), next_argument_(reader.argument(1)) {}
+  explicit Formatter(const LaneMemory& memory)
+      : reader_(memory), next_argument_(memory.argument(1)) {}
 
   uint32_t print_to(std::string& output) {
     const std::string format = reader_.string(reader_.argument(0));
@@ -124,7 +125,7 @@ class Formatter {
     return layout == "%" ? text : formatted(layout + 's', text.c_str());
   }
 
-  const Reader& reader_;
+  const LaneMemory& reader_;
   uint64_t next_argument_;
   uint32_t arguments_ = 0;
 };
@@ -135,9 +136,9 @@ void print(const Instruction& instruction, const Step& step) {
   Machine& machine = step.machine;
   machine.take_turn();
   for (const int lane : LanesOf(step.mask)) {
-    const Reader reader{instruction, step, lane};
+    const LaneMemory memory{instruction, step, lane};
     const uint32_t arguments =
-        machine.limits.output_bytes == 0 ? 0 : Formatter(reader).print_to(machine.output);
+        machine.limits.output_bytes == 0 ? 0 : Formatter(memory).print_to(machine.output);
     if (!instruction.out.empty()) step.out(instruction.out[0]).set(lane, arguments);
   }
   if (machine.output.size() > machine.limits.output_bytes) {
@@ -149,11 +150,11 @@ void print(const Instruction& instruction, const Step& step) {
 }
 
 void fail_assertion(const Instruction& instruction, const Step& step) {
-  const Reader reader{instruction, step, first_lane(step.mask)};
+  const LaneMemory memory{instruction, step, first_lane(step.mask)};
   step.machine.stop(step, instruction,
                     {Kind::kCrash,
                      Cause::kFailedAssertion,
-                     {{"condition", reader.string(reader.argument(0)).substr(0, 200)}}});
+                     {{"condition", memory.string(memory.argument(0)).substr(0, 200)}}});
 }
 
 }  // namespace warplab::sim

@@ -30,8 +30,7 @@ void compute_rounded(const Instruction& instruction, const Step& step) {
 
 void read_by_lane(const Instruction& instruction, const Step& step) {
   for (const int lane : LanesOf(step.mask))
-    step.out(instruction.out[0])
-        .set(lane, read_special(special_register_of(instruction), step, lane));
+    step.out(instruction.out[0]).set(lane, read_special(instruction.special, step, lane));
 }
 
 void poison(const Instruction& instruction, const Step& step) {

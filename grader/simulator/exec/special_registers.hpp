@@ -9,14 +9,10 @@
 
 namespace warplab::sim {
 
-constexpr SpecialRegister special_register_of(const Instruction& read) {
-  return static_cast<SpecialRegister>(read.index);
-}
-
 constexpr bool has_uniform_result(const Instruction& instruction) {
   return instruction.op == Op::kFrameAddress || instruction.opcode == Opcode::kLoadParameter ||
          (instruction.opcode == Opcode::kReadSpecial &&
-          special_register_of(instruction) >= SpecialRegister::kBlockSizeX);
+          instruction.special >= SpecialRegister::kBlockSizeX);
 }
 
 inline uint64_t read_special(SpecialRegister special, const Step& step, int lane) {
@@ -55,15 +51,13 @@ inline uint64_t read_special(SpecialRegister special, const Step& step, int lane
 // bounds of a parameter's load.
 inline uint64_t uniform_result(const Instruction& instruction, const Step& step) {
   if (instruction.op == Op::kFrameAddress) {
-    return instruction.offset + (instruction.index == kNowhere
+    return instruction.offset + (instruction.variable == kNowhere
                                      ? kLocalBase + step.frame->frame_start
-                                     : frame_address_for(step.frame->depth, instruction.index));
+                                     : frame_address_for(step.frame->depth, instruction.variable));
   }
-  if (instruction.opcode == Opcode::kReadSpecial &&
-      special_register_of(instruction) == SpecialRegister::kClock)
+  if (instruction.opcode == Opcode::kReadSpecial && instruction.special == SpecialRegister::kClock)
     return read_clock(step, step.frame->site_of(instruction));
-  if (instruction.opcode == Opcode::kReadSpecial)
-    return read_special(special_register_of(instruction), step, 0);
+  if (instruction.opcode == Opcode::kReadSpecial) return read_special(instruction.special, step, 0);
   return read_value(step.machine.parameters.bytes.data() + instruction.offset, instruction.type);
 }
 

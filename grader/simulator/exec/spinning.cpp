@@ -80,7 +80,7 @@ bool is_spinning(const Step& step, const Instruction& loop_head, const Loop& loo
 
 // Drops what was seen of this loop, and of those inside it, for these lanes.
 void forget_visits(const Step& step, const Instruction& loop_head) {
-  const uint64_t nesting = nesting_of(step, step.frame->function->loops[loop_head.index]);
+  const uint64_t nesting = nesting_of(step, step.frame->function->loops[loop_head.loop]);
   std::erase_if(step.warp.loop_visits, [&](const LoopVisit& visit) {
     return (visit.mask & step.mask) != 0 && visit.nesting >= nesting;
   });
@@ -88,7 +88,7 @@ void forget_visits(const Step& step, const Instruction& loop_head) {
 
 bool quick_check_shows_progress(Gang& gang, const Instruction& loop_head) {
   const CallFrame& frame = *gang.frame;
-  const Loop& loop = frame.function->loops[loop_head.index];
+  const Loop& loop = frame.function->loops[loop_head.loop];
   Warp& warp = gang.warp;
   const int lane = first_lane(gang.mask);
   uint32_t hash = 0;
@@ -101,7 +101,7 @@ bool quick_check_shows_progress(Gang& gang, const Instruction& loop_head) {
     hash = hash * 31 + read_at<uint32_t>(warp.stack.bytes.data() +
                                          warp.stack_offset(frame.frame_start + offset, lane));
   }
-  const uint32_t place = frame.first_loop + loop_head.index;
+  const uint32_t place = frame.first_loop + loop_head.loop;
   if (warp.loop_hashes[place] == hash) return false;
   // Update every warp, so that one that later leads a gang does not compare with a stale hash.
   for (Warp& member : gang.warps()) member.loop_hashes[place] = hash;
@@ -131,7 +131,7 @@ Mask spinning_lanes(const Machine& machine, const Warp& warp) {
 
 bool should_yield(Gang& gang, const Instruction& loop_head) {
   if (quick_check_shows_progress(gang, loop_head)) return false;
-  const Loop& loop = gang.frame->function->loops[loop_head.index];
+  const Loop& loop = gang.frame->function->loops[loop_head.loop];
   Warp& warp = gang.warp;
   if (is_spinning(gang, loop_head, loop)) {
     warp.spinning = spinning_lanes(gang.machine, warp) | gang.mask;

@@ -47,7 +47,7 @@ class PathRunner {
     const bool may_interrupt =
         machine_.schedule == Schedule::kRandom || warp_.block->pauses_at_next_atomic;
     if (warp_.watchers == 0 && !may_interrupt) {
-      const Code& compiled = *path_.frame->code;
+      const CompiledFunction& compiled = *path_.frame->code;
       const bool converged = path_.mask == warp_.live && gang_.reconvergence_pc == kNowhere;
       gang_.has_new_watcher = false;
       gang_.follows_rows = warp_.followed_rows != 0;
@@ -114,7 +114,7 @@ class PathRunner {
                 complete_warp_operation_alone(machine_, warp_, path_)) ||
                park(Path::kAtWarpOperation);
       default:
-        machine_.stop(warp_, path_, path_.frame->function->stops[instruction.index]);
+        machine_.stop(warp_, path_, path_.frame->function->stops[instruction.stop]);
     }
   }
 
@@ -127,7 +127,8 @@ class PathRunner {
   void branch(const Instruction& instruction) {
     const Mask taken = lanes_taking(gang_, instruction);
     warp_.block->count_edges(instruction, path_.mask, taken);
-    if (instruction.index != kNowhere) gang_.observers().on_branch(gang_, instruction, taken);
+    if (instruction.skipped_waits != kNowhere)
+      gang_.observers().on_branch(gang_, instruction, taken);
     if (taken == path_.mask)
       path_.pc = instruction.target;
     else if (taken == 0)

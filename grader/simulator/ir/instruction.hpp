@@ -106,9 +106,14 @@ struct Instruction {
   uint32_t reconvergence = kNowhere;  // where lanes that diverge at this branch meet again
   // A program numbers the edges of its branches. This is `target`'s, and the next is `otherwise`'s.
   uint32_t first_edge = 0;
-  // The index of the callee, the loop, the branch's skipped waits, the stop, the special register
-  // or the local variable, depending on the instruction.
-  uint32_t index = kNowhere;
+
+  // Each of these belongs to one kind of instruction.
+  uint32_t callee = kNowhere;         // in Program::function
+  uint32_t loop = kNowhere;           // in Function::loops
+  uint32_t skipped_waits = kNowhere;  // in Function::skipped_waits, if a branch skips any
+  uint32_t stop = kNowhere;           // in Function::stops
+  uint32_t variable = kNowhere;       // the local variable whose address is taken
+  SpecialRegister special = {};
 
   TaintRule taint_rule = TaintRule::kEverywhere;
   uint8_t data_inputs = 1;

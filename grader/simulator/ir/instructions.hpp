@@ -16,7 +16,7 @@ inline Instruction copy_of(Operand value) {
 }
 
 inline Instruction frame_address(uint64_t offset, uint32_t variable = kNowhere) {
-  return {.offset = offset, .op = Op::kFrameAddress, .index = variable, .is_free = true};
+  return {.offset = offset, .op = Op::kFrameAddress, .variable = variable, .is_free = true};
 }
 
 inline Instruction undefine(std::vector<Operand> registers) {

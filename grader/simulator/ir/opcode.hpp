@@ -157,6 +157,10 @@ enum class Opcode : uint8_t {
 };
 
 constexpr size_t kLanewiseOpcodes = static_cast<size_t>(Opcode::kNone);
+constexpr bool is_comparison(Opcode opcode) {
+  return opcode >= Opcode::kEqual && opcode <= Opcode::kInRange;
+}
+
 constexpr bool is_lanewise(Opcode opcode) { return opcode < Opcode::kNone; }
 
 // Whether each bit of the result depends only on the same bit of the first two inputs (and, for

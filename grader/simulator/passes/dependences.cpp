@@ -243,7 +243,7 @@ void analyse_dependences(ControlFlowGraph& graph, const FlowAnalysis& flow,
     head.code.insert(
         head.code.begin(),
         Instruction{
-            .op = Op::kLoopHead, .index = i, .is_free = true, .location = location_of(head)});
+            .op = Op::kLoopHead, .loop = i, .is_free = true, .location = location_of(head)});
   }
 }
 

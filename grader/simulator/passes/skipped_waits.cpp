@@ -91,7 +91,7 @@ void find_skipped_waits(ControlFlowGraph& graph, const FlowAnalysis& flow,
                                          SkippedWaits{skipped_along(otherwise, taken, waits),
                                                       only_return_follows(graph, block.next, 0)}};
     if (edges[0].skipped.empty() && edges[1].skipped.empty()) continue;
-    block.code.back().index = static_cast<uint32_t>(graph.function.skipped_waits.size());
+    block.code.back().skipped_waits = static_cast<uint32_t>(graph.function.skipped_waits.size());
     graph.function.skipped_waits.push_back(std::move(edges));
   }
 }

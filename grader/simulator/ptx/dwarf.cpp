@@ -63,9 +63,9 @@ struct Value {
   std::optional<Address> address = {};
 };
 
-class Reader {
+class ByteCursor {
  public:
-  explicit Reader(const DebugSection& section) : section_(section) {}
+  explicit ByteCursor(const DebugSection& section) : section_(section) {}
 
   size_t position() const { return position_; }
   bool at_end() const { return position_ >= section_.bytes.size(); }
@@ -139,7 +139,7 @@ std::map<uint64_t, Abbreviation> read_abbreviations(const DebugSection& section)
   // Some forms take no bytes, so without a limit a small section could take very long to read.
   constexpr size_t kMaxAttributes = 64;
   std::map<uint64_t, Abbreviation> all;
-  Reader reader(section);
+  ByteCursor reader(section);
   while (const uint64_t code = reader.leb128()) {
     Abbreviation& abbreviation =
         all[code] = {static_cast<Tag>(reader.leb128()), reader.fixed(1) != 0};
@@ -175,7 +175,7 @@ void set(Entry& entry, uint64_t attribute, const Value& value) {
 std::map<uint64_t, Entry> read_entries(const DebugSection& abbreviations,
                                        const DebugSection& entries) {
   const std::map<uint64_t, Abbreviation> layouts = read_abbreviations(abbreviations);
-  Reader reader(entries);
+  ByteCursor reader(entries);
   // Skip the unit's header: its length, version, abbreviation offset and address size.
   for (const int header_field : {4, 2, 4, 1}) reader.fixed(header_field);
 

@@ -12,9 +12,7 @@ namespace {
 
 // Predicates, votes, constants and what is the same in all lanes are kept elsewhere.
 uint32_t registers_for_result(const Instruction& instruction, const ValueFacts& facts) {
-  const bool compares =
-      instruction.opcode >= Opcode::kEqual && instruction.opcode <= Opcode::kInRange;
-  if (compares || instruction.type == kPredicate) return 0;
+  if (is_comparison(instruction.opcode) || instruction.type == kPredicate) return 0;
   if (facts.is_uniform && instruction.op != Op::kLoad) return 0;
   const bool is_wide = instruction.type.bytes == 8 || instruction.opcode == Opcode::kMultiplyWide ||
                        instruction.opcode == Opcode::kMultiplyWideAdd ||

@@ -31,7 +31,7 @@ Writers find_writers(const Function& function) {
 
 bool differs_by_lane(const Instruction& instruction) {
   if (instruction.opcode == Opcode::kReadSpecial)
-    return instruction.index < static_cast<uint32_t>(SpecialRegister::kBlockSizeX);
+    return instruction.special < SpecialRegister::kBlockSizeX;
   return instruction.op == Op::kAtomic || instruction.op == Op::kWarpOperation ||
          instruction.op == Op::kCall;
 }
@@ -67,16 +67,14 @@ void find_repeats(const Function& function, const Writers& writers,
   for (uint32_t pc = 0; pc < numbers.size(); ++pc) {
     const Instruction& instruction = function.code[pc];
     // There are too few predicates to keep a comparison for later.
-    const bool compares =
-        instruction.opcode >= Opcode::kEqual && instruction.opcode <= Opcode::kInRange;
-    if (instruction.op != Op::kCompute || !is_lanewise(instruction.opcode) || compares ||
-        facts[pc].is_merged)
+    if (instruction.op != Op::kCompute || !is_lanewise(instruction.opcode) ||
+        is_comparison(instruction.opcode) || facts[pc].is_merged ||
+        std::ranges::any_of(writers[pc], [](const auto& any) { return any.size() > 1; }))
       continue;
     std::vector<int64_t> key = {static_cast<int64_t>(instruction.opcode), instruction.type.kind,
                                 instruction.type.bytes};
     for (size_t i = 0; i < instruction.in.size(); ++i)
       key.push_back(writers[pc][i].size() == 1 ? numbers[writers[pc][i][0]] : instruction.in[i]);
-    if (std::ranges::any_of(writers[pc], [](const auto& any) { return any.size() > 1; })) continue;
     numbers[pc] = known.try_emplace(key, pc).first->second;
     facts[pc].is_repeat = numbers[pc] != pc;
   }

@@ -42,9 +42,10 @@ TracedStep& BlockRecorder::step_for(const Warp& warp, Site site, Mask lanes, boo
   const auto ends_step = [&](const TracedOperation& earlier) {
     if (reads && earlier.action == TracedOperation::kWrite) return true;
     return earlier.site == site &&
-           std::any_of(earlier.touches.begin(), earlier.touches.end(), [&](const Touch& touch) {
-             return has_lane(lanes, static_cast<int>(touch.thread % warp.width));
-           });
+           std::any_of(earlier.effects.begin(), earlier.effects.end(),
+                       [&](const ThreadEffect& effect) {
+                         return has_lane(lanes, static_cast<int>(effect.thread % warp.width));
+                       });
   };
   std::vector<TracedStep>& steps = traced_.warps[warp.index].steps;
   if (steps.empty() || steps.back().kind != TracedStep::kWork ||
@@ -63,17 +64,17 @@ void BlockRecorder::add_instruction(const Step& step, const Instruction& instruc
   if (catalogue_.has_line(catalogue_.place_of(site))) step_for(step.warp, site, step.mask, false);
 }
 
-void BlockRecorder::track_last_writer(const Access& access, Touch& touch) {
+void BlockRecorder::track_last_writer(const Access& access, ThreadEffect& effect) {
   std::vector<Writer>& writers = writers_[access.region.index];
   writers.resize(access.region.size);
   if (access.instruction.op != Op::kStore) {
-    touch.from_thread = writers[touch.offset].thread;
-    touch.from_step = writers[touch.offset].step;
+    effect.from_thread = writers[effect.offset].thread;
+    effect.from_step = writers[effect.offset].step;
   }
   if (access.instruction.op == Op::kLoad) return;
   const size_t step = traced_.warps[access.step.warp.index].steps.size() - 1;
-  std::fill_n(&writers[touch.offset], access.instruction.type.bytes,
-              Writer{touch.thread, static_cast<uint32_t>(step)});
+  std::fill_n(&writers[effect.offset], access.instruction.type.bytes,
+              Writer{effect.thread, static_cast<uint32_t>(step)});
 }
 
 TracedOperation* BlockRecorder::add_access(const Access& access) {
@@ -89,9 +90,9 @@ TracedOperation* BlockRecorder::add_access(const Access& access) {
   if (access.region.space == Space::kGlobal) operation.sectors = Lines(access).sectors();
   if (access.region.space == Space::kShared) {
     operation.passes = bank_passes(access);
-    for (Touch& touch : operation.touches) track_last_writer(access, touch);
+    for (ThreadEffect& effect : operation.effects) track_last_writer(access, effect);
   }
-  entries_[warp.index] += operation.touches.size();
+  entries_[warp.index] += operation.effects.size();
   return &operation;
 }
 
@@ -103,7 +104,7 @@ TracedOperation* BlockRecorder::add_memory_fault(const MemoryFault& fault) {
   ++entries_[warp.index];
   return &step.operations.emplace_back(TracedOperation{.action = TracedOperation::kRefused,
                                                        .site = site,
-                                                       .touches = {{warp.thread_of(fault.lane)}}});
+                                                       .effects = {{warp.thread_of(fault.lane)}}});
 }
 
 TracedOperation* BlockRecorder::add_collective(const Warp& warp, const WarpCollective& collective) {
@@ -124,12 +125,12 @@ TracedOperation* BlockRecorder::add_collective(const Warp& warp, const WarpColle
       .type = instruction.type.kind == ptx::Type::kPredicate ? mask_type : instruction.type,
       .site = site};
   for (const int lane : LanesOf(collective.present)) {
-    operation.touches.push_back(
+    operation.effects.push_back(
         {.thread = warp.thread_of(lane),
          .bits = Row{collective.results[0].data()}[lane] & low_bits(8 * operation.type.bytes),
          .from_thread = warp.thread_of(shuffles ? collective.sources[lane] : lane)});
   }
-  entries_[warp.index] += operation.touches.size();
+  entries_[warp.index] += operation.effects.size();
   return &step.operations.emplace_back(std::move(operation));
 }
 

@@ -32,7 +32,7 @@ class BlockRecorder {
   void stop_recording(uint32_t warp);
   TracedStep& begin_step(const Warp& warp, TracedStep::Kind kind, Site site, Mask lanes);
   TracedStep& step_for(const Warp& warp, Site site, Mask lanes, bool reads);
-  void track_last_writer(const Access& access, Touch& touch);
+  void track_last_writer(const Access& access, ThreadEffect& effect);
 
   TracedBlock& traced_;
   Block& block_;

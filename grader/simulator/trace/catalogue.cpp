@@ -125,7 +125,7 @@ TracedOperation Catalogue::operation_of(const Access& access, Mask lanes) {
   for (const int lane : LanesOf(lanes)) {
     for (size_t element = 0; element < instruction.elements(); ++element) {
       const uint64_t offset = access.offset(lane) + element * instruction.type.bytes;
-      operation.touches.push_back(
+      operation.effects.push_back(
           {access.step.warp.thread_of(lane), offset, bits_moved(access, lane, element, offset)});
     }
   }

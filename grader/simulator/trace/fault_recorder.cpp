@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "simulator/exec/machine.hpp"
-#include "simulator/trace/marks.hpp"
+#include "simulator/trace/highlights.hpp"
 
 namespace warplab::sim {
 namespace {
@@ -12,9 +12,11 @@ constexpr size_t kMostStepsOfASide = 3;
 constexpr uint64_t kTimeOfAStep = 2;  // which leaves room for a gap between two
 
 bool repeats(const FaultStep& a, const FaultStep& b) {
-  const auto moved = [](const Touch& touch) { return std::pair(touch.offset, touch.bits); };
+  const auto moved = [](const ThreadEffect& effect) {
+    return std::pair(effect.offset, effect.bits);
+  };
   return a.kind == b.kind && a.place == b.place &&
-         std::ranges::equal(a.operation.touches, b.operation.touches, {}, moved, moved);
+         std::ranges::equal(a.operation.effects, b.operation.effects, {}, moved, moved);
 }
 
 }  // namespace
@@ -32,9 +34,9 @@ void FaultRecorder::Steps::add(const FaultStep& step) {
   last.push_back(step);
 }
 
-FaultRecorder::FaultRecorder(const Witness& witness, Catalogue& catalogue, int warp_size)
+FaultRecorder::FaultRecorder(const CitedSteps& cited_steps, Catalogue& catalogue, int warp_size)
     : catalogue_(catalogue), warp_size_(warp_size) {
-  for (const WitnessStep& wanted : witness) sides_.push_back({wanted});
+  for (const CitedStep& wanted : cited_steps) sides_.push_back({wanted});
 }
 
 void FaultRecorder::add_launch(const Launch& launch) {
@@ -70,7 +72,7 @@ void FaultRecorder::add_access(const Access& access, bool is_fault) {
   const bool is_flag = (ordering.atomic && kernel.depends_on_order) ||
                        (access.instruction.is_strong() && kernel.waits_on_memory);
   for (Side& side : sides_) {
-    const WitnessStep& wanted = side.wanted;
+    const CitedStep& wanted = side.wanted;
     const std::optional<int> lane = lane_of(side, access.step.warp, access.mask);
     if (!lane || (is_fault && is_from_earlier_execution(wanted, sides_.back().wanted, warp_size_)))
       continue;
@@ -86,8 +88,8 @@ void FaultRecorder::add_access(const Access& access, bool is_fault) {
       side.after.add(step);
       continue;
     }
-    std::erase_if(step.operation.touches, [&](const Touch& touch) {
-      return wanted.offset - touch.offset >= step.operation.type.bytes;
+    std::erase_if(step.operation.effects, [&](const ThreadEffect& effect) {
+      return wanted.offset - effect.offset >= step.operation.type.bytes;
     });
     step.is_blamed = true;
     side.blamed = step;
@@ -126,11 +128,11 @@ void FaultRecorder::add_steps_between(std::vector<FaultStep>& steps,
 }
 
 void FaultRecorder::finish(TracedFault& fault) {
-  const auto is_same = [](const WitnessStep& seen, const Side& side) {
+  const auto is_same = [](const CitedStep& seen, const Side& side) {
     return seen.block_serial == side.wanted.block_serial && seen.thread == side.wanted.thread &&
            seen.site == side.wanted.site && seen.offset == side.wanted.offset;
   };
-  if (!std::ranges::equal(fault.witness, sides_, is_same)) return;
+  if (!std::ranges::equal(fault.cited_steps, sides_, is_same)) return;
   for (const Side& side : sides_) {
     fault.threads.push_back(side.thread);
     fault.steps.push_back(

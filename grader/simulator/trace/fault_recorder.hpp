@@ -10,7 +10,7 @@ namespace warplab::sim {
 
 class FaultRecorder {
  public:
-  FaultRecorder(const Witness& witness, Catalogue& catalogue, int warp_size);
+  FaultRecorder(const CitedSteps& cited_steps, Catalogue& catalogue, int warp_size);
 
   void add_launch(const Launch& launch);
   // `is_fault` says that the checkers have just reported the fault, for this access.
@@ -31,7 +31,7 @@ class FaultRecorder {
   };
 
   struct Side {
-    WitnessStep wanted;
+    CitedStep wanted;
     std::string thread = {};
     std::optional<FaultStep> blamed = {};   // the latest step that matches
     std::optional<FaultStep> barrier = {};  // the last block barrier before it

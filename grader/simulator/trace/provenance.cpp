@@ -13,7 +13,7 @@ Reads plus(Reads a, Reads b) {
 Reads handed_over(Reads reads) { return reads == 0 ? reads : plus(reads, 1); }
 
 bool depends_on_timing(const Instruction& instruction) {
-  const auto special = static_cast<SpecialRegister>(instruction.index);
+  const SpecialRegister special = instruction.special;
   return instruction.opcode == Opcode::kReadSpecial &&
          (special == SpecialRegister::kActiveMask || special == SpecialRegister::kClock);
 }
@@ -177,7 +177,7 @@ void ProvenanceTracker::add_access(const Access& access, TracedOperation* operat
     const bool writes = instruction.op != Op::kLoad;
     const Lanes operands = writes ? get(warp, frame, instruction.in[element + 1]) : Lanes{};
     Lanes results = {};
-    size_t touch = element;
+    size_t effect = element;
     for (const int lane : LanesOf(access.mask)) {
       const uint64_t offset = access.offset(lane) + element * bytes;
       const Reads path = warps_[warp].path[lane];
@@ -195,7 +195,8 @@ void ProvenanceTracker::add_access(const Access& access, TracedOperation* operat
         provenance_.is_all_known &= stored != kUnknown || space != Space::kGlobal;
       }
       if (operation == nullptr) continue;
-      Touch& own = operation->touches[std::exchange(touch, touch + instruction.elements())];
+      ThreadEffect& own =
+          operation->effects[std::exchange(effect, effect + instruction.elements())];
       own.address_reads = plus(addresses[lane], path);
       own.value_reads = plus(writes ? operands[lane] : results[lane], path);
     }
@@ -207,7 +208,7 @@ void ProvenanceTracker::add_access(const Access& access, TracedOperation* operat
 void ProvenanceTracker::add_memory_fault(const MemoryFault& fault, TracedOperation* operation) {
   const Step& step = fault.step;
   if (operation != nullptr) {
-    operation->touches[0].address_reads =
+    operation->effects[0].address_reads =
         plus(get(step.warp, *step.frame, fault.instruction.in[0])[fault.lane],
              warps_[step.warp].path[fault.lane]);
   }
@@ -236,7 +237,7 @@ void ProvenanceTracker::add_collective(const Warp& warp, const WarpCollective& c
   }
   const bool is_unsettled = provenance_.is_racy || std::ranges::count(paths, kUnknown) != 0;
   Lanes results = {};
-  size_t touch = 0;
+  size_t effect = 0;
   for (const int lane : LanesOf(collective.present)) {
     const int source = shuffles ? collective.sources[lane] : lane;
     results[lane] = is_unsettled || !has_lane(collective.present, source)
@@ -246,7 +247,7 @@ void ProvenanceTracker::add_collective(const Warp& warp, const WarpCollective& c
     for (const Operand reg : path.instruction().out)
       set(warp, *path.frame, reg, lane_bit(lane), results);
     if (operation == nullptr) continue;
-    Touch& own = operation->touches[touch++];
+    ThreadEffect& own = operation->effects[effect++];
     own.address_reads = plus(choices[lane], paths[lane]);
     own.value_reads = plus(results[lane], paths[lane]);
   }

@@ -63,7 +63,7 @@ struct TracedArray {
 };
 
 // One thread's part in a memory access, a shuffle or a vote.
-struct Touch {
+struct ThreadEffect {
   uint32_t thread = 0;
   uint64_t offset = 0;
   uint64_t bits = 0;  // what it read, wrote or received; for an atomic, its operand
@@ -87,7 +87,7 @@ struct TracedOperation {
   uint32_t array = 0;   // in Trace::arrays; likewise
   ptx::Type type = {};
   uint32_t site = 0;
-  std::vector<Touch> touches = {};
+  std::vector<ThreadEffect> effects = {};
   BankPasses passes = {};  // in shared memory
   uint32_t sectors = 0;    // in global memory
 };
@@ -116,7 +116,7 @@ struct TracedWarp {
 };
 
 // A recorded step that a finding is about.
-struct Mark {
+struct Highlight {
   uint32_t fault = 0;  // in Trace::faults
   uint32_t thread = 0;
   uint32_t place = 0;
@@ -125,7 +125,7 @@ struct Mark {
 
 struct TracedBlock {
   std::vector<TracedWarp> warps;
-  std::vector<Mark> marks = {};
+  std::vector<Highlight> highlights = {};
 };
 
 // The part of one buffer that a group of neighbouring blocks read, or wrote.
@@ -169,7 +169,7 @@ struct FaultStep {
   };
 
   Kind kind = kOther;
-  uint32_t side = 0;  // in TracedFault::witness
+  uint32_t side = 0;  // in TracedFault::cited_steps
   uint32_t place = 0;
   uint64_t time = 0;   // orders the steps of all sides
   uint64_t times = 1;  // how often it was repeated
@@ -177,7 +177,7 @@ struct FaultStep {
   TracedOperation operation = {};  // of an access or a flag, with only this thread's touches
 };
 
-// The threads of a finding's witness.
+// The threads whose steps a finding cites.
 struct TracedFault {
   struct Side {
     uint64_t launch = 0;
@@ -185,7 +185,7 @@ struct TracedFault {
     uint32_t thread = 0;
   };
   std::vector<Side> sides = {};  // only those in recorded launches
-  Witness witness = {};
+  CitedSteps cited_steps = {};
   // These two are filled in only for a fault that the run was told to follow.
   std::vector<std::string> threads = {};  // the name of each side's: "thread 5 of block 1"
   std::vector<FaultStep> steps = {};      // in order
@@ -196,8 +196,8 @@ struct Trace {
   std::optional<uint64_t> wanted_launch = {};
   std::optional<uint64_t> wanted_block = {};
   // A fault's threads are known only once it has happened. To have their steps recorded, however
-  // late they come, repeat the run with its witness here, under its index in `faults`.
-  std::map<uint32_t, Witness> followed = {};
+  // late they come, repeat the run with its cited steps here, under its index in `faults`.
+  std::map<uint32_t, CitedSteps> followed = {};
   // Each warp has its own quota, so that a warp in an endless loop cannot crowd out the others.
   uint64_t most_entries_per_lane = 100;
   bool tracks_provenance = false;

@@ -4,7 +4,7 @@
 
 #include "simulator/trace/block_recorder.hpp"
 #include "simulator/trace/fault_recorder.hpp"
-#include "simulator/trace/marks.hpp"
+#include "simulator/trace/highlights.hpp"
 #include "simulator/trace/provenance.hpp"
 
 namespace warplab::sim {
@@ -24,7 +24,7 @@ constexpr size_t kMostFaults = 100;
 
 bool has_fault(const TracedLaunch& launch) {
   return std::any_of(launch.blocks.begin(), launch.blocks.end(),
-                     [](const auto& entry) { return !entry.second.marks.empty(); });
+                     [](const auto& entry) { return !entry.second.highlights.empty(); });
 }
 
 class Tracer final : public Observer {
@@ -33,8 +33,8 @@ class Tracer final : public Observer {
       : trace_(trace), findings_(findings), timeline_(timeline), catalogue_(trace, findings) {
     trace.warp_size = findings.warp_size();
     if (trace.tracks_provenance) provenance_.emplace(trace.provenance);
-    for (const auto& [fault, witness] : trace.followed)
-      followers_.try_emplace(fault, witness, catalogue_, trace.warp_size);
+    for (const auto& [fault, cited_steps] : trace.followed)
+      followers_.try_emplace(fault, cited_steps, catalogue_, trace.warp_size);
   }
 
   void on_launch(const Launch& launch) override {
@@ -75,7 +75,7 @@ class Tracer final : public Observer {
     if (provenance_)
       provenance_->end_block(block, recorder != nullptr ? &recorder->traced() : nullptr);
     if (recorder != nullptr) {
-      const bool kept = is_block_kept(block.index) || !recorder->traced().marks.empty();
+      const bool kept = is_block_kept(block.index) || !recorder->traced().highlights.empty();
       (kept ? entries_kept_ : entries_discarded_) += recorder->entries();
       recorders_.erase(block.slot);
       if (!kept) current().blocks.erase(block.index);
@@ -102,7 +102,7 @@ class Tracer final : public Observer {
     if (provenance_) provenance_->add_access(access, operation);
     if (is_private) return;
     for (auto& [fault, follower] : followers_)
-      follower.add_access(access, fault < findings_.witnesses().size());
+      follower.add_access(access, fault < findings_.cited_steps_by_fault().size());
     take_new_faults();
   }
 
@@ -209,18 +209,18 @@ class Tracer final : public Observer {
   }
 
   void take_new_faults() {
-    const std::vector<Witness>& witnesses = findings_.witnesses();
-    while (trace_.faults.size() < std::min(witnesses.size(), kMostFaults)) {
-      const Witness& witness = witnesses[trace_.faults.size()];
+    const std::vector<CitedSteps>& cited_steps_by_fault = findings_.cited_steps_by_fault();
+    while (trace_.faults.size() < std::min(cited_steps_by_fault.size(), kMostFaults)) {
+      const CitedSteps& cited_steps = cited_steps_by_fault[trace_.faults.size()];
       auto follower = followers_.extract(trace_.faults.size());
-      trace_.faults.push_back({.witness = witness});
+      trace_.faults.push_back({.cited_steps = cited_steps});
       if (follower) follower.mapped().finish(trace_.faults.back());
-      for (const WitnessStep& step : witness) add_side(witness, step);
+      for (const CitedStep& step : cited_steps) add_side(cited_steps, step);
     }
   }
 
   // A block that was not recorded still gets an entry, which has only its faulty steps.
-  void add_side(const Witness& witness, const WitnessStep& step) {
+  void add_side(const CitedSteps& cited_steps, const CitedStep& step) {
     for (size_t i = 0; i < launches_.size(); ++i) {
       const uint32_t ordinal = step.block_serial - launches_[i].first_serial;
       if (ordinal >= launches_[i].grid.count()) continue;
@@ -228,11 +228,12 @@ class Tracer final : public Observer {
       const uint64_t index = launches_[i].order.block_at(ordinal);
       TracedBlock& block = launch.blocks[index];
       block.warps.resize((launch.block_size() - 1) / trace_.warp_size + 1, {.cut_short = true});
-      std::optional<Mark> mark = mark_for(witness, step, block, catalogue_, trace_.warp_size);
-      if (!mark) continue;
-      mark->fault = static_cast<uint32_t>(trace_.faults.size() - 1);
-      block.marks.push_back(*mark);
-      trace_.faults.back().sides.push_back({launch.number, index, mark->thread});
+      std::optional<Highlight> highlight =
+          highlight_for(cited_steps, step, block, catalogue_, trace_.warp_size);
+      if (!highlight) continue;
+      highlight->fault = static_cast<uint32_t>(trace_.faults.size() - 1);
+      block.highlights.push_back(*highlight);
+      trace_.faults.back().sides.push_back({launch.number, index, highlight->thread});
     }
   }
 

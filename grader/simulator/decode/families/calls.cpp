@@ -25,7 +25,7 @@ bool fits(const Instruction& call, const ptx::Function& callee) {
 }
 
 Instruction call_to(Instruction call, uint32_t index, const ptx::Function& callee) {
-  call.index = index;
+  call.callee = index;
   for (size_t i = 0; i < std::min<size_t>(callee.parameters.size(), 64); ++i) {
     const ptx::Variable& parameter = callee.parameters[i];
     if (!parameter.is_array && parameter.type.bytes < 8) call.narrow_arguments |= uint64_t{1} << i;

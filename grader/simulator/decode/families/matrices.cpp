@@ -74,9 +74,8 @@ Operand emit_addressing(Decoder& decoder, Opcode opcode, std::vector<Operand> in
 }
 
 Operand emit_lane(Decoder& decoder) {
-  return emit_addressing(decoder, {.opcode = Opcode::kReadSpecial,
-                                   .type = kU32,
-                                   .index = static_cast<uint32_t>(SpecialRegister::kLane)});
+  return emit_addressing(
+      decoder, {.opcode = Opcode::kReadSpecial, .type = kU32, .special = SpecialRegister::kLane});
 }
 
 void take_elements(Decoder& decoder, MatrixProduct& product) {

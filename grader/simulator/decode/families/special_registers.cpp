@@ -40,9 +40,8 @@ std::optional<Operand> read_special_register(Decoder& decoder, const std::string
     // cost.
     const bool is_constant = name.starts_with("%n") || name == "WARP_SZ";
     decoder.graph().function.features.reads_clock |= special == SpecialRegister::kClock;
-    return decoder.emit_temporary({.opcode = Opcode::kReadSpecial,
-                                   .index = static_cast<uint32_t>(special),
-                                   .is_free = is_constant});
+    return decoder.emit_temporary(
+        {.opcode = Opcode::kReadSpecial, .special = special, .is_free = is_constant});
   }
   return std::nullopt;
 }

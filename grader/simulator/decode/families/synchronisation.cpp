@@ -101,7 +101,7 @@ void decode_active_mask(Decoder& decoder) {
   const Program& program = decoder.symbols().program();
   decoder.graph().function.features.reads_active_mask |= !program.lets_lanes_part();
   Instruction read = decoder.simple(Opcode::kReadSpecial, decoder.take_type(), 0);
-  read.index = static_cast<uint32_t>(SpecialRegister::kActiveMask);
+  read.special = SpecialRegister::kActiveMask;
   decoder.emit(std::move(read));
 }
 

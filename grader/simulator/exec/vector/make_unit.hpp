@@ -105,7 +105,7 @@ struct Bodies {
 
   static bool thread_position(const MicroOp* op, std::byte* rows, Gang& gang) {
     const Warp* warp = &gang.warp;
-    const size_t axis = op->instruction->index;
+    const auto axis = static_cast<size_t>(op->instruction->special);
     const size_t first = op->group * kGroupLanes;
     for_each_result(op, rows, gang,
                     [&](uint32_t* out) { copy(out, &(warp++)->positions[axis][first]); });
