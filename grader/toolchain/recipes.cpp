@@ -87,6 +87,9 @@ Job optimising_like_nvcc(const Compiler& clang) {
   // Like nvcc, inline nearly everything, and do not merge the ends of two branches. Either
   // would break a vector's load or store into pieces, and a rule may count their sectors.
   tune({"-inline-threshold=10000", "-sink-common-insts=false"});
+  // Leave arithmetic where it is. Sinking a long sum to its one use keeps all its terms in
+  // registers until then, and strength reduction gives one array several pointers.
+  tune({"-disable-machine-sink", "-instcombine-code-sinking=false", "-disable-lsr"});
   return flags;
 }
 
