@@ -72,7 +72,7 @@ void MemorySystem::visit_l1(Entry& entry) {
 
 void MemorySystem::visit_l2(Entry& entry) {
   if (entry.in_l2 != 0 && has_aged_out(entry.key, entry.l2_stamp, l2_clock_, l2_lines_)) {
-    entry.in_l2 = entry.written = 0;
+    entry.in_l2 = entry.written = entry.last_written = 0;
     entry.was_evicted = true;
   }
   l2_clock_ += entry.in_l2 == 0 ? 1 : 0;
@@ -179,7 +179,7 @@ void MemorySystem::store(const GlobalAccess& access, double now, size_t bursts) 
       1 / (1 + std::pow(static_cast<double>(bursts * lines) / profile_.merging_lines, 3));
   for (const LineAccess& line : access.lines) {
     Entry& entry = entry_for(access, line);
-    const double unmerged = may_join && (line.sectors & ~entry.written) == 0 ? 1 - joins : 1;
+    const double unmerged = may_join && (line.sectors & ~entry.last_written) == 0 ? 1 - joins : 1;
     visit_l1(entry);
     if (line.partial_bytes == 0) entry.in_l1 |= line.sectors;
     send(access.time, now, unmerged * store_cycles(access, line, entry));
@@ -197,6 +197,7 @@ void MemorySystem::store(const GlobalAccess& access, double now, size_t bursts) 
     if (is_alone && line.partial_bytes != 0) bytes_read_ += bytes;
     access.time.of(Unit::kMemory) += bytes;
     entry.written |= line.sectors;
+    entry.last_written = line.sectors;
     entry.in_l2 |= line.sectors;
   }
 }

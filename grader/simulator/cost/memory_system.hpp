@@ -71,6 +71,7 @@ class MemorySystem {
     uint8_t in_l1 = 0;  // sectors
     uint8_t in_l2 = 0;
     uint8_t written = 0;
+    uint8_t last_written = 0;
     bool was_evicted = false;  // from L2
   };
 

@@ -38,7 +38,7 @@ class LaunchModel {
 
   LaunchTime run() {
     const Outcome outcome = settle_memory_queues();
-    const double cycles = std::max(outcome.cycles, heaviest_alone());
+    const double cycles = std::max({outcome.cycles, all_units_together(outcome), heaviest_alone()});
     LaunchTime time = describe_limits(launch_, profile_, outcome.replay,
                                       {.cycles = cycles,
                                        .replayed_share = 1 / scale_,
@@ -105,6 +105,16 @@ class LaunchModel {
     return scale_ *
            std::max({atomics + std::min(atomics, profile_.atomic_interference * others),
                      total.of(Unit::kIssue), total.of(Unit::kToL2), total.of(Unit::kLoadStore)});
+  }
+
+  // The queues between the units are short, so units that are nearly as busy as the busiest hold it
+  // up. A replay has no such queues.
+  double all_units_together(const Outcome& outcome) const {
+    const LineTime total = outcome.replay.total();
+    double sum = std::pow(outcome.memory_cycles, profile_.overlap_exponent);
+    for (const Unit unit : {Unit::kIssue, Unit::kLoadStore, Unit::kWarpSync, Unit::kToL2})
+      sum += std::pow(scale_ * total.of(unit), profile_.overlap_exponent);
+    return std::pow(sum, 1 / profile_.overlap_exponent);
   }
 
   Outcome replay_with(double queue_cycles) {

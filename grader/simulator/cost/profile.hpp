@@ -78,6 +78,7 @@ struct CardProfile : DeviceSpec {
   double l2_queue_share = 0;       // the part of it that a hit in L2 waits too
   double isolated_bytes = 0;       // that device memory could move in the time of a lone sector
   double merging_lines = 0;        // that wait to leave L1, and that a store can join
+  double overlap_exponent = 0;     // of the norm that sums the units' times: 1 means no overlap
   double atomic_interference = 0;  // how much of other work for L2 holds a queue of atomics up
   double evicted_isolation_share = 0;  // of lines that were evicted in use, those fetched alone
   double fill_cycles = 0;        // that L2 loses by filling a sector that it wrote back unfinished

@@ -356,10 +356,10 @@ void Recorder::record_global(const Access& access, const Lines& lines, WarpRecor
   const uint64_t block = access.step.warp.block->index;
   for (const LineAccess& line : lines) {
     const uint64_t number = uint64_t{access.region.index} << 32 | line.line;
-    slices_[buffer].add(number / 4, block, event.is_flag ? 1 : line.turns);
+    const double turns = event.is_flag ? 1 : line.turns;
+    slices_[buffer].add(number / 4, block, turns);
     for (const int sector : LanesOf(line.sectors))
-      sectors_[buffer].add(4 * number + sector, block,
-                           event.is_flag ? 1 : 1.0 * line.turns / std::popcount(line.sectors));
+      sectors_[buffer].add(4 * number + sector, block, turns / std::popcount(line.sectors));
   }
 }
 

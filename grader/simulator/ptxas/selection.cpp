@@ -6,6 +6,7 @@
 #include <set>
 #include <utility>
 
+#include <warplab/random.hpp>
 #include "simulator/ptxas/alignment.hpp"
 #include "simulator/ptxas/values.hpp"
 
@@ -314,13 +315,18 @@ void predicate(const Function& function, uint32_t pc, std::vector<Selection>& co
 // The front end unrolls a loop by four. If it is then straight code that steps through memory by a
 // constant, ptxas unrolls it by four again.
 void unroll(const Function& function, uint32_t head, std::vector<Selection>& code) {
-  std::map<Operand, int> accesses_by_address;
+  std::map<uint64_t, int> accesses_by_address;
+  std::map<Operand, uint64_t> values;  // clang may work one address out twice
+  const auto value_of = [&](Operand in) { return values.try_emplace(in, in).first->second; };
   uint32_t pc = head + 1;
   for (size_t step = 0; step < code.size() && !code[pc].ends_stretch; ++step) {
     const Instruction& instruction = function.code[pc];
     if (instruction.op == Op::kLoopHead || instruction.op == Op::kStop || instruction.is_strong())
       return;
-    if (instruction.accesses_memory()) ++accesses_by_address[instruction.in[0]];
+    if (instruction.accesses_memory()) ++accesses_by_address[value_of(instruction.in[0])];
+    uint64_t value = instruction.is_pure() ? static_cast<uint64_t>(instruction.opcode) : pc;
+    for (const Operand in : instruction.in) value = scramble(value + 1) + value_of(in);
+    for (const Operand out : instruction.out) values[out] = scramble(value);
     pc = code[pc].is_predicated ? instruction.reconvergence : successors_of(function, pc)[0];
   }
   const auto leads_back = [&](uint32_t next) {
