@@ -45,5 +45,5 @@ void scalar_product(const float* a, const float* b, float* result, int n) {
   GPU_CHECK(gpuDeviceGetAttribute(&sms, gpuDevAttrMultiProcessorCount, device));
   const int wanted = (n + 4 * kThreads - 1) / (4 * kThreads);
   GPU_CHECK(gpuMemsetAsync(result, 0, sizeof(float)));
-  dot4 < <<wanted<4 * sms ? wanted : 4 * sms, kThreads>>>(a, b, result, n);
+  dot4<<<(wanted < 4 * sms ? wanted : 4 * sms), kThreads>>>(a, b, result, n);
 }

@@ -36,5 +36,5 @@ __global__ void count_bytes(const unsigned char* __restrict__ in, unsigned* coun
 void histogram(const unsigned char* in, unsigned* counts, int n) {
   GPU_CHECK(gpuMemsetAsync(counts, 0, sizeof(unsigned) * BINS));
   const int wanted = (n + 16 * THREADS - 1) / (16 * THREADS);
-  count_bytes < <<wanted<792 ? wanted : 792, THREADS>>>(in, counts, n);
+  count_bytes<<<(wanted < 792 ? wanted : 792), THREADS>>>(in, counts, n);
 }

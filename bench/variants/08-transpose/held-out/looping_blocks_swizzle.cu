@@ -36,5 +36,6 @@ __global__ void transpose_tiles(const float* in, float* out, int rows, int colum
 void transpose(const float* in, float* out, int rows, int columns) {
   const int across = (columns + T - 1) / T;
   const int tiles = across * ((rows + T - 1) / T);
-  transpose_tiles < <<tiles<2048 ? tiles : 2048, THREADS>>>(in, out, rows, columns, across, tiles);
+  transpose_tiles<<<(tiles < 2048 ? tiles : 2048), THREADS>>>(in, out, rows, columns, across,
+                                                              tiles);
 }

@@ -43,5 +43,5 @@ __global__ void keep_small(const int* in, int* out, int* count, int n, int limit
 void compact(const int* in, int* out, int* count, int n, int limit) {
   gpuMemsetAsync(count, 0, sizeof(int));
   int blocks = (n + THREADS - 1) / THREADS;
-  keep_small < < <blocks> 1024 ? 1024 : blocks, THREADS >>> (in, out, count, n, limit);
+  keep_small<<<(blocks > 1024 ? 1024 : blocks), THREADS>>>(in, out, count, n, limit);
 }
