@@ -109,6 +109,7 @@ simulator_folders = {
     'ptxas/registers.cpp',
     'ptxas/schedule.cpp',
     'ptxas/selection.cpp',
+    'ptxas/strides.cpp',
     'ptxas/values.cpp',
   ],
   'cost': [

@@ -10,8 +10,8 @@
 #include "course/selection.hpp"
 #include "grade/run/case_runner.hpp"
 #include "grade/run/plan.hpp"
-#include "grade/score/answer_file.hpp"
 #include "grade/run/program.hpp"
+#include "grade/score/answer_file.hpp"
 
 namespace warplab {
 namespace {
@@ -103,8 +103,8 @@ sim::Cost model(const std::string& lab_name, const std::string& file, const std:
   const Kit kit = find_kit();
   const Lab lab = select_labs(kit.root, {lab_name}).front();
   const auto builder = builder_for("default");
-  const auto build = std::get<SimulatorBuild>(
-      builder->lab_for_simulator(lab, replace_all(read_answer(kit.root / file), from, to), 32, true));
+  const auto build = std::get<SimulatorBuild>(builder->lab_for_simulator(
+      lab, replace_all(read_answer(kit.root / file), from, to), 32, true));
   const Problem problem(builder->lab_problem(lab));
   const Answer answer{.lab = lab, .problem = problem, .builds = {&build}};
   const sim::CardProfile card = load_profile(shipped_profile());
@@ -229,6 +229,24 @@ TEST(Model, StoresToOneFlagQueueAsAtomicsDo) {
 TEST(Model, BlocksShareTheirTicketsEvenIfNotAllOfThemFit) {
   EXPECT_NEAR(model("12", "bench/variants/12-single-pass-scan/ticket_loop.cu").modelled_seconds,
               207e-6, 40e-6);
+}
+
+// No front end unrolls this loop, whose counter is a size_t.
+TEST(Model, UnrollsALoopWithAConstantStrideUnlessItIsToldNotTo) {
+  const std::string file = "bench/variants/05-global-reduction/few_blocks_serial_end.cu";
+  EXPECT_NEAR(model("5", file).modelled_seconds, 260e-6, 40e-6);
+  EXPECT_GT(model("5", file, "  for (size_t", "#pragma unroll 1\n  for (size_t").modelled_seconds,
+            600e-6);
+}
+
+TEST(Model, ALongSumKeepsFewOfItsTermsInRegisters) {
+  EXPECT_NEAR(model("6", "bench/variants/06-device-scan/rows_with_carry.cu").modelled_seconds,
+              498e-6, 60e-6);
+}
+
+TEST(Model, AStoreJoinsOnlyTheLastOneToItsLine) {
+  EXPECT_NEAR(model("11", "bench/variants/11-compaction/atomic_per_thread.cu").modelled_seconds,
+              319e-6, 40e-6);
 }
 
 TEST(Model, ACopyToTheHostCostsAWait) {

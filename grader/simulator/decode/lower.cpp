@@ -61,7 +61,9 @@ class Lowering {
 
   void enter_label(size_t statement) {
     const auto label = labelled_.find(statement);
-    if (label != labelled_.end()) continue_in(label->second);
+    if (label == labelled_.end()) return;
+    continue_in(label->second);
+    stays_rolled_ = false;
   }
 
   void jump_to(uint32_t block) {
@@ -76,6 +78,7 @@ class Lowering {
                              (instruction.op == Op::kStop &&
                               graph_.function.stops[instruction.stop].kind != Kind::kUnsupported);
     instruction.location = location_;
+    instruction.stays_rolled = stays_rolled_;
     graph_.blocks[current_].code.push_back(std::move(instruction));
     if (ends_thread) current_ = new_block();
   }
@@ -128,6 +131,7 @@ class Lowering {
 
   void lower_or_stop(const ptx::Statement& statement) {
     move_to(statement.location);
+    stays_rolled_ |= statement.follows_nounroll;
     const uint32_t after = statement.guard ? new_block() : kNowhere;
     try {
       if (statement.guard) lower_guard(*statement.guard, statement.scope, after);
@@ -219,6 +223,7 @@ class Lowering {
   ControlFlowGraph graph_;
   Symbols symbols_;
   std::map<size_t, uint32_t> labelled_;
+  bool stays_rolled_ = false;
   uint32_t current_ = 0;
   ptx::Location location_;
   bool seen_students_line_ = false;

@@ -136,9 +136,10 @@ struct Instruction {
   bool is_async_copy = false;   // the load or the store that cp.async is made of
   bool is_on_mbarrier = false;  // the access with which an mbarrier operation starts
   bool is_aligned = false;      // a barrier that a warp's lanes must reach together
-  // Only the cost model reads these three.
-  bool is_approximate = false;             // a quick division or square root
-  bool is_read_only = false;               // a load of memory that the kernel never writes
+  // Only the cost model reads these four.
+  bool stays_rolled = false;    // it is at the head of a loop that ptxas is told not to unroll
+  bool is_approximate = false;  // a quick division or square root
+  bool is_read_only = false;    // a load of memory that the kernel never writes
   ptx::Space space = ptx::Space::kGlobal;  // that an access names; a generic one counts as global
 
   MatrixPart matrix_part = MatrixPart::kNone;

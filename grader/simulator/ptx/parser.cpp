@@ -1,6 +1,8 @@
 // Parses a module: its directives, its functions and their statements.
 #include <fmt/core.h>
 
+#include <utility>
+
 #include "simulator/ptx/operands.hpp"
 
 namespace warplab::ptx {
@@ -52,7 +54,10 @@ class Parser {
       else
         lexer_.skip_past("}");
       return true;
-    } else if (lexer_.take(".pragma") || lexer_.take(".alias")) {
+    } else if (lexer_.take(".pragma")) {
+      has_seen_nounroll_ |= lexer_.peek().text.find("nounroll") != std::string_view::npos;
+      lexer_.skip_past(";");
+    } else if (lexer_.take(".alias")) {
       lexer_.skip_past(";");
       return true;
     } else if (!lexer_.at(".version") && !lexer_.at(".target") && !lexer_.at(".address_size")) {
@@ -166,12 +171,14 @@ class Parser {
     statement.operands = parse_operands();
     statement.location = location_;
     statement.scope = scope;
+    statement.follows_nounroll = std::exchange(has_seen_nounroll_, false);
     function.statements.push_back(std::move(statement));
   }
 
   Lexer lexer_;
   Module module_;
   Location location_;
+  bool has_seen_nounroll_ = false;
   DebugSection abbreviations_;
   DebugSection entries_;
 };

@@ -75,7 +75,8 @@ struct Statement {
   std::optional<Operand> guard;
   Location location;
   uint32_t scope = 0;
-  int line_in_ptx = 0;  // on which it starts, from 1
+  int line_in_ptx = 0;            // on which it starts, from 1
+  bool follows_nounroll = false;  // a pragma at the head of a loop
 };
 
 // What one pair of braces declares.

@@ -3,6 +3,7 @@
 //
 //   values.hpp     which values are the same in all lanes, and how many registers each takes
 //   alignment.hpp  what is known of each address
+//   strides.hpp    which loops step through memory by a constant
 //   selection.hpp  the machine instructions for each PTX one; predicated branches; unrolled loops
 //   schedule.hpp   the order of the instructions in a stretch of straight code
 //   registers.hpp  the registers that a thread needs

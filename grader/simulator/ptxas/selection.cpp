@@ -6,8 +6,8 @@
 #include <set>
 #include <utility>
 
-#include <warplab/random.hpp>
 #include "simulator/ptxas/alignment.hpp"
+#include "simulator/ptxas/strides.hpp"
 #include "simulator/ptxas/values.hpp"
 
 namespace warplab::sim {
@@ -312,21 +312,18 @@ void predicate(const Function& function, uint32_t pc, std::vector<Selection>& co
   code[pc] = {.is_predicated = true, .arms = std::move(arms)};
 }
 
-// The front end unrolls a loop by four. If it is then straight code that steps through memory by a
-// constant, ptxas unrolls it by four again.
+// ptxas unrolls a loop by four if it is straight code that steps through memory by a constant. The
+// front end has mostly done so too, unless it could not tell the number of trips.
 void unroll(const Function& function, uint32_t head, std::vector<Selection>& code) {
-  std::map<uint64_t, int> accesses_by_address;
-  std::map<Operand, uint64_t> values;  // clang may work one address out twice
-  const auto value_of = [&](Operand in) { return values.try_emplace(in, in).first->second; };
+  std::vector<uint32_t> body;
+  bool stays_rolled = false;
   uint32_t pc = head + 1;
-  for (size_t step = 0; step < code.size() && !code[pc].ends_stretch; ++step) {
+  while (body.size() < code.size() && !code[pc].ends_stretch) {
     const Instruction& instruction = function.code[pc];
     if (instruction.op == Op::kLoopHead || instruction.op == Op::kStop || instruction.is_strong())
       return;
-    if (instruction.accesses_memory()) ++accesses_by_address[value_of(instruction.in[0])];
-    uint64_t value = instruction.is_pure() ? static_cast<uint64_t>(instruction.opcode) : pc;
-    for (const Operand in : instruction.in) value = scramble(value + 1) + value_of(in);
-    for (const Operand out : instruction.out) values[out] = scramble(value);
+    body.push_back(pc);
+    stays_rolled |= instruction.stays_rolled;
     pc = code[pc].is_predicated ? instruction.reconvergence : successors_of(function, pc)[0];
   }
   const auto leads_back = [&](uint32_t next) {
@@ -336,8 +333,10 @@ void unroll(const Function& function, uint32_t head, std::vector<Selection>& cod
   const Instruction& end = function.code[pc];
   if (end.op != Op::kBranch || !(leads_back(end.target) || leads_back(end.otherwise))) return;
   code[pc].count = 1;
-  if (std::ranges::none_of(accesses_by_address, [](const auto& any) { return any.second >= 4; }))
-    return;
+  for (uint32_t next = leads_back(end.target) ? end.target : end.otherwise;
+       function.code[next].op == Op::kMove; ++next)
+    body.push_back(next);
+  if (stays_rolled || !has_constant_stride(function, body)) return;
   code[pc].count = 4;  // with the branches that choose among the copies for the last few trips
   code[pc].unrolled_trips = 4;
   code[head].starts_stretch = false;
