@@ -1,9 +1,4 @@
 // What a run costs: counters by launch and by source line, and the time that a card would take.
-//
-// recorder.hpp watches blocks run, and keeps what they did as machine code (../ptxas/). meter.hpp
-// chooses which stand for the grid. model.hpp turns such recordings into times: multiprocessor.hpp
-// replays them on one multiprocessor, above memory_system.hpp, and look_back.hpp adds the waits
-// between blocks. usage.hpp stands apart, and counts what a lab's rules put bounds on.
 #pragma once
 
 #include <map>

@@ -1,13 +1,5 @@
 // The executor's state during one launch. An Execution holds what all host cores share, and a
 // Machine adds what each core has of its own.
-//
-// The executor has five levels, from the top down:
-//
-//   scheduler.hpp                      chooses the block and the warp that run next
-//   gang_runner.hpp, warp_runner.hpp   run several warps or one, through calls and barriers
-//   gang_paths.hpp, paths.hpp          keep the paths that a gang or a warp has split into
-//   code.hpp, micro_op.hpp             compile straight-line code and loops to micro-ops
-//   vector_unit.hpp, scalar_ops.hpp    implement the micro-ops
 #pragma once
 
 #include <functional>
