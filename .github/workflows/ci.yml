@@ -23,7 +23,7 @@ jobs:
     steps:
       - name: Install git, so that the checkout is a repository
         run: apt-get -qq update && apt-get -qq install --yes git
-      - uses: actions/checkout@v6
+      - uses: actions/checkout@v7
         with:
           persist-credentials: false
       - name: Build, test and lint

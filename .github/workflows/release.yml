@@ -16,7 +16,7 @@ jobs:
     steps:
       - name: Install what the checkout and micromamba need
         run: apt-get -qq update && apt-get -qq install --yes bzip2 ca-certificates git
-      - uses: actions/checkout@v6
+      - uses: actions/checkout@v7
         with:
           persist-credentials: false
       - uses: mamba-org/setup-micromamba@v3
@@ -34,7 +34,7 @@ jobs:
           ./warplab release "$RUNNER_TEMP/course" --labs 2
           cp solutions/02-tree-reduction/kernel.cu "$RUNNER_TEMP/course/labs/02-tree-reduction"
           cd "$RUNNER_TEMP/course" && ./warplab grade
-      - uses: actions/upload-artifact@v6
+      - uses: actions/upload-artifact@v7
         with:
           name: packages
           path: dist/*.tar.gz
@@ -45,7 +45,7 @@ jobs:
     permissions:
       contents: write
     steps:
-      - uses: actions/download-artifact@v7
+      - uses: actions/download-artifact@v8
         with:
           name: packages
       - name: Publish
