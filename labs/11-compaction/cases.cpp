@@ -48,7 +48,8 @@ void list_buffers(const Case& test, Buffers& buffers) {
   buffers.output<int>("count", 1);
 }
 
-// A quarter of the values lie right beside the limit. So does the last, whatever the seed.
+// A quarter of the values lie right beside the limit. So does the last, whatever the seed. In a
+// timed case the seed does not choose which are kept, since that would move the time.
 void fill_inputs(const Case& test, const Data& data, Random& random) {
   const Span<int> in = data.input<int>("in");
   const int limit = test["limit"];
@@ -59,8 +60,9 @@ void fill_inputs(const Case& test, const Data& data, Random& random) {
     const uint64_t bits = local.next();
     const bool is_far = ((bits >> 8 & 3) != 0) & (i + 1 != in.size);
     const int distance = static_cast<int>(bits >> 16 & spread) * is_far;
+    const bool is_kept = ((test.tier == Tier::kTimed ? scramble(i + 1) : bits) & 0xff) < kept;
     // Flipping every bit gives -1 - distance, with no branch for the processor to guess.
-    in[i] = limit + (distance ^ -static_cast<int>((bits & 0xff) < kept));
+    in[i] = limit + (distance ^ -static_cast<int>(is_kept));
   }
 }
 
