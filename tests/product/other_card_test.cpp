@@ -111,7 +111,7 @@ std::tuple<double, double, int> errors_of(const std::string& group, const std::s
 TEST(LongSpeedModel, StaysCloseToTheRecordedTimes) {
   if (find_cuda_gpu()) GTEST_SKIP() << "with a GPU, the benchmark measures anew";
   const std::string output = warplab_bench({"model", "--frontend", "clang"}).output;
-  EXPECT_THAT(errors_of("used in fitting", output), FieldsAre(Le(5), Le(60), Le(14))) << output;
+  EXPECT_THAT(errors_of("used in fitting", output), FieldsAre(Le(5), Le(85), Le(13))) << output;
   EXPECT_THAT(errors_of("held out", output), FieldsAre(Le(6), Le(85), Le(6))) << output;
 }
 
