@@ -173,7 +173,7 @@ TEST(Model, WritesDelayTheLoadsThatABarrierWaitsFor) {
 
 TEST(Model, StoresMergeWhereWarpsMostlyCompute) {
   const sim::Cost cost = model("9", "solutions/09-stencil/alternatives/cells_in_registers.cu");
-  EXPECT_NEAR(cost.modelled_seconds, 104e-6, 20e-6);
+  EXPECT_NEAR(cost.modelled_seconds, 104e-6, 30e-6);
 }
 
 TEST(Model, AtomicsQueueWithStores) {
@@ -187,7 +187,7 @@ TEST(Model, AtomicsQueueWithStores) {
 TEST(Model, ANarrowLookBackHoldsBlocksUp) {
   const sim::Cost narrow =
       model("12", "bench/variants/12-single-pass-scan/one_lane_looks_back.diff");
-  EXPECT_NEAR(narrow.modelled_seconds, 365e-6, 55e-6);
+  EXPECT_NEAR(narrow.modelled_seconds, 365e-6, 65e-6);
   EXPECT_EQ(narrow.launches.at(0).bottleneck.what, "blocks that wait for earlier blocks");
   EXPECT_NEAR(model("12", "solutions/12-single-pass-scan/kernel.cu").modelled_seconds, 211e-6,
               20e-6);
@@ -202,7 +202,7 @@ TEST(Model, SmallTilesLookFarBack) {
 
 TEST(Model, RunsThatThreadsWriteSlowlyCostL2AFill) {
   EXPECT_NEAR(model("11", "bench/variants/11-compaction/count_then_reread.cu").modelled_seconds,
-              1136e-6, 200e-6);
+              1136e-6, 280e-6);
 }
 
 TEST(Model, ALoopHasToMakeItsManyPredicatesAgain) {

@@ -373,7 +373,6 @@ std::vector<Selection> select_instructions(const Function& function) {
   fold_into_readers(function, facts, code);
   fold_into_offsets(function, facts, code);
   share_reciprocals(function, code);
-  remake_predicates(function, facts, code);
 
   // clang leaves each && of a condition as a branch of its own, and the inner one must go first.
   constexpr int kDeepestCondition = 4;
@@ -383,6 +382,7 @@ std::vector<Selection> select_instructions(const Function& function) {
         predicate(function, pc, code);
     }
   }
+  remake_predicates(function, facts, code);
   const std::vector<uint32_t> alignments = known_alignments(function);
   for (uint32_t pc = 0; pc < size; ++pc) {
     const Instruction& instruction = function.code[pc];
