@@ -91,6 +91,22 @@ TEST(Sandbox, SilentChildRunsOutOfWaitingTime) {
   EXPECT_EQ(process.stop().end, Outcome::kOutOfTime);
 }
 
+// The handler keeps this thread busy in the middle of its wait, as a lack of cores would.
+TEST(Sandbox, AChildDoesNotPayForTheGradersOwnDelay) {
+  Process process(talking_probe("echo", {.waiting_seconds = 1}));
+  static int channel = 0;
+  channel = process.channel();
+  const auto usual = std::signal(SIGALRM, [](int) {
+    const std::clock_t start = std::clock();
+    while (std::clock() - start < 2 * CLOCKS_PER_SEC) {
+    }
+    send(channel, "x", 1, MSG_NOSIGNAL);
+  });
+  ualarm(10'000, 0);
+  EXPECT_EQ(receive_text(process, 1), "x");
+  std::signal(SIGALRM, usual);
+}
+
 TEST(Sandbox, FloodIsCutOff) {
   const ProcessLimits limits{.output_bytes = 1 << 16};
   const Outcome outcome = run(probe("flood", limits));

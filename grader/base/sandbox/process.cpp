@@ -77,15 +77,16 @@ std::chrono::microseconds duration_of(const timeval& time) {
 // While one of these exists, time counts against the child's limit.
 class WaitScope {
  public:
-  explicit WaitScope(std::atomic<bool>& flag) : flag_(flag) {
-    flag_.store(true, std::memory_order_relaxed);
+  explicit WaitScope(std::atomic<pid_t>& waiter) : waiter_(waiter) {
+    thread_local const auto this_thread = static_cast<pid_t>(syscall(SYS_gettid));
+    waiter_.store(this_thread, std::memory_order_relaxed);
   }
   WaitScope(const WaitScope&) = delete;
   WaitScope& operator=(const WaitScope&) = delete;
-  ~WaitScope() { flag_.store(false, std::memory_order_relaxed); }
+  ~WaitScope() { waiter_.store(0, std::memory_order_relaxed); }
 
  private:
-  std::atomic<bool>& flag_;
+  std::atomic<pid_t>& waiter_;
 };
 
 }  // namespace
@@ -94,7 +95,7 @@ struct Process::State {
   ProcessLimits limits;
   Descriptor channel;
   Descriptor output;
-  std::atomic<bool> waiting = false;
+  std::atomic<pid_t> waiter = 0;            // the thread that waits for the child, if any
   std::atomic<uint64_t> recent_output = 0;  // since the limit on it was renewed
   std::thread watcher;
 
@@ -184,7 +185,9 @@ struct Process::State {
       if (Clock::now() < next_tick) continue;
       next_tick = Clock::now() + kTick;
       check_usage();
-      if (limits.waiting_seconds == 0 || !waiting.load(std::memory_order_relaxed)) continue;
+      // On a busy machine, a child may sleep only because the grader has not got round to it.
+      const pid_t thread = waiter.load(std::memory_order_relaxed);
+      if (limits.waiting_seconds == 0 || thread == 0 || is_own_thread_runnable(thread)) continue;
       Clock::duration& waited = last_usage.is_awake ? waited_while_awake : waited_otherwise;
       waited += kTick;
       if (waited >= std::chrono::seconds(limits.waiting_seconds))
@@ -267,7 +270,7 @@ Process::~Process() {
 }
 
 bool Process::receive(std::span<std::byte> bytes) {
-  const WaitScope waiting(state_->waiting);
+  const WaitScope waiting(state_->waiter);
   while (!bytes.empty()) {
     const ssize_t count = recv(state_->channel.get(), bytes.data(), bytes.size(), MSG_WAITALL);
     if (count < 0 && errno == EINTR) continue;
@@ -278,7 +281,7 @@ bool Process::receive(std::span<std::byte> bytes) {
 }
 
 bool Process::send(std::span<const std::byte> bytes, int descriptor_to_pass) {
-  const WaitScope waiting(state_->waiting);
+  const WaitScope waiting(state_->waiter);
   const int channel = state_->channel.get();
   while (!bytes.empty()) {
     const ssize_t count =
@@ -296,7 +299,7 @@ int Process::channel() const { return state_->channel.get(); }
 void Process::renew_output_limit() { state_->recent_output = 0; }
 
 Outcome Process::wait() {
-  const WaitScope waiting(state_->waiting);
+  const WaitScope waiting(state_->waiter);
   shutdown(state_->channel.get(), SHUT_RDWR);
   return state_->join();
 }

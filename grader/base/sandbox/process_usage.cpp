@@ -79,4 +79,8 @@ ProcessUsage usage_of(pid_t process) {
   return total;
 }
 
+bool is_own_thread_runnable(pid_t thread) {
+  return stat_fields(fs::path("/proc/self/task") / std::to_string(thread))[kStateField] == "R";
+}
+
 }  // namespace warplab

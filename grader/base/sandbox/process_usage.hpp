@@ -18,4 +18,7 @@ struct ProcessUsage {
 // Whatever cannot be read, as when a process has just ended, counts as nothing.
 ProcessUsage usage_of(pid_t process);
 
+// Whether that thread of this process runs, or waits for a core.
+bool is_own_thread_runnable(pid_t thread);
+
 }  // namespace warplab
