@@ -15,7 +15,9 @@ template <typename Use>
 constexpr void for_each_piece(std::string_view text, Use use) {
   for (size_t open = text.find('{'); open != std::string_view::npos; open = text.find('{')) {
     const size_t close = text.find('}', open);
-    use(text.substr(0, open), Fact::named(text.substr(open + 1, close - open - 1)).value());
+    const std::optional<Fact> fact = Fact::named(text.substr(open + 1, close - open - 1));
+    if (!fact) throw std::logic_error("no fact has this name");
+    use(text.substr(0, open), fact);
     text.remove_prefix(close + 1);
   }
   use(text, std::nullopt);
