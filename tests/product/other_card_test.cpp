@@ -112,7 +112,7 @@ TEST(LongSpeedModel, StaysCloseToTheRecordedTimes) {
   if (find_cuda_gpu()) GTEST_SKIP() << "with a GPU, the benchmark measures anew";
   const std::string output = warplab_bench({"model", "--frontend", "clang"}).output;
   EXPECT_THAT(errors_of("used in fitting", output), FieldsAre(Le(5), Le(85), Le(13))) << output;
-  EXPECT_THAT(errors_of("held out", output), FieldsAre(Le(5), Le(30), Le(7))) << output;
+  EXPECT_THAT(errors_of("held out", output), FieldsAre(Le(4), Le(20), Le(6))) << output;
 }
 
 class Calibration : public testing::Test {
