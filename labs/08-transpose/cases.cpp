@@ -51,7 +51,8 @@ void fill_inputs(const Case& test, const Data& data, Random& random) {
   for (float& value : data.input<float>("in")) {
     auto bits = static_cast<unsigned>(random.next());
     if ((bits & kExponent) == kExponent) bits -= kExponent;
-    value = test.tier == Tier::kChecked ? next++ : __builtin_bit_cast(float, bits);
+    __builtin_memcpy(&value, &bits, sizeof value);
+    if (test.tier == Tier::kChecked) value = next++;
   }
 }
 
