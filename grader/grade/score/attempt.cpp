@@ -39,6 +39,7 @@ class Attempt {
     if (!options_.only_case.empty()) return repeat_case();
     survey();
     check_small_cases();
+    if (options_.depth == Depth::kFirstError) count_at_full_size_before_stopping();
     if (goes_on()) sweep();
     if (options_.depth == Depth::kQuick) {
       if (evidence_.is_right()) estimate_speed();
@@ -209,6 +210,12 @@ class Attempt {
 
   void check_small_cases() {
     at_each_width([&](int warp_size) { return in_each_order(plan_.checked(warp_size)); });
+  }
+
+  // A bound for each element may be broken by a small case, and yet be kept at full size.
+  void count_at_full_size_before_stopping() {
+    if (!timed_.empty() && evidence_.is_right() && !breaks_a_rule(false) && breaks_a_rule(true))
+      evidence_.add(estimate(0));
   }
 
   void sweep() {
