@@ -239,6 +239,13 @@ TEST(Model, UnrollsALoopWithAConstantStrideUnlessItIsToldNotTo) {
             600e-6);
 }
 
+TEST(Model, APragmaKeepsTheInstructionsOnItsLine) {
+  const ptx::Module module =
+      ptx::parse(".version 7.0\n.entry k() { .pragma \"nounroll\"; exit;\n}");
+  ASSERT_EQ(module.functions.at(0).statements.size(), 1);
+  EXPECT_TRUE(module.functions[0].statements[0].follows_nounroll);
+}
+
 TEST(Model, ALongSumKeepsFewOfItsTermsInRegisters) {
   EXPECT_NEAR(model("6", "bench/variants/06-device-scan/rows_with_carry.cu").modelled_seconds,
               498e-6, 60e-6);

@@ -57,6 +57,7 @@ class Parser {
     } else if (lexer_.take(".pragma")) {
       has_seen_nounroll_ |= lexer_.peek().text.find("nounroll") != std::string_view::npos;
       lexer_.skip_past(";");
+      return true;
     } else if (lexer_.take(".alias")) {
       lexer_.skip_past(";");
       return true;
