@@ -10,6 +10,26 @@
 
 namespace warplab::sim {
 
+// Whether each active lane of `count` of the gang's warps lies `step` bytes after the lane before
+// it.
+template <class Isa, int kGroups>
+bool lanes_have_step(const Gang* gang, const int32_t* distances, uint32_t first, uint32_t count,
+                     uint32_t step) {
+  uint32_t expected = 0 - first_lane(gang->mask_of(first)) * step;
+  for (uint32_t i = first; i < first + count; ++i) {
+    for (int group = 0; group < kGroups; ++group, distances += kGroupLanes) {
+      alignas(64) std::array<uint32_t, kGroupLanes> gaps;
+      for_each_in_group(
+          [&](int lane) { gaps[lane] = distances[lane] ^ (expected + kLaneNumbers[lane] * step); });
+      if ((Isa::nonzero(gaps.data()) & lanes_in_group(gang->mask_of(i), group)) != 0) return false;
+      expected += kGroupLanes * step;
+    }
+  }
+  return true;
+}
+
+// The steps that several handlers take go through Isa::compiled. A copy of each in every handler
+// would double the time to build this file.
 template <class Isa, int kGroups, AccessKind kKind>
 class GangAccess {
  public:
@@ -29,7 +49,8 @@ class GangAccess {
                                       !instruction.first_input_is_32_bit, instruction.in_loop);
     for (size_t i = 1; i < instruction.in.size(); ++i) forms.materialise(gang, instruction.in[i]);
     GangAccess access(instruction, gang);
-    if (!address || !access.locate(address) || !access.perform_together()) {
+    if (!address || !access.locate(address) ||
+        !Isa::template compiled<&GangAccess::perform_together>(&access)) {
       forms.prepare_rows(gang, instruction);
       return true;
     }
@@ -71,7 +92,8 @@ class GangAccess {
   bool run_rows(Input<LaneGroup> addresses) {
     alignas(64) std::array<int32_t, kMaxGangWarps * kLanes> distances;
     if (kKind != kAtomicUpdate && count_ > 1 && !instruction_.is_strong() &&
-        locate(addresses, distances.data()) && perform_together())
+        locate(addresses, distances.data()) &&
+        Isa::template compiled<&GangAccess::perform_together>(this))
       return continues();
 
     for (count_ = 1; member_ < gang_.count; ++member_, addresses.next()) {
@@ -139,20 +161,9 @@ class GangAccess {
     return invalid_lanes == 0;
   }
 
-  // Whether each active lane lies `step` bytes after the lane before it.
   bool has_step(const int32_t* distances, uint32_t first, uint32_t count, uint32_t step) const {
-    uint32_t expected = 0 - first_lane(mask(first)) * step;
-    for (uint32_t i = first; i < first + count; ++i) {
-      for (int group = 0; group < kGroups; ++group, distances += kGroupLanes) {
-        alignas(64) std::array<uint32_t, kGroupLanes> gaps;
-        for_each_in_group([&](int lane) {
-          gaps[lane] = distances[lane] ^ (expected + kLaneNumbers[lane] * step);
-        });
-        if ((Isa::nonzero(gaps.data()) & lanes_in_group(mask(i), group)) != 0) return false;
-        expected += kGroupLanes * step;
-      }
-    }
-    return true;
+    return Isa::template compiled<lanes_have_step<Isa, kGroups>>(&gang_, distances, member_ + first,
+                                                                 count, step);
   }
 
   Access::Shape shape_of(const int32_t* distances, uint32_t first, uint32_t count) const {
@@ -168,7 +179,8 @@ class GangAccess {
 
   bool move_at_one_place() const {
     return (pattern_ != nullptr ? pattern_ == &kUniform : has_step(distances_, 0, count_, 0)) &&
-           Place(instruction_, gang_, start_).move(member_, count_);
+           Isa::template compiled<&Place::move>(Place(instruction_, gang_, start_), member_,
+                                                count_);
   }
 
   // Scattered lanes miss the host's cache. Asking for all their lines first lets the misses
@@ -290,6 +302,10 @@ class GangAccess {
 
   // Moves the data of `count` warps. The words of a lane's value lie `word_stride` bytes apart.
   void move(uint32_t first, uint32_t count, std::byte* base, size_t word_stride) const {
+    Isa::template compiled<&GangAccess::move_rows>(this, first, count, base, word_stride);
+  }
+
+  void move_rows(uint32_t first, uint32_t count, std::byte* base, size_t word_stride) const {
     const uint32_t element_bytes = kOneWord ? 4 : instruction_.type.bytes;
     const uint32_t step = kNarrow ? element_bytes : 4;
     for (uint32_t start = 0; start < bytes_; start += step, base += kNarrow ? step : word_stride) {

@@ -19,8 +19,8 @@ struct Avx2 {
   }
 
   template <auto kFunction, class... Arguments>
-  [[WARPLAB_AVX2, gnu::flatten]] static auto compiled(Arguments... arguments) {
-    return kFunction(arguments...);
+  [[WARPLAB_AVX2, gnu::flatten, gnu::noinline]] static auto compiled(Arguments... arguments) {
+    return std::invoke(kFunction, arguments...);
   }
 
   [[WARPLAB_AVX2]] static __m256i load(const void* from) {

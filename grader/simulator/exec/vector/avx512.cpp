@@ -21,8 +21,8 @@ struct Avx512 {
   }
 
   template <auto kFunction, class... Arguments>
-  [[WARPLAB_AVX512, gnu::flatten]] static auto compiled(Arguments... arguments) {
-    return kFunction(arguments...);
+  [[WARPLAB_AVX512, gnu::flatten, gnu::noinline]] static auto compiled(Arguments... arguments) {
+    return std::invoke(kFunction, arguments...);
   }
 
   [[WARPLAB_AVX512]] static uint32_t nonzero(const uint32_t* words) {

@@ -3,7 +3,7 @@
 // parameter `Isa` is a class with these members:
 //
 //   handler<kBody>                         a micro-op's body, compiled for that instruction set
-//   compiled<kFunction>                    any other function, compiled for it
+//   compiled<kFunction>                    any other function, compiled for it once and called
 //   nonzero(words)                         returns a bit for each word that is not zero
 //   lanes_with_low_bit(words)              returns a bit for each word that is odd
 //   copy(to, from, lanes)                  copies those lanes' words, and touches no others
@@ -12,6 +12,7 @@
 #pragma once
 
 #include <cstring>
+#include <functional>
 #include <numeric>
 
 #include "simulator/exec/gang.hpp"

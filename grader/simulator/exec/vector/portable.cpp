@@ -11,8 +11,8 @@ struct Portable {
   }
 
   template <auto kFunction, class... Arguments>
-  [[gnu::flatten]] static auto compiled(Arguments... arguments) {
-    return kFunction(arguments...);
+  [[gnu::flatten, gnu::noinline]] static auto compiled(Arguments... arguments) {
+    return std::invoke(kFunction, arguments...);
   }
 
   static uint32_t nonzero(const uint32_t* words) {
