@@ -1,33 +1,36 @@
-// A POSIX extended regular expression that ignores case. It compiles far faster than std::regex.
+// A POSIX extended regular expression, with glibc's \b, \s and \w. It takes far less time to build
+// than std::regex does.
 #pragma once
 
 #include <regex.h>
 
-#include <array>
 #include <optional>
 #include <string>
+#include <string_view>
+#include <vector>
 
-namespace warplab::classroom {
+namespace warplab {
 
-class Pattern {
+class Regex {
  public:
-  explicit Pattern(const std::string& expression) {
-    regcomp(&compiled_, expression.c_str(), REG_EXTENDED | REG_ICASE);
-  }
-  Pattern(const Pattern&) = delete;
-  Pattern& operator=(const Pattern&) = delete;
-  ~Pattern() { regfree(&compiled_); }
+  enum Case { kExactCase, kAnyCase };
 
-  // Returns where the first pair of parentheses matched, if the whole expression matches anywhere.
-  std::optional<regmatch_t> find(const std::string& text) const {
-    std::array<regmatch_t, 2> groups{};
-    if (regexec(&compiled_, text.c_str(), groups.size(), groups.data(), 0) != 0)
-      return std::nullopt;
-    return groups[1];
-  }
+  // The text that matched, and then the part of it in each pair of parentheses. A pair that took no
+  // part in the match is empty.
+  using Match = std::vector<std::string_view>;
+
+  explicit Regex(const std::string& expression, Case letters = kExactCase);
+  Regex(const Regex&) = delete;
+  Regex& operator=(const Regex&) = delete;
+  ~Regex() { regfree(&compiled_); }
+
+  // Returns the first match that starts at `from` or later.
+  std::optional<Match> find(std::string_view text, size_t from = 0) const;
+
+  std::vector<Match> find_all(std::string_view text) const;
 
  private:
   regex_t compiled_{};
 };
 
-}  // namespace warplab::classroom
+}  // namespace warplab

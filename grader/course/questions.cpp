@@ -3,8 +3,8 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <regex>
 
+#include "base/regex.hpp"
 #include "base/text.hpp"
 
 namespace warplab {
@@ -17,13 +17,10 @@ std::string_view trimmed(std::string_view text) {
 
 // Takes a question's number off the front of the line, if it has one.
 bool take_number(std::string_view& line) {
-  static const std::regex number(R"((?:Q|Question )?\d{1,2}[.):](?!\d) *)", std::regex::icase);
-  constexpr size_t kLongestStart = 40;
-  const std::string start(line.substr(0, kLongestStart));
-  std::smatch found;
-  if (!std::regex_search(start, found, number, std::regex_constants::match_continuous))
-    return false;
-  line.remove_prefix(found.length());
+  static const Regex number("^(Q|Question )?[0-9]{1,2}[.):]([0-9]?) *", Regex::kAnyCase);
+  const auto found = number.find(line);
+  if (!found || !found->back().empty()) return false;  // "1.5 times" has none
+  line.remove_prefix(found->front().size());
   return true;
 }
 

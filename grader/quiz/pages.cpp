@@ -2,11 +2,10 @@
 
 #include <fmt/core.h>
 
-#include <regex>
-
 #include "base/cpp_tokens.hpp"
 #include "base/hash.hpp"
 #include "base/markup.hpp"
+#include "base/regex.hpp"
 #include "base/text.hpp"
 #include "classroom/publish/html.hpp"
 
@@ -58,9 +57,9 @@ void add_given_files(const Lab& lab, const std::string& name,
                      std::map<std::string, std::string>& files) {
   const std::string text = read_source_or_empty(lab.folder / name);
   if (text.empty() || !files.emplace(name, text).second) return;
-  const std::regex header(R"re(#\s*include\s*"([\w-]+\.(?:h|hpp|cuh))")re");
-  for (std::sregex_iterator next(text.begin(), text.end(), header), end; next != end; ++next)
-    add_given_files(lab, next->str(1), files);
+  static const Regex header(R"re(#\s*include\s*"([[:alnum:]_-]+\.(h|hpp|cuh))")re");
+  for (const Regex::Match& match : header.find_all(text))
+    add_given_files(lab, std::string(match[1]), files);
 }
 
 std::string numbered_listing(const std::string& source) {

@@ -3,8 +3,8 @@
 #include <fmt/core.h>
 
 #include <iostream>
-#include <regex>
 
+#include "base/regex.hpp"
 #include "base/text.hpp"
 #include "course/selection.hpp"
 #include "grade/choices.hpp"
@@ -16,10 +16,10 @@ namespace {
 
 // The numbers of a text, with those of a position such as "(5, 2)" kept together if `by_position`.
 std::vector<std::string> numbers_in(const std::string& text, bool by_position) {
-  const std::regex number(by_position ? R"(\([^)]*\)|\b\d+)" : R"(-?\b\d+)");
+  const Regex number(by_position ? R"(\([^)]*\)|\b[0-9]+)" : R"(-?\b[0-9]+)");
   std::vector<std::string> numbers;
-  for (std::sregex_iterator next(text.begin(), text.end(), number), end; next != end; ++next)
-    numbers.push_back(replace_all(next->str(), " ", ""));
+  for (const Regex::Match& match : number.find_all(text))
+    numbers.push_back(replace_all(std::string(match[0]), " ", ""));
   return numbers;
 }
 

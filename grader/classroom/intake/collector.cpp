@@ -5,8 +5,8 @@
 #include <algorithm>
 
 #include "base/fault.hpp"
+#include "base/regex.hpp"
 #include "base/text.hpp"
-#include "classroom/intake/pattern.hpp"
 
 namespace warplab::classroom {
 namespace {
@@ -30,11 +30,12 @@ std::string shown(const std::string& path) {
 std::string original_name_of(const std::string& name, bool canvas_only) {
   constexpr size_t kLongest = 255;
   static const std::string of_canvas = "-[0-9]+|-[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}";
-  static const Pattern canvas("(" + of_canvas + R"()\.[a-z0-9_]+$)");
-  static const Pattern any("((" + of_canvas + R"(|[ +_]?\([0-9]+\))+)\.[a-z0-9_]+$)");
+  static const Regex canvas("(" + of_canvas + R"()(\.\w+)$)", Regex::kAnyCase);
+  static const Regex any("((" + of_canvas + R"(|[ +_]?\([0-9]+\))+)(\.\w+)$)", Regex::kAnyCase);
   const auto found =
       name.size() > kLongest ? std::nullopt : (canvas_only ? canvas : any).find(name);
-  return found ? name.substr(0, found->rm_so) + name.substr(found->rm_eo) : name;
+  return found ? name.substr(0, name.size() - found->front().size()) + std::string(found->back())
+               : name;
 }
 
 // Matches a name such as 03-subgroup-reduction, which need not be a lab that this kit has.

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
+#include "base/regex.hpp"
 #include "base/text.hpp"
-#include "classroom/intake/pattern.hpp"
 #include "course/questions.hpp"
 
 namespace warplab::classroom {
@@ -11,7 +11,7 @@ namespace {
 
 using Starts = std::map<size_t, size_t>;  // the question that starts on each line
 
-Starts find_starts(const std::vector<std::string_view>& lines, const Pattern& pattern,
+Starts find_starts(const std::vector<std::string_view>& lines, const Regex& pattern,
                    size_t questions) {
   constexpr size_t kLongestStart = 40;
   Starts starts;
@@ -31,11 +31,12 @@ Starts find_starts(const std::vector<std::string_view>& lines, const Pattern& pa
 // and lists stay where they are. Bare numbers must rise, or some of them are such a list.
 Starts question_starts(const std::vector<std::string_view>& lines, size_t questions) {
   static const std::string ending = "([.):*]([^0-9]|$)|$)";
-  static const Pattern kStyles[] = {Pattern("^#+ *Question *[0-9]{1,2}([^0-9a-z]|$)"),
-                                    Pattern("^[#* ]*Q(uestion)? *[0-9]{1,2} *" + ending),
-                                    Pattern("^#+ *[0-9]{1,2} *" + ending),
-                                    Pattern("^[0-9]{1,2}[.):]([^0-9]|$)")};
-  for (const Pattern& style : kStyles) {
+  static const Regex kStyles[] = {
+      Regex("^#+ *Question *[0-9]{1,2}([^0-9a-z]|$)", Regex::kAnyCase),
+      Regex("^[#* ]*Q(uestion)? *[0-9]{1,2} *" + ending, Regex::kAnyCase),
+      Regex("^#+ *[0-9]{1,2} *" + ending, Regex::kAnyCase),
+      Regex("^[0-9]{1,2}[.):]([^0-9]|$)", Regex::kAnyCase)};
+  for (const Regex& style : kStyles) {
     Starts starts = find_starts(lines, style, questions);
     const auto falls = [](const auto& a, const auto& b) { return a.second >= b.second; };
     if (&style >= &kStyles[2] && std::ranges::adjacent_find(starts, falls) != starts.end())

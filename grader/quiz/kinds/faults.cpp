@@ -1,8 +1,7 @@
 // Questions about a fault that the answer has.
 #include <fmt/core.h>
 
-#include <regex>
-
+#include "base/regex.hpp"
 #include "quiz/call_words.hpp"
 #include "quiz/kinds/kinds.hpp"
 
@@ -104,22 +103,23 @@ Drawn ask_about_divergence(const Draw& draw) {
 // A lab's verdict is text. Only that of the kit's own Comparison can be relied on.
 Drawn ask_about_result(const Draw& draw) {
   const Example& example = draw.example;
-  const std::regex verdict(R"((\w+\[\d+\]) (?:is (-?\d{1,5}|0x000[\da-f]{5})|was never written), )"
-                           R"(expected (-?\d{1,9}|0x000[\da-f]{5})(?:;.*)?)");
-  std::smatch parts;
   if (!example.result.wrong || has_errors(example.result.findings) || example.has_race() ||
-      !example.trace.provenance.is_all_known ||
-      !std::regex_match(example.result.wrong->finding.message, parts, verdict))
+      !example.trace.provenance.is_all_known)
     return std::nullopt;
-  const auto decimal = [&](size_t part) {
-    return std::to_string(std::stol(parts.str(part), nullptr, 0));
-  };
-  return Question{.text = fmt::format("After this call, `{}` is wrong. What does your code "
-                                      "leave there? If it never writes there, answer \"nothing\".",
-                                      parts.str(1)),
-                  .answer = parts[2].matched ? decimal(2) : "nothing",
-                  .reason = "The lab's check of this call says: " + parts.str(0) + ".",
-                  .has_no_variants = true};
+  static const Regex verdict(
+      R"(^(\w+\[[0-9]+]) (is (-?[0-9]{1,5}|0x000[0-9a-f]{5})|was never written), )"
+      "expected (-?[0-9]{1,9}|0x000[0-9a-f]{5})(;.*)?$");
+  const std::string& message = example.result.wrong->finding.message;
+  const auto parts = verdict.find(message);
+  if (!parts) return std::nullopt;
+  const std::string value((*parts)[3]);
+  return Question{
+      .text = fmt::format("After this call, `{}` is wrong. What does your code "
+                          "leave there? If it never writes there, answer \"nothing\".",
+                          (*parts)[1]),
+      .answer = value.empty() ? "nothing" : std::to_string(std::stol(value, nullptr, 0)),
+      .reason = "The lab's check of this call says: " + message + ".",
+      .has_no_variants = true};
 }
 
 struct FaultName {
