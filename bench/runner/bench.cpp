@@ -1,10 +1,11 @@
 #include "bench.hpp"
 
-#include <fmt/ranges.h>
+#include <fmt/core.h>
 
 #include <algorithm>
 
 #include "base/fault.hpp"
+#include "base/text.hpp"
 #include "benchmarks.hpp"
 #include "grade/report/console.hpp"
 #include "toolchain/compilers.hpp"
@@ -51,7 +52,7 @@ ExitStatus run_all(const BenchRequest& request) {
   }
   if (!skipped.empty()) {
     print(stdout, fmt::format("\nNot run, for want of an NVIDIA GPU and nvcc: {}.\n",
-                              fmt::join(skipped, ", ")));
+                              join_with(skipped, ", ")));
   }
   return worst;
 }

@@ -25,12 +25,15 @@ struct PerThreadStreamOwner {
   }
 };
 
-bool is_legacy(cudaStream_t stream) { return stream == nullptr || stream == cudaStreamLegacy; }
+bool names_legacy_stream(cudaStream_t stream) {
+  return stream == nullptr || stream == cudaStreamLegacy;
+}
 
 }  // namespace
 
 uint64_t warplab::runtime::handle_of(cudaStream_t stream) {
-  if (stream != cudaStreamPerThread) return is_legacy(stream) ? kLegacyStream : as_integer(stream);
+  if (stream != cudaStreamPerThread)
+    return names_legacy_stream(stream) ? kLegacyStream : as_integer(stream);
   if (per_thread_stream == kLegacyStream &&
       call_for_result(&per_thread_stream, Verb::kCreateStream, {0, 0, 1}) == cudaSuccess) {
     thread_local const PerThreadStreamOwner owner;
@@ -69,7 +72,7 @@ cudaError_t cudaStreamGetPriority(cudaStream_t stream, int* priority) {
 }
 
 cudaError_t cudaStreamDestroy(cudaStream_t stream) {
-  if (is_legacy(stream) || stream == cudaStreamPerThread)
+  if (names_legacy_stream(stream) || stream == cudaStreamPerThread)
     return set_last_error(cudaErrorInvalidResourceHandle);
   return RemoteCall(Verb::kDestroyStream, {as_integer(stream)}).status();
 }

@@ -7,7 +7,7 @@
 // TOML 1.1 lets a time leave out its seconds, as people do in a deadline.
 #define TOML_ENABLE_UNRELEASED_FEATURES 1
 
-#include <fmt/ranges.h>
+#include <fmt/core.h>
 #include <toml++/toml.h>
 
 #include <algorithm>
@@ -27,7 +27,7 @@ namespace {
 
 std::string suggest(std::string_view word, const Setting::Names& choices) {
   const std::string_view closest = closest_word(word, choices);
-  return closest.empty() ? fmt::format("the choices are {}", fmt::join(choices, ", "))
+  return closest.empty() ? fmt::format("the choices are {}", join_with(choices, ", "))
                          : fmt::format("did you mean '{}'?", closest);
 }
 

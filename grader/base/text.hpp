@@ -3,9 +3,12 @@
 
 #include <string>
 #include <string_view>
+#include <type_traits>
+#include <utility>
 #include <vector>
 
 #include "base/encoding.hpp"
+#include "base/text.hpp"
 
 namespace warplab {
 
@@ -18,7 +21,21 @@ std::string with_plain_line_ends(std::string text);
 bool is_digits(std::string_view text);  // and not empty
 
 std::vector<std::string> split_at(std::string_view text, char separator);
-std::string join_with(const std::vector<std::string>& parts, std::string_view separator);
+
+// The parts are text or whole numbers. join_with would add a second to the build of each library.
+template <class Parts = std::vector<std::string>>
+std::string join_with(const Parts& parts, std::string_view separator) {
+  std::string text;
+  std::string_view before;
+  for (const auto& part : parts) {
+    text += std::exchange(before, separator);
+    if constexpr (std::is_integral_v<typename Parts::value_type>)
+      text += std::to_string(part);
+    else
+      text += part;
+  }
+  return text;
+}
 
 // The lines, without their newlines.
 std::vector<std::string_view> split_lines(std::string_view text);

@@ -1,6 +1,6 @@
 #include "cli/doctor.hpp"
 
-#include <fmt/ranges.h>
+#include <fmt/core.h>
 #include <sys/utsname.h>
 
 #include "base/fault.hpp"
@@ -70,7 +70,7 @@ std::string describe_baselines(const Kit& kit) {
   return fmt::format(
       "warning: no baseline_card in {}. Modelled grades are right only if those times are the "
       "{}'s.",
-      fmt::join(unnamed, ", "), profile.name);
+      join_with(unnamed, ", "), profile.name);
 }
 
 std::string describe_confinement(const Kit& kit) {

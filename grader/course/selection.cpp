@@ -1,11 +1,12 @@
 #include "course/selection.hpp"
 
-#include <fmt/ranges.h>
+#include <fmt/core.h>
 
 #include <algorithm>
 #include <charconv>
 
 #include "base/fault.hpp"
+#include "base/text.hpp"
 #include "course/settings.hpp"
 
 namespace warplab {
@@ -53,7 +54,7 @@ std::vector<fs::path> candidates_for(const fs::path& root, const std::string& na
 std::string no_such_lab(const fs::path& root, const std::string& name) {
   std::vector<std::string> ids;
   for (const fs::path& folder : lab_folders(root)) ids.push_back(folder.filename());
-  return fmt::format("there is no lab '{}'; the labs are {}", name, fmt::join(ids, ", "));
+  return fmt::format("there is no lab '{}'; the labs are {}", name, join_with(ids, ", "));
 }
 
 fs::path find_lab(const fs::path& root, const std::string& name) {

@@ -1,6 +1,6 @@
 #include "explain/launch_figure.hpp"
 
-#include <fmt/format.h>
+#include <fmt/core.h>
 
 #include <algorithm>
 

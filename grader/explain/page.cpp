@@ -1,6 +1,6 @@
 #include "explain/page.hpp"
 
-#include <fmt/format.h>
+#include <fmt/core.h>
 
 #include <nlohmann/json.hpp>
 

@@ -1,6 +1,6 @@
 #include "explain/thread_figure.hpp"
 
-#include <fmt/ranges.h>
+#include <fmt/core.h>
 
 #include <algorithm>
 
@@ -257,7 +257,7 @@ class ThreadPainter {
     }
     figure_.description =
         fmt::format("{} Threads at work, step by step: {}. {} and {}.", figure_.subtitle,
-                    fmt::join(threads, ", "), counted(barriers[0], "block barrier"),
+                    join_with(threads, ", "), counted(barriers[0], "block barrier"),
                     counted(barriers[1], "warp barrier"));
     for (const std::string& caption : captions_) figure_.description += " " + as_sentence(caption);
   }

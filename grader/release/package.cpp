@@ -1,12 +1,13 @@
 #include "release/package.hpp"
 
-#include <fmt/ranges.h>
+#include <fmt/core.h>
 
 #include <algorithm>
 
 #include "base/fault.hpp"
 #include "base/paths.hpp"
 #include "base/sandbox/process.hpp"
+#include "base/text.hpp"
 #include "grade/report/console.hpp"
 #include "release/shipped_grader.hpp"
 
@@ -20,7 +21,7 @@ ExitStatus build_packages(const PackageRequest& request) {
   if (processors.empty()) processors.assign(kProcessors.begin(), kProcessors.end());
   for (const std::string& processor : processors) {
     if (std::ranges::count(kProcessors, processor) == 0)
-      throw Fault(fmt::format("the processors are {}, not '{}'", fmt::join(kProcessors, " and "),
+      throw Fault(fmt::format("the processors are {}, not '{}'", join_with(kProcessors, " and "),
                               processor));
   }
   for (const std::string& processor : processors) {

@@ -1,11 +1,12 @@
 #include "release/release.hpp"
 
-#include <fmt/ranges.h>
+#include <fmt/core.h>
 
 #include "base/archives.hpp"
 #include "base/fault.hpp"
 #include "base/parallel.hpp"
 #include "base/paths.hpp"
+#include "base/text.hpp"
 #include "course/selection.hpp"
 #include "grade/choices.hpp"
 #include "grade/report/console.hpp"
@@ -36,7 +37,7 @@ std::vector<Lab> labs_among(const Kit& kit, const LabIds& ids) {
     if (fs::exists(folder / "lab.toml")) labs.push_back(load_lab(folder));
   }
   if (labs.empty())
-    throw Fault(fmt::format("the kit has none of the labs {}", fmt::join(ids, ", ")));
+    throw Fault(fmt::format("the kit has none of the labs {}", join_with(ids, ", ")));
   return labs;
 }
 
@@ -84,7 +85,7 @@ void check_skeletons(Grader& grader, const Kit& kit, const std::vector<Lab>& lab
     throw Fault(fmt::format(
         "nothing was released, because a skeleton should build, hold no answer and score 0:\n  "
         "{}\nPut the skeleton back, or add --head-start if students are meant to get this.",
-        fmt::join(leaks, "\n  ")));
+        join_with(leaks, "\n  ")));
   }
   for (const std::string& leak : leaks) print_warning(leak);
 }
@@ -142,7 +143,7 @@ void update_folder(ReleaseFolder& folder, const std::string& name, const FileTre
                     (name / file).string()));
   }
   print(stdout, fmt::format("{} holds {} ({} files written, {} removed)\n", name,
-                            fmt::join(labs, ", "), changes.written, changes.removed));
+                            join_with(labs, ", "), changes.written, changes.removed));
 }
 
 }  // namespace
@@ -189,7 +190,7 @@ ExitStatus release_course(const ReleaseRequest& request) {
   if (zipped) {
     write_file(request.gradescope, zip);
     print(stdout,
-          fmt::format("{} holds {}\n", request.gradescope, fmt::join(ids_of(graded), ", ")));
+          fmt::format("{} holds {}\n", request.gradescope, join_with(ids_of(graded), ", ")));
   }
   // A folder keeps the files that have been edited there, so it may differ from what was tried.
   if (students) try_model_answers(kit, labs_among(kit, in_template), request.folder);

@@ -1,6 +1,8 @@
 #include "toolchain/recipes.hpp"
 
-#include <fmt/ranges.h>
+#include <fmt/core.h>
+
+#include "base/text.hpp"
 
 namespace warplab {
 namespace {
@@ -123,7 +125,7 @@ std::vector<Pass> clang_passes(const Compiler& clang, const TranslationUnit& uni
 
   const auto rewriting = [&](const char* rewrite, const std::string& output, const Job& flags) {
     return Job{"/bin/sh", common("simulator/clang/rewritten_ptx.sh"), rewrite, output,
-               fmt::format("-target-cpu {} {}", architecture, fmt::join(flags, " "))};
+               fmt::format("-target-cpu {} {}", architecture, join_with(flags, " "))};
   };
   std::vector<Pass> passes = {{"device",
                                device,
@@ -173,7 +175,7 @@ std::vector<Pass> nvcc_passes(const Compiler& nvcc, const TranslationUnit& unit,
   shared = shared +
            (unit.may_use_libraries ? flags_for_libraries() : Job{"-I" + common(kOwnLibcudacxx)});
   const std::string for_host =
-      fmt::format("-gdwarf-4,-fPIE,{}", fmt::join(host_optimisation(unit), ","));
+      fmt::format("-gdwarf-4,-fPIE,{}", join_with(host_optimisation(unit), ","));
   std::vector<Pass> passes = {{"checked",
                                shared + Job{"-G", "-g", "-Xcompiler", for_host, "--keep"},
                                {"-c", "-o", object_of(unit)}}};

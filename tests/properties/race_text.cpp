@@ -1,5 +1,5 @@
 // Writes a random program as PTX, and as a readable listing.
-#include <fmt/format.h>
+#include <fmt/core.h>
 
 #include <array>
 #include <bit>

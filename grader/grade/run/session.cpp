@@ -1,8 +1,9 @@
 #include "grade/run/session.hpp"
 
-#include <fmt/ranges.h>
+#include <fmt/core.h>
 
 #include "base/fault.hpp"
+#include "base/text.hpp"
 #include "base/variables.hpp"
 #include "grade/advice/advice.hpp"
 #include "grade/run/host_lines.hpp"
@@ -19,7 +20,7 @@ const sim::VectorUnit& chosen_vector_unit() {
     names.emplace_back(unit->name);
   }
   throw Fault(fmt::format("WARPLAB_VECTORS is '{}', but this processor has only: {}", wanted,
-                          fmt::join(names, ", ")));
+                          join_with(names, ", ")));
 }
 
 // On a card this is ptxas's job, which a build for the simulator does not run.

@@ -1,9 +1,11 @@
 #include "grade/score/points.hpp"
 
-#include <fmt/ranges.h>
+#include <fmt/core.h>
 
 #include <algorithm>
 #include <set>
+
+#include "base/text.hpp"
 
 namespace warplab {
 namespace {
@@ -52,7 +54,7 @@ std::string errors_in(const LabReport& report, bool of_rules) {
     names.insert(counter == finding.facts.end() ? name_of(finding.kind)
                                                 : std::string_view(counter->second));
   }
-  return fmt::format("{}", fmt::join(names, ", "));
+  return join_with(names, ", ");
 }
 
 // Unless the lab says otherwise, it is half of the points for synchronisation, and lifts no score

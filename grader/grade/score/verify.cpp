@@ -1,6 +1,6 @@
 #include "grade/score/verify.hpp"
 
-#include <fmt/format.h>
+#include <fmt/core.h>
 
 #include <algorithm>
 #include <sstream>
@@ -74,7 +74,7 @@ std::optional<std::string> check_mistake(const fs::path& file, const LabReport& 
   if (reasons.empty()) return fmt::format("it should get an error of the kind {}", kind_name);
   if (reason.empty() || reasons.contains(reason)) return std::nullopt;
   return fmt::format("the reason for its {} should be {}, and not {}", kind_name, reason,
-                     fmt::join(reasons, " or "));
+                     join_with(reasons, " or "));
 }
 
 }  // namespace

@@ -1,9 +1,11 @@
 #include "grade/search/untried.hpp"
 
-#include <fmt/format.h>
+#include <fmt/core.h>
 
 #include <algorithm>
 #include <set>
+
+#include "base/text.hpp"
 
 namespace warplab {
 namespace {
@@ -15,7 +17,7 @@ std::string condition_of(const Form& form) {
     if (range.kind == problem::Range::kFixed)
       fixed.push_back(fmt::format("{} = {}", range.first.name, range.first.value));
   }
-  return fixed.empty() ? "" : fmt::format(" with {}", fmt::join(fixed, ", "));
+  return fixed.empty() ? "" : fmt::format(" with {}", join_with(fixed, ", "));
 }
 
 void add_untried_ranges(const Form& form, const std::vector<const Case*>& tried,

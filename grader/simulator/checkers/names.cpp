@@ -1,6 +1,6 @@
 #include "simulator/checkers/names.hpp"
 
-#include <fmt/ranges.h>
+#include <fmt/core.h>
 
 #include <algorithm>
 
@@ -104,12 +104,12 @@ std::string NamedArray::element_at(uint64_t where, uint32_t unit) const {
 std::string NamedArray::extent(uint32_t unit) const {
   const std::vector<uint64_t> dimensions = dimensions_of(*this, unit);
   if (dimensions.size() == 1) return counted(dimensions[0], "element");
-  return fmt::format("{} elements", fmt::join(dimensions, " x "));
+  return fmt::format("{} elements", join_with(dimensions, " x "));
 }
 
 std::optional<std::string> NamedArray::declaration() const {
   if (!is_array(element)) return std::nullopt;
-  return fmt::format("{}[{}]", name, fmt::join(dimensions_of(*this, 1), "]["));
+  return fmt::format("{}[{}]", name, join_with(dimensions_of(*this, 1), "]["));
 }
 
 // If several parameters point into the allocation, this picks the nearest at or below the address.

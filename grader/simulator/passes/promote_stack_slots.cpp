@@ -24,12 +24,12 @@ struct FramePointer {
 
 using FramePointers = std::vector<std::optional<FramePointer>>;
 
-struct Slot {
+struct StackSlot {
   uint64_t end = 0;
   Operand reg = 0;
 };
 
-using Slots = std::map<uint64_t, Slot>;
+using StackSlots = std::map<uint64_t, StackSlot>;
 
 // Returns the local variable at `offset`. Variables of different scopes may share an offset, and
 // then this returns the largest.
@@ -134,8 +134,8 @@ uint64_t lower_limit_to_whole_accesses(ControlFlowGraph& graph, uint64_t limit) 
 }
 
 // Elements are aligned, so two that overlap are nested, and the outer one fits a register.
-Slots find_slots(ControlFlowGraph& graph, uint64_t limit) {
-  Slots slots;
+StackSlots find_slots(ControlFlowGraph& graph, uint64_t limit) {
+  StackSlots slots;
   graph.for_each_instruction([&](const Instruction& access) {
     if (!access.in_frame || access.frame_offset >= limit) return;
     for (size_t i = 0; i < access.elements(); ++i) {
@@ -156,7 +156,7 @@ Slots find_slots(ControlFlowGraph& graph, uint64_t limit) {
 }
 
 Instruction use_slot(ControlFlowGraph& graph, const Instruction& access, size_t element,
-                     const Slots& slots) {
+                     const StackSlots& slots) {
   const uint64_t start = access.frame_offset + element * access.type.bytes;
   const auto& [slot_start, slot] = *std::prev(slots.upper_bound(start));
   const bool whole = slot.end - slot_start == access.type.bytes;
@@ -178,7 +178,7 @@ Instruction use_slot(ControlFlowGraph& graph, const Instruction& access, size_t 
 void promote_stack_slots(ControlFlowGraph& graph) {
   const uint64_t escapes_from = find_escapes(graph, fold_frame_pointers(graph));
   const uint64_t limit = lower_limit_to_whole_accesses(graph, escapes_from);
-  const Slots slots = find_slots(graph, limit);
+  const StackSlots slots = find_slots(graph, limit);
   for (BasicBlock& block : graph.blocks) {
     std::vector<Instruction> code;
     for (Instruction& instruction : block.code) {

@@ -9,7 +9,7 @@
 namespace warplab::sim {
 namespace {
 
-constexpr Type kDouble{Type::kFloat, 8};
+constexpr Type kF64{Type::kFloat, 8};
 constexpr Type kHalfBits{Type::kUnsigned, 2};
 
 struct HalfType {
@@ -74,10 +74,10 @@ void write_parts(Decoder& decoder, const HalfType& type, const std::vector<Opera
   Operand whole = graph.constant(0);
   for (size_t part = 0; part < values.size(); ++part) {
     const Operand value =
-        clamp == Opcode::kNone ? values[part] : emit_step(decoder, clamp, {values[part]}, kDouble);
+        clamp == Opcode::kNone ? values[part] : emit_step(decoder, clamp, {values[part]}, kF64);
     const Operand bits =
-        emit_step(decoder, type.narrow, {value, graph.constant(static_cast<uint64_t>(mode))},
-                  kDouble, part != 0);
+        emit_step(decoder, type.narrow, {value, graph.constant(static_cast<uint64_t>(mode))}, kF64,
+                  part != 0);
     whole = decoder.emit_temporary(graph.insert_field(whole, bits, part * 16, kHalfBits));
   }
   decoder.emit_copy(decoder.write(0), whole);
@@ -109,12 +109,12 @@ void decode_arithmetic(Decoder& decoder, const HalfType& type) {
     for (size_t i = 1; i <= operation->inputs; ++i) in.push_back(read_part(decoder, type, i, part));
     Operand result =
         operation->opcode == Opcode::kFusedMultiplyAdd && type.widen == Opcode::kFromBfloat
-            ? emit_rounded_to_odd(decoder, operation->opcode, in, kDouble)
-            : emit_step(decoder, operation->opcode, in, kDouble);
+            ? emit_rounded_to_odd(decoder, operation->opcode, in, kF64)
+            : emit_step(decoder, operation->opcode, in, kF64);
     if (keeps_nan && in.size() == 2) {
       const Operand nan = decoder.graph().constant(INT64_MAX);
       result = emit_step(decoder, Opcode::kSelect,
-                         {nan, result, emit_step(decoder, Opcode::kUnordered, in, kDouble)}, kU64);
+                         {nan, result, emit_step(decoder, Opcode::kUnordered, in, kF64)}, kU64);
     }
     results.push_back(result);
   }
@@ -124,7 +124,7 @@ void decode_arithmetic(Decoder& decoder, const HalfType& type) {
 // For each part, "setp" yields a predicate, and "set" 1.0 or a field of ones.
 void decode_comparison(Decoder& decoder, const HalfType& type) {
   decoder.expect_operands(3);
-  const Instruction comparison = take_comparison(decoder, kDouble);
+  const Instruction comparison = take_comparison(decoder, kF64);
   std::vector<Operand> holds;
   for (size_t part = 0; part < type.parts; ++part) {
     Instruction test = comparison;
@@ -157,7 +157,7 @@ void decode_conversion(Decoder& decoder, const HalfType& half, bool is_result) {
                            : other != decoder.modifiers().end() ? half_type_named(*other)
                                                                 : nullptr;
   if (is_result && source != nullptr) decoder.take(source->name);
-  const Type plain = is_result && source != nullptr ? kDouble : decoder.take_type();
+  const Type plain = is_result && source != nullptr ? kF64 : decoder.take_type();
   decoder.expect_operands(half.parts + 1);
   if (!is_result)
     return emit_from_double(decoder, plain, read_part(decoder, half, 1, 0), decoder.write(0));
@@ -175,7 +175,7 @@ void decode_conversion(Decoder& decoder, const HalfType& half, bool is_result) {
     }
   }
   if (const Opcode round = take_integer_rounding(decoder); round != Opcode::kNone)
-    values[0] = emit_step(decoder, round, {values[0]}, kDouble);
+    values[0] = emit_step(decoder, round, {values[0]}, kF64);
   write_parts(decoder, half, values);
 }
 
