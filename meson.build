@@ -16,6 +16,12 @@ project(
 # Designated initialisers that leave the other members at their defaults are the house style.
 add_project_arguments('-Wno-missing-field-initializers', language: 'cpp')
 
+# GCC otherwise spends a tenth of the build on collecting its own garbage. The size is in KiB.
+compiler = meson.get_compiler('cpp')
+if compiler.get_id() == 'gcc'
+  add_project_arguments('--param=ggc-min-heapsize=900000', language: 'cpp')
+endif
+
 fmt = dependency('fmt')
 if fmt.version().version_compare('>= 12')
   # Keeps fmt::format in fmt/core.h, which in older versions compiles far faster than fmt/format.h.
@@ -25,7 +31,6 @@ threads = dependency('threads')
 
 # The built grader is released to students, who should need no library for it. So these are
 # linked statically where the system has them that way, and fmt and toml++ come from their headers.
-compiler = meson.get_compiler('cpp')
 foreach name : ['libarchive', 'libcmark-gfm', 'libseccomp', 'libutf8proc', 'nettle', 'yaml-cpp']
   library = dependency(name, static: true, required: false)
   if not library.found() or not compiler.links('int main() {}', dependencies: library)
@@ -43,6 +48,10 @@ version_macro = '-DWARPLAB_VERSION="@0@"'.format(meson.project_version())
 
 installed_kit = get_option('datadir') / 'warplab'
 installed_library = get_option('libdir') / 'warplab'
+
+# Most of a file's compile time goes on its headers, so each library is a unity build. Private names
+# must therefore differ between its files.
+unity = ['unity=on', 'unity_size=1000']
 
 subdir('common/runtime')
 subdir('grader')

@@ -1,8 +1,6 @@
-# Most of a file's compile time goes on its headers, so each library is a unity build. Private names
-# must therefore differ between its files.
-unity = ['unity=on', 'unity_size=100']
-# For the tests, and for libraries whose speed does not matter.
-unoptimised = unity + ['optimization=0']
+# For the tests, and for libraries whose speed matters little. -Og builds faster than -O0, which
+# emits every small function of the standard library.
+barely_optimised = unity + ['optimization=g']
 
 # Each folder is one library, and defines a dependency named after it, such as `grade_dep`. A
 # library may depend only on those above it.

@@ -1,8 +1,8 @@
 gtest = dependency('gtest', main: true)
 gmock = dependency('gmock')
 
-# Tests are built by `warplab test`, not by a plain build, and without optimisation: it is quicker.
-test_program = {'build_by_default': false, 'override_options': unoptimised}
+# Tests are built by `warplab test`, and not by a plain build.
+test_program = {'build_by_default': false, 'override_options': barely_optimised}
 
 test_programs = []
 subdir('stages')

@@ -12,6 +12,6 @@ warplab_bench = executable(
   'simulator.cpp',
   'vendor.cpp',
   dependencies: [classroom_dep, dependency('CLI11')],
-  override_options: unoptimised,
+  override_options: barely_optimised,
   build_by_default: false,
 )

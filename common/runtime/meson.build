@@ -10,27 +10,37 @@ runtime_products = static_library(
   kwargs: runtime_settings,
 )
 
-runtime_library = static_library(
-  'warplab_runtime',
+# Every program needs most of these, so they are built as one unit.
+runtime_core = static_library(
+  'runtime_core',
   'callbacks.cpp',
   'capture.cpp',
   'connection.cpp',
-  'cublas.cpp',
   'device.cpp',
   'errors.cpp',
   'events.cpp',
   'graphs.cpp',
   'hints.cpp',
   'host_buffers.cpp',
-  'lab_main.cpp',
   'launches.cpp',
-  'library_handles.cpp',
   'memory.cpp',
   'registered_memory.cpp',
   'registry.cpp',
   'signals.cpp',
   'streams.cpp',
-  objects: runtime_products.extract_all_objects(recursive: false),
+  override_options: runtime_options + unity + ['optimization=1'],
+  kwargs: runtime_settings,
+)
+
+runtime_library = static_library(
+  'warplab_runtime',
+  'cublas.cpp',
+  'lab_main.cpp',
+  'library_handles.cpp',
+  objects: [
+    runtime_core.extract_all_objects(recursive: false),
+    runtime_products.extract_all_objects(recursive: false),
+  ],
   override_options: runtime_options + ['optimization=1'],
   install: true,  # also makes it a whole archive, not a thin one
   install_dir: installed_library,

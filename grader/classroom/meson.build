@@ -54,7 +54,7 @@ classroom_dep = declare_dependency(
     cpp_args: version_macro,
     include_directories: own_headers,
     dependencies: [grade_dep, libarchive, yaml_cpp, dependency('nlohmann_json')],
-    override_options: unoptimised,
+    override_options: barely_optimised,
   ),
   include_directories: own_headers,
   dependencies: grade_dep,

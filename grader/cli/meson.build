@@ -16,7 +16,7 @@ warplab = executable(
   cpp_args: version_macro,
   include_directories: own_headers,
   dependencies: [quiz_dep, explain_dep, release_dep, dependency('CLI11')],
-  override_options: unoptimised,
+  override_options: barely_optimised,
   install: true,
 )
 

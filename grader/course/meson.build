@@ -37,7 +37,7 @@ course_dep = declare_dependency(
     'settings_editor.cpp',
     include_directories: own_headers,
     dependencies: [simulator_dep, dependency('dl')],
-    override_options: unoptimised,
+    override_options: barely_optimised,
   ),
   include_directories: own_headers,
   dependencies: simulator_dep,

@@ -15,7 +15,7 @@ explain_dep = declare_dependency(
     embed.process('counters.js', 'fault_view.js', 'figure.css', 'memory_view.js', 'page.css', 'page.html', 'page.js'),
     include_directories: own_headers,
     dependencies: [grade_dep, dependency('nlohmann_json')],
-    override_options: unoptimised,
+    override_options: barely_optimised,
   ),
   include_directories: own_headers,
   dependencies: grade_dep,

@@ -51,7 +51,7 @@ grade_dep = declare_dependency(
     'search/values.cpp',
     include_directories: own_headers,
     dependencies: [toolchain_dep, dependency('nlohmann_json')],
-    override_options: unoptimised,
+    override_options: barely_optimised,
   ),
   include_directories: own_headers,
   dependencies: toolchain_dep,

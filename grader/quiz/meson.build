@@ -21,7 +21,7 @@ quiz_dep = declare_dependency(
     embed.process('quiz.css', 'quiz_page.html', 'quiz_parts.html'),
     include_directories: own_headers,
     dependencies: classroom_dep,
-    override_options: unity + ['optimization=1'],
+    override_options: barely_optimised,
   ),
   include_directories: own_headers,
   dependencies: classroom_dep,

@@ -20,7 +20,7 @@ release_dep = declare_dependency(
     cpp_args: version_macro,
     include_directories: own_headers,
     dependencies: [grade_dep, libcmark_gfm, dependency('nlohmann_json')],
-    override_options: unoptimised,
+    override_options: barely_optimised,
   ),
   include_directories: own_headers,
   dependencies: grade_dep,

@@ -180,21 +180,33 @@ simulator_objects = [
   ).extract_all_objects(recursive: false),
 ]
 
-# Each folder is one unit. Those that work once for a program, and not for each instruction that it
-# runs, need less optimisation.
+# These folders work for each instruction that runs, and each is a unit of its own. The others work
+# once for a program, so they share a unit and need less optimisation.
+hot_folders = ['exec', 'checkers', 'cost', 'device']
+other_sources = []
 foreach folder, sources : simulator_folders
-  is_hot = folder in ['exec', 'checkers', 'cost', 'device']
-  simulator_objects += static_library(
-    'simulator_' + folder,
-    sources,
-    cpp_args: simulator_arguments,
-    override_options: unity + (is_hot ? [] : ['optimization=1']),
-    kwargs: simulator_settings,
-  ).extract_all_objects(recursive: false)
+  if folder in hot_folders
+    simulator_objects += static_library(
+      'simulator_' + folder,
+      sources,
+      cpp_args: simulator_arguments,
+      override_options: unity,
+      kwargs: simulator_settings,
+    ).extract_all_objects(recursive: false)
+  else
+    other_sources += sources
+  endif
 endforeach
 
 simulator_dep = declare_dependency(
-  link_with: static_library('simulator', objects: simulator_objects),
+  link_with: static_library(
+    'simulator',
+    other_sources,
+    objects: simulator_objects,
+    cpp_args: simulator_arguments,
+    override_options: unity + ['optimization=1'],
+    kwargs: simulator_settings,
+  ),
   include_directories: [own_headers, runtime_api_includes],
   dependencies: base_dep,
 )

@@ -23,7 +23,7 @@ toolchain_dep = declare_dependency(
     'gpu/timing.cpp',
     include_directories: own_headers,
     dependencies: [course_dep, dependency('dl')],
-    override_options: unoptimised,
+    override_options: barely_optimised,
   ),
   include_directories: own_headers,
   dependencies: course_dep,
