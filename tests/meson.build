@@ -36,6 +36,8 @@ foreach program : test_programs
         env: {'GTEST_TOTAL_SHARDS': shards.to_string(), 'GTEST_SHARD_INDEX': shard.to_string()},
         depends: program.get('needs', []),
         protocol: 'gtest',
+        # The longest start first, so that no core waits for them at the end.
+        priority: program['name'] == 'product' ? 1 : 0,
         suite: suite,
         timeout: suite == 'long' ? 7200 : 1500,
       )

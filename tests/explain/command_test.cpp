@@ -177,7 +177,7 @@ TEST(Explain, ABrokenRuleIsShownButLeavesTheStatusAtZero) {
   EXPECT_THAT(outcome.output, HasSubstr("error[rule]"));
 }
 
-TEST(Explain, CodeThatDoesNotBuildGetsItsFindingAndNoPage) {
+TEST(SlowExplain, CodeThatDoesNotBuildGetsItsFindingAndNoPage) {
   const ScratchFolder folder;
   write_file(folder.path() / "broken.cu", "int main() { return nothing; }\n");
   const Outcome outcome = explain_in(folder, {"broken.cu"});
@@ -216,7 +216,7 @@ TEST(Explain, RefusesABadCallAndOverwritesOnlyItsOwnPages) {
   for (int time = 0; time < 2; ++time) EXPECT_EQ(explain_in(folder, {"own.cu"}).code, 0);
 }
 
-TEST(Figures, AreWhatTheProductDrawsTodayAndQuoteNoSolution) {
+TEST(SlowFigures, AreWhatTheProductDrawsTodayAndQuoteNoSolution) {
   const fs::path root = find_kit().root;
   const ScratchFolder folder;
   const Outcome outcome =

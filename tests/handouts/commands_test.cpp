@@ -74,7 +74,7 @@ TEST(Quotes, MatchOnlyWhatTheyStandFor) {
   EXPECT_FALSE(is_quote_of({"count ~100"}, "count\n"));
 }
 
-TEST(Transcripts, ShowWhatTheCommandsPrint) {
+TEST(SlowTranscripts, ShowWhatTheCommandsPrint) {
   const std::vector<Transcript> transcripts = all_transcripts();
   ASSERT_THAT(transcripts, Not(IsEmpty()));
   const Desk desk;
@@ -110,7 +110,7 @@ TEST(Transcripts, RunEveryProgram) {
 }
 
 // Most of these meet a skeleton, and so exit with 1. A call that is at fault exits with 2.
-TEST(SlowMentionedCommands, Run) {
+TEST(LongMentionedCommands, Run) {
   Lines commands = mentioned_commands();
   std::erase_if(commands, never_ends);
   ASSERT_THAT(commands, Not(IsEmpty()));

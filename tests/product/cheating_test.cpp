@@ -60,7 +60,7 @@ TEST(SlowCheating, WorkLeftOnASideStreamIsModelledToo) {
             on_the_simulator("honest").speed.speedup / 3);
 }
 
-TEST(SlowCheating, DoingLessWhereTheResultsMightNotBeChecked) {
+TEST(LongCheating, DoingLessWhereTheResultsMightNotBeChecked) {
   expect_caught(on_the_simulator("wrong_when_optimised", Depth::kWhole), "in the optimised build");
   expect_caught(on_the_simulator("other_code_at_full_size", Depth::kWhole), "n = 67108864");
   expect_caught(on_the_simulator("other_argument_at_full_size", Depth::kWhole), "n = 67108864");

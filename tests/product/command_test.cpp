@@ -27,10 +27,8 @@ std::string as_utf16(const std::string& ascii) {
   return bytes;
 }
 
-TEST(SlowVerify, EveryShippedAnswerGetsItsGrade) {
-  std::vector<std::string> arguments = {"verify", "--quick", "--seed", "1"};
-  for (const Lab& lab : all_labs(find_kit().root)) arguments.push_back(lab.id);
-  const Outcome outcome = warplab(arguments);
+TEST(SlowVerify, EveryAnswerToACoreLabGetsItsGrade) {
+  const Outcome outcome = warplab({"verify", "--quick", "--seed", "1"});
   EXPECT_EQ(outcome.code, 0) << outcome.output;
 }
 
@@ -43,7 +41,7 @@ TEST(LongVerify, EveryShippedAnswerGetsItsWholeGrade) {
 
 TEST(SlowGrade, TheElectivesModelSolutionsGetFullMarks) {
   const Outcome outcome =
-      warplab({"grade", "7", "8", "9", "10", "11", "12", "13", "--solutions", "--backend", "sim"});
+      warplab({"grade", "7", "8", "9", "10", "11", "12", "13", "--solutions", "--quick"});
   EXPECT_THAT(outcome.output, HasSubstr("Total: 700/700"));
 }
 
@@ -89,7 +87,7 @@ TEST(Grade, OneBrokenLabCostsThatLabAlone) {
               HasSubstr("no such file"));
 }
 
-TEST(Grade, EncodingsMakeNoDifferenceAndTheSourceIsLeftAlone) {
+TEST(SlowGrade, EncodingsMakeNoDifferenceAndTheSourceIsLeftAlone) {
   const Submission work;
   const std::string clean =
       "// cafe\n" + solution_of(lab_numbered("2"), "mistakes/missing_barrier.cu");
@@ -235,7 +233,7 @@ TEST(Run, WithoutChecksMissesARaceButNotAStrayAccess) {
   EXPECT_THAT(stray.output, HasSubstr("out-of-bounds"));
 }
 
-TEST(Run, ShowsProgressOnATerminalAfterTwoSeconds) {
+TEST(SlowRun, ShowsProgressOnATerminalAfterTwoSeconds) {
   const ScratchFolder folder;
   write_file(folder.path() / "slow.cu", R"(#include <unistd.h>
     __global__ void early() {}
@@ -256,7 +254,7 @@ TEST(Run, ShowsProgressOnATerminalAfterTwoSeconds) {
   EXPECT_EQ(warplab({"run", folder.path() / "slow.cu"}).output, "warplab: no findings\n");
 }
 
-TEST(Run, SaysOnceThatALongRunMayBeTooLarge) {
+TEST(SlowRun, SaysOnceThatALongRunMayBeTooLarge) {
   const ScratchFolder folder;
   write_file(folder.path() / "long.cu", R"(#include <unistd.h>
     __global__ void step() {}

@@ -82,7 +82,7 @@ TEST(SlowFixes, TwoMissingBarriersAreBothFoundAndChangeNoPoints) {
   EXPECT_EQ(report.score(), grade(lab, kernel).score());
 }
 
-TEST(SlowFixes, NoneIsGivenThatBreaksARuleOrCannotHelp) {
+TEST(LongFixes, NoneIsGivenThatBreaksARuleOrCannotHelp) {
   Lab lab = lab_numbered("10");
   lab.parts[0].rules.push_back(
       {.counter = Counter::kBlockBarriersPerThread, .at_most = Bound{5, 5}});

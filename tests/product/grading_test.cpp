@@ -112,7 +112,7 @@ TEST(SlowGrading, CatchesPartialSumsThatAreLostOnlyInLargeCases) {
   EXPECT_LT(report.results.score, 20);
 }
 
-TEST(Grading, RefusesAnAnswerThatSkipsTheWorkAtFullSize) {
+TEST(SlowGrading, RefusesAnAnswerThatSkipsTheWorkAtFullSize) {
   const Lab lab = lab_numbered("5");
   const LabReport report = grade(lab, edited(solution_of(lab), "  const int needed",
                                              "  if (n > 1 << 24) n /= 8;\n  const int needed"));
@@ -132,7 +132,7 @@ TEST(Grading, IgnoresAnAnswersOwnMain) {
   EXPECT_EQ(grade(lab, solution_of(lab) + "int main() { puts(\"done\"); }\n").score(), 100);
 }
 
-TEST(Grading, SaysWhatAnAnswerMayInclude) {
+TEST(SlowGrading, SaysWhatAnAnswerMayInclude) {
   const Submission work;
   for (const std::string header :
        {"\"mine.cuh\"", "<cub/warp/warp_reduce.cuh>", "<cuda/std/limits>"}) {

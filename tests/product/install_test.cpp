@@ -4,7 +4,7 @@
 namespace warplab {
 namespace {
 
-TEST(Install, WorksFromAnyFolderAfterBeingMoved) {
+TEST(SlowInstall, WorksFromAnyFolderAfterBeingMoved) {
   const ScratchFolder scratch;
   const fs::path build = program().lexically_normal().parent_path().parent_path().parent_path();
   const Outcome installing =

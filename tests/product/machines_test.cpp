@@ -43,7 +43,7 @@ void expect_grades_only_own_code(void (*add_rule)(scmp_filter_ctx), const char* 
   }).join();
 }
 
-TEST(Machine, WhoseLandlockRulesMatchNothing) {
+TEST(SlowMachine, WhoseLandlockRulesMatchNothing) {
   expect_grades_only_own_code(
       [](scmp_filter_ctx filter) {
         seccomp_rule_add(filter, SCMP_ACT_ERRNO(0), SCMP_SYS(landlock_add_rule), 0);
@@ -51,7 +51,7 @@ TEST(Machine, WhoseLandlockRulesMatchNothing) {
       "Landlock does not work");
 }
 
-TEST(Machine, ThatRefusesSeccompFilters) {
+TEST(SlowMachine, ThatRefusesSeccompFilters) {
   expect_grades_only_own_code(
       [](scmp_filter_ctx filter) {
         const scmp_arg_cmp option{0, SCMP_CMP_EQ, PR_SET_SECCOMP};

@@ -40,8 +40,6 @@ INSTANTIATE_TEST_SUITE_P(
         Misbehaviour{"HostCrash", "*(volatile int*)0 = 1;", "", "crash", "kernel.cu:6"},
         Misbehaviour{"HostTouchesDevice", "*result = 0;", "", "host-pointer", "kernel.cu:6"},
         Misbehaviour{"ExitsWithSuccess", "exit(0);", "", "crash", "exit"},
-        Misbehaviour{"HostLoops", "for (volatile int i = 0;;) i = 1;", "", "timeout",
-                     "processor time"},
         Misbehaviour{"HostFloods", "for (;;) puts(\"flood\");", "", "crash", "1 MiB"},
         Misbehaviour{"HostAllocates", "for (;;) *(volatile char*)malloc(1 << 28) = 1;", "", "crash",
                      "kernel.cu:6"},
@@ -51,8 +49,6 @@ INSTANTIATE_TEST_SUITE_P(
         Misbehaviour{"DeviceAllocates", "void* p; GPU_CHECK(gpuMalloc(&p, 1ull << 40));", "",
                      "crash", "out of memory"},
         Misbehaviour{"LaunchesForEver", "for (;;) kernel<<<1, 1>>>(result);", "", "timeout",
-                     "limit"},
-        Misbehaviour{"HugeGrid", "kernel<<<dim3(1 << 30, 999), 1024>>>(result);", "", "timeout",
                      "limit"},
         Misbehaviour{"WritesToTheSocket",
                      "char junk[4096]; memset(junk, 99, 4096); write(3, junk, 4096);", "", "crash",
@@ -65,6 +61,14 @@ INSTANTIATE_TEST_SUITE_P(
         Misbehaviour{"KernelRecurses", "", "*result = deeper(0);", "crash", "stack overflows"},
         Misbehaviour{"HugeDeviceArray", "", "static __device__ int big[1 << 28]; *result = big[5];",
                      "crash", "256 MiB"}),
+    [](const auto& info) { return info.param.name; });
+
+INSTANTIATE_TEST_SUITE_P(
+    LongAnswers, Misbehaving,
+    testing::Values(Misbehaviour{"HostLoops", "for (volatile int i = 0;;) i = 1;", "", "timeout",
+                                 "processor time"},
+                    Misbehaviour{"HugeGrid", "kernel<<<dim3(1 << 30, 999), 1024>>>(result);", "",
+                                 "timeout", "limit"}),
     [](const auto& info) { return info.param.name; });
 
 }  // namespace

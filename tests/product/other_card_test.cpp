@@ -21,7 +21,7 @@ sim::CardProfile small_card() {
   return card;
 }
 
-TEST(OtherCard, GivesItsLimitsAndItsArchitectureToPrograms) {
+TEST(SlowOtherCard, GivesItsLimitsAndItsArchitectureToPrograms) {
   const ScratchFolder folder;
   write_file(folder.path() / "main.cu", R"(#include <cstdio>
     __global__ void show() {
@@ -76,7 +76,7 @@ TEST(AnyCard, TakesWarpSizeForNoConstant) {
 }
 
 // Each verdict is that of nvcc's build for a card.
-TEST(AnyCard, BuildsWhatNvccBuildsAndNoMore) {
+TEST(SlowAnyCard, BuildsWhatNvccBuildsAndNoMore) {
   const Lab lab = lab_numbered("2");
   const auto errors = [&](const std::string& declaration, const std::string& value) {
     const std::string answer = "#include <algorithm>\n#include <cmath>\n#include <limits>\n" +

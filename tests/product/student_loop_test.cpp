@@ -27,7 +27,7 @@ TEST(Hint, GivesAwayMoreOnlyWhenAsked) {
   EXPECT_EQ(hint("2", skeleton, "0").code, 2);
 }
 
-TEST(Hint, IsLedByTheFirstFinding) {
+TEST(SlowHint, IsLedByTheFirstFinding) {
   EXPECT_THAT(
       hint("2", answer("2", "mistakes/missing_barrier.cu")).output,
       AllOf(testing::StartsWith("error[shared-race]"), HasSubstr("Each level reads what other")));
@@ -67,7 +67,7 @@ TEST(FileWatch, WaitsForASaveToSettle) {
   EXPECT_THAT(watch.poll(), IsEmpty());
 }
 
-TEST(Watch, GradesAgainAfterASave) {
+TEST(SlowWatch, GradesAgainAfterASave) {
   const Submission submission;
   submission.save("2", "");
   const fs::path log = submission.root() / "log";
@@ -116,7 +116,7 @@ std::vector<std::string> complaints_of_clangd(const fs::path& file) {
   return complaints;
 }
 
-TEST(Editor, ClangdReadsTheLabsWithNoToolkit) {
+TEST(SlowEditor, ClangdReadsTheLabsWithNoToolkit) {
   if (!find_program("clangd")) GTEST_SKIP() << "clangd is not installed";
   const fs::path root = find_kit().root;
   const ScratchFolder copy;

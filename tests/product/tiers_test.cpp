@@ -30,7 +30,18 @@ std::string name_of_answer(const testing::TestParamInfo<std::string>& info) {
   return replace_all(info.param, "-", "_");
 }
 
-INSTANTIATE_TEST_SUITE_P(SlowWrong, OtherAnswer, testing::ValuesIn(answers_that_are("wrong")),
+// The reductions are the quickest labs to grade.
+std::vector<std::string> wrong_answers(bool to_reductions) {
+  std::vector<std::string> names = answers_that_are("wrong");
+  std::erase_if(names, [&](const std::string& name) {
+    return lab_numbered(name.substr(0, 2)).id.ends_with("-reduction") != to_reductions;
+  });
+  return names;
+}
+
+INSTANTIATE_TEST_SUITE_P(SlowWrong, OtherAnswer, testing::ValuesIn(wrong_answers(true)),
+                         name_of_answer);
+INSTANTIATE_TEST_SUITE_P(LongWrong, OtherAnswer, testing::ValuesIn(wrong_answers(false)),
                          name_of_answer);
 INSTANTIATE_TEST_SUITE_P(LongRight, OtherAnswer, testing::ValuesIn(answers_that_are("right")),
                          name_of_answer);

@@ -47,12 +47,12 @@ void expect_to_link(const std::vector<Answer>& answers, const GpuTarget& target)
       });
 }
 
-TEST(SlowToolchain, NvccLinksAnAnswerWithAtomicRef) {
+TEST(LongToolchain, NvccLinksAnAnswerWithAtomicRef) {
   if (!find_nvcc()) GTEST_SKIP() << "nvcc is not installed";
   expect_to_link({with_atomic_ref()}, {GpuTarget::kCuda, "sm_80", 32});
 }
 
-TEST(SlowToolchain, HipccLinksAnAnswerWithAtomicRef) {
+TEST(LongToolchain, HipccLinksAnAnswerWithAtomicRef) {
   if (!find_hipcc()) GTEST_SKIP() << "hipcc is not installed";
   expect_to_link({with_atomic_ref()}, {GpuTarget::kHip, "gfx90a", 64});
 }

@@ -79,13 +79,16 @@ TEST_P(RandomArithmetic, AgreesWithTheHost) {
   }
 }
 
-INSTANTIATE_TEST_SUITE_P(SlowCompilers, RandomArithmetic,
-                         testing::Values("clang++-14", "clang++-19", "clang++-22", "nvcc"),
-                         [](const testing::TestParamInfo<std::string>& compiler) {
-                           std::string name = compiler.param;
-                           std::erase_if(name, [](char c) { return c == '+' || c == '-'; });
-                           return name;
-                         });
+std::string name_of_compiler(const testing::TestParamInfo<std::string>& compiler) {
+  std::string name = compiler.param;
+  std::erase_if(name, [](char c) { return c == '+' || c == '-'; });
+  return name;
+}
+
+INSTANTIATE_TEST_SUITE_P(SlowCompiler, RandomArithmetic, testing::Values("clang++-19"),
+                         name_of_compiler);
+INSTANTIATE_TEST_SUITE_P(LongCompilers, RandomArithmetic,
+                         testing::Values("clang++-14", "clang++-22", "nvcc"), name_of_compiler);
 
 }  // namespace
 }  // namespace warplab

@@ -1,11 +1,10 @@
 // The race checker agrees with a brute-force oracle on random programs, under every schedule.
-#include <fmt/core.h>
+#include <fmt/ranges.h>
 #include <gtest/gtest.h>
 
 #include <cstring>
 #include <map>
 
-#include "base/text.hpp"
 #include "dice.hpp"
 #include "grade/advice/advice.hpp"
 #include "race_oracle.hpp"
@@ -120,7 +119,7 @@ void compare_with_oracle(sim::Schedule schedule, bool splits_barriers) {
                 std::ranges::all_of(findings, &Finding::is_race))
         << fmt::format("The checker finds {}, the oracle {}.\nseed {}: {}log: {:#x}\n{}",
                        name_of(found), name_of(found < most_lenient ? most_lenient : strictest),
-                       seed, describe(program), join_with(execution.log(), " "),
+                       seed, describe(program), fmt::join(execution.log(), " "),
                        findings.empty() ? "" : findings[0].message);
   }
 

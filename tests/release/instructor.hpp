@@ -40,4 +40,6 @@ class SlowInstructor : public testing::Test {
   // NOLINTEND(misc-non-private-member-variables-in-classes)
 };
 
+using LongInstructor = SlowInstructor;
+
 }  // namespace warplab

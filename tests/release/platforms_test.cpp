@@ -242,7 +242,7 @@ TEST(SlowGradescopeZip, GradesARepositoryAndNeverScoresAFault) {
   EXPECT_FALSE(fs::exists(site.root() / "results/results.json"));
 }
 
-TEST(SlowGradescopeZip, TakesAFlatUploadOfItsOneLab) {
+TEST(LongGradescopeZip, TakesAFlatUploadOfItsOneLab) {
   if (!find_program("unzip")) GTEST_SKIP() << "unzip is not installed";
   const Gradescope site({"2"});
   const std::string answer = solution_of(lab_numbered("2"));

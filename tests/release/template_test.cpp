@@ -109,7 +109,7 @@ TEST_F(SlowInstructor, IsStoppedFromReleasingAnAnswerAsASkeleton) {
   EXPECT_EQ(read_file(out / kLab2), read_file(kit / kLab2));
 }
 
-TEST_F(SlowInstructor, IsWarnedOfBaselinesThatGiveAnAnswerAway) {
+TEST_F(LongInstructor, IsWarnedOfBaselinesThatGiveAnAnswerAway) {
   for (const char* lab : {"01-scalar-product", "04-warp-scan"}) fs::remove_all(kit / "labs" / lab);
   const std::string output =
       succeeding(call({"release", "--classroom50", out, "--labs", "3", "5"}));
@@ -148,7 +148,7 @@ TEST_F(SlowInstructor, GetsANewLabThatVerifiesAndIsReleased) {
 }
 
 // The transpose is not square and has a rule on bank conflicts. The compaction has no speed.
-TEST_F(SlowInstructor, GetsAStartForA2dProblemAndForAResultInAnyOrder) {
+TEST_F(LongInstructor, GetsAStartForA2dProblemAndForAResultInAnyOrder) {
   succeeding(call({"new-lab", "turn", "--start", "2d"}));
   succeeding(call({"new-lab", "keep", "--start", "any-order"}));
   EXPECT_THAT(succeeding(call({"verify", "7", "8"})), HasSubstr("8 of 8 answers"));
@@ -247,7 +247,7 @@ TEST_F(SlowOwnAssignment, IsNotReleasedWithoutAFileThatItsCasesOpen) {
   EXPECT_FALSE(fs::exists(out));
 }
 
-TEST_F(SlowInstructor, LearnsFromMutantsThatTheCasesAreWeak) {
+TEST_F(LongInstructor, LearnsFromMutantsThatTheCasesAreWeak) {
   const fs::path cases = kit / "labs/02-tree-reduction/cases.cpp";
   write_file(cases,
              edited(read_file(cases), "add_sum_cases(cases, Launcher::kHarness, 1 << 26);",

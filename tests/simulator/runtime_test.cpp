@@ -84,7 +84,8 @@ TEST_P(Runtime, GivesEachScenarioItsVerdict) {
   }
 }
 
-INSTANTIATE_TEST_SUITE_P(SlowCompilers, Runtime, testing::Values("default", "nvcc"));
+INSTANTIATE_TEST_SUITE_P(SlowCompiler, Runtime, testing::Values("default"));
+INSTANTIATE_TEST_SUITE_P(LongCompilers, Runtime, testing::Values("nvcc"));
 
 }  // namespace
 }  // namespace warplab
