@@ -52,8 +52,11 @@ void LabSession::call(const CaseData& data, uint64_t instructions) {
                       .name = buffer.name,
                       .origin = sim::Region::kHarness,
                       .is_only_read = buffer.role == Role::kInput};
+    // In a row of calls of one size, the third moves the first buffer, the fourth the second, and
+    // so on. That shows an answer that keeps any one pointer from an earlier call.
+    const bool moves = calls_alike_ == index + 2;
     sim::Region& region = *regions.emplace_back(
-        index < last_regions_.size() && index + 2 != calls_alike_
+        index < last_regions_.size() && !moves
             ? device().allocate_in_place_of(*last_regions_[index], std::move(fresh))
             : device().allocate(std::move(fresh)));
     if (region.size == 0) continue;

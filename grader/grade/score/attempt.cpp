@@ -39,7 +39,9 @@ class Attempt {
     if (!options_.only_case.empty()) return repeat_case();
     survey();
     check_small_cases();
-    if (options_.depth == Depth::kFirstError) count_at_full_size_before_stopping();
+    // A bound for each element may be broken by a small case, and yet be kept at full size.
+    if (options_.depth == Depth::kFirstError && evidence_.is_right() && breaks_a_rule(true))
+      count_at_full_size();
     if (goes_on()) sweep();
     if (options_.depth == Depth::kQuick) {
       if (evidence_.is_right()) estimate_speed();
@@ -48,7 +50,8 @@ class Attempt {
       if (goes_on()) run_full_size_and_search();
     }
     look_for_host_work(answer_, evidence_);
-    if (evidence_.has_errors()) count_for_partial_credit();
+    // Partial credit needs every rule kept, even by an answer that stopped early.
+    if (evidence_.has_errors() && evidence_.has_a_right_group()) count_at_full_size();
   }
 
   Failures write(LabReport& report) {
@@ -212,12 +215,6 @@ class Attempt {
     at_each_width([&](int warp_size) { return in_each_order(plan_.checked(warp_size)); });
   }
 
-  // A bound for each element may be broken by a small case, and yet be kept at full size.
-  void count_at_full_size_before_stopping() {
-    if (!timed_.empty() && evidence_.is_right() && !breaks_a_rule(false) && breaks_a_rule(true))
-      evidence_.add(estimate(0));
-  }
-
   void sweep() {
     const int here = sched_getcpu();
     at_each_width([&](int warp_size) {
@@ -242,12 +239,12 @@ class Attempt {
     }
   }
 
-  // Partial credit needs every rule kept, so an answer that stopped early is still counted at full
-  // size. As with the speed, a sample will do if it has done the work.
-  void count_for_partial_credit() {
+  // Gets the counts for the rules that are judged at full size, if they can still matter. As with
+  // the speed, a sample will do if it has done the work.
+  void count_at_full_size() {
     const auto is_counted = [&] { return has_counts_at_full_size(answer_, evidence_.results()); };
     if (timed_.empty() || !has_rule_at_full_size(answer_.part) || breaks_a_rule(false) ||
-        !evidence_.has_a_right_group() || is_counted())
+        is_counted())
       return;
     evidence_.add(estimate(0));
     if (!is_counted())
