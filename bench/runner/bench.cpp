@@ -28,6 +28,7 @@ constexpr Benchmark kBenchmarks[] = {
      [](const BenchRequest& request) { return bench_second_run(request.class_size); }},
     {"fixes", false,
      [](const BenchRequest& request) { return bench_fixes(request.labs, request.answers); }},
+    {"search", false, [](const BenchRequest&) { return bench_search(); }},
     {"vendor", true, [](const BenchRequest&) { return bench_vendor(); }},
     // Asked for by name, these two also run without a GPU: the first against recorded times.
     {"model", true,

@@ -17,6 +17,7 @@ ExitStatus bench_regrade(const std::vector<std::string>& labs);
 ExitStatus bench_class(const ClassSize& size);
 ExitStatus bench_second_run(const ClassSize& size);
 ExitStatus bench_fixes(const std::vector<std::string>& labs, const fs::path& more_answers);
+ExitStatus bench_search();
 ExitStatus bench_vendor();
 ExitStatus bench_model(Frontend frontend, const std::vector<std::string>& labs, bool only_held_out);
 ExitStatus bench_registers(const std::vector<std::string>& labs);

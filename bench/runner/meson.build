@@ -9,6 +9,7 @@ warplab_bench = executable(
   'registers.cpp',
   'regrade.cpp',
   'repeat.cpp',
+  'search.cpp',
   'simulator.cpp',
   'vendor.cpp',
   dependencies: [classroom_dep, dependency('CLI11')],
