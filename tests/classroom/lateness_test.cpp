@@ -160,6 +160,21 @@ TEST_F(WhenCommitted, PenaltiesMayRiseInStepsAndEndOnALastDay) {
   EXPECT_THAT(column(kLab2), ElementsAre("100", "100", "90", "0", "100"));
 }
 
+TEST_F(WhenCommitted, FreeDaysThatAreSpentDoNotChooseTheVersion) {
+  commit("2/ann", {{scoring(100), march(3)}});
+  commit("3/ann", {{scoring(90), march(16)}, {scoring(90, "a comment"), march(18)}}, kLab3);
+  term("percent_per_day = 50\nfree_days = 2",
+       "due = 2026-03-01T12:00:00Z\n[labs.3]\ndue = 2026-03-15T12:00:00Z")
+      .grade("3", {kLab3});
+  EXPECT_THAT(output("feedback/ann.txt"), HasSubstr("3 days late and uses 2 free days"));
+
+  // Lab 2 now takes both free days, so the version with the comment would earn nothing.
+  grade("2");
+  EXPECT_THAT(column(kLab2), ElementsAre("100"));
+  EXPECT_THAT(column(kLab3), ElementsAre("45"));
+  EXPECT_THAT(output("feedback/ann.txt"), HasSubstr("1 day late"));
+}
+
 TEST_F(WhenCommitted, AWholeTermGivesTheGradebookThatIsWorkedOutByHand) {
   const std::string right = scoring(100);
   constexpr time_t kGrace = time_t{15} * 60;

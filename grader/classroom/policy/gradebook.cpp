@@ -96,14 +96,26 @@ class Marker {
     return versions;
   }
 
+  // How many free days are left depends on earlier labs, which may not have been graded yet.
+  std::set<std::string> files_that_may_count(const std::vector<DatedVersion>& versions,
+                                             std::optional<time_t> cutoff) const {
+    std::set<std::string> files;
+    const int most = policy_ != nullptr && versions.size() > 1 ? policy_->free_days : 0;
+    for (int free_days = 0; free_days <= most; ++free_days) {
+      const auto [on_time, latest, held] = contenders_among(versions, cutoff, policy_, free_days);
+      for (const std::optional<Contender>& contender : {on_time, latest, held}) {
+        if (contender) files.insert(contender->submission->version.sha256);
+      }
+    }
+    return files;
+  }
+
   Mark by_policy(Mark mark, std::optional<time_t> due, size_t considered) const {
     mark.due = due;
     if (due && policy_ != nullptr) *due += policy_->grace_seconds;
-    const auto [on_time, latest, held] =
-        contenders_among(versions_of(mark, considered), due, policy_);
-    for (const std::optional<Contender>& contender : {on_time, latest, held}) {
-      if (contender) mark.needed.insert(contender->submission->version.sha256);
-    }
+    const std::vector<DatedVersion> versions = versions_of(mark, considered);
+    const auto [on_time, latest, held] = contenders_among(versions, due, policy_, free_days_);
+    mark.needed.merge(files_that_may_count(versions, due));
     mark.has_held_version = held.has_value();
     if (!latest) return without_version(std::move(mark), held);
 

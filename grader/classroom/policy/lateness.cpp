@@ -26,7 +26,7 @@ Lateness own_lateness(const DatedVersion& dated, std::optional<time_t> cutoff) {
 }  // namespace
 
 Contenders contenders_among(const std::vector<DatedVersion>& versions, std::optional<time_t> cutoff,
-                            const LatePolicy* policy) {
+                            const LatePolicy* policy, int free_days) {
   // The same bytes are as early as the best evidence for any copy of them, so that neither a rebase
   // nor a second upload makes old work late.
   std::map<std::string, Lateness> of_bytes;
@@ -67,8 +67,7 @@ Contenders contenders_among(const std::vector<DatedVersion>& versions, std::opti
     return policy->has_penalty() && state_of(dated) == Lateness::kLateByUnknownTime;
   };
   const auto can_earn = [&](const DatedVersion& dated) {
-    return !is_held(dated) &&
-           policy->percent_off(of_bytes.at(key(dated)).days, policy->free_days) < 100;
+    return !is_held(dated) && policy->percent_off(of_bytes.at(key(dated)).days, free_days) < 100;
   };
   const DatedVersion* on_time = last_where([&](const DatedVersion& dated) {
     return own_lateness(dated, cutoff).state == Lateness::kOnTime;

@@ -36,7 +36,8 @@ struct Contenders {
 
 // `versions` are in the order in which they were added. `cutoff` is the last second that is on
 // time. With no `policy`, lateness is only noted, and the latest version alone contends.
+// `free_days` are those that the student has left.
 Contenders contenders_among(const std::vector<DatedVersion>& versions, std::optional<time_t> cutoff,
-                            const LatePolicy* policy);
+                            const LatePolicy* policy, int free_days = 0);
 
 }  // namespace warplab::classroom
