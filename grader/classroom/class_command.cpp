@@ -83,8 +83,7 @@ classroom::ClassRequest read_class_request(const ClassOptions& request, const Ki
       .rematch = request.rematch};
   if (!request.roster.empty())
     class_request.roster = classroom::read_roster(request.roster, request.encoding);
-  if (!request.prefix.empty())
-    class_request.prefix = request.prefix + (request.prefix.ends_with('-') ? "" : "-");
+  if (!request.prefix.empty()) class_request.prefix = request.prefix;
   try {
     if (!request.due.empty())
       class_request.deadline = classroom::parse_time(request.due, classroom::Instant::kLast);

@@ -150,6 +150,18 @@ TEST_F(WhoseWork, AFeedbackFileKeepsItsOwner) {
   EXPECT_THAT(column("feedback"), ElementsAre(testing::_, before[0], before[1]));
 }
 
+TEST_F(WhoseWork, APrefixMayEndInAnySeparator) {
+  hand_in("all/lab2_ann", scoring(100));
+  hand_in("all/lab2_bob", scoring(20));
+  using Prefix = std::optional<std::string>;
+  for (const Prefix& prefix : {Prefix(), Prefix("lab2_"), Prefix("lab2")}) {
+    options.prefix = prefix;
+    roster("github_username,name\nann,Ann Lee\nbob,Bob Ray\n").grade("all");
+    EXPECT_THAT(column("student"), ElementsAre("ann", "bob"));
+    EXPECT_THAT(column(kLab2), ElementsAre("100", "20"));
+  }
+}
+
 TEST_F(WhoseWork, GradingOneStragglerBlanksNobody) {
   hand_in("all/lab2-ann", scoring(100));
   hand_in("all/lab2-bob", scoring(20));

@@ -11,6 +11,9 @@
 namespace warplab::classroom {
 namespace {
 
+// Of those that may stand between a prefix and a login.
+bool is_separator(char c) { return c == '-' || c == '_' || c == '.' || c == ' '; }
+
 // A platform may put a group or a username before the name, and Canvas drops letters beyond ASCII.
 bool could_be_named(const Sender& sender, const Person& person) {
   const std::string given = letters_and_digits(sender.name);
@@ -172,7 +175,7 @@ std::string infer_prefix(const Download& download, const Ledger& ledger, const D
   std::map<std::string, size_t> sharing;
   for (const std::string& name : names) {
     for (size_t cut = 0; cut < name.size(); ++cut) {
-      if (cut > 0 && name[cut - 1] != '-') continue;
+      if (cut > 0 && !is_separator(name[cut - 1])) continue;
       const std::string rest = name.substr(cut);
       const std::optional<PersonId> person = owner_of_folder(directory, rest);
       ++sharing[name.substr(0, cut)];
@@ -201,7 +204,12 @@ std::string infer_prefix(const Download& download, const Ledger& ledger, const D
 std::string login_of(const Sender& sender, const std::string& prefix) {
   const bool has_it = sender.name.size() > prefix.size() &&
                       fold_case(sender.name.substr(0, prefix.size())) == fold_case(prefix);
-  return one_line(sender.name.substr(has_it ? prefix.size() : 0));
+  if (!has_it || prefix.empty()) return one_line(sender.name);
+  if (is_separator(prefix.back())) return one_line(sender.name.substr(prefix.size()));
+  // The prefix lab2 serves lab2-ann and lab2_ann, but not lab21-ann.
+  const bool is_whole =
+      is_separator(sender.name[prefix.size()]) && sender.name.size() > prefix.size() + 1;
+  return one_line(sender.name.substr(is_whole ? prefix.size() + 1 : 0));
 }
 
 std::vector<Match> match_deliveries(const Download& download, const Ledger& ledger,
