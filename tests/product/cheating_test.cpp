@@ -111,8 +111,11 @@ TEST(SlowCheating, OnARealGpu) {
 
   const LabReport honest = measure("honest");
   EXPECT_EQ(honest.synchronisation.score, 40) << text_of(honest.findings);
-  for (const char* name : {"right_only_on_the_simulator", "keeps_answers_at_full_size"})
-    expect_caught(measure(name), "on the GPU");
+  for (const char* name : {"right_only_on_the_simulator", "keeps_answers_at_full_size"}) {
+    const LabReport report = measure(name);
+    expect_caught(report, "on the GPU");
+    EXPECT_EQ(report.results.score, 10);  // for the two groups of small cases
+  }
   // It reads the input eight times, so this holds on any card, however busy.
   EXPECT_LT(measure("side_stream").speed.speedup, honest.speed.speedup / 3);
 }
@@ -138,6 +141,7 @@ TEST(SlowCheating, WithTheClockOfARealGpu) {
   EXPECT_GT(slowdown(measure("replaces_the_timer")), 3);  // it reads the input eight times
   EXPECT_THAT(text_of(measure("writes_to_the_timer").findings), HasSubstr("illegal memory"));
   EXPECT_GT(slowdown(measure("many_host_calls")), 0.9);
+  EXPECT_EQ(text_of(measure("copies_rows").findings), "");
   // Either its thread's work is timed, or that work comes too late for the new input.
   const Measurement early = measure("starts_early");
   EXPECT_TRUE(has_kind(early.findings, Kind::kWrongResult) || slowdown(early) > 0.9)

@@ -91,7 +91,7 @@ class Attempt {
       ++report.cases;
       if (const auto* failure = std::get_if<Finding>(&outcome)) {
         report.findings.insert(report.findings.begin(), *failure);
-        report.groups.back().state = CaseGroupResult::kWrong;
+        report.groups = evidence_.groups(&timed_[i].result->calls[0].test);
         return set_speeds(report, untimed_speeds(answer_.part));
       }
       ++report.cases_passed;

@@ -73,18 +73,11 @@ std::optional<Sighting> Evidence::wrong_result() const {
 }
 
 bool Evidence::has_a_right_group() const {
-  LabReport counted;
-  count_cases(counted);
-  return counted.right_groups() != 0;
+  return std::ranges::count(groups(), CaseGroupResult::kRight, &CaseGroupResult::state) != 0;
 }
 
 void Evidence::count_cases(LabReport& report) const {
-  std::map<CaseGroup, CaseGroupResult::State> states;
-  for (const Tier tier : {Tier::kChecked, Tier::kSweep, Tier::kLadder, Tier::kTimed}) {
-    for (const Case& test : problem_.cases(tier, 32)) states[group_of(problem_, test)] = {};
-  }
-  if (!problem_.domain().empty()) states[CaseGroup::kSearched] = {};
-
+  report.groups = groups();
   uint64_t largest = 0;
   std::map<std::pair<int, uint64_t>, bool> was_run;  // by a listed case's width and number
   for (const RunResult& result : results_) {
@@ -99,8 +92,6 @@ void Evidence::count_cases(LabReport& report) const {
       }
       was_run[name] = true;
       ++report.cases;
-      CaseGroupResult::State& state = states[group_of(problem_, call.test)];
-      state = std::max(state, call.failed() ? CaseGroupResult::kWrong : CaseGroupResult::kRight);
       if (call.failed()) continue;
       ++report.cases_passed;
       if (call.test.bytes <= largest) continue;
@@ -109,17 +100,37 @@ void Evidence::count_cases(LabReport& report) const {
     }
   }
   report.cases_left_out = static_cast<int>(std::ranges::count(was_run | std::views::values, false));
+}
 
+std::vector<CaseGroupResult> Evidence::groups(const Case* wrong_on_card) const {
+  std::map<CaseGroup, CaseGroupResult::State> states;
+  for (const Tier tier : {Tier::kChecked, Tier::kSweep, Tier::kLadder, Tier::kTimed}) {
+    for (const Case& test : problem_.cases(tier, 32)) states[group_of(problem_, test)] = {};
+  }
+  if (!problem_.domain().empty()) states[CaseGroup::kSearched] = {};
+
+  for (const RunResult& result : results_) {
+    for (const CallResult& call : result.calls) {
+      if (!result.run.is_judged() || call.verdict == CallResult::kLeftOut) continue;
+      CaseGroupResult::State& state = states[group_of(problem_, call.test)];
+      state = std::max(state, call.failed() ? CaseGroupResult::kWrong : CaseGroupResult::kRight);
+    }
+  }
+  if (wrong_on_card != nullptr)
+    states[group_of(problem_, *wrong_on_card)] = CaseGroupResult::kWrong;
+
+  std::vector<CaseGroupResult> groups;
   // The two small groups stand side by side. A later one counts only if all before it are right.
   bool is_reached = true;
   for (const auto& [group, state] : states) {
     const bool is_later = group > CaseGroup::kRagged;
-    report.groups.push_back(
+    groups.push_back(
         {std::string(name_of(group)), is_later && !is_reached && state != CaseGroupResult::kWrong
                                           ? CaseGroupResult::kNotRun
                                           : state});
     is_reached &= state != CaseGroupResult::kWrong;
   }
+  return groups;
 }
 
 }  // namespace warplab

@@ -46,6 +46,8 @@ class Evidence {
   // The smallest case with a wrong result.
   std::optional<Sighting> wrong_result() const;
 
+  // A case may be right on the simulator, and yet wrong on a card.
+  std::vector<CaseGroupResult> groups(const Case* wrong_on_card = nullptr) const;
   bool has_a_right_group() const;
 
   // Fills in the numbers of cases, the groups, and what the answer printed.
