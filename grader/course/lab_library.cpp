@@ -20,7 +20,7 @@ class WithFiles : public Interface {
 
   problem::Span<const double> numbers_in(const char* file) const override {
     const std::vector<double>& numbers = files_.numbers_in(file);
-    return {numbers.data(), std::ssize(numbers)};
+    return {numbers.data(), std::ssize(numbers), std::ssize(numbers) - 1};
   }
 
  protected:

@@ -28,10 +28,10 @@ template <typename T>
 struct Span {
   T* data;
   long long size;
+  long long last_index = size;  // A buffer allows &span[size], and a file does not.
 
-  // The index may equal the size, as it does in &span[n].
   T& operator[](long long index) const {
-    if (index < 0 || index > size) throw BadIndex{index, size};
+    if (index < 0 || index > last_index) throw BadIndex{index, size};
     return data[index];
   }
   T* begin() const { return data; }
@@ -48,7 +48,8 @@ class Files {
   template <typename T>
   Span<const T> contents_of(const char* file) const {
     const Span<const char> bytes = bytes_of(file, sizeof(T));
-    return {reinterpret_cast<const T*>(bytes.data), bytes.size / static_cast<long long>(sizeof(T))};
+    const long long size = bytes.size / static_cast<long long>(sizeof(T));
+    return {reinterpret_cast<const T*>(bytes.data), size, size - 1};
   }
 
  protected:
