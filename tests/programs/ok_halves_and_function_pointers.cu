@@ -52,6 +52,8 @@ __global__ void math(float one) {
   int power = 0;
   float whole = 0;
   assert(frexpf(12 * one, &power) == 0.75f && power == 4 && ldexpf(one, -3) == 0.125f);
+  assert(ldexp(0.0 * one, 2048) == 0 && ldexp(0x1p-1074 * one, 2090) == 0x1p1016);
+  assert(ldexp(0x1p1023 * one, -2097) == 0x1p-1074 && isinf(ldexpf(INFINITY * one, -5000)));
   assert(modff(2.5f * one, &whole) == 0.5f && whole == 2 && llroundf(2.5f * one) == 3);
   assert(isnan(sinpif(one * INFINITY)));
   assert(sinpif(one) == 0 && near(cospif(one / 3), 0.5) && near(normcdff(one), 0.8413447));

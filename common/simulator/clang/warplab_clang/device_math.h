@@ -108,7 +108,13 @@ WARPLAB_BESSEL(y1)
     return copysign(__builtin_isinf(a) ? 0 : a - *whole, a);                                      \
   }                                                                                               \
   static WARPLAB_BUILTIN T ldexp##f(T a, int power) {                                             \
-    return a * exp2(power / 2) * exp2(power - power / 2);                                         \
+    /* No factor overflows, and only the last product is rounded. */                              \
+    double scaled = a;                                                                            \
+    for (int step = 0; step < 2 && (power > 1000 || power < -1000); ++step) {                     \
+      scaled *= power > 0 ? 0x1p900 : 0x1p-900;                                                   \
+      power += power > 0 ? -900 : 900;                                                            \
+    }                                                                                             \
+    return scaled * exp2(power > 1000 ? 1000 : power < -1000 ? -1000 : power);                    \
   }                                                                                               \
   static WARPLAB_BUILTIN T frexp##f(T a, int* power) {                                            \
     *power = a == 0 || !__builtin_isfinite(a) ? 0 : static_cast<int>(logb(a)) + 1;                \
