@@ -122,7 +122,9 @@ cudaError_t cudaLaunchKernelExC(const ExtendedLaunchConfig* config, const void* 
       case LaunchAttribute::kPriority:
         break;
       default:
-        return set_last_error(cudaErrorNotSupported);
+        return RemoteCall(Verb::kRefuse,
+                          {static_cast<uint64_t>(warplab::protocol::Refusal::kLaunchAttribute)})
+            .status();
     }
   }
   return launch(verb, kernel, config->grid, config->block, arguments, config->shared_bytes,

@@ -14,6 +14,7 @@ using warplab::protocol::Copier;
 using warplab::protocol::is_device_address;
 using warplab::protocol::kNoStream;
 using warplab::protocol::Memory;
+using warplab::protocol::Rows;
 
 namespace {
 
@@ -51,15 +52,18 @@ void probe(const void* buffer) {
   [[maybe_unused]] const char first = *static_cast<const volatile char*>(buffer);
 }
 
-cudaError_t copy(void* to, const void* from, size_t bytes, cudaMemcpyKind kind, uint64_t stream) {
-  return submit(stream,
-                [=](uint64_t in) { return copy_now(to, from, bytes, kind, in, Copier::kProgram); });
+cudaError_t copy(void* to, const void* from, size_t bytes, cudaMemcpyKind kind, uint64_t stream,
+                 Rows rows = {}) {
+  return submit(stream, [=](uint64_t in) {
+    return copy_now(to, from, bytes, kind, in, Copier::kProgram, rows);
+  });
 }
 
-cudaError_t fill(void* to, int value, size_t bytes, uint64_t stream) {
+cudaError_t fill(void* to, int value, size_t bytes, uint64_t stream, Rows rows = {}) {
   if (bytes == 0) return cudaSuccess;
   return submit(stream, [=](uint64_t in) {
-    return RemoteCall(Verb::kFill, {address_on_device(to), static_cast<uint8_t>(value), bytes, in})
+    return RemoteCall(Verb::kFill, {address_on_device(to), static_cast<uint8_t>(value), bytes, in,
+                                    rows.more, rows.to_pitch})
         .status();
   });
 }
@@ -67,20 +71,14 @@ cudaError_t fill(void* to, int value, size_t bytes, uint64_t stream) {
 cudaError_t copy_rows(void* to, size_t to_pitch, const void* from, size_t from_pitch, size_t width,
                       size_t height, cudaMemcpyKind kind, uint64_t stream) {
   if (width > to_pitch || width > from_pitch) return set_last_error(cudaErrorInvalidPitchValue);
-  cudaError_t status = cudaSuccess;
-  for (size_t row = 0; row < height && status == cudaSuccess; ++row) {
-    status = copy(as_pointer(as_integer(to) + row * to_pitch),
-                  as_pointer(as_integer(from) + row * from_pitch), width, kind, stream);
-  }
-  return status;
+  return height == 0 ? cudaSuccess
+                     : copy(to, from, width, kind, stream, {height - 1, to_pitch, from_pitch});
 }
 
 cudaError_t fill_rows(void* to, size_t pitch, int value, size_t width, size_t height,
                       uint64_t stream) {
-  cudaError_t status = width <= pitch ? cudaSuccess : set_last_error(cudaErrorInvalidValue);
-  for (size_t row = 0; row < height && status == cudaSuccess; ++row)
-    status = fill(as_pointer(as_integer(to) + row * pitch), value, width, stream);
-  return status;
+  if (width > pitch) return set_last_error(cudaErrorInvalidValue);
+  return height == 0 ? cudaSuccess : fill(to, value, width, stream, {height - 1, pitch});
 }
 
 cudaError_t copy_to_symbol(const void* symbol, const void* from, size_t bytes, size_t offset,
@@ -100,25 +98,36 @@ cudaError_t copy_from_symbol(void* to, const void* symbol, size_t bytes, size_t 
 }  // namespace
 
 cudaError_t warplab::runtime::copy_now(void* to, const void* from, size_t bytes,
-                                       cudaMemcpyKind kind, uint64_t stream, Copier copier) {
+                                       cudaMemcpyKind kind, uint64_t stream, Copier copier,
+                                       Rows rows) {
   if (bytes == 0) return cudaSuccess;
   const uint64_t target = address_on_device(to);
   const uint64_t source = address_on_device(from);
   const bool to_host = !is_device_address(target);
   const bool from_host = !is_device_address(source);
   if (to == nullptr || from == nullptr) return set_last_error(cudaErrorInvalidValue);
-  if (from_host && (kind == cudaMemcpyHostToDevice || kind == cudaMemcpyDefault)) probe(from);
-  if (to_host && (kind == cudaMemcpyDeviceToHost || kind == cudaMemcpyDefault)) probe(to);
+  const auto to_row = [&](size_t row) { return static_cast<std::byte*>(to) + row * rows.to_pitch; };
+  const auto from_row = [&](size_t row) {
+    return static_cast<const std::byte*>(from) + row * rows.from_pitch;
+  };
+  const bool reads_host =
+      from_host && (kind == cudaMemcpyHostToDevice || kind == cudaMemcpyDefault);
+  const bool writes_host = to_host && (kind == cudaMemcpyDeviceToHost || kind == cudaMemcpyDefault);
+  for (size_t row = 0; reads_host && row <= rows.more; ++row) probe(from_row(row));
+  for (size_t row = 0; writes_host && row <= rows.more; ++row) probe(to_row(row));
 
-  const RemoteCall call(Verb::kCopy,
-                        {target, source, bytes, kind, stream, static_cast<uint64_t>(copier)});
+  const RemoteCall call(
+      Verb::kCopy, {target, source, bytes, kind, stream, static_cast<uint64_t>(copier), rows.more,
+                    rows.to_pitch, rows.from_pitch});
   if (call.status() != cudaSuccess) return call.status();
-  if (to_host && from_host)
-    std::memmove(to, from, bytes);
-  else if (from_host)
-    RemoteCall::send({static_cast<const std::byte*>(from), bytes});
-  else if (to_host)
-    RemoteCall::receive({static_cast<std::byte*>(to), bytes});
+  for (size_t row = 0; row <= rows.more; ++row) {
+    if (to_host && from_host)
+      std::memmove(to_row(row), from_row(row), bytes);
+    else if (from_host)
+      RemoteCall::send({from_row(row), bytes});
+    else if (to_host)
+      RemoteCall::receive({to_row(row), bytes});
+  }
 
   std::array<std::byte, 1> confirmation = {};
   if (call.value() != 0) RemoteCall::receive(confirmation);

@@ -37,9 +37,10 @@ enum class Verb : uint32_t {
                        // device alone, a file to map there
   kFree,               // address, Memory, stream or kNoStream
   kDescribePointer,    // address -> cudaMemoryType
-  kCopy,               // to, from, bytes, cudaMemcpyKind, stream or kNoStream, Copier -> whether
-                       // a byte will confirm that the data has arrived; the host's bytes then follow
-  kFill,               // to, byte, bytes, stream or kNoStream
+  kCopy,               // to, from, bytes, cudaMemcpyKind, stream or kNoStream, Copier, Rows ->
+                       // whether a byte will confirm that the data has arrived; the host's bytes
+                       // then follow, without the gaps between the rows
+  kFill,               // to, byte, bytes, stream or kNoStream, Rows
   kMemoryInfo,         // whether the free bytes are wanted, or the total -> bytes
   kHostAccess,         // address, whether it writes
 
@@ -82,6 +83,19 @@ constexpr bool is_mapped(Memory memory) {
 // cuBLAS is worked out on the host, so its operands travel there and back.
 enum class Copier : uint32_t { kProgram, kCublas };
 
+// The further rows of a 2D copy or fill, each of which has as many bytes as the first.
+struct Rows {
+  uint64_t more = 0;
+  uint64_t to_pitch = 0;
+  uint64_t from_pitch = 0;
+
+  // The distance from the start of the first row to the end of the last, or else UINT64_MAX.
+  constexpr uint64_t extent(uint64_t bytes, uint64_t pitch) const {
+    return more != 0 && pitch > (UINT64_MAX - bytes) / more ? UINT64_MAX : more * pitch + bytes;
+  }
+  constexpr uint64_t total(uint64_t bytes) const { return extent(bytes, bytes); }
+};
+
 // A wrong call that the runtime itself has noticed.
 enum class Misuse : uint32_t { kOfCapture, kOfCublas, kOfKernel };
 
@@ -90,7 +104,8 @@ enum class Refusal : uint32_t {
   kSeveralDevices,
   kBlockedCallback,
   kMissingFunction,
-  kCapturedAllocation
+  kCapturedAllocation,
+  kLaunchAttribute
 };
 
 // An allocation's offset in its first page is less than kLargestPage, and is a multiple of

@@ -267,6 +267,16 @@ TEST(Model, ACopyToTheHostCostsAWait) {
   EXPECT_GT(with_copies(10) - with_copies(0), 9 * load_profile(shipped_profile()).wait_seconds);
 }
 
+TEST(Model, AFillOfManyRowsIsOneOperation) {
+  const auto with_fill = [](const std::string& fill) {
+    const std::string start = "float* scratch, int n) {";
+    return model("5", "solutions/05-global-reduction/kernel.cu", start, start + fill)
+        .modelled_seconds;
+  };
+  EXPECT_DOUBLE_EQ(with_fill("cudaMemset2D(scratch, 8, 0, 4, 256);"),
+                   with_fill("cudaMemset(scratch, 0, 1024);"));
+}
+
 TEST(Model, SharesTheTimeOutAmongTheLines) {
   const std::string file = "labs/01-scalar-product/baseline.cu";
   const sim::LaunchCost cost = model("1", file).launches.at(0);

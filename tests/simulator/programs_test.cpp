@@ -256,6 +256,22 @@ TEST_P(Programs, AreToldOfAMissingFeatureWithItsLine) {
   }
 }
 
+TEST(LongToolkit, ALaunchInClustersIsRefusedEvenIfItsResultIsIgnored) {
+  const std::unique_ptr<Builder> builder = builder_for("nvcc");
+  if (!builder) GTEST_SKIP() << "nvcc is not installed";
+  const ScratchFolder folder;
+  write_file(folder.path() / "main.cu", R"(__global__ void kernel() {}
+    int main() {
+      cudaLaunchAttribute cluster = {cudaLaunchAttributeClusterDimension};
+      cluster.val.clusterDim = {2, 1, 1};
+      const cudaLaunchConfig_t config = {2, 32, 0, nullptr, &cluster, 1};
+      cudaLaunchKernelEx(&config, kernel);
+    })");
+  const RunReport report =
+      run_program(*builder, {.sources = {{folder.path() / "main.cu"}}, .shares_terminal = false});
+  EXPECT_THAT(text_of(report.findings), HasSubstr("does not support clusters"));
+}
+
 TEST(LongToolkit, CubIsRightAndItsMisuseIsCaught) {
   expect_verdicts("toolkit/cub.cu", {{"reuse", "shared-race"}});
 }

@@ -384,12 +384,17 @@ class Relay {
   // The host's own bytes travel in messages, and `staged` stands in for them here.
   void copy() {
     if (static_cast<protocol::Copier>(argument(5)) != protocol::Copier::kProgram) reject_message();
-    const uint64_t bytes = argument(2);
-    const auto range_or_host = [&](size_t index) {
-      return protocol::is_device_address(argument(index)) ? &range_at(index, bytes) : nullptr;
+    const uint64_t width = argument(2);
+    const protocol::Rows rows{argument(6), argument(7), argument(8)};
+    const uint64_t bytes = rows.total(width);
+    if (rows.more != 0 && std::min(rows.to_pitch, rows.from_pitch) < width) reject_message();
+    const auto range_or_host = [&](size_t index, uint64_t pitch) {
+      return protocol::is_device_address(argument(index))
+                 ? &range_at(index, rows.extent(width, pitch))
+                 : nullptr;
     };
-    const Range* to = range_or_host(0);
-    const Range* from = range_or_host(1);
+    const Range* to = range_or_host(0, rows.to_pitch);
+    const Range* from = range_or_host(1, rows.from_pitch);
     const auto is_pinned = [](const Range* side) { return side != nullptr && side->mapping; };
     if (to == nullptr && from == nullptr) {
       wait();
@@ -398,9 +403,21 @@ class Relay {
 
     const auto staged = std::make_shared<Bytes>(to == nullptr || from == nullptr ? bytes : 0);
     const auto stage = reinterpret_cast<CUdeviceptr>(staged->data());
-    queue_.add([target = to != nullptr ? argument(0) : stage,
-                source = from != nullptr ? argument(1) : stage, bytes, stream = stream_at(4),
-                staged] { return cuMemcpyAsync(target, source, bytes, stream); });
+    CUDA_MEMCPY2D shape = {};
+    shape.dstMemoryType = to != nullptr ? CU_MEMORYTYPE_UNIFIED : CU_MEMORYTYPE_HOST;
+    shape.dstDevice = to != nullptr ? argument(0) : stage;
+    shape.dstPitch = to != nullptr ? rows.to_pitch : width;
+    shape.srcMemoryType = from != nullptr ? CU_MEMORYTYPE_UNIFIED : CU_MEMORYTYPE_HOST;
+    shape.srcDevice = from != nullptr ? argument(1) : stage;
+    shape.srcPitch = from != nullptr ? rows.from_pitch : width;
+    shape.srcHost = shape.dstHost = staged->data();
+    shape.WidthInBytes = width;
+    shape.Height = rows.more + 1;
+    queue_.add([shape, stream = stream_at(4), staged] {
+      return shape.Height > 1
+                 ? cuMemcpy2DAsync(&shape, stream)
+                 : cuMemcpyAsync(shape.dstDevice, shape.srcDevice, shape.WidthInBytes, stream);
+    });
     const bool confirms = from == nullptr && is_pinned(to);
     if (from == nullptr) {
       link_.reply(confirms ? 1 : 0);
@@ -418,9 +435,14 @@ class Relay {
   }
 
   void fill() {
-    const bool is_pinned = range_at(0, argument(2)).mapping != nullptr;
-    queue_.add([start = argument(0), value = argument(1), bytes = argument(2),
-                stream = stream_at(3)] { return cuMemsetD8Async(start, value, bytes, stream); });
+    const protocol::Rows rows{argument(4), argument(5)};
+    const bool is_pinned = range_at(0, rows.extent(argument(2), rows.to_pitch)).mapping != nullptr;
+    queue_.add([start = argument(0), value = argument(1), width = argument(2), rows,
+                stream = stream_at(3)] {
+      return rows.more != 0
+                 ? cuMemsetD2D8Async(start, rows.to_pitch, value, width, rows.more + 1, stream)
+                 : cuMemsetD8Async(start, value, width, stream);
+    });
     if (is_pinned && argument(3) == protocol::kNoStream) wait();
     link_.reply();
   }

@@ -82,7 +82,7 @@ struct CostMeter::State final : Recorder {
     ungrouped = {};
   }
 
-  void on_transfer(const Transfer& transfer) override {
+  void add_transfer(const Transfer& transfer) {
     if (transfer.agent != Transfer::kStream && transfer.agent != Transfer::kDefaultStream) return;
     const auto bytes = static_cast<double>(transfer.bytes);
     TransferRecording recording{bytes, false, {}};
@@ -129,6 +129,8 @@ void CostMeter::keep_workload() {
 }
 
 void CostMeter::add_to(Observers& observers) { observers.add(*state_); }
+
+void CostMeter::add_transfer(const Transfer& transfer) { state_->add_transfer(transfer); }
 
 void CostMeter::add_wait() { state_->add_wait({}); }
 

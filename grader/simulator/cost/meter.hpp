@@ -16,7 +16,7 @@ class CostMeter {
 
   void keep_workload();  // in `cost`
 
-  // Adds the meter to `observers`, which must see all copies and fills, and the blocks to be timed.
+  // Adds the meter to `observers`, which must see the blocks to be timed.
   void add_to(Observers& observers);
 
   // Each block of a launch must be counted by one of these, once it has ended. Blocks with the same
@@ -28,6 +28,8 @@ class CostMeter {
 
   // Adds the launch to `cost`.
   void finish_launch(const Launch& launch);
+
+  void add_transfer(const Transfer& transfer);
 
   // The host waits for the card, which then has nothing to do until the host's next call.
   void add_wait();

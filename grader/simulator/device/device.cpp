@@ -173,9 +173,17 @@ void Device::free(Region& region, const HostCall& call) {
   region.freed_at = call;
 }
 
-void Device::announce(const Transfer& transfer) {
-  checked_.on_transfer(transfer);
-  metered_.on_transfer(transfer);
+// The checkers must not see the gaps between the rows, whereas the card does all the rows at once.
+void Device::announce(const Transfer& transfer, const protocol::Rows& rows) {
+  Transfer part = transfer;
+  for (uint64_t row = 0; row <= rows.more; ++row) {
+    checked_.on_transfer(part);
+    part.to.offset += rows.to_pitch;
+    part.from.offset += rows.from_pitch;
+  }
+  Transfer whole = transfer;
+  whole.bytes = rows.total(transfer.bytes);
+  if (meter_) meter_->add_transfer(whole);
   if (transfer.to.region != nullptr) launch_cache_.note_write(*transfer.to.region);
 }
 

@@ -5,6 +5,7 @@
 #include <span>
 
 #include "base/descriptor.hpp"
+#include "runtime/protocol.hpp"
 #include "simulator/checkers/findings.hpp"
 #include "simulator/checkers/global_taints.hpp"
 #include "simulator/cost/meter.hpp"
@@ -126,7 +127,7 @@ class Device {
   uint64_t free_bytes() const { return setup_.limits.device_bytes - allocated_bytes_; }
 
   // Tells the observers of a copy or a fill. The caller moves the bytes.
-  void announce(const Transfer& transfer);
+  void announce(const Transfer& transfer, const protocol::Rows& rows = {});
 
   // Returns false if a card would refuse the launch.
   bool launch(const KernelPair& kernel, const LaunchRequest& request);

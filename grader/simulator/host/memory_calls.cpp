@@ -17,8 +17,11 @@ using protocol::Memory;
 constexpr uint64_t kBytesPerInstruction = 64;   // for the limit on work
 constexpr double kCopiedBytesPerSecond = 50e9;  // for the times of events
 
-std::span<std::byte> bytes_of(const MemoryRange& range, uint64_t count) {
-  return {range.region->bytes.data() + range.offset, count};
+constexpr uint64_t kInstructionsForARow = 16;
+
+// The bytes that start `distance` bytes into the range.
+std::span<std::byte> bytes_of(const MemoryRange& range, uint64_t distance, uint64_t count) {
+  return {range.region->bytes.data() + range.offset + distance, count};
 }
 
 }  // namespace
@@ -126,10 +129,16 @@ bool Server::check_direction(bool to_device, bool from_device, const Region* to,
   return false;
 }
 
+void Server::spend_on_transfer(uint64_t bytes, const protocol::Rows& rows) {
+  spend(rows.total(bytes) / kBytesPerInstruction);
+  spend(rows.extent(0, kInstructionsForARow));
+}
+
 void Server::copy() {
   const uint64_t bytes = argument(2);
   const uint64_t kind = argument(3);
   const uint32_t stream = ready_stream_at(4);
+  const protocol::Rows rows{argument(6), argument(7), argument(8)};
   if (bytes == 0) throw Malformed{};
   if (kind > cudaMemcpyDefault) return reply({cudaErrorInvalidMemcpyDirection});
 
@@ -142,9 +151,9 @@ void Server::copy() {
   for (size_t i = 0; i < sides.size(); ++i) {
     const bool is_operand = by_cublas && (i == 0 ? to_device : from_device);
     if (!protocol::is_device_address(argument(i)) && !is_operand) continue;
-    const Region* region =
-        check_device_range(device_.findings(), device_.memory(), request_.trace,
-                           by_cublas ? "cuBLAS" : "cudaMemcpy", argument(i), bytes);
+    const Region* region = check_device_range(
+        device_.findings(), device_.memory(), request_.trace, by_cublas ? "cuBLAS" : "cudaMemcpy",
+        argument(i), rows.extent(bytes, i == 0 ? rows.to_pitch : rows.from_pitch));
     if (region == nullptr) return reply({cudaErrorInvalidValue});
     sides[i] = {region, argument(i) - region->address};
   }
@@ -153,8 +162,8 @@ void Server::copy() {
       !check_direction(to_device, from_device, to.region, from.region)) {
     return reply({cudaErrorInvalidValue});
   }
-  spend(bytes / kBytesPerInstruction);
-  seconds_outside_kernels_ += static_cast<double>(bytes) / kCopiedBytesPerSecond;
+  spend_on_transfer(bytes, rows);
+  seconds_outside_kernels_ += static_cast<double>(rows.total(bytes)) / kCopiedBytesPerSecond;
 
   // A copy from host to host is always complete when the call returns. So is a cudaMemcpy to
   // pageable memory, or to or from pinned or managed memory. Any other copy may return before the
@@ -175,29 +184,38 @@ void Server::copy() {
                     : is_async ? "cudaMemcpyAsync"
                                : "cudaMemcpy",
                     request_.trace, timeline.begin(stream), to, from, bytes,
-                    is_async ? Transfer::kStream : Transfer::kDefaultStream});
+                    is_async ? Transfer::kStream : Transfer::kDefaultStream},
+                   rows);
   if (waits) timeline.host_waits_for_stream(stream);
   if (card_waits && device_.meter() != nullptr) device_.meter()->add_wait();
 
-  if (to.region != nullptr && from.region != nullptr)
-    std::memmove(bytes_of(to, bytes).data(), bytes_of(from, bytes).data(), bytes);
+  const auto to_row = [&](uint64_t row) { return bytes_of(sides[0], row * rows.to_pitch, bytes); };
+  const auto from_row = [&](uint64_t row) {
+    return bytes_of(sides[1], row * rows.from_pitch, bytes);
+  };
+  for (uint64_t row = 0; to.region != nullptr && from.region != nullptr && row <= rows.more; ++row)
+    std::memmove(to_row(row).data(), from_row(row).data(), bytes);
   // The process can see managed and pinned memory directly, so it must wait until the bytes are
   // there.
   const bool confirms = from.region == nullptr && is_shared(to);
   reply({.value = confirms ? 1U : 0U, .shows_output = card_waits});
-  if (to.region != nullptr && from.region == nullptr) receive(bytes_of(to, bytes));
-  if (to.region == nullptr && from.region != nullptr) send(bytes_of(from, bytes));
+  for (uint64_t row = 0; row <= rows.more; ++row) {
+    if (to.region != nullptr && from.region == nullptr) receive(to_row(row));
+    if (to.region == nullptr && from.region != nullptr) send(from_row(row));
+  }
   if (confirms) send(std::array<std::byte, 1>{});
 }
 
 void Server::fill() {
   const uint64_t bytes = argument(2);
   const uint32_t stream = ready_stream_at(3);
+  const protocol::Rows rows{argument(4), argument(5)};
   if (bytes == 0) throw Malformed{};
-  const Region* region = check_device_range(device_.findings(), device_.memory(), request_.trace,
-                                            "cudaMemset", argument(0), bytes);
+  const Region* region =
+      check_device_range(device_.findings(), device_.memory(), request_.trace, "cudaMemset",
+                         argument(0), rows.extent(bytes, rows.to_pitch));
   if (region == nullptr) return reply({cudaErrorInvalidValue});
-  spend(bytes / kBytesPerInstruction);
+  spend_on_transfer(bytes, rows);
 
   const MemoryRange to{region, argument(0) - region->address};
   const bool is_async = argument(3) != protocol::kNoStream;
@@ -208,9 +226,12 @@ void Server::fill() {
                     {},
                     bytes,
                     is_async ? Transfer::kStream : Transfer::kDefaultStream,
-                    true});
+                    true},
+                   rows);
   if (!is_async && region->host_can_access()) device_.timeline().host_waits_for_stream(stream);
-  std::memset(bytes_of(to, bytes).data(), static_cast<uint8_t>(argument(1)), bytes);
+  for (uint64_t row = 0; row <= rows.more; ++row)
+    std::memset(bytes_of(to, row * rows.to_pitch, bytes).data(), static_cast<uint8_t>(argument(1)),
+                bytes);
   reply({});
 }
 

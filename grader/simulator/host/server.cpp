@@ -175,6 +175,10 @@ void Server::stop_unsupported() {
       stop({Kind::kUnsupported,
             Cause::kUnsupportedCall,
             {{"feature", "allocating or freeing in a stream that is being captured"}}});
+    case protocol::Refusal::kLaunchAttribute:
+      stop({Kind::kUnsupported,
+            Cause::kUnsupportedCall,
+            {{"feature", "clusters, or another of this launch's attributes"}}});
   }
   throw Malformed{};
 }

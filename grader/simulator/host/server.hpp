@@ -95,6 +95,7 @@ class Server {
   void allocate();
   void free();
   void describe_pointer();
+  void spend_on_transfer(uint64_t bytes, const protocol::Rows& rows);
   void copy();
   void fill();
   void host_touch();
