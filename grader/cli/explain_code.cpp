@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "base/cpp_tokens.hpp"
 #include "base/fault.hpp"
 #include "base/paths.hpp"
 #include "base/text.hpp"
@@ -31,7 +32,11 @@ struct AnswerFile {
 // A file with no main(), in or just under a folder that is named after a lab, answers that lab.
 std::optional<Lab> lab_answered_by(const Kit& kit, const fs::path& file) {
   const std::string text = read_source_or_empty(file);
-  if (text.find("int main") != std::string::npos) return std::nullopt;
+  const std::vector<std::string_view> tokens = cpp_tokens(text);
+  const auto starts_main = [](std::string_view a, std::string_view b) {
+    return a == "main" && b == "(";
+  };
+  if (std::ranges::adjacent_find(tokens, starts_main) != tokens.end()) return std::nullopt;
   const fs::path folder = fs::weakly_canonical(fs::absolute(file)).parent_path();
   for (const fs::path& candidate : {folder, folder.parent_path()}) {
     if (fs::exists(candidate / "lab.toml")) return load_lab(candidate);

@@ -150,6 +150,8 @@ void add_verify_command(CLI::App& app) {
       "--mutants", request.mutants,
       "Instead, grade small faulty changes to the model answer, and list those that pass");
   add_grading_options(command, request.choices);
+  command.get_option("--backend")
+      ->description("Whether a GPU is used beside the simulator (default: sim)");
 }
 
 void add_calibrate_command(CLI::App& app) {

@@ -84,7 +84,7 @@ class Watcher {
   Report grade(const std::set<size_t>& pending, Depth depth) {
     GradeOptions options = options_;
     options.depth = depth;
-    Report report{.seed = options.cases.seed};
+    Report report = start_report(options, builder_);
     for (const size_t index : pending) {
       options.before_fixes = [&](LabReport unfixed) {
         unfixed.file = files_[index];

@@ -177,6 +177,22 @@ TEST(Explain, ABrokenRuleIsShownButLeavesTheStatusAtZero) {
   EXPECT_THAT(outcome.output, HasSubstr("error[rule]"));
 }
 
+TEST(SlowExplain, TakesAnAnswerThatSpeaksOfMainAndTheSeedOfItsInputs) {
+  const ScratchFolder folder;
+  const fs::path answer = folder.path() / "02-tree-reduction/mine.cu";
+  make_folders(answer.parent_path());
+  write_file(answer, "// It has no int main().\n" + solution_of(lab_numbered("2")));
+  const auto picture = [&](const std::string& seed) {
+    const Outcome outcome = explain_in(
+        folder, {answer, "--size", "40", "--seed", seed, "--view", "warp", "-o", "x.svg"});
+    EXPECT_EQ(outcome.code, 0) << outcome.output;
+    return read_file(folder.path() / "x.svg");
+  };
+  const std::string first = picture("7");
+  EXPECT_EQ(picture("7"), first);
+  EXPECT_NE(picture("8"), first);
+}
+
 TEST(SlowExplain, CodeThatDoesNotBuildGetsItsFindingAndNoPage) {
   const ScratchFolder folder;
   write_file(folder.path() / "broken.cu", "int main() { return nothing; }\n");

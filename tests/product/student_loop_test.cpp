@@ -67,6 +67,27 @@ TEST(FileWatch, WaitsForASaveToSettle) {
   EXPECT_THAT(watch.poll(), IsEmpty());
 }
 
+bool comes_to_say(const fs::path& log, const std::string& text) {
+  for (int tries = 0; tries < 2400; ++tries) {
+    if (read_file(log).find(text) != std::string::npos) return true;
+    std::this_thread::sleep_for(std::chrono::milliseconds(50));
+  }
+  return false;
+}
+
+TEST(LongWatch, SaysThatAGradeWithAnotherCompilerIsProvisional) {
+  if (!find_nvcc()) GTEST_SKIP() << "nvcc is not installed";
+  const Submission submission;
+  submission.save("2", "");
+  const fs::path log = submission.root() / "log";
+  write_file(log, "");
+  const Process watch(
+      {.arguments = {"sh", "-c", R"(exec "$0" watch 2 --quick --frontend nvcc --from . >log 2>&1)",
+                     program()},
+       .folder = submission.root()});
+  EXPECT_TRUE(comes_to_say(log, "the course grades with")) << read_file(log);
+}
+
 TEST(SlowWatch, GradesAgainAfterASave) {
   const Submission submission;
   submission.save("2", "");
@@ -75,21 +96,14 @@ TEST(SlowWatch, GradesAgainAfterASave) {
   Process watch({.arguments = {"sh", "-c", R"(exec "$0" watch 2 --backend sim --from . >log 2>&1)",
                                program()},
                  .folder = submission.root()});
-  const auto comes_to_say = [&](const std::string& text) {
-    for (int tries = 0; tries < 2400; ++tries) {
-      if (read_file(log).find(text) != std::string::npos) return true;
-      std::this_thread::sleep_for(std::chrono::milliseconds(50));
-    }
-    return false;
-  };
 
-  ASSERT_TRUE(comes_to_say("Total: 0/100")) << read_file(log);
+  ASSERT_TRUE(comes_to_say(log, "Total: 0/100")) << read_file(log);
   submission.save("2", answer("2", "kernel.cu"));
-  ASSERT_TRUE(comes_to_say("Running the large cases now")) << read_file(log);
+  ASSERT_TRUE(comes_to_say(log, "Running the large cases now")) << read_file(log);
   submission.save("2", answer("2", "mistakes/missing_barrier.cu"));
-  ASSERT_TRUE(comes_to_say("shared-race")) << read_file(log);
+  ASSERT_TRUE(comes_to_say(log, "shared-race")) << read_file(log);
   submission.save("2", answer("2", "kernel.cu"));
-  EXPECT_TRUE(comes_to_say("Total: 100/100")) << read_file(log);
+  EXPECT_TRUE(comes_to_say(log, "Total: 100/100")) << read_file(log);
 }
 
 TEST(Doctor, TriesAGradingAndNamesWhatIsMissing) {

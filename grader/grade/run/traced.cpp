@@ -185,7 +185,7 @@ TracedRun trace_lab(Builder& builder, const Lab& lab, const std::string& kernel,
   const Problem problem = whole.only(part);
   Answer answer{.lab = lab, .problem = problem, .grid_threads = kGridThreads, .part = part};
   answer.builds[options.warp_size / 64] = &std::get<SimulatorBuild>(built);
-  const Plan plan(answer, kPictureSeed);
+  const Plan plan(answer, options.seed);
   if (!known.was_asked_for) {
     const Case test = size ? case_of_size(problem, *size, options.warp_size)
                            : usual_case(answer, plan, options.warp_size);

@@ -40,7 +40,7 @@ struct TraceOptions {
   std::optional<uint64_t> launch = {};        // to record besides the usual ones
   std::optional<uint64_t> block = {};
   sim::Schedule schedule = sim::Schedule::kLockstep;
-  uint64_t seed = kPictureSeed;  // of a random schedule
+  uint64_t seed = kPictureSeed;  // of the inputs, and of a random schedule
 };
 
 // What a grade of the same answer found.
