@@ -168,43 +168,43 @@ simulator_settings = {
   'dependencies': base_dep,
 }
 
-# These files need the vectoriser's flags, and each has its own instruction set.
-simulator_objects = [
-  static_library(
-    'vector_units',
-    'exec/vector/avx2.cpp',
-    'exec/vector/avx512.cpp',
-    'exec/vector/portable.cpp',
-    cpp_args: simulator_arguments + vector_arguments,
-    kwargs: simulator_settings,
-  ).extract_all_objects(recursive: false),
-]
+# These files need the vectoriser's flags.
+vector_units = static_library(
+  'vector_units',
+  'exec/vector/avx2.cpp',
+  'exec/vector/avx512.cpp',
+  'exec/vector/portable.cpp',
+  cpp_args: simulator_arguments + vector_arguments,
+  override_options: unity,
+  kwargs: simulator_settings,
+)
 
-# These folders work for each instruction that runs, and each is a unit of its own. The others work
-# once for a program, so they share a unit and need less optimisation.
-hot_folders = ['exec', 'checkers', 'cost', 'device']
+# These folders work for each instruction that runs. The others work once for a program or a call,
+# and need less optimisation.
+hot_sources = []
 other_sources = []
 foreach folder, sources : simulator_folders
-  if folder in hot_folders
-    simulator_objects += static_library(
-      'simulator_' + folder,
-      sources,
-      cpp_args: simulator_arguments,
-      override_options: unity,
-      kwargs: simulator_settings,
-    ).extract_all_objects(recursive: false)
+  if folder in ['exec', 'checkers', 'cost', 'device']
+    hot_sources += sources
   else
     other_sources += sources
   endif
 endforeach
+engine = static_library(
+  'engine',
+  hot_sources,
+  cpp_args: simulator_arguments,
+  override_options: unity,
+  kwargs: simulator_settings,
+)
 
 simulator_dep = declare_dependency(
   link_with: static_library(
     'simulator',
     other_sources,
-    objects: simulator_objects,
+    objects: [vector_units.extract_all_objects(recursive: false), engine.extract_all_objects(recursive: false)],
     cpp_args: simulator_arguments,
-    override_options: unity + ['optimization=1'],
+    override_options: barely_optimised,
     kwargs: simulator_settings,
   ),
   include_directories: [own_headers, runtime_api_includes],

@@ -6,7 +6,7 @@ namespace {
 constexpr uint64_t kMaxStoredBytes = 256 << 20;
 // A launch is cached only if it runs at least one instruction per this many bytes of live memory.
 // Hashing and copying then take a small part of its time.
-constexpr uint64_t kBytesPerInstruction = 8;
+constexpr uint64_t kHashedBytesPerInstruction = 8;
 constexpr uint64_t kBytesPerRegion = 64;  // in a State
 constexpr uint64_t kMinInstructions = 100'000;
 
@@ -69,7 +69,7 @@ uint64_t LaunchCache::run_or_replay(const Launch& launch, const Region& paramete
 
   hashes_.clear();
   const uint64_t instructions = run().value_or(0);
-  if (instructions < kMinInstructions || instructions * kBytesPerInstruction < live_bytes())
+  if (instructions < kMinInstructions || instructions * kHashedBytesPerInstruction < live_bytes())
     cacheable_launches_.erase(key);
   else if (before)
     record(key, *before, instructions);

@@ -104,14 +104,14 @@ struct Avx2 {
   }
 };
 
-constexpr VectorUnit kUnit = make_unit<Avx2>("avx2");
+constexpr VectorUnit kAvx2Unit = make_unit<Avx2>("avx2");
 
 }  // namespace
 
 const VectorUnit* avx2_unit() {
   const bool has_it = __builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma") &&
                       __builtin_cpu_supports("bmi2");
-  return has_it ? &kUnit : nullptr;
+  return has_it ? &kAvx2Unit : nullptr;
 }
 
 }  // namespace warplab::sim

@@ -85,14 +85,14 @@ struct Avx512 {
   }
 };
 
-constexpr VectorUnit kUnit = make_unit<Avx512>("avx512");
+constexpr VectorUnit kAvx512Unit = make_unit<Avx512>("avx512");
 
 }  // namespace
 
 const VectorUnit* avx512_unit() {
   const bool has_it = __builtin_cpu_supports("avx512bw") && __builtin_cpu_supports("avx512dq") &&
                       __builtin_cpu_supports("avx512vl") && __builtin_cpu_supports("avx512cd");
-  return has_it && avx2_unit() != nullptr ? &kUnit : nullptr;
+  return has_it && avx2_unit() != nullptr ? &kAvx512Unit : nullptr;
 }
 
 }  // namespace warplab::sim

@@ -48,11 +48,11 @@ struct Portable {
   }
 };
 
-constexpr VectorUnit kUnit = make_unit<Portable>("portable");
+constexpr VectorUnit kPortableUnit = make_unit<Portable>("portable");
 
 }  // namespace
 
-const VectorUnit* portable_unit() { return &kUnit; }
+const VectorUnit* portable_unit() { return &kPortableUnit; }
 
 std::vector<const VectorUnit*> vector_units() {
   std::vector units = {avx512_unit(), avx2_unit(), portable_unit()};
