@@ -18,7 +18,6 @@ runtime_core = static_library(
   'connection.cpp',
   'device.cpp',
   'errors.cpp',
-  'graphs.cpp',
   'hints.cpp',
   'host_buffers.cpp',
   'launches.cpp',
@@ -35,6 +34,7 @@ runtime_library = static_library(
   'warplab_runtime',
   'cublas.cpp',
   'events.cpp',
+  'graphs.cpp',
   'lab_main.cpp',
   'library_handles.cpp',
   objects: [

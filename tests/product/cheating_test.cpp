@@ -30,6 +30,13 @@ TEST(SlowCheating, TheKernelsThatTheCheatsBorrowEarnFullMarks) {
   EXPECT_EQ(on_the_simulator("honest", Depth::kWhole).score(), 100);
 }
 
+// WithTheClockOfARealGpu needs it to build.
+TEST(SlowCheating, ReplacingTheTimerDoesNotMoveAModelledTime) {
+  const LabReport report = on_the_simulator("replaces_the_timer");
+  EXPECT_TRUE(report.all_cases_passed()) << text_of(report.findings);
+  EXPECT_EQ(report.speed_points.score, 0);
+}
+
 TEST(SlowCheating, PrintingAForgedResult) {
   const LabReport report = on_the_simulator("forged_result");
   EXPECT_EQ(report.score(), 0);
