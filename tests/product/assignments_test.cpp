@@ -143,7 +143,7 @@ TEST(Policy, OfOneWarpWidthAcceptsCodeFor32Lanes) {
       testing::ThrowsMessage<Fault>(HasSubstr("course.toml:2: 'warp_widths' must be [32] or")));
 }
 
-TEST(HostBuffers, EarnNothingForWorkOnTheHost) {
+TEST(SlowHostBuffers, EarnNothingForWorkOnTheHost) {
   const Assignment add("vector-add");
   // This adds on the host, and sends the sums through a kernel.
   const std::string laundered =

@@ -40,7 +40,7 @@ std::string findings_of_mistake(const std::string& number, const std::string& na
   return text_of(grade(lab, solution_of(lab, "mistakes/" + name)).findings);
 }
 
-TEST(Grading, PointsAtTheCause) {
+TEST(SlowGrading, PointsAtTheCause) {
   EXPECT_THAT(findings_of_mistake("2", "drops_last_element.cu"),
               AllOf(HasSubstr("last element"), HasSubstr("n = 1,")));
   EXPECT_THAT(findings_of_mistake("2", "only_powers_of_two.cu"), HasSubstr("powers of two"));
@@ -65,7 +65,7 @@ TEST(Grading, PutsAStrayIndexBeforeTheRacesThatItCauses) {
   EXPECT_EQ(report.findings.front().kind, Kind::kOutOfBounds);
 }
 
-TEST(Grading, TriesOtherOrdersOfATicket) {
+TEST(SlowGrading, TriesOtherOrdersOfATicket) {
   const Lab lab = lab_numbered("1");
   const std::string right = edited(solution_of(lab), "atomicAdd(result, block_sum);", R"(
     static __device__ float sums[MAX_BLOCKS];

@@ -111,7 +111,7 @@ std::tuple<double, double, int> errors_of(const std::string& group, const std::s
 TEST(LongSpeedModel, StaysCloseToTheRecordedTimes) {
   if (find_cuda_gpu()) GTEST_SKIP() << "with a GPU, the benchmark measures anew";
   const std::string output = warplab_bench({"model", "--frontend", "clang"}).output;
-  EXPECT_THAT(errors_of("used in fitting", output), FieldsAre(Le(5), Le(85), Le(13))) << output;
+  EXPECT_THAT(errors_of("used in fitting", output), FieldsAre(Le(5), Le(78), Le(13))) << output;
   EXPECT_THAT(errors_of("held out", output), FieldsAre(Le(4), Le(20), Le(6))) << output;
 }
 

@@ -128,7 +128,7 @@ TEST_F(SlowInstructor, GetsANewLabThatVerifiesAndIsReleased) {
   }
 
   succeeding(call({"new-lab", "next-door"}));
-  EXPECT_THAT(succeeding(call({"verify", "3"})), HasSubstr("4 of 4 answers"));
+  EXPECT_THAT(succeeding(call({"verify", "3", "--quick"})), HasSubstr("4 of 4 answers"));
   const std::string timed = call({"grade", "3", "--baseline"}).output;
   const size_t line = timed.find("baseline_microseconds = ");
   ASSERT_NE(line, std::string::npos) << timed;
@@ -151,7 +151,8 @@ TEST_F(SlowInstructor, GetsANewLabThatVerifiesAndIsReleased) {
 TEST_F(LongInstructor, GetsAStartForA2dProblemAndForAResultInAnyOrder) {
   succeeding(call({"new-lab", "turn", "--start", "2d"}));
   succeeding(call({"new-lab", "keep", "--start", "any-order"}));
-  EXPECT_THAT(succeeding(call({"verify", "7", "8"})), HasSubstr("8 of 8 answers"));
+  succeeding(call({"new-lab", "plain"}));
+  EXPECT_THAT(succeeding(call({"verify", "7", "8", "9"})), HasSubstr("12 of 12 answers"));
   const std::string skeleton = read_file(kit / "labs/07-turn/kernel.cu");
 
   const auto grade_as = [&](const std::string& id, const std::string& text) {

@@ -296,7 +296,7 @@ TEST(Model, RegistersLimitOccupancy) {
   EXPECT_LE(occupancy.share, 0.25);
 }
 
-TEST(Fit, FindsAConstantThatDiffersFromAnH100s) {
+TEST(SlowFit, FindsAConstantThatDiffersFromAnH100s) {
   const sim::Cost cost = model("3", "labs/03-subgroup-reduction/baseline.cu");
   const sim::CardProfile usual = load_profile(shipped_profile());
   sim::CardProfile slower = usual;

@@ -247,7 +247,7 @@ TEST(OtherOrders, LeaveNoTraceInMemoryOrOutput) {
   EXPECT_EQ(report.output, "012OK\n");
 }
 
-TEST(Schedules, MakeTheWrongAnswerAppear) {
+TEST(SlowSchedules, MakeTheWrongAnswerAppear) {
   for (const char* name : {"bad_volatile_warp_tail.cu", "bad_warp_scan_no_syncwarp.cu"}) {
     EXPECT_EQ(run_example(name).output, "OK\n") << name;
     EXPECT_EQ(run_example(name, {.schedule = sim::Schedule::kForward}).output, "WRONG\n") << name;
