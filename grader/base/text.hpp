@@ -8,7 +8,6 @@
 #include <vector>
 
 #include "base/encoding.hpp"
-#include "base/text.hpp"
 
 namespace warplab {
 
@@ -22,7 +21,7 @@ bool is_digits(std::string_view text);  // and not empty
 
 std::vector<std::string> split_at(std::string_view text, char separator);
 
-// The parts are text or whole numbers. join_with would add a second to the build of each library.
+// The parts are text or whole numbers. fmt::join would add a second to the build of each library.
 template <class Parts = std::vector<std::string>>
 std::string join_with(const Parts& parts, std::string_view separator) {
   std::string text;
