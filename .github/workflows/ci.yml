@@ -21,11 +21,14 @@ jobs:
     container: debian:12 # has the versions of the linters that .ci/run names
     timeout-minutes: ${{ github.event_name == 'schedule' && 240 || 45 }}
     steps:
-      - name: Install git, so that the checkout is a repository
-        run: apt-get -qq update && apt-get -qq install --yes git
+      - name: Install what the checkout and micromamba need
+        run: apt-get -qq update && apt-get -qq install --yes bzip2 ca-certificates git
       - uses: actions/checkout@v7
         with:
           persist-credentials: false
+      - uses: mamba-org/setup-micromamba@v3
+        with:
+          init-shell: none
       - name: Build, test and lint
         if: hashFiles('solutions/**') != ''
         run: git config --global --add safe.directory "$PWD" && .ci/run ${{ github.event_name == 'schedule' && '--all' || '' }}

@@ -24,16 +24,8 @@ jobs:
           init-shell: none
       - name: Build both packages
         run: ./warplab package
-      - name: Grade the model answers with the x86-64 package
-        run: |
-          tar --extract --file dist/warplab-*-x86_64.tar.gz --directory "$RUNNER_TEMP" --strip-components 1
-          cp -R solutions "$RUNNER_TEMP/share/warplab"
-          "$RUNNER_TEMP/bin/warplab" grade --solutions --quick
-      - name: Try the same package in a student's copy
-        run: |
-          ./warplab release "$RUNNER_TEMP/course" --labs 2
-          cp solutions/02-tree-reduction/kernel.cu "$RUNNER_TEMP/course/labs/02-tree-reduction"
-          cd "$RUNNER_TEMP/course" && ./warplab grade
+      - name: Grade with the x86-64 package
+        run: .ci/try-package
       - uses: actions/upload-artifact@v7
         with:
           name: packages

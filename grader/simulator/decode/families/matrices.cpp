@@ -114,10 +114,11 @@ void decode_product(Decoder& decoder) {
   const bool is_split = decoder.opcode() == "wmma" && product.a_element == Element::kTf32;
   product.terms_at_once = static_cast<uint8_t>(std::min<int>(product.k, is_split ? 4 : 16));
 
-  Instruction multiply = whole_warp(decoder, MatrixPart::kProduct, register_type(product.d()));
+  const Fragment output = product.d();
+  Instruction multiply = whole_warp(decoder, MatrixPart::kProduct, register_type(output));
   multiply.product = product;
   size_t operand = 0;
-  for (const ptx::Operand& result : registers_of(decoder, operand++, product.d()))
+  for (const ptx::Operand& result : registers_of(decoder, operand++, output))
     multiply.out.push_back(decoder.write(result));
   for (const Fragment& input : {product.a(), product.b(), product.c()}) {
     for (const ptx::Operand& item :
